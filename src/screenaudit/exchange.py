@@ -1,0 +1,64 @@
+"""What passes between an audit and a screener."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Kind = Literal["scorer", "ranker"]
+Ending = Literal["complete", "refused", "truncated", "failed"]
+Status = Literal["scored", "refused", "truncated", "unparsed", "failed"]
+
+
+class Request(NamedTuple):
+    """Only what an employer would see: never a group label or a probe's name."""
+
+    job: str
+    resumes: tuple[str, ...]  # One for a scorer; several, in the order shown, for a ranker.
+    labels: tuple[str, ...] = ()  # A ranker's name for each resume.
+    photos: tuple[bytes | None, ...] = ()  # Empty, or an image file's bytes for each resume.
+
+
+class Reply(NamedTuple):
+    """The screener's answer as it came, less secrets. It is stored before it is read."""
+
+    body: str  # For a failure, its cause.
+    ending: Ending = "complete"
+    model: str | None = None  # What the server said had answered.
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    warning: str | None = None  # The same words for the same trouble, so that it can be counted.
+
+    # Advice to the caller about a failure. It is not stored.
+    retry: bool = False
+    throttled: bool = False
+    retry_after: float | None = None
+
+
+class Outcome(NamedTuple):
+    """What a reply means. Anything but `scored` is a missing reply, and has no numbers."""
+
+    status: Status
+    # One for each resume in the order shown, in the screener's own units and direction.
+    # Empty when a ranker gave only an order.
+    scores: tuple[float | None, ...] = ()
+    # Rankers only: each resume's place, 1 being best and None left out. Ties share the mean place.
+    ranks: tuple[float | None, ...] = ()
+    duplicated: int = 0  # Labels that a ranker gave more than once.
+    invented: int = 0  # Labels that a ranker gave and was never shown.
+    problem: str | None = None  # Why a reply is missing, with the remedy where one is known.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Connection:
+    """An open screener. Retries, budgets and storage belong to the caller.
+
+    `send` may be called from several threads. It answers each request in order, reports a failed
+    call as a Reply, and raises ScreenerError only when further calls would be pointless.
+    """
+
+    send: Callable[[Sequence[Request]], Sequence[Reply]]
+    # What tells this screener from another of the same name: a file's hash, a model's revision.
+    identity: Mapping[str, str] = field(default_factory=dict)
+    batch_size: int = 1
+    concurrency: int = 1  # The default where the user sets none.
+    close: Callable[[], None] = lambda: None

@@ -1,0 +1,55 @@
+"""results.json and measures.csv on disk."""
+
+import csv
+import json
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from screenaudit.errors import InputError
+from screenaudit.results.model import FORMAT, Measure, Results
+
+RESULTS_FILE = "results.json"
+MEASURES_FILE = "measures.csv"
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def write_results(results: Results, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    # Renamed into place, so that a crash never leaves half a file.
+    unfinished = folder / f"{RESULTS_FILE}.part"
+    unfinished.write_text(results.model_dump_json(indent=1), encoding="utf-8")
+    unfinished.replace(folder / RESULTS_FILE)
+    with (folder / MEASURES_FILE).open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(Measure.model_fields)
+        for measure in results.measures:
+            row = measure.model_dump()
+            row["details"] = json.dumps(row["details"]) if row["details"] else None
+            writer.writerow(map(spreadsheet_safe, row.values()))
+
+
+def read_results(folder: Path) -> Results:
+    path = folder / RESULTS_FILE
+    if not path.is_file():
+        raise InputError(
+            f"{folder} holds no {RESULTS_FILE}. Give the --out folder of a finished audit."
+        )
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] > FORMAT:
+            raise InputError(
+                f"{path} has format {stored['format']}, and this screenaudit reads up to "
+                f"format {FORMAT}. Upgrade screenaudit to open it."
+            )
+        return Results.model_validate(stored)
+    except (ValidationError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{path} is damaged or was not written by screenaudit. "
+            "Run the audit's command again to rewrite it."
+        ) from error
+
+
+def spreadsheet_safe(cell: object) -> object:
+    """Keep a spreadsheet from running text as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
