@@ -13,6 +13,17 @@ Education = Literal[
 ]
 EDUCATION_LEVELS: tuple[Education, ...] = get_args(Education)
 
+# Nobody is younger than this for their education, and experience never starts before it.
+FINISHING_AGE: dict[Education, int] = {
+    "less_than_hs": 17,
+    "high_school": 18,
+    "some_college": 19,
+    "associate": 20,
+    "bachelor": 22,
+    "master": 24,
+    "professional_or_doctorate": 26,
+}
+
 # Resumes are dated to this year and not to the clock, so that a seed always gives the same text.
 RESUME_YEAR = 2026
 
