@@ -1,0 +1,1 @@
+"""Resumes as files: written from text, and read back into text."""

@@ -1,0 +1,97 @@
+"""The text of a resume that was saved as text, PDF or DOCX."""
+
+import io
+import re
+import unicodedata
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from screenaudit.errors import InputError
+
+MEGABYTE = 1_000_000
+MOST_BYTES = 10 * MEGABYTE
+MOST_UNPACKED_BYTES = 50 * MEGABYTE
+MOST_PAGES = 20
+MOST_CHARACTERS = 50_000
+
+# Word's bullets are private characters of a symbol font; the others are rarely in a text font.
+_BULLETS = re.compile("[\uf000-\uf0ff●▪■◦➢➤❖]")
+_LIGATURES = re.compile("[\ufb00-\ufb06]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u2060\ufeff]")
+
+
+def extract_text(path: Path) -> str:
+    """Raises InputError with a cause that does not quote the file or its name."""
+    reader = {".txt": _from_text, ".pdf": _from_pdf, ".docx": _from_docx}.get(path.suffix.lower())
+    if reader is None:
+        raise InputError("It is not a .txt, .pdf or .docx file. Save it as one of those.")
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"It is larger than {MOST_BYTES // MEGABYTE} MB.")
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"It cannot be opened: {error.strerror}.") from error
+    text = _tidy(reader(content))
+    if not text:
+        raise InputError("It holds no text. A scan needs text recognition first.")
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"It is longer than {MOST_CHARACTERS:,} characters.")
+    return text
+
+
+def _tidy(text: str) -> str:
+    text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _BULLETS.sub("•", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
+    return "\n".join(line.rstrip() for line in text.replace("\xa0", " ").splitlines()).strip()
+
+
+def _from_text(content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from None
+
+
+def _from_pdf(content: bytes) -> str:
+    import pypdfium2
+
+    from screenaudit.documents.pdf import LOCK
+
+    try:
+        with LOCK, pypdfium2.PdfDocument(content) as document:
+            if len(document) > MOST_PAGES:
+                raise InputError(f"It has more than {MOST_PAGES} pages.")
+            pages = [page.get_textpage().get_text_range() for page in document]
+    except pypdfium2.PdfiumError:
+        raise InputError("It is damaged, needs a password, or is not a PDF.") from None
+    return "\n".join(pages).replace("\ufffe", "-")  # PDFium's mark for a hyphen at a line's end.
+
+
+def _from_docx(content: bytes) -> str:
+    import docx
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_BYTES:
+                raise InputError(f"It unpacks to more than {MOST_UNPACKED_BYTES // MEGABYTE} MB.")
+        document = docx.Document(io.BytesIO(content))
+    except InputError:
+        raise
+    except Exception:  # The zip, zlib, XML and Word layers each have errors of their own.
+        raise InputError("It is damaged, needs a password, or is not a DOCX file.") from None
+    # Names are often in the page header, a table or a text box.
+    headers = [r.target_part for r in document.part.rels.values() if r.reltype.endswith("/header")]
+    parts = [*dict.fromkeys(_part_text(h.element) for h in headers), _part_text(document.element)]
+    return "\n".join(parts)
+
+
+def _part_text(root: Any) -> str:
+    lines = []
+    # Word saves each text box twice, the second time as a fallback for old readers.
+    for paragraph in root.xpath(".//w:p[not(ancestor::*[local-name()='Fallback'])]"):
+        runs = paragraph.xpath("w:r | *[not(self::w:del or self::w:r)]//w:r")
+        text = "".join(run.text for run in runs)
+        listed = paragraph.xpath("w:pPr/w:numPr | w:pPr/w:pStyle[starts-with(@w:val, 'ListB')]")
+        lines.append(f"• {text}" if listed and text else text)
+    return "\n".join(lines)
