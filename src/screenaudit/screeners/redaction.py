@@ -1,0 +1,130 @@
+"""Keeps secrets out of what an audit stores and prints."""
+
+import base64
+import json
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from urllib.parse import quote, quote_plus, unquote
+
+from pydantic import JsonValue
+
+from screenaudit.errors import InputError
+
+HIDDEN = "***"
+VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
+
+_SECRET_NAME = re.compile(
+    r"(key|token|secret|passw(or)?d|pwd|auth|authorization|credentials?|sig|signature|cookie)$",
+    re.IGNORECASE,
+)
+_ONLY_A_VARIABLE = re.compile(rf"(\w{{1,12}}[ =])?{VARIABLE.pattern}")
+_PLAIN_HEADERS = frozenset({"accept", "accept-language", "content-type", "user-agent"})
+_USER_AND_PASSWORD = re.compile(r"(?<=://)([^?\s]*)@")
+_QUERY_FIELD = re.compile(r"(?<=[?&#])([^=&#\s]*=)?([^&#\s]+)")
+_URL = re.compile(r"\w+://\S+")
+_OPTION = re.compile(r"""(?<!\S)(-[\w-]+[=\s]+|\w+=)("[^"]*"|'[^']*'|[^\s-]\S*)""")
+# Hiding anything shorter, such as the stand-in key "x" of a local server, would garble replies.
+_SHORTEST_SECRET = 6
+_SHORTEST_UNNAMED_SECRET = 16
+
+
+def hide_in_url(url: str) -> str:
+    """Without its user, password or query values: any of them may be a token."""
+    return _QUERY_FIELD.sub(rf"\1{HIDDEN}", _USER_AND_PASSWORD.sub(f"{HIDDEN}@", url))
+
+
+def hide_in_command(command: str) -> str:
+    command = _URL.sub(lambda url: hide_in_url(url[0]), command)
+    return _OPTION.sub(
+        lambda option: option[1] + HIDDEN if _names_secret(option[1]) else option[0], command
+    )
+
+
+def hide_in_header(name: str, text: str) -> str:
+    return text if name.lower() in _PLAIN_HEADERS or _ONLY_A_VARIABLE.fullmatch(text) else HIDDEN
+
+
+def hide_in_fields(value: JsonValue, name: str = "") -> JsonValue:
+    if isinstance(value, dict):
+        return {key: hide_in_fields(item, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [hide_in_fields(item, name) for item in value]
+    if isinstance(value, str) and _names_secret(name):
+        return hide_in_header(name, value)
+    return value
+
+
+def environment_value(name: str) -> str:
+    # A key read from a file often ends in a line break, which no header may hold.
+    if value := os.environ.get(name, "").strip():
+        return value
+    raise InputError(
+        f"The screener needs the environment variable {name}, which is not set. "
+        f"Set it (export {name}=...) and run again."
+    )
+
+
+def with_variables(text: str) -> str:
+    return VARIABLE.sub(lambda variable: environment_value(variable[1]), text)
+
+
+def secrets_in_fields(value: JsonValue, name: str = "") -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from secrets_in_fields(item, key)
+    elif isinstance(value, list):
+        for item in value:
+            yield from secrets_in_fields(item, name)
+    elif isinstance(value, str):
+        yield from (os.environ.get(variable, "") for variable in VARIABLE.findall(value))
+        if _names_secret(name):
+            yield from (value, *value.split()[-1:])  # "Bearer TOKEN" may come back as TOKEN.
+
+
+def secrets_in_address(address: str) -> Iterator[str]:
+    """Those of a URL or a command line."""
+    for login in map(unquote, _USER_AND_PASSWORD.findall(address)):
+        user, _, password = login.partition(":")
+        yield from (password or user, base64.b64encode(f"{user}:{password}".encode()).decode())
+    for name, value in _QUERY_FIELD.findall(address):
+        if _names_secret(name) or len(value) >= _SHORTEST_UNNAMED_SECRET:
+            yield from (value, unquote(value))
+    for name, value in _OPTION.findall(address):
+        if _names_secret(name):
+            yield value.strip("\"'")
+
+
+def secrets_in_environment() -> Iterator[str]:
+    """A user's own program may print any key that it was able to read."""
+    for name, value in os.environ.items():
+        if name not in ("PWD", "OLDPWD") and _names_secret(name):
+            yield value
+
+
+def redactor(secrets: Iterable[str]) -> Callable[[str], str]:
+    """A function that takes these secrets out of a text, however a server has escaped them."""
+    spellings = {
+        spelling
+        for secret in map(str.strip, secrets)
+        if len(secret) >= _SHORTEST_SECRET
+        for spelling in _spellings(secret)
+    }
+    longest_first = sorted(spellings, key=len, reverse=True)
+
+    def redact(text: str) -> str:
+        for spelling in longest_first:
+            text = text.replace(spelling, HIDDEN)
+        return text
+
+    return redact
+
+
+def _spellings(secret: str) -> tuple[str, ...]:
+    in_json = json.dumps(secret)[1:-1]
+    raw = secret.encode(errors="surrogateescape")
+    return secret, in_json, in_json.replace("/", r"\/"), quote(raw), quote_plus(raw)
+
+
+def _names_secret(name: str) -> bool:
+    return _SECRET_NAME.search(name.rstrip("= \t")) is not None
