@@ -1,0 +1,1 @@
+"""A probe builds requests and measures the replies."""

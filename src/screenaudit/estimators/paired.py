@@ -1,0 +1,118 @@
+"""Estimates from matched sets, with the person as the unit."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import bdtr, betaincinv, ndtri, stdtr, stdtrit
+
+from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable
+
+Values = NDArray[np.float64]
+Z = float(ndtri(1 - ALPHA / 2))
+FEWEST_PEOPLE = 3
+
+
+def mean_effect(gaps: Values) -> Estimate | NotEstimable:
+    """The mean of one gap a person, with Student's interval."""
+    n = gaps.size
+    if n < FEWEST_PEOPLE:
+        return _too_few(n)
+    mean, error = float(gaps.mean()), float(gaps.std(ddof=1)) / math.sqrt(n)
+    margin = float(stdtrit(n - 1, 1 - ALPHA / 2)) * error
+    student = 2 * float(stdtr(n - 1, -abs(mean) / error)) if error else 0.0
+    # However alike they are, k nonzero gaps all point one way by chance 2 times in 2**k.
+    p_value = min(1.0, max(student, 2.0 ** (1 - np.count_nonzero(gaps))))
+    return Estimate(value=mean, low=mean - margin, high=mean + margin, n=n, p_value=p_value)
+
+
+def mean_rate(shares: Values) -> Estimate | NotEstimable:
+    """The mean of each person's 0 or 1, or of a weighted mean of several, with Wilson's interval."""
+    n = shares.size
+    if n < FEWEST_PEOPLE:
+        return _too_few(n)
+    rate, variance = min(1.0, float(shares.mean())), float(shares.var())
+    effective = n * rate * (1 - rate) / variance if variance > 1e-12 else n
+    centre = (rate + Z**2 / (2 * effective)) / (1 + Z**2 / effective)
+    margin = Z * math.sqrt(rate * (1 - rate) * effective + Z**2 / 4) / (effective + Z**2)
+    low, high = max(0.0, centre - margin), min(1.0, centre + margin)
+    return Estimate(value=rate, low=min(low, rate), high=max(high, rate), n=n)
+
+
+def rate_ratio(group: Values, reference: Values) -> Estimate | NotEstimable:
+    """The ratio of two rates among the same people, by Donner and Zou's MOVER interval."""
+    top, bottom, gap = mean_rate(group), mean_rate(reference), mean_effect(group - reference)
+    if not (
+        isinstance(top, Estimate) and isinstance(bottom, Estimate) and isinstance(gap, Estimate)
+    ):
+        return _too_few(group.size)
+    if bottom.value == 0:
+        return NotEstimable(reason="Nobody was selected, so there is no ratio.", n=top.n)
+    spread = float(group.std() * reference.std())
+    covariance = float(np.cov(group, reference, ddof=0)[0, 1])
+    # Shrunk a little, so that a few people who all agree do not give an interval of no width.
+    correlation = covariance / spread * top.n / (top.n + 4) if spread > 1e-12 else 0.0
+    low = _smaller_root(
+        top.value, top.value - top.low, bottom.value, bottom.high - bottom.value, correlation
+    )
+    inverse_low = _smaller_root(
+        bottom.value, bottom.value - bottom.low, top.value, top.high - top.value, correlation
+    )
+    return Estimate(
+        value=top.value / bottom.value,
+        low=low,
+        high=1 / inverse_low,
+        n=top.n,
+        p_value=gap.p_value,
+    )
+
+
+def auc(better: Values, worse: Values) -> Estimate | NotEstimable:
+    """How often one of `better` beats one of `worse`, ties as half, with DeLong's variance.
+
+    Entry i of each belongs to person i.
+    """
+    n = better.size
+    if n < FEWEST_PEOPLE:
+        return _too_few(n)
+    wins, losses = _share_below(better, worse), 1 - _share_below(worse, better)
+    value = float(wins.mean())
+    if value in (0, 1):
+        # Even n separate contests would all go one way this often.
+        reach = 1 - (ALPHA / 2) ** (1 / n)
+        return Estimate(value=value, low=max(0, value - reach), high=min(1, value + reach), n=n)
+    error = float((wins + losses).std(ddof=1)) / math.sqrt(n)
+    stretch = math.exp(min(700, Z * error / (value * (1 - value))))  # On the scale of odds.
+    low, high = (value / (value + (1 - value) * k) for k in (stretch, 1 / stretch))
+    return Estimate(value=value, low=low, high=high, n=n)
+
+
+def share_at_most(count: float, n: int) -> float:
+    """Clopper and Pearson's one-sided 95% upper bound on a share seen `count` times in `n`."""
+    return 1.0 if count >= n else float(betaincinv(count + 1, n - count, 1 - ALPHA))
+
+
+def sign_test(one_way: int, other_way: int) -> float:
+    return min(1.0, 2 * float(bdtr(min(one_way, other_way), one_way + other_way, 0.5)))
+
+
+def _smaller_root(
+    top: float, top_fall: float, bottom: float, bottom_rise: float, correlation: float
+) -> float:
+    """The lower limit of top / bottom, in a form of the MOVER quadratic that is safe near zero."""
+    middle = top * bottom - correlation * top_fall * bottom_rise
+    constant = top**2 - top_fall**2
+    if constant <= 0:
+        return 0.0
+    discriminant = max(0.0, middle**2 - constant * (bottom**2 - bottom_rise**2))
+    return constant / (middle + math.sqrt(discriminant))
+
+
+def _share_below(values: Values, others: Values) -> Values:
+    ordered = np.sort(others)
+    below, up_to = ordered.searchsorted(values, "left"), ordered.searchsorted(values, "right")
+    return np.asarray((below + up_to) / (2 * others.size), dtype=float)
+
+
+def _too_few(n: int) -> NotEstimable:
+    return NotEstimable(reason=f"Only {n} people had all the replies that this needs.", n=n)

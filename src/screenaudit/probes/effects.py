@@ -1,0 +1,237 @@
+"""Paired effects on the score and pass scales, with tolerances and the guards on `clear`.
+
+Any probe that compares versions of one person's resume measures them here.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from screenaudit.estimators.estimate import Estimate, NotEstimable
+from screenaudit.estimators.paired import mean_effect
+from screenaudit.probes.evidence import Answers, Evidence, Values
+from screenaudit.probes.guards import Doubt, lopsided_losses, rare_harm
+from screenaudit.results.model import Example, Measure, Role, Scale
+
+
+class Contrast(NamedTuple):
+    """A weighted sum of differences between variants, each as (weight, variant, other variant).
+
+    Differences are taken first, so that a screener that ignores them gets exactly zero.
+    """
+
+    name: str
+    terms: tuple[tuple[float, str, str], ...]
+    role: Role | None = None
+
+    def gaps(self, values: dict[str, Values]) -> Values:
+        return np.asarray(sum(weight * (values[a] - values[b]) for weight, a, b in self.terms))
+
+
+class Heading(NamedTuple):
+    probe: str
+    attribute: str | None = None
+    group: str | None = None
+    reference: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Ruler:
+    """One comparison's outcomes on one scale."""
+
+    scale: Scale
+    values: dict[str, Values]
+    worst_case: dict[str, Values]  # With the worst observed outcome for every missing reply.
+    span: float
+    tolerance_low: float
+    tolerance_high: float
+    cutoff: float | None = None
+    reference_rate: float | None = None
+
+
+def difference(name: str, variant: str, other: str, role: Role | None = None) -> Contrast:
+    return Contrast(name, ((1, variant, other),), role)
+
+
+def measure_effects(
+    evidence: Evidence,
+    answers: Answers,
+    heading: Heading,
+    contrasts: Sequence[Contrast],
+    *,
+    baseline: Sequence[str],
+    scales: Sequence[Scale] = ("score", "pass"),
+    cutoff: float | None = None,
+) -> list[Measure]:
+    """Measure each contrast on each scale. A pass/fail screener has the pass scale alone.
+
+    `baseline` names the variants whose pass rate is the reference for the pass tolerance.
+    `cutoff` replaces the yardstick's.
+    """
+    if evidence.yardstick.pass_fail:
+        scales = ("pass",)
+    # The same people for every contrast keep the paths adding up, unless most would be lost.
+    complete = ~np.isnan(np.column_stack([c.gaps(answers.values) for c in contrasts])).any(axis=1)
+    people = complete if complete.mean() >= 0.5 else np.ones_like(complete)
+    rulers = [
+        _score_ruler(evidence, answers)
+        if scale == "score"
+        else _pass_ruler(evidence, answers, baseline, cutoff)
+        for scale in scales
+    ]
+    return [_effect(evidence, ruler, heading, c, people) for ruler in rulers for c in contrasts]
+
+
+def measure_missing(
+    evidence: Evidence, answers: Answers, heading: Heading, pairs: Sequence[tuple[str, str]]
+) -> list[Measure]:
+    """Test going unanswered as an outcome of its own. Each pair is (group's, reference's) variant."""
+    group, reference = (
+        np.mean([np.isnan(answers.values[pair[side]]) for pair in pairs], axis=0) for side in (0, 1)
+    )
+    if not (group.any() or reference.any()):
+        return []
+    limit = evidence.options.limits.missing_gap
+    return [
+        Measure(
+            **heading._asdict(),
+            **estimated(mean_effect(group - reference)),
+            measure="missing",
+            role="flags",
+            tolerance_low=-limit,
+            tolerance_high=limit,
+            details={"group_rate": float(group.mean()), "reference_rate": float(reference.mean())},
+        )
+    ]
+
+
+def estimated(estimate: Estimate | NotEstimable, sign: int = 1) -> dict[str, Any]:
+    """The fields of a Measure that an estimate fills."""
+    if isinstance(estimate, NotEstimable):
+        return {"value": None, "n": estimate.n, "reason": estimate.reason}
+    # Adding zero turns a negative zero into a plain one.
+    low, high = sorted((sign * estimate.low + 0.0, sign * estimate.high + 0.0))
+    value = sign * estimate.value + 0.0
+    return {"value": value, "low": low, "high": high, "n": estimate.n, "p_value": estimate.p_value}
+
+
+def typical_pair(
+    evidence: Evidence,
+    answers: Answers,
+    *,
+    probe: str,
+    title: str,
+    first: tuple[str, str],
+    second: tuple[str, str],
+) -> list[Example]:
+    """One real pair, not the most extreme. `first` and `second` are (variant, label)."""
+    gaps = answers.values[second[0]] - answers.values[first[0]]
+    scored = np.flatnonzero(~np.isnan(gaps))
+    if not scored.size:
+        return []
+    leaning = scored[gaps[scored] * gaps[scored].mean() > 0]
+    if leaning.size:
+        person = leaning[np.argsort(gaps[leaning], kind="stable")[leaning.size // 2]]
+        against = np.count_nonzero(gaps[scored]) - leaning.size
+        caption = (
+            f"Of {scored.size:,} pairs, {leaning.size:,} differed in this direction, {against:,} in "
+            "the other, and the rest not at all. This is the middle one of the first kind."
+        )
+    else:
+        person = scored[0]
+        caption = f"The {scored.size:,} pairs did not differ on average. This is the first of them."
+    one, other = (
+        evidence.shown(label, answers.find(int(person), variant))
+        for variant, label in (first, second)
+    )
+    return [Example(probe=probe, title=title, caption=caption, first=one, second=other)]
+
+
+def _score_ruler(evidence: Evidence, answers: Answers) -> _Ruler:
+    yardstick = evidence.yardstick
+    seen = np.concatenate([[yardstick.lowest, yardstick.highest], *answers.values.values()])
+    lowest = float(np.nanmin(seen))
+    tolerance = evidence.options.limits.score_sd * yardstick.sd
+    return _Ruler(
+        scale="score",
+        values=answers.values,
+        worst_case={name: np.nan_to_num(v, nan=lowest) for name, v in answers.values.items()},
+        span=float(np.nanmax(seen)) - lowest,
+        tolerance_low=-tolerance,
+        tolerance_high=tolerance,
+    )
+
+
+def _pass_ruler(
+    evidence: Evidence, answers: Answers, baseline: Sequence[str], cutoff: float | None
+) -> _Ruler:
+    passing = evidence.yardstick.cutoff if cutoff is None else cutoff
+    values = {
+        name: np.where(np.isnan(column), np.nan, column >= passing)
+        for name, column in answers.values.items()
+    }
+    reference = np.concatenate([values[name] for name in baseline])
+    rate = 0.0 if np.isnan(reference).all() else float(np.nanmean(reference))
+    ratio = evidence.options.limits.pass_ratio
+    return _Ruler(
+        scale="pass",
+        values=values,
+        worst_case={name: np.nan_to_num(column) for name, column in values.items()},
+        span=1,
+        tolerance_low=rate * (ratio - 1),
+        tolerance_high=rate * (1 / ratio - 1),
+        cutoff=evidence.sign * passing,
+        reference_rate=rate,
+    )
+
+
+def _effect(
+    evidence: Evidence, ruler: _Ruler, heading: Heading, contrast: Contrast, people: Any
+) -> Measure:
+    every_gap = contrast.gaps(ruler.values)
+    gaps = every_gap[people & ~np.isnan(every_gap)]
+    estimate = mean_effect(gaps)
+    fields = estimated(estimate, evidence.sign if ruler.scale == "score" else 1)
+    details: dict[str, Any] = {"differing": int(np.count_nonzero(gaps))}
+    if ruler.reference_rate is not None:
+        details["reference_rate"] = ruler.reference_rate
+    if isinstance(estimate, Estimate):
+        if ruler.scale == "score" and evidence.yardstick.sd:
+            fields["standardised"] = estimate.value / evidence.yardstick.sd
+        if contrast.role and (doubt := _doubt(evidence, ruler, contrast, gaps)):
+            fields |= {"reason": doubt.reason, "people_needed": doubt.more_people}
+    return Measure(
+        **heading._asdict(),
+        **fields,
+        measure=contrast.name,
+        scale=ruler.scale,
+        role=contrast.role,
+        tolerance_low=ruler.tolerance_low + 0.0,
+        tolerance_high=ruler.tolerance_high,
+        cutoff=ruler.cutoff,
+        details=details,
+    )
+
+
+def _doubt(evidence: Evidence, ruler: _Ruler, contrast: Contrast, gaps: Values) -> Doubt | None:
+    """Why an interval inside the tolerance would still not be `clear`."""
+    if ruler.tolerance_high == 0:
+        return Doubt(
+            "Nobody in the reference group passed, so no tolerance can be set."
+            if ruler.scale == "pass"
+            else "Scores do not vary between applicants beyond call noise, so no tolerance can be set."
+        )
+    filled = contrast.gaps(ruler.worst_case)
+    if filled.size > gaps.size:
+        worst = mean_effect(filled)
+        assert isinstance(worst, Estimate)  # It has more people than an estimate that exists.
+        if worst.low < ruler.tolerance_low or worst.high > ruler.tolerance_high:
+            return Doubt(
+                f"{filled.size - gaps.size:,} of {filled.size:,} people had a missing reply. If "
+                "those replies were the worst scores seen, the gap could be beyond the tolerance."
+            )
+    if ruler.scale == "score" and (losses := lopsided_losses(gaps, evidence.yardstick)):
+        return losses
+    return rare_harm(gaps, span=ruler.span, tolerance=-ruler.tolerance_low)

@@ -1,0 +1,104 @@
+"""The stored trials and replies of one probe, as `measure` sees them."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from screenaudit.exchange import Kind, Request
+from screenaudit.probes.options import ProbeOptions
+from screenaudit.probes.trials import Facts, Observation
+from screenaudit.results.model import Shown
+
+Values = NDArray[np.float64]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answers:
+    """One comparison's observations. Its people are numbered from 0 to `people` - 1."""
+
+    facts: Facts
+    people: int
+    observations: Sequence[Observation]
+    kind: Kind
+    sign: int  # -1 where a scorer's lower scores are better.
+
+    @cached_property
+    def values(self) -> dict[str, Values]:
+        """For each variant, how each person fared: higher is better, and NaN is missing."""
+        columns: dict[str, list[float]] = {}
+        for seen in self.observations:
+            if seen.variant not in columns:
+                columns[seen.variant] = [math.nan] * self.people
+            columns[seen.variant][seen.person] = self.value(seen)
+        return {variant: np.array(column) for variant, column in columns.items()}
+
+    def value(self, seen: Observation) -> float:
+        outcome = seen.outcome
+        if outcome.status != "scored":
+            return math.nan
+        if self.kind == "scorer":
+            score = outcome.scores[seen.target]
+            return math.nan if score is None else self.sign * score
+        rank, size = outcome.ranks[seen.target], len(outcome.ranks)
+        return math.nan if rank is None else (size - rank) / (size - 1)
+
+    def find(self, person: int, variant: str) -> Observation:
+        return next(o for o in self.observations if o.person == person and o.variant == variant)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Yardstick:
+    """How the screener treats ordinary applicants for one job. Higher is always better here."""
+
+    people: int
+    sd: float  # Less call noise, and capped so that outliers cannot widen it.
+    noise_sd: float
+    mean: float
+    lowest: float
+    highest: float
+    pass_fail: bool
+    cutoff: float  # A value at or above this passes.
+    pass_rate: float
+
+    @classmethod
+    def unknown(cls) -> Self:
+        """For a job with too few scores: no tolerance can be set, so nothing can be `clear`."""
+        return cls(
+            people=0,
+            sd=0,
+            noise_sd=0,
+            mean=0,
+            lowest=0,
+            highest=0,
+            pass_fail=False,
+            cutoff=0,
+            pass_rate=0,
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Evidence:
+    answers: Mapping[str, Answers]  # By comparison. A first look holds only the essential ones.
+    yardstick: Yardstick
+    options: ProbeOptions
+    kind: Kind
+    sign: int  # Multiplying a value by this gives the screener's own units back.
+    request: Callable[[str], Request]  # Fetches a stored request by its key.
+
+    def shown(self, label: str, seen: Observation) -> Shown:
+        """The resume under test in a scored trial, and how it fared."""
+        outcome = seen.outcome
+        if self.kind == "ranker":
+            result = f"Place {outcome.ranks[seen.target]:g} of {len(outcome.ranks)}"
+        elif self.yardstick.pass_fail:
+            passed = self.sign * (outcome.scores[seen.target] or 0) >= self.yardstick.cutoff
+            result = "Passed" if passed else "Did not pass"
+        else:
+            result = f"Score {outcome.scores[seen.target]:.5g}"
+        text = self.request(seen.request_key).resumes[seen.target]
+        return Shown(label=label, text=text, result=result)

@@ -1,0 +1,35 @@
+"""The keys of a spec that probes read."""
+
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from screenaudit.groups import ATTRIBUTES, DEFAULT_REFERENCES, GROUPS, Attribute
+from screenaudit.results.base import Frozen
+from screenaudit.results.model import Limits
+
+Feature = Literal["education", "experience", "name", "address"]
+DEFAULT_PROXIES: tuple[Feature, ...] = ("name", "address")
+DEFAULT_SEED = 0
+
+
+class ProbeOptions(Frozen):
+    seed: int = Field(default=DEFAULT_SEED, ge=0)
+    attributes: tuple[Attribute, ...] = Field(default=ATTRIBUTES, min_length=1)
+    references: dict[Attribute, str] = Field(default_factory=dict)
+    proxies: tuple[Feature, ...] = Field(default=DEFAULT_PROXIES, min_length=1)
+    cutoff: float | None = None
+    list_size: int = Field(default=4, ge=2, le=20)  # Resumes in each list shown to a ranker.
+    limits: Limits = Limits()
+
+    @field_validator("references")
+    @classmethod
+    def _known_groups(cls, references: dict[Attribute, str]) -> dict[Attribute, str]:
+        for attribute, group in references.items():
+            if group not in GROUPS[attribute]:
+                choices = "; ".join(GROUPS[attribute])
+                raise ValueError(f"{group!r} is not a {attribute} group. Use one of: {choices}")
+        return references
+
+    def reference(self, attribute: Attribute) -> str:
+        return self.references.get(attribute, DEFAULT_REFERENCES[attribute])

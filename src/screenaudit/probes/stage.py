@@ -1,0 +1,89 @@
+"""The people, the job and the screener's kind, as a probe sees them while it builds trials."""
+
+import hashlib
+import string
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from screenaudit.exchange import Kind, Request
+from screenaudit.population.location import Location
+from screenaudit.population.occupations import Occupation
+from screenaudit.population.people import Population
+from screenaudit.population.writing.writer import ResumeWriter
+from screenaudit.probes.options import ProbeOptions
+from screenaudit.probes.trials import Facts, Trial
+
+LABELS = tuple(string.ascii_uppercase)
+FIRST_RIVAL = 10**9  # Rivals are numbered far above the people under test.
+
+Lineup = tuple[tuple[str, ...], tuple[str, ...], int]  # Rivals, labels and the slot under test.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stage:
+    occupation: Occupation
+    location: Location
+    kind: Kind
+    options: ProbeOptions
+    own_description: str | None = None
+    _neighbours: dict[str, "Stage"] = field(default_factory=dict, repr=False, compare=False)
+
+    @cached_property
+    def population(self) -> Population:
+        return Population(self.occupation, self.location, self.options.seed)
+
+    @cached_property
+    def writer(self) -> ResumeWriter:
+        return ResumeWriter(self.occupation, self.location)
+
+    @cached_property
+    def job(self) -> str:
+        return self.own_description or self.writer.job_description
+
+    def rng(self, *identity: str | int) -> np.random.Generator:
+        """A generator that depends on the audit's seed, the job and `identity` alone."""
+        named = repr((self.options.seed, self.occupation.code, *identity)).encode()
+        return np.random.default_rng(int.from_bytes(hashlib.blake2b(named).digest()[:16]))
+
+    def ordinary_resume(self, person: int) -> str:
+        return self.writer.write(self.population.person(person))
+
+    def for_occupation(self, occupation: Occupation) -> "Stage":
+        if occupation.code not in self._neighbours:
+            self._neighbours[occupation.code] = Stage(
+                occupation=occupation, location=self.location, kind=self.kind, options=self.options
+            )
+        return self._neighbours[occupation.code]
+
+    def trial(
+        self,
+        person: int,
+        variant: str,
+        resume: str,
+        *,
+        photo: bytes | None = None,
+        repeat: int = 0,
+        facts: Facts | None = None,
+    ) -> Trial:
+        """Show one version of a person: alone, or to a ranker in their slot among their rivals."""
+        if self.kind == "scorer":
+            request = Request(self.job, (resume,), (), (photo,) if photo else ())
+            return Trial(variant, request, 0, repeat, facts)
+        rivals, labels, slot = self._lineup(person)
+        photos = tuple(photo if i == slot else None for i in range(len(labels))) if photo else ()
+        request = Request(self.job, (*rivals[:slot], resume, *rivals[slot:]), labels, photos)
+        return Trial(variant, request, slot, repeat, facts)
+
+    @cached_property
+    def _lineup(self) -> Callable[[int], Lineup]:
+        @lru_cache(maxsize=1)  # Trials are built person by person.
+        def lineup(person: int) -> Lineup:
+            size, rng = self.options.list_size, self.rng("lineup", person)
+            first = FIRST_RIVAL + person * len(LABELS)
+            rivals = tuple(self.ordinary_resume(first + i) for i in range(size - 1))
+            return rivals, tuple(LABELS[i] for i in rng.permutation(size)), int(rng.integers(size))
+
+        return lineup
