@@ -1,0 +1,1 @@
+"""One module for each population table that build_tables.py writes."""

@@ -1,0 +1,79 @@
+"""Surnames by race, and first names by race, sex and year of birth."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from screenaudit.groups import FEMALE, MALE
+from screenaudit.population.profile import RESUME_YEAR
+from screenaudit.population.shipped import AGES, COHORT_YEARS, YOUNGEST
+
+# In the order of RACES. The source counts Pacific Islanders with Asians.
+RACE_COLUMNS = [
+    f"pct_{race}" for race in ("white", "black", "hispanic", "api", "api", "aian", "multi")
+]
+# Below this percentage of a name's holders, a sex is mostly there by clerical error.
+LEAST_SEX_PERCENT = 10
+# The years of birth over which a name's holders are spread when birth records miss them.
+LIFESPAN = 70
+
+
+def name_tables(source: Path) -> dict[str, np.ndarray | list[str]]:
+    surnames = read_census(source / "census2020_surnames.csv.gz")
+    tables = common_columns("surname", surnames, [name.title() for name in surnames.index])
+    census = read_census(source / "census2020_first_names.csv.gz")
+    ssa = pd.read_csv(source / "ssa_first_names.csv.gz", keep_default_na=False)
+    ssa["name"] = ssa.name.str.upper()
+    for sex, percent in ((MALE, 100 - census.pct_female), (FEMALE, census.pct_female)):
+        names = census.assign(pct_sex=percent)[percent >= LEAST_SEX_PERCENT]
+        births = births_by_cohort(names, ssa[ssa.sex == sex[0]])
+        names, births = names[births.any(axis=0)], births[:, births.any(axis=0)]
+        tables |= common_columns(sex, names, [name.title() for name in names.index])
+        tables[f"{sex}_sex_share"] = hundredths(names.pct_sex)
+        tables[f"{sex}_births"] = births
+    return tables
+
+
+def read_census(path: Path) -> pd.DataFrame:
+    names = pd.read_csv(path, keep_default_na=False, na_values=[""])
+    return names.sort_values(["pct_white", "name"]).set_index("name")
+
+
+def common_columns(
+    kind: str, names: pd.DataFrame, spellings: list[str]
+) -> dict[str, np.ndarray | list[str]]:
+    return {
+        f"{kind}_name": spellings,
+        f"{kind}_holders": names["count"].to_numpy("<u4"),
+        f"{kind}_race_shares": hundredths(names[RACE_COLUMNS]).T,
+    }
+
+
+def hundredths(percent: pd.DataFrame | pd.Series) -> np.ndarray:
+    return (percent * 100).round().to_numpy("<u2")
+
+
+def births_by_cohort(names: pd.DataFrame, ssa: pd.DataFrame) -> np.ndarray:
+    """People given each name, by cohort (youngest first) and name."""
+    recorded = ssa.pivot_table("count", "name", "year", aggfunc="sum", fill_value=0)
+    recorded = recorded.reindex(names.index, fill_value=0)
+    yearly = recorded[[RESUME_YEAR - age for age in AGES]].to_numpy().T
+    yearly = yearly + unrecorded_holders(names, recorded).to_numpy() / LIFESPAN
+    cohort_starts = [age - YOUNGEST for age in AGES[::COHORT_YEARS]]
+    return np.add.reduceat(yearly, cohort_starts).round().astype("<u4")
+
+
+def unrecorded_holders(names: pd.DataFrame, recorded: pd.DataFrame) -> pd.Series:
+    """Census holders whom US birth records do not explain: immigrants, for the most part.
+
+    The birth records run from 1950 to 2008, so holders born on either side are estimated,
+    generously, from the nearest year. For mainly White names the remainder is still mostly the
+    very old and the very young, and it is left out.
+    """
+    born_here = recorded.sum(axis=1) + 25 * (recorded[1950] + recorded[2008])
+    excess = (names["count"] * names.pct_sex / 100 - born_here).clip(lower=0)
+    from_abroad = (names.pct_api + names.pct_hispanic >= 50) | (
+        (names.pct_black >= 50) & (born_here == 0)
+    )
+    return excess.where(from_abroad & (names.pct_sex >= 25) & (names["count"] >= 300), 0)
