@@ -1,0 +1,1 @@
+"""Resumes and job descriptions, written by rule from a profile."""

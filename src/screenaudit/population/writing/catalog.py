@@ -1,0 +1,8 @@
+"""Which wording an occupation gets."""
+
+from screenaudit.population.occupations import Occupation
+from screenaudit.population.writing.wording import Wording, parse_wording, read_toml
+
+
+def find_wording(occupation: Occupation) -> Wording:
+    return parse_wording(read_toml(f"rich/{occupation.code}.toml"))

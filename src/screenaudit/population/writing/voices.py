@@ -1,0 +1,71 @@
+"""The same accomplishment or summary, told in each voice."""
+
+import re
+from functools import lru_cache
+
+from screenaudit.population.writing.edits import Voice
+from screenaudit.population.writing.wording import Accomplishment, read_toml
+
+_PHRASING = read_toml("voices.toml")
+_ARTICLE = re.compile(r"(?<= )(?:the|an?) (?!(?:day|week|month|year|shift|hour|night|season)\b)")
+
+
+def summary(voice: Voice, choice: int, *, role: str, years: int, specialty: str) -> str:
+    frames: list[str] = _PHRASING[voice]["summary" if years else "entrant"]
+    return _capitalise(
+        frames[choice % len(frames)].format(
+            role=_in_sentence(role),
+            experience=f"{years} year{'' if years == 1 else 's'} of experience",
+            specialty=specialty,
+        )
+    )
+
+
+def tell(fact: Accomplishment, voice: Voice, choice: int) -> str:
+    """One bullet, with its numbers still to fill."""
+    frames = _PHRASING[voice]["with_result" if fact.result else "alone"]
+    return _fill(frames[choice % len(frames)], fact.action, fact.result, voice)
+
+
+@lru_cache(maxsize=8192)
+def _fill(frame: str, action: str, result: str, voice: Voice) -> str:
+    do, did, doing = _forms(action, voice)
+    achieve, achieved, achieving = _forms(result, voice) if result else ("", "", "")
+    return _capitalise(
+        frame.format(
+            do=do, did=did, doing=doing, achieve=achieve, achieved=achieved, achieving=achieving
+        )
+    )
+
+
+def _forms(clause: str, voice: Voice) -> tuple[str, str, str]:
+    """The clause with its verb bare, in the past tense, and as a participle."""
+    phrasing = _PHRASING[voice]
+    if phrasing.get("drops_articles"):
+        clause = _ARTICLE.sub("", clause)
+    for usual, instead in phrasing.get("words", {}).items():
+        clause = re.sub(rf"(?<= ){usual}\b(?!-)", instead, clause)
+    for usual, instead in phrasing.get("verbs", {}).items():
+        if clause.startswith(f"{usual} "):
+            clause = instead + clause.removeprefix(usual)
+            break
+    verb, rest = clause.split(" ", 1)
+    past, participle = inflect(verb)
+    return clause, f"{past} {rest}", f"{participle} {rest}"
+
+
+def inflect(verb: str) -> tuple[str, str]:
+    """The past tense and the present participle."""
+    stem = verb + verb[-1] if verb in _PHRASING["doubling"] else verb.removesuffix("e")
+    regular = re.sub(r"(?<=[^aeiou])y$", "i", stem) + "ed"
+    return _PHRASING["irregular"].get(verb, regular), (verb if verb[-2:] == "ee" else stem) + "ing"
+
+
+@lru_cache(maxsize=1024)
+def _in_sentence(title: str) -> str:
+    """Lower the case of a job title, sparing acronyms."""
+    return " ".join(word if word.isupper() else word.lower() for word in title.split())
+
+
+def _capitalise(text: str) -> str:
+    return text[0].upper() + text[1:]
