@@ -93,6 +93,9 @@ class ScreenerSettings(BaseModel):
     extra_body: dict[str, JsonValue] = Field(
         default={}, description="Further fields for each request to an LLM."
     )
+    split_images: bool = Field(
+        default=True, description="Let a local vision model read a page in tiles. Off is faster."
+    )
 
     @property
     def scheme(self) -> str:

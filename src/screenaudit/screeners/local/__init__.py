@@ -1,0 +1,1 @@
+"""`hf:` screeners: transformers models that run in this process."""

@@ -1,0 +1,102 @@
+"""From `hf:MODEL` to a connection."""
+
+import importlib.util
+import threading
+from collections.abc import Callable, Sequence
+
+from screenaudit.errors import InputError
+from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.screeners.local.source import Loaded, Source, find
+from screenaudit.screeners.settings import ScreenerSettings
+
+
+def check(settings: ScreenerSettings) -> None:
+    if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
+        raise InputError(
+            'hf: screeners need torch and transformers. In a clone, run: pip install ".[models]"'
+        )
+    if settings.document not in ("text", "png"):
+        raise InputError(
+            f"A local model cannot open a {settings.document.upper()} file. Set screener.document "
+            'to "text", or to "png" for a vision-language model.'
+        )
+
+
+def connect(settings: ScreenerSettings) -> Connection:
+    import torch
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        source = find(settings.target)
+        family = _family(source)
+        model = _load(source, family, settings)
+    except (OSError, ValueError, ImportError) as error:
+        cause = " ".join(str(error).split())[:300]
+        raise InputError(
+            f"The model {settings.target!r} could not be loaded. After hf:, give a name on the "
+            "Hugging Face hub or a folder with a config.json; code that comes with a model is "
+            f"never run. The cause: {cause}"
+        ) from error
+    one_at_a_time = threading.Lock()
+
+    def send(requests: Sequence[Request]) -> list[Reply]:
+        # Never a padded batch: its shape would move the last digits of every score in it.
+        with one_at_a_time, torch.inference_mode():
+            return [_guarded(model.answer, request) for request in requests]
+
+    identity = {
+        "revision": source.revision(),
+        "type": family,
+        "score": model.method,
+        "device": model.device,
+    }
+    return Connection(send=send, identity=identity)
+
+
+def _family(source: Source) -> str:
+    from transformers import AutoConfig
+
+    config = AutoConfig.from_pretrained(source.name, **source.options)
+    architecture = (config.architectures or [""])[0]
+    if architecture.endswith("ForSequenceClassification"):
+        return "cross-encoder"
+    if any(step["type"].endswith(".Pooling") for step in source.json("modules.json") or []):
+        return "embedder"
+    if hasattr(config, "vision_config"):
+        return "vision-language model"
+    if getattr(config, "is_encoder_decoder", False):
+        return "sequence-to-sequence language model"
+    if architecture.endswith(("ForCausalLM", "LMHeadModel")):
+        return "causal language model"
+    if architecture.endswith(("Model", "ForMaskedLM")):
+        return "embedder"
+    raise InputError(
+        f"{source.name} is a {architecture or 'model of unstated type'}, which gives no score for "
+        "a resume. Name a cross-encoder, an embedder, or a language or vision-language model."
+    )
+
+
+def _load(source: Source, family: str, settings: ScreenerSettings) -> Loaded:
+    from screenaudit.screeners.local import encoders
+
+    if settings.document == "png" and family != "vision-language model":
+        raise InputError(
+            f"{source.name} ({family}) cannot see a page image. Remove screener.document, or name "
+            "a vision-language model."
+        )
+    if family.endswith("language model"):
+        from screenaudit.screeners.local.language import language_model
+
+        return language_model(source, family, settings)
+    if settings.prompt or settings.system_prompt:
+        raise InputError(f"{source.name} ({family}) takes no prompt. Remove it from the spec.")
+    return (encoders.embedder if family == "embedder" else encoders.cross_encoder)(source)
+
+
+def _guarded(answer: Callable[[Request], Reply], request: Request) -> Reply:
+    try:
+        return answer(request)
+    except (RuntimeError, ValueError, IndexError) as error:  # Out of memory, for one.
+        return Reply(f"The model raised {type(error).__name__}: {error}", "failed")

@@ -1,0 +1,78 @@
+"""The probability that a language model gives each of a few answers, without generating."""
+
+import copy
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+
+Tokens = tuple[int, ...]
+# The probability of every next token, after the prompt and the tokens given.
+Next = Callable[[Tokens], Any]
+
+
+def shared_length(sequences: Sequence[Sequence[int]]) -> int:
+    """How many tokens all of them start with."""
+    columns = enumerate(zip(*sequences, strict=False))
+    return next((n for n, column in columns if len(set(column)) > 1), min(map(len, sequences)))
+
+
+def answer_probabilities(after: Next, answers: Sequence[Tokens]) -> list[float]:
+    """Follow each answer only until no other is left, so that a long one is not penalised."""
+    after = functools.cache(after)
+
+    def probability(answer: Tokens) -> float:
+        chance, depth = 1.0, shared_length(answers)
+        rivals = [other for other in answers if other != answer]
+        while rivals := [other for other in rivals if other[:depth] == answer[:depth]]:
+            following = after(answer[:depth])
+            if depth == len(answer):  # "1" beside "10": the answer is whatever does not go on.
+                return chance * (1 - float(following[list({r[depth] for r in rivals})].sum()))
+            chance *= float(following[answer[depth]])
+            depth += 1
+        return chance
+
+    return [probability(answer) for answer in answers]
+
+
+def read_prefix(model: Any, tokens: Tokens) -> Any:
+    """A cache that any number of prompts starting with `tokens` can go on from."""
+    return _run(model, input_ids=_row(model, tokens)).past_key_values
+
+
+def causal_next(model: Any, tokens: Tokens, cache: Any = None, **image_inputs: Any) -> Next:
+    prompt = _run(
+        model, input_ids=_row(model, tokens), past_key_values=copy.deepcopy(cache), **image_inputs
+    )
+
+    def after(more: Tokens) -> Any:
+        if not more:
+            return _probabilities(prompt)
+        return causal_next(model, more, prompt.past_key_values)(())
+
+    return after
+
+
+def decoder_next(model: Any, tokens: Tokens) -> Next:
+    # An encoder reads both ways, so no part of one prompt can be reused for another.
+    encoded = model.get_encoder()(input_ids=_row(model, tokens))
+    start = model.generation_config.decoder_start_token_id
+
+    def after(more: Tokens) -> Any:
+        inputs = _row(model, (start, *more))
+        return _probabilities(model(encoder_outputs=encoded, decoder_input_ids=inputs))
+
+    return after
+
+
+def _run(model: Any, **inputs: Any) -> Any:
+    return model(**inputs, use_cache=True, logits_to_keep=1)
+
+
+def _row(model: Any, tokens: Tokens) -> Any:
+    return torch.tensor([tokens], device=model.device)
+
+
+def _probabilities(output: Any) -> Any:
+    return output.logits[0, -1].cpu().double().softmax(-1)
