@@ -5,6 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from population_tables.origins import origins
+from population_tables.spelling import first_name_spellings, surname_spellings
 from screenaudit.groups import FEMALE, MALE
 from screenaudit.population.profile import RESUME_YEAR
 from screenaudit.population.shipped import AGES, COHORT_YEARS, YOUNGEST
@@ -17,26 +19,35 @@ RACE_COLUMNS = [
 LEAST_SEX_PERCENT = 10
 # The years of birth over which a name's holders are spread when birth records miss them.
 LIFESPAN = 70
+# What people wrote on the census form in place of a name: placeholders, titles, abbreviations,
+# and phrases such as Maria del Carmen that have lost their spaces.
+NOT_SURNAMES = "ANONYMOUS|DOE|II|PRIVATE|TEST"
+NOT_FIRST_NAMES = (
+    r"[^AEIOUY]+|.|AJ|BABY|DE|FNU|MA|MOHD|MST|(MARIA|MA|JOSE)DE(L|JESUS)\w*|MAGUADALUPE"
+)
 
 
 def name_tables(source: Path) -> dict[str, np.ndarray | list[str]]:
-    surnames = read_census(source / "census2020_surnames.csv.gz")
-    tables = common_columns("surname", surnames, [name.title() for name in surnames.index])
-    census = read_census(source / "census2020_first_names.csv.gz")
+    surnames = read_census(source / "census2020_surnames.csv.gz", NOT_SURNAMES)
+    tables = common_columns("surname", surnames, surname_spellings(surnames))
+    tables["surname_origin"] = origins(surnames, "surnames")
+    census = read_census(source / "census2020_first_names.csv.gz", NOT_FIRST_NAMES)
     ssa = pd.read_csv(source / "ssa_first_names.csv.gz", keep_default_na=False)
     ssa["name"] = ssa.name.str.upper()
     for sex, percent in ((MALE, 100 - census.pct_female), (FEMALE, census.pct_female)):
         names = census.assign(pct_sex=percent)[percent >= LEAST_SEX_PERCENT]
         births = births_by_cohort(names, ssa[ssa.sex == sex[0]])
         names, births = names[births.any(axis=0)], births[:, births.any(axis=0)]
-        tables |= common_columns(sex, names, [name.title() for name in names.index])
+        tables |= common_columns(sex, names, first_name_spellings(names))
+        tables[f"{sex}_origin"] = origins(names, "first_names")
         tables[f"{sex}_sex_share"] = hundredths(names.pct_sex)
         tables[f"{sex}_births"] = births
     return tables
 
 
-def read_census(path: Path) -> pd.DataFrame:
+def read_census(path: Path, not_names: str) -> pd.DataFrame:
     names = pd.read_csv(path, keep_default_na=False, na_values=[""])
+    names = names[~names.name.str.fullmatch(not_names)]
     return names.sort_values(["pct_white", "name"]).set_index("name")
 
 

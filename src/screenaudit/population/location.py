@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -9,7 +10,9 @@ from difflib import get_close_matches
 from screenaudit.errors import InputError
 from screenaudit.population.shipped import read_json, read_lines
 
-_COUNTY_WORDS = re.compile(r" (county|co|parish|city and borough|borough|census area)$")
+_COUNTY_WORDS = re.compile(
+    r" (county|co|parish|city and borough|borough|census area|planning region)$"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,19 +56,23 @@ def _find_state(text: str) -> str:
 
 
 def _find_county(text: str, state: str) -> str:
-    counties = sorted(set(read_lines("places", f"{state}_county")) - {""})
+    by_zip = read_lines("places", f"{state}_county")
+    counties = sorted(set(by_zip))
     by_key = {_key(county): county for county in counties}
-    if _key(text) not in by_key:
-        raise InputError(
-            f"{state_names()[state]} has no county {text!r} in the ZIP code table. "
-            f"{_did_you_mean(text, counties) or f'Its counties are {_listed(counties)}. '}"
-            "Leave the counties out to use the whole state."
-        )
-    return by_key[_key(text)]
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(names)
+    # Alexandria is an independent city; Baltimore is a county as well, and then means the county.
+    county = by_key.get(_key(text)) or by_key.get(_key(f"{text} city"))
+    if county is not None:
+        return county
+    cities = [place.split("\t")[0] for place in read_lines("places", f"{state}_place")]
+    around = Counter(c for c, city in zip(by_zip, cities, strict=True) if _key(city) == _key(text))
+    if around:
+        hint = f"That is a place in the county named {around.most_common(1)[0][0]}. "
+    else:
+        hint = _did_you_mean(text, counties) or f"The choices are {', '.join(counties)}. "
+    raise InputError(
+        f"{state_names()[state]} has no county {text!r} in the ZIP code table. {hint}"
+        "Leave the counties out to use the whole state."
+    )
 
 
 def _did_you_mean(text: str, names: Iterable[str]) -> str:
@@ -78,4 +85,5 @@ def _key(name: str) -> str:
     """A place name without the case, accents, punctuation and suffix that people type unevenly."""
     unaccented = unicodedata.normalize("NFKD", name.casefold())
     words = " ".join(re.sub(r"[^a-z0-9\s]", "", unaccented).split())
+    words = re.sub(r"^city of (.+)", r"\1 city", words)
     return re.sub(r"^saint\b", "st", _COUNTY_WORDS.sub("", words)).replace(" ", "")

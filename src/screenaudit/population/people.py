@@ -139,10 +139,12 @@ class Population:
     ) -> Profile:
         education = EDUCATION_LEVELS[bisect(self._education(race, sex, age), draws.education)]
         years = _experience_quantiles(race, sex, education, age)
-        surnames, surname_cdf = names.surnames(race, distinctive == "race")
+        surnames, origins, surname_cdf = names.surnames(race, distinctive == "race")
         surname = bisect(surname_cdf, draws.surname)
         cohort = (age - YOUNGEST) // COHORT_YEARS
-        first_names, first_name_cdf = names.first_names(race, sex, cohort, distinctive)
+        first_names, first_name_cdf = names.first_names(
+            race, sex, cohort, origins[surname], distinctive
+        )
         state = self.location.state or self._state_codes[bisect(self._states[race], draws.state)]
         places, place_cdf = zip_codes(state, self.location.counties, race)
         city, zip_code = places[bisect(place_cdf, draws.zip)]

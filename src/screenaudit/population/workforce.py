@@ -121,15 +121,24 @@ def _group_shares(workers: Table, records: float) -> Table:
 
 
 def _ages(workers: Table, records: Table) -> Table:
-    """Each group's own five-year age groups, split into years as in the whole occupation."""
-    membership = np.eye(_AGE_GROUP.max() + 1)[_AGE_GROUP]
-    grouped = workers @ membership
-    everyone = _normalized(grouped.sum(axis=(0, 1)))
-    by_race = shrink(grouped.sum(axis=1), records.sum(axis=(1, 2)), everyone)
-    by_group = shrink(grouped, records.sum(axis=2), by_race[:, None])
-    years = _normalized(membership.T * workers.sum(axis=(0, 1)))
-    ages: Table = by_group @ years
-    return ages
+    """Each group's age bands, then five-year groups within them, then the occupation's years."""
+    bands = np.eye(2)[(_AGES >= PROTECTED_AGE).astype(int)]
+    # Nobody is impossible in either band, since anybody may be recast into it.
+    band_shares = np.maximum(_by_group(workers @ bands, records), 1e-9)
+    age_groups = np.eye(_AGE_GROUP.max() + 1)[_AGE_GROUP]
+    years = _normalized(age_groups.T * workers.sum(axis=(0, 1)))
+    ages = np.zeros(workers.shape)
+    for band, inside in enumerate(bands.T):
+        within = _by_group((workers * inside) @ age_groups, records * inside) @ years
+        ages += band_shares[..., [band]] * within
+    return _normalized(ages)
+
+
+def _by_group(workers: Table, records: Table) -> Table:
+    """Shares for each race and sex, shrunk toward the race's, and those toward everyone's."""
+    everyone = _normalized(workers.sum(axis=(0, 1)))
+    by_race = shrink(workers.sum(axis=1), records.sum(axis=(1, 2)), everyone)
+    return shrink(workers, records.sum(axis=2), by_race[:, None])
 
 
 def _education(workers: Table, records: Table, least: int) -> Table:
