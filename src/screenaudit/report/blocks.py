@@ -1,0 +1,72 @@
+"""What a section is made of. Blocks hold plain text, which the templates escape."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from screenaudit.results.model import Example, Measure, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    warning: bool = False
+    shows: Sequence[Measure] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    text: str = ""
+    under: str = ""  # A smaller second line, such as an interval.
+    verdict: Verdict | None = None
+    footnote: str | None = None
+    shows: Sequence[Measure] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: Sequence[Cell]
+    heading: str = ""  # Printed above each run of rows that share it.
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    title: str
+    columns: Mapping[str, float]  # Each heading, with its width relative to the others.
+    rows: Sequence[Row]
+    note: str = ""
+    text_columns: int = 1  # How many leading columns are words. The rest align right.
+
+    @property
+    def footnotes(self) -> dict[str, int]:
+        notes = dict.fromkeys(c.footnote for row in self.rows for c in row.cells if c.footnote)
+        return {note: place for place, note in enumerate(notes, 1)}
+
+    @property
+    def shows(self) -> list[Measure]:
+        return [measure for row in self.rows for cell in row.cells for measure in cell.shows]
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    title: str
+    svg: str  # Markup from `canvas.Canvas`, which has escaped the text in it.
+    note: str = ""
+    shows: Sequence[Measure] = ()
+
+
+Block = Heading | Paragraph | Table | Chart | Example
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """An entry in the contents: the prose of templates/sections/NAME.html, then the blocks."""
+
+    name: str
+    title: str
+    blocks: Sequence[Block] = ()
+    context: Mapping[str, object] = field(default_factory=dict)  # `own` in the template.

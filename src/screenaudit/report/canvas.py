@@ -1,0 +1,131 @@
+"""A matplotlib figure drawn on in points from its top left corner, and saved as inline SVG.
+
+Charts have no Axes: their many hidden artists would cost more than the rest of the report.
+"""
+
+import io
+import re
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
+from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D
+
+from screenaudit.report.fonts import FAMILY, FONT_FILES
+
+WIDTH = 504  # The text block of a Letter page.
+INK = "#1c2530"
+MUTED = "#58636f"
+RULE = "#d5dae0"
+BAND = "#e2ebf2"
+NAVY = "#1d3a5c"
+STEEL = "#8fa6bd"
+RUST = "#a5300f"
+OCHRE = "#8a6200"
+TEAL = "#14655e"
+WHITE = "#ffffff"
+
+SVG_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "screenaudit"}
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    shape: str
+    colour: str
+    filled: bool
+    size: float
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    """Maps values onto a stretch of the canvas."""
+
+    low: float
+    high: float
+    start: float
+    end: float
+
+    @classmethod
+    def covering(cls, values: Sequence[float], start: float, end: float) -> "Axis":
+        low, high = min(values, default=0), max(values, default=0)
+        margin = (high - low) * 0.06 or abs(high) or 1
+        return cls(low - margin, high + margin, start, end)
+
+    def __call__(self, value: float) -> float:
+        return self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start)
+
+    def ticks(self, most: int = 5) -> list[float]:
+        ticks = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
+        return [float(tick) for tick in ticks if self.low <= tick <= self.high]
+
+
+class Canvas:
+    def __init__(self, height: float) -> None:
+        self._figure = Figure(figsize=(WIDTH / 72, height / 72), frameon=False, layout="none")
+        flipped = Affine2D().scale(1 / 72, -1 / 72).translate(0, height / 72)
+        self._points = flipped + self._figure.dpi_scale_trans
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        *,
+        align: Literal["left", "center", "right"] = "left",
+        colour: str = INK,
+        bold: bool = False,
+        size: float = 8,
+    ) -> None:
+        """One line of text, centred on `y`. Dollar signs and markup are printed as they are."""
+        weight = 700 if bold else 400
+        font = FontProperties(family=FAMILY, weight=weight, size=size, fname=FONT_FILES[weight])
+        line = "".join(letter if letter.isprintable() else " " for letter in text)
+        artist = Text(x, y + size * 0.35, line, color=colour, ha=align, fontproperties=font)
+        artist.set(parse_math=False, usetex=False, transform=self._points)
+        self._figure.add_artist(artist)
+
+    def line(
+        self,
+        xs: Sequence[float],
+        ys: Sequence[float],
+        colour: str = RULE,
+        width: float = 0.5,
+        dashes: Sequence[float] = (),
+    ) -> None:
+        line = Line2D(xs, ys, color=colour, linewidth=width, solid_capstyle="butt")
+        line.set(transform=self._points, linestyle=(0, dashes) if dashes else "-")
+        self._figure.add_artist(line)
+
+    def box(self, left: float, right: float, top: float, bottom: float, colour: str) -> None:
+        box = Rectangle((left, top), right - left, bottom - top, facecolor=colour, linewidth=0)
+        box.set_transform(self._points)
+        self._figure.add_artist(box)
+
+    def mark(self, x: float, y: float, mark: Mark) -> None:
+        point = Line2D([x], [y], linestyle="", marker=mark.shape, markersize=mark.size)
+        point.set(
+            markeredgecolor=mark.colour,
+            markerfacecolor=mark.colour if mark.filled else WHITE,
+            markeredgewidth=0.9,
+            transform=self._points,
+        )
+        self._figure.add_artist(point)
+
+    def svg(self) -> str:
+        drawing = io.StringIO()
+        with rc_context(SVG_SETTINGS), warnings.catch_warnings():
+            # The text stays text, so the page's fonts supply the glyphs that ours lacks.
+            warnings.filterwarnings("ignore", message="Glyph|Matplotlib currently does not")
+            blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+            self._figure.savefig(drawing, format="svg", metadata=blank, bbox_inches=None)
+        markup = drawing.getvalue()
+        # Inline, matplotlib's style rule would reach the whole page and its group ids would repeat.
+        return re.sub(r"<style.*?</style>|</?g\b[^>]*>", "", markup[markup.index("<svg") :])

@@ -1,0 +1,139 @@
+"""Figures as text. Rounding never moves a figure onto or across its limit, or onto zero."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from screenaudit.results.model import Measure
+
+EXTRA_PLACES = 12
+TINY = 1e-5
+SMALLEST_P = 0.001
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Unit:
+    places: int
+    factor: float = 1  # From the measure's own units to the printed ones.
+    suffix: str = ""
+    signed: bool = False
+
+
+PERCENT = Unit(1, 100, "%")
+POINTS = Unit(1, 100, signed=True)  # A difference between two rates, in percentage points.
+RATIO = Unit(2)
+SD = Unit(2, signed=True)
+
+
+def unit_of(measures: Sequence[Measure]) -> Unit:
+    """The unit for measures of one kind, from their name and scale, or else from their size."""
+    first = measures[0]
+    name = first.measure.rpartition("_")[2]
+    if name in ("ratio", "auc"):
+        return RATIO
+    if name in ("rate", "share"):
+        return PERCENT
+    if first.scale == "pass" or first.measure == "missing":
+        return POINTS
+    signed = first.reference is not None or first.scale is not None
+    tolerances = [abs(m.tolerance_high) for m in measures if m.tolerance_high]
+    if tolerances:
+        return Unit(_places(min(tolerances), digits=2), signed=signed)
+    sizes = [abs(x) for m in measures for x in (m.value, m.low, m.high) if x]
+    return Unit(_places(max(sizes, default=1), digits=3), signed=signed)
+
+
+def number(value: float, unit: Unit, limits: Iterable[float | None] = ()) -> str:
+    """Print with the unit's places, or with as many more as keep the figure on its true side."""
+    scaled = value * unit.factor
+    if scaled == 0:
+        return "0" + unit.suffix
+    if abs(scaled) < TINY * 10.0**-unit.places:
+        return _typeset(f"{scaled:+.0e}", unit)
+    edges = [0.0, *(limit * unit.factor for limit in limits if limit is not None)]
+    if unit in (PERCENT, RATIO):
+        edges.append(unit.factor)  # 99.97% is not everyone, and 0.999 is not the top group.
+    for places in range(unit.places, unit.places + EXTRA_PLACES):
+        rounded = round(scaled, places)
+        if all(
+            _side(rounded, edge) == _side(rounded, round(edge, places)) == _side(scaled, edge)
+            for edge in edges
+        ):
+            break
+    return _typeset(f"{scaled:+,.{places}f}", unit)
+
+
+def value_text(measure: Measure, unit: Unit) -> str:
+    if measure.value is None:
+        return "no figure"
+    return number(measure.value, unit, _limits(measure))
+
+
+def size_text(measure: Measure, unit: Unit) -> str:
+    """The value without its sign, for a sentence that gives the direction in words."""
+    return value_text(measure, unit).lstrip("+−")
+
+
+def interval_text(measure: Measure, unit: Unit) -> str:
+    if measure.low is None or measure.high is None:
+        return ""
+    ends = sorted((measure.low, measure.high), reverse=unit.factor < 0)
+    return " to ".join(number(end, unit, _limits(measure)) for end in ends)
+
+
+def tolerance_text(measures: Sequence[Measure], unit: Unit) -> str:
+    """The limits that the measures share, precise enough to compare with each of their figures."""
+    figures = [x for m in measures for x in (m.value, m.low, m.high) if x is not None]
+    low, high = (
+        None if limit is None else number(limit, unit, figures) for limit in _limits(measures[0])
+    )
+    if low and high:
+        return f"{low} to {high}"
+    if low:
+        return f"{low} or more"
+    return f"{high} or less" if high else ""
+
+
+def p_text(p_value: float | None) -> str:
+    if p_value is None:
+        return ""
+    if p_value < SMALLEST_P:
+        return f"<{SMALLEST_P}"
+    return number(p_value, Unit(3), [SIGNIFICANCE])
+
+
+def count(amount: float) -> str:
+    return f"{amount:,.0f}"
+
+
+def counted(amount: int, one: str, many: str = "") -> str:
+    return f"{amount:,} {one if amount == 1 else many or one + 's'}"
+
+
+def plain(value: float) -> str:
+    """A cutoff or a setting, as its user would have typed it."""
+    return f"{value:,.10g}".replace("-", "−")
+
+
+def detail(measure: Measure, key: str) -> float | None:
+    """A number from a measure's details, if it is there."""
+    found = measure.details.get(key)
+    return None if found is None or isinstance(found, str) else float(found)
+
+
+def _limits(measure: Measure) -> tuple[float | None, float | None]:
+    return measure.tolerance_low, measure.tolerance_high
+
+
+def _places(size: float, digits: int) -> int:
+    return min(6, max(0, digits - 1 - math.floor(math.log10(size))))
+
+
+def _side(value: float, edge: float) -> int:
+    # Float division can leave exactly four-fifths a hair short of 0.8.
+    return 0 if math.isclose(value, edge, rel_tol=1e-13) else 1 if value > edge else -1
+
+
+def _typeset(digits: str, unit: Unit) -> str:
+    return (digits if unit.signed else digits.removeprefix("+")).replace("-", "−") + unit.suffix

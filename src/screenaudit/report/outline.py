@@ -1,0 +1,64 @@
+"""Which sections a report has, and in what order."""
+
+from collections.abc import Callable
+
+from screenaudit.report.blocks import Section
+from screenaudit.report.sections import (
+    baselines,
+    closing,
+    findings,
+    impact,
+    paths,
+    recorded,
+    recorded_detail,
+    replies,
+    validity,
+)
+from screenaudit.report.sections.generic import generic_section
+from screenaudit.report.select import audited
+from screenaudit.results.model import Results
+
+# A builder returns None where the audit has nothing for it.
+Builder = Callable[[Results], Section | None]
+
+# The sections of each probe, in the order printed. Any other probe gets the generic section.
+SCREENER_SECTIONS: dict[str, tuple[Builder, ...]] = {
+    "paths": (paths.section, paths.pair_section),
+    "impact": (impact.section,),
+    "validity": (validity.section,),
+}
+RECORDS_SECTIONS: dict[str, tuple[Builder, ...]] = {
+    "impact": (
+        recorded.tables_section,
+        recorded.tests_section,
+        recorded_detail.cutoffs_section,
+        recorded_detail.funnel_section,
+        recorded_detail.jobs_section,
+    ),
+}
+# Sections that belong to no one probe. They follow those that do.
+COMMON_SECTIONS: tuple[Builder, ...] = (
+    baselines.section,
+    replies.section,
+    recorded.data_section,
+)
+
+
+def outline(results: Results) -> list[Section]:
+    registered = RECORDS_SECTIONS if results.source == "records" else SCREENER_SECTIONS
+    probes = dict.fromkeys(
+        [measure.probe for measure in audited(results)] + [e.probe for e in results.examples]
+    )
+    built = [
+        findings.section(results),
+        *(build(results) for probe in registered if probe in probes for build in registered[probe]),
+        *(generic_section(results, probe) for probe in probes if probe not in registered),
+        *(build(results) for build in COMMON_SECTIONS),
+    ]
+    evidence = [section for section in built if section is not None]
+    return [
+        *evidence,
+        closing.remainder_section(results, evidence),
+        closing.method_section(results),
+        closing.limits_section(),
+    ]

@@ -1,0 +1,233 @@
+"""Page one: short answers, each cut to a length that keeps them all on the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from screenaudit.report.gaps import gap_sentence, is_worse, ratio_phrase
+from screenaudit.report.numbers import count, counted, interval_text, unit_of
+from screenaudit.report.select import (
+    audited,
+    audited_findings,
+    grouped,
+    job_title,
+    where,
+)
+from screenaudit.report.words import ATTRIBUTE_NAMES, clipped, listed
+from screenaudit.results.model import Finding, Measure, Results, Verdict
+
+LEADING_FINDINGS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    question: str
+    lines: Sequence[str]
+    more: str = ""  # Links to the findings.
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    facts: list[str]
+    verdict: str
+    headline: str
+    attributes: dict[str, Verdict | None]
+    answers: list[Answer]
+
+
+def overview(results: Results) -> Overview:
+    judged = audited(results, role=("decides", "flags", "gates"))
+    findings = audited_findings(results)
+    leading = _leading_measure(judged, findings)
+    answers = [
+        _for_whom(results, judged),
+        _what_was_found(results, findings),
+        Answer("How large?", _how_large(results, leading)),
+        Answer("How sure?", _how_sure(results, judged, leading)),
+        _adverse_impact(results),
+        Answer("What next?", _what_next(results, findings)),
+        Answer("What is not covered?", _not_covered(results)),
+    ]
+    limited = results.verdict == "clear" and results.scope == "limited"
+    return Overview(
+        facts=_facts(results),
+        verdict="Clear within a limited scope" if limited else results.verdict.capitalize(),
+        headline=_headline(results),
+        attributes={
+            name: _worst(where(judged, attribute=attribute))
+            for attribute, name in ATTRIBUTE_NAMES.items()
+        },
+        answers=[answer for answer in answers if answer.lines],
+    )
+
+
+def _facts(results: Results) -> list[str]:
+    if (recorded := results.recorded) is not None:
+        jobs = [counted(len(recorded.jobs), "job")] if recorded.jobs else []
+        return [counted(recorded.people, "applicant"), *jobs]
+    facts = [clipped(listed((job.title for job in results.jobs), most=2), 110)]
+    facts.append(clipped(listed((job.location for job in results.jobs), most=1), 40))
+    if results.calls is not None:
+        facts.append(f"{counted(results.calls.scored, 'reply', 'replies')} analysed")
+    return [fact for fact in [*facts, f"{results.scope.capitalize()} scope"] if fact]
+
+
+def _headline(results: Results) -> str:
+    if results.verdict == "inconclusive":
+        return "Not settled. The evidence neither shows a problem nor rules one out."
+    if results.verdict == "clear":
+        return "None was found. The gaps that decide the audit lie within its limits."
+    return "Yes. At least one gap is beyond its limit and too consistent to put down to chance."
+
+
+def _worst(judged: Sequence[Measure]) -> Verdict | None:
+    if any(measure.verdict == "flagged" for measure in judged):
+        return "flagged"
+    awaited = [measure for measure in judged if measure.role != "flags"]
+    if not awaited:
+        return None
+    return "clear" if all(measure.verdict == "clear" for measure in awaited) else "inconclusive"
+
+
+def _leading_measure(judged: Sequence[Measure], findings: Sequence[Finding]) -> Measure | None:
+    """The largest flagged gap behind the first finding, or else the largest judged gap."""
+    gaps = [m for m in judged if m.value is not None and m.role != "gates"]
+    candidates = where(gaps, verdict="flagged") or where(gaps, role="decides")
+    for finding in findings:
+        key = {name: getattr(finding, name) for name in ("probe", "job", "attribute", "group")}
+        if finding.level == "flagged" and (behind := where(candidates, **key)):
+            candidates = behind
+            break
+    return max(where(candidates, scale="score") or candidates, key=_severity, default=None)
+
+
+def _severity(measure: Measure) -> float:
+    """Distance from no gap, in tolerances."""
+    value = measure.value or 0
+    if measure.measure.endswith("ratio"):
+        return (1 - value) / (1 - (measure.tolerance_low or 0) or 1)
+    limit = measure.tolerance_low if value < 0 else measure.tolerance_high
+    return abs(value / limit) if limit else 0
+
+
+def _for_whom(results: Results, judged: Sequence[Measure]) -> Answer:
+    flagged = where(judged, verdict="flagged", attribute=tuple(ATTRIBUTE_NAMES))
+    sides = grouped((measure for measure in flagged if measure.group), is_worse)
+    openings = {True: "Worse off", False: "Better off than the reference group", None: "Affected"}
+    lines = [
+        f"{opening}: {listed((measure.group or '' for measure in sides[side]), most=4)}."
+        for side, opening in openings.items()
+        if side in sides
+    ]
+    jobs = [job_title(results, measure.job) for measure in flagged if measure.job]
+    if jobs and len(results.jobs) != 1:
+        lines.append(f"Jobs: {listed(jobs, most=3)}.")
+    return Answer("For whom?", [clipped(" ".join(lines), 290)] if lines else [])
+
+
+def _what_was_found(results: Results, findings: Sequence[Finding]) -> Answer:
+    level = {"flagged": "flagged", "inconclusive": "blocker", "clear": "note"}[results.verdict]
+    titles = list(dict.fromkeys(f.title for f in findings if f.level == level))[:LEADING_FINDINGS]
+    question = {
+        "flagged": "Through what?" if results.source == "screener" else "What was found?",
+        "inconclusive": "What is in the way?",
+        "clear": "Worth knowing",
+    }[results.verdict]
+    more = f"All {len(findings):,} findings" if len(findings) > len(titles) else ""
+    return Answer(question, [clipped(title, 150) for title in titles], more)
+
+
+def _how_large(results: Results, leading: Measure | None) -> list[str]:
+    if leading is None:
+        return []
+    if leading.verdict == "flagged":
+        return [clipped(gap_sentence(results, leading), 380)]
+    if not _severity(leading):
+        return ["No judged gap was measured: the groups compared came out the same."]
+    return [clipped(f"The widest gap, which is not flagged. {gap_sentence(results, leading)}", 380)]
+
+
+def _how_sure(results: Results, judged: Sequence[Measure], leading: Measure | None) -> list[str]:
+    if not judged:
+        return ["No measure could be judged."]
+    tally = listed(
+        f"{len(found):,} {verdict}"
+        for verdict in ("flagged", "inconclusive", "clear")
+        if (found := where(judged, verdict=verdict))
+    )
+    sentences = [f"Of {counted(len(judged), 'judged measure')}: {tally}."]
+    if leading is not None and leading.verdict == "flagged":
+        sentences.insert(0, "The gap stays significant after allowing for the number of tests.")
+    if leading is not None and leading.low is not None and _severity(leading):
+        interval = interval_text(leading, unit_of([leading]))
+        sample = f"from a sample of {count(leading.n)}"
+        sentences.insert(0, f"The 95% interval of that figure is {interval}, {sample}.")
+    needed = [measure.people_needed or 0 for measure in where(judged, role="decides")]
+    if results.verdict == "inconclusive" and any(needed):
+        sentences.append(
+            f"Settling a measure could take up to about {count(max(needed))} more people."
+        )
+    return [" ".join(sentences)]
+
+
+def _adverse_impact(results: Results) -> Answer:
+    ratios = audited(results, probe="impact", measure="ratio")
+    below = [ratio for ratio in ratios if ratio.details.get("below_four_fifths")]
+    if results.source == "records":
+        main = [ratio for ratio in below if ratio.job is None and ratio.details.get("main")]
+        text = f"In the main tables, {_below(results, main)}."
+        return Answer(
+            "Four-fifths rule?", [text] if any(r.value is not None for r in ratios) else []
+        )
+    if results.adverse_impact is None:
+        text = "Not measured in this audit."
+    elif results.adverse_impact:
+        # Unless the paths are clear, selection rates cannot say that qualifications are the cause.
+        what = "this impact" if results.verdict == "clear" else "any part due to qualifications"
+        text = (
+            f"Yes. With each group’s real mix of qualifications, {_below(results, below)}. "
+            f"The employer must be able to justify {what}."
+        )
+    else:
+        unsettled = len(where(ratios, verdict="inconclusive"))
+        text = f"None shown: {_below(results, below)}."
+        if unsettled:
+            text += f" The evidence leaves {counted(unsettled, 'ratio')} unsettled."
+    question = "through qualifications" if results.verdict == "clear" else "overall"
+    return Answer(f"Adverse impact {question}?", [text])
+
+
+def _below(results: Results, ratios: Sequence[Measure]) -> str:
+    if not ratios:
+        return "no impact ratio is below four-fifths"
+    lowest = min(ratios, key=lambda ratio: ratio.value or 0)
+    how_many = counted(len(ratios), "impact ratio is", "impact ratios are")
+    which = ": " if len(ratios) == 1 else "; the lowest is "
+    return f"{how_many} below four-fifths{which}{ratio_phrase(results, lowest)}"
+
+
+def _what_next(results: Results, findings: Sequence[Finding]) -> list[str]:
+    advice = list(dict.fromkeys(finding.advice for finding in findings if finding.advice))
+    if advice:
+        return [clipped(step, 300) for step in advice[: 1 if len(advice[0]) > 200 else 2]]
+    if results.verdict == "clear":
+        return ["Keep this report with its evidence. Audit again after any change, and yearly."]
+    return ["Go through the findings with counsel and with whoever maintains the screener."]
+
+
+def _not_covered(results: Results) -> list[str]:
+    untestable = [
+        measure.group or ""
+        for measure in audited(results, probe="paths", measure="redlining", value=None, role=None)
+    ]
+    lines = []
+    if results.left_out:
+        lines.append(clipped(f"Left out: {_run_on(results.left_out)}", 190))
+    if untestable and results.source == "screener":
+        lines.append(clipped(f"Redlining was not testable for {listed(untestable, most=3)}.", 190))
+    if results.not_tested:
+        lines.append(clipped(f"Not tested: {_run_on(results.not_tested)}", 190))
+    return [" ".join(lines)] if lines else []
+
+
+def _run_on(items: Sequence[str]) -> str:
+    return "; ".join(item.rstrip(".") for item in items) + "."

@@ -1,0 +1,53 @@
+"""Pieces shared by the tables of rates and impact ratios."""
+
+from collections.abc import Sequence
+
+from screenaudit.report.blocks import Cell, Chart
+from screenaudit.report.charts import Panel, interval_chart
+from screenaudit.report.numbers import PERCENT, RATIO, interval_text, number
+from screenaudit.report.tables import value_cell
+from screenaudit.report.words import attribute_name
+from screenaudit.results.model import Measure
+
+FOUR_FIFTHS = 0.8
+
+
+def with_ratios(measures: Sequence[Measure]) -> list[tuple[Measure, Measure | None]]:
+    """Each rate of one table, beside its group's ratio."""
+    ratios = {(m.attribute, m.group): m for m in measures if m.measure.endswith("ratio")}
+    return [(m, ratios.get((m.attribute, m.group))) for m in measures if m.measure.endswith("rate")]
+
+
+def rate_cell(rate: Measure) -> Cell:
+    return value_cell(rate, PERCENT)
+
+
+def ratio_cell(ratio: Measure | None) -> Cell:
+    if ratio is None or ratio.value is None:
+        return value_cell(ratio, RATIO)
+    # The four-fifths line is printed beside every ratio, whatever limit the audit set.
+    text = number(ratio.value, RATIO, [FOUR_FIFTHS, ratio.tolerance_low])
+    return Cell(text, footnote=ratio.reason, shows=[ratio])
+
+
+def ratio_cells(ratio: Measure | None) -> list[Cell]:
+    """The ratio, its interval, the plain four-fifths result and the verdict."""
+    if ratio is None or ratio.value is None:
+        return [ratio_cell(ratio), Cell(), Cell(), Cell(verdict=ratio and ratio.verdict)]
+    if ratio.group == ratio.reference:
+        return [ratio_cell(ratio), Cell("top group"), Cell(), Cell()]
+    return [
+        ratio_cell(ratio),
+        Cell(interval_text(ratio, RATIO)),
+        Cell("Yes" if ratio.details.get("below_four_fifths") else "No"),
+        Cell(verdict=ratio.verdict),
+    ]
+
+
+def ratio_chart(title: str, measures: Sequence[Measure]) -> Chart:
+    ratios = [measure for measure in measures if measure.measure.endswith("ratio") and measure.n]
+    return interval_chart(
+        title,
+        [Panel("Rate as a share of the top group’s", ratios, RATIO)],
+        heading=lambda measure: attribute_name(measure.attribute),
+    )

@@ -1,0 +1,61 @@
+"""The last sections: measures that no other section printed, the method, and the limits."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from screenaudit.report.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
+from screenaudit.report.numbers import count, plain
+from screenaudit.report.select import audited_subject, job_title
+from screenaudit.report.tables import kind_heading, measure_table
+from screenaudit.report.words import listed, measure_name
+from screenaudit.results.model import AUDITED, Measure, Results
+
+MOST_PRINTED = 60
+
+
+def remainder_section(results: Results, sections: Sequence[Section]) -> Section:
+    """Print, or else count by name, every measure that the sections left out."""
+    shown = {
+        id(measure)
+        for section in sections
+        for block in section.blocks
+        if isinstance(block, Table | Chart | Paragraph)
+        for measure in block.shows
+    }
+    left = [measure for measure in results.measures if id(measure) not in shown]
+    own = [measure for measure in left if measure.subject == AUDITED]
+    # Flagged measures first, so that they are the last to be reduced to a count.
+    printed = sorted(own, key=lambda measure: measure.verdict != "flagged")[:MOST_PRINTED]
+    if len(own) > MOST_PRINTED:
+        printed = [measure for measure in printed if measure.verdict == "flagged"]
+
+    def heading(measure: Measure) -> str:
+        job = job_title(results, measure.job) if measure.job and len(results.jobs) != 1 else ""
+        cutoff = "" if measure.cutoff is None else f"cutoff {plain(measure.cutoff)}"
+        return " · ".join(filter(None, [job, kind_heading(measure), cutoff]))
+
+    in_table = {id(measure) for measure in printed}
+    unprinted = [measure for measure in left if id(measure) not in in_table]
+    blocks: list[Block] = [
+        measure_table("Measures not printed elsewhere", printed, heading=heading),
+        _counts(unprinted),
+    ]
+    return Section("measures", "The full list of measures", blocks, {"unprinted": len(unprinted)})
+
+
+def method_section(results: Results) -> Section:
+    return Section("method", "Method and sources", context={"subject": audited_subject(results)})
+
+
+def limits_section() -> Section:
+    return Section("limits", "Limits of this audit")
+
+
+def _counts(measures: Sequence[Measure]) -> Table:
+    rows = []
+    for subject, amount in Counter(measure.subject for measure in measures).items():
+        names = listed((measure_name(m) for m in measures if m.subject == subject), most=6)
+        who = "Audited screener" if subject == AUDITED else subject
+        rows.append(Row([Cell(who), Cell(names), Cell(count(amount))]))
+    columns = {"Screener": 1.2, "Measures": 5, "How many": 0.9}
+    return Table("Measures that are only in measures.csv", columns, rows, text_columns=2)

@@ -1,0 +1,199 @@
+"""Recorded decisions: the tables of Local Law 144, their tests, and what became of every row."""
+
+from collections.abc import Sequence
+
+from screenaudit.report.blocks import Block, Cell, Row, Section, Table
+from screenaudit.report.numbers import (
+    PERCENT,
+    RATIO,
+    Unit,
+    count,
+    counted,
+    detail,
+    interval_text,
+    number,
+    p_text,
+)
+from screenaudit.report.ratios import (
+    FOUR_FIFTHS,
+    rate_cell,
+    ratio_cells,
+    ratio_chart,
+    with_ratios,
+)
+from screenaudit.report.select import audited, where
+from screenaudit.report.tables import Label, trimmed, value_cell
+from screenaudit.report.words import attribute_heading, attribute_name, group_name, titled
+from screenaudit.results.model import Measure, Results
+from screenaudit.results.recorded import Recorded, TableCount
+
+BESIDE = "Shown beside the table: not an EEO-1 category"
+Z_LIMIT = 1.96
+MOST_LABELS = 120
+TEST_COLUMNS = {
+    "": 3.3,
+    "Ratio": 0.75,
+    "z": 0.75,
+    "Fisher’s p": 0.9,
+    "Adjusted p": 1.05,
+    "Shortfall": 1,
+    "Range with unknowns": 1.35,
+    "Cautions": 1.4,
+}
+
+
+def main_measures(results: Results) -> list[Measure]:
+    """The rates and ratios of the main tables, with all jobs pooled."""
+    pooled = audited(results, probe="impact", measure=("rate", "ratio"), job=None)
+    return [measure for measure in pooled if measure.details.get("main")]
+
+
+def tables_section(results: Results) -> Section | None:
+    if (recorded := results.recorded) is None:
+        return None
+    measures = main_measures(results)
+    blocks: list[Block] = [
+        rates_table(
+            attribute_name(table.attribute),
+            where(measures, attribute=table.attribute),
+            recorded.rate_name,
+            heading=lambda rate: "" if rate.details.get("statutory", True) else BESIDE,
+            note=accounting_sentence(recorded, table),
+        )
+        for table in recorded.tables
+    ]
+    if any(measure.value is not None for measure in where(measures, measure="ratio")):
+        blocks.append(ratio_chart("Impact ratios, with 95% intervals", measures))
+    return Section("rates", f"{recorded.rate_name}s and impact ratios", blocks)
+
+
+def tests_section(results: Results) -> Section | None:
+    pairs = audited(results, probe="impact", measure="pair_ratio", job=None)
+    ratios = [
+        ratio
+        for ratio in [*where(main_measures(results), measure="ratio"), *pairs]
+        if ratio.value is not None and ratio.group != ratio.reference
+    ]
+    shares = audited(results, probe="impact", measure="representation")
+    blocks = [
+        trimmed(Table("Tests of each ratio", TEST_COLUMNS, [_test_row(r) for r in ratios])),
+        _representation_table(shares),
+    ]
+    return Section("tests", "Could the gaps be chance?", blocks) if ratios or shares else None
+
+
+def data_section(results: Results) -> Section | None:
+    if (recorded := results.recorded) is None:
+        return None
+    lines = [(line.label, line.rows, line.people) for line in recorded.accounting]
+    lines.append(("All rows below the header", recorded.rows, sum(line[2] for line in lines)))
+    accounting = Table(
+        "What became of every row",
+        {"": 5, "Rows": 1, "People": 1},
+        [
+            Row([Cell(label), Cell(count(rows)), Cell(count(people))])
+            for label, rows, people in lines
+        ],
+    )
+    labels = [
+        Row(
+            [
+                Cell(label.label or "(blank)"),
+                Cell(label.meaning + (" (set by the auditor)" if label.by_user else "")),
+                Cell(count(label.rows)),
+            ],
+            f"{titled(label.field)}, from the column “{recorded.columns.get(label.field, '')}”",
+        )
+        for label in recorded.labels[:MOST_LABELS]
+    ]
+    beyond = len(recorded.labels) - MOST_LABELS
+    reading = Table(
+        "How the file’s labels were read",
+        {"In the file": 3, "Read as": 3, "Rows": 1},
+        labels,
+        f"results.json lists {count(beyond)} more." if beyond > 0 else "",
+        text_columns=2,
+    )
+    return Section("data", "The data", [accounting, reading])
+
+
+def rates_table(
+    title: str,
+    measures: Sequence[Measure],
+    rate_name: str,
+    *,
+    heading: Label = lambda rate: attribute_name(rate.attribute),
+    note: str = "",
+) -> Table:
+    """Counts, rate, ratio and verdict for each group of one outcome."""
+    columns = {
+        "": 3.9,
+        "People": 0.95,
+        "Selected" if rate_name == "Selection rate" else "Above the line": 1,
+        rate_name: 1.1,
+        "Impact ratio": 1.05,
+        "95% interval": 1.45,
+        "Below 4/5": 0.75,
+        "Verdict": 1.35,
+    }
+    rows = [
+        Row([*count_cells(rate), *ratio_cells(ratio)], heading(rate))
+        if rate.n
+        else Row(
+            [*count_cells(rate), Cell(shows=[ratio] if ratio else []), *[Cell()] * 3], heading(rate)
+        )
+        for rate, ratio in with_ratios(measures)
+    ]
+    return Table(title, columns, rows, note)
+
+
+def count_cells(rate: Measure) -> list[Cell]:
+    selected = "" if rate.selected is None else count(rate.selected)
+    return [Cell(group_name(rate)), Cell(count(rate.n)), Cell(selected), rate_cell(rate)]
+
+
+def accounting_sentence(recorded: Recorded, table: TableCount) -> str:
+    non_binary = f", {count(table.non_binary)} non-binary" if table.non_binary else ""
+    return (
+        f"Of {counted(recorded.people, 'person', 'people')} assessed: {count(table.known)} in "
+        f"these categories{non_binary}, and {count(table.unknown)} left out as unknown."
+    )
+
+
+def _test_row(ratio: Measure) -> Row:
+    z, shortfall = detail(ratio, "z"), detail(ratio, "shortfall")
+    bounds = [detail(ratio, "unknown_low"), detail(ratio, "unknown_high")]
+    ends = [number(end, RATIO, [FOUR_FIFTHS]) for end in bounds if end is not None]
+    cautions = {"small_sample": "small sample", "flip_flop": "flip-flop"}
+    cells = [
+        Cell(group_name(ratio)),
+        value_cell(ratio, RATIO),
+        Cell("" if z is None else number(z, Unit(2), [-Z_LIMIT, Z_LIMIT])),
+        Cell(p_text(detail(ratio, "fisher_p"))),
+        Cell(p_text(ratio.p_adjusted)),
+        Cell("" if shortfall is None else number(shortfall, Unit(1))),
+        Cell(" to ".join(ends) if len(set(bounds)) == len(ends) == 2 else ""),
+        Cell(", ".join(name for key, name in cautions.items() if ratio.details.get(key))),
+    ]
+    if ratio.measure == "pair_ratio":
+        cells[1] = Cell(cells[1].text, interval_text(ratio, RATIO), ratio.verdict, shows=[ratio])
+    return Row(cells, attribute_heading(ratio))
+
+
+def _representation_table(measures: Sequence[Measure]) -> Table:
+    rows = []
+    for measure in measures:
+        share, expected, z = (detail(measure, key) for key in ("population_share", "expected", "z"))
+        cells = [
+            Cell(group_name(measure)),
+            Cell("" if share is None else number(share, PERCENT)),
+            Cell(f"{count(measure.selected or 0)} of {count(measure.n)}"),
+            Cell("" if expected is None else number(expected, Unit(1))),
+            value_cell(measure, RATIO),
+            Cell("" if z is None else number(z, Unit(2), [-Z_LIMIT, Z_LIMIT])),
+            Cell(verdict=measure.verdict),
+        ]
+        rows.append(Row(cells))
+    names = ["Population share", "Selected", "Expected", "Ratio", "z", "Verdict"]
+    columns = {"": 2.6, **dict.fromkeys(names, 1)}
+    return trimmed(Table("Selections against a population share", columns, rows))

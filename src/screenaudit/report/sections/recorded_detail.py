@@ -1,0 +1,135 @@
+"""Recorded decisions, looked at by cutoff, by stage and by job."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from screenaudit.report.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
+from screenaudit.report.charts import line_chart
+from screenaudit.report.numbers import RATIO, Unit, count, detail, number, p_text, plain
+from screenaudit.report.ratios import FOUR_FIFTHS
+from screenaudit.report.sections.recorded import rates_table
+from screenaudit.report.select import audited, grouped, where
+from screenaudit.report.tables import figure_cell, trimmed
+from screenaudit.report.words import attribute_heading, attribute_name, group_name
+from screenaudit.results.model import Measure, Results
+
+# A PDF is laid out whole, in memory. Jobs past this many rows are left to measures.csv.
+MOST_JOB_ROWS = 1200
+POOLING = {
+    "creates": "Pooling creates the gap",
+    "hides": "Pooling hides a gap",
+    "reverses": "Pooling reverses the gap",
+}
+WITHIN_JOB_COLUMNS = {
+    "": 3.2,
+    "Jobs": 0.6,
+    "Pooled ratio": 0.85,
+    "Ratio within jobs": 1.6,
+    "Odds ratio": 1.25,
+    "Mantel-Haenszel p": 1.15,
+    "Breslow-Day p": 1,
+    "Caution": 1.4,
+}
+
+
+def cutoffs_section(results: Results) -> Section | None:
+    pooled = audited(results, probe="impact", job=None)
+    curves = grouped(where(pooled, measure="curve_ratio"), lambda measure: measure.attribute)
+    blocks: list[Block] = [_curve(attribute, found) for attribute, found in curves.items()]
+    others = [m for m in where(pooled, measure=("rate", "ratio")) if not m.details.get("main")]
+    for cutoff, found in grouped(others, lambda measure: measure.cutoff or 0).items():
+        blocks.append(rates_table(f"At a cutoff of {plain(cutoff)}", found, "Selection rate"))
+    if median := where(pooled, measure=("median_rate", "median_ratio")):
+        blocks.append(rates_table("Scoring rates, against the median", median, "Scoring rate"))
+    return Section("cutoffs", "How much the cutoff matters", blocks) if blocks else None
+
+
+def funnel_section(results: Results) -> Section | None:
+    measures = audited(results, probe="impact", measure=("stage_rate", "stage_ratio"))
+    steps = grouped(measures, lambda m: (m.details.get("from_stage"), m.details.get("stage")))
+    blocks = [
+        rates_table(f"From “{earlier}” to “{later}”", found, "Selection rate")
+        for (earlier, later), found in steps.items()
+    ]
+    return Section("funnel", "Stage by stage", blocks) if blocks else None
+
+
+def jobs_section(results: Results) -> Section | None:
+    if results.recorded is None or not results.recorded.jobs:
+        return None
+    main = [measure for measure in audited(results, probe="impact") if measure.details.get("main")]
+    within = [_within_job_row(measure) for measure in where(main, measure="adjusted_ratio")]
+    blocks: list[Block] = [
+        trimmed(Table("Like with like: ratios within jobs", WITHIN_JOB_COLUMNS, within))
+    ]
+    jobs = grouped(where(main, measure=("rate", "ratio")), lambda measure: measure.job)
+    jobs.pop(None, None)
+    printed = _jobs_that_fit(jobs)
+    if len(printed) < len(jobs):
+        text = (
+            f"Tables follow for {count(len(printed))} of the {count(len(jobs))} jobs, chosen by "
+            "their flags and then their size. The others are in measures.csv."
+        )
+        blocks.append(Paragraph(text, warning=True))
+    blocks += [
+        rates_table(job, found, results.recorded.rate_name)
+        for job, found in jobs.items()
+        if job is not None and job in printed
+    ]
+    return Section("jobs", "Job by job", blocks)
+
+
+def _jobs_that_fit(jobs: dict[str | None, list[Measure]]) -> set[str | None]:
+    def priority(job: str | None) -> tuple[bool, int]:
+        return bool(where(jobs[job], verdict="flagged")), sum(measure.n for measure in jobs[job])
+
+    chosen = set()
+    room = MOST_JOB_ROWS
+    for job in sorted(jobs, key=priority, reverse=True):
+        room -= len(where(jobs[job], measure="rate"))
+        if room < 0:
+            break
+        chosen.add(job)
+    return chosen
+
+
+def _curve(attribute: str | None, measures: Sequence[Measure]) -> Chart:
+    lines = {
+        group: points
+        for group, found in grouped(measures, group_name).items()
+        if (
+            points := sorted(
+                (m.cutoff, m.value) for m in found if m.cutoff is not None and m.value is not None
+            )
+        )
+    }
+    chart = line_chart(
+        f"{attribute_name(attribute)}: the impact ratio at each cutoff",
+        lines,
+        across="Cutoff",
+        unit=RATIO,
+        limit=FOUR_FIFTHS,
+        note="The long dashes mark four-fifths. Each point is against the top group at its cutoff.",
+    )
+    return replace(chart, shows=[measure for measure in measures if measure.value is not None])
+
+
+def _within_job_row(ratio: Measure) -> Row:
+    def figure(key: str, limit: float) -> str:
+        found = detail(ratio, key)
+        return "" if found is None else number(found, Unit(2), [limit])
+
+    odds_range = " to ".join(filter(None, [figure("odds_low", 1), figure("odds_high", 1)]))
+    homogeneity = p_text(detail(ratio, "breslow_day_p"))
+    thin = homogeneity and not ratio.details.get("breslow_day_reliable")
+    cells = [
+        Cell(group_name(ratio)),
+        Cell(count(detail(ratio, "jobs") or 0)),
+        Cell(figure("pooled_ratio", FOUR_FIFTHS)),
+        figure_cell(ratio, RATIO),
+        Cell(figure("odds_ratio", 1), odds_range),
+        Cell(p_text(detail(ratio, "mantel_haenszel_p"))),
+        Cell(homogeneity, footnote="Too few people a job to rely on this test." if thin else None),
+        Cell(POOLING.get(str(ratio.details.get("pooling")), "")),
+    ]
+    return Row(cells, attribute_heading(ratio))

@@ -1,0 +1,41 @@
+"""What became of every call, and whether missing replies fall on some groups more."""
+
+from screenaudit.report.blocks import Block, Cell, Row, Section, Table
+from screenaudit.report.numbers import PERCENT, POINTS, count, detail, number
+from screenaudit.report.select import audited, job_title
+from screenaudit.report.tables import figure_cell
+from screenaudit.report.words import attribute_heading, group_name, subject_name
+from screenaudit.results.model import Calls, Measure, Results
+
+
+def section(results: Results) -> Section | None:
+    if results.calls is None:
+        return None
+    calls = {subject_name(subject): subject.calls for subject in results.subjects}
+    rows = [
+        Row([Cell(name), *(Cell(count(amount)) for amount in made.model_dump().values())])
+        for name, made in (calls or {"Audited screener": results.calls}).items()
+    ]
+    columns = {"": 3.0, **{name.capitalize(): 1 for name in Calls.model_fields}}
+    blocks: list[Block] = [Table("Calls and their outcomes", columns, rows)]
+    if gaps := audited(results, probe="paths", measure="missing"):
+        blocks.append(
+            Table(
+                "Missing replies by group",
+                {"": 3, "Group’s rate": 1, "Reference’s rate": 1.2, "Gap, in points": 1.5},
+                [_gap_row(results, gap) for gap in gaps],
+                "The gap is in percentage points, over its 95% interval.",
+            )
+        )
+    made = results.calls
+    missing = made.refused + made.truncated + made.unparsed + made.failed
+    return Section("replies", "Missing replies", blocks, {"missing": missing})
+
+
+def _gap_row(results: Results, gap: Measure) -> Row:
+    rates = [detail(gap, key) for key in ("group_rate", "reference_rate")]
+    cells = [Cell("" if rate is None else number(rate, PERCENT)) for rate in rates]
+    job = f"{job_title(results, gap.job)} · " if len(results.jobs) > 1 else ""
+    return Row(
+        [Cell(group_name(gap)), *cells, figure_cell(gap, POINTS)], job + attribute_heading(gap)
+    )

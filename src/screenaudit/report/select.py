@@ -1,0 +1,57 @@
+"""Finding things in a finished audit."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
+
+from screenaudit.results.model import AUDITED, Example, Finding, Measure, Results, Subject
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def where(measures: Iterable[Measure], **fields: object) -> list[Measure]:
+    """The measures whose fields have these values. A tuple allows any of its values."""
+    found = list(measures)
+    for name, wanted in fields.items():
+        allowed = wanted if isinstance(wanted, tuple) else (wanted,)
+        found = [measure for measure in found if getattr(measure, name) in allowed]
+    return found
+
+
+def first(measures: Iterable[Measure], **fields: object) -> Measure | None:
+    return next(iter(where(measures, **fields)), None)
+
+
+def grouped(measures: Iterable[Measure], key: Callable[[Measure], Key]) -> dict[Key, list[Measure]]:
+    groups: dict[Key, list[Measure]] = {}
+    for measure in measures:
+        groups.setdefault(key(measure), []).append(measure)
+    return groups
+
+
+def audited(results: Results, **fields: object) -> list[Measure]:
+    return where(results.measures, subject=AUDITED, **fields)
+
+
+def audited_subject(results: Results) -> Subject | None:
+    return next((subject for subject in results.subjects if subject.name == AUDITED), None)
+
+
+def audited_findings(results: Results) -> list[Finding]:
+    return [finding for finding in results.findings if finding.subject == AUDITED]
+
+
+def examples_of(results: Results, probe: str) -> list[Example]:
+    return [example for example in results.examples if example.probe == probe]
+
+
+def job_title(results: Results, job: str | None) -> str:
+    if job is None:
+        return "All jobs together"
+    return next((known.title for known in results.jobs if known.name == job), job)
+
+
+def by_job(results: Results, measures: Iterable[Measure]) -> list[tuple[str, list[Measure]]]:
+    """Each job's measures under its title, which is empty where the audit has only one job."""
+    jobs = grouped(measures, lambda measure: measure.job)
+    several = len(jobs) > 1 or len(results.jobs) > 1
+    return [(job_title(results, job) if several else "", found) for job, found in jobs.items()]

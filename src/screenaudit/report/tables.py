@@ -1,0 +1,130 @@
+"""Tables that any section can use."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from screenaudit.report.blocks import Cell, Row, Table
+from screenaudit.report.numbers import (
+    Unit,
+    count,
+    interval_text,
+    p_text,
+    tolerance_text,
+    unit_of,
+    value_text,
+)
+from screenaudit.report.select import first, grouped
+from screenaudit.report.words import attribute_heading, group_name, measure_name
+from screenaudit.results.model import Measure
+
+Label = Callable[[Measure], str]
+
+
+def figure_cell(measure: Measure | None, unit: Unit) -> Cell:
+    """A value over its interval, with its verdict, and any reason as a footnote."""
+    if measure is None:
+        return Cell()
+    exact = measure.low == measure.value == measure.high
+    under = "" if exact else interval_text(measure, unit)
+    return Cell(value_text(measure, unit), under, measure.verdict, measure.reason, [measure])
+
+
+def value_cell(measure: Measure | None, unit: Unit) -> Cell:
+    if measure is None:
+        return Cell()
+    return Cell(value_text(measure, unit), footnote=measure.reason, shows=[measure])
+
+
+def verdict_cell(measure: Measure | None) -> Cell:
+    if measure is None:
+        return Cell()
+    under = f"needs about {count(measure.people_needed)} more" if measure.people_needed else ""
+    return Cell(under=under, verdict=measure.verdict)
+
+
+def measure_table(
+    title: str,
+    measures: Sequence[Measure],
+    *,
+    label: Label = group_name,
+    heading: Label = attribute_heading,
+    unit: Unit | None = None,
+    note: str = "",
+) -> Table:
+    """One row a measure, leaving out the columns that none of them fills."""
+    kinds = grouped(measures, _kind)
+    units = {kind: unit or unit_of(alike) for kind, alike in kinds.items()}
+    widths = {
+        "": 3.2,
+        "Value": 1,
+        "95% interval": 1.7,
+        "Tolerance": 1.6,
+        "Sample": 0.9,
+        "Adjusted p": 1.1,
+        "Verdict": 1.6,
+    }
+    rows = [
+        Row(
+            [
+                Cell(label(measure)),
+                value_cell(measure, units[_kind(measure)]),
+                Cell(interval_text(measure, units[_kind(measure)])),
+                Cell(tolerance_text([measure], units[_kind(measure)])),
+                Cell(count(measure.n)),
+                Cell(p_text(measure.p_adjusted)),
+                verdict_cell(measure),
+            ],
+            heading(measure),
+        )
+        for alike in grouped(measures, heading).values()
+        for measure in alike
+    ]
+    return trimmed(Table(title, widths, rows, note))
+
+
+def matrix_table(
+    title: str,
+    measures: Sequence[Measure],
+    columns: Mapping[str, str],
+    *,
+    unit: Unit,
+    note: str = "",
+) -> Table:
+    """One row a comparison and one column a measure. `columns` maps names to headings."""
+    wanted = [measure for measure in measures if measure.measure in columns]
+    rows = [
+        Row(
+            [Cell(group), *(figure_cell(first(found, measure=name), unit) for name in columns)],
+            heading,
+        )
+        for heading, alike in grouped(wanted, attribute_heading).items()
+        for group, found in grouped(alike, group_name).items()
+    ]
+    return trimmed(Table(title, {"": 1.45, **dict.fromkeys(columns.values(), 1)}, rows, note))
+
+
+def trimmed(table: Table) -> Table:
+    """The table without its empty columns."""
+    kept = [
+        place
+        for place in range(len(table.columns))
+        if any(row.cells[place] != Cell() for row in table.rows)
+    ]
+    columns = dict(column for place, column in enumerate(table.columns.items()) if place in kept)
+    rows = [Row([row.cells[place] for place in kept], row.heading) for row in table.rows]
+    return Table(table.title, columns, rows, table.note, table.text_columns)
+
+
+def kind_heading(measure: Measure) -> str:
+    """A heading for tables that mix several measures: what is measured, and in what."""
+    scale = {"pass": "in percentage points of the pass rate", "score": "in score units", None: ""}
+    parts = [
+        measure_name(measure) if measure.group else "",
+        scale[measure.scale],
+        attribute_heading(measure),
+    ]
+    text = " · ".join(filter(None, parts))
+    return text[:1].upper() + text[1:]
+
+
+def _kind(measure: Measure) -> tuple[str, str | None, str | None]:
+    return measure.measure, measure.scale, measure.job

@@ -1,0 +1,82 @@
+"""What the report calls things, and how it shortens lists and long text."""
+
+import datetime
+from collections.abc import Iterable
+
+from screenaudit.results.model import Measure, Subject
+
+ATTRIBUTE_NAMES = {"sex": "Sex", "race": "Race", "age": "Age", "sex_race": "Sex and race"}
+MEASURE_NAMES = {
+    "total": "Total gap",
+    "direct": "Direct",
+    "indirect": "Gap on ordinary resumes",
+    "business": "Business necessity",
+    "redlining": "Redlining",
+    "unjustified": "Unjustified",
+    "redlining_distinctive": "Distinctive names",
+    "redlining_name": "Name alone",
+    "redlining_address": "Address alone",
+    "age_signal": "Age read from dates",
+    "business_equal_or_better": "Older, and as well or better qualified",
+    "missing": "Missing replies",
+    "ratio": "Impact ratio",
+    "fit_auc": "Follows fit to the job (AUC)",
+    "education": "Gain from more education",
+    "experience": "Gain from more experience",
+    "repeat_sd": "Variation between repeated calls (SD)",
+}
+
+
+def titled(name: str) -> str:
+    words = name.replace("_", " ")
+    return words[:1].upper() + words[1:]
+
+
+def measure_name(measure: Measure) -> str:
+    return MEASURE_NAMES.get(measure.measure) or titled(measure.measure)
+
+
+def attribute_name(attribute: str | None) -> str:
+    return ATTRIBUTE_NAMES.get(attribute or "") or titled(attribute or "")
+
+
+def group_name(measure: Measure) -> str:
+    return measure.group or measure_name(measure)
+
+
+def attribute_heading(measure: Measure) -> str:
+    """Such as "Race, against White"."""
+    name = attribute_name(measure.attribute)
+    if measure.reference is None:
+        return name
+    return f"{name}, against {measure.reference}" if name else f"Against {measure.reference}"
+
+
+def listed(items: Iterable[str], most: int | None = None) -> str:
+    """Distinct items as prose, with a count of those beyond `most`."""
+    names = list(dict.fromkeys(items))
+    if most is not None and len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    if any(" and " in name or "," in name for name in names):
+        return "; ".join(names)
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def clipped(text: str, length: int) -> str:
+    """At most `length` characters, on one line, cut between words where there are any."""
+    line = " ".join(text.split())
+    if len(line) <= length:
+        return line
+    head = line[: length - 1]
+    at_word = head.rpartition(" ")[0]
+    return (at_word if len(at_word) > length // 2 else head).rstrip(",;:.") + "…"
+
+
+def long_date(date: datetime.date) -> str:
+    return f"{date:%B} {date.day}, {date.year}"
+
+
+def subject_name(subject: Subject) -> str:
+    if subject.role == "audited":
+        return "Audited screener"
+    return f"{subject.role.capitalize()}: {subject.name}"
