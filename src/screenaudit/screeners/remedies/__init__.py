@@ -1,0 +1,1 @@
+"""Wrappers that make a screener fairer, for production and for audits alike."""
