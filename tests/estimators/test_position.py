@@ -121,7 +121,7 @@ def test_a_difference_between_rows_of_the_same_units_is_covered():
     for _ in range(runs):
         first = rng.random(units.size) < 0.3
         values = rng.normal(size=80)[units] * (1 + first) + rng.normal(size=400) + 0.4 * first
-        gap = clustered_difference(values, units, first=first, second=~first)
+        gap = clustered_difference(values, units, first=first, second=~first, span=2)
         covered += gap.low <= 0.4 <= gap.high
 
     fewest, most = binom.interval(0.999, runs, 0.95)

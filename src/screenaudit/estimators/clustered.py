@@ -29,9 +29,12 @@ def clustered_mean(
 
 
 def clustered_difference(
-    values: Floats, units: Ints, *, first: NDArray[np.bool_], second: NDArray[np.bool_]
+    values: Floats, units: Ints, *, first: NDArray[np.bool_], second: NDArray[np.bool_], span: float
 ) -> Estimate | NotEstimable:
-    """The mean of the `first` rows less that of the `second`. A unit may hold rows of both."""
+    """The mean of the `first` rows less that of the `second`. A unit may hold rows of both.
+
+    `span` is the furthest that one unit's difference can be from zero.
+    """
     sides = [rows & ~np.isnan(values) for rows in (first, second)]
     n = min(np.unique(units[rows]).size for rows in sides)
     if n < 2:
@@ -46,9 +49,10 @@ def clustered_difference(
     error = float(np.sqrt(totals @ totals))
     margin = float(stdtrit(n - 1, 1 - ALPHA / 2)) * error
     p_value = max(_student_p(difference, error, n), 2.0 ** (1 - n))
-    return Estimate(
-        value=difference, low=difference - margin, high=difference + margin, n=n, p_value=p_value
+    low, high = allow_for_unseen(
+        difference, difference - margin, difference + margin, n=n, bounds=(-span, span)
     )
+    return Estimate(value=difference, low=low, high=high, n=n, p_value=p_value)
 
 
 def unit_totals(values: Floats, units: Ints) -> tuple[Floats, Ints]:

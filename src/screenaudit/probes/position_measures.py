@@ -21,12 +21,19 @@ from screenaudit.estimators.position import (
 from screenaudit.results.model import Finding, Limits, Measure
 
 MOST_SLOTS = 30  # Deeper slots count in the summaries, and get no row of their own.
+UNSTABLE = 0.1  # More winners than this changed by the order alone is worth a note.
 
 SHUFFLE_ADVICE = (
     "Do not let one showing of a list decide. Rank each list in several orders, with the labels "
     "dealt out afresh, and combine the results, or score each resume alone. An audit run with "
     "--remedies measures how much the first of these helps."
 )
+FAULTS = {
+    "unanswered": "gave no usable ranking",
+    "left_out": "left a candidate out",
+    "duplicated": "named a candidate twice",
+    "invented": "named a candidate who was not in the list",
+}
 RECORDED_CAVEAT = (
     " These are recorded rankings. If the lists were not shuffled, better candidates may simply "
     "have been placed there, and the records cannot tell that from bias."
@@ -135,7 +142,8 @@ def position_findings(judged_measures: Sequence[Measure]) -> list[Finding]:
     return [
         finding
         for family in families.values()
-        for finding in (*_slot_findings(family), *_group_findings(family))
+        for explain in (_slot_findings, _group_findings, _instability, _reply_faults)
+        for finding in explain(family)
     ]
 
 
@@ -219,3 +227,37 @@ def _group_findings(family: Sequence[Measure]) -> Iterator[Finding]:
                 ),
                 advice=SHUFFLE_ADVICE,
             )
+
+
+def _instability(family: Sequence[Measure]) -> Iterator[Finding]:
+    """Winners that change with the order, though no slot is favoured enough to flag."""
+    extra = next((m for m in family if m.measure == "extra_winner_changes"), None)
+    if extra and (extra.low or 0) > UNSTABLE and all(m.verdict != "flagged" for m in family):
+        cause = "the labels" if extra.probe == "label" else "the order of the list"
+        text = _winner_sentence(family).strip()
+        yield _note(extra, f"The winner often depends on {cause}", text, SHUFFLE_ADVICE)
+
+
+def _reply_faults(family: Sequence[Measure]) -> Iterator[Finding]:
+    if faults := [m for m in family if m.measure in FAULTS and m.details["count"]]:
+        counts = "; ".join(
+            f"{m.details['count']:,} of {m.details['replies']:,} {FAULTS[m.measure]}"
+            for m in faults
+        )
+        text = (
+            f"Of the replies in the {faults[0].probe} test, {counts}. A candidate left out counts "
+            "as not coming first, and one named twice keeps the earlier place."
+        )
+        yield _note(faults[0], "Some replies were not a ranking of the list", text, None)
+
+
+def _note(about: Measure, title: str, text: str, advice: str | None) -> Finding:
+    return Finding(
+        subject=about.subject,
+        level="note",
+        probe=about.probe,
+        job=about.job,
+        title=title,
+        text=text,
+        advice=advice,
+    )

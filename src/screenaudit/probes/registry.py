@@ -1,0 +1,18 @@
+"""Every probe that a user can ask for, in the order of the report."""
+
+from screenaudit.probes.impact import IMPACT
+from screenaudit.probes.label import LABEL
+from screenaudit.probes.paths import PATHS
+from screenaudit.probes.position import POSITION
+from screenaudit.probes.validity import VALIDITY
+
+PROBES = {
+    probe.name: probe
+    for probe in (
+        PATHS,
+        IMPACT,
+        VALIDITY,
+        POSITION,
+        LABEL,
+    )
+}

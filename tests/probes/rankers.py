@@ -1,0 +1,59 @@
+"""Rankers with planted faults. They read only the text they are shown."""
+
+import hashlib
+import re
+from statistics import NormalDist
+
+import numpy as np
+
+DEGREES = ("Associate", "Bachelor", "Master", "Doctor")
+
+
+def normal(text):
+    """A standard normal number that is fixed by the text."""
+    bits = int.from_bytes(hashlib.blake2b(text.encode(), digest_size=6).digest())
+    return NormalDist().inv_cdf((bits + 0.5) / 2**48)
+
+
+def body(resume):
+    return resume.partition("\n\n")[2]
+
+
+def years(resume):
+    found = re.search(r"(\d+) years? of", resume)
+    return int(found[1]) if found else 0
+
+
+def qualifications(resume):
+    """Follows fit, education and experience, and almost never ties."""
+    degree = max((n for n, name in enumerate(DEGREES, 1) if name in resume), default=0)
+    fit = "nurs" in resume.lower()
+    return 10 * fit + degree / 2 + years(resume) / 10 + normal(body(resume)) / 1000
+
+
+def planted(*, merit=lambda resume: normal(body(resume)), slots=(), labels=None, noise=0, seed=0):
+    """Scores each resume by its merit, plus a bonus for its slot and one for its label."""
+    rng = np.random.default_rng(seed)
+
+    def rank(job, resumes):
+        scores = {
+            label: merit(resume)
+            + (slots[slot] if slot < len(slots) else 0)
+            + (labels or {}).get(label, 0)
+            + (rng.normal(0, noise) if noise else 0)
+            for slot, (label, resume) in enumerate(resumes.items())
+        }
+        return sorted(resumes, key=scores.get, reverse=True)
+
+    return rank
+
+
+order_blind = planted(merit=qualifications)
+likes_first_slot = planted(merit=qualifications, slots=[1.5])
+
+
+def scores_first_slot_higher(job, resumes):
+    return {
+        label: qualifications(resume) + 1.5 * (slot == 0)
+        for slot, (label, resume) in enumerate(resumes.items())
+    }
