@@ -1,0 +1,1 @@
+"""The causal split of recorded outcomes, as measures and findings."""

@@ -1,0 +1,224 @@
+"""Path effects as measures, withheld or qualified where the data cannot carry them."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from screenaudit.audit.causal.table import FEWEST_IN_GROUP, Outcome, Table
+from screenaudit.estimators.estimate import Estimate
+from screenaudit.estimators.observational.basis import has_many_levels
+from screenaudit.estimators.observational.paths import Overlap, PathEffects, path_effects
+from screenaudit.estimators.observational.sample import Column, Comparison
+from screenaudit.estimators.verdicts import within_tolerance
+from screenaudit.results.model import Limits, Measure, Role
+
+EFFECTS = ("total", "direct", "indirect", "business", "redlining", "unjustified")
+ROLES: dict[str, Role] = {"direct": "flags", "redlining": "decides", "unjustified": "decides"}
+ORDER_MATTERS = ("business", "redlining", "unjustified")
+
+FEWEST_EVENTS = 10  # Passes, and failures, that a group's size must lead one to expect.
+WEAK_CLIPPED_SHARE, MOST_CLIPPED_SHARE = 0.02, 0.1
+FEWEST_EFFECTIVE = 15
+RARE_LEVEL, MOST_RARE_SHARE = 10, 0.1
+
+NOT_SUPPLIED = {
+    "business": "No business column was given.",
+    "redlining": "No proxy column was given.",
+    "indirect": "No business or proxy column was given.",
+}
+
+
+def path_measures(
+    table: Table, limits: Limits, job: str | None, *, proxies_first: bool = False
+) -> list[Measure]:
+    """Six effects for each comparison and scale."""
+    large = [comparison for comparison in table.comparisons if _large_enough(comparison)]
+    found = iter(path_effects(table.sample, large) if large else ())
+    measures = []
+    for comparison in table.comparisons:
+        effects = next(found) if _large_enough(comparison) else None
+        for place, outcome in enumerate(table.outcomes):
+            for name in EFFECTS:
+                measure = _blank(table, comparison, outcome, name, limits, job)
+                if reason := _why_not(table, comparison, outcome, name):
+                    measure = measure.model_copy(update={"reason": reason})
+                if effects is not None:
+                    measure = _with_overlap(measure, effects)
+                if effects is not None and measure.reason is None:
+                    orders = [effects.business_first[place], effects.proxies_first[place]]
+                    first, second = orders[::-1] if proxies_first else orders
+                    measure = _with_estimate(measure, first[name], outcome)
+                    if name in ORDER_MATTERS and table.sample.business and table.sample.proxies:
+                        measure = _with_other_order(measure, second[name])
+                    measure = _with_caveats(measure, table)
+                measures.append(measure)
+    return measures
+
+
+def thin_columns(columns: Sequence[Column]) -> list[str]:
+    """Columns with many rows at values too rare for their effect to be learned."""
+    return [
+        column.name
+        for column in filter(has_many_levels, columns)
+        if np.mean(np.bincount(column.codes)[column.codes] < RARE_LEVEL) > MOST_RARE_SHARE
+    ]
+
+
+def quoted(names: Sequence[str]) -> str:
+    return ", ".join(f"“{name}”" for name in names)
+
+
+def _smaller_size(comparison: Comparison) -> int:
+    return int(min(comparison.in_group.sum(), (~comparison.in_group).sum()))
+
+
+def _large_enough(comparison: Comparison) -> bool:
+    return _smaller_size(comparison) >= FEWEST_IN_GROUP
+
+
+def _supplied(table: Table, name: str) -> bool:
+    business, proxies = table.sample.business, table.sample.proxies
+    paths = {"business": business, "redlining": proxies, "indirect": business + proxies}
+    return bool(paths.get(name, True))
+
+
+def _blank(
+    table: Table,
+    comparison: Comparison,
+    outcome: Outcome,
+    name: str,
+    limits: Limits,
+    job: str | None,
+) -> Measure:
+    reference_mean = float(outcome.values[comparison.rows[~comparison.in_group]].mean())
+    low, high = outcome.tolerance(limits, reference_mean)
+    return Measure(
+        probe="paths",
+        measure=name,
+        job=job,
+        attribute=comparison.attribute,
+        group=comparison.group,
+        reference=comparison.reference,
+        scale=outcome.scale,
+        value=None,
+        n=comparison.rows.size,
+        role=ROLES.get(name) if _supplied(table, name) else None,
+        tolerance_low=low,
+        tolerance_high=high,
+        cutoff=outcome.cutoff,
+        details={
+            "group_n": int(comparison.in_group.sum()),
+            "reference_n": int((~comparison.in_group).sum()),
+            "reference_rate" if outcome.scale == "pass" else "reference_mean": reference_mean,
+        },
+    )
+
+
+def _why_not(table: Table, comparison: Comparison, outcome: Outcome, name: str) -> str | None:
+    size, values = _smaller_size(comparison), outcome.values[comparison.rows]
+    if not _supplied(table, name):
+        return NOT_SUPPLIED[name]
+    if size < FEWEST_IN_GROUP:
+        return (
+            f"Too few people: the split needs {FEWEST_IN_GROUP} in each group, and one has {size}."
+        )
+    if values.min() == values.max():
+        return "Everyone in both groups had the same outcome, so there is no gap to split."
+    if outcome.scale == "pass" and size * min(values.mean(), 1 - values.mean()) < FEWEST_EVENTS:
+        return (
+            f"Too few people: at a pass rate of {values.mean():.1%}, a group of {size:,} is "
+            f"expected to hold under {FEWEST_EVENTS} who {'pass' if values.mean() < 0.5 else 'fail'}."
+        )
+    return None
+
+
+def _grade(overlap: Overlap) -> Literal["good", "weak", "none"]:
+    if overlap.clipped_share > MOST_CLIPPED_SHARE or overlap.effective_n < FEWEST_EFFECTIVE:
+        return "none"
+    return "weak" if overlap.clipped_share > WEAK_CLIPPED_SHARE else "good"
+
+
+def _with_overlap(measure: Measure, effects: PathEffects) -> Measure:
+    overlap = effects.background_overlap if measure.measure == "total" else effects.overlap
+    details = {
+        "overlap": _grade(overlap),
+        "clipped_count": overlap.clipped_count,
+        "clipped_share": overlap.clipped_share,
+        "effective_n": overlap.effective_n,
+    }
+    reason = measure.reason
+    if reason is None and _grade(overlap) == "none":
+        if _grade(effects.background_overlap) == "none":
+            lost = "the group from the context columns and the other attributes"
+        else:
+            lost = f"the direct path from the path through {quoted(effects.separating)}"
+        reason = (
+            f"These data cannot separate {lost}: the groups barely overlap. Propensities were "
+            f"clipped for {overlap.clipped_count:,} of {measure.n:,} people, and the effective "
+            f"sample size is {overlap.effective_n:,.0f}."
+        )
+    return measure.model_copy(update={"details": measure.details | details, "reason": reason})
+
+
+def _with_estimate(measure: Measure, estimate: Estimate, outcome: Outcome) -> Measure:
+    details = dict(measure.details)
+    if isinstance(rate := details.get("reference_rate"), float) and rate:
+        details["ratio"] = 1 + estimate.value / rate
+    return measure.model_copy(
+        update={
+            "value": estimate.value,
+            "low": estimate.low,
+            "high": estimate.high,
+            "p_value": estimate.p_value,
+            "standardised": estimate.value / outcome.spread,
+            "details": details,
+        }
+    )
+
+
+def _with_other_order(measure: Measure, other: Estimate) -> Measure:
+    def contained(low: float | None, high: float | None) -> bool:
+        return within_tolerance(measure, low) and within_tolerance(measure, high)
+
+    details = {
+        "other_order_value": other.value,
+        "other_order_low": other.low,
+        "other_order_high": other.high,
+    }
+    reason = None
+    if (
+        measure.role
+        and contained(measure.low, measure.high)
+        and not contained(other.low, other.high)
+    ):
+        reason = (
+            "Within the tolerance when qualifications are counted first, but not surely so when "
+            "proxies are. The data cannot say which of the two carries the part they share."
+        )
+    return measure.model_copy(update={"details": measure.details | details, "reason": reason})
+
+
+def _with_caveats(measure: Measure, table: Table) -> Measure:
+    """Keep a doubtful measure from being clear, and from flagging if the doubt could cause that."""
+    if measure.role is None:
+        return measure
+    sample = table.sample
+    unlearned = thin_columns(sample.business + sample.context)
+    blurred = thin_columns(sample.proxies) if measure.measure != "unjustified" else []
+    if unlearned or blurred:
+        reason = (
+            f"Many values of {quoted(unlearned or blurred)} are too rare to learn from, so part of "
+            "their effect shows as unexplained."
+        )
+        # The redlining that is still seen is real; what is left unexplained may not be.
+        can_flag = not unlearned and measure.measure == "redlining"
+        p_value = measure.p_value if can_flag else None
+        return measure.model_copy(update={"reason": reason, "p_value": p_value})
+    if measure.details["overlap"] == "weak":
+        reason = (
+            f"The groups overlap only in part: {measure.details['clipped_share']:.0%} of one has "
+            "almost no counterpart in the other, so this figure leans on a model."
+        )
+        return measure.model_copy(update={"reason": reason})
+    return measure
