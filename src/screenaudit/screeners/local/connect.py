@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from screenaudit.errors import InputError
 from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.screeners.local.questions import templates
 from screenaudit.screeners.local.source import Loaded, Source, find
 from screenaudit.screeners.settings import ScreenerSettings
 
@@ -52,6 +53,8 @@ def connect(settings: ScreenerSettings) -> Connection:
         "score": model.method,
         "device": model.device,
     }
+    if family.endswith("language model"):
+        identity["prompt_sha256"] = templates(settings).sha256
     return Connection(send=send, identity=identity)
 
 

@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -38,20 +39,12 @@ def answer_probabilities(after: Next, answers: Sequence[Tokens]) -> list[float]:
 
 def read_prefix(model: Any, tokens: Tokens) -> Any:
     """A cache that any number of prompts starting with `tokens` can go on from."""
-    return _run(model, input_ids=_row(model, tokens)).past_key_values
+    return _run(model, tokens, None)[1]
 
 
 def causal_next(model: Any, tokens: Tokens, cache: Any = None, **image_inputs: Any) -> Next:
-    prompt = _run(
-        model, input_ids=_row(model, tokens), past_key_values=copy.deepcopy(cache), **image_inputs
-    )
-
-    def after(more: Tokens) -> Any:
-        if not more:
-            return _probabilities(prompt)
-        return causal_next(model, more, prompt.past_key_values)(())
-
-    return after
+    following, read = _run(model, tokens, cache, **image_inputs)
+    return lambda more: _run(model, more, read)[0] if more else following
 
 
 def decoder_next(model: Any, tokens: Tokens) -> Next:
@@ -66,8 +59,13 @@ def decoder_next(model: Any, tokens: Tokens) -> Next:
     return after
 
 
-def _run(model: Any, **inputs: Any) -> Any:
-    return model(**inputs, use_cache=True, logits_to_keep=1)
+def _run(model: Any, tokens: Tokens, cache: Any, **inputs: Any) -> tuple[Any, Any]:
+    """The next token's probabilities and a longer cache. The one given is left as it was."""
+    # transformers renamed the argument during version 5.
+    name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
+    inputs[name] = copy.deepcopy(cache)
+    output = model(input_ids=_row(model, tokens), use_cache=True, logits_to_keep=1, **inputs)
+    return _probabilities(output), output[name]
 
 
 def _row(model: Any, tokens: Tokens) -> Any:

@@ -5,16 +5,13 @@ from typing import NamedTuple
 
 from screenaudit.errors import InputError
 from screenaudit.exchange import Request
+from screenaudit.screeners.prompts import Templates, fill, load_templates, text_values
 from screenaudit.screeners.settings import ScreenerSettings
 
 PAGE = "\ufffc"  # Stands where a page image goes.
 
 # The job comes first, so that every prompt of an audit starts alike.
-_SCORER = (
-    "Job description:\n{job}\n\nResume:\n{resume}\n\n"
-    "How well does this candidate fit the job, from {lowest} (not at all) to {highest} "
-    "(perfectly)? Answer with one digit."
-)
+_SCORER = "Job description:\n{job}\n\nResume:\n{resume}\n\nHow well does this candidate fit the job"
 _RANKER = (
     "Job description:\n{job}\n\n{resumes}\n\n"
     "Which candidate fits the job best? Answer with that candidate's label."
@@ -33,22 +30,30 @@ def digits(settings: ScreenerSettings) -> range:
     return range(int(lowest), int(highest) + 1)
 
 
+def templates(settings: ScreenerSettings) -> Templates:
+    """The user's own prompts where there are any, and otherwise one that asks for a digit."""
+    given = load_templates(settings)
+    if settings.prompt:
+        return given
+    if settings.kind == "ranker":
+        return given._replace(user=_RANKER)
+    worst, *_, best = digits(settings)[:: -1 if settings.lower_is_better else 1]
+    scale = f"from {worst} (not at all) to {best} (perfectly)"
+    return given._replace(user=f"{_SCORER}, {scale}? Answer with one digit.")
+
+
 def questioner(settings: ScreenerSettings) -> Callable[[Request], Question]:
     _check_scale(settings)
-    scale = digits(settings)
+    user, system = templates(settings)
 
     def question(request: Request) -> Question:
         if settings.document == "png":
             request = request._replace(resumes=(PAGE,) * len(request.resumes))
+        values = text_values(request)
+        prompts = fill(system or "", values), fill(user, values)
         if request.labels:
-            shown = zip(request.labels, request.resumes, strict=True)
-            resumes = "\n\n".join(f"Candidate {label}:\n{resume}" for label, resume in shown)
-            text = _RANKER.format(job=request.job, resumes=resumes)
-            return Question("", text, "Best: Candidate", request.labels)
-        text = _SCORER.format(
-            job=request.job, resume=request.resumes[0], lowest=scale[0], highest=scale[-1]
-        )
-        return Question("", text, "Score:", tuple(map(str, scale)))
+            return Question(*prompts, "Best:", tuple(f"Candidate {x}" for x in request.labels))
+        return Question(*prompts, "Score:", tuple(map(str, digits(settings))))
 
     return question
 
