@@ -9,6 +9,7 @@ from screenaudit.report.sections import (
     findings,
     impact,
     paths,
+    position,
     recorded,
     recorded_detail,
     replies,
@@ -26,6 +27,8 @@ SCREENER_SECTIONS: dict[str, tuple[Builder, ...]] = {
     "paths": (paths.section, paths.pair_section),
     "impact": (impact.section,),
     "validity": (validity.section,),
+    "position": (position.position_section,),
+    "label": (position.label_section,),
 }
 RECORDS_SECTIONS: dict[str, tuple[Builder, ...]] = {
     "impact": (
@@ -35,6 +38,7 @@ RECORDS_SECTIONS: dict[str, tuple[Builder, ...]] = {
         recorded_detail.funnel_section,
         recorded_detail.jobs_section,
     ),
+    "position": (position.position_section,),
 }
 # Sections that belong to no one probe. They follow those that do.
 COMMON_SECTIONS: tuple[Builder, ...] = (
