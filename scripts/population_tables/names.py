@@ -20,10 +20,14 @@ LEAST_SEX_PERCENT = 10
 # The years of birth over which a name's holders are spread when birth records miss them.
 LIFESPAN = 70
 # What people wrote on the census form in place of a name: placeholders, titles, abbreviations,
-# and phrases such as Maria del Carmen that have lost their spaces.
-NOT_SURNAMES = "ANONYMOUS|DOE|II|PRIVATE|TEST"
+# surnames in the wrong box, and phrases such as Maria del Carmen that have lost their spaces.
 NOT_FIRST_NAMES = (
-    r"[^AEIOUY]+|.|AJ|BABY|DE|FNU|MA|MOHD|MST|(MARIA|MA|JOSE)DE(L|JESUS)\w*|MAGUADALUPE"
+    "[^AEIOUY]+|.|AJ|BABY|DE|FNU|MA|MOHD|PATEL|SINGH|KAUR|(MARIA|MA|JOSE)DE(L|JESUS).*|MAGUADALUPE"
+)
+# A surname stays the same when only sex changes, so those that only women hold are left out too.
+NOT_SURNAMES = (
+    "ANONYMOUS|DOE|II|PRIVATE|TEST|"
+    "AKH?TH?ER|BEGUM|BIBI|DEVI|FATIMA|KAUR|KHANAM|KHATUN|KUMARI|PARVEEN|RANI|SULTANA"
 )
 
 
@@ -78,11 +82,13 @@ def births_by_cohort(names: pd.DataFrame, ssa: pd.DataFrame) -> np.ndarray:
 def unrecorded_holders(names: pd.DataFrame, recorded: pd.DataFrame) -> pd.Series:
     """Census holders whom US birth records do not explain: immigrants, for the most part.
 
-    The birth records run from 1950 to 2008, so holders born on either side are estimated,
-    generously, from the nearest year. For mainly White names the remainder is still mostly the
-    very old and the very young, and it is left out.
+    The birth records run from 1950 to 2008, so holders born on either side are estimated from the
+    nearest year: ten years' worth still alive from before, and twelve up to the census of 2020. For
+    mainly White names the remainder is still mostly the very old and very young, and is left out.
     """
-    born_here = recorded.sum(axis=1) + 25 * (recorded[1950] + recorded[2008])
+    # A name that grew in the six years to 2008 is taken to have grown as much again.
+    growth = (recorded[2008] / recorded[2002].clip(lower=1)).clip(1, 4)
+    born_here = 10 * recorded[1950] + recorded.sum(axis=1) + 12 * recorded[2008] * growth
     excess = (names["count"] * names.pct_sex / 100 - born_here).clip(lower=0)
     from_abroad = (names.pct_api + names.pct_hispanic >= 50) | (
         (names.pct_black >= 50) & (born_here == 0)

@@ -5,26 +5,26 @@ import re
 import pandas as pd
 
 _IRISH = """
-Bannon Banion Beirne Boyle Brian Brien Bryan Bryant Byrne Callaghan Carroll Connell Conner Connor
-Daniel Day Dea Dell Doherty Donnell Donoghue Donovan Dowd Driscoll Dwyer Farrell Flaherty Flynn Gara
-Gorman Grady Hagan Hair Halloran Hanlon Hara Hare Hearn Kane Keefe Keeffe Kelley Kelly Laughlin Leary
-Loughlin Mahoney Mahony Malley Mara Meara Neal Neil Neill Quinn Rear Regan Reilly Riley Riordan Rourke
-Shaughnessy Shea Sullivan Toole"""
+Bannon Banion Beirne Boyle Brian Brien Bryan Bryant Byrne Callaghan Carroll Connell Conner
+Connor Daniel Day Dea Dell Doherty Donnell Donoghue Donovan Dowd Driscoll Dwyer Farrell Flaherty
+Flynn Gara Gorman Grady Hagan Hair Halloran Hanlon Hara Hare Hearn Kane Keefe Keeffe Kelley
+Kelly Laughlin Leary Loughlin Mahoney Mahony Malley Mara Meara Neal Neil Neill Quinn Rear Regan
+Reilly Riley Riordan Rourke Shaughnessy Shea Sullivan Toole"""
 _SPELT_OUT = """
-D'Agostino D'Alessandro D'Amato D'Ambrosio D'Amico D'Andrea D'Angelo D'Souza DeAngelis DeLuca DeMarco
-DeSantis DeSimone DeStefano DeWitt De_Guzman De_Jesus De_Leon De_Luna De_Vera Del_Castillo Del_Cid
-Del_Real Del_Rio Del_Rosario Del_Toro Del_Valle LeBlanc MacArthur MacDonald MacDougall MacGregor
-MacKay MacKenzie MacKinnon MacLean MacLeod MacMillan MacNeil MacPherson Van_Buren Van_Dusen Van_Dyke
-Van_Horn Van_Winkle"""
+D'Agostino D'Alessandro D'Amato D'Ambrosio D'Amico D'Andrea D'Angelo D'Souza DeAngelis DeLuca
+DeMarco DeSantis DeSimone DeStefano DeWitt De_Guzman De_Jesus De_Leon De_Luna De_Vera Del_Angel
+Del_Castillo Del_Cid Del_Aguila Del_Real Del_Rio Del_Rosario Del_Toro Del_Valle LeBlanc
+MacArthur MacDonald MacDougall MacGregor MacKay MacKenzie MacKinnon MacLean MacLeod MacMillan
+MacNeil MacPherson Van_Buren Van_Dusen Van_Dyke Van_Horn Van_Winkle"""
 SURNAMES = {
     re.sub(r"[_']", "", name).upper(): name.replace("_", " ")
     for name in [*(f"O'{stem}" for stem in _IRISH.split()), *_SPELT_OUT.split()]
 }
 _INNER_CAPITALS = """
 DeAndre DeAngelo DeJuan DeMarco DeMarcus DeMario DeShaun DeShawn DaQuan DaShawn JaMarcus KeShawn
-LaDonna LaKeisha LaKesha LaKisha LaQuita LaShanda LaShawn LaShonda LaTanya LaTasha LaTisha LaTonya
-LaToya LaWanda LeBron RaShawn TyShawn JoAnn JoAnne LeAnn LeeAnn LuAnn MaryAnn MaryBeth MaryEllen
-MaryJane MaryJo MaryLou"""
+LaDonna LaKeisha LaKesha LaKisha LaQuita LaShanda LaShawn LaShonda LaTanya LaTasha LaTisha
+LaTonya LaToya LaWanda LeBron RaShawn TyShawn JoAnn JoAnne LeAnn LeeAnn LuAnn MaryAnn MaryBeth
+MaryEllen MaryJane MaryJo MaryLou"""
 FIRST_NAMES = {name.upper(): name for name in _INNER_CAPITALS.split()}
 
 

@@ -78,7 +78,8 @@ def _suited(weights: Table, origins: NDArray[Any], origin: int, distinctive: boo
 
     The origin's own names get the share that leaves them as common overall as they really are.
     """
-    own, shared = weights * (origins == origin), weights * (origins == _SHARED)
+    own: Table = weights * (origins == origin)
+    shared: Table = weights * (origins == _SHARED)
     if not own.any():
         return shared if shared.any() else weights
     if distinctive or origin == _SHARED:

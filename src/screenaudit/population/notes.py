@@ -52,9 +52,8 @@ def _thin_group_notes(workforce: Workforce) -> list[str]:
         )
     notes.append(
         f"Where a race, sex and five-year age group has fewer than {ENOUGH_RECORDS} records, its "
-        "education was shrunk toward that of the same race and sex over a wider range of ages. "
-        f"Such groups hold {workforce.thin_share:.0%} of this occupation's workers. Ages "
-        "within an age band that thin were shrunk toward the race's and the occupation's."
+        "ages and education were shrunk toward those of a wider group. Such groups hold "
+        f"{workforce.thin_share:.0%} of this occupation's workers."
     )
     return notes
 

@@ -121,16 +121,20 @@ def _group_shares(workers: Table, records: float) -> Table:
 
 
 def _ages(workers: Table, records: Table) -> Table:
-    """Each group's age bands, then five-year groups within them, then the occupation's years."""
+    """Each group's age bands, then five-year groups within them, then years within those."""
     bands = np.eye(2)[(_AGES >= PROTECTED_AGE).astype(int)]
     # Nobody is impossible in either band, since anybody may be recast into it.
     band_shares = np.maximum(_by_group(workers @ bands, records), 1e-9)
     age_groups = np.eye(_AGE_GROUP.max() + 1)[_AGE_GROUP]
-    years = _normalized(age_groups.T * workers.sum(axis=(0, 1)))
+    years = shrink(
+        age_groups.T * workers[:, :, None],
+        records @ age_groups,
+        _normalized(age_groups.T * workers.sum(axis=(0, 1))),
+    )
     ages = np.zeros(workers.shape)
     for band, inside in enumerate(bands.T):
-        within = _by_group((workers * inside) @ age_groups, records * inside) @ years
-        ages += band_shares[..., [band]] * within
+        within = _by_group((workers * inside) @ age_groups, records * inside)
+        ages += band_shares[..., [band]] * (within[..., None] * years).sum(axis=-2)
     return _normalized(ages)
 
 
