@@ -47,3 +47,8 @@ def test_nonsense_gets_an_example(text):
 def test_a_small_occupation_is_refused_with_its_record_count():
     with pytest.raises(InputError, match=r"Actuaries \(1200\) has \d+ census records.*1,000"):
         find_occupation("actuaries")
+
+
+def test_a_family_with_no_large_occupation_still_gets_alternatives():
+    with pytest.raises(InputError, match=r"such as [a-z-]+ or "):
+        find_occupation("6800")

@@ -35,8 +35,10 @@ def find_occupation(text: str) -> Occupation:
     else:
         raise InputError(f"There is no occupation {text!r}. {_suggest(wanted)}")
     if job.records < FEWEST_RECORDS:
-        relatives = [other for other in all_occupations() if other.family == job.family]
-        relatives.sort(key=lambda other: abs(int(other.code) - int(job.code)))
+        relatives = sorted(
+            all_occupations(),
+            key=lambda other: (other.family != job.family, abs(int(other.code) - int(job.code))),
+        )
         raise InputError(
             f"{job.title} ({job.code}) has {job.records:,} census records, and a representative "
             f"sample needs at least {FEWEST_RECORDS:,}. Choose a related occupation, such as "
