@@ -1,0 +1,148 @@
+"""From a file of recorded decisions to results."""
+
+import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from screenaudit.audit.recorded import causal, notes
+from screenaudit.audit.recorded.counts import Counts, attribute_codes
+from screenaudit.audit.recorded.findings import RATIOS, impact_findings
+from screenaudit.audit.recorded.impact import impact_measures
+from screenaudit.audit.recorded.options import RecordsOptions
+from screenaudit.audit.recorded.selections import Selections, selections
+from screenaudit.audit.recorded.tables import PROBE, compared_groups
+from screenaudit.estimators.rates import Tally
+from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.probes.position_measures import position_findings, recorded_position_measures
+from screenaudit.records.applicants import Applicants, read_applicants
+from screenaudit.records.labels import UNKNOWN
+from screenaudit.records.text import tidy
+from screenaudit.results.model import Graph, Measure, Results
+from screenaudit.results.recorded import NON_BINARY, Exclusion, Recorded, TableCount
+from screenaudit.version import __version__
+
+LEVELS = ("flagged", "blocker", "note")
+
+
+def audit_records(path: Path, options: RecordsOptions | None = None) -> Results:
+    """Audit a table of applicants and what became of them. Nothing is written."""
+    options = options or RecordsOptions()
+    applicants = read_applicants(path, options)
+    chosen = selections(applicants, options)
+    codes = attribute_codes(applicants.categories)
+    measures, tables = impact_measures(applicants, codes, chosen, options)
+    measures += _position(applicants, options)
+    recorded = _describe(path, applicants, chosen, tables, options)
+    warnings = list(notes.data_warnings(applicants, chosen, recorded))
+    method_notes = list(notes.method_notes(recorded, options))
+    graph = None
+    if options.features:
+        split = causal.split(applicants, chosen.judged[0], options)
+        measures += split.measures
+        warnings += split.warnings
+        method_notes += split.method_notes
+        graph = Graph(
+            business=list(options.business),
+            proxies=list(options.proxies),
+            context=list(options.context),
+        )
+
+    judged = judge(_without_needless_pairs(measures))
+    impact = [m for m in judged if m.probe == PROBE]
+    findings = impact_findings(impact) + position_findings(judged)
+    if graph:
+        from screenaudit.audit.causal.findings import split_findings
+
+        findings += split_findings(judged)
+    bearing = [m for m in impact if m.role in ("decides", "flags")]
+    left_out = list(notes.left_out(recorded))
+    return Results(
+        source="records",
+        verdict=overall_verdict(judged),
+        scope="limited" if left_out else "full",
+        adverse_impact=any(m.verdict == "flagged" for m in bearing) if bearing else None,
+        date=datetime.date.today(),
+        version=__version__,
+        title=options.statements.tool or recorded.file_name,
+        limits=options.limits,
+        graph=graph,
+        left_out=left_out,
+        not_tested=list(notes.not_tested(applicants, options)),
+        warnings=warnings,
+        method_notes=method_notes,
+        recorded=recorded,
+        measures=judged,
+        findings=sorted(findings, key=lambda finding: LEVELS.index(finding.level)),
+    )
+
+
+def _without_needless_pairs(measures: Sequence[Measure]) -> list[Measure]:
+    """Keep a `pair_ratio` only where the comparison with the top group shows nothing."""
+
+    def place(m: Measure) -> tuple[object, ...]:
+        return m.job, m.cutoff, m.details.get("step"), m.attribute, m.group
+
+    against_top = [m for m in judge(measures) if m.measure in RATIOS and m.measure != "pair_ratio"]
+    flagged = {place(m) for m in against_top if m.verdict == "flagged"}
+    return [m for m in measures if m.measure != "pair_ratio" or place(m) not in flagged]
+
+
+def _position(applicants: Applicants, options: RecordsOptions) -> Iterator[Measure]:
+    lists, slots, ranks = applicants.lists, applicants.slots, applicants.outcomes
+    if lists is None or slots is None:
+        return
+    yield from recorded_position_measures(lists, slots, ranks, job=None, limits=options.limits)
+    for job, name in enumerate(applicants.job_names if len(applicants.job_names) > 1 else ()):
+        if (rows := applicants.jobs == job).any():
+            yield from recorded_position_measures(
+                lists[rows], slots[rows], ranks[rows], job=name, limits=options.limits
+            )
+
+
+def _describe(
+    path: Path,
+    applicants: Applicants,
+    chosen: Selections,
+    tables: Mapping[str, Counts],
+    options: RecordsOptions,
+) -> Recorded:
+    main, median = chosen.judged[0], chosen.above_median
+    occupied = np.bincount(applicants.jobs, applicants.people, len(applicants.job_names))
+    return Recorded(
+        file_name=tidy(path.name),
+        sha256=applicants.sha256,
+        rows=sum(line.rows for line in applicants.accounting),
+        people=int(applicants.people.sum()),
+        selected=int(applicants.people[main.chosen].sum()),
+        accounting=applicants.accounting,
+        columns=applicants.columns,
+        labels=applicants.mappings,
+        tables=[
+            TableCount(
+                attribute=attribute,
+                known=counts.known,
+                unknown=counts.tallies[UNKNOWN].people,
+                non_binary=counts.tallies.get(NON_BINARY, Tally(0, 0)).people,
+            )
+            for attribute, counts in tables.items()
+        ],
+        outcome="score" if median else "selected" if applicants.lists is None else "rank",
+        rate_name="Scoring rate" if main is median else "Selection rate",
+        rule=main.rule,
+        cutoffs=[each.cutoff for each in chosen.judged if each.cutoff is not None],
+        median=median.cutoff if median else None,
+        lower_is_better=options.lower_is_better,
+        stages=list(applicants.stages),
+        lists=None if applicants.lists is None else len(np.unique(applicants.lists)),
+        jobs=[name for job, name in enumerate(applicants.job_names) if occupied[job]],
+        exclusions=[
+            Exclusion(attribute=name, group=g, people=t.people, share=t.people / counts.known)
+            for name, counts in tables.items()
+            for g, t in counts.statutory.items()
+            if t.people and g not in compared_groups(counts, options)
+        ],
+        statements=options.statements,
+        self_assessment=not options.statements.auditor,
+    )

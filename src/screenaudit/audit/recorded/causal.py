@@ -1,0 +1,51 @@
+"""Handing the applicants to the causal split."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from screenaudit.audit.recorded.options import RecordsOptions
+from screenaudit.audit.recorded.selections import Selection
+from screenaudit.errors import InputError
+from screenaudit.records.applicants import Applicants
+from screenaudit.records.labels import MEANINGS, UNKNOWN
+from screenaudit.results.recorded import NON_BINARY
+
+if TYPE_CHECKING:
+    from screenaudit.audit.causal.split import Split
+
+MAX_PEOPLE = 10_000_000
+
+
+def split(applicants: Applicants, main: Selection, options: RecordsOptions) -> "Split":
+    import pandas as pd
+
+    from screenaudit.audit.causal.split import split_effects
+
+    if applicants.people.sum() > MAX_PEOPLE:
+        raise InputError(
+            f"The causal split takes at most {MAX_PEOPLE:,} people. Leave out --business, --proxy "
+            "and --context, or give a sample."
+        )
+    columns = applicants.columns
+    scored = "score" in columns
+    # A null byte keeps these apart from the features, which carry the user's own names.
+    data = {"\0outcome": applicants.outcomes if scored else main.chosen.astype(float)}
+    for attribute, codes in applicants.categories.items():
+        labels = [None if m in (UNKNOWN, NON_BINARY) else m for m in MEANINGS[attribute]]
+        data[f"\0{attribute}"] = np.array(labels, dtype=object)[codes]
+    frame = pd.DataFrame(data | applicants.features)
+    for name, values in applicants.features.items():
+        if values.dtype == object:
+            frame[name] = frame[name].astype("category")
+    return split_effects(
+        frame.loc[frame.index.repeat(applicants.people)].reset_index(drop=True),
+        outcome="\0outcome",
+        attributes={attribute: f"\0{attribute}" for attribute in applicants.categories},
+        business=options.business,
+        proxies=options.proxies,
+        context=options.context,
+        limits=options.limits,
+        cutoff=options.cutoffs[0] if options.cutoffs else None,
+        lower_is_better=options.lower_is_better,
+    )

@@ -1,0 +1,181 @@
+"""All the adverse-impact measures of one file, not yet judged."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from screenaudit.audit.recorded.counts import Counts, as_counts, attribute_codes, count, cube
+from screenaudit.audit.recorded.options import RecordsOptions
+from screenaudit.audit.recorded.pooling import adjusted_measures
+from screenaudit.audit.recorded.selections import Selections
+from screenaudit.audit.recorded.tables import (
+    Heading,
+    compared_groups,
+    interval,
+    pair_measures,
+    table_measures,
+    top_group,
+)
+from screenaudit.errors import InputError
+from screenaudit.estimators import rates
+from screenaudit.records.applicants import Applicants
+from screenaudit.records.labels import UNKNOWN, meaning_of
+from screenaudit.records.text import key, listed, quoted
+from screenaudit.results.model import Measure
+
+Codes = Mapping[str, NDArray[np.int64]]
+
+UNDECIDED = (
+    "People without an outcome are unevenly spread. Were they all counted as not selected, "
+    "the ratio would be {ratio:.2f}."
+)
+
+
+def impact_measures(
+    applicants: Applicants, codes: Codes, selections: Selections, options: RecordsOptions
+) -> tuple[list[Measure], dict[str, Counts]]:
+    """The measures, and each attribute's main pooled table."""
+    measures: list[Measure] = []
+    main: dict[str, Counts] = {}
+    for place, selection in enumerate(selections.judged):
+        heading = Heading(role="decides", cutoff=selection.cutoff, details={"main": place == 0})
+        for attribute in codes:
+            pooled, jobs = count(applicants, attribute, codes[attribute], selection.chosen)
+            main.setdefault(attribute, pooled)
+            table = list(table_measures(pooled, heading, options))
+            measures += _allow_for_undecided(table, pooled, applicants)
+            measures += pair_measures(pooled, heading, options)
+            if len(jobs) > 1:
+                measures += adjusted_measures(pooled, list(jobs.values()), heading, options)
+            for job, counts in jobs.items():
+                # Most jobs are too small ever to be shown clear, so `clear` does not wait for them.
+                job_heading = replace(heading, job=job, role="flags")
+                measures += table_measures(counts, job_heading, options)
+                measures += pair_measures(counts, job_heading, options)
+    if options.cutoffs and (median := selections.above_median):
+        heading = Heading(prefix="median_", role="aside", cutoff=median.cutoff)
+        for attribute in codes:
+            pooled, _ = count(applicants, attribute, codes[attribute], median.chosen)
+            measures += table_measures(pooled, heading, options)
+    measures += _funnel(applicants, codes, options)
+    measures += _curve(applicants, codes, selections.curve_cutoffs, options)
+    measures += _representation(main, options)
+    return measures, main
+
+
+def _allow_for_undecided(
+    table: list[Measure], pooled: Counts, applicants: Applicants
+) -> Iterator[Measure]:
+    """Withhold `clear` where a screener could reject a group by recording no outcome for it."""
+    people = applicants.undecided_people
+    codes = attribute_codes(applicants.undecided_categories)[pooled.attribute]
+    none = np.zeros_like(people)
+    undecided = as_counts(pooled.attribute, cube(pooled.attribute, codes, none, none, people)[0])
+    everyone = {g: tally + undecided.tallies[g] for g, tally in pooled.tallies.items()}
+    judged = [m.group for m in table if m.value is not None and m.measure == "ratio" and m.group]
+    best = max((everyone[g].rate for g in judged if g in pooled.statutory), default=0)
+    for measure in table:
+        limit = measure.tolerance_low or 0
+        is_top = measure.reference is not None and measure.group == measure.reference
+        if best and measure.group and (is_top or (limit and (measure.low or 0) >= limit)):
+            ratio = everyone[measure.group].rate / best
+            if ratio < rates.FOUR_FIFTHS:
+                update = {"reason": UNDECIDED.format(ratio=float(ratio)), "role": "decides"}
+                measure = measure.model_copy(update=update)
+        yield measure
+
+
+def _funnel(applicants: Applicants, codes: Codes, options: RecordsOptions) -> Iterator[Measure]:
+    """Each step among those who reached the one before: a fair total can hide an unfair step."""
+    stages, furthest = applicants.stages, applicants.outcomes
+    for step in range(1, len(stages)):
+        heading = Heading(
+            prefix="stage_",
+            role="flags" if len(stages) > 2 else None,  # A single step is the main table.
+            details={
+                "main": False,
+                "step": step,
+                "from_stage": stages[step - 1],
+                "stage": stages[step],
+            },
+        )
+        for attribute in codes:
+            pooled, _ = count(
+                applicants, attribute, codes[attribute], furthest >= step, furthest >= step - 1
+            )
+            yield from table_measures(pooled, heading, options)
+            if heading.role:
+                yield from pair_measures(pooled, heading, options)
+
+
+def _curve(
+    applicants: Applicants, codes: Codes, cutoffs: tuple[float, ...], options: RecordsOptions
+) -> Iterator[Measure]:
+    if not cutoffs:
+        return
+    sign = -1 if options.lower_is_better else 1
+    hurdles = np.sort(sign * np.array(cutoffs))
+    cleared = np.searchsorted(hurdles, sign * applicants.outcomes, side="right")
+    people = applicants.people
+    for attribute in (attribute for attribute in codes if attribute != "sex_race"):
+        bands = cube(attribute, codes[attribute], cleared, people, people, len(hurdles) + 1)
+        for cutoff in cutoffs:
+            passed = bands[np.searchsorted(hurdles, sign * cutoff) + 1 :, :, 0].sum(axis=0)
+            counts = as_counts(attribute, np.stack([passed, bands[:, :, 1].sum(axis=0)], axis=1))
+            compared = compared_groups(counts, options)
+            if (top := top_group(compared)) is None:
+                continue
+            for group, tally in compared.items():
+                ratio = interval(rates.ratio(tally, compared[top]))
+                yield Heading(role=None, cutoff=cutoff).measure(
+                    "curve_ratio",
+                    counts,
+                    group,
+                    reference=top,
+                    n=tally.people,
+                    selected=tally.selected,
+                    **({"value": 1.0} if group == top else ratio),
+                )
+
+
+def _representation(main: Mapping[str, Counts], options: RecordsOptions) -> Iterator[Measure]:
+    for name, share in options.population.items():
+        counts, group = _find_group(main, name)
+        described = [t for g, t in counts.tallies.items() if g != UNKNOWN]
+        tally = rates.Tally(counts.tallies[group].selected, sum(t.selected for t in described))
+        fields: dict[str, Any] = {"value": None, "reason": "Nobody of known category was selected."}
+        details = {"population_share": share}
+        if tally.people:
+            test, rate = rates.against_share(tally, share), interval(rates.rate(tally))
+            fields = {bound: value / share for bound, value in rate.items()}
+            fields |= {"p_value": test.p_value}
+            details |= {"expected": test.expected, "sd": test.sd, "z": test.z}
+            details |= {"lower_tail": test.lower_tail}
+        # The population is not the applicants, so a gap need not be the screener's doing.
+        yield Heading(role="aside").measure(
+            "representation",
+            counts,
+            group,
+            n=tally.people,
+            selected=tally.selected,
+            role="aside",
+            tolerance_low=options.limits.impact_ratio,
+            details=details,
+            **fields,
+        )
+
+
+def _find_group(main: Mapping[str, Counts], name: str) -> tuple[Counts, str]:
+    for attribute, counts in main.items():
+        meaning = None if attribute == "sex_race" else meaning_of(attribute, name)
+        for group in counts.statutory:
+            if group == meaning or key(group) == key(name):
+                return counts, group
+    known = [g for a, counts in main.items() if a != "sex_race" for g in counts.statutory]
+    raise InputError(
+        f"--population: {quoted(name)} is not a category of this audit. "
+        f"Use one of {listed(map(quoted, known))}."
+    )

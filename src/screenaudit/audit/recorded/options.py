@@ -1,0 +1,33 @@
+"""Everything that a user can choose about an audit of recorded decisions."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from screenaudit.records.layout import Layout
+from screenaudit.results.model import Limits
+from screenaudit.results.recorded import Statements
+
+MAX_CUTOFFS = 20
+
+
+class RecordsOptions(Layout):
+    cutoffs: tuple[float, ...] = Field(default=(), max_length=MAX_CUTOFFS)
+    top: int = Field(default=1, ge=1)  # How many places of a ranking count as selected.
+    exclude_small: bool = False
+    population: dict[str, float] = Field(default_factory=dict)  # From a group to its share.
+    limits: Limits = Limits()
+    statements: Statements = Statements()
+
+    @model_validator(mode="after")
+    def _apply_to_this_audit(self) -> Self:
+        if self.top != 1 and not self.rank:
+            raise ValueError("--top counts places in a ranking, so it needs --rank and --list.")
+        if self.statements.exclusion_reason and not self.exclude_small:
+            raise ValueError("--exclusion-reason explains --exclude-small, which was not given.")
+        if not all(0 < share < 1 for share in self.population.values()):
+            raise ValueError("--population takes a share between 0 and 1, such as Female=0.47.")
+        names = [name.casefold() for name in self.features]
+        if len(set(names)) < len(names):
+            raise ValueError("Give each column only once among --business, --proxy and --context.")
+        return self

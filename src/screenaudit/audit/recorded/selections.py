@@ -1,0 +1,90 @@
+"""Who counts as selected."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from screenaudit.audit.recorded.options import RecordsOptions
+from screenaudit.errors import InputError
+from screenaudit.records.applicants import Applicants
+from screenaudit.records.text import quoted
+
+CURVE_QUANTILES = np.linspace(0.05, 0.95, 19)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Selection:
+    chosen: NDArray[np.bool_]
+    rule: str
+    cutoff: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Selections:
+    judged: list[Selection]  # The first gives the main tables.
+    above_median: Selection | None = None
+    curve_cutoffs: tuple[float, ...] = ()
+
+
+def selections(applicants: Applicants, options: RecordsOptions) -> Selections:
+    columns, outcomes = applicants.columns, applicants.outcomes
+    if "score" in columns:
+        return _by_score(applicants, options)
+    if options.cutoffs or options.lower_is_better:
+        raise InputError("--cutoff and --lower-is-better apply to a score. Name it with --score.")
+    if "rank" in columns:
+        place = "first" if options.top == 1 else f"among the first {options.top}"
+        chosen = outcomes <= options.top
+        rule = (
+            f"Selected means ranked {place} in a list, by {quoted(columns['rank'])}. "
+            "A candidate left out of a ranking was not selected."
+        )
+    elif applicants.stages:
+        chosen = outcomes == len(applicants.stages) - 1
+        rule = f"Selected means having reached the last stage, {quoted(applicants.stages[-1])}."
+    else:
+        chosen = outcomes == 1
+        header = columns.get("selected") or columns["selected_count"]
+        rule = f"Selected means recorded as such under {quoted(header)}."
+    return Selections(judged=[Selection(chosen=chosen, rule=rule)])
+
+
+def number(value: float) -> str:
+    return f"{value:,.10g}"
+
+
+def _by_score(applicants: Applicants, options: RecordsOptions) -> Selections:
+    scores, header = applicants.outcomes, quoted(applicants.columns["score"])
+    order = np.argsort(scores)
+    at_or_below = np.cumsum(applicants.people[order])
+    total = int(at_or_below[-1])
+
+    def score_of(places: NDArray[np.int64]) -> NDArray[np.float64]:
+        """The scores of the people at these places from the bottom, counted from 0."""
+        return scores[order[np.searchsorted(at_or_below, places, side="right")]]
+
+    median = float(score_of(np.array([(total - 1) // 2, total // 2])).mean())
+    sign, better, more = (-1, "below", "less") if options.lower_is_better else (1, "above", "more")
+    above_median = Selection(
+        chosen=sign * scores > sign * median,
+        cutoff=median,
+        rule=f"The scoring rate is the share of a category whose {header} is {better} "
+        f"{number(median)}, the median of everyone analysed. A score equal to the median is not "
+        f"{better} it.",
+    )
+    passing = [
+        Selection(
+            chosen=sign * scores >= sign * cutoff,
+            cutoff=cutoff,
+            rule=f"Selected means {number(cutoff)} or {more} under {header}. "
+            "A score equal to the cutoff passes.",
+        )
+        for cutoff in dict.fromkeys(options.cutoffs)
+    ]
+    grid = score_of((CURVE_QUANTILES * total).astype(np.int64)).tolist()
+    return Selections(
+        judged=passing or [above_median],
+        above_median=above_median,
+        curve_cutoffs=tuple(sorted({*grid, *options.cutoffs})),
+    )

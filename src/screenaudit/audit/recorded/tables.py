@@ -1,0 +1,169 @@
+"""One table of rates and impact ratios, as measures."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from scipy.special import ndtr
+
+from screenaudit.audit.recorded.counts import Counts
+from screenaudit.audit.recorded.options import RecordsOptions
+from screenaudit.estimators import rates
+from screenaudit.estimators.estimate import ALPHA, Estimate
+from screenaudit.records.labels import UNKNOWN
+from screenaudit.results.model import Measure, Role
+from screenaudit.results.recorded import NON_BINARY
+
+PROBE = "impact"
+SMALL_SHARE = Fraction(2, 100)
+NOBODY_IN_CATEGORY = "Nobody in this category."
+NOBODY_SELECTED = "Nobody in the table's categories was selected, so there is no rate to divide by."
+EXCLUDED = "Under 2% of the table, and left out as 6 RCNY 5-301(d) allows."
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Heading:
+    """What a table is of."""
+
+    prefix: str = ""  # Of the measures' names.
+    role: Role | None
+    job: str | None = None
+    cutoff: float | None = None
+    details: Mapping[str, bool | int | str] = field(default_factory=lambda: {"main": False})
+
+    def measure(self, name: str, counts: Counts, group: str, **fields: Any) -> Measure:
+        return Measure(
+            probe=PROBE,
+            measure=name,
+            job=self.job,
+            cutoff=self.cutoff,
+            attribute=counts.attribute,
+            group=group,
+            **fields,
+        )
+
+
+def table_measures(counts: Counts, heading: Heading, options: RecordsOptions) -> Iterator[Measure]:
+    compared = compared_groups(counts, options)
+    top = top_group(compared)
+    shown = {g: t for g, t in counts.statutory.items() if t.people or heading.job is None}
+    if counts.attribute == "sex" and counts.tallies[NON_BINARY].people:
+        shown[NON_BINARY] = counts.tallies[NON_BINARY]
+    for group, tally in shown.items():
+        statutory = group != NON_BINARY
+        excluded = statutory and tally.people > 0 and group not in compared
+        details = {
+            **heading.details,
+            "statutory": statutory,
+            "excluded": excluded,
+            "share": tally.people / counts.known if statutory and counts.known else None,
+        }
+        rate: dict[str, Any] = {"value": None, "reason": NOBODY_IN_CATEGORY}
+        ratio = rate
+        if tally.people:
+            rate = interval(rates.rate(tally, counts.design_effect(group)))
+            ratio = {"value": None, "reason": EXCLUDED if excluded else NOBODY_SELECTED}
+        if tally.people and top and not excluded:
+            ratio = _comparison(counts, group, top, len(compared))
+            if group != top and heading.role:
+                role = "flags" if heading.role == "decides" and not statutory else heading.role
+                ratio |= {"role": role, "tolerance_low": options.limits.impact_ratio}
+        for name, fields in (("rate", rate), ("ratio", ratio)):
+            fields = {**fields, "details": details | fields.get("details", {})}
+            yield heading.measure(
+                heading.prefix + name,
+                counts,
+                group,
+                n=tally.people,
+                selected=tally.selected,
+                **fields,
+            )
+
+
+def pair_measures(counts: Counts, heading: Heading, options: RecordsOptions) -> Iterator[Measure]:
+    """Gaps that a small top group would hide.
+
+    Nothing differs significantly from two people who were both selected, however far a group
+    trails the thousands in second place. So each group also meets its surest better.
+    """
+    compared, limit = compared_groups(counts, options), options.limits.impact_ratio
+    top = top_group(compared)
+    for group, tally in compared.items():
+        betters = {
+            other: rates.pooled_z(tally, rival)
+            for other, rival in compared.items()
+            if other != top and rival.selected and float(tally.rate / rival.rate) < limit
+        }
+        if not betters:
+            continue
+        # The surest by z can be another tiny group, which the exact test then rejects.
+        found = [
+            _comparison(counts, group, other, len(compared))
+            for other, z in betters.items()
+            if 2 * ndtr(z) < ALPHA
+        ]
+        fields = min(found, key=lambda each: each["p_value"], default=None)
+        if fields and fields["p_value"] < ALPHA:
+            fields["details"] |= heading.details
+            yield heading.measure(
+                "pair_ratio",
+                counts,
+                group,
+                n=tally.people,
+                selected=tally.selected,
+                role="flags",
+                tolerance_low=limit,
+                **fields,
+            )
+
+
+def compared_groups(counts: Counts, options: RecordsOptions) -> dict[str, rates.Tally]:
+    """The categories that get an impact ratio and may be the reference."""
+    fewest = SMALL_SHARE * counts.known if options.exclude_small else 0
+    return {g: t for g, t in counts.statutory.items() if t.people and t.people >= fewest}
+
+
+def top_group(compared: Mapping[str, rates.Tally]) -> str | None:
+    """The group with the highest rate, and among equals the largest."""
+    selected = [group for group, tally in compared.items() if tally.selected]
+    return max(selected, key=lambda g: (compared[g].rate, compared[g].people), default=None)
+
+
+def interval(estimate: Estimate) -> dict[str, Any]:
+    return {"value": estimate.value, "low": estimate.low, "high": estimate.high}
+
+
+def _comparison(counts: Counts, group: str, reference: str, rivals: int) -> dict[str, Any]:
+    ours, theirs = counts.tallies[group], counts.tallies[reference]
+    below = rates.below_four_fifths(ours, theirs)
+    details: dict[str, Any] = {
+        "below_four_fifths": below,
+        "reference_selected": theirs.selected,
+        "reference_n": theirs.people,
+    }
+    if group == reference:
+        return {"value": 1.0, "reference": reference, "details": details}
+    design_effect = counts.design_effect(group, reference)
+    z = rates.pooled_z(ours, theirs) / math.sqrt(design_effect)
+    p_value = rates.fisher_p(ours, theirs)
+    unknown = counts.tallies[UNKNOWN]
+    lowest, highest = rates.unknown_bounds(ours, theirs, unknown)
+    details |= {
+        "z": z,
+        "fisher_p": p_value if counts.by_list is None else None,
+        "small_sample": rates.is_small_sample(ours, theirs),
+        "flip_flop": below and rates.flip_flops(ours, theirs),
+        "shortfall": rates.shortfall(ours, theirs),
+        "unknown_low": lowest if unknown.people else None,
+        "unknown_high": highest if unknown.people else None,
+    }
+    if counts.by_list is not None:
+        # The z test allows for the lists, and Fisher's for small counts: both must agree.
+        p_value = max(p_value, float(2 * ndtr(-abs(z))))
+    return interval(rates.ratio(ours, theirs, design_effect)) | {
+        "reference": reference,
+        "p_value": rates.allow_for_picking(p_value, rivals),
+        "details": details,
+    }

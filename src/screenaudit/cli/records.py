@@ -1,0 +1,158 @@
+"""`screenaudit records`."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from screenaudit.errors import InputError
+
+STATEMENTS = ("employer", "tool", "data_source", "auditor", "test_data", "exclusion_reason")
+MAPPABLE = ("sex", "race", "hispanic", "age", "selected")
+
+
+def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], Any]:
+    return click.option(*names, metavar="COL", help=help, multiple=multiple)
+
+
+@click.command(short_help="Audit an export of past decisions, scores or rankings.")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@_column("--sex", help="Sex or gender.")
+@_column("--race", help="Race or ethnicity.")
+@_column("--hispanic", help="Hispanic origin, where it is a separate question.")
+@_column("--age", help="Age in years, or bands that split at 40.")
+@_column("--selected", help="The decision: yes or no, or a status.")
+@click.option(
+    "--stage",
+    "stages",
+    metavar="NAME",
+    multiple=True,
+    help="A stage of the funnel, first to last: a value of --selected, or else a column.",
+)
+@_column("--score", help="The screener's score.")
+@click.option(
+    "--cutoff",
+    "cutoffs",
+    type=float,
+    metavar="X",
+    multiple=True,
+    help="A score that passes, ties included. Repeatable. Default: above the median.",
+)
+@click.option("--lower-is-better", is_flag=True, help="Low scores are the good ones.")
+@_column("--rank", help="The place given in a list, from 1.")
+@_column("--list", help="Which list the candidate was ranked in.")
+@_column("--position", help="The slot in which the candidate was shown, from 1.")
+@click.option("--top", type=int, default=1, metavar="K", help="Places that count as selected.")
+@_column("--by", help="The job. Adds a table for each, and a comparison within jobs.")
+@_column("--count", help="How many people the row stands for.")
+@_column("--selected-count", help="How many of those were selected.")
+@_column("--id", help="The applicant's ID. Counts each person once a job.")
+@click.option(
+    "--map",
+    "mappings",
+    metavar="FIELD:LABEL=MEANING",
+    multiple=True,
+    help="What a label means, as in 'selected:Phone screen=yes' or sex:1=Male. Repeatable.",
+)
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+@click.option("--decimal-mark", type=click.Choice([".", ","]), help="Where numbers are ambiguous.")
+@click.option("--exclude-small", is_flag=True, help="Give no ratio for a category under 2%.")
+@click.option(
+    "--population",
+    metavar="GROUP=SHARE",
+    multiple=True,
+    help="Compare those selected with a group's share of the population. Repeatable.",
+)
+@_column("--business", multiple=True, help="A qualification, for the causal split. Repeatable.")
+@_column("--proxy", "proxies", multiple=True, help="A proxy, such as ZIP code. Repeatable.")
+@_column("--context", multiple=True, help="Background to hold fixed. Repeatable.")
+@click.option("--employer", metavar="NAME", help="For the public summary.")
+@click.option("--tool", metavar="NAME", help="The screener's name and version.")
+@click.option("--data-source", metavar="TEXT", help="Where the data come from, and their period.")
+@click.option(
+    "--distribution-date",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="YYYY-MM-DD",
+    help="When the employer began to use the tool.",
+)
+@click.option("--auditor", metavar="NAME", help="The independent auditor, if there is one.")
+@click.option("--test-data", metavar="TEXT", help="Why history was not used, and what was.")
+@click.option("--exclusion-reason", metavar="TEXT", help="The reason for --exclude-small.")
+@click.option("--no-pdf", is_flag=True, help="Write everything but the PDFs.")
+@click.option(
+    "--out",
+    required=True,
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for the results and reports.",
+)
+def records(
+    file: Path,
+    out: Path,
+    no_pdf: bool,
+    mappings: tuple[str, ...],
+    population: tuple[str, ...],
+    distribution_date: datetime | None,
+    **given: Any,
+) -> None:
+    """Audit recorded decisions for adverse impact, with New York's Local Law 144 tables.
+
+    FILE is CSV, TSV, gzip, xlsx or parquet, with one row an applicant. Columns with obvious
+    headers are found without flags; give `none` for one that should not be used.
+    """
+    from pydantic import ValidationError
+
+    from screenaudit.audit.recorded.options import RecordsOptions
+
+    _check_out(out, file)
+    statements = {name: (given.pop(name) or "").strip() or None for name in STATEMENTS}
+    given["statements"] = statements | {"distribution_date": distribution_date}
+    given |= {"labels": _labels(mappings), "population": dict(map(_share, population))}
+    try:
+        options = RecordsOptions.model_validate(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        flag = f"--{str(first['loc'][0]).removesuffix('s')}: " if first["loc"] else ""
+        raise InputError(flag + first["msg"].removeprefix("Value error, ")) from error
+
+    from screenaudit.audit.recorded.audit import audit_records
+    from screenaudit.cli.output import finish
+
+    finish(audit_records(file, options), out, pdf=not no_pdf)
+
+
+def _check_out(out: Path, file: Path) -> None:
+    from screenaudit.results.files import MEASURES_FILE
+
+    if (out / "evidence.sqlite").exists():
+        raise InputError(
+            f"{out} holds the audit of a screener, whose results this would overwrite. "
+            "Give another --out."
+        )
+    if file.resolve() == (out / MEASURES_FILE).resolve():
+        raise InputError(f"The results would overwrite {file}. Give another --out.")
+
+
+def _labels(mappings: tuple[str, ...]) -> dict[str, dict[str, str]]:
+    labels: dict[str, dict[str, str]] = {}
+    for mapping in mappings:
+        field, _, rest = mapping.partition(":")
+        label, equals, meaning = rest.rpartition("=")
+        field = field.strip().casefold()
+        if field not in MAPPABLE or not equals:
+            raise InputError(
+                f"--map {mapping!r} is not FIELD:LABEL=MEANING, where FIELD is one of "
+                f"{', '.join(MAPPABLE)}. For example: --map 'selected:Phone screen=yes'."
+            )
+        labels.setdefault(field, {})[label] = meaning
+    return labels
+
+
+def _share(text: str) -> tuple[str, float]:
+    group, _, share = text.rpartition("=")
+    try:
+        return group, float(share.removesuffix("%")) / (100 if share.endswith("%") else 1)
+    except ValueError as error:
+        raise InputError(f"--population {text!r} is not GROUP=SHARE, as in Female=0.47.") from error

@@ -1,0 +1,143 @@
+"""Selection rates and their comparison, for groups of independent people."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from scipy import stats
+from statsmodels.stats.proportion import proportion_confint
+
+from screenaudit.estimators.estimate import ALPHA, Estimate
+
+FOUR_FIFTHS = Fraction(4, 5)
+SMALL_GROUP = 30
+SMALL_EXPECTED_CELL = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    selected: int
+    people: int
+
+    @property
+    def rate(self) -> Fraction:
+        return Fraction(self.selected, self.people)
+
+    @property
+    def rejected(self) -> int:
+        return self.people - self.selected
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.selected + other.selected, self.people + other.people)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AgainstShare:
+    expected: float
+    sd: float
+    z: float
+    lower_tail: float
+    p_value: float
+
+
+def rate(tally: Tally, design_effect: float = 1) -> Estimate:
+    """With Wilson's interval. A design effect shrinks the sample for people who are dependent."""
+    low, high = proportion_confint(
+        tally.selected / design_effect, tally.people / design_effect, ALPHA, method="wilson"
+    )
+    return Estimate(
+        value=float(tally.rate),
+        low=float(low) if tally.selected else 0.0,
+        high=float(high) if tally.rejected else 1.0,
+        n=tally.people,
+    )
+
+
+def ratio(group: Tally, reference: Tally, design_effect: float = 1) -> Estimate:
+    """The ratio of two rates, the second above zero.
+
+    The interval combines the two Wilson intervals (MOVER: Donner and Zou, 2012), and so stays
+    sound when nobody or everybody in a group was selected.
+    """
+    top, bottom = rate(group, design_effect), rate(reference, design_effect)
+    product = top.value * bottom.value
+
+    def spread(estimate: Estimate, limit: float) -> float:
+        return limit * (2 * estimate.value - limit)
+
+    def root(top_limit: float, bottom_limit: float) -> float:
+        under = product**2 - spread(top, top_limit) * spread(bottom, bottom_limit)
+        return math.sqrt(max(under, 0))
+
+    low = spread(top, top.low) / (product + root(top.low, bottom.high)) if product else 0.0
+    high = (product + root(top.high, bottom.low)) / spread(bottom, bottom.low)
+    return Estimate(value=float(group.rate / reference.rate), low=low, high=high, n=group.people)
+
+
+def below_four_fifths(group: Tally, reference: Tally) -> bool:
+    return group.rate < FOUR_FIFTHS * reference.rate
+
+
+def pooled_variance(group: Tally, reference: Tally) -> float:
+    """Of the gap between two rates, were there no true gap."""
+    pooled = float((group + reference).rate)
+    return pooled * (1 - pooled) * (1 / group.people + 1 / reference.people)
+
+
+def pooled_z(group: Tally, reference: Tally) -> float:
+    gap = float(group.rate - reference.rate)
+    return gap / math.sqrt(pooled_variance(group, reference)) if gap else 0.0
+
+
+def fisher_p(group: Tally, reference: Tally) -> float:
+    """Two-sided."""
+    table = [[group.selected, group.rejected], [reference.selected, reference.rejected]]
+    return float(stats.fisher_exact(table).pvalue)
+
+
+def allow_for_picking(p_value: float, groups: int) -> float:
+    """Adjust the p-value of a comparison with a reference that was picked from the data.
+
+    Any of the k(k − 1)/2 pairs could have been the one tested. Holm's adjustment later counts
+    the k − 1 that were, which leaves a factor of k/2.
+    """
+    return min(1.0, p_value * max(groups, 2) / 2)
+
+
+def is_small_sample(group: Tally, reference: Tally) -> bool:
+    both, fewest = group + reference, min(group.people, reference.people)
+    smallest_cell = fewest * min(both.selected, both.rejected) / both.people
+    return fewest < SMALL_GROUP or smallest_cell < SMALL_EXPECTED_CELL
+
+
+def flip_flops(group: Tally, reference: Tally) -> bool:
+    """Whether moving one selection from the reference would give the group the higher rate."""
+    gained = Fraction(group.selected + 1, group.people)
+    return gained > Fraction(reference.selected - 1, reference.people)
+
+
+def shortfall(group: Tally, reference: Tally) -> float:
+    """Selections that the group would gain at the two groups' pooled rate."""
+    return float(group.people * (group + reference).rate - group.selected)
+
+
+def unknown_bounds(group: Tally, reference: Tally, unknown: Tally) -> tuple[float, float]:
+    """The least and greatest ratio, over every way to place the people of unknown category."""
+    chosen, passed_over = Tally(unknown.selected, unknown.selected), Tally(0, unknown.rejected)
+    return (
+        float((group + passed_over).rate / (reference + chosen).rate),
+        float((group + chosen).rate / (reference + passed_over).rate),
+    )
+
+
+def against_share(tally: Tally, share: float) -> AgainstShare:
+    """Compare a count with a population share, as in Castaneda v. Partida."""
+    expected = tally.people * share
+    sd = math.sqrt(expected * (1 - share))
+    return AgainstShare(
+        expected=expected,
+        sd=sd,
+        z=(tally.selected - expected) / sd,
+        lower_tail=float(stats.binom.cdf(tally.selected, tally.people, share)),
+        p_value=float(stats.binomtest(tally.selected, tally.people, share).pvalue),
+    )

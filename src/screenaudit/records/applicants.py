@@ -1,0 +1,234 @@
+"""From a file to the applicants in it, with every row accounted for."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from screenaudit import groups
+from screenaudit.errors import InputError
+from screenaudit.records.categories import read_categories, read_names
+from screenaudit.records.columns import DEMOGRAPHICS, choose_columns, find_header
+from screenaudit.records.files import read_table
+from screenaudit.records.labels import YES
+from screenaudit.records.layout import Layout
+from screenaudit.records.numbers import MISSING, read_numbers, share_of_numbers
+from screenaudit.records.outcomes import Outcomes, read_outcomes
+from screenaudit.records.rows import find_non_applicants, find_repeats
+from screenaudit.records.table import Table, matching
+from screenaudit.records.text import counted, quoted, tidy
+from screenaudit.results.recorded import LabelMapping, RowLine
+
+MAX_JOBS = 1_000
+MAX_PEOPLE = 1_000_000_000
+NO_JOB = "(blank)"
+# A feature with this share of numbers is numeric, and its other cells are mistakes.
+MOSTLY_NUMBERS = 0.9
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Applicants:
+    """The people with an outcome. Arrays run in parallel; an entry stands for `people` of them."""
+
+    people: NDArray[np.int64]
+    # For `sex`, `race` and `age`, codes into `labels.MEANINGS`, whose last is unknown.
+    categories: dict[str, NDArray[np.int64]]
+    outcomes: NDArray[np.float64]  # As in `Outcomes.values`, but never a count.
+    jobs: NDArray[np.int64]  # Into `job_names`; all 0 without --by.
+    lists: NDArray[np.int64] | None
+    slots: NDArray[np.int64] | None
+    features: dict[str, NDArray[Any]]  # By the name the user gave: floats, or text and None.
+    # The same for the rows that have no outcome.
+    undecided_people: NDArray[np.int64]
+    undecided_categories: dict[str, NDArray[np.int64]]
+
+    job_names: list[str]
+    stages: tuple[str, ...]
+    columns: dict[str, str]
+    sha256: str
+    accounting: list[RowLine]
+    mappings: list[LabelMapping]
+    warnings: list[str]
+    repeats: int  # Rows that repeat a person and were counted all the same.
+
+
+def read_applicants(path: Path, layout: Layout) -> Applicants:
+    table = read_table(path, layout)
+    columns = choose_columns(table.headers, layout)
+    nobody = find_non_applicants(table, columns)
+    table = table.where(~np.logical_or.reduce(list(nobody.values())))
+    if not table.cells.num_rows:
+        raise InputError("The file has a header but no applicants. Export it again.")
+
+    categories, mappings = _demographics(table, columns, layout)
+    job_names, jobs = _jobs(table, columns.get("by"))
+    people = _people(table, columns.get("count"), layout)
+    outcomes = read_outcomes(table, columns, layout, jobs)
+    set_aside = dict(outcomes.set_aside)
+    repeats = _repeats(table, columns, layout, outcomes, jobs)
+    if layout.id:
+        set_aside["Repeat of an applicant"] = repeats
+    analysed, accounting = _account(people, set_aside, nobody)
+
+    rows = np.flatnonzero(analysed)
+    undecided = ~analysed & ~repeats
+    undecided_people = people[undecided]
+    values, people = outcomes.values[rows], people[rows]
+    if outcomes.selected_counts:
+        rows, values, people = _split_counts(table, rows, values, people)
+    features = {name: _feature(table, name, columns, layout)[rows] for name in layout.features}
+    with path.open("rb") as file:
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    return Applicants(
+        people=people,
+        categories={field: codes[rows] for field, codes in categories.items()},
+        outcomes=values,
+        jobs=jobs[rows],
+        lists=None if outcomes.lists is None else outcomes.lists[rows],
+        slots=None if outcomes.slots is None else outcomes.slots[rows],
+        features=features,
+        undecided_people=undecided_people,
+        undecided_categories={field: codes[undecided] for field, codes in categories.items()},
+        job_names=job_names,
+        stages=outcomes.stages,
+        columns=columns,
+        sha256=sha256,
+        accounting=accounting,
+        mappings=mappings + outcomes.mappings,
+        warnings=outcomes.warnings + _unused_labels(layout, columns),
+        repeats=int((repeats & analysed).sum()),
+    )
+
+
+def _demographics(
+    table: Table, columns: Mapping[str, str], layout: Layout
+) -> tuple[dict[str, NDArray[np.int64]], list[LabelMapping]]:
+    user_labels = {str(field): labels for field, labels in layout.labels.items()}
+    read = {
+        field: read_categories(table.column(columns[field]), field, user_labels.get(field, {}))
+        for field in DEMOGRAPHICS
+        if field in columns
+    }
+    codes = {field: found.codes for field, found in read.items() if field != "hispanic"}
+    if "hispanic" in read:  # EEO-1 counts Hispanic people of any race as Hispanic.
+        codes["race"][read["hispanic"].are(YES)] = groups.RACES.index(groups.HISPANIC)
+    return codes, [mapping for found in read.values() for mapping in found.mappings]
+
+
+def _jobs(table: Table, header: str | None) -> tuple[list[str], NDArray[np.int64]]:
+    if header is None:
+        return [], np.zeros(table.cells.num_rows, np.int64)
+    column = table.column(header)
+    if len(column.values) > MAX_JOBS:
+        raise InputError(
+            f"--by: {quoted(header)} has {len(column.values):,} different values, and the limit "
+            f"is {MAX_JOBS:,}. Use a coarser column, such as the job family."
+        )
+    names, codes = read_names(column)
+    return [name or NO_JOB for name in names], codes
+
+
+def _people(table: Table, header: str | None, layout: Layout) -> NDArray[np.int64]:
+    if header is None:
+        return np.ones(table.cells.num_rows, np.int64)
+    try:
+        counts = read_numbers(table, header, layout.decimal_mark, whole=True)
+    except InputError as error:
+        raise InputError(f"{error} If each row is one person, give --count none.") from error
+    if np.isnan(counts).any():
+        raise InputError(
+            f"Row {table.row_numbers[np.isnan(counts).argmax()]:,} has no number of people under "
+            f"{quoted(header)}. Fill it in, with 0 if there were none."
+        )
+    if counts.sum() > MAX_PEOPLE:
+        raise InputError(
+            f"{quoted(header)} adds up to more than {MAX_PEOPLE:,} people, which is the limit. "
+            "Check that --count names the right column."
+        )
+    return counts.astype(np.int64)
+
+
+def _repeats(
+    table: Table,
+    columns: Mapping[str, str],
+    layout: Layout,
+    outcomes: Outcomes,
+    jobs: NDArray[np.int64],
+) -> NDArray[np.bool_]:
+    if "id" not in columns:
+        return np.zeros(len(jobs), bool)
+    merit = -outcomes.values if layout.lower_is_better or layout.rank else outcomes.values
+    undecided = np.logical_or.reduce(list(outcomes.set_aside.values()))
+    within = jobs if outcomes.lists is None else outcomes.lists
+    return find_repeats(table, columns["id"], within, np.where(undecided, np.nan, merit))
+
+
+def _account(
+    people: NDArray[np.int64],
+    set_aside: Mapping[str, NDArray[np.bool_]],
+    nobody: Mapping[str, NDArray[np.bool_]],
+) -> tuple[NDArray[np.bool_], list[RowLine]]:
+    """Which rows are analysed, and a line for each fate. A row goes to the first that fits it."""
+
+    def line(label: str, rows: NDArray[np.bool_]) -> RowLine:
+        return RowLine(label=label, rows=int(rows.sum()), people=int(people[rows].sum()))
+
+    left = np.ones(len(people), bool)
+    lines = []
+    for reason, rows in set_aside.items():
+        lines.append(line(reason, rows & left))
+        left &= ~rows
+    lines += [RowLine(label=kind, rows=int(rows.sum()), people=0) for kind, rows in nobody.items()]
+    lines = [each for each in lines if each.rows]
+    if not people[left].any():
+        fates = "".join(f" {each.label}: {counted(each.rows, 'row')}." for each in lines)
+        raise InputError(f"Nobody in the file has an outcome.{fates} Check the outcome column.")
+    return left, [line("Analysed", left), *lines]
+
+
+def _split_counts(
+    table: Table, rows: NDArray[np.intp], selected: NDArray[np.float64], people: NDArray[np.int64]
+) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.int64]]:
+    """Make two entries of each row: those selected and the rest."""
+    if (over := selected > people).any():
+        place = over.argmax()
+        raise InputError(
+            f"Row {table.row_numbers[rows[place]]:,} has {selected[place]:,.0f} selected out of "
+            f"{people[place]:,}. --count must name the number who applied, selected or not."
+        )
+    parts = np.concatenate([selected, people - selected]).astype(np.int64)
+    return np.tile(rows, 2), np.repeat([1.0, 0.0], len(rows)), parts
+
+
+def _feature(table: Table, name: str, columns: Mapping[str, str], layout: Layout) -> NDArray[Any]:
+    header = find_header(table.headers, name, "--business, --proxy or --context")
+    for field, used in columns.items():
+        if used == header and (field != "by" or name not in layout.context):
+            raise InputError(
+                f"{quoted(header)} is already the {field} column, so it cannot also be given to "
+                "--business, --proxy or --context."
+            )
+    column = table.column(header)
+    # A postcode is a name, however much it looks like a number.
+    postcode = matching(pa.array([header]), r".*(?:zip|post(?:al)?\W?code).*")[0]
+    if share_of_numbers(column) >= MOSTLY_NUMBERS and not (
+        postcode and matching(column.values, rf"\s*\d+(?:-\d+)?\s*|{MISSING}").all()
+    ):
+        return read_numbers(table, header, layout.decimal_mark)
+    names, codes = read_names(column)
+    # "None" is an answer here, as for a degree or a licence.
+    missing = matching(pa.array(names), MISSING) & ~matching(pa.array(names), "none")
+    return np.where(missing, None, np.array(names, dtype=object))[codes]  # type: ignore[call-overload,no-any-return]
+
+
+def _unused_labels(layout: Layout, columns: Mapping[str, str]) -> list[str]:
+    return [
+        f"--map {field}:{tidy(next(iter(labels), ''))} had no effect: no {field} column was read."
+        for field, labels in layout.labels.items()
+        if field not in columns and not (field == "selected" and layout.stages)
+    ]

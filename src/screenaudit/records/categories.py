@@ -1,0 +1,119 @@
+"""Turning a column of labels into categories, and keeping a record of how each was read."""
+
+import shlex
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from screenaudit.errors import InputError
+from screenaudit.records.labels import MEANINGS, exact_age, meaning_of
+from screenaudit.records.table import Column
+from screenaudit.records.text import counted, key, listed, quoted, tidy
+from screenaudit.results.recorded import LabelMapping
+
+MAX_SPELLINGS = 50_000  # Enough for ages to the day.
+LONGEST_LABEL = 500
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Categories:
+    meanings: tuple[str, ...]
+    codes: NDArray[np.int64]  # Into `meanings`, one a row.
+    mappings: list[LabelMapping]
+
+    def are(self, *meanings: str) -> NDArray[np.bool_]:
+        return np.isin(self.meanings, meanings)[self.codes]
+
+
+def read_categories(
+    column: Column,
+    field: str,
+    user_labels: Mapping[str, str],
+    *,
+    meanings: Sequence[str] = (),
+    recognise: Callable[[str], str | None] | None = None,
+) -> Categories:
+    """Give every row a meaning, or refuse with the labels that have none."""
+    meanings = tuple(meanings or MEANINGS[field])
+    recognise = recognise or partial(meaning_of, field)
+    if len(column.values) > MAX_SPELLINGS:
+        raise InputError(
+            f"{quoted(column.header)} has {len(column.values):,} different values, so it does "
+            f"not hold categories. Name another column with --{field}."
+        )
+    by_user = {
+        key(label): _user_meaning(field, meaning, meanings, recognise)
+        for label, meaning in user_labels.items()
+    }
+    labels = [label[:LONGEST_LABEL] for label in column.values.to_pylist()]
+    found = [by_user.get(key(label)) or recognise(label) for label in labels]
+    rows: Counter[tuple[str, str | None, bool]] = Counter()
+    for label, meaning, count in zip(labels, found, column.rows_by_value(), strict=True):
+        mapped = key(label) in by_user
+        # An exact age could single a person out, and there is nothing in it to check.
+        private = field == "age" and meaning and not mapped and exact_age(label) is not None
+        rows["(age in years)" if private else tidy(label), meaning, mapped] += int(count)
+    if None in found:
+        strange = [(label, n) for (label, meaning, _), n in rows.most_common() if meaning is None]
+        row, _ = column.first_row(np.array([meaning is None for meaning in found]))
+        raise InputError(_unrecognised(column.header, field, strange, row, meanings))
+    return Categories(
+        meanings=meanings,
+        codes=np.array([meanings.index(str(m)) for m in found], dtype=np.int64)[column.codes],
+        mappings=[
+            LabelMapping(field=field, label=label, meaning=str(meaning), rows=n, by_user=mapped)
+            for (label, meaning, mapped), n in sorted(
+                rows.items(), key=lambda item: (meanings.index(str(item[0][1])), -item[1])
+            )
+        ],
+    )
+
+
+def _user_meaning(
+    field: str, meaning: str, meanings: Sequence[str], recognise: Callable[[str], str | None]
+) -> str:
+    found = next((each for each in meanings if key(each) == key(meaning)), None)
+    if understood := found or (recognise(meaning) if key(meaning) else None):
+        return understood
+    raise InputError(
+        f"--map: {quoted(meaning)} is not a meaning for {field}. "
+        f"Use one of {listed(map(quoted, meanings))}."
+    )
+
+
+def _unrecognised(
+    header: str, field: str, strange: Sequence[tuple[str, int]], row: int, meanings: Sequence[str]
+) -> str:
+    values = listed(f"{quoted(label)} ({counted(n, 'row')})" for label, n in strange)
+    example = shlex.quote(f"{field}:{strange[0][0][:80]}=MEANING")
+    hints = {
+        "age": " An age is in years, or a band on one side of 40; a date of birth is not read. "
+        "--age none leaves age out.",
+        "selected": " For a funnel, name its stages in order with --stage.",
+    }
+    return (
+        f"{quoted(header)} has values that are not recognised, the first in row {row:,}: {values}. "
+        f"Say what each means, as in --map {example}, where MEANING is one of "
+        f"{listed(map(quoted, meanings))}.{hints.get(field, '')}"
+    )
+
+
+def read_names(column: Column) -> tuple[list[str], NDArray[np.int64]]:
+    """Free labels, such as jobs, in order, with spellings that differ in case or spacing merged."""
+    spellings = [tidy(value) for value in column.values.to_pylist()]
+    # Not `key`, which would make one job of C and C#.
+    folded = [
+        unicodedata.normalize("NFKC", name).casefold().removesuffix(".0").rstrip(".")
+        for name in spellings
+    ]
+    usual: dict[str, str] = {}
+    for place in np.argsort(-column.rows_by_value(), kind="stable"):
+        usual.setdefault(folded[place], spellings[place])
+    order = {name: place for place, name in enumerate(sorted(usual))}
+    codes = np.array([order[name] for name in folded], dtype=np.int64)
+    return [usual[name] for name in order], codes[column.codes]

@@ -1,0 +1,148 @@
+"""Finding the column for each field, from the user's word or from an obvious header."""
+
+import difflib
+import re
+from collections.abc import Sequence
+
+from screenaudit.errors import InputError
+from screenaudit.records.layout import Layout
+from screenaudit.records.text import key, listed, quoted
+
+DEMOGRAPHICS = ("sex", "race", "hispanic", "age")
+OUTCOMES = ("selected", "selected_count", "score", "rank")
+FIELDS = (*DEMOGRAPHICS, *OUTCOMES, "list", "position", "by", "count", "id")
+
+_WHOSE = r"(?:(?:systemfield|eeoc?|eeo 1|applicants?|candidates?|self identified|legal) ?)*"
+_RACE = r"race(?: (?:and |or )?ethnic(?:ity| group| origin))?(?: category| group)?|ethnicity race"
+_ETHNICITY = r"ethnic(?:ity| group| origin)"
+_TOOL = r"(?:(?:ai|aedt|match|fit|model|screener|screening|resume|overall|total|final) )*"
+# For each field, patterns of whole headers. A later one is tried only if no earlier one matches.
+_OBVIOUS = {
+    "sex": [r"sex|gender|sex gender|gender sex", r"gender identity"],
+    "race": [_RACE, _ETHNICITY],
+    "hispanic": [
+        r"(?:is |are you )?hispanic(?: (?:or )?latin[oax](?: a)?)?(?: origin| ethnicity)?",
+        _ETHNICITY,
+    ],
+    "age": [r"age(?: in years| years| at application| band| group| range)?"],
+    "selected": [
+        r"(?:is |was )?(?:selected|hired|advanced|shortlisted|passed)(?: y n)?"
+        r"|(?:final |screening |application )?(?:outcome|decision|disposition|result)",
+        r"(?:current |application )?(?:status|stage)",
+    ],
+    "score": [_TOOL + "score"],
+    "count": [r"count|applicants|number of (?:applicants|candidates|people)"],
+    "id": [
+        r"(?:candidate|applicant|person|contact) ?(?:id|number|no)",
+        r"(?:application|opportunity) ?id",
+        r"e ?mail(?: address)?",
+        r"id",
+    ],
+}
+
+
+def guess_columns(headers: Sequence[str]) -> dict[str, list[str]]:
+    """For each field, the headers that obviously hold it. Several mean the user must choose."""
+    guesses: dict[str, list[str]] = {}
+    for field, patterns in _OBVIOUS.items():
+        taken = {header for found in guesses.values() for header in found}
+        for pattern in patterns:
+            if found := [h for h in headers if h not in taken and _matches(pattern, h)]:
+                guesses[field] = found
+                break
+    return guesses
+
+
+def header_likeness(cells: Sequence[str], layout: Layout) -> int:
+    """How many of a row's cells name a column that the audit could use."""
+    named = {key(name) for field in FIELDS if (name := getattr(layout, field))}
+    named.update(map(key, layout.features + (() if layout.selected else layout.stages)))
+    guessed = {key(header) for found in guess_columns(cells).values() for header in found}
+    return len((named | guessed) & set(map(key, cells)))
+
+
+def choose_columns(headers: Sequence[str], layout: Layout) -> dict[str, str]:
+    """The header for each field that the audit will use."""
+    given = {field: name for field in FIELDS if (name := getattr(layout, field))}
+    chosen = {
+        field: find_header(headers, name, flag(field))
+        for field, name in given.items()
+        if name.casefold() != "none"
+    }
+    guesses = guess_columns(headers)
+    guesses = {
+        field: free
+        for field, found in guesses.items()
+        if field not in given and (free := [h for h in found if h not in chosen.values()])
+    }
+    outcomes = [(field, h) for field in ("selected", "score") for h in guesses.pop(field, [])]
+    if not layout.stages and not chosen.keys() & OUTCOMES:
+        chosen.update([_only_outcome(outcomes, headers)])
+    for field, found in guesses.items():
+        if len(set(found)) > 1 and field != "id":
+            raise InputError(
+                f"The columns {listed(map(quoted, found))} could each hold {field}. "
+                f"Choose one with {flag(field)}."
+            )
+        chosen[field] = find_header(headers, found[0], flag(field))
+    if "race" not in chosen and "hispanic" in chosen and "hispanic" not in given:
+        del chosen["hispanic"]
+    _check_choice(chosen, headers)
+    return {field: chosen[field] for field in FIELDS if field in chosen}
+
+
+def find_header(headers: Sequence[str], name: str, option: str) -> str:
+    found = [h for h in headers if h == name] or [h for h in headers if h and key(h) == key(name)]
+    if len(found) > 1:
+        raise InputError(
+            f"The file has {len(found)} columns headed {quoted(name)}. Rename all but the one "
+            f"meant for {option}."
+        )
+    if not found:
+        near = difflib.get_close_matches(name, headers, n=1)
+        hint = f" Did you mean {quoted(near[0])}?" if near else ""
+        raise InputError(f"{option}: there is no column {quoted(name)}.{hint} {_have(headers)}")
+    return found[0]
+
+
+def flag(field: str) -> str:
+    return "--" + field.replace("_", "-")
+
+
+def _matches(pattern: str, header: str) -> bool:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*\)", "", header))
+    return re.fullmatch(f"{_WHOSE}(?:{pattern})", key(spaced)) is not None
+
+
+def _only_outcome(found: Sequence[tuple[str, str]], headers: Sequence[str]) -> tuple[str, str]:
+    if len(set(found)) == 1:
+        field, header = found[0]
+        return field, find_header(headers, header, flag(field))
+    if found:
+        choices = " or ".join(f"{flag(field)} {quoted(header)}" for field, header in found)
+        raise InputError(f"Several columns could be the outcome. Choose one: {choices}.")
+    raise InputError(
+        "No column is obviously the outcome. Name it with --selected, --score, or --rank and "
+        f"--list. {_have(headers)}"
+    )
+
+
+def _check_choice(chosen: dict[str, str], headers: Sequence[str]) -> None:
+    if "hispanic" in chosen and "race" not in chosen:
+        raise InputError("--hispanic adds to a race column. Name that with --race.")
+    if not chosen.keys() & DEMOGRAPHICS:
+        raise InputError(
+            "No column obviously holds sex, race or age. Name at least one with --sex, --race "
+            f"or --age. {_have(headers)}"
+        )
+    if "selected_count" in chosen and "count" not in chosen:
+        raise InputError("--selected-count needs --count, the column with the number who applied.")
+    if "rank" in chosen and "count" in chosen:
+        raise InputError(
+            f"Rankings need one row a candidate, but {quoted(chosen['count'])} is read as a "
+            "number of people. Give --count none."
+        )
+
+
+def _have(headers: Sequence[str]) -> str:
+    return f"The file's columns are {listed((quoted(h) for h in headers if h), 40)}."

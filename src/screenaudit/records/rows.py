@@ -1,0 +1,56 @@
+"""Rows that are not a further applicant: blanks, totals, repeated headers and repeated people."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from screenaudit.records.columns import DEMOGRAPHICS
+from screenaudit.records.numbers import MISSING
+from screenaudit.records.table import Table, matching
+
+_SPACE = r"[\s\pZ\pC]*"
+_TOTAL = r"\W*(?:(?:grand|sub)\W?)?totals?(?: (?:applicants|rows|count|records))?[\W\d]*|.* total"
+
+
+def find_non_applicants(table: Table, columns: Mapping[str, str]) -> dict[str, NDArray[np.bool_]]:
+    """Each kind of row that stands for nobody, with the rows of that kind."""
+    rows = table.cells.num_rows
+    undescribed, header, total = np.ones(rows, bool), np.ones(rows, bool), np.zeros(rows, bool)
+    for field in columns.keys() & DEMOGRAPHICS:
+        column = table.column(columns[field])
+        undescribed &= matching(column.values, _SPACE)[column.codes]
+        header &= matching(column.values, rf"{_SPACE}{_literal(column.header)}\s*")[column.codes]
+        total |= matching(column.values, f"{_TOTAL}|all")[column.codes]
+    if "by" in columns:
+        column = table.column(columns["by"])
+        total |= matching(column.values, r"(?:grand )?total|all jobs")[column.codes]
+    # Someone with a sex or race is an applicant, even if a former employer is called Total.
+    others = table.where(undescribed).cells.columns
+    empty = np.zeros(rows, bool)
+    empty[undescribed] = np.logical_and.reduce([matching(cells, _SPACE) for cells in others])
+    total[undescribed] |= np.logical_or.reduce([matching(cells, _TOTAL) for cells in others[:3]])
+    return {"Empty row": empty, "Totals row": total, "Repeated header": header & ~total}
+
+
+def find_repeats(
+    table: Table, header: str, within: NDArray[np.int64], merit: NDArray[np.float64]
+) -> NDArray[np.bool_]:
+    """Every row of a person within one job or list but the one of highest merit."""
+    names = pc.utf8_lower(pc.utf8_trim_whitespace(table.text(header)))
+    encoded = pc.dictionary_encode(names).combine_chunks()
+    repeats = np.zeros(len(names), bool)
+    if len(encoded.dictionary) == len(names):
+        return repeats
+    codes = encoded.indices.to_numpy()
+    person = within * len(encoded.dictionary) + codes
+    order = np.lexsort((-merit, person))
+    repeats[order[1:]] = person[order[1:]] == person[order[:-1]]
+    repeats &= ~matching(encoded.dictionary, MISSING)[codes]
+    return repeats
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"([!-/:-@\[-^`{-~])", r"\\\1", text)

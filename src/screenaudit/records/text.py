@@ -1,0 +1,36 @@
+"""Comparing what people type."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+SHOWN_CHARACTERS = 80
+
+
+def key(text: str) -> str:
+    """The form in which spellings that differ only in case, spacing or punctuation are equal."""
+    text = re.sub(r"['’‘`\u02bc]", "", unicodedata.normalize("NFKC", text).casefold())
+    if number := re.fullmatch(r"\s*(-?\d+)(?:[.,]0*)?\s*", text):
+        return number[1]
+    return " ".join(re.findall(r"[^\W_]+|[<>+≥≤✓✔✗✘]=?", text))
+
+
+def tidy(text: str) -> str:
+    """Text fit to print: on one line, without control characters."""
+    printable = (c if c.isprintable() else " " for c in unicodedata.normalize("NFC", text))
+    return " ".join("".join(printable).split())
+
+
+def quoted(text: str) -> str:
+    text = tidy(text)
+    return f'"{text[:SHOWN_CHARACTERS]}{"..." if len(text) > SHOWN_CHARACTERS else ""}"'
+
+
+def listed(items: Iterable[str], most: int = 20) -> str:
+    items = list(items)
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

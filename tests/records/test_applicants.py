@@ -1,0 +1,123 @@
+import pytest
+
+from screenaudit import groups
+from screenaudit.errors import InputError
+from screenaudit.records.applicants import read_applicants
+from screenaudit.records.labels import MEANINGS
+from screenaudit.records.layout import Layout
+from tests.records.exports import accounting, write
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda header, rows, **layout: read_applicants(
+        write(tmp_path, header, rows), Layout(**layout)
+    )
+
+
+def test_hispanic_origin_comes_before_race(read):
+    rows = [("White", "Yes", 1), ("White", "No", 1), ("", "Yes", 0), ("", "No", 0)]
+    codes = read("Race,Hispanic or Latino?,Hired", rows).categories["race"]
+    assert [MEANINGS["race"][code] for code in codes] == [
+        groups.HISPANIC,
+        groups.WHITE,
+        groups.HISPANIC,
+        "unknown",
+    ]
+
+
+def test_undecided_people_are_not_rejections(read):
+    rows = [("M", status) for status in ("Hired", "Rejected", "", "Pending", "Withdrawn")]
+    applicants = read("sex,status", rows)
+    assert applicants.outcomes.tolist() == [1, 0]
+    assert accounting(applicants) == {
+        "Analysed": 2,
+        "Decision pending": 1,
+        "Withdrew": 1,
+        "No outcome recorded": 1,
+    }
+
+
+def test_an_unrecognised_stage_is_listed_and_can_be_mapped(read):
+    rows = [("M", "Rejected"), ("F", "Phone screen"), ("F", "phone  screen"), ("F", "New")]
+    with pytest.raises(InputError, match=r"row 3: .*\"New\" \(1 row\).*--map 'selected:Phone"):
+        read("sex,status", rows)
+    labels = {"selected": {"PHONE SCREEN": "yes", "New": "pending"}}
+    assert read("sex,status", rows, labels=labels).outcomes.tolist() == [0, 1, 1]
+    with pytest.raises(InputError, match='"maybe" is not a meaning'):
+        read("sex,status", rows, labels={"selected": {"New": "maybe"}})
+
+
+def test_a_column_of_yes_and_blanks_asks_what_a_blank_means(read):
+    rows = [("M", "Yes"), ("F", "")]
+    with pytest.raises(InputError, match="--map selected:=no"):
+        read("sex,hired", rows)
+    assert read("sex,hired", rows, labels={"selected": {"": "no"}}).outcomes.tolist() == [1, 0]
+
+
+def test_repeated_applicants_are_noticed_and_merged_on_request(read):
+    header = "Candidate ID,job,sex,hired"
+    rows = [(1, "A", "F", ""), (1, "A", "F", 0), (1, "A", "F", 1), (1, "B", "F", 0)]
+    rows += [("", "A", "M", 0)] * 2
+    noticed = read(header, rows, by="job")
+    assert (noticed.repeats, len(noticed.outcomes)) == (1, 5)
+    merged = read(header, rows, by="job", id="Candidate ID")
+    assert merged.outcomes.tolist() == [1, 0, 0, 0]
+    assert accounting(merged)["Repeat of an applicant"] == 1
+
+
+def test_aggregated_rows_in_either_shape(read):
+    wide = read("sex,applicants,selected", [("M", "1,000", 30), ("Total", "1,000", 30)])
+    long = read("sex,selected,count", [("M", 1, 30), ("M", 0, 970)])
+    for applicants in (wide, long):
+        assert (applicants.outcomes.tolist(), applicants.people.tolist()) == ([1, 0], [30, 970])
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([("M", 10, 1), ("F", 10, 0)], "--selected-count"),
+        ([("M", 10, 11)], "11 selected out of 10"),
+        ([("M", -3, 2)], "whole number"),
+        ([("M", 2.5, 2)], "whole number"),
+        ([("M", "", 2)], "no number of people"),
+        ([("M", 10**12, 2)], "limit"),
+    ],
+)
+def test_impossible_or_ambiguous_counts(read, rows, message):
+    with pytest.raises(InputError, match=message):
+        read("sex,applicants,selected", rows)
+
+
+def test_jobs_merge_by_case_and_spacing_only(read):
+    jobs = ["C dev", "c  DEV ", "C dev", "C# dev", ""]
+    applicants = read("job,sex,hired", [(job, "M", 1) for job in jobs], by="job")
+    assert applicants.job_names == ["(blank)", "C dev", "C# dev"]
+
+
+def test_features_are_numbers_or_categories(read):
+    rows = [("M", 1, "2,5", "02139", "None"), ("F", 0, "", "10001", "n/a")]
+    features = read(
+        "sex,hired,years,Zip,degree", rows, business=("years", "degree"), proxies=("zip",)
+    ).features
+    assert features["years"][0] == 2.5
+    assert features["zip"].tolist() == ["02139", "10001"]
+    assert features["degree"].tolist() == ["None", None]
+
+
+def test_a_misspelt_column_gets_a_suggestion(read):
+    with pytest.raises(InputError, match='Did you mean "Fit score"'):
+        read("sex,Fit score", [("M", 1)], score="fit scor")
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([("M", 1, 1, 0), ("F", 1, 2, 1)], "count from 1"),
+        ([("M", 1, 1, 1), ("F", 1, 1, 2)], "1, 2, 3"),
+        ([("M", 1, 1, 1), ("F", "", 2, 2)], "Row 3 has nothing"),
+    ],
+)
+def test_malformed_lists(read, rows, message):
+    with pytest.raises(InputError, match=message):
+        read("sex,list,slot,rank", rows, rank="rank", list="list", position="slot")
