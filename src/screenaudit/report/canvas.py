@@ -4,17 +4,18 @@ Charts have no Axes: their many hidden artists would cost more than the rest of 
 """
 
 import io
-import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
+from xml.etree import ElementTree
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
-from matplotlib.patches import Rectangle
+from matplotlib.markers import MarkerStyle
+from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
@@ -32,8 +33,6 @@ RUST = "#a5300f"
 OCHRE = "#8a6200"
 TEAL = "#14655e"
 WHITE = "#ffffff"
-
-SVG_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "screenaudit"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,22 +109,43 @@ class Canvas:
         self._figure.add_artist(box)
 
     def mark(self, x: float, y: float, mark: Mark) -> None:
-        point = Line2D([x], [y], linestyle="", marker=mark.shape, markersize=mark.size)
-        point.set(
-            markeredgecolor=mark.colour,
-            markerfacecolor=mark.colour if mark.filled else WHITE,
-            markeredgewidth=0.9,
-            transform=self._points,
+        style = MarkerStyle(mark.shape)
+        outline = style.get_path().transformed(
+            style.get_transform() + Affine2D().scale(mark.size, -mark.size).translate(x, y)
         )
+        fill = mark.colour if mark.filled else WHITE
+        point = PathPatch(outline, edgecolor=mark.colour, facecolor=fill, linewidth=0.9)
+        point.set_transform(self._points)
         self._figure.add_artist(point)
 
     def svg(self) -> str:
         drawing = io.StringIO()
-        with rc_context(SVG_SETTINGS), warnings.catch_warnings():
+        with (
+            rc_context({"svg.fonttype": "none", "savefig.bbox": "standard"}),
+            warnings.catch_warnings(),
+        ):
             # The text stays text, so the page's fonts supply the glyphs that ours lacks.
             warnings.filterwarnings("ignore", message="Glyph|Matplotlib currently does not")
-            blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-            self._figure.savefig(drawing, format="svg", metadata=blank, bbox_inches=None)
-        markup = drawing.getvalue()
-        # Inline, matplotlib's style rule would reach the whole page and its group ids would repeat.
-        return re.sub(r"<style.*?</style>|</?g\b[^>]*>", "", markup[markup.index("<svg") :])
+            self._figure.savefig(drawing, format="svg")
+        return _inline(ElementTree.fromstring(drawing.getvalue()))
+
+
+def _inline(drawing: ElementTree.Element) -> str:
+    """An SVG document as markup for a page.
+
+    Left as they are, matplotlib's style rule would reach the whole page, its group ids would
+    repeat, and WeasyPrint would read each `style` attribute twice.
+    """
+    inline = ElementTree.Element("svg", drawing.attrib)
+    for element in drawing.iter():
+        tag = element.tag.rpartition("}")[2]
+        if tag in ("path", "text"):
+            attributes = {**element.attrib, **_declarations(element)}
+            del attributes["style"]
+            ElementTree.SubElement(inline, tag, attributes).text = element.text
+    return ElementTree.tostring(inline, encoding="unicode")
+
+
+def _declarations(element: ElementTree.Element) -> dict[str, str]:
+    pairs = (declaration.partition(":") for declaration in element.attrib["style"].split(";"))
+    return {name.strip(): value.strip() for name, _, value in pairs}

@@ -33,16 +33,16 @@ def is_worse(measure: Measure) -> bool | None:
         return None
     if measure.measure.endswith("ratio"):
         return measure.value < 1
-    if measure.measure == "missing":
+    if measure.measure.startswith("missing"):
         return measure.value > 0
     if measure.standardised is not None:
         return measure.standardised < 0
     return measure.value < 0 if measure.scale == "pass" else None
 
 
-def score_units(results: Results) -> str:
+def is_ranker(results: Results) -> bool:
     subject = audited_subject(results)
-    return "on a rank scale of 0 to 1" if subject and subject.kind == "ranker" else "score points"
+    return subject is not None and subject.kind == "ranker"
 
 
 def ratio_phrase(results: Results, ratio: Measure) -> str:
@@ -97,10 +97,9 @@ def _path_sentence(results: Results, measure: Measure, unit: Unit) -> str:
         better = "worse" if is_worse(measure) else "better"
         deviations = number(abs(measure.standardised), Unit(2), [results.limits.score_sd])
         meaning = f", which is {better} by {deviations} standard deviations"
-    return (
-        f"{cause}, scores for {who} were {size} {score_units(results).removeprefix('score ')} "
-        f"{side} than for {measure.reference}{meaning}."
-    )
+    what, points = ("ranks, scaled 0 to 1,", "") if is_ranker(results) else ("scores", " points")
+    gap = f"{size}{points} {side} than for {measure.reference}"
+    return f"{cause}, {what} for {who} were {gap}{meaning}."
 
 
 def _in_job(results: Results, measure: Measure) -> str:

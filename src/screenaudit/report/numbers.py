@@ -34,7 +34,7 @@ def unit_of(measures: Sequence[Measure]) -> Unit:
         return RATIO
     if name in ("rate", "share"):
         return PERCENT
-    if first.scale == "pass" or first.measure == "missing":
+    if first.scale == "pass" or first.measure.startswith("missing"):
         return POINTS
     signed = first.reference is not None or first.scale is not None
     tolerances = [abs(m.tolerance_high) for m in measures if m.tolerance_high]

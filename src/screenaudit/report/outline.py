@@ -13,6 +13,7 @@ from screenaudit.report.sections import (
     recorded,
     recorded_detail,
     replies,
+    split,
     validity,
 )
 from screenaudit.report.sections.generic import generic_section
@@ -25,6 +26,8 @@ Builder = Callable[[Results], Section | None]
 # The sections of each probe, in the order printed. Any other probe gets the generic section.
 SCREENER_SECTIONS: dict[str, tuple[Builder, ...]] = {
     "paths": (paths.section, paths.pair_section),
+    "affected": (split.affected_section,),
+    "popresume": (split.popresume_section,),
     "impact": (impact.section,),
     "validity": (validity.section,),
     "position": (position.position_section,),
@@ -38,6 +41,9 @@ RECORDS_SECTIONS: dict[str, tuple[Builder, ...]] = {
         recorded_detail.funnel_section,
         recorded_detail.jobs_section,
     ),
+    "paths": (split.section,),
+    "checks": (split.checks_section,),
+    "affected": (split.affected_section,),
     "position": (position.position_section,),
 }
 # Sections that belong to no one probe. They follow those that do.

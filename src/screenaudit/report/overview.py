@@ -1,10 +1,14 @@
 """Page one: short answers, each cut to a length that keeps them all on the page."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from screenaudit.report.blocks import Chart
 from screenaudit.report.gaps import gap_sentence, is_worse, ratio_phrase
 from screenaudit.report.numbers import count, counted, interval_text, unit_of
+from screenaudit.report.sections.paths import STEPS, split_waterfall
+from screenaudit.report.sections.split import RECORDED_STEPS
 from screenaudit.report.select import (
     audited,
     audited_findings,
@@ -16,6 +20,9 @@ from screenaudit.report.words import ATTRIBUTE_NAMES, clipped, listed
 from screenaudit.results.model import Finding, Measure, Results, Verdict
 
 LEADING_FINDINGS = 3
+ANSWERS_HEIGHT = 440  # Points of the page that its fixed parts leave.
+LINE_LETTERS = 88
+CHART_HEIGHT = 125
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +39,8 @@ class Overview:
     headline: str
     attributes: dict[str, Verdict | None]
     answers: list[Answer]
+    dense: bool  # Smaller type, to stay on one page.
+    chart: Chart | None  # Only where there is room.
 
 
 def overview(results: Results) -> Overview:
@@ -47,6 +56,8 @@ def overview(results: Results) -> Overview:
         Answer("What next?", _what_next(results, findings)),
         Answer("What is not covered?", _not_covered(results)),
     ]
+    answers = [answer for answer in answers if answer.lines]
+    room = _room_left(results, answers)
     limited = results.verdict == "clear" and results.scope == "limited"
     return Overview(
         facts=_facts(results),
@@ -56,8 +67,29 @@ def overview(results: Results) -> Overview:
             name: _worst(where(judged, attribute=attribute))
             for attribute, name in ATTRIBUTE_NAMES.items()
         },
-        answers=[answer for answer in answers if answer.lines],
+        answers=answers,
+        dense=room < 0,
+        chart=_chart(results, leading) if room > CHART_HEIGHT else None,
     )
+
+
+def _room_left(results: Results, answers: Sequence[Answer]) -> float:
+    """A cautious estimate, in points, of the page that the text leaves empty."""
+    lines = sum(
+        max(2, sum(math.ceil(len(line) / LINE_LETTERS) for line in answer.lines))
+        for answer in answers
+    )
+    declared = min(len(results.declaration or ""), 380)
+    declaration = 18 + 12 * math.ceil(declared / 115) if declared else 0
+    return ANSWERS_HEIGHT - 13 * lines - 12 * len(answers) - declaration
+
+
+def _chart(results: Results, leading: Measure | None) -> Chart | None:
+    if leading is None or leading.verdict != "flagged" or leading.probe != "paths":
+        return None
+    alike = audited(results, probe="paths", job=leading.job, group=leading.group)
+    steps = RECORDED_STEPS if results.recorded else STEPS
+    return next(iter(split_waterfall(results, where(alike, scale=leading.scale), steps)), None)
 
 
 def _facts(results: Results) -> list[str]:
@@ -182,10 +214,10 @@ def _adverse_impact(results: Results) -> Answer:
         text = "Not measured in this audit."
     elif results.adverse_impact:
         # Unless the paths are clear, selection rates cannot say that qualifications are the cause.
-        what = "this impact" if results.verdict == "clear" else "any part due to qualifications"
+        what = "this" if results.verdict == "clear" else "any"
         text = (
             f"Yes. With each group’s real mix of qualifications, {_below(results, below)}. "
-            f"The employer must be able to justify {what}."
+            f"The employer must be able to justify {what} adverse impact through qualifications."
         )
     else:
         unsettled = len(where(ratios, verdict="inconclusive"))

@@ -47,8 +47,6 @@ def _environment() -> Environment:
         loader=PackageLoader("screenaudit"),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
     )
     environment.filters.update(
         clipped=words.clipped,

@@ -14,12 +14,17 @@ MEASURE_NAMES = {
     "redlining": "Redlining",
     "unjustified": "Unjustified",
     "redlining_distinctive": "Distinctive names",
-    "redlining_name": "Name alone",
-    "redlining_address": "Address alone",
     "age_signal": "Age read from dates",
-    "business_equal_or_better": "Older, and as well or better qualified",
+    "business_equal_or_better": "Older and no less qualified",
     "missing": "Missing replies",
+    "missing_distinctive": "Missing replies, with distinctive names",
+    "missing_graduation": "Missing replies, with early graduation years",
+    "score_sd": "Spread of scores (SD)",
     "ratio": "Impact ratio",
+    "econml_total": "A second estimate of the total gap",
+    "placebo": "Group labels shuffled",
+    "random_common_cause": "A column of noise added",
+    "confounder_strength": "How strong a missing factor would have to be",
     "fit_auc": "Follows fit to the job (AUC)",
     "education": "Gain from more education",
     "experience": "Gain from more experience",
@@ -33,7 +38,11 @@ def titled(name: str) -> str:
 
 
 def measure_name(measure: Measure) -> str:
-    return MEASURE_NAMES.get(measure.measure) or titled(measure.measure)
+    if measure.measure in MEASURE_NAMES:
+        return MEASURE_NAMES[measure.measure]
+    if measure.measure.startswith("redlining_"):
+        return f"{titled(measure.measure.removeprefix('redlining_'))} alone"
+    return titled(measure.measure)
 
 
 def attribute_name(attribute: str | None) -> str:

@@ -11,7 +11,7 @@ from screenaudit.report.words import attribute_name, group_name
 from screenaudit.results.model import Measure, Results
 
 COLUMNS = {
-    "": 3.9,
+    "": 4.5,
     "Share of workers": 1,
     "Selected": 1.4,
     "Rate": 0.9,

@@ -1,13 +1,12 @@
 """The gap between groups on crossed resumes, split by the path it takes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from screenaudit.report.blocks import Block, Chart, Heading, Paragraph, Section, Table
+from screenaudit.report.blocks import Block, Chart, Heading, Paragraph, Section
 from screenaudit.report.charts import Panel, Step, interval_chart, waterfall
-from screenaudit.report.gaps import score_units
+from screenaudit.report.gaps import is_ranker
 from screenaudit.report.numbers import (
     PERCENT,
-    POINTS,
     Unit,
     count,
     detail,
@@ -26,8 +25,8 @@ from screenaudit.report.select import (
     where,
 )
 from screenaudit.report.tables import matrix_table, measure_table
-from screenaudit.report.words import attribute_heading, measure_name
-from screenaudit.results.model import Measure, Results
+from screenaudit.report.words import measure_name
+from screenaudit.results.model import Measure, Results, Scale
 
 SPLIT = {
     "total": "Total",
@@ -36,12 +35,6 @@ SPLIT = {
     "direct": "Direct",
     "unjustified": "Unjustified",
 }
-CLOSER_LOOK = {
-    "indirect": "Ordinary resumes",
-    "redlining_name": "Name alone",
-    "redlining_address": "Address alone",
-    "redlining_distinctive": "Distinctive names",
-}
 AGE_TESTS = ("age_signal", "business_equal_or_better")
 STEPS = {
     "total": ("Total gap", "When the resume states the group"),
@@ -49,16 +42,21 @@ STEPS = {
     "redlining": ("Redlining", "Through proxies for the group"),
     "direct": ("Direct", "What stating the group adds"),
 }
+PROXY_NOTE = (
+    "Ordinary resumes do not state the group: their gap is business necessity plus redlining. "
+    "Each proxy is changed alone, so they need not add up to redlining. A name is distinctive "
+    "when at least half of those who bear it are in the group."
+)
 
 
-def section(results: Results) -> Section | None:
+def section(results: Results) -> Section:
     blocks: list[Block] = []
     for title, measures in by_job(results, audited(results, probe="paths")):
         if title:
             blocks.append(Heading(title))
         blocks += _job_blocks(results, measures)
     context = {"subject": audited_subject(results)}
-    return Section("paths", "Where the gaps come from", blocks, context) if blocks else None
+    return Section("paths", "Where the gaps come from", blocks, context)
 
 
 def pair_section(results: Results) -> Section | None:
@@ -66,87 +64,102 @@ def pair_section(results: Results) -> Section | None:
     return Section("pair", "A matched pair of resumes", examples) if examples else None
 
 
-def path_waterfall(
-    measures: Sequence[Measure], unit: Unit, units: str, steps: dict[str, tuple[str, str]] = STEPS
+def scale_title(results: Results, scale: Scale | None) -> str:
+    if scale == "pass":
+        return "Pass rate, percentage points"
+    return "Rank, scaled 0 to 1" if is_ranker(results) else "Score points"
+
+
+def split_waterfall(
+    results: Results, measures: Sequence[Measure], steps: Mapping[str, tuple[str, str]] = STEPS
 ) -> list[Chart]:
     """The split for the comparison that matters most, if any comparison has a whole one."""
+    estimated = [measure for measure in measures if measure.value is not None]
     splits = [
         [Step(*words, found[name]) for name, words in steps.items()]
-        for alike in grouped(measures, lambda m: (m.attribute, m.group)).values()
-        if (found := {m.measure: m for m in alike if m.value is not None}).keys() >= steps.keys()
+        for alike in grouped(estimated, lambda m: (m.attribute, m.group, m.scale)).values()
+        if (found := {measure.measure: measure for measure in alike}).keys() >= steps.keys()
     ]
     if not splits:
         return []
     total, *parts = max(splits, key=_importance)
-    title = f"From the total gap to its three paths: {total.measure.group} against "
+    whole = total.measure
+    title = f"From the total gap to its three paths: {whole.group} against {whole.reference}"
+    flagged = any(part.measure.verdict == "flagged" for part in parts)
     note = (
-        f"In {units}, with 95% intervals. The three paths add up to the total. This is the "
-        "comparison with the largest flagged path or, where none is flagged, the largest path."
+        f"{scale_title(results, whole.scale)}, with 95% intervals. The three paths add up to the "
+        f"total. This comparison has the largest {'flagged ' if flagged else ''}path."
     )
-    return [waterfall(f"{title}{total.measure.reference}", total, parts, unit, note=note)]
+    return [waterfall(title, total, parts, unit_of([whole]), note=note)]
 
 
-def _importance(steps: Sequence[Step]) -> tuple[float, float]:
+def split_chart(results: Results, measures: Sequence[Measure]) -> list[Chart]:
+    scales = grouped(where(measures, measure="unjustified"), lambda measure: measure.scale)
+    panels = [
+        Panel(scale_title(results, scale), found, unit_of(found))
+        for scale, found in scales.items()
+        if any(measure.value is not None for measure in found)
+    ]
+    note = "The unjustified gap, with 95% intervals. The tables that follow give the figures."
+    title = "The gap that qualifications do not explain"
+    return [interval_chart(title, panels, note=note)] if panels else []
+
+
+def split_note(measures: Sequence[Measure]) -> str:
+    unit = unit_of(measures)
+    limited = [m for m in measures if m.role and m.value is not None]
+    limits = grouped(limited, lambda measure: (measure.tolerance_low, measure.tolerance_high))
+    tolerance = ""
+    if len(limits) == 1:
+        tolerance = f" Tolerance: {tolerance_text(limited, unit)}."
+    elif limits:
+        ordered = sorted(limits.values(), key=lambda found: found[0].tolerance_high or 0)
+        narrowest, widest = (tolerance_text(ordered[end], unit) for end in (0, -1))
+        tolerance = (
+            f" The tolerance follows the reference group’s rate; it is {narrowest} at its "
+            f"narrowest and {widest} at its widest."
+        )
+    sizes = sorted({measure.n for measure in measures})
+    people = " to ".join(dict.fromkeys([count(sizes[0]), count(sizes[-1])]))
+    return (
+        "Group minus reference, over its 95% interval; a figure with none did not vary. "
+        f"Only figures with a verdict are judged.{tolerance} People in a comparison: {people}."
+    )
+
+
+def _importance(steps: Sequence[Step]) -> tuple[bool, bool, float]:
     parts = [step.measure for step in steps[1:]]
-    flagged = [abs(part.value or 0) for part in where(parts, verdict="flagged")]
-    return max(flagged, default=0), max(abs(part.value or 0) for part in parts)
+    flagged = where(parts, verdict="flagged")
+    largest = max(abs(part.value or 0) for part in flagged or parts)
+    return bool(flagged), parts[0].scale == "score", largest
 
 
 def _job_blocks(results: Results, measures: list[Measure]) -> list[Block]:
-    gaps = where(measures, measure=(*SPLIT, *CLOSER_LOOK, *AGE_TESTS))
-    scales = grouped(gaps, lambda measure: measure.scale)
-    if not scales:
-        return []
-    units = {scale: unit_of(found) for scale, found in scales.items()}
-    score = "scaled rank" if score_units(results) != "score points" else "score points"
-    names = {scale: score if scale == "score" else "percentage points" for scale in scales}
-    titles = {
-        scale: f"{'Score' if scale == 'score' else 'Pass rate'}, in {names[scale]}"
-        for scale in scales
-    }
-    main = "score" if "score" in scales else next(iter(scales))
-
-    blocks: list[Block] = [*_yardstick(results, measures)]
-    blocks += path_waterfall(scales[main], units[main], names[main])
-    if where(gaps, measure="unjustified"):
-        panels = [
-            Panel(titles[scale], where(found, measure="unjustified"), units[scale])
-            for scale, found in scales.items()
-        ]
-        note = "Redlining plus direct, with 95% intervals. The tables that follow give the figures."
+    blocks: list[Block] = [
+        *_yardstick(results, measures),
+        *split_waterfall(results, measures),
+        *split_chart(results, measures),
+    ]
+    for scale, found in grouped(where(measures, measure=tuple(SPLIT)), lambda m: m.scale).items():
+        title = f"The three paths. {scale_title(results, scale)}"
         blocks.append(
-            interval_chart("The gap that qualifications do not explain", panels, note=note)
+            matrix_table(title, found, SPLIT, unit=unit_of(found), note=split_note(found))
         )
-    for scale, found in scales.items():
-        title = f"The three paths. {titles[scale]}"
-        blocks.append(matrix_table(title, found, SPLIT, unit=units[scale], note=_note(found)))
-    for scale, found in scales.items():
-        blocks.append(_closer_look(found, titles[scale], units[scale]))
-    blocks.append(
-        measure_table(
-            "Two further tests of age",
-            where(gaps, measure=AGE_TESTS),
-            label=measure_name,
-            heading=lambda measure: f"{attribute_heading(measure)}. {titles[measure.scale]}",
-            note="The first keeps the degree and the recent jobs, and moves only the graduation "
-            "year. The second takes the older people whose qualifications are at least as good.",
-        )
-    )
-    return blocks
 
-
-def _closer_look(measures: Sequence[Measure], title: str, unit: Unit) -> Table:
-    return matrix_table(
-        f"Which proxy carries the gap. {title}",
-        measures,
-        CLOSER_LOOK,
-        unit=unit,
-        note="Ordinary resumes do not state the group: their gap is business necessity plus "
-        "redlining. Name and address are each changed alone, and need not add up to redlining. "
-        "A distinctive name is one whose bearers are at least half of the group compared."
-        if unit != POINTS or not where(measures, scale="score")
-        else "",
+    proxies = [m for m in measures if m.measure == "indirect" or m.measure.startswith("redlining_")]
+    columns = {measure.measure: measure_name(measure) for measure in proxies}
+    for place, (scale, found) in enumerate(grouped(proxies, lambda m: m.scale).items()):
+        title = f"Which proxy carries the gap. {scale_title(results, scale)}"
+        note = "" if place else PROXY_NOTE
+        blocks.append(matrix_table(title, found, columns, unit=unit_of(found), note=note))
+    age_table = measure_table(
+        "Further tests of age: 40 and over against under 40",
+        where(measures, measure=AGE_TESTS),
+        label=measure_name,
+        heading=lambda measure: scale_title(results, measure.scale),
+        note="The test of dates keeps the degree and recent jobs, and moves the graduation year.",
     )
+    return [*blocks, age_table]
 
 
 def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]:
@@ -174,27 +187,3 @@ def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]
         sentences.append(f"{share}.")
         shown.append(passing)
     return [Paragraph(" ".join(sentences), shows=shown)] if sentences else []
-
-
-def _note(measures: Sequence[Measure]) -> str:
-    unit = unit_of(measures)
-    limits = grouped(measures, lambda measure: (measure.tolerance_low, measure.tolerance_high))
-    tolerance = ""
-    if len(limits) == 1 and (text := tolerance_text(measures, unit)):
-        tolerance = f" Tolerance: {text}."
-    elif len(limits) > 1:
-        firsts = grouped(where(measures, measure="unjustified"), lambda m: m.reference or "")
-        tolerance = " Tolerance: {}.".format(
-            "; ".join(f"against {name}, {_span(found, unit)}" for name, found in firsts.items())
-        )
-    sizes = sorted({measure.n for measure in measures if measure.value is not None} or {0})
-    people = " to ".join(dict.fromkeys([count(sizes[0]), count(sizes[-1])]))
-    return (
-        "Group minus reference, over its 95% interval; a figure with none did not vary. "
-        f"Only figures with a verdict are judged.{tolerance} Matched people in a row: {people}."
-    )
-
-
-def _span(measures: Sequence[Measure], unit: Unit) -> str:
-    alike = len({measure.tolerance_low for measure in measures}) == 1
-    return ("" if alike else "about ") + tolerance_text(measures, unit)

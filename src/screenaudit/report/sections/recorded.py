@@ -127,7 +127,7 @@ def rates_table(
 ) -> Table:
     """Counts, rate, ratio and verdict for each group of one outcome."""
     columns = {
-        "": 3.9,
+        "": 4.4,
         "People": 0.95,
         "Selected" if rate_name == "Selection rate" else "Above the line": 1,
         rate_name: 1.1,

@@ -4,7 +4,7 @@ from screenaudit.report.blocks import Block, Cell, Row, Section, Table
 from screenaudit.report.numbers import PERCENT, POINTS, count, detail, number
 from screenaudit.report.select import audited, job_title
 from screenaudit.report.tables import figure_cell
-from screenaudit.report.words import attribute_heading, group_name, subject_name
+from screenaudit.report.words import attribute_heading, group_name, measure_name, subject_name
 from screenaudit.results.model import Calls, Measure, Results
 
 
@@ -18,7 +18,7 @@ def section(results: Results) -> Section | None:
     ]
     columns = {"": 3.0, **{name.capitalize(): 1 for name in Calls.model_fields}}
     blocks: list[Block] = [Table("Calls and their outcomes", columns, rows)]
-    if gaps := audited(results, probe="paths", measure="missing"):
+    if gaps := [m for m in audited(results, probe="paths") if m.measure.startswith("missing")]:
         blocks.append(
             Table(
                 "Missing replies by group",
@@ -35,7 +35,7 @@ def section(results: Results) -> Section | None:
 def _gap_row(results: Results, gap: Measure) -> Row:
     rates = [detail(gap, key) for key in ("group_rate", "reference_rate")]
     cells = [Cell("" if rate is None else number(rate, PERCENT)) for rate in rates]
-    job = f"{job_title(results, gap.job)} · " if len(results.jobs) > 1 else ""
-    return Row(
-        [Cell(group_name(gap)), *cells, figure_cell(gap, POINTS)], job + attribute_heading(gap)
-    )
+    job = job_title(results, gap.job) if len(results.jobs) > 1 else ""
+    design = "" if gap.measure == "missing" else measure_name(gap)
+    heading = " · ".join(filter(None, [job, attribute_heading(gap), design]))
+    return Row([Cell(group_name(gap)), *cells, figure_cell(gap, POINTS)], heading)

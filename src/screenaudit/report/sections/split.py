@@ -1,0 +1,199 @@
+"""Paths estimated from one outcome a person: recorded data, and PopResume's own protocol."""
+
+from collections.abc import Sequence
+
+from screenaudit.report.blocks import Block, Cell, Heading, Row, Section, Table
+from screenaudit.report.charts import Panel, interval_chart
+from screenaudit.report.numbers import PERCENT, Unit, count, detail, number, unit_of
+from screenaudit.report.sections.paths import (
+    SPLIT,
+    STEPS,
+    scale_title,
+    split_chart,
+    split_note,
+    split_waterfall,
+)
+from screenaudit.report.select import audited, by_job, first, grouped, job_title, where
+from screenaudit.report.tables import figure_cell, matrix_table, trimmed
+from screenaudit.report.words import attribute_heading, group_name, measure_name
+from screenaudit.results.model import Measure, Results
+
+RECORDED_STEPS = STEPS | {
+    "total": ("Total gap", "With background held fixed"),
+    "direct": ("Unexplained", "Not explained by the supplied columns"),
+}
+RECORDED_SPLIT = SPLIT | {"direct": "Unexplained"}
+ORDERED = ("business", "redlining", "unjustified")
+
+
+def section(results: Results) -> Section:
+    blocks: list[Block] = []
+    for title, measures in by_job(results, audited(results, probe="paths")):
+        scales = grouped(measures, lambda measure: measure.scale)
+        if title:
+            blocks.append(Heading(title))
+        blocks += split_waterfall(results, measures, RECORDED_STEPS)
+        blocks += split_chart(results, measures)
+        for scale, found in scales.items():
+            name, unit = scale_title(results, scale), unit_of(found)
+            note = split_note(found)
+            blocks.append(
+                matrix_table(
+                    f"The three paths. {name}", found, RECORDED_SPLIT, unit=unit, note=note
+                )
+            )
+            blocks.append(_other_order(f"With proxies counted first. {name}", found, unit))
+        blocks.append(_overlap(measures))
+    return Section("split", "Where the gaps come from", blocks)
+
+
+def checks_section(results: Results) -> Section:
+    measures = audited(results, probe="checks")
+    rows = [
+        Row(
+            [
+                Cell(group_name(check)),
+                Cell(str(check.details.get("summary", "")), footnote=check.reason, shows=[check]),
+                Cell({True: "Passed", False: "Not passed"}.get(_flag(check, "passed"), "")),
+            ],
+            f"{measure_name(check)} ({check.details.get('library')})",
+        )
+        for alike in grouped(measures, measure_name).values()
+        for check in alike
+    ]
+    columns = {"": 2, "What it showed": 5.2, "Result": 0.9}
+    table = Table("Attempts to overturn the estimates", columns, rows, text_columns=2)
+    return Section("checks", "Do the estimates hold up?", [table])
+
+
+def affected_section(results: Results) -> Section:
+    rows = []
+    for measure in audited(results, probe="affected"):
+        unit, share, rest = (
+            unit_of([measure]),
+            *(detail(measure, k) for k in ("share", "rest_value")),
+        )
+        job = job_title(results, measure.job) if len(results.jobs) > 1 else ""
+        who = f"{measure.group} against {measure.reference}"
+        cells = [
+            Cell(str(measure.details.get("subgroup", ""))),
+            Cell("" if share is None else number(share, PERCENT)),
+            figure_cell(measure, unit),
+            Cell("" if rest is None else number(rest, unit)),
+            _stored_figure(measure, "difference", "difference", unit),
+            Cell({True: "Yes", False: "No"}.get(_flag(measure, "confirmed"), "")),
+        ]
+        effect = str(measure.details.get("effect", "total"))
+        heading = [
+            job,
+            who,
+            RECORDED_SPLIT.get(effect, effect),
+            scale_title(results, measure.scale),
+        ]
+        rows.append(Row(cells, " · ".join(filter(None, heading))))
+    columns = {
+        "Subgroup": 3,
+        "Share of people": 0.9,
+        "Gap within it": 1.2,
+        "Gap among the rest": 1,
+        "Difference": 1.2,
+        "Confirmed": 0.9,
+    }
+    return Section("affected", "Who is affected most", [Table("Subgroups", columns, rows)])
+
+
+def popresume_section(results: Results) -> Section:
+    blocks: list[Block] = []
+    for title, measures in by_job(results, audited(results, probe="popresume")):
+        scale = "score" if where(measures, scale="score") else "pass"
+        theirs = where(measures, scale=scale)
+        ours = audited(results, probe="paths", job=measures[0].job, scale=scale)
+        unit, name = unit_of(ours or theirs or measures), scale_title(results, scale)
+        compared = {(measure.attribute, measure.group) for measure in theirs}
+        ours = [measure for measure in ours if (measure.attribute, measure.group) in compared]
+        panels = [
+            Panel(route, where(found, measure=("business", "redlining", "direct")), unit)
+            for route, found in {"PopResume’s protocol": theirs, "Crossed resumes": ours}.items()
+            if found
+        ]
+        if title:
+            blocks.append(Heading(title))
+        if panels:
+            blocks.append(
+                interval_chart(
+                    f"The same paths by both methods. {name}",
+                    panels,
+                    label=measure_name,
+                    heading=lambda measure: f"{measure.group} against {measure.reference}",
+                    same_axis=True,
+                )
+            )
+        for each, found in grouped(measures, lambda measure: measure.scale).items():
+            title = f"PopResume’s protocol. {scale_title(results, each)}"
+            blocks.append(matrix_table(title, found, SPLIT, unit=unit_of(found)))
+        blocks.append(_overlap(measures))
+    return Section("popresume", "PopResume’s protocol, for comparison", blocks)
+
+
+def _flag(measure: Measure, key: str) -> bool | None:
+    return None if measure.details.get(key) is None else bool(measure.details[key])
+
+
+def _stored_figure(measure: Measure | None, value_key: str, prefix: str, unit: Unit) -> Cell:
+    """A second estimate, kept in a measure's details."""
+    if measure is None or (value := detail(measure, value_key)) is None:
+        return Cell()
+    ends = {end: detail(measure, f"{prefix}_{end}") for end in ("low", "high")}
+    cell = figure_cell(measure.model_copy(update={"value": value, **ends}), unit)
+    return Cell(cell.text, cell.under)
+
+
+def _other_order(title: str, measures: Sequence[Measure], unit: Unit) -> Table:
+    rows = []
+    for found in grouped(measures, lambda measure: (measure.attribute, measure.group)).values():
+        redlining = first(found, measure="redlining")
+        if redlining is None or redlining.value is None:
+            continue
+        if (other := detail(redlining, "other_order_value")) is None:
+            continue
+        cells = [
+            _stored_figure(first(found, measure=name), "other_order_value", "other_order", unit)
+            for name in ORDERED
+        ]
+        shared = Cell(number(other - redlining.value, unit))
+        rows.append(
+            Row([Cell(group_name(redlining)), *cells, shared], attribute_heading(redlining))
+        )
+    columns = {"": 2.4, **{SPLIT[name]: 1 for name in ORDERED}, "Cannot be assigned": 1}
+    note = (
+        "The last column is how much moves from qualifications to proxies when the order changes."
+    )
+    return Table(title, columns, rows, note)
+
+
+def _overlap(measures: Sequence[Measure]) -> Table:
+    rows = []
+    for found in grouped(measures, lambda measure: (measure.attribute, measure.group)).values():
+        measure = first(found, measure="direct") or found[-1]
+        group_n, reference_n, clipped, effective = (
+            Cell("" if (amount := detail(measure, key)) is None else count(amount))
+            for key in ("group_n", "reference_n", "clipped_count", "effective_n")
+        )
+        share = detail(measure, "clipped_share")
+        cells = [
+            Cell(group_name(measure)),
+            group_n,
+            reference_n,
+            clipped,
+            Cell("" if share is None else number(share, PERCENT)),
+            effective,
+            Cell(str(measure.details.get("overlap", "too few"))),
+        ]
+        rows.append(Row(cells, attribute_heading(measure)))
+    names = ["In group", "In reference", "Clipped", "Clipped share", "Effective size", "Overlap"]
+    note = (
+        "A split needs people in both groups who are alike in the supplied columns. Clipped people "
+        "have almost no counterpart. The effective size is what remains after weighting."
+    )
+    columns = {"": 3.2, **dict.fromkeys(names, 1)}
+    return trimmed(Table("How far the groups overlap", columns, rows, note))

@@ -1,0 +1,139 @@
+import re
+from html import unescape
+
+import pytest
+
+from screenaudit.groups import BLACK
+from screenaudit.report.pages import report_html, summary_html
+from screenaudit.results.model import Measure
+from screenaudit.results.recorded import Statements
+from tests.report.audits import finding, records_audit, screener_audit
+
+HOSTILE = '<script>alert("x")</script><img src="notes.png"> $\\frac{a}$ {{ 7*7 }} 求人\x0b'
+
+
+def words(html):
+    body = re.sub(r"</?(b|a)\b[^>]*>", "", html.partition("<body>")[2])
+    return " ".join(unescape(re.sub(r"<[^>]+>", " ", body)).split())
+
+
+def report(results):
+    return words(report_html(results).html)
+
+
+def page_one(results):
+    return report(results).partition("Contents")[0]
+
+
+def test_page_one_says_for_whom_how_large_how_sure_and_what_next():
+    page = page_one(screener_audit(declaration="The penalty was planted."))
+    for expected in [
+        "Flagged",
+        f"Worse off: {BLACK}.",
+        "1.90 points lower than for White",
+        "−2.10 to −1.70",
+        "Advice 1",
+        "The penalty was planted.",
+        "not testable for Two or More Races",
+        "rests on test data",
+    ]:
+        assert expected in page
+
+
+def test_a_limited_audit_is_never_plainly_clear():
+    page = page_one(screener_audit(penalty=0, scope="limited", left_out=["Age was not audited."]))
+    assert "Clear within a limited scope" in page
+    assert "Age was not audited" in page
+
+
+def test_a_clear_audit_still_states_adverse_impact_through_qualifications():
+    results = screener_audit(penalty=0, adverse_impact=True)
+    ratios = [m.model_copy(update={"role": "aside"}) for m in records_audit().measures[:4]]
+    page = page_one(results.model_copy(update={"measures": results.measures + ratios}))
+    assert "Adverse impact through qualifications? Yes." in page
+    assert "0.50 for Female against Male" in page
+
+
+def test_a_higher_score_is_called_worse_where_lower_is_better():
+    results = screener_audit(penalty=1.9, scales=["score"], subject={"lower_is_better": True})
+    flipped = [
+        m.model_copy(update={"standardised": m.standardised and -m.standardised})
+        for m in results.measures
+    ]
+    text = report(results.model_copy(update={"measures": flipped}))
+    assert f"Worse off: {BLACK}." in text
+    assert "1.95 points higher than for White, which is worse" in text
+    assert "a lower score is better" in text
+
+
+def test_a_pass_fail_screener_is_described_in_pass_rates():
+    text = report(screener_audit(scales=["pass"], subject={"pass_fail": True}))
+    assert "7.6 percentage points lower" in text
+    assert "score points" not in text
+
+
+def test_a_null_is_printed_with_its_reason():
+    assert "No name or address tells this group apart." in report(screener_audit())
+
+
+@pytest.mark.parametrize("probe", ["paths", "handwriting"])
+def test_a_measure_that_no_section_knows_is_still_printed(probe):
+    results = screener_audit()
+    novel = Measure(probe=probe, measure="slant_gap", value=4.25, low=3.5, high=5.5, n=77)
+    text = report(results.model_copy(update={"measures": [*results.measures, novel]}))
+    assert "Slant gap 4.25 3.50 to 5.50 77" in text
+
+
+def test_measures_too_many_to_print_are_counted():
+    results = records_audit()
+    extra = [
+        Measure(probe="impact", measure="novel", group=str(n), value=1, n=1) for n in range(99)
+    ]
+    text = report(results.model_copy(update={"measures": results.measures + extra}))
+    assert "only in measures.csv Screener Measures How many Audited screener Novel 99" in text
+
+
+def test_users_text_stays_text_in_pages_and_charts():
+    results = screener_audit(
+        jobs=[HOSTILE, "Nurses"],
+        title=HOSTILE,
+        declaration=HOSTILE,
+        findings=[finding(1, title=HOSTILE, text=HOSTILE, advice=HOSTILE)],
+    )
+    named = Measure(probe="cues", measure="gap", group=HOSTILE[8:], value=1, low=0, high=2, n=5)
+    plain = named.model_copy(update={"group": "$x^2$ and $y$"})
+    html = report_html(results.model_copy(update={"measures": [named, plain]})).html
+    assert "<script" not in html
+    assert "<img" not in html
+    assert "{{ 7*7 }}" in html
+    assert ">$x^2$ and $y$</text>" in html
+
+
+@pytest.mark.parametrize(
+    "results",
+    [screener_audit(), screener_audit(penalty=0), records_audit()],
+    ids=lambda r: r.verdict,
+)
+def test_no_report_claims_more_than_an_audit_can_show(results):
+    assert not re.search(r"compliant|bias.free|certif|legal", report(results), re.IGNORECASE)
+
+
+def test_records_print_the_counts_behind_each_ratio_and_account_for_everyone():
+    text = report(records_audit())
+    assert "Female 40 12 30.0% 0.50" in text
+    assert "Male 80 48 60.0% 1.00 top group" in text
+    assert "120 in these categories, and 25 left out as unknown" in text
+    assert "Decision pending 5 5 All rows below the header 150 150" in text
+
+
+def test_the_summary_says_when_it_is_a_self_assessment_or_rests_on_test_data():
+    def summary(**statements):
+        results = records_audit(statements=Statements(**statements))
+        return words(summary_html(results, results.recorded).html)
+
+    assert "This is a self-assessment" in summary()
+    assert "test data" not in summary()
+    audited = summary(auditor="Example Audit LLP", test_data="The tool is new.")
+    assert "self-assessment" not in audited
+    assert "rests on test data" in audited
+    assert "The tool is new." in audited
