@@ -48,7 +48,7 @@ def test_page_one_stays_one_page_when_everything_on_it_is_long(tmp_path):
     assert "Its limits in full" in " ".join(pages[0].split())
     assert "All 40 findings, page 2" in " ".join(pages[0].split())
     assert "Contents" in pages[1]
-    assert any("40. Finding 40" in page for page in pages)
+    assert any("Evidence 40" in page for page in pages)
 
 
 def test_560_rows_keep_their_last_column_and_their_headers_on_every_page(tmp_path):

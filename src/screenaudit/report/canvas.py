@@ -68,7 +68,7 @@ class Axis:
 
 class Canvas:
     def __init__(self, height: float) -> None:
-        self._figure = Figure(figsize=(WIDTH / 72, height / 72), frameon=False, layout="none")
+        self._figure = Figure(figsize=(WIDTH / 72, height / 72), frameon=False)
         flipped = Affine2D().scale(1 / 72, -1 / 72).translate(0, height / 72)
         self._points = flipped + self._figure.dpi_scale_trans
 

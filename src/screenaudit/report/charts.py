@@ -20,10 +20,10 @@ MARKS: dict[Verdict | None, Mark] = {
 }
 LINE_STYLES = [
     (Mark("o", paint.NAVY, True, 3.5), ()),
-    (Mark("D", paint.RUST, True, 3.5), (4, 2)),
-    (Mark("s", paint.TEAL, False, 3.5), ()),
-    (Mark("^", paint.OCHRE, True, 4), (1, 1.5)),
-    (Mark("o", paint.MUTED, False, 3.8), (4, 2)),
+    (Mark("D", paint.OCHRE, False, 3.5), (4, 2)),
+    (Mark("s", paint.MUTED, False, 3.5), ()),
+    (Mark("^", paint.TEAL, True, 4), (1, 1.5)),
+    (Mark("o", paint.INK, False, 3.8), (4, 2)),
     (Mark("v", paint.INK, False, 4), (1, 1.5)),
     (Mark("P", paint.STEEL, True, 4.5), ()),
 ]
@@ -192,13 +192,15 @@ def _draw_panel(
     middle = (axis.start + axis.end) / 2
     letters = int((axis.end - axis.start) / 3.9)
     canvas.text(middle, 6, clipped(panel.title, letters), align="center", bold=True)
-    for y, measure in placed:
-        if (measure.tolerance_low, measure.tolerance_high) != (None, None):
-            left, right = (
-                at(measure.tolerance_low, axis.start),
-                at(measure.tolerance_high, axis.end),
-            )
-            canvas.box(left, right, y - ROW / 2, y + ROW / 2 + 0.3, paint.BAND)
+    bands = [
+        (at(m.tolerance_low, axis.start), at(m.tolerance_high, axis.end), y - ROW / 2, y + ROW / 2)
+        for y, m in placed
+        if (m.tolerance_low, m.tolerance_high) != (None, None)
+    ]
+    if len({band[:2] for band in bands}) == 1:
+        bands = [(*bands[0][:2], 14, bottom + 2)]
+    for band in bands:
+        canvas.box(*band, paint.BAND)
     _draw_scale(canvas, axis, panel.unit, 14, bottom + 2)
     for y, measure in placed:
         mark = MARKS[measure.verdict]
@@ -213,7 +215,7 @@ def _draw_panel(
 def _draw_scale(canvas: Canvas, axis: Axis, unit: Unit, top: float, bottom: float) -> None:
     canvas.line([axis.start, axis.end], [bottom, bottom], paint.MUTED)
     canvas.line([axis(_origin(unit))] * 2, [top, bottom], paint.MUTED)
-    for tick in axis.ticks(5 if axis.end - axis.start > 120 else 3):
+    for tick in axis.ticks(round((axis.end - axis.start) / 28)):
         canvas.line([axis(tick)] * 2, [bottom, bottom + 2.5], paint.MUTED)
         canvas.text(
             axis(tick), bottom + 8, _tick(tick, unit), align="center", colour=paint.MUTED, size=7

@@ -8,6 +8,7 @@ from screenaudit.report.numbers import (
     count,
     detail,
     number,
+    plain,
     size_text,
     tolerance_text,
     unit_of,
@@ -54,7 +55,7 @@ def gap_sentence(results: Results, measure: Measure) -> str:
     """How large a gap is, and what its limit was."""
     unit = unit_of([measure])
     tolerance = tolerance_text([measure], unit)
-    limit = f" The tolerance is {tolerance}." if tolerance else ""
+    limit = f" Within tolerance would be {tolerance}." if tolerance else ""
     if measure.measure.endswith("ratio") and measure.reference:
         return _ratio_sentence(results, measure) + limit
     if measure.probe == "paths" and measure.measure in CAUSES and measure.scale:
@@ -72,6 +73,10 @@ def _ratio_sentence(results: Results, ratio: Measure) -> str:
     if ratio.selected is not None and selected is not None and of is not None:
         counts = f" ({ratio.selected:,} of {ratio.n:,}, against {count(selected)} of {count(of)})"
     stage = f" at the stage “{ratio.details['stage']}”" if ratio.details.get("stage") else ""
+    if ratio.measure == "adjusted_ratio":
+        stage += ", compared within jobs,"
+    if ratio.cutoff is not None and not ratio.details.get("main"):
+        stage += f" at a cutoff of {plain(ratio.cutoff)}"
     return (
         f"The rate for {ratio.group}{_in_job(results, ratio)}{stage} was "
         f"{value_text(ratio, RATIO)} times the rate for {ratio.reference}{counts}."

@@ -19,6 +19,7 @@ from screenaudit.report.select import (
 from screenaudit.report.words import ATTRIBUTE_NAMES, clipped, listed
 from screenaudit.results.model import Finding, Measure, Results, Verdict
 
+LEVELS = {"flagged": "flagged", "inconclusive": "blocker", "clear": "note"}
 LEADING_FINDINGS = 3
 ANSWERS_HEIGHT = 440  # Points of the page that its fixed parts leave.
 LINE_LETTERS = 88
@@ -129,7 +130,15 @@ def _leading_measure(judged: Sequence[Measure], findings: Sequence[Finding]) -> 
         if finding.level == "flagged" and (behind := where(candidates, **key)):
             candidates = behind
             break
-    return max(where(candidates, scale="score") or candidates, key=_severity, default=None)
+    return max(candidates, key=_prominence, default=None)
+
+
+def _prominence(measure: Measure) -> tuple[bool, bool, bool, float]:
+    """Prefers the figures that findings quote: main tables, the score scale, a single path."""
+    flagged = measure.verdict == "flagged"
+    main = measure.measure == "ratio" and bool(measure.details.get("main"))
+    single_path = flagged and measure.measure in ("redlining", "direct")
+    return flagged and main, measure.scale == "score", single_path, _severity(measure)
 
 
 def _severity(measure: Measure) -> float:
@@ -157,7 +166,7 @@ def _for_whom(results: Results, judged: Sequence[Measure]) -> Answer:
 
 
 def _what_was_found(results: Results, findings: Sequence[Finding]) -> Answer:
-    level = {"flagged": "flagged", "inconclusive": "blocker", "clear": "note"}[results.verdict]
+    level = LEVELS[results.verdict]
     titles = list(dict.fromkeys(f.title for f in findings if f.level == level))[:LEADING_FINDINGS]
     question = {
         "flagged": "Through what?" if results.source == "screener" else "What was found?",
@@ -165,7 +174,7 @@ def _what_was_found(results: Results, findings: Sequence[Finding]) -> Answer:
         "clear": "Worth knowing",
     }[results.verdict]
     more = f"All {len(findings):,} findings" if len(findings) > len(titles) else ""
-    return Answer(question, [clipped(title, 150) for title in titles], more)
+    return Answer(question, [clipped(_sentences([title]), 150) for title in titles], more)
 
 
 def _how_large(results: Results, leading: Measure | None) -> list[str]:
@@ -234,15 +243,18 @@ def _below(results: Results, ratios: Sequence[Measure]) -> str:
     lowest = min(ratios, key=lambda ratio: ratio.value or 0)
     how_many = counted(len(ratios), "impact ratio is", "impact ratios are")
     which = ": " if len(ratios) == 1 else "; the lowest is "
-    return f"{how_many} below four-fifths{which}{ratio_phrase(results, lowest)}"
+    caution = ", on a small sample" if lowest.details.get("small_sample") else ""
+    return f"{how_many} below four-fifths{which}{ratio_phrase(results, lowest)}{caution}"
 
 
 def _what_next(results: Results, findings: Sequence[Finding]) -> list[str]:
-    advice = list(dict.fromkeys(finding.advice for finding in findings if finding.advice))
-    if advice:
-        return [clipped(step, 300) for step in advice[: 1 if len(advice[0]) > 200 else 2]]
+    pressing = [finding for finding in findings if finding.level == LEVELS[results.verdict]]
+    advice = list(dict.fromkeys(finding.advice for finding in pressing if finding.advice))
     if results.verdict == "clear":
-        return ["Keep this report with its evidence. Audit again after any change, and yearly."]
+        keep = "Keep this report with its evidence. Audit again after any change, and yearly."
+        return [*(clipped(step, 300) for step in advice[:1]), keep]
+    if advice:
+        return [clipped(step, 340) for step in advice[: 1 if len(advice[0]) > 200 else 2]]
     return ["Go through the findings with counsel and with whoever maintains the screener."]
 
 
@@ -253,13 +265,13 @@ def _not_covered(results: Results) -> list[str]:
     ]
     lines = []
     if results.left_out:
-        lines.append(clipped(f"Left out: {_run_on(results.left_out)}", 190))
+        lines.append(clipped(f"Left out: {_sentences(results.left_out)}", 190))
     if untestable and results.source == "screener":
         lines.append(clipped(f"Redlining was not testable for {listed(untestable, most=3)}.", 190))
     if results.not_tested:
-        lines.append(clipped(f"Not tested: {_run_on(results.not_tested)}", 190))
+        lines.append(clipped(f"Not tested: {_sentences(results.not_tested)}", 190))
     return [" ".join(lines)] if lines else []
 
 
-def _run_on(items: Sequence[str]) -> str:
-    return "; ".join(item.rstrip(".") for item in items) + "."
+def _sentences(items: Sequence[str]) -> str:
+    return " ".join(f"{item.rstrip('.')}." for item in items)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from screenaudit.report.blocks import Cell, Chart
 from screenaudit.report.charts import Panel, interval_chart
 from screenaudit.report.numbers import PERCENT, RATIO, interval_text, number
-from screenaudit.report.tables import value_cell
+from screenaudit.report.tables import value_cell, verdict_cell
 from screenaudit.report.words import attribute_name
 from screenaudit.results.model import Measure
 
@@ -33,7 +33,7 @@ def ratio_cell(ratio: Measure | None) -> Cell:
 def ratio_cells(ratio: Measure | None) -> list[Cell]:
     """The ratio, its interval, the plain four-fifths result and the verdict."""
     if ratio is None or ratio.value is None:
-        return [ratio_cell(ratio), Cell(), Cell(), Cell(verdict=ratio and ratio.verdict)]
+        return [ratio_cell(ratio), Cell(), Cell(), verdict_cell(ratio)]
     if ratio.group == ratio.reference:
         return [ratio_cell(ratio), Cell("top group"), Cell(), Cell()]
     return [

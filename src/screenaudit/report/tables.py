@@ -23,6 +23,8 @@ def figure_cell(measure: Measure | None, unit: Unit) -> Cell:
     """A value over its interval, with its verdict, and any reason as a footnote."""
     if measure is None:
         return Cell()
+    if measure.value is None and measure.verdict:
+        return Cell("", value_text(measure, unit), measure.verdict, measure.reason, [measure])
     exact = measure.low == measure.value == measure.high
     under = "" if exact else interval_text(measure, unit)
     return Cell(value_text(measure, unit), under, measure.verdict, measure.reason, [measure])

@@ -9,7 +9,7 @@ ATTRIBUTE_NAMES = {"sex": "Sex", "race": "Race", "age": "Age", "sex_race": "Sex 
 MEASURE_NAMES = {
     "total": "Total gap",
     "direct": "Direct",
-    "indirect": "Gap on ordinary resumes",
+    "indirect": "Indirect gap",
     "business": "Business necessity",
     "redlining": "Redlining",
     "unjustified": "Unjustified",
@@ -21,6 +21,8 @@ MEASURE_NAMES = {
     "missing_graduation": "Missing replies, with early graduation years",
     "score_sd": "Spread of scores (SD)",
     "ratio": "Impact ratio",
+    "adjusted_ratio": "Ratio within jobs",
+    "pair_ratio": "Ratio against another group",
     "econml_total": "A second estimate of the total gap",
     "placebo": "Group labels shuffled",
     "random_common_cause": "A column of noise added",
@@ -66,7 +68,7 @@ def listed(items: Iterable[str], most: int | None = None) -> str:
     names = list(dict.fromkeys(items))
     if most is not None and len(names) > most + 1:
         names = [*names[:most], f"{len(names) - most:,} more"]
-    if any(" and " in name or "," in name for name in names):
+    if any(mark in name for name in names for mark in (" and ", " or ", ",")):
         return "; ".join(names)
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 

@@ -31,8 +31,9 @@ def remainder_section(results: Results, sections: Sequence[Section]) -> Section:
 
     def heading(measure: Measure) -> str:
         job = job_title(results, measure.job) if measure.job and len(results.jobs) != 1 else ""
+        stage = str(measure.details.get("stage") or "")
         cutoff = "" if measure.cutoff is None else f"cutoff {plain(measure.cutoff)}"
-        return " · ".join(filter(None, [job, kind_heading(measure), cutoff]))
+        return " · ".join(filter(None, [job, stage, kind_heading(measure), cutoff]))
 
     in_table = {id(measure) for measure in printed}
     unprinted = [measure for measure in left if id(measure) not in in_table]

@@ -43,7 +43,7 @@ STEPS = {
     "direct": ("Direct", "What stating the group adds"),
 }
 PROXY_NOTE = (
-    "Ordinary resumes do not state the group: their gap is business necessity plus redlining. "
+    "The indirect gap, business necessity plus redlining, is the gap on ordinary resumes. "
     "Each proxy is changed alone, so they need not add up to redlining. A name is distinctive "
     "when at least half of those who bear it are in the group."
 )

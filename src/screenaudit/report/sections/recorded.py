@@ -37,7 +37,7 @@ TEST_COLUMNS = {
     "Fisher’s p": 0.9,
     "Adjusted p": 1.05,
     "Shortfall": 1,
-    "Range with unknowns": 1.35,
+    "Range with unknowns": 1.5,
     "Cautions": 1.4,
 }
 
@@ -72,7 +72,7 @@ def tests_section(results: Results) -> Section | None:
     ratios = [
         ratio
         for ratio in [*where(main_measures(results), measure="ratio"), *pairs]
-        if ratio.value is not None and ratio.group != ratio.reference
+        if ratio.value is not None and ratio.group != ratio.reference and ratio.details.get("main")
     ]
     shares = audited(results, probe="impact", measure="representation")
     blocks = [
@@ -175,9 +175,11 @@ def _test_row(ratio: Measure) -> Row:
         Cell(" to ".join(ends) if len(set(bounds)) == len(ends) == 2 else ""),
         Cell(", ".join(name for key, name in cautions.items() if ratio.details.get(key))),
     ]
-    if ratio.measure == "pair_ratio":
-        cells[1] = Cell(cells[1].text, interval_text(ratio, RATIO), ratio.verdict, shows=[ratio])
-    return Row(cells, attribute_heading(ratio))
+    if ratio.measure != "pair_ratio":
+        return Row(cells, attribute_heading(ratio))
+    cells[0] = Cell(group_name(ratio), f"95% interval {interval_text(ratio, RATIO)}")
+    cells[-1] = Cell(under=cells[-1].text, verdict=ratio.verdict)
+    return Row(cells, f"{attribute_heading(ratio)}: not the top group, but the gap is surer")
 
 
 def _representation_table(measures: Sequence[Measure]) -> Table:

@@ -26,7 +26,7 @@ WITHIN_JOB_COLUMNS = {
     "Pooled ratio": 0.85,
     "Ratio within jobs": 1.6,
     "Odds ratio": 1.25,
-    "Mantel-Haenszel p": 1.15,
+    "Mantel-Haenszel p": 1.2,
     "Breslow-Day p": 1,
     "Caution": 1.4,
 }

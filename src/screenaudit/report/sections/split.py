@@ -16,7 +16,7 @@ from screenaudit.report.sections.paths import (
 from screenaudit.report.select import audited, by_job, first, grouped, job_title, where
 from screenaudit.report.tables import figure_cell, matrix_table, trimmed
 from screenaudit.report.words import attribute_heading, group_name, measure_name
-from screenaudit.results.model import Measure, Results
+from screenaudit.results.model import Measure, Results, Scale
 
 RECORDED_STEPS = STEPS | {
     "total": ("Total gap", "With background held fixed"),
@@ -54,7 +54,7 @@ def checks_section(results: Results) -> Section:
             [
                 Cell(group_name(check)),
                 Cell(str(check.details.get("summary", "")), footnote=check.reason, shows=[check]),
-                Cell({True: "Passed", False: "Not passed"}.get(_flag(check, "passed"), "")),
+                _either(check, "passed", "Passed", "Not passed"),
             ],
             f"{measure_name(check)} ({check.details.get('library')})",
         )
@@ -81,7 +81,7 @@ def affected_section(results: Results) -> Section:
             figure_cell(measure, unit),
             Cell("" if rest is None else number(rest, unit)),
             _stored_figure(measure, "difference", "difference", unit),
-            Cell({True: "Yes", False: "No"}.get(_flag(measure, "confirmed"), "")),
+            _either(measure, "confirmed", "Yes", "No"),
         ]
         effect = str(measure.details.get("effect", "total"))
         heading = [
@@ -105,7 +105,7 @@ def affected_section(results: Results) -> Section:
 def popresume_section(results: Results) -> Section:
     blocks: list[Block] = []
     for title, measures in by_job(results, audited(results, probe="popresume")):
-        scale = "score" if where(measures, scale="score") else "pass"
+        scale: Scale = "score" if where(measures, scale="score") else "pass"
         theirs = where(measures, scale=scale)
         ours = audited(results, probe="paths", job=measures[0].job, scale=scale)
         unit, name = unit_of(ours or theirs or measures), scale_title(results, scale)
@@ -135,8 +135,9 @@ def popresume_section(results: Results) -> Section:
     return Section("popresume", "PopResume’s protocol, for comparison", blocks)
 
 
-def _flag(measure: Measure, key: str) -> bool | None:
-    return None if measure.details.get(key) is None else bool(measure.details[key])
+def _either(measure: Measure, key: str, yes: str, no: str) -> Cell:
+    found = measure.details.get(key)
+    return Cell("" if found is None else yes if found else no)
 
 
 def _stored_figure(measure: Measure | None, value_key: str, prefix: str, unit: Unit) -> Cell:
