@@ -89,6 +89,11 @@ def test_impossible_or_ambiguous_counts(read, rows, message):
         read("sex,applicants,selected", rows)
 
 
+def test_a_totals_row_that_adds_up_the_ages(read):
+    applicants = read("employer,sex,age,score", [("Total", "M", 60, 1), ("Total", "", 980, 9)])
+    assert accounting(applicants) == {"Analysed": 1, "Totals row": 1}
+
+
 def test_jobs_merge_by_case_and_spacing_only(read):
     jobs = ["C dev", "c  DEV ", "C dev", "C# dev", ""]
     applicants = read("job,sex,hired", [(job, "M", 1) for job in jobs], by="job")

@@ -39,7 +39,7 @@ SAVED = {
     "spaces": CLEAN.replace(",", " , ").encode(),
     "trailing separators": CLEAN.replace("5\n", "5,\n").encode(),
     "line break in a cell": CLEAN.replace("Lee, ", "Lee\n").encode(),
-    "other rows": f"{CLEAN}\n  \n,,,\nName,Gender,Job,Score\nTotal,,,1272.25\n".encode(),
+    "other rows": f"{CLEAN}\n  \n,,,\nName,Gender,Job,Score\nTotal,,,1272.25\nThe end\n".encode(),
 }
 
 
@@ -79,6 +79,7 @@ def test_rows_that_are_nobody_are_accounted_for(tmp_path):
         "Empty row": 3,
         "Totals row": 1,
         "Repeated header": 1,
+        "Neither demographics nor an outcome": 1,
     }
 
 
@@ -164,6 +165,7 @@ def test_numbers(tmp_path, cells, separator, numbers):
         (["1.5", "2.5", "3,5"], 'Row 4 has "3,5"'),
         (["80%", "0.7"], "mixes percentages"),
         (["1", "about 7"], 'Row 3 has "about 7"'),
+        (["1", "70 80"], "not a number"),
         (["1", "inf"], "not a number"),
         (["1", "1e999"], "not a usable number"),
     ],

@@ -61,11 +61,11 @@ SPELLINGS = {
     ("age", g.YOUNGER): ["39", "39.9", "39,5", "Under 40", "<40", "25-34", "18 to 24 years"],
     ("age", g.OLDER): ["40", "40.0", "4e1", "40+", "40 and over", ">=40", "55 or older", "45–54"],
     ("age", None): ["35-44", "1984", "0", "-45", "1984-03-02", "<=40", "over 30", "inf"],
-    ("selected", "yes"): ["Yes", "1", "1.0", "TRUE", "Hired", "passed"],
+    ("selected", "yes"): ["Yes", "1", "1.0", "TRUE", "Hired", "passed", "✅"],
     ("selected", "no"): ["no", "0", "0,0", "False", "Rejected", "Not selected"],
     ("selected", "pending"): ["Pending", "In Review"],
     ("selected", "unknown"): ["", "N/A"],
-    ("selected", None): ["Phone screen", "Declined", "-1", "2", "0.1", "1.5"],
+    ("selected", None): ["Phone screen", "Declined", "-1", "2", "0.1", "1.5", "👎"],
 }
 
 

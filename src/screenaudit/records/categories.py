@@ -112,8 +112,12 @@ def read_names(column: Column) -> tuple[list[str], NDArray[np.int64]]:
         for name in spellings
     ]
     usual: dict[str, str] = {}
-    for place in np.argsort(-column.rows_by_value(), kind="stable"):
-        usual.setdefault(folded[place], spellings[place])
+    rows = column.rows_by_value().tolist()
+    for _, _, _, name, spelling in sorted(
+        (-count, spelling.isupper(), len(spelling.encode()), name, spelling)
+        for count, name, spelling in zip(rows, folded, spellings, strict=True)
+    ):
+        usual.setdefault(name, spelling)  # The commonest, then the plainest.
     order = {name: place for place, name in enumerate(sorted(usual))}
     codes = np.array([order[name] for name in folded], dtype=np.int64)
     return [usual[name] for name in order], codes[column.codes]

@@ -30,6 +30,7 @@ MAX_CELLS = 200_000_000
 ROWS_SEARCHED_FOR_HEADER = 50
 SEPARATORS = ",;\t|"
 ENCODINGS = ("utf-8", "windows-1252")  # For a file without a byte-order mark.
+EMPTY = "The file is empty. Export it again."
 BATCH_ROWS = 20_000
 ZIP_START, OLD_EXCEL_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -54,6 +55,8 @@ def read_table(path: Path, layout: Layout) -> Table:
 
 
 def _read_delimited(content: bytes, layout: Layout) -> Table:
+    if not content.strip():
+        raise InputError(EMPTY)
     if content.startswith(b"%PDF"):
         raise InputError("The file is not a table. Export it as CSV, xlsx or parquet.")
     content = (UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or "").encode()
@@ -234,7 +237,7 @@ def _find_header(top: Sequence[list[str]], layout: Layout) -> tuple[tuple[int, i
 
 def _headers(top: Sequence[list[str]], place: int) -> list[str]:
     if not top or not any(cell.strip() for cell in top[place]):
-        raise InputError("The file is empty. Export it again.")
+        raise InputError(EMPTY)
     return [tidy(cell) for cell in top[place]]
 
 

@@ -30,7 +30,7 @@ _UNSTATED = (
 )
 _HISPANIC = r"(?:hispanic|latin[oaxe])(?: (?:or )?(?:latin[oaxe]|a|x|spanish))*(?: origin)?"
 _NOT_HISPANIC = rf"(?:not|non) (?:of )?{_HISPANIC}"
-_YES, _NO = r"yes|y|true|t|1|✓|✔", r"no|n|false|f|0|✗|✘"
+_YES, _NO = r"yes|y|true|t|1|✓|✔|✅|☑", r"no|n|false|f|0|✗|✘|❌"
 
 _SEXES = {
     groups.MALE: r"male|m|man|men|males|cis(?:gender)? (?:man|male)",

@@ -68,6 +68,8 @@ def refuse(column: Column, unfit: NDArray[np.bool_], wanted: str) -> None:
 def _bare(values: pa.Array) -> tuple[pa.Array, NDArray[np.bool_]]:
     if not matching(values, r"[\d.]*").all():
         values = pc.replace_substring(pc.utf8_normalize(values, "NFKC"), "−", "-")
+        # A space only groups thousands: "70 80" is two numbers, and is kept from becoming 7080.
+        values = pc.replace_substring_regex(values, r"\d[\s'’]+(?:\d{1,2}|\d{4,})\b", "two")
         values = pc.replace_substring_regex(values, r"[\s\pZ\pC'’$€£]", "")
     return values, matching(values, MISSING)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from screenaudit.records.columns import DEMOGRAPHICS
+from screenaudit.records.columns import OUTCOMES
 from screenaudit.records.numbers import MISSING
 from screenaudit.records.table import Table, matching
 
@@ -19,7 +19,8 @@ def find_non_applicants(table: Table, columns: Mapping[str, str]) -> dict[str, N
     """Each kind of row that stands for nobody, with the rows of that kind."""
     rows = table.cells.num_rows
     undescribed, header, total = np.ones(rows, bool), np.ones(rows, bool), np.zeros(rows, bool)
-    for field in columns.keys() & DEMOGRAPHICS:
+    # A totals row may add up the ages, but it has no sex or race.
+    for field in columns.keys() & {"sex", "race"} or {"age"}:
         column = table.column(columns[field])
         undescribed &= matching(column.values, _SPACE)[column.codes]
         header &= matching(column.values, rf"{_SPACE}{_literal(column.header)}\s*")[column.codes]
@@ -27,12 +28,22 @@ def find_non_applicants(table: Table, columns: Mapping[str, str]) -> dict[str, N
     if "by" in columns:
         column = table.column(columns["by"])
         total |= matching(column.values, r"(?:grand )?total|all jobs")[column.codes]
+
     # Someone with a sex or race is an applicant, even if a former employer is called Total.
-    others = table.where(undescribed).cells.columns
-    empty = np.zeros(rows, bool)
-    empty[undescribed] = np.logical_and.reduce([matching(cells, _SPACE) for cells in others])
-    total[undescribed] |= np.logical_or.reduce([matching(cells, _TOTAL) for cells in others[:3]])
-    return {"Empty row": empty, "Totals row": total, "Repeated header": header & ~total}
+    others = table.where(undescribed)
+    blank = [matching(cells, _SPACE) for cells in others.cells.columns]
+    used = [blank[table.headers.index(h)] for f, h in columns.items() if f not in ("id", "by")]
+    empty, note = np.zeros(rows, bool), np.zeros(rows, bool)
+    empty[undescribed] = np.all(blank, axis=0)
+    total[undescribed] |= np.any([matching(c, _TOTAL) for c in others.cells.columns[:3]], axis=0)
+    if columns.keys() & OUTCOMES:  # In stage columns, blanks are someone who got nowhere.
+        note[undescribed] = np.all(used, axis=0)
+    return {
+        "Empty row": empty,
+        "Totals row": total,
+        "Repeated header": header & ~total,
+        "Neither demographics nor an outcome": note & ~empty & ~total,
+    }
 
 
 def find_repeats(

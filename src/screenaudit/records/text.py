@@ -12,7 +12,7 @@ def key(text: str) -> str:
     text = re.sub(r"['’‘`\u02bc]", "", unicodedata.normalize("NFKC", text).casefold())
     if number := re.fullmatch(r"\s*(-?\d+)(?:[.,]0*)?\s*", text):
         return number[1]
-    return " ".join(re.findall(r"[^\W_]+|[<>+≥≤✓✔✗✘]=?", text))
+    return " ".join(re.findall(r"[^\W_]+|[<>+≥≤\u2600-\u27bf\U0001f300-\U0001faff]=?", text))
 
 
 def tidy(text: str) -> str:

@@ -171,3 +171,17 @@ def test_unused_columns_and_exact_ages_reach_no_result(tmp_path):
     assert one(results, "rate", groups.OLDER).value == 1
     for secret in ("Zebedee", "example.com", "61.37"):
         assert secret not in results.model_dump_json()
+
+
+def test_the_split_gets_the_columns_and_holds_the_job_fixed(tmp_path):
+    rng = np.random.default_rng(4)
+    female = rng.random(1500) < 0.5
+    nurse = rng.random(1500) < np.where(female, 0.7, 0.3)
+    skill = rng.normal(size=1500) - 0.5 * female
+    columns = (np.where(female, "F", "M"), nurse, skill, 4 * skill + 5 * nurse)
+    rows = zip(*columns, strict=True)
+    results = audit(tmp_path, "sex,Job,Skill,score", rows, business=["skill"], by="job")
+    assert (results.graph.business, results.graph.context) == (["skill"], ["job"])
+    business, direct = (one(results, m, "Female", scale="score") for m in ("business", "direct"))
+    assert business.low < -2 < business.high
+    assert abs(direct.value) < 0.2

@@ -19,7 +19,7 @@ from screenaudit.probes.position_measures import position_findings, recorded_pos
 from screenaudit.records.applicants import Applicants, read_applicants
 from screenaudit.records.labels import UNKNOWN
 from screenaudit.records.text import tidy
-from screenaudit.results.model import Graph, Measure, Results
+from screenaudit.results.model import Measure, Results
 from screenaudit.results.recorded import NON_BINARY, Exclusion, Recorded, TableCount
 from screenaudit.version import __version__
 
@@ -37,17 +37,12 @@ def audit_records(path: Path, options: RecordsOptions | None = None) -> Results:
     recorded = _describe(path, applicants, chosen, tables, options)
     warnings = list(notes.data_warnings(applicants, chosen, recorded))
     method_notes = list(notes.method_notes(recorded, options))
-    graph = None
-    if options.features:
-        split = causal.split(applicants, chosen.judged[0], options)
+    graph = causal.graph_of(applicants, options) if options.features else None
+    if graph:
+        split = causal.split(applicants, chosen.judged[0], graph, options)
         measures += split.measures
         warnings += split.warnings
         method_notes += split.method_notes
-        graph = Graph(
-            business=list(options.business),
-            proxies=list(options.proxies),
-            context=list(options.context),
-        )
 
     judged = judge(_without_needless_pairs(measures))
     impact = [m for m in judged if m.probe == PROBE]

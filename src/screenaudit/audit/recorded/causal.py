@@ -9,6 +9,8 @@ from screenaudit.audit.recorded.selections import Selection
 from screenaudit.errors import InputError
 from screenaudit.records.applicants import Applicants
 from screenaudit.records.labels import MEANINGS, UNKNOWN
+from screenaudit.records.text import key
+from screenaudit.results.model import Graph
 from screenaudit.results.recorded import NON_BINARY
 
 if TYPE_CHECKING:
@@ -17,7 +19,17 @@ if TYPE_CHECKING:
 MAX_PEOPLE = 10_000_000
 
 
-def split(applicants: Applicants, main: Selection, options: RecordsOptions) -> "Split":
+def graph_of(applicants: Applicants, options: RecordsOptions) -> Graph:
+    """The job is always held fixed, or a gap between jobs would pass for one between groups."""
+    context = [name for name in options.context if key(name) != key(options.by or "")]
+    if options.by and applicants.job_names:
+        context.append(options.by)
+    return Graph(business=list(options.business), proxies=list(options.proxies), context=context)
+
+
+def split(
+    applicants: Applicants, main: Selection, graph: Graph, options: RecordsOptions
+) -> "Split":
     import pandas as pd
 
     from screenaudit.audit.causal.split import split_effects
@@ -34,17 +46,20 @@ def split(applicants: Applicants, main: Selection, options: RecordsOptions) -> "
     for attribute, codes in applicants.categories.items():
         labels = [None if m in (UNKNOWN, NON_BINARY) else m for m in MEANINGS[attribute]]
         data[f"\0{attribute}"] = np.array(labels, dtype=object)[codes]
-    frame = pd.DataFrame(data | applicants.features)
-    for name, values in applicants.features.items():
+    features = dict(applicants.features)
+    if options.by in graph.context:
+        features[options.by] = np.array(applicants.job_names, dtype=object)[applicants.jobs]
+    frame = pd.DataFrame(data | features)
+    for name, values in features.items():
         if values.dtype == object:
             frame[name] = frame[name].astype("category")
     return split_effects(
         frame.loc[frame.index.repeat(applicants.people)].reset_index(drop=True),
         outcome="\0outcome",
         attributes={attribute: f"\0{attribute}" for attribute in applicants.categories},
-        business=options.business,
-        proxies=options.proxies,
-        context=options.context,
+        business=graph.business,
+        proxies=graph.proxies,
+        context=graph.context,
         limits=options.limits,
         cutoff=options.cutoffs[0] if options.cutoffs else None,
         lower_is_better=options.lower_is_better,
