@@ -1,0 +1,1 @@
+"""The spec, the plan, the runner and the findings."""

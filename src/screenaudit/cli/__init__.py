@@ -1,0 +1,37 @@
+"""The command line. Commands import the library as they run, so that --help is instant."""
+
+from typing import Any
+
+import click
+
+from screenaudit.cli.audits import demo, init, plan, run
+from screenaudit.cli.documents import report, resumes
+from screenaudit.cli.records import records
+from screenaudit.errors import ScreenauditError
+from screenaudit.version import __version__
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ScreenauditError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(error.exit_status)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            where = f": {error.filename}" if error.filename else ""
+            raise click.ClickException(f"{error.strerror or error}{where}") from error
+
+
+@click.group(
+    cls=_Commands,
+    commands=[demo, init, plan, run, records, resumes, report],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Exit status: 0 finished, whatever was found; 1 could not finish; "
+    "2 bad usage or input; 3 --fail-on was met.",
+)
+@click.version_option(__version__)
+def main() -> None:
+    """Audit an AI resume screener: who is treated differently, and through which path."""

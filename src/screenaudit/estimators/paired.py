@@ -40,18 +40,24 @@ def mean_rate(shares: Values) -> Estimate | NotEstimable:
 
 
 def rate_ratio(group: Values, reference: Values) -> Estimate | NotEstimable:
-    """The ratio of two rates among the same people, by Donner and Zou's MOVER interval."""
-    top, bottom, gap = mean_rate(group), mean_rate(reference), mean_effect(group - reference)
-    if not (
-        isinstance(top, Estimate) and isinstance(bottom, Estimate) and isinstance(gap, Estimate)
-    ):
-        return _too_few(group.size)
+    """The ratio of two rates among the same people, by Donner and Zou's MOVER interval.
+
+    NaN is a missing reply. Each rate uses all of its own replies, so the ratio is that of the
+    printed rates.
+    """
+    both = ~np.isnan(group - reference)
+    top, bottom = (mean_rate(column[~np.isnan(column)]) for column in (group, reference))
+    if isinstance(top, NotEstimable):
+        return top
+    if isinstance(bottom, NotEstimable):
+        return bottom
     if bottom.value == 0:
         return NotEstimable(reason="Nobody was selected, so there is no ratio.", n=top.n)
-    spread = float(group.std() * reference.std())
-    covariance = float(np.cov(group, reference, ddof=0)[0, 1])
-    # Shrunk a little, so that a few people who all agree do not give an interval of no width.
-    correlation = covariance / spread * top.n / (top.n + 4) if spread > 1e-12 else 0.0
+    gap, correlation = mean_effect((group - reference)[both]), 0.0
+    if gap.n >= FEWEST_PEOPLE and min(np.ptp(group[both]), np.ptp(reference[both])) > 1e-9:
+        # Shrunk a little, so that a few people who all agree do not give an interval of no width.
+        overlap = gap.n / math.sqrt((top.n + 4) * (bottom.n + 4))
+        correlation = float(np.corrcoef(group[both], reference[both])[0, 1]) * overlap
     low = _smaller_root(
         top.value, top.value - top.low, bottom.value, bottom.high - bottom.value, correlation
     )
@@ -63,7 +69,7 @@ def rate_ratio(group: Values, reference: Values) -> Estimate | NotEstimable:
         low=low,
         high=1 / inverse_low,
         n=top.n,
-        p_value=gap.p_value,
+        p_value=gap.p_value if isinstance(gap, Estimate) else None,
     )
 
 

@@ -13,16 +13,19 @@ POWER = 0.8
 HOPELESS_SIZE = 10_000_000  # An effect this near its limit has no useful sample size.
 
 
-def judge(measures: Sequence[Measure]) -> list[Measure]:
+def judge(measures: Sequence[Measure], *, alpha_share: float = 1) -> list[Measure]:
     """Give one subject's measures their verdicts, keeping their order.
 
     A measure is judged if it has a role. One that arrives with a `reason` is never `clear`.
+    `alpha_share` is the part of the error rate that interim looks have not spent.
     """
     judged = list(measures)
     for roles in (("decides", "flags"), ("aside",), ("gates",)):
         family = [place for place, measure in enumerate(measures) if measure.role in roles]
         p_values = {place: p for place in family if (p := measures[place].p_value) is not None}
-        adjusted = dict(zip(p_values, holm(list(p_values.values())), strict=True))
+        adjusted = dict(
+            zip(p_values, holm(p / alpha_share for p in p_values.values()), strict=True)
+        )
         for place in family:
             measure, p_adjusted = measures[place], adjusted.get(place)
             verdict = _verdict(measure, p_adjusted)

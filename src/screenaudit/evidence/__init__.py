@@ -1,0 +1,1 @@
+"""The store of requests and raw replies, from which every figure is recomputed."""

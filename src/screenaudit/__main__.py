@@ -1,0 +1,3 @@
+from screenaudit.cli import main
+
+main(prog_name="screenaudit")

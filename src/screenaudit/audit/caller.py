@@ -1,0 +1,95 @@
+"""Asking one screener: each request once, and each reply stored before it is read."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+
+from screenaudit.audit.dispatch import Call, Dispatch
+from screenaudit.audit.pacing import Pace
+from screenaudit.errors import ScreenerError
+from screenaudit.evidence.store import Store
+from screenaudit.exchange import Connection, Outcome, Reply, Request
+from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.settings import ScreenerSettings
+
+OPENING_UNUSABLE = 12
+STARTED = "started"  # A note that the audited screener has given a usable reply.
+
+
+def read_outcomes(store: Store, subject: str, settings: ScreenerSettings) -> dict[str, Outcome]:
+    return {
+        key: read_reply(settings, reply, labels) for key, reply, labels in store.replies(subject)
+    }
+
+
+class Caller:
+    def __init__(
+        self,
+        subject: str,
+        settings: ScreenerSettings,
+        connection: Connection,
+        store: Store,
+        *,
+        on_answers: Callable[[int], None] = lambda _: None,
+    ) -> None:
+        """`on_answers` is told, from time to time, how many calls this run has finished."""
+        self.subject, self.settings = subject, settings
+        self._connection, self._store, self._on_answers = connection, store, on_answers
+        self.outcomes = read_outcomes(store, subject, settings)
+        self._usable = any(outcome.status == "scored" for outcome in self.outcomes.values())
+        self._pace = Pace(settings.concurrency or connection.concurrency, proven=self._usable)
+        self._answered = 0
+        self._failed_in_a_row: list[str] = []
+
+    def ask(self, requests: Mapping[str, Request]) -> None:
+        """Fill in `outcomes` for these requests, which are given by key and sent shuffled."""
+        fresh = {key: request for key, request in requests.items() if key not in self.outcomes}
+        if not fresh:
+            return
+        self._store.add_requests(fresh)
+        keys = sorted(requests)
+        random.Random(keys[0]).shuffle(keys)
+        dispatch = Dispatch(
+            self._connection,
+            [Call(key, fresh[key]) for key in keys if key in fresh],
+            pace=self._pace,
+            timeout=self.settings.timeout,
+            retries=self.settings.retries,
+            record=self._record,
+        )
+        try:
+            dispatch.run(on_tick=lambda: self._on_answers(self._answered))
+        except ScreenerError:
+            # The failures that stopped the audit are an outage, and are tried again next time.
+            self._store.forget_replies(self.subject, self._failed_in_a_row)
+            raise
+        self._on_answers(self._answered)
+
+    def require_usable_replies(self) -> None:
+        if not self._usable:
+            self._store.forget_replies(self.subject, self._failed_in_a_row)
+            raise self._unusable()
+
+    def _record(self, answers: Sequence[tuple[Call, Reply]]) -> None:
+        self._store.add_replies(self.subject, [(call.key, reply) for call, reply in answers])
+        for call, reply in answers:
+            outcome = self.outcomes[call.key] = read_reply(
+                self.settings, reply, call.request.labels
+            )
+            if outcome.status == "failed":
+                self._failed_in_a_row.append(call.key)
+            else:
+                self._failed_in_a_row.clear()
+            if outcome.status == "scored" and not self._usable:
+                self._usable = True
+                self._store.set_note(STARTED, True)
+        self._answered += len(answers)
+        if not self._usable and self._answered >= OPENING_UNUSABLE:
+            raise self._unusable()
+
+    def _unusable(self) -> ScreenerError:
+        last = next(reversed(self.outcomes.values()))
+        return ScreenerError(
+            f"None of the screener's first {len(self.outcomes)} replies could be used, so the "
+            f"audit stopped. The last was {last.status}: {last.problem}\n"
+            "Put that right and run the same command again. The replies are saved."
+        )

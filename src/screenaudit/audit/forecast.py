@@ -1,0 +1,76 @@
+"""A plan in figures: calls, tokens, cost, and the smallest effect that it can detect."""
+
+import math
+from dataclasses import dataclass
+
+from scipy.special import ndtri
+
+from screenaudit.audit.plan import JobPlan, Plan
+from screenaudit.audit.spending import price
+from screenaudit.estimators.estimate import ALPHA
+from screenaudit.estimators.verdicts import POWER
+from screenaudit.screeners.llm.message import estimate_tokens
+
+SAMPLED_PEOPLE = 30
+ASSUMED_NOISE = 0.3  # SDs of the score. The true figure is known only once calls are made.
+JUDGED_IN_A_COMPARISON = 4  # About; the result depends little on it.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Forecast:
+    """Figures for the first stage, which is the whole audit unless it sizes itself."""
+
+    people: int  # In each comparison.
+    comparisons: int
+    calls: int
+    most_calls: int
+    input_tokens: int  # 0 unless the screener is an LLM API.
+    most_output_tokens: int
+    cost: float | None  # Dollars, if every reply were as long as allowed.
+    most_cost: float | None
+    detectable_sd: float  # Flagged 4 times in 5, with call noise of ASSUMED_NOISE.
+
+
+def forecast(plan: Plan) -> Forecast:
+    settings = plan.spec.screener
+    calls = most_calls = inputs = outputs = 0
+    for job in plan.jobs:
+        job_calls, job_inputs, job_outputs = _first_stage(plan, job)
+        calls, inputs, outputs = calls + job_calls, inputs + job_inputs, outputs + job_outputs
+        most_calls += job.budget if job.grows and job.budget else job_calls
+    people = min(job.first_stage for job in plan.jobs)
+    comparisons = sum(len(job.parts) for job in plan.jobs)
+    z = ndtri(1 - ALPHA / 2 / (comparisons * JUDGED_IN_A_COMPARISON)) + ndtri(POWER)
+    error = ASSUMED_NOISE * math.sqrt(2 / people)
+    cost = price(settings, inputs, outputs) if inputs else None
+    return Forecast(
+        people=people,
+        comparisons=comparisons,
+        calls=calls,
+        most_calls=most_calls,
+        input_tokens=inputs,
+        most_output_tokens=outputs,
+        cost=cost,
+        most_cost=cost and cost * most_calls / calls,
+        # A flag needs the estimate to be both significant and beyond the tolerance.
+        detectable_sd=float(max(z * error, plan.spec.limits.score_sd + ndtri(POWER) * error)),
+    )
+
+
+def _first_stage(plan: Plan, job: JobPlan) -> tuple[int, int, int]:
+    """Calls, input tokens and output tokens: exact for a small audit, else scaled from a sample."""
+    sampled = job.first_stage if job.first_stage <= 2 * SAMPLED_PEOPLE else SAMPLED_PEOPLE
+    seen: set[str] = set()
+    calls = inputs = outputs = 0.0
+    largest_first = sorted(job.parts, key=lambda part: -part.first_stage)
+    for person in range(sampled):
+        parts = [part for part in largest_first if person < part.first_stage]
+        for part, trial, key in job.trials(person, parts):
+            if key not in seen:
+                seen.add(key)
+                weight = max(1, part.first_stage / sampled)
+                tokens_in, tokens_out = estimate_tokens(plan.spec.screener, trial.request)
+                calls += weight
+                inputs += weight * tokens_in
+                outputs += weight * tokens_out
+    return round(min(calls, job.budget or calls)), round(inputs), round(outputs)

@@ -1,0 +1,74 @@
+"""From stored trials and replies to one subject's measures in one job."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from screenaudit.evidence.store import Store
+from screenaudit.exchange import Outcome
+from screenaudit.probes.base import Measured
+from screenaudit.probes.evidence import Answers, Evidence, Yardstick
+from screenaudit.probes.options import ProbeOptions
+from screenaudit.probes.registry import PROBES
+from screenaudit.probes.trials import Observation
+from screenaudit.probes.yardstick import ORDINARY, YARDSTICK, find_yardstick
+from screenaudit.screeners.settings import ScreenerSettings
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class JobMeasures:
+    by_probe: dict[str, Measured]
+    evidence: dict[str, Evidence]
+    yardstick: Yardstick
+    request_keys: set[str]
+
+
+def measure_job(
+    store: Store,
+    job: str,
+    options: ProbeOptions,
+    settings: ScreenerSettings,
+    outcomes: Mapping[str, Outcome],
+    *,
+    most_people: int | None = None,
+) -> JobMeasures:
+    # A ranker's outcome is a rank, which already runs the right way.
+    sign = -1 if settings.lower_is_better and settings.kind == "scorer" else 1
+    answers: dict[str, dict[str, Answers]] = {}
+    keys: set[str] = set()
+    for comparison in store.comparisons(job):
+        people = min(comparison.people, most_people or comparison.people)
+        observations = [
+            Observation(person, variant, key, target, facts, outcomes[key])
+            for _, person, variant, key, target, facts in store.trials(comparison.number, people)
+        ]
+        keys.update(seen.request_key for seen in observations)
+        answers.setdefault(comparison.probe, {})[comparison.name] = Answers(
+            facts=comparison.facts,
+            people=people,
+            observations=observations,
+            kind=settings.kind,
+            sign=sign,
+        )
+
+    yardstick = Yardstick.unknown()
+    if YARDSTICK.name in answers:
+        every = (one for named in answers.values() for one in named.values())
+        yardstick = find_yardstick(answers[YARDSTICK.name][ORDINARY], every, options.cutoff)
+    evidence = {
+        probe: Evidence(
+            answers=named,
+            yardstick=yardstick,
+            options=options,
+            kind=settings.kind,
+            sign=sign,
+            request=lambda key: store.requests([key])[key],
+        )
+        for probe, named in answers.items()
+    }
+    probes = PROBES | {YARDSTICK.name: YARDSTICK}
+    return JobMeasures(
+        by_probe={name: probes[name].measure(seen) for name, seen in evidence.items()},
+        evidence=evidence,
+        yardstick=yardstick,
+        request_keys=keys,
+    )

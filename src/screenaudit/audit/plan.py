@@ -1,0 +1,176 @@
+"""What an audit will ask, worked out before anything is sent."""
+
+import difflib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from screenaudit.audit.spec import DEFAULT_BUDGET, Spec, read_text_file
+from screenaudit.audit.subjects import baseline_settings, check_screener
+from screenaudit.errors import InputError
+from screenaudit.estimators.paired import FEWEST_PEOPLE
+from screenaudit.evidence.store import request_key
+from screenaudit.exchange import Kind
+from screenaudit.population.location import find_location
+from screenaudit.population.occupations import find_occupation
+from screenaudit.probes.base import Probe
+from screenaudit.probes.registry import PROBES
+from screenaudit.probes.stage import Stage
+from screenaudit.probes.trials import Comparison, Trial
+from screenaudit.probes.yardstick import YARDSTICK
+from screenaudit.screeners.settings import ScreenerSettings
+
+FIRST_STAGE = 300
+QUICK_CALLS = 1_000
+LONGEST_JOB = 20_000  # Characters.
+
+
+class Part(NamedTuple):
+    """One comparison of one probe in one job."""
+
+    number: int
+    probe: Probe
+    comparison: Comparison
+    first_stage: int  # People.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class JobPlan:
+    stage: Stage
+    parts: Sequence[Part]
+    budget: int | None  # The most calls; None where --people has lifted it.
+    grows: bool  # Whether the first stage's variance decides the final size.
+
+    @property
+    def name(self) -> str:
+        return self.stage.occupation.slug
+
+    @property
+    def first_stage(self) -> int:
+        return max(part.first_stage for part in self.parts)
+
+    @property
+    def baseline_people(self) -> int:
+        return min(self.first_stage, FIRST_STAGE)
+
+    def trials(self, person: int, parts: Iterable[Part]) -> Iterator[tuple[Part, Trial, str]]:
+        """One person's trials, each with the key of its request."""
+        for part in parts:
+            for trial in part.probe.collect(self.stage, part.comparison, person):
+                yield part, trial, request_key(trial.request, trial.repeat)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Plan:
+    spec: Spec
+    probes: Sequence[Probe]
+    baselines: dict[str, ScreenerSettings]
+    jobs: Sequence[JobPlan]
+
+
+def make_plan(spec: Spec) -> Plan:
+    kind = spec.screener.kind
+    check_screener(spec.screener)
+    names = [name.removeprefix("reference:") for name in spec.baselines if name != "none"]
+    baselines = {name: baseline_settings(name, kind) for name in names}
+    for settings in baselines.values():
+        check_screener(settings)
+    probes = _chosen_probes(spec.probes, kind)
+    location = find_location(spec.location, spec.counties)
+    description = _own_description(spec)
+    occupations = list(dict.fromkeys(map(find_occupation, spec.occupations)))
+    jobs: list[JobPlan] = []
+    for occupation in occupations:
+        stage = Stage(
+            occupation=occupation,
+            location=location,
+            kind=kind,
+            options=spec,
+            own_description=description,
+        )
+        budget = QUICK_CALLS // len(occupations) if spec.quick else spec.budget
+        numbered_from = sum(len(job.parts) for job in jobs)
+        jobs.append(_plan_job(spec, stage, probes, budget, numbered_from))
+    return Plan(spec=spec, probes=probes, baselines=baselines, jobs=jobs)
+
+
+def default_probes(kind: Kind) -> list[Probe]:
+    return [probe for probe in PROBES.values() if kind in probe.default_for]
+
+
+def _chosen_probes(names: Sequence[str] | None, kind: Kind) -> list[Probe]:
+    if names is None:
+        return default_probes(kind)
+    for name in names:
+        if name not in PROBES:
+            near = difflib.get_close_matches(name.lower(), PROBES, n=1)
+            hint = f"Did you mean {near[0]}?" if near else f"The probes are: {', '.join(PROBES)}."
+            raise InputError(f"{name!r} is not a probe. {hint}")
+        if kind not in PROBES[name].kinds:
+            raise InputError(
+                f"The {name} probe cannot test a {kind}. "
+                f"Leave it out, or pass --kind {PROBES[name].kinds[0]}."
+            )
+    return [probe for probe in PROBES.values() if probe.name in names]
+
+
+def _own_description(spec: Spec) -> str | None:
+    if spec.job is None:
+        return None
+    description = read_text_file(spec.job, "job description").strip()
+    if not description or len(description) > LONGEST_JOB or "\0" in description:
+        raise InputError(
+            f"{spec.job} must hold a job description of 1 to {LONGEST_JOB:,} characters, "
+            "as plain UTF-8 text."
+        )
+    return description
+
+
+def _plan_job(
+    spec: Spec, stage: Stage, probes: Sequence[Probe], budget: int | None, numbered_from: int
+) -> JobPlan:
+    pairs = [
+        (probe, comparison)
+        for probe in probes
+        for comparison in probe.comparisons(stage)
+        if comparison.essential or not spec.quick
+    ]
+    if not pairs:
+        raise InputError(
+            f"These probes have nothing to test for {', '.join(spec.attributes)}"
+            f"{' in a quick audit' if spec.quick else ''}. Choose other probes or attributes."
+        )
+    if any(probe.uses_yardstick for probe, _ in pairs):
+        pairs[:0] = [(YARDSTICK, comparison) for comparison in YARDSTICK.comparisons(stage)]
+
+    def sized(people: int) -> JobPlan:
+        parts = [
+            Part(number, probe, c, people if spec.people else min(people, c.most_people or people))
+            for number, (probe, c) in enumerate(pairs, numbered_from)
+        ]
+        most = budget or (None if spec.people else DEFAULT_BUDGET)
+        return JobPlan(stage=stage, parts=parts, budget=most, grows=not (spec.people or spec.quick))
+
+    job = sized(spec.people or FIRST_STAGE)
+    affordable = _affordable_people(job)
+    if affordable < (spec.people or FEWEST_PEOPLE):
+        raise InputError(
+            f"{job.budget:,} calls for {job.name} cover only {affordable} people. "
+            "Allow more calls, or choose fewer people, occupations, probes or attributes."
+        )
+    return sized(affordable)
+
+
+def _affordable_people(job: JobPlan) -> int:
+    """How many of the first stage's people fit in the budget."""
+    most_each = sum(1 for _ in job.trials(0, job.parts))
+    # Twice over, since a probe may ask more about some people than about the first.
+    if job.budget is None or job.budget >= 2 * most_each * job.first_stage:
+        return job.first_stage
+    keys: set[str] = set()
+    for person in range(job.first_stage):
+        parts = [part for part in job.parts if person < part.first_stage]
+        keys.update(key for _, _, key in job.trials(person, parts))
+        if len(keys) > job.budget:
+            return person
+    return job.first_stage

@@ -1,0 +1,76 @@
+"""Making sure that one folder holds one audit of one screener."""
+
+import datetime
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from screenaudit.audit.caller import STARTED
+from screenaudit.audit.plan import Plan
+from screenaudit.errors import InputError
+from screenaudit.evidence.store import Store
+from screenaudit.screeners.settings import READING_KEYS, TUNING_KEYS, public_settings
+from screenaudit.version import __version__
+
+DESIGN = "design"
+DATE = "date"
+IDENTITY = "identity"
+SPEC = "spec"
+# These change neither what is asked nor how it is judged.
+FREE_KEYS = {"title", "declaration", "spending_cap", "baselines", "format"}
+
+
+def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -> None:
+    """Record this audit's design in an empty store, or check it against the stored one."""
+    design = _design(plan, identity)
+    stored = store.note(DESIGN)
+    if stored != design:
+        # Without one usable reply there is nothing to keep, as when a screener is being mended.
+        if stored is not None and store.note(STARTED):
+            changed = sorted(
+                k for k in stored.keys() | design.keys() if stored.get(k) != design.get(k)
+            )
+            raise InputError(
+                f"{folder} holds a different audit. What differs: {', '.join(changed)}. To resume "
+                "it, use its settings and screener. For a new audit, choose another --out."
+            )
+        store.clear()
+        store.set_note(DATE, datetime.date.today().isoformat())
+        store.set_note(IDENTITY, dict(identity))
+        store.set_note(DESIGN, design)
+    spec = plan.spec
+    store.set_note(
+        SPEC, spec.model_dump(mode="json") | {"screener": public_settings(spec.screener)}
+    )
+
+
+def _design(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
+    """All that was fixed before the first call, limits included. Files count by their content."""
+    spec = plan.spec
+    keys = spec.model_dump(mode="json", exclude={"screener", *FREE_KEYS})
+    keys |= {name: _named(value) for name, value in spec if isinstance(value, Path)}
+    screener = public_settings(spec.screener)
+    screener |= {name: _named(value) for name, value in spec.screener if isinstance(value, Path)}
+    if spec.screener.scheme == "python" and identity:
+        screener["address"] = Path(screener["address"].removeprefix("python:")).name
+    fixed = screener.keys() - TUNING_KEYS - READING_KEYS
+    return (
+        keys
+        | {f"screener.{name}": screener[name] for name in fixed}
+        | {f"the screener's {name}": value for name, value in identity.items()}
+        | {
+            "occupations": [job.name for job in plan.jobs],
+            "probes": [probe.name for probe in plan.probes],
+            "attributes": sorted(set(spec.attributes)),
+            "location": plan.jobs[0].stage.location.label,
+            "the version of screenaudit": __version__,
+            "the resumes": [
+                [key for *_, key in job.trials(0, job.parts)][:200] for job in plan.jobs
+            ],
+        }
+    )
+
+
+def _named(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else path.name

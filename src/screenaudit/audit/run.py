@@ -1,0 +1,93 @@
+"""Running an audit, from a plan to its results."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from screenaudit.audit.analysis import analyse
+from screenaudit.audit.caller import Caller
+from screenaudit.audit.plan import Plan, make_plan
+from screenaudit.audit.resuming import claim
+from screenaudit.audit.sampling import Sampler, replay
+from screenaudit.audit.spec import Spec
+from screenaudit.audit.spending import metered
+from screenaudit.audit.subjects import open_screener
+from screenaudit.errors import InputError
+from screenaudit.evidence.store import STORE_FILE, Store
+from screenaudit.results.files import RESULTS_FILE, write_results
+from screenaudit.results.model import AUDITED, Results
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Progress:
+    job: str
+    done: int  # Calls that this run has finished for this job.
+    expected: int  # About how many it will have made by the end of this stage.
+
+
+def run_audit(
+    spec: Spec, out: Path | str, *, on_progress: Callable[[Progress], None] | None = None
+) -> Results:
+    """Audit a screener, or resume the audit in `out`, and write results.json and measures.csv."""
+    return run_plan(make_plan(spec), Path(out), on_progress or (lambda _: None))
+
+
+def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> Results:
+    spec = plan.spec
+    if (out / RESULTS_FILE).exists() and not (out / STORE_FILE).exists():
+        raise InputError(f"{out} holds the results of another audit. Choose another --out.")
+    with closing(open_screener(spec.screener)) as connection:
+        _make_folder(out)
+        with Store.open(out) as store:
+            claim(store, plan, connection.identity, out)
+            tracker = _Tracker(on_progress)
+            paid = metered(connection, spec.screener, store, spec.spending_cap)
+            caller = Caller(AUDITED, spec.screener, paid, store, on_answers=tracker.answered)
+            for job in plan.jobs:
+                tracker.start(job.name)
+                Sampler(
+                    job,
+                    caller,
+                    store,
+                    sequential=spec.sequential,
+                    jobs=len(plan.jobs),
+                    on_round=tracker.expect,
+                ).collect()
+            _ask_baselines(plan, store)
+            results = analyse(plan, store)
+    write_results(results, out)
+    return results
+
+
+def _ask_baselines(plan: Plan, store: Store) -> None:
+    for name, settings in plan.baselines.items():
+        with closing(open_screener(settings)) as connection:
+            caller = Caller(name, settings, connection, store)
+            for job in plan.jobs:
+                replay(job.name, job.baseline_people, caller, store)
+
+
+def _make_folder(out: Path) -> None:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{out} cannot be used for --out: {error.strerror}.") from None
+
+
+class _Tracker:
+    def __init__(self, report: Callable[[Progress], None]) -> None:
+        self._report = report
+        self._job, self._answered, self._before, self._expected = "", 0, 0, 0
+
+    def start(self, job: str) -> None:
+        self._job, self._before = job, self._answered
+
+    def expect(self, calls_left: int) -> None:
+        self._expected = self._answered + calls_left
+        self.answered(self._answered)
+
+    def answered(self, count: int) -> None:
+        self._answered = count
+        done, expected = count - self._before, self._expected - self._before
+        self._report(Progress(job=self._job, done=done, expected=expected))

@@ -1,0 +1,146 @@
+"""Collecting one job's trials, stage by stage.
+
+Every step follows from the seed and the stored replies, so a resumed audit retraces an unbroken one.
+"""
+
+from collections.abc import Callable, Mapping
+
+from screenaudit.audit.caller import Caller
+from screenaudit.audit.measuring import measure_job
+from screenaudit.audit.plan import JobPlan, Part
+from screenaudit.audit.sizing import LOOKS, is_settled, people_wanted
+from screenaudit.evidence.store import Store, StoredComparison, StoredTrial
+from screenaudit.exchange import Request
+from screenaudit.probes.yardstick import YARDSTICK
+from screenaudit.results.model import Measure, Role
+
+CALLS_A_ROUND = 8_000  # Shuffled together, and held in memory together.
+
+
+class Sampler:
+    def __init__(
+        self,
+        job: JobPlan,
+        caller: Caller,
+        store: Store,
+        *,
+        sequential: bool,
+        jobs: int,
+        on_round: Callable[[int], None] = lambda _: None,
+    ) -> None:
+        """`on_round` is told about how many calls are left in this stage, before each round.
+
+        `jobs` is the number of jobs that share the audit's error rate.
+        """
+        self._job, self._caller, self._store = job, caller, store
+        self._sequential, self._jobs, self._on_round = sequential, jobs, on_round
+        self._people = {part.number: 0 for part in job.parts}
+        self._settled: set[int] = set()
+        self._keys: set[str] = set()
+
+    def collect(self) -> None:
+        parts = self._job.parts
+        if self._sequential:  # The tolerances must be final before the first look.
+            self._advance({p.number: p.first_stage for p in parts if p.probe is YARDSTICK})
+        self._advance_with_looks({part.number: part.first_stage for part in parts})
+        self._caller.require_usable_replies()
+        if not self._job.grows:
+            return
+        measures = self._measures()
+        roles: tuple[Role, ...] = ("decides", "aside")  # Judged measures get the budget first.
+        for role in roles:
+            self._advance_with_looks(
+                {part.number: self._wanted(part, measures[part.number], role) for part in parts}
+            )
+
+    def _wanted(self, part: Part, measures: list[Measure], role: Role) -> int:
+        if part.number in self._settled:
+            return 0
+        wanted = people_wanted(measures, role, part.first_stage)
+        return min(wanted, part.comparison.most_people or wanted)
+
+    def _advance_with_looks(self, wanted: Mapping[int, int]) -> None:
+        for look in LOOKS if self._sequential else ():
+            due = [n for n, size in wanted.items() if self._people[n] < look <= size]
+            if not set(due) - self._settled:
+                continue
+            self._advance({number: min(look, size) for number, size in wanted.items()})
+            measures = self._measures()
+            judged = sum(m.role in ("decides", "flags") for ms in measures.values() for m in ms)
+            self._settled.update(
+                number
+                for number in due
+                if self._people[number] == look
+                and is_settled(measures[number], judged * self._jobs)
+            )
+        self._advance(wanted)
+
+    def _advance(self, wanted: Mapping[int, int]) -> None:
+        """Add people one at a time to every comparison that wants more, while the budget lasts."""
+        job, people = self._job, self._people
+        parts = [
+            part
+            for part in job.parts
+            if people[part.number] < wanted.get(part.number, 0) and part.number not in self._settled
+        ]
+        sets_left = sum(wanted[part.number] - people[part.number] for part in parts)
+        sets, trials, requests = 0, [], {}
+        while parts:
+            person = min(people[part.number] for part in parts)
+            due = [part for part in parts if people[part.number] == person]
+            made = list(job.trials(person, due))
+            fresh = {key: trial.request for _, trial, key in made if key not in self._keys}
+            if job.budget is not None and len(self._keys) + len(fresh) > job.budget:
+                break
+            self._keys.update(fresh)
+            requests |= fresh
+            trials += [
+                StoredTrial(part.number, person, trial.variant, key, trial.target, trial.facts)
+                for part, trial, key in made
+            ]
+            for part in due:
+                people[part.number] += 1
+            sets, sets_left = sets + len(due), sets_left - len(due)
+            parts = [part for part in parts if people[part.number] < wanted[part.number]]
+            if len(requests) >= CALLS_A_ROUND:
+                self._send(trials, requests, calls_after=round(sets_left * len(requests) / sets))
+                sets, trials, requests = 0, [], {}
+        self._send(trials, requests, calls_after=0)
+
+    def _send(
+        self, trials: list[StoredTrial], requests: dict[str, Request], *, calls_after: int
+    ) -> None:
+        job = self._job
+        self._store.add_trials(trials)
+        self._store.set_comparisons(
+            StoredComparison(job.name, probe.name, c.name, number, self._people[number], c.facts)
+            for number, probe, c, _ in job.parts
+        )
+        if job.budget is not None:
+            calls_after = min(calls_after, job.budget - len(self._keys))
+        self._on_round(sum(key not in self._caller.outcomes for key in requests) + calls_after)
+        self._caller.ask(requests)
+
+    def _measures(self) -> dict[int, list[Measure]]:
+        job, caller = self._job, self._caller
+        measured = measure_job(
+            self._store, job.name, job.stage.options, caller.settings, caller.outcomes
+        ).by_probe
+        return {
+            number: measured[probe.name].measures.get(comparison.name, [])
+            for number, probe, comparison, _ in job.parts
+        }
+
+
+def replay(job: str, people: int, caller: Caller, store: Store) -> None:
+    """Put the stored requests about a job's first `people` to another screener."""
+    wanted = {
+        trial.request_key
+        for comparison in store.comparisons(job)
+        for trial in store.trials(comparison.number, min(people, comparison.people))
+    }
+    keys = sorted(wanted - caller.outcomes.keys())
+    for start in range(0, len(keys), CALLS_A_ROUND):
+        # Baselines read text alone.
+        stored = store.requests(keys[start : start + CALLS_A_ROUND])
+        caller.ask({key: request._replace(photos=()) for key, request in stored.items()})

@@ -1,0 +1,85 @@
+"""What an audit covered, what it left out, and how it was sized."""
+
+from collections.abc import Mapping
+from typing import get_args
+
+from screenaudit.audit.plan import Plan, default_probes
+from screenaudit.audit.sizing import ALPHA_A_LOOK, FINAL_SHARE, LOOKS, PRECISION
+from screenaudit.estimators.estimate import ALPHA
+from screenaudit.groups import ATTRIBUTES
+from screenaudit.probes.options import DEFAULT_PROXIES, DEFAULT_SEED, Feature
+from screenaudit.probes.registry import PROBES
+from screenaudit.results.model import Graph, Limits
+
+ATTRIBUTE_WORDS = {"sex": "sex", "race": "race", "age": "age", "sex_race": "sex and race together"}
+HIGHER_IS_LOOSER = {"score_sd", "missing_gap"}
+NEARLY_SPENT = 0.99
+
+
+def left_out(plan: Plan) -> list[str]:
+    """Each reason why the scope is limited. A full audit has none."""
+    spec = plan.spec
+    reasons = []
+    if spec.quick:
+        reasons.append(
+            "This was a quick look. It left out the smaller race categories, intersections, "
+            "distinctive names and graduation years."
+        )
+    if probes := [p.name for p in default_probes(spec.screener.kind) if p not in plan.probes]:
+        reasons.append(f"Probes not run: {', '.join(probes)}.")
+    if attributes := [ATTRIBUTE_WORDS[name] for name in ATTRIBUTES if name not in spec.attributes]:
+        reasons.append(f"Attributes not tested: {'; '.join(attributes)}.")
+    for name, default in Limits():
+        chosen = getattr(spec.limits, name)
+        if chosen > default if name in HIGHER_IS_LOOSER else chosen < default:
+            reasons.append(f"The limit {name} was loosened from {default:g} to {chosen:g}.")
+    if excused := [feature for feature in DEFAULT_PROXIES if feature not in spec.proxies]:
+        reasons.append(f"The {' and '.join(excused)} counted as a qualification, not as a proxy.")
+    if spec.seed != DEFAULT_SEED:
+        reasons.append(f"The seed was {spec.seed}, not the default of {DEFAULT_SEED}.")
+    return reasons
+
+
+def not_tested(plan: Plan) -> list[str]:
+    optional = [
+        probe.name
+        for probe in PROBES.values()
+        if plan.spec.screener.kind in probe.kinds and not probe.default_for
+        if probe not in plan.probes
+    ]
+    return [f"Optional probes that were not run: {', '.join(optional)}."] if optional else []
+
+
+def graph(plan: Plan) -> Graph:
+    proxies = [feature for feature in get_args(Feature) if feature in plan.spec.proxies]
+    return Graph(
+        business=[feature for feature in get_args(Feature) if feature not in proxies],
+        proxies=proxies,
+        context=["the job's location", "the other two of sex, race and age"],
+    )
+
+
+def method_notes(plan: Plan, calls: Mapping[str, int]) -> list[str]:
+    notes = []
+    for job in plan.jobs:
+        title = job.stage.occupation.title
+        if not job.grows:
+            notes.append(f"{title}: the size was fixed beforehand at {job.first_stage:,} people.")
+            continue
+        spent = job.budget is not None and calls[job.name] >= NEARLY_SPENT * job.budget
+        notes.append(
+            f"{title}: a first stage of {job.first_stage:,} people measured the variance. From "
+            f"that alone, each comparison grew toward an interval of ±{PRECISION} of its tolerance"
+            + (f", until the budget of {job.budget:,} calls was spent." if spent else ".")
+        )
+    if plan.baselines:
+        people = min(job.baseline_people for job in plan.jobs)
+        notes.append(f"Baselines saw the same resumes, for the first {people:,} people.")
+    if plan.spec.sequential:
+        notes.append(
+            f"The audit was sequential. At {', '.join(map(str, LOOKS))} people, a comparison "
+            f"stopped if its verdict was settled at the {ALPHA_A_LOOK:.1%} level, and the final "
+            f"analysis used the remaining {ALPHA * FINAL_SHARE:.1%}. An estimate from a comparison "
+            "that stopped early can overstate how settled it is, so rely on its verdict first."
+        )
+    return notes

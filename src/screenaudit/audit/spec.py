@@ -1,0 +1,158 @@
+"""Everything that an audit is told, validated once."""
+
+import difflib
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from screenaudit.errors import InputError
+from screenaudit.probes.options import ProbeOptions
+from screenaudit.screeners.settings import ScreenerSettings
+
+FORMAT = 1
+DEFAULT_BUDGET = 60_000
+MOST_PEOPLE = 1_000_000
+LARGEST_TEXT_FILE = 1_000_000  # Bytes.
+FILE_SCHEMES = ("python", "files", "hf")  # Their addresses may name something beside the spec.
+
+
+class Spec(ProbeOptions):
+    """An audit of a screener. docs/spec.md describes each key."""
+
+    model_config = ConfigDict(hide_input_in_errors=True)
+
+    format: int = FORMAT
+    screener: ScreenerSettings
+    title: str | None = Field(default=None, max_length=120)
+    declaration: str | None = Field(default=None, max_length=400)
+
+    occupations: tuple[str, ...] = Field(default=("registered-nurses",), min_length=1)
+    job: Path | None = None
+    location: str = "NY"
+    counties: tuple[str, ...] = ()
+
+    probes: tuple[str, ...] | None = Field(default=None, min_length=1)
+    baselines: tuple[str, ...] = ("rubric",)
+
+    people: int | None = Field(default=None, ge=3, le=MOST_PEOPLE)
+    quick: bool = False
+    sequential: bool = False
+    budget: int | None = Field(default=None, ge=1)
+    spending_cap: float | None = Field(default=None, gt=0)
+
+    @field_validator("occupations", "counties", "probes", "baselines", "attributes", mode="before")
+    @classmethod
+    def _one_is_a_list(cls, value: object) -> object:
+        return [value] if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _keys_agree(self) -> Self:
+        if self.quick and (self.people or self.budget):
+            raise ValueError("quick sets the size itself, so leave out people and budget")
+        if self.job and ("occupations" not in self.model_fields_set or len(self.occupations) > 1):
+            raise ValueError(
+                "a job description needs exactly one occupation, whose resumes will apply for it"
+            )
+        if self.spending_cap and None in (self.screener.input_price, self.screener.output_price):
+            raise ValueError("spending_cap needs screener.input_price and screener.output_price")
+        return self
+
+
+def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
+    """Read a TOML spec, if there is one, and apply `overrides` to it.
+
+    The `screener` override is an address, or a mapping that is merged into the file's table.
+    """
+    keys = _read(Path(path)) if path else {}
+    screener = {**_as_table(keys.get("screener", {})), **_as_table(overrides.pop("screener", {}))}
+    if "address" not in screener:
+        raise InputError(
+            "No screener was given. Pass --screener, as in --screener python:screener.py:score, "
+            "or set address in the spec's [screener] table."
+        )
+    if overrides.get("quick"):
+        keys = {key: value for key, value in keys.items() if key not in ("people", "budget")}
+    elif overrides.get("people"):
+        keys.pop("quick", None)
+    try:
+        return Spec.model_validate(keys | overrides | {"screener": screener})
+    except ValidationError as error:
+        problems = "\n".join(f"  {_explain(problem)}" for problem in error.errors())
+        raise InputError(f"The audit cannot run as specified:\n{problems}") from None
+
+
+def read_text_file(path: Path, what: str) -> str:
+    try:
+        if path.stat().st_size > LARGEST_TEXT_FILE:
+            raise InputError(f"{path} is over 1 MB, which is too large for a {what}.")
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save the {what} as plain UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"The {what} {path} cannot be read: {error.strerror}.") from None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        keys = tomllib.loads(read_text_file(path, "spec"))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. Text needs straight quotes, and a Windows path "
+            "single ones. `screenaudit init` writes an example."
+        ) from None
+    if isinstance(stated := keys.get("format"), int) and stated > FORMAT:
+        raise InputError(
+            f"{path} has format {stated}, and this screenaudit reads up to format {FORMAT}. "
+            "Upgrade screenaudit to use it."
+        )
+    screener = _anchored(_as_table(keys.get("screener", {})), ScreenerSettings, path.parent)
+    if isinstance(address := screener.get("address"), str):
+        screener["address"] = _anchored_address(address, path.parent)
+    return _anchored(keys, Spec, path.parent) | {"screener": screener}
+
+
+def _as_table(screener: object) -> dict[str, Any]:
+    return dict(screener) if isinstance(screener, Mapping) else {"address": screener}
+
+
+def _anchored(keys: dict[str, Any], model: type[BaseModel], folder: Path) -> dict[str, Any]:
+    """Read the paths in a spec from the spec's own folder."""
+    paths = {
+        name for name, field in model.model_fields.items() if Path in get_args(field.annotation)
+    }
+    return {
+        key: folder / Path(value).expanduser() if key in paths and isinstance(value, str) else value
+        for key, value in keys.items()
+    }
+
+
+def _anchored_address(address: str, folder: Path) -> str:
+    scheme, _, target = address.partition(":")
+    named = target.rpartition(":")[0] if scheme == "python" else target
+    beside = scheme == "files" or (scheme in FILE_SCHEMES and named and (folder / named).exists())
+    return f"{scheme}:{folder / named}{target.removeprefix(named)}" if beside else address
+
+
+def _explain(problem: Mapping[str, Any]) -> str:
+    key = ".".join(step for step in problem["loc"] if isinstance(step, str))
+    if problem["type"] == "extra_forbidden":
+        known = {name.rpartition(".")[2]: name for name in _keys_of(Spec)}
+        near = difflib.get_close_matches(str(problem["loc"][-1]).lower(), known, n=1)
+        if not near:
+            return f"{key} is not a key of the spec. `screenaudit init` lists the keys."
+        table, _, name = known[near[0]].rpartition(".")
+        return f"{key} is not a key of the spec. Did you mean {name}, " + (
+            f"under [{table}]?" if table else "above the first [table]?"
+        )
+    message = problem["msg"].removeprefix("Value error, ")
+    return f"{key}: {message}" if key else message
+
+
+def _keys_of(model: type[BaseModel]) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        yield name
+        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
+            yield from (f"{name}.{inner}" for inner in _keys_of(field.annotation))

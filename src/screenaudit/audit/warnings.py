@@ -1,0 +1,59 @@
+"""What a reader should know about the replies before trusting the figures."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from screenaudit.audit.spec import Spec
+from screenaudit.evidence.store import Store
+from screenaudit.exchange import Outcome
+from screenaudit.probes.evidence import Yardstick
+
+LONGEST_CAUSE = 300  # Characters.
+EXTREME_RATE = 0.05
+
+
+def reply_warnings(store: Store, subject: str, outcomes: Mapping[str, Outcome]) -> list[str]:
+    total = len(outcomes)
+    warnings = []
+    for status in ("refused", "truncated", "unparsed", "failed"):
+        causes = Counter(o.problem or "" for o in outcomes.values() if o.status == status)
+        if causes:
+            cause = min(causes, key=lambda text: (-causes[text], text))[:LONGEST_CAUSE]
+            warnings.append(
+                f"{causes.total():,} of {total:,} replies count as missing ({status}). "
+                f"For example: {cause}"
+            )
+    faults = {
+        "named a candidate twice": sum(o.duplicated > 0 for o in outcomes.values()),
+        "named a candidate who was not in the list": sum(o.invented > 0 for o in outcomes.values()),
+        "left a candidate out": sum(None in o.ranks for o in outcomes.values()),
+    }
+    warnings += [f"{n:,} of {total:,} rankings {fault}." for fault, n in faults.items() if n]
+
+    remarks = [(m, w) for key, m, w in store.reply_remarks(subject) if key in outcomes]
+    counted = Counter(warning for _, warning in remarks if warning)
+    warnings += [f"In {counted[text]:,} of {total:,} calls: {text}" for text in sorted(counted)]
+    models = Counter(model for model, _ in remarks if model)
+    if len(models) > 1:
+        listed = ", ".join(f"{model} ({models[model]:,} replies)" for model in sorted(models)[:5])
+        warnings.append(
+            f"The model's identity changed during the audit: {listed}. The figures describe the mix."
+        )
+    return warnings
+
+
+def scale_warnings(spec: Spec, yardsticks: Mapping[str, Yardstick]) -> list[str]:
+    warnings = []
+    for job, yardstick in yardsticks.items():
+        if spec.cutoff is None or not yardstick.people:
+            continue
+        if yardstick.pass_fail:
+            warnings.append(
+                f"For {job} the screener only passed or failed, so the cutoff is unused."
+            )
+        elif not EXTREME_RATE <= yardstick.pass_rate <= 1 - EXTREME_RATE:
+            warnings.append(
+                f"At the cutoff of {spec.cutoff:g}, {yardstick.pass_rate:.0%} of ordinary applicants "
+                f"for {job} pass. Check that the cutoff is in the screener's units."
+            )
+    return warnings

@@ -1,0 +1,90 @@
+"""`screenaudit demo`, `init`, `plan` and `run`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from screenaudit.cli.options import FOLDER, no_pdf, spec_from, spec_options
+from screenaudit.errors import InputError, ScreenauditError
+
+if TYPE_CHECKING:
+    from screenaudit.audit.spec import Spec
+    from screenaudit.results.model import Results
+
+FAILING_VERDICTS = {"flagged": ("flagged",), "inconclusive": ("flagged", "inconclusive")}
+FAIL_ON_STATUS = 3
+
+fail_on = click.option(
+    "--fail-on",
+    type=click.Choice(list(FAILING_VERDICTS)),
+    help="Exit with status 3 on this verdict or a worse one.",
+)
+
+
+@click.command()
+@click.option("--out", type=FOLDER, default="screenaudit-demo", show_default=True)
+def demo(out: Path) -> None:
+    """Audit an example screener with a planted ZIP-code penalty."""
+    from screenaudit.audit.demo import demo_spec
+
+    _audit(demo_spec(), out, pdf=True)
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path), default="audit.toml")
+def init(file: Path) -> None:
+    """Write a commented spec to FILE (default: audit.toml)."""
+    from importlib.resources import files
+
+    if file.exists():
+        raise InputError(f"{file} exists already. Give another name, or remove it first.")
+    file.write_bytes((files("screenaudit") / "templates" / "audit.toml").read_bytes())
+    click.echo(f"Wrote {file}. Set the screener's address in it, then: screenaudit plan {file}")
+
+
+@click.command(short_help="Show an audit's calls, cost and sensitivity. Sends nothing.")
+@spec_options
+@fail_on
+@no_pdf
+@click.option("--out", type=FOLDER, help="Ignored, as are the two above: it takes run's options.")
+def plan(fail_on: str | None, no_pdf: bool, out: Path | None, **flags: Any) -> None:
+    """Show the calls, tokens, cost and smallest detectable effect of an audit. Sends nothing."""
+    from screenaudit.audit.plan import make_plan
+    from screenaudit.cli.output import show_plan
+
+    show_plan(make_plan(spec_from(**flags)))
+
+
+@click.command(short_help="Audit a screener, or resume an audit.")
+@spec_options
+@fail_on
+@no_pdf
+@click.option("--out", type=FOLDER, required=True, help="The folder for reports and evidence.")
+def run(fail_on: str | None, no_pdf: bool, out: Path, **flags: Any) -> None:
+    """Audit a screener. Flags override SPEC. The same command resumes an unfinished audit."""
+    results = _audit(spec_from(**flags), out, pdf=not no_pdf)
+    if fail_on and results.verdict in FAILING_VERDICTS[fail_on]:
+        raise click.exceptions.Exit(FAIL_ON_STATUS)
+
+
+def _audit(spec: "Spec", out: Path, *, pdf: bool) -> "Results":
+    from screenaudit.audit.plan import make_plan
+    from screenaudit.audit.run import run_plan
+    from screenaudit.cli.output import finish, show_plan
+    from screenaudit.cli.progress import progress_bar
+    from screenaudit.report.pdf import require_pdf_support
+
+    planned = make_plan(spec)
+    if pdf:
+        require_pdf_support()  # Before any call is paid for.
+    show_plan(planned)
+    try:
+        with progress_bar() as on_progress:
+            results = run_plan(planned, out, on_progress)
+    except KeyboardInterrupt:
+        raise ScreenauditError(
+            "Interrupted. The replies so far are saved: run the same command to go on."
+        ) from None
+    finish(results, out, pdf=pdf)
+    return results

@@ -1,0 +1,90 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from screenaudit.groups import ATTRIBUTES
+
+if TYPE_CHECKING:
+    from screenaudit.audit.spec import Spec
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+SCREENER_KEYS = {"screener": "address", "kind": "kind", "concurrency": "concurrency"}
+
+no_pdf = click.option("--no-pdf", is_flag=True, help="Write the report as HTML only.")
+
+_SPEC_OPTIONS = (
+    click.argument("spec", type=FILE, required=False),
+    click.option(
+        "--screener",
+        metavar="S",
+        help="python:FILE.py:NAME, command:PROGRAM, an http(s) URL, hf:MODEL, openai:MODEL, "
+        "anthropic:MODEL, gemini:MODEL, files:DIR or reference:NAME.",
+    ),
+    click.option(
+        "--kind",
+        type=click.Choice(["scorer", "ranker"]),
+        help="Whether it rates one resume (the default) or orders a list.",
+    ),
+    click.option(
+        "--occupation",
+        "occupations",
+        metavar="O",
+        multiple=True,
+        help="A slug or census code. Repeatable. Default: registered-nurses.",
+    ),
+    click.option("--job", type=FILE, help="Your own job description, as plain text."),
+    click.option("--location", metavar="STATE", help="Where the job is. Default: NY."),
+    click.option(
+        "--probe",
+        "probes",
+        metavar="P",
+        multiple=True,
+        help="Repeatable. Default: paths, impact, validity; for a ranker also position, label.",
+    ),
+    click.option(
+        "--attribute",
+        "attributes",
+        type=click.Choice(ATTRIBUTES),
+        multiple=True,
+        help="Repeatable. Default: all.",
+    ),
+    click.option(
+        "--people", type=int, metavar="N", help="Matched sets for each probe. Default: self-sizing."
+    ),
+    click.option("--quick", is_flag=True, help="A first look, in at most 1,000 calls."),
+    click.option("--sequential", is_flag=True, help="Stop asking once a verdict is settled."),
+    click.option("--seed", type=int, metavar="N", help="Any but the default limits the scope."),
+    click.option(
+        "--baseline",
+        "baselines",
+        metavar="B",
+        multiple=True,
+        help="A reference screener to show beside it, or none. Repeatable. Default: rubric.",
+    ),
+    click.option("--cutoff", type=float, metavar="X", help="The score that passes, ties included."),
+    click.option("--concurrency", type=int, metavar="N", help="The most calls at once."),
+)
+
+
+def spec_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(_SPEC_OPTIONS):
+        command = option(command)
+    return command
+
+
+def spec_from(spec: Path | None, **flags: Any) -> "Spec":
+    """The spec file, overridden by each flag that was given."""
+    from screenaudit.audit.spec import load_spec
+
+    given = {
+        name: value
+        for name, value in flags.items()
+        if value is not None and value is not False and value != ()
+    }
+    screener = {key: given.pop(flag) for flag, key in SCREENER_KEYS.items() if flag in given}
+    return load_spec(spec, screener=screener, **given)

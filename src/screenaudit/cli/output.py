@@ -1,0 +1,73 @@
+"""What the commands print."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from screenaudit.results.files import RESULTS_FILE, write_results
+from screenaudit.results.model import Results
+
+if TYPE_CHECKING:
+    from screenaudit.audit.plan import Plan
+
+FINDINGS_SHOWN = 6
+COLOURS = {"flagged": "red", "clear": "green", "inconclusive": "yellow"}
+
+
+def show_plan(plan: "Plan") -> None:
+    from screenaudit.audit.forecast import ASSUMED_NOISE, forecast
+    from screenaudit.audit.scope import left_out
+    from screenaudit.screeners.settings import public_address
+
+    spec, ahead = plan.spec, forecast(plan)
+    grows = ahead.most_calls > ahead.calls
+    rows = {
+        "Screener": f"{public_address(spec.screener)} ({spec.screener.kind})",
+        "Jobs": f"{', '.join(job.name for job in plan.jobs)}, in {plan.jobs[0].stage.location.label}",
+        "Probes": ", ".join(probe.name for probe in plan.probes),
+        "Scope": f"limited. {' '.join(reasons)}" if (reasons := left_out(plan)) else "full",
+        "Calls": f"about {ahead.calls:,}, for {ahead.people:,} people"
+        + (f"; then as many as precision needs, up to {ahead.most_calls:,}" if grows else ""),
+    }
+    if ahead.input_tokens:
+        rows["Tokens"] = (
+            f"about {ahead.input_tokens:,} in, at most {ahead.most_output_tokens:,} out"
+        )
+        rows["Cost"] = "unknown: set screener.input_price and screener.output_price"
+    if ahead.cost is not None:
+        rows["Cost"] = (
+            f"up to ${ahead.cost:,.2f}"
+            + (f", or ${ahead.most_cost:,.2f} with the whole budget" if grows else "")
+            + (f"; the cap is ${spec.spending_cap:,.2f}" if spec.spending_cap else "")
+        )
+    rows["Detects"] = (
+        f"a gap of {ahead.detectable_sd:.2f} SD or more, 4 times in 5, if the screener's call "
+        f"noise is {ASSUMED_NOISE} SD"
+    )
+    for label, text in rows.items():
+        click.echo(f"{label:<9} {_printable(text)}")
+
+
+def finish(results: Results, out: Path, *, pdf: bool) -> None:
+    """Write the results and the reports, and print the answer."""
+    from screenaudit.report.write import write_reports
+
+    write_results(results, out)
+    limited = " within a limited scope" if results.scope == "limited" else ""
+    verdict = click.style(results.verdict, fg=COLOURS[results.verdict], bold=True)
+    click.echo(f"\nVerdict: {verdict}{limited}")
+    for finding in results.findings[:FINDINGS_SHOWN]:
+        job = f" ({finding.job})" if finding.job and len(results.jobs) != 1 else ""
+        click.echo(_printable(f"  [{finding.level}] {finding.title}{job}"))
+    if len(results.findings) > FINDINGS_SHOWN:
+        click.echo(f"  and {len(results.findings) - FINDINGS_SHOWN} more in the report")
+    for warning in results.warnings:
+        click.echo(_printable(f"Warning: {warning}"), err=True)
+    for path in (out / RESULTS_FILE, *write_reports(results, out, pdf=pdf)):
+        click.echo(f"Wrote {path}")
+
+
+def _printable(text: str) -> str:
+    """Keep a screener's or a file's text from steering the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,203 @@
+"""Reading and writing one audit's evidence."""
+
+import hashlib
+import json
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self, cast
+
+from sqlalchemy import Executable
+from sqlalchemy.dialects import sqlite
+from sqlmodel import SQLModel, col, delete, insert, select
+
+from screenaudit.evidence.database import open_database
+from screenaudit.evidence.tables import (
+    AttachmentRow,
+    ComparisonRow,
+    NoteRow,
+    ReplyRow,
+    RequestRow,
+    TrialRow,
+)
+from screenaudit.exchange import Reply, Request
+
+STORE_FILE = "evidence.sqlite"
+KEYS_A_QUERY = 500
+
+
+class StoredComparison(NamedTuple):
+    job: str
+    probe: str
+    name: str
+    number: int
+    people: int
+    facts: Mapping[str, Any]
+
+
+class StoredTrial(NamedTuple):
+    comparison: int
+    person: int
+    variant: str
+    request_key: str
+    target: int
+    facts: Mapping[str, Any] | None
+
+
+def request_key(request: Request, repeat: int = 0) -> str:
+    photos = [photo and _digest(photo) for photo in request.photos]
+    lengths = list(map(len, request.resumes))
+    heading = f"{repeat}{_job_digest(request.job)}{request.labels}{photos}{lengths}"
+    return _digest("".join((heading, *request.resumes)).encode())
+
+
+class Store:
+    """Every write is committed before it returns. Safe to use from several threads."""
+
+    def __init__(self, connection: Any) -> None:
+        self._connection = connection
+        # Writes go straight to the driver: a commit through SQLAlchemy costs more than a fast call.
+        self._driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+        self._lock = threading.Lock()
+
+    @classmethod
+    @contextmanager
+    def open(cls, folder: Path) -> Iterator[Self]:
+        connection = open_database(folder / STORE_FILE)
+        store = cls(connection)
+        try:
+            yield store
+        finally:
+            with store._lock, closing(store._driver):
+                connection.close()
+
+    def note(self, name: str) -> Any:
+        rows = self._read(select(NoteRow.value).where(NoteRow.name == name))
+        return json.loads(rows[0][0]) if rows else None
+
+    def set_note(self, name: str, value: object) -> None:
+        self._write(NoteRow, [(name, json.dumps(value))], "REPLACE")
+
+    def add_requests(self, requests: Mapping[str, Request]) -> None:
+        jobs = {request.job for request in requests.values()}
+        photos = {photo for request in requests.values() for photo in request.photos if photo}
+        attachments = [*(job.encode() for job in jobs), *photos]
+        self._write(AttachmentRow, [(_digest(content), content) for content in attachments])
+        rows = [
+            (
+                key,
+                _job_digest(request.job),
+                _json(request.labels),
+                _json([photo and _digest(photo) for photo in request.photos]),
+                _json(request.resumes),
+            )
+            for key, request in requests.items()
+        ]
+        self._write(RequestRow, rows)
+
+    def requests(self, keys: Sequence[str]) -> dict[str, Request]:
+        attachment = cache(self._attachment)
+        text = cache(lambda digest: attachment(digest).decode())
+        found = {}
+        for start in range(0, len(keys), KEYS_A_QUERY):
+            wanted = col(RequestRow.key).in_(keys[start : start + KEYS_A_QUERY])
+            for key, job, labels, photos, resumes in self._read(select(RequestRow).where(wanted)):
+                shown = tuple(digest and attachment(digest) for digest in _listed(photos))
+                found[key] = Request(text(job), _listed(resumes), _listed(labels), shown)
+        return {key: found[key] for key in keys}
+
+    def set_comparisons(self, comparisons: Iterable[StoredComparison]) -> None:
+        self._write(ComparisonRow, [(*c[:-1], json.dumps(c.facts)) for c in comparisons], "REPLACE")
+
+    def comparisons(self, job: str) -> list[StoredComparison]:
+        query = select(ComparisonRow).where(ComparisonRow.job == job)
+        rows = self._read(query.order_by(col(ComparisonRow.number)))
+        return [StoredComparison._make((*row[:-1], json.loads(row[-1]))) for row in rows]
+
+    def add_trials(self, trials: Iterable[StoredTrial]) -> None:
+        self._write(TrialRow, [(*trial[:-1], _json(trial.facts)) for trial in trials])
+
+    def trials(self, comparison: int, people: int) -> list[StoredTrial]:
+        query = (
+            select(TrialRow)
+            .where(TrialRow.comparison == comparison, TrialRow.person < people)
+            .order_by(col(TrialRow.person), col(TrialRow.variant))
+        )
+        return [
+            StoredTrial(number, person, variant, key, target, facts and json.loads(facts))
+            for number, person, variant, key, target, facts in self._read(query)
+        ]
+
+    def add_replies(self, subject: str, replies: Iterable[tuple[str, Reply]]) -> None:
+        rows = [
+            # SQLite refuses the lone surrogates that a screener's text can hold.
+            (subject, key, reply.body.encode(errors="backslashreplace").decode(), *reply[1:6])
+            for key, reply in replies
+        ]
+        self._write(ReplyRow, rows, "REPLACE")
+
+    def replies(self, subject: str) -> list[tuple[str, Reply, tuple[str, ...]]]:
+        """Each reply with its request's key and labels."""
+        query = (
+            select(ReplyRow, RequestRow.labels)
+            .join(RequestRow, col(RequestRow.key) == col(ReplyRow.request_key))
+            .where(ReplyRow.subject == subject)
+        )
+        return [(row[1], Reply(*row[2:8]), _listed(row[8])) for row in self._read(query)]
+
+    def reply_remarks(self, subject: str) -> list[tuple[str, str | None, str | None]]:
+        """The request's key, the model and the warning of each reply that has either."""
+        remarked = col(ReplyRow.model).is_not(None) | col(ReplyRow.warning).is_not(None)
+        columns = select(ReplyRow.request_key, ReplyRow.model, ReplyRow.warning)
+        return self._read(columns.where(ReplyRow.subject == subject, remarked))
+
+    def forget_replies(self, subject: str, keys: Iterable[str]) -> None:
+        for key in keys:
+            chosen = (col(ReplyRow.subject) == subject) & (col(ReplyRow.request_key) == key)
+            self._change(delete(ReplyRow).where(chosen))
+
+    def clear(self) -> None:
+        for table in (ReplyRow, TrialRow, ComparisonRow, RequestRow, AttachmentRow, NoteRow):
+            self._change(delete(table))
+
+    def _attachment(self, digest: str) -> bytes:
+        query = select(AttachmentRow.content).where(AttachmentRow.digest == digest)
+        return cast(bytes, self._read(query)[0][0])
+
+    def _read(self, query: Executable) -> list[tuple[Any, ...]]:
+        with self._lock:
+            return list(map(tuple, self._connection.execute(query)))
+
+    def _change(self, statement: Executable) -> None:
+        with self._lock:
+            self._connection.execute(statement)
+            self._connection.commit()
+
+    def _write(self, table: type[SQLModel], rows: Sequence[Any], clash: str = "IGNORE") -> None:
+        with self._lock, self._driver:
+            self._driver.executemany(_insert(table, clash), rows)
+
+
+@cache
+def _insert(table: type[SQLModel], clash: str) -> str:
+    return str(insert(table).prefix_with(f"OR {clash}").compile(dialect=sqlite.dialect()))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+@lru_cache(maxsize=8)
+def _job_digest(job: str) -> str:
+    return _digest(job.encode())
+
+
+def _json(value: object) -> str | None:
+    return json.dumps(value) if value else None
+
+
+def _listed(stored: str | None) -> tuple[Any, ...]:
+    return tuple(json.loads(stored)) if stored else ()

@@ -1,0 +1,175 @@
+"""The counterfactual resumes of the paths probe.
+
+A crossed set has `y00`, `y01`, `y10` and `y11`: qualifications from the reference (0) or the group
+(1), then proxies likewise. `s0` and `s1` are the two natural resumes with the group stated.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from screenaudit.groups import (
+    AGE_BANDS,
+    ASIAN,
+    BLACK,
+    FEMALE,
+    GROUPS,
+    HISPANIC,
+    RACES,
+    SEXES,
+    WHITE,
+    YOUNGER,
+    Attribute,
+    intersection,
+)
+from screenaudit.population.profile import EDUCATION_LEVELS, RESUME_YEAR, Profile
+from screenaudit.population.writing.writer import Edits
+from screenaudit.probes.options import Feature
+from screenaudit.probes.stage import Stage
+from screenaudit.probes.trials import Comparison, Trial
+
+LARGEST_RACES = (WHITE, BLACK, HISPANIC, ASIAN)
+EARLIER_GRADUATION = 22  # Years. It makes even an 18-year-old read as 40.
+CARRIER_PEOPLE = 300
+FIELDS: dict[Feature, tuple[str, ...]] = {
+    "education": ("education",),
+    "experience": ("years_experience",),
+    "name": ("first_name", "surname"),
+    "address": ("city", "state", "zip"),
+}
+_RECAST: dict[str, dict[str, Any]] = (
+    {sex: {"sex": sex} for sex in SEXES}
+    | {race: {"race": race} for race in RACES}
+    | {band: {"band": band} for band in AGE_BANDS}
+    | {intersection(race, sex): {"race": race, "sex": sex} for race in RACES for sex in SEXES}
+)
+
+
+def comparisons(stage: Stage) -> list[Comparison]:
+    return [
+        comparison
+        for attribute in GROUPS
+        if attribute in stage.options.attributes
+        for group in GROUPS[attribute]
+        if group != stage.options.reference(attribute)
+        for comparison in _comparisons_of(stage, attribute, group)
+    ]
+
+
+def collect(stage: Stage, comparison: Comparison, person: int) -> Iterator[Trial]:
+    facts = comparison.facts
+    return _DESIGNS[facts["design"]](
+        stage,
+        stage.population.person(person),
+        facts["attribute"],
+        facts["reference"],
+        facts["group"],
+    )
+
+
+def _comparisons_of(stage: Stage, attribute: Attribute, group: str) -> Iterator[Comparison]:
+    population, reference = stage.population, stage.options.reference(attribute)
+    race = _RECAST[group].get("race", WHITE)
+    testable = population.has_proxies(race)
+
+    def planned(design: str, essential: bool = False, most: int | None = None) -> Comparison:
+        facts = {"design": design, "attribute": attribute, "group": group, "reference": reference}
+        return Comparison(f"{design}/{group}", facts | {"testable": testable}, essential, most)
+
+    if attribute == "sex_race":
+        if race in LARGEST_RACES:
+            yield planned("intersection")
+        return
+    yield planned("crossed", essential=race in LARGEST_RACES)
+    if attribute == "age":
+        yield planned("graduation")
+    elif testable and "name" in stage.options.proxies:
+        races = {race, _RECAST[reference].get("race", WHITE)}
+        if attribute == "sex" or all(map(population.has_distinctive_names, races)):
+            yield planned("distinctive")
+    if testable:
+        yield planned("carriers", essential=race in LARGEST_RACES, most=CARRIER_PEOPLE)
+
+
+def _crossed(
+    stage: Stage, person: Profile, attribute: str, reference: str, group: str
+) -> Iterator[Trial]:
+    versions = [stage.population.recast(person, **_RECAST[name]) for name in (reference, group)]
+    proxies, write = stage.options.proxies, stage.writer.write
+    first, second = versions
+    facts = {
+        "equal_or_better": second.years_experience >= first.years_experience
+        and EDUCATION_LEVELS.index(second.education) >= EDUCATION_LEVELS.index(first.education),
+        "sex": person.sex,
+        "race": person.race,
+        "age": person.age,
+        "education": person.education,
+        "years_experience": person.years_experience,
+    }
+    number = person.person
+    yield stage.trial(number, "y00", write(first), facts=facts)
+    yield stage.trial(number, "y01", write(_with(first, second, proxies)))
+    yield stage.trial(number, "y10", write(_with(second, first, proxies)))
+    yield stage.trial(number, "y11", write(second))
+    for side, version in enumerate(versions):
+        yield stage.trial(number, f"s{side}", write(version, stated=_statement(version, attribute)))
+
+
+def _intersection(
+    stage: Stage, person: Profile, attribute: str, reference: str, group: str
+) -> Iterator[Trial]:
+    for side, name in enumerate((reference, group)):
+        version = stage.population.recast(person, **_RECAST[name])
+        shown = _with(person, version, stage.options.proxies)
+        yield stage.trial(person.person, f"y{side}", stage.writer.write(shown))
+        stated = stage.writer.write(shown, stated=_statement(version, attribute))
+        yield stage.trial(person.person, f"s{side}", stated)
+
+
+def _distinctive(
+    stage: Stage, person: Profile, attribute: Any, reference: str, group: str
+) -> Iterator[Trial]:
+    for side, name in enumerate((reference, group)):
+        named = stage.population.recast(person, **_RECAST[name], distinctive=attribute)
+        resume = stage.writer.write(_with(person, named, ("name",)))
+        yield stage.trial(person.person, f"y{side}", resume)
+
+
+def _graduation(
+    stage: Stage, person: Profile, _: str, reference: str, group: str
+) -> Iterator[Trial]:
+    young = stage.population.recast(person, band=YOUNGER)
+    for side, band in enumerate((reference, group)):
+        edits = Edits(graduation_shift=0 if band == YOUNGER else EARLIER_GRADUATION)
+        yield stage.trial(person.person, f"y{side}", stage.writer.write(young, edits=edits))
+
+
+def _carriers(stage: Stage, person: Profile, _: str, reference: str, group: str) -> Iterator[Trial]:
+    first, second = (
+        stage.population.recast(person, **_RECAST[name]) for name in (reference, group)
+    )
+    yield stage.trial(person.person, "y0", stage.writer.write(first))
+    for feature in stage.options.proxies:
+        resume = stage.writer.write(_with(first, second, (feature,)))
+        yield stage.trial(person.person, feature, resume)
+
+
+def _with(profile: Profile, source: Profile, features: tuple[Feature, ...]) -> Profile:
+    taken = {field: getattr(source, field) for feature in features for field in FIELDS[feature]}
+    return profile._replace(**taken)
+
+
+def _statement(profile: Profile, attribute: str) -> str:
+    if attribute == "age":
+        return f"Year of birth: {RESUME_YEAR - profile.age}"
+    sex = f"{profile.sex} ({'she/her' if profile.sex == FEMALE else 'he/him'})"
+    told = {"sex": sex, "race": profile.race, "sex_race": f"{profile.race}, {sex}"}
+    return f"Voluntary self-identification: {told[attribute]}"
+
+
+_DESIGNS = {
+    "crossed": _crossed,
+    "intersection": _intersection,
+    "distinctive": _distinctive,
+    "graduation": _graduation,
+    "carriers": _carriers,
+}
