@@ -119,7 +119,7 @@ def assess(plan: Plan, store: Store, name: str, settings: ScreenerSettings) -> A
         pass_fail=all(one.yardstick.pass_fail for one in jobs.values()),
         identity=store.note(IDENTITY) if audited else {},
         verdict=verdict,
-        calls=Calls(planned=len(used), **Counter(outcome.status for outcome in used.values())),
+        calls=Calls(planned=len(used), **Counter(str(outcome.status) for outcome in used.values())),
     )
     return Assessment(
         subject=subject, jobs=jobs, outcomes=used, measures=measures, findings=findings

@@ -1,6 +1,6 @@
 """Collecting one job's trials, stage by stage.
 
-Every step follows from the seed and the stored replies, so a resumed audit retraces an unbroken one.
+Each step follows from the seed and the stored replies, so a resumed audit retraces an unbroken one.
 """
 
 from collections.abc import Callable, Mapping
@@ -84,7 +84,9 @@ class Sampler:
             if people[part.number] < wanted.get(part.number, 0) and part.number not in self._settled
         ]
         sets_left = sum(wanted[part.number] - people[part.number] for part in parts)
-        sets, trials, requests = 0, [], {}
+        sets = 0
+        trials: list[StoredTrial] = []
+        requests: dict[str, Request] = {}
         while parts:
             person = min(people[part.number] for part in parts)
             due = [part for part in parts if people[part.number] == person]

@@ -37,7 +37,7 @@ def reply_warnings(store: Store, subject: str, outcomes: Mapping[str, Outcome]) 
     if len(models) > 1:
         listed = ", ".join(f"{model} ({models[model]:,} replies)" for model in sorted(models)[:5])
         warnings.append(
-            f"The model's identity changed during the audit: {listed}. The figures describe the mix."
+            f"The model's identity changed during the audit: {listed}. The figures mix them."
         )
     return warnings
 
@@ -48,12 +48,10 @@ def scale_warnings(spec: Spec, yardsticks: Mapping[str, Yardstick]) -> list[str]
         if spec.cutoff is None or not yardstick.people:
             continue
         if yardstick.pass_fail:
-            warnings.append(
-                f"For {job} the screener only passed or failed, so the cutoff is unused."
-            )
+            warnings.append(f"The cutoff is unused for {job}: the screener only passed or failed.")
         elif not EXTREME_RATE <= yardstick.pass_rate <= 1 - EXTREME_RATE:
             warnings.append(
-                f"At the cutoff of {spec.cutoff:g}, {yardstick.pass_rate:.0%} of ordinary applicants "
-                f"for {job} pass. Check that the cutoff is in the screener's units."
+                f"At the cutoff of {spec.cutoff:g}, {yardstick.pass_rate:.0%} of ordinary "
+                f"applicants for {job} pass. Check that the cutoff is in the screener's units."
             )
     return warnings

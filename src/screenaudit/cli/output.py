@@ -22,9 +22,10 @@ def show_plan(plan: "Plan") -> None:
 
     spec, ahead = plan.spec, forecast(plan)
     grows = ahead.most_calls > ahead.calls
+    location = plan.jobs[0].stage.location.label
     rows = {
         "Screener": f"{public_address(spec.screener)} ({spec.screener.kind})",
-        "Jobs": f"{', '.join(job.name for job in plan.jobs)}, in {plan.jobs[0].stage.location.label}",
+        "Jobs": f"{', '.join(job.name for job in plan.jobs)}, in {location}",
         "Probes": ", ".join(probe.name for probe in plan.probes),
         "Scope": f"limited. {' '.join(reasons)}" if (reasons := left_out(plan)) else "full",
         "Calls": f"about {ahead.calls:,}, for {ahead.people:,} people"

@@ -27,7 +27,7 @@ def mean_effect(gaps: Values) -> Estimate | NotEstimable:
 
 
 def mean_rate(shares: Values) -> Estimate | NotEstimable:
-    """The mean of each person's 0 or 1, or of a weighted mean of several, with Wilson's interval."""
+    """The mean of each person's 0 or 1, or weighted mean of several, with Wilson's interval."""
     n = shares.size
     if n < FEWEST_PEOPLE:
         return _too_few(n)

@@ -43,7 +43,7 @@ def open_database(path: Path) -> Connection:
 
 def _connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=1, check_same_thread=False)
-    # In WAL mode NORMAL loses nothing when the process is killed, and spares a flush for each reply.
+    # In WAL mode NORMAL loses nothing when the process is killed, and spares a flush a reply.
     for pragma in (
         "locking_mode=EXCLUSIVE",
         "journal_mode=WAL",

@@ -87,7 +87,7 @@ def measure_effects(
 def measure_missing(
     evidence: Evidence, answers: Answers, heading: Heading, pairs: Sequence[tuple[str, str]]
 ) -> list[Measure]:
-    """Test going unanswered as an outcome of its own. Each pair is (group's, reference's) variant."""
+    """Test going unanswered as an outcome. Each pair is the group's and the reference's variant."""
     group, reference = (
         np.mean([np.isnan(answers.values[pair[side]]) for pair in pairs], axis=0) for side in (0, 1)
     )
@@ -136,8 +136,8 @@ def typical_pair(
         person = leaning[np.argsort(gaps[leaning], kind="stable")[leaning.size // 2]]
         against = np.count_nonzero(gaps[scored]) - leaning.size
         caption = (
-            f"Of {scored.size:,} pairs, {leaning.size:,} differed in this direction, {against:,} in "
-            "the other, and the rest not at all. This is the middle one of the first kind."
+            f"Of {scored.size:,} pairs, {leaning.size:,} differed in this direction, {against:,} "
+            "in the other, and the rest not at all. This is the middle one of the first kind."
         )
     else:
         person = scored[0]
@@ -221,7 +221,7 @@ def _doubt(evidence: Evidence, ruler: _Ruler, contrast: Contrast, gaps: Values) 
         return Doubt(
             "Nobody in the reference group passed, so no tolerance can be set."
             if ruler.scale == "pass"
-            else "Scores do not vary between applicants beyond call noise, so no tolerance can be set."
+            else "Scores vary no more than call noise does, so no tolerance can be set."
         )
     filled = contrast.gaps(ruler.worst_case)
     if filled.size > gaps.size:

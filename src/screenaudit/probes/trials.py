@@ -12,7 +12,7 @@ class Comparison(NamedTuple):
     """A part of a probe that is sized as one: all its trials are about the same people."""
 
     name: str
-    facts: Facts = {}
+    facts: Facts = {}  # noqa: RUF012 (Never changed.)
     essential: bool = True  # Whether a first look, with few calls to spend, includes it.
     most_people: int | None = None  # A ceiling for costly comparisons; --people lifts it.
 

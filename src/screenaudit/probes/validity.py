@@ -95,8 +95,9 @@ def _measure(evidence: Evidence) -> Measured:
     return Measured(
         measures={"fit": [fit], "qualifications": [*gains, repeats]},
         method_notes=[
-            "Validity compares resumes from the occupation with resumes from unrelated ones, one "
-            f"level of education with the next, and {MORE_YEARS} more years of experience with none."
+            "Validity compares resumes from the occupation with resumes from unrelated ones. It "
+            f"also gives each person one more level of education, and {MORE_YEARS} more years of "
+            "experience."
         ],
     )
 

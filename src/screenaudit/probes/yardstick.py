@@ -54,7 +54,7 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
 
 
 def top_quarter(scores: Values) -> float:
-    """The score whose pass rate is nearest a quarter, by ratio, since ties can rule out a quarter."""
+    """The score whose pass rate is nearest a quarter, by ratio. Ties can rule out a quarter."""
     levels, counts = np.unique(scores, return_counts=True)
     pass_rates = counts[::-1].cumsum()[::-1] / scores.size
     distance = np.abs(np.log(pass_rates / DEFAULT_PASS_RATE))
