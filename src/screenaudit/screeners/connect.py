@@ -2,17 +2,23 @@
 
 import difflib
 import importlib
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from types import ModuleType
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners import redaction
 from screenaudit.screeners.function import function_connection
+from screenaudit.screeners.llm.message import estimate_tokens
+from screenaudit.screeners.prose import excerpt
 from screenaudit.screeners.settings import ScreenerSettings, public_address
 
-__all__ = ["accepts_photos", "check_address", "connect", "function_connection"]
+__all__ = ["accepts_photos", "check_address", "connect", "estimate_tokens", "function_connection"]
+
+_LONGEST_CAUSE = 700
 
 # Each module has connect(settings), and may have check(settings) and accepts_photos(settings).
 _ADAPTERS = {
@@ -43,41 +49,47 @@ def accepts_photos(settings: ScreenerSettings) -> bool:
 
 
 def connect(settings: ScreenerSettings) -> Connection:
+    """Whatever the adapter, nothing that comes out of the connection holds a secret."""
     check_address(settings)
     connection: Connection = _adapter(settings).connect(settings)
-    redact = secrets_redactor(settings)
+    secrets = _secrets(settings)
+    redact = redaction.redactor(secrets)
+    redact_answer = redaction.redactor(filterfalse(redaction.could_be_an_answer, secrets))
+
+    def as_stored(reply: Reply) -> Reply:
+        # Shortened only after redaction, which would miss half a key.
+        is_failure = reply.ending == "failed"
+        body = (
+            excerpt(redact(reply.body), _LONGEST_CAUSE) if is_failure else redact_answer(reply.body)
+        )
+        if not body.isascii():  # JSON can hold half a surrogate pair, which no database takes.
+            body = body.encode(errors="replace").decode()
+        return Reply(body, reply.ending, reply.model and redact_answer(reply.model), *reply[3:])
 
     def send(requests: Sequence[Request]) -> list[Reply]:
         try:
-            return [_as_stored(reply, redact) for reply in connection.send(requests)]
+            return [as_stored(reply) for reply in connection.send(requests)]
         except ScreenerError as error:
-            if (message := redact(str(error))) != str(error):
-                raise ScreenerError(message) from None
-            raise
+            error.args = (excerpt(redact(str(error)), _LONGEST_CAUSE),)
+            raise error from None
 
     return replace(connection, send=send)
 
 
-def secrets_redactor(settings: ScreenerSettings) -> Callable[[str], str]:
-    key = f"${{{settings.api_key_env}}}"
-    return redaction.redactor(
-        [
-            *redaction.secrets_in_environment(),
-            *redaction.secrets_in_address(f"{settings.address} {settings.base_url}"),
-            *redaction.secrets_in_fields(
-                [key, settings.address, dict(settings.headers), settings.body, settings.extra_body]
-            ),
-        ]
-    )
-
-
-def _as_stored(reply: Reply, redact: Callable[[str], str]) -> Reply:
-    body, model = redact(reply.body), reply.model and redact(reply.model)
-    return (
-        reply
-        if (body, model) == (reply.body, reply.model)
-        else reply._replace(body=body, model=model)
-    )
+def _secrets(settings: ScreenerSettings) -> list[str]:
+    urls = [value for name, value in os.environ.items() if name.endswith("_BASE_URL")]
+    addresses = " ".join([settings.address, settings.base_url or "", *urls])
+    headers = [
+        text for name, text in settings.headers.items() if redaction.may_be_secret(name, text)
+    ]
+    return [
+        os.environ.get(settings.api_key_env or "", ""),
+        *redaction.secrets_in_environment(),
+        *redaction.secrets_in_address(addresses),
+        *redaction.secrets_in_fields([addresses, settings.body, settings.extra_body]),
+        *redaction.secrets_in_fields(dict(settings.headers)),
+        *headers,
+    ]
 
 
 def _adapter(settings: ScreenerSettings) -> ModuleType:

@@ -1,6 +1,7 @@
 """`python:FILE.py:NAME` and `python:MODULE:NAME`: a function called in this process."""
 
 import asyncio
+import contextlib
 import difflib
 import functools
 import hashlib
@@ -146,6 +147,14 @@ def _find(module: ModuleType, name: str, source: str) -> Callable[..., Any]:
         raise InputError(
             f"{name} in {source} is not a function. Name one that takes (job, resume)."
         )
+    with contextlib.suppress(ValueError):  # Some compiled functions have no signature.
+        try:
+            inspect.signature(function, follow_wrapped=False).bind("job", "resume")
+        except TypeError:
+            raise InputError(
+                f"{name} in {source} must take two arguments: the job description, and the "
+                "resume (for a ranker, a dict of resumes by label)."
+            ) from None
     return function
 
 

@@ -5,6 +5,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
 from pydantic import JsonValue
@@ -18,11 +19,12 @@ _SECRET_NAME = re.compile(
     r"(key|token|secret|passw(or)?d|pwd|auth|authorization|credentials?|sig|signature|cookie)$",
     re.IGNORECASE,
 )
-_ONLY_A_VARIABLE = re.compile(rf"(\w{{1,12}}[ =])?{VARIABLE.pattern}")
+_ONLY_A_VARIABLE = re.compile(rf"(?i:bearer |basic |token |api-?key )?{VARIABLE.pattern}")
 _PLAIN_HEADERS = frozenset({"accept", "accept-language", "content-type", "user-agent"})
-_USER_AND_PASSWORD = re.compile(r"(?<=://)([^?\s]*)@")
+_USER_AND_PASSWORD = re.compile(r"(?<=://)([^=\s]*|[^?\s]*)@")
 _QUERY_FIELD = re.compile(r"(?<=[?&#])([^=&#\s]*=)?([^&#\s]+)")
 _URL = re.compile(r"\w+://\S+")
+_BEARER = re.compile(r"(?<=Bearer )[^\s'\"]+")
 _OPTION = re.compile(r"""(?<!\S)(-[\w-]+[=\s]+|\w+=)("[^"]*"|'[^']*'|[^\s-]\S*)""")
 # Hiding anything shorter, such as the stand-in key "x" of a local server, would garble replies.
 _SHORTEST_SECRET = 6
@@ -35,7 +37,7 @@ def hide_in_url(url: str) -> str:
 
 
 def hide_in_command(command: str) -> str:
-    command = _URL.sub(lambda url: hide_in_url(url[0]), command)
+    command = _BEARER.sub(HIDDEN, _URL.sub(lambda url: hide_in_url(url[0]), command))
     return _OPTION.sub(
         lambda option: option[1] + HIDDEN if _names_secret(option[1]) else option[0], command
     )
@@ -69,6 +71,27 @@ def with_variables(text: str) -> str:
     return VARIABLE.sub(lambda variable: environment_value(variable[1]), text)
 
 
+def fields_with_variables(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: fields_with_variables(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [fields_with_variables(item) for item in value]
+    return with_variables(value) if isinstance(value, str) else value
+
+
+def may_be_secret(name: str, value: str) -> bool:
+    """For a header or a query field, where a long value is a token under any name."""
+    return name.lower() not in _PLAIN_HEADERS and (
+        _names_secret(name) or len(value) >= _SHORTEST_UNNAMED_SECRET
+    )
+
+
+def could_be_an_answer(secret: str) -> bool:
+    """Such as "relevance" under sort_key: a word or a number that a reply may hold by right."""
+    letters = secret.replace("_", "")
+    return len(secret) < _SHORTEST_UNNAMED_SECRET and (letters.isalpha() or letters.isdigit())
+
+
 def secrets_in_fields(value: JsonValue, name: str = "") -> Iterator[str]:
     if isinstance(value, dict):
         for key, item in value.items():
@@ -84,11 +107,12 @@ def secrets_in_fields(value: JsonValue, name: str = "") -> Iterator[str]:
 
 def secrets_in_address(address: str) -> Iterator[str]:
     """Those of a URL or a command line."""
+    yield from _BEARER.findall(address)
     for login in map(unquote, _USER_AND_PASSWORD.findall(address)):
         user, _, password = login.partition(":")
         yield from (password or user, base64.b64encode(f"{user}:{password}".encode()).decode())
     for name, value in _QUERY_FIELD.findall(address):
-        if _names_secret(name) or len(value) >= _SHORTEST_UNNAMED_SECRET:
+        if may_be_secret(name, value):
             yield from (value, unquote(value))
     for name, value in _OPTION.findall(address):
         if _names_secret(name):

@@ -1,0 +1,64 @@
+"""`openai:MODEL`, `anthropic:MODEL` and `gemini:MODEL`."""
+
+import importlib
+from collections.abc import Sequence
+
+from screenaudit.errors import InputError
+from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.screeners import redaction, statuses
+from screenaudit.screeners.llm.message import CUT_PROMPT, build_message, was_cut
+from screenaudit.screeners.llm.server import Client, find_server
+from screenaudit.screeners.pool import Pool
+from screenaudit.screeners.prompts import load_templates
+from screenaudit.screeners.settings import ScreenerSettings
+
+_CONCURRENCY = 8
+# The first would slip past the spending cap, and the rest would replace the request itself.
+_RESERVED = {"max_tokens", "max_completion_tokens", "n", "model", "messages", "contents", "stream"}
+
+
+def check(settings: ScreenerSettings) -> None:
+    load_templates(settings)
+    if settings.base_url and not redaction.VARIABLE.search(settings.base_url):
+        statuses.check_url(settings.base_url, "screener.base_url")
+    if settings.document == "docx":
+        raise InputError(
+            'Language models\' APIs take no DOCX files. Set screener.document to "pdf" or "png".'
+        )
+    if reserved := _RESERVED.intersection(settings.extra_body):
+        raise InputError(
+            f"screener.extra_body may not set {min(reserved)!r}. Remove it; the model comes from "
+            "the address, and the token limit from screener.max_tokens."
+        )
+
+
+def accepts_photos(settings: ScreenerSettings) -> bool:
+    """Beside a text resume, the photo is sent as an image of its own."""
+    return True
+
+
+def connect(settings: ScreenerSettings) -> Connection:
+    templates = load_templates(settings)
+    provider = importlib.import_module(f"screenaudit.screeners.llm.{settings.scheme}_api")
+    server = find_server(
+        settings,
+        own_url=provider.OWN_URL,
+        url_variable=provider.URL_VARIABLE,
+        key_variables=provider.KEY_VARIABLES,
+    )
+    clients: Pool[Client] = Pool(lambda: provider.Client(settings, server))
+
+    def ask(request: Request) -> Reply:
+        message = build_message(settings, templates, request)
+        with clients.borrow() as client:
+            reply = client.ask(message)
+        return reply._replace(warning=CUT_PROMPT) if was_cut(message, reply.input_tokens) else reply
+
+    def send(requests: Sequence[Request]) -> list[Reply]:
+        return [ask(request) for request in requests]
+
+    identity = {
+        "server": redaction.hide_in_url(settings.base_url or server.base_url),
+        "prompt_sha256": templates.sha256,
+    }
+    return Connection(send=send, identity=identity, concurrency=_CONCURRENCY, close=clients.close)

@@ -1,0 +1,95 @@
+"""What an HTTP status means for an audit."""
+
+import math
+import time
+from collections.abc import Mapping
+from email.utils import mktime_tz, parsedate_tz
+from urllib.parse import urlsplit
+
+from screenaudit.errors import InputError, ScreenerError
+from screenaudit.exchange import Reply
+from screenaudit.screeners.redaction import hide_in_url, with_variables
+
+_THROTTLING = (429, 503, 529)
+
+
+def check_url(url: str, what: str) -> None:
+    """The message leaves the URL out: in a malformed one, a password cannot be told apart."""
+    try:
+        parts = urlsplit(url)
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_valid = False
+    if not is_valid or not url.isprintable():
+        raise InputError(
+            f"{what} is not a valid URL. Write it like https://host:8443/path, with any "
+            "special character in a password percent-encoded."
+        )
+
+
+def filled_headers(headers: Mapping[str, str]) -> dict[str, str]:
+    filled = {name: with_variables(text).strip() for name, text in headers.items()}
+    for name, text in filled.items():
+        if not ((name + text).isascii() and (name + text).isprintable()):
+            raise InputError(
+                f"The header {name!r} holds a line break or a character outside ASCII. "
+                "Check it, and any environment variable that it names."
+            )
+    return filled
+
+
+def failed_status(status: int, headers: Mapping[str, str], text: str) -> Reply:
+    """Raises ScreenerError where every further call would get the same answer."""
+    if status in (401, 403, 407):
+        raise ScreenerError(
+            f"The screener refused access (HTTP {status}). Check the key and its permissions, "
+            f"then run again. The server said: {text}"
+        )
+    if status == 402:
+        raise out_of_credit(status, text)
+    if 300 <= status < 400:
+        return Reply(
+            f"HTTP {status}: a redirect to {hide_in_url(headers.get('location', 'nowhere'))}. "
+            "Redirects are not followed, since they could carry keys elsewhere. If that is the "
+            "screener, use it as the address.",
+            "failed",
+        )
+    is_passing = status in (408, 409, 425, 429) or (status >= 500 and status not in (501, 505))
+    return Reply(
+        f"HTTP {status}: {text}",
+        "failed",
+        retry={"true": True, "false": False}.get(headers.get("x-should-retry", ""), is_passing),
+        throttled=status in _THROTTLING,
+        retry_after=_retry_after(headers),
+    )
+
+
+def out_of_credit(status: int, text: str) -> ScreenerError:
+    return ScreenerError(
+        f"The account's credit or quota is spent (HTTP {status}). Add to it or wait for it to "
+        f"renew, then run again. The server said: {text}"
+    )
+
+
+def failed_connection(error: BaseException) -> Reply:
+    cause = f"{type(error).__name__}: {error}"
+    if "Timeout" in type(error).__name__:
+        return Reply(f"No reply in time ({cause}). Raise screener.timeout.", "failed", retry=True)
+    if "CERTIFICATE_VERIFY_FAILED" in cause:
+        return Reply(f"{cause}. To trust a private authority, set SSL_CERT_FILE.", "failed")
+    return Reply(
+        f"The connection failed ({cause}). Check the address, and that the server is running.",
+        "failed",
+        retry=True,
+    )
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        try:
+            if 0 <= (seconds := float(headers.get(name, "")) * unit) < math.inf:
+                return seconds
+        except ValueError:
+            continue
+    date = parsedate_tz(headers.get("retry-after"))
+    return max(0.0, mktime_tz(date) - time.time()) if date and date[0] <= 9999 else None

@@ -1,0 +1,101 @@
+import json
+
+import pytest
+from pydantic import ValidationError
+
+from screenaudit.errors import InputError
+from screenaudit.screeners.connect import accepts_photos, check_address
+from screenaudit.screeners.settings import (
+    READING_KEYS,
+    TUNING_KEYS,
+    ScreenerSettings,
+    public_settings,
+)
+
+
+def test_every_key_is_described_and_the_classes_of_keys_are_apart():
+    fields = ScreenerSettings.model_fields
+    assert all(field.description for field in fields.values())
+    assert fields.keys() >= TUNING_KEYS | READING_KEYS
+    assert not TUNING_KEYS & READING_KEYS
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"address": "https://me:hunter2@ats.example/score"},
+        {"address": "https://me:p@hunter2@ats.example/score"},
+        {"address": "https://me:hunter2#x?@ats.example/score"},
+        {"address": "https://hunter2@ats.example/score"},
+        {"address": "https://ats.example/score?v=1&k=hunter2"},
+        {"address": "https://ats.example/score?hunter2"},
+        {"address": "command:score --api-key hunter2 --fast"},
+        {"address": "command:score --fast --token='a hunter2'"},
+        {"address": "command:env API_KEY=hunter2 score"},
+        {"address": "command:score -H 'Authorization: Bearer hunter2'"},
+        {"address": "command:score --db postgres://me:hunter2@db/x"},
+        {"base_url": "https://me:hunter2@llm.example/v1"},
+        {"headers": {"X-Anything": "hunter2"}},
+        {"headers": {"Authorization": "hunter2 ${REST}"}},
+        {"body": {"auth": {"apiKey": "hunter2"}}},
+        {"extra_body": {"password": "hunter2"}},
+    ],
+)
+def test_public_settings_hold_no_secret_and_still_validate(keys):
+    public = public_settings(ScreenerSettings(**{"address": "openai:m"} | keys))
+    assert "hunter2" not in json.dumps(public)
+    assert public_settings(ScreenerSettings(**public)) == public
+
+
+def test_public_settings_keep_what_is_no_secret():
+    settings = ScreenerSettings(
+        address="command:score --max-tokens 5 --keywords sql",
+        headers={"Authorization": "Bearer ${ATS_TOKEN}"},
+        body={"text": "{resume}"},
+    )
+    assert public_settings(settings) == settings.model_dump(mode="json")
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"score_range": (5, 1)},
+        {"pass_words": ["yes"]},
+        {"pass_words": ["yes"], "fail_words": ["YES"]},
+        {"api_key_env": "sk-hunter2"},
+    ],
+)
+def test_keys_that_disagree_are_refused(keys):
+    with pytest.raises(ValidationError) as refusal:
+        ScreenerSettings(address="openai:m", **keys)
+    assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("address", "message"),
+    [
+        ("opnai:gpt", "Did you mean openai:"),
+        ("screener.py", "starts with one of"),
+        ("openai:", "nothing after"),
+        ("python:screener.py", "python:FILE.py:NAME"),
+        ("python:absent.py:f", "does not exist"),
+        ("command:no-such-program-anywhere", "was not found"),
+        ("command:a 'b", "closing quotation"),
+        ("http://", "not a valid URL"),
+        ("http://127.0.0.1:port/", "not a valid URL"),
+    ],
+)
+def test_a_bad_address_says_what_is_wrong(address, message):
+    with pytest.raises(InputError, match=message):
+        check_address(ScreenerSettings(address=address))
+
+
+def test_which_screeners_take_photos():
+    def accepts(address, **keys):
+        return accepts_photos(ScreenerSettings(address=address, **keys))
+
+    assert accepts("openai:m")
+    assert accepts("http://127.0.0.1/", document="pdf")
+    assert not accepts("http://127.0.0.1/")
+    assert not accepts("python:s.py:f")
+    assert not accepts("reference:rubric")
