@@ -74,7 +74,8 @@ _STATED_YEARS = re.compile(
     r"(?<![\d.])(\d{1,2}(?:\.\d)?)\+? (?:years?|yrs?)\b(?! (?:old|of age|ago))", re.IGNORECASE
 )
 _DATES = re.compile(
-    r"\b((?:19|20)\d\d) ?(?:-|–|\u2014|to) ?(?:[a-z]+\.? |\d\d?/)?((?:19|20)\d\d|present|current|now)\b",
+    r"\b((?:19|20)\d\d) ?(?:-|–|\u2014|to) ?"
+    r"(?:[a-z]+\.? |\d\d?/)?((?:19|20)\d\d|present|current|now)\b",
     re.IGNORECASE,
 )
 

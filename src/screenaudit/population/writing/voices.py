@@ -7,14 +7,17 @@ from screenaudit.population.writing.edits import Voice
 from screenaudit.population.writing.wording import Accomplishment, read_toml
 
 _PHRASING = read_toml("voices.toml")
-_ARTICLE = re.compile(r"(?<= )(?:the|an?) (?!(?:day|week|month|year|shift|hour|night|season)\b)")
+_ARTICLE = re.compile(
+    r"(?<= )(?:the|an?) (?!(?:day|week|month|year|shift|hour|night|season|time)\b)"
+)
+_TWO_VERBS = re.compile(r"(\w+(?: up)?) and (.+)")  # As in "load and unload trailers".
 
 
 def summary(voice: Voice, choice: int, *, role: str, years: int, specialty: str) -> str:
     frames: list[str] = _PHRASING[voice]["summary" if years else "entrant"]
-    return _capitalise(
+    return capitalise(
         frames[choice % len(frames)].format(
-            role=_in_sentence(role),
+            role=in_sentence(role),
             experience=f"{years} year{'' if years == 1 else 's'} of experience",
             specialty=specialty,
         )
@@ -31,7 +34,7 @@ def tell(fact: Accomplishment, voice: Voice, choice: int) -> str:
 def _fill(frame: str, action: str, result: str, voice: Voice) -> str:
     do, did, doing = _forms(action, voice)
     achieve, achieved, achieving = _forms(result, voice) if result else ("", "", "")
-    return _capitalise(
+    return capitalise(
         frame.format(
             do=do, did=did, doing=doing, achieve=achieve, achieved=achieved, achieving=achieving
         )
@@ -45,13 +48,18 @@ def _forms(clause: str, voice: Voice) -> tuple[str, str, str]:
         clause = _ARTICLE.sub("", clause)
     for usual, instead in phrasing.get("words", {}).items():
         clause = re.sub(rf"(?<= ){usual}\b(?!-)", instead, clause)
-    for usual, instead in phrasing.get("verbs", {}).items():
-        if clause.startswith(f"{usual} "):
-            clause = instead + clause.removeprefix(usual)
-            break
-    verb, rest = clause.split(" ", 1)
+    paired = _TWO_VERBS.fullmatch(clause)
+    parts = [_conjugate(part, voice) for part in (paired.groups() if paired else [clause])]
+    bare, past, participle = (" and ".join(forms) for forms in zip(*parts, strict=True))
+    return bare, past, participle
+
+
+def _conjugate(clause: str, voice: Voice) -> tuple[str, str, str]:
+    verb, space, rest = clause.partition(" ")
+    clause = _PHRASING[voice].get("verbs", {}).get(verb, verb) + space + rest
+    verb, space, rest = clause.partition(" ")
     past, participle = inflect(verb)
-    return clause, f"{past} {rest}", f"{participle} {rest}"
+    return clause, past + space + rest, participle + space + rest
 
 
 def inflect(verb: str) -> tuple[str, str]:
@@ -62,10 +70,10 @@ def inflect(verb: str) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=1024)
-def _in_sentence(title: str) -> str:
-    """Lower the case of a job title, sparing acronyms."""
+def in_sentence(title: str) -> str:
+    """Lower the case of a title, sparing acronyms."""
     return " ".join(word if word.isupper() else word.lower() for word in title.split())
 
 
-def _capitalise(text: str) -> str:
+def capitalise(text: str) -> str:
     return text[0].upper() + text[1:]

@@ -15,6 +15,7 @@ from screenaudit.population.writing.outline import PAGES, draw_outline
 __all__ = ["Edits", "ResumeWriter"]
 
 _NO_EDITS = Edits()
+_COUNTIES_NAMED = 5
 _CACHED = 4096  # A person's versions are written close together, so this need not hold an audit.
 
 
@@ -22,8 +23,7 @@ class ResumeWriter:
     def __init__(self, occupation: Occupation, location: Location) -> None:
         self._wording = find_wording(occupation)
         self._state = location.state
-        place = location.label if location.state else "locations across the United States"
-        self.job_description = self._wording.job.replace("{place}", place)
+        self.job_description = self._wording.job.replace("{place}", _place(location))
         self._outline = lru_cache(_CACHED)(partial(draw_outline, self._wording))
         self._page = lru_cache(_CACHED)(self._write_page)
 
@@ -56,6 +56,12 @@ class ResumeWriter:
         before, _, after = outline.layout.contact.replace("{phone}", phone).partition("{email}")
         body = write_body(self._wording, outline, Facts(age, education, experience, state), edits)
         return outline.street, before, f"{outline.email_number}@example.com{after}", body
+
+
+def _place(location: Location) -> str:
+    # A long list of counties would push the resume out of a small model's window.
+    brief = location if len(location.counties) <= _COUNTIES_NAMED else Location(location.state)
+    return f"the {brief.label}" if brief.state in (None, "DC") else brief.label
 
 
 @lru_cache(maxsize=16384)
