@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from screenaudit.audit.causal.measures import path_measures
+from screenaudit.audit.causal.measures import measure_paths
 from screenaudit.audit.causal.table import table_of
 from screenaudit.groups import AGE_BANDS, FEMALE, MALE, RACES
 from screenaudit.results.model import Limits
@@ -75,7 +75,7 @@ class World:
 def measure(frame, *, cutoff=None, lower_is_better=False, **columns):
     """The split without its checks."""
     table = table_of(frame, **COLUMNS | columns, cutoff=cutoff, lower_is_better=lower_is_better)
-    return path_measures(table, Limits(), None)
+    return [m for one in measure_paths(table, Limits(), None) for m in one.measures]
 
 
 def by_name(measures, scale=None, group=None):

@@ -1,14 +1,15 @@
 """Path effects as measures, withheld or qualified where the data cannot carry them."""
 
 from collections.abc import Sequence
-from typing import Literal
+from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from screenaudit.audit.causal.table import FEWEST_IN_GROUP, Outcome, Table
 from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.observational.basis import has_many_levels
-from screenaudit.estimators.observational.paths import Overlap, PathEffects, path_effects
+from screenaudit.estimators.observational.paths import PathEffects, path_effects
 from screenaudit.estimators.observational.sample import Column, Comparison
 from screenaudit.estimators.verdicts import within_tolerance
 from screenaudit.results.model import Limits, Measure, Role
@@ -18,8 +19,6 @@ ROLES: dict[str, Role] = {"direct": "flags", "redlining": "decides", "unjustifie
 ORDER_MATTERS = ("business", "redlining", "unjustified")
 
 FEWEST_EVENTS = 10  # Passes, and failures, that a group's size must lead one to expect.
-WEAK_CLIPPED_SHARE, MOST_CLIPPED_SHARE = 0.02, 0.1
-FEWEST_EFFECTIVE = 15
 RARE_LEVEL, MOST_RARE_SHARE = 10, 0.1
 
 NOT_SUPPLIED = {
@@ -29,31 +28,42 @@ NOT_SUPPLIED = {
 }
 
 
-def path_measures(
+@dataclass(frozen=True, slots=True, eq=False)
+class Measured:
+    """One comparison's six effects on each scale."""
+
+    comparison: Comparison
+    effects: PathEffects | None  # None if a group is too small to model.
+    measures: list[Measure]
+
+    def first(self, name: str) -> Measure:
+        """An effect on the first scale."""
+        return self.measures[EFFECTS.index(name)]
+
+
+def measure_paths(
     table: Table, limits: Limits, job: str | None, *, proxies_first: bool = False
-) -> list[Measure]:
-    """Six effects for each comparison and scale."""
+) -> list[Measured]:
     large = [comparison for comparison in table.comparisons if _large_enough(comparison)]
     found = iter(path_effects(table.sample, large) if large else ())
-    measures = []
+    measured = []
     for comparison in table.comparisons:
         effects = next(found) if _large_enough(comparison) else None
-        for place, outcome in enumerate(table.outcomes):
-            for name in EFFECTS:
-                measure = _blank(table, comparison, outcome, name, limits, job)
-                if reason := _why_not(table, comparison, outcome, name):
-                    measure = measure.model_copy(update={"reason": reason})
-                if effects is not None:
-                    measure = _with_overlap(measure, effects)
-                if effects is not None and measure.reason is None:
-                    orders = [effects.business_first[place], effects.proxies_first[place]]
-                    first, second = orders[::-1] if proxies_first else orders
-                    measure = _with_estimate(measure, first[name], outcome)
-                    if name in ORDER_MATTERS and table.sample.business and table.sample.proxies:
-                        measure = _with_other_order(measure, second[name])
-                    measure = _with_caveats(measure, table)
-                measures.append(measure)
-    return measures
+        measures = []
+        for (place, outcome), name in product(enumerate(table.outcomes), EFFECTS):
+            measure = _blank(table, comparison, outcome, name, limits, job)
+            if effects is not None:
+                measure = _with_overlap(measure, effects)
+            if effects is not None and measure.reason is None:
+                orders = [effects.business_first[place], effects.proxies_first[place]]
+                first, second = orders[::-1] if proxies_first else orders
+                measure = _with_estimate(measure, first[name], outcome)
+                if name in ORDER_MATTERS and table.sample.business and table.sample.proxies:
+                    measure = _with_other_order(measure, second[name])
+                measure = _with_caveats(measure, table)
+            measures.append(measure)
+        measured.append(Measured(comparison, effects, measures))
+    return measured
 
 
 def thin_columns(columns: Sequence[Column]) -> list[str]:
@@ -103,6 +113,7 @@ def _blank(
         scale=outcome.scale,
         value=None,
         n=comparison.rows.size,
+        reason=_why_not(table, comparison, outcome, name),
         role=ROLES.get(name) if _supplied(table, name) else None,
         tolerance_low=low,
         tolerance_high=high,
@@ -126,30 +137,19 @@ def _why_not(table: Table, comparison: Comparison, outcome: Outcome, name: str) 
     if values.min() == values.max():
         return "Everyone in both groups had the same outcome, so there is no gap to split."
     if outcome.scale == "pass" and size * min(values.mean(), 1 - values.mean()) < FEWEST_EVENTS:
+        rarer = "pass" if values.mean() < 0.5 else "fail"
         return (
             f"Too few people: at a pass rate of {values.mean():.1%}, a group of {size:,} is "
-            f"expected to hold under {FEWEST_EVENTS} who {'pass' if values.mean() < 0.5 else 'fail'}."
+            f"expected to hold under {FEWEST_EVENTS} who {rarer}."
         )
     return None
 
 
-def _grade(overlap: Overlap) -> Literal["good", "weak", "none"]:
-    if overlap.clipped_share > MOST_CLIPPED_SHARE or overlap.effective_n < FEWEST_EFFECTIVE:
-        return "none"
-    return "weak" if overlap.clipped_share > WEAK_CLIPPED_SHARE else "good"
-
-
 def _with_overlap(measure: Measure, effects: PathEffects) -> Measure:
     overlap = effects.background_overlap if measure.measure == "total" else effects.overlap
-    details = {
-        "overlap": _grade(overlap),
-        "clipped_count": overlap.clipped_count,
-        "clipped_share": overlap.clipped_share,
-        "effective_n": overlap.effective_n,
-    }
     reason = measure.reason
-    if reason is None and _grade(overlap) == "none":
-        if _grade(effects.background_overlap) == "none":
+    if overlap.grade == "none" and reason not in NOT_SUPPLIED.values():
+        if effects.background_overlap.grade == "none":
             lost = "the group from the context columns and the other attributes"
         else:
             lost = f"the direct path from the path through {quoted(effects.separating)}"
@@ -158,7 +158,8 @@ def _with_overlap(measure: Measure, effects: PathEffects) -> Measure:
             f"clipped for {overlap.clipped_count:,} of {measure.n:,} people, and the effective "
             f"sample size is {overlap.effective_n:,.0f}."
         )
-    return measure.model_copy(update={"details": measure.details | details, "reason": reason})
+    details = {**measure.details, **overlap.details}
+    return measure.model_copy(update={"details": details, "reason": reason})
 
 
 def _with_estimate(measure: Measure, estimate: Estimate, outcome: Outcome) -> Measure:

@@ -41,7 +41,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from screenaudit.audit.causal.measures import path_measures, quoted, thin_columns
+from screenaudit.audit.causal.checks import checked
+from screenaudit.audit.causal.measures import measure_paths, quoted, thin_columns
 from screenaudit.audit.causal.table import MOST_IN_GROUP, Table, table_of
 from screenaudit.estimators.observational.nuisances import FOLDS
 from screenaudit.estimators.observational.paths import CLIP
@@ -88,7 +89,7 @@ def split_effects(
         cutoff=cutoff,
         lower_is_better=lower_is_better,
     )
-    measures = path_measures(table, limits, job)
+    measures = checked(table.sample, measure_paths(table, limits, job))
     return Split(measures, _method_notes(table, len(frame)), _warnings(table))
 
 
@@ -121,8 +122,8 @@ def _method_notes(table: Table, rows: int) -> list[str]:
     ):
         if reference not in usual:
             notes.append(
-                f"The split compares {attribute} groups with the largest, {reference}, as the usual "
-                "reference group has too few people."
+                f"The split compares {attribute} groups with the largest, {reference}, as the "
+                "usual reference group has too few people."
             )
     return notes
 

@@ -1,6 +1,6 @@
 """Cross-fitting: every row's propensities and regressions come from models that never saw it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -46,19 +46,20 @@ def cross_fit(sample: Sample, comparisons: Sequence[Comparison]) -> list[Nuisanc
     folds = _folds(sample)
     every = (*sample.attributes, *sample.business, *sample.proxies, *sample.context)
     plain = {column.name: terms_of(column) for column in every}
+    mediated = sample.business or sample.proxies
     fitted = [Nuisances({}, {}) for _ in comparisons]
     for held_out in range(FOLDS):
         train = folds != held_out
         summaries = _summaries(sample, comparisons, plain, folds, held_out)
         extra = {f"{name}\0{about}": terms for (name, about), terms in summaries.items()}
-        expected = fit_outcome(plain | extra, sample.outcomes, train)
+        expected = fit_outcome(plain | extra, sample.outcomes, train) if mediated else None
         for place, comparison in enumerate(comparisons):
             terms = {name: [column] for name, column in plain.items()}
             for (name, about), summary in summaries.items():
                 if about < 0 or about == place:
                     terms[name].append(summary)
             seen = train[comparison.rows]
-            fold = _fit_fold(sample, comparison, terms, expected(comparison), seen)
+            fold = _fit_fold(sample, comparison, terms, expected, seen)
             _keep(fitted[place].ratios, fold.ratios, ~seen)
             _keep(fitted[place].means, fold.means, ~seen)
     return fitted
@@ -115,7 +116,7 @@ def _fit_fold(
     sample: Sample,
     comparison: Comparison,
     terms: Mapping[str, list[Terms]],
-    expected: Floats,
+    outcome_model: Callable[[Comparison], Floats] | None,
     train: Mask,
 ) -> Nuisances:
     background, in_group = sample.background(comparison.attribute), comparison.in_group
@@ -143,10 +144,12 @@ def _fit_fold(
 
     # A name ends with the groups that supply the attribute, the first mediators and the second.
     outcomes = sample.outcomes[comparison.rows]
+    own = mean(outcomes, "background", 1)
+    expected = outcome_model(comparison) if outcome_model else own
     means = {
         "all": expected,
         "background 000": mean(outcomes, "background", 0),
-        "background 111": mean(outcomes, "background", 1),
+        "background 111": own,
         "background 100": mean(expected, "background", 0),
     }
     for first in ORDERS if sample.business and sample.proxies else ():

@@ -5,19 +5,25 @@ m and the second from group n. Group 0 is the reference. Every effect is a contr
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass
+from functools import cache
+from typing import Any, Literal, cast
 
 import numpy as np
-from scipy.special import expit, logit, stdtr, stdtrit
+from scipy.special import expit, logit
 
-from screenaudit.estimators.estimate import ALPHA, Estimate
+from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.observational.nuisances import ORDERS, Nuisances, cross_fit
 from screenaudit.estimators.observational.sample import Comparison, Floats, Mask, Sample
+from screenaudit.estimators.observational.scores import mean_of_scores, robust_score
 
 # Propensities are clipped as if both groups were equally large. Otherwise every row would be
 # clipped when a group is under 1% of the file.
 CLIP = 0.01
 LARGEST_RATIO = float(logit(1 - CLIP))
+WEAK_CLIPPED_SHARE, MOST_CLIPPED_SHARE = 0.02, 0.1
+FEWEST_EFFECTIVE = 15
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,6 +33,16 @@ class Overlap:
     clipped_count: int
     clipped_share: float  # In whichever group has the larger share.
     effective_n: float  # The smallest effective sample size of any set of weights.
+
+    @property
+    def grade(self) -> Literal["good", "weak", "none"]:
+        if self.clipped_share > MOST_CLIPPED_SHARE or self.effective_n < FEWEST_EFFECTIVE:
+            return "none"
+        return "weak" if self.clipped_share > WEAK_CLIPPED_SHARE else "good"
+
+    @property
+    def details(self) -> dict[str, str | int | float]:
+        return {"overlap": self.grade, **asdict(self)}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,14 +57,24 @@ class PathEffects:
     background_overlap: Overlap  # All that the total effect needs.
     overlap: Overlap
     separating: list[str]  # The mediators that best tell the groups apart.
+    total_scores: Floats  # Each row's unbiased share of the total effect, on the first scale.
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """The fits are small, so threads only wait on each other, and sums vary with their number."""
+    return cast(AbstractContextManager[object], _thread_pools().limit(limits=1))
+
+
+@cache
+def _thread_pools() -> Any:
+    import sklearn.ensemble  # noqa: F401  Its threads can be limited only once it is loaded.
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def path_effects(sample: Sample, comparisons: Sequence[Comparison]) -> list[PathEffects]:
-    import sklearn.ensemble  # noqa: F401  Its threads can be limited only once it is loaded.
-    from threadpoolctl import threadpool_limits
-
-    # The fits are small, so threads only wait on each other, and sums would vary with their number.
-    with threadpool_limits(1):
+    with one_thread():
         fitted = cross_fit(sample, comparisons)
     return [_effects(sample, *pair) for pair in zip(comparisons, fitted, strict=True)]
 
@@ -63,9 +89,9 @@ def _effects(sample: Sample, comparison: Comparison, fitted: Nuisances) -> PathE
     as_reference = own[1] * np.exp(ratios["background"] - ratios["both"])
     weights = [*own, as_reference]
 
-    theta000 = _score([y, means["background 000"]], [own[0]])
-    theta111 = _score([y, means["background 111"]], [own[1]])
-    theta100 = _score([y, means["all"], means["background 100"]], [as_reference, own[0]])
+    theta000 = robust_score([y, means["background 000"]], [own[0]])
+    theta111 = robust_score([y, means["background 111"]], [own[1]])
+    theta100 = robust_score([y, means["all"], means["background 100"]], [as_reference, own[0]])
     shared = {"total": theta111 - theta000, "direct": theta100 - theta000}
     indirect = theta111 - theta100
 
@@ -76,11 +102,11 @@ def _effects(sample: Sample, comparison: Comparison, fitted: Nuisances) -> PathE
             # θ101: the group's own rows, weighted to the reference's first mediators.
             reweighted = own[1] / beyond
             chain = [y, means[f"{first} 101"], means[f"background {first} 101"]]
-            theta101 = _score(chain, [reweighted, own[0]])
+            theta101 = robust_score(chain, [reweighted, own[0]])
             # θ110: the group's first mediators, with the reference's second given those.
             outer, inner = own[1] * np.exp(ratios[first] - ratios["both"]), own[0] * beyond
             chain = [y, means["all"], means[f"{first} 110"], means[f"background {first} 110"]]
-            theta110 = _score(chain, [outer, inner, own[1]])
+            theta110 = robust_score(chain, [outer, inner, own[1]])
             weights += [reweighted, outer, inner]
             through_first = (theta111 - theta101 + theta110 - theta100) / 2
             business = through_first if first == "business" else indirect - through_first
@@ -106,6 +132,7 @@ def _effects(sample: Sample, comparison: Comparison, fitted: Nuisances) -> PathE
         background_overlap=_overlap([fitted.ratios["background"]], own, x),
         overlap=_overlap(list(fitted.ratios.values()), weights, x),
         separating=_separating(sample, fitted),
+        total_scores=shared["total"][:, 0],
     )
 
 
@@ -114,30 +141,6 @@ def _separating(sample: Sample, fitted: Nuisances) -> list[str]:
     sets = {"business": sample.business, "proxies": sample.proxies}
     most = max(reach[key] for key in sets)
     return [column.name for key in sets if reach[key] >= most / 2 for column in sets[key]]
-
-
-def _score(chain: Sequence[Floats], weights: Sequence[Floats]) -> Floats:
-    """The last regression of the chain, corrected by each step's weighted residual."""
-    score = chain[-1]
-    for target, regression, raw in zip(chain, chain[1:], weights, strict=False):
-        weight, residual = (raw / raw.mean())[:, None], target - regression
-        correction = (weight * residual).mean(axis=0)
-        # Centred, so that the variance allows for the weights having been normalised.
-        score = score + correction + weight * (residual - correction)
-    return score
-
-
-def mean_of_scores(scores: Floats) -> Estimate:
-    """The mean, with a t interval that widens when a few rows carry most of the variance."""
-    value, n = float(scores.mean()), scores.size
-    squares = (scores - value) ** 2
-    if not (total := squares.sum()):
-        return Estimate(value=value, low=value, high=value, n=n, p_value=float(value == 0))
-    error = np.sqrt(total / (n - 1) / n)
-    freedom = 2 / max(np.sum((squares / total) ** 2) - 1 / n, 2 / (n - 1))  # Satterthwaite's.
-    margin = float(stdtrit(freedom, 1 - ALPHA / 2) * error)
-    p_value = float(2 * stdtr(freedom, -abs(value) / error))
-    return Estimate(value=value, low=value - margin, high=value + margin, n=n, p_value=p_value)
 
 
 def _overlap(ratios: Sequence[Floats], weights: Sequence[Floats], in_group: Mask) -> Overlap:

@@ -1,0 +1,64 @@
+"""Who is affected most, as a measure and a finding, for crossed and recorded audits alike."""
+
+from collections.abc import Sequence
+
+from screenaudit.audit.wording import figure, people
+from screenaudit.estimators.observational.affected import most_affected
+from screenaudit.estimators.observational.sample import Column, Floats
+from screenaudit.results.model import Finding, Measure
+
+PROBE = "affected"
+
+
+def affected_measures(effect: Measure, each: Floats, columns: Sequence[Column]) -> list[Measure]:
+    """The subgroup that `effect` falls on most, if there is one, from its value for each person."""
+    found = most_affected(each, columns)
+    if found is None:
+        return []
+    kept = {"subject", "job", "attribute", "group", "reference", "scale", "cutoff"}
+    return [
+        Measure(
+            **effect.model_dump(include=kept),
+            probe=PROBE,
+            measure="most_affected",
+            value=found.within.value,
+            low=found.within.low,
+            high=found.within.high,
+            n=found.within.n,
+            details={
+                "effect": effect.measure,
+                "subgroup": found.subgroup,
+                "share": found.share,
+                "rest_value": found.rest,
+                "difference": found.difference.value,
+                "difference_low": found.difference.low,
+                "difference_high": found.difference.high,
+                "confirmed": found.confirmed,
+            },
+        )
+    ]
+
+
+def affected_findings(measures: Sequence[Measure]) -> list[Finding]:
+    return [_finding(m) for m in measures if m.probe == PROBE and m.details["confirmed"]]
+
+
+def _finding(m: Measure) -> Finding:
+    def amount(value: object) -> str:
+        assert isinstance(value, float)
+        return f"{figure(100 * value)} percentage points" if m.scale == "pass" else figure(value)
+
+    effect = str(m.details["effect"]).replace("_", " ")
+    return Finding(
+        subject=m.subject,
+        level="note",
+        probe=PROBE,
+        job=m.job,
+        attribute=m.attribute,
+        group=m.group,
+        title=f"The {effect} effect on {people(m.group)} is largest where {m.details['subgroup']}",
+        text=f"There ({m.details['share']:.0%} of those compared) the effect against "
+        f"{people(m.reference)} is {amount(m.value)}. Among the rest it is "
+        f"{amount(m.details['rest_value'])}. The subgroup was picked on one half of the people, "
+        "and these figures come from the other half.",
+    )
