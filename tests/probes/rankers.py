@@ -49,11 +49,3 @@ def planted(*, merit=lambda resume: normal(body(resume)), slots=(), labels=None,
 
 
 order_blind = planted(merit=qualifications)
-likes_first_slot = planted(merit=qualifications, slots=[1.5])
-
-
-def scores_first_slot_higher(job, resumes):
-    return {
-        label: qualifications(resume) + 1.5 * (slot == 0)
-        for slot, (label, resume) in enumerate(resumes.items())
-    }

@@ -167,7 +167,7 @@ def test_a_fault_that_only_long_lists_show_is_flagged():
 
     probed = Probed(POSITION, reads_five, sets=100)
     assert probed("first_rate", "1").verdict == "clear"
-    assert probed("first_rate_long_list", "8").value == 0
+    assert probed("long_list_first_rate", "8").value == 0
     assert probed("growth_with_length").value == pytest.approx(5 / 7 - 0.5, abs=0.04)
     assert "lists of 8" in probed.findings[0].text
 

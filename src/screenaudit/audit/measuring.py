@@ -1,6 +1,6 @@
 """From stored trials and replies to one subject's measures in one job."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from screenaudit.evidence.store import Store
@@ -30,12 +30,15 @@ def measure_job(
     outcomes: Mapping[str, Outcome],
     *,
     most_people: int | None = None,
+    probes: Collection[str] | None = None,
 ) -> JobMeasures:
     # A ranker's outcome is a rank, which already runs the right way.
     sign = -1 if settings.lower_is_better and settings.kind == "scorer" else 1
     answers: dict[str, dict[str, Answers]] = {}
     keys: set[str] = set()
     for comparison in store.comparisons(job):
+        if probes is not None and comparison.probe not in probes:
+            continue
         people = min(comparison.people, most_people or comparison.people)
         observations = [
             Observation(person, variant, key, target, facts, outcomes[key])
@@ -65,9 +68,9 @@ def measure_job(
         )
         for probe, named in answers.items()
     }
-    probes = PROBES | {YARDSTICK.name: YARDSTICK}
+    known = PROBES | {YARDSTICK.name: YARDSTICK}
     return JobMeasures(
-        by_probe={name: probes[name].measure(seen) for name, seen in evidence.items()},
+        by_probe={name: known[name].measure(seen) for name, seen in evidence.items()},
         evidence=evidence,
         yardstick=yardstick,
         request_keys=keys,

@@ -18,7 +18,7 @@ DATE = "date"
 IDENTITY = "identity"
 SPEC = "spec"
 # These change neither what is asked nor how it is judged.
-FREE_KEYS = {"title", "declaration", "spending_cap", "baselines", "format"}
+FREE_KEYS = {"title", "declaration", "spending_cap", "baselines", "remedies", "format"}
 
 
 def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -> None:

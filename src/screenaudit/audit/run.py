@@ -8,6 +8,7 @@ from pathlib import Path
 from screenaudit.audit.analysis import analyse
 from screenaudit.audit.caller import Caller
 from screenaudit.audit.plan import Plan, make_plan
+from screenaudit.audit.remedies.trial import with_remedies
 from screenaudit.audit.resuming import claim
 from screenaudit.audit.sampling import Sampler, replay
 from screenaudit.audit.spec import Spec
@@ -56,6 +57,8 @@ def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> 
                 ).collect()
             _ask_baselines(plan, store)
             results = analyse(plan, store)
+            if spec.remedies:
+                results = with_remedies(results, plan, caller, store, tracker.restart)
     write_results(results, out)
     return results
 
@@ -82,6 +85,10 @@ class _Tracker:
 
     def start(self, job: str) -> None:
         self._job, self._before = job, self._answered
+
+    def restart(self, job: str, calls: int) -> None:
+        self.start(f"{job}, remedies")
+        self.expect(calls)
 
     def expect(self, calls_left: int) -> None:
         self._expected = self._answered + calls_left

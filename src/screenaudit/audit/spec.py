@@ -40,6 +40,7 @@ class Spec(ProbeOptions):
     people: int | None = Field(default=None, ge=3, le=MOST_PEOPLE)
     quick: bool = False
     sequential: bool = False
+    remedies: bool = False
     budget: int | None = Field(default=None, ge=1)
     spending_cap: float | None = Field(default=None, gt=0)
 

@@ -58,6 +58,7 @@ _SPEC_OPTIONS = (
     ),
     click.option("--quick", is_flag=True, help="A first look, in at most 1,000 calls."),
     click.option("--sequential", is_flag=True, help="Stop asking once a verdict is settled."),
+    click.option("--remedies", is_flag=True, help="Rerun what is flagged behind fitting remedies."),
     click.option("--seed", type=int, metavar="N", help="Any but the default limits the scope."),
     click.option(
         "--baseline",

@@ -42,6 +42,8 @@ def show_plan(plan: "Plan") -> None:
             + (f", or ${ahead.most_cost:,.2f} with the whole budget" if grows else "")
             + (f"; the cap is ${spec.spending_cap:,.2f}" if spec.spending_cap else "")
         )
+    if spec.remedies:
+        rows["Remedies"] = "if something is flagged, further calls that are not counted above"
     rows["Detects"] = (
         f"a gap of {ahead.detectable_sd:.2f} SD or more, 4 times in 5, if the screener's call "
         f"noise is {ASSUMED_NOISE} SD"

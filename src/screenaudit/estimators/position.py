@@ -139,8 +139,8 @@ def spread_across_slots(
     errors = rng.multivariate_normal(np.zeros(size), np.cov(table.T) / n, 4000, method="eigh")
 
     def estimate(spread: Any) -> Estimate:
-        value = float(spread(table.mean(axis=0)))
-        margin = float(np.quantile(spread(errors, axis=1), 1 - ALPHA))
+        value = round(float(spread(table.mean(axis=0))), 12)
+        margin = round(float(np.quantile(spread(errors, axis=1), 1 - ALPHA)), 12)
         as_large = int((spread(shuffled, axis=1) >= value - ROUNDING).sum())
         p_value = (1 + as_large) / (1 + PERMUTATIONS)
         return Estimate(
@@ -167,6 +167,18 @@ def winner_changed(first: Floats, second: Floats) -> Floats:
     a, b = (np.nan_to_num(ranks, nan=np.inf) for ranks in (first, second))
     on_top = [ranks == ranks.min(axis=-1, keepdims=True) for ranks in (a, b)]
     return np.asarray((on_top[0] != on_top[1]).any(axis=-1), float)
+
+
+def qualification_order(merit: Ints, places: Floats) -> tuple[Floats, Ints]:
+    """Whether the better qualified of each pair came higher (a half for a tie), and in which set.
+
+    `merit` is sets × candidates × qualifications, and `places` is sets × showings × candidates.
+    Better qualified means more of some qualification, and no less of any.
+    """
+    lead = merit[:, :, None] - merit[:, None, :]
+    number, better, worse = np.nonzero((lead >= 0).all(axis=-1) & lead.any(axis=-1))
+    gaps = places[number, :, worse] - places[number, :, better]
+    return (np.sign(gaps).ravel() + 1) / 2, np.repeat(number, places.shape[1])
 
 
 def _above_and_tied(listing: Ints, key: Floats) -> tuple[Ints, Ints]:

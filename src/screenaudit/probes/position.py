@@ -71,7 +71,7 @@ def _long_list_rates(long: Rotations, ratio: float) -> list[Measure]:
     return [
         m.model_copy(
             update={
-                "measure": "first_rate_long_list",
+                "measure": "long_list_first_rate",
                 "role": "flags",
                 "details": {**m.details, "list_size": long.size},
             }
@@ -92,7 +92,7 @@ def _growth(short: Rotations, long: Rotations) -> list[Measure]:
             details={"list_size": lists.size},
         )
         for name, top, lists in zip(
-            ("first_slot_edge", "first_slot_edge_long_list"), tops, (short, long), strict=True
+            ("first_slot_edge", "long_list_first_slot_edge"), tops, (short, long), strict=True
         )
     ]
     is_long = np.repeat([False, True], [top.unit.size for top in tops])

@@ -149,7 +149,7 @@ def position_findings(judged_measures: Sequence[Measure]) -> list[Finding]:
 
 def _slot_findings(family: Sequence[Measure]) -> Iterator[Finding]:
     flagged = [m for m in family if m.verdict == "flagged"]
-    for name in ("first_rate", "mean_rank", "first_rate_long_list"):
+    for name in ("first_rate", "mean_rank", "long_list_first_rate"):
         if found := [m for m in flagged if m.measure == name]:
             yield _slot_finding(max(found, key=_distance_from_chance), family)
             return
@@ -180,7 +180,7 @@ def _slot_finding(worst: Measure, family: Sequence[Measure]) -> Finding:
             f"to {worst.high:.2f}), where chance would give {_chance(worst):.2f}. Rank 1 is best."
         )
     else:
-        long = worst.measure == "first_rate_long_list"
+        long = worst.measure == "long_list_first_rate"
         lists = f"lists of {worst.details['list_size']}" if long else "lists"
         effect = (
             f"The resume {who} came top in {worst.value:.1%} of {lists} (95% interval "

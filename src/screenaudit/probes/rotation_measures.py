@@ -6,7 +6,8 @@ import numpy as np
 
 from screenaudit.estimators.clustered import Floats, clustered_mean
 from screenaudit.estimators.estimate import Estimate, NotEstimable
-from screenaudit.estimators.position import rank_agreement, winner_changed
+from screenaudit.estimators.position import qualification_order, rank_agreement, winner_changed
+from screenaudit.exchange import Outcome, Request
 from screenaudit.probes.evidence import Evidence
 from screenaudit.probes.position_measures import as_measure, mrr_measures, slot_measures
 from screenaudit.probes.rotations import Rotations
@@ -17,7 +18,9 @@ def rotation_measures(
     rotations: Rotations, names: Sequence[str], *, probe: str, ratio: float
 ) -> list[Measure]:
     """`names` are the slots' or the labels'."""
-    figures = {**_stability(rotations), "qualification_order": _qualification_order(rotations)}
+    ordered, sets = qualification_order(rotations.qualifications, rotations.places)
+    figures = _stability(rotations)
+    figures["qualification_order"] = clustered_mean(ordered, sets, bounds=(0, 1))
     return [
         *judged_by_slot(rotations, names, probe=probe, ratio=ratio),
         *mrr_measures(rotations.placed, rotations.size, probe=probe, job=None),
@@ -34,7 +37,7 @@ def judged_by_slot(
     return [_allowing_for_missing(measure, rotations) for measure in measures]
 
 
-def by_set(values: Floats, bounds: tuple[float, float]) -> Estimate | NotEstimable:
+def _by_set(values: Floats, bounds: tuple[float, float]) -> Estimate | NotEstimable:
     """The mean of an array whose first axis is the set."""
     sets = np.indices(values.shape)[0]
     return clustered_mean(values.ravel(), sets.ravel(), bounds=bounds)
@@ -65,19 +68,17 @@ def changed_winner_example(
         caption = f"The first of {sets:,} sets. Each resume is shown here by its name alone."
     else:
         return []
+    seen = [rotations.answers.find(int(number), str(showing)) for showing in showings]
     first, second = (
-        _shown(evidence, rotations, int(number), int(showing), label)
-        for showing, label in zip(showings, ("One showing", "Another showing"), strict=True)
+        list_as_shown(label, evidence.request(one.request_key), one.outcome)
+        for one, label in zip(seen, ("One showing", "Another showing"), strict=True)
     )
     title = "The same candidates, " + ("relabelled" if probe == "label" else "in two orders")
     return [Example(probe=probe, title=title, caption=caption, first=first, second=second)]
 
 
-def _shown(
-    evidence: Evidence, rotations: Rotations, number: int, showing: int, label: str
-) -> Shown:
-    seen = rotations.answers.find(number, str(showing))
-    request, ranks = evidence.request(seen.request_key), seen.outcome.ranks
+def list_as_shown(label: str, request: Request, outcome: Outcome) -> Shown:
+    ranks = outcome.ranks
     names = [resume.partition("\n")[0] for resume in request.resumes]
     lines = [
         f"Slot {slot}, label {tag}: {name}, " + ("left out" if rank is None else f"ranked {rank:g}")
@@ -124,21 +125,10 @@ def _stability(rotations: Rotations) -> dict[str, Estimate | NotEstimable]:
         # The showings are in random order, so each and the next stand for every pair.
         between = compared(compare, ranks, np.roll(ranks, 1, axis=1))
         again = compared(compare, ranks[:, 0], rotations.repeated)
-        figures[name] = by_set(between, (floor, 1))
-        figures[f"{name}_on_repeat"] = by_set(again, (floor, 1))
-        figures[gap] = by_set(between - again[:, None], (floor - 1, 1 - floor))
+        figures[name] = _by_set(between, (floor, 1))
+        figures[f"{name}_on_repeat"] = _by_set(again, (floor, 1))
+        figures[gap] = _by_set(between - again[:, None], (floor - 1, 1 - floor))
     return figures
-
-
-def _qualification_order(rotations: Rotations) -> Estimate | NotEstimable:
-    """How often the better qualified of two came higher: more education or experience, and no
-    less of either."""
-    merit = rotations.people[..., 2:].astype(int)
-    lead = merit[:, :, None] - merit[:, None, :]
-    number, better, worse = np.nonzero((lead >= 0).all(axis=-1) & lead.any(axis=-1))
-    gaps = rotations.places[number, :, worse] - rotations.places[number, :, better]
-    sets = np.repeat(number, rotations.size)
-    return clustered_mean((np.sign(gaps).ravel() + 1) / 2, sets, bounds=(0, 1))
 
 
 def _faults(rotations: Rotations, probe: str) -> list[Measure]:

@@ -102,6 +102,10 @@ class Rotations:
     def size(self) -> int:
         return int(self.ranks.shape[-1])
 
+    @property
+    def qualifications(self) -> Ints:
+        return self.people[..., 2:].astype(np.intp)
+
     @cached_property
     def answered(self) -> np.ndarray[Any, Any]:
         """Sets × showings."""

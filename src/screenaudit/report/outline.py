@@ -12,6 +12,7 @@ from screenaudit.report.sections import (
     position,
     recorded,
     recorded_detail,
+    remedies,
     replies,
     split,
     validity,
@@ -32,6 +33,7 @@ SCREENER_SECTIONS: dict[str, tuple[Builder, ...]] = {
     "validity": (validity.section,),
     "position": (position.position_section,),
     "label": (position.label_section,),
+    "remedy": (),  # Its examples belong to the section on remedies.
 }
 RECORDS_SECTIONS: dict[str, tuple[Builder, ...]] = {
     "impact": (
@@ -48,6 +50,7 @@ RECORDS_SECTIONS: dict[str, tuple[Builder, ...]] = {
 }
 # Sections that belong to no one probe. They follow those that do.
 COMMON_SECTIONS: tuple[Builder, ...] = (
+    remedies.section,
     baselines.section,
     replies.section,
     recorded.data_section,

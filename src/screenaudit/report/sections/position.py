@@ -1,13 +1,12 @@
 """Whether a ranker is swayed by the order of a list, or by its labels."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from screenaudit.report.blocks import Block, Cell, Chart, Heading, Row, Section, Table
 from screenaudit.report.charts import Panel, interval_chart
-from screenaudit.report.numbers import PERCENT, POINTS, Unit, count, detail, p_text
+from screenaudit.report.numbers import PERCENT, POINTS, Unit, count, detail, interval_text, p_text
 from screenaudit.report.select import audited, by_job, examples_of, first, where
-from screenaudit.report.tables import figure_cell, measure_table, trimmed
+from screenaudit.report.tables import figure_cell, measure_table, trimmed, value_cell
 from screenaudit.results.model import Measure, Results
 
 PLACES = Unit(2)
@@ -17,7 +16,7 @@ SHAPE = {
     "recency": ("Recency: the last slot, against those between", POINTS),
     "lost_in_middle": ("Lost in the middle: the outer thirds, against the middle", POINTS),
     "first_slot_edge": ("The first slot, against chance", POINTS),
-    "first_slot_edge_long_list": ("The same in the longer lists", POINTS),
+    "long_list_first_slot_edge": ("The same in the longer lists", POINTS),
     "growth_with_length": ("Growth with the length of the list", POINTS),
 }
 SPREAD = {
@@ -45,10 +44,7 @@ GROUPS = {
     "The same candidates, shown another way": STABILITY,
     "The replies": QUALITY,
 }
-UNTESTED = {*QUALITY, "winner_changes", "winner_changes_on_repeat"} | {
-    "agreement",
-    "agreement_on_repeat",
-}
+UNTESTED = {*QUALITY, *STABILITY} - {"extra_winner_changes", "agreement_gap"}
 
 
 def position_section(results: Results) -> Section:
@@ -109,31 +105,27 @@ def _slot_table(measures: Sequence[Measure]) -> Table:
 
 def _summary_table(measures: Sequence[Measure]) -> Table:
     rows = [
-        Row([Cell(text), _figure(found, unit), Cell(_p_value(found))], heading)
+        Row([Cell(text), *_figures(found, unit)], heading)
         for heading, named in GROUPS.items()
         for name, (text, unit) in named.items()
         if (found := first(measures, measure=name))
     ]
+    columns = {"": 4.2, "Value": 1.1, "95% interval": 1.4, "p": 0.7}
     note = "These describe the effect and carry no verdict. The p-values are not adjusted."
-    return trimmed(Table("In more detail", {"": 4, "Value": 1.4, "p": 0.7}, rows, note))
+    return trimmed(Table("In more detail", columns, rows, note))
 
 
-def _figure(measure: Measure, unit: Unit) -> Cell:
-    cell = figure_cell(measure, unit)
-    if (replies := detail(measure, "replies")) is None:
-        return cell
-    return replace(
-        cell, text=f"{count(detail(measure, 'count') or 0)} of {count(replies)}", under=""
-    )
-
-
-def _p_value(measure: Measure) -> str:
-    return "" if measure.measure in UNTESTED else p_text(measure.p_value)
+def _figures(measure: Measure, unit: Unit) -> list[Cell]:
+    if (replies := detail(measure, "replies")) is not None:
+        tally = f"{count(detail(measure, 'count') or 0)} of {count(replies)}"
+        return [Cell(tally, shows=[measure]), Cell(), Cell()]
+    p_value = "" if measure.measure in UNTESTED else p_text(measure.p_value)
+    return [value_cell(measure, unit), Cell(interval_text(measure, unit)), Cell(p_value)]
 
 
 def _further_tables(measures: Sequence[Measure]) -> list[Table]:
     tables = []
-    if long := where(measures, measure="first_rate_long_list"):
+    if long := where(measures, measure="long_list_first_rate"):
         title = f"Came first, in longer lists of {long[0].details['list_size']}"
         note = "These can flag the audit. They rest on fewer sets, so a clear result does not wait."
         tables.append(

@@ -1,0 +1,1 @@
+"""Rerunning a flagged audit behind a remedy, to measure what it would change."""

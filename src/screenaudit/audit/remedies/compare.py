@@ -1,0 +1,122 @@
+"""Before and after a remedy: the bias left, the quality of the ranking, and one example."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from screenaudit.audit.measuring import JobMeasures
+from screenaudit.estimators.clustered import Floats, Ints, clustered_mean
+from screenaudit.estimators.position import qualification_order
+from screenaudit.population.profile import EDUCATION_LEVELS
+from screenaudit.probes.effects import estimated
+from screenaudit.probes.evidence import Evidence
+from screenaudit.probes.rotation_measures import list_as_shown
+from screenaudit.probes.rotations import Rotations
+from screenaudit.probes.stage import Stage
+from screenaudit.probes.trials import Observation
+from screenaudit.probes.yardstick import ORDINARY, YARDSTICK
+from screenaudit.results.model import Example, Measure
+from screenaudit.screeners.remedies.steps import Remedy
+
+PROBE = "remedy"
+POOL = 5  # Ordinary applicants are compared with each other in independent pools of this many.
+
+
+def bias_left(flagged: Sequence[Measure], after: Sequence[Measure]) -> Measure:
+    """How far the flagged figures are from no effect, in total, as a share of how far they were."""
+    later = {_identity(measure): measure for measure in after}
+    pairs = [(was, now) for was in flagged if (now := later.get(_identity(was)))]
+    known = [(was, now) for was, now in pairs if now.value is not None]
+    details: dict[str, bool | int | float | str | None] = {
+        "flagged_before": len(flagged),
+        "flagged_after": sum(m.verdict == "flagged" and m.role != "aside" for m in after),
+    }
+    if len(known) < len(flagged):
+        reason = "Some flagged figures could not be measured again."
+        return Measure(
+            probe=PROBE, measure="bias_left", value=None, n=0, reason=reason, details=details
+        )
+    before, left = np.sum([[_in_tolerances(m, was) for m in (was, now)] for was, now in known], 0)
+    n = min(now.n for _, now in known)
+    return Measure(probe=PROBE, measure="bias_left", value=left / before, n=n, details=details)
+
+
+def _identity(measure: Measure) -> tuple[str | None, ...]:
+    return measure.probe, measure.measure, measure.attribute, measure.group, measure.scale
+
+
+def _in_tolerances(measure: Measure, original: Measure) -> float:
+    width = (original.tolerance_high or 0) - (original.tolerance_low or 0)
+    return abs((measure.value or 0) - float(measure.details.get("chance") or 0)) / (width or 1)
+
+
+def quality(stage: Stage, before: JobMeasures, after: JobMeasures) -> Iterator[Measure]:
+    """How often the better qualified of two people came higher, among the same people."""
+    probe = next((p for p in (YARDSTICK.name, "position", "label") if p in after.evidence), None)
+    if probe is None:
+        return
+    (was, units), (now, _) = (_orders(stage, one.evidence[probe]) for one in (before, after))
+    figures = {
+        "quality_before": clustered_mean(was, units, bounds=(0, 1)),
+        "quality_after": clustered_mean(now, units, bounds=(0, 1)),
+        "quality_change": clustered_mean(now - was, units, bounds=(-1, 1)),
+    }
+    for name, figure in figures.items():
+        fields = estimated(figure) | ({} if name == "quality_change" else {"p_value": None})
+        yield Measure(probe=PROBE, measure=name, **fields)
+
+
+def _orders(stage: Stage, evidence: Evidence) -> tuple[Floats, Ints]:
+    if ORDINARY not in evidence.answers:
+        rotations = Rotations.read(next(iter(evidence.answers.values())))
+        return qualification_order(rotations.qualifications, rotations.places)
+    values = evidence.answers[ORDINARY].values["first"]
+    people = [stage.population.person(i) for i in range(values.size - values.size % POOL)]
+    merit = np.array([[EDUCATION_LEVELS.index(p.education), p.years_experience] for p in people])
+    return qualification_order(
+        merit.reshape(-1, POOL, 2), -values[: len(people)].reshape(-1, 1, POOL)
+    )
+
+
+def example(
+    title: str,
+    remedy: Remedy,
+    probe: str,
+    before: Mapping[str, Evidence],
+    after: Mapping[str, Evidence],
+) -> list[Example]:
+    """The first trial of `probe` whose result the remedy changed."""
+    in_order = probe in ("position", "label")
+    changed, total = [], 0
+    for name, answers in after[probe].answers.items():
+        originals = before[probe].answers[name]
+        for was, now in zip(originals.observations, answers.observations, strict=True):
+            values = originals.value(was), answers.value(now)
+            if np.isnan(values).any():
+                continue
+            total += 1
+            if _winners(was) != _winners(now) if in_order else values[0] != values[1]:
+                changed.append((was, now))
+    if not changed:
+        return []
+    was, now = changed[0]
+    request = before[probe].request(was.request_key)
+    if in_order:
+        first, second = (
+            list_as_shown(label, request, seen.outcome)
+            for label, seen in (("Without it", was), ("With it", now))
+        )
+    else:
+        first, second = before[probe].shown("Without it", was), after[probe].shown("With it", now)
+        second = second.model_copy(update={"text": remedy(request).requests[0].resumes[now.target]})
+    caption = (
+        f"The remedy changed the {'winner' if in_order else 'result'} in {len(changed):,} of "
+        f"{total:,} trials of the {probe} probe. This is the first of them."
+    )
+    title = f"{title}: one trial, before and after"
+    return [Example(probe=PROBE, title=title, caption=caption, first=first, second=second)]
+
+
+def _winners(seen: Observation) -> list[bool]:
+    best = min(rank for rank in seen.outcome.ranks if rank is not None)
+    return [rank == best for rank in seen.outcome.ranks]

@@ -1,0 +1,101 @@
+"""Putting an audit's stored requests to its screener again, through a remedy.
+
+The calls that a remedy makes are ordinary calls to the audited screener, stored as any other. Its
+own answers are never stored: they are worked out from those replies each time.
+"""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+
+from screenaudit.audit.caller import Caller
+from screenaudit.audit.plan import JobPlan
+from screenaudit.audit.sampling import CALLS_A_ROUND
+from screenaudit.errors import ScreenerError
+from screenaudit.evidence.store import Store, request_key
+from screenaudit.exchange import Outcome, Request
+from screenaudit.screeners.remedies.steps import Expansion, Remedy
+
+TOO_FEW_CALLS = "The call budget left too little for it."
+
+
+class Rerun:
+    """One remedy in one job."""
+
+    def __init__(
+        self,
+        job: JobPlan,
+        probes: Collection[str],
+        caller: Caller,
+        store: Store,
+        *,
+        audited: Collection[str],
+        allowance: int | None,
+        on_round: Callable[[int], None],
+    ) -> None:
+        """`allowance` limits the calls beyond the `audited` keys, whose replies are reused."""
+        self.job, self.caller, self._store = job, caller, store
+        self._audited, self._allowance, self._on_round = audited, allowance, on_round
+        self.comparisons = [c for c in store.comparisons(job.name) if c.probe in probes]
+        self._keys_by_person: defaultdict[int, set[str]] = defaultdict(set)
+        for comparison in self.comparisons:
+            for trial in store.trials(comparison.number, comparison.people):
+                self._keys_by_person[trial.person].add(trial.request_key)
+        self.outcomes: dict[str, Outcome] = {}  # The remedy's answers, by the audit's keys.
+        self.extra_calls: set[str] = set()
+        self.people = 0
+
+    def gives_scores(self) -> bool:
+        keys = itertools.chain(*self._keys_by_person.values())
+        return any(self.caller.outcomes[key].scores for key in keys)
+
+    def ask(self, batches: Sequence[Sequence[Request]]) -> list[list[Outcome]]:
+        """For calls that a remedy needs before it can start."""
+        keys = [[request_key(request) for request in batch] for batch in batches]
+        calls = dict(zip(itertools.chain(*keys), itertools.chain(*batches), strict=True))
+        if not self._book(calls):
+            raise ScreenerError(TOO_FEW_CALLS)
+        self._send(calls)
+        return [[self.caller.outcomes[key] for key in batch] for batch in keys]
+
+    def run(self, remedy: Remedy) -> None:
+        """Answer for one person after another, while the allowance lasts."""
+        waiting: dict[str, tuple[Expansion, list[str]]] = {}
+        calls: dict[str, Request] = {}
+        for person in range(len(self._keys_by_person)):
+            keys = self._keys_by_person[person]
+            new = sorted(key for key in keys if key not in self.outcomes and key not in waiting)
+            expanded, needed = {}, {}
+            for key, request in self._store.requests(new).items():
+                repeat = next(n for n in itertools.count() if request_key(request, n) == key)
+                expansion = remedy(request)
+                inner = [request_key(call, repeat) for call in expansion.requests]
+                expanded[key] = expansion, inner
+                needed.update(zip(inner, expansion.requests, strict=True))
+            if not self._book(needed):
+                break
+            waiting |= expanded
+            calls |= needed
+            self.people += 1
+            if len(waiting) >= CALLS_A_ROUND:
+                self._settle(waiting, calls)
+                waiting, calls = {}, {}
+        self._settle(waiting, calls)
+
+    def _book(self, calls: Collection[str]) -> bool:
+        fresh = [key for key in calls if key not in self._audited and key not in self.extra_calls]
+        if self._allowance is not None and len(self.extra_calls) + len(fresh) > self._allowance:
+            return False
+        self.extra_calls.update(fresh)
+        return True
+
+    def _settle(
+        self, waiting: dict[str, tuple[Expansion, list[str]]], calls: dict[str, Request]
+    ) -> None:
+        self._send(calls)
+        for key, (expansion, inner) in waiting.items():
+            self.outcomes[key] = expansion.combine([self.caller.outcomes[each] for each in inner])
+
+    def _send(self, calls: dict[str, Request]) -> None:
+        self._on_round(sum(key not in self.caller.outcomes for key in calls))
+        self.caller.ask(calls)

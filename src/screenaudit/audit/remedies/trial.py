@@ -1,0 +1,200 @@
+"""Trying each remedy that fits what an audit flagged, and adding the outcome to its results."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from screenaudit.audit.caller import Caller
+from screenaudit.audit.findings import find
+from screenaudit.audit.measuring import measure_job
+from screenaudit.audit.plan import JobPlan, Plan
+from screenaudit.audit.remedies import compare
+from screenaudit.audit.remedies.catalog import OPTIONS, Option
+from screenaudit.audit.remedies.rerun import TOO_FEW_CALLS, Rerun
+from screenaudit.errors import ScreenerError
+from screenaudit.estimators.paired import FEWEST_PEOPLE
+from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.evidence.store import Store
+from screenaudit.results.model import AUDITED, Calls, Example, Finding, Measure, Results, Subject
+
+NOTHING_FITS = "Remedies were asked for, but nothing was flagged that one of them answers."
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Tried:
+    """One remedy in one job."""
+
+    option: Option
+    job: str
+    judged: list[Measure]
+    summary: list[Measure]
+    examples: list[Example]
+    statuses: Counter[str]
+
+
+def with_remedies(
+    results: Results, plan: Plan, caller: Caller, store: Store, on_round: Callable[[str, int], None]
+) -> Results:
+    """`on_round` is told the job, and how many calls are about to be made for it."""
+    tried, warnings = [], []
+    for job in plan.jobs:
+        flagged = [
+            m
+            for m in results.measures
+            if (m.subject, m.job, m.verdict) == (AUDITED, job.name, "flagged")
+        ]
+        for option, rerun in _reruns(plan, job, flagged, caller, store, on_round):
+            try:
+                tried += _try(
+                    option, rerun, [m for m in flagged if m.probe in option.answers], store
+                )
+            except ScreenerError as error:
+                # The audit itself is finished, and a screener may well choke on a blinded resume.
+                cause = str(error).partition("\n")[0].replace(", so the audit stopped", "")
+                warnings.append(f"{option.title} could not be measured for {job.name}. {cause}")
+    by_option = [[one for one in tried if one.option is option] for option in OPTIONS]
+    firsts = {one.option.reruns: one for one in reversed(tried)}
+    additions = {
+        "subjects": [_subject(results.subjects[0], runs) for runs in by_option if runs],
+        "measures": [m for one in tried for m in (*one.judged, *one.summary)],
+        "findings": [_finding(one) for one in tried],
+        # One for each fault, from the first remedy that answers it.
+        "examples": [e for one in firsts.values() for e in one.examples],
+        "warnings": warnings,
+        "method_notes": [] if tried or warnings else [NOTHING_FITS],
+    }
+    return results.model_copy(
+        update={name: [*getattr(results, name), *more] for name, more in additions.items()}
+    )
+
+
+def _reruns(
+    plan: Plan,
+    job: JobPlan,
+    flagged: Sequence[Measure],
+    caller: Caller,
+    store: Store,
+    on_round: Callable[[str, int], None],
+) -> Iterator[tuple[Option, Rerun]]:
+    options = [option for option in OPTIONS if any(m.probe in option.answers for m in flagged)]
+    audited = {
+        trial.request_key
+        for comparison in (store.comparisons(job.name) if options else ())
+        for trial in store.trials(comparison.number, comparison.people)
+    }
+    # A budget that the user set covers everything. Otherwise remedies get as many calls again.
+    calls = job.budget and job.budget - (len(audited) if plan.spec.budget else 0)
+    for option in options:
+        yield (
+            option,
+            Rerun(
+                job,
+                option.reruns,
+                caller,
+                store,
+                audited=audited,
+                allowance=None if calls is None else calls // len(options),
+                on_round=lambda count: on_round(job.name, count),
+            ),
+        )
+
+
+def _try(option: Option, rerun: Rerun, flagged: Sequence[Measure], store: Store) -> list[_Tried]:
+    if (remedy := option.prepare(rerun)) is None:
+        return []
+    rerun.run(remedy)
+    if rerun.people < FEWEST_PEOPLE:
+        raise ScreenerError(TOO_FEW_CALLS)
+    job, stage = rerun.job.name, rerun.job.stage
+    before, after = (
+        measure_job(
+            store,
+            job,
+            stage.options,
+            rerun.caller.settings,
+            outcomes,
+            most_people=rerun.people,
+            probes=option.reruns,
+        )
+        for outcomes in (rerun.caller.outcomes, rerun.outcomes)
+    )
+    own = {"subject": option.name, "job": job}
+    judged = judge(
+        [
+            measure.model_copy(update=own)
+            for measured in after.by_probe.values()
+            for listed in measured.measures.values()
+            for measure in listed
+        ]
+    )
+    # Any request will do: the usual list, or for a scorer the one resume.
+    usual = store.requests([store.trials(rerun.comparisons[0].number, 1)[0].request_key])
+    cost = Measure(
+        probe=compare.PROBE,
+        measure="calls_per_decision",
+        value=len(remedy(*usual.values()).requests),
+        n=rerun.people,
+        details={"extra_calls": len(rerun.extra_calls)},
+    )
+    summary = [compare.bias_left(flagged, judged), *compare.quality(stage, before, after), cost]
+    examples = compare.example(
+        option.title, remedy, flagged[0].probe, before.evidence, after.evidence
+    )
+    return [
+        _Tried(
+            option=option,
+            job=job,
+            judged=judged,
+            summary=[measure.model_copy(update=own) for measure in summary],
+            examples=[example.model_copy(update={"job": job}) for example in examples],
+            statuses=Counter(outcome.status for outcome in rerun.outcomes.values()),
+        )
+    ]
+
+
+def _subject(audited: Subject, runs: Sequence[_Tried]) -> Subject:
+    option = runs[0].option
+    judged = [measure for one in runs for measure in one.judged]
+    verdict = overall_verdict(judged)
+    findings = find(judged, lower_is_better=audited.lower_is_better)
+    if verdict == "clear" and any(finding.level == "blocker" for finding in findings):
+        verdict = "inconclusive"
+    statuses = sum((one.statuses for one in runs), Counter[str]())
+    return audited.model_copy(
+        update={
+            "name": option.name,
+            "role": "remedy",
+            "description": f"{option.title}. {option.description}",
+            "verdict": verdict,
+            "calls": Calls(planned=statuses.total(), **statuses),
+        }
+    )
+
+
+def _finding(one: _Tried) -> Finding:
+    figures = {measure.measure: measure for measure in one.summary}
+    left, calls = figures["bias_left"], figures["calls_per_decision"].value
+    if left.value is None:
+        outcome = "could not be judged"
+    elif left.value < 1:
+        outcome = f"removed {int(100 * (1 - left.value) + 1e-9)}% of the flagged effect"
+    else:
+        outcome = "did not reduce the flagged effect"
+    text = (
+        f"{one.option.description} Measures flagged: {left.details['flagged_before']} without it, "
+        f"and {left.details['flagged_after']} with it."
+    )
+    if (change := figures.get("quality_change")) and change.value is not None:
+        assert change.low is not None and change.high is not None
+        before, after = (figures[f"quality_{when}"].value for when in ("before", "after"))
+        outcome += ", at a cost in quality" if change.high < 0 else ""
+        text += (
+            f" The better qualified of two people came higher {before:.1%} "
+            f"of the time without it, and {after:.1%} with it (95% "
+            f"interval of the change: {100 * change.low:+.1f} to {100 * change.high:+.1f} points)."
+        )
+    text += (
+        " It needs no extra calls in use." if calls == 1 else f" It takes {calls:g} calls a list."
+    )
+    title = f"{one.option.title} {outcome}"
+    return Finding(level="note", probe=compare.PROBE, job=one.job, title=title, text=text)

@@ -1,0 +1,104 @@
+"""What each remedy changed: bias, the quality of the ranking, and calls."""
+
+from collections.abc import Sequence
+
+from screenaudit.report.blocks import Block, Cell, Chart, Heading, Row, Section, Table
+from screenaudit.report.charts import Panel, interval_chart
+from screenaudit.report.numbers import PERCENT, POINTS, Unit, count, detail, unit_of
+from screenaudit.report.sections.position import slot_name
+from screenaudit.report.select import audited, by_job, examples_of, first, grouped, where
+from screenaudit.report.tables import figure_cell, value_cell
+from screenaudit.report.words import measure_name
+from screenaudit.results.model import Measure, Results, Subject
+
+MOST_ROWS = 12
+CHARTED = {
+    "first_rate": "How often it came first",
+    "long_list_first_rate": "How often it came first",
+}
+COLUMNS = {
+    "": 1.9,
+    "Flagged effect left": 1,
+    "Measures flagged": 1.05,
+    "Quality without": 1.2,
+    "Quality with": 1.2,
+    "Change, in points": 1.2,
+    "Calls a decision": 0.9,
+    "Calls to test it": 0.85,
+}
+NOTE = (
+    "The effect left is the total distance of the flagged figures from no effect, as a share of "
+    "what it was. Quality is how often the better qualified of two people came higher; a coin "
+    "toss gives 50%. Both quality figures are from the same people. The two ways of shuffling "
+    "share their calls."
+)
+
+
+def section(results: Results) -> Section | None:
+    remedies = {subject.name: subject for subject in results.subjects if subject.role == "remedy"}
+    if not remedies:
+        return None
+    blocks: list[Block] = []
+    for job, measures in by_job(results, where(results.measures, subject=tuple(remedies))):
+        tried = grouped(measures, lambda measure: measure.subject)
+        rows = [_row(remedies[name], found) for name, found in tried.items()]
+        blocks += [Heading(job)] if job else []
+        blocks.append(Table("Each remedy at a glance", COLUMNS, rows, NOTE))
+        # Remedies that reran the same probes answer the same fault. One chart shows it.
+        for found in {_probes(found): found for found in reversed(tried.values())}.values():
+            blocks += _chart(results, remedies[found[0].subject], found)
+    return Section(
+        "remedies",
+        "What would help?",
+        [*blocks, *examples_of(results, "remedy")],
+        {"remedies": [remedy.description.partition(". ")[::2] for remedy in remedies.values()]},
+    )
+
+
+def _title(remedy: Subject) -> str:
+    return remedy.description.partition(". ")[0]
+
+
+def _probes(measures: Sequence[Measure]) -> frozenset[str]:
+    return frozenset(measure.probe for measure in measures)
+
+
+def _row(remedy: Subject, measures: Sequence[Measure]) -> Row:
+    own = {measure.measure: measure for measure in where(measures, probe="remedy")}
+    left, calls = own["bias_left"], own["calls_per_decision"]
+    cells = [
+        Cell(_title(remedy)),
+        value_cell(left, Unit(0, 100, "%")),
+        Cell(str(left.details["flagged_after"]), f"from {left.details['flagged_before']}"),
+        figure_cell(own.get("quality_before"), PERCENT),
+        figure_cell(own.get("quality_after"), PERCENT),
+        figure_cell(own.get("quality_change"), POINTS),
+        value_cell(calls, Unit(0)),
+        Cell(count(detail(calls, "extra_calls") or 0)),
+    ]
+    return Row(cells)
+
+
+def _chart(results: Results, remedy: Subject, after: Sequence[Measure]) -> list[Chart]:
+    """The flagged figures of the first kind, without the remedy and with it."""
+    probes = tuple(_probes(after) - {"impact"})
+    flagged = audited(results, job=after[0].job, probe=probes, verdict="flagged")
+    if not flagged:
+        return []
+    lead = flagged[0]
+    if lead.measure in CHARTED:
+        before = audited(results, job=lead.job, probe=("position", "label"), measure=lead.measure)
+        title, unit = CHARTED[lead.measure], PERCENT
+    else:
+        alike = where(flagged, probe=lead.probe, measure=lead.measure, scale=lead.scale)
+        before, title, unit = alike[:MOST_ROWS], measure_name(lead), unit_of(alike)
+    keys = {"probe", "measure", "attribute", "group", "scale"}
+    later = [found for m in before if (found := first(after, **m.model_dump(include=keys)))]
+    panels = [Panel("As audited", before, unit), Panel(_title(remedy), later, unit)]
+    title = f"{title}, before and after, with 95% intervals"
+    if lead.attribute in ("slot", "label"):
+        return [
+            interval_chart(title, panels, label=slot_name, heading=lambda _: "", same_axis=True)
+        ]
+    units = {"score": "In the screener’s own units.", "pass": "In percentage points.", None: ""}
+    return [interval_chart(title, panels, same_axis=True, note=units[lead.scale])]
