@@ -46,8 +46,10 @@ def write_applicants(path: Path, rows: int) -> None:
 
 
 def run(command: list[str], results: Path) -> Run:
+    # Both tools get compiled bytecode, as after an ordinary install, whatever the environment.
+    bytecode = {"PYTHONPYCACHEPREFIX": str(results.parent / "pyc"), "PYTHONDONTWRITEBYTECODE": ""}
     started = time.time()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | bytecode)
     _, status, usage = os.wait4(process.pid, 0)
     wall = time.time() - started
     if status:
@@ -72,7 +74,8 @@ def main() -> int:
         screenaudit += ["--selected", "selected", "--no-pdf", "--out", name]
         peer = [options.peer, "summary", *flags, "--outcome", "selected"]
         peer += ["--format", "json", "--out", str(theirs)]
-        runs = [(run(screenaudit, ours), run(peer, theirs)) for _ in range(options.repeats)]
+        runs = [(run(screenaudit, ours), run(peer, theirs)) for _ in range(options.repeats + 1)]
+        del runs[0]  # It compiled the bytecode.
         if json.loads(ours.read_text())["recorded"]["people"] != options.rows:
             sys.exit("Not every row was analysed.")
 

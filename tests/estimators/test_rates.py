@@ -2,7 +2,9 @@ import itertools
 
 import numpy as np
 import pytest
+from scipy.stats import fisher_exact
 from statsmodels.stats.contingency_tables import Table2x2
+from statsmodels.stats.proportion import proportion_confint
 
 from screenaudit.estimators import rates
 from screenaudit.estimators.estimate import NotEstimable
@@ -22,6 +24,23 @@ def test_the_ratio_interval_holds_its_value_in_every_small_table():
     for ours, theirs in itertools.product(range(6), range(1, 4)):
         found = rates.ratio(Tally(ours, 5), Tally(theirs, 3))
         assert 0 <= found.low <= found.value < found.high < np.inf
+
+
+def test_wilson_and_fisher_agree_with_statsmodels_and_scipy():
+    rng = np.random.default_rng(0)
+    tables = [np.reshape(cells, (2, 2)) for cells in itertools.product(range(4), repeat=4)]
+    for _ in range(300):
+        sizes = (10 ** rng.uniform(0, 6.5, 2)).astype(int)
+        chances = 10 ** rng.uniform(-3, 0) * rng.choice([1, 1, 0.98, 0.5], 2)
+        selected = rng.binomial(sizes, chances)
+        tables.append(np.stack([selected, sizes - selected], axis=1))
+    for table in (table for table in tables if table.sum(axis=1).all()):
+        group, reference = (Tally(yes, yes + no) for yes, no in table.tolist())
+        expected = fisher_exact(table).pvalue
+        assert rates.fisher_p(group, reference) == pytest.approx(expected, rel=1e-5, abs=1e-290)
+        found = rates.rate(group)
+        wilson = proportion_confint(group.selected, group.people, method="wilson")
+        assert (found.low, found.high) == pytest.approx(wilson, abs=1e-12)
 
 
 def test_exactly_four_fifths_is_not_below_it():

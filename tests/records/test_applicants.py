@@ -66,6 +66,11 @@ def test_repeated_applicants_are_noticed_and_merged_on_request(read):
     assert accounting(merged)["Repeat of an applicant"] == 1
 
 
+def test_ids_that_start_alike_are_still_different_people(read):
+    ids = [f"a-long-shared-beginning-{end}" for end in ("é", "b", "B ")]
+    assert read("id,sex,hired", [(name, "F", 1) for name in ids]).repeats == 1
+
+
 def test_aggregated_rows_in_either_shape(read):
     wide = read("sex,applicants,selected", [("M", "1,000", 30), ("Total", "1,000", 30)])
     long = read("sex,selected,count", [("M", 1, 30), ("M", 0, 970)])

@@ -1,14 +1,19 @@
-"""Selection rates and their comparison, for groups of independent people."""
+"""Selection rates and their comparison, for groups of independent people.
+
+Wilson's interval and Fisher's test are written out, and tested against statsmodels and SciPy,
+because importing those takes longer than auditing a million rows.
+"""
 
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from statistics import NormalDist
 
-from scipy import stats
-from statsmodels.stats.proportion import proportion_confint
+import numpy as np
 
 from screenaudit.estimators.estimate import ALPHA, Estimate
 
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 FOUR_FIFTHS = Fraction(4, 5)
 SMALL_GROUP = 30
 SMALL_EXPECTED_CELL = 5
@@ -42,13 +47,13 @@ class AgainstShare:
 
 def rate(tally: Tally, design_effect: float = 1) -> Estimate:
     """With Wilson's interval. A design effect shrinks the sample for people who are dependent."""
-    low, high = proportion_confint(
-        tally.selected / design_effect, tally.people / design_effect, ALPHA, method="wilson"
-    )
+    value, prior = float(tally.rate), Z**2 * design_effect / tally.people
+    centre = (value + prior / 2) / (1 + prior)
+    margin = math.sqrt(prior * value * (1 - value) + prior**2 / 4) / (1 + prior)
     return Estimate(
-        value=float(tally.rate),
-        low=float(low) if tally.selected else 0.0,
-        high=float(high) if tally.rejected else 1.0,
+        value=value,
+        low=centre - margin if tally.selected else 0.0,
+        high=centre + margin if tally.rejected else 1.0,
         n=tally.people,
     )
 
@@ -90,9 +95,22 @@ def pooled_z(group: Tally, reference: Tally) -> float:
 
 
 def fisher_p(group: Tally, reference: Tally) -> float:
-    """Two-sided."""
-    table = [[group.selected, group.rejected], [reference.selected, reference.rejected]]
-    return float(stats.fisher_exact(table).pvalue)
+    """Two-sided: the chance of all tables with these margins that are no likelier than this one."""
+    both = group + reference
+    expected = int(group.people * both.rate)
+    # Counts further than this from the expected one are too improbable for a float to hold.
+    reach = int(40 * math.sqrt(expected)) + 750
+    least = max(0, both.selected - reference.people, expected - reach)
+    most = min(group.people, both.selected, expected + reach)
+    if not least <= group.selected <= most:
+        return 0.0
+    count = np.arange(least, most, dtype=float)
+    to_next = (group.people - count) * (both.selected - count)
+    to_next /= (count + 1) * (reference.people - both.selected + count + 1)
+    logs = np.concatenate([[0], np.cumsum(np.log(to_next))])
+    chances = np.exp(logs - logs.max())
+    no_likelier = logs <= logs[group.selected - least] + 1e-7
+    return float(chances[no_likelier].sum() / chances.sum())
 
 
 def allow_for_picking(p_value: float, groups: int) -> float:
@@ -132,6 +150,8 @@ def unknown_bounds(group: Tally, reference: Tally, unknown: Tally) -> tuple[floa
 
 def against_share(tally: Tally, share: float) -> AgainstShare:
     """Compare a count with a population share, as in Castaneda v. Partida."""
+    from scipy import stats
+
     expected = tally.people * share
     sd = math.sqrt(expected * (1 - share))
     return AgainstShare(

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from screenaudit.estimators.estimate import ALPHA, NotEstimable
-from screenaudit.estimators.rates import SMALL_EXPECTED_CELL, Tally
+from screenaudit.estimators.rates import SMALL_EXPECTED_CELL, Tally, Z
 
 SHARE_OF_CELLS_NEEDED = 0.8
 
@@ -71,7 +70,7 @@ def _rate_ratio(cells: NDArray[np.float64]) -> tuple[float, float | None, float 
     ratio = round(float(top / bottom), 12)
     if variance <= 0:
         return ratio, None, None
-    margin = math.exp(ndtri(1 - ALPHA / 2) * math.sqrt(variance))
+    margin = math.exp(Z * math.sqrt(variance))
     return ratio, ratio / margin, ratio * margin
 
 

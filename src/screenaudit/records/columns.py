@@ -44,10 +44,12 @@ _OBVIOUS = {
 def guess_columns(headers: Sequence[str]) -> dict[str, list[str]]:
     """For each field, the headers that obviously hold it. Several mean the user must choose."""
     guesses: dict[str, list[str]] = {}
+    plain = [(header, _words(header)) for header in headers]
     for field, patterns in _OBVIOUS.items():
         taken = {header for found in guesses.values() for header in found}
         for pattern in patterns:
-            if found := [h for h in headers if h not in taken and _matches(pattern, h)]:
+            whole = f"{_WHOSE}(?:{pattern})"
+            if found := [h for h, words in plain if h not in taken and re.fullmatch(whole, words)]:
                 guesses[field] = found
                 break
     return guesses
@@ -109,9 +111,9 @@ def flag(field: str) -> str:
     return "--" + field.replace("_", "-")
 
 
-def _matches(pattern: str, header: str) -> bool:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*\)", "", header))
-    return re.fullmatch(f"{_WHOSE}(?:{pattern})", key(spaced)) is not None
+def _words(header: str) -> str:
+    """Without any remark in brackets, and with camelCase taken apart."""
+    return key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*\)", "", header)))
 
 
 def _only_outcome(found: Sequence[tuple[str, str]], headers: Sequence[str]) -> tuple[str, str]:

@@ -15,7 +15,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from bs4 import UnicodeDammit
 
 from screenaudit.errors import InputError
 from screenaudit.records.columns import header_likeness
@@ -59,7 +58,10 @@ def _read_delimited(content: bytes, layout: Layout) -> Table:
         raise InputError(EMPTY)
     if content.startswith(b"%PDF"):
         raise InputError("The file is not a table. Export it as CSV, xlsx or parquet.")
-    content = (UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or "").encode()
+    if not content.isascii():
+        from bs4 import UnicodeDammit
+
+        content = (UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or "").encode()
     csv.field_size_limit(MAX_BYTES)
     # Lenient here, since quotes that are right for one separator are stray for the others.
     start = content[:1_000_000].decode(errors="ignore")
@@ -85,7 +87,7 @@ def _dialect(separator: str, *, strict: bool) -> type[csv.Dialect]:
 
 
 def _count_lines(content: bytes) -> int:
-    ends = content.count(b"\n")
+    ends = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
     if b"\r" in content:
         ends += content.count(b"\r") - content.count(b"\r\n")
     return ends + (not content.endswith((b"\n", b"\r")))
@@ -93,7 +95,7 @@ def _count_lines(content: bytes) -> int:
 
 def _parse_regular(content: bytes, separator: str, skip: int, width: int) -> pa.Table | None:
     """The fast way, for a file in which every line is one row of the full width."""
-    if f'{separator} "'.encode() in content:
+    if b'"' in content and f'{separator} "'.encode() in content:
         return None
     names = [str(place) for place in range(width)]
     try:

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
-from screenaudit.records.table import Column, Table, matching
+from screenaudit.records.table import Column, Table, as_mask, as_numpy, matching
 from screenaudit.records.text import quoted
 
 # Matched after spaces are removed.
@@ -37,8 +37,9 @@ def read_numbers(
     text = pc.utf8_rtrim(text, "%")
     mark = _decimal_mark(column, text, missing, decimal_mark, table.separator, whole=whole)
     text = pc.replace_substring(text, "," if mark == "." else ".", "")
-    text = pc.if_else(missing, "nan", pc.replace_substring(text, ",", "."))
-    values: NDArray[np.float64] = text.cast(pa.float64()).to_numpy()
+    text = pc.replace_substring(text, ",", ".").filter(as_mask(~missing))
+    values = np.full(len(missing), np.nan)
+    values[~missing] = as_numpy(text.cast(pa.float64()), np.float64)
     unfit = ~missing & ~(np.abs(values) < LARGEST)
     if whole:
         unfit |= ~missing & ((values < 0) | (values != np.floor(values)))

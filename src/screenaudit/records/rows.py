@@ -4,12 +4,13 @@ import re
 from collections.abc import Mapping
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from screenaudit.records.columns import OUTCOMES
 from screenaudit.records.numbers import MISSING
-from screenaudit.records.table import Table, matching
+from screenaudit.records.table import Table, as_mask, as_numpy, matching
 
 _SPACE = r"[\s\pZ\pC]*"
 _TOTAL = r"\W*(?:(?:grand|sub)\W?)?totals?(?: (?:applicants|rows|count|records))?[\W\d]*|.* total"
@@ -51,16 +52,26 @@ def find_repeats(
 ) -> NDArray[np.bool_]:
     """Every row of a person within one job or list but the one of highest merit."""
     names = pc.utf8_lower(pc.utf8_trim_whitespace(table.text(header)))
-    encoded = pc.dictionary_encode(names).combine_chunks()
+    rows = np.flatnonzero(suspects := _share_a_start(names))
     repeats = np.zeros(len(names), bool)
-    if len(encoded.dictionary) == len(names):
+    if not rows.size:
         return repeats
-    codes = encoded.indices.to_numpy()
-    person = within * len(encoded.dictionary) + codes
-    order = np.lexsort((-merit, person))
-    repeats[order[1:]] = person[order[1:]] == person[order[:-1]]
-    repeats &= ~matching(encoded.dictionary, MISSING)[codes]
+    encoded = pc.dictionary_encode(names.filter(as_mask(suspects))).combine_chunks()
+    codes = as_numpy(encoded.indices, np.int32)
+    person = within[rows] * len(encoded.dictionary) + codes
+    order = np.lexsort((-merit[rows], person))
+    repeats[rows[order[1:]]] = person[order[1:]] == person[order[:-1]]
+    repeats[rows] &= ~matching(encoded.dictionary, MISSING)[codes]
     return repeats
+
+
+def _share_a_start(names: pa.ChunkedArray) -> NDArray[np.bool_]:
+    """A quick sieve, by the first 16 bytes, that spares comparing a million distinct IDs."""
+    starts = pc.binary_slice(pc.ascii_rpad(names, 16).cast(pa.binary()), 0, 16).cast(pa.binary(16))
+    halves = as_numpy(starts, np.uint64)
+    hashes = halves[::2] * np.uint64(0x9E3779B97F4A7C15) + halves[1::2]
+    ordered = np.sort(hashes)
+    return np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]])
 
 
 def _literal(text: str) -> str:

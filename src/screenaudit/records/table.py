@@ -39,7 +39,7 @@ class Table:
         return Column(
             header=header,
             values=encoded.dictionary,
-            codes=encoded.indices.to_numpy(),
+            codes=as_numpy(encoded.indices, np.int32),
             row_numbers=self.row_numbers,
         )
 
@@ -49,10 +49,28 @@ class Table:
     def where(self, kept: NDArray[np.bool_]) -> Self:
         if kept.all():
             return self
-        return replace(self, cells=self.cells.filter(kept), row_numbers=self.row_numbers[kept])
+        return replace(
+            self, cells=self.cells.filter(as_mask(kept)), row_numbers=self.row_numbers[kept]
+        )
 
 
 def matching(text: Any, pattern: str) -> NDArray[np.bool_]:
     """Which strings of an Arrow array match the pattern from end to end, in any letter case."""
     found = pc.match_substring_regex(text, f"^(?:{pattern})$", ignore_case=True)
-    return np.array(found.to_numpy(zero_copy_only=False), dtype=bool)
+    return as_numpy(found.cast(pa.uint8()), np.uint8).astype(bool)
+
+
+# Arrow's own conversions import pandas, which takes as long as reading a million rows.
+def as_numpy(values: Any, kind: type[np.generic]) -> NDArray[Any]:
+    """The values of a fixed-width Arrow array that has no nulls."""
+    if not len(values):
+        return np.zeros(0, kind)
+    array = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
+    width = array.type.bit_width // 8
+    stored = array.buffers()[1].slice(array.offset * width, len(array) * width)
+    return np.frombuffer(stored, kind)
+
+
+def as_mask(marked: NDArray[np.bool_]) -> pa.Array:
+    bits = pa.py_buffer(np.packbits(marked, bitorder="little"))
+    return pa.Array.from_buffers(pa.bool_(), len(marked), [None, bits])

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from scipy.special import ndtr
-
 from screenaudit.audit.recorded.counts import Counts
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.estimators import rates
@@ -91,19 +89,15 @@ def pair_measures(counts: Counts, heading: Heading, options: RecordsOptions) -> 
     compared, limit = compared_groups(counts, options), options.limits.impact_ratio
     top = top_group(compared)
     for group, tally in compared.items():
-        betters = {
-            other: rates.pooled_z(tally, rival)
+        betters = [
+            other
             for other, rival in compared.items()
-            if other != top and rival.selected and float(tally.rate / rival.rate) < limit
-        }
-        if not betters:
-            continue
-        # The surest by z can be another tiny group, which the exact test then rejects.
-        found = [
-            _comparison(counts, group, other, len(compared))
-            for other, z in betters.items()
-            if 2 * ndtr(z) < ALPHA
+            if other != top
+            and rival.selected
+            and float(tally.rate / rival.rate) < limit
+            and rates.pooled_z(tally, rival) < -rates.Z
         ]
+        found = [_comparison(counts, group, other, len(compared)) for other in betters]
         fields = min(found, key=lambda each: each["p_value"], default=None)
         if fields and fields["p_value"] < ALPHA:
             fields["details"] |= heading.details
@@ -161,7 +155,7 @@ def _comparison(counts: Counts, group: str, reference: str, rivals: int) -> dict
     }
     if counts.by_list is not None:
         # The z test allows for the lists, and Fisher's for small counts: both must agree.
-        p_value = max(p_value, float(2 * ndtr(-abs(z))))
+        p_value = max(p_value, math.erfc(abs(z) / math.sqrt(2)))
     return interval(rates.ratio(ours, theirs, design_effect)) | {
         "reference": reference,
         "p_value": rates.allow_for_picking(p_value, rivals),
