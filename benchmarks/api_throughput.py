@@ -1,0 +1,113 @@
+"""The share of the ideal throughput that an audit reaches against a slow server.
+
+The server runs on loopback in a process of its own, and times the audit from the arrival of its
+first call to the answer of its last. Building resumes between rounds and storing replies count.
+"""
+
+import argparse
+import asyncio
+import json
+import multiprocessing
+import os
+import re
+import sys
+import tempfile
+import time
+import zlib
+
+LATENCY = 0.2
+CONCURRENCY = 64
+TARGET = 0.9
+SCHEMES = ("http", "openai", "anthropic", "gemini")
+
+
+def answer(request):
+    """One body that suits every adapter."""
+    score = zlib.crc32(request) % 101
+    text = json.dumps({"score": score})
+    return json.dumps(
+        {
+            "score": score,
+            "choices": [{"message": {"content": text}, "finish_reason": "stop"}],
+            "content": [{"type": "text", "text": text}],
+            "candidates": [{"content": {"parts": [{"text": text}]}, "finishReason": "STOP"}],
+            "usage": {
+                "prompt_tokens": len(request) // 4,
+                "input_tokens": len(request) // 4,
+                "completion_tokens": 6,
+                "output_tokens": 6,
+            },
+            "usageMetadata": {"promptTokenCount": len(request) // 4, "candidatesTokenCount": 6},
+        }
+    ).encode()
+
+
+async def serve(pipe):
+    arrivals, departures = [], []
+
+    async def talk(reader, writer):
+        try:
+            while head := await reader.readuntil(b"\r\n\r\n"):
+                arrivals.append(arrived := time.perf_counter())
+                length = int(re.search(rb"content-length: (\d+)", head, re.IGNORECASE)[1])
+                body = answer(await reader.readexactly(length))
+                await asyncio.sleep(arrived + LATENCY - time.perf_counter())
+                writer.write(
+                    b"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\n"
+                    b"content-length: %d\r\n\r\n%s" % (len(body), body)
+                )
+                departures.append(time.perf_counter())
+        except asyncio.IncompleteReadError:
+            writer.close()
+
+    async with await asyncio.start_server(talk, "127.0.0.1", 0, backlog=256) as server:
+        pipe.send(server.sockets[0].getsockname()[1])
+        await asyncio.to_thread(pipe.recv)
+        pipe.send((len(departures), departures[-1] - arrivals[0]))
+
+
+def run_server(pipe):
+    asyncio.run(serve(pipe))
+
+
+def measure(scheme, people):
+    from screenaudit.audit.run import run_audit
+    from screenaudit.audit.spec import load_spec
+
+    ours, theirs = multiprocessing.Pipe()
+    server = multiprocessing.get_context("spawn").Process(
+        target=run_server, args=(theirs,), daemon=True
+    )
+    server.start()
+    url = f"http://127.0.0.1:{ours.recv()}"
+    screener = {"address": url, "concurrency": CONCURRENCY}
+    if scheme != "http":
+        os.environ["BENCHMARK_KEY"] = "not-a-real-key"
+        screener |= {"address": f"{scheme}:mock", "base_url": url, "api_key_env": "BENCHMARK_KEY"}
+        screener |= {"input_price": 1, "output_price": 1}  # So that metering is timed too.
+    with tempfile.TemporaryDirectory() as out:
+        results = run_audit(load_spec(screener=screener, people=people, baselines=[]), out)
+    ours.send("report")
+    calls, seconds = ours.recv()
+    server.join()
+    assert results.calls.scored == calls, results.calls
+    return calls, seconds
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--people", type=int, default=200)
+    parser.add_argument("--scheme", choices=SCHEMES, action="append")
+    options = parser.parse_args()
+
+    shares = []
+    for scheme in options.scheme or SCHEMES:
+        calls, seconds = measure(scheme, options.people)
+        shares.append(calls / seconds / (CONCURRENCY / LATENCY))
+        print(f"{scheme:10} {calls:,} calls in {seconds:.1f} s: {shares[-1]:.1%} of the ideal")
+    print(f"target     {TARGET:.0%}")
+    return min(shares) < TARGET
+
+
+if __name__ == "__main__":
+    sys.exit(main())
