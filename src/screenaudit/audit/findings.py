@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from screenaudit.audit.patterns import pattern_findings
-from screenaudit.audit.wording import gap, is_worse, listed, people, sentence
 from screenaudit.estimators.verdicts import is_material
 from screenaudit.probes.registry import PROBES
 from screenaudit.results.model import Finding, Measure
+from screenaudit.results.wording import gap, is_worse, listed, people, sentence
 
 LEVELS = ("flagged", "blocker", "note")
 NAMED_AT_MOST = 4

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from screenaudit.audit.wording import gap, is_worse, listed, people, sentence
 from screenaudit.estimators.verdicts import is_material, within_tolerance
 from screenaudit.results.model import Finding, Measure, Pattern
+from screenaudit.results.wording import gap, is_worse, listed, people, sentence
 
 PATH_WORDS = {"direct": "the direct path", "business": "qualifications", "redlining": "proxies"}
 CARRIER = "redlining_"

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from screenaudit.audit.wording import figure, people
 from screenaudit.estimators.observational.affected import most_affected
 from screenaudit.estimators.observational.sample import Column, Floats
 from screenaudit.results.model import Finding, Measure
+from screenaudit.results.wording import figure, people
 
 PROBE = "affected"
 

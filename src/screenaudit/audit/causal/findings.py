@@ -5,9 +5,9 @@ from typing import Literal
 
 from screenaudit.audit.causal.affected import affected_findings
 from screenaudit.audit.patterns import pattern_findings
-from screenaudit.audit.wording import gap, is_worse, listed, people, sentence
 from screenaudit.estimators.verdicts import within_tolerance
 from screenaudit.results.model import Finding, Measure
+from screenaudit.results.wording import gap, is_worse, listed, people, sentence
 
 LEVELS = ("flagged", "blocker", "note")
 
