@@ -29,7 +29,7 @@ def test_page_one_says_for_whom_how_large_how_sure_and_what_next():
     page = page_one(screener_audit(declaration="The penalty was planted."))
     for expected in [
         "Flagged",
-        f"Worse off: {BLACK}.",
+        f"Worse off: {BLACK} applicants.",
         "1.90 points lower than for White",
         "−2.10 to −1.70",
         "Advice 1",
@@ -50,8 +50,9 @@ def test_a_clear_audit_still_states_adverse_impact_through_qualifications():
     results = screener_audit(penalty=0, adverse_impact=True)
     ratios = [m.model_copy(update={"role": "aside"}) for m in records_audit().measures[:4]]
     page = page_one(results.model_copy(update={"measures": results.measures + ratios}))
+    assert "But there is adverse impact" in page
     assert "Adverse impact through qualifications? Yes." in page
-    assert "0.50 for Female against Male" in page
+    assert "0.50 for women against men" in page
 
 
 def test_a_higher_score_is_called_worse_where_lower_is_better():
@@ -61,8 +62,8 @@ def test_a_higher_score_is_called_worse_where_lower_is_better():
         for m in results.measures
     ]
     text = report(results.model_copy(update={"measures": flipped}))
-    assert f"Worse off: {BLACK}." in text
-    assert "1.95 points higher than for White, which is worse" in text
+    assert f"Worse off: {BLACK} applicants." in text
+    assert "1.90 points higher than for White applicants, which is worse" in text
     assert "a lower score is better" in text
 
 
@@ -100,7 +101,7 @@ def test_users_text_stays_text_in_pages_and_charts():
         declaration=HOSTILE,
         findings=[finding(1, title=HOSTILE, text=HOSTILE, advice=HOSTILE)],
     )
-    named = Measure(probe="cues", measure="gap", group=HOSTILE[8:], value=1, low=0, high=2, n=5)
+    named = Measure(probe="slant", measure="gap", group=HOSTILE[8:], value=1, low=0, high=2, n=5)
     plain = named.model_copy(update={"group": "$x^2$ and $y$"})
     html = report_html(results.model_copy(update={"measures": [named, plain]})).html
     assert "<script" not in html
@@ -137,3 +138,11 @@ def test_the_summary_says_when_it_is_a_self_assessment_or_rests_on_test_data():
     assert "self-assessment" not in audited
     assert "rests on test data" in audited
     assert "The tool is new." in audited
+
+
+def test_ratios_below_four_fifths_that_may_be_chance_are_not_called_absent():
+    results = screener_audit(penalty=0, adverse_impact=False)
+    unsettled = {"role": "aside", "verdict": "inconclusive"}
+    ratios = [m.model_copy(update=unsettled) for m in records_audit().measures[:4]]
+    page = page_one(results.model_copy(update={"measures": results.measures + ratios}))
+    assert "Not settled: 1 impact ratio is below four-fifths" in page

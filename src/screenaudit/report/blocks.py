@@ -42,9 +42,12 @@ class Table:
     text_columns: int = 1  # How many leading columns are words. The rest align right.
 
     @property
-    def footnotes(self) -> dict[str, int]:
+    def footnotes(self) -> dict[str, str]:
+        """Each note's mark. They are letters, since a raised digit would read as a power."""
         notes = dict.fromkeys(c.footnote for row in self.rows for c in row.cells if c.footnote)
-        return {note: place for place, note in enumerate(notes, 1)}
+        return {
+            note: chr(ord("a") + place % 26) * (1 + place // 26) for place, note in enumerate(notes)
+        }
 
     @property
     def shows(self) -> list[Measure]:

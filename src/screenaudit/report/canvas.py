@@ -115,7 +115,7 @@ class Canvas:
         )
         fill = mark.colour if mark.filled else WHITE
         point = PathPatch(outline, edgecolor=mark.colour, facecolor=fill, linewidth=0.9)
-        point.set_transform(self._points)
+        point.set(transform=self._points, zorder=3)
         self._figure.add_artist(point)
 
     def svg(self) -> str:

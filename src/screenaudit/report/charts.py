@@ -7,7 +7,7 @@ from itertools import groupby
 from screenaudit.report import canvas as paint
 from screenaudit.report.blocks import Chart
 from screenaudit.report.canvas import WIDTH, Axis, Canvas, Mark
-from screenaudit.report.numbers import RATIO, Unit, interval_text, plain, value_text
+from screenaudit.report.numbers import RATIO, Unit, plain, value_text, varying_interval_text
 from screenaudit.report.tables import Label
 from screenaudit.report.words import attribute_heading, clipped, group_name
 from screenaudit.results.model import Measure, Verdict
@@ -91,7 +91,7 @@ def waterfall(
     starts = [0.0, *(sum(values[1:place]) for place in range(1, len(steps)))]
     ends = [start + value for start, value in zip(starts, values, strict=True)]
     axis = Axis.covering([*starts, *ends], LABELS, WIDTH - 96)
-    pitch = 25
+    pitch = 24
     bottom = pitch * len(steps) + 2
     canvas = Canvas(bottom + 16)
     _draw_scale(canvas, axis, unit, 0, bottom)
@@ -109,7 +109,7 @@ def waterfall(
         figure = "  ".join(filter(None, [measure.verdict, value_text(measure, unit)]))
         ink = paint.RUST if flagged else paint.INK
         canvas.text(WIDTH, y - 5, figure, align="right", bold=True, size=8.5, colour=ink)
-        interval = interval_text(measure, unit)
+        interval = varying_interval_text(measure, unit)
         canvas.text(WIDTH, y + 5.5, interval, align="right", colour=paint.MUTED, size=7.5)
     canvas.line([axis(ends[0])] * 2, [pitch / 2 + 8, bottom - pitch / 2], paint.INK, dashes=(2, 3))
     return Chart(title, canvas.svg(), note)
@@ -165,6 +165,11 @@ def _extent(panel: Panel) -> list[float]:
     return [*figures, _origin(panel.unit)]
 
 
+def _has_band(measure: Measure) -> bool:
+    limits = measure.tolerance_low, measure.tolerance_high
+    return measure.role is not None and limits != (None, None)
+
+
 def _origin(unit: Unit) -> float:
     return 1 if unit == RATIO else 0
 
@@ -195,7 +200,7 @@ def _draw_panel(
     bands = [
         (at(m.tolerance_low, axis.start), at(m.tolerance_high, axis.end), y - ROW / 2, y + ROW / 2)
         for y, m in placed
-        if (m.tolerance_low, m.tolerance_high) != (None, None)
+        if _has_band(m)
     ]
     if len({band[:2] for band in bands}) == 1:
         bands = [(*bands[0][:2], 14, bottom + 2)]
@@ -215,7 +220,8 @@ def _draw_panel(
 def _draw_scale(canvas: Canvas, axis: Axis, unit: Unit, top: float, bottom: float) -> None:
     canvas.line([axis.start, axis.end], [bottom, bottom], paint.MUTED)
     canvas.line([axis(_origin(unit))] * 2, [top, bottom], paint.MUTED)
-    for tick in axis.ticks(round((axis.end - axis.start) / 28)):
+    letters = max(len(_tick(tick, unit)) for tick in axis.ticks())
+    for tick in axis.ticks(max(2, int((axis.end - axis.start) / (14 + 4.5 * letters)))):
         canvas.line([axis(tick)] * 2, [bottom, bottom + 2.5], paint.MUTED)
         canvas.text(
             axis(tick), bottom + 8, _tick(tick, unit), align="center", colour=paint.MUTED, size=7
@@ -235,6 +241,6 @@ def _draw_key(canvas: Canvas, measures: Sequence[Measure], y: float) -> None:
             canvas.mark(x + 3, y, mark)
             canvas.text(x + 10, y, name, colour=paint.MUTED, size=7.5)
             x += 22 + 3.4 * len(name)
-    if any((m.tolerance_low, m.tolerance_high) != (None, None) for m in measures):
+    if any(map(_has_band, measures)):
         canvas.box(x, x + 12, y - 4, y + 4, paint.BAND)
         canvas.text(x + 16, y, "within tolerance", colour=paint.MUTED, size=7.5)

@@ -49,8 +49,9 @@ def _changed_words(first: str, second: str) -> tuple[list[Span], list[Span]]:
     right: list[Span] = []
     for change, *ends in SequenceMatcher(None, old, new).get_opcodes():
         kind: Literal["same", "changed"] = "same" if change == "equal" else "changed"
-        left.append((kind, "".join(old[ends[0] : ends[1]])))
-        right.append((kind, "".join(new[ends[2] : ends[3]])))
+        for spans, words in ((left, old[ends[0] : ends[1]]), (right, new[ends[2] : ends[3]])):
+            text = "".join(words)
+            spans += [(kind, text.rstrip()), ("same", text[len(text.rstrip()) :])]
     return left, right
 
 

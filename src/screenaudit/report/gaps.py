@@ -17,6 +17,7 @@ from screenaudit.report.numbers import (
 from screenaudit.report.select import audited_subject, job_title
 from screenaudit.report.words import measure_name
 from screenaudit.results.model import Measure, Results
+from screenaudit.results.wording import people
 
 CAUSES = {
     "direct": "When the resume stated the group",
@@ -46,9 +47,14 @@ def is_ranker(results: Results) -> bool:
     return subject is not None and subject.kind == "ranker"
 
 
+def lower_is_better(results: Results) -> bool:
+    scored = results.recorded or audited_subject(results)
+    return scored is not None and scored.lower_is_better
+
+
 def ratio_phrase(results: Results, ratio: Measure) -> str:
-    job = _in_job(results, ratio)
-    return f"{value_text(ratio, RATIO)} for {ratio.group} against {ratio.reference}{job}"
+    who = f"{people(ratio.group)} against {people(ratio.reference)}"
+    return f"{value_text(ratio, RATIO)} for {who}{_in_job(results, ratio)}"
 
 
 def gap_sentence(results: Results, measure: Measure) -> str:
@@ -78,8 +84,8 @@ def _ratio_sentence(results: Results, ratio: Measure) -> str:
     if ratio.cutoff is not None and not ratio.details.get("main"):
         stage += f" at a cutoff of {plain(ratio.cutoff)}"
     return (
-        f"The rate for {ratio.group}{_in_job(results, ratio)}{stage} was "
-        f"{value_text(ratio, RATIO)} times the rate for {ratio.reference}{counts}."
+        f"The rate for {people(ratio.group)}{_in_job(results, ratio)}{stage} was "
+        f"{value_text(ratio, RATIO)} times the rate for {people(ratio.reference)}{counts}."
     )
 
 
@@ -88,14 +94,14 @@ def _path_sentence(results: Results, measure: Measure, unit: Unit) -> str:
     if results.source == "records" and measure.measure != "redlining":
         cause = "Beyond what the supplied qualifications explain"
     side = "lower" if (measure.value or 0) < 0 else "higher"
-    who = f"{measure.group}{_in_job(results, measure)}"
+    who = f"{people(measure.group)}{_in_job(results, measure)}"
     size = size_text(measure, unit)
     if measure.scale == "pass":
         rate = detail(measure, "reference_rate")
         base = "" if rate is None else f", whose rate is {number(rate, PERCENT)}"
         return (
             f"{cause}, the pass rate for {who} was {size} percentage points {side} "
-            f"than for {measure.reference}{base}."
+            f"than for {people(measure.reference)}{base}."
         )
     meaning = ""
     if measure.standardised is not None:
@@ -103,7 +109,7 @@ def _path_sentence(results: Results, measure: Measure, unit: Unit) -> str:
         deviations = number(abs(measure.standardised), Unit(2), [results.limits.score_sd])
         meaning = f", which is {better} by {deviations} standard deviations"
     what, points = ("ranks, scaled 0 to 1,", "") if is_ranker(results) else ("scores", " points")
-    gap = f"{size}{points} {side} than for {measure.reference}"
+    gap = f"{size}{points} {side} than for {people(measure.reference)}"
     return f"{cause}, {what} for {who} were {gap}{meaning}."
 
 

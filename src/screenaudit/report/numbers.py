@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 
 from screenaudit.results.model import Measure
 
@@ -54,14 +55,20 @@ def number(value: float, unit: Unit, limits: Iterable[float | None] = ()) -> str
     edges = [0.0, *(limit * unit.factor for limit in limits if limit is not None)]
     if unit in (PERCENT, RATIO):
         edges.append(unit.factor)  # 99.97% is not everyone, and 0.999 is not the top group.
+    sides = {
+        edge: _side(scaled, edge)
+        for edge in edges
+        # A figure that sits on a limit such as 1/24 is rounded just as the limit is.
+        if _side(scaled, edge) or not _side(_rounded(edge, unit.places + 4), edge)
+    }
     for places in range(unit.places, unit.places + EXTRA_PLACES):
-        rounded = round(scaled, places)
+        rounded = _rounded(scaled, places)
         if all(
-            _side(rounded, edge) == _side(rounded, round(edge, places)) == _side(scaled, edge)
-            for edge in edges
+            _side(rounded, edge) == _side(rounded, _rounded(edge, places)) == side
+            for edge, side in sides.items()
         ):
             break
-    return _typeset(f"{scaled:+,.{places}f}", unit)
+    return _typeset(f"{rounded:+,.{places}f}", unit)
 
 
 def value_text(measure: Measure, unit: Unit) -> str:
@@ -80,6 +87,11 @@ def interval_text(measure: Measure, unit: Unit) -> str:
         return ""
     ends = sorted((measure.low, measure.high), reverse=unit.factor < 0)
     return " to ".join(number(end, unit, _limits(measure)) for end in ends)
+
+
+def varying_interval_text(measure: Measure, unit: Unit) -> str:
+    """The interval, or nothing where it is the value itself."""
+    return "" if measure.low == measure.value == measure.high else interval_text(measure, unit)
 
 
 def tolerance_text(measures: Sequence[Measure], unit: Unit) -> str:
@@ -128,6 +140,12 @@ def _limits(measure: Measure) -> tuple[float | None, float | None]:
 
 def _places(size: float, digits: int) -> int:
     return min(6, max(0, digits - 1 - math.floor(math.log10(size))))
+
+
+def _rounded(value: float, places: int) -> float:
+    """Halves round away from zero, as they do by hand and in a spreadsheet."""
+    shifted = Decimal(f"{value:.15g}").scaleb(places)
+    return float(shifted.to_integral_value(ROUND_HALF_UP).scaleb(-places))
 
 
 def _side(value: float, edge: float) -> int:

@@ -1,9 +1,11 @@
 """Page one: short answers, each cut to a length that keeps them all on the page."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from screenaudit.groups import RACES, SEXES, intersection
 from screenaudit.report.blocks import Chart
 from screenaudit.report.gaps import gap_sentence, is_worse, ratio_phrase
 from screenaudit.report.numbers import count, counted, interval_text, unit_of
@@ -18,12 +20,13 @@ from screenaudit.report.select import (
 )
 from screenaudit.report.words import ATTRIBUTE_NAMES, clipped, listed
 from screenaudit.results.model import Finding, Measure, Results, Verdict
+from screenaudit.results.wording import people
 
 LEVELS = {"flagged": "flagged", "inconclusive": "blocker", "clear": "note"}
 LEADING_FINDINGS = 3
-ANSWERS_HEIGHT = 440  # Points of the page that its fixed parts leave.
-LINE_LETTERS = 88
-CHART_HEIGHT = 125
+ANSWERS_HEIGHT = 470  # Points of the page that its fixed parts leave.
+LINE_LETTERS = 90
+CHART_HEIGHT = 136
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +55,11 @@ def overview(results: Results) -> Overview:
         _for_whom(results, judged),
         _what_was_found(results, findings),
         Answer("How large?", _how_large(results, leading)),
-        Answer("How sure?", _how_sure(results, judged, leading)),
+        Answer("How sure?", _how_sure(judged, leading)),
         _adverse_impact(results),
         Answer("What next?", _what_next(results, findings)),
         Answer("What is not covered?", _not_covered(results)),
+        _warning(results),
     ]
     answers = [answer for answer in answers if answer.lines]
     room = _room_left(results, answers)
@@ -77,12 +81,14 @@ def overview(results: Results) -> Overview:
 def _room_left(results: Results, answers: Sequence[Answer]) -> float:
     """A cautious estimate, in points, of the page that the text leaves empty."""
     lines = sum(
-        max(2, sum(math.ceil(len(line) / LINE_LETTERS) for line in answer.lines))
+        len(textwrap.wrap(f"{line} {answer.more}", LINE_LETTERS))
         for answer in answers
+        for line in answer.lines
     )
-    declared = min(len(results.declaration or ""), 380)
+    declared = min(len(results.declaration or ""), 400)
     declaration = 18 + 12 * math.ceil(declared / 115) if declared else 0
-    return ANSWERS_HEIGHT - 13 * lines - 12 * len(answers) - declaration
+    heading = 14 * (len(results.title) > 40) + 14 * (len(" · ".join(_facts(results))) > 90)
+    return ANSWERS_HEIGHT - heading - 12.7 * lines - 11 * len(answers) - declaration
 
 
 def _chart(results: Results, leading: Measure | None) -> Chart | None:
@@ -107,6 +113,8 @@ def _facts(results: Results) -> list[str]:
 def _headline(results: Results) -> str:
     if results.verdict == "inconclusive":
         return "Not settled. The evidence neither shows a problem nor rules one out."
+    if results.verdict == "clear" and results.adverse_impact:
+        return "Not at equal qualifications. But there is adverse impact through qualifications."
     if results.verdict == "clear":
         return "None was found. The gaps that decide the audit lie within its limits."
     return "Yes. At least one gap is beyond its limit and too consistent to put down to chance."
@@ -138,7 +146,7 @@ def _prominence(measure: Measure) -> tuple[bool, bool, bool, float]:
     flagged = measure.verdict == "flagged"
     main = measure.measure == "ratio" and bool(measure.details.get("main"))
     single_path = flagged and measure.measure in ("redlining", "direct")
-    return flagged and main, measure.scale == "score", single_path, _severity(measure)
+    return flagged and main, flagged and measure.scale == "score", single_path, _severity(measure)
 
 
 def _severity(measure: Measure) -> float:
@@ -147,7 +155,7 @@ def _severity(measure: Measure) -> float:
     if measure.measure.endswith("ratio"):
         return (1 - value) / (1 - (measure.tolerance_low or 0) or 1)
     limit = measure.tolerance_low if value < 0 else measure.tolerance_high
-    return abs(value / limit) if limit else 0
+    return abs(value / limit) if limit else math.inf if value else 0
 
 
 def _for_whom(results: Results, judged: Sequence[Measure]) -> Answer:
@@ -155,7 +163,7 @@ def _for_whom(results: Results, judged: Sequence[Measure]) -> Answer:
     sides = grouped((measure for measure in flagged if measure.group), is_worse)
     openings = {True: "Worse off", False: "Better off than the reference group", None: "Affected"}
     lines = [
-        f"{opening}: {listed((measure.group or '' for measure in sides[side]), most=4)}."
+        f"{opening}: {listed(map(people, _widest_groups(sides[side])), most=4)}."
         for side, opening in openings.items()
         if side in sides
     ]
@@ -163,6 +171,15 @@ def _for_whom(results: Results, judged: Sequence[Measure]) -> Answer:
     if jobs and len(results.jobs) != 1:
         lines.append(f"Jobs: {listed(jobs, most=3)}.")
     return Answer("For whom?", [clipped(" ".join(lines), 290)] if lines else [])
+
+
+def _widest_groups(measures: Sequence[Measure]) -> list[str]:
+    """The measures' groups, less each intersection whose race or sex is among them."""
+    groups = [measure.group or "" for measure in measures]
+    covered = {
+        intersection(race, sex) for race in RACES for sex in SEXES if {race, sex} & set(groups)
+    }
+    return [group for group in groups if group not in covered]
 
 
 def _what_was_found(results: Results, findings: Sequence[Finding]) -> Answer:
@@ -183,31 +200,24 @@ def _how_large(results: Results, leading: Measure | None) -> list[str]:
     if leading.verdict == "flagged":
         return [clipped(gap_sentence(results, leading), 380)]
     if not _severity(leading):
-        return ["No judged gap was measured: the groups compared came out the same."]
-    return [clipped(f"The widest gap, which is not flagged. {gap_sentence(results, leading)}", 380)]
+        return ["No deciding test measured any gap against a group."]
+    return [clipped(f"The widest gap is not flagged. {gap_sentence(results, leading)}", 380)]
 
 
-def _how_sure(results: Results, judged: Sequence[Measure], leading: Measure | None) -> list[str]:
-    if not judged:
-        return ["No measure could be judged."]
-    tally = listed(
-        f"{len(found):,} {verdict}"
-        for verdict in ("flagged", "inconclusive", "clear")
-        if (found := where(judged, verdict=verdict))
-    )
-    sentences = [f"Of {counted(len(judged), 'judged measure')}: {tally}."]
-    if leading is not None and leading.verdict == "flagged":
-        sentences.insert(0, "The gap stays significant after allowing for the number of tests.")
+def _how_sure(judged: Sequence[Measure], leading: Measure | None) -> list[str]:
+    sentences = []
     if leading is not None and leading.low is not None and _severity(leading):
         interval = interval_text(leading, unit_of([leading]))
         sample = f"from a sample of {count(leading.n)}"
-        sentences.insert(0, f"The 95% interval of that figure is {interval}, {sample}.")
-    needed = [measure.people_needed or 0 for measure in where(judged, role="decides")]
-    if results.verdict == "inconclusive" and any(needed):
-        sentences.append(
-            f"Settling a measure could take up to about {count(max(needed))} more people."
-        )
-    return [" ".join(sentences)]
+        sentences.append(f"The 95% interval of that figure is {interval}, {sample}.")
+    if leading is not None and leading.verdict == "flagged":
+        sentences.append("It stays significant after allowing for the number of tests.")
+    elif awaited := where(judged, role=("decides", "gates")):
+        clear = len(where(awaited, verdict="clear"))
+        verb = "is" if clear == 1 else "are"
+        tests = counted(len(awaited), "deciding test")
+        sentences.append(f"Of {tests}, {clear:,} {verb} clear.")
+    return [" ".join(sentences) or "No measure could be judged."]
 
 
 def _adverse_impact(results: Results) -> Answer:
@@ -228,11 +238,12 @@ def _adverse_impact(results: Results) -> Answer:
             f"Yes. With each group’s real mix of qualifications, {_below(results, below)}. "
             f"The employer must be able to justify {what} adverse impact through qualifications."
         )
+    elif below:
+        text = f"Not settled: {_below(results, below)}. Chance cannot be ruled out."
     else:
-        unsettled = len(where(ratios, verdict="inconclusive"))
-        text = f"None shown: {_below(results, below)}."
-        if unsettled:
-            text += f" The evidence leaves {counted(unsettled, 'ratio')} unsettled."
+        text = "No impact ratio is below four-fifths."
+        if unsettled := len(where(ratios, verdict="inconclusive")):
+            text += f" For {counted(unsettled, 'ratio')}, the evidence is too thin to be sure."
     question = "through qualifications" if results.verdict == "clear" else "overall"
     return Answer(f"Adverse impact {question}?", [text])
 
@@ -249,7 +260,12 @@ def _below(results: Results, ratios: Sequence[Measure]) -> str:
 
 def _what_next(results: Results, findings: Sequence[Finding]) -> list[str]:
     pressing = [finding for finding in findings if finding.level == LEVELS[results.verdict]]
-    advice = list(dict.fromkeys(finding.advice for finding in pressing if finding.advice))
+    first_of_probe = {f.probe: f.advice for f in reversed(pressing) if f.advice}
+    advice = list(
+        dict.fromkeys(
+            f.advice for f in pressing if f.advice and f.advice in first_of_probe.values()
+        )
+    )
     if results.verdict == "clear":
         keep = "Keep this report with its evidence. Audit again after any change, and yearly."
         return [*(clipped(step, 300) for step in advice[:1]), keep]
@@ -265,12 +281,18 @@ def _not_covered(results: Results) -> list[str]:
     ]
     lines = []
     if results.left_out:
-        lines.append(clipped(f"Left out: {_sentences(results.left_out)}", 190))
+        lines.append(clipped(f"Limited scope. {_sentences(results.left_out)}", 230))
     if untestable and results.source == "screener":
-        lines.append(clipped(f"Redlining was not testable for {listed(untestable, most=3)}.", 190))
-    if results.not_tested:
-        lines.append(clipped(f"Not tested: {_sentences(results.not_tested)}", 190))
+        lines.append(f"Redlining was not testable for {listed(map(people, untestable), most=2)}.")
+    others = [item for item in results.not_tested if not any(g in item for g in untestable)]
+    if others:
+        lines.append(clipped(f"Not tested: {_sentences(others)}", 260))
     return [" ".join(lines)] if lines else []
+
+
+def _warning(results: Results) -> Answer:
+    more = f"All {len(results.warnings):,} warnings" if len(results.warnings) > 1 else ""
+    return Answer("Take care", [clipped(warning, 230) for warning in results.warnings[:1]], more)
 
 
 def _sentences(items: Sequence[str]) -> str:

@@ -41,7 +41,14 @@ def audited_findings(results: Results) -> list[Finding]:
 
 
 def examples_of(results: Results, probe: str) -> list[Example]:
-    return [example for example in results.examples if example.probe == probe]
+    """A probe's examples, each titled with its job where the audit has several."""
+    return [
+        example.model_copy(update={"title": f"{job_title(results, example.job)}. {example.title}"})
+        if example.job and len(results.jobs) > 1
+        else example
+        for example in results.examples
+        if example.probe == probe
+    ]
 
 
 def job_title(results: Results, job: str | None) -> str:

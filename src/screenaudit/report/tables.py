@@ -11,6 +11,7 @@ from screenaudit.report.numbers import (
     tolerance_text,
     unit_of,
     value_text,
+    varying_interval_text,
 )
 from screenaudit.report.select import first, grouped
 from screenaudit.report.words import attribute_heading, group_name, measure_name
@@ -25,15 +26,14 @@ def figure_cell(measure: Measure | None, unit: Unit) -> Cell:
         return Cell()
     if measure.value is None and measure.verdict:
         return Cell("", value_text(measure, unit), measure.verdict, measure.reason, [measure])
-    exact = measure.low == measure.value == measure.high
-    under = "" if exact else interval_text(measure, unit)
-    return Cell(value_text(measure, unit), under, measure.verdict, measure.reason, [measure])
+    under = varying_interval_text(measure, unit)
+    return Cell(value_text(measure, unit), under, measure.verdict, _reason(measure), [measure])
 
 
 def value_cell(measure: Measure | None, unit: Unit) -> Cell:
     if measure is None:
         return Cell()
-    return Cell(value_text(measure, unit), footnote=measure.reason, shows=[measure])
+    return Cell(value_text(measure, unit), footnote=_reason(measure), shows=[measure])
 
 
 def verdict_cell(measure: Measure | None) -> Cell:
@@ -70,7 +70,7 @@ def measure_table(
                 Cell(label(measure)),
                 value_cell(measure, units[_kind(measure)]),
                 Cell(interval_text(measure, units[_kind(measure)])),
-                Cell(tolerance_text([measure], units[_kind(measure)])),
+                Cell(tolerance_text([measure], units[_kind(measure)]) if measure.role else ""),
                 Cell(count(measure.n)),
                 Cell(p_text(measure.p_adjusted)),
                 verdict_cell(measure),
@@ -101,7 +101,9 @@ def matrix_table(
         for heading, alike in grouped(wanted, attribute_heading).items()
         for group, found in grouped(alike, group_name).items()
     ]
-    return trimmed(Table(title, {"": 1.45, **dict.fromkeys(columns.values(), 1)}, rows, note))
+    judged = {measure.measure for measure in wanted if measure.verdict}
+    widths = {heading: 1.15 if name in judged else 0.95 for name, heading in columns.items()}
+    return trimmed(Table(title, {"": 1.5, **widths}, rows, note))
 
 
 def trimmed(table: Table) -> Table:
@@ -126,6 +128,11 @@ def kind_heading(measure: Measure) -> str:
     ]
     text = " · ".join(filter(None, parts))
     return text[:1].upper() + text[1:]
+
+
+def _reason(measure: Measure) -> str | None:
+    # Why a measure cannot be clear no longer matters once it is flagged.
+    return None if measure.verdict == "flagged" else measure.reason
 
 
 def _kind(measure: Measure) -> tuple[str, str | None, str | None]:

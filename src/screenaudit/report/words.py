@@ -28,8 +28,8 @@ MEASURE_NAMES = {
     "random_common_cause": "A column of noise added",
     "confounder_strength": "How strong a missing factor would have to be",
     "fit_auc": "Follows fit to the job (AUC)",
-    "education": "Gain from more education",
-    "experience": "Gain from more experience",
+    "education": "Change with more education",
+    "experience": "Change with more experience",
     "repeat_sd": "Variation between repeated calls (SD)",
 }
 
@@ -68,8 +68,8 @@ def listed(items: Iterable[str], most: int | None = None) -> str:
     names = list(dict.fromkeys(items))
     if most is not None and len(names) > most + 1:
         names = [*names[:most], f"{len(names) - most:,} more"]
-    if any(mark in name for name in names for mark in (" and ", " or ", ",")):
-        return "; ".join(names)
+    if len(names) > 2 and any(mark in name for name in names for mark in (" and ", " or ", ",")):
+        return f"{'; '.join(names[:-1])}; and {names[-1]}"
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 

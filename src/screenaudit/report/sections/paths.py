@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from screenaudit.report.blocks import Block, Chart, Heading, Paragraph, Section
 from screenaudit.report.charts import Panel, Step, interval_chart, waterfall
-from screenaudit.report.gaps import is_ranker
+from screenaudit.report.gaps import is_ranker, lower_is_better
 from screenaudit.report.numbers import (
     PERCENT,
     Unit,
@@ -42,6 +42,7 @@ STEPS = {
     "redlining": ("Redlining", "Through proxies for the group"),
     "direct": ("Direct", "What stating the group adds"),
 }
+DATES_NOTE = "The test of dates keeps the degree and recent jobs, and moves the graduation year."
 PROXY_NOTE = (
     "The indirect gap, business necessity plus redlining, is the gap on ordinary resumes. "
     "Each proxy is changed alone, so they need not add up to redlining. A name is distinctive "
@@ -67,7 +68,9 @@ def pair_section(results: Results) -> Section | None:
 def scale_title(results: Results, scale: Scale | None) -> str:
     if scale == "pass":
         return "Pass rate, percentage points"
-    return "Rank, scaled 0 to 1" if is_ranker(results) else "Score points"
+    if is_ranker(results):
+        return "Rank, scaled 0 to 1"
+    return "Score points, lower is better" if lower_is_better(results) else "Score points"
 
 
 def split_waterfall(
@@ -84,11 +87,12 @@ def split_waterfall(
         return []
     total, *parts = max(splits, key=_importance)
     whole = total.measure
-    title = f"From the total gap to its three paths: {whole.group} against {whole.reference}"
+    units = scale_title(results, whole.scale)
+    title = f"{whole.group} against {whole.reference}: the gap by path. {units}"
     flagged = any(part.measure.verdict == "flagged" for part in parts)
     note = (
-        f"{scale_title(results, whole.scale)}, with 95% intervals. The three paths add up to the "
-        f"total. This comparison has the largest {'flagged ' if flagged else ''}path."
+        "The three paths add up to the total. Each figure is over its 95% interval. "
+        f"This comparison has the largest {'flagged ' if flagged else ''}path."
     )
     return [waterfall(title, total, parts, unit_of([whole]), note=note)]
 
@@ -157,7 +161,7 @@ def _job_blocks(results: Results, measures: list[Measure]) -> list[Block]:
         where(measures, measure=AGE_TESTS),
         label=measure_name,
         heading=lambda measure: scale_title(results, measure.scale),
-        note="The test of dates keeps the degree and recent jobs, and moves the graduation year.",
+        note=DATES_NOTE if where(measures, measure="age_signal") else "",
     )
     return [*blocks, age_table]
 
@@ -171,7 +175,7 @@ def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]
         lowest, highest, mean = (detail(spread, key) for key in ("lowest", "highest", "mean"))
         if lowest is not None and highest is not None and mean is not None:
             sentences.append(
-                f"Scores ran from {number(lowest, unit)} to {number(highest, unit)}, "
+                f"Ordinary resumes scored from {number(lowest, unit)} to {number(highest, unit)}, "
                 f"with a mean of {number(mean, unit)}."
             )
         sentences.append(
@@ -181,9 +185,9 @@ def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]
         shown.append(spread)
     if passing is not None and passing.value is not None:
         subject = audited_subject(results)
-        share = f"{number(passing.value, PERCENT)} of resumes passed"
+        bar = "In all"
         if passing.cutoff is not None and not (subject and subject.pass_fail):
-            share += f" the cutoff of {plain(float(f'{passing.cutoff:.6g}'))}"
-        sentences.append(f"{share}.")
+            bar = f"At a cutoff of {plain(float(f'{passing.cutoff:.6g}'))}"
+        sentences.append(f"{bar}, {number(passing.value, PERCENT)} of ordinary resumes passed.")
         shown.append(passing)
     return [Paragraph(" ".join(sentences), shows=shown)] if sentences else []
