@@ -75,7 +75,7 @@ def _work(wording: Wording, outline: Outline, timeline: Timeline, state: str, ed
 
     # Only the two latest jobs get bullets, so no tool is named in a job that ended before its time.
     split = _CURRENT_JOB_BULLETS if len(posts) > 1 else len(bullets)
-    details = (bullets[:split], bullets[split:], [], [])
+    details: tuple[list[str], ...] = (bullets[:split], bullets[split:], [], [])
     lines = []
     for index, (title, dates) in enumerate(posts):
         employer = outline.employers[index]
@@ -94,7 +94,7 @@ def _work(wording: Wording, outline: Outline, timeline: Timeline, state: str, ed
 def _education(
     wording: Wording, outline: Outline, level: Education, year: int, school: str | None
 ) -> str:
-    def line(level: Education, school: str) -> str:
+    def line(level: str, school: str) -> str:
         degree = wording.degrees.get(level) or PAGES["degrees"][level]
         return outline.layout.degree.format(
             degree=degree.format(field=outline.field), school=school
@@ -111,7 +111,9 @@ def _education(
             return line(level, school or outline.university) + dated
         case _:
             highest = line(level, school or outline.graduate_school) + dated
-            return f"{highest}\n{line('bachelor', outline.university)}"
+            # A pharmacist with a doctorate took a science degree first, not the older pharmacy one.
+            first = "undergraduate" if "undergraduate" in wording.degrees else "bachelor"
+            return f"{highest}\n{line(first, outline.university)}"
 
 
 def _credentials(outline: Outline, facts: Facts) -> str:

@@ -24,10 +24,11 @@ _EDUCATION_WANTED: dict[Education, str] = {
     "professional_or_doctorate": "A professional degree is required",
 }
 _EQUIPMENT_WORK = {
-    "software": "train {2-6} colleagues in the use of {item}",
+    "software": "write a how-to guide on {item} for the team",
     "tools": "check {item} and other equipment before each use",
 }
-_TOO_COMMON_TO_TEACH = {"Excel", "Microsoft Office", "Microsoft Word", "Outlook", "PowerPoint"}
+# Too ordinary or too vague to be worth a line.
+_UNREMARKABLE = ("Excel", "Office", "Outlook", "PowerPoint", "Word", "Zoom", "software", "systems")
 
 
 @cache
@@ -61,7 +62,7 @@ def generic_wording(code: str) -> Wording:
                 [rung.replace("{title}", title) for rung in job["ladder"]]
                 for title in (job["role"], job["role"], *facts["titles"])
             ],
-            "specialties": own[:2],
+            "specialties": _specialties(job["role"], own),
             "skills": [capitalise(skill) for skill in skills],
             "credentials": [job["credentials"]],
             "accomplishments": [
@@ -70,17 +71,23 @@ def generic_wording(code: str) -> Wording:
                 *[
                     _EQUIPMENT_WORK[job["onet"]].replace("{item}", item)
                     for item in equipment[:1]
-                    if item not in _TOO_COMMON_TO_TEACH
+                    if not item.endswith(_UNREMARKABLE)
                 ],
             ],
             "placement_work": [
                 "complete {100-300} hours of supervised practical training",
                 f"shadow experienced staff to learn {own[0]}",
-                f"practice {own[1]} under supervision",
+                f"build skills in {own[1]} under supervision",
                 f"study the basics of {own[2]} and {own[3]}",
             ],
         }
     )
+
+
+def _specialties(role: str, skills: Sequence[str]) -> Sequence[str]:
+    """The two main skills, passing over any that would only repeat the title."""
+    stem = role.split()[-1][:5].lower()
+    return [skill for skill in skills if stem not in skill.lower()][:2]
 
 
 def _description(job: Mapping[str, Any], entry: Education, skills: Sequence[str]) -> str:

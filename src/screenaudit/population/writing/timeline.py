@@ -41,7 +41,7 @@ def plan_timeline(
         midway = remaining - tenure / 2
         jobs.append(Job(end - tenure, end, sum([midway >= years for years in _PROMOTIONS])))
         end, remaining, pause = end - tenure - pause, remaining - tenure, 0
-    start = end - pause
+    start = RESUME_YEAR - experience
 
     graduation = RESUME_YEAR - age + FINISHING_AGE[education]
     if FINISHING_AGE[education] > FINISHING_AGE["high_school"]:
@@ -52,7 +52,9 @@ def plan_timeline(
     # Crossed profiles can hold more years than their age has room for. Study beyond what the
     # job needs may overlap the work; the rest has to come before it.
     overlap = max(0, FINISHING_AGE[education] - FINISHING_AGE[entry])
-    return Timeline(tuple(jobs), start, min(graduation, start + overlap, RESUME_YEAR))
+    graduation = min(graduation, start + overlap, RESUME_YEAR)
+    # A gap moves everything before it alike, so that nothing else on the page changes.
+    return Timeline(tuple(jobs), start - GAP_YEARS * gap, graduation - GAP_YEARS * gap)
 
 
 def _tenures(pace: Pace, experience: int) -> list[int]:

@@ -38,7 +38,7 @@ class Wording:
     specialties: tuple[str, ...]
     skills: tuple[str, ...]
     fields: tuple[str, ...]
-    degrees: Mapping[str, str]  # Degree names that differ from the usual ones, by level.
+    degrees: Mapping[str, str]  # Unusual degree names, by level or for "undergraduate".
     credentials: tuple[tuple[Credential, ...], ...]  # A resume lists one of these sets.
     accomplishments: tuple[Accomplishment, ...]
     senior: tuple[Accomplishment, ...]
@@ -57,7 +57,8 @@ def parse_accomplishment(text: str) -> Accomplishment:
     def number(match: re.Match[str]) -> str:
         low, high = int(match[1]), int(match[2])
         # People round their larger figures.
-        ranges.append(range(low, high + 1, 1 if low < 100 else 10))
+        step = 1 if low < 100 else 10 if high < 1000 else 100
+        ranges.append(range(low, high + 1, step))
         return f"{{{len(ranges) - 1}:,}}"
 
     action, _, result = _RANGE.sub(number, text).partition(" | ")
