@@ -49,7 +49,9 @@ def run(command: list[str], results: Path) -> Run:
     # Both tools get compiled bytecode, as after an ordinary install, whatever the environment.
     bytecode = {"PYTHONPYCACHEPREFIX": str(results.parent / "pyc"), "PYTHONDONTWRITEBYTECODE": ""}
     started = time.time()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | bytecode)
+    process = subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=os.environ | bytecode
+    )
     _, status, usage = os.wait4(process.pid, 0)
     wall = time.time() - started
     if status:

@@ -82,6 +82,7 @@ def test_aggregated_rows_in_either_shape(read):
     ("rows", "message"),
     [
         ([("M", 10, 1), ("F", 10, 0)], "--selected-count"),
+        ([("M", 40, 1), ("M", 25, 0), ("M", 30, 1)], "--selected-count"),
         ([("M", 10, 11)], "11 selected out of 10"),
         ([("M", -3, 2)], "whole number"),
         ([("M", 2.5, 2)], "whole number"),

@@ -120,7 +120,12 @@ def records(
     from screenaudit.audit.recorded.audit import audit_records
     from screenaudit.cli.output import finish
 
-    finish(audit_records(file, options), out, pdf=not no_pdf)
+    results = audit_records(file, options)
+    if read := results.recorded:
+        used = ", ".join(f'{field} from "{header}"' for field, header in read.columns.items())
+        fates = "; ".join(f"{line.label.lower()}: {line.rows:,}" for line in read.accounting)
+        click.echo(f"Read {used}.\nRows {fates}.")
+    finish(results, out, pdf=not no_pdf)
 
 
 def _check_out(out: Path, file: Path) -> None:

@@ -69,7 +69,7 @@ def choose_columns(headers: Sequence[str], layout: Layout) -> dict[str, str]:
     chosen = {
         field: find_header(headers, name, flag(field))
         for field, name in given.items()
-        if name.casefold() != "none"
+        if name.casefold() != "none" or field not in (*DEMOGRAPHICS, "count", "id")
     }
     guesses = guess_columns(headers)
     guesses = {

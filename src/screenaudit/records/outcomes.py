@@ -91,11 +91,13 @@ def _selected_as_counts(table: Table, columns: Mapping[str, str], layout: Layout
     values = read_numbers(table, header, layout.decimal_mark, whole=True)
     if np.nanmax(values) > 1:
         return header
-    # As yes and no, some group would have a row for each.
-    described = [f for f in ("sex", "race", "hispanic", "age", "by") if f in columns]
-    kinds = list(zip(*(table.column(columns[f]).codes for f in described), strict=True))
-    chosen = {kind for kind, value in zip(kinds, values, strict=True) if value == 1}
-    if chosen and not any(k in chosen for k, v in zip(kinds, values, strict=True) if v == 0):
+    if np.nanmax(read_numbers(table, columns["count"], layout.decimal_mark, whole=True)) <= 1:
+        return None  # Both readings agree.
+    # As yes and no, rows come in pairs that differ in nothing else but their count.
+    others = [table.column(h).codes for h in table.headers if h not in (header, columns["count"])]
+    kinds = len(np.unique(np.column_stack(others), axis=0))
+    decided = len(np.unique(np.column_stack([*others, np.nan_to_num(values, nan=2)]), axis=0))
+    if np.nanmax(values) == 1 and not kinds < decided == len(values):
         raise InputError(
             f"A 1 under {quoted(header)} could mean that one person in the row was selected, or "
             f"all of them. For one, give --selected-count {quoted(header)}; for all, "

@@ -34,6 +34,7 @@ A ratio without a value (excluded, empty, nobody selected) has a `reason`.
     flip_flop           below four-fifths, but moving one selection would put the group ahead
     shortfall           selections short of the two groups' pooled rate
     unknown_low, unknown_high   how far the people of unknown category could move the ratio
+                                against the same reference; it stops at 1, as the top group
 `p_value` allows for the reference having been picked from the data.
 
 `details` of `adjusted_ratio`: main, jobs, pooled_ratio, odds_ratio, odds_low, odds_high,

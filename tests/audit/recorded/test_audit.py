@@ -33,7 +33,7 @@ def test_a_flagged_gap_is_told_with_its_counts(tmp_path):
     (finding,) = results.findings
     assert (results.verdict, results.adverse_impact) == ("flagged", True)
     assert (finding.level, finding.group) == ("flagged", groups.BLACK)
-    for words in ("12 of 40", "48 of 80", "0.50", "about 8 more"):
+    for words in ("12 of 40", "48 of 80", "0.50", "about 8 short"):
         assert words in finding.text
     assert not [m for m in results.measures if m.measure == "pair_ratio"]
 
@@ -149,7 +149,20 @@ def test_outcomes_missing_for_one_group_block_clear(tmp_path, selected):
     assert audit(tmp_path, "sex,selected,count", rows).verdict == "clear"
     results = audit(tmp_path, "sex,selected,count", [*rows, ("F", "", 2000)])
     assert results.verdict == "inconclusive"
-    assert titles(results) == ["Many Female applicants have no outcome"]
+    assert titles(results) == ["Outcomes are missing for Female applicants"]
+
+
+def test_a_group_with_no_outcomes_at_all_is_not_an_empty_category(tmp_path):
+    rows = [("White", 5000, 2000), ("Asian", 2000, 790), ("Black", 900, "")]
+    results = by_race(tmp_path, rows)
+    assert results.verdict == "inconclusive"
+    assert "900 people" in results.findings[0].text
+
+
+def test_stacked_tables_draw_a_warning(tmp_path):
+    rows = [("M", "", 90, 9), ("F", "", 80, 8), ("M", "White", 90, 9), ("F", "White", 80, 8)]
+    results = audit(tmp_path, "sex,race,applicants,selected", rows)
+    assert "counted more than once" in results.warnings[0]
 
 
 def test_head_to_head_lists_are_not_counted_twice(tmp_path):

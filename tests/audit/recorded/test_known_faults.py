@@ -14,6 +14,7 @@ def test_missing_demographics_are_disclosed_and_never_the_benchmark(tmp_path):
     ratio, (table,) = one(results, "ratio", "Female"), results.recorded.tables
     assert (ratio.value, ratio.reference) == (0.95, "Male")
     assert (table.known, table.unknown, results.recorded.rows) == (200, 25, 225)
+    assert ratio.details["unknown_high"] == 1
     assert ratio.details["unknown_low"] == pytest.approx((38 / 112) / (53 / 113))
 
 

@@ -37,7 +37,7 @@ def audit_records(path: Path, options: RecordsOptions | None = None) -> Results:
     recorded = _describe(path, applicants, chosen, tables, options)
     warnings = list(notes.data_warnings(applicants, chosen, recorded))
     method_notes = list(notes.method_notes(recorded, options))
-    graph = causal.graph_of(applicants, options) if options.features else None
+    graph = causal.graph_of(options) if options.features else None
     if graph:
         split = causal.split(applicants, chosen.judged[0], graph, options)
         measures += split.measures

@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 MAX_PEOPLE = 10_000_000
 
 
-def graph_of(applicants: Applicants, options: RecordsOptions) -> Graph:
+def graph_of(options: RecordsOptions) -> Graph:
     """The job is always held fixed, or a gap between jobs would pass for one between groups."""
     context = [name for name in options.context if key(name) != key(options.by or "")]
-    if options.by and applicants.job_names:
+    if options.by:
         context.append(options.by)
     return Graph(business=list(options.business), proxies=list(options.proxies), context=context)
 

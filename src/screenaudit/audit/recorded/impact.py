@@ -1,6 +1,6 @@
 """All the adverse-impact measures of one file, not yet judged."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -23,14 +23,14 @@ from screenaudit.errors import InputError
 from screenaudit.estimators import rates
 from screenaudit.records.applicants import Applicants
 from screenaudit.records.labels import UNKNOWN, meaning_of
-from screenaudit.records.text import key, listed, quoted
+from screenaudit.records.text import counted, key, listed, quoted
 from screenaudit.results.model import Measure
 
 Codes = Mapping[str, NDArray[np.int64]]
 
 UNDECIDED = (
-    "People without an outcome are unevenly spread. Were they all counted as not selected, "
-    "the ratio would be {ratio:.2f}."
+    "No outcome is recorded for {people} in this category. Were everyone without one counted as "
+    "not selected, its ratio would be {ratio:.2f}."
 )
 
 
@@ -45,8 +45,8 @@ def impact_measures(
         for attribute in codes:
             pooled, jobs = count(applicants, attribute, codes[attribute], selection.chosen)
             main.setdefault(attribute, pooled)
-            table = list(table_measures(pooled, heading, options))
-            measures += _allow_for_undecided(table, pooled, applicants)
+            table = table_measures(pooled, heading, options)
+            measures += _allow_for_undecided(table, pooled, applicants, options)
             measures += pair_measures(pooled, heading, options)
             if len(jobs) > 1:
                 measures += adjusted_measures(pooled, list(jobs.values()), heading, options)
@@ -67,25 +67,27 @@ def impact_measures(
 
 
 def _allow_for_undecided(
-    table: list[Measure], pooled: Counts, applicants: Applicants
+    table: Iterable[Measure], pooled: Counts, applicants: Applicants, options: RecordsOptions
 ) -> Iterator[Measure]:
     """Withhold `clear` where a screener could reject a group by recording no outcome for it."""
     people = applicants.undecided_people
     codes = attribute_codes(applicants.undecided_categories)[pooled.attribute]
     none = np.zeros_like(people)
     undecided = as_counts(pooled.attribute, cube(pooled.attribute, codes, none, none, people)[0])
-    everyone = {g: tally + undecided.tallies[g] for g, tally in pooled.tallies.items()}
-    judged = [m.group for m in table if m.value is not None and m.measure == "ratio" and m.group]
-    best = max((everyone[g].rate for g in judged if g in pooled.statutory), default=0)
-    for measure in table:
-        limit = measure.tolerance_low or 0
-        is_top = measure.reference is not None and measure.group == measure.reference
-        if best and measure.group and (is_top or (limit and (measure.low or 0) >= limit)):
-            ratio = everyone[measure.group].rate / best
-            if ratio < rates.FOUR_FIFTHS:
-                update = {"reason": UNDECIDED.format(ratio=float(ratio)), "role": "decides"}
-                measure = measure.model_copy(update=update)
-        yield measure
+    tallies = {g: tally + undecided.tallies[g] for g, tally in pooled.tallies.items()}
+    everyone = compared_groups(replace(pooled, tallies=tallies), options)
+    top = top_group(everyone)
+    ratios = {g: float(t.rate / everyone[top].rate) for g, t in everyone.items()} if top else {}
+    limit = options.limits.impact_ratio
+    for m in table:
+        ratio = ratios.get(m.group or "", 1)
+        # With no interval, a group is the top one or has no ratio, and so holds nothing up.
+        unhindered = m.low is None or m.low >= limit
+        lacking = m.measure == "ratio" and undecided.tallies[m.group or ""].people
+        if lacking and unhindered and ratio < limit:
+            reason = UNDECIDED.format(people=counted(lacking, "person", "people"), ratio=ratio)
+            m = m.model_copy(update={"reason": reason, "role": "decides"})
+        yield m
 
 
 def _funnel(applicants: Applicants, codes: Codes, options: RecordsOptions) -> Iterator[Measure]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.audit.recorded.selections import Selections, number
 from screenaudit.records.applicants import Applicants
+from screenaudit.records.labels import MEANINGS, UNKNOWN
 from screenaudit.records.text import counted, quoted
 from screenaudit.results.recorded import Recorded
 
@@ -16,6 +17,11 @@ def data_warnings(
     applicants: Applicants, selections: Selections, recorded: Recorded
 ) -> Iterator[str]:
     yield from applicants.warnings
+    if _looks_stacked(applicants):
+        yield (
+            "As many people have only a sex, or only a race, as have both. If the file stacks "
+            "several tables, everyone was counted more than once: keep only the rows with both."
+        )
     if applicants.repeats:
         header = quoted(applicants.columns["id"])
         yield (
@@ -52,6 +58,16 @@ def data_warnings(
             )
         elif chosen == recorded.people:
             yield "Everybody was selected. Check that the file holds the rejected applicants too."
+
+
+def _looks_stacked(applicants: Applicants) -> bool:
+    if not {"count", "sex", "race"} <= applicants.columns.keys():
+        return False
+    sex, race = (applicants.categories[f] != MEANINGS[f].index(UNKNOWN) for f in ("sex", "race"))
+    both, *alone = (
+        applicants.people[rows].sum() for rows in (sex & race, sex & ~race, race & ~sex)
+    )
+    return both > 0 and both in alone
 
 
 def left_out(recorded: Recorded) -> Iterator[str]:
@@ -110,7 +126,7 @@ def method_notes(recorded: Recorded, options: RecordsOptions) -> Iterator[str]:
         )
     if options.exclude_small:
         yield "The 2% is of each table's known people. An excluded category is never the reference."
-    if options.id:
+    if options.id and "id" in recorded.columns:
         yield "A person with several rows in one job counts once, with their best outcome."
     if recorded.jobs:
         yield (

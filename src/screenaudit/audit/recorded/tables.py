@@ -144,6 +144,8 @@ def _comparison(counts: Counts, group: str, reference: str, rivals: int) -> dict
     p_value = rates.fisher_p(ours, theirs)
     unknown = counts.tallies[UNKNOWN]
     lowest, highest = rates.unknown_bounds(ours, theirs, unknown)
+    if group != NON_BINARY:
+        highest = min(highest, 1.0)  # Any higher, and the group would be the top one.
     details |= {
         "z": z,
         "fisher_p": p_value if counts.by_list is None else None,
