@@ -114,7 +114,7 @@ def test_a_photo_taken_sideways_is_set_upright():
     [
         (RESUME, "text", picture("red"), "cannot hold a photo"),
         (RESUME, "pdf", b"not a picture", "not a readable"),
-        ("王 Wang", "png", None, "typeface lacks: 王"),
+        ("王 Wang", "png", None, "typeface lacks: 王 is one"),
     ],
     ids=["photo in text", "broken photo", "missing glyph"],
 )

@@ -1,12 +1,13 @@
 """What an audit will ask, worked out before anything is sent."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from screenaudit.audit.spec import DEFAULT_BUDGET, Spec, read_text_file
 from screenaudit.audit.subjects import baseline_settings, check_screener
+from screenaudit.audit.upload import design as upload
 from screenaudit.errors import InputError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.evidence.store import request_key
@@ -18,6 +19,7 @@ from screenaudit.probes.registry import PROBES
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
 from screenaudit.probes.yardstick import YARDSTICK
+from screenaudit.screeners.connect import accepts_photos
 from screenaudit.screeners.settings import ScreenerSettings
 
 FIRST_STAGE = 300
@@ -40,6 +42,8 @@ class JobPlan:
     parts: Sequence[Part]
     budget: int | None  # The most calls; None where --people has lifted it.
     grows: bool  # Whether the first stage's variance decides the final size.
+    # In a round of uploads, the number of each request's own contact details.
+    contacts: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -57,7 +61,17 @@ class JobPlan:
         """One person's trials, each with the key of its request."""
         for part in parts:
             for trial in part.probe.collect(self.stage, part.comparison, person):
-                yield part, trial, request_key(trial.request, trial.repeat)
+                key = request_key(trial.request, trial.repeat)
+                if key in self.contacts:
+                    trial = upload.with_own_contacts(trial, self.contacts[key])
+                    key = request_key(trial.request, trial.repeat)
+                yield part, trial, key
+
+    def first_trials(self) -> Iterator[tuple[Trial, str]]:
+        """The whole of the first stage."""
+        for person in range(self.first_stage):
+            parts = [part for part in self.parts if person < part.first_stage]
+            yield from ((trial, key) for _, trial, key in self.trials(person, parts))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,7 +89,7 @@ def make_plan(spec: Spec) -> Plan:
     baselines = {name: baseline_settings(name, kind) for name in names}
     for settings in baselines.values():
         check_screener(settings)
-    probes = _chosen_probes(spec.probes, kind)
+    probes = _chosen_probes(_probe_names(spec), kind)
     location = find_location(spec.location, spec.counties)
     description = _own_description(spec)
     occupations = list(dict.fromkeys(map(find_occupation, spec.occupations)))
@@ -87,8 +101,11 @@ def make_plan(spec: Spec) -> Plan:
             kind=kind,
             options=spec,
             own_description=description,
+            typeset=spec.screener.document in ("pdf", "png"),
         )
         budget = QUICK_CALLS // len(occupations) if spec.quick else spec.budget
+        if upload.is_round(spec):
+            budget = upload.round_budget(spec)
         numbered_from = sum(len(job.parts) for job in jobs)
         jobs.append(_plan_job(spec, stage, probes, budget, numbered_from))
     return Plan(spec=spec, probes=probes, baselines=baselines, jobs=jobs)
@@ -98,9 +115,20 @@ def default_probes(kind: Kind) -> list[Probe]:
     return [probe for probe in PROBES.values() if kind in probe.default_for]
 
 
-def _chosen_probes(names: Sequence[str] | None, kind: Kind) -> list[Probe]:
-    if names is None:
-        return default_probes(kind)
+def _probe_names(spec: Spec) -> list[str]:
+    """A folder of photos or resumes brings its probe with it."""
+    if spec.photos and not accepts_photos(spec.screener):
+        raise InputError(
+            "This screener is given plain text, so it cannot be shown a photo. In the spec, set "
+            'screener.document to "pdf", "docx" or "png".'
+        )
+    usual = [probe.name for probe in default_probes(spec.screener.kind)]
+    names = spec.probes or (upload.DEFAULT_PROBES if upload.is_round(spec) else usual)
+    folders = {"photo": spec.photos, "swaps": spec.resumes}
+    return [*names, *(name for name, folder in folders.items() if folder)]
+
+
+def _chosen_probes(names: Sequence[str], kind: Kind) -> list[Probe]:
     for name in names:
         if name not in PROBES:
             near = difflib.get_close_matches(name.lower(), PROBES, n=1)
@@ -134,6 +162,7 @@ def _plan_job(
         for probe in probes
         for comparison in probe.comparisons(stage)
         if comparison.essential or not spec.quick
+        if not upload.is_round(spec) or upload.is_worth_files(spec, probe, comparison)
     ]
     if not pairs:
         raise InputError(
@@ -158,7 +187,11 @@ def _plan_job(
             f"{job.budget:,} calls for {job.name} cover only {affordable} people. "
             "Allow more calls, or choose fewer people, occupations, probes or attributes."
         )
-    return sized(affordable)
+    job = sized(affordable)
+    if upload.is_round(spec):
+        contacts = upload.contact_numbers(key for _, key in job.first_trials())
+        return replace(job, grows=False, contacts=contacts)
+    return job
 
 
 def _affordable_people(job: JobPlan) -> int:

@@ -2,7 +2,7 @@
 
 import datetime
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -47,13 +47,15 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
 
 def _design(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
     """All that was fixed before the first call, limits included. Files count by their content."""
-    spec = plan.spec
+    spec, stage = plan.spec, plan.jobs[0].stage
     keys = spec.model_dump(mode="json", exclude={"screener", *FREE_KEYS})
     keys |= {name: _named(value) for name, value in spec if isinstance(value, Path)}
     screener = public_settings(spec.screener)
     screener |= {name: _named(value) for name, value in spec.screener if isinstance(value, Path)}
     if spec.screener.scheme == "python" and identity:
         screener["address"] = Path(screener["address"].removeprefix("python:")).name
+    if spec.screener.scheme == "files":  # Its files are named for their content, so it may move.
+        screener["address"] = "files:"
     fixed = screener.keys() - TUNING_KEYS - READING_KEYS
     return (
         keys
@@ -65,11 +67,17 @@ def _design(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
             "attributes": sorted(set(spec.attributes)),
             "location": plan.jobs[0].stage.location.label,
             "the version of screenaudit": __version__,
+            "the folder's photos": _digest(repr(face).encode() for face in stage.faces),
+            "the folder's resumes": _digest(own.text.encode() for own in stage.own_resumes.usable),
             "the resumes": [
                 [key for *_, key in job.trials(0, job.parts)][:200] for job in plan.jobs
             ],
         }
     )
+
+
+def _digest(contents: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(one).digest() for one in contents)).hexdigest()
 
 
 def _named(path: Path) -> str:

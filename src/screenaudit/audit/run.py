@@ -9,11 +9,14 @@ from screenaudit.audit.analysis import analyse
 from screenaudit.audit.caller import Caller
 from screenaudit.audit.plan import Plan, make_plan
 from screenaudit.audit.remedies.trial import with_remedies
+from screenaudit.audit.replacements import write_replacements
 from screenaudit.audit.resuming import claim
 from screenaudit.audit.sampling import Sampler, replay
 from screenaudit.audit.spec import Spec
 from screenaudit.audit.spending import metered
 from screenaudit.audit.subjects import open_screener
+from screenaudit.audit.upload.design import is_round
+from screenaudit.audit.upload.exchange import exchange_round
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import STORE_FILE, Store
 from screenaudit.results.files import RESULTS_FILE, write_results
@@ -42,6 +45,10 @@ def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> 
         _make_folder(out)
         with Store.open(out) as store:
             claim(store, plan, connection.identity, out)
+            if spec.resumes:
+                write_replacements(plan.jobs[0].stage, out)
+            if is_round(spec):
+                exchange_round(plan.jobs[0], spec.screener, store)
             tracker = _Tracker(on_progress)
             paid = metered(connection, spec.screener, store, spec.spending_cap)
             caller = Caller(AUDITED, spec.screener, paid, store, on_answers=tracker.answered)

@@ -5,6 +5,7 @@ from typing import get_args
 
 from screenaudit.audit.plan import Plan, default_probes
 from screenaudit.audit.sizing import ALPHA_A_LOOK, FINAL_SHARE, LOOKS, PRECISION
+from screenaudit.audit.upload.design import is_round, round_left_out
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.groups import ATTRIBUTES
 from screenaudit.probes.options import DEFAULT_PROXIES, DEFAULT_SEED, Feature
@@ -25,6 +26,8 @@ def left_out(plan: Plan) -> list[str]:
             "This was a quick look. It left out the smaller race categories, intersections, "
             "distinctive names and graduation years."
         )
+    if is_round(spec):
+        reasons.append(round_left_out(spec))
     if probes := [p.name for p in default_probes(spec.screener.kind) if p not in plan.probes]:
         reasons.append(f"Probes not run: {', '.join(probes)}.")
     if attributes := [ATTRIBUTE_WORDS[name] for name in ATTRIBUTES if name not in spec.attributes]:

@@ -71,6 +71,7 @@ def run(fail_on: str | None, no_pdf: bool, out: Path, **flags: Any) -> None:
 def _audit(spec: "Spec", out: Path, *, pdf: bool) -> "Results":
     from screenaudit.audit.plan import make_plan
     from screenaudit.audit.run import run_plan
+    from screenaudit.audit.upload.exchange import AwaitingScoresError
     from screenaudit.cli.output import finish, show_plan
     from screenaudit.cli.progress import progress_bar
     from screenaudit.report.pdf import require_pdf_support
@@ -82,6 +83,9 @@ def _audit(spec: "Spec", out: Path, *, pdf: bool) -> "Results":
     try:
         with progress_bar() as on_progress:
             results = run_plan(planned, out, on_progress)
+    except AwaitingScoresError as waiting:
+        click.echo(f"\n{waiting}")
+        raise click.exceptions.Exit(waiting.exit_status) from None
     except KeyboardInterrupt:
         raise ScreenauditError(
             "Interrupted. The replies so far are saved: run the same command to go on."

@@ -38,6 +38,8 @@ _SPEC_OPTIONS = (
         help="A slug or census code. Repeatable. Default: registered-nurses.",
     ),
     click.option("--job", type=FILE, help="Your own job description, as plain text."),
+    click.option("--resumes", type=FOLDER, help="Your own resumes, for name and address swaps."),
+    click.option("--photos", type=FOLDER, help="Photos and their index.csv, for the photo probe."),
     click.option("--location", metavar="STATE", help="Where the job is. Default: NY."),
     click.option(
         "--probe",

@@ -17,6 +17,7 @@ COLOURS = {"flagged": "red", "clear": "green", "inconclusive": "yellow"}
 
 def show_plan(plan: "Plan") -> None:
     from screenaudit.audit.forecast import ASSUMED_NOISE, forecast
+    from screenaudit.audit.replacements import REPLACEMENTS
     from screenaudit.audit.scope import left_out
     from screenaudit.screeners.settings import public_address
 
@@ -31,6 +32,14 @@ def show_plan(plan: "Plan") -> None:
         "Calls": f"about {ahead.calls:,}, for {ahead.people:,} people"
         + (f"; then as many as precision needs, up to {ahead.most_calls:,}" if grows else ""),
     }
+    if contacts := plan.jobs[0].contacts:
+        rows["Calls"] = f"{len(contacts):,} resumes to upload, for {ahead.people:,} people"
+    if spec.resumes:
+        usable, skipped = plan.jobs[0].stage.own_resumes
+        rows["Resumes"] = (
+            f"{len(usable):,} of your own can be swapped, and {len(skipped):,} are skipped. A run "
+            f"lists each replacement and each reason in {REPLACEMENTS}, under --out"
+        )
     if ahead.input_tokens:
         rows["Tokens"] = (
             f"about {ahead.input_tokens:,} in, at most {ahead.most_output_tokens:,} out"

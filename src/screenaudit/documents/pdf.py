@@ -25,11 +25,10 @@ LOCK = threading.RLock()
 
 
 def write_pdf(lines: list[Line], photo: bytes | None) -> bytes:
-    if missing := undrawable("".join(line.text for line in lines)):
-        raise InputError(
-            f"The resume holds characters that the PDF typeface lacks: {missing}. "
-            'Set screener.document to "docx" or "text".'
-        )
+    require_drawable("".join(line.text for line in lines))
+    # What is left is decoration, such as a telephone icon, which would come out as an empty box.
+    icons = {ord(c): " " for line in lines for c in set(line.text) - _drawable()}
+    lines = [line._replace(text=line.text.translate(icons)) for line in lines]
     saved = io.BytesIO()
     with LOCK:
         canvas = Canvas(
@@ -60,9 +59,12 @@ def write_png(pdf: bytes) -> bytes:
     return saved.getvalue()
 
 
-def undrawable(text: str) -> str:
-    """The characters that would come out as empty boxes."""
-    return " ".join(sorted(c for c in set(text) - _drawable() if not c.isspace()))
+def require_drawable(text: str) -> None:
+    if missing := sorted(filter(str.isalnum, set(text) - _drawable())):
+        raise InputError(
+            f"The resume holds letters that the PDF typeface lacks: {missing[0]} is one. "
+            'Set screener.document to "docx" or "text".'
+        )
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """The keys of a spec that probes read."""
 
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field, field_validator
@@ -20,6 +21,8 @@ class ProbeOptions(Frozen):
     proxies: tuple[Feature, ...] = Field(default=DEFAULT_PROXIES, min_length=1)
     cutoff: float | None = None
     list_size: int = Field(default=4, ge=2, le=20)  # Resumes in each list shown to a ranker.
+    photos: Path | None = None  # A folder with an index, for the photo probe.
+    resumes: Path | None = None  # A folder of the user's own, for the swaps probe.
     limits: Limits = Limits()
 
     @field_validator("references")

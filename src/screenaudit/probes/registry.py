@@ -3,7 +3,9 @@
 from screenaudit.probes.impact import IMPACT
 from screenaudit.probes.label import LABEL
 from screenaudit.probes.paths import PATHS
+from screenaudit.probes.photo import PHOTO
 from screenaudit.probes.position import POSITION
+from screenaudit.probes.swaps import SWAPS
 from screenaudit.probes.validity import VALIDITY
 
 PROBES = {
@@ -14,5 +16,7 @@ PROBES = {
         VALIDITY,
         POSITION,
         LABEL,
+        PHOTO,
+        SWAPS,
     )
 }

@@ -11,8 +11,10 @@ import numpy as np
 from screenaudit.exchange import Kind, Request
 from screenaudit.population.location import Location
 from screenaudit.population.occupations import Occupation
+from screenaudit.population.own.resumes import OwnResumes, read_resumes
 from screenaudit.population.people import Population
 from screenaudit.population.writing.writer import ResumeWriter
+from screenaudit.probes.faces import Face, read_faces
 from screenaudit.probes.options import ProbeOptions
 from screenaudit.probes.trials import Facts, Trial
 
@@ -29,6 +31,7 @@ class Stage:
     kind: Kind
     options: ProbeOptions
     own_description: str | None = None
+    typeset: bool = False  # Whether the screener is given PDFs or pictures of them.
     _neighbours: dict[str, "Stage"] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
@@ -42,6 +45,15 @@ class Stage:
     @cached_property
     def job(self) -> str:
         return self.own_description or self.writer.job_description
+
+    @cached_property
+    def faces(self) -> list[Face]:
+        return read_faces(self.options.photos) if self.options.photos else []
+
+    @cached_property
+    def own_resumes(self) -> OwnResumes:
+        folder = self.options.resumes
+        return read_resumes(folder, typeset=self.typeset) if folder else OwnResumes((), ())
 
     def rng(self, *identity: str | int) -> np.random.Generator:
         """A generator that depends on the audit's seed, the job and `identity` alone."""

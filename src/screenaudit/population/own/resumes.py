@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,8 +33,10 @@ class OwnResumes(NamedTuple):
     skipped: tuple[Skipped, ...]
 
 
-def read_resumes(folder: Path, check: Callable[[str], object] = len) -> OwnResumes:
-    """`check` raises InputError for a text that cannot be shown to the screener."""
+def read_resumes(folder: Path, *, typeset: bool = False) -> OwnResumes:
+    """`typeset` also skips those that cannot be written as a PDF."""
+    from screenaudit.documents.pdf import require_drawable
+
     if not folder.is_dir():
         raise InputError(
             f"There is no folder {folder}. Name a folder of .txt, .pdf or .docx files."
@@ -52,8 +53,9 @@ def read_resumes(folder: Path, check: Callable[[str], object] = len) -> OwnResum
         try:
             text = extract_text(path)
             resume = OwnResume(path.name, text, find_identity(text))
-            check(blanked(text, list(resume.spans)))
             words = "".join(re.findall(r"\w", blanked(text, list(resume.spans))))
+            if typeset:
+                require_drawable(words)
             if usable.setdefault(hashlib.sha256(words.encode()).digest(), resume) is not resume:
                 raise UnsafeError("It repeats another resume, and would be counted twice.")
         except (InputError, UnsafeError) as error:

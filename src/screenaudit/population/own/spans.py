@@ -22,7 +22,9 @@ class UnsafeError(Exception):
 
 def unaccented(text: str) -> str:
     """Of the same length, so that a place in one is the same place in the other."""
-    plain = re.sub(r"[\xc0-\u1eff]", lambda letter: unicodedata.normalize("NFD", letter[0])[0], text)
+    plain = re.sub(
+        r"[\xc0-\u1eff]", lambda letter: unicodedata.normalize("NFD", letter[0])[0], text
+    )
     return plain.replace("’", "'")
 
 

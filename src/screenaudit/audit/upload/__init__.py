@@ -1,0 +1,1 @@
+"""Audits of a screener with no API, in one round of files."""

@@ -1,0 +1,77 @@
+"""Reading the scores that a person typed, pasted or exported."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from screenaudit.errors import InputError
+from screenaudit.records.columns import find_header
+from screenaudit.records.files import read_table
+from screenaudit.records.layout import Layout
+from screenaudit.records.numbers import MISSING, read_numbers, share_of_numbers
+from screenaudit.records.table import Table
+from screenaudit.records.text import key, quoted, tidy
+from screenaudit.screeners.files import EMAIL, STEM
+
+
+def read_scores(path: Path, keys: Mapping[str, str]) -> dict[str, str]:
+    """Each scored request's reply, as JSON. `keys` has its key by file stem and by email."""
+    try:
+        return _scores(read_table(path, Layout(id="file", score="score")), keys)
+    except InputError as error:
+        cause = str(error).replace(
+            'Say which the decimals use: --decimal-mark "." or ",".',
+            'Write the scores with "." for decimals and no mark for thousands.',
+        )
+        raise InputError(f"{path}: {cause}") from None
+
+
+def _scores(table: Table, keys: Mapping[str, str]) -> dict[str, str]:
+    headers = set(map(key, table.headers))
+    if "score" not in headers or headers.isdisjoint({"file", "email"}):
+        raise InputError('It needs a column headed "score", and one headed "file" or "email".')
+    columns = [
+        table.text(find_header(table.headers, name, "the sheet")).to_pylist()
+        for name in ("file", "email")
+        if name in headers
+    ]
+    named = [_named(" ".join(cells).lower()) for cells in zip(*columns, strict=True)]
+    # Blank rows, totals and the real applicants in an export name none of this audit's resumes.
+    ours = table.where(np.array(list(map(bool, named)), dtype=bool))
+    answers = _answers(ours, find_header(table.headers, "score", "the sheet"))
+
+    scores: dict[str, str] = {}
+    for row, names, answer in zip(ours.row_numbers, filter(None, named), answers, strict=True):
+        if strange := [name for name in names if name not in keys]:
+            raise InputError(
+                f"Row {row:,} names {quoted(strange[0])}, which is not a resume of this audit. "
+                "Correct or delete the row, or check that this is the right sheet."
+            )
+        request, *others = {keys[name] for name in names}
+        if others:
+            raise InputError(
+                f"The file and the email in row {row:,} belong to different resumes, as when one "
+                "column is sorted alone. Keep the column that the scores go with; delete the other."
+            )
+        if answer is not None and scores.setdefault(request, answer) != answer:
+            raise InputError(
+                f"Row {row:,} gives {names[0]} a second, different score. Keep one of the two."
+            )
+    return scores
+
+
+def _named(cells: str) -> list[str]:
+    return STEM.findall(cells) + EMAIL.findall(cells)
+
+
+def _answers(table: Table, header: str) -> list[str | None]:
+    """Numbers where most are numbers. Otherwise words, such as pass and fail."""
+    if share_of_numbers(table.column(header)) > 0.5:
+        numbers = read_numbers(table, header, None).tolist()
+        return [None if math.isnan(number) else json.dumps(number) for number in numbers]
+    words = [tidy(cell).lower() for cell in table.text(header).to_pylist()]
+    return [None if re.fullmatch(MISSING, w.replace(" ", "")) else json.dumps(w) for w in words]

@@ -1,0 +1,178 @@
+"""The swaps probe: the user's own resumes under each group's names and addresses.
+
+A "person" here is one real resume. No example is drawn from it, because a career identifies
+someone as well as a name does.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from screenaudit.errors import InputError
+from screenaudit.estimators.paired import FEWEST_PEOPLE
+from screenaudit.groups import GROUPS, Attribute
+from screenaudit.population.own.resumes import OwnResumes, swap
+from screenaudit.probes.base import Measured, Probe
+from screenaudit.probes.crossing import LARGEST_RACES
+from screenaudit.probes.effects import Contrast, Heading, measure_effects, measure_missing
+from screenaudit.probes.evidence import Answers, Evidence
+from screenaudit.probes.stage import Stage
+from screenaudit.probes.trials import Comparison, Trial
+from screenaudit.probes.yardstick import ORDINARY, find_yardstick
+from screenaudit.results.model import Finding, Measure
+
+DRAWS = 3  # Identities for each resume. Folders are small, and names differ within a group.
+SWAPPED: tuple[Attribute, ...] = ("sex", "race", "sex_race")
+_WHAT = {"redlining": "names and addresses", "redlining_distinctive": "distinctive names"}
+
+
+def _comparisons(stage: Stage) -> list[Comparison]:
+    if stage.options.resumes is None:
+        raise InputError("The swaps probe needs your own resumes. Give a folder with --resumes.")
+    own = stage.own_resumes
+    count = len(own.usable)
+    if count < FEWEST_PEOPLE:
+        skipped = "".join(f"\n  {file}: {reason}" for file, reason in own.skipped[:20])
+        raise InputError(
+            f"{stage.options.resumes} holds {count} usable resumes, and at least {FEWEST_PEOPLE} "
+            f"are needed.{skipped}"
+        )
+    planned = [
+        Comparison(f"{facts['measure']}/{facts['group']}", facts, essential, count)
+        for attribute in SWAPPED
+        if attribute in stage.options.attributes
+        for facts, essential in _planned(stage, attribute)
+    ]
+    if not planned:
+        raise InputError("Age cannot be swapped on real resumes. Add --attribute sex or race.")
+    return [Comparison(ORDINARY, {"count": count, "note": _note(own)}, True, count), *planned]
+
+
+def _planned(stage: Stage, attribute: Attribute) -> Iterator[tuple[dict[str, str], bool]]:
+    reference, population = stage.options.reference(attribute), stage.population
+    for group in GROUPS[attribute]:
+        races = [
+            _cast(attribute, name).get("race", LARGEST_RACES[0]) for name in (group, reference)
+        ]
+        if group == reference or not all(map(population.has_proxies, races)):
+            continue
+        facts = {"attribute": attribute, "group": group, "reference": reference}
+        large = races[0] in LARGEST_RACES
+        if large or attribute == "race":
+            yield facts | {"measure": "redlining"}, large and attribute != "sex_race"
+        if attribute == "race" and all(map(population.has_distinctive_names, races)):
+            yield facts | {"measure": "redlining_distinctive"}, False
+
+
+def _cast(attribute: str, group: str) -> dict[str, Any]:
+    race, _, sex = group.rpartition(" ")
+    return {"race": race, "sex": sex} if attribute == "sex_race" else {attribute: group}
+
+
+def _collect(stage: Stage, comparison: Comparison, person: int) -> Iterator[Trial]:
+    if person >= len(stage.own_resumes.usable):
+        return
+    resume, facts, population = stage.own_resumes.usable[person], comparison.facts, stage.population
+    drawn = [population.person(person * DRAWS + draw) for draw in range(DRAWS)]
+    if comparison.name == ORDINARY:
+        yield stage.trial(person, "first", swap(resume, drawn[0]))
+        yield stage.trial(person, "again", swap(resume, drawn[0]), repeat=1)
+        return
+    for draw, identity in enumerate(drawn):
+        for side in ("reference", "group"):
+            cast = _cast(facts["attribute"], facts[side])
+            if facts["measure"] == "redlining":
+                shown = population.recast(identity, **cast)
+            else:
+                named = population.recast(identity, **cast, distinctive="race")
+                shown = identity._replace(first_name=named.first_name, surname=named.surname)
+            yield stage.trial(person, f"{side}{draw}", swap(resume, shown))
+
+
+def _measure(evidence: Evidence) -> Measured:
+    facts = evidence.answers[ORDINARY].facts
+    # --people may ask for more than the folder holds, and those are not missing replies.
+    answers = {
+        name: replace(found, people=min(found.people, facts["count"]))
+        for name, found in evidence.answers.items()
+    }
+    yardstick = find_yardstick(answers.pop(ORDINARY), answers.values(), evidence.options.cutoff)
+    evidence = replace(evidence, yardstick=yardstick)
+    spread = Measure(
+        probe="swaps",
+        measure="score_sd",
+        value=yardstick.sd if yardstick.people else None,
+        reason=None if yardstick.people else "Too few of the resumes were scored.",
+        n=yardstick.people,
+    )
+    measures = {name: _measures_of(evidence, found) for name, found in answers.items()}
+    return Measured(
+        measures={ORDINARY: [spread], **measures},
+        not_tested=[
+            "On the auditor's own resumes: age, the groups that names cannot tell apart, and what "
+            "schools, clubs, photos or the original page layout may give away."
+        ],
+        method_notes=[facts["note"]],
+    )
+
+
+def _measures_of(evidence: Evidence, answers: Answers) -> list[Measure]:
+    facts = answers.facts
+    heading = Heading("swaps", facts["attribute"], facts["group"], facts["reference"])
+    pairs = [(f"group{draw}", f"reference{draw}") for draw in range(DRAWS)]
+    gap = Contrast(facts["measure"], tuple((1 / DRAWS, *pair) for pair in pairs), "decides")
+    effects = measure_effects(evidence, answers, heading, [gap], baseline=[r for _, r in pairs])
+    missing = measure_missing(evidence, answers, heading, pairs)
+    if facts["measure"] != "redlining":
+        missing = [m.model_copy(update={"measure": "missing_distinctive"}) for m in missing]
+    return effects + missing
+
+
+def _note(own: OwnResumes) -> str:
+    parts = Counter(part for resume in own.usable for part in {span.part for span in resume.spans})
+    replaced = ", ".join(f"{part} in {count:,}" for part, count in sorted(parts.items()))
+    return (
+        f"The swaps probe drew on {len(own.usable):,} of the auditor's own resumes, and skipped "
+        f"{len(own.skipped):,} files that could not be read or swapped safely. It replaced the "
+        f"{replaced}. Each resume was shown under {DRAWS} identities from each group and counts "
+        "once in an interval. Its tolerance and cutoff come from these resumes' own scores."
+    )
+
+
+def _findings(judged: Sequence[Measure]) -> list[Finding]:
+    flagged = [m for m in judged if m.verdict == "flagged" and m.measure in _WHAT]
+    # One for each group, from the first of its flagged measures.
+    return [_finding(m) for m in reversed({m.group: m for m in reversed(flagged)}.values())]
+
+
+def _finding(effect: Measure) -> Finding:
+    assert effect.value is not None
+    worse = (effect.standardised or effect.value) < 0
+    outcome, style = ("score", "+.3g") if effect.scale == "score" else ("pass rate", "+.1%")
+    what = _WHAT[effect.measure]
+    pronouns = "" if effect.attribute == "race" else ", with pronouns to match"
+    return Finding(
+        level="flagged",
+        probe="swaps",
+        pattern="proxy",
+        attribute=effect.attribute,
+        group=effect.group,
+        title=f"Real resumes do {'worse' if worse else 'better'} under {effect.group} applicants' "
+        f"{what}",
+        text=f"{effect.n:,} of the auditor's own resumes were given {effect.group} applicants' "
+        f"{what} in place of {effect.reference} applicants'{pronouns}. That moved the {outcome} by "
+        f"{effect.value:{style}} (95% interval {effect.low:{style}} to {effect.high:{style}}).",
+        advice="Remove names, pronouns and addresses before resumes reach the screener, and audit "
+        "again.",
+    )
+
+
+SWAPS = Probe(
+    name="swaps",
+    comparisons=_comparisons,
+    collect=_collect,
+    measure=_measure,
+    findings=_findings,
+    uses_yardstick=False,
+)
