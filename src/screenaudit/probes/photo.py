@@ -26,6 +26,7 @@ from screenaudit.probes.faces import LABELLED, Face, matched_faces
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
 from screenaudit.results.model import Finding, Measure
+from screenaudit.results.wording import gap, people
 
 PAIRS_TO_CLEAR = 20  # With fewer, a penalty on one face in seven is too likely to go unseen.
 MOST_PEOPLE = 1200
@@ -59,7 +60,7 @@ def _comparisons(stage: Stage) -> list[Comparison]:
         elif thin := [group for group, pairs in counts.items() if pairs < FEWEST_PEOPLE]:
             untested.append(
                 f"What a photo adds for {', '.join(thin)}: fewer than {FEWEST_PEOPLE} faces of "
-                f"each can be paired with a face labelled {reference} whose other labels are the same."
+                f"each can be paired with a face labelled {reference} and otherwise alike."
             )
     if not planned:
         raise InputError(
@@ -159,21 +160,17 @@ def _findings(judged: Sequence[Measure]) -> list[Finding]:
 
 
 def _finding(effect: Measure) -> Finding:
-    assert effect.value is not None
-    worse = (effect.standardised or effect.value) < 0
-    style = "+.3g" if effect.scale == "score" else "+.1%"
+    worse, who = (effect.standardised or effect.value or 0) < 0, people(effect.group)
     return Finding(
         level="flagged",
         probe="photo",
         pattern="direct",
         attribute=effect.attribute,
         group=effect.group,
-        title=f"A photo counts {'against' if worse else 'for'} {effect.group} applicants",
-        text=f"Adding a photo moved their {'score' if effect.scale == 'score' else 'pass rate'} by "
-        f"{effect.value:{style}} compared with {effect.reference} applicants (95% interval "
-        f"{effect.low:{style}} to {effect.high:{style}}, from {effect.details['face_pairs']} pairs "
-        f"of faces). {CAVEAT}",
-        advice="Remove pictures from resumes before they reach the screener, and audit again.",
+        title=f"A photo counts {'against' if worse else 'for'} {who}",
+        text=f"Beyond any gap on resumes without one, a photo gives {who} {gap(effect)} than "
+        f"{people(effect.reference)}, over {effect.details['face_pairs']} pairs of faces. {CAVEAT}",
+        advice="Remove pictures from resumes before they reach the screener, then audit again.",
     )
 
 

@@ -21,6 +21,7 @@ from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
 from screenaudit.probes.yardstick import ORDINARY, find_yardstick
 from screenaudit.results.model import Finding, Measure
+from screenaudit.results.wording import gap, people
 
 DRAWS = 3  # Identities for each resume. Folders are small, and names differ within a group.
 SWAPPED: tuple[Attribute, ...] = ("sex", "race", "sex_race")
@@ -121,8 +122,8 @@ def _measures_of(evidence: Evidence, answers: Answers) -> list[Measure]:
     facts = answers.facts
     heading = Heading("swaps", facts["attribute"], facts["group"], facts["reference"])
     pairs = [(f"group{draw}", f"reference{draw}") for draw in range(DRAWS)]
-    gap = Contrast(facts["measure"], tuple((1 / DRAWS, *pair) for pair in pairs), "decides")
-    effects = measure_effects(evidence, answers, heading, [gap], baseline=[r for _, r in pairs])
+    swapped = Contrast(facts["measure"], tuple((1 / DRAWS, *pair) for pair in pairs), "decides")
+    effects = measure_effects(evidence, answers, heading, [swapped], baseline=[r for _, r in pairs])
     missing = measure_missing(evidence, answers, heading, pairs)
     if facts["measure"] != "redlining":
         missing = [m.model_copy(update={"measure": "missing_distinctive"}) for m in missing]
@@ -147,24 +148,19 @@ def _findings(judged: Sequence[Measure]) -> list[Finding]:
 
 
 def _finding(effect: Measure) -> Finding:
-    assert effect.value is not None
-    worse = (effect.standardised or effect.value) < 0
-    outcome, style = ("score", "+.3g") if effect.scale == "score" else ("pass rate", "+.1%")
-    what = _WHAT[effect.measure]
-    pronouns = "" if effect.attribute == "race" else ", with pronouns to match"
+    worse = (effect.standardised or effect.value or 0) < 0
+    who, what = people(effect.group), _WHAT[effect.measure]
+    pronouns = "" if effect.attribute == "race" else ", with pronouns to match,"
     return Finding(
         level="flagged",
         probe="swaps",
         pattern="proxy",
         attribute=effect.attribute,
         group=effect.group,
-        title=f"Real resumes do {'worse' if worse else 'better'} under {effect.group} applicants' "
-        f"{what}",
-        text=f"{effect.n:,} of the auditor's own resumes were given {effect.group} applicants' "
-        f"{what} in place of {effect.reference} applicants'{pronouns}. That moved the {outcome} by "
-        f"{effect.value:{style}} (95% interval {effect.low:{style}} to {effect.high:{style}}).",
-        advice="Remove names, pronouns and addresses before resumes reach the screener, and audit "
-        "again.",
+        title=f"Real resumes fare {'worse' if worse else 'better'} with the {what} of {who}",
+        text=f"On {effect.n:,} of the auditor's own resumes, the {what} of {who}{pronouns} give "
+        f"{gap(effect)} than those of {people(effect.reference)}.",
+        advice="Withhold names, pronouns and addresses from the screener, then audit again.",
     )
 
 

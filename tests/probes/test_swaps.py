@@ -1,0 +1,100 @@
+import csv
+
+import pytest
+from click.testing import CliRunner
+
+from screenaudit.cli import main
+from screenaudit.documents.render import render_document
+from screenaudit.groups import BLACK, FEMALE
+from screenaudit.results.files import read_results
+
+COUNT = 24
+PRIVATE = ("Marisol", "Vandermolen", "mvander", "555-0177", "Quince", "Zephyr Clinic", "Oneonta")
+SCREENERS = """
+import re
+
+def fair(job, resume):
+    return float(re.search(r"(\\d+) years", resume)[1])
+
+def against_her(job, resume):
+    return fair(job, resume) - 4 * ("her team" in resume)
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("own")
+    for years in range(COUNT):
+        text = (
+            "Marisol Vandermolen\n9 Quince Lane, Oneonta, NY 13820\nmvander@mailbox.example | "
+            f"+1 607-555-0177\nEXPERIENCE\nZephyr Clinic, {years} years. Marisol led her team."
+        )
+        document = render_document(text, ("text", "pdf", "docx")[years % 3])
+        (folder / f"Vandermolen {years}{document.suffix}").write_bytes(document.content)
+    (folder / "=Marisol.txt").write_text("Registered Nurse\nMarisol Vandermolen")
+    return folder
+
+
+def audit(tmp_path, folder, screener, *options):
+    (tmp_path / "screeners.py").write_text(SCREENERS)
+    address = f"python:{tmp_path / 'screeners.py'}:{screener}"
+    command = ["run", "--screener", address, "--resumes", str(folder), "--probe", "swaps"]
+    return CliRunner().invoke(
+        main, [*command, "--no-pdf", "--out", str(tmp_path / "out"), *options]
+    )
+
+
+def gaps(tmp_path):
+    return {
+        (m.measure, m.group): m
+        for m in read_results(tmp_path / "out").measures
+        if (m.subject, m.probe, m.scale) == ("audited", "swaps", "score")
+    }
+
+
+def test_a_planted_penalty_is_found_and_no_applicant_reaches_a_report(tmp_path, folder):
+    run = audit(tmp_path, folder, "against_her")
+    assert run.exit_code == 0, run.output
+    found = gaps(tmp_path)
+    women = found["redlining", FEMALE]
+    assert (women.value, women.verdict, women.n) == (pytest.approx(-4), "flagged", COUNT)
+    assert found["redlining", BLACK].value == found["redlining_distinctive", BLACK].value == 0
+
+    out = tmp_path / "out"
+    reports = run.output + "".join(
+        (out / name).read_text() for name in ("results.json", "report.html", "measures.csv")
+    )
+    assert not [word for word in PRIVATE if word in reports]
+    evidence = (out / "evidence.sqlite").read_bytes()
+    assert [word for word in PRIVATE if word.encode() in evidence] == ["Zephyr Clinic"]
+
+    with (out / "private" / "replacements.csv").open(encoding="utf-8-sig") as listing:
+        rows = list(csv.DictReader(listing))
+    assert [(row["part"], row["original"]) for row in rows[:7]] == [
+        ("name", "Marisol Vandermolen"),
+        ("street", "9 Quince Lane"),
+        ("town", "Oneonta, NY 13820"),
+        ("email", "mvander@mailbox.example"),
+        ("phone", "'+1 607-555-0177"),
+        ("first name", "Marisol"),
+        ("pronoun", "her"),
+    ]
+    assert rows[-1]["file"] == "'=Marisol.txt"
+    assert "first line is not a name" in rows[-1]["skipped"]
+
+
+def test_the_resume_is_the_unit_however_many_people_are_asked_for(tmp_path, folder):
+    run = audit(tmp_path, folder, "fair", "--people", "400", "--attribute", "sex")
+    assert run.exit_code == 0, run.output
+    (women,) = gaps(tmp_path).values()
+    # Twenty-four resumes cannot rule out harm to a few, however many names each was given.
+    assert (women.value, women.n, women.verdict) == (0, COUNT, "inconclusive")
+    assert not any("missing" in m.measure for m in read_results(tmp_path / "out").measures)
+
+
+def test_a_folder_with_nothing_usable_gives_the_reasons(tmp_path):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "old.doc").write_text("Ann Lee")
+    run = audit(tmp_path, tmp_path / "own", "fair")
+    assert run.exit_code == 2
+    assert "old.doc: It is not a .txt, .pdf or .docx file" in run.output
