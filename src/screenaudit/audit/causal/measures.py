@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-import numpy as np
-
 from screenaudit.audit.causal.table import FEWEST_IN_GROUP, Outcome, Table
 from screenaudit.estimators.estimate import Estimate
-from screenaudit.estimators.observational.basis import has_many_levels
+from screenaudit.estimators.observational.levels import is_thin
 from screenaudit.estimators.observational.paths import PathEffects, path_effects
 from screenaudit.estimators.observational.sample import Column, Comparison
 from screenaudit.estimators.verdicts import within_tolerance
@@ -19,7 +17,6 @@ ROLES: dict[str, Role] = {"direct": "flags", "redlining": "decides", "unjustifie
 ORDER_MATTERS = ("business", "redlining", "unjustified")
 
 FEWEST_EVENTS = 10  # Passes, and failures, that a group's size must lead one to expect.
-RARE_LEVEL, MOST_RARE_SHARE = 10, 0.1
 
 NOT_SUPPLIED = {
     "business": "No business column was given.",
@@ -67,12 +64,7 @@ def measure_paths(
 
 
 def thin_columns(columns: Sequence[Column]) -> list[str]:
-    """Columns with many rows at values too rare for their effect to be learned."""
-    return [
-        column.name
-        for column in filter(has_many_levels, columns)
-        if np.mean(np.bincount(column.codes)[column.codes] < RARE_LEVEL) > MOST_RARE_SHARE
-    ]
+    return [column.name for column in columns if is_thin(column)]
 
 
 def quoted(names: Sequence[str]) -> str:

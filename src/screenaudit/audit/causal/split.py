@@ -132,7 +132,7 @@ def _warnings(table: Table) -> list[str]:
     sample, warnings = table.sample, []
     if not table.comparisons:
         warnings.append("The causal split found no two groups with known outcomes to compare.")
-    elif thin := thin_columns(sample.business + sample.proxies + sample.context):
+    elif thin := thin_columns(sample.features):
         warnings.append(
             f"Many values of {quoted(thin)} are too rare for the causal split to learn from. "
             "Group them more coarsely, such as by the first three digits of a ZIP code, or give "

@@ -8,7 +8,7 @@ import numpy as np
 
 from screenaudit.estimators.observational.sample import Column, Floats, Integers, Mask
 
-MOST_DUMMIES = 30  # A column with more levels is also summarised by `level_means`.
+MOST_DUMMIES = 30  # A column with more levels also gets the treatment in levels.py.
 MOST_PRODUCTS = 100
 KNOTS = (0.1, 0.3, 0.5, 0.7, 0.9)
 
@@ -19,7 +19,6 @@ class Terms:
 
     main: Floats
     bends: Floats
-    in_products: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,27 +29,28 @@ class Basis:
     blocks: Integers
 
 
-def terms_of(column: Column, *, in_products: bool = True) -> Terms:
+def terms_of(column: Column) -> Terms:
     if column.levels:
         counts = np.bincount(column.codes)
         common = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         # With two levels one dummy says it all; with more, none is singled out as the base.
         kept = common[1:] if common.size <= 2 else common[:MOST_DUMMIES]
         dummies = _centred((column.codes == kept[:, None]).astype(float))
-        return Terms(dummies, dummies[:0], in_products)
+        return Terms(dummies, dummies[:0])
     blank = np.isnan(column.values)
     line = _standardised(column.values, blank)
     knots = np.unique(np.quantile(line, KNOTS, method="lower"))
     knots = knots[(knots > line.min()) & (knots < line.max())]
     main = np.array([line, blank] if blank.any() else [line], dtype=float)
-    return Terms(_centred(main), _centred(np.abs(line - knots[:, None])), in_products)
+    return Terms(_centred(main), _centred(np.abs(line - knots[:, None])))
 
 
-def basis_of(columns: Sequence[Terms], rows: Integers) -> Basis:
+def basis_of(columns: Sequence[Terms], rows: Integers, extra: Sequence[Terms] = ()) -> Basis:
+    """`extra` terms are already those of `rows` alone, and enter no products."""
     mains = [column.main[:, rows] for column in columns]
     blocks = [np.ones((1, rows.size)), *mains, *(column.bends[:, rows] for column in columns)]
-    crossed = [main for main, column in zip(mains, columns, strict=True) if column.in_products]
-    pairs = sorted(combinations(crossed, 2), key=lambda pair: len(pair[0]) * len(pair[1]))
+    blocks += [part for column in extra for part in (column.main, column.bends)]
+    pairs = sorted(combinations(mains, 2), key=lambda pair: len(pair[0]) * len(pair[1]))
     affordable = np.cumsum([len(first) * len(second) for first, second in pairs]) <= MOST_PRODUCTS
     products = [
         (first[:, None] * second).reshape(-1, rows.size)
@@ -58,34 +58,6 @@ def basis_of(columns: Sequence[Terms], rows: Integers) -> Basis:
     ]
     sizes = [size for size in (*map(len, blocks), sum(map(len, products))) if size]
     return Basis(np.concatenate(blocks + products), np.repeat(np.arange(len(sizes)), sizes))
-
-
-def has_many_levels(column: Column) -> bool:
-    return len(column.levels) > MOST_DUMMIES
-
-
-def level_means(
-    codes: Integers, target: Floats, counted: Mask, folds: Integers, held_out: int
-) -> Floats:
-    """The mean target at each row's level, shrunk toward the overall mean where a level is rare.
-
-    No row sees its own fold or the held-out one, so a model cannot read its target back.
-    """
-    counted = counted & (folds != held_out)
-    overall = target[counted].mean()
-    shape = (int(folds.max()) + 1, int(codes.max()) + 1)
-    cells = np.ravel_multi_index((folds[counted], codes[counted]), shape)
-    deviations = target[counted] - overall
-    counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
-    sums = np.bincount(cells, deviations, shape[0] * shape[1]).reshape(shape)
-    level_counts, level_sums = counts.sum(axis=0), sums.sum(axis=0)
-
-    squares = deviations @ deviations
-    pairs = max(level_counts @ (level_counts - 1), 1)
-    alike = (level_sums @ level_sums - squares) / pairs  # Covariance of two rows of one level.
-    correlation = np.clip(alike * deviations.size / squares, 1e-3, 0.95) if squares else 1e-3
-    shrunk = (level_sums - sums) / (level_counts - counts + 1 / correlation - 1)
-    return np.asarray(overall + shrunk[folds, codes])
 
 
 def _standardised(values: Floats, blank: Mask) -> Floats:

@@ -5,16 +5,19 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.special import logit
 
 from screenaudit.estimators.observational.basis import (
+    Basis,
     Terms,
     basis_of,
-    has_many_levels,
-    level_means,
     terms_of,
 )
 from screenaudit.estimators.observational.learners import Ridge, log_likelihood_ratio
+from screenaudit.estimators.observational.levels import (
+    LevelEffects,
+    has_many_levels,
+    level_log_odds,
+)
 from screenaudit.estimators.observational.outcome import fit_outcome
 from screenaudit.estimators.observational.sample import (
     Column,
@@ -44,24 +47,16 @@ class Nuisances:
 
 def cross_fit(sample: Sample, comparisons: Sequence[Comparison]) -> list[Nuisances]:
     folds = _folds(sample)
-    every = (*sample.attributes, *sample.business, *sample.proxies, *sample.context)
-    plain = {column.name: terms_of(column) for column in every}
+    terms = {column.name: terms_of(column) for column in (*sample.attributes, *sample.features)}
     mediated = sample.business or sample.proxies
     fitted = [Nuisances({}, {}) for _ in comparisons]
     for held_out in range(FOLDS):
-        train = folds != held_out
-        summaries = _summaries(sample, comparisons, plain, folds, held_out)
-        extra = {f"{name}\0{about}": terms for (name, about), terms in summaries.items()}
-        expected = fit_outcome(plain | extra, sample.outcomes, train) if mediated else None
-        for place, comparison in enumerate(comparisons):
-            terms = {name: [column] for name, column in plain.items()}
-            for (name, about), summary in summaries.items():
-                if about < 0 or about == place:
-                    terms[name].append(summary)
-            seen = train[comparison.rows]
-            fold = _fit_fold(sample, comparison, terms, expected, seen)
-            _keep(fitted[place].ratios, fold.ratios, ~seen)
-            _keep(fitted[place].means, fold.means, ~seen)
+        outcome_model = fit_outcome(sample, terms, folds != held_out) if mediated else None
+        for kept, comparison in zip(fitted, comparisons, strict=True):
+            own_folds = folds[comparison.rows]
+            fold = _fit_fold(sample, comparison, terms, outcome_model, own_folds, held_out)
+            _keep(kept.ratios, fold.ratios, own_folds == held_out)
+            _keep(kept.means, fold.means, own_folds == held_out)
     return fitted
 
 
@@ -76,48 +71,13 @@ def _keep(kept: dict[str, Floats], fold: Mapping[str, Floats], rows: Mask) -> No
         kept.setdefault(name, np.empty_like(values))[rows] = values[rows]
 
 
-def _summaries(
-    sample: Sample,
-    comparisons: Sequence[Comparison],
-    plain: Mapping[str, Terms],
-    folds: Integers,
-    held_out: int,
-) -> dict[tuple[str, int], Terms]:
-    """Numbers that stand for a column with many levels, such as the ZIP code.
-
-    They say how each level fares on each outcome (keys below zero), and how it divides between
-    the two groups of each comparison (keyed by the comparison's place).
-    """
-    wide = list(filter(has_many_levels, (*sample.business, *sample.proxies, *sample.context)))
-    if not wide:
-        return {}
-    everyone = np.ones(folds.size, bool)
-    others = [plain[name] for name in plain if name not in {column.name for column in wide}]
-    basis = basis_of([Terms(t.main, t.bends, False) for t in others], np.arange(folds.size))
-    ridge = Ridge(basis, folds != held_out)
-    leftovers = [y - ridge.coefficients(y) @ basis.terms for y in sample.outcomes.T]
-    summaries = {}
-    for column in wide:
-        for scale, leftover in enumerate(leftovers):
-            fares = level_means(column.codes, leftover, everyone, folds, held_out)
-            summaries[column.name, -1 - scale] = fares
-        for place, comparison in enumerate(comparisons):
-            member, compared = np.zeros(folds.size), ~everyone
-            member[comparison.rows], compared[comparison.rows] = comparison.in_group, True
-            share = level_means(column.codes, member, compared, folds, held_out)
-            summaries[column.name, place] = logit(share.clip(1e-4, 1 - 1e-4))
-    return {
-        key: terms_of(Column(key[0], values), in_products=False)
-        for key, values in summaries.items()
-    }
-
-
 def _fit_fold(
     sample: Sample,
     comparison: Comparison,
-    terms: Mapping[str, list[Terms]],
+    terms: Mapping[str, Terms],
     outcome_model: Callable[[Comparison], Floats] | None,
-    train: Mask,
+    folds: Integers,
+    held_out: int,
 ) -> Nuisances:
     background, in_group = sample.background(comparison.attribute), comparison.in_group
     given = {
@@ -126,24 +86,41 @@ def _fit_fold(
         "proxies": (*background, *sample.proxies),
         "both": (*background, *sample.business, *sample.proxies),
     }
-    names = {key: tuple(column.name for column in columns) for key, columns in given.items()}
-    # Keyed by column names, so that an empty set of mediators costs no second fit.
-    bases = {
-        chosen: basis_of([part for name in chosen for part in terms[name]], comparison.rows)
-        for chosen in set(names.values())
+    rows, train = comparison.rows, folds != held_out
+    shares = {
+        column.name: terms_of(
+            Column(column.name, level_log_odds(column.codes[rows], in_group, folds, held_out))
+        )
+        for column in filter(has_many_levels, sample.features)
     }
-    ratios = {chosen: log_likelihood_ratio(bases[chosen], in_group, train) for chosen in bases}
+    bases: dict[str, Basis] = {}
+    levels: dict[str, LevelEffects] = {}
+    ratios: dict[str, Floats] = {}
+    for key, columns in given.items():
+        chosen = [terms[column.name] for column in columns]
+        extra = [shares[column.name] for column in columns if column.name in shares]
+        # An empty set of mediators repeats an earlier key's columns, and costs no second fit.
+        names = [column.name for column in columns]
+        if twin := next((k for k in bases if [c.name for c in given[k]] == names), None):
+            bases[key], levels[key], ratios[key] = bases[twin], levels[twin], ratios[twin]
+            continue
+        bases[key] = basis_of(chosen, rows, extra)
+        ratios[key] = log_likelihood_ratio(bases[key], in_group, train)
+        covariates = np.vstack([1.0 * in_group, *(column.main[:, rows] for column in chosen)])
+        wide = [column.take(rows) for column in columns if key != "both"]
+        levels[key] = LevelEffects(wide, covariates, train)
 
     @cache
     def ridge(key: str, group: int) -> Ridge:
-        return Ridge(bases[names[key]], train & (in_group == group))
+        return Ridge(bases[key], train & (in_group == group))
 
     def mean(targets: Floats, key: str, group: int) -> Floats:
-        slopes = np.array([ridge(key, group).coefficients(target) for target in targets.T])
-        return np.asarray((slopes @ bases[names[key]].terms).T)
+        offsets = levels[key].of(targets)
+        slopes = np.array([ridge(key, group).coefficients(y) for y in (targets - offsets).T])
+        return np.asarray(offsets + (slopes @ bases[key].terms).T)
 
     # A name ends with the groups that supply the attribute, the first mediators and the second.
-    outcomes = sample.outcomes[comparison.rows]
+    outcomes = sample.outcomes[rows]
     own = mean(outcomes, "background", 1)
     expected = outcome_model(comparison) if outcome_model else own
     means = {
@@ -156,4 +133,4 @@ def _fit_fold(
         for m, n in ((0, 1), (1, 0)):
             means[f"{first} 1{m}{n}"] = inner = mean(expected, first, n)
             means[f"background {first} 1{m}{n}"] = mean(inner, "background", m)
-    return Nuisances({key: ratios[chosen] for key, chosen in names.items()}, means)
+    return Nuisances(ratios, means)

@@ -9,14 +9,22 @@ import numpy as np
 
 from screenaudit.estimators.observational.basis import Terms, basis_of
 from screenaudit.estimators.observational.learners import Ridge
-from screenaudit.estimators.observational.sample import SEED, Comparison, Floats, Integers, Mask
+from screenaudit.estimators.observational.levels import LevelEffects
+from screenaudit.estimators.observational.sample import (
+    SEED,
+    Comparison,
+    Floats,
+    Integers,
+    Mask,
+    Sample,
+)
 
 FEWEST_ROWS_FOR_TREES = 500
 MOST_TRAINING_ROWS = 30_000
 
 
 def fit_outcome(
-    columns: Mapping[str, Terms], outcomes: Floats, train: Mask
+    sample: Sample, columns: Mapping[str, Terms], train: Mask
 ) -> Callable[[Comparison], Floats]:
     """Fit a smooth model, then boosted trees to what it misses, such as steps and hard rules.
 
@@ -24,23 +32,26 @@ def fit_outcome(
     """
     rows = np.flatnonzero(train)
     rows = rows[:: -(-rows.size // MOST_TRAINING_ROWS)]
-    known = outcomes[rows]
+    mains = np.concatenate([column.main for column in columns.values()])
+    offsets = LevelEffects(sample.features, mains, train).of(sample.outcomes)
+    known = sample.outcomes[rows]
     basis = basis_of(list(columns.values()), rows)
     ridge = Ridge(basis, np.ones(rows.size, bool))
-    slopes = np.array([ridge.coefficients(outcome) for outcome in known.T])
-    smooth = slopes @ basis.terms
+    slopes = np.array([ridge.coefficients(outcome) for outcome in (known - offsets[rows]).T])
+    smooth = offsets[rows].T + slopes @ basis.terms
     features = _tree_features(columns, rows, smooth)
     corrections = [_fit_trees(features, missed) for missed in known.T - smooth]
 
     def expected(comparison: Comparison) -> Floats:
         own = columns[comparison.attribute]
         member = own.main[:, comparison.rows[comparison.in_group][:1]]
-        joined = Terms(np.broadcast_to(member, own.main.shape), own.bends, own.in_products)
+        joined = Terms(np.broadcast_to(member, own.main.shape), own.bends)
         as_group = {**columns, comparison.attribute: joined}
         smooth = slopes @ basis_of(list(as_group.values()), comparison.rows).terms
+        smooth += offsets[comparison.rows].T
         features = _tree_features(as_group, comparison.rows, smooth)
         whole = smooth + np.array([correction(features) for correction in corrections])
-        return np.asarray(whole.T.clip(known.min(axis=0), known.max(axis=0)))
+        return np.asarray(whole.T)
 
     return expected
 

@@ -38,6 +38,10 @@ class Sample:
     proxies: tuple[Column, ...]
     context: tuple[Column, ...]
 
+    @property
+    def features(self) -> tuple[Column, ...]:
+        return (*self.business, *self.proxies, *self.context)
+
     def background(self, attribute: str) -> tuple[Column, ...]:
         """What is held fixed when comparing groups: the context and the other attributes."""
         return (*(column for column in self.attributes if column.name != attribute), *self.context)
