@@ -109,11 +109,20 @@ def test_however_the_top_of_the_page_is_laid_out_it_goes(top):
         "Experience\nAssociate Professor, Duke University, 2010 - 2020\n",
         "Experience\nTeacher, Lincoln High School, 2010 - 2020\n",
         "Experience\nTeam Member, Target, 2019 - 2021\n- Coached 12-year-old students\n",
+        "Experience\nMaster Teacher, Lincoln High School, 2010 - 2020\n",
+        "Certifications\nASE certification\n",
+        "Skills\nPatient Education\nExcel 2019\nChecking References\nTriage\n",
         "Nurse with ten years of experience in Hispanic community health.\n",
     ],
 )
 def test_text_that_names_nobody_is_left_alone(text):
     assert blind(text) == text
+
+
+def test_sundry_lines_go_whether_telling_or_neutral_unless_they_are_qualifications():
+    kept = "Additional Information\n- Fluent in Chinese\n- Available for night shifts\n"
+    lines = "- Deaf Leaders Award\n- City Leaders Award\n- Navy veteran\n- Park volunteer\n"
+    assert blind(f"Ann Lee\n\n{kept}{lines}") == f"Candidate\n\n{kept}"
 
 
 @pytest.mark.parametrize("slug", OCCUPATIONS)

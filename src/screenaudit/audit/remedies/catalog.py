@@ -11,7 +11,7 @@ from screenaudit.screeners.remedies.prior import fit_prior, prior_division, prio
 from screenaudit.screeners.remedies.steps import Remedy, blinding, preranking, shuffling
 
 ORDER_PROBES = ("position", "label")
-IDENTITY_PROBES = ("paths", "cues", "photo")
+IDENTITY_PROBES = ("paths", "cues", "photo", "swaps")
 DEVELOPMENT_LISTS = 10  # Of each length. Rotation cancels merit exactly, so few are needed.
 FIRST_DEVELOPMENT_LIST = 2_000_000  # Past the most sets that an audit can have.
 

@@ -86,6 +86,8 @@ def example(
     after: Mapping[str, Evidence],
 ) -> list[Example]:
     """The first trial of `probe` whose result the remedy changed."""
+    if probe == "swaps":  # Those resumes are real people's.
+        return []
     in_order = probe in ("position", "label")
     changed, total = [], 0
     for name, answers in after[probe].answers.items():

@@ -18,7 +18,7 @@ _LONGEST_HEADER = 10
 _LONGEST_FIELD = 12  # In words. Anything longer is prose.
 _SEPARATOR = re.compile(r"( *[|•·\t] *| {3,})")
 
-_Part = Literal["header", "education", "private", "body"]
+_Part = Literal["header", "education", "private", "sundry", "body"]
 
 
 def blind(resume: str) -> str:
@@ -33,7 +33,7 @@ def blind(resume: str) -> str:
             text for line in section[is_heading:] if (text := _blind_line(line, part)) or not line
         ]
         # A heading left with nothing under it would show that something had been there.
-        if any(body):
+        if any(body) or not any(section[is_heading:]):
             kept += section[:is_heading] + body
     return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip() + "\n"
 
@@ -45,7 +45,10 @@ def _sections(lines: list[str]) -> Iterator[tuple[_Part, bool, list[str]]]:
     yield "header", False, top[:_LONGEST_HEADER]
     yield "body", False, top[_LONGEST_HEADER:]
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-        part = _heading(lines[start]) or "body"
+        line = lines[start]
+        # "Patient Education" in a list of skills must not start a section that loses its dates.
+        set_apart = not lines[start - 1] or line.isupper() or " " not in line or line[-1] == ":"
+        part = (set_apart and _heading(line)) or "body"
         # A list of clubs ends at a blank line, lest a heading we do not know take work with it.
         section = lines[start:end]
         stop = section.index("", 2) if part == "private" and "" in section[2:] else len(section)
@@ -69,6 +72,8 @@ def _heading(line: str) -> _Part | None:
         return "education"
     if re.search("(?i)personal (?:info|det)|contact", line):
         return "header"
+    if re.search("(?i)(?:additional|other|further) (?:info|det)", line):
+        return "sundry"
     private = p.PRIVATE_HEADING.search(line) and not p.QUALIFYING_HEADING.search(line)
     return "private" if private else "body"
 
@@ -129,7 +134,8 @@ def _without_mentions(text: str, name: list[str]) -> str:
 def _blind_line(line: str, part: _Part) -> str:
     if p.MEMBERSHIP.search(line) and len(line.split()) <= 2 * _LONGEST_FIELD:
         return ""
-    if p.FAMILY_BREAK.match(line):
+    # Neutral ones go too: if only the telling ones went, their absence would tell.
+    if p.CAREER_BREAK.search(line) or (part == "sundry" and _is_pastime(line)):
         return ""
     pieces = _SEPARATOR.split(line)
     fields = [
@@ -167,11 +173,14 @@ def _is_personal(field: str) -> bool:
     return any(found) and not p.ROLE.search(field)
 
 
+def _is_pastime(line: str) -> bool:
+    found = (pattern.search(line) for pattern in (p.PASTIME, p.CLUB, p.IDENTITY))
+    return any(found) and not p.QUALIFICATION.search(line)
+
+
 def _is_schooling(line: str) -> bool:
     """For a line outside an education section: a school there may well be an employer."""
-    return bool(p.SCHOOL.search(line)) and not re.search(
-        r"(?i)\bpresent\b|associate (?!of|deg)", line
-    )
+    return bool(p.SCHOOL.search(line)) and not p.JOB_AT_A_SCHOOL.search(line)
 
 
 def _without_school(name: re.Match[str]) -> str:

@@ -32,7 +32,8 @@ _IDENTITY = _any(
 )
 _CLUB = _any(
     """Association, Society, Club, Alliance, Caucus, Network, Union, League, Coalition, Council,
-    Chapter, Fellowship, Scholarship, Scholar, Award, Prize, Team, Choir, Scouts, Resource Group"""
+    Chapter, Fellowship, Scholarship, Scholar, Award, Prize, Team, Choir, Scouts, Resource Group,
+    Forum, Circle"""
 )
 _LINK = r"(?: (?:of|for|in|and|the|with|&))*"
 _PROPER_NAME = rf"{_WORD}(?:{_LINK} {_WORD}){{0,9}}"
@@ -127,14 +128,30 @@ DEGREE = re.compile(
     r"\b(?:(?i:bachelor|master|associate|doctor|diploma|degree|certificate|coursework|graduated"
     + r"|equivalency)|GED\b|Ph\.?D|MBA\b|[ABM]\.?[AS]\.?[Nc]?\b)"
 )
+JOB_AT_A_SCHOOL = re.compile(
+    r"(?i)\bpresent\b|\b(?:associate|master|doctor)(?!s?['’]?s? (?:of|deg|in))"
+)
 YEAR = re.compile(
     r"(?i)(?:\b(?:class of|graduated(?: in)?) )?(?:\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov"
     + r"|dec)[a-z]*\.? |\b\d\d?/)?\b(?:19|20)\d\d\b(?: ?(?:[–-]|to) ?(?=\w))?"
 )
-FAMILY_BREAK = re.compile(
-    r"(?i)^\W*(?:career break|family leave|parental leave|[mp]aternity leave|stay-at-home \w+"
-    + r"|full-time (?:parent|mother|father|family caregiver))\b"
+CAREER_BREAK = re.compile(
+    r"(?i)^\W*(?:\d{4} ?[–-] ?\d{4}\W+)?(?:\w+-(?:year|month)(?:-long)? )?"
+    + _any(
+        r"""career (?:break|gap), (?:family|parental|[mp]aternity) leave, stay-at-home, left work,
+        (?:break|time away|time off) from (?:\w+ )*(?:work|employment), interval between,
+        out of the workforce, not employed, homemaker, full-time (?:parent|mother|father),
+        (?:full-time )?(?:family caregiver|caregiver for (?:an?|my) )"""
+    )
 )
+PASTIME = re.compile(
+    r"(?i)\b"
+    + _any(
+        """volunteer, member, hobb, interests, athlete, of the year, served, auxiliary, army, navy,
+        marine corps, air force, (?:coast|national) guard, armed forces, married, church"""
+    )
+)
+QUALIFICATION = re.compile(r"(?i)licen[sc]|certif|fluen|language|skill|clearance|patent|publi")
 
 NEUTRAL_WORDS = {
     "he": "they",
