@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from screenaudit.audit.caller import read_outcomes
+from screenaudit.audit.causal.crossed import most_affected_in_pairs
 from screenaudit.audit.findings import find
 from screenaudit.audit.measuring import JobMeasures, measure_job
 from screenaudit.audit.plan import Plan
@@ -102,6 +103,8 @@ def assess(plan: Plan, store: Store, name: str, settings: ScreenerSettings) -> A
         ],
         alpha_share=FINAL_SHARE if plan.spec.sequential else 1,
     )
+    if audited:
+        measures += most_affected_in_pairs(measures, {job: m.evidence for job, m in jobs.items()})
     findings = find(
         measures, lower_is_better=settings.lower_is_better and settings.kind == "scorer"
     )

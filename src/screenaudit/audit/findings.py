@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from screenaudit.audit.causal.affected import affected_findings
 from screenaudit.audit.patterns import pattern_findings
 from screenaudit.estimators.verdicts import is_material
 from screenaudit.probes.registry import PROBES
@@ -41,6 +42,7 @@ def find(judged: Sequence[Measure], *, lower_is_better: bool) -> list[Finding]:
             *_older_and_no_worse(measures, lower_is_better),
             *_adverse_impact(measures),
             *_unsettled(measures),
+            *affected_findings(measures),
         ]
         for name, probe in PROBES.items():
             if own := [measure for measure in measures if measure.probe == name]:

@@ -99,11 +99,11 @@ def _crossed(
     facts = {
         "equal_or_better": second.years_experience >= first.years_experience
         and EDUCATION_LEVELS.index(second.education) >= EDUCATION_LEVELS.index(first.education),
-        "sex": person.sex,
-        "race": person.race,
-        "age": person.age,
-        "education": person.education,
-        "years_experience": person.years_experience,
+        "sex": first.sex,
+        "race": first.race,
+        "age": first.age,
+        "education": first.education,
+        "years_experience": first.years_experience,
     }
     number = person.person
     yield stage.trial(number, "y00", write(first), facts=facts)

@@ -4,6 +4,7 @@ from screenaudit.probes.impact import IMPACT
 from screenaudit.probes.label import LABEL
 from screenaudit.probes.paths import PATHS
 from screenaudit.probes.photo import PHOTO
+from screenaudit.probes.popresume import POPRESUME
 from screenaudit.probes.position import POSITION
 from screenaudit.probes.swaps import SWAPS
 from screenaudit.probes.validity import VALIDITY
@@ -18,5 +19,6 @@ PROBES = {
         LABEL,
         PHOTO,
         SWAPS,
+        POPRESUME,
     )
 }

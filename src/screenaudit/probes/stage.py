@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from screenaudit.exchange import Kind, Request
-from screenaudit.population.location import Location
+from screenaudit.population.location import NATIONWIDE, Location
 from screenaudit.population.occupations import Occupation
 from screenaudit.population.own.resumes import OwnResumes, read_resumes
 from screenaudit.population.people import Population
@@ -54,6 +54,12 @@ class Stage:
     def own_resumes(self) -> OwnResumes:
         folder = self.options.resumes
         return read_resumes(folder, typeset=self.typeset) if folder else OwnResumes((), ())
+
+    @cached_property
+    def nationwide(self) -> "Stage":
+        return Stage(
+            occupation=self.occupation, location=NATIONWIDE, kind=self.kind, options=self.options
+        )
 
     def rng(self, *identity: str | int) -> np.random.Generator:
         """A generator that depends on the audit's seed, the job and `identity` alone."""

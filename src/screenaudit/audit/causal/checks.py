@@ -17,7 +17,7 @@ MOST_SEARCHED = 3
 
 
 def checked(sample: Sample, measured: Sequence[Measured]) -> list[Measure]:
-    """The path measures, barred from `clear` where the estimator failed a check, then the checks."""
+    """The path measures, barred from `clear` where a check failed, and then the checks."""
     estimable = [one for one in measured if one.first("total").value is not None]
     refuted = _largest(estimable, "unjustified")[:MOST_REFUTED]
     material = [one for one in estimable if is_material(one.first("total"))]

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from screenaudit.audit.causal.table import FEWEST_IN_GROUP, Outcome, Table
+from screenaudit.audit.causal.table import Outcome, Table
 from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.observational.levels import is_thin
 from screenaudit.estimators.observational.paths import PathEffects, path_effects
-from screenaudit.estimators.observational.sample import Column, Comparison
+from screenaudit.estimators.observational.sample import FEWEST_IN_GROUP, Column, Comparison
 from screenaudit.estimators.verdicts import within_tolerance
 from screenaudit.results.model import Limits, Measure, Role
 
@@ -42,7 +42,7 @@ def measure_paths(
     table: Table, limits: Limits, job: str | None, *, proxies_first: bool = False
 ) -> list[Measured]:
     large = [comparison for comparison in table.comparisons if _large_enough(comparison)]
-    found = iter(path_effects(table.sample, large) if large else ())
+    found = iter(path_effects(table.sample, large))
     measured = []
     for comparison in table.comparisons:
         effects = next(found) if _large_enough(comparison) else None
@@ -71,12 +71,8 @@ def quoted(names: Sequence[str]) -> str:
     return ", ".join(f"“{name}”" for name in names)
 
 
-def _smaller_size(comparison: Comparison) -> int:
-    return int(min(comparison.in_group.sum(), (~comparison.in_group).sum()))
-
-
 def _large_enough(comparison: Comparison) -> bool:
-    return _smaller_size(comparison) >= FEWEST_IN_GROUP
+    return comparison.smaller_size >= FEWEST_IN_GROUP
 
 
 def _supplied(table: Table, name: str) -> bool:
@@ -119,7 +115,7 @@ def _blank(
 
 
 def _why_not(table: Table, comparison: Comparison, outcome: Outcome, name: str) -> str | None:
-    size, values = _smaller_size(comparison), outcome.values[comparison.rows]
+    size, values = comparison.smaller_size, outcome.values[comparison.rows]
     if not _supplied(table, name):
         return NOT_SUPPLIED[name]
     if size < FEWEST_IN_GROUP:
@@ -138,7 +134,7 @@ def _why_not(table: Table, comparison: Comparison, outcome: Outcome, name: str) 
 
 
 def _with_overlap(measure: Measure, effects: PathEffects) -> Measure:
-    overlap = effects.background_overlap if measure.measure == "total" else effects.overlap
+    overlap = effects.overlap_for(measure.measure)
     reason = measure.reason
     if overlap.grade == "none" and reason not in NOT_SUPPLIED.values():
         if effects.background_overlap.grade == "none":

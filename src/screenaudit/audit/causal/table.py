@@ -8,6 +8,7 @@ import numpy as np
 
 from screenaudit.errors import InputError
 from screenaudit.estimators.observational.sample import (
+    FEWEST_IN_GROUP,
     SEED,
     Column,
     Comparison,
@@ -15,6 +16,7 @@ from screenaudit.estimators.observational.sample import (
     Integers,
     Mask,
     Sample,
+    category,
 )
 from screenaudit.groups import GROUPS
 from screenaudit.results.model import Limits, Scale
@@ -23,7 +25,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 BLANK = ""
-FEWEST_IN_GROUP = 50
 MOST_IN_GROUP = 15_000
 MOST_COLUMNS = 40
 TOP_SHARE = 0.25
@@ -128,8 +129,7 @@ def _column(name: str, cells: "pd.Series") -> Column:
 def _categories(name: str, cells: "pd.Series") -> Column:
     codes, labels = cells.factorize(use_na_sentinel=False)
     texts = [BLANK if gap else str(label) for label, gap in zip(labels, labels.isna(), strict=True)]
-    levels, places = np.unique(np.array(texts, dtype=object), return_inverse=True)
-    return Column(name, places[codes].astype(float), tuple(levels))
+    return category(name, texts).take(codes)
 
 
 def _comparisons(attributes: Sequence[Column]) -> tuple[Integers, list[Comparison], list[str]]:

@@ -59,6 +59,9 @@ class PathEffects:
     separating: list[str]  # The mediators that best tell the groups apart.
     total_scores: Floats  # Each row's unbiased share of the total effect, on the first scale.
 
+    def overlap_for(self, effect: str) -> Overlap:
+        return self.background_overlap if effect == "total" else self.overlap
+
 
 def one_thread() -> AbstractContextManager[object]:
     """The fits are small, so threads only wait on each other, and sums vary with their number."""
@@ -74,6 +77,8 @@ def _thread_pools() -> Any:
 
 
 def path_effects(sample: Sample, comparisons: Sequence[Comparison]) -> list[PathEffects]:
+    if not comparisons:
+        return []
     with one_thread():
         fitted = cross_fit(sample, comparisons)
     return [_effects(sample, *pair) for pair in zip(comparisons, fitted, strict=True)]

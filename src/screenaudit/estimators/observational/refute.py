@@ -71,7 +71,7 @@ def identify_total() -> IdentifiedEstimand:
 def refute_total(
     sample: Sample, comparison: Comparison, total: Estimate
 ) -> tuple[Refutation, Refutation]:
-    """Rerun the split's own estimator of the total on a placebo, then with a random common cause."""
+    """Rerun our own estimator of the total on a placebo, then with a random common cause."""
     rows = comparison.rows
     nodes = {
         "background": sample.background(comparison.attribute),

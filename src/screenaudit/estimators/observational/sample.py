@@ -1,5 +1,6 @@
 """The rows and columns that the observational estimators work on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +11,7 @@ Integers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 SEED = 0
+FEWEST_IN_GROUP = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +58,12 @@ class Comparison:
     reference: str
     rows: Integers
     in_group: Mask  # For each of `rows`; the others are in the reference group.
+
+    @property
+    def smaller_size(self) -> int:
+        return int(min(self.in_group.sum(), (~self.in_group).sum()))
+
+
+def category(name: str, labels: Sequence[str]) -> Column:
+    levels, codes = np.unique(np.array(labels, dtype=object), return_inverse=True)
+    return Column(name, codes.astype(float), tuple(levels))

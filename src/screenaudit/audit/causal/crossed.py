@@ -1,0 +1,79 @@
+"""Who is affected most in a crossed audit, where each person has an effect of their own."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from screenaudit.audit.causal.affected import affected_measures
+from screenaudit.estimators.observational.sample import Column, category
+from screenaudit.probes.evidence import Evidence
+from screenaudit.probes.paths import CROSSED
+from screenaudit.results.model import Measure
+
+MOST_SEARCHED = 3
+CONTRASTS = {contrast.name: contrast for contrast in CROSSED}
+EDUCATION_WORDS = {
+    "less_than_hs": "high school or less",
+    "high_school": "high school or less",
+    "some_college": "some college or an associate degree",
+    "associate": "some college or an associate degree",
+    "bachelor": "a bachelor’s degree",
+    "master": "a graduate degree",
+    "professional_or_doctorate": "a graduate degree",
+}
+
+
+def most_affected_in_pairs(
+    judged: Sequence[Measure], evidence: Mapping[str, Mapping[str, Evidence]]
+) -> list[Measure]:
+    """Search the largest flagged path effects, one a group. `evidence` is by job, then by probe."""
+    flagged = [
+        m
+        for m in judged
+        if (m.probe, m.verdict) == ("paths", "flagged")
+        and m.measure in CONTRASTS
+        and m.attribute != "sex_race"
+    ]
+    largest: dict[object, Measure] = {}
+    for m in sorted(flagged, key=_priority):
+        largest.setdefault((m.job, m.group), m)
+    return [
+        found
+        for m in list(largest.values())[:MOST_SEARCHED]
+        for found in _search(m, evidence[str(m.job)]["paths"])
+    ]
+
+
+def _priority(m: Measure) -> tuple[bool, bool, float]:
+    # Scores say more than passes, and a single path more than the sum of two.
+    size = abs(m.value or 0) / (m.tolerance_high or 1)
+    return m.scale != "score", m.measure == "unjustified", -size
+
+
+def _search(effect: Measure, evidence: Evidence) -> list[Measure]:
+    answers, contrast = evidence.answers[f"crossed/{effect.group}"], CONTRASTS[effect.measure]
+    if effect.scale == "score":
+        each = evidence.sign * contrast.gaps(answers.values)
+    else:
+        bar = evidence.yardstick.cutoff
+        passed = {
+            name: np.where(np.isnan(v), np.nan, v >= bar) for name, v in answers.values.items()
+        }
+        each = contrast.gaps(passed)
+    facts = {seen.person: seen.facts for seen in answers.observations if seen.facts}
+    answered = np.flatnonzero(~np.isnan(each))
+    people = [facts[person] for person in answered.tolist()]
+    columns = [
+        category("sex", [one["sex"] for one in people]),
+        category("race", [one["race"] for one in people]),
+        category("education", [EDUCATION_WORDS[one["education"]] for one in people]),
+    ]
+    # The two versions in an age comparison share neither an age nor a length of career.
+    if effect.attribute != "age":
+        columns += [
+            Column("age", np.array([one["age"] for one in people], float)),
+            Column(
+                "experience in years", np.array([one["years_experience"] for one in people], float)
+            ),
+        ]
+    return affected_measures(effect, each[answered], columns)
