@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from screenaudit.groups import RACES, SEXES, intersection
 from screenaudit.report.blocks import Chart
 from screenaudit.report.gaps import gap_sentence, is_worse, ratio_phrase
+from screenaudit.report.leading import leading_chart, leading_measure, severity
 from screenaudit.report.numbers import count, counted, interval_text, unit_of
-from screenaudit.report.sections.paths import STEPS, split_waterfall
-from screenaudit.report.sections.split import RECORDED_STEPS
 from screenaudit.report.select import (
     audited,
     audited_findings,
@@ -24,9 +23,8 @@ from screenaudit.results.wording import people
 
 LEVELS = {"flagged": "flagged", "inconclusive": "blocker", "clear": "note"}
 LEADING_FINDINGS = 3
-ANSWERS_HEIGHT = 470  # Points of the page that its fixed parts leave.
+ANSWERS_HEIGHT = 496  # Points of the page that its fixed parts leave.
 LINE_LETTERS = 90
-CHART_HEIGHT = 136
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +48,7 @@ class Overview:
 def overview(results: Results) -> Overview:
     judged = audited(results, role=("decides", "flags", "gates"))
     findings = audited_findings(results)
-    leading = _leading_measure(judged, findings)
+    leading = leading_measure(judged, findings)
     answers = [
         _for_whom(results, judged),
         _what_was_found(results, findings),
@@ -74,7 +72,7 @@ def overview(results: Results) -> Overview:
         },
         answers=answers,
         dense=room < 0,
-        chart=_chart(results, leading) if room > CHART_HEIGHT else None,
+        chart=leading_chart(results, leading, room),
     )
 
 
@@ -87,16 +85,9 @@ def _room_left(results: Results, answers: Sequence[Answer]) -> float:
     )
     declared = min(len(results.declaration or ""), 400)
     declaration = 18 + 12 * math.ceil(declared / 115) if declared else 0
-    heading = 14 * (len(results.title) > 40) + 14 * (len(" · ".join(_facts(results))) > 90)
+    title = 26 if len(results.title) <= 40 else 18 * math.ceil(min(len(results.title), 130) / 62)
+    heading = title + 14 * (len(" · ".join(_facts(results))) > 90)
     return ANSWERS_HEIGHT - heading - 12.7 * lines - 11 * len(answers) - declaration
-
-
-def _chart(results: Results, leading: Measure | None) -> Chart | None:
-    if leading is None or leading.verdict != "flagged" or leading.probe != "paths":
-        return None
-    alike = audited(results, probe="paths", job=leading.job, group=leading.group)
-    steps = RECORDED_STEPS if results.recorded else STEPS
-    return next(iter(split_waterfall(results, where(alike, scale=leading.scale), steps)), None)
 
 
 def _facts(results: Results) -> list[str]:
@@ -127,35 +118,6 @@ def _worst(judged: Sequence[Measure]) -> Verdict | None:
     if not awaited:
         return None
     return "clear" if all(measure.verdict == "clear" for measure in awaited) else "inconclusive"
-
-
-def _leading_measure(judged: Sequence[Measure], findings: Sequence[Finding]) -> Measure | None:
-    """The largest flagged gap behind the first finding, or else the largest judged gap."""
-    gaps = [m for m in judged if m.value is not None and m.role != "gates"]
-    candidates = where(gaps, verdict="flagged") or where(gaps, role="decides")
-    for finding in findings:
-        key = {name: getattr(finding, name) for name in ("probe", "job", "attribute", "group")}
-        if finding.level == "flagged" and (behind := where(candidates, **key)):
-            candidates = behind
-            break
-    return max(candidates, key=_prominence, default=None)
-
-
-def _prominence(measure: Measure) -> tuple[bool, bool, bool, float]:
-    """Prefers the figures that findings quote: main tables, the score scale, a single path."""
-    flagged = measure.verdict == "flagged"
-    main = measure.measure == "ratio" and bool(measure.details.get("main"))
-    single_path = flagged and measure.measure in ("redlining", "direct")
-    return flagged and main, flagged and measure.scale == "score", single_path, _severity(measure)
-
-
-def _severity(measure: Measure) -> float:
-    """Distance from no gap, in tolerances."""
-    value = measure.value or 0
-    if measure.measure.endswith("ratio"):
-        return (1 - value) / (1 - (measure.tolerance_low or 0) or 1)
-    limit = measure.tolerance_low if value < 0 else measure.tolerance_high
-    return abs(value / limit) if limit else math.inf if value else 0
 
 
 def _for_whom(results: Results, judged: Sequence[Measure]) -> Answer:
@@ -199,14 +161,14 @@ def _how_large(results: Results, leading: Measure | None) -> list[str]:
         return []
     if leading.verdict == "flagged":
         return [clipped(gap_sentence(results, leading), 380)]
-    if not _severity(leading):
+    if not severity(leading):
         return ["No deciding test measured any gap against a group."]
     return [clipped(f"The widest gap is not flagged. {gap_sentence(results, leading)}", 380)]
 
 
 def _how_sure(judged: Sequence[Measure], leading: Measure | None) -> list[str]:
     sentences = []
-    if leading is not None and leading.low is not None and _severity(leading):
+    if leading is not None and leading.low is not None and severity(leading):
         interval = interval_text(leading, unit_of([leading]))
         sample = f"from a sample of {count(leading.n)}"
         sentences.append(f"The 95% interval of that figure is {interval}, {sample}.")
@@ -284,6 +246,11 @@ def _not_covered(results: Results) -> list[str]:
         lines.append(clipped(f"Limited scope. {_sentences(results.left_out)}", 230))
     if untestable and results.source == "screener":
         lines.append(f"Redlining was not testable for {listed(map(people, untestable), most=2)}.")
+    tables = results.recorded.tables if results.recorded else []
+    if unknown := max((table.unknown for table in tables), default=0):
+        lines.append(
+            f"A table leaves out up to {counted(unknown, 'applicant')} of unknown category."
+        )
     others = [item for item in results.not_tested if not any(g in item for g in untestable)]
     if others:
         lines.append(clipped(f"Not tested: {_sentences(others)}", 260))

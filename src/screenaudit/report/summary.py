@@ -2,7 +2,12 @@
 
 from screenaudit.report.blocks import Cell, Row, Table
 from screenaudit.report.ratios import ratio_cell, with_ratios
-from screenaudit.report.sections.recorded import accounting_sentence, count_cells, main_measures
+from screenaudit.report.sections.recorded import (
+    COUNTED_AS,
+    accounting_sentence,
+    count_cells,
+    main_measures,
+)
 from screenaudit.report.select import where
 from screenaudit.report.words import attribute_name
 from screenaudit.results.model import Measure, Results
@@ -14,8 +19,8 @@ REQUIRED = ("sex", "race", "sex_race")
 def summary_tables(results: Results, recorded: Recorded) -> dict[str, Table | None]:
     """Each required table by its title, or None where the file had no column for it."""
     counts = {table.attribute: table for table in recorded.tables}
-    passed = "Selected" if recorded.rate_name == "Selection rate" else "Above median"
-    columns = {"": 4, "Applicants": 1.1, passed: 1.3, recorded.rate_name: 1.3, "Impact ratio": 1.2}
+    passed = COUNTED_AS[recorded.rate_name]
+    columns = {"": 4, "Applicants": 1.1, passed: 1.5, recorded.rate_name: 1.3, "Impact ratio": 1.2}
     measures = main_measures(results)
     return {
         attribute_name(attribute): Table(

@@ -109,7 +109,8 @@ def split_chart(results: Results, measures: Sequence[Measure]) -> list[Chart]:
     return [interval_chart(title, panels, note=note)] if panels else []
 
 
-def split_note(measures: Sequence[Measure]) -> str:
+def split_note(measures: Sequence[Measure], *, scored: bool = False) -> str:
+    """What a table of paths shows. `scored` adds the cutoff that turned scores into passes."""
     unit = unit_of(measures)
     limited = [m for m in measures if m.role and m.value is not None]
     limits = grouped(limited, lambda measure: (measure.tolerance_low, measure.tolerance_high))
@@ -123,12 +124,19 @@ def split_note(measures: Sequence[Measure]) -> str:
             f" The tolerance follows the reference group’s rate; it is {narrowest} at its "
             f"narrowest and {widest} at its widest."
         )
+    cutoffs = {measure.cutoff for measure in where(measures, scale="pass")}
+    if len(cutoffs) == 1 and (cutoff := cutoffs.pop()) is not None and scored:
+        tolerance += f" The cutoff for passing is {_cutoff_text(cutoff)}."
     sizes = sorted({measure.n for measure in measures})
     people = " to ".join(dict.fromkeys([count(sizes[0]), count(sizes[-1])]))
     return (
         "Group minus reference, over its 95% interval; a figure with none did not vary. "
         f"Only figures with a verdict are judged.{tolerance} People in a comparison: {people}."
     )
+
+
+def _cutoff_text(cutoff: float) -> str:
+    return plain(float(f"{cutoff:.6g}"))
 
 
 def _importance(steps: Sequence[Step]) -> tuple[bool, bool, float]:
@@ -187,7 +195,7 @@ def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]
         subject = audited_subject(results)
         bar = "In all"
         if passing.cutoff is not None and not (subject and subject.pass_fail):
-            bar = f"At a cutoff of {plain(float(f'{passing.cutoff:.6g}'))}"
+            bar = f"At a cutoff of {_cutoff_text(passing.cutoff)}"
         sentences.append(f"{bar}, {number(passing.value, PERCENT)} of ordinary resumes passed.")
         shown.append(passing)
     return [Paragraph(" ".join(sentences), shows=shown)] if sentences else []

@@ -28,6 +28,8 @@ from screenaudit.results.model import Measure, Results
 from screenaudit.results.recorded import Recorded, TableCount
 
 BESIDE = "Shown beside the table: not an EEO-1 category"
+COUNTED_AS = {"Selection rate": "Selected", "Scoring rate": "Beat the median"}
+SMALL_GROUP = 30
 Z_LIMIT = 1.96
 MOST_LABELS = 120
 TEST_COLUMNS = {
@@ -58,7 +60,7 @@ def tables_section(results: Results) -> Section | None:
             where(measures, attribute=table.attribute),
             recorded.rate_name,
             heading=lambda rate: "" if rate.details.get("statutory", True) else BESIDE,
-            note=accounting_sentence(recorded, table),
+            note=accounting_sentence(recorded, table) + _small_groups(measures, table.attribute),
         )
         for table in recorded.tables
     ]
@@ -129,7 +131,7 @@ def rates_table(
     columns = {
         "": 4.4,
         "People": 0.95,
-        "Selected" if rate_name == "Selection rate" else "Above the line": 1,
+        COUNTED_AS[rate_name]: 1,
         rate_name: 1.1,
         "Impact ratio": 1.05,
         "95% interval": 1.45,
@@ -158,6 +160,16 @@ def accounting_sentence(recorded: Recorded, table: TableCount) -> str:
         f"Of {counted(recorded.people, 'person', 'people')} assessed: {count(table.known)} in "
         f"these categories{non_binary}, and {count(table.unknown)} left out as unknown."
     )
+
+
+def _small_groups(measures: Sequence[Measure], attribute: str) -> str:
+    ranges = [
+        f"{rate.group}, {interval_text(rate, PERCENT)}"
+        for rate in where(measures, measure="rate", attribute=attribute)
+        if rate.n < SMALL_GROUP and rate.low is not None
+    ]
+    opening = f" Rates of groups under {SMALL_GROUP} are uncertain; their 95% intervals are: "
+    return f"{opening}{'; '.join(ranges)}." if ranges else ""
 
 
 def _test_row(ratio: Measure) -> Row:

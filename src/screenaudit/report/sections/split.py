@@ -22,7 +22,7 @@ RECORDED_STEPS = STEPS | {
     "total": ("Total gap", "With background held fixed"),
     "direct": ("Unexplained", "Not explained by the supplied columns"),
 }
-RECORDED_SPLIT = SPLIT | {"direct": "Unexplained"}
+RECORDED_SPLIT = {"total": "Total", "indirect": "Indirect"} | SPLIT | {"direct": "Unexplained"}
 ORDERED = ("business", "redlining", "unjustified")
 
 
@@ -36,7 +36,7 @@ def section(results: Results) -> Section:
         blocks += split_chart(results, measures)
         for scale, found in scales.items():
             name, unit = scale_title(results, scale), unit_of(found)
-            note = split_note(found)
+            note = split_note(found, scored="score" in scales)
             blocks.append(
                 matrix_table(
                     f"The three paths. {name}", found, RECORDED_SPLIT, unit=unit, note=note
