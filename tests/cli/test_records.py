@@ -137,7 +137,8 @@ def test_berkeley(shared, tmp_path):
     men_to_women = [round(1 / details[name], 7) for name in ("odds_ratio", "odds_high", "odds_low")]
     assert men_to_women == [0.9046968, 0.7719074, 1.0603298]
     assert details["pooling"] == "reverses"
-    assert any("Pooling the jobs reverses" in finding.title for finding in results.findings)
+    assert results.warnings[0].startswith("Pooling the jobs reverses")
+    assert results.findings[0].title.endswith("with all jobs pooled")
 
 
 def test_bloomberg_rankings(shared, tmp_path):

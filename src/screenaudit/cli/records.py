@@ -122,9 +122,9 @@ def records(
 
     results = audit_records(file, options)
     if read := results.recorded:
-        used = ", ".join(f'{field} from "{header}"' for field, header in read.columns.items())
+        used = ", ".join(f'"{header}" ({field})' for field, header in read.columns.items())
         fates = "; ".join(f"{line.label.lower()}: {line.rows:,}" for line in read.accounting)
-        click.echo(f"Read {used}.\nRows {fates}.")
+        click.echo(f"Columns used: {used}.\nRows {fates}.")
     finish(results, out, pdf=not no_pdf)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from screenaudit.audit.recorded import causal, notes
 from screenaudit.audit.recorded.counts import Counts, attribute_codes
-from screenaudit.audit.recorded.findings import RATIOS, impact_findings
+from screenaudit.audit.recorded.findings import RATIOS, impact_findings, pooling_warnings
 from screenaudit.audit.recorded.impact import impact_measures
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.audit.recorded.selections import Selections, selections
@@ -46,7 +46,9 @@ def audit_records(path: Path, options: RecordsOptions | None = None) -> Results:
 
     judged = judge(_without_needless_pairs(measures))
     impact = [m for m in judged if m.probe == PROBE]
-    findings = impact_findings(impact) + position_findings(judged)
+    # Position is told job by job only where the pooled lists show nothing.
+    position = position_findings([m for m in judged if m.job is None]) or position_findings(judged)
+    findings = impact_findings(impact) + position
     if graph:
         from screenaudit.audit.causal.findings import split_findings
 
@@ -65,7 +67,7 @@ def audit_records(path: Path, options: RecordsOptions | None = None) -> Results:
         graph=graph,
         left_out=left_out,
         not_tested=list(notes.not_tested(applicants, options)),
-        warnings=warnings,
+        warnings=[*pooling_warnings(impact), *warnings],
         method_notes=method_notes,
         recorded=recorded,
         measures=judged,

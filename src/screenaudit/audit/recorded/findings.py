@@ -34,8 +34,8 @@ CHANCE = "Given the number of tests, chance cannot be ruled out."
 def impact_findings(measures: Sequence[Measure]) -> list[Finding]:
     ratios = [m for m in measures if m.measure in RATIOS and m.role]
     return [
-        *_gaps(ratios),
-        *_pooling(measures),
+        *_gaps(ratios, measures),
+        *_gaps_within_jobs(measures),
         *_uneven_jobs(measures),
         *_no_comparison(measures),
         *_unsettled(ratios, measures),
@@ -44,11 +44,26 @@ def impact_findings(measures: Sequence[Measure]) -> list[Finding]:
     ]
 
 
-def _gaps(ratios: Sequence[Measure]) -> Iterator[Finding]:
+def pooling_warnings(measures: Sequence[Measure]) -> Iterator[str]:
+    for m in measures:
+        if m.details.get("pooling") and m.details["main"] and m.attribute != "sex_race":
+            yield (
+                f"Pooling the jobs {m.details['pooling']} the gap for {who(m.group)}: the ratio "
+                f"is {figure(m, 'pooled_ratio'):.2f} pooled, but {ratio_text(m)} within jobs. "
+                "Rely on the tables for each job."
+            )
+
+
+def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Finding]:
     """One finding a group, led by its most general flagged ratio, with the others named."""
     by_group: defaultdict[tuple[str | None, str | None], list[Measure]] = defaultdict(list)
     for measure in sorted((m for m in ratios if m.verdict == "flagged"), key=_generality):
         by_group[measure.attribute, measure.group].append(measure)
+    explained = {
+        (m.group, m.cutoff): m
+        for m in measures
+        if m.details.get("pooling") in ("creates", "reverses")
+    }
     crossed = [found for (attribute, _), found in by_group.items() if attribute == "sex_race"]
     for lead, *others in by_group.values():
         if lead.attribute != "sex_race" or lead is crossed[0][0]:
@@ -60,21 +75,27 @@ def _gaps(ratios: Sequence[Measure]) -> Iterator[Finding]:
                 rest = (f"{m.group}{where(m)} ({ratio_text(m)})" for m, *_ in crossed[1:])
                 text += f" Other flagged intersections: {listed(rest, 14)}."
             title = f"Adverse impact on {who(lead.group)}{where(lead)}"
-            yield _finding(lead, "flagged", title, text, JUSTIFY)
+            advice = JUSTIFY
+            if lead.job is None and (within := explained.get((lead.group, lead.cutoff))):
+                title += ", with all jobs pooled"
+                text += f" Within jobs the ratio is {ratio_text(within)}{interval_text(within)}."
+                advice = (
+                    "Find out why the groups apply to different jobs, and read each job's table."
+                )
+            yield _finding(lead, "flagged", title, text, advice)
 
 
 def _generality(m: Measure) -> tuple[bool, bool, bool, float]:
     return m.job is not None, not m.details["main"], m.attribute == "sex_race", m.value or 0.0
 
 
-def _pooling(measures: Sequence[Measure]) -> Iterator[Finding]:
+def _gaps_within_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
     flagged = {
         (m.group, m.cutoff)
         for m in measures
         if m.measure == "ratio" and m.job is None and m.verdict == "flagged"
     }
     for m in (m for m in measures if m.measure == "adjusted_ratio" and m.value is not None):
-        effect = m.details["pooling"]
         both = (
             f"With all jobs pooled, the impact ratio of {who(m.group)} against "
             f"{who(m.reference)} is {figure(m, 'pooled_ratio'):.2f}{where(m)}. Comparing people "
@@ -85,15 +106,6 @@ def _pooling(measures: Sequence[Measure]) -> Iterator[Finding]:
             behind = m.reference if ahead else m.group
             title = f"Within jobs, adverse impact on {who(behind)}"
             yield _finding(m, "flagged", title, both, JUSTIFY).model_copy(update={"group": behind})
-        elif effect and m.details["main"] and m.attribute != "sex_race":
-            yield _finding(
-                m,
-                "note",
-                f"Pooling the jobs {effect} the gap for {who(m.group)}",
-                f"{both} The groups apply to different jobs, and the jobs select at different "
-                "rates.",
-                "Rely on the tables for each job, not on the pooled one.",
-            )
 
 
 def _uneven_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:

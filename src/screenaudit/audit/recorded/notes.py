@@ -77,16 +77,17 @@ def left_out(recorded: Recorded) -> Iterator[str]:
         if attribute not in tables or not tables[attribute].known:
             yield f"The file gives nobody's {attribute}, so there are no intersections either."
     if recorded.exclusions:
-        yield f"{counted(len(recorded.exclusions), 'category', 'categories')} under 2% of a table."
+        small = counted(len(recorded.exclusions), "category", "categories")
+        yield f"No ratio is given for {small} under 2%."
 
 
 def not_tested(applicants: Applicants, options: RecordsOptions) -> Iterator[str]:
     if "age" not in applicants.categories:
-        yield "Age: no column was read for it."
+        yield "Age."
     if not options.features:
-        yield "Why the rates differ: no qualifications or proxies were supplied."
+        yield "Why the rates differ."
     if not options.by:
-        yield "Each job separately: all rows were pooled, which can create or hide a gap."
+        yield "Each job separately (pooling can create or hide a gap)."
     yield "Disability, religion, national origin and other protected characteristics."
     yield "Whether the tool predicts performance in the job."
 
