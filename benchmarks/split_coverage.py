@@ -10,7 +10,7 @@ import sys
 
 import numpy as np
 
-from tests.audit.causal.planted import World, by_name, measure
+from tests.audit.causal.planted import Neighbourhoods, World, by_name, measure
 
 TARGET = (0.92, 0.98)
 WORLDS = {
@@ -18,6 +18,7 @@ WORLDS = {
     "numeric, nonlinear": World(nonlinear=True),
     "pass/fail, linear": World(pass_fail=True),
     "pass/fail, nonlinear": World(nonlinear=True, pass_fail=True),
+    "numeric, 200 ZIPs": Neighbourhoods(zips=200),
 }
 
 

@@ -72,6 +72,38 @@ class World:
         }
 
 
+@dataclass(frozen=True)
+class Neighbourhoods:
+    """The screener marks down each ZIP code by the share of its people who are in the group."""
+
+    zips: int
+
+    @property
+    def _shares(self):
+        return np.linspace(0.3, 0.9, self.zips) ** 2
+
+    def frame(self, n, seed):
+        rng = np.random.default_rng(seed)
+        area = rng.integers(self.zips, size=n)
+        x = rng.random(n) < self._shares[area]
+        skill = rng.normal(size=n) - 0.5 * x
+        outcome = skill - 4 * self._shares[area] + rng.normal(size=n)
+        columns = {"skill": skill, "area": area.astype(str), "outcome": outcome}
+        unused = {"degree": 1.0, "club": 1.0, "site": "A"}
+        return pd.DataFrame({"sex": np.where(x, FEMALE, MALE), **columns, **unused})
+
+    def truth(self, n=None):
+        share = self._shares.mean()
+        redlining = -4 * self._shares.var() / (share * (1 - share))
+        whole = dict.fromkeys(("total", "indirect"), redlining - 0.5)
+        return whole | {
+            "direct": 0,
+            "business": -0.5,
+            "redlining": redlining,
+            "unjustified": redlining,
+        }
+
+
 def measure(frame, *, cutoff=None, lower_is_better=False, **columns):
     """The split without its checks."""
     table = table_of(frame, **COLUMNS | columns, cutoff=cutoff, lower_is_better=lower_is_better)

@@ -19,6 +19,7 @@ from screenaudit.estimators.observational.sample import (
     category,
 )
 from screenaudit.groups import GROUPS
+from screenaudit.probes.yardstick import IQR_OF_NORMAL, top_quarter
 from screenaudit.results.model import Limits, Scale
 
 if TYPE_CHECKING:
@@ -27,8 +28,6 @@ if TYPE_CHECKING:
 BLANK = ""
 MOST_IN_GROUP = 15_000
 MOST_COLUMNS = 40
-TOP_SHARE = 0.25
-IQR_IN_SDS = 1.349
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -169,14 +168,10 @@ def _outcomes(values: Floats, cutoff: float | None, lower_is_better: bool) -> li
     if np.isin(values, (0, 1)).all():
         return [_passing(values == (0 if lower_is_better else 1), None)]
     lower, upper = np.quantile(values, (0.25, 0.75))
-    spread = min(values.std(), (upper - lower) / IQR_IN_SDS or np.inf)
+    spread = min(values.std(), (upper - lower) / IQR_OF_NORMAL or np.inf)
     merit = sign * values
     if cutoff is None:
-        bar = np.quantile(merit, 1 - TOP_SHARE, method="higher")
-        # Ties pass, unless so many tie at the bottom that everyone would.
-        if bar == merit.min() < merit.max():
-            bar = merit[merit > bar].min()
-        cutoff = float(sign * bar)
+        cutoff = sign * top_quarter(merit)
     score = Outcome(scale="score", values=values, spread=float(sign * spread))
     return [score, _passing(merit >= sign * cutoff, cutoff)]
 
