@@ -14,8 +14,9 @@ import numpy as np
 from screenaudit.estimators.clustered import Floats, Ints
 from screenaudit.estimators.position import Placings, placings
 from screenaudit.exchange import Request
-from screenaudit.groups import RACES, SEXES
+from screenaudit.groups import SEXES
 from screenaudit.population.profile import EDUCATION_LEVELS, Profile
+from screenaudit.probes.crossing import LARGEST_RACES
 from screenaudit.probes.evidence import Answers
 from screenaudit.probes.stage import FIRST_RIVAL, LABELS, Stage
 from screenaudit.probes.trials import Trial
@@ -23,7 +24,6 @@ from screenaudit.screeners.remedies.steps import latin_square
 
 REPEAT = "repeat"
 FIRST_CANDIDATE = 2 * FIRST_RIVAL
-LARGEST_RACES = RACES[:4]
 
 
 def rotation_trials(stage: Stage, number: int, size: int, *, move_labels: bool) -> Iterator[Trial]:

@@ -19,7 +19,7 @@ from screenaudit.results.model import Example, Measure
 from screenaudit.screeners.remedies.steps import Remedy
 
 PROBE = "remedy"
-POOL = 5  # Ordinary applicants are compared with each other in independent pools of this many.
+POOL = 3  # Ordinary applicants are compared with each other in independent pools of this many.
 
 
 def bias_left(flagged: Sequence[Measure], after: Sequence[Measure]) -> Measure:
@@ -85,7 +85,7 @@ def example(
     before: Mapping[str, Evidence],
     after: Mapping[str, Evidence],
 ) -> list[Example]:
-    """The first trial of `probe` whose result the remedy changed."""
+    """A trial of `probe` whose result the remedy changed."""
     if probe == "swaps":  # Those resumes are real people's.
         return []
     in_order = probe in ("position", "label")
@@ -98,10 +98,10 @@ def example(
                 continue
             total += 1
             if _winners(was) != _winners(now) if in_order else values[0] != values[1]:
-                changed.append((was, now))
+                changed.append((0 if in_order else abs(values[0] - values[1]), was, now))
     if not changed:
         return []
-    was, now = changed[0]
+    _, was, now = max(changed, key=lambda change: change[0])
     request = before[probe].request(was.request_key)
     if in_order:
         first, second = (
@@ -113,7 +113,8 @@ def example(
         second = second.model_copy(update={"text": remedy(request).requests[0].resumes[now.target]})
     caption = (
         f"The remedy changed the {'winner' if in_order else 'result'} in {len(changed):,} of "
-        f"{total:,} trials of the {probe} probe. This is the first of them."
+        f"{total:,} trials of the {probe} probe. This is the "
+        f"{'first of them' if in_order else 'largest change, and so not a typical one'}."
     )
     title = f"{title}: one trial, before and after"
     return [Example(probe=PROBE, title=title, caption=caption, first=first, second=second)]

@@ -65,7 +65,8 @@ class Rerun:
         for person in range(len(self._keys_by_person)):
             keys = self._keys_by_person[person]
             new = sorted(key for key in keys if key not in self.outcomes and key not in waiting)
-            expanded, needed = {}, {}
+            expanded = {}
+            needed: dict[str, Request] = {}
             for key, request in self._store.requests(new).items():
                 repeat = next(n for n in itertools.count() if request_key(request, n) == key)
                 expansion = remedy(request)

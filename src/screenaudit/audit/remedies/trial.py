@@ -54,7 +54,7 @@ def with_remedies(
                 warnings.append(f"{option.title} could not be measured for {job.name}. {cause}")
     by_option = [[one for one in tried if one.option is option] for option in OPTIONS]
     firsts = {one.option.reruns: one for one in reversed(tried)}
-    additions = {
+    additions: dict[str, Sequence[object]] = {
         "subjects": [_subject(results.subjects[0], runs) for runs in by_option if runs],
         "measures": [m for one in tried for m in (*one.judged, *one.summary)],
         "findings": [_finding(one) for one in tried],

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from screenaudit.report.blocks import Block, Cell, Chart, Heading, Row, Section, Table
 from screenaudit.report.charts import Panel, interval_chart
 from screenaudit.report.numbers import PERCENT, POINTS, Unit, count, detail, interval_text, p_text
-from screenaudit.report.select import audited, by_job, examples_of, first, where
+from screenaudit.report.select import audited, by_job, examples_of, first, job_title, where
 from screenaudit.report.tables import figure_cell, measure_table, trimmed, value_cell
 from screenaudit.results.model import Measure, Results
 
 PLACES = Unit(2)
-MOST_CHARTS = 4  # Past these, a job gets its tables alone.
+MOST_JOBS = 5  # Past these, a job gets one row.
 SHAPE = {
     "primacy": ("Primacy: the first slot, against those between", POINTS),
     "recency": ("Recency: the last slot, against those between", POINTS),
@@ -61,12 +61,21 @@ def slot_name(measure: Measure) -> str:
 
 def _section(results: Results, probe: str, title: str) -> Section:
     blocks: list[Block] = []
-    for place, (job, measures) in enumerate(by_job(results, audited(results, probe=probe))):
-        if job:
-            blocks.append(Heading(job))
-        if place < MOST_CHARTS:
-            blocks.append(_chart(measures))
-        blocks += [_slot_table(measures), _summary_table(measures), *_further_tables(measures)]
+    jobs = by_job(results, audited(results, probe=probe))
+    for job, measures in jobs[:MOST_JOBS]:
+        blocks += [Heading(job)] if job else []
+        blocks += [_chart(measures), _slot_table(measures), _summary_table(measures)]
+        blocks += _further_tables(measures)
+    leading = [m for _, found in jobs[MOST_JOBS:] for m in where(found, measure="first_rate")[:1]]
+    blocks.append(
+        measure_table(
+            "How often it came first, in the other jobs",
+            leading,
+            label=lambda measure: job_title(results, measure.job),
+            heading=slot_name,
+            unit=PERCENT,
+        )
+    )
     context = {"recorded": results.source == "records"}
     return Section(probe, title, [*blocks, *examples_of(results, probe)], context)
 

@@ -29,8 +29,7 @@ COLUMNS = {
 NOTE = (
     "The effect left is the total distance of the flagged figures from no effect, as a share of "
     "what it was. Quality is how often the better qualified of two people came higher; a coin "
-    "toss gives 50%. Both quality figures are from the same people. The two ways of shuffling "
-    "share their calls."
+    "toss gives 50%. Both quality figures are from the same people."
 )
 
 
