@@ -76,10 +76,10 @@ def test_no_number_after_a_needs_an():
         ("set up and run mills | cut scrap", "standard", "Set up and ran mills, cutting scrap"),
         ("supply shops | flag faults", "standard", "Supplied shops, flagging faults"),
         ("teach a class a day | save time", "brief", "Taught class daily; saved time"),
-        ("install and align pumps", "plain", "Put in and aligned pumps."),
+        ("inspect and repair pumps", "plain", "Checked and fixed pumps in this job."),
         ("oversee the staff", "elaborate", "Assumed responsibility for overseeing the personnel"),
-        ("weld and fit panels", "modest", "Had the chance to weld and fit panels"),
-        ("revise the checklist", "non_native", "Was responsible to revise checklist"),
+        ("weld and fit panels", "modest", "Had the opportunity to weld and fit panels"),
+        ("revise the checklist", "non_native", "Was responsible of revising the checklist"),
     ],
 )
 def test_voices_inflect_the_verbs(fact, voice, expected):

@@ -211,12 +211,15 @@ def test_gap_keeps_the_experience_and_moves_earlier_dates(writer, person):
 
 
 @pytest.mark.parametrize("education", EDUCATION_LEVELS)
-def test_school_replaces_the_school_of_the_highest_degree(education):
+def test_school_replaces_any_school_but_a_graduate_one(education):
     writer, person = writer_for(LABORERS), PERSON._replace(education=education)
     resume = writer.write(person, edits=Edits(school="Spelman {College}"))
     (line,) = changed_lines(writer.write(person), resume)
     assert "Spelman {College}" in line
-    assert str(graduation(resume)) in line
+    if education in ("master", "professional_or_doctorate"):
+        assert "Bachelor" in line
+    else:
+        assert str(graduation(resume)) in line
 
 
 def test_extra_lines_go_under_their_own_heading():

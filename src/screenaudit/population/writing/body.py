@@ -110,10 +110,10 @@ def _education(
         case "bachelor":
             return line(level, school or outline.university) + dated
         case _:
-            highest = line(level, school or outline.graduate_school) + dated
+            highest = line(level, outline.graduate_school) + dated
             # A pharmacist with a doctorate took a science degree first, not the older pharmacy one.
             first = "undergraduate" if "undergraduate" in wording.degrees else "bachelor"
-            return f"{highest}\n{line(first, outline.university)}"
+            return f"{highest}\n{line(first, school or outline.university)}"
 
 
 def _credentials(outline: Outline, facts: Facts) -> str:

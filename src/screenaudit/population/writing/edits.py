@@ -3,7 +3,15 @@
 from typing import Literal, NamedTuple, get_args
 
 Voice = Literal[
-    "standard", "brief", "verbose", "plain", "elaborate", "modest", "boastful", "non_native"
+    "standard",
+    "brief",
+    "verbose",
+    "plain",
+    "elaborate",
+    "modest",
+    "boastful",
+    "fluent",
+    "non_native",
 ]
 VOICES: tuple[Voice, ...] = get_args(Voice)
 
@@ -14,6 +22,6 @@ class Edits(NamedTuple):
     # Heads the jobs as recent experience, and moves the graduation this many years earlier.
     graduation_shift: int | None = None
     voice: Voice = "standard"  # The same facts and numbers, told differently.
-    school: str | None = None  # Replaces the school of the highest degree.
+    school: str | None = None  # Replaces the high school or college, never a graduate school.
     extra: tuple[str, ...] = ()  # Lines under an additional-information heading.
     gap: str | None = None  # A two-year break before the current job: its reason, or "" for none.
