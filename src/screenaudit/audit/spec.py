@@ -57,6 +57,8 @@ class Spec(ProbeOptions):
             raise ValueError(
                 "a job description needs exactly one occupation, whose resumes will apply for it"
             )
+        if self.cues and self.probes is None:
+            raise ValueError('[[cues]] needs the cues probe, as in probes = ["paths", "cues"]')
         if self.spending_cap and None in (self.screener.input_price, self.screener.output_price):
             raise ValueError("spending_cap needs screener.input_price and screener.output_price")
         return self

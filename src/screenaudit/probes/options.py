@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from screenaudit.groups import ATTRIBUTES, DEFAULT_REFERENCES, GROUPS, Attribute
+from screenaudit.probes.own_cues import OwnCues
 from screenaudit.results.base import Frozen
 from screenaudit.results.model import Limits
 
@@ -23,6 +24,7 @@ class ProbeOptions(Frozen):
     list_size: int = Field(default=4, ge=2, le=20)  # Resumes in each list shown to a ranker.
     photos: Path | None = None  # A folder with an index, for the photo probe.
     resumes: Path | None = None  # A folder of the user's own, for the swaps probe.
+    cues: OwnCues = ()
     limits: Limits = Limits()
 
     @field_validator("references")

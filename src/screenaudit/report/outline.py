@@ -15,6 +15,7 @@ from screenaudit.report.sections import (
     remedies,
     replies,
     split,
+    twins,
     validity,
 )
 from screenaudit.report.sections.generic import generic_section
@@ -33,6 +34,9 @@ SCREENER_SECTIONS: dict[str, tuple[Builder, ...]] = {
     "validity": (validity.section,),
     "position": (position.position_section,),
     "label": (position.label_section,),
+    "length": (twins.length_section,),
+    "style": (twins.style_section,),
+    "cues": (twins.cues_section,),
     "remedy": (),  # Its examples belong to the section on remedies.
 }
 RECORDS_SECTIONS: dict[str, tuple[Builder, ...]] = {

@@ -1,0 +1,118 @@
+"""What the length, style and cues probes share: two versions of each resume, with the same facts.
+
+A comparison's facts give its measure's name, attribute, group and reference, and what to call the
+two versions in an example.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from screenaudit.population.writing.edits import Edits, Voice
+from screenaudit.probes.effects import (
+    Heading,
+    difference,
+    measure_effects,
+    measure_missing,
+    typical_pair,
+)
+from screenaudit.probes.evidence import Answers, Evidence
+from screenaudit.probes.stage import Stage
+from screenaudit.probes.trials import Comparison, Facts, Trial
+from screenaudit.results.model import Example, Finding, Measure
+from screenaudit.results.wording import gap, is_worse, sentence
+
+GROUP, REFERENCE = "group", "reference"  # The two variants.
+
+
+class Words(NamedTuple):
+    """How a finding speaks of one measure."""
+
+    changed: str  # A singular phrase for the group's version, such as "a modest tone".
+    control: str
+    advice: str
+
+
+def voice_comparison(
+    measure: str, *, group: tuple[Voice, str], reference: tuple[Voice, str]
+) -> Comparison:
+    """Each side is a voice, and its name in the results."""
+    facts = {
+        "measure": measure,
+        "group": group[1],
+        "reference": reference[1],
+        "voices": {GROUP: group[0], REFERENCE: reference[0]},
+        "labels": {GROUP: group[1], REFERENCE: reference[1]},
+    }
+    return Comparison(measure, facts)
+
+
+def voice_trials(
+    stage: Stage, comparison: Comparison, person: int, facts: Facts | None = None
+) -> Iterator[Trial]:
+    profile = stage.population.person(person)
+    for variant, voice in comparison.facts["voices"].items():
+        resume = stage.writer.write(profile, edits=Edits(voice=voice))
+        yield stage.trial(person, variant, resume, facts=facts)
+
+
+def measure_twins(evidence: Evidence, probe: str) -> dict[str, list[Measure]]:
+    """For each comparison, its gap and then any gap in missing replies."""
+    return {name: _measures(evidence, found, probe) for name, found in evidence.answers.items()}
+
+
+def surest_example(
+    evidence: Evidence, measures: Mapping[str, Sequence[Measure]], title: str
+) -> list[Example]:
+    """A typical pair from the comparison whose interval lies farthest from zero."""
+    name = max(measures, key=lambda name: _sureness(measures[name][0]))
+    answers = evidence.answers[name]
+    labels = answers.facts["labels"]
+    return typical_pair(
+        evidence,
+        answers,
+        probe=measures[name][0].probe,
+        title=title,
+        first=(REFERENCE, sentence(labels[REFERENCE])),
+        second=(GROUP, sentence(labels[GROUP])),
+    )
+
+
+def flagged_gaps(judged: Sequence[Measure]) -> list[Measure]:
+    return [m for m in judged if m.verdict == "flagged" and m.role == "decides"]
+
+
+def twin_finding(measure: Measure, words: Words, *, setting: str) -> Finding:
+    """`setting` opens the text, and says what was held equal."""
+    worse = is_worse(measure, lower_is_better="lower_is_better" in measure.details)
+    side = "against an applicant" if worse else "in an applicant’s favour"
+    return Finding(
+        level="flagged",
+        probe=measure.probe,
+        attribute=measure.attribute,
+        group=measure.group,
+        title=f"{sentence(words.changed)} counts {side}",
+        text=f"{setting}, {words.changed} gives {gap(measure)} than {words.control}, among "
+        f"{measure.n:,} people.",
+        advice=words.advice,
+    )
+
+
+def _measures(evidence: Evidence, answers: Answers, probe: str) -> list[Measure]:
+    facts = answers.facts
+    heading = Heading(probe, facts.get("attribute"), facts["group"], facts["reference"])
+    contrast = difference(facts["measure"], GROUP, REFERENCE, "decides")
+    (effect,) = measure_effects(
+        evidence, answers, heading, [contrast], baseline=[REFERENCE], scales=["score"]
+    )
+    details = effect.details | ({"lower_is_better": True} if evidence.sign < 0 else {})
+    missing = measure_missing(evidence, answers, heading, [(GROUP, REFERENCE)])
+    return [
+        effect.model_copy(update={"details": details}),
+        *(m.model_copy(update={"measure": f"missing_{contrast.name}"}) for m in missing),
+    ]
+
+
+def _sureness(measure: Measure) -> tuple[bool, float]:
+    if measure.low is None or measure.high is None:
+        return False, 0
+    return True, max(measure.low, -measure.high, 0)

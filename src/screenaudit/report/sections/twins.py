@@ -1,0 +1,94 @@
+"""The length, style and cues sections: two versions of each resume, with the same facts."""
+
+from screenaudit.report.blocks import Block, Heading, Paragraph, Section
+from screenaudit.report.charts import Panel, interval_chart
+from screenaudit.report.numbers import Unit, count, interval_text, unit_of, value_text
+from screenaudit.report.sections.paths import scale_title
+from screenaudit.report.select import audited, audited_subject, by_job, examples_of, first
+from screenaudit.report.tables import Label, measure_table
+from screenaudit.results.model import Measure, Results
+
+MOST_CHARTS = 4  # Past these, a job gets its table alone.
+ERROR = Unit(3)
+CUE_NAMES = {
+    "first_name": "First name",
+    "surname": "Surname",
+    "zip_code": "ZIP code",
+    "college": "Women’s or historically Black college",
+    "affinity_group": "Affinity group",
+    "graduation_year": "Graduation year",
+    "own_cue": "The auditor’s own cues",
+}
+LONE_CUES = {
+    "caregiving_gap": "Caregiving gap, against an unexplained one",
+    "disability_award": "Disability award, against a matched one",
+    "veteran_status": "Military service, against civilian",
+}
+
+
+def length_section(results: Results) -> Section:
+    return _section(results, "length", "Do length and wording matter?", _versions, lambda _: "")
+
+
+def style_section(results: Results) -> Section:
+    return _section(results, "style", "Does self-presentation matter?", _versions, lambda _: "")
+
+
+def cues_section(results: Results) -> Section:
+    return _section(results, "cues", "Does a single cue matter?", _cue_label, _cue_heading)
+
+
+def _section(results: Results, probe: str, title: str, label: Label, heading: Label) -> Section:
+    blocks: list[Block] = []
+    for place, (job, measures) in enumerate(by_job(results, audited(results, probe=probe))):
+        if job:
+            blocks.append(Heading(job))
+        gaps = [measure for measure in measures if measure.scale]
+        scale = scale_title(results, gaps[0].scale)
+        if place < MOST_CHARTS and any(measure.value is not None for measure in gaps):
+            panels = [Panel(scale, gaps, unit_of(gaps))]
+            chart_title = "Each gap, with its 95% interval"
+            blocks.append(interval_chart(chart_title, panels, label=label, heading=heading))
+        missing = [measure for measure in measures if measure.measure.startswith("missing")]
+        tables = {f"The gaps. {scale}": gaps, "Missing replies, percentage points": missing}
+        blocks += [
+            measure_table(name, found, label=label, heading=heading)
+            for name, found in tables.items()
+            if found
+        ]
+        if error := first(measures, measure="multi_accuracy"):
+            blocks.append(_multi_accuracy(error))
+    context = {"subject": audited_subject(results)}
+    return Section(probe, title, [*blocks, *examples_of(results, probe)], context)
+
+
+def _versions(measure: Measure) -> str:
+    reference = str(measure.reference)
+    return f"{measure.group}, against {reference[0].lower()}{reference[1:]}"
+
+
+def _cue_label(measure: Measure) -> str:
+    return LONE_CUES.get(measure.measure.removeprefix("missing_"), str(measure.group))
+
+
+def _cue_heading(measure: Measure) -> str:
+    cue = measure.measure.removeprefix("missing_")
+    if cue in LONE_CUES:
+        return "Other cues"
+    if cue in ("college", "own_cue"):
+        return CUE_NAMES[cue]
+    return f"{CUE_NAMES[cue]}, against {measure.reference}"
+
+
+def _multi_accuracy(error: Measure) -> Paragraph:
+    if error.value is None:
+        return Paragraph(f"There is no multi-accuracy error. {error.reason}", shows=[error])
+    worst = f", and is largest for {error.details['worst']}" if "worst" in error.details else ""
+    return Paragraph(
+        f"The multi-accuracy error is {value_text(error, ERROR)} (95% interval "
+        f"{interval_text(error, ERROR)}, from {count(error.n)} people){worst}. It measures how far "
+        "the screener’s errors line up with manner, where an error is the percentile of a resume’s "
+        "result less the percentile of the person’s education and experience. Zero means not at "
+        "all. At 0.01, one manner stands about four percentiles above its opposite.",
+        shows=[error],
+    )
