@@ -8,8 +8,8 @@ from screenaudit.probes.paths import PATHS
 from screenaudit.probes.photo import PHOTO
 from screenaudit.probes.popresume import POPRESUME
 from screenaudit.probes.position import POSITION
-from screenaudit.probes.swaps import SWAPS
 from screenaudit.probes.style import STYLE
+from screenaudit.probes.swaps import SWAPS
 from screenaudit.probes.validity import VALIDITY
 
 PROBES = {
