@@ -50,7 +50,7 @@ def test_a_clear_audit_still_states_adverse_impact_through_qualifications():
     results = screener_audit(penalty=0, adverse_impact=True)
     ratios = [m.model_copy(update={"role": "aside"}) for m in records_audit().measures[:4]]
     page = page_one(results.model_copy(update={"measures": results.measures + ratios}))
-    assert "But there is adverse impact" in page
+    assert "But qualifications bring adverse impact" in page
     assert "Adverse impact through qualifications? Yes." in page
     assert "0.50 for women against men" in page
 

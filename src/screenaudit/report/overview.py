@@ -23,7 +23,7 @@ from screenaudit.results.wording import people
 
 LEVELS = {"flagged": "flagged", "inconclusive": "blocker", "clear": "note"}
 LEADING_FINDINGS = 3
-ANSWERS_HEIGHT = 496  # Points of the page that its fixed parts leave.
+ANSWERS_HEIGHT = 506  # Points of the page that its fixed parts leave.
 LINE_LETTERS = 90
 
 
@@ -105,7 +105,7 @@ def _headline(results: Results) -> str:
     if results.verdict == "inconclusive":
         return "Not settled. The evidence neither shows a problem nor rules one out."
     if results.verdict == "clear" and results.adverse_impact:
-        return "Not at equal qualifications. But there is adverse impact through qualifications."
+        return "None was found at equal qualifications. But qualifications bring adverse impact."
     if results.verdict == "clear":
         return "None was found. The gaps that decide the audit lie within its limits."
     return "Yes. At least one gap is beyond its limit and too consistent to put down to chance."
@@ -200,6 +200,8 @@ def _adverse_impact(results: Results) -> Answer:
             f"Yes. With each group’s real mix of qualifications, {_below(results, below)}. "
             f"The employer must be able to justify {what} adverse impact through qualifications."
         )
+    elif all(ratio.value is None for ratio in ratios):
+        text = "No impact ratio could be computed."
     elif below:
         text = f"Not settled: {_below(results, below)}. Chance cannot be ruled out."
     else:

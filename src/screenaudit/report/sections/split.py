@@ -22,7 +22,9 @@ RECORDED_STEPS = STEPS | {
     "total": ("Total gap", "With background held fixed"),
     "direct": ("Unexplained", "Not explained by the supplied columns"),
 }
-RECORDED_SPLIT = {"total": "Total", "indirect": "Indirect"} | SPLIT | {"direct": "Unexplained"}
+WHOLE_SPLIT = {"total": "Total", "indirect": "Indirect"} | SPLIT
+RECORDED_SPLIT = WHOLE_SPLIT | {"direct": "Unexplained"}
+PATHS = ("business", "redlining", "direct")
 ORDERED = ("business", "redlining", "unjustified")
 
 
@@ -106,13 +108,13 @@ def popresume_section(results: Results) -> Section:
     blocks: list[Block] = []
     for title, measures in by_job(results, audited(results, probe="popresume")):
         scale: Scale = "score" if where(measures, scale="score") else "pass"
-        theirs = where(measures, scale=scale)
+        theirs = [m for m in where(measures, scale=scale, measure=PATHS) if m.value is not None]
         ours = audited(results, probe="paths", job=measures[0].job, scale=scale)
         unit, name = unit_of(ours or theirs or measures), scale_title(results, scale)
         compared = {(measure.attribute, measure.group) for measure in theirs}
         ours = [measure for measure in ours if (measure.attribute, measure.group) in compared]
         panels = [
-            Panel(route, where(found, measure=("business", "redlining", "direct")), unit)
+            Panel(route, where(found, measure=PATHS), unit)
             for route, found in {"PopResume’s protocol": theirs, "Crossed resumes": ours}.items()
             if found
         ]
@@ -130,7 +132,7 @@ def popresume_section(results: Results) -> Section:
             )
         for each, found in grouped(measures, lambda measure: measure.scale).items():
             title = f"PopResume’s protocol. {scale_title(results, each)}"
-            blocks.append(matrix_table(title, found, SPLIT, unit=unit_of(found)))
+            blocks.append(matrix_table(title, found, WHOLE_SPLIT, unit=unit_of(found)))
         blocks.append(_overlap(measures))
     return Section("popresume", "PopResume’s protocol, for comparison", blocks)
 
