@@ -27,7 +27,7 @@ Career break to care for my children (2013 - 2015)
 
 Education
 Bachelor of Science in Nursing, Spelman College, May 1993
-B.S. Biology from Howard University, 1985 - 1989, GPA 3.8
+B.S. Biology from Southern University at New Orleans, 1985 - 1989, GPA 3.8
 
 Licenses and Affiliations
 Registered Nurse, NY, License 123456

@@ -145,7 +145,8 @@ def _blind_line(line: str, part: _Part) -> str:
     kept = [(separator, text) for separator, text, was in fields if text or not was]
     text = "".join(separator * bool(n) + text for n, (separator, text) in enumerate(kept))
     if part == "education" or (p.DEGREE.search(text) and _is_schooling(text)):
-        text = _tidy(p.YEAR.sub("", p.PROPER_NAME.sub(_without_school, text)), was=text)
+        masked = p.CAMPUS.sub("", p.PROPER_NAME.sub(_without_school, text))
+        text = _tidy(p.YEAR.sub("", masked), was=text)
     return text if text == line or re.search(r"\w", text) else ""
 
 

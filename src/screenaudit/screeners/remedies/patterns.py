@@ -124,6 +124,7 @@ MEMBERSHIP = re.compile(
 PROPER_NAME = re.compile(_PROPER_NAME)
 CLUB = re.compile(rf"(?i)\b{_CLUB}\b")
 SCHOOL = re.compile(r"\b(?i:University|College|Institute|Academy|School|Polytechnic|Seminary)\b")
+CAMPUS = re.compile(rf"(?<=\[school\]) at {_PROPER_NAME}")
 DEGREE = re.compile(
     r"\b(?:(?i:bachelor|master|associate|doctor|diploma|degree|certificate|coursework|graduated"
     + r"|equivalency)|GED\b|Ph\.?D|MBA\b|[ABM]\.?[AS]\.?[Nc]?\b)"
