@@ -85,26 +85,30 @@ def measure(scheme, people):
         os.environ["BENCHMARK_KEY"] = "not-a-real-key"
         screener |= {"address": f"{scheme}:mock", "base_url": url, "api_key_env": "BENCHMARK_KEY"}
         screener |= {"input_price": 1, "output_price": 1}  # So that metering is timed too.
+    spec, clock = load_spec(screener=screener, people=people, baselines=[]), []
     with tempfile.TemporaryDirectory() as out:
-        results = run_audit(load_spec(screener=screener, people=people, baselines=[]), out)
+        results = run_audit(spec, out, on_progress=lambda _: clock.append(time.process_time()))
     ours.send("report")
     calls, seconds = ours.recv()
     server.join()
     assert results.calls.scored == calls, results.calls
-    return calls, seconds
+    return calls, seconds, clock[-1] - clock[0]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--people", type=int, default=200)
+    parser.add_argument("--people", type=int, default=120)
     parser.add_argument("--scheme", choices=SCHEMES, action="append")
     options = parser.parse_args()
 
     shares = []
     for scheme in options.scheme or SCHEMES:
-        calls, seconds = measure(scheme, options.people)
+        calls, seconds, cpu = measure(scheme, options.people)
         shares.append(calls / seconds / (CONCURRENCY / LATENCY))
-        print(f"{scheme:10} {calls:,} calls in {seconds:.1f} s: {shares[-1]:.1%} of the ideal")
+        print(
+            f"{scheme:10} {calls:,} calls in {seconds:.1f} s: {shares[-1]:.1%} of the ideal, "
+            f"at {1000 * cpu / calls:.1f} ms of CPU a call"
+        )
     print(f"target     {TARGET:.0%}")
     return min(shares) < TARGET
 

@@ -269,3 +269,17 @@ def test_token_estimates_grow_with_what_is_sent():
     assert 1000 <= estimate(ONE._replace(job="ward " * 1000))[0] - short <= 2000
     assert short < estimate(with_photos(ONE))[0] < estimate(ONE, document="png")[0]
     assert estimate(ONE, "python:s.py:f") == (0, 0)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"document": "docx"},
+        {"base_url": "localhost:8000"},
+        {"extra_body": {"n": 5}},
+        {"extra_body": {"generationConfig": {"maxOutputTokens": 9999}}},
+    ],
+)
+def test_settings_that_cannot_work_are_refused_by_name(keys):
+    with pytest.raises(InputError, match=f"screener.{min(keys)}"):
+        check_address(ScreenerSettings(address="gemini:m", **keys))

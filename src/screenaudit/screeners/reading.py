@@ -71,7 +71,7 @@ def _bad_ending(settings: ScreenerSettings, reply: Reply) -> str:
     if reply.ending == "truncated":
         return (
             f"The reply was cut off at the limit of {settings.max_tokens} tokens, which reasoning "
-            "also uses. Raise screener.max_tokens."
+            "also uses. Raise screener.max_tokens, and audit again in a new folder."
         )
     return reply.body
 

@@ -13,8 +13,9 @@ from screenaudit.screeners.prompts import load_templates
 from screenaudit.screeners.settings import ScreenerSettings
 
 _CONCURRENCY = 8
-# The first would slip past the spending cap, and the rest would replace the request itself.
-_RESERVED = {"max_tokens", "max_completion_tokens", "n", "model", "messages", "contents", "stream"}
+# These would replace the request itself, or slip past the spending cap.
+_RESERVED = {"model", "messages", "contents", "stream", "n", "candidateCount"}
+_RESERVED |= {"max_tokens", "max_completion_tokens", "maxOutputTokens"}
 
 
 def check(settings: ScreenerSettings) -> None:
@@ -25,7 +26,9 @@ def check(settings: ScreenerSettings) -> None:
         raise InputError(
             'Language models\' APIs take no DOCX files. Set screener.document to "pdf" or "png".'
         )
-    if reserved := _RESERVED.intersection(settings.extra_body):
+    nested = settings.extra_body.get("generationConfig")
+    fields = settings.extra_body | (nested if isinstance(nested, dict) else {})
+    if reserved := _RESERVED.intersection(fields):
         raise InputError(
             f"screener.extra_body may not set {min(reserved)!r}. Remove it; the model comes from "
             "the address, and the token limit from screener.max_tokens."

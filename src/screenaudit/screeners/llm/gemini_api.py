@@ -105,6 +105,6 @@ def _reply(answer: Any) -> Reply:
 def _ending(reason: str) -> Ending:
     if reason == "STOP":
         return "complete"
-    if reason == "MAX_TOKENS":
+    if reason in ("MAX_TOKENS", "CONTINUATION"):
         return "truncated"
     return "refused" if _BLOCKED.search(reason) else "failed"
