@@ -93,7 +93,10 @@ def _measure(evidence: Evidence) -> Measured:
 
 
 def _split(
-    evidence: Evidence, people: list[Facts], values: Floats, groups: Sequence[tuple[str, str, str]]
+    evidence: Evidence,
+    people: Sequence[Facts],
+    values: Floats,
+    groups: Sequence[tuple[str, str, str]],
 ) -> list[Measure]:
     sample = Sample(
         outcomes=values[:, None],
@@ -143,7 +146,7 @@ def _effect(evidence: Evidence, pair: Pair, effects: PathEffects | None, name: s
     )
 
 
-def _pair(people: list[Facts], attribute: str, group: str, reference: str) -> Pair:
+def _pair(people: Sequence[Facts], attribute: str, group: str, reference: str) -> Pair:
     labels = np.array([one[attribute] for one in people], dtype=str)
     rows = np.flatnonzero(np.isin(labels, (group, reference)))
     return Pair(
@@ -155,11 +158,11 @@ def _pair(people: list[Facts], attribute: str, group: str, reference: str) -> Pa
     )
 
 
-def _number(name: str, people: list[Facts]) -> Column:
+def _number(name: str, people: Sequence[Facts]) -> Column:
     return Column(name, np.array([one[name] for one in people], dtype=float))
 
 
-def _category(name: str, people: list[Facts]) -> Column:
+def _category(name: str, people: Sequence[Facts]) -> Column:
     return category(name, [one[name] for one in people])
 
 

@@ -8,7 +8,7 @@ from screenaudit.estimators.observational import paths, refute
 from screenaudit.estimators.verdicts import judge
 from screenaudit.groups import FEMALE, MALE
 from screenaudit.results.model import Limits
-from tests.audit.causal.planted import COLUMNS, World
+from tests.audit.causal.planted import COLUMNS, Neighbourhoods, World
 
 
 def split(frame, **columns):
@@ -82,3 +82,11 @@ def test_a_gap_left_by_a_missing_qualification_is_called_fragile():
 def test_nothing_to_compare_is_a_warning(change):
     found = split(World().frame(100, seed=0).assign(**change))
     assert found.measures == [] and "no two groups" in found.warnings[0]
+
+
+def test_hundreds_of_jobs_are_held_fixed_by_both_estimators():
+    frame = Neighbourhoods(zips=200).frame(4000, seed=0)
+    found = split(frame, business=["skill"], proxies=[], context=["area"])
+    assert not failed(found)
+    for total in (found.measures[0], checks(found)["econml_total"]):
+        assert total.value == pytest.approx(-0.5, abs=0.2)

@@ -8,7 +8,6 @@ from screenaudit.estimators.estimate import ALPHA, Estimate
 from screenaudit.estimators.observational.crosscheck import econml_total
 from screenaudit.estimators.observational.paths import one_thread
 from screenaudit.estimators.observational.sample import Sample
-from screenaudit.estimators.verdicts import is_material
 from screenaudit.results.model import Measure
 
 PROBE = "checks"
@@ -20,8 +19,9 @@ def checked(sample: Sample, measured: Sequence[Measured]) -> list[Measure]:
     """The path measures, barred from `clear` where a check failed, and then the checks."""
     estimable = [one for one in measured if one.first("total").value is not None]
     refuted = _largest(estimable, "unjustified")[:MOST_REFUTED]
-    material = [one for one in estimable if is_material(one.first("total"))]
-    searched = _largest(material, "total")[:MOST_SEARCHED]
+    # A slight total can hide a large effect on a few, so it need not be beyond the tolerance.
+    significant = [one for one in estimable if _is_significant(one.first("total"))]
+    searched = _largest(significant, "total")[:MOST_SEARCHED]
     paths, checks = [], []
     with one_thread():
         for one in measured:

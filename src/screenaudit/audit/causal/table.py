@@ -134,8 +134,9 @@ def _categories(name: str, cells: "pd.Series") -> Column:
 def _comparisons(attributes: Sequence[Column]) -> tuple[Integers, list[Comparison], list[str]]:
     """The rows used, each group against its reference, and the groups that were subsampled."""
     members, pairs, subsampled = {}, [], []
-    for column in sorted(attributes, key=lambda column: list(GROUPS).index(column.name)):
-        usual = next(groups for name, groups in GROUPS.items() if name == column.name)
+    for column, usual in (
+        (c, GROUPS[name]) for name in GROUPS for c in attributes if c.name == name
+    ):
         labels = [label for label in dict.fromkeys(usual + column.levels) if label != BLANK]
         sizes = {}
         for label in filter(column.levels.__contains__, labels):

@@ -149,7 +149,7 @@ def _separating(sample: Sample, fitted: Nuisances) -> list[str]:
 
 
 def _overlap(ratios: Sequence[Floats], weights: Sequence[Floats], in_group: Mask) -> Overlap:
-    clipped = (np.abs(ratios) > LARGEST_RATIO).any(axis=0)
+    clipped = np.abs(ratios).max(axis=0) > LARGEST_RATIO
     return Overlap(
         clipped_count=int(clipped.sum()),
         clipped_share=float(max(clipped[in_group].mean(), clipped[~in_group].mean())),

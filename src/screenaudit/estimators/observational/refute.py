@@ -108,7 +108,7 @@ def refute_total(
 def adjusted_gap(outcome: Floats, in_group: Mask, adjusted: Sequence[Column]) -> float:
     sample = Sample(
         outcomes=outcome[:, None],
-        attributes=(Column("group", 1.0 * in_group, ("0", "1")),),
+        attributes=(Column("group", in_group.astype(float), ("0", "1")),),
         business=(),
         proxies=(),
         context=tuple(Column(str(i), c.values, c.levels) for i, c in enumerate(adjusted)),
