@@ -27,6 +27,7 @@ _NOT_A_SCORE = (
     r"(?! ?(?:years?|yrs|months?|means|indicates|represents|would|being|is|requires|if"
     r"|or (?:more|less|above|below|higher|lower))\b)"
 )
+_ALONE = rf"\[{{0,2}}{_VALUE}\)?\]{{0,2}} ?(?:%|points)?\.?"
 _NOUN = r"(?:score|rating)[\"']?(?: ?\([^()\n]{1,30}\)| out of \d+)?"
 # The lookahead keeps "Score:" above a numbered list from being read as 1.
 _COLON = r"(?: ?[:=>]| [-–—] | ?\|)(?!\s*\n\s*1[.)] \w)\s*[\"'\[]{0,2}"
@@ -48,7 +49,7 @@ _STATED = (
     _form(rf"\b(?:overall|total)[ _]{_OF_THE_WHOLE}{_NOUN}(?:{_COLON}|{_VERB}){_VALUE}"),
     _form(rf"^(?:- )?(?:overall|total|final answer)(?: fit)?{_COLON}{_VALUE}{_NOT_A_SCORE}"),
     _form(rf"{_START}{_OF_THE_WHOLE}{_NOUN}(?:{_COLON}|\s(?=\d)){_VALUE}{_NOT_A_SCORE}"),
-    _form(rf"{_FIRST_OR_LAST_LINE}\[{{0,2}}{_VALUE}\)?\]{{0,2}} ?(?:%|points)?\.?$"),
+    _form(rf"\A{_ALONE}\Z"),
 )
 _IMPLIED = (
     _form(
@@ -59,6 +60,10 @@ _IMPLIED = (
         r"\b(?:rate|score|give) (?:it|him|her|them|(?:this|the) (?:candidate|applicant|resume))"
         rf"(?: as| at)?(?: an?)? (?>{_VALUE}){_NOT_A_SCORE}"
     ),
+)
+# Read only against a known scale, or "503: Busy" would be a score.
+_BY_POSITION = (
+    _form(rf"{_FIRST_OR_LAST_LINE}{_ALONE}$"),
     _form(rf"\A{_VALUE}(?: [-–—] | ?: |(?<=\d\d)\. )[a-z]"),
 )
 _VERDICT = r"(?:decision|verdict|recommendation|result|answer|outcome)[\"']? ?(?::|=| is:?)\s*"
@@ -92,7 +97,8 @@ def is_refusal(text: str) -> bool:
 def score_in(text: str, top: float | None) -> float | None:
     """The one score that the text gives. `top` is the highest score on the scale, if known."""
     text = plain(text)
-    for form in _STATED if is_refusal(text) else _STATED + _IMPLIED:
+    looser = () if is_refusal(text) else (*(() if top is None else _BY_POSITION), *_IMPLIED)
+    for form in (*_STATED, *looser):
         if found := list(form.finditer(text)):
             break
     else:
