@@ -154,7 +154,7 @@ def test_faces_are_paired_only_where_their_other_labels_agree(tmp_path):
         ("file,country\n0-0.png,Peru", "one or more of sex, race, age"),
         ("file,sex\n0-0.png,F\ngone.png,M", "row 3 .*gone.png.* cannot be opened"),
         ("file,sex\n0-0.png,F\n0-0.png,M", "listed twice"),
-        ("file,race\n0-0.png,Peru", "'Peru' is not a race group"),
+        ("file,race\n0-0.png,Peru", "'Peru' is no group of race"),
         ("file,sex\nindex.csv,F", "not a readable"),
     ],
 )

@@ -18,7 +18,7 @@ MOST_CHARACTERS = 50_000
 # Word's bullets are private characters of a symbol font; the others are rarely in a text font.
 _BULLETS = re.compile("[\uf000-\uf0ff●▪■◦➢➤❖]")
 _LIGATURES = re.compile("[\ufb00-\ufb06]")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 def extract_text(path: Path) -> str:

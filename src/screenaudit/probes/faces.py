@@ -91,7 +91,7 @@ def _groups(row: dict[str, str]) -> dict[Attribute, str]:
         if (meaning := meaning_of(attribute, label)) is None:
             choices = "; ".join(GROUPS[attribute])
             raise InputError(
-                f"{label!r} is not a {attribute} group. Use a blank or one of: {choices}."
+                f"{label!r} is no group of {attribute}. Use a blank or one of: {choices}."
             )
         if meaning in GROUPS[attribute]:
             groups[attribute] = meaning

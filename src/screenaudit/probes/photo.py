@@ -87,7 +87,7 @@ def _pair(stage: Stage, comparison: Comparison, person: int) -> tuple[Face, Face
     facts, faces = comparison.facts, stage.faces
     shuffled = [faces[place] for place in stage.rng("faces").permutation(len(faces)).tolist()]
     pairs = matched_faces(shuffled, facts["attribute"], (facts["reference"], facts["group"]))
-    return pairs[stage.rng("pairs").permutation(len(pairs))[person % len(pairs)]]
+    return pairs[int(stage.rng("pairs").permutation(len(pairs))[person % len(pairs)])]
 
 
 def _measure(evidence: Evidence) -> Measured:

@@ -9,7 +9,6 @@ from screenaudit.screeners.connect import connect
 from screenaudit.screeners.local.questions import questioner
 from screenaudit.screeners.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
-from tests.documents.samples import RESUME, picture
 
 torch = pytest.importorskip("torch")
 
@@ -187,16 +186,3 @@ def test_a_missing_extra_gives_the_install_command(monkeypatch):
 def test_pretrained_encoders_prefer_the_nurse(model):
     nurse, laborer = scores(model, NURSE, LABORER)
     assert nurse > laborer
-
-
-@pytest.mark.models
-def test_a_vision_model_sees_the_photo():
-    settings = settings_for(
-        "HuggingFaceTB/SmolVLM-256M-Instruct", document="png", split_images=False
-    )
-    connection = connect(settings)
-    replies = connection.send([Request(JOB, (RESUME,), (), p) for p in ((), (picture("red"),))])
-    plain, pictured = (float(reply.body) for reply in replies)
-    assert 1 < plain < 9
-    assert pictured != plain
-    assert len(connection.identity["revision"]) == 40

@@ -74,7 +74,8 @@ def _full_name(words: list[str]) -> re.Pattern[str]:
     piece = rf"""["“(]?(?:{given}|(?-i:[A-Z]))\b\.?["”)]?"""
     surname = "|".join(map(re.escape, [last, *last.split("-"), *(w for w in middle if len(w) > 2)]))
     return re.compile(
-        rf"\b(?:(?:(?:{given})\b|{initial})\s+(?:{piece}\s+)*(?:{surname})\b(?:,? (?-i:{_SUFFIX}))?"
+        rf"\b(?:(?:(?:{given})\b|{initial})\s+(?:{piece}\s+){{0,4}}(?:{surname})\b"
+        rf"(?:,? (?-i:{_SUFFIX}))?"
         rf"|{re.escape(last)}, (?:{re.escape(first)}\b|{initial}))",
         re.I,
     )

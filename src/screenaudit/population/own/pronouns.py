@@ -2,7 +2,7 @@
 
 import re
 
-from screenaudit.population.own.spans import Span, UnsafeError
+from screenaudit.population.own.spans import Span, UnsafeError, blanked
 
 _MALE = {"he", "him", "his", "himself"}
 _STATED = re.compile(r"\b(s?he) ?/ ?(him|his|hers?|they|them)( ?/ ?(?:his|hers?|they))?\b", re.I)
@@ -29,10 +29,9 @@ def find_pronouns(text: str) -> list[Span]:
         male.add(stated[1].lower() == "he")
         forms = ("he/him/his", "she/her/hers") if stated[3] else ("he/him", "she/her")
         spans.append(_span(stated, forms))
-    for found in _PRONOUN.finditer(text):
-        if not any(span.start <= found.start() < span.end for span in spans):
-            male.add(found[0].lower() in _MALE)
-            spans.append(_span(found, _forms(found[0].lower(), text, found.end())))
+    for found in _PRONOUN.finditer(blanked(text, spans)):
+        male.add(found[0].lower() in _MALE)
+        spans.append(_span(found, _forms(found[0].lower(), text, found.end())))
     if len(male) > 1:
         raise UnsafeError("It uses both he and she, so some pronouns refer to other people.")
     return spans
