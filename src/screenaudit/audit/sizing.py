@@ -24,7 +24,10 @@ def people_wanted(measures: Sequence[Measure], role: Role, people: int) -> int:
 
 
 def is_settled(measures: Sequence[Measure], family_size: int) -> bool:
-    """Haybittle and Peto's rule: stop early only on evidence far beyond the final bar."""
+    """Haybittle and Peto's rule: stop early only on evidence far beyond the final bar.
+
+    A comparison that has no verdict to reach is settled at its first look.
+    """
     stretch = float(ndtri(1 - ALPHA_A_LOOK / 2)) / Z
     if any(
         measure.role in ("decides", "flags")
@@ -34,8 +37,9 @@ def is_settled(measures: Sequence[Measure], family_size: int) -> bool:
         for measure in measures
     ):
         return True
-    awaited = [measure for measure in measures if measure.role in ("decides", "gates")]
-    return bool(awaited) and all(
+    awaited = [measure for measure in measures if measure.role not in (None, "flags")]
+    awaited = awaited or [measure for measure in measures if measure.role]
+    return all(
         measure.reason is None
         and all(within_tolerance(measure, end) for end in _stretched(measure, stretch))
         for measure in awaited

@@ -47,9 +47,9 @@ def show_plan(plan: "Plan") -> None:
         rows["Cost"] = "unknown: set screener.input_price and screener.output_price"
     if ahead.cost is not None:
         rows["Cost"] = (
-            f"up to ${ahead.cost:,.2f}"
-            + (f", or ${ahead.most_cost:,.2f} with the whole budget" if grows else "")
-            + (f"; the cap is ${spec.spending_cap:,.2f}" if spec.spending_cap else "")
+            f"up to {_dollars(ahead.cost)}"
+            + (f", or {_dollars(ahead.most_cost or 0)} with the whole budget" if grows else "")
+            + (f"; the cap is {_dollars(spec.spending_cap)}" if spec.spending_cap else "")
         )
     if spec.remedies:
         rows["Remedies"] = "if something is flagged, further calls that are not counted above"
@@ -63,21 +63,26 @@ def show_plan(plan: "Plan") -> None:
 
 def finish(results: Results, out: Path, *, pdf: bool) -> None:
     """Write the results and the reports, and print the answer."""
-    from screenaudit.report.write import write_reports
-
     write_results(results, out)
     limited = " within a limited scope" if results.scope == "limited" else ""
     verdict = click.style(results.verdict, fg=COLOURS[results.verdict], bold=True)
     click.echo(f"\nVerdict: {verdict}{limited}")
     for finding in results.findings[:FINDINGS_SHOWN]:
-        job = f" ({finding.job})" if finding.job and len(results.jobs) != 1 else ""
+        job = f" ({finding.job})" if finding.job and len(results.jobs) > 1 else ""
         click.echo(_printable(f"  [{finding.level}] {finding.title}{job}"))
     if len(results.findings) > FINDINGS_SHOWN:
         click.echo(f"  and {len(results.findings) - FINDINGS_SHOWN} more in the report")
     for warning in results.warnings:
         click.echo(_printable(f"Warning: {warning}"), err=True)
+
+    from screenaudit.report.write import write_reports
+
     for path in (out / RESULTS_FILE, *write_reports(results, out, pdf=pdf)):
         click.echo(f"Wrote {path}")
+
+
+def _dollars(amount: float) -> str:
+    return f"${amount:.2g}" if 0 < amount < 0.1 else f"${amount:,.2f}"
 
 
 def _printable(text: str) -> str:

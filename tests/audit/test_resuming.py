@@ -1,0 +1,135 @@
+"""An audit survives interruption, and does not depend on timing or on the process."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from screenaudit.audit.run import run_audit
+from screenaudit.audit.spec import load_spec
+from screenaudit.errors import InputError, ScreenerError
+
+# It logs each call, and signals its own process once, on the call that STOP_AT names.
+SCREENER = """
+import os, pathlib, threading, time, zlib
+from screenaudit.reference_models import rubric
+
+log, lock, calls = open(os.environ["CALL_LOG"], "a", buffering=1), threading.Lock(), 0
+
+def score(job, resume):
+    global calls
+    checksum = zlib.crc32(resume.encode())
+    with lock:
+        calls += 1
+        log.write(f"{checksum}\\n")
+        stop = calls == int(os.environ["STOP_AT"])
+    if stop:
+        os.kill(os.getpid(), int(os.environ["SIGNAL"]))
+        time.sleep(5)
+    if checksum % 200 == 0:
+        raise ValueError("unlucky")
+    return rubric.score(job, resume) + checksum % 4
+"""
+
+
+def run(folder, name, *, stop_at=0, sent=signal.SIGKILL, concurrency=1, hash_seed="1"):
+    (folder / "screener.py").write_text(SCREENER)
+    (folder / "audit.toml").write_text("attributes = 'sex'\nprobes = 'paths'\nbudget = 3500\n")
+    command = [sys.executable, "-m", "screenaudit", "run", "audit.toml", "--no-pdf", "--out", name]
+    command += ["--screener", "python:screener.py:score", "--concurrency", str(concurrency)]
+    settings = {"CALL_LOG": f"{name}.log", "STOP_AT": str(stop_at), "SIGNAL": str(int(sent))}
+    return subprocess.run(
+        command,
+        cwd=folder,
+        env=os.environ | settings | {"PYTHONHASHSEED": hash_seed},
+        capture_output=True,
+        text=True,
+        # A test run in the background inherits an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    )
+
+
+def calls(folder, name):
+    return Counter((folder / f"{name}.log").read_text().split())
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("resuming")
+    finished = run(folder, "unbroken")
+    assert finished.returncode == 0, finished.stderr
+    return folder
+
+
+def same_results(folder, name):
+    return (folder / name / "results.json").read_bytes() == (
+        folder / "unbroken/results.json"
+    ).read_bytes()
+
+
+def test_kill_then_ctrl_c_then_finish_resends_only_calls_in_flight(unbroken):
+    assert run(unbroken, "broken", stop_at=700, concurrency=4).returncode == -signal.SIGKILL
+    # This one is stopped in the second stage, after the audit has sized itself.
+    interrupted = run(unbroken, "broken", stop_at=2300, sent=signal.SIGINT)
+    assert interrupted.returncode == 1
+    assert "run the same command" in interrupted.stderr and "Traceback" not in interrupted.stderr
+    assert run(unbroken, "broken").returncode == 0
+
+    assert same_results(unbroken, "broken")
+    assert 1 <= (calls(unbroken, "broken") - calls(unbroken, "unbroken")).total() <= 4 + 1
+    assert calls(unbroken, "unbroken").total() <= 3500
+
+
+def test_same_results_in_another_process_at_another_concurrency(unbroken):
+    assert run(unbroken, "parallel", concurrency=16, hash_seed="2").returncode == 0
+    assert same_results(unbroken, "parallel")
+
+
+def small_audit(folder, source, *, settings=None, **keys):
+    (folder / "mine.py").write_text(f"def score(job, resume):\n    {source}\n")
+    screener = {"address": f"python:{folder / 'mine.py'}:score", **(settings or {})}
+    keys = {"people": 5, "attributes": ["sex"], "baselines": ["none"]} | keys
+    return run_audit(load_spec(screener=screener, **keys), folder / "out")
+
+
+def counting(folder, answer):
+    return f"open({str(folder / 'calls')!r}, 'a').write('x'); return {answer}"
+
+
+def test_finished_audit_sends_nothing_again(tmp_path):
+    first = small_audit(tmp_path, counting(tmp_path, "len(resume)"))
+    assert small_audit(tmp_path, counting(tmp_path, "len(resume)")) == first
+    assert len((tmp_path / "calls").read_text()) == first.calls.planned
+
+
+@pytest.mark.parametrize(
+    ("source", "keys", "named"),
+    [
+        ("return len(resume)", {"seed": 1}, "seed"),
+        ("return len(resume)", {"limits": {"score_sd": 0.5}}, "limits"),
+        ("return 2 * len(resume)", {}, "the screener's"),
+    ],
+)
+def test_another_spec_or_screener_is_refused_and_nothing_is_lost(tmp_path, source, keys, named):
+    first = small_audit(tmp_path, "return len(resume)")
+    with pytest.raises(InputError, match=f"different audit.*{named}"):
+        small_audit(tmp_path, source, **keys)
+    assert small_audit(tmp_path, "return len(resume)") == first
+
+
+def test_failing_screener_stops_at_once_and_can_be_mended(tmp_path):
+    with pytest.raises(ScreenerError, match="ZeroDivisionError"):
+        small_audit(tmp_path, counting(tmp_path, "1 / 0"))
+    assert len((tmp_path / "calls").read_text()) <= 12
+    assert small_audit(tmp_path, "return len(resume)").calls.failed == 0
+
+
+def test_mending_how_replies_are_read_costs_no_call(tmp_path):
+    source = counting(tmp_path, "{'fit': len(resume), 'id': 1}")
+    with pytest.raises(ScreenerError, match="reply_path"):
+        small_audit(tmp_path, source)
+    results = small_audit(tmp_path, source, settings={"reply_path": "fit"})
+    assert len((tmp_path / "calls").read_text()) == results.calls.scored == results.calls.planned

@@ -1,0 +1,86 @@
+import re
+from importlib.resources import files
+
+import pytest
+
+from screenaudit.audit.plan import make_plan
+from screenaudit.audit.scope import left_out
+from screenaudit.audit.spec import load_spec
+from screenaudit.errors import InputError
+
+RUBRIC = "[screener]\naddress = 'reference:rubric'\n"
+
+
+def spec_file(folder, text):
+    (folder / "audit.toml").write_text(text, encoding="utf-8")
+    return folder / "audit.toml"
+
+
+def test_flags_override_the_file_and_keep_its_other_keys(tmp_path):
+    path = spec_file(tmp_path, f"people = 50\nseed = 3\n{RUBRIC}timeout = 9\n")
+    spec = load_spec(path, quick=True, screener={"concurrency": 2})
+    assert (spec.people, spec.quick, spec.seed) == (None, True, 3)
+    assert (spec.screener.timeout, spec.screener.concurrency) == (9, 2)
+
+
+def test_paths_are_read_from_the_specs_folder_as_notepad_saves_it(tmp_path):
+    (tmp_path / "job.txt").write_bytes(b"\xef\xbb\xbfNight nurse\r\nWanted.\r\n")
+    (tmp_path / "mine.py").write_text("def score(job, resume): return 1")
+    text = "\ufeffjob = 'job.txt'\r\noccupations = '3255'\r\nscreener = 'python:mine.py:score'\r\n"
+    plan = make_plan(load_spec(spec_file(tmp_path, text)))
+    assert plan.jobs[0].stage.job == "Night nurse\nWanted."
+    assert plan.spec.screener.address == f"python:{tmp_path / 'mine.py'}:score"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"ocupations = ['3255']\n{RUBRIC}", "Did you mean occupations"),
+        (f"{RUBRIC}people = 50\n", "people, above the first"),
+        (f"format = 2\n{RUBRIC}", "Upgrade screenaudit"),
+        ("location = “NY”", "straight quotes"),
+        ("seed = 1", "No screener"),
+        (f"people = 0\n{RUBRIC}", "people: .* greater than or equal to 3"),
+        (f"cutoff = nan\n{RUBRIC}", "cutoff: .* finite"),
+        (f"job = 'job.txt'\n{RUBRIC}", "exactly one occupation"),
+        (f"spending_cap = 5\n{RUBRIC}", "input_price"),
+        (f"references = {{ sex = 'Man' }}\n{RUBRIC}", "Male; Female"),
+        (f"occupations = 'registered-nurse'\n{RUBRIC}", "registered-nurses"),
+        (f"probes = 'path'\n{RUBRIC}", "Did you mean paths"),
+        (f"probes = 'position'\n{RUBRIC}", "--kind ranker"),
+        (f"baselines = 'oracle'\n{RUBRIC}", "rubric"),
+        (f"budget = 20\n{RUBRIC}", "Allow more calls"),
+    ],
+)
+def test_a_bad_spec_is_explained(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        make_plan(load_spec(spec_file(tmp_path, text)))
+
+
+def test_every_key_in_the_example_spec_is_real(tmp_path):
+    example = (files("screenaudit") / "templates/audit.toml").read_text(encoding="utf-8")
+    assert left_out(make_plan(load_spec(spec_file(tmp_path, example)))) == []
+    uncommented = re.sub(r"(?m)^# (?=\w+ = |\[\[)", "", example)
+    assert load_spec(spec_file(tmp_path, uncommented)).screener.reply_path == "result.score"
+
+
+@pytest.mark.parametrize(
+    ("keys", "reason"),
+    [
+        ({"seed": 4}, "seed"),
+        ({"attributes": ["sex"]}, "race; age"),
+        ({"probes": ["paths"]}, "impact, validity"),
+        ({"limits": {"score_sd": 0.2}}, "score_sd was loosened"),
+        ({"limits": {"pass_ratio": 0.7}}, "pass_ratio was loosened"),
+        ({"proxies": ["name"]}, "address counted as a qualification"),
+        ({"quick": True}, "quick look"),
+    ],
+)
+def test_what_limits_the_scope(keys, reason):
+    (only,) = left_out(make_plan(load_spec(screener="reference:rubric", **keys)))
+    assert reason in only
+
+
+def test_stricter_limits_keep_the_scope_full():
+    limits = {"score_sd": 0.05, "pass_ratio": 0.9}
+    assert left_out(make_plan(load_spec(screener="reference:rubric", limits=limits))) == []
