@@ -7,10 +7,10 @@ from itertools import groupby
 from screenaudit.report import canvas as paint
 from screenaudit.report.blocks import Chart
 from screenaudit.report.canvas import WIDTH, Axis, Canvas, Mark
-from screenaudit.report.numbers import RATIO, Unit, plain, value_text, varying_interval_text
 from screenaudit.report.tables import Label
 from screenaudit.report.words import attribute_heading, clipped, group_name
 from screenaudit.results.model import Measure, Verdict
+from screenaudit.results.numbers import RATIO, Unit, plain, value_text, varying_interval_text
 
 MARKS: dict[Verdict | None, Mark] = {
     "flagged": Mark("D", paint.RUST, True, 4.8),

@@ -1,6 +1,9 @@
 """One measured gap, in words."""
 
-from screenaudit.report.numbers import (
+from screenaudit.report.select import audited_subject, job_title
+from screenaudit.report.words import measure_name
+from screenaudit.results.model import Measure, Results
+from screenaudit.results.numbers import (
     PERCENT,
     POINTS,
     RATIO,
@@ -14,9 +17,6 @@ from screenaudit.report.numbers import (
     unit_of,
     value_text,
 )
-from screenaudit.report.select import audited_subject, job_title
-from screenaudit.report.words import measure_name
-from screenaudit.results.model import Measure, Results
 from screenaudit.results.wording import people
 
 CAUSES = {

@@ -9,7 +9,6 @@ from screenaudit.groups import RACES, SEXES, intersection
 from screenaudit.report.blocks import Chart
 from screenaudit.report.gaps import gap_sentence, is_worse, ratio_phrase
 from screenaudit.report.leading import leading_chart, leading_measure, severity
-from screenaudit.report.numbers import count, counted, interval_text, unit_of
 from screenaudit.report.select import (
     audited,
     audited_findings,
@@ -19,6 +18,7 @@ from screenaudit.report.select import (
 )
 from screenaudit.report.words import ATTRIBUTE_NAMES, clipped, listed
 from screenaudit.results.model import Finding, Measure, Results, Verdict
+from screenaudit.results.numbers import count, counted, interval_text, unit_of
 from screenaudit.results.wording import people
 
 LEVELS = {"flagged": "flagged", "inconclusive": "blocker", "clear": "note"}

@@ -6,12 +6,13 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from screenaudit.report import numbers, words
+from screenaudit.report import words
 from screenaudit.report.difference import marked
 from screenaudit.report.fonts import FAMILY, FONT_FILES
 from screenaudit.report.outline import outline
 from screenaudit.report.overview import overview
 from screenaudit.report.summary import summary_tables
+from screenaudit.results import numbers
 from screenaudit.results.model import Results
 from screenaudit.results.recorded import Recorded
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from screenaudit.report.blocks import Cell, Chart
 from screenaudit.report.charts import Panel, interval_chart
-from screenaudit.report.numbers import PERCENT, RATIO, interval_text, number
 from screenaudit.report.tables import value_cell, verdict_cell
 from screenaudit.report.words import attribute_name
 from screenaudit.results.model import Measure
+from screenaudit.results.numbers import PERCENT, RATIO, interval_text, number
 
 FOUR_FIFTHS = 0.8
 

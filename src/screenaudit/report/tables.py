@@ -3,7 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from screenaudit.report.blocks import Cell, Row, Table
-from screenaudit.report.numbers import (
+from screenaudit.report.select import first, grouped
+from screenaudit.report.words import attribute_heading, group_name, measure_name
+from screenaudit.results.model import Measure
+from screenaudit.results.numbers import (
     Unit,
     count,
     interval_text,
@@ -13,9 +16,6 @@ from screenaudit.report.numbers import (
     value_text,
     varying_interval_text,
 )
-from screenaudit.report.select import first, grouped
-from screenaudit.report.words import attribute_heading, group_name, measure_name
-from screenaudit.results.model import Measure
 
 Label = Callable[[Measure], str]
 

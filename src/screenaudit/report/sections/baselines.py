@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from screenaudit.report.blocks import Block, Cell, Chart, Heading, Row, Section, Table
 from screenaudit.report.charts import Panel, interval_chart
-from screenaudit.report.numbers import POINTS, RATIO, Unit, count
 from screenaudit.report.ratios import ratio_cell
 from screenaudit.report.select import first, job_title, where
 from screenaudit.report.tables import trimmed, value_cell
 from screenaudit.report.words import subject_name
 from screenaudit.results.model import Measure, Results, Scale, Subject
+from screenaudit.results.numbers import POINTS, RATIO, Unit, count
 
 MOST_PANELS = 3
 CHARTS = {

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from screenaudit.report.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
-from screenaudit.report.numbers import count, plain
 from screenaudit.report.select import audited_subject, job_title
 from screenaudit.report.tables import kind_heading, measure_table
 from screenaudit.report.words import listed, measure_name
 from screenaudit.results.model import AUDITED, Measure, Results
+from screenaudit.results.numbers import count, plain
 
 MOST_PRINTED = 60
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from screenaudit.report.blocks import Block, Heading, Section
 from screenaudit.report.charts import Panel, interval_chart
-from screenaudit.report.numbers import unit_of
 from screenaudit.report.select import audited, by_job, examples_of, grouped
 from screenaudit.report.tables import kind_heading, measure_table
 from screenaudit.report.words import measure_name, titled
 from screenaudit.results.model import Measure, Results
+from screenaudit.results.numbers import unit_of
 
 
 def generic_section(results: Results, probe: str) -> Section:

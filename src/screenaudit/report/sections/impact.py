@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from screenaudit.report.blocks import Block, Cell, Heading, Row, Section, Table
-from screenaudit.report.numbers import PERCENT, count, detail, number
 from screenaudit.report.ratios import rate_cell, ratio_cells, ratio_chart, with_ratios
 from screenaudit.report.select import audited, by_job, grouped
 from screenaudit.report.tables import trimmed
 from screenaudit.report.words import attribute_name, group_name
 from screenaudit.results.model import Measure, Results
+from screenaudit.results.numbers import PERCENT, count, detail, number
 
 COLUMNS = {
     "": 4.5,

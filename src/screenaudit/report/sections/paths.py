@@ -5,16 +5,6 @@ from collections.abc import Mapping, Sequence
 from screenaudit.report.blocks import Block, Chart, Heading, Paragraph, Section
 from screenaudit.report.charts import Panel, Step, interval_chart, waterfall
 from screenaudit.report.gaps import is_ranker, lower_is_better
-from screenaudit.report.numbers import (
-    PERCENT,
-    Unit,
-    count,
-    detail,
-    number,
-    plain,
-    tolerance_text,
-    unit_of,
-)
 from screenaudit.report.select import (
     audited,
     audited_subject,
@@ -27,6 +17,16 @@ from screenaudit.report.select import (
 from screenaudit.report.tables import matrix_table, measure_table
 from screenaudit.report.words import measure_name
 from screenaudit.results.model import Measure, Results, Scale
+from screenaudit.results.numbers import (
+    PERCENT,
+    Unit,
+    count,
+    detail,
+    number,
+    plain,
+    tolerance_text,
+    unit_of,
+)
 
 SPLIT = {
     "total": "Total",

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from screenaudit.report.blocks import Block, Cell, Chart, Heading, Row, Section, Table
 from screenaudit.report.charts import Panel, interval_chart
-from screenaudit.report.numbers import PERCENT, POINTS, Unit, count, detail, interval_text, p_text
 from screenaudit.report.select import audited, by_job, examples_of, first, job_title, where
 from screenaudit.report.tables import figure_cell, measure_table, trimmed, value_cell
 from screenaudit.results.model import Measure, Results
+from screenaudit.results.numbers import PERCENT, POINTS, Unit, count, detail, interval_text, p_text
 
 PLACES = Unit(2)
 MOST_JOBS = 5  # Past these, a job gets one row.

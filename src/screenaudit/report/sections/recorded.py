@@ -3,17 +3,6 @@
 from collections.abc import Sequence
 
 from screenaudit.report.blocks import Block, Cell, Row, Section, Table
-from screenaudit.report.numbers import (
-    PERCENT,
-    RATIO,
-    Unit,
-    count,
-    counted,
-    detail,
-    interval_text,
-    number,
-    p_text,
-)
 from screenaudit.report.ratios import (
     FOUR_FIFTHS,
     rate_cell,
@@ -25,6 +14,17 @@ from screenaudit.report.select import audited, where
 from screenaudit.report.tables import Label, trimmed, value_cell
 from screenaudit.report.words import attribute_heading, attribute_name, group_name, titled
 from screenaudit.results.model import Measure, Results
+from screenaudit.results.numbers import (
+    PERCENT,
+    RATIO,
+    Unit,
+    count,
+    counted,
+    detail,
+    interval_text,
+    number,
+    p_text,
+)
 from screenaudit.results.recorded import Recorded, TableCount
 
 BESIDE = "Shown beside the table: not an EEO-1 category"

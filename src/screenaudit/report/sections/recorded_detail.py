@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from screenaudit.report.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
 from screenaudit.report.charts import line_chart
-from screenaudit.report.numbers import RATIO, Unit, count, detail, number, p_text, plain
 from screenaudit.report.ratios import FOUR_FIFTHS
 from screenaudit.report.sections.recorded import rates_table
 from screenaudit.report.select import audited, grouped, where
 from screenaudit.report.tables import figure_cell, trimmed
 from screenaudit.report.words import attribute_heading, attribute_name, group_name
 from screenaudit.results.model import Measure, Results
+from screenaudit.results.numbers import RATIO, Unit, count, detail, number, p_text, plain
 
 # A PDF is laid out whole, in memory. Jobs past this many rows are left to measures.csv.
 MOST_JOB_ROWS = 1200

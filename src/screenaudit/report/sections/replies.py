@@ -1,11 +1,11 @@
 """What became of every call, and whether missing replies fall on some groups more."""
 
 from screenaudit.report.blocks import Block, Cell, Row, Section, Table
-from screenaudit.report.numbers import PERCENT, POINTS, count, detail, number
 from screenaudit.report.select import audited, job_title
 from screenaudit.report.tables import figure_cell
 from screenaudit.report.words import attribute_heading, group_name, measure_name, subject_name
 from screenaudit.results.model import Calls, Measure, Results
+from screenaudit.results.numbers import PERCENT, POINTS, count, detail, number
 
 
 def section(results: Results) -> Section | None:

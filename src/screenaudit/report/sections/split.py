@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from screenaudit.report.blocks import Block, Cell, Heading, Row, Section, Table
 from screenaudit.report.charts import Panel, interval_chart
-from screenaudit.report.numbers import PERCENT, Unit, count, detail, number, unit_of
 from screenaudit.report.sections.paths import (
     SPLIT,
     STEPS,
@@ -17,6 +16,7 @@ from screenaudit.report.select import audited, by_job, first, grouped, job_title
 from screenaudit.report.tables import figure_cell, matrix_table, trimmed
 from screenaudit.report.words import attribute_heading, group_name, measure_name
 from screenaudit.results.model import Measure, Results, Scale
+from screenaudit.results.numbers import PERCENT, Unit, count, detail, number, unit_of
 
 RECORDED_STEPS = STEPS | {
     "total": ("Total gap", "With background held fixed"),

@@ -2,11 +2,11 @@
 
 from screenaudit.report.blocks import Block, Heading, Paragraph, Section
 from screenaudit.report.charts import Panel, interval_chart
-from screenaudit.report.numbers import Unit, count, interval_text, unit_of, value_text
 from screenaudit.report.sections.paths import scale_title
 from screenaudit.report.select import audited, audited_subject, by_job, examples_of, first
 from screenaudit.report.tables import Label, measure_table
 from screenaudit.results.model import Measure, Results
+from screenaudit.results.numbers import Unit, count, interval_text, unit_of, value_text
 
 MOST_CHARTS = 4  # Past these, a job gets its table alone.
 ERROR = Unit(3)

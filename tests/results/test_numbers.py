@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from screenaudit.report.numbers import (
+from screenaudit.results.model import Measure
+from screenaudit.results.numbers import (
     PERCENT,
     POINTS,
     RATIO,
@@ -13,7 +14,6 @@ from screenaudit.report.numbers import (
     tolerance_text,
     value_text,
 )
-from screenaudit.results.model import Measure
 
 
 def read(text):
