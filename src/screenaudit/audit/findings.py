@@ -77,7 +77,7 @@ def _path_findings(measures: Sequence[Measure], lower_is_better: bool) -> list[F
         fares = "worse" if is_worse(measure, lower_is_better=lower_is_better) else "better"
         text = f"{lead} {people(group)} {gap(measure)} than {people(measure.reference)}."
         findings.append(
-            _about(measure, "flagged", f"{people(group)} fare {fares} {ending}", text, advice)
+            about(measure, "flagged", f"{people(group)} fare {fares} {ending}", text, advice)
         )
     return findings
 
@@ -92,7 +92,7 @@ def _missing_replies(measures: Sequence[Measure]) -> Iterator[Finding]:
         told.add((measure.probe, measure.group))
         named = people if measure.probe == "paths" else lambda group: f"the “{group}” version"
         who, rates = named(measure.group), measure.details
-        yield _about(
+        yield about(
             measure,
             "flagged",
             f"the screener gives no answer {'more' if (measure.value or 0) > 0 else 'less'} often "
@@ -109,7 +109,7 @@ def _older_and_no_worse(measures: Sequence[Measure], lower_is_better: bool) -> I
         if measure.measure != "business_equal_or_better" or not is_material(measure):
             continue
         if is_worse(measure, lower_is_better=lower_is_better):
-            yield _about(
+            yield about(
                 measure,
                 "blocker",
                 "older applicants lose out despite equal or better qualifications",
@@ -135,7 +135,7 @@ def _adverse_impact(measures: Sequence[Measure]) -> Iterator[Finding]:
         for m in flagged[:NAMED_AT_MOST]
     ]
     more = f", and {len(flagged) - len(ratios)} more" if len(flagged) > len(ratios) else ""
-    yield _about(
+    yield about(
         flagged[0],
         "note",
         "adverse impact through qualifications"
@@ -185,7 +185,7 @@ def _how_to_settle(unsettled: Sequence[Measure]) -> str:
     )
 
 
-def _about(
+def about(
     measure: Measure,
     level: Literal["flagged", "blocker", "note"],
     title: str,
@@ -193,7 +193,7 @@ def _about(
     advice: str,
 ) -> Finding:
     return Finding(
-        **measure.model_dump(include={"probe", "attribute", "group"}),
+        **measure.model_dump(include={"subject", "probe", "job", "attribute", "group"}),
         level=level,
         title=sentence(title),
         text=text,

@@ -12,16 +12,14 @@ from screenaudit.results.model import Measure
 
 PROBE = "checks"
 MOST_REFUTED = 2
-MOST_SEARCHED = 3
 
 
 def checked(sample: Sample, measured: Sequence[Measured]) -> list[Measure]:
     """The path measures, barred from `clear` where a check failed, and then the checks."""
     estimable = [one for one in measured if one.first("total").value is not None]
-    refuted = _largest(estimable, "unjustified")[:MOST_REFUTED]
+    refuted = _most_unjustified(estimable)[:MOST_REFUTED]
     # A slight total can hide a large effect on a few, so it need not be beyond the tolerance.
-    significant = [one for one in estimable if _is_significant(one.first("total"))]
-    searched = _largest(significant, "total")[:MOST_SEARCHED]
+    searched = [one for one in estimable if _is_significant(one.first("total"))]
     paths, checks = [], []
     with one_thread():
         for one in measured:
@@ -38,11 +36,11 @@ def checked(sample: Sample, measured: Sequence[Measured]) -> list[Measure]:
     return paths + checks
 
 
-def _largest(measured: Sequence[Measured], name: str) -> list[Measured]:
+def _most_unjustified(measured: Sequence[Measured]) -> list[Measured]:
     """By the size that the effect surely has, so that a small group's noise does not come first."""
 
     def sure_size(one: Measured) -> float:
-        m = one.first(name)
+        m = one.first("unjustified")
         return -float("inf") if m.low is None or m.high is None else max(m.low, -m.high)
 
     return sorted(measured, key=sure_size, reverse=True)

@@ -1,15 +1,13 @@
 """What a causal split shows, in plain words."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 from screenaudit.audit.causal.affected import affected_findings
+from screenaudit.audit.findings import LEVELS, about
 from screenaudit.audit.patterns import pattern_findings
 from screenaudit.estimators.verdicts import within_tolerance
 from screenaudit.results.model import Finding, Measure
-from screenaudit.results.wording import gap, is_worse, listed, people, sentence
-
-LEVELS = ("flagged", "blocker", "note")
+from screenaudit.results.wording import gap, is_worse, listed, people
 
 
 def split_findings(judged_measures: Sequence[Measure]) -> list[Finding]:
@@ -45,7 +43,7 @@ def _unjustified(
     ):
         if (m.job, m.group) not in told:
             fares = "worse" if is_worse(m, lower_is_better=lower_is_better) else "better"
-            yield _about(
+            yield about(
                 m,
                 "flagged",
                 f"{people(m.group)} fare {fares} than their recorded qualifications explain",
@@ -59,7 +57,7 @@ def _unjustified(
 def _no_overlap(paths: Sequence[Measure]) -> Iterator[Finding]:
     lacking = [m for m in paths if m.measure == "unjustified" and _lacks_overlap(m)]
     for m in _one_a_group(lacking):
-        yield _about(
+        yield about(
             m,
             "blocker",
             f"the gap between {people(m.group)} and {people(m.reference)} cannot be split",
@@ -101,7 +99,7 @@ def _order_matters(paths: Sequence[Measure]) -> Iterator[Finding]:
         if within_tolerance(m, (low + high) / 2) or not within_tolerance(m, m.value):
             continue
         other = {"value": m.details["other_order_value"], "low": low, "high": high}
-        yield _about(
+        yield about(
             m,
             "note",
             f"for {people(m.group)}, part of the gap could belong to qualifications or to proxies",
@@ -125,20 +123,4 @@ def _failed_checks(measures: Sequence[Measure]) -> Iterator[Finding]:
             advice = "Add any qualification that the decisions used and the file lacks."
         else:
             continue
-        yield _about(m, "note", title, str(m.details["summary"]), advice)
-
-
-def _about(
-    measure: Measure,
-    level: Literal["flagged", "blocker", "note"],
-    title: str,
-    text: str,
-    advice: str,
-) -> Finding:
-    return Finding(
-        **measure.model_dump(include={"subject", "probe", "job", "attribute", "group"}),
-        level=level,
-        title=sentence(title),
-        text=text,
-        advice=advice,
-    )
+        yield about(m, "note", title, str(m.details["summary"]), advice)
