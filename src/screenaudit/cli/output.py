@@ -37,7 +37,7 @@ def show_plan(plan: "Plan") -> None:
     if spec.resumes:
         usable, skipped = plan.jobs[0].stage.own_resumes
         rows["Resumes"] = (
-            f"{len(usable):,} of your own can be swapped, and {len(skipped):,} are skipped. A run "
+            f"{len(usable):,} of your own to swap, and {len(skipped):,} to skip. A run "
             f"lists each replacement and each reason in {REPLACEMENTS}, under --out"
         )
     if ahead.input_tokens:
