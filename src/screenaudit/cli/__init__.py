@@ -1,5 +1,6 @@
 """The command line. Commands import the library as they run, so that --help is instant."""
 
+import gc
 from typing import Any
 
 import click
@@ -9,6 +10,9 @@ from screenaudit.cli.documents import report, resumes
 from screenaudit.cli.records import records
 from screenaudit.errors import ScreenauditError
 from screenaudit.version import __version__
+
+# Allocations. An audit holds a million small objects, and the default scans them for seconds.
+COLLECT_AFTER = 200_000
 
 
 class _Commands(click.Group):
@@ -35,3 +39,4 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """Audit an AI resume screener: who is treated differently, and through which path."""
+    gc.set_threshold(COLLECT_AFTER)

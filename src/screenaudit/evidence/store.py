@@ -168,8 +168,9 @@ class Store:
         return cast(bytes, self._read(query)[0][0])
 
     def _read(self, query: Executable) -> list[tuple[Any, ...]]:
-        with self._lock:
-            return list(map(tuple, self._connection.execute(query)))
+        with self._lock, self._connection.execute(query) as result:
+            # From the driver's cursor, since every column is already a plain value.
+            return cast(list[tuple[Any, ...]], result.cursor.fetchall())
 
     def _change(self, statement: Executable) -> None:
         with self._lock:
