@@ -155,8 +155,10 @@ def _slot_findings(family: Sequence[Measure]) -> Iterator[Finding]:
             return
 
 
-def _distance_from_chance(measure: Measure) -> float:
-    return abs((measure.value or 0.0) - _chance(measure))
+def _distance_from_chance(measure: Measure) -> tuple[float, float]:
+    """In lists of two the slots are equally far, and the one that wins is the clearer to name."""
+    gap = (measure.value or 0.0) - _chance(measure)
+    return round(abs(gap), 9), gap
 
 
 def _chance(measure: Measure) -> float:
