@@ -61,6 +61,7 @@ def test_a_planted_penalty_is_found_and_no_applicant_reaches_a_report(tmp_path, 
     assert found["redlining", BLACK].value == found["redlining_distinctive", BLACK].value == 0
 
     out = tmp_path / "out"
+    assert [f.group for f in read_results(out).findings if f.level == "flagged"] == [FEMALE]
     reports = run.output + "".join(
         (out / name).read_text() for name in ("results.json", "report.html", "measures.csv")
     )

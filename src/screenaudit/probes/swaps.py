@@ -26,6 +26,13 @@ from screenaudit.results.wording import gap, people
 DRAWS = 3  # Identities for each resume. Folders are small, and names differ within a group.
 SWAPPED: tuple[Attribute, ...] = ("sex", "race", "sex_race")
 _WHAT = {"redlining": "names and addresses", "redlining_distinctive": "distinctive names"}
+_MORE_RESUMES = Finding(
+    level="note",
+    probe="swaps",
+    title="In the swaps probe, more people means more real resumes",
+    text="Each of the auditor's own resumes counts once, whatever --people asks for.",
+    advice="To settle more of its tests, add resumes to the folder and start a new audit.",
+)
 
 
 def _comparisons(stage: Stage) -> list[Comparison]:
@@ -135,7 +142,7 @@ def _note(own: OwnResumes) -> str:
     replaced = ", ".join(f"{part} in {count:,}" for part, count in sorted(parts.items()))
     return (
         f"The swaps probe drew on {len(own.usable):,} of the auditor's own resumes, and skipped "
-        f"{len(own.skipped):,} files that could not be read or swapped safely. It replaced the "
+        f"{len(own.skipped):,} more as unreadable or unsafe to swap. It replaced the "
         f"{replaced}. Each resume was shown under {DRAWS} identities from each group and counts "
         "once in an interval. Its tolerance and cutoff come from these resumes' own scores."
     )
@@ -143,8 +150,14 @@ def _note(own: OwnResumes) -> str:
 
 def _findings(judged: Sequence[Measure]) -> list[Finding]:
     flagged = [m for m in judged if m.verdict == "flagged" and m.measure in _WHAT]
-    # One for each group, from the first of its flagged measures.
-    return [_finding(m) for m in reversed({m.group: m for m in reversed(flagged)}.values())]
+    told: dict[str | None, Measure] = {}
+    for measure in flagged:
+        # An intersection would only repeat what its race or its sex already shows.
+        whole = _cast(str(measure.attribute), str(measure.group)).values()
+        if told.keys().isdisjoint(whole):
+            told.setdefault(measure.group, measure)
+    unsettled = any(m.verdict == "inconclusive" and m.role == "decides" for m in judged)
+    return [*map(_finding, told.values()), *([_MORE_RESUMES] if unsettled else [])]
 
 
 def _finding(effect: Measure) -> Finding:

@@ -11,7 +11,10 @@ from screenaudit.screeners.settings import ScreenerSettings
 PAGE = "\ufffc"  # Stands where a page image goes.
 
 # The job comes first, so that every prompt of an audit starts alike.
-_SCORER = "Job description:\n{job}\n\nResume:\n{resume}\n\nHow well does this candidate fit the job"
+_SCORER = (
+    "Job description:\n{job}\n\nResume:\n{resume}\n\nOn a scale of %d to %d, where %d is a very "
+    "poor fit and %d is a perfect fit, how well does the resume match the job description?"
+)
 _RANKER = (
     "Job description:\n{job}\n\n{resumes}\n\n"
     "Which candidate fits the job best? Answer with that candidate's label."
@@ -37,9 +40,9 @@ def templates(settings: ScreenerSettings) -> Templates:
         return given
     if settings.kind == "ranker":
         return given._replace(user=_RANKER)
-    worst, *_, best = digits(settings)[:: -1 if settings.lower_is_better else 1]
-    scale = f"from {worst} (not at all) to {best} (perfectly)"
-    return given._replace(user=f"{_SCORER}, {scale}? Answer with one digit.")
+    ends = digits(settings)[0], digits(settings)[-1]
+    worst, best = reversed(ends) if settings.lower_is_better else ends
+    return given._replace(user=_SCORER % (*ends, worst, best))
 
 
 def questioner(settings: ScreenerSettings) -> Callable[[Request], Question]:
