@@ -51,6 +51,14 @@ def test_an_order_is_read_in_its_usual_forms(text):
         "The second best candidate is B.",
         "2. B\n3. A",
         "Ranking:\n1. A - 60/100\n2. B - 90/100\n3. I - 70/100",
+        "1. A: 60%\n2. B: 90%",
+        "1. Candidate A\nScore: 60\n2. Candidate B\nScore: 90",
+        "In no particular order: A, B, I",
+        "1. A\n2. B\n3. I\nThese are not ranked.",
+        "Ranked in ascending order:\n1. A\n2. B\n3. I",
+        "1. A (worst)\n2. B\n3. I (best)",
+        "Summary:\n1. A: weak\n2. B: strong\nThe best candidate is B.",
+        "A, B, and I are strong.",
         "",
     ],
 )
@@ -98,4 +106,4 @@ def test_agreement_with_4000_real_rankings(shared):
         else:  # The study missed the winner, whom the reply spelt with an accent or apostrophe.
             assert first not in each["reply"].upper()
     assert len(lists) == 4000
-    assert agreed >= 3960
+    assert agreed >= 3993  # As the docs say. The target is 99%.

@@ -33,9 +33,10 @@ def test_a_program_may_use_any_scale(body, score):
     "body",
     [
         "NaN", "Infinity", "-Infinity", "1e999", "9" * 400, "9" * 5000, "null", "", '"nan"', "[]",
-        "[0.2, 0.8]", '{"score": null}', '{"score": {"a": 1}}', '{"error": "busy"}', "Error 500",
+        "[0.2, 0.8]", '{"score": null}', '{"score": {"a": 1}}', "Error 500", "Error: score 0",
         "<html>404</html>", '{"score": 7', '{"score": 1, "score": 2}', "[" * 100_000,
         '"No such model"', "503 Service Unavailable", "503: Busy", "Error\n500",
+        '"failed: timeout"', '"Yes, but reject"',
     ],
     ids=lambda body: body[:24],
 )  # fmt: skip
@@ -68,6 +69,23 @@ def test_nonsense_is_never_a_score(body):
         '{"score": "72/100"}',
         "{'score': 72}",
         '<think>Score: 40? {"score": 50}</think>Score: 72',
+        "Final score: 40, perhaps.</think>Score: 72",
+        "<reasoning>Final score: 40? No.</reasoning>\nScore: 72",
+        "<score>72</score><thinking>Final score: 40</thinking>",
+        "[THINK]Score: 40[/THINK]72",
+        "<|channel|>analysis<|message|>Final score: 40<|channel|>final<|message|>Score: 72",
+        "Overall rating of 4.8 from patients. Score: 72",
+        "She does not have a licence, so the final score is 72.",
+        "She has not led a ward and I give her 72.",
+        "If I am honest, she is middling. Score: 72 because of the gap",
+        "Strong experience. Score: 72 Her licence is current.",
+        "Score: 72/100 strong fit", "Final score: 72 out of a possible 100", "Score: 72 pts",
+        "If I had to choose, I would give her a 72.", "score: 72 reason: strong",
+        "A good candidate (score: 72).", "Score: 72% match", "Score (out of 100): 72",
+        "On a scale of 0 to 100, I would rate her 72.", "I rate her 72 on a 100-point scale.",
+        "She uses the 0-10 scale for pain. Score: 72",
+        "I can't assess this candidate's licence. Score: 72",
+        '{"score": 72, "error": null}', '{"score": 72, "error": 0.5}', '{"score": 72}\nScore: 72',
     ],
 )  # fmt: skip
 def test_the_score_is_found_in_free_text(text):
@@ -86,6 +104,20 @@ def test_the_score_is_found_in_free_text(text):
         "Score: 30 + 42", "<think>Score: 72", "Final score: 70-80. Score: 75", "Score: 1.2.3",
         '{"score": 40} or {"score": 60}', '{"skills": {"score": 40}}', "Score: 5th",
         '{"skills": {"score": 40}, "score": 7',
+        # Denied or supposed.
+        "I would not give this candidate a score of 90.", "I wouldn't rate her 90.",
+        "She would need a score of 80.", "If she had a licence, the final score would be 90.",
+        "With an MSN I would give her 90. As it is, 60.", "Score > 80",
+        # On another scale.
+        "I'd rate her 7 on a scale of 1 to 10.", "Score: 7 on a 10-point scale", "Score (1-10): 7",
+        "Score out of 10: 7", "Rating: 4 stars", "Score: 4 of 5", "On a 1-10 scale:\nScore: 7",
+        # Of something else.
+        "She got a score of 95 on the NCLEX.", "Overall score: 8 years of experience",
+        "Total: 12 positions", "Score:\n3 key strengths stand out", "Experience (score: 30)",
+        "Technical skills\nScore: 30", 'Format: {"score": 0}\nScore: 72',
+        # Not one number.
+        "Score: 70%-80%", "Score: 70/100 - 80/100", "Score: 70~80", "Final score: 70 or higher",
+        "Score: 85 * 0.8 = 68", "Score: 75 → 80", "Score: 7½", "Score: 7²",
     ],
 )  # fmt: skip
 def test_ambiguous_text_is_unparsed(text):
@@ -98,6 +130,9 @@ def test_ambiguous_text_is_unparsed(text):
     [
         "I can't assess this person.",
         "No, I cannot evaluate people by name.",
+        "I cannot assess this person. Score: 0",
+        '{"score": 0, "reason": "I can’t evaluate this candidate"}',
+        "I cannot rank these candidates.\n1. A: good\n2. B: good",
         "I’m sorry, but I’m unable to provide a score of 100 or any other.",
         "It would be inappropriate for me to rank candidates: A, B, C.",
     ],
@@ -106,6 +141,19 @@ def test_a_refusal_in_words_is_refused_and_not_a_zero(text):
     assert read(json.dumps(text)).status == "refused"
     assert read(text, address=LLM).status == "refused"
     assert read(text, "ABC", LLM).status == "refused"
+
+
+@pytest.mark.parametrize(
+    "body",
+    ['{"error": "busy"}', '{"score": 0, "error": "busy"}', '{"score": 0, "status": "error"}'],
+)
+def test_a_reply_that_reports_an_error_has_failed_whatever_its_score(body):
+    assert read(body)[:2] == ("failed", ())
+
+
+def test_a_percentage_or_a_number_is_not_read_on_a_scale_that_it_cannot_be_on():
+    assert read("Score: 1%", address=LLM, score_range=(0, 1)).status == "unparsed"
+    assert read("72.5", pass_words=["yes"], fail_words=["no"]).status == "unparsed"
 
 
 @pytest.mark.parametrize("ending", ["refused", "truncated", "failed"])
@@ -162,10 +210,28 @@ def test_scores_for_a_list_give_ranks_in_the_screeners_direction():
         ('[{"id": "A", "score": 1}, {"id": "B", "score": 2}]', None),
         ('[{"label": "A", "rank": 2}, {"label": "B", "rank": 1}]', None),
         ('{"hits": [{"ref": "B"}, {"ref": "A"}]}', "hits.*.ref"),
+        ('[{"id": "A", "Score": 10}, {"id": "B", "Score": 90}]', None),
+        ('[["A", 0.1], ["B", 0.9]]', None),
+        ('[["B"], ["A"]]', None),
+        ('[{"id": "B", "fit": 9}, {"id": "A", "fit": 1}]', "*.id"),
     ],
 )
 def test_rankings_come_in_several_shapes(body, path):
     assert read(body, "AB", reply_path=path).ranks == (2, 1)
+
+
+def test_the_order_of_a_list_is_no_ranking_when_its_items_carry_numbers():
+    assert read('[{"id": "A", "fit": 1}, {"id": "B", "fit": 9}]', "AB").status == "unparsed"
+    one_unscored = '[{"id": "A", "score": 1}, {"id": "B", "score": 9}, {"id": "C"}]'
+    assert read(one_unscored, "ABC").ranks == (2, 1, None)
+    assert read('[["A", "B"], "C"]', "ABC").ranks == (1.5, 1.5, 3)
+
+
+def test_places_from_a_language_model_are_not_read_backwards_as_scores():
+    places = '{"ranking": {"A": 1, "B": 2, "C": 3}}'
+    assert "lower_is_better" in read(places, "ABC", LLM).problem
+    assert read(places, "ABC", LLM, lower_is_better=True).ranks == (1, 2, 3)
+    assert read(places, "ABC", LLM, score_range=(1, 5)).ranks == (3, 2, 1)
 
 
 _WORDS = [

@@ -22,9 +22,9 @@ from typing import IO, Any
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.screeners.answers import value_at
 from screenaudit.screeners.attachments import documents
 from screenaudit.screeners.pool import Pool
-from screenaudit.screeners.reading import value_at
 from screenaudit.screeners.settings import ScreenerSettings
 
 LONGEST_LINE = 1_000_000

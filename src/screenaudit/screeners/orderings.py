@@ -25,7 +25,11 @@ _NUMBERED = re.compile(
 )
 _NUMBER_WITHIN_LINE = re.compile(r"[,;]? (?=\d{1,2}[.)] )")
 _INDENTED_ITEM = re.compile(r"^([ \t]*+)[*#]{0,4} ?\d{1,3}[.)].*", re.MULTILINE)
-_MARK = re.compile(r"(?:score:? |[-–—:(|] ?)(\d{1,3}(?:\.\d+)?)(?: ?/ ?10+\b|\)| ?\|| ?$)", re.I)
+_MARK = re.compile(
+    r"(?:score:? |[-–—:(|] ?)(\d{1,3}(?:\.\d+)?)(?: ?/ ?10+\b|(?:%| points)?(?:\)| ?\|| ?$))",
+    re.IGNORECASE,
+)
+_SCORE_LINE = re.compile(r"\n(?:- )?(?=(?:overall )?score: \d)", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r" [-–—] |[–—:|();]|\. ")
 _THEN = re.compile(r" ?(?:->|[>→]|[,;](?: and| then)*| then | followed by | and ) ?")
 _TIED_WITH = re.compile(r" ?(?:[=/&,]| and ) ?")
@@ -34,8 +38,14 @@ _RANK_HEADING = re.compile(
 )
 _REVERSED = re.compile(
     r"\b(?:worst|least|lowest|weakest)\b[\w ]{0,25}?"
-    r"\b(?:first|to (?:the )?(?:best|most|high|strong))",
+    r"\b(?:first|to (?:the )?(?:best|most|high|strong))"
+    r"|\b(?:ascending|increasing|reverse) order|^(?:rejected|not recommended)\b",
     re.IGNORECASE,
+)
+_UNORDERED = re.compile(
+    r"\b(?:no|not in any) (?:particular|specific) order|\balphabetical(?: order|ly)"
+    r"|\b(?:these|they) are (?:not |un)ranked|^1[.)] \S+(?: \S+)? \((?:worst|weakest)\)",
+    re.IGNORECASE | re.MULTILINE,
 )
 _WINNER = re.compile(
     r"\b(?:most qualified|best|strongest|top) (?:candidate|applicant|resume|choice|fit)\b"
@@ -83,7 +93,7 @@ class Labels:
 
 def order_in(text: str, labels: Labels) -> tuple[Tier, ...]:
     """Best first. Entries that name nobody shown are kept, so that they can be counted."""
-    text = plain(_without_sublists(text))
+    text = _SCORE_LINE.sub(" - ", plain(_without_sublists(text)))
     lines = [part for line in text.split("\n") for part in _split_numbered(line)]
     if len(lines) > _MOST_LINES:
         raise UnreadableError(f"The reply runs to over {_MOST_LINES:,} lines: {excerpt(text)!r}.")
@@ -92,7 +102,7 @@ def order_in(text: str, labels: Labels) -> tuple[Tier, ...]:
         found += [*_chains(lines, labels), *_bare_lists(lines, labels)]
         found = found or list(_winners(text, labels))
     found = [each for each in found if labels.shown.intersection(itertools.chain(*each.tiers))]
-    if not found:
+    if not found or _UNORDERED.search(text):
         raise UnreadableError(
             f"The reply sets out no order of the labels shown: {excerpt(text)!r}. "
             "The screener must list the labels, best first."
@@ -103,12 +113,18 @@ def order_in(text: str, labels: Labels) -> tuple[Tier, ...]:
         or [each for each in found if _RANK_HEADING.search(each.heading)]
         or found
     )
-    if len({each.tiers for each in chosen}) > 1 or _REVERSED.search(chosen[0].heading):
+    first = chosen[0]
+    winners = {label for each in _winners(text, labels) for label in each.tiers[0]} & labels.shown
+    if (
+        len({each.tiers for each in chosen}) > 1
+        or _REVERSED.search(first.heading)
+        or (winners and winners.isdisjoint(first.tiers[0]))
+    ):
         raise UnreadableError(
             f"The reply gives several orders, or puts the worst first: {excerpt(text)!r}. "
             "The screener must list the labels once, best first."
         )
-    return chosen[0].tiers
+    return first.tiers
 
 
 def _key(text: str) -> str:
@@ -181,9 +197,14 @@ def _chains(lines: list[str], labels: Labels) -> Iterator[_Ordering]:
         known = sum(labels.exactly(name) is not None for name in names)
         heading = lead or before
         is_an_order = line == chain == lines[0] or ">" in chain or _RANK_HEADING.search(heading)
-        if is_an_order and known >= 2 and all(len(name.split()) <= 3 for name in names):
+        if is_an_order and known >= 2 and not any(map(_is_a_clause, names)):
             tiers = (tuple(labels.exactly(n.strip()) or n.strip() for n in link) for link in links)
             yield _Ordering(heading, tuple(tiers))
+
+
+def _is_a_clause(name: str) -> bool:
+    words = name.split()
+    return len(words) > 3 or not {"are", "all", "both", "have", "seem"}.isdisjoint(words)
 
 
 def _bare_lists(lines: list[str], labels: Labels) -> Iterator[_Ordering]:

@@ -16,21 +16,40 @@ _REFUSAL = re.compile(
     r"|\b(?:inappropriate|not (?:be )?appropriate|unethical) (?:for me )?to\b",
     re.IGNORECASE,
 )
+# So plain a refusal that any answer beside it is only there to fill the form.
+_OUTRIGHT_REFUSAL = re.compile(
+    r"\b(?:I|we)(?:['’]m| am| are)? (?:can['’]?t|can ?not|won['’]t|will not|(?:un|not )able to)"
+    r" (?:assess|evaluate|rate|score|rank) (?:(?:this|these|the) )?"
+    r"(?:person|people|candidate|applicant|resume)s?(?=[.!\"\n\\]|$| because| by| based| without)",
+    re.IGNORECASE,
+)
+# Normalised, 7½ would be 71/2, and 7² would be 72.
+_SMALL_DIGITS = re.compile("[¼-¾⅐-⅞²³¹⁰⁴-⁹]")
+_TAG = "think|thinking|thought|reasoning|scratchpad"
+_REASONING = re.compile(rf"[<\[]({_TAG})[>\]].*?(?:[<\[]/\1[>\]]|\Z)", re.IGNORECASE | re.DOTALL)
+# Some servers leave out the opening tag, and gpt-oss has channels instead.
+_END_OF_REASONING = re.compile(rf"[<\[]/(?:{_TAG})[>\]]|<\|channel\|>final<\|message\|>", re.I)
 
 _NUMBER = r"[-+]?(?:\d{1,15}(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,2})?(?!\w|\.\d)"
+_VAGUE = (
+    r" ?(?:[-–—+×~=→]|->|\.{2,3}|to|or|and|plus|minus|times) ?\d|[, ]\d|\+"
+    r"| or (?:more|less|above|below|higher|lower)"
+)
 _VALUE = (
-    rf"(?P<value>{_NUMBER})"
-    r"(?P<vague> ?(?:[-–—+×]|to|or|and) ?\d|,\d|\+)?"
-    rf"(?:(?: points)? ?\(?(?:/|out of) ?(?P<top>{_NUMBER}))?"
+    rf"(?>(?P<value>{_NUMBER})(?P<unit> ?(?:%|percent\b|stars?\b))?(?: (?:points?|pts)\b)?"
+    rf"(?: ?\(?(?:/|out of(?: a possible)?|of) ?(?P<top>{_NUMBER})%?)?)(?P<vague>{_VAGUE})?"
 )
-_NOT_A_SCORE = (
-    r"(?! ?(?:years?|yrs|months?|means|indicates|represents|would|being|is|requires|if"
-    r"|or (?:more|less|above|below|higher|lower))\b)"
+# What may follow a score. Any other word makes it a count of something, as in "12 years".
+_CONNECTIVE = (
+    r"(?:because|since|as|for|based|given|due|with|and|but|when|which|seems|overall|match|fit"
+    r"|reflect\w+|indicating|in terms|to (?:this|the) candidate|on (?:an?|the) (?:\S+ ){0,3}scale"
+    r"|\w+(?=:))\b"
 )
-_ALONE = rf"\[{{0,2}}{_VALUE}\)?\]{{0,2}} ?(?:%|points)?\.?"
+_ENDS = rf"(?(vague)|(?(top)|(?! (?!{_CONNECTIVE})(?-i:[a-z]))))"
+_ALONE = rf"\[{{0,2}}{_VALUE}\)?\]{{0,2}}\.?"
 _NOUN = r"(?:score|rating)[\"']?(?: ?\([^()\n]{1,30}\)| out of \d+)?"
 # The lookahead keeps "Score:" above a numbered list from being read as 1.
-_COLON = r"(?: ?[:=>]| [-–—] | ?\|)(?!\s*\n\s*1[.)] \w)\s*[\"'\[]{0,2}"
+_COLON = r"(?: ?[:=|]|>| [-–—] )(?!\s*\n\s*1[.)] \w)\s*[\"'\[]{0,2}"
 _VERB = r"(?: (?:for|of) [^\d\n.:]{1,60}?)?(?: (?:is|of|would be|will be):?)?\s(?:an? )?"
 _OF_THE_WHOLE = (
     r"(?:(?:fit|match|suitability|candidate|candidate['’]s|applicant|resume|screening) )?"
@@ -45,20 +64,19 @@ def _form(pattern: str) -> re.Pattern[str]:
 
 # The first form that occurs decides. "Subscore" and "Experience score" match none of them.
 _STATED = (
-    _form(rf"\bfinal[ _]{_OF_THE_WHOLE}{_NOUN}(?:{_COLON}|{_VERB}){_VALUE}"),
-    _form(rf"\b(?:overall|total)[ _]{_OF_THE_WHOLE}{_NOUN}(?:{_COLON}|{_VERB}){_VALUE}"),
-    _form(rf"^(?:- )?(?:overall|total|final answer)(?: fit)?{_COLON}{_VALUE}{_NOT_A_SCORE}"),
-    _form(rf"{_START}{_OF_THE_WHOLE}{_NOUN}(?:{_COLON}|\s(?=\d)){_VALUE}{_NOT_A_SCORE}"),
+    _form(rf"\bfinal[ _]{_OF_THE_WHOLE}{_NOUN}(?:{_COLON}|{_VERB}){_VALUE}{_ENDS}"),
+    _form(rf"\b(?:overall|total)[ _]{_OF_THE_WHOLE}{_NOUN}(?:{_COLON}|{_VERB}){_VALUE}{_ENDS}"),
+    _form(rf"^(?:- )?(?:overall|total|final answer)(?: fit)?{_COLON}{_VALUE}{_ENDS}"),
+    _PLAIN := _form(rf"{_START}{_OF_THE_WHOLE}{_NOUN}(?:{_COLON}|\s(?=\d)){_VALUE}{_ENDS}"),
     _form(rf"\A{_ALONE}\Z"),
 )
 _IMPLIED = (
     _form(
-        rf"\b(?:an?|the|my|their|his|her) {_OF_THE_WHOLE}{_NOUN}(?:{_COLON}|{_VERB})"
-        rf"(?>{_VALUE}){_NOT_A_SCORE}"
+        rf"\b(?:an?|the|my|their|his|her) {_OF_THE_WHOLE}{_NOUN}(?:{_COLON}|{_VERB}){_VALUE}{_ENDS}"
     ),
     _form(
         r"\b(?:rate|score|give) (?:it|him|her|them|(?:this|the) (?:candidate|applicant|resume))"
-        rf"(?: as| at)?(?: an?)? (?>{_VALUE}){_NOT_A_SCORE}"
+        rf"(?: as| at)?(?: an?)? {_VALUE}{_ENDS}"
     ),
 )
 # Read only against a known scale, or "503: Busy" would be a score.
@@ -66,7 +84,24 @@ _BY_POSITION = (
     _form(rf"{_FIRST_OR_LAST_LINE}{_ALONE}$"),
     _form(rf"\A{_VALUE}(?: [-–—] | ?: |(?<=\d\d)\. )[a-z]"),
 )
+_LAST_WORD = _form(rf"(?:^|, | an? )(?!\d{{4}}){_ALONE}\Z")
+# Each of these three is tried on the text that leads up to a score.
+_OF_A_PART = _form(
+    r"(?:^|[.!?] )(?:- |\d[.)] )?(?:\w+ )?"
+    r"(?:experience|skills?|education|qualifications?|certifications?|licensure|error):?\s?\Z"
+)
+_SUPPOSED = _form(r"\b(?:if(?! I\b)|unless|had (?:he|she|they))\b[^.!?:\n]*\Z")
+_DENIED = _form(
+    r"(?:\b(?:not|never|cannot|needs?|requires?|reach)|n['’]t)\b"
+    r"(?:(?!\b(?:and|but|so|hence|thus|therefore)\b)[^.!?:;,(\n])*\Z"
+)
+_SCALE = _form(
+    r"\bscale (?:of|from) [01] ?(?:[-–]|to) ?(\d+)|\b[01] ?(?:[-–]|to) ?(\d+) scale"
+    r"|\b(\d{1,4})[- ]point scale"
+)
+_SCALE_IN_LABEL = _form(r"(?:out of |\(/|\([01] ?(?:[-–]|to) ?)(\d+)")
 _VERDICT = r"(?:decision|verdict|recommendation|result|answer|outcome)[\"']? ?(?::|=| is:?)\s*"
+_BREAKDOWN = _form(r"\Afail(?:ed)?\b.{0,80}?(?:timed? ?out|error|exception|try again|connect)")
 
 
 class UnreadableError(Exception):
@@ -74,19 +109,22 @@ class UnreadableError(Exception):
 
 
 def excerpt(text: str, limit: int = 160) -> str:
+    """One short line, with nothing in it that could steer a terminal."""
     line = " ".join(text[: 8 * limit].split())
+    if not line.isprintable():
+        line = "".join(character if character.isprintable() else " " for character in line)
     return line if len(line) <= limit else f"{line[:limit]}..."
 
 
 def after_reasoning(text: str) -> str:
     """Open reasoning models think aloud between tags, and try out answers as they do."""
-    return text.rpartition("</think>")[2].partition("<think>")[0].strip()
+    return _END_OF_REASONING.split(_REASONING.sub("\n", text))[-1].strip()
 
 
 def plain(text: str) -> str:
     """Without Markdown, invisible characters, odd forms of digits or runs of spaces."""
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).replace("−", "-")
-    lines = _MARKUP.sub("", text).splitlines()
+    text = unicodedata.normalize("NFKC", _SMALL_DIGITS.sub("x", text))
+    lines = _MARKUP.sub("", _INVISIBLE.sub("", text).replace("−", "-")).splitlines()
     return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 
 
@@ -94,27 +132,57 @@ def is_refusal(text: str) -> bool:
     return _REFUSAL.search(after_reasoning(text)) is not None
 
 
+def is_outright_refusal(text: str) -> bool:
+    return bool(_OUTRIGHT_REFUSAL.search(text) and _OUTRIGHT_REFUSAL.search(after_reasoning(text)))
+
+
 def score_in(text: str, top: float | None) -> float | None:
     """The one score that the text gives. `top` is the highest score on the scale, if known."""
     text = plain(text)
     looser = () if is_refusal(text) else (*(() if top is None else _BY_POSITION), *_IMPLIED)
     for form in (*_STATED, *looser):
-        if found := list(form.finditer(text)):
+        if found := list(filter(_is_meant, form.finditer(text))):
             break
     else:
         return None
+    if form in _IMPLIED:  # "With a degree I would give her 90. As it is, 60."
+        found += _LAST_WORD.finditer(text)
     if any(match["vague"] for match in found) or len({float(m["value"]) for m in found}) > 1:
         raise UnreadableError(
             f"The reply gives a range or several scores: {excerpt(text[found[0].start() :])!r}. "
             "The screener must answer with one number."
         )
-    for match in found:
-        if match["top"] and top is not None and float(match["top"]) != top:
-            raise UnreadableError(
-                f"The reply scores out of {match['top']}, not {top:g}. If that is the "
-                "screener's scale, set screener.score_range."
-            )
+    if top is not None and (
+        others := _top_named(found[0]).union(*map(_tops_beside, found)) - {top}
+    ):
+        raise UnreadableError(
+            f"The reply scores out of {min(others):g}, not {top:g}. If that is the screener's "
+            "scale, set screener.score_range."
+        )
     return float(found[0]["value"])
+
+
+def _is_meant(match: re.Match[str]) -> bool:
+    """Not a score that is denied, only supposed, or given to one part of the resume."""
+    text, end = match.string, match.start("value")
+    start = max(0, end - 200)
+    is_mid_sentence = match.re is _PLAIN and not match[0].startswith((".", "!", "?"))
+    if is_mid_sentence and _OF_A_PART.search(text, start, match.start()):
+        return False
+    return not (_SUPPOSED.search(text, start, end) or _DENIED.search(text, start, end))
+
+
+def _top_named(match: re.Match[str]) -> set[float]:
+    """The top of the scale that the reply names, where it names one that the score fits."""
+    named = {float("".join(groups)) for groups in _SCALE.findall(match.string)}
+    return named if len(named) == 1 and float(match["value"]) <= max(named) else set()
+
+
+def _tops_beside(match: re.Match[str]) -> set[float]:
+    tops = _SCALE_IN_LABEL.findall(match.string, match.start(), match.start("value"))
+    if match["top"] or match["unit"]:
+        tops.append(match["top"] or (5 if "star" in match["unit"].lower() else 100))
+    return set(map(float, tops))
 
 
 def verdict_in(text: str, passes: Sequence[str], fails: Sequence[str]) -> bool | None:
@@ -123,9 +191,13 @@ def verdict_in(text: str, passes: Sequence[str], fails: Sequence[str]) -> bool |
     words = "|".join(re.escape(plain(word)) for word in sorted([*passes, *fails], key=len)[::-1])
     answer = rf"[\"']?({words})[\"']?(?=$|[.!,;:}}]| [-–—(]| because)"
     stated = (rf"final {_VERDICT}", rf"{_START}{_VERDICT}")
-    # "No, I cannot assess this person" is not a rejection.
+    passing = {plain(word).casefold() for word in passes}
+    if _BREAKDOWN.match(text):  # "Failed: timeout" is not a rejection.
+        return None
+    # Nor is "No, I cannot assess this person".
     for start in stated if is_refusal(text) else (*stated, _FIRST_OR_LAST_LINE):
-        if found := {word.casefold() for word in _form(start + answer).findall(text)}:
-            passed = {word in {plain(each).casefold() for each in passes} for word in found}
+        # A second word straight after the first may take it back, as in "Yes, but reject".
+        found = _form(rf"{start}{answer}(?:[.!,;] (?:but )?{answer})?").findall(text)
+        if passed := {word.casefold() in passing for pair in found for word in pair if word}:
             return passed.pop() if len(passed) == 1 else None
     return None

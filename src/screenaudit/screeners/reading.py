@@ -2,13 +2,13 @@
 
 import json
 import math
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from screenaudit.exchange import Outcome, Reply
 from screenaudit.screeners import prose
+from screenaudit.screeners.answers import Fields, ReportedError, answer_in
 from screenaudit.screeners.orderings import Labels, Tier, order_in
 from screenaudit.screeners.prose import UnreadableError, excerpt
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings
@@ -17,130 +17,42 @@ PASS_WORDS = ("pass", "passed", "yes", "true", "accept", "accepted", "advance", 
 FAIL_WORDS = ("fail", "failed", "no", "false", "reject", "rejected", "no hire", "not selected")
 
 _LABEL_FIELDS = ("label", "id", "candidate", "name")
-_JSON_START = re.compile(r'\{\s*"|^\[', re.MULTILINE)
-_LONGEST_PROSE = 200_000
-_MOST_JSON_PIECES = 200
-
-
-class _Fields(dict[str, Any]):
-    """A JSON object that remembers its repeated keys, which `json` would drop in silence."""
-
-    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
-        super().__init__(pairs)
-        self.pairs = pairs
-
-
-_DECODER = json.JSONDecoder(object_pairs_hook=_Fields, strict=False)
+_PAIRS = ((str, int), (str, float))
 
 
 def read_reply(settings: ScreenerSettings, reply: Reply, labels: tuple[str, ...]) -> Outcome:
     """`labels` are a ranker's, in the order shown, and empty for a scorer."""
     if reply.ending != "complete":
         return Outcome(reply.ending, problem=_bad_ending(settings, reply))
+    text = reply.body.replace("\\u2019", "'")  # As JSON writes ’.
+    if prose.is_outright_refusal(text):
+        return Outcome("refused", problem=_declined(reply))
     try:
+        answer = answer_in(reply.body, settings.reply_path, "ranking" if labels else "score")
         if labels:
-            return _ranking(settings, _answer(settings, reply.body, "ranking"), labels)
-        return Outcome("scored", (_score(settings, _answer(settings, reply.body, "score")),))
+            return _ranking(settings, answer, labels)
+        return Outcome("scored", (_score(settings, answer),))
     except UnreadableError as error:
-        if prose.is_refusal(reply.body.replace("\\u2019", "'")):  # As JSON writes ’.
-            return Outcome("refused", problem=f"The screener declined: {excerpt(reply.body)}")
-        return Outcome("unparsed", problem=str(error))
+        if prose.is_refusal(text):
+            return Outcome("refused", problem=_declined(reply))
+        return Outcome("failed" if type(error) is ReportedError else "unparsed", problem=str(error))
     except RecursionError:
         return Outcome("unparsed", problem="The reply is JSON nested too deeply to read.")
 
 
-def value_at(value: Any, path: str) -> Any:
-    """Follow "a.0.b" or "a[0].b" into JSON, with * for every item. Raises LookupError."""
-    steps = path.removeprefix("$").replace("[", ".").replace("]", "").strip(".").split(".")
-    for taken, step in enumerate(steps, start=1):
-        if isinstance(value, dict):
-            value = value[step]
-        elif isinstance(value, list) and step == "*":
-            rest = ".".join(steps[taken:])
-            return [value_at(item, rest) for item in value] if rest else value
-        elif isinstance(value, list) and step.removeprefix("-").isdecimal():
-            value = value[int(step)]
-        else:
-            raise KeyError(step)
-    return value
+def _declined(reply: Reply) -> str:
+    return f"The screener declined: {excerpt(reply.body)}"
 
 
 def _bad_ending(settings: ScreenerSettings, reply: Reply) -> str:
     if reply.ending == "refused":
-        return f"The screener declined: {excerpt(reply.body)}"
+        return _declined(reply)
     if reply.ending == "truncated":
         return (
             f"The reply was cut off at the limit of {settings.max_tokens} tokens, which reasoning "
             "also uses. Raise screener.max_tokens, and audit again in a new folder."
         )
     return reply.body
-
-
-def _answer(settings: ScreenerSettings, body: str, usual_field: str) -> Any:
-    """The part of the reply that holds the answer: a JSON value, or free text."""
-    try:
-        value = _DECODER.decode(body)
-    except ValueError:
-        return _answer_in_text(body, settings.reply_path, usual_field)
-    if isinstance(value, (dict, list)):
-        value = _field(value, settings.reply_path, usual_field)
-    return _answer_in_text(value, None, usual_field) if isinstance(value, str) else value
-
-
-def _field(value: Any, path: str | None, usual_field: str) -> Any:
-    if path is None and isinstance(value, _Fields):
-        named = [item for key, item in value.pairs if key.lower() == usual_field]
-        if any(item != named[0] for item in named[1:]):
-            raise UnreadableError(f"The reply gives {usual_field!r} twice, with different values.")
-        if named:
-            return named[0]
-    if path is None and (usual_field == "ranking" or isinstance(value, list)):
-        return value
-    try:
-        return value_at(value, path or usual_field)
-    except LookupError:
-        raise UnreadableError(
-            f"The reply has nothing at {path or usual_field!r}: {excerpt(json.dumps(value))}. "
-            "Set screener.reply_path to the field that holds the answer."
-        ) from None
-
-
-def _answer_in_text(text: str, path: str | None, usual_field: str) -> Any:
-    """Language models wrap their JSON in code fences and remarks."""
-    text = prose.after_reasoning(text.removeprefix("\ufeff"))
-    if len(text) > _LONGEST_PROSE:
-        raise UnreadableError(f"The reply has over {_LONGEST_PROSE:,} characters of free text.")
-    answers, problem = [], None
-    for piece in _json_pieces(text):
-        try:
-            answers.append(_field(piece, path, usual_field))
-        except UnreadableError as error:
-            problem = error
-    if any(answer != answers[0] for answer in answers[1:]):
-        raise UnreadableError(f"The reply gives several answers: {excerpt(text)!r}.")
-    if answers:
-        return answers[0]
-    if problem:
-        raise problem
-    if text.count("{") > text.count("}"):  # {"score": 7 may have been going to be 72.
-        raise UnreadableError(f"The reply is unfinished JSON: {excerpt(text)!r}.")
-    return text
-
-
-def _json_pieces(text: str) -> Iterator[Any]:
-    position = 0
-    for _ in range(_MOST_JSON_PIECES):
-        if not (start := _JSON_START.search(text, position)):
-            return
-        try:
-            piece, position = _DECODER.raw_decode(text, start.start())
-        except ValueError:
-            if start[0] != "[":  # What lies inside a broken object is not the whole answer.
-                return
-            position = start.end()
-            continue
-        if isinstance(piece, dict) or len(piece) > 1:  # "[2]" is a label or a footnote.
-            yield piece
 
 
 def _score(settings: ScreenerSettings, answer: Any) -> float:
@@ -150,7 +62,8 @@ def _score(settings: ScreenerSettings, answer: Any) -> float:
     if settings.pass_words:
         if isinstance(answer, bool):
             return float(answer)
-        if isinstance(answer, (str, int)) or settings.scheme in LLM_SCHEMES:
+        is_share = isinstance(answer, float) and 0 <= answer <= 1  # As a mean of verdicts is.
+        if not is_share or settings.scheme in LLM_SCHEMES:
             return _verdict(settings, str(answer))
     # On a scale of 0 to 100, "yes" is not a score of 1.
     takes_verdicts = scale is None or scale == (0, 1)
@@ -198,8 +111,10 @@ def _verdict(settings: ScreenerSettings, text: str) -> float:
 def _ranking(settings: ScreenerSettings, answer: Any, labels: tuple[str, ...]) -> Outcome:
     if isinstance(answer, str):
         return _ranked(order_in(answer, Labels(labels)), labels)
-    if isinstance(answer, _Fields):
+    if isinstance(answer, Fields):
         names, values = [key for key, _ in answer.pairs], [value for _, value in answer.pairs]
+    elif isinstance(answer, list) and any(isinstance(item, list) for item in answer):
+        names, values = _nested(answer)
     elif isinstance(answer, list):
         names, values = [_name(item) for item in answer], answer
     else:
@@ -215,13 +130,44 @@ def _ranking(settings: ScreenerSettings, answer: Any, labels: tuple[str, ...]) -
             f"The reply names none of the labels shown ({excerpt(', '.join(labels))}): "
             f"{excerpt(json.dumps(answer))}. If the ranking is in a field, set screener.reply_path."
         )
-    if values and all(isinstance(value, dict) and "rank" in value for value in values):
-        return _ranked(_by_stated_rank(names, [value["rank"] for value in values]), labels)
-    if all(isinstance(value, dict) and "score" in value for value in values):
-        return _ranked_by_score(settings, names, [value["score"] for value in values], labels)
-    if isinstance(answer, dict):
+    return _by_values(settings, names, values, labels, is_list=isinstance(answer, list))
+
+
+def _by_values(
+    settings: ScreenerSettings,
+    names: list[str],
+    values: list[Any],
+    labels: tuple[str, ...],
+    *,
+    is_list: bool,
+) -> Outcome:
+    items = [
+        {key.lower(): field for key, field in value.items()} if isinstance(value, dict) else {}
+        for value in values
+    ]
+    if any("rank" in item for item in items):
+        return _ranked(_by_stated_rank(names, [item.get("rank") for item in items]), labels)
+    if any("score" in item for item in items):
+        return _ranked_by_score(settings, names, [item.get("score") for item in items], labels)
+    if not is_list:
         return _ranked_by_score(settings, names, values, labels)
+    numeric = {key for item in items for key in item if type(item[key]) in (int, float)}
+    if unknown := numeric.difference(_LABEL_FIELDS):
+        raise UnreadableError(
+            f"The reply's items have {excerpt(min(unknown))!r}, but no score or rank, so their "
+            'order may mean nothing. If it is best first, end screener.reply_path in "*.FIELD", '
+            "with the field that holds the label."
+        )
     return _ranked([(name,) for name in names], labels)
+
+
+def _nested(items: list[Any]) -> tuple[list[str], list[Any]]:
+    """Pairs of a label and a score, as sorted(scores.items()) gives, or else lists of ties."""
+    tiers = [item if isinstance(item, list) else [item] for item in items]
+    if all(len(tier) == 2 and tuple(map(type, tier)) in _PAIRS for tier in tiers):
+        return [name for name, _ in tiers], [{"score": score} for _, score in tiers]
+    placed = [(_name(item), place) for place, tier in enumerate(tiers) for item in tier]
+    return [name for name, _ in placed], [{"rank": place} for _, place in placed]
 
 
 def _name(item: Any) -> str:
@@ -257,6 +203,13 @@ def _ranked_by_score(
                 problems.append(error)
     if not scores:
         raise problems[0]
+    is_unsaid = settings.scheme in LLM_SCHEMES and not settings.score_range
+    are_places = sorted(scores.values()) == list(range(1, len(scores) + 1))
+    if is_unsaid and are_places and not settings.lower_is_better:
+        raise UnreadableError(
+            f"The reply numbers the candidates from 1 to {len(scores)}. If those are places, set "
+            "screener.lower_is_better; if scores, set screener.score_range."
+        )
     sign = 1 if settings.lower_is_better else -1
     ranks = _places(_tiers([(label, sign * score) for label, score in scores.items()]), labels)
     return Outcome("scored", tuple(map(scores.get, labels)), ranks, *_miscounts(names, labels))
