@@ -75,7 +75,7 @@ class Probed:
 
 
 def true_first_rate(bonus):
-    scores = np.random.default_rng(0).normal(size=(400_000, 4)) + [bonus, 0, 0, 0]
+    scores = np.random.default_rng(0).normal([bonus, 0, 0, 0], size=(400_000, 4))
     return (scores.argmax(axis=1) == 0).mean()
 
 
