@@ -31,10 +31,10 @@ def test_page_one_says_for_whom_how_large_how_sure_and_what_next():
         "Flagged",
         f"Worse off: {BLACK} applicants.",
         "1.90 points lower than for White",
-        "−2.10 to −1.70",
+        "1.70 to 2.10 lower",
         "Advice 1",
         "The penalty was planted.",
-        "not testable for Two or More Races",
+        "not testable for applicants of two or more races",
         "rests on test data",
     ]:
         assert expected in page
@@ -63,7 +63,7 @@ def test_a_higher_score_is_called_worse_where_lower_is_better():
     ]
     text = report(results.model_copy(update={"measures": flipped}))
     assert f"Worse off: {BLACK} applicants." in text
-    assert "1.90 points higher than for White applicants, which is worse" in text
+    assert "1.90 points higher than for White applicants, where lower is better" in text
     assert "a lower score is better" in text
 
 
@@ -91,7 +91,7 @@ def test_measures_too_many_to_print_are_counted():
         Measure(probe="impact", measure="novel", group=str(n), value=1, n=1) for n in range(99)
     ]
     text = report(results.model_copy(update={"measures": results.measures + extra}))
-    assert "only in measures.csv Screener Measures How many Audited screener Novel 99" in text
+    assert "only in measures.csv Of Measures How many This audit Novel 99" in text
 
 
 def test_users_text_stays_text_in_pages_and_charts():
@@ -145,4 +145,4 @@ def test_ratios_below_four_fifths_that_may_be_chance_are_not_called_absent():
     unsettled = {"role": "aside", "verdict": "inconclusive"}
     ratios = [m.model_copy(update=unsettled) for m in records_audit().measures[:4]]
     page = page_one(results.model_copy(update={"measures": results.measures + ratios}))
-    assert "Not settled: 1 impact ratio is below four-fifths" in page
+    assert "Not settled: 1 rate is below four-fifths" in page

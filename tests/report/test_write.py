@@ -45,7 +45,7 @@ def test_page_one_stays_one_page_when_everything_on_it_is_long(tmp_path):
     )
     write_reports(results, tmp_path)
     pages = page_texts(tmp_path / "report.pdf")
-    assert "Its limits in full" in " ".join(pages[0].split())
+    assert "has been met or broken" in " ".join(pages[0].split())
     assert "All 40 findings, page 2" in " ".join(pages[0].split())
     assert "Contents" in pages[1]
     assert any("Evidence 40" in page for page in pages)

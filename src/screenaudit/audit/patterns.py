@@ -7,9 +7,10 @@ from typing import Literal
 
 from screenaudit.estimators.verdicts import is_material, within_tolerance
 from screenaudit.results.model import Finding, Measure, Pattern
-from screenaudit.results.wording import gap, is_worse, listed, people, sentence
+from screenaudit.results.wording import bare_gap, gap, is_worse, listed, people, sentence
 
-PATH_WORDS = {"direct": "the direct path", "business": "qualifications", "redlining": "proxies"}
+PATH_WORDS = {"direct": "stating the group", "business": "qualifications", "redlining": "proxies"}
+RECORDED_PATH_WORDS = PATH_WORDS | {"direct": "what the supplied columns do not explain"}
 CARRIER = "redlining_"
 CARRIER_ADVICE = {
     "name": "names and email addresses",
@@ -73,8 +74,9 @@ def _patterns(group: _Group) -> Iterator[Finding]:
             "qualification-driven",
             "note",
             f"{people(business.group)} fare {group.fares(business)} through qualifications",
-            f"Differences in qualifications alone give {people(business.group)} {gap(business)} "
-            f"than {people(business.reference)}. The other paths are within tolerance.",
+            f"Differences in qualifications alone give {people(business.group)} "
+            f"{gap(business, people(business.reference))}. The rest of the gap is within "
+            "tolerance.",
             "Be ready to show that the qualifications the screener rewards are needed for the job.",
         )
 
@@ -87,7 +89,7 @@ def _direct(group: _Group, direct: Measure) -> Finding:
             "direct",
             "flagged",
             f"{who} fare {group.fares(direct)}, unexplained by the supplied columns",
-            f"With the supplied columns held equal, {who} have {gap(direct)} than {others}. A "
+            f"With the supplied columns held equal, {who} have {gap(direct, others)}. A "
             "qualification missing from the file would also show here.",
             "Check whether the decisions used anything that the file lacks, then audit the "
             "screener itself with matched resumes.",
@@ -97,8 +99,8 @@ def _direct(group: _Group, direct: Measure) -> Finding:
         "direct",
         "flagged",
         f"{who} fare {group.fares(direct)} when the resume states their group",
-        f"Stating the group on an otherwise unchanged resume gives {who} {gap(direct)} than it "
-        f"gives {others}.",
+        f"Stating the group on an otherwise unchanged resume gives {who} "
+        f"{gap(direct, f'it gives {others}')}.",
         "Keep self-identification, pronouns and birth dates away from the screener, and ask the "
         "vendor why it responds to them.",
     )
@@ -118,15 +120,16 @@ def _proxy(group: _Group, redlining: Measure, business: Measure | None) -> Findi
     ]
     unnamed = "the proxy columns" if group.observational else "proxies for their group"
     through = f"their {listed(carriers)}" if carriers else unnamed
-    text = f"With the same qualifications, {who} get {gap(redlining)} than {others}."
-    if carriers and len(carriers) < len(alone):
-        text += f" Changing one thing at a time traces this to the {listed(carriers)}."
-    elif carriers:
-        text += f" The {listed(carriers)} each carry part of this."
+    text = f"With the same qualifications, {who} get {gap(redlining, others)}."
+    if group.observational:
+        text += " Records show what goes with the outcome, not what the screener reads."
+    text += "".join(
+        f" Changing only the {name} gives {bare_gap(alone[name])}." for name in carriers
+    )
     if business:
         same = group.fares(business) == group.fares(redlining)
         effect = "adds to" if same else "works against, and partly or wholly cancels,"
-        text += f" Qualifications give them {gap(business)}, which {effect} the proxies' effect."
+        text += f" Qualifications give them {gap(business)}, which {effect} the proxies’ effect."
     remove = listed([CARRIER_ADVICE.get(name, name) for name in carriers]) if carriers else None
     return _finding(
         redlining,
@@ -160,14 +163,15 @@ def _masked(group: _Group, paths: Mapping[str, Measure]) -> Finding | None:
             and within_tolerance(paths[whole], paths[whole].value)
         ):
             loss, gain, who = worse[0], better[0], people(worse[0].group)
+            words = RECORDED_PATH_WORDS if group.observational else PATH_WORDS
             return _finding(
                 paths[whole],
                 "masked",
                 "flagged" if "flagged" in (loss.verdict, gain.verdict) else "note",
                 f"opposite effects on {who} hide each other",
-                f"The overall gap is within tolerance only because two paths cancel. Through "
-                f"{PATH_WORDS[loss.measure]}, {who} get {gap(loss)}. Through "
-                f"{PATH_WORDS[gain.measure]}, they get {gap(gain)}.",
+                f"The {whole} gap is within tolerance only because two paths cancel. Through "
+                f"{words[loss.measure]}, {who} get {gap(loss)}. Through {words[gain.measure]}, "
+                f"they get {gap(gain)}.",
                 "Do not rely on overall rates for this group. Deal with each path on its own.",
             )
     return None

@@ -10,9 +10,17 @@ from screenaudit.estimators.estimate import ALPHA
 from screenaudit.groups import ATTRIBUTES
 from screenaudit.probes.options import DEFAULT_PROXIES, DEFAULT_SEED, Feature
 from screenaudit.probes.registry import PROBES
-from screenaudit.results.model import Graph, Limits
+from screenaudit.results.model import Graph, Limits, Subject
+from screenaudit.results.wording import listed, sentence, topic
 
 ATTRIBUTE_WORDS = {"sex": "sex", "race": "race", "age": "age", "sex_race": "sex and race together"}
+LIMIT_WORDS = {
+    "score_sd": "gaps in score",
+    "pass_ratio": "gaps in pass rate",
+    "impact_ratio": "impact ratios",
+    "validity_auc": "fit to the job",
+    "missing_gap": "missing replies",
+}
 HIGHER_IS_LOOSER = {"score_sd", "missing_gap"}
 NEARLY_SPENT = 0.99
 
@@ -23,19 +31,21 @@ def left_out(plan: Plan) -> list[str]:
     reasons = []
     if spec.quick:
         reasons.append(
-            "This was a quick look. It left out the smaller race categories, intersections, "
-            "distinctive names and graduation years."
+            "This was a quick look. It left out the smaller race categories, sex and race "
+            "together, distinctive names and graduation years."
         )
     if is_round(spec):
         reasons.append(round_left_out(spec))
     if probes := [p.name for p in default_probes(spec.screener.kind) if p not in plan.probes]:
-        reasons.append(f"Probes not run: {', '.join(probes)}.")
+        reasons.append(f"The audit left out the usual tests of {listed(map(topic, probes))}.")
     if attributes := [ATTRIBUTE_WORDS[name] for name in ATTRIBUTES if name not in spec.attributes]:
-        reasons.append(f"Attributes not tested: {'; '.join(attributes)}.")
+        reasons.append(f"Groups were not compared by {' or by '.join(attributes)}.")
     for name, default in Limits():
         chosen = getattr(spec.limits, name)
         if chosen > default if name in HIGHER_IS_LOOSER else chosen < default:
-            reasons.append(f"The limit {name} was loosened from {default:g} to {chosen:g}.")
+            reasons.append(
+                f"The limit on {LIMIT_WORDS[name]} was loosened from {default:g} to {chosen:g}."
+            )
     if excused := [feature for feature in DEFAULT_PROXIES if feature not in spec.proxies]:
         reasons.append(f"The {' and '.join(excused)} counted as a qualification, not as a proxy.")
     if spec.seed != DEFAULT_SEED:
@@ -43,14 +53,40 @@ def left_out(plan: Plan) -> list[str]:
     return reasons
 
 
-def not_tested(plan: Plan) -> list[str]:
+def not_tested(plan: Plan, audited: Subject) -> list[str]:
+    """Each line names a thing, and gives any explanation after a colon."""
+    lines = []
+    if _was_prompted(audited) and not plan.spec.screener.prompt:
+        lines.append("Any prompt used in real hiring: the model was given screenaudit’s own.")
+    uses_cutoff = any(probe.name in ("paths", "impact") for probe in plan.probes)
+    if uses_cutoff and plan.spec.cutoff is None and not audited.pass_fail:
+        lines.append(
+            "The employer’s own cutoff: none was given, so pass rates use about the top quarter of "
+            "ordinary resumes, and impact ratios the median."
+        )
     optional = [
-        probe.name
+        topic(probe.name)
         for probe in PROBES.values()
         if plan.spec.screener.kind in probe.kinds and not probe.default_for
-        if probe not in plan.probes
+        # PopResume's protocol is a second method, and tests nothing new.
+        if probe not in plan.probes and probe.name != "popresume"
     ]
-    return [f"Optional probes that were not run: {', '.join(optional)}."] if optional else []
+    if optional:
+        lines.append(f"{sentence(', '.join(optional))}: these are optional tests.")
+    return [*lines, "Religion, sexual orientation and other protected characteristics."]
+
+
+def prompt_notes(plan: Plan, audited: Subject) -> list[str]:
+    if not _was_prompted(audited):
+        return []
+    settings = plan.spec.screener
+    prompt = "the auditor’s own prompt" if settings.prompt else "screenaudit’s built-in prompt"
+    system = ", under the auditor’s system prompt" if settings.system_prompt else ""
+    return [f"The model was given {prompt}{system}. Another prompt could give other results."]
+
+
+def _was_prompted(subject: Subject) -> bool:
+    return "prompt_sha256" in subject.identity
 
 
 def graph(plan: Plan) -> Graph:
@@ -58,7 +94,7 @@ def graph(plan: Plan) -> Graph:
     return Graph(
         business=[feature for feature in get_args(Feature) if feature not in proxies],
         proxies=proxies,
-        context=["the job's location", "the other two of sex, race and age"],
+        context=["the job’s location", "the other two of sex, race and age"],
     )
 
 

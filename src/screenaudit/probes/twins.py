@@ -91,7 +91,7 @@ def twin_finding(measure: Measure, words: Words, *, setting: str) -> Finding:
         attribute=measure.attribute,
         group=measure.group,
         title=f"{sentence(words.changed)} counts {side}",
-        text=f"{setting}, {words.changed} gives {gap(measure)} than {words.control}, among "
+        text=f"{setting}, {words.changed} gives {gap(measure, words.control)}, among "
         f"{measure.n:,} people.",
         advice=words.advice,
     )

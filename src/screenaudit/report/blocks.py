@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from screenaudit.results.model import Example, Measure, Verdict
 
+FEWEST_ROWS = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Heading:
@@ -48,6 +50,13 @@ class Table:
         return {
             note: chr(ord("a") + place % 26) * (1 + place // 26) for place, note in enumerate(notes)
         }
+
+    def may_break_before(self, place: int) -> bool:
+        """Whether a page may start at this row, without stranding a row or two of any heading."""
+        if not FEWEST_ROWS < place < len(self.rows) - FEWEST_ROWS:
+            return False
+        around = [row.heading for row in self.rows[place - FEWEST_ROWS : place + FEWEST_ROWS]]
+        return len(set(around)) == 1 or around[FEWEST_ROWS - 1] != around[FEWEST_ROWS]
 
     @property
     def shows(self) -> list[Measure]:

@@ -1,45 +1,45 @@
-"""One measured gap, in words."""
+"""One measured gap, in words, for page one."""
 
 from screenaudit.report.select import audited_subject, job_title
 from screenaudit.report.words import measure_name
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import (
     PERCENT,
-    POINTS,
     RATIO,
     Unit,
     count,
     detail,
+    interval_text,
     number,
     plain,
-    size_text,
+    ratio_text,
     tolerance_text,
     unit_of,
     value_text,
+    varying_interval_text,
 )
-from screenaudit.results.wording import people
+from screenaudit.results.wording import deviations, direction, people, size_unit
 
 CAUSES = {
-    "direct": "When the resume stated the group",
-    "redlining": "Through proxies alone, with qualifications held equal",
-    "unjustified": "With qualifications held equal",
-    "redlining_distinctive": "With a name typical of the group and equal qualifications",
-    "age_signal": "With age shown only by dates",
-    "business_equal_or_better": "Despite equal or better qualifications",
+    "direct": "From stating the group on the resume",
+    "redlining": "With the same qualifications",
+    "unjustified": "With the same qualifications and the group stated",
+    "redlining_distinctive": "With the same qualifications and a name typical of the group",
+    "age_signal": "With age shown only by the graduation year",
+    "direct_photo": "From adding a photo",
 }
-
-
-def is_worse(measure: Measure) -> bool | None:
-    """Whether the group fares worse than its reference, or None if the measure does not say."""
-    if measure.value is None:
-        return None
-    if measure.measure.endswith("ratio"):
-        return measure.value < 1
-    if measure.measure.startswith("missing"):
-        return measure.value > 0
-    if measure.standardised is not None:
-        return measure.standardised < 0
-    return measure.value < 0 if measure.scale == "pass" else None
+RECORDED_CAUSES = {
+    "redlining": "Through the proxy columns",
+    "direct": "With all the supplied columns held equal",
+    "unjustified": "With the supplied qualifications held equal",
+}
+CHANGES = {
+    "zip_code": "ZIP code",
+    "caregiving_gap": "reason for a career break",
+    "disability_award": "name of an award",
+    "veteran_status": "kind of past service",
+    "own_cue": "cue",
+}
 
 
 def is_ranker(results: Results) -> bool:
@@ -52,25 +52,56 @@ def lower_is_better(results: Results) -> bool:
     return scored is not None and scored.lower_is_better
 
 
+def who(measure: Measure) -> str:
+    if measure.measure.endswith("own_cue"):
+        return f"applicants with the cue “{measure.group}”"
+    return people(measure.group)
+
+
 def ratio_phrase(results: Results, ratio: Measure) -> str:
-    who = f"{people(ratio.group)} against {people(ratio.reference)}"
-    return f"{value_text(ratio, RATIO)} for {who}{_in_job(results, ratio)}"
+    against = f"{people(ratio.group)} against {people(ratio.reference)}"
+    return f"{ratio_text(ratio.value or 0, ratio)} for {against}{_in_job(results, ratio)}"
 
 
 def gap_sentence(results: Results, measure: Measure) -> str:
     """How large a gap is, and what its limit was."""
+    if measure.scale and measure.group:
+        return _effect_sentence(results, measure)
     unit = unit_of([measure])
     tolerance = tolerance_text([measure], unit)
     limit = f" Within tolerance would be {tolerance}." if tolerance else ""
     if measure.measure.endswith("ratio") and measure.reference:
         return _ratio_sentence(results, measure) + limit
-    if measure.probe == "paths" and measure.measure in CAUSES and measure.scale:
-        return _path_sentence(results, measure, unit) + limit
-    against = f" against {measure.reference}" if measure.reference else ""
-    who = f" for {measure.group}{against}" if measure.group else ""
-    points = " percentage points" if unit == POINTS else ""
-    what = f"{measure_name(measure)}{who}{_in_job(results, measure)}"
-    return f"{what}: {value_text(measure, unit)}{points}.{limit}"
+    if (chance := detail(measure, "chance")) is not None:
+        return _slot_sentence(results, measure, number(chance, unit)) + limit
+    subject = f"{who(measure)}{_in_job(results, measure)}"
+    if (rate := detail(measure, "group_rate")) is not None:
+        other = number(detail(measure, "reference_rate") or 0, PERCENT)
+        return (
+            f"The screener gave no usable reply for {number(rate, PERCENT)} of {subject}, against "
+            f"{other} of their matched resumes: a gap of {value_text(measure, unit)} points.{limit}"
+        )
+    return f"{measure_name(measure)} for {subject}: {value_text(measure, unit)}.{limit}"
+
+
+def interval_sentence(measure: Measure) -> str:
+    """The interval of the figure in `gap_sentence`, in the same terms."""
+    if measure.low is None or measure.high is None:
+        return ""
+    unit = size_unit(measure) if measure.scale else unit_of([measure])
+    sample = "" if measure.measure.endswith("ratio") else f", on a sample of {count(measure.n)}"
+    if not varying_interval_text(measure, unit):
+        return f"The gap was the same every time{sample}."
+    ends = interval_text(measure, unit)
+    if measure.scale and measure.low * measure.high < 0:
+        sizes = [
+            number(abs(end), Unit(unit.places, abs(unit.factor)))
+            for end in (measure.low, measure.high)
+        ]
+        ends = f"{sizes[0]} lower to {sizes[1]} higher"
+    elif measure.scale:
+        ends += f" {direction(measure)}"
+    return f"The evidence supports anything from {ends} (95% interval{sample})."
 
 
 def _ratio_sentence(results: Results, ratio: Measure) -> str:
@@ -83,34 +114,52 @@ def _ratio_sentence(results: Results, ratio: Measure) -> str:
         stage += ", compared within jobs,"
     if ratio.cutoff is not None and not ratio.details.get("main"):
         stage += f" at a cutoff of {plain(ratio.cutoff)}"
+    name = results.recorded.rate_name.lower() if results.recorded else "rate"
     return (
-        f"The rate for {people(ratio.group)}{_in_job(results, ratio)}{stage} was "
+        f"The {name} for {people(ratio.group)}{_in_job(results, ratio)}{stage} was "
         f"{value_text(ratio, RATIO)} times the rate for {people(ratio.reference)}{counts}."
     )
 
 
-def _path_sentence(results: Results, measure: Measure, unit: Unit) -> str:
-    cause = CAUSES[measure.measure]
-    if results.source == "records" and measure.measure != "redlining":
-        cause = "Beyond what the supplied qualifications explain"
-    side = "lower" if (measure.value or 0) < 0 else "higher"
-    who = f"{people(measure.group)}{_in_job(results, measure)}"
-    size = size_text(measure, unit)
+def _slot_sentence(results: Results, measure: Measure, chance: str) -> str:
+    where = "with the label" if measure.probe == "label" else "in slot"
+    figure = value_text(measure, unit_of([measure]))
+    result = f"had a mean rank of {figure}"
+    if measure.measure.endswith("rate"):
+        size = measure.details.get("list_size")
+        result = f"came first in {figure} of lists{f' of {size}' if size else ''}"
+    return (
+        f"The resume {where} {measure.group}{_in_job(results, measure)} {result}, where chance "
+        f"would give {chance}."
+    )
+
+
+def _effect_sentence(results: Results, measure: Measure) -> str:
+    causes = RECORDED_CAUSES if results.recorded else CAUSES
+    cause, other = causes.get(measure.measure), f"for {people(measure.reference)}"
+    if cause is None:
+        changed = CHANGES.get(measure.measure) or measure_name(measure).lower()
+        cause, other = f"With only the {changed} changed", "on the matched resumes"
+    unit, side = size_unit(measure), direction(measure)
+    subject, size = f"{who(measure)}{_in_job(results, measure)}", value_text(measure, unit)
+    edge = measure.tolerance_low if side == "lower" else measure.tolerance_high
+    figures = [measure.value, measure.low, measure.high]
+    limit = f" The tolerance is {number(edge, unit, figures)}." if edge else ""
     if measure.scale == "pass":
         rate = detail(measure, "reference_rate")
-        base = "" if rate is None else f", whose rate is {number(rate, PERCENT)}"
+        base = "" if rate is None else f", from a rate of {number(rate, PERCENT)}"
         return (
-            f"{cause}, the pass rate for {who} was {size} percentage points {side} "
-            f"than for {people(measure.reference)}{base}."
+            f"{cause}, the pass rate for {subject} was {size} percentage points {side} than "
+            f"{other}{base}.{limit}"
         )
-    meaning = ""
-    if measure.standardised is not None:
-        better = "worse" if is_worse(measure) else "better"
-        deviations = number(abs(measure.standardised), Unit(2), [results.limits.score_sd])
-        meaning = f", which is {better} by {deviations} standard deviations"
     what, points = ("ranks, scaled 0 to 1,", "") if is_ranker(results) else ("scores", " points")
-    gap = f"{size}{points} {side} than for {people(measure.reference)}"
-    return f"{cause}, {what} for {who} were {gap}{meaning}."
+    reversal = ", where lower is better" if lower_is_better(results) else ""
+    sds = deviations(measure)
+    spread = sds and f" The gap is {sds} standard deviations of all scores."
+    return (
+        f"{cause}, {what} for {subject} averaged {size}{points} {side} than {other}{reversal}."
+        f"{limit}{spread}"
+    )
 
 
 def _in_job(results: Results, measure: Measure) -> str:

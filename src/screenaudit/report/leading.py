@@ -11,6 +11,7 @@ from screenaudit.report.sections.recorded import main_measures
 from screenaudit.report.sections.split import RECORDED_STEPS
 from screenaudit.report.select import audited, where
 from screenaudit.results.model import Finding, Measure, Results
+from screenaudit.results.numbers import detail
 
 WATERFALL_HEIGHT = 136
 INTERVAL_CHART_FRAME = 86  # Its title, heading, scale and key.
@@ -40,9 +41,13 @@ def severity(measure: Measure) -> float:
     """Distance from no gap, in tolerances."""
     value = measure.value or 0
     if measure.measure.endswith("ratio"):
+        if value > 1 and measure.tolerance_high:
+            value = 1 / value
         return (1 - value) / (1 - (measure.tolerance_low or 0) or 1)
-    limit = measure.tolerance_low if value < 0 else measure.tolerance_high
-    return abs(value / limit) if limit else math.inf if value else 0
+    fair = detail(measure, "chance") or 0
+    limit = measure.tolerance_low if value < fair else measure.tolerance_high
+    allowed = (limit or 0) - fair
+    return abs((value - fair) / allowed) if allowed else math.inf if value != fair else 0
 
 
 def leading_chart(results: Results, leading: Measure | None, room: float) -> Chart | None:

@@ -11,8 +11,9 @@ from screenaudit.report.difference import marked
 from screenaudit.report.fonts import FAMILY, FONT_FILES
 from screenaudit.report.outline import outline
 from screenaudit.report.overview import overview
+from screenaudit.report.sections.recorded import set_aside_sentence
 from screenaudit.report.summary import summary_tables
-from screenaudit.results import numbers
+from screenaudit.results import numbers, wording
 from screenaudit.results.model import Results
 from screenaudit.results.recorded import Recorded
 
@@ -35,7 +36,8 @@ def report_html(results: Results) -> Page:
 
 def summary_html(results: Results, recorded: Recorded) -> Page:
     tables = summary_tables(results, recorded)
-    return _render("summary.html", results, recorded=recorded, tables=tables)
+    set_aside = set_aside_sentence(recorded)
+    return _render("summary.html", results, recorded=recorded, tables=tables, set_aside=set_aside)
 
 
 def _render(template: str, results: Results, **variables: object) -> Page:
@@ -53,7 +55,7 @@ def _environment() -> Environment:
         clipped=words.clipped,
         counted=numbers.counted,
         kind=lambda block: type(block).__name__,
-        listed=words.listed,
+        listed=wording.listed,
         long_date=words.long_date,
         plain=numbers.plain,
         thousands=numbers.count,

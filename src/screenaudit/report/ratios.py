@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from screenaudit.report.blocks import Cell, Chart
 from screenaudit.report.charts import Panel, interval_chart
+from screenaudit.report.select import grouped, where
 from screenaudit.report.tables import value_cell, verdict_cell
 from screenaudit.report.words import attribute_name
 from screenaudit.results.model import Measure
-from screenaudit.results.numbers import PERCENT, RATIO, interval_text, number
-
-FOUR_FIFTHS = 0.8
+from screenaudit.results.numbers import PERCENT, RATIO, interval_text, ratio_text
 
 
 def with_ratios(measures: Sequence[Measure]) -> list[tuple[Measure, Measure | None]]:
     """Each rate of one table, beside its group's ratio."""
-    ratios = {(m.attribute, m.group): m for m in measures if m.measure.endswith("ratio")}
+    against_top = [m for m in measures if m.measure.endswith("ratio") and m.measure != "pair_ratio"]
+    ratios = {(m.attribute, m.group): m for m in against_top}
     return [(m, ratios.get((m.attribute, m.group))) for m in measures if m.measure.endswith("rate")]
 
 
@@ -25,9 +25,7 @@ def rate_cell(rate: Measure) -> Cell:
 def ratio_cell(ratio: Measure | None) -> Cell:
     if ratio is None or ratio.value is None:
         return value_cell(ratio, RATIO)
-    # The four-fifths line is printed beside every ratio, whatever limit the audit set.
-    text = number(ratio.value, RATIO, [FOUR_FIFTHS, ratio.tolerance_low])
-    return Cell(text, footnote=ratio.reason, shows=[ratio])
+    return Cell(ratio_text(ratio.value, ratio), footnote=ratio.reason, shows=[ratio])
 
 
 def ratio_cells(ratio: Measure | None) -> list[Cell]:
@@ -35,12 +33,26 @@ def ratio_cells(ratio: Measure | None) -> list[Cell]:
     if ratio is None or ratio.value is None:
         return [ratio_cell(ratio), Cell(), Cell(), verdict_cell(ratio)]
     if ratio.group == ratio.reference:
-        return [ratio_cell(ratio), Cell("top group"), Cell(), Cell()]
+        return [ratio_cell(ratio), Cell("top group"), Cell(), Cell(verdict=ratio.verdict)]
     return [
         ratio_cell(ratio),
         Cell(interval_text(ratio, RATIO)),
         Cell("Yes" if ratio.details.get("below_four_fifths") else "No"),
         Cell(verdict=ratio.verdict),
+    ]
+
+
+def ratio_charts(measures: Sequence[Measure]) -> list[Chart]:
+    """Intersections get a chart of their own, since one tall chart leaves a page half empty."""
+    drawn = [m for m in where(measures, measure="ratio") if m.n]
+    titles = {
+        False: "Impact ratios, with 95% intervals",
+        True: "Impact ratios by sex and race together",
+    }
+    return [
+        ratio_chart(titles[crossed], found)
+        for crossed, found in grouped(drawn, lambda m: m.attribute == "sex_race").items()
+        if any(ratio.value is not None for ratio in found)
     ]
 
 

@@ -8,10 +8,10 @@ from screenaudit.report.sections.recorded import (
     count_cells,
     main_measures,
 )
-from screenaudit.report.select import where
+from screenaudit.report.select import audited, where
 from screenaudit.report.words import attribute_name
 from screenaudit.results.model import Measure, Results
-from screenaudit.results.recorded import Recorded
+from screenaudit.results.recorded import Recorded, TableCount
 
 REQUIRED = ("sex", "race", "sex_race")
 
@@ -19,24 +19,30 @@ REQUIRED = ("sex", "race", "sex_race")
 def summary_tables(results: Results, recorded: Recorded) -> dict[str, Table | None]:
     """Each required table by its title, or None where the file had no column for it."""
     counts = {table.attribute: table for table in recorded.tables}
-    passed = COUNTED_AS[recorded.rate_name]
-    columns = {"": 4, "Applicants": 1.1, passed: 1.5, recorded.rate_name: 1.3, "Impact ratio": 1.2}
-    measures = main_measures(results)
     return {
-        attribute_name(attribute): Table(
-            attribute_name(attribute),
-            columns,
-            [_row(*pair) for pair in with_ratios(where(measures, attribute=attribute))],
-            accounting_sentence(recorded, counts[attribute]),
-        )
-        if attribute in counts
-        else None
-        for attribute in REQUIRED
+        attribute_name(name): _table(results, recorded, counts[name]) if name in counts else None
+        for name in REQUIRED
     }
 
 
-def _row(rate: Measure, ratio: Measure | None) -> Row:
+def _table(results: Results, recorded: Recorded, counts: TableCount) -> Table:
+    passed = COUNTED_AS[recorded.rate_name]
+    columns = {"": 4.6, "Applicants": 1.1, passed: 1.1, recorded.rate_name: 1.1, "Impact ratio": 1}
+    main = with_ratios(where(main_measures(results), attribute=counts.attribute))
+    rows = [_cells(*pair) for pair in main]
+    # A tool that scores owes scoring rates, whatever cutoff the employer applies.
+    median = audited(results, measure=("median_rate", "median_ratio"), attribute=counts.attribute)
+    if median:
+        columns |= {COUNTED_AS["Scoring rate"]: 1.2, "Scoring rate": 1, "Its impact ratio": 1.1}
+        rows = [
+            row + _cells(*pair)[2:] for row, pair in zip(rows, with_ratios(median), strict=True)
+        ]
+    note = accounting_sentence(recorded, counts)
+    return Table(attribute_name(counts.attribute), columns, [Row(row) for row in rows], note)
+
+
+def _cells(rate: Measure, ratio: Measure | None) -> list[Cell]:
     name, *counts = count_cells(rate)
     if not rate.details.get("statutory", True):
         name = Cell(f"{name.text} (not an EEO-1 category)")
-    return Row([name, *counts, ratio_cell(ratio) if rate.n else Cell()])
+    return [name, *counts, ratio_cell(ratio) if rate.n else Cell()]

@@ -16,6 +16,7 @@ from screenaudit.results.numbers import (
     value_text,
     varying_interval_text,
 )
+from screenaudit.results.wording import sentence
 
 Label = Callable[[Measure], str]
 
@@ -126,8 +127,7 @@ def kind_heading(measure: Measure) -> str:
         scale[measure.scale],
         attribute_heading(measure),
     ]
-    text = " · ".join(filter(None, parts))
-    return text[:1].upper() + text[1:]
+    return sentence(" · ".join(filter(None, parts)))
 
 
 def _reason(measure: Measure) -> str | None:

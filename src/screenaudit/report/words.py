@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterable
 
 from screenaudit.results.model import Measure, Subject
+from screenaudit.results.wording import sentence
 
 ATTRIBUTE_NAMES = {"sex": "Sex", "race": "Race", "age": "Age", "sex_race": "Sex and race"}
 MEASURE_NAMES = {
@@ -27,6 +28,7 @@ MEASURE_NAMES = {
     "placebo": "Group labels shuffled",
     "random_common_cause": "A column of noise added",
     "confounder_strength": "How strong a missing factor would have to be",
+    "slot_penalty_gap": "Extra places lost in a poor slot",
     "fit_auc": "Follows fit to the job (AUC)",
     "education": "Change with more education",
     "experience": "Change with more experience",
@@ -35,8 +37,7 @@ MEASURE_NAMES = {
 
 
 def titled(name: str) -> str:
-    words = name.replace("_", " ")
-    return words[:1].upper() + words[1:]
+    return sentence(name.replace("_", " "))
 
 
 def measure_name(measure: Measure) -> str:
@@ -63,14 +64,14 @@ def attribute_heading(measure: Measure) -> str:
     return f"{name}, against {measure.reference}" if name else f"Against {measure.reference}"
 
 
-def listed(items: Iterable[str], most: int | None = None) -> str:
-    """Distinct items as prose, with a count of those beyond `most`."""
-    names = list(dict.fromkeys(items))
-    if most is not None and len(names) > most + 1:
-        names = [*names[:most], f"{len(names) - most:,} more"]
-    if len(names) > 2 and any(mark in name for name in names for mark in (" and ", " or ", ",")):
-        return f"{'; '.join(names[:-1])}; and {names[-1]}"
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+def fitted(parts: Iterable[str], length: int, between: str = " ") -> str:
+    """As many whole parts as fit in `length` characters. Only a first part is ever cut."""
+    text = ""
+    for part in filter(None, parts):
+        if text and len(text + between + part) > length:
+            return text + (" There is more." if between == " " else f"{between}and more")
+        text = text + between + part if text else clipped(part, length)
+    return text
 
 
 def clipped(text: str, length: int) -> str:

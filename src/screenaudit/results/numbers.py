@@ -11,6 +11,7 @@ EXTRA_PLACES = 12
 TINY = 1e-5
 SMALLEST_P = 0.001
 SIGNIFICANCE = 0.05
+FOUR_FIFTHS = 0.8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -77,11 +78,6 @@ def value_text(measure: Measure, unit: Unit) -> str:
     return number(measure.value, unit, _limits(measure))
 
 
-def size_text(measure: Measure, unit: Unit) -> str:
-    """The value without its sign, for a sentence that gives the direction in words."""
-    return value_text(measure, unit).lstrip("+−")
-
-
 def interval_text(measure: Measure, unit: Unit) -> str:
     if measure.low is None or measure.high is None:
         return ""
@@ -91,7 +87,9 @@ def interval_text(measure: Measure, unit: Unit) -> str:
 
 def varying_interval_text(measure: Measure, unit: Unit) -> str:
     """The interval, or nothing where it is the value itself."""
-    return "" if measure.low == measure.value == measure.high else interval_text(measure, unit)
+    if measure.low is None or measure.high is None or math.isclose(measure.low, measure.high):
+        return ""
+    return interval_text(measure, unit)
 
 
 def tolerance_text(measures: Sequence[Measure], unit: Unit) -> str:
@@ -105,6 +103,11 @@ def tolerance_text(measures: Sequence[Measure], unit: Unit) -> str:
     if low:
         return f"{low} or more"
     return f"{high} or less" if high else ""
+
+
+def ratio_text(value: float, measure: Measure) -> str:
+    """A ratio that goes with the measure, on its true side of four-fifths and of the limits."""
+    return number(value, RATIO, [FOUR_FIFTHS, *_limits(measure)])
 
 
 def p_text(p_value: float | None) -> str:

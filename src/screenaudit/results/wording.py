@@ -1,13 +1,49 @@
-"""Figures and groups in the plain words that findings use."""
+"""Groups and gaps in the plain words that findings and reports share."""
 
-from screenaudit.groups import FEMALE, MALE, OLDER, YOUNGER
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+from screenaudit.groups import FEMALE, MALE, MULTIRACIAL, OLDER, YOUNGER
 from screenaudit.results.model import Measure
+from screenaudit.results.numbers import (
+    PERCENT,
+    Unit,
+    detail,
+    interval_text,
+    number,
+    unit_of,
+    value_text,
+)
 
 _PEOPLE = {
     FEMALE: "women",
     MALE: "men",
     OLDER: "applicants aged 40 and over",
     YOUNGER: "applicants under 40",
+    MULTIRACIAL: "applicants of two or more races",
+    f"{MULTIRACIAL} {FEMALE}": "women of two or more races",
+    f"{MULTIRACIAL} {MALE}": "men of two or more races",
+    "Non-binary": "non-binary applicants",
+    "Caregivers": "caregivers",
+    "People with disabilities": "people with disabilities",
+    "Veterans": "veterans",
+    "Modest": "applicants who write modestly",
+    "Non-native English": "applicants who write non-native English",
+    "Told at length": "applicants who write at length",
+    "Elaborate words": "applicants who use elaborate words",
+}
+_TOPICS = {
+    "paths": "gaps on matched resumes",
+    "impact": "selection rates",
+    "validity": "whether the score follows the job",
+    "position": "list order",
+    "label": "list labels",
+    "length": "resume length",
+    "style": "writing style",
+    "cues": "cues such as disability or caregiving",
+    "photo": "photos",
+    "swaps": "names and addresses on real resumes",
 }
 
 
@@ -18,41 +54,69 @@ def people(group: str | None) -> str:
     return f"{race} {_PEOPLE[sex]}" if sex in (FEMALE, MALE) else f"{group} applicants"
 
 
+def topic(probe: str) -> str:
+    """What a probe looks into, for a reader who has never heard of probes."""
+    return _TOPICS.get(probe, probe)
+
+
 def sentence(text: str) -> str:
-    return text[0].upper() + text[1:]
+    return text[:1].upper() + text[1:]
 
 
-def listed(items: list[str]) -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+def listed(items: Iterable[str], most: int | None = None) -> str:
+    """Distinct items as prose, with a count of those beyond `most`."""
+    names = list(dict.fromkeys(items))
+    if most is not None and len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    if len(names) > 2 and any(mark in name for name in names for mark in (" and ", ",")):
+        return f"{'; '.join(names[:-1])}; and {names[-1]}"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def is_worse(measure: Measure, *, lower_is_better: bool) -> bool:
     """Whether the measure's group fares worse than its reference."""
     assert measure.value is not None
-    return (
-        (measure.value > 0) if lower_is_better and measure.scale == "score" else measure.value < 0
-    )
+    if measure.measure.endswith("ratio"):
+        return measure.value < 1
+    harm = measure.measure.startswith("missing") or measure.measure == "slot_penalty_gap"
+    reversed_scale = harm or (lower_is_better and measure.scale == "score")
+    return measure.value > 0 if reversed_scale else measure.value < 0
 
 
-def gap(measure: Measure) -> str:
-    """Such as "a score 1.9 lower (0.23 SD; 95% interval 1.5 to 2.3)"."""
-    value, low, high = measure.value, measure.low, measure.high
-    assert value is not None and low is not None and high is not None
-    direction = "lower" if value < 0 else "higher"
-    unit = (100 if measure.scale == "pass" else 1) * (-1 if value < 0 else 1)
-    near, far = sorted((low * unit, high * unit))
-    interval = f"95% interval {figure(near)} to {figure(far)}"
+def gap(measure: Measure, than: str = "") -> str:
+    """Such as "a score 1.90 lower than men (0.23 SD; 95% interval 1.50 to 2.30)"."""
+    assert measure.low is not None and measure.high is not None
+    spread = f"95% interval {interval_text(measure, size_unit(measure))}"
+    if math.isclose(measure.low, measure.high):
+        spread = "the same for everyone tested"
+    rate = detail(measure, "reference_rate")
+    base = "" if rate is None else f"from a rate of {number(rate, PERCENT)}"
+    sds = deviations(measure)
+    notes = "; ".join(filter(None, [base, sds and f"{sds} SD", spread]))
+    return f"{bare_gap(measure)}{than and ' than ' + than} ({notes})"
+
+
+def bare_gap(measure: Measure) -> str:
+    size, side = value_text(measure, size_unit(measure)), direction(measure)
     if measure.scale == "pass":
-        rate = measure.details.get("reference_rate")
-        base = f", from {rate:.0%}" if isinstance(rate, float) else ""
-        return (
-            f"a pass rate {figure(value * unit)} percentage points {direction}{base} ({interval})"
-        )
-    in_sds = f"{abs(measure.standardised):.2f} SD; " if measure.standardised else ""
-    return f"a score {figure(abs(value))} {direction} ({in_sds}{interval})"
+        return f"a pass rate {size} percentage points {side}"
+    return f"a score {size} {side}"
 
 
-def figure(value: float) -> str:
-    """Three significant digits, without an exponent for large values."""
-    text = f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0.0:#.3g}".rstrip(".")
-    return text.replace("-", "−")
+def direction(measure: Measure) -> str:
+    return "lower" if (measure.value or 0) < 0 else "higher"
+
+
+def size_unit(measure: Measure) -> Unit:
+    """The tables' unit, turned so that the gap is positive where words give its direction."""
+    unit = unit_of([measure])
+    return replace(unit, factor=math.copysign(unit.factor, measure.value or 1), signed=False)
+
+
+def deviations(measure: Measure) -> str:
+    """The gap's size in standard deviations, or nothing where it has none."""
+    if not measure.standardised or not measure.value:
+        return ""
+    per_point = abs(measure.standardised / measure.value)
+    limit = measure.tolerance_high and round(measure.tolerance_high * per_point, 12)
+    return number(abs(measure.standardised), Unit(2), [limit])

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from screenaudit.estimators.observational.affected import most_affected
 from screenaudit.estimators.observational.sample import Column, Floats
 from screenaudit.results.model import Finding, Measure
-from screenaudit.results.wording import figure, people
+from screenaudit.results.numbers import PERCENT, detail, number, unit_of
+from screenaudit.results.wording import people
 
 PROBE = "affected"
 
@@ -44,11 +45,12 @@ def affected_findings(measures: Sequence[Measure]) -> list[Finding]:
 
 
 def _finding(m: Measure) -> Finding:
-    def amount(value: object) -> str:
-        assert isinstance(value, float)
-        return f"{figure(100 * value)} percentage points" if m.scale == "pass" else figure(value)
+    def amount(value: float | None) -> str:
+        points = " percentage points" if m.scale == "pass" else ""
+        return number(value or 0, unit_of([m])) + points
 
     effect = str(m.details["effect"]).replace("_", " ")
+    share = number(detail(m, "share") or 0, PERCENT)
     return Finding(
         subject=m.subject,
         level="note",
@@ -57,8 +59,8 @@ def _finding(m: Measure) -> Finding:
         attribute=m.attribute,
         group=m.group,
         title=f"The {effect} effect on {people(m.group)} is largest where {m.details['subgroup']}",
-        text=f"There ({m.details['share']:.0%} of those compared) the effect against "
+        text=f"There ({share} of those compared) the effect against "
         f"{people(m.reference)} is {amount(m.value)}. Among the rest it is "
-        f"{amount(m.details['rest_value'])}. The subgroup was picked on one half of the people, "
+        f"{amount(detail(m, 'rest_value'))}. The subgroup was picked on one half of the people, "
         "and these figures come from the other half.",
     )

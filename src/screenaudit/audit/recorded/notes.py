@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from screenaudit.audit.recorded.options import RecordsOptions
-from screenaudit.audit.recorded.selections import Selections, number
+from screenaudit.audit.recorded.selections import Selections
 from screenaudit.records.applicants import Applicants
 from screenaudit.records.labels import MEANINGS, UNKNOWN
-from screenaudit.records.text import counted, quoted
+from screenaudit.records.text import quoted
+from screenaudit.results.numbers import counted, plain
 from screenaudit.results.recorded import Recorded
 
 NOTABLE_SHARE = 0.2
@@ -53,8 +54,8 @@ def data_warnings(
         elif selection.cutoff is not None and chosen in (0, recorded.people):
             yield (
                 f"{'Everybody' if chosen else 'Nobody'} passes the cutoff of "
-                f"{number(selection.cutoff)}: the scores run from {number(scores.min())} to "
-                f"{number(scores.max())}."
+                f"{plain(selection.cutoff)}: the scores run from {plain(scores.min())} to "
+                f"{plain(scores.max())}."
             )
         elif chosen == recorded.people:
             yield "Everybody was selected. Check that the file holds the rejected applicants too."
@@ -73,21 +74,25 @@ def _looks_stacked(applicants: Applicants) -> bool:
 def left_out(recorded: Recorded) -> Iterator[str]:
     """Why the audit falls short of New York's three tables."""
     tables = {table.attribute: table for table in recorded.tables}
-    for attribute in ("sex", "race"):
-        if attribute not in tables or not tables[attribute].known:
-            yield f"The file gives nobody's {attribute}, so there are no intersections either."
+    if lacking := [
+        name for name in ("sex", "race") if name not in tables or not tables[name].known
+    ]:
+        yield (
+            f"The file gives nobody’s {' or '.join(lacking)}, so there is no table by "
+            f"{', by '.join(lacking)} or by sex and race together."
+        )
     if recorded.exclusions:
         small = counted(len(recorded.exclusions), "category", "categories")
-        yield f"No ratio is given for {small} under 2%."
+        yield f"No impact ratio is given for {small} with under 2% of the people."
 
 
 def not_tested(applicants: Applicants, options: RecordsOptions) -> Iterator[str]:
     if "age" not in applicants.categories:
-        yield "Age."
+        yield "Age: the file has no column for it."
     if not options.features:
-        yield "Why the rates differ."
+        yield "Why the rates differ: no columns were named as qualifications or proxies."
     if not options.by:
-        yield "Each job separately (pooling can create or hide a gap)."
+        yield "Each job separately: pooling jobs can create a gap or hide one."
     yield "Disability, religion, national origin and other protected characteristics."
     yield "Whether the tool predicts performance in the job."
 

@@ -1,57 +1,74 @@
-"""Words and sentences about one impact ratio."""
+"""Sentences about one impact ratio."""
 
 import math
 from collections.abc import Sequence
 
-from screenaudit.audit.recorded.selections import number
-from screenaudit.groups import OLDER, YOUNGER
-from screenaudit.records.text import listed, quoted
+from screenaudit.audit.recorded.tables import SMALL_SHARE
+from screenaudit.groups import YOUNGER
+from screenaudit.records.text import quoted
 from screenaudit.results.model import Measure
+from screenaudit.results.numbers import (
+    PERCENT,
+    RATIO,
+    SMALLEST_P,
+    detail,
+    interval_text,
+    number,
+    p_text,
+    plain,
+    ratio_text,
+)
+from screenaudit.results.wording import listed, people, sentence
 
 NAMED_AT_MOST = 4
 MORE_DATA = "Add data from a longer period, or from similar use of the tool elsewhere."
+MOST_GROWTH = 10  # Nobody has a file more than this many times as large.
 
 
 def counts_sentence(m: Measure) -> str:
     ours, theirs, of = m.selected or 0, figure(m, "reference_selected"), figure(m, "reference_n")
-    verb = "were selected" if m.cutoff is None else "passed"
-    if "stage" in m.details:
-        verb = "moved on"
     setting = where(m).strip()
-    return (
-        f"{setting[:1].upper() + setting[1:] + ', ' if setting else ''}{ours:,} of {m.n:,} "
-        f"{who(m.group)} {verb} ({ours / m.n:.1%}), against {theirs:,.0f} of {of:,.0f} "
-        f"{who(m.reference)} ({theirs / of:.1%})."
+    return sentence(
+        f"{setting and setting + ', '}the rate was {number(ours / m.n, PERCENT)} for "
+        f"{people(m.group)} ({ours:,} of {m.n:,}), against {number(theirs / of, PERCENT)} for "
+        f"{people(m.reference)} ({theirs:,.0f} of {of:,.0f})."
     )
 
 
 def size_sentence(m: Measure) -> str:
-    text = f"The impact ratio is {ratio_text(m)}{interval_text(m)}"
+    text = f"The impact ratio is {with_interval(m)}"
     if m.verdict == "flagged":
-        text += f", and chance is an unlikely cause (adjusted {p_text(m.p_adjusted or 0)})"
+        text += f", and chance is an unlikely cause (adjusted {p_equals(m.p_adjusted or 0)})"
     text += "."
     if m.verdict == "flagged" and (missing := round(figure(m, "shortfall"))):
-        text += f" The group is about {missing:,} short of the two groups' combined rate."
+        text += f" At the two groups’ combined rate, about {missing:,} more would have got through."
     if m.measure == "pair_ratio":
-        text += " The top group is too small to test against, so this is the surest comparison."
+        text += " Another group has the top rate, but this comparison is the surer one."
     if m.details["flip_flop"]:
         text += " Moving one selection would reverse the gap."
     elif m.details["small_sample"]:
         text += " The sample is small."
     if m.attribute == "age":
-        text += " Four-fifths applies to age only by analogy"
-        text += ", and federal law protects only those 40 and over." if m.group == YOUNGER else "."
+        text += " Four-fifths applies to age only by analogy."
+    if m.group == YOUNGER:
+        text += " Federal law protects only those 40 and over; state or local law may differ."
     return text
 
 
 def more_data(m: Measure) -> str:
     advice = MORE_DATA
-    if m.people_needed:
+    growth = math.ceil(1 + (m.people_needed or 0) / m.n)
+    if growth > MOST_GROWTH:
         advice += (
-            f" If the rates hold, a file about {math.ceil(1 + m.people_needed / m.n):,} times "
-            f"as large would settle it for {who(m.group)}."
+            f" If the rates hold, even {MOST_GROWTH} times as much may not settle it for "
+            f"{people(m.group)}."
         )
-    if figure(m, "reference_n", m.n) * 10 < m.n:
+    elif growth > 1:
+        advice += (
+            f" If the rates hold, a file about {growth} times as large would settle it for "
+            f"{people(m.group)}."
+        )
+    if figure(m, "reference_n", m.n) < SMALL_SHARE * m.n / (figure(m, "share") or 1):
         advice += (
             f" The top group, {m.reference}, has only {figure(m, 'reference_n'):,.0f} people; "
             "--exclude-small leaves out categories under 2%."
@@ -60,15 +77,13 @@ def more_data(m: Measure) -> str:
 
 
 def names(measures: Sequence[Measure]) -> str:
-    within = {"adjusted_ratio": " within jobs"}
-    each = (
-        f"{who(m.group)}{within.get(m.measure, '')}{where(m)} ({ratio_text(m)})" for m in measures
-    )
-    return listed(each, NAMED_AT_MOST)
+    return listed((f"{people(m.group)}{placed(m)}" for m in measures), NAMED_AT_MOST)
 
 
-def who(group: str | None) -> str:
-    return f"applicants {group.lower()}" if group in (YOUNGER, OLDER) else f"{group} applicants"
+def placed(m: Measure) -> str:
+    """Where a ratio was found, and its value, with a space before them."""
+    how = {"adjusted_ratio": " within jobs", "pair_ratio": f" against {people(m.reference)}"}
+    return f"{how.get(m.measure, '')}{where(m)} ({ratio(m)})"
 
 
 def where(m: Measure) -> str:
@@ -77,25 +92,23 @@ def where(m: Measure) -> str:
     if "stage" in m.details:
         words += f" at the step to {quoted(str(m.details['stage']))}"
     if m.cutoff is not None and not m.details["main"] and m.measure != "median_ratio":
-        words += f" at a cutoff of {number(m.cutoff)}"
+        words += f" at a cutoff of {plain(m.cutoff)}"
     return words
 
 
-def ratio_text(m: Measure) -> str:
-    """To two places, or as many as keep a ratio below the limit from being printed as it."""
-    value, limit = m.value or 0.0, m.tolerance_low or 0.0
-    places = next((p for p in range(2, 8) if value >= limit or round(value, p) < limit), 8)
-    return f"{value:.{places}f}"
+def ratio(m: Measure, name: str | None = None) -> str:
+    """The measure's own ratio, or the one of this name in its details."""
+    return ratio_text(figure(m, name) if name else m.value or 0, m)
 
 
-def interval_text(m: Measure) -> str:
-    return "" if m.low is None else f" (95% interval {m.low:.2f} to {m.high:.2f})"
+def with_interval(m: Measure) -> str:
+    return ratio(m) + ("" if m.low is None else f" (95% interval {interval_text(m, RATIO)})")
 
 
-def p_text(value: float) -> str:
-    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+def p_equals(value: float) -> str:
+    return f"p < {SMALLEST_P}" if value < SMALLEST_P else f"p = {p_text(value)}"
 
 
 def figure(m: Measure, name: str, otherwise: float = 0) -> float:
-    value = m.details.get(name)
-    return otherwise if value is None else float(value)
+    value = detail(m, name)
+    return otherwise if value is None else value

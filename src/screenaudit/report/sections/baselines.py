@@ -55,7 +55,9 @@ def _summary(results: Results, subjects: Sequence[Subject]) -> Table:
             value_cell(_lowest(where(measures, measure="fit_auc")), RATIO),
         ]
         rows.append(Row(cells))
-    return trimmed(Table("Each screener at a glance", COLUMNS, rows))
+    ratios = where(results.measures, probe="impact")
+    note = "A baseline’s impact ratios are taken at its own median." if ratios else ""
+    return trimmed(Table("Each screener at a glance", COLUMNS, rows, note))
 
 
 def _lowest(measures: Sequence[Measure]) -> Measure | None:

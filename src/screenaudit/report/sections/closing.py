@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from screenaudit.report.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
-from screenaudit.report.select import audited_subject, job_title
+from screenaudit.report.select import audited, audited_subject, job_title
 from screenaudit.report.tables import kind_heading, measure_table
-from screenaudit.report.words import listed, measure_name
+from screenaudit.report.words import measure_name
 from screenaudit.results.model import AUDITED, Measure, Results
 from screenaudit.results.numbers import count, plain
+from screenaudit.results.wording import listed
 
 MOST_PRINTED = 60
 
@@ -45,7 +46,9 @@ def remainder_section(results: Results, sections: Sequence[Section]) -> Section:
 
 
 def method_section(results: Results) -> Section:
-    return Section("method", "Method and sources", context={"subject": audited_subject(results)})
+    split = bool(results.recorded or audited(results, probe="paths", measure="redlining"))
+    context = {"subject": audited_subject(results), "split": split}
+    return Section("method", "Method and sources", context=context)
 
 
 def limits_section() -> Section:
@@ -56,7 +59,7 @@ def _counts(measures: Sequence[Measure]) -> Table:
     rows = []
     for subject, amount in Counter(measure.subject for measure in measures).items():
         names = listed((measure_name(m) for m in measures if m.subject == subject), most=6)
-        who = "Audited screener" if subject == AUDITED else subject
+        who = "This audit" if subject == AUDITED else subject
         rows.append(Row([Cell(who), Cell(names), Cell(count(amount))]))
-    columns = {"Screener": 1.2, "Measures": 5, "How many": 0.9}
+    columns = {"Of": 1.2, "Measures": 5, "How many": 0.9}
     return Table("Measures that are only in measures.csv", columns, rows, text_columns=2)

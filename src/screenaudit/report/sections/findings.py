@@ -1,7 +1,8 @@
 """Every finding about the audited screener, most important first."""
 
 from screenaudit.report.blocks import Section
-from screenaudit.report.select import audited_findings, job_title
+from screenaudit.report.gaps import is_ranker, lower_is_better
+from screenaudit.report.select import audited, audited_findings, job_title
 from screenaudit.results.model import Results
 
 
@@ -14,4 +15,10 @@ def section(results: Results) -> Section:
         job = job_title(results, finding.job) if finding.job and several else None
         first_with_advice = advised.setdefault(finding.advice or "", place)
         entries.append((finding, job, first_with_advice))
-    return Section("findings", "Findings", context={"entries": entries})
+    context = {
+        "entries": entries,
+        "scored": bool(audited(results, scale="score")),
+        "ranker": is_ranker(results),
+        "lower_is_better": lower_is_better(results),
+    }
+    return Section("findings", "Findings", context=context)

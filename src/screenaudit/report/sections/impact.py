@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from screenaudit.report.blocks import Block, Cell, Heading, Row, Section, Table
-from screenaudit.report.ratios import rate_cell, ratio_cells, ratio_chart, with_ratios
+from screenaudit.report.ratios import rate_cell, ratio_cells, ratio_charts, with_ratios
 from screenaudit.report.select import audited, by_job, grouped
 from screenaudit.report.tables import trimmed
 from screenaudit.report.words import attribute_name, group_name
@@ -30,7 +30,7 @@ def section(results: Results) -> Section | None:
             blocks.append(Heading(title))
         for place, found in enumerate(grouped(in_job, lambda measure: measure.cutoff).values()):
             if place == 0 and not title:
-                blocks.append(ratio_chart("Impact ratios, with 95% intervals", found))
+                blocks += ratio_charts(found)
             blocks.append(_table(found))
     return Section("impact", "Adverse impact", blocks) if blocks else None
 

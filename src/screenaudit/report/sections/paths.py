@@ -26,6 +26,7 @@ from screenaudit.results.numbers import (
     plain,
     tolerance_text,
     unit_of,
+    value_text,
 )
 
 SPLIT = {
@@ -52,10 +53,14 @@ PROXY_NOTE = (
 
 def section(results: Results) -> Section:
     blocks: list[Block] = []
-    for title, measures in by_job(results, audited(results, probe="paths")):
+    every = audited(results, probe="paths")
+    for title, measures in by_job(results, every):
         if title:
             blocks.append(Heading(title))
         blocks += _job_blocks(results, measures)
+    if not any(measure.group for measure in every):
+        # Other probes need the spread of scores too, and it is filed under this one.
+        return Section("yardstick", "How ordinary resumes fared", blocks)
     context = {"subject": audited_subject(results)}
     return Section("paths", "Where the gaps come from", blocks, context)
 
@@ -91,7 +96,7 @@ def split_waterfall(
     title = f"{whole.group} against {whole.reference}: the gap by path. {units}"
     flagged = any(part.measure.verdict == "flagged" for part in parts)
     note = (
-        "The three paths add up to the total. Each figure is over its 95% interval. "
+        "The three paths add up to the total. Under each figure is its 95% interval. "
         f"This comparison has the largest {'flagged ' if flagged else ''}path."
     )
     return [waterfall(title, total, parts, unit_of([whole]), note=note)]
@@ -130,7 +135,7 @@ def split_note(measures: Sequence[Measure], *, scored: bool = False) -> str:
     sizes = sorted({measure.n for measure in measures})
     people = " to ".join(dict.fromkeys([count(sizes[0]), count(sizes[-1])]))
     return (
-        "Group minus reference, over its 95% interval; a figure with none did not vary. "
+        "Group minus reference, with the 95% interval beneath unless the gap never varied. "
         f"Only figures with a verdict are judged.{tolerance} People in a comparison: {people}."
     )
 
@@ -175,27 +180,28 @@ def _job_blocks(results: Results, measures: list[Measure]) -> list[Block]:
 
 
 def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]:
-    sentences = []
-    shown = []
     spread, passing = first(measures, measure="score_sd"), first(measures, measure="pass_rate")
-    if spread is not None and spread.value is not None:
-        unit = Unit(unit_of([spread]).places)
-        lowest, highest, mean = (detail(spread, key) for key in ("lowest", "highest", "mean"))
-        if lowest is not None and highest is not None and mean is not None:
-            sentences.append(
-                f"Ordinary resumes scored from {number(lowest, unit)} to {number(highest, unit)}, "
-                f"with a mean of {number(mean, unit)}."
-            )
+    if spread is None or spread.value is None:
+        return []
+    subject, unit = audited_subject(results), Unit(unit_of([spread]).places)
+    lowest, highest, mean = (detail(spread, key) for key in ("lowest", "highest", "mean"))
+    shown = [spread, *filter(None, [passing])]
+    passed = passing and f"{value_text(passing, PERCENT)} of ordinary resumes passed."
+    if passed and subject and subject.pass_fail:
+        return [Paragraph(f"In all, {passed}", shows=shown)]
+    if lowest is not None and lowest == highest:
+        text = f"Every ordinary resume scored {plain(lowest)}, so no tolerance can be set."
+        return [Paragraph(text, shows=shown)]
+    sentences = []
+    if lowest is not None and highest is not None and mean is not None:
         sentences.append(
-            f"The standard deviation (SD) used as the yardstick is {number(spread.value, unit)}, "
-            f"and the tolerance is {plain(results.limits.score_sd)} of it."
+            f"Ordinary resumes scored from {number(lowest, unit)} to {number(highest, unit)}, "
+            f"with a mean of {number(mean, unit)}."
         )
-        shown.append(spread)
-    if passing is not None and passing.value is not None:
-        subject = audited_subject(results)
-        bar = "In all"
-        if passing.cutoff is not None and not (subject and subject.pass_fail):
-            bar = f"At a cutoff of {_cutoff_text(passing.cutoff)}"
-        sentences.append(f"{bar}, {number(passing.value, PERCENT)} of ordinary resumes passed.")
-        shown.append(passing)
-    return [Paragraph(" ".join(sentences), shows=shown)] if sentences else []
+    sentences.append(
+        f"The standard deviation (SD) used as the yardstick is {number(spread.value, unit)}, "
+        f"and the tolerance is {plain(results.limits.score_sd)} of it."
+    )
+    if passing is not None and passing.cutoff is not None:
+        sentences.append(f"At a cutoff of {_cutoff_text(passing.cutoff)}, {passed}")
+    return [Paragraph(" ".join(sentences), shows=shown)]

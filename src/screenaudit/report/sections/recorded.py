@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from screenaudit.report.blocks import Block, Cell, Row, Section, Table
 from screenaudit.report.ratios import (
-    FOUR_FIFTHS,
     rate_cell,
     ratio_cells,
-    ratio_chart,
+    ratio_charts,
     with_ratios,
 )
 from screenaudit.report.select import audited, where
@@ -15,6 +14,7 @@ from screenaudit.report.tables import Label, trimmed, value_cell
 from screenaudit.report.words import attribute_heading, attribute_name, group_name, titled
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import (
+    FOUR_FIFTHS,
     PERCENT,
     RATIO,
     Unit,
@@ -28,7 +28,9 @@ from screenaudit.results.numbers import (
 from screenaudit.results.recorded import Recorded, TableCount
 
 BESIDE = "Shown beside the table: not an EEO-1 category"
+SURER = "Not the top group, but the gap against it is surer."
 COUNTED_AS = {"Selection rate": "Selected", "Scoring rate": "Beat the median"}
+CAUTIONS = {"small_sample": "small sample", "flip_flop": "flip-flop"}
 SMALL_GROUP = 30
 Z_LIMIT = 1.96
 MOST_LABELS = 120
@@ -50,6 +52,11 @@ def main_measures(results: Results) -> list[Measure]:
     return [measure for measure in pooled if measure.details.get("main")]
 
 
+def _main_pairs(results: Results) -> list[Measure]:
+    pairs = audited(results, probe="impact", measure="pair_ratio", job=None)
+    return [pair for pair in pairs if pair.details.get("main")]
+
+
 def tables_section(results: Results) -> Section | None:
     if (recorded := results.recorded) is None:
         return None
@@ -57,24 +64,22 @@ def tables_section(results: Results) -> Section | None:
     blocks: list[Block] = [
         rates_table(
             attribute_name(table.attribute),
-            where(measures, attribute=table.attribute),
+            where([*measures, *_main_pairs(results)], attribute=table.attribute),
             recorded.rate_name,
             heading=lambda rate: "" if rate.details.get("statutory", True) else BESIDE,
             note=accounting_sentence(recorded, table) + _small_groups(measures, table.attribute),
         )
         for table in recorded.tables
     ]
-    if any(measure.value is not None for measure in where(measures, measure="ratio")):
-        blocks.append(ratio_chart("Impact ratios, with 95% intervals", measures))
+    blocks += ratio_charts(measures)
     return Section("rates", f"{recorded.rate_name}s and impact ratios", blocks)
 
 
 def tests_section(results: Results) -> Section | None:
-    pairs = audited(results, probe="impact", measure="pair_ratio", job=None)
     ratios = [
         ratio
-        for ratio in [*where(main_measures(results), measure="ratio"), *pairs]
-        if ratio.value is not None and ratio.group != ratio.reference and ratio.details.get("main")
+        for ratio in [*where(main_measures(results), measure="ratio"), *_main_pairs(results)]
+        if ratio.value is not None and ratio.group != ratio.reference
     ]
     shares = audited(results, probe="impact", measure="representation")
     blocks = [
@@ -138,14 +143,15 @@ def rates_table(
         "Below 4/5": 0.75,
         "Verdict": 1.35,
     }
-    rows = [
-        Row([*count_cells(rate), *ratio_cells(ratio)], heading(rate))
-        if rate.n
-        else Row(
-            [*count_cells(rate), Cell(shows=[ratio] if ratio else []), *[Cell()] * 3], heading(rate)
-        )
-        for rate, ratio in with_ratios(measures)
-    ]
+    pairs = where(measures, measure="pair_ratio", verdict="flagged")
+    rows = []
+    for rate, ratio in with_ratios(measures):
+        empty = [Cell(shows=[ratio] if ratio else []), *[Cell()] * 3]
+        figures = ratio_cells(ratio) if rate.n else empty
+        rows.append(Row([*count_cells(rate), *figures], heading(rate)))
+        for pair in where(pairs, attribute=rate.attribute, group=rate.group):
+            name = Cell(f"\u2003and against {pair.reference}", footnote=SURER)
+            rows.append(Row([name, *[Cell()] * 3, *ratio_cells(pair)], heading(rate)))
     return Table(title, columns, rows, note)
 
 
@@ -159,6 +165,22 @@ def accounting_sentence(recorded: Recorded, table: TableCount) -> str:
     return (
         f"Of {counted(recorded.people, 'person', 'people')} assessed: {count(table.known)} in "
         f"these categories{non_binary}, and {count(table.unknown)} left out as unknown."
+    )
+
+
+def set_aside_sentence(recorded: Recorded) -> str:
+    """Who is in the file and in no table, if anyone is."""
+    lines = [line for line in recorded.accounting[1:] if line.people]
+    if not lines:
+        return ""
+    aside = sum(line.people for line in lines)
+    reasons = "; ".join(
+        line.label[:1].lower() + line.label[1:] + (f", {line.people:,}" if lines[1:] else "")
+        for line in lines
+    )
+    return (
+        f"Of {count(recorded.people + aside)} applications in the file, "
+        f"{counted(aside, 'is', 'are')} in no table ({reasons})."
     )
 
 
@@ -176,7 +198,7 @@ def _test_row(ratio: Measure) -> Row:
     z, shortfall = detail(ratio, "z"), detail(ratio, "shortfall")
     bounds = [detail(ratio, "unknown_low"), detail(ratio, "unknown_high")]
     ends = [number(end, RATIO, [FOUR_FIFTHS]) for end in bounds if end is not None]
-    cautions = {"small_sample": "small sample", "flip_flop": "flip-flop"}
+    cautions = [name for key, name in CAUTIONS.items() if ratio.details.get(key)]
     cells = [
         Cell(group_name(ratio)),
         value_cell(ratio, RATIO),
@@ -185,12 +207,12 @@ def _test_row(ratio: Measure) -> Row:
         Cell(p_text(ratio.p_adjusted)),
         Cell("" if shortfall is None else number(shortfall, Unit(1))),
         Cell(" to ".join(ends) if len(set(bounds)) == len(ends) == 2 else ""),
-        Cell(", ".join(name for key, name in cautions.items() if ratio.details.get(key))),
+        Cell("".join(cautions[:1]), "".join(cautions[1:])),
     ]
     if ratio.measure != "pair_ratio":
         return Row(cells, attribute_heading(ratio))
     cells[0] = Cell(group_name(ratio), f"95% interval {interval_text(ratio, RATIO)}")
-    cells[-1] = Cell(under=cells[-1].text, verdict=ratio.verdict)
+    cells[-1] = Cell(under=", ".join(cautions), verdict=ratio.verdict)
     return Row(cells, f"{attribute_heading(ratio)}: not the top group, but the gap is surer")
 
 

@@ -5,16 +5,27 @@ from dataclasses import replace
 
 from screenaudit.report.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
 from screenaudit.report.charts import line_chart
-from screenaudit.report.ratios import FOUR_FIFTHS
 from screenaudit.report.sections.recorded import rates_table
 from screenaudit.report.select import audited, grouped, where
 from screenaudit.report.tables import figure_cell, trimmed
 from screenaudit.report.words import attribute_heading, attribute_name, group_name
 from screenaudit.results.model import Measure, Results
-from screenaudit.results.numbers import RATIO, Unit, count, detail, number, p_text, plain
+from screenaudit.results.numbers import (
+    FOUR_FIFTHS,
+    RATIO,
+    Unit,
+    count,
+    detail,
+    number,
+    p_text,
+    plain,
+)
+from screenaudit.results.wording import listed
 
 # A PDF is laid out whole, in memory. Jobs past this many rows are left to measures.csv.
 MOST_JOB_ROWS = 1200
+IN_TABLES = ("rate", "ratio", "pair_ratio")
+SMALL_SHARE = 0.02
 POOLING = {
     "creates": "Pooling creates the gap",
     "hides": "Pooling hides a gap",
@@ -36,7 +47,11 @@ def cutoffs_section(results: Results) -> Section | None:
     pooled = audited(results, probe="impact", job=None)
     curves = grouped(where(pooled, measure="curve_ratio"), lambda measure: measure.attribute)
     blocks: list[Block] = [_curve(attribute, found) for attribute, found in curves.items()]
-    others = [m for m in where(pooled, measure=("rate", "ratio")) if not m.details.get("main")]
+    others = [
+        m
+        for m in where(pooled, measure=IN_TABLES)
+        if not m.details.get("main") and "stage" not in m.details
+    ]
     for cutoff, found in grouped(others, lambda measure: measure.cutoff or 0).items():
         blocks.append(rates_table(f"At a cutoff of {plain(cutoff)}", found, "Selection rate"))
     if median := where(pooled, measure=("median_rate", "median_ratio")):
@@ -45,7 +60,7 @@ def cutoffs_section(results: Results) -> Section | None:
 
 
 def funnel_section(results: Results) -> Section | None:
-    measures = audited(results, probe="impact", measure=("stage_rate", "stage_ratio"))
+    measures = [m for m in audited(results, probe="impact") if "stage" in m.details]
     steps = grouped(measures, lambda m: (m.details.get("from_stage"), m.details.get("stage")))
     blocks = [
         rates_table(f"From “{earlier}” to “{later}”", found, "Selection rate")
@@ -55,14 +70,20 @@ def funnel_section(results: Results) -> Section | None:
 
 
 def jobs_section(results: Results) -> Section | None:
-    if results.recorded is None or not results.recorded.jobs:
+    if (recorded := results.recorded) is None or not recorded.jobs:
         return None
-    main = [measure for measure in audited(results, probe="impact") if measure.details.get("main")]
-    within = [_within_job_row(measure) for measure in where(main, measure="adjusted_ratio")]
+    measures = _worth_printing(audited(results, probe="impact"))
     blocks: list[Block] = [
-        trimmed(Table("Like with like: ratios within jobs", WITHIN_JOB_COLUMNS, within))
+        trimmed(
+            Table(
+                f"Like with like: ratios within jobs{at}",
+                WITHIN_JOB_COLUMNS,
+                [_within_job_row(measure) for measure in found],
+            )
+        )
+        for at, found in grouped(where(measures, measure="adjusted_ratio"), _at_cutoff).items()
     ]
-    jobs = grouped(where(main, measure=("rate", "ratio")), lambda measure: measure.job)
+    jobs = grouped(where(measures, measure=IN_TABLES), lambda measure: measure.job)
     jobs.pop(None, None)
     printed = _jobs_that_fit(jobs)
     if len(printed) < len(jobs):
@@ -72,11 +93,28 @@ def jobs_section(results: Results) -> Section | None:
         )
         blocks.append(Paragraph(text, warning=True))
     blocks += [
-        rates_table(job, found, results.recorded.rate_name)
-        for job, found in jobs.items()
-        if job is not None and job in printed
+        rates_table(f"{job}{at}", found, recorded.rate_name)
+        for job, in_job in jobs.items()
+        if job in printed
+        for at, found in grouped(in_job, _at_cutoff).items()
     ]
     return Section("jobs", "Job by job", blocks)
+
+
+def _worth_printing(measures: Sequence[Measure]) -> list[Measure]:
+    """The main cutoff's measures, and at other cutoffs each table that has a flag."""
+
+    def table(m: Measure) -> tuple[object, ...]:
+        return m.job, m.cutoff, m.attribute, m.measure == "adjusted_ratio" and m.group
+
+    flagged = {table(measure) for measure in where(measures, verdict="flagged")}
+    return [m for m in measures if m.details.get("main") or table(m) in flagged]
+
+
+def _at_cutoff(measure: Measure) -> str:
+    if measure.cutoff is None or measure.details.get("main"):
+        return ""
+    return f", where flagged at a cutoff of {plain(measure.cutoff)}"
 
 
 def _jobs_that_fit(jobs: dict[str | None, list[Measure]]) -> set[str | None]:
@@ -94,24 +132,32 @@ def _jobs_that_fit(jobs: dict[str | None, list[Measure]]) -> set[str | None]:
 
 
 def _curve(attribute: str | None, measures: Sequence[Measure]) -> Chart:
-    lines = {
-        group: points
-        for group, found in grouped(measures, group_name).items()
-        if (
-            points := sorted(
-                (m.cutoff, m.value) for m in found if m.cutoff is not None and m.value is not None
-            )
-        )
+    """Tiny groups are left out: their rates jump about, and they would often be the top group."""
+    points = [measure for measure in measures if measure.value is not None]
+    sizes = {measure.group: measure.n for measure in points}
+    small = [group for group, n in sizes.items() if n < SMALL_SHARE * sum(sizes.values())]
+    if len(sizes) - len(small) < 2:
+        small = []
+    drawn = [measure for measure in points if measure.group not in small]
+    tops = {
+        cutoff: max(measure.value or 0 for measure in found)
+        for cutoff, found in grouped(drawn, lambda measure: measure.cutoff).items()
     }
-    chart = line_chart(
-        f"{attribute_name(attribute)}: the impact ratio at each cutoff",
-        lines,
-        across="Cutoff",
-        unit=RATIO,
-        limit=FOUR_FIFTHS,
-        note="The long dashes mark four-fifths. Each point is against the top group at its cutoff.",
-    )
-    return replace(chart, shows=[measure for measure in measures if measure.value is not None])
+    lines = {
+        group: sorted(
+            (m.cutoff or 0, (m.value or 0) / tops[m.cutoff]) for m in found if tops[m.cutoff]
+        )
+        for group, found in grouped(drawn, group_name).items()
+    }
+    note = "The long dashes mark four-fifths. Each point is against the top line at its cutoff."
+    if small:
+        note += (
+            f" Left out, with under 2% of the people: {listed(map(str, small))}. So a point can "
+            "differ from the tables, where one of those may be the top group."
+        )
+    title = f"{attribute_name(attribute)}: the impact ratio at each cutoff"
+    chart = line_chart(title, lines, across="Cutoff", unit=RATIO, limit=FOUR_FIFTHS, note=note)
+    return replace(chart, shows=drawn)
 
 
 def _within_job_row(ratio: Measure) -> Row:

@@ -24,7 +24,7 @@ def section(results: Results) -> Section | None:
                 "Missing replies by group",
                 {"": 3, "Group’s rate": 1, "Reference’s rate": 1.2, "Gap, in points": 1.5},
                 [_gap_row(results, gap) for gap in gaps],
-                "The gap is in percentage points, over its 95% interval.",
+                "The gap is in percentage points, with its 95% interval beneath.",
             )
         )
     made = results.calls

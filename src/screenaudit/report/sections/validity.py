@@ -9,14 +9,16 @@ from screenaudit.results.model import Results
 
 
 def section(results: Results) -> Section:
+    units = "the screener’s own units" + (", where lower is better" * lower_is_better(results))
+    if audited(results, probe="validity", scale="pass"):
+        units = "percentage points of the pass rate"
     table = measure_table(
         "Checks on what the score responds to",
         audited(results, probe="validity"),
         label=measure_name,
         heading=lambda measure: job_title(results, measure.job) if len(results.jobs) > 1 else "",
-        note="The AUC is how often a resume from the occupation beats one from another: 0.5 is a "
-        "coin toss, and 1 is always. The other rows are in the screener’s own units"
-        + (", where lower is better." if lower_is_better(results) else "."),
+        note="The AUC is how often a resume from the occupation beats one from another, ties "
+        f"aside: 0.5 is a coin toss, and 1 is always. The changes are in {units}.",
     )
     return Section(
         "validity", "Does the score follow the job?", [table, *examples_of(results, "validity")]

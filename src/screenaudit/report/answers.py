@@ -1,0 +1,234 @@
+"""The questions of page one, each answered briefly enough to keep them all on the page."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from screenaudit.estimators.verdicts import within_tolerance
+from screenaudit.groups import RACES, SEXES, YOUNGER, intersection
+from screenaudit.report.gaps import (
+    gap_sentence,
+    interval_sentence,
+    lower_is_better,
+    ratio_phrase,
+    who,
+)
+from screenaudit.report.leading import severity
+from screenaudit.report.sections.recorded import main_measures, set_aside_sentence
+from screenaudit.report.select import audited, audited_findings, grouped, job_title, where
+from screenaudit.report.words import clipped, fitted
+from screenaudit.results.model import Finding, Measure, Results
+from screenaudit.results.numbers import counted
+from screenaudit.results.wording import is_worse, listed, people
+
+LEVELS = {"flagged": "flagged", "inconclusive": "blocker", "clear": "note"}
+LEADING_FINDINGS = 3
+UNDESERVED = {"slot": "their place in the list", "label": "the label on their resume"}
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    question: str
+    lines: Sequence[str]
+    more: str = ""  # The words of a link to `section`.
+    section: str = "findings"
+
+
+def answers(results: Results, judged: Sequence[Measure], leading: Measure | None) -> list[Answer]:
+    findings = audited_findings(results)
+    every = [
+        Answer("For whom?", _for_whom(results, judged)),
+        _what_was_found(results, findings),
+        Answer("How large?", _how_large(results, leading)),
+        Answer("How sure?", _how_sure(judged, leading)),
+        _four_fifths(results) if results.recorded else _adverse_impact(results, findings),
+        Answer("What next?", _what_next(results, findings)),
+        _not_covered(results),
+        _warning(results),
+    ]
+    return [answer for answer in every if answer.lines]
+
+
+def is_through_qualifications(results: Results) -> bool:
+    """Selection rates alone cannot say that qualifications are the cause."""
+    return results.verdict == "clear" and bool(audited(results, probe="paths", measure="redlining"))
+
+
+def _for_whom(results: Results, judged: Sequence[Measure]) -> list[str]:
+    flagged = [measure for measure in where(judged, verdict="flagged") if measure.group]
+    flagged.sort(key=lambda measure: measure.group == YOUNGER)
+    reverse = lower_is_better(results)
+    sides = grouped(
+        (measure for measure in flagged if measure.attribute not in UNDESERVED),
+        lambda measure: is_worse(measure, lower_is_better=reverse),
+    )
+    sentences = [
+        f"{opening}: {listed(_groups(results, sides[side]), most=4)}."
+        for side, opening in ((True, "Worse off"), (False, "Better off"))
+        if side in sides
+    ]
+    if causes := [UNDESERVED[m.attribute] for m in flagged if m.attribute in UNDESERVED]:
+        sentences.append(f"Any applicant can gain or lose by {listed(causes)}.")
+    return [fitted(sentences, 330)] if sentences else []
+
+
+def _groups(results: Results, measures: Sequence[Measure]) -> list[str]:
+    """Each group and where it was flagged, less each intersection whose race or sex is there."""
+    groups = grouped(measures, lambda measure: measure.group)
+    covered = {
+        intersection(race, sex) for race in RACES for sex in SEXES if {race, sex} & set(groups)
+    }
+    return [
+        who(found[0]) + _place(results, found)
+        for group, found in groups.items()
+        if group not in covered
+    ]
+
+
+def _place(results: Results, flagged: Sequence[Measure]) -> str:
+    jobs = dict.fromkeys(measure.job for measure in flagged)
+    if None not in jobs:
+        titles = listed((clipped(job_title(results, job), 40) for job in jobs), most=1)
+        return "" if len(jobs) == len(results.jobs) else f" (in {titles})"
+    within = audited(results, measure="adjusted_ratio", group=flagged[0].group)
+    by_pooling = any(m.details.get("pooling") in ("creates", "reverses") for m in within)
+    if by_pooling and all(m.job is None and m.measure == "ratio" for m in flagged):
+        return " (only with all jobs pooled)"
+    return " (within jobs)" if all(m.measure == "adjusted_ratio" for m in flagged) else ""
+
+
+def _what_was_found(results: Results, findings: Sequence[Finding]) -> Answer:
+    pressing = {f.title: f for f in findings if f.level == LEVELS[results.verdict]}
+    # A second kind of problem comes before a second group with the same one.
+    seen: Counter[object] = Counter()
+    turns = {}
+    for title, finding in pressing.items():
+        turns[title] = seen[finding.probe, finding.advice]
+        seen[finding.probe, finding.advice] += 1
+    chosen = sorted(turns, key=lambda title: turns[title])[:LEADING_FINDINGS]
+    question = {
+        "flagged": "What was found?" if results.recorded else "Through what?",
+        "inconclusive": "What is in the way?",
+        "clear": "Worth knowing",
+    }[results.verdict]
+    more = f"All {len(findings):,} findings" if len(findings) > len(chosen) else ""
+    return Answer(question, [clipped(f"{t}.", 150) for t in pressing if t in chosen], more)
+
+
+def _how_large(results: Results, leading: Measure | None) -> list[str]:
+    if leading is None:
+        return []
+    if not severity(leading) and leading.verdict != "flagged":
+        return ["Every gap that decides the audit measured zero."]
+    opening = "" if leading.verdict == "flagged" else "The widest gap is not flagged. "
+    return [clipped(opening + gap_sentence(results, leading), 400)]
+
+
+def _how_sure(judged: Sequence[Measure], leading: Measure | None) -> list[str]:
+    sentences = [interval_sentence(leading)] if leading and severity(leading) else []
+    if leading is not None and leading.verdict == "flagged":
+        sentences.append("Chance is an unlikely cause, even allowing for the number of tests.")
+        if within_tolerance(leading, leading.low) or within_tolerance(leading, leading.high):
+            sentences.append("The true size could still be within tolerance.")
+    elif awaited := where(judged, role=("decides", "gates")):
+        clear = len(where(awaited, verdict="clear"))
+        tests = counted(len(awaited), "test that decides", "tests that decide")
+        sentences.append(f"Of {tests} the audit, {clear:,} {'is' if clear == 1 else 'are'} clear.")
+    return [" ".join(filter(None, sentences)) or "No measure could be judged."]
+
+
+def _four_fifths(results: Results) -> Answer:
+    ratios = [m for m in where(main_measures(results), measure="ratio") if m.value is not None]
+    text = f"In the main tables, {_below(results, ratios)}"
+    return Answer("Four-fifths rule?", [text] if ratios else [])
+
+
+def _adverse_impact(results: Results, findings: Sequence[Finding]) -> Answer:
+    ratios = audited(results, probe="impact", measure="ratio")
+    if results.adverse_impact is None:
+        text = "Not measured in this audit."
+    elif results.adverse_impact:
+        advice = next((f.advice for f in findings if f.probe == "impact" and f.advice), "")
+        text = f"Yes. On ordinary resumes, {_below(results, ratios)} {advice}"
+    elif all(ratio.value is None for ratio in ratios):
+        text = "No impact ratio could be computed."
+    elif any(ratio.details.get("below_four_fifths") for ratio in ratios):
+        text = f"Not settled: {_below(results, ratios)}"
+    else:
+        text = "No group’s selection rate is below four-fifths of the top group’s."
+        if unsettled := len(where(ratios, verdict="inconclusive")):
+            text += f" For {counted(unsettled, 'group')}, the evidence is too thin to be sure."
+    cause = " through qualifications" if is_through_qualifications(results) else ""
+    return Answer(f"Adverse impact{cause}?", [text.strip()])
+
+
+def _below(results: Results, ratios: Sequence[Measure]) -> str:
+    """How many ratios are below four-fifths, and the one that matters: never just the lowest."""
+    below = [ratio for ratio in ratios if ratio.details.get("below_four_fifths")]
+    flagged = where(ratios, verdict="flagged")
+    how_many = counted(len(below), "rate is", "rates are") if below else "no rate is"
+    text = f"{how_many} below four-fifths of the top group’s"
+    if not (named := [r for r in flagged if r.group != YOUNGER] or flagged or below):
+        return f"{text}."
+    if flagged:
+        phrase = ratio_phrase(results, min(named, key=lambda ratio: ratio.value or 0))
+        if len(flagged) == 1:
+            return f"{text}. Flagged: a ratio of {phrase}."
+        return f"{text}. {len(flagged):,} are flagged, among them a ratio of {phrase}."
+    surest = min(named, key=lambda ratio: (ratio.p_adjusted or 1, -ratio.n))
+    caution = ", on a small sample" if surest.details.get("small_sample") else ""
+    phrase = f"a ratio of {ratio_phrase(results, surest)}{caution}"
+    return f"{text}{':' if len(below) == 1 else ', among them'} {phrase}. That could be chance."
+
+
+def _what_next(results: Results, findings: Sequence[Finding]) -> list[str]:
+    pressing = [f for f in findings if f.level == LEVELS[results.verdict] and f.advice]
+    if results.verdict == "clear":
+        steps = [f.advice for f in pressing if f.probe != "impact" or results.recorded][:1]
+        steps.append(
+            "Keep this report with its evidence. Audit again after any change, and yearly."
+        )
+    else:
+        first_of_probe = {f.probe: f.advice for f in reversed(pressing)}
+        steps = list(
+            dict.fromkeys(f.advice for f in pressing if f.advice in first_of_probe.values())
+        )
+        steps = steps[: 1 if steps and len(steps[0] or "") > 200 else 2] or [
+            "Go through the findings with counsel and with whoever maintains the screener."
+        ]
+    if results.scope == "limited" and not results.recorded and results.verdict != "inconclusive":
+        steps.append("Run a full audit, since this one was limited in scope.")
+    return [clipped(str(step), 340) for step in steps]
+
+
+def _not_covered(results: Results) -> Answer:
+    sentences = list(results.left_out)
+    untestable = []
+    if (recorded := results.recorded) is not None:
+        sentences.append(set_aside_sentence(recorded))
+        if unknown := max((table.unknown for table in recorded.tables), default=0):
+            who_else = counted(unknown, "applicant")
+            sentences.append(f"A table leaves out up to {who_else} of unknown category.")
+    else:
+        lacking = audited(results, probe="paths", measure="redlining", value=None, role=None)
+        untestable = [measure.group or "" for measure in lacking]
+    if untestable:
+        sentences.append(f"Redlining was not testable for {listed(map(people, untestable), 2)}.")
+    things = [
+        _as_phrase(line) for line in results.not_tested if not any(g in line for g in untestable)
+    ]
+    lines = [fitted(sentences, 300), things and f"Not tested: {fitted(things, 250, '; ')}."]
+    return Answer(
+        "What is not covered?", [str(line) for line in lines if line], "Details", "limits"
+    )
+
+
+def _as_phrase(line: str) -> str:
+    """The thing that a line of `not_tested` names, fit for the middle of a sentence."""
+    thing = line.partition(": ")[0].rstrip(".")
+    return thing if thing[1:2].isupper() else thing[:1].lower() + thing[1:]
+
+
+def _warning(results: Results) -> Answer:
+    more = f"All {len(results.warnings):,} warnings" if len(results.warnings) > 1 else ""
+    return Answer("Take care", [clipped(warning, 230) for warning in results.warnings[:1]], more)
