@@ -26,6 +26,63 @@ def test_hispanic_origin_comes_before_race(read):
     ]
 
 
+@pytest.mark.parametrize(
+    ("header", "layout"),
+    [
+        ("Race,Are you of Hispanic or Spanish origin?,Hired", {}),
+        ("Please identify your race,Hispanic flag,Hired", {}),
+        ("EEO group,Ethnicity,Hired", {"race": "EEO group"}),
+    ],
+)
+def test_a_hispanic_column_is_not_overlooked(read, header, layout):
+    (code,) = read(header, [("White", "Yes", 1)], **layout).categories["race"]
+    assert MEANINGS["race"][code] == groups.HISPANIC
+
+
+@pytest.mark.parametrize("header", ["Rejected", "Screened out", "Not selected"])
+def test_a_yes_to_being_rejected_is_not_a_selection(read, header):
+    rows = [("M", "Yes"), ("F", "No")]
+    with pytest.raises(InputError, match="--map selected:Yes=no --map selected:No=yes"):
+        read(f"sex,{header}", rows, selected=header)
+    labels = {"selected": {"Yes": "no", "No": "yes"}}
+    assert read(f"sex,{header}", rows, selected=header, labels=labels).outcomes.tolist() == [0, 1]
+    assert read("sex,Pass/Fail", rows, selected="Pass/Fail").outcomes.tolist() == [1, 0]
+
+
+def test_grades_that_differ_in_punctuation_are_mapped_apart(read):
+    labels = {"selected": {"A": "yes", "A-": "no"}}
+    assert read("sex,result", [("M", "A"), ("M", "A-")], labels=labels).outcomes.tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    "layout", [{"labels": {"selected": {"": "no"}}}, {"stages": ["hired"]}], ids=["map", "stage"]
+)
+def test_where_a_blank_is_a_rejection_the_undescribed_are_still_applicants(read, layout):
+    rows = [("Al", "M", "Yes"), ("Mary Ann Lee", "", ""), ("Cy", "F", ""), ("Di Ng", "", "")]
+    applicants = read("name,sex,hired", [*rows, (), ("Exported on: 4 May",)], **layout)
+    assert applicants.outcomes.tolist() == [1, 0, 0, 0]
+
+
+def test_dates_in_a_stage_column(read):
+    dates = ["Jan 4, 2026", " 2026-01-04 ", "1/4/26 9:30", "4-Jan-26", "1767484800000", "", "No"]
+    applicants = read("sex,offer", [("M", date) for date in dates], stages=["offer"])
+    assert applicants.outcomes.tolist() == [1, 1, 1, 1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("other", ["Candidate ID", "Name", "Job"])
+def test_the_size_of_a_requisition_is_not_taken_for_a_count(read, other):
+    header, rows = f"{other},sex,hired,Applicants", [("x", "M", "No", 40)] * 2
+    with pytest.raises(InputError, match="--count none"):
+        read(header, rows)
+    assert read(header, rows, count="none").people.sum() == 2
+
+
+def test_rows_pasted_twice_are_noticed_without_an_id(read):
+    rows = [("Ann", "F", 0), ("Bo", "M", 1), ("Cy", "M", 1)]
+    assert not read("First name,sex,hired", rows).warnings
+    assert "3 rows are exact copies" in read("First name,sex,hired", rows * 2).warnings[0]
+
+
 def test_undecided_people_are_not_rejections(read):
     rows = [("M", status) for status in ("Hired", "Rejected", "", "Pending", "Withdrawn")]
     applicants = read("sex,status", rows)

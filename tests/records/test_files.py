@@ -29,6 +29,7 @@ SAVED = {
     "gzip": gzip.compress(CLEAN.encode()),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "Mac": CLEAN.replace("Bo", "François").encode("mac-roman"),
     "Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
     "old Mac line ends": CLEAN.replace("\n", "\r").encode(),
     "pipes": CLEAN.replace(",", "|").strip().encode(),
@@ -98,6 +99,44 @@ def test_two_sheets_of_applicants_need_a_choice(tmp_path):
     assert_is_the_clean_table(read(path, by="Job", sheet="june"))
 
 
+def test_a_sheet_with_fewer_known_columns_is_not_passed_over(tmp_path):
+    _, path = workbook(tmp_path, May=ROWS, June=[["Gender", "Age", "Score"], ["Male", 30, 1]])
+    with pytest.raises(InputError, match="--sheet"):
+        read(path)
+
+
+def test_a_workbook_is_read_as_excel_shows_it(tmp_path):
+    book, path = workbook(tmp_path, Data=[["Gender", "Score"], ["Male", 0.7 + 0.1]])
+    book["Data"]["XFD1"].font = openpyxl.styles.Font(bold=True)
+    book.save(path)
+    assert read(path).outcomes.tolist() == [0.8]
+
+
+def test_an_applicant_is_not_taken_for_the_header(tmp_path):
+    content = b",Race,Status\n0,White,Rejected\n1,Hispanic or Latino,Hired\n"
+    assert read_bytes(tmp_path, content).outcomes.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("content", "layout"),
+    [
+        ("Zebedee,Female,Hispanic or Latino,Hired\n", {}),
+        ("Zebedee,2,5,1\n", {"sex": "Gender"}),
+        ('[{"name":"Zebedee","gender":"Female"}]', {}),
+        ("<table><tr><td>Zebedee</td></tr></table>", {}),
+        ("Name,Sex,Hired\nZebedee,M,1\n", {"race": "Name"}),
+        ("Full name,Sex,Hired\nZebedee,M,1\n", {"by": "Full name"}),
+        ("Who,Sex\nZebedee,M\n", {"score": "Who"}),
+        ("Who,Hired\n" + "".join(f"Zebedee {n},1\n" for n in range(99)), {"sex": "Who"}),
+        ("Born,Hired\n1984-03-02,1\n", {"age": "Born"}),
+    ],
+)
+def test_a_wrong_file_or_flag_puts_nobody_in_the_message(tmp_path, content, layout):
+    with pytest.raises(InputError) as refusal:
+        read_bytes(tmp_path, content.encode(), **layout)
+    assert "Zebedee" not in str(refusal.value) and "1984" not in str(refusal.value)
+
+
 def test_parquet_with_nested_answers(tmp_path):
     columns = {name: list(cells) for name, *cells in zip(*ROWS, strict=True)}
     columns["Gender"] = [{"id": 1, "description": text} for text in columns["Gender"]]
@@ -117,6 +156,9 @@ def test_parquet_with_nested_answers(tmp_path):
         (b"PK\x03\x04 cut short", "cannot be read"),
         (bytes(range(256)) * 9, "(?i)row|column"),
         (b"%PDF-1.7\n", "not a table"),
+        (CLEAN.encode("mac-roman"), "garbled.*CSV UTF-8"),
+        (CLEAN.encode("utf-16-le"), "CSV UTF-8"),
+        (CLEAN.encode() + "Zoë,Female,Clerk,1".encode("cp1252"), "garbled.*CSV UTF-8"),
         (b"Gender,Score,Score\nMale,1,2\n", "Rename all but"),
         (b"Gender,Sex,Score\nMale,Male,2\n", "Choose one with --sex"),
         (b"Gender,Hired,Score\nMale,1,2\n", '--selected "Hired" or --score "Score"'),
@@ -136,6 +178,14 @@ def test_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 1000)
     with pytest.raises(InputError, match="limit"):
         read_bytes(tmp_path, gzip.compress(CLEAN.encode() * 100))
+
+
+def test_a_value_repeated_in_parquet_counts_each_time(tmp_path, monkeypatch):
+    columns = {"sex": ["M"] * 5000, "hired": [1] * 5000, "note": ["x" * 1000] * 5000}
+    parquet.write_table(pa.table(columns), tmp_path / "export.parquet")
+    monkeypatch.setattr(files, "MAX_BYTES", 1_000_000)
+    with pytest.raises(InputError, match="limit"):
+        read(tmp_path / "export.parquet")
 
 
 def scores(folder, cells, separator=",", **layout):

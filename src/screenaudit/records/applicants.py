@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from screenaudit import groups
 from screenaudit.errors import InputError
 from screenaudit.records.categories import read_categories, read_names
-from screenaudit.records.columns import DEMOGRAPHICS, choose_columns, find_header
+from screenaudit.records.columns import DEMOGRAPHICS, choose_columns, find_header, names_people
 from screenaudit.records.files import read_table
 from screenaudit.records.labels import YES
 from screenaudit.records.layout import Layout
 from screenaudit.records.numbers import MISSING, read_numbers, share_of_numbers
 from screenaudit.records.outcomes import Outcomes, read_outcomes
-from screenaudit.records.rows import find_non_applicants, find_repeats
+from screenaudit.records.rows import count_copies, find_non_applicants, find_repeats
 from screenaudit.records.table import Table, matching
 from screenaudit.records.text import counted, quoted, tidy
 from screenaudit.results.recorded import LabelMapping, RowLine
@@ -60,14 +60,14 @@ class Applicants:
 def read_applicants(path: Path, layout: Layout) -> Applicants:
     table = read_table(path, layout)
     columns = choose_columns(table.headers, layout)
-    nobody = find_non_applicants(table, columns)
+    nobody = find_non_applicants(table, columns, layout)
     table = table.where(~np.logical_or.reduce(list(nobody.values())))
     if not table.cells.num_rows:
         raise InputError("The file has a header but no applicants. Export it again.")
 
     categories, mappings = _demographics(table, columns, layout)
     job_names, jobs = _jobs(table, columns.get("by"))
-    people = _people(table, columns.get("count"), layout)
+    people = _people(table, columns, layout)
     outcomes = read_outcomes(table, columns, layout, jobs)
     set_aside = dict(outcomes.set_aside)
     repeats = _repeats(table, columns, layout, outcomes, jobs)
@@ -100,7 +100,7 @@ def read_applicants(path: Path, layout: Layout) -> Applicants:
         sha256=sha256,
         accounting=accounting,
         mappings=mappings + outcomes.mappings,
-        warnings=outcomes.warnings + _unused_labels(layout, columns),
+        warnings=outcomes.warnings + _copies(table, columns) + _unused_labels(layout, columns),
         repeats=int((repeats & analysed).sum()),
     )
 
@@ -133,9 +133,17 @@ def _jobs(table: Table, header: str | None) -> tuple[list[str], NDArray[np.int64
     return [name or NO_JOB for name in names], codes
 
 
-def _people(table: Table, header: str | None, layout: Layout) -> NDArray[np.int64]:
-    if header is None:
+def _people(table: Table, columns: Mapping[str, str], layout: Layout) -> NDArray[np.int64]:
+    if (header := columns.get("count")) is None:
         return np.ones(table.cells.num_rows, np.int64)
+    # An export of applicants often has a column for how many applied to the same job.
+    if not layout.count and (
+        "id" in columns or any(map(names_people, table.headers)) or count_copies(table)
+    ):
+        raise InputError(
+            f"{quoted(header)} could be the number of people in each row, but the rows look like "
+            f"single applicants. Give --count none, or --count {quoted(header)}."
+        )
     try:
         counts = read_numbers(table, header, layout.decimal_mark, whole=True)
     except InputError as error:
@@ -166,6 +174,18 @@ def _repeats(
     undecided = np.logical_or.reduce(list(outcomes.set_aside.values()))
     within = jobs if outcomes.lists is None else outcomes.lists
     return find_repeats(table, columns["id"], within, np.where(undecided, np.nan, merit))
+
+
+def _copies(table: Table, columns: Mapping[str, str]) -> list[str]:
+    """With no ID, a name and all else alike is the only sign of a duplicate."""
+    if "id" in columns or not any(map(names_people, table.headers)):
+        return []
+    if not (copies := count_copies(table)):
+        return []
+    return [
+        f"{counted(copies, 'row is an exact copy', 'rows are exact copies')} of an earlier one, "
+        "name included. Every row was counted, which overstates certainty if they are duplicates."
+    ]
 
 
 def _account(

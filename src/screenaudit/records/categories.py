@@ -1,5 +1,6 @@
 """Turning a column of labels into categories, and keeping a record of how each was read."""
 
+import re
 import shlex
 import unicodedata
 from collections import Counter
@@ -11,13 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
-from screenaudit.records.labels import MEANINGS, exact_age, meaning_of
+from screenaudit.records.labels import MEANINGS, meaning_of
 from screenaudit.records.table import Column
 from screenaudit.records.text import counted, key, listed, quoted, tidy
 from screenaudit.results.recorded import LabelMapping
 
 MAX_SPELLINGS = 50_000  # Enough for ages to the day.
 LONGEST_LABEL = 500
+MOST_STRANGE_LABELS = 40  # With more, and most in one row each, they are names or free text.
+_BIRTH_DATE = re.compile(r"(?:19|20)\d\d|\d{5}|\d+[-/.]\w+[-/.]\d+")
+_EXACT_AGE = re.compile(r"(?:aged? )?\d+(?:[.,]\d*)?(?: ?(?:years?|yrs?)(?: old)?)?", re.I)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,26 +46,28 @@ def read_categories(
     meanings = tuple(meanings or MEANINGS[field])
     recognise = recognise or partial(meaning_of, field)
     if len(column.values) > MAX_SPELLINGS:
-        raise InputError(
-            f"{quoted(column.header)} has {len(column.values):,} different values, so it does "
-            f"not hold categories. Name another column with --{field}."
-        )
-    by_user = {
-        key(label): _user_meaning(field, meaning, meanings, recognise)
+        raise InputError(_not_categories(column, field))
+    given = {
+        label: _user_meaning(field, meaning, meanings, recognise)
         for label, meaning in user_labels.items()
     }
+    # The very spelling comes first, since grades A and A- differ only in punctuation.
+    by_user = {form(label): given[label] for form in (key, tidy) for label in given}
     labels = [label[:LONGEST_LABEL] for label in column.values.to_pylist()]
-    found = [by_user.get(key(label)) or recognise(label) for label in labels]
+    told = [by_user.get(tidy(label)) or by_user.get(key(label)) for label in labels]
+    found = [meaning or recognise(label) for label, meaning in zip(labels, told, strict=True)]
     rows: Counter[tuple[str, str | None, bool]] = Counter()
-    for label, meaning, count in zip(labels, found, column.rows_by_value(), strict=True):
-        mapped = key(label) in by_user
+    for label, meaning, said, count in zip(
+        labels, found, told, column.rows_by_value(), strict=True
+    ):
+        mapped = said is not None
         # An exact age could single a person out, and there is nothing in it to check.
-        private = field == "age" and meaning and not mapped and exact_age(label) is not None
+        private = field == "age" and meaning and not mapped and _EXACT_AGE.fullmatch(tidy(label))
         rows["(age in years)" if private else tidy(label), meaning, mapped] += int(count)
     if None in found:
         strange = [(label, n) for (label, meaning, _), n in rows.most_common() if meaning is None]
         row, _ = column.first_row(np.array([meaning is None for meaning in found]))
-        raise InputError(_unrecognised(column.header, field, strange, row, meanings))
+        raise InputError(_unrecognised(column, field, strange, row, meanings))
     return Categories(
         meanings=meanings,
         codes=np.array([meanings.index(str(m)) for m in found], dtype=np.int64)[column.codes],
@@ -86,20 +92,44 @@ def _user_meaning(
     )
 
 
-def _unrecognised(
-    header: str, field: str, strange: Sequence[tuple[str, int]], row: int, meanings: Sequence[str]
-) -> str:
-    values = listed(f"{quoted(label)} ({counted(n, 'row')})" for label, n in strange)
-    example = shlex.quote(f"{field}:{strange[0][0][:80]}=MEANING")
-    hints = {
-        "age": " An age is in years, or a band on one side of 40; a date of birth is not read. "
-        "--age none leaves age out.",
-        "selected": " For a funnel, name its stages in order with --stage.",
-    }
+def _not_categories(column: Column, field: str) -> str:
+    hint = " For a column of dates, give --stage in its place." if field == "selected" else ""
     return (
-        f"{quoted(header)} has values that are not recognised, the first in row {row:,}: {values}. "
+        f"{quoted(column.header)} has {len(column.values):,} different values, so it does not hold "
+        f"categories. Name another column with --{field}.{hint}"
+    )
+
+
+def _unrecognised(
+    column: Column,
+    field: str,
+    strange: Sequence[tuple[str, int]],
+    row: int,
+    meanings: Sequence[str],
+) -> str:
+    header, labels = quoted(column.header), [label for label, _ in strange]
+    if field == "age" and any(map(_BIRTH_DATE.search, labels)):
+        return (
+            f"{header} holds dates or years of birth, which do not say how old someone was on "
+            "applying. Add a column of age in years, or give --age none."
+        )
+    if len(strange) > max(MOST_STRANGE_LABELS, sum(n for _, n in strange) / 2):
+        return _not_categories(column, field)
+    values = listed(
+        (f"{quoted(label)} ({counted(n, 'row')})" for label, n in strange), MOST_STRANGE_LABELS
+    )
+    example = shlex.quote(f"{field}:{labels[0][:80]}=MEANING")
+    hint = {
+        "age": " An age is in years, or a band on one side of 40. --age none leaves age out.",
+        "hispanic": " If the column is about something else, give --hispanic none.",
+        "selected": " For a funnel, name its stages in order with --stage.",
+    }.get(field, "")
+    if not all(map(str.isascii, labels)):
+        hint += " If letters are garbled here, save the file again as CSV UTF-8."
+    return (
+        f"{header} has values that are not recognised, the first in row {row:,}: {values}. "
         f"Say what each means, as in --map {example}, where MEANING is one of "
-        f"{listed(map(quoted, meanings))}.{hints.get(field, '')}"
+        f"{listed(map(quoted, meanings))}.{hint}"
     )
 
 

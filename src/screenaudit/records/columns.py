@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from screenaudit.errors import InputError
 from screenaudit.records.layout import Layout
@@ -12,7 +12,11 @@ DEMOGRAPHICS = ("sex", "race", "hispanic", "age")
 OUTCOMES = ("selected", "selected_count", "score", "rank")
 FIELDS = (*DEMOGRAPHICS, *OUTCOMES, "list", "position", "by", "count", "id")
 
-_WHOSE = r"(?:(?:systemfield|eeoc?|eeo 1|applicants?|candidates?|self identified|legal) ?)*"
+_WHOSE = (
+    r"(?:(?:systemfield|eeoc?|eeo 1|applicants?|candidates?|self identified|legal"
+    r"|(?:what is|please (?:identify|select)) your) ?)*"
+)
+_PERSON = r"(?:(?:full|first|last|given|family|preferred) ?)?name|surname|e ?mail(?: address)?"
 _RACE = r"race(?: (?:and |or )?ethnic(?:ity| group| origin))?(?: category| group)?|ethnicity race"
 _ETHNICITY = r"ethnic(?:ity| group| origin)"
 _TOOL = r"(?:(?:ai|aedt|match|fit|model|screener|screening|resume|overall|total|final) )*"
@@ -23,6 +27,7 @@ _OBVIOUS = {
     "hispanic": [
         r"(?:is |are you )?hispanic(?: (?:or )?latin[oax](?: a)?)?(?: origin| ethnicity)?",
         _ETHNICITY,
+        r".*\b(?:hispanic|latin[oax])\b.*",  # Left unread, it would count Hispanic people as White.
     ],
     "age": [r"age(?: in years| years| at application| band| group| range)?"],
     "selected": [
@@ -41,13 +46,13 @@ _OBVIOUS = {
 }
 
 
-def guess_columns(headers: Sequence[str]) -> dict[str, list[str]]:
+def guess_columns(headers: Sequence[str], but: Collection[str] = ()) -> dict[str, list[str]]:
     """For each field, the headers that obviously hold it. Several mean the user must choose."""
     guesses: dict[str, list[str]] = {}
     plain = [(header, _words(header)) for header in headers]
     for field, patterns in _OBVIOUS.items():
         taken = {header for found in guesses.values() for header in found}
-        for pattern in patterns:
+        for pattern in () if field in but else patterns:
             whole = f"{_WHOSE}(?:{pattern})"
             if found := [h for h, words in plain if h not in taken and re.fullmatch(whole, words)]:
                 guesses[field] = found
@@ -55,12 +60,8 @@ def guess_columns(headers: Sequence[str]) -> dict[str, list[str]]:
     return guesses
 
 
-def header_likeness(cells: Sequence[str], layout: Layout) -> int:
-    """How many of a row's cells name a column that the audit could use."""
-    named = {key(name) for field in FIELDS if (name := getattr(layout, field))}
-    named.update(map(key, layout.features + (() if layout.selected else layout.stages)))
-    guessed = {key(header) for found in guess_columns(cells).values() for header in found}
-    return len((named | guessed) & set(map(key, cells)))
+def names_people(header: str) -> bool:
+    return bool(re.fullmatch(f"{_WHOSE}(?:{_PERSON})|candidate|applicant", _words(header)))
 
 
 def choose_columns(headers: Sequence[str], layout: Layout) -> dict[str, str]:
@@ -71,11 +72,10 @@ def choose_columns(headers: Sequence[str], layout: Layout) -> dict[str, str]:
         for field, name in given.items()
         if name.casefold() != "none" or field not in (*DEMOGRAPHICS, "count", "id")
     }
-    guesses = guess_columns(headers)
     guesses = {
         field: free
-        for field, found in guesses.items()
-        if field not in given and (free := [h for h in found if h not in chosen.values()])
+        for field, found in guess_columns(headers, but=given).items()
+        if (free := [h for h in found if h not in chosen.values()])
     }
     outcomes = [(field, h) for field in ("selected", "score") for h in guesses.pop(field, [])]
     if not layout.stages and not chosen.keys() & OUTCOMES:
@@ -130,6 +130,12 @@ def _only_outcome(found: Sequence[tuple[str, str]], headers: Sequence[str]) -> t
 
 
 def _check_choice(chosen: dict[str, str], headers: Sequence[str]) -> None:
+    for field, header in chosen.items():
+        if field not in ("id", "list") and names_people(header):
+            raise InputError(
+                f"{flag(field)}: {quoted(header)} identifies applicants, who must stay out of the "
+                "report. Name another column, or rename this one if it holds something else."
+            )
     if "hispanic" in chosen and "race" not in chosen:
         raise InputError("--hispanic adds to a race column. Name that with --race.")
     if not chosen.keys() & DEMOGRAPHICS:

@@ -1,4 +1,4 @@
-"""Opening CSV, TSV, gzip, workbook and parquet files, and finding the header in them."""
+"""Opening CSV, TSV, gzip, workbook and parquet files."""
 
 import csv
 import gzip
@@ -15,22 +15,27 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from bs4 import UnicodeDammit
 
 from screenaudit.errors import InputError
-from screenaudit.records.columns import header_likeness
+from screenaudit.records.header import (
+    MAX_COLUMNS,
+    ROWS_SEARCHED,
+    column_names,
+    likeliest_header,
+)
 from screenaudit.records.layout import Layout
 from screenaudit.records.table import Table
 from screenaudit.records.text import key, listed, quoted, tidy
 
 MAX_BYTES = 1_000_000_000  # Once unpacked.
 MAX_ROWS = 10_000_000
-MAX_COLUMNS = 2_000
 MAX_CELLS = 200_000_000
-ROWS_SEARCHED_FOR_HEADER = 50
 SEPARATORS = ",;\t|"
-ENCODINGS = ("utf-8", "windows-1252")  # For a file without a byte-order mark.
-EMPTY = "The file is empty. Export it again."
-BATCH_ROWS = 20_000
+# Tried in order where there is no byte-order mark. The last takes any bytes, so the library never
+# goes on to guess, and a file reads the same on every machine.
+ENCODINGS = ("utf-8", "windows-1252", "mac-roman")
+BATCH_ROWS, PARQUET_BATCH_ROWS = 20_000, 2_000
 ZIP_START, OLD_EXCEL_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -40,8 +45,7 @@ def read_table(path: Path, layout: Layout) -> Table:
         _check_bytes(path.stat().st_size)
         content = path.read_bytes()
         if content.startswith(b"\x1f\x8b"):
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
-            _check_bytes(len(content))
+            content = _unpacked(content)
         if content.startswith(b"PAR1"):
             return _read_parquet(content)
         if content.startswith((ZIP_START, OLD_EXCEL_START)):
@@ -53,26 +57,28 @@ def read_table(path: Path, layout: Layout) -> Table:
         ) from error
 
 
+def _unpacked(content: bytes) -> bytes:
+    with gzip.GzipFile(fileobj=io.BytesIO(content)) as file:
+        _check_bytes(file.seek(MAX_BYTES + 1))  # Measures it without holding it.
+        file.seek(0)
+        return file.read()
+
+
 def _read_delimited(content: bytes, layout: Layout) -> Table:
-    if not content.strip():
-        raise InputError(EMPTY)
     if content.startswith(b"%PDF"):
         raise InputError("The file is not a table. Export it as CSV, xlsx or parquet.")
-    if not content.isascii():
-        from bs4 import UnicodeDammit
-
-        content = (UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or "").encode()
+    content = (UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or "").encode()
     csv.field_size_limit(MAX_BYTES)
     # Lenient here, since quotes that are right for one separator are stray for the others.
     start = content[:1_000_000].decode(errors="ignore")
-    tops = {
-        separator: _top(csv.reader(io.StringIO(start, ""), _dialect(separator, strict=False)))
+    found = {
+        separator: likeliest_header(
+            csv.reader(io.StringIO(start, ""), _dialect(separator, strict=False)), layout
+        )
         for separator in SEPARATORS
     }
-    found = {separator: _find_header(top, layout) for separator, top in tops.items()}
-    separator = max(SEPARATORS, key=lambda each: found[each][0])
-    place = found[separator][1]
-    headers = _headers(tops[separator], place)
+    separator = max(SEPARATORS, key=lambda each: found[each].merit)
+    headers, place = column_names(found[separator]), found[separator].place
     lines = _count_lines(content)
     _check_size(lines - place - 1, len(headers))
     cells = _parse_regular(content, separator, place + 1, len(headers))
@@ -148,20 +154,21 @@ def _read_workbook(content: bytes, layout: Layout) -> Table:
             f"--sheet: there is no sheet {quoted(layout.sheet or '')}. "
             f"The workbook has {listed(map(quoted, book.sheet_names))}."
         )
-    tops = {
-        name: _top(_texts(sheet.to_python(skip_empty_area=False, nrows=ROWS_SEARCHED_FOR_HEADER)))
+    found = {
+        name: likeliest_header(
+            _texts(sheet.to_python(skip_empty_area=False, nrows=ROWS_SEARCHED)), layout
+        )
         for name, sheet in sheets.items()
     }
-    found = {name: _find_header(top, layout) for name, top in tops.items()}
-    name = max(found, key=lambda each: found[each][0])
-    (likeness, _), place = found[name]
-    rivals = [each for each in found if found[each][0][0] == likeness]
-    if likeness and len(rivals) > 1:
+    name = max(found, key=lambda each: found[each].merit)
+    # A category and an outcome make a sheet of applicants, even if another has more columns.
+    rivals = [each for each in found if found[each].known >= 2]
+    if len(rivals) > 1:
         raise InputError(
             f"The sheets {listed(map(quoted, rivals))} could each hold the applicants. "
             "Choose one with --sheet, or combine them."
         )
-    headers = _headers(tops[name], place)
+    headers, place = column_names(found[name]), found[name].place
     rows = _unmerged(sheets[name], place + 1)
     return _table(headers, _gather(_texts(rows), len(headers), place + 2), place + 2)
 
@@ -172,12 +179,14 @@ def _check_unpacked_workbook(content: bytes) -> None:
         for part in archive.namelist():
             if not part.startswith("xl/worksheets/"):
                 continue
-            # One stray cell in a far corner would have the whole rectangle held in memory.
-            with archive.open(part) as sheet:
-                corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
-            if corner:
-                width = sum((c - 64) * 26**power for power, c in enumerate(corner[1][::-1]))
-                _check_size(int(corner[2]), width)
+            # One stray value in a far corner would have the whole rectangle held in memory. The
+            # sheet's stated size is no guide: it may be missing, or count cells that are only
+            # formatted. Up to column Z, any number of rows is within the limits.
+            sheet = archive.read(part)
+            if far := set(re.findall(rb'c r="([A-Z]{2,3})\d+"[^>]*><(?:\w+:)?[vfi]', sheet)):
+                last = max(far, key=lambda letters: (len(letters), letters))
+                width = sum((c - 64) * 26**power for power, c in enumerate(last[::-1]))
+                _check_size(max(map(int, re.findall(rb'row r="(\d+)"', sheet)), default=1), width)
 
 
 def _unmerged(sheet: Any, first: int) -> list[list[object]]:
@@ -192,7 +201,8 @@ def _unmerged(sheet: Any, first: int) -> list[list[object]]:
 
 def _texts(rows: Iterable[Sequence[object]]) -> Iterator[list[str]]:
     for row in rows:
-        yield [str(c).removesuffix(".0") if isinstance(c, float) else str(c) for c in row]
+        # Excel shows 15 digits. With more, a computed 0.8 could fall short of a cutoff of 0.8.
+        yield [f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in row]
 
 
 def _read_parquet(content: bytes) -> Table:
@@ -202,17 +212,24 @@ def _read_parquet(content: bytes) -> Table:
     _check_size(file.metadata.num_rows, len(file.schema_arrow))
     groups = map(file.metadata.row_group, range(file.num_row_groups))
     _check_bytes(sum(group.total_byte_size for group in groups))
-    stored = file.read()
-    texts = [pc.fill_null(_as_text(column), "") for column in stored.columns]
-    cells = pa.table(texts, names=[str(place) for place in range(len(texts))])
-    return _table([tidy(name) for name in stored.column_names], cells, 1)
+    names = [str(place) for place in range(len(file.schema_arrow))]
+    schema = pa.schema(dict.fromkeys(names, pa.string()))
+    batches, size = [], 0
+    # In small batches, because the stated size counts a repeated value only once.
+    for stored in file.iter_batches(PARQUET_BATCH_ROWS):
+        texts = [pc.fill_null(_as_text(column), "") for column in stored.columns]
+        batches.append(pa.record_batch(texts, schema=schema))
+        size += batches[-1].nbytes
+        _check_bytes(size)
+    cells = pa.Table.from_batches(batches, schema)
+    return _table([tidy(name) for name in file.schema_arrow.names], cells, 1)
 
 
-def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def _as_text(column: pa.Array) -> pa.Array:
     try:
         return column.cast(pa.string())
     except pa.ArrowException:  # Lists, as of several races, records and raw bytes.
-        return pa.chunked_array([list(map(_nested_text, column.to_pylist()))], pa.string())
+        return pa.array(map(_nested_text, column.to_pylist()), pa.string())
 
 
 def _nested_text(cell: object) -> str:
@@ -221,26 +238,6 @@ def _nested_text(cell: object) -> str:
     if isinstance(cell, list):
         return "; ".join(map(_nested_text, cell))
     return "" if cell is None else str(cell)
-
-
-def _top(rows: Iterable[list[str]]) -> list[list[str]]:
-    return list(itertools.islice(rows, ROWS_SEARCHED_FOR_HEADER))
-
-
-def _find_header(top: Sequence[list[str]], layout: Layout) -> tuple[tuple[int, int], int]:
-    """How good the best header row is, by known names and then by width, and its place."""
-    merits = []
-    for row in top:
-        cells = [cell[:200] for cell in row[:MAX_COLUMNS] if cell.strip()]
-        merits.append((header_likeness(cells, layout) if len(cells) > 1 else 0, len(cells)))
-    best = max(merits, default=(0, 0))
-    return best, merits.index(best) if merits else 0
-
-
-def _headers(top: Sequence[list[str]], place: int) -> list[str]:
-    if not top or not any(cell.strip() for cell in top[place]):
-        raise InputError(EMPTY)
-    return [tidy(cell) for cell in top[place]]
 
 
 def _gather(rows: Iterator[list[str]], width: int, first_number: int) -> pa.Table:

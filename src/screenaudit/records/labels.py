@@ -63,6 +63,11 @@ _DECISIONS = {
 }
 
 
+def is_bare_answer(label: str) -> bool:
+    """A yes or no, whose meaning depends on the question in the header."""
+    return bool(re.fullmatch(f"{_YES}|{_NO}", key(label)))
+
+
 def meaning_of(field: str, label: str) -> str | None:
     """One of the field's `MEANINGS`, or None for a label that is not recognised."""
     if field == "selected":
@@ -127,7 +132,7 @@ def _age_band(label: str) -> str | None:
         return UNKNOWN
     youngest, oldest = WORKING_AGES
     span: tuple[float, float]
-    if (age := exact_age(label)) is not None:
+    if (age := _exact_age(label)) is not None:
         span = age, age
     elif found := re.fullmatch(r"(\d+)", text):
         span = int(found[1]), int(found[1])
@@ -148,7 +153,7 @@ def _age_band(label: str) -> str | None:
     return groups.age_band(low) if fits and not label.lstrip().startswith("-") else None
 
 
-def exact_age(label: str) -> float | None:
+def _exact_age(label: str) -> float | None:
     try:
         return float(label.replace(",", "."))
     except ValueError:

@@ -87,6 +87,11 @@ def _decimal_mark(
     fits = {mark: missing | matching(text, _WRITTEN_WITH[mark]) for mark in given or ".,"}
     possible = [mark for mark, fit in fits.items() if fit.all()]
     if not possible:
+        if not share_of_numbers(column):
+            raise InputError(
+                f"{quoted(column.header)} holds no numbers. Name another column. For grades such "
+                "as A to D, give --selected, and --map each to yes or no."
+            )
         refuse(column, ~np.logical_or.reduce(list(fits.values())), "a number")
         usual = max(fits, key=lambda mark: fits[mark].sum())
         refuse(column, ~fits[usual], f'written like the others, with "{usual}" as the decimal mark')

@@ -1,27 +1,46 @@
 """Reading what became of each row: a decision, a stage, a score or a rank."""
 
 import re
+import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
 from screenaudit.records.categories import Categories, read_categories, read_names
 from screenaudit.records.columns import find_header
-from screenaudit.records.labels import NO, PENDING, UNKNOWN, WITHDRAWN, YES, meaning_of, stage_of
+from screenaudit.records.labels import (
+    NO,
+    PENDING,
+    UNKNOWN,
+    WITHDRAWN,
+    YES,
+    is_bare_answer,
+    stage_of,
+)
 from screenaudit.records.layout import Layout
 from screenaudit.records.numbers import read_numbers, share_of_numbers
-from screenaudit.records.table import Table
+from screenaudit.records.table import Column, Table, as_mask, matching
 from screenaudit.records.text import counted, key, quoted
 from screenaudit.results.recorded import LabelMapping
 
 NO_OUTCOME = "No outcome recorded"
 FIRST_STAGE = "Applied"
 _UNDECIDED = {PENDING: "Decision pending", WITHDRAWN: "Withdrew", UNKNOWN: NO_OUTCOME}
-_DATE = re.compile(r"\d{1,4}[-/. ](?:\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{1,4}(?:[ T].*)?")
+_DATE = (
+    r"\s*(?:[a-z]{3,9},? )?"  # A weekday.
+    r"(?:\d{1,4}[-/. ](?:\d{1,2}|[a-z]{3,9})|[a-z]{3,9}\.? \d{1,2},?)[-/. ]\d{1,4}(?:[ T].*)?"
+    r"|\s*1\d{12}\s*"  # Lever's milliseconds.
+)
+_ASKS_IF_REJECTED = re.compile(
+    r"reject|disqualif|declin|fail|denied|eliminat|unsuccessful|(?:screen|knock|filter)(?:ed)? ?out"
+    r"|\bnot\b"
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,24 +76,32 @@ def read_outcomes(
 
 def _decisions(table: Table, header: str, user_labels: Mapping[str, str]) -> Outcomes:
     decisions = read_categories(table.column(header), "selected", user_labels)
+    _check_direction(header, decisions.mappings)
     blanks = any(not key(m.label) and not m.by_user for m in decisions.mappings)
     if blanks and decisions.are(YES).any() and not decisions.are(NO).any():
         raise InputError(
             f"{quoted(header)} marks who was selected but nobody as rejected, and a blank is not "
             "taken for a rejection. If it is one, give --map selected:=no."
         )
-    warnings = []
-    if re.search(r"reject|disqualif|declin|fail", key(header)) and not user_labels:
-        warnings.append(
-            f'A "yes" under {quoted(header)} was read as selected. If it means the opposite, '
-            "run again with --map selected:yes=no --map selected:no=yes."
-        )
     return Outcomes(
         values=decisions.are(YES).astype(float),
         set_aside=_undecided(decisions),
         mappings=decisions.mappings,
-        warnings=warnings,
     )
+
+
+def _check_direction(header: str, mappings: list[LabelMapping]) -> None:
+    """A yes under "Rejected", taken as selected, would turn every ratio upside down."""
+    bare = [m for m in mappings if is_bare_answer(m.label) and not m.by_user]
+    names_both = re.match(r"(?:pass|accept|hire|select|advance)\w* (?:or )?\w+$", key(header))
+    if bare and _ASKS_IF_REJECTED.search(key(header)) and not names_both:
+        opposite = {m.label: NO if m.meaning == YES else YES for m in bare}
+        flags = (shlex.quote(f"selected:{label}={meaning}") for label, meaning in opposite.items())
+        raise InputError(
+            f"A yes under {quoted(header)} seems to mean not selected. Say for each value whether "
+            f"the person was selected, as in --map {' --map '.join(flags)}. If a blank means "
+            "selected, add --map selected:=yes."
+        )
 
 
 def _undecided(decisions: Categories) -> dict[str, NDArray[np.bool_]]:
@@ -136,12 +163,7 @@ def _stage_columns(table: Table, names: tuple[str, ...], labels: Mapping[str, st
     furthest = np.zeros(table.cells.num_rows)
     waiting = {meaning: np.zeros(len(furthest), bool) for meaning in (PENDING, WITHDRAWN)}
     for place, header in enumerate(headers, 1):
-        marks = read_categories(
-            table.column(header),
-            "selected",
-            labels,
-            recognise=lambda text: YES if _DATE.fullmatch(text) else meaning_of("selected", text),
-        )
+        marks = read_categories(_dates_as_yes(table, header), "selected", labels)
         furthest[marks.are(YES)] = place
         for meaning in waiting:
             waiting[meaning] = (waiting[meaning] | marks.are(meaning)) & ~marks.are(YES)
@@ -151,6 +173,12 @@ def _stage_columns(table: Table, names: tuple[str, ...], labels: Mapping[str, st
         stages=(FIRST_STAGE, *headers),
         warnings=["In the stage columns, a blank was read as not having reached the stage."],
     )
+
+
+def _dates_as_yes(table: Table, header: str) -> Column:
+    text = table.text(header)
+    marked = pc.if_else(as_mask(matching(text, _DATE)), "passed", text)
+    return replace(table, headers=[header], cells=pa.table({"0": marked})).column(header)
 
 
 def _ranks(

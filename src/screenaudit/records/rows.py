@@ -9,14 +9,19 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from screenaudit.records.columns import OUTCOMES
+from screenaudit.records.layout import Layout
 from screenaudit.records.numbers import MISSING
 from screenaudit.records.table import Table, as_mask, as_numpy, matching
+from screenaudit.records.text import key
 
 _SPACE = r"[\s\pZ\pC]*"
 _TOTAL = r"\W*(?:(?:grand|sub)\W?)?totals?(?: (?:applicants|rows|count|records))?[\W\d]*|.* total"
+_SENTENCE = r"(?s).*:.*|\s*\S+\s+\S+\s+\S.*"
 
 
-def find_non_applicants(table: Table, columns: Mapping[str, str]) -> dict[str, NDArray[np.bool_]]:
+def find_non_applicants(
+    table: Table, columns: Mapping[str, str], layout: Layout
+) -> dict[str, NDArray[np.bool_]]:
     """Each kind of row that stands for nobody, with the rows of that kind."""
     rows = table.cells.num_rows
     undescribed, header, total = np.ones(rows, bool), np.ones(rows, bool), np.zeros(rows, bool)
@@ -37,8 +42,13 @@ def find_non_applicants(table: Table, columns: Mapping[str, str]) -> dict[str, N
     empty, note = np.zeros(rows, bool), np.zeros(rows, bool)
     empty[undescribed] = np.all(blank, axis=0)
     total[undescribed] |= np.any([matching(c, _TOTAL) for c in others.cells.columns[:3]], axis=0)
-    if columns.keys() & OUTCOMES:  # In stage columns, blanks are someone who got nowhere.
+    if columns.keys() & OUTCOMES and all(map(key, layout.labels.get("selected", {}))):
         note[undescribed] = np.all(used, axis=0)
+    else:
+        # A blank is an outcome here, so only a lone sentence below the table is not an applicant.
+        worded = np.any([matching(cells, _SENTENCE) for cells in others.cells.columns], axis=0)
+        note[undescribed] = worded & (np.sum(blank, axis=0) == len(blank) - 1)
+        note &= np.logical_and.accumulate((note | empty | total)[::-1])[::-1]
     return {
         "Empty row": empty,
         "Totals row": total,
@@ -63,6 +73,12 @@ def find_repeats(
     repeats[rows[order[1:]]] = person[order[1:]] == person[order[:-1]]
     repeats[rows] &= ~matching(encoded.dictionary, MISSING)[codes]
     return repeats
+
+
+def count_copies(table: Table) -> int:
+    """Rows that are the same as an earlier one in every cell."""
+    joined = pc.binary_join_element_wise(*table.cells.columns, "\0")
+    return len(joined) - int(pc.count_distinct(joined).as_py())
 
 
 def _share_a_start(names: pa.ChunkedArray) -> NDArray[np.bool_]:
