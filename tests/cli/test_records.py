@@ -179,6 +179,7 @@ def test_statements_are_recorded_and_cells_stay_text(tmp_path, export):
         ("--map Yes=no", "FIELD:LABEL=MEANING"),
         ("--population Female=47", "between 0 and 1"),
         ("--population Martian=0.1", "not a category"),
+        ("--rank hired --list job --business x", "one by one"),
         ("--business sex", "already the sex column"),
     ],
 )

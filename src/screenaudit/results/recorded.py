@@ -35,6 +35,9 @@ A ratio without a value (excluded, empty, nobody selected) has a `reason`.
     shortfall           selections short of the two groups' pooled rate
     unknown_low, unknown_high   how far the people of unknown category could move the ratio
                                 against the same reference; it stops at 1, as the top group
+    within_lists, within_lists_z    for rankings, the ratio among rivals in the same list
+    doubt               the kind of `reason` that keeps the ratio from being clear: "undecided",
+                        "everybody", "small_top", "excluded" or "lists"
 `p_value` allows for the reference having been picked from the data.
 
 `details` of `adjusted_ratio`: main, jobs, pooled_ratio, odds_ratio, odds_low, odds_high,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit import groups
-from screenaudit.estimators.list_rates import gap_design_effect, rate_design_effect
+from screenaudit.estimators.list_rates import gap_design_effect, rate_design_effect, within_lists
 from screenaudit.estimators.rates import Tally
 from screenaudit.records.applicants import Applicants
 from screenaudit.records.labels import MEANINGS, UNKNOWN
@@ -42,10 +42,16 @@ class Counts:
         """Of a group's rate, or of its gap from a reference."""
         if self.by_list is None:
             return 1
-        place = CATEGORIES[self.attribute].index
         if reference is None:
-            return rate_design_effect(self.by_list[:, place(group)])
-        return gap_design_effect(self.by_list[:, place(group)], self.by_list[:, place(reference)])
+            return rate_design_effect(self._lists_of(group))
+        return gap_design_effect(self._lists_of(group), self._lists_of(reference))
+
+    def within_lists(self, group: str, reference: str) -> tuple[float | None, float]:
+        return within_lists(self._lists_of(group), self._lists_of(reference))
+
+    def _lists_of(self, group: str) -> NDArray[np.int64]:
+        assert self.by_list is not None
+        return self.by_list[:, CATEGORIES[self.attribute].index(group)]
 
 
 def attribute_codes(categories: Mapping[str, NDArray[np.int64]]) -> dict[str, NDArray[np.int64]]:

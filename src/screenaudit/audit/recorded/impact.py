@@ -1,13 +1,14 @@
 """All the adverse-impact measures of one file, not yet judged."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from screenaudit.audit.recorded.counts import Counts, as_counts, attribute_codes, count, cube
+from screenaudit.audit.recorded.counts import Counts, as_counts, count, cube
+from screenaudit.audit.recorded.doubts import with_doubts
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.audit.recorded.pooling import adjusted_measures
 from screenaudit.audit.recorded.selections import Selections
@@ -23,15 +24,10 @@ from screenaudit.errors import InputError
 from screenaudit.estimators import rates
 from screenaudit.records.applicants import Applicants
 from screenaudit.records.labels import UNKNOWN, meaning_of
-from screenaudit.records.text import counted, key, listed, quoted
+from screenaudit.records.text import key, listed, quoted
 from screenaudit.results.model import Measure
 
 Codes = Mapping[str, NDArray[np.int64]]
-
-UNDECIDED = (
-    "No outcome is recorded for {people} in this category. Were everyone without one counted as "
-    "not selected, its ratio would be {ratio:.2f}."
-)
 
 
 def impact_measures(
@@ -46,7 +42,7 @@ def impact_measures(
             pooled, jobs = count(applicants, attribute, codes[attribute], selection.chosen)
             main.setdefault(attribute, pooled)
             table = table_measures(pooled, heading, options)
-            measures += _allow_for_undecided(table, pooled, applicants, options)
+            measures += with_doubts(table, pooled, applicants, options)
             measures += pair_measures(pooled, heading, options)
             if len(jobs) > 1:
                 measures += adjusted_measures(pooled, list(jobs.values()), heading, options)
@@ -64,30 +60,6 @@ def impact_measures(
     measures += _curve(applicants, codes, selections.curve_cutoffs, options)
     measures += _representation(main, options)
     return measures, main
-
-
-def _allow_for_undecided(
-    table: Iterable[Measure], pooled: Counts, applicants: Applicants, options: RecordsOptions
-) -> Iterator[Measure]:
-    """Withhold `clear` where a screener could reject a group by recording no outcome for it."""
-    people = applicants.undecided_people
-    codes = attribute_codes(applicants.undecided_categories)[pooled.attribute]
-    none = np.zeros_like(people)
-    undecided = as_counts(pooled.attribute, cube(pooled.attribute, codes, none, none, people)[0])
-    tallies = {g: tally + undecided.tallies[g] for g, tally in pooled.tallies.items()}
-    everyone = compared_groups(replace(pooled, tallies=tallies), options)
-    top = top_group(everyone)
-    ratios = {g: float(t.rate / everyone[top].rate) for g, t in everyone.items()} if top else {}
-    limit = options.limits.impact_ratio
-    for m in table:
-        ratio = ratios.get(m.group or "", 1)
-        # With no interval, a group is the top one or has no ratio, and so holds nothing up.
-        unhindered = m.low is None or m.low >= limit
-        lacking = m.measure == "ratio" and undecided.tallies[m.group or ""].people
-        if lacking and unhindered and ratio < limit:
-            reason = UNDECIDED.format(people=counted(lacking, "person", "people"), ratio=ratio)
-            m = m.model_copy(update={"reason": reason, "role": "decides"})
-        yield m
 
 
 def _funnel(applicants: Applicants, codes: Codes, options: RecordsOptions) -> Iterator[Measure]:

@@ -27,6 +27,12 @@ class RecordsOptions(Layout):
             raise ValueError("--exclusion-reason explains --exclude-small, which was not given.")
         if not all(0 < share < 1 for share in self.population.values()):
             raise ValueError("--population takes a share between 0 and 1, such as Female=0.47.")
+        if self.rank and self.features:
+            raise ValueError(
+                "The causal split needs people who were judged one by one, and candidates in a "
+                "list compete. Give their scores with --score, or leave out --business, --proxy "
+                "and --context."
+            )
         names = [name.casefold() for name in self.features]
         if len(set(names)) < len(names):
             raise ValueError("Give each column only once among --business, --proxy and --context.")

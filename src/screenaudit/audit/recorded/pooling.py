@@ -6,6 +6,7 @@ from screenaudit.audit.recorded.counts import Counts
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.audit.recorded.tables import Heading, compared_groups, top_group
 from screenaudit.estimators.estimate import NotEstimable
+from screenaudit.estimators.list_rates import p_if_same_side
 from screenaudit.estimators.rates import allow_for_picking
 from screenaudit.estimators.strata import Stratified, stratify
 from screenaudit.results.model import Measure
@@ -30,6 +31,10 @@ def adjusted_measures(
             yield heading.measure("adjusted_ratio", pooled, group, reference=top, **fields)
             continue
         p_value = within.p_value if within.test_reliable else None
+        if p_value is not None and pooled.by_list is not None:
+            # Within one job too, the groups may be in lists of different lengths.
+            _, z = pooled.within_lists(group, top)
+            p_value = max(p_value, p_if_same_side(z, within.ratio - 1))
         yield heading.measure(
             "adjusted_ratio",
             pooled,

@@ -10,6 +10,7 @@ from screenaudit.audit.recorded.counts import Counts
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.estimators import rates
 from screenaudit.estimators.estimate import ALPHA, Estimate
+from screenaudit.estimators.list_rates import p_if_same_side
 from screenaudit.records.labels import UNKNOWN
 from screenaudit.results.model import Measure, Role
 from screenaudit.results.recorded import NON_BINARY
@@ -64,7 +65,7 @@ def table_measures(counts: Counts, heading: Heading, options: RecordsOptions) ->
             rate = interval(rates.rate(tally, counts.design_effect(group)))
             ratio = {"value": None, "reason": EXCLUDED if excluded else NOBODY_SELECTED}
         if tally.people and top and not excluded:
-            ratio = _comparison(counts, group, top, len(compared))
+            ratio = _comparison(counts, group, top, options)
             if group != top and heading.role:
                 role = "flags" if heading.role == "decides" and not statutory else heading.role
                 ratio |= {"role": role, "tolerance_low": options.limits.impact_ratio}
@@ -97,7 +98,7 @@ def pair_measures(counts: Counts, heading: Heading, options: RecordsOptions) -> 
             and float(tally.rate / rival.rate) < limit
             and rates.pooled_z(tally, rival) < -rates.Z
         ]
-        found = [_comparison(counts, group, other, len(compared)) for other in betters]
+        found = [_comparison(counts, group, other, options) for other in betters]
         fields = min(found, key=lambda each: each["p_value"], default=None)
         if fields and fields["p_value"] < ALPHA:
             fields["details"] |= heading.details
@@ -129,7 +130,9 @@ def interval(estimate: Estimate) -> dict[str, Any]:
     return {"value": estimate.value, "low": estimate.low, "high": estimate.high}
 
 
-def _comparison(counts: Counts, group: str, reference: str, rivals: int) -> dict[str, Any]:
+def _comparison(
+    counts: Counts, group: str, reference: str, options: RecordsOptions
+) -> dict[str, Any]:
     ours, theirs = counts.tallies[group], counts.tallies[reference]
     below = rates.below_four_fifths(ours, theirs)
     details: dict[str, Any] = {
@@ -155,11 +158,31 @@ def _comparison(counts: Counts, group: str, reference: str, rivals: int) -> dict
         "unknown_low": lowest if unknown.people else None,
         "unknown_high": highest if unknown.people else None,
     }
+    ratio = rates.ratio(ours, theirs, design_effect)
+    fields = interval(ratio) | {"reference": reference, "details": details}
     if counts.by_list is not None:
-        # The z test allows for the lists, and Fisher's for small counts: both must agree.
-        p_value = max(p_value, math.erfc(abs(z) / math.sqrt(2)))
-    return interval(rates.ratio(ours, theirs, design_effect)) | {
-        "reference": reference,
-        "p_value": rates.allow_for_picking(p_value, rivals),
-        "details": details,
-    }
+        within, within_z = counts.within_lists(group, reference)
+        details |= {"within_lists": within, "within_lists_z": within_z}
+        # Fisher's test allows for small counts, z for the lists, and the third for which lists
+        # each group is in. All must agree.
+        p_value = max(p_value, p_if_same_side(z, z), p_if_same_side(within_z, z))
+        if reason := _misled_by_lists(ratio, within, within_z, options.limits.impact_ratio):
+            fields["reason"], details["doubt"] = reason, "lists"
+    rivals = len(compared_groups(counts, options))
+    return fields | {"p_value": rates.allow_for_picking(p_value, rivals)}
+
+
+def _misled_by_lists(ratio: Estimate, within: float | None, z: float, limit: float) -> str | None:
+    """Why the ratio says little about the ranker, if it is so unlike the ratio within lists."""
+    if ratio.low < limit <= ratio.high:
+        return None  # Unsettled in any case.
+    if within is None:
+        return None if z else "No list shows the ranker choosing between this group and the top."
+    creates = ratio.high < limit <= within
+    hides = ratio.low >= limit and not limit <= within <= 1 / limit and abs(z) > rates.Z
+    if not (creates or hides):
+        return None
+    return (
+        f"The ratio is {ratio.value:.2f} over all lists, but {within:.2f} among rivals in the same "
+        "list. The groups are in lists of different lengths, and a longer list is harder to win."
+    )
