@@ -28,7 +28,7 @@ def main() -> int:
 
     start = time.perf_counter(), time.process_time()
     table = table_of(frame, **EXPORT_COLUMNS, cutoff=None, lower_is_better=False)
-    measured = measure_paths(table, Limits(), None)
+    measured = measure_paths(table, Limits())
     split = time.perf_counter(), time.process_time()
     checked(table.sample, measured)
     end = time.perf_counter(), time.process_time()

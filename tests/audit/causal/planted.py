@@ -107,7 +107,7 @@ class Neighbourhoods:
 def measure(frame, *, cutoff=None, lower_is_better=False, **columns):
     """The split without its checks."""
     table = table_of(frame, **COLUMNS | columns, cutoff=cutoff, lower_is_better=lower_is_better)
-    return [m for one in measure_paths(table, Limits(), None) for m in one.measures]
+    return [m for one in measure_paths(table, Limits()) for m in one.measures]
 
 
 def by_name(measures, scale=None, group=None):

@@ -178,6 +178,30 @@ def test_small_groups_blanks_and_stray_values_are_handled():
     assert near(black["redlining"], World().truth()["redlining"])
 
 
+def test_a_qualification_that_is_often_blank_convicts_nobody():
+    frame = two_columns(lambda skill, *_: skill)
+    frame.loc[:1600, "skill"] = np.nan
+    direct = by_name(judge(measure(frame, **TWO_COLUMNS | {"proxies": []})))["direct"]
+    assert direct.high < direct.tolerance_low
+    assert direct.verdict == "inconclusive" and "blank under “skill”" in direct.reason
+
+
+def test_a_column_filled_in_only_for_those_hired_clears_nobody():
+    frame = two_columns(lambda skill, _, x: 1.0 * (skill + 0.4 * x > 0))
+    frame["skill"] = frame.skill.where(frame.outcome == 1)
+    assert overall_verdict(judge(measure(frame, **TWO_COLUMNS | {"proxies": []}))) == "inconclusive"
+
+
+def test_jobs_with_unlike_scores_do_not_widen_the_tolerance():
+    frame = two_columns(lambda skill, _, x: skill - 0.25 * x, n=2000)
+    frame["site"] = ["A", "B"] * 1000
+    frame["outcome"] += 8 * (frame.site == "B")
+    judged = judge(measure(frame, business=["skill"], proxies=[], job="site"))
+    unjustified = by_name(judged)["unjustified"]
+    assert unjustified.tolerance_high == pytest.approx(0.1 * np.hypot(1, 1.25 / 2), rel=0.05)
+    assert unjustified.verdict == "flagged"
+
+
 @pytest.mark.parametrize(("passes", "words"), [(0, "same outcome"), (3, "Too few")])
 def test_too_few_selections_give_no_figure(passes, words):
     frame = World().frame(400, seed=0).assign(outcome=1.0 * (np.arange(400) < passes))

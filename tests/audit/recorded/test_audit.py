@@ -33,7 +33,7 @@ def test_a_flagged_gap_is_told_with_its_counts(tmp_path):
     (finding,) = results.findings
     assert (results.verdict, results.adverse_impact) == ("flagged", True)
     assert (finding.level, finding.group) == ("flagged", groups.BLACK)
-    for words in ("12 of 40", "48 of 80", "0.50", "about 8 short"):
+    for words in ("12 of 40", "48 of 80", "0.50", "about 8 more"):
         assert words in finding.text
     assert not [m for m in results.measures if m.measure == "pair_ratio"]
 
@@ -120,7 +120,7 @@ def test_a_fair_total_does_not_excuse_an_unfair_step(tmp_path):
     assert one(results, "ratio", "Female").value == 1
     assert one(results, "stage_ratio", "Female", step=1).value == 0.5
     assert one(results, "stage_rate", "Male", step=2).n == 600
-    assert 'Adverse impact on Female applicants at the step to "Test"' in titles(results)
+    assert 'Adverse impact on women at the step to "Test"' in titles(results)
 
 
 def test_a_funnel_from_one_column_a_stage(tmp_path):
@@ -135,12 +135,12 @@ def test_pooling_that_hides_a_gap_is_flagged(tmp_path):
     results = by_job(tmp_path, rows)
     assert one(results, "ratio", "Female").value == 1
     assert one(results, "adjusted_ratio", "Female").details["pooling"] == "hides"
-    assert "Within jobs, adverse impact on Female applicants" in titles(results)
+    assert "Within jobs, adverse impact on women" in titles(results)
 
 
 def test_the_pooled_top_group_can_be_the_one_behind_within_jobs(tmp_path):
     rows = [("A", "M", 200, 120), ("A", "F", 800, 340), ("B", "M", 800, 230), ("B", "F", 200, 30)]
-    assert "Within jobs, adverse impact on Female applicants" in titles(by_job(tmp_path, rows))
+    assert "Within jobs, adverse impact on women" in titles(by_job(tmp_path, rows))
 
 
 @pytest.mark.parametrize("selected", [780, 820])
@@ -149,7 +149,7 @@ def test_outcomes_missing_for_one_group_block_clear(tmp_path, selected):
     assert audit(tmp_path, "sex,selected,count", rows).verdict == "clear"
     results = audit(tmp_path, "sex,selected,count", [*rows, ("F", "", 2000)])
     assert results.verdict == "inconclusive"
-    assert titles(results) == ["Outcomes are missing for Female applicants"]
+    assert titles(results) == ["Outcomes are missing for women"]
 
 
 def test_a_group_with_no_outcomes_at_all_is_not_an_empty_category(tmp_path):
@@ -157,6 +157,49 @@ def test_a_group_with_no_outcomes_at_all_is_not_an_empty_category(tmp_path):
     results = by_race(tmp_path, rows)
     assert results.verdict == "inconclusive"
     assert "900 people" in results.findings[0].text
+
+
+def test_a_cutoff_that_everybody_passes_clears_nothing(tmp_path):
+    results = audit(tmp_path, "sex,score", [("M", "90%"), ("F", "10%")] * 300, cutoffs=[0.8])
+    assert (results.verdict, titles(results)[0]) == ("inconclusive", "Everybody was selected")
+
+
+def test_one_person_at_the_top_does_not_clear_their_group(tmp_path):
+    results = by_race(tmp_path, [("White", 1000, 950), ("Black", 1, 1)])
+    assert results.verdict == "inconclusive"
+    assert titles(results) == [f"Too few {groups.BLACK} applicants to be sure"]
+    assert by_race(tmp_path, [("White", 1000, 950), ("Black", 50, 50)]).verdict == "clear"
+
+
+@pytest.mark.parametrize(("selected", "verdict"), [(0, "inconclusive"), (65, "clear")])
+def test_excluding_a_small_category_does_not_clear_a_sure_gap(tmp_path, selected, verdict):
+    rows = [("White", 6000, 2400), ("Asian", 4000, 1600), ("Black", 190, selected)]
+    results = by_race(tmp_path, rows, exclude_small=True)
+    assert (results.verdict, one(results, "ratio", groups.BLACK).value) == (verdict, None)
+
+
+def ranked(folder, lists, **options):
+    """Each list is its candidates' sexes, best first."""
+    rows = [(n % 3, n, sex, at) for n, each in enumerate(lists) for at, sex in enumerate(each, 1)]
+    return audit(folder, "job,list,sex,rank", rows, rank="rank", list="list", **options)
+
+
+@pytest.mark.parametrize("by", [None, "job"])
+def test_a_fair_ranker_is_not_flagged_for_the_lengths_of_its_lists(tmp_path, by):
+    short, long = ["MMMF"] * 3 + ["FMMM"], ["F" * 9 + "MMM"] * 3 + ["MMM" + "F" * 9]
+    results = ranked(tmp_path, (short + long) * 100, by=by)
+    ratio = one(results, "ratio", "Female")
+    assert (ratio.value, ratio.details["within_lists"]) == pytest.approx((0.6, 1))
+    assert results.verdict == "inconclusive"
+    assert "1.00 among rivals in the same list" in results.findings[0].text
+
+
+def test_lengths_of_lists_do_not_clear_an_unfair_ranker(tmp_path):
+    lists = ["MFFF"] * 400 + ["FFFM"] * 430 + ["M" * 9 + "FFF"] * 700 + ["FFF" + "M" * 9] * 140
+    results = ranked(tmp_path, lists * 2)
+    (ratio,) = (m for m in results.measures if m.measure == "ratio" and m.low)
+    assert ratio.low > 0.8 and results.verdict == "inconclusive"
+    assert ranked(tmp_path, ["MF"] * 300 + ["FM"] * 100).verdict == "flagged"
 
 
 def test_stacked_tables_draw_a_warning(tmp_path):
@@ -178,11 +221,14 @@ def test_head_to_head_lists_are_not_counted_twice(tmp_path):
 
 
 def test_unused_columns_and_exact_ages_reach_no_result(tmp_path):
-    rows = [("Zebedee", "z@example.com", "M", "61.37", 1), ("Zebedee", "z@example.com", "F", 25, 0)]
+    rows = [
+        ("Zebedee", "z@example.com", "M", "61.37", 1),
+        ("Zebedee", "z@example.com", "F", "25 yrs", 0),
+    ]
     results = audit(tmp_path, "name,email,sex,age,hired", rows)
     assert "1 row repeats" in results.warnings[0]
     assert one(results, "rate", groups.OLDER).value == 1
-    for secret in ("Zebedee", "example.com", "61.37"):
+    for secret in ("Zebedee", "example.com", "61.37", "25 yrs"):
         assert secret not in results.model_dump_json()
 
 
@@ -198,3 +244,6 @@ def test_the_split_gets_the_columns_and_holds_the_job_fixed(tmp_path):
     business, direct = (one(results, m, "Female", scale="score") for m in ("business", "direct"))
     assert business.low < -2 < business.high
     assert abs(direct.value) < 0.2
+    passing = one(results, "total", "Female", scale="pass")
+    assert passing.cutoff == pytest.approx(np.quantile(columns[-1], 0.75), abs=0.02)
+    assert any("best quarter" in note and "median" in note for note in results.method_notes)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from screenaudit.audit.causal.table import Outcome, Table
+import numpy as np
+
+from screenaudit.audit.causal.table import BLANK, Outcome, Table
 from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.observational.levels import is_thin
 from screenaudit.estimators.observational.paths import PathEffects, path_effects
@@ -17,6 +19,7 @@ ROLES: dict[str, Role] = {"direct": "flags", "redlining": "decides", "unjustifie
 ORDER_MATTERS = ("business", "redlining", "unjustified")
 
 FEWEST_EVENTS = 10  # Passes, and failures, that a group's size must lead one to expect.
+MOST_BLANK = 0.1  # Of a column, before it no longer holds people equal.
 
 NOT_SUPPLIED = {
     "business": "No business column was given.",
@@ -38,9 +41,7 @@ class Measured:
         return self.measures[EFFECTS.index(name)]
 
 
-def measure_paths(
-    table: Table, limits: Limits, job: str | None, *, proxies_first: bool = False
-) -> list[Measured]:
+def measure_paths(table: Table, limits: Limits) -> list[Measured]:
     large = [comparison for comparison in table.comparisons if _large_enough(comparison)]
     found = iter(path_effects(table.sample, large))
     measured = []
@@ -48,12 +49,11 @@ def measure_paths(
         effects = next(found) if _large_enough(comparison) else None
         measures = []
         for (place, outcome), name in product(enumerate(table.outcomes), EFFECTS):
-            measure = _blank(table, comparison, outcome, name, limits, job)
+            measure = _blank(table, comparison, outcome, name, limits)
             if effects is not None:
                 measure = _with_overlap(measure, effects)
             if effects is not None and measure.reason is None:
-                orders = [effects.business_first[place], effects.proxies_first[place]]
-                first, second = orders[::-1] if proxies_first else orders
+                first, second = effects.business_first[place], effects.proxies_first[place]
                 measure = _with_estimate(measure, first[name], outcome)
                 if name in ORDER_MATTERS and table.sample.business and table.sample.proxies:
                     measure = _with_other_order(measure, second[name])
@@ -65,6 +65,17 @@ def measure_paths(
 
 def thin_columns(columns: Sequence[Column]) -> list[str]:
     return [column.name for column in columns if is_thin(column)]
+
+
+def gappy_columns(columns: Sequence[Column]) -> list[str]:
+    """A blank may hide what the screener saw, or be there because of what it decided."""
+
+    def blank_share(column: Column) -> float:
+        if BLANK in column.levels:
+            return float(np.mean(column.values == column.levels.index(BLANK)))
+        return float(np.isnan(column.values).mean())
+
+    return [column.name for column in columns if blank_share(column) > MOST_BLANK]
 
 
 def quoted(names: Sequence[str]) -> str:
@@ -82,19 +93,13 @@ def _supplied(table: Table, name: str) -> bool:
 
 
 def _blank(
-    table: Table,
-    comparison: Comparison,
-    outcome: Outcome,
-    name: str,
-    limits: Limits,
-    job: str | None,
+    table: Table, comparison: Comparison, outcome: Outcome, name: str, limits: Limits
 ) -> Measure:
     reference_mean = float(outcome.values[comparison.rows[~comparison.in_group]].mean())
     low, high = outcome.tolerance(limits, reference_mean)
     return Measure(
         probe="paths",
         measure=name,
-        job=job,
         attribute=comparison.attribute,
         group=comparison.group,
         reference=comparison.reference,
@@ -188,18 +193,28 @@ def _with_other_order(measure: Measure, other: Estimate) -> Measure:
     return measure.model_copy(update={"details": measure.details | details, "reason": reason})
 
 
+def _shortcoming(columns: Sequence[Column]) -> str | None:
+    if thin := thin_columns(columns):
+        return (
+            f"Many values of {quoted(thin)} are too rare to learn from, so part of their effect "
+            "shows as unexplained."
+        )
+    if gappy := gappy_columns(columns):
+        return (
+            f"Over {MOST_BLANK:.0%} of rows are blank under {quoted(gappy)}, so the split may put "
+            "part of the gap on the wrong path."
+        )
+    return None
+
+
 def _with_caveats(measure: Measure, table: Table) -> Measure:
     """Keep a doubtful measure from being clear, and from flagging if the doubt could cause that."""
     if measure.role is None:
         return measure
     sample = table.sample
-    unlearned = thin_columns(sample.business + sample.context)
-    blurred = thin_columns(sample.proxies) if measure.measure != "unjustified" else []
-    if unlearned or blurred:
-        reason = (
-            f"Many values of {quoted(unlearned or blurred)} are too rare to learn from, so part of "
-            "their effect shows as unexplained."
-        )
+    unlearned = _shortcoming(sample.business + sample.context)
+    blurred = _shortcoming(sample.proxies) if measure.measure != "unjustified" else None
+    if reason := unlearned or blurred:
         # The redlining that is still seen is real; what is left unexplained may not be.
         can_flag = not unlearned and measure.measure == "redlining"
         p_value = measure.p_value if can_flag else None

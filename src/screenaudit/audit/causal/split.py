@@ -42,7 +42,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from screenaudit.audit.causal.checks import checked
-from screenaudit.audit.causal.measures import measure_paths, quoted, thin_columns
+from screenaudit.audit.causal.measures import gappy_columns, measure_paths, quoted, thin_columns
 from screenaudit.audit.causal.table import MOST_IN_GROUP, Table, table_of
 from screenaudit.estimators.observational.nuisances import FOLDS
 from screenaudit.estimators.observational.paths import CLIP
@@ -77,7 +77,8 @@ def split_effects(
     """Split each group's gap in `outcome` into its paths.
 
     `attributes` maps "sex", "race" or "age" to the column of group labels. Numeric columns are
-    read as quantities and all others as categories, so give ZIP codes as text.
+    read as quantities and all others as categories, so give ZIP codes as text. `job` is the context
+    column, if any, within which the spread of scores is measured.
     """
     table = table_of(
         frame,
@@ -88,9 +89,19 @@ def split_effects(
         context=context,
         cutoff=cutoff,
         lower_is_better=lower_is_better,
+        job=job,
     )
-    measures = checked(table.sample, measure_paths(table, limits, job))
-    return Split(measures, _method_notes(table, len(frame)), _warnings(table))
+    measures = checked(table.sample, measure_paths(table, limits))
+    notes = _method_notes(table, len(frame))
+    if len(table.outcomes) > 1 and cutoff is None:
+        notes.append(
+            "No cutoff was given, so in the split passing means being in about the best quarter "
+            "of scores, where a gap among the strongest applicants shows. The scoring-rate tables "
+            "use the median instead, as New York’s rule requires."
+        )
+    if len(table.outcomes) > 1 and job is not None:
+        notes.append("In the split, a standard deviation is that of scores within the same job.")
+    return Split(measures, notes, _warnings(table))
 
 
 def _method_notes(table: Table, rows: int) -> list[str]:
@@ -129,10 +140,16 @@ def _method_notes(table: Table, rows: int) -> list[str]:
 
 
 def _warnings(table: Table) -> list[str]:
-    sample, warnings = table.sample, []
     if not table.comparisons:
-        warnings.append("The causal split found no two groups with known outcomes to compare.")
-    elif thin := thin_columns(sample.features):
+        return ["The causal split found no two groups with known outcomes to compare."]
+    warnings = []
+    if gappy := gappy_columns(table.sample.features):
+        warnings.append(
+            f"Too many rows are blank under {quoted(gappy)} for the causal split to rely on. "
+            "Where the screener saw nothing there, write 0 or “none”. Leave out any column that "
+            "was filled in after the decision."
+        )
+    if thin := thin_columns(table.sample.features):
         warnings.append(
             f"Many values of {quoted(thin)} are too rare for the causal split to learn from. "
             "Group them more coarsely, such as by the first three digits of a ZIP code, or give "

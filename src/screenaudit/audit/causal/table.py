@@ -65,6 +65,7 @@ def table_of(
     context: Sequence[str],
     cutoff: float | None,
     lower_is_better: bool,
+    job: str | None = None,
 ) -> Table:
     """The same table whatever the order of the frame's rows and columns."""
     import pandas as pd
@@ -84,7 +85,8 @@ def table_of(
     used, comparisons, subsampled = _comparisons([column.take(order) for column in groups])
     rows = order[used]
 
-    scales = _outcomes(values[order], cutoff, lower_is_better)
+    jobs = None if job is None else columns[job].codes[order]
+    scales = _outcomes(values[order], jobs, cutoff, lower_is_better)
     outcomes = [replace(scale, values=scale.values[used]) for scale in scales]
     taken = [tuple(columns[name].take(rows) for name in names) for names in roles]
     sample = Sample(
@@ -164,17 +166,31 @@ def _comparisons(attributes: Sequence[Column]) -> tuple[Integers, list[Compariso
     return used, comparisons, subsampled
 
 
-def _outcomes(values: Floats, cutoff: float | None, lower_is_better: bool) -> list[Outcome]:
+def _outcomes(
+    values: Floats, jobs: Integers | None, cutoff: float | None, lower_is_better: bool
+) -> list[Outcome]:
     sign = -1.0 if lower_is_better else 1.0
     if np.isin(values, (0, 1)).all():
         return [_passing(values == (0 if lower_is_better else 1), None)]
-    lower, upper = np.quantile(values, (0.25, 0.75))
-    spread = min(values.std(), (upper - lower) / IQR_OF_NORMAL or np.inf)
+    spread = _spread(values if jobs is None else _within_jobs(values, jobs))
     merit = sign * values
     if cutoff is None:
         cutoff = sign * top_quarter(merit)
     score = Outcome(scale="score", values=values, spread=float(sign * spread))
     return [score, _passing(merit >= sign * cutoff, cutoff)]
+
+
+def _spread(values: Floats) -> float:
+    lower, upper = np.quantile(values, (0.25, 0.75))
+    return float(min(values.std(), (upper - lower) / IQR_OF_NORMAL or np.inf))
+
+
+def _within_jobs(values: Floats, jobs: Integers) -> Floats:
+    """Distances from the job's mean, so that jobs with unlike scores do not widen the tolerance."""
+    sizes = np.bincount(jobs)[jobs]
+    apart = (values - np.bincount(jobs, values)[jobs] / sizes)[sizes > 1]
+    apart *= np.sqrt(1 + 1 / (sizes[sizes > 1] - 1))
+    return apart if np.any(np.abs(apart) > 1e-9 * np.ptp(values)) else values
 
 
 def _passing(passed: Mask, cutoff: float | None) -> Outcome:

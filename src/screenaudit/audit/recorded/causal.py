@@ -47,7 +47,7 @@ def split(
         labels = [None if m in (UNKNOWN, NON_BINARY) else m for m in MEANINGS[attribute]]
         data[f"\0{attribute}"] = np.array(labels, dtype=object)[codes]
     features = dict(applicants.features)
-    if options.by in graph.context:
+    if options.by:
         features[options.by] = np.array(applicants.job_names, dtype=object)[applicants.jobs]
     frame = pd.DataFrame(data | features)
     for name, values in features.items():
@@ -63,4 +63,5 @@ def split(
         limits=options.limits,
         cutoff=options.cutoffs[0] if options.cutoffs else None,
         lower_is_better=options.lower_is_better,
+        job=options.by or None,
     )
