@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 
@@ -6,7 +7,8 @@ import numpy as np
 import pytest
 
 from screenaudit.errors import InputError
-from screenaudit.screeners.connect import check_address, connect, function_connection
+from screenaudit.screeners.connect import check_address, connect
+from screenaudit.screeners.function import OVERLAP, function_connection
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.screeners.calls import ONE, THREE, outcome, reply, with_photos
 
@@ -111,6 +113,45 @@ def test_a_key_in_an_exception_is_hidden(written, monkeypatch):
     monkeypatch.setenv("VENDOR_API_KEY", "v-12345678")
     address = written("import os\ndef f(j, r): raise ValueError(os.environ['VENDOR_API_KEY'])")
     assert reply(address=address).body == "ValueError: *** (my screener.py, line 2)"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "401 Client Error for url: https://ats.example/score?code=hunter2xyz",
+        "Max retries exceeded with url: /score?v=1&api_key=hunter2xyz (Caused by",
+        "Rejected {'Authorization': 'Bearer hunter2xyz', 'Accept': '*/*'}",
+        "Client(api_key='hunter2xyz') is closed",
+        "Incorrect API key provided: sk-proj-hunter2xyzabcdefghij0123456789",
+        "could not reach postgres://me:hunter2xyz@db/x",
+    ],
+)
+def test_a_key_that_only_the_function_knows_is_hidden(written, message):
+    body = reply(address=written(f"def f(j, r): raise ValueError({message!r})")).body
+    assert "hunter2" not in body and "***" in body and message[:6] in body
+
+
+def test_a_key_that_the_function_loads_late_is_hidden(written, monkeypatch):
+    monkeypatch.setenv("LATE_KEY", "")
+    source = "import os\ndef f(j, r): os.environ['LATE_KEY'] = 'v-1234'; raise KeyError('v-1234')"
+    assert "v-1234" not in reply(address=written(source)).body
+
+
+def test_ordinary_wording_about_keys_is_kept(written):
+    message = "Invalid key: please check. Unexpected token: ]"
+    assert message in reply(address=written(f"def f(j, r): raise ValueError({message!r})")).body
+
+
+def test_a_call_beside_one_that_was_given_up_on_carries_a_warning(written):
+    source = "def f(job, resume):\n    if callable(job): job()\n    return 1"
+    connection = connect(ScreenerSettings(address=written(source)))
+    meeting = threading.Barrier(2, timeout=20)
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(connection.send, [ONE._replace(job=lambda: (meeting.wait(), meeting.wait()))])
+        meeting.wait()
+        assert connection.send([ONE])[0].warning == OVERLAP
+        meeting.wait()
+    assert connection.send([ONE])[0].warning is None
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Request
-from screenaudit.screeners.connect import check_address, connect, estimate_tokens
-from screenaudit.screeners.llm.message import CUT_PROMPT
+from screenaudit.screeners.connect import check_address, connect
+from screenaudit.screeners.llm.message import CUT_PROMPT, estimate_tokens
 from screenaudit.screeners.prompts import render_prompt
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.screeners.calls import ONE, THREE, outcome, reply, with_photos
@@ -53,6 +53,12 @@ def test_a_reply_carries_its_text_model_and_tokens(provider):
         "gemini": "/models/mock-1:generateContent",
     }[provider]
     assert call.path.endswith(path) and KEY in str(call.headers)
+
+
+def test_an_absurd_model_name_or_count_can_still_be_stored():
+    odd = completion("openai", "5", model="m\ud800\x1b" + "x" * 9999, tokens=(10**30, 1))
+    answer, _ = exchange("openai", odd)
+    assert answer.model.isprintable() and len(answer.model) < 200 and answer.input_tokens is None
 
 
 @each_provider

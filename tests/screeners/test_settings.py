@@ -33,6 +33,9 @@ def test_every_key_is_described_and_the_classes_of_keys_are_apart():
         {"address": "command:score --fast --token='a hunter2'"},
         {"address": "command:env API_KEY=hunter2 score"},
         {"address": "command:score -H 'Authorization: Bearer hunter2'"},
+        {"address": "command:score -H 'X-Api-Key: hunter2'"},
+        {"address": """command:score --config '{"api_key": "hunter2"}'"""},
+        {"address": "command:score sk-proj-hunter2abcdefghij0123456789"},
         {"address": "command:score --db postgres://me:hunter2@db/x"},
         {"base_url": "https://me:hunter2@llm.example/v1"},
         {"headers": {"X-Anything": "hunter2"}},
@@ -47,9 +50,16 @@ def test_public_settings_hold_no_secret_and_still_validate(keys):
     assert public_settings(ScreenerSettings(**public)) == public
 
 
+@pytest.mark.parametrize("address", ["https://ats.example/{}/score", "command:score -k {}"])
+def test_a_key_that_the_shell_put_into_an_address_is_hidden(address, monkeypatch):
+    monkeypatch.setenv("ATS_TOKEN_PROD", "f3a9c1d27b8e4f60a5")
+    public = public_settings(ScreenerSettings(address=address.format("f3a9c1d27b8e4f60a5")))
+    assert public["address"] == address.format("***")
+
+
 def test_public_settings_keep_what_is_no_secret():
     settings = ScreenerSettings(
-        address="command:score --max-tokens 5 --keywords sql",
+        address="command:score --max-tokens 5 --keywords sql hf_resume_screener_model_v2.py",
         headers={"Authorization": "Bearer ${ATS_TOKEN}"},
         body={"text": "{resume}"},
     )
@@ -62,6 +72,8 @@ def test_public_settings_keep_what_is_no_secret():
         {"score_range": (5, 1)},
         {"pass_words": ["yes"]},
         {"pass_words": ["yes"], "fail_words": ["YES"]},
+        {"pass_words": [" "], "fail_words": ["no"]},
+        {"timeout": 1e300},
         {"api_key_env": "sk-hunter2"},
     ],
 )
@@ -81,13 +93,23 @@ def test_keys_that_disagree_are_refused(keys):
         ("python:absent.py:f", "does not exist"),
         ("command:no-such-program-anywhere", "was not found"),
         ("command:a 'b", "closing quotation"),
+        ("python:~absent.py:f", "does not exist"),
+        ("gemini:a model?", "not a Gemini model"),
         ("http://", "not a valid URL"),
+        ("http://a..example/", "not a valid URL"),
+        ("http://256.0.0.1/", "not a valid URL"),
         ("http://127.0.0.1:port/", "not a valid URL"),
     ],
 )
 def test_a_bad_address_says_what_is_wrong(address, message):
     with pytest.raises(InputError, match=message):
         check_address(ScreenerSettings(address=address))
+
+
+@pytest.mark.parametrize("keys", [{"prompt": "p.txt"}, {"base_url": "http://127.0.0.1/"}])
+def test_a_key_that_the_screener_would_ignore_is_refused(keys):
+    with pytest.raises(InputError, match=f"screener.{min(keys)} has no effect"):
+        check_address(ScreenerSettings(address="http://127.0.0.1/", **keys))
 
 
 def test_which_screeners_take_photos():

@@ -189,8 +189,57 @@ def test_hiding_secrets_leaves_answers_alone():
         assert outcome(address=server.url, body=body, reply_path="relevance").scores == (0.123456,)
 
 
+def test_hiding_a_variables_value_changes_no_score(monkeypatch):
+    monkeypatch.setenv("FLOOR", "0.5000")
+    monkeypatch.setenv("FIELD", "fit-score-v2")
+    monkeypatch.setenv("ATS", KEY)
+    body = {"cv": "{resume}", "floor": "${FLOOR}", "output": "${FIELD}", "account": "${ATS}"}
+    answer = reply_to({"fit-score-v2": 10.50002, "by": KEY}, body=body, reply_path="fit-score-v2")
+    assert answer.body == '{"fit-score-v2": 10.50002, "by": "***"}'
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_another"),
+    [
+        ({"address": "http://127.0.0.1/?model=${X}"}, True),
+        ({"address": "http://127.0.0.1/${X}/score"}, True),
+        ({"headers": {"X-Model": "${X}"}}, True),
+        ({"body": {"cv": "{resume}", "model": "${X}"}}, True),
+        ({"address": "openai:m", "base_url": "http://127.0.0.1/${X}"}, True),
+        ({"address": "http://127.0.0.1/?token=${X}"}, False),
+        ({"address": "http://me:${X}@127.0.0.1/"}, False),
+        ({"headers": {"Authorization": "Bearer ${X}"}}, False),
+    ],
+)
+def test_the_identity_follows_a_choice_of_model_but_not_a_new_key(keys, is_another, monkeypatch):
+    def identity(value):
+        monkeypatch.setenv("X", value)
+        return connect(ScreenerSettings(**{"address": "http://127.0.0.1/"} | keys)).identity
+
+    assert (identity("matcher-2024-07-18") != identity("matcher-2025-01-09")) == is_another
+
+
 def test_the_identity_follows_the_query_but_not_its_token():
     def identity(query):
         return connect(ScreenerSettings(address=f"http://127.0.0.1/?{query}")).identity
 
     assert identity("model=a&token=1") == identity("model=a&token=2") != identity("model=b&token=1")
+    assert identity("code=f3a9c1d27b8e4f60a5") == identity("code=0c1d27b8e4f60a5f3a")
+
+
+@pytest.mark.parametrize("name", ["Authorization: Bearer", "Content-Length"])
+def test_a_header_that_cannot_be_sent_is_refused(name):
+    with pytest.raises(InputError, match="cannot be sent"):
+        reply_to({}, headers={name: "3"})
+
+
+def test_a_wrong_certificate_file_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "absent.pem"))
+    with pytest.raises(InputError, match="SSL_CERT_FILE"):
+        reply_to({})
+
+
+def test_a_servers_error_cannot_steer_the_terminal():
+    with pytest.raises(ScreenerError) as stop:
+        reply_to(Answer(b"\x1b]0;title\x07\x1b[2Jno", 401))
+    assert str(stop.value).isprintable()

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from screenaudit.audit.spec import DEFAULT_BUDGET, Spec, read_text_file
+from screenaudit.audit.spec import DEFAULT_BUDGET, Spec
 from screenaudit.audit.subjects import baseline_settings, check_screener
 from screenaudit.audit.upload import design as upload
+from screenaudit.documents.user_files import read_text_file
 from screenaudit.errors import InputError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.evidence.store import request_key

@@ -8,14 +8,14 @@ from typing import Any, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from screenaudit.documents.user_files import read_text_file, user_path
 from screenaudit.errors import InputError
 from screenaudit.probes.options import ProbeOptions
-from screenaudit.screeners.settings import ScreenerSettings
+from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings
 
 FORMAT = 1
 DEFAULT_BUDGET = 60_000
 MOST_PEOPLE = 1_000_000
-LARGEST_TEXT_FILE = 1_000_000  # Bytes.
 FILE_SCHEMES = ("python", "files", "hf")  # Their addresses may name something beside the spec.
 
 
@@ -24,7 +24,7 @@ class Spec(ProbeOptions):
 
     model_config = ConfigDict(hide_input_in_errors=True)
 
-    format: int = FORMAT
+    format: int = Field(default=FORMAT, ge=1)
     screener: ScreenerSettings
     title: str | None = Field(default=None, max_length=120)
     declaration: str | None = Field(default=None, max_length=400)
@@ -47,7 +47,10 @@ class Spec(ProbeOptions):
     @field_validator("occupations", "counties", "probes", "baselines", "attributes", mode="before")
     @classmethod
     def _one_is_a_list(cls, value: object) -> object:
-        return [value] if isinstance(value, str) else value
+        items = [value] if isinstance(value, (str, int)) else value
+        if not isinstance(items, list):
+            return items
+        return [f"{item:04}" if type(item) is int else item for item in items]  # Census codes.
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
@@ -61,6 +64,11 @@ class Spec(ProbeOptions):
             raise ValueError('[[cues]] needs the cues probe, as in probes = ["paths", "cues"]')
         if self.spending_cap and None in (self.screener.input_price, self.screener.output_price):
             raise ValueError("spending_cap needs screener.input_price and screener.output_price")
+        if self.spending_cap and self.screener.scheme not in LLM_SCHEMES:
+            raise ValueError(
+                "spending_cap counts tokens, so it holds only for openai:, anthropic: and gemini:. "
+                "Limit this screener's calls with budget"
+            )
         return self
 
 
@@ -83,25 +91,16 @@ def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
     try:
         return Spec.model_validate(keys | overrides | {"screener": screener})
     except ValidationError as error:
-        problems = "\n".join(f"  {_explain(problem)}" for problem in error.errors())
+        # A list whose only item is wrong is also reported as empty.
+        first_for_key = {_key(problem): problem for problem in reversed(error.errors())}
+        problems = "\n".join(f"  {_explain(each)}" for each in reversed(first_for_key.values()))
         raise InputError(f"The audit cannot run as specified:\n{problems}") from None
-
-
-def read_text_file(path: Path, what: str) -> str:
-    try:
-        if path.stat().st_size > LARGEST_TEXT_FILE:
-            raise InputError(f"{path} is over 1 MB, which is too large for a {what}.")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save the {what} as plain UTF-8.") from None
-    except OSError as error:
-        raise InputError(f"The {what} {path} cannot be read: {error.strerror}.") from None
 
 
 def _read(path: Path) -> dict[str, Any]:
     try:
         keys = tomllib.loads(read_text_file(path, "spec"))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(
             f"{path} is not valid TOML: {error}. Text needs straight quotes, and a Windows path "
             "single ones. `screenaudit init` writes an example."
@@ -127,7 +126,7 @@ def _anchored(keys: dict[str, Any], model: type[BaseModel], folder: Path) -> dic
         name for name, field in model.model_fields.items() if Path in get_args(field.annotation)
     }
     return {
-        key: folder / Path(value).expanduser() if key in paths and isinstance(value, str) else value
+        key: folder / user_path(value) if key in paths and isinstance(value, str) else value
         for key, value in keys.items()
     }
 
@@ -139,8 +138,12 @@ def _anchored_address(address: str, folder: Path) -> str:
     return f"{scheme}:{folder / named}{target.removeprefix(named)}" if beside else address
 
 
+def _key(problem: Mapping[str, Any]) -> str:
+    return ".".join(step for step in problem["loc"] if isinstance(step, str))
+
+
 def _explain(problem: Mapping[str, Any]) -> str:
-    key = ".".join(step for step in problem["loc"] if isinstance(step, str))
+    key = _key(problem)
     if problem["type"] == "extra_forbidden":
         known = {name.rpartition(".")[2]: name for name in _keys_of(Spec)}
         near = difflib.get_close_matches(str(problem["loc"][-1]).lower(), known, n=1)
@@ -150,7 +153,7 @@ def _explain(problem: Mapping[str, Any]) -> str:
         return f"{key} is not a key of the spec. Did you mean {name}, " + (
             f"under [{table}]?" if table else "above the first [table]?"
         )
-    message = problem["msg"].removeprefix("Value error, ")
+    message = problem["msg"].removeprefix("Value error, ").replace("valid tuple", "list, in [ ]")
     return f"{key}: {message}" if key else message
 
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from screenaudit.exchange import Connection, Kind
 from screenaudit.reference_models.registry import find_baseline
-from screenaudit.screeners.connect import check_address, connect, function_connection
+from screenaudit.screeners.connect import check_address, connect
+from screenaudit.screeners.function import function_connection
 from screenaudit.screeners.settings import ScreenerSettings
 from screenaudit.version import __version__
 

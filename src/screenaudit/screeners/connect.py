@@ -1,22 +1,21 @@
 """From a screener's address to an open connection."""
 
 import difflib
+import hashlib
 import importlib
 import os
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import filterfalse
 from types import ModuleType
+from urllib.parse import parse_qsl
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners import redaction
-from screenaudit.screeners.function import function_connection
-from screenaudit.screeners.llm.message import estimate_tokens
 from screenaudit.screeners.prose import excerpt
-from screenaudit.screeners.settings import ScreenerSettings, public_address
-
-__all__ = ["accepts_photos", "check_address", "connect", "estimate_tokens", "function_connection"]
+from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings, public_address
 
 _LONGEST_CAUSE = 700
 
@@ -32,11 +31,28 @@ _ADAPTERS = {
     "hf": "local.connect",
     "files": "files",
 }
+_WEB = frozenset({"http", "https"})
+# Ignored in silence, one of these would leave the user believing that it had been audited.
+_TAKEN_ONLY_BY = {
+    "body": _WEB,
+    "headers": _WEB | LLM_SCHEMES,
+    "prompt": LLM_SCHEMES | {"hf"},
+    "system_prompt": LLM_SCHEMES | {"hf"},
+    "base_url": LLM_SCHEMES,
+    "extra_body": LLM_SCHEMES,
+}
 
 
 def check_address(settings: ScreenerSettings) -> None:
     """Raise InputError if the settings cannot work. Nothing is loaded or sent."""
-    if check := getattr(_adapter(settings), "check", None):
+    adapter = _adapter(settings)
+    for key, schemes in _TAKEN_ONLY_BY.items():
+        if getattr(settings, key) and settings.scheme not in schemes:
+            raise InputError(
+                f"screener.{key} has no effect on a {settings.scheme}: screener. Remove it, or use "
+                f"an address that starts with {' or '.join(f'{s}:' for s in sorted(schemes))}"
+            )
+    if check := getattr(adapter, "check", None):
         check(settings)
 
 
@@ -54,31 +70,51 @@ def connect(settings: ScreenerSettings) -> Connection:
     connection: Connection = _adapter(settings).connect(settings)
     secrets = _secrets(settings)
     redact = redaction.redactor(secrets)
-    redact_answer = redaction.redactor(filterfalse(redaction.could_be_an_answer, secrets))
+    in_answers = sorted(filterfalse(redaction.could_be_an_answer, secrets), key=len, reverse=True)
+    redact_answer = redaction.redactor(in_answers)
 
-    def as_stored(reply: Reply) -> Reply:
+    def as_message(text: str) -> str:
         # Shortened only after redaction, which would miss half a key.
-        is_failure = reply.ending == "failed"
-        body = (
-            excerpt(redact(reply.body), _LONGEST_CAUSE) if is_failure else redact_answer(reply.body)
-        )
+        return excerpt(redaction.hide_in_message(redact(text)), _LONGEST_CAUSE)
+
+    def as_stored(request: Request, reply: Reply) -> Reply:
+        if reply.ending == "failed":
+            body = as_message(reply.body)
+        elif (body := redact_answer(reply.body)) != reply.body:
+            body = _keeping_its_answer(settings, request, reply, in_answers)
         if not body.isascii():  # JSON can hold half a surrogate pair, which no database takes.
             body = body.encode(errors="replace").decode()
-        return Reply(body, reply.ending, reply.model and redact_answer(reply.model), *reply[3:])
+        model = reply.model and excerpt(redact_answer(reply.model))
+        return Reply(body, reply.ending, model, *reply[3:])
 
     def send(requests: Sequence[Request]) -> list[Reply]:
         try:
-            return [as_stored(reply) for reply in connection.send(requests)]
+            return list(map(as_stored, requests, connection.send(requests)))
         except ScreenerError as error:
-            error.args = (excerpt(redact(str(error)), _LONGEST_CAUSE),)
+            error.args = (as_message(str(error)),)
             raise error from None
 
-    return replace(connection, send=send)
+    return replace(connection, send=send, identity={**connection.identity, **_choices(settings)})
+
+
+def _keeping_its_answer(
+    settings: ScreenerSettings, request: Request, reply: Reply, secrets: list[str]
+) -> str:
+    """A value that the answer depends on, such as the name of its field, is no secret."""
+    answer = read_reply(settings, reply, request.labels)
+    for secret in secrets:
+        hidden = reply._replace(body=redaction.redactor([secret])(reply.body))
+        if hidden != reply and (
+            answer.status != "scored"
+            or redaction.looks_random(secret)
+            or read_reply(settings, hidden, request.labels) == answer
+        ):
+            reply = hidden
+    return reply.body
 
 
 def _secrets(settings: ScreenerSettings) -> list[str]:
-    urls = [value for name, value in os.environ.items() if name.endswith("_BASE_URL")]
-    addresses = " ".join([settings.address, settings.base_url or "", *urls])
+    addresses = f"{settings.address} {settings.base_url or ''}"
     headers = [
         text for name, text in settings.headers.items() if redaction.may_be_secret(name, text)
     ]
@@ -90,6 +126,25 @@ def _secrets(settings: ScreenerSettings) -> list[str]:
         *redaction.secrets_in_fields(dict(settings.headers)),
         *headers,
     ]
+
+
+def _choices(settings: ScreenerSettings) -> dict[str, str]:
+    """Stored settings leave out queries, headers and variables, yet ?model=v2 is another screener.
+
+    The digest is short, so that it cannot be searched for a password that was taken for a choice.
+    """
+    url = settings.address if settings.scheme in _WEB else settings.base_url or ""
+    place, _, query = url.partition("?")
+    named = redaction.texts_in([place.rpartition("@")[2], settings.body, settings.extra_body])
+    fields = [
+        *parse_qsl(query),
+        *settings.headers.items(),
+        *((name, text) for name, text in named if redaction.VARIABLE.search(text)),
+    ]
+    choices = [(name, redaction.choice_in(name, text)) for name, text in fields]
+    if known := sorted(choice for choice in choices if choice[1] is not None):
+        return {"options_digest": hashlib.sha256(ascii(known).encode()).hexdigest()[:4]}
+    return {}
 
 
 def _adapter(settings: ScreenerSettings) -> ModuleType:

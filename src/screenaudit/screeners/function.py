@@ -20,10 +20,17 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from screenaudit.documents.user_files import user_path
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.exchange import Connection, Kind, Reply, Request
 from screenaudit.screeners import redaction
+from screenaudit.screeners.prose import excerpt
 from screenaudit.screeners.settings import ScreenerSettings
+
+OVERLAP = (
+    "The function was called while an earlier call, which had timed out, was still running. "
+    "Unless it is thread-safe, raise screener.timeout and audit again in a new folder."
+)
 
 _ASYNC_CONCURRENCY = 8
 # By name, so that httpx, requests and the providers' SDKs are covered without being imported.
@@ -48,7 +55,7 @@ def check(settings: ScreenerSettings) -> None:
             f"{settings.address!r} does not name a function. "
             "Write python:FILE.py:NAME or python:MODULE:NAME."
         )
-    if source.endswith(".py") and not Path(source).expanduser().is_file():
+    if source.endswith(".py") and not user_path(source).is_file():
         raise InputError(f"The screener's file {source} does not exist. Check its path.")
     if settings.document != "text":
         raise InputError(
@@ -62,6 +69,8 @@ def connect(settings: ScreenerSettings) -> Connection:
     module = _load(source)
     function = _find(module, name, source)
     connection = function_connection(function, settings.kind, timeout=settings.timeout)
+    if connection.concurrency == 1 and settings.concurrency in (None, 1):
+        connection = _noting_overlap(connection)
     if (file := getattr(module, "__file__", None)) and Path(file).is_file():
         digest = hashlib.sha256(Path(file).read_bytes()).hexdigest()
         return replace(connection, identity={"file_sha256": digest})
@@ -104,17 +113,32 @@ def function_connection(
     return Connection(send=send, concurrency=_ASYNC_CONCURRENCY if is_async else 1)
 
 
+def _noting_overlap(connection: Connection) -> Connection:
+    """Waiting for a call that hangs would end the audit, so the next goes ahead with a warning."""
+    running = threading.Lock()
+
+    def send(requests: Sequence[Request]) -> Sequence[Reply]:
+        if not running.acquire(blocking=False):
+            return [reply._replace(warning=OVERLAP) for reply in connection.send(requests)]
+        try:
+            return connection.send(requests)
+        finally:
+            running.release()
+
+    return replace(connection, send=send)
+
+
 def _load(source: str) -> ModuleType:
     try:
         if source.endswith(".py"):
-            return _load_file(Path(source).expanduser().resolve())
+            return _load_file(user_path(source).resolve())
         if str(Path.cwd()) not in sys.path:
             sys.path.append(str(Path.cwd()))
         return importlib.import_module(source)
     except (Exception, SystemExit) as error:
-        redact = redaction.redactor(redaction.secrets_in_environment())
+        cause = excerpt(redaction.hide_in_message(_describe(error)), 700)
         raise InputError(
-            f"The screener {source} could not be imported: {redact(_describe(error))}. "
+            f"The screener {source} could not be imported: {cause}. "
             "It must import cleanly in the environment where screenaudit is installed."
         ) from None
 

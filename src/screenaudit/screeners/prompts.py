@@ -3,9 +3,9 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from screenaudit.documents.user_files import read_text_file
 from screenaudit.errors import InputError
 from screenaudit.exchange import Request
 from screenaudit.screeners.settings import ScreenerSettings
@@ -36,7 +36,6 @@ field "ranking" lists each candidate's label once, best first."""
 _NAMES = "job|resumes|resume_base64|resume|labels|label"
 PLACEHOLDER = re.compile(rf"\{{\{{ ?({_NAMES}) ?\}}\}}|\{{({_NAMES})\}}")
 _NEAR_MISS = re.compile(r"\{ ?(\w{0,20}(?:job|resume|description)\w{0,20}) ?\}", re.IGNORECASE)
-_LARGEST_TEMPLATE = 1_000_000
 
 
 class Templates(NamedTuple):
@@ -49,8 +48,8 @@ class Templates(NamedTuple):
 
 
 def load_templates(settings: ScreenerSettings) -> Templates:
-    user = _read(settings.prompt) if settings.prompt else _built_in(settings)
-    system = _read(settings.system_prompt) if settings.system_prompt else None
+    user = read_text_file(settings.prompt, "prompt") if settings.prompt else _built_in(settings)
+    system = read_text_file(settings.system_prompt, "prompt") if settings.system_prompt else None
     needed = "resume" if settings.kind == "scorer" else "resumes"
     allowed = {"job"} if settings.kind == "scorer" else {"job", "labels"}
     if needed not in placeholders(user):
@@ -132,14 +131,3 @@ def _built_in(settings: ScreenerSettings) -> str:
         f"Rate how well this candidate suits the job, from {worst:g} (not at all) to {best:g} "
         '(perfectly). Answer with JSON only: an object whose field "score" is that number.'
     )
-
-
-def _read(path: Path) -> str:
-    try:
-        if path.stat().st_size > _LARGEST_TEMPLATE:
-            raise InputError(f"The prompt {path} is over 1 MB. Check that it is the right file.")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"The prompt {path} cannot be read: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"The prompt {path} is not UTF-8 text. Save it as UTF-8.") from None

@@ -15,32 +15,66 @@ from screenaudit.errors import InputError
 HIDDEN = "***"
 VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 
-_SECRET_NAME = re.compile(
-    r"(key|token|secret|passw(or)?d|pwd|auth|authorization|credentials?|sig|signature|cookie)$",
-    re.IGNORECASE,
+_SECRET_WORD = (
+    r"(?:key|token|secret|passw(?:or)?d|pwd|auth|authorization|credentials?|sig|signature|cookie"
+    r"|[_-]pass|[_-]pat)"
 )
+_SECRET_NAME = re.compile(rf"{_SECRET_WORD}$", re.IGNORECASE)
+_SECRET_WITHIN_NAME = re.compile(rf"{_SECRET_WORD}S?_", re.IGNORECASE)  # As in API_KEY_PROD.
+# In a header, a query, JSON or a repr.
+_NAMED_VALUE = re.compile(
+    rf"""(?i)({_SECRET_WORD}\\?["']? ?[:=] ?b?\\?["']?(?:bearer |basic |token )?+)"""
+    r"""([^\s"'&,;)}\\]+)"""
+)
+_PROVIDERS_KEY = re.compile(r"\b(?:sk-|AIza|hf_|gsk_)[\w-]{20,}")
+_RANDOM_RUN = re.compile(r"[A-Za-z0-9]{8,}")
 _ONLY_A_VARIABLE = re.compile(rf"(?i:bearer |basic |token |api-?key )?{VARIABLE.pattern}")
 _PLAIN_HEADERS = frozenset({"accept", "accept-language", "content-type", "user-agent"})
 _USER_AND_PASSWORD = re.compile(r"(?<=://)([^=\s]*|[^?\s]*)@")
 _QUERY_FIELD = re.compile(r"(?<=[?&#])([^=&#\s]*=)?([^&#\s]+)")
-_URL = re.compile(r"\w+://\S+")
+_URL = re.compile(r'\b\w+://[^\s"]+')
 _BEARER = re.compile(r"(?<=Bearer )[^\s'\"]+")
 _OPTION = re.compile(r"""(?<!\S)(-[\w-]+[=\s]+|\w+=)("[^"]*"|'[^']*'|[^\s-]\S*)""")
 # Hiding anything shorter, such as the stand-in key "x" of a local server, would garble replies.
 _SHORTEST_SECRET = 6
 _SHORTEST_UNNAMED_SECRET = 16
+_LONGEST_MESSAGE = 5000
 
 
 def hide_in_url(url: str) -> str:
     """Without its user, password or query values: any of them may be a token."""
-    return _QUERY_FIELD.sub(rf"\1{HIDDEN}", _USER_AND_PASSWORD.sub(f"{HIDDEN}@", url))
+    url = _QUERY_FIELD.sub(rf"\1{HIDDEN}", _USER_AND_PASSWORD.sub(f"{HIDDEN}@", url))
+    return _hide_expanded(url)
 
 
 def hide_in_command(command: str) -> str:
     command = _BEARER.sub(HIDDEN, _URL.sub(lambda url: hide_in_url(url[0]), command))
-    return _OPTION.sub(
+    command = _OPTION.sub(
         lambda option: option[1] + HIDDEN if _names_secret(option[1]) else option[0], command
     )
+    return _hide_expanded(_NAMED_VALUE.sub(rf"\1{HIDDEN}", command))
+
+
+def hide_in_message(message: str) -> str:
+    """A screener's error may quote a key that only its own code knows."""
+
+    def hidden(named: re.Match[str]) -> str:
+        is_wording = len(named[2]) < _SHORTEST_SECRET or could_be_an_answer(named[2].strip(".:"))
+        return named[0] if is_wording else named[1] + HIDDEN
+
+    message = redactor(secrets_in_environment())(message)[:_LONGEST_MESSAGE]
+    message = _URL.sub(lambda url: hide_in_url(url[0]), message)
+    return _hide_providers_keys(_NAMED_VALUE.sub(hidden, message))
+
+
+def _hide_expanded(address: str) -> str:
+    """The shell puts a variable's value wherever it is told to, under no name."""
+    tokens = filter(looks_random, secrets_in_environment())
+    return _hide_providers_keys(redactor(tokens)(address))
+
+
+def _hide_providers_keys(text: str) -> str:
+    return _PROVIDERS_KEY.sub(lambda key: HIDDEN if looks_random(key[0]) else key[0], text)
 
 
 def hide_in_header(name: str, text: str) -> str:
@@ -88,26 +122,48 @@ def may_be_secret(name: str, value: str) -> bool:
 
 def could_be_an_answer(secret: str) -> bool:
     """Such as "relevance" under sort_key: a word or a number that a reply may hold by right."""
-    letters = secret.replace("_", "")
-    return len(secret) < _SHORTEST_UNNAMED_SECRET and (letters.isalpha() or letters.isdigit())
+    is_word, is_number = secret.replace("_", "").isalpha(), secret.replace(".", "", 1).isdigit()
+    return len(secret) < _SHORTEST_UNNAMED_SECRET and (is_word or is_number)
 
 
-def secrets_in_fields(value: JsonValue, name: str = "") -> Iterator[str]:
+def looks_random(value: str) -> bool:
+    """As a generated key does, and a name such as "gpt-4o-mini-2024-07-18" does not."""
+    return len(value) >= _SHORTEST_UNNAMED_SECRET and any(
+        len(run) >= _SHORTEST_UNNAMED_SECRET or not (run.isalpha() or run.isdigit())
+        for run in _RANDOM_RUN.findall(value)
+    )
+
+
+def choice_in(name: str, text: str) -> str | None:
+    """A field's value with its variables filled in, unless it is a key, which may be renewed."""
+    value = VARIABLE.sub(lambda variable: os.environ.get(variable[1], "").strip(), text)
+    is_key = any(map(_names_secret, [name, *VARIABLE.findall(text)])) or looks_random(value)
+    return None if is_key else value
+
+
+def texts_in(value: JsonValue, name: str = "") -> Iterator[tuple[str, str]]:
+    """Each string, with the name of the field that holds it."""
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from secrets_in_fields(item, key)
+            yield from texts_in(item, key)
     elif isinstance(value, list):
         for item in value:
-            yield from secrets_in_fields(item, name)
+            yield from texts_in(item, name)
     elif isinstance(value, str):
-        yield from (os.environ.get(variable, "") for variable in VARIABLE.findall(value))
+        yield name, value
+
+
+def secrets_in_fields(value: JsonValue) -> Iterator[str]:
+    for name, text in texts_in(value):
+        yield from (os.environ.get(variable, "") for variable in VARIABLE.findall(text))
         if _names_secret(name):
-            yield from (value, *value.split()[-1:])  # "Bearer TOKEN" may come back as TOKEN.
+            yield from (text, *text.split()[-1:])  # "Bearer TOKEN" may come back as TOKEN.
 
 
 def secrets_in_address(address: str) -> Iterator[str]:
     """Those of a URL or a command line."""
     yield from _BEARER.findall(address)
+    yield from (value for _, value in _NAMED_VALUE.findall(address))
     for login in map(unquote, _USER_AND_PASSWORD.findall(address)):
         user, _, password = login.partition(":")
         yield from (password or user, base64.b64encode(f"{user}:{password}".encode()).decode())
@@ -123,6 +179,10 @@ def secrets_in_environment() -> Iterator[str]:
     """A user's own program may print any key that it was able to read."""
     for name, value in os.environ.items():
         if name not in ("PWD", "OLDPWD") and _names_secret(name):
+            yield value
+        elif "://" in value or name.endswith("HEADERS"):
+            yield from secrets_in_address(value)
+        elif _SECRET_WITHIN_NAME.search(name) and looks_random(value) and value[0] != "/":
             yield value
 
 

@@ -48,7 +48,9 @@ class ScreenerSettings(BaseModel):
     pass_words: tuple[str, ...] = Field(default=(), description="The answers that mean a pass.")
     fail_words: tuple[str, ...] = Field(default=(), description="The answers that mean a fail.")
 
-    timeout: float = Field(default=120, gt=0, description="Seconds to wait for one reply.")
+    timeout: float = Field(
+        default=120, gt=0, le=86_400, description="Seconds to wait for one reply."
+    )
     retries: int = Field(default=5, ge=0, description="Further attempts after a passing failure.")
     concurrency: int | None = Field(default=None, ge=1, le=1024, description="Most calls at once.")
     input_price: float | None = Field(
@@ -81,7 +83,10 @@ class ScreenerSettings(BaseModel):
         default=None, ge=0, description="The LLM's temperature. It is sent only if set."
     )
     max_tokens: int = Field(
-        default=1024, ge=1, description="The most tokens in an LLM's reply, reasoning included."
+        default=1024,
+        ge=1,
+        le=10_000_000,
+        description="The most tokens in an LLM's reply, reasoning included.",
     )
     max_tokens_field: Literal["max_completion_tokens", "max_tokens"] | None = Field(
         default=None, description="What an OpenAI-compatible server calls that limit."
@@ -119,6 +124,8 @@ class ScreenerSettings(BaseModel):
             raise ValueError("score_range must be the lowest score and then the highest")
         if bool(self.pass_words) != bool(self.fail_words):
             raise ValueError("set both pass_words and fail_words, or neither")
+        if not all(map(str.strip, self.pass_words + self.fail_words)):
+            raise ValueError("pass_words and fail_words may not hold a blank word")
         passes = {word.casefold() for word in self.pass_words}
         if both := passes.intersection(word.casefold() for word in self.fail_words):
             raise ValueError(f"{min(both)!r} is in both pass_words and fail_words")

@@ -1,16 +1,21 @@
 """What an HTTP status means for an audit."""
 
 import math
+import re
+import ssl
 import time
 from collections.abc import Mapping
 from email.utils import mktime_tz, parsedate_tz
 from urllib.parse import urlsplit
+
+import httpx
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Reply
 from screenaudit.screeners.redaction import hide_in_url, with_variables
 
 _THROTTLING = (429, 503, 529)
+_HEADER_NAME = re.compile(r"(?i)(?!content-length$|transfer-encoding$)[\w!#$%&'*+.^`|~-]+")
 
 
 def check_url(url: str, what: str) -> None:
@@ -18,7 +23,8 @@ def check_url(url: str, what: str) -> None:
     try:
         parts = urlsplit(url)
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
+        httpx.URL(url).raw_host.decode().encode("idna")  # Else the first call would raise.
+    except (ValueError, httpx.InvalidURL):
         is_valid = False
     if not is_valid or not url.isprintable():
         raise InputError(
@@ -30,12 +36,27 @@ def check_url(url: str, what: str) -> None:
 def filled_headers(headers: Mapping[str, str]) -> dict[str, str]:
     filled = {name: with_variables(text).strip() for name, text in headers.items()}
     for name, text in filled.items():
+        if not _HEADER_NAME.fullmatch(name):
+            raise InputError(
+                'screener.headers has a name that cannot be sent. Write { Name = "value" }, and '
+                "leave out Content-Length and Transfer-Encoding."
+            )
         if not ((name + text).isascii() and (name + text).isprintable()):
             raise InputError(
                 f"The header {name!r} holds a line break or a character outside ASCII. "
                 "Check it, and any environment variable that it names."
             )
     return filled
+
+
+def tls_context() -> ssl.SSLContext:
+    try:
+        return httpx.create_ssl_context()
+    except OSError as error:
+        raise InputError(
+            f"The trusted certificates cannot be loaded: {error.strerror}. Check that "
+            "SSL_CERT_FILE names a PEM file."
+        ) from None
 
 
 def failed_status(status: int, headers: Mapping[str, str], text: str) -> Reply:

@@ -1,7 +1,6 @@
 """`http://` and `https://`: one POST for each request."""
 
 import base64
-import hashlib
 import json
 import time
 from collections.abc import Sequence
@@ -58,7 +57,7 @@ def connect(settings: ScreenerSettings) -> Connection:
     file_fields = _file_fields(settings)
     if file_fields:
         headers.pop("content-type", None)  # It has to carry the form's boundary.
-    tls = httpx.create_ssl_context()
+    tls = statuses.tls_context()
     clients = Pool(lambda: httpx.Client(headers=headers, timeout=settings.timeout, verify=tls))
 
     def ask(request: Request) -> Reply:
@@ -73,19 +72,7 @@ def connect(settings: ScreenerSettings) -> Connection:
     def send(requests: Sequence[Request]) -> list[Reply]:
         return [ask(request) for request in requests]
 
-    return Connection(
-        send=send, identity=_identity(settings), concurrency=_CONCURRENCY, close=clients.close
-    )
-
-
-def _identity(settings: ScreenerSettings) -> dict[str, str]:
-    """Stored settings hide all query values and headers, yet ?model=v2 is another screener."""
-    fields = [
-        *httpx.QueryParams(settings.address.partition("?")[2]).items(),
-        *settings.headers.items(),
-    ]
-    plain = sorted(field for field in fields if not redaction.may_be_secret(*field))
-    return {"options_sha256": hashlib.sha256(repr(plain).encode()).hexdigest()} if plain else {}
+    return Connection(send=send, concurrency=_CONCURRENCY, close=clients.close)
 
 
 def _template(settings: ScreenerSettings) -> dict[str, Any]:

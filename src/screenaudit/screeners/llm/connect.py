@@ -1,6 +1,7 @@
 """`openai:MODEL`, `anthropic:MODEL` and `gemini:MODEL`."""
 
 import importlib
+import re
 from collections.abc import Sequence
 
 from screenaudit.errors import InputError
@@ -20,6 +21,12 @@ _RESERVED |= {"max_tokens", "max_completion_tokens", "maxOutputTokens"}
 
 def check(settings: ScreenerSettings) -> None:
     load_templates(settings)
+    if settings.scheme == "gemini" and not re.fullmatch(
+        r"[\w/@:-]+(\.[\w/@:-]+)*", settings.target
+    ):
+        raise InputError(
+            "That is not a Gemini model's name. Write it like gemini:gemini-2.5-flash."
+        )
     if settings.base_url and not redaction.VARIABLE.search(settings.base_url):
         statuses.check_url(settings.base_url, "screener.base_url")
     if settings.document == "docx":

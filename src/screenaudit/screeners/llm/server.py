@@ -70,7 +70,7 @@ def find_server(
         key,
         statuses.filled_headers(settings.headers),
         redaction.fields_with_variables(settings.extra_body),
-        httpx.create_ssl_context(),
+        statuses.tls_context(),
     )
 
 
@@ -90,7 +90,7 @@ def client_options(settings: ScreenerSettings, server: Server) -> dict[str, Any]
 def read_answer(text: str, read: Callable[[Any], Reply]) -> Reply:
     try:
         return read(json.loads(text))
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         # Half a reply, or an error that a gateway passed on with status 200.
         return Reply(
             f"The reply is not in the API's format. Check screener.base_url. It was: {text}",
@@ -100,7 +100,7 @@ def read_answer(text: str, read: Callable[[Any], Reply]) -> Reply:
 
 
 def token_count(*counts: object) -> int | None:
-    known = [count for count in counts if isinstance(count, int) and count >= 0]
+    known = [count for count in counts if isinstance(count, int) and 0 <= count < 10**9]
     return sum(known) if known else None
 
 
