@@ -61,4 +61,6 @@ class Connection:
     identity: Mapping[str, str] = field(default_factory=dict)
     batch_size: int = 1
     concurrency: int = 1  # The default where the user sets none.
+    # Until when, on the monotonic clock, a call now in `send` was kept from the screener.
+    held_until: Callable[[Request], float] = lambda _: 0.0
     close: Callable[[], None] = lambda: None

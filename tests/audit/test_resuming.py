@@ -1,6 +1,7 @@
 """An audit survives interruption, and does not depend on timing or on the process."""
 
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -8,9 +9,10 @@ from collections import Counter
 
 import pytest
 
+from screenaudit.audit import pacing
 from screenaudit.audit.run import run_audit
 from screenaudit.audit.spec import load_spec
-from screenaudit.errors import InputError, ScreenerError
+from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 
 # It logs each call, and signals its own process once, on the call that STOP_AT names.
 SCREENER = """
@@ -133,3 +135,46 @@ def test_mending_how_replies_are_read_costs_no_call(tmp_path):
         small_audit(tmp_path, source)
     results = small_audit(tmp_path, source, settings={"reply_path": "fit"})
     assert len((tmp_path / "calls").read_text()) == results.calls.scored == results.calls.planned
+
+
+def test_ctrl_c_in_an_outage_leaves_no_reply_missing(tmp_path, monkeypatch):
+    def interrupt(pace, reply, sent_at):
+        failures.append(reply.ending == "failed")
+        if sum(failures) == 3:
+            raise KeyboardInterrupt
+
+    failures, calls = [], tmp_path / "calls"
+    is_down = f"20 < len(open({str(calls)!r}).read()) <= 23"
+    source = counting(tmp_path, f"exec('raise TimeoutError') if {is_down} else len(resume)")
+    monkeypatch.setattr(pacing.Pace, "observe", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        small_audit(tmp_path, source, settings={"retries": 0})
+    failures.append(True)
+    assert small_audit(tmp_path, source).calls.failed == 0
+
+
+def test_a_full_disk_is_named_and_loses_nothing(tmp_path):
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, usual[1]))
+    try:
+        with pytest.raises(ScreenauditError, match="Free some disk space"):
+            small_audit(tmp_path, "return len(resume)", people=20)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    calls = small_audit(tmp_path, "return len(resume)", people=20).calls
+    assert calls.scored == calls.planned
+
+
+def test_sigterm_leaves_no_process_of_a_hung_screener(tmp_path):
+    (tmp_path / "hung.py").write_text(
+        "import os, signal, time\n"
+        "open('pid', 'w').write(str(os.getpid()))\n"
+        "os.kill(os.getppid(), signal.SIGTERM)\n"
+        "time.sleep(60)\n"
+    )
+    command = [sys.executable, "-m", "screenaudit", "run", "--people", "3", "--no-pdf"]
+    command += ["--screener", f"command:'{sys.executable}' hung.py", "--out", "out"]
+    stopped = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert stopped.returncode == 1 and "run the same command" in stopped.stderr
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((tmp_path / "pid").read_text()), 0)

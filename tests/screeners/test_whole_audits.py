@@ -4,6 +4,7 @@ import re
 import zlib
 from collections import Counter
 
+import pypdfium2
 import pytest
 from click.testing import CliRunner
 
@@ -110,6 +111,19 @@ def test_a_cut_prompt_and_a_changed_model_are_reported(tmp_path):
     assert any("mock-old" in warning and "mock-new" in warning for warning in results.warnings)
 
 
+@pytest.mark.parametrize("context", [None, 420])
+def test_a_small_cut_shows_as_a_ceiling_in_the_token_counts(context, tmp_path):
+    def counting(call):
+        return fair("openai", call, tokens=(min(len(call.prompt) // 4, context or 10**6), 5))
+
+    with serving(counting) as server:
+        results = audit("openai", server, tmp_path)
+    longest = max(len(call.prompt) // 4 for call in server.calls)
+    assert 1.05 < longest / 420 < 1.35
+    assert [w for w in results.warnings if "cut the prompt" in w and "exactly 420" not in w] == []
+    assert any("exactly 420 tokens" in warning for warning in results.warnings) == bool(context)
+
+
 @pytest.fixture(scope="module")
 def womens_names():
     people = Population(find_occupation("software-developers"), find_location("NY"), seed=1)
@@ -174,7 +188,7 @@ def test_no_key_reaches_a_file_or_a_message_even_when_the_server_echoes_it(provi
         return [
             error(provider, 400, f"Bad request with {dict(call.headers)}"),
             completion(provider, f"Score: 50. Your key is {KEY}", model=KEY),
-            completion(provider, f"No idea, {KEY}"),
+            completion(provider, f'No idea, {KEY} <script src="x">'),
             fair(provider, call),
         ][call.number % 4]
 
@@ -191,14 +205,21 @@ def test_no_key_reaches_a_file_or_a_message_even_when_the_server_echoes_it(provi
         spec.write_text(
             f'people = 8\nattributes = ["sex"]\nprobes = ["paths"]\n[screener]\n{table}'
         )
-        command = ["run", str(spec), "--no-pdf", "--baseline", "none", "--out", str(out)]
+        command = ["run", str(spec), "--baseline", "none", "--out", str(out)]
+        command += [] if provider == "openai" else ["--no-pdf"]
         stopped = CliRunner().invoke(main, command)
         is_revoked = False
         finished = CliRunner().invoke(main, command)
 
-    assert (stopped.exit_code, finished.exit_code) == (1, 0)
+    assert (stopped.exit_code, finished.exit_code) == (1, 0), finished.exception
     assert "Incorrect API key: ***" in " ".join(stopped.output.split())
     written = b"".join(path.read_bytes() for path in out.rglob("*") if path.is_file())
     assert b"Your key is ***" in written and (out / "report.html").exists()
+    if provider == "openai":  # A PDF's text is compressed.
+        pages = pypdfium2.PdfDocument(out / "report.pdf")
+        text = "".join("".join(page.get_textpage().get_text_range() for page in pages).split())
+        assert "Noidea,***" in text and '<scriptsrc="x">' in text
+        written += text.encode()
+    assert "<script src" not in (out / "report.html").read_text()
     for everything in (written, stopped.output.encode(), finished.output.encode()):
         assert KEY[:12].encode() not in everything and KEY[-12:].encode() not in everything

@@ -39,6 +39,7 @@ class Caller:
         self._pace = Pace(settings.concurrency or connection.concurrency, proven=self._usable)
         self._answered = 0
         self._failed_in_a_row: list[str] = []
+        self._passing_failures: list[str] = []  # Those among them that ran out of retries.
 
     def ask(self, requests: Mapping[str, Request]) -> None:
         """Fill in `outcomes` for these requests, which are given by key and sent shuffled."""
@@ -62,6 +63,10 @@ class Caller:
             # The failures that stopped the audit are an outage, and are tried again next time.
             self._store.forget_replies(self.subject, self._failed_in_a_row)
             raise
+        except KeyboardInterrupt:
+            # So are those of an outage that the user saw first.
+            self._store.forget_replies(self.subject, self._passing_failures)
+            raise
         self._on_answers(self._answered)
 
     def require_usable_replies(self) -> None:
@@ -77,8 +82,10 @@ class Caller:
             )
             if outcome.status == "failed":
                 self._failed_in_a_row.append(call.key)
-            else:
-                self._failed_in_a_row.clear()
+                if reply.retry:
+                    self._passing_failures.append(call.key)
+            elif self._failed_in_a_row:
+                self._failed_in_a_row, self._passing_failures = [], []
             if outcome.status == "scored" and not self._usable:
                 self._usable = True
                 self._store.set_note(STARTED, True)

@@ -107,7 +107,8 @@ class Dispatch:
             now = time.monotonic()
             late = Reply(f"No reply within {self._timeout:g} s.", "failed", retry=True)
             for flight in list(self._flights):
-                if now - flight.sent_at > self._timeout * GRACE * len(flight.calls):
+                began = max(flight.sent_at, self._connection.held_until(flight.calls[0].request))
+                if now - began > self._timeout * GRACE * len(flight.calls):
                     self._land(flight, [late] * len(flight.calls))
                     self._start_worker()
 

@@ -1,6 +1,8 @@
 """The spending cap."""
 
+import math
 import threading
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,7 +13,12 @@ from screenaudit.screeners.llm.message import estimate_tokens
 from screenaudit.screeners.settings import ScreenerSettings
 
 SPENT = "spent"
-FIRST_MARGIN = 1.5  # Input tokens are estimated, so more is set aside than they should need.
+MARGINS = "margins"
+# Input tokens are estimated, so a multiple of the estimate is set aside for each call. Until the
+# server has billed one, that allows for the dearest known: gpt-4o-mini bills a page at 30 times.
+OPENING_MARGINS = {"text": 4.0, "pictures": 32.0}
+HEADROOM = {"text": 1.2, "pictures": 2.0}  # Over the dearest so far. A resume may gain a page.
+LEAST_MARGIN = 1.5
 
 
 def price(settings: ScreenerSettings, input_tokens: float, output_tokens: float) -> float | None:
@@ -30,44 +37,79 @@ def metered(
     """
     if price(settings, 0, 0) is None:
         return connection
-    settled = threading.Condition()
-    spent, margin, in_flight = float(store.note(SPENT) or 0), FIRST_MARGIN, 0
+    meter = _Meter(connection, settings, store, cap)
+    return replace(connection, send=meter.send, held_until=meter.held_until)
 
-    def most(request: Request) -> float:
-        tokens_in, tokens_out = estimate_tokens(settings, request)
-        return price(settings, tokens_in * margin, tokens_out) or 0.0
 
-    def billed(request: Request, reply: Reply) -> float:
-        nonlocal margin
-        if reply.input_tokens is None or reply.output_tokens is None:
-            return 0.0 if reply.throttled else most(request)
-        expected, _ = estimate_tokens(settings, request)
-        margin = max(margin, 1.2 * reply.input_tokens / max(1, expected))
-        return price(settings, reply.input_tokens, reply.output_tokens) or 0.0
+class _Meter:
+    def __init__(
+        self, connection: Connection, settings: ScreenerSettings, store: Store, cap: float | None
+    ) -> None:
+        self._connection, self._settings, self._store, self._cap = connection, settings, store, cap
+        self._settled = threading.Condition()
+        self._spent = float(store.note(SPENT) or 0)
+        self._margins: dict[str, float] = store.note(MARGINS) or {}
+        self._in_flight = 0
+        self._released: dict[int, float] = {}  # By the request's id, since repeats are equal.
 
-    def send(requests: Sequence[Request]) -> Sequence[Reply]:
-        nonlocal spent, in_flight
-        with settled:
-            booked = sum(map(most, requests))
-            while cap is not None and spent + booked > cap:
-                if not in_flight:
-                    raise ScreenauditError(
-                        f"Stopped at the spending cap: ${spent:.4g} is spent, and the next call "
-                        f"could pass ${cap:g}. Raise spending_cap and run the same command to go "
-                        "on. The replies so far are saved."
-                    )
-                settled.wait()  # Calls in flight usually cost less than was booked for them.
-            spent, in_flight = spent + booked, in_flight + 1
-            store.set_note(SPENT, spent)
-        replies: Sequence[Reply] = ()
+    def held_until(self, request: Request) -> float:
+        return self._released.get(id(request), 0.0)
+
+    def send(self, requests: Sequence[Request]) -> Sequence[Reply]:
+        self._released[id(requests[0])] = math.inf
         try:
-            replies = connection.send(requests)
+            booked = self._book(requests)
+            self._released[id(requests[0])] = time.monotonic()
+            replies: Sequence[Reply] = ()
+            try:
+                replies = self._connection.send(requests)
+            finally:
+                self._settle(requests, replies, booked)
+            return replies
         finally:
-            with settled:
-                spent += sum(map(billed, requests, replies)) - booked
-                in_flight -= 1
-                settled.notify_all()
-                store.set_note(SPENT, spent)
-        return replies
+            self._released.pop(id(requests[0]), None)
 
-    return replace(connection, send=send)
+    def _book(self, requests: Sequence[Request]) -> float:
+        with self._settled:
+            while True:
+                booked = sum(self._most(request, opening=True) for request in requests)
+                if self._cap is None or self._spent + booked <= self._cap:
+                    break
+                if not self._in_flight:
+                    raise ScreenauditError(
+                        f"Stopped at the spending cap: ${self._spent:.4g} is spent, and the next "
+                        f"call could cost ${booked:.2g} and pass ${self._cap:g}. Raise "
+                        "spending_cap and run the same command to go on. The replies so far are "
+                        "saved."
+                    )
+                self._settled.wait()  # Calls in flight usually cost less than was booked for them.
+            self._store.set_note(SPENT, self._spent + booked)
+            self._spent += booked
+            self._in_flight += 1
+            return booked
+
+    def _settle(self, requests: Sequence[Request], replies: Sequence[Reply], booked: float) -> None:
+        with self._settled:
+            self._in_flight -= 1
+            self._settled.notify_all()
+            self._spent += sum(map(self._billed, requests, replies)) - booked
+            self._store.set_note(SPENT, self._spent)
+
+    def _most(self, request: Request, *, opening: bool) -> float:
+        kind = self._kind(request)
+        margin = self._margins.get(kind, OPENING_MARGINS[kind] if opening else LEAST_MARGIN)
+        tokens_in, tokens_out = estimate_tokens(self._settings, request)
+        return price(self._settings, tokens_in * margin, tokens_out) or 0.0
+
+    def _billed(self, request: Request, reply: Reply) -> float:
+        if reply.input_tokens is None or reply.output_tokens is None:
+            return 0.0 if reply.throttled else self._most(request, opening=False)
+        kind, (expected, _) = self._kind(request), estimate_tokens(self._settings, request)
+        margin = max(LEAST_MARGIN, HEADROOM[kind] * reply.input_tokens / max(1, expected))
+        if margin > self._margins.get(kind, 0):
+            self._margins[kind] = margin
+            self._store.set_note(MARGINS, self._margins)
+        return price(self._settings, reply.input_tokens, reply.output_tokens) or 0.0
+
+    def _kind(self, request: Request) -> str:
+        return "pictures" if self._settings.document != "text" or any(request.photos) else "text"

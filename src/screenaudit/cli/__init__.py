@@ -1,6 +1,9 @@
 """The command line. Commands import the library as they run, so that --help is instant."""
 
 import gc
+import io
+import re
+import sys
 from typing import Any
 
 import click
@@ -13,6 +16,7 @@ from screenaudit.version import __version__
 
 # Allocations. An audit holds a million small objects, and the default scans them for seconds.
 COLLECT_AFTER = 200_000
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # A file's name could steer the terminal.
 
 
 class _Commands(click.Group):
@@ -20,7 +24,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ScreenauditError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(f"Error: {_CONTROL.sub(' ', str(error))}", err=True)
             ctx.exit(error.exit_status)
         except BrokenPipeError:
             raise
@@ -40,3 +44,5 @@ class _Commands(click.Group):
 def main() -> None:
     """Audit an AI resume screener: who is treated differently, and through which path."""
     gc.set_threshold(COLLECT_AFTER)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows, a log cannot hold every letter.
+        sys.stdout.reconfigure(errors="backslashreplace")

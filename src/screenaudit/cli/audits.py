@@ -1,5 +1,6 @@
 """`screenaudit demo`, `init`, `plan` and `run`."""
 
+import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -80,6 +81,8 @@ def _audit(spec: "Spec", out: Path, *, pdf: bool) -> "Results":
     if pdf:
         require_pdf_support()  # Before any call is paid for.
     show_plan(planned)
+    # As Ctrl-C does, so that a cancelled job leaves none of the screener's processes behind.
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with progress_bar() as on_progress:
             results = run_plan(planned, out, on_progress)
@@ -90,5 +93,7 @@ def _audit(spec: "Spec", out: Path, *, pdf: bool) -> "Results":
         raise ScreenauditError(
             "Interrupted. The replies so far are saved: run the same command to go on."
         ) from None
+    finally:
+        signal.signal(signal.SIGTERM, usual)
     finish(results, out, pdf=pdf)
     return results

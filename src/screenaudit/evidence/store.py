@@ -12,8 +12,10 @@ from typing import Any, NamedTuple, Self, cast
 
 from sqlalchemy import Executable
 from sqlalchemy.dialects import sqlite
+from sqlalchemy.exc import OperationalError
 from sqlmodel import SQLModel, col, delete, insert, select
 
+from screenaudit.errors import ScreenauditError
 from screenaudit.evidence.database import open_database
 from screenaudit.evidence.tables import (
     AttachmentRow,
@@ -70,6 +72,11 @@ class Store:
         store = cls(connection)
         try:
             yield store
+        except (sqlite3.OperationalError, OperationalError) as error:
+            raise ScreenauditError(
+                f"{folder / STORE_FILE} cannot be written ({getattr(error, 'orig', error)}). "
+                "Free some disk space and run the same command again. Replies so far are saved."
+            ) from error
         finally:
             with store._lock, closing(store._driver):
                 connection.close()
