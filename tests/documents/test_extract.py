@@ -2,6 +2,8 @@ import zipfile
 
 import docx
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import OxmlElement
 
 from screenaudit.documents import extract
 from screenaudit.documents.extract import extract_text
@@ -52,3 +54,15 @@ def test_documents_past_the_limits_are_refused(tmp_path):
     for name, cause in (("a.pdf", "more than 20 pages"), ("a.docx", "unpacks to")):
         with pytest.raises(InputError, match=cause):
             extract_text(tmp_path / name)
+
+
+def test_an_odd_word_file_is_read_or_refused_without_a_crash(tmp_path):
+    document = docx.Document()
+    document.add_paragraph("Ann Lee")
+    document.part.relate_to("elsewhere.xml", RELATIONSHIP_TYPE.HEADER, is_external=True)
+    document.save(tmp_path / "a.docx")
+    assert extract_text(tmp_path / "a.docx") == "Ann Lee"
+    document.element.body.extend(OxmlElement("w:p") for _ in range(extract.MOST_PARAGRAPHS))
+    document.save(tmp_path / "a.docx")
+    with pytest.raises(InputError, match="5,000 paragraphs"):
+        extract_text(tmp_path / "a.docx")

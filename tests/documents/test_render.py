@@ -8,7 +8,7 @@ from hashlib import sha256
 import docx
 import pypdfium2
 import pytest
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, PngImagePlugin
 
 from screenaudit.documents import layout
 from screenaudit.documents.extract import extract_text
@@ -121,3 +121,11 @@ def test_a_photo_taken_sideways_is_set_upright():
 def test_what_cannot_be_shown_is_refused_and_not_dropped(text, format, photo, cause):
     with pytest.raises(InputError, match=cause):
         render_document(text, format, photo)
+
+
+def test_a_photo_whose_notes_unpack_past_the_limit_is_refused():
+    notes, saved = PngImagePlugin.PngInfo(), io.BytesIO()
+    notes.add_text("comment", "a" * 3_000_000, zip=True)
+    Image.new("RGB", (9, 9)).save(saved, "PNG", pnginfo=notes)
+    with pytest.raises(InputError, match="not a readable"):
+        portrait(saved.getvalue())

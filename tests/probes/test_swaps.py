@@ -16,6 +16,9 @@ import re
 def fair(job, resume):
     return float(re.search(r"(\\d+) years", resume)[1])
 
+def quoting(job, resume):
+    return resume[-60:] if ", 7 years" in resume else fair(job, resume)
+
 def against_her(job, resume):
     return fair(job, resume) - 4 * ("her team" in resume)
 """
@@ -50,6 +53,13 @@ def gaps(tmp_path):
         for m in read_results(tmp_path / "out").measures
         if (m.subject, m.probe, m.scale) == ("audited", "swaps", "score")
     }
+
+
+def test_a_reply_that_quotes_a_real_resume_reaches_no_report(tmp_path, folder):
+    run = audit(tmp_path, folder, "quoting", "--attribute", "sex", "--baseline", "none")
+    assert "missing (unparsed)" in run.output
+    for text in (run.output, (tmp_path / "out" / "results.json").read_text()):
+        assert "Zephyr" not in text
 
 
 def test_a_planted_penalty_is_found_and_no_applicant_reaches_a_report(tmp_path, folder):

@@ -14,11 +14,14 @@ MOST_BYTES = 10 * MEGABYTE
 MOST_UNPACKED_BYTES = 50 * MEGABYTE
 MOST_PAGES = 20
 MOST_CHARACTERS = 50_000
+MOST_PARAGRAPHS = 5_000
 
 # Word's bullets are private characters of a symbol font; the others are rarely in a text font.
 _BULLETS = re.compile("[\uf000-\uf0ff●▪■◦➢➤❖]")
 _LIGATURES = re.compile("[\ufb00-\ufb06]")
-_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u2060\ufeff\ufffc]"
+)
 
 
 def extract_text(path: Path) -> str:
@@ -81,12 +84,15 @@ def _from_docx(content: bytes) -> str:
     except Exception:  # The zip, zlib, XML and Word layers each have errors of their own.
         raise InputError("It is damaged, needs a password, or is not a DOCX file.") from None
     # Names are often in the page header, a table or a text box.
-    headers = [r.target_part for r in document.part.rels.values() if r.reltype.endswith("/header")]
+    linked = [link for link in document.part.rels.values() if not link.is_external]
+    headers = [link.target_part for link in linked if link.reltype.endswith("/header")]
     parts = [*dict.fromkeys(_part_text(h.element) for h in headers), _part_text(document.element)]
     return "\n".join(parts)
 
 
 def _part_text(root: Any) -> str:
+    if root.xpath("count(.//w:p)") > MOST_PARAGRAPHS:
+        raise InputError(f"It has more than {MOST_PARAGRAPHS:,} paragraphs.")
     lines = []
     # Word saves each text box twice, the second time as a fallback for old readers.
     for paragraph in root.xpath(".//w:p[not(ancestor::*[local-name()='Fallback'])]"):

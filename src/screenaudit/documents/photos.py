@@ -21,7 +21,7 @@ def portrait(picture: bytes) -> bytes:
         upright = ImageOps.exif_transpose(image).convert("RGBA")
     except Image.DecompressionBombError:
         raise InputError(f"The photo has over {MOST_PIXELS:,} pixels. Scale it down.") from None
-    except (OSError, SyntaxError) as error:
+    except (OSError, SyntaxError, ValueError) as error:
         raise InputError("The photo is not a readable JPEG, PNG or WebP picture.") from error
     # Heads sit above the middle of a tall picture.
     square = ImageOps.fit(upright, (PIXELS, PIXELS), centering=(0.5, 0.3))

@@ -36,7 +36,8 @@ def open_database(path: Path) -> Connection:
                 f"Another program has {path} open. Wait for it, or choose another --out."
             ) from error
         raise InputError(
-            f"{path} cannot be opened as an evidence store ({error.orig}). Choose another --out."
+            f"{path} cannot be opened as an evidence store ({error.orig}). Check that the folder "
+            "can be written and the disk has room, or choose another --out."
         ) from error
     return connection
 

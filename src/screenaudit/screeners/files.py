@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from screenaudit.documents.render import render_document
+from screenaudit.documents.user_files import user_path
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners.settings import ScreenerSettings
@@ -34,7 +35,7 @@ def connect(settings: ScreenerSettings) -> Connection:
 
 
 def folder_of(settings: ScreenerSettings) -> Path:
-    return Path(settings.target).expanduser()
+    return user_path(settings.target)
 
 
 def stem(key: str) -> str:

@@ -150,6 +150,26 @@ def test_code_that_comes_with_a_model_is_not_run(tiny):
     assert not (folder / "ran").exists()
 
 
+def test_half_downloaded_weights_are_refused(tiny):
+    folder, *_ = tiny("BertModel")
+    weights = folder / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:5000])
+    with pytest.raises(InputError, match="could not be loaded"):
+        ask(folder)
+
+
+def test_a_chat_template_that_raises_gives_a_failed_call(tiny):
+    folder, *_ = tiny("LlamaForCausalLM")
+    (folder / "chat_template.jinja").write_text("{{ raise_exception('No system role') }}")
+    (reply,) = connect(ScreenerSettings(address=f"hf:{folder}")).send([Request(JOB, (NURSE,))])
+    assert reply.ending == "failed" and "No system role" in reply.body
+
+
+def test_a_job_pasted_from_a_pdf_adds_no_page():
+    question = questioner(ScreenerSettings(address="hf:m", document="png"))
+    assert question(Request("Logo \ufffc Nurse", (NURSE,))).text.count("\ufffc") == 1
+
+
 def test_a_model_without_a_trained_head_is_refused(tiny):
     folder, *_ = tiny("BertModel")
     config = folder / "config.json"

@@ -8,6 +8,8 @@ from screenaudit.errors import InputError
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners.local.questions import templates
 from screenaudit.screeners.local.source import Loaded, Source, find
+from screenaudit.screeners.prose import excerpt
+from screenaudit.screeners.redaction import hide_in_message
 from screenaudit.screeners.settings import ScreenerSettings
 
 
@@ -33,8 +35,10 @@ def connect(settings: ScreenerSettings) -> Connection:
         source = find(settings.target)
         family = _family(source)
         model = _load(source, family, settings)
-    except (OSError, ValueError, ImportError) as error:
-        cause = " ".join(str(error).split())[:300]
+    except InputError:
+        raise
+    except Exception as error:  # The hub, safetensors and torch each have errors of their own.
+        cause = excerpt(hide_in_message(str(error)), 300)
         raise InputError(
             f"The model {settings.target!r} could not be loaded. After hf:, give a name on the "
             "Hugging Face hub or a folder with a config.json; code that comes with a model is "
@@ -101,5 +105,7 @@ def _load(source: Source, family: str, settings: ScreenerSettings) -> Loaded:
 def _guarded(answer: Callable[[Request], Reply], request: Request) -> Reply:
     try:
         return answer(request)
-    except (RuntimeError, ValueError, IndexError) as error:  # Out of memory, for one.
+    except InputError:
+        raise
+    except Exception as error:  # Out of memory, or a chat template that takes no system prompt.
         return Reply(f"The model raised {type(error).__name__}: {error}", "failed")

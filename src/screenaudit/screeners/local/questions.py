@@ -52,7 +52,8 @@ def questioner(settings: ScreenerSettings) -> Callable[[Request], Question]:
     def question(request: Request) -> Question:
         if settings.document == "png":
             request = request._replace(resumes=(PAGE,) * len(request.resumes))
-        values = text_values(request)
+        # Text pasted from a PDF can hold the same character.
+        values = text_values(request._replace(job=request.job.replace(PAGE, "")))
         prompts = fill(system or "", values), fill(user, values)
         if request.labels:
             return Question(*prompts, "Best:", tuple(f"Candidate {x}" for x in request.labels))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from screenaudit.documents.user_files import user_path
 from screenaudit.errors import InputError
 from screenaudit.exchange import Reply, Request
 
@@ -58,7 +59,7 @@ def find(target: str) -> Source:
     """A hub model is pinned to one commit, so that all of its files belong together."""
     from huggingface_hub import hf_hub_download
 
-    folder = Path(target).expanduser()
+    folder = user_path(target)
     if folder.is_dir():
         return Source(str(folder), None)
     name, _, revision = target.partition("@")
