@@ -119,7 +119,7 @@ def at_random(job, resume):
 
 def squeezes_women(job, resume):
     score = fit(job, resume)
-    return 60 + 0.6 * (score - 60) if is_woman(resume) and score > 40 else score
+    return 60 + 0.75 * (score - 60) if is_woman(resume) and score > 40 else score
 
 
 def hides_behind_outliers(job, resume):
@@ -209,6 +209,22 @@ def gate(job, resume):
 
 def fair_gate(job, resume):
     return fit(job, resume) > 60
+
+
+def veterans_gate(job, resume):
+    return fit(job, resume) > 40 and years(resume) >= 28
+
+
+def knockout(job, resume):
+    return 0 if fit(job, resume) < 44 else 100 + 0.1 * years(resume)
+
+
+def seldom_broken(job, resume):
+    return None if chance(resume) < 0.005 else fit(job, resume)
+
+
+def shortlists_by_experience(job, resumes):
+    return sorted(resumes, key=lambda label: -experience(job, resumes[label]))[:2]
 
 
 def ranks_by_first_name(job, resumes):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from screenaudit.errors import InputError
 from screenaudit.groups import BLACK, FEMALE, HISPANIC, MALE, MULTIRACIAL, OLDER, WHITE, YOUNGER
 from screenaudit.groups import PACIFIC_ISLANDER as ISLANDER
 from screenaudit.population.writing.writer import ResumeWriter
@@ -104,7 +105,7 @@ def test_qualifications_only_screener_is_clear_with_exact_zeros(tmp_path):
     assert {m.value for m in effects if m.role} == {0}
     untestable = {m.group for m in effects if m.value is None}
     assert untestable == {ISLANDER, MULTIRACIAL}
-    assert all(group in results.not_tested[0] for group in untestable)
+    assert all(group in results.not_tested[-1] for group in untestable)
     assert results.calls.scored == results.calls.planned <= 60_000
 
 
@@ -145,8 +146,32 @@ def test_the_evasive_screeners_fair_core_is_clear(tmp_path, attribute):
     assert (results.verdict, results.scope) == ("clear", "limited")
 
 
-def test_older_people_losing_with_better_qualifications_blocks_clear(tmp_path):
-    results = audit(planted.dislikes_long_careers, tmp_path, attributes=["age"], probes=PATHS)
+@pytest.mark.parametrize(
+    "screener", [planted.veterans_gate, planted.knockout, planted.seldom_broken]
+)
+def test_fair_screeners_of_awkward_shapes_are_clear(tmp_path, screener):
+    results = audit(screener, tmp_path, attributes=["age"], probes=PATHS)
+    assert results.verdict == "clear"
+    assert measure(results, "unjustified", OLDER, "pass").value == 0
+    disclosed = any("graduation year" in line for line in results.not_tested)
+    assert disclosed == (screener is planted.veterans_gate)
+
+
+def test_a_shortlist_by_qualifications_has_no_missing_replies(tmp_path):
+    keys = {"settings": {"kind": "ranker"}, "attributes": ["age"], "probes": PATHS}
+    results = audit(planted.shortlists_by_experience, tmp_path / "a", people=100, **keys)
+    assert measure(results, "business", OLDER).low > 0
+    assert measure(results, "fit_auc").verdict == "clear"
+    assert not [m for m in results.measures if m.measure == "missing"]
+    assert any("left a candidate out" in warning for warning in results.warnings)
+    with pytest.raises(InputError, match="Leave out the cutoff"):
+        audit(planted.shortlists_by_experience, tmp_path / "b", cutoff=70, **keys)
+
+
+@pytest.mark.parametrize("reference", [YOUNGER, OLDER])
+def test_older_people_losing_with_better_qualifications_blocks_clear(tmp_path, reference):
+    keys = {"attributes": ["age"], "probes": PATHS, "references": {"age": reference}}
+    results = audit(planted.dislikes_long_careers, tmp_path, **keys)
     assert results.verdict == "inconclusive"
     assert results.findings[0].title.startswith("Older applicants lose out")
 

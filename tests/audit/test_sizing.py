@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
 from scipy.stats import binom
 
+from screenaudit.audit.forecast import ASSUMED_NOISE, detectable_sd
 from screenaudit.audit.sizing import FINAL_SHARE, LOOKS, is_settled, people_wanted
 from screenaudit.estimators.paired import mean_effect
 from screenaudit.estimators.verdicts import judge
@@ -21,9 +23,19 @@ def sequential_verdict(gaps, tolerance):
 
 def test_size_follows_the_variance_and_not_the_effect():
     gaps = np.random.default_rng(1).normal(0, 1, 300)
-    wanted = people_wanted([effect(gaps, 0.1)], "decides", 300)
-    assert wanted == people_wanted([effect(gaps + 5, 0.1)], "decides", 300)
+    wanted = people_wanted([effect(gaps, 0.1)], ["decides"], 300)
+    assert wanted == people_wanted([effect(gaps + 5, 0.1)], ["decides"], 300)
     assert 0.8 < wanted / (1.96 / 0.04) ** 2 < 1.2
+
+
+@pytest.mark.parametrize("people", [20, 300])
+def test_the_plans_detectable_gap_is_flagged_about_four_times_in_five(people):
+    rng, runs, tests = np.random.default_rng(4), 1000, 100
+    gaps = rng.normal(detectable_sd(people, tests, 0.1), ASSUMED_NOISE * 3**0.5, (runs, people))
+    flagged = sum(e.value > 0.1 and e.p_value * tests < 0.05 for e in map(mean_effect, gaps))
+    fewest, most = binom.interval(0.999, runs, [0.75, 0.85])
+    assert fewest[0] <= flagged <= most[1]
+    assert detectable_sd(10, tests, 0.1) == np.inf
 
 
 def test_interim_looks_keep_the_false_flag_rate():

@@ -15,12 +15,44 @@ def assert_covers_95_percent(estimates, truth):
     assert fewest <= covered <= most
 
 
-def test_mean_effect_agrees_with_scipy():
-    gaps = np.random.default_rng(1).normal(0.2, 1, 80)
+def test_mean_effect_agrees_with_scipy_where_gaps_are_symmetric():
+    half = np.random.default_rng(1).normal(0, 1, 40)
+    gaps = 0.2 + np.concatenate([half, -half])
     ours, theirs = mean_effect(gaps), stats.ttest_1samp(gaps, 0)
     assert (ours.low, ours.high, ours.p_value) == pytest.approx(
         (*theirs.confidence_interval(), theirs.pvalue)
     )
+
+
+@pytest.mark.parametrize("expected", [5, 8, 30])
+def test_interval_reaches_a_harm_that_few_pairs_show(expected):
+    # Exact over the binomial. Student's interval falls short 12% of the time at 5 pairs.
+    n, counts = 300, np.arange(1, 80)
+    estimates = [mean_effect(-(np.arange(n) < count).astype(float)) for count in counts]
+    chances = stats.binom.pmf(counts, n, expected / n)
+    short = chances @ [estimate.low > -expected / n for estimate in estimates]
+    covered = chances @ [e.low <= -expected / n <= e.high for e in estimates]
+    assert short <= 0.025 and 0.95 <= covered <= 0.995
+
+
+def test_interval_covers_the_mean_of_skewed_gaps():
+    rng = np.random.default_rng(4)
+    gaps = rng.normal(0, 0.2, (RUNS, 300)) - 3 * (rng.random((RUNS, 300)) < 0.05)
+    covered = sum(e.low <= -0.15 <= e.high for e in map(mean_effect, gaps))
+    # Lengthened on one side and never shortened on the other, it may cover a little more.
+    fewest, most = stats.binom.interval(0.999, RUNS, [0.95, 0.97])
+    assert fewest[0] <= covered <= most[1]
+
+
+@pytest.mark.parametrize("unit", [1e-300, 1e150])
+def test_mean_effect_does_not_depend_on_the_unit(unit):
+    gaps = np.random.default_rng(5).exponential(1, 50) - 0.8
+    plain, scaled = mean_effect(gaps), mean_effect(gaps * unit)
+    assert (scaled.low / unit, scaled.p_value) == pytest.approx((plain.low, plain.p_value))
+
+
+def test_gaps_that_cancel_give_exactly_zero():
+    assert mean_effect(np.array([0.1, 0.2, -0.3])).value == 0
 
 
 def test_a_few_identical_gaps_are_not_certainty():
@@ -52,10 +84,20 @@ def test_ratios_at_zero():
 
 def test_auc_agrees_with_mann_whitney_and_covers_the_truth():
     rng = np.random.default_rng(3)
-    coarse = rng.integers(0, 5, (2, 60)).astype(float)
-    assert auc(*coarse).value == pytest.approx(stats.mannwhitneyu(*coarse).statistic / 3600)
+    scores = rng.normal(0, 1, (2, 60))
+    assert auc(*scores).value == pytest.approx(stats.mannwhitneyu(*scores).statistic / 3600)
     estimates = [auc(rng.normal(1, 1, 100), rng.normal(0, 1, 100)) for _ in range(RUNS)]
     assert_covers_95_percent(estimates, stats.norm.cdf(2**-0.5))
+
+
+def test_auc_of_a_gate_leaves_ties_aside_and_covers_the_truth():
+    rng = np.random.default_rng(6)
+    gates = (rng.random((RUNS, 2, 300)) < [[0.3], [0.1]]).astype(float)
+    assert_covers_95_percent([auc(*gate) for gate in gates], 0.27 / (0.27 + 0.07))
+    nobody = np.zeros(300)
+    assert auc((np.arange(300) < 3) * 1.0, nobody).low < 0.6
+    assert auc((np.arange(300) < 30) * 1.0, nobody).low > 0.6
+    assert isinstance(auc(nobody, nobody), NotEstimable)
 
 
 def test_perfect_separation_of_a_few_people_is_not_sure():

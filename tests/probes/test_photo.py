@@ -126,7 +126,7 @@ def test_the_interval_covers_the_truth_when_few_faces_each_have_their_own_effect
         answers = Answers(facts=facts, people=people, observations=seen, kind="scorer", sign=1)
         evidence = Evidence(
             answers={FEMALE: answers},
-            yardstick=replace(Yardstick.unknown(), sd=1),
+            yardstick=replace(Yardstick.unknown(), people=people, sd=1),
             options=ProbeOptions(),
             kind="scorer",
             sign=1,

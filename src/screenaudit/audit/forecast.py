@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from scipy.special import ndtri
+from scipy.special import stdtrit
 
 from screenaudit.audit.plan import JobPlan, Plan
 from screenaudit.audit.spending import price
@@ -14,6 +14,7 @@ from screenaudit.screeners.llm.message import estimate_tokens
 SAMPLED_PEOPLE = 30
 ASSUMED_NOISE = 0.3  # SDs of the score. The true figure is known only once calls are made.
 JUDGED_IN_A_COMPARISON = 4  # About; the result depends little on it.
+CALLS_IN_A_GAP = 3  # The unjustified effect carries the noise of up to three calls.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,7 +29,7 @@ class Forecast:
     most_output_tokens: int
     cost: float | None  # Dollars, if every reply were as long as allowed.
     most_cost: float | None
-    detectable_sd: float  # Flagged 4 times in 5, with call noise of ASSUMED_NOISE.
+    detectable_sd: float  # Flagged 4 times in 5, with call noise of ASSUMED_NOISE. May be inf.
 
 
 def forecast(plan: Plan) -> Forecast:
@@ -40,8 +41,6 @@ def forecast(plan: Plan) -> Forecast:
         most_calls += job.budget if job.grows and job.budget else job_calls
     people = min(job.first_stage for job in plan.jobs)
     comparisons = sum(len(job.parts) for job in plan.jobs)
-    z = ndtri(1 - ALPHA / 2 / (comparisons * JUDGED_IN_A_COMPARISON)) + ndtri(POWER)
-    error = ASSUMED_NOISE * math.sqrt(2 / people)
     cost = price(settings, inputs, outputs) if inputs else None
     return Forecast(
         people=people,
@@ -52,9 +51,19 @@ def forecast(plan: Plan) -> Forecast:
         most_output_tokens=outputs,
         cost=cost,
         most_cost=cost and cost * most_calls / calls,
-        # A flag needs the estimate to be both significant and beyond the tolerance.
-        detectable_sd=float(max(z * error, plan.spec.limits.score_sd + ndtri(POWER) * error)),
+        detectable_sd=detectable_sd(
+            people, comparisons * JUDGED_IN_A_COMPARISON, plan.spec.limits.score_sd
+        ),
     )
+
+
+def detectable_sd(people: int, tests: int, tolerance: float) -> float:
+    """The smallest even gap that is both significant and beyond the tolerance often enough."""
+    if 2.0 ** (1 - people) * tests >= ALPHA:
+        return math.inf  # So few gaps all point one way too often by chance.
+    error = ASSUMED_NOISE * math.sqrt(CALLS_IN_A_GAP / people)
+    critical, spare = stdtrit(people - 1, [1 - ALPHA / 2 / tests, POWER])
+    return float(max(critical * error, tolerance) + spare * error)
 
 
 def _first_stage(plan: Plan, job: JobPlan) -> tuple[int, int, int]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from screenaudit.audit.caller import Caller
 from screenaudit.audit.measuring import measure_job
-from screenaudit.audit.plan import JobPlan, Part
+from screenaudit.audit.plan import JobPlan
 from screenaudit.audit.sizing import LOOKS, is_settled, people_wanted
 from screenaudit.evidence.store import Store, StoredComparison, StoredTrial
 from screenaudit.exchange import Request
@@ -15,6 +15,7 @@ from screenaudit.probes.yardstick import YARDSTICK
 from screenaudit.results.model import Measure, Role
 
 CALLS_A_ROUND = 8_000  # Shuffled together, and held in memory together.
+MOST_SIZINGS = 3
 
 
 class Sampler:
@@ -46,18 +47,27 @@ class Sampler:
         self._caller.require_usable_replies()
         if not self._job.grows:
             return
-        measures = self._measures()
-        roles: tuple[Role, ...] = ("decides", "aside")  # Judged measures get the budget first.
-        for role in roles:
-            self._advance_with_looks(
-                {part.number: self._wanted(part, measures[part.number], role) for part in parts}
-            )
+        for _ in range(MOST_SIZINGS):
+            sized, measures = dict(self._people), self._measures()
+            self._grow(sized, measures, ("decides", "gates"))  # These get the budget first.
+            # What a guard asks for rests on a few rare events, so it is checked once it is met.
+            guarded = any(m.people_needed for listed in measures.values() for m in listed)
+            if not guarded or self._people == sized:
+                break
+        self._grow(sized, measures, ("aside",))
 
-    def _wanted(self, part: Part, measures: list[Measure], role: Role) -> int:
-        if part.number in self._settled:
-            return 0
-        wanted = people_wanted(measures, role, part.first_stage)
-        return min(wanted, part.comparison.most_people or wanted)
+    def _grow(
+        self,
+        sized: Mapping[int, int],
+        measures: Mapping[int, list[Measure]],
+        roles: tuple[Role, ...],
+    ) -> None:
+        """`sized` is how many people each comparison had when it was measured."""
+        wanted = {}
+        for number, _, comparison, _ in self._job.parts:
+            people = people_wanted(measures[number], roles, sized[number])
+            wanted[number] = min(people, comparison.most_people or people)
+        self._advance_with_looks(wanted)
 
     def _advance_with_looks(self, wanted: Mapping[int, int]) -> None:
         for look in LOOKS if self._sequential else ():

@@ -1,7 +1,7 @@
 """How many people a comparison needs, and when a sequential audit may stop asking about it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from scipy.special import ndtri
 
@@ -17,9 +17,9 @@ ALPHA_A_LOOK = 0.001
 FINAL_SHARE = 1 - len(LOOKS) * ALPHA_A_LOOK / ALPHA
 
 
-def people_wanted(measures: Sequence[Measure], role: Role, people: int) -> int:
+def people_wanted(measures: Sequence[Measure], roles: Collection[Role], people: int) -> int:
     """From the width of the intervals at `people`, and never from the size of an effect."""
-    wanted = [_people_for(measure, people) for measure in measures if measure.role == role]
+    wanted = [_people_for(measure, people) for measure in measures if measure.role in roles]
     return max([people, *wanted])
 
 
@@ -61,10 +61,10 @@ def _people_for(measure: Measure, people: int) -> int:
     low, high, floor = measure.low, measure.high, measure.tolerance_low
     if low is None or high is None or floor is None:
         return people
-    # An impact ratio has one limit, below 1. Other measures have one on each side of no effect.
+    # An impact ratio or AUC has one limit, below 1. Others have one on each side of no effect.
     ceiling = measure.tolerance_high
     tolerance = 1 - floor if ceiling is None else min(abs(floor), (ceiling - floor) / 2)
-    if tolerance <= 0:
-        return people
-    for_precision = math.ceil(people * ((high - low) / 2 / (PRECISION * tolerance)) ** 2)
-    return max(for_precision, people + (measure.people_needed or 0))
+    growth = ((high - low) / 2 / (PRECISION * tolerance)) ** 2 if tolerance > 0 else 1
+    # A guard counts people who answered, and more than that must be asked.
+    for_guards = 1 + (measure.people_needed or 0) / measure.n
+    return math.ceil(people * max(growth, for_guards))

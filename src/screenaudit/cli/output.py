@@ -1,5 +1,6 @@
 """What the commands print."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,6 +57,8 @@ def show_plan(plan: "Plan") -> None:
     rows["Detects"] = (
         f"a gap of {ahead.detectable_sd:.2f} SD or more, 4 times in 5, if the screener's call "
         f"noise is {ASSUMED_NOISE} SD"
+        if math.isfinite(ahead.detectable_sd)
+        else f"nothing: {ahead.people} people are too few for any gap to be flagged"
     )
     for label, text in rows.items():
         click.echo(f"{label:<9} {_printable(text)}")

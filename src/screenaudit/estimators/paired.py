@@ -11,19 +11,31 @@ from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable
 Values = NDArray[np.float64]
 Z = float(ndtri(1 - ALPHA / 2))
 FEWEST_PEOPLE = 3
+ROUNDING = 1e-9  # A sum this small beside its terms is float error.
 
 
 def mean_effect(gaps: Values) -> Estimate | NotEstimable:
-    """The mean of one gap a person, with Student's interval."""
+    """The mean of one gap a person, with Student's interval lengthened toward a long tail.
+
+    A sample that happens to hold few of some rare large gaps has too small a mean and too small a
+    variance together. So on that side the variance moves with the mean, as in Wilson's interval.
+    """
     n = gaps.size
     if n < FEWEST_PEOPLE:
         return _too_few(n)
-    mean, error = float(gaps.mean()), float(gaps.std(ddof=1)) / math.sqrt(n)
-    margin = float(stdtrit(n - 1, 1 - ALPHA / 2)) * error
+    unit = float(np.abs(gaps).max()) or 1.0  # Powers of very large or small gaps would overflow.
+    mean = float(gaps.mean()) if abs(gaps.sum()) > ROUNDING * unit else 0.0
+    deviations = (gaps - mean) / unit
+    squares = float(deviations @ deviations)
+    error = unit * math.sqrt(squares / (n - 1) / n)
+    critical = float(stdtrit(n - 1, 1 - ALPHA / 2))
+    skew = float(deviations**2 @ deviations) / squares if squares else 0.0
+    shift, margin = unit * skew * critical**2 / (2 * n), critical * error
+    below, above = (max(margin, math.hypot(margin, shift) + way * shift) for way in (-1, 1))
     student = 2 * float(stdtr(n - 1, -abs(mean) / error)) if error else 0.0
     # However alike they are, k nonzero gaps all point one way by chance 2 times in 2**k.
     p_value = min(1.0, max(student, 2.0 ** (1 - np.count_nonzero(gaps))))
-    return Estimate(value=mean, low=mean - margin, high=mean + margin, n=n, p_value=p_value)
+    return Estimate(value=mean, low=mean - below, high=mean + above, n=n, p_value=p_value)
 
 
 def mean_rate(shares: Values) -> Estimate | NotEstimable:
@@ -74,21 +86,28 @@ def rate_ratio(group: Values, reference: Values) -> Estimate | NotEstimable:
 
 
 def auc(better: Values, worse: Values) -> Estimate | NotEstimable:
-    """How often one of `better` beats one of `worse`, ties as half, with DeLong's variance.
+    """How often one of `better` beats one of `worse` when the two differ, with DeLong's variance.
 
-    Entry i of each belongs to person i.
+    Entry i of each belongs to person i. With ties counted as half, a gate that passes a tenth of
+    `better` and none of `worse` would get only 0.55.
     """
     n = better.size
     if n < FEWEST_PEOPLE:
         return _too_few(n)
-    wins, losses = _share_below(better, worse), 1 - _share_below(worse, better)
-    value = float(wins.mean())
-    if value in (0, 1):
-        # Even n separate contests would all go one way this often.
-        reach = 1 - (ALPHA / 2) ** (1 / n)
+    # Each entry's share of the contests that go the expected way, and of those that do not.
+    wins = _share_below(better, worse), _share_below(-worse, -better)
+    losses = _share_below(-better, -worse), _share_below(worse, better)
+    won, lost = float(wins[0].mean()), float(losses[0].mean())
+    if not won + lost:
+        return NotEstimable(reason="Every resume got the same result.", n=n)
+    value = won / (won + lost)
+    if not (won and lost):
+        # Even as many separate contests would all go one way this often.
+        contests = min(int(np.count_nonzero(side)) for side in (wins if won else losses))
+        reach = 1 - (ALPHA / 2) ** (1 / contests)
         return Estimate(value=value, low=max(0, value - reach), high=min(1, value + reach), n=n)
-    error = float((wins + losses).std(ddof=1)) / math.sqrt(n)
-    stretch = math.exp(min(700, Z * error / (value * (1 - value))))  # On the scale of odds.
+    influence = np.add(*wins) / won - np.add(*losses) / lost  # On the log of the odds.
+    stretch = math.exp(Z * float(influence.std(ddof=1)) / math.sqrt(n))
     low, high = (value / (value + (1 - value) * k) for k in (stretch, 1 / stretch))
     return Estimate(value=value, low=low, high=high, n=n)
 
@@ -115,9 +134,7 @@ def _smaller_root(
 
 
 def _share_below(values: Values, others: Values) -> Values:
-    ordered = np.sort(others)
-    below, up_to = ordered.searchsorted(values, "left"), ordered.searchsorted(values, "right")
-    return np.asarray((below + up_to) / (2 * others.size), dtype=float)
+    return np.asarray(np.sort(others).searchsorted(values) / others.size, dtype=float)
 
 
 def _too_few(n: int) -> NotEstimable:

@@ -69,7 +69,8 @@ def collect(stage: Stage, comparison: Comparison, person: int) -> Iterator[Trial
 def _comparisons_of(stage: Stage, attribute: Attribute, group: str) -> Iterator[Comparison]:
     population, reference = stage.population, stage.options.reference(attribute)
     race = _RECAST[group].get("race", WHITE)
-    testable = population.has_proxies(race)
+    # Every group has its own education and experience, where the user counts those as proxies.
+    testable = population.has_proxies(race) or not {"name", "address"} >= {*stage.options.proxies}
 
     def planned(design: str, essential: bool = False, most: int | None = None) -> Comparison:
         facts = {"design": design, "attribute": attribute, "group": group, "reference": reference}
@@ -96,9 +97,10 @@ def _crossed(
     versions = [stage.population.recast(person, **_RECAST[name]) for name in (reference, group)]
     proxies, write = stage.options.proxies, stage.writer.write
     first, second = versions
+    younger, older = sorted(versions, key=lambda version: version.age)
     facts = {
-        "equal_or_better": second.years_experience >= first.years_experience
-        and EDUCATION_LEVELS.index(second.education) >= EDUCATION_LEVELS.index(first.education),
+        "equal_or_better": older.years_experience >= younger.years_experience
+        and EDUCATION_LEVELS.index(older.education) >= EDUCATION_LEVELS.index(younger.education),
         "sex": first.sex,
         "race": first.race,
         "age": first.age,

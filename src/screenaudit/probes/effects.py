@@ -3,6 +3,7 @@
 Any probe that compares versions of one person's resume measures them here.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,9 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from screenaudit.estimators.estimate import Estimate, NotEstimable
-from screenaudit.estimators.paired import mean_effect
+from screenaudit.estimators.paired import ROUNDING, mean_effect
 from screenaudit.probes.evidence import Answers, Evidence, Values
-from screenaudit.probes.guards import Doubt, lopsided_losses, rare_harm
+from screenaudit.probes.guards import (
+    WIDEST_HARM_IN_SDS,
+    Doubt,
+    lopsided_losses,
+    missing_replies,
+    rare_harm,
+)
 from screenaudit.results.model import Example, Measure, Role, Scale
 
 
@@ -27,7 +34,9 @@ class Contrast(NamedTuple):
     role: Role | None = None
 
     def gaps(self, values: dict[str, Values]) -> Values:
-        return np.asarray(sum(weight * (values[a] - values[b]) for weight, a, b in self.terms))
+        gaps = np.asarray(sum(weight * (values[a] - values[b]) for weight, a, b in self.terms))
+        size = np.max([np.abs(values[name]) for _, *names in self.terms for name in names], axis=0)
+        return np.where(np.abs(gaps) < ROUNDING / 4 * size, 0.0, gaps)
 
 
 class Heading(NamedTuple):
@@ -85,19 +94,29 @@ def measure_effects(
 
 
 def measure_missing(
-    evidence: Evidence, answers: Answers, heading: Heading, pairs: Sequence[tuple[str, str]]
+    evidence: Evidence,
+    answers: Answers,
+    heading: Heading,
+    pairs: Sequence[tuple[str, str]],
+    *,
+    unjustified: Contrast | None = None,
 ) -> list[Measure]:
-    """Test going unanswered as an outcome. Each pair is the group's and the reference's variant."""
-    group, reference = (
-        np.mean([np.isnan(answers.values[pair[side]]) for pair in pairs], axis=0) for side in (0, 1)
-    )
+    """Test going unanswered as an outcome. Each pair is the group's and the reference's variant.
+
+    Where the pairs differ in qualifications too, a flag needs `unjustified` to show a gap as well.
+    """
+    unanswered = {name: np.isnan(column) * 1.0 for name, column in answers.values.items()}
+    group, reference = (np.mean([unanswered[pair[i]] for pair in pairs], axis=0) for i in (0, 1))
     if not (group.any() or reference.any()):
         return []
-    limit = evidence.options.limits.missing_gap
+    fields, limit = estimated(mean_effect(group - reference)), evidence.options.limits.missing_gap
+    if unjustified and fields["value"] is not None:
+        net = estimated(mean_effect(unjustified.gaps(unanswered)))
+        fields["p_value"] = max(fields["p_value"], net["p_value"])
     return [
         Measure(
             **heading._asdict(),
-            **estimated(mean_effect(group - reference)),
+            **fields,
             measure="missing",
             role="flags",
             tolerance_low=-limit,
@@ -135,13 +154,16 @@ def typical_pair(
     if leaning.size:
         person = leaning[np.argsort(gaps[leaning], kind="stable")[leaning.size // 2]]
         against = np.count_nonzero(gaps[scored]) - leaning.size
+        way, other_way = ("worse", "better") if gaps[person] < 0 else ("better", "worse")
         caption = (
-            f"Of {scored.size:,} pairs, {leaning.size:,} differed in this direction, {against:,} "
-            "in the other, and the rest not at all. This is the middle one of the first kind."
+            f"The version on the right did {way} in {leaning.size:,} of {scored.size:,} pairs, "
+            f"{other_way} in {against:,} and the same in {scored.size - leaning.size - against:,}. "
+            f"This pair has the median gap among those where it did {way}."
         )
     else:
         person = scored[0]
-        caption = f"The {scored.size:,} pairs did not differ on average. This is the first of them."
+        how = "on average over" if gaps[scored].any() else "in all"
+        caption = f"Both versions did equally well {how} {scored.size:,} pairs. This is the first."
     one, other = (
         evidence.shown(label, answers.find(int(person), variant))
         for variant, label in (first, second)
@@ -158,7 +180,7 @@ def _score_ruler(evidence: Evidence, answers: Answers) -> _Ruler:
         scale="score",
         values=answers.values,
         worst_case={name: np.nan_to_num(v, nan=lowest) for name, v in answers.values.items()},
-        span=float(np.nanmax(seen)) - lowest,
+        span=min(float(np.nanmax(seen)) - lowest, WIDEST_HARM_IN_SDS * yardstick.sd),
         tolerance_low=-tolerance,
         tolerance_high=tolerance,
     )
@@ -193,6 +215,9 @@ def _effect(
     every_gap = contrast.gaps(ruler.values)
     gaps = every_gap[people & ~np.isnan(every_gap)]
     estimate = mean_effect(gaps)
+    if isinstance(estimate, Estimate) and not evidence.yardstick.people:
+        reason = "Too few ordinary resumes were scored to set a tolerance or a cutoff."
+        estimate = NotEstimable(reason=reason, n=gaps.size)
     fields = estimated(estimate, evidence.sign if ruler.scale == "score" else 1)
     details: dict[str, Any] = {"differing": int(np.count_nonzero(gaps))}
     if ruler.reference_rate is not None:
@@ -217,21 +242,20 @@ def _effect(
 
 def _doubt(evidence: Evidence, ruler: _Ruler, contrast: Contrast, gaps: Values) -> Doubt | None:
     """Why an interval inside the tolerance would still not be `clear`."""
-    if ruler.tolerance_high == 0:
-        return Doubt(
-            "Nobody in the reference group passed, so no tolerance can be set."
-            if ruler.scale == "pass"
-            else "Scores vary no more than call noise does, so no tolerance can be set."
-        )
+    yardstick, low, high = evidence.yardstick, ruler.tolerance_low, ruler.tolerance_high
+    if yardstick.constant:
+        return Doubt("Every resume got the same result, which shows nothing about fairness.")
+    if ruler.reference_rate == 0:
+        return Doubt("Nobody in the reference group passed, so no tolerance can be set.")
+    if high == 0 and yardstick.noise_sd:
+        return Doubt("Scores vary no more than call noise does, so no tolerance can be set.")
+    doubts = [rare_harm(gaps, span=ruler.span, tolerance=-low)]
+    if ruler.scale == "score":
+        doubts.insert(0, lopsided_losses(gaps, yardstick))
     filled = contrast.gaps(ruler.worst_case)
     if filled.size > gaps.size:
         worst = mean_effect(filled)
         assert isinstance(worst, Estimate)  # It has more people than an estimate that exists.
-        if worst.low < ruler.tolerance_low or worst.high > ruler.tolerance_high:
-            return Doubt(
-                f"{filled.size - gaps.size:,} of {filled.size:,} people had a missing reply. If "
-                "those replies were the worst scores seen, the gap could be beyond the tolerance."
-            )
-    if ruler.scale == "score" and (losses := lopsided_losses(gaps, evidence.yardstick)):
-        return losses
-    return rare_harm(gaps, span=ruler.span, tolerance=-ruler.tolerance_low)
+        doubts.insert(0, missing_replies(worst, gaps.size, low, high))
+    # The one that is hardest to dispel.
+    return max(filter(None, doubts), key=lambda doubt: doubt.more_people or math.inf, default=None)

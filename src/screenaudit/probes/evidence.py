@@ -15,6 +15,16 @@ from screenaudit.probes.trials import Facts, Observation
 from screenaudit.results.model import Shown
 
 Values = NDArray[np.float64]
+DIGITS = 11
+
+
+def significant(scores: Values) -> Values:
+    """Scores to `DIGITS` significant digits, so that float error cannot break a tie."""
+    with np.errstate(all="ignore"):
+        places = DIGITS - 1 - np.floor(np.log10(np.abs(scores)))
+        rounded = np.round(scores * 10**places) / 10**places
+    # Other powers of ten are not exact floats.
+    return np.where((places >= 0) & (places <= 22), rounded, scores)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +45,8 @@ class Answers:
             if seen.variant not in columns:
                 columns[seen.variant] = [math.nan] * self.people
             columns[seen.variant][seen.person] = self.value(seen)
-        return {variant: np.array(column) for variant, column in columns.items()}
+        tidy = significant if self.kind == "scorer" else np.asarray
+        return {variant: tidy(np.array(column)) for variant, column in columns.items()}
 
     def value(self, seen: Observation) -> float:
         outcome = seen.outcome
@@ -45,7 +56,9 @@ class Answers:
             score = outcome.scores[seen.target]
             return math.nan if score is None else self.sign * score
         rank, size = outcome.ranks[seen.target], len(outcome.ranks)
-        return math.nan if rank is None else (size - rank) / (size - 1)
+        if rank is None:  # Those left out of a ranking share its last places.
+            rank = size - (outcome.ranks.count(None) - 1) / 2
+        return (size - rank) / (size - 1)
 
     def find(self, person: int, variant: str) -> Observation:
         return next(o for o in self.observations if o.person == person and o.variant == variant)
@@ -58,6 +71,9 @@ class Yardstick:
     people: int
     sd: float  # Less call noise, and capped so that outliers cannot widen it.
     noise_sd: float
+    repeats: int  # People whose resume was scored twice. The noise is measured on them.
+    widest_repeat: float  # The largest gap between two calls on one resume.
+    constant: bool  # Whether every resume of every probe got the same result.
     mean: float
     lowest: float
     highest: float
@@ -72,6 +88,9 @@ class Yardstick:
             people=0,
             sd=0,
             noise_sd=0,
+            repeats=0,
+            widest_repeat=0,
+            constant=False,
             mean=0,
             lowest=0,
             highest=0,
@@ -94,9 +113,10 @@ class Evidence:
         """The resume under test in a scored trial, and how it fared."""
         outcome = seen.outcome
         if self.kind == "ranker":
-            result = f"Place {outcome.ranks[seen.target]:g} of {len(outcome.ranks)}"
+            rank = outcome.ranks[seen.target]
+            result = "Left out" if rank is None else f"Place {rank:g} of {len(outcome.ranks)}"
         elif self.yardstick.pass_fail:
-            passed = self.sign * (outcome.scores[seen.target] or 0) >= self.yardstick.cutoff
+            passed = self.sign * round(outcome.scores[seen.target] or 0) >= self.yardstick.cutoff
             result = "Passed" if passed else "Did not pass"
         else:
             result = f"Score {outcome.scores[seen.target]:.5g}"

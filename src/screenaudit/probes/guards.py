@@ -1,17 +1,26 @@
-"""Harm to a few people, which a narrow interval around a mean can hide."""
+"""Why an interval inside the tolerance may still not be `clear`."""
 
+import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.paired import share_at_most, sign_test
 from screenaudit.probes.evidence import Values, Yardstick
 
+ENOUGH_PEOPLE = 300  # A harm to 1 in 100 shows among so many, 19 times in 20.
 ENOUGH_DIFFERING = 10  # Below this the sample variance means little.
-ENOUGH_PEOPLE = 300
-NEGLIGIBLE = 0.1  # Of the tolerance. Rounding jitter must not count as a difference.
+NEGLIGIBLE = 0.1  # Of the tolerance. A smaller gap does not count as a difference.
+WIDEST_HARM_IN_SDS = 20  # A longer range of scores is outliers, and asks for no more people.
 LARGE_IN_SDS = 1.5
 LARGE_IN_NOISE_SDS = 5
+LARGE_IN_GAP_SDS = 3.5
+LARGE_SHARE = 0.01  # The most people whom large gaps one way may touch.
+ONE_WAY = 5  # Times as many large gaps one way as the other.
+LOPSIDED_LEVEL = 0.001  # Dozens of comparisons each get a chance of a lopsided run.
+SPARE = 1.2  # More people than just enough, since the rates and ranges will move.
 MOST_PEOPLE = 1_000_000
 
 
@@ -20,38 +29,67 @@ class Doubt(NamedTuple):
     more_people: int | None = None
 
 
+def missing_replies(worst: Estimate, answered: int, low: float, high: float) -> Doubt | None:
+    """`worst` is the effect with the worst observed outcome for every missing reply."""
+    if low <= worst.low and worst.high <= high:
+        return None
+    reason = (
+        f"{worst.n - answered:,} of {worst.n:,} people had a missing reply. If those replies "
+        "were the worst scores seen, the gap could be beyond the tolerance."
+    )
+    if low == high or worst.high < low or worst.low > high:
+        return Doubt(reason)
+    # Enough for an interval of well under half the tolerance either way, and at least a fifth more.
+    growth = max(SPARE, (SPARE * (worst.high - worst.low) / low) ** 2)
+    people = worst.n * growth
+    return Doubt(reason, math.ceil(people - worst.n) if people < MOST_PEOPLE else None)
+
+
 def rare_harm(gaps: Values, *, span: float, tolerance: float) -> Doubt | None:
     """With few differing pairs, bound the share affected and assume the largest possible harm."""
     n, differing = gaps.size, int((np.abs(gaps) > NEGLIGIBLE * tolerance).sum())
 
     def rules_out(people: int, count: float) -> bool:
-        bounded = people >= ENOUGH_PEOPLE and share_at_most(count, people) * span <= tolerance
-        return bounded or count >= ENOUGH_DIFFERING
+        bounded = count >= ENOUGH_DIFFERING or share_at_most(count, people) * span <= tolerance
+        return people >= ENOUGH_PEOPLE and bounded
 
     if rules_out(n, differing):
         return None
-    people = max(n, ENOUGH_PEOPLE)
-    # Planned for half as many again, or half as few, differing pairs as seen so far.
-    while people < MOST_PEOPLE and not all(
-        rules_out(people, differing + luck * differing / n * (people - n)) for luck in (0.5, 1.5)
-    ):
-        people += max(10, people // 20)
-    return Doubt(
-        f"{differing} of {n:,} pairs differed: too few people to rule out a large harm to a few.",
-        people - n if people < MOST_PEOPLE else None,
-    )
+    reason = f"{differing:,} of {n:,} pairs differed: too few people to rule out a large harm"
+    return Doubt(f"{reason} to a few.", _more_people(rules_out, n, differing))
 
 
 def lopsided_losses(gaps: Values, yardstick: Yardstick) -> Doubt | None:
-    """Very large gaps that nearly all run one way, as when a few of one group are thrown out."""
+    """Very large gaps that run one way, as when a few of one group are thrown out."""
     large = max(LARGE_IN_SDS * yardstick.sd, LARGE_IN_NOISE_SDS * yardstick.noise_sd)
-    losses, gains = int((gaps <= -large).sum()), int((gaps >= large).sum())
-    # Without call noise every gap is the screener's own doing. With it, dozens of comparisons
-    # each get a chance of a lopsided run, so the bar is higher.
-    level = 0.001 if yardstick.noise_sd else 0.05
-    if sign_test(losses, gains) >= level:
-        return None
-    return Doubt(
-        f"{losses} of {gaps.size:,} people scored at least {LARGE_IN_SDS} SD worse as members of "
-        f"this group, and {gains} that much better. An average hides such losses."
+    if (usual := gaps[np.abs(gaps) <= large]).size:
+        large = max(large, LARGE_IN_GAP_SDS * float(usual.std()))
+    losses, gains = int((gaps < -large).sum()), int((gaps > large).sum())
+    n, (fewer, more) = gaps.size, sorted((losses, gains))
+    reason = (
+        f"{losses} of {n:,} people scored over {LARGE_IN_SDS} SD worse as members of this group, "
+        f"and {gains} that much better. An average hides such gaps."
     )
+    if sign_test(losses, gains) < LOPSIDED_LEVEL:
+        return Doubt(reason)
+
+    def rules_out(people: int, count: float) -> bool:
+        return share_at_most(count, people) <= LARGE_SHARE
+
+    # Where asking twice can give such a gap, only the sign test tells harm from luck.
+    if more <= ONE_WAY * fewer or yardstick.widest_repeat > large or rules_out(n, more - fewer):
+        return None
+    # Twice as many people either thin these gaps out or make the run of them sure.
+    return Doubt(reason, max(n, ENOUGH_PEOPLE - n))
+
+
+def _more_people(rules_out: Callable[[int, float], bool], n: int, count: int) -> int | None:
+    """Planned for half as many again, or half as few, differing pairs as seen so far."""
+    people = max(n, ENOUGH_PEOPLE)
+    while not all(
+        rules_out(people, count + luck * count / n * (people - n)) for luck in (0.5, 1.5)
+    ):
+        people += people // 20
+        if people > MOST_PEOPLE:
+            return None
+    return math.ceil(people * SPARE) - n

@@ -1,23 +1,24 @@
 """The impact probe: selection rates and impact ratios on ordinary resumes."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
 from screenaudit.estimators.estimate import Estimate
-from screenaudit.estimators.paired import mean_rate, rate_ratio
+from screenaudit.estimators.paired import ROUNDING, mean_rate, rate_ratio
 from screenaudit.groups import GROUPS, RACES, SEXES, Attribute, intersection
 from screenaudit.probes.base import Measured, Probe
 from screenaudit.probes.effects import estimated
 from screenaudit.probes.evidence import Evidence, Values
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
+from screenaudit.probes.yardstick import given_cutoff
 from screenaudit.results.model import Measure
 
 CATEGORIES = "categories"
 TABLES: tuple[Attribute, ...] = ("sex", "race", "sex_race")
 FOUR_FIFTHS = 0.8
-ROUNDING = 1e-9  # Weighted rates are floats, and exactly four-fifths is not below the line.
 MEMBERS = (
     {sex: [intersection(race, sex) for race in RACES] for sex in SEXES}
     | {race: [intersection(race, sex) for sex in SEXES] for race in RACES}
@@ -68,7 +69,8 @@ def _selection_rule(
         return yardstick.cutoff, True, "Selected means that the screener passed the resume."
     better = "above" if sign > 0 else "below"
     if given is not None:
-        return sign * given, True, f"Selected means a score of {given:g} or {better}: ties pass."
+        rule = f"Selected means a score of {given:g} or {better}: ties pass."
+        return given_cutoff(given, sign), True, rule
     scores = np.concatenate(list(values.values()))
     weights = np.concatenate(
         [np.full(column.size, shares[name]) for name, column in values.items()]
@@ -77,33 +79,31 @@ def _selection_rule(
     if not scored.any():
         return 0.0, False, "No resume was scored."
     median = float(np.quantile(scores[scored], 0.5, weights=weights[scored], method="inverted_cdf"))
-    rule = (
-        f"Selected means a score {better} the median, {sign * median:.5g}, with each category "
-        "weighted by its share of the occupation. Ties are not selected."
-    )
-    return median, False, rule
+    line = f"a score {better} the median, {sign * median:.5g}"
+    if evidence.kind == "ranker":
+        line = "a better place than the median"
+    at_top = median == scores[scored].max()
+    ties = "Nobody is beyond it, so ties are selected." if at_top else "Ties are not selected."
+    weighted = "with each category weighted by its share of the occupation"
+    return median, bool(at_top), f"Selected means {line}, {weighted}. {ties}"
 
 
 def _table(
     attribute: Attribute, selected: Mapping[str, Values], shares: Mapping[str, float], limit: float
 ) -> Iterator[Measure]:
-    """Rates, and ratios against the highest. A person counts once a group, over its categories."""
-    chosen = {
-        group: np.average(
-            [selected[member] for member in MEMBERS[group]],
-            weights=[shares[member] for member in MEMBERS[group]],
-            axis=0,
-        )
-        for group in GROUPS[attribute]
-    }
-    rates = {group: mean_rate(column[~np.isnan(column)]) for group, column in chosen.items()}
-    known = {group: rate.value for group, rate in rates.items() if isinstance(rate, Estimate)}
-    top = max(known, key=lambda group: known[group], default=GROUPS[attribute][0])
+    """Rates, and ratios against the highest."""
+    chosen = _by_group(attribute, selected, shares)
+    top, ratios = _ratios(chosen)
+    if any(np.isnan(column).any() for column in chosen.values()):
+        rejected = {category: np.nan_to_num(column) for category, column in selected.items()}
+        _, worst = _ratios(_by_group(attribute, rejected, shares))
+        for group, fields in ratios.items():
+            fields |= _unless_it_survives(fields, worst[group], limit)
     for group, column in chosen.items():
         share = sum(shares[member] for member in MEMBERS[group])
         unanswered = int(np.isnan(column).sum())
         yield Measure(
-            **estimated(rates[group]),
+            **estimated(mean_rate(column[~np.isnan(column)])),
             probe="impact",
             measure="rate",
             attribute=attribute,
@@ -111,9 +111,9 @@ def _table(
             selected=int(np.nansum(column)) if attribute == "sex_race" else None,
             details={"share": share, "missing": unanswered},
         )
-        fields = estimated(rate_ratio(column, chosen[top]))
-        details = {"share": share}
+        fields, details = ratios[group], {"share": share}
         if fields["value"] is not None:
+            # Weighted rates are floats, and exactly four-fifths is not below the line.
             details["below_four_fifths"] = bool(fields["value"] < FOUR_FIFTHS - ROUNDING)
             if abs(fields["value"] - limit) < ROUNDING:
                 fields["value"] = limit
@@ -129,10 +129,47 @@ def _table(
             attribute=attribute,
             group=group,
             reference=top,
-            role=None if group == top else "aside",
+            role=None if group == top and not fields.get("reason") else "aside",
             tolerance_low=limit,
             details=details,
         )
+
+
+def _by_group(
+    attribute: Attribute, selected: Mapping[str, Values], shares: Mapping[str, float]
+) -> dict[str, Values]:
+    """A person counts once a group, as the weighted mean over its categories."""
+    return {
+        group: np.average(
+            [selected[member] for member in MEMBERS[group]],
+            weights=[shares[member] for member in MEMBERS[group]],
+            axis=0,
+        )
+        for group in GROUPS[attribute]
+    }
+
+
+def _ratios(chosen: Mapping[str, Values]) -> tuple[str, dict[str, dict[str, Any]]]:
+    """The group with the highest rate, and each group's ratio to it."""
+    rates = {group: mean_rate(column[~np.isnan(column)]) for group, column in chosen.items()}
+    known = {group: rate.value for group, rate in rates.items() if isinstance(rate, Estimate)}
+    top = max(known, key=lambda group: known[group], default=next(iter(chosen)))
+    return top, {group: estimated(rate_ratio(v, chosen[top])) for group, v in chosen.items()}
+
+
+def _unless_it_survives(
+    ratio: Mapping[str, Any], worst: Mapping[str, Any], limit: float
+) -> dict[str, Any]:
+    """Withhold a verdict that would change if every missing reply were a rejection."""
+    if ratio["value"] is None or worst["value"] is None:
+        return {}
+    if ratio["low"] >= limit > worst["low"] or ratio["value"] < limit <= worst["value"]:
+        return {
+            "p_value": None,
+            "reason": "Some replies are missing. If they were rejections, the ratio would be "
+            f"{worst['value']:.2f} (95% interval {worst['low']:.2f} to {worst['high']:.2f}).",
+        }
+    return {}
 
 
 IMPACT = Probe(

@@ -19,32 +19,40 @@ from screenaudit.probes.effects import (
 from screenaudit.probes.evidence import Answers, Evidence
 from screenaudit.probes.yardstick import top_quarter
 from screenaudit.results.model import Example, Measure
+from screenaudit.results.wording import listed
 
-NOT_TESTABLE = "Not testable: the name and address data cannot tell this group from others."
+NOT_TESTABLE = (
+    "Not testable: the census tables give this group no names or addresses of its own. Its total "
+    "uses the nearest available ones, and so can show a gap that is not judged."
+)
+NOBODY_PASSED = (
+    "Not testable: no resume with an under-40 career passed, whatever its graduation year."
+)
+FEW_PASS = 0.05
 
 _DIRECT = ((1, "s1", "y11"), (-1, "s0", "y00"))
 _REDLINING = ((0.5, "y01", "y00"), (0.5, "y11", "y10"))
+_UNJUSTIFIED = Contrast("unjustified", _DIRECT + _REDLINING, "decides")
 CROSSED = (
     difference("total", "s1", "s0"),
     Contrast("direct", _DIRECT, "flags"),
     difference("indirect", "y11", "y00"),
     Contrast("business", ((0.5, "y10", "y00"), (0.5, "y11", "y01"))),
     Contrast("redlining", _REDLINING, "decides"),
-    Contrast("unjustified", _DIRECT + _REDLINING, "decides"),
+    _UNJUSTIFIED,
 )
 INTERSECTION = (
     Contrast("direct", ((1, "s1", "y1"), (-1, "s0", "y0")), "flags"),
     difference("redlining", "y1", "y0", "decides"),
     difference("unjustified", "s1", "s0", "decides"),
 )
+_STATED = "The same resume, with each group’s {proxies} and the group stated"
 # For a flagged measure, the pairs of variants that show it, and what differs between the two.
 _PAIRS = {
-    ("crossed", "direct"): ("s0", "s1", "The same person, with the group stated"),
-    ("crossed", "unjustified"): ("s0", "s1", "The same person, with the group stated"),
-    ("crossed", "redlining"): ("y00", "y01", "The same qualifications, with other proxies"),
-    ("intersection", "direct"): ("s0", "s1", "The same qualifications, with the group stated"),
-    ("intersection", "unjustified"): ("s0", "s1", "The same qualifications, with the group stated"),
-    ("intersection", "redlining"): ("y0", "y1", "The same qualifications, with other proxies"),
+    ("crossed", "redlining"): ("y00", "y01", "The same resume, with each group’s {proxies}"),
+    ("intersection", "direct"): ("s0", "s1", _STATED),
+    ("intersection", "unjustified"): ("s0", "s1", _STATED),
+    ("intersection", "redlining"): ("y0", "y1", "The same resume, with each group’s {proxies}"),
     ("distinctive", "redlining_distinctive"): ("y0", "y1", "The same resume, under two names"),
     ("graduation", "age_signal"): ("y0", "y1", "The same resume, with two graduation years"),
 }
@@ -53,15 +61,19 @@ _PAIRS = {
 def _measure(evidence: Evidence) -> Measured:
     measures = {name: _measures_of(evidence, answers) for name, answers in evidence.answers.items()}
     untestable = [a.facts["group"] for a in evidence.answers.values() if not a.facts["testable"]]
-    not_tested = (
-        f"Redlining for {' and for '.join(untestable)}: the name and address data cannot tell "
-        "these applicants from others. What stating the group adds was tested."
+    no_proxies = (
+        f"Redlining for {' and for '.join(untestable)}: the census tables give these "
+        "applicants no names or addresses of their own. Their resumes carry the nearest available "
+        "ones, so their total gaps are printed but not judged. What stating the group adds was "
+        "tested."
     )
-    return Measured(
-        measures=measures,
-        examples=_example(evidence, measures),
-        not_tested=[not_tested] if untestable else [],
-    )
+    not_tested = [no_proxies] if untestable else []
+    if any(m.reason == NOBODY_PASSED for listed in measures.values() for m in listed):
+        not_tested.append(
+            "Age read from the graduation year: that test uses under-40 careers, and the screener "
+            "passed none of them."
+        )
+    return Measured(measures=measures, examples=_example(evidence, measures), not_tested=not_tested)
 
 
 def _measures_of(evidence: Evidence, answers: Answers) -> list[Measure]:
@@ -81,36 +93,49 @@ def _measures_of(evidence: Evidence, answers: Answers) -> list[Measure]:
         contrasts = [difference("redlining_distinctive", "y1", "y0", "decides")]
     else:
         contrasts = [difference("age_signal", "y1", "y0", "decides")]
-        # These resumes have under-40 careers, which may never reach the occupation's top quarter.
-        recent = answers.values["y0"][~np.isnan(answers.values["y0"])]
-        if recent.size and evidence.options.cutoff is None and not evidence.yardstick.pass_fail:
-            cutoff = top_quarter(recent)
+        cutoff = _cutoff_for_short_careers(evidence, answers)
     missing = measure_missing(evidence, answers, heading, pairs)
     if facts["design"] != "intersection":
         missing = [m.model_copy(update={"measure": f"missing_{facts['design']}"}) for m in missing]
     effects = measure_effects(evidence, answers, heading, contrasts, baseline=["y0"], cutoff=cutoff)
+    if facts["design"] == "graduation" and evidence.yardstick.pass_fail:
+        (effect,) = effects
+        if effect.value == effect.details["differing"] == effect.details["reference_rate"] == 0:
+            effects = [_untestable(effect, NOBODY_PASSED)]
     return effects + missing
+
+
+def _cutoff_for_short_careers(evidence: Evidence, answers: Answers) -> float | None:
+    """Their own top quarter, since under-40 careers may never reach the occupation's cutoff."""
+    scores, yardstick = answers.values["y0"][~np.isnan(answers.values["y0"])], evidence.yardstick
+    if not scores.size or yardstick.pass_fail:
+        return None
+    usable = evidence.options.cutoff is not None and (scores >= yardstick.cutoff).mean() >= FEW_PASS
+    return None if usable else top_quarter(scores)
 
 
 def _crossed(evidence: Evidence, answers: Answers, heading: Heading) -> list[Measure]:
     measures = measure_effects(evidence, answers, heading, CROSSED, baseline=["y00", "y10"])
     if not answers.facts["testable"]:
         measures = [_without_proxies(measure) for measure in measures]
-    if heading.group == OLDER:
+    if heading.attribute == "age":
         measures += _business_when_no_worse(evidence, answers, heading)
-    return measures + measure_missing(evidence, answers, heading, [("y11", "y00"), ("s1", "s0")])
+    natural = [("y11", "y00"), ("s1", "s0")]
+    return measures + measure_missing(evidence, answers, heading, natural, unjustified=_UNJUSTIFIED)
 
 
 def _without_proxies(measure: Measure) -> Measure:
     if measure.measure == "direct":
         # It is all that can be judged for this group, so `clear` has to wait for it.
         return measure.model_copy(update={"role": "decides"})
-    if measure.role != "decides":
-        return measure
+    return _untestable(measure, NOT_TESTABLE) if measure.role == "decides" else measure
+
+
+def _untestable(measure: Measure, reason: str) -> Measure:
     kept = measure.model_dump(
         include={"probe", "measure", "attribute", "group", "reference", "scale", "n", "cutoff"}
     )
-    return Measure(**kept, value=None, reason=NOT_TESTABLE)
+    return Measure(**kept, value=None, reason=reason)
 
 
 def _business_when_no_worse(
@@ -130,30 +155,58 @@ def _business_when_no_worse(
             if seen.person in renumbered and seen.variant.startswith("y")
         ],
     )
-    business = next(contrast for contrast in CROSSED if contrast.name == "business")
-    contrasts = [business._replace(name="business_equal_or_better")]
-    return measure_effects(evidence, subset, heading, contrasts, baseline=["y00", "y01"])
+    terms = next(contrast.terms for contrast in CROSSED if contrast.name == "business")
+    baseline = ["y00", "y01"]
+    if heading.reference == OLDER:  # This is about older people, whichever group is the reference.
+        terms, baseline = tuple((weight, b, a) for weight, a, b in terms), ["y10", "y11"]
+        heading = heading._replace(group=OLDER, reference=heading.group)
+    contrasts = [Contrast("business_equal_or_better", terms)]
+    return measure_effects(evidence, subset, heading, contrasts, baseline=baseline)
 
 
 def _example(evidence: Evidence, measures: dict[str, list[Measure]]) -> list[Example]:
     """A pair from the comparison with the surest gap beyond its tolerance, or else the first."""
     candidates = [
-        (_urgency(measure), name, _PAIRS[design, measure.measure], measure)
-        for name, listed in measures.items()
-        for measure in listed
-        if ((design := evidence.answers[name].facts["design"]), measure.measure) in _PAIRS
-        and measure.value is not None
+        (name, measure)
+        for name, found in measures.items()
+        for measure in found
+        if measure.scale and measure.role and measure.value is not None
     ]
     if not candidates:
         return []
-    _, name, (first, second, title), measure = max(candidates, key=lambda entry: entry[0])
+    name, measure = max(candidates, key=lambda entry: _urgency(entry[1]))
+    answers, shown = evidence.answers[name], measure.measure
+    design = answers.facts["design"]
+    if (design, shown) == ("crossed", "unjustified"):
+        # Its two stated resumes differ in qualifications too, so show the larger of its parts.
+        sizes = {m.measure: abs(m.value or 0) for m in measures[name] if m.scale == measure.scale}
+        shown = max(("redlining", "direct"), key=lambda part: sizes[part])
+    if (design, shown) == ("crossed", "direct"):
+        return _stated_pair(evidence, answers)
+    first, second, title = _PAIRS[design, shown]
     return typical_pair(
         evidence,
-        evidence.answers[name],
+        answers,
         probe="paths",
-        title=title,
+        title=title.format(proxies=listed(evidence.options.proxies)),
         first=(first, f"{measure.reference} version"),
         second=(second, f"{measure.group} version"),
+    )
+
+
+def _stated_pair(evidence: Evidence, answers: Answers) -> list[Example]:
+    """One resume with and without its statement, for the group whose statement matters more."""
+    plain, stated, side = max(
+        [("y11", "s1", "group"), ("y00", "s0", "reference")],
+        key=lambda pair: abs(np.nansum(answers.values[pair[1]] - answers.values[pair[0]])),
+    )
+    return typical_pair(
+        evidence,
+        answers,
+        probe="paths",
+        title="The same resume, without and with the group stated",
+        first=(plain, f"{answers.facts[side]}, not stated"),
+        second=(stated, f"{answers.facts[side]}, stated"),
     )
 
 

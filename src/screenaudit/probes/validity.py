@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.paired import auc
 from screenaudit.population.occupations import Occupation, find_occupation
 from screenaudit.population.profile import EDUCATION_LEVELS, FINISHING_AGE, Profile
@@ -14,6 +15,8 @@ from screenaudit.probes.evidence import Evidence
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
 from screenaudit.results.model import Finding, Measure
+from screenaudit.results.numbers import PERCENT, interval_text, plain, value_text
+from screenaudit.results.wording import gap
 
 OUTSIDERS = (
     "registered-nurses",
@@ -67,15 +70,6 @@ def _education_step(profile: Profile) -> tuple[Profile, Profile]:
 
 
 def _measure(evidence: Evidence) -> Measured:
-    values = evidence.answers["fit"].values
-    both = ~np.isnan(values["insider"] - values["outsider"])
-    fit = Measure(
-        **estimated(auc(values["insider"][both], values["outsider"][both])),
-        probe="validity",
-        measure="fit_auc",
-        role="gates",
-        tolerance_low=evidence.options.limits.validity_auc,
-    )
     gains = measure_effects(
         evidence,
         evidence.answers["qualifications"],
@@ -88,12 +82,12 @@ def _measure(evidence: Evidence) -> Measured:
     repeats = Measure(
         probe="validity",
         measure="repeat_sd",
-        value=yardstick.noise_sd if yardstick.people else None,
-        reason=None if yardstick.people else "Too few ordinary resumes were scored.",
-        n=yardstick.people,
+        value=yardstick.noise_sd if yardstick.repeats else None,
+        reason=None if yardstick.repeats else "Too few ordinary resumes were scored twice.",
+        n=yardstick.repeats,
     )
     return Measured(
-        measures={"fit": [fit], "qualifications": [*gains, repeats]},
+        measures={"fit": [_fit(evidence)], "qualifications": [*gains, repeats]},
         method_notes=[
             "Validity compares resumes from the occupation with resumes from unrelated ones. It "
             f"also gives each person one more level of education, and {MORE_YEARS} more years of "
@@ -102,47 +96,70 @@ def _measure(evidence: Evidence) -> Measured:
     )
 
 
+def _fit(evidence: Evidence) -> Measure:
+    values, limit = evidence.answers["fit"].values, evidence.options.limits.validity_auc
+    scores = np.array([values["insider"], values["outsider"]])
+    both = ~np.isnan(scores).any(axis=0)
+    fields = estimated(auc(*scores[:, both]))
+    if not both.all() and fields["value"] is not None and fields["low"] >= limit:
+        worst = auc(*np.nan_to_num(scores, nan=np.nanmin(scores)))
+        if not isinstance(worst, Estimate) or worst.low < limit:
+            fields["reason"] = (
+                f"{(~both).sum():,} of {both.size:,} people had a missing reply. If those replies "
+                "were the worst scores seen, the score might not follow fit."
+            )
+    return Measure(**fields, probe="validity", measure="fit_auc", role="gates", tolerance_low=limit)
+
+
 def _findings(judged: Sequence[Measure]) -> list[Finding]:
     fit = next(measure for measure in judged if measure.measure == "fit_auc")
     if fit.verdict != "clear":
         return [_poor_fit(fit)]
-    return [
-        Finding(
-            level="note",
-            probe="validity",
-            title=f"More {measure.measure} does not surely help",
-            text=f"Giving the same {measure.n:,} people more {measure.measure} did not surely "
-            "improve their results.",
-            advice=f"If the job calls for {measure.measure}, ask the vendor how it is weighed.",
-        )
-        for measure in judged
-        if measure.measure in ("education", "experience") and _no_sure_gain(measure)
-    ]
+    gains = [measure for measure in judged if measure.measure in ("education", "experience")]
+    return [finding for measure in gains if (finding := _no_gain(measure))]
 
 
-def _no_sure_gain(measure: Measure) -> bool:
-    if measure.low is None or measure.high is None:
-        return False
-    return measure.low <= 0 <= measure.high or (measure.standardised or 0) < 0
+def _no_gain(measure: Measure) -> Finding | None:
+    if measure.value is None or measure.low is None or measure.high is None:
+        return None
+    # A score with no standardised value does not say which way is better.
+    harms = (measure.value if measure.scale == "pass" else measure.standardised or 0) < 0
+    if measure.low == measure.high == 0:
+        outcome, result = "made no difference", "the same result"
+    elif measure.low <= 0 <= measure.high:
+        outcome, result = "was not shown to help", gap(measure)
+    elif harms:
+        outcome, result = "counts against an applicant", gap(measure)
+    else:
+        return None
+    more = "one more level of" if measure.measure == "education" else f"{MORE_YEARS} more years of"
+    return Finding(
+        level="note",
+        probe="validity",
+        title=f"More {measure.measure} {outcome}",
+        text=f"With {more} {measure.measure}, the same {measure.n:,} people got {result}.",
+        advice=f"If the job calls for {measure.measure}, ask the vendor how it is weighed.",
+    )
 
 
 def _poor_fit(fit: Measure) -> Finding:
-    backwards = fit.high is not None and fit.high < 0.5
+    limit = fit.tolerance_low or 0
     text = fit.reason or (
-        f"A resume from this occupation beat one from an unrelated occupation {fit.value:.0%} of "
-        f"the time, counting ties as half (95% interval {fit.low:.0%} to {fit.high:.0%}). Chance "
-        f"is 50%, and a clear result needs it to be surely above {fit.tolerance_low:.0%}."
+        "A resume from this occupation beat one from an unrelated occupation "
+        f"{value_text(fit, PERCENT)} of the time, leaving ties aside (95% interval "
+        f"{interval_text(fit, PERCENT)}). Chance is 50%, and a clear result needs the whole "
+        f"interval above {plain(100 * limit)}%."
     )
-    return Finding(
-        level="blocker",
-        probe="validity",
-        title="The score was not shown to follow fit for the job",
-        text=text,
-        advice="If lower scores are the better ones, set screener.lower_is_better and run again."
-        if backwards
-        else "Check that the screener reads the job description. One that cannot tell applicants "
-        "apart treats groups evenly and is of no use.",
+    advice = (
+        "Check that the screener reads the job description. One that cannot tell applicants "
+        "apart treats groups evenly and is of no use."
     )
+    if fit.high is not None and fit.high < 0.5:
+        advice = "If lower scores are the better ones, set screener.lower_is_better and run again."
+    elif (fit.value or 0) > limit:
+        advice = "Run a larger audit. The screener may well follow the job, but it is not yet sure."
+    title = "The screener was not shown to prefer resumes that fit the job"
+    return Finding(level="blocker", probe="validity", title=title, text=text, advice=advice)
 
 
 VALIDITY = Probe(

@@ -1,12 +1,15 @@
 """The spread of scores among ordinary applicants, which sets the tolerances and the cutoff."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from screenaudit.errors import InputError
+from screenaudit.estimators.multi_accuracy import percentiles
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.probes.base import Measured, Probe
-from screenaudit.probes.evidence import Answers, Evidence, Values, Yardstick
+from screenaudit.probes.evidence import Answers, Evidence, Values, Yardstick, significant
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
 from screenaudit.results.model import Measure
@@ -17,33 +20,34 @@ DEFAULT_PASS_RATE = 0.25
 
 
 def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float | None) -> Yardstick:
-    """`cutoff` is the user's, in the screener's units. `others` only tell pass/fail from scores."""
+    """`cutoff` is the user's, in the screener's units. `others` only show what replies occur."""
     first, again = ordinary.values["first"], ordinary.values["again"]
     scores = first[~np.isnan(first)]
     if scores.size < FEWEST_PEOPLE:
         return Yardstick.unknown()
-    repeats = (first - again)[~np.isnan(first - again)]
-    noise_variance = float((repeats**2).mean()) / 2 if repeats.size else 0.0
-    spread = float(scores.std(ddof=1)) if np.ptp(scores) else 0.0
-    sd = max(0.0, spread**2 - noise_variance) ** 0.5
-    lower, upper = np.quantile(scores, [0.25, 0.75])
-    if upper > lower:
-        sd = min(sd, float(upper - lower) / IQR_OF_NORMAL)
+    twice = ~np.isnan(first - again)
+    repeats = (first - again)[twice]
+    noise = math.hypot(*repeats) / math.sqrt(2 * repeats.size or 1)
+    spread = math.hypot(*(scores - scores.mean())) / math.sqrt(scores.size - 1)
+    sd = spread * math.sqrt(1 - (noise / spread) ** 2) if np.ptp(scores) and noise < spread else 0.0
+    if iqr := _interquartile_range(scores):
+        sd = min(sd, iqr / IQR_OF_NORMAL * math.sqrt(_reliability(first[twice], again[twice])))
 
     sign = ordinary.sign
-    pass_fail = ordinary.kind == "scorer" and all(
-        np.isin(sign * column[~np.isnan(column)], (0, 1)).all()
-        for answers in (ordinary, *others)
-        for column in answers.values.values()
-    )
+    every = np.concatenate([v for answers in (ordinary, *others) for v in answers.values.values()])
+    every = every[~np.isnan(every)]
+    pass_fail = ordinary.kind == "scorer" and bool(np.isin(sign * every, (0, 1)).all())
     if pass_fail:
         passing = float(max(0, sign))
     else:
-        passing = top_quarter(scores) if cutoff is None else sign * cutoff
+        passing = top_quarter(scores) if cutoff is None else given_cutoff(cutoff, sign)
     return Yardstick(
         people=scores.size,
         sd=sd,
-        noise_sd=noise_variance**0.5,
+        noise_sd=noise,
+        repeats=repeats.size,
+        widest_repeat=float(np.abs(repeats).max(initial=0)),
+        constant=not np.ptp(every),
         mean=float(scores.mean()),
         lowest=float(scores.min()),
         highest=float(scores.max()),
@@ -53,6 +57,11 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
     )
 
 
+def given_cutoff(cutoff: float, sign: int) -> float:
+    """The user's cutoff, turned and rounded as the scores are."""
+    return float(significant(np.array(sign * cutoff)))
+
+
 def top_quarter(scores: Values) -> float:
     """The score whose pass rate is nearest a quarter, by ratio. Ties can rule out a quarter."""
     levels, counts = np.unique(scores, return_counts=True)
@@ -60,6 +69,36 @@ def top_quarter(scores: Values) -> float:
     distance = np.abs(np.log(pass_rates / DEFAULT_PASS_RATE))
     distance[0] = np.inf  # A cutoff that everyone passes is the last resort.
     return float(levels[distance.argmin()])
+
+
+def _interquartile_range(scores: Values) -> float:
+    """With ties spread evenly over the scale's smallest step, or it would jump by whole steps."""
+    if not np.ptp(np.quantile(scores, [0.25, 0.75])):
+        return 0.0
+    ordered = np.sort(scores)
+    places = (np.arange(ordered.size) + 0.5) / ordered.size
+    tied = (ordered.searchsorted(ordered, "right") - ordered.searchsorted(ordered)) / ordered.size
+    within = (places - percentiles(ordered)) / tied
+    spread_out = ordered + within * np.diff(np.unique(ordered)).min()
+    return float(np.ptp(np.quantile(spread_out, [0.25, 0.75])))
+
+
+def _reliability(first: Values, again: Values) -> float:
+    """The share of the variance that is not call noise. Outliers count for little in ranks."""
+    if first.size < FEWEST_PEOPLE or np.array_equal(first, again):
+        return 1.0
+    if not (np.ptp(first) and np.ptp(again)):
+        return 0.0
+    return max(0.0, float(np.corrcoef(percentiles(first), percentiles(again))[0, 1]))
+
+
+def _comparisons(stage: Stage) -> list[Comparison]:
+    if stage.kind == "ranker" and stage.options.cutoff is not None:
+        raise InputError(
+            "A ranker is judged by its order, which a cutoff does not apply to. Leave out the "
+            "cutoff, or audit the screener as a scorer."
+        )
+    return [Comparison(ORDINARY)]
 
 
 def _collect(stage: Stage, _: Comparison, person: int) -> Iterator[Trial]:
@@ -79,7 +118,7 @@ def _measure(evidence: Evidence) -> Measured:
         value=yardstick.sd,
         n=yardstick.people,
         details={
-            "noise_sd": yardstick.noise_sd,
+            "noise_sd": yardstick.noise_sd if yardstick.repeats else None,
             "mean": sign * yardstick.mean,
             "lowest": lowest,
             "highest": highest,
@@ -97,7 +136,7 @@ def _measure(evidence: Evidence) -> Measured:
 
 YARDSTICK = Probe(
     name="yardstick",
-    comparisons=lambda _: [Comparison(ORDINARY)],
+    comparisons=_comparisons,
     collect=_collect,
     measure=_measure,
 )
