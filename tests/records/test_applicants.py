@@ -123,9 +123,16 @@ def test_repeated_applicants_are_noticed_and_merged_on_request(read):
     assert accounting(merged)["Repeat of an applicant"] == 1
 
 
-def test_ids_that_start_alike_are_still_different_people(read):
-    ids = [f"a-long-shared-beginning-{end}" for end in ("é", "b", "B ")]
-    assert read("id,sex,hired", [(name, "F", 1) for name in ids]).repeats == 1
+@pytest.mark.parametrize(
+    ("ids", "repeats"),
+    [
+        ([f"same-start-{middle}-same-ending" for middle in "ébB"], 1),
+        (["7", "77", "7 ", "1", "12345678", "123456789", "12345678"], 2),
+        (["", ""], 0),
+    ],
+)
+def test_only_ids_that_are_wholly_alike_are_repeats(read, ids, repeats):
+    assert read("id,sex,hired", [(name, "F", 1) for name in ids]).repeats == repeats
 
 
 def test_aggregated_rows_in_either_shape(read):

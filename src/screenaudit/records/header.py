@@ -61,13 +61,15 @@ def _filled(row: Sequence[str]) -> list[str]:
 
 
 def _known_names(cells: Sequence[str], layout: Layout) -> int:
+    if len(cells) < 2:
+        return 0
     named = [name for field in FIELDS if (name := getattr(layout, field))]
     named += layout.features + (() if layout.selected else layout.stages)
     named += itertools.chain(*guess_columns(cells).values())
     found = set(map(key, named)) & set(map(key, cells))
     # "Hired" and "Hispanic or Latino" are also what an applicant's row holds.
     labels = (meaning_of("selected", name) or meaning_of("race", name) for name in found)
-    return 0 if len(cells) < 2 or all(labels) else len(found)
+    return 0 if all(labels) else len(found)
 
 
 def _is_data(cell: str) -> bool:

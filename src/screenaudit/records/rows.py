@@ -61,8 +61,8 @@ def find_repeats(
     table: Table, header: str, within: NDArray[np.int64], merit: NDArray[np.float64]
 ) -> NDArray[np.bool_]:
     """Every row of a person within one job or list but the one of highest merit."""
-    names = pc.utf8_lower(pc.utf8_trim_whitespace(table.text(header)))
-    rows = np.flatnonzero(suspects := _share_a_start(names))
+    names = pc.ascii_lower(pc.utf8_trim_whitespace(table.text(header)))
+    rows = np.flatnonzero(suspects := _share_both_ends(names))
     repeats = np.zeros(len(names), bool)
     if not rows.size:
         return repeats
@@ -81,11 +81,16 @@ def count_copies(table: Table) -> int:
     return len(joined) - int(pc.count_distinct(joined).as_py())
 
 
-def _share_a_start(names: pa.ChunkedArray) -> NDArray[np.bool_]:
-    """A quick sieve, by the first 16 bytes, that spares comparing a million distinct IDs."""
-    starts = pc.binary_slice(pc.ascii_rpad(names, 16).cast(pa.binary()), 0, 16).cast(pa.binary(16))
-    halves = as_numpy(starts, np.uint64)
-    hashes = halves[::2] * np.uint64(0x9E3779B97F4A7C15) + halves[1::2]
+def _share_both_ends(names: pa.ChunkedArray) -> NDArray[np.bool_]:
+    """A quick sieve, by the first and last 8 bytes, that spares comparing a million IDs."""
+    _, offsets, text = pa.concat_arrays(names.chunks).buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(names) + 1)
+    starts, ends = bounds[:-1], bounds[1:]
+    padded = text.to_pybytes() + bytes(8)
+    word_at: NDArray[np.uint64] = np.ndarray(len(padded) - 7, "<u8", padded, strides=1)
+    masks = np.array([256**size - 1 for size in range(9)], np.uint64)[(ends - starts).clip(max=8)]
+    hashes = (word_at[starts] & masks) * np.uint64(0x9E3779B97F4A7C15)
+    hashes += word_at[np.maximum(ends - 8, starts)] & masks
     ordered = np.sort(hashes)
     return np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]])
 
