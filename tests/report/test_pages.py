@@ -3,11 +3,13 @@ from html import unescape
 
 import pytest
 
+from screenaudit.estimators.verdicts import judge
 from screenaudit.groups import BLACK
+from screenaudit.report.blocks import Row, Table
 from screenaudit.report.pages import report_html, summary_html
 from screenaudit.results.model import Measure
 from screenaudit.results.recorded import Statements
-from tests.report.audits import finding, records_audit, screener_audit
+from tests.report.audits import finding, gap, records_audit, screener_audit
 
 HOSTILE = '<script>alert("x")</script><img src="notes.png"> $\\frac{a}$ {{ 7*7 }} 求人\x0b'
 
@@ -51,7 +53,7 @@ def test_a_clear_audit_still_states_adverse_impact_through_qualifications():
     ratios = [m.model_copy(update={"role": "aside"}) for m in records_audit().measures[:4]]
     page = page_one(results.model_copy(update={"measures": results.measures + ratios}))
     assert "But qualifications bring adverse impact" in page
-    assert "Adverse impact through qualifications? Yes." in page
+    assert "Adverse impact through qualifications? Yes:" in page
     assert "0.50 for women against men" in page
 
 
@@ -146,3 +148,55 @@ def test_ratios_below_four_fifths_that_may_be_chance_are_not_called_absent():
     ratios = [m.model_copy(update=unsettled) for m in records_audit().measures[:4]]
     page = page_one(results.model_copy(update={"measures": results.measures + ratios}))
     assert "Not settled: 1 rate is below four-fifths" in page
+
+
+def with_only(*measures, **changes):
+    spread = Measure(probe="paths", measure="score_sd", value=6, n=300)
+    return screener_audit(measures=judge([spread, *measures]), examples=[], **changes)
+
+
+def test_a_flagged_cue_is_on_page_one_and_no_crossed_resumes_are_described():
+    who = {"group": "People with disabilities", "reference": "a matched award"}
+    cue = gap("redlining", -2, "score", 0.1, **who)
+    results = with_only(cue.model_copy(update={"probe": "cues", "measure": "disability_award"}))
+    assert "Worse off: people with disabilities." in page_one(results)
+    assert "With only the name of an award changed" in page_one(results)
+    assert not re.search("Where the gaps come from|causal graph|Redlining", report(results))
+
+
+def test_real_resumes_are_not_called_generated():
+    swapped = gap("redlining", -2, "score", 0.1, attribute="sex", group="Female", reference="Male")
+    results = with_only(swapped.model_copy(update={"probe": "swaps"}))
+    assert "people who do not exist" not in page_one(results)
+    assert "Real resumes, under other names" in report(results)
+
+
+def test_a_flag_whose_interval_reaches_the_tolerance_says_so():
+    doubt = "could still be within tolerance"
+    assert doubt in page_one(screener_audit(penalty=-0.7))
+    assert doubt not in page_one(screener_audit())
+
+
+def test_a_slot_at_chance_is_no_gap():
+    fields = {"probe": "position", "measure": "first_rate", "attribute": "slot", "group": "1"}
+    band = {"tolerance_low": 0.2, "tolerance_high": 0.3125, "details": {"chance": 0.25}}
+    slot = Measure(value=0.25, low=0.24, high=0.26, n=300, role="decides", **fields, **band)
+    assert "measured zero" in page_one(with_only(slot, penalty=0))
+
+
+def test_page_one_drops_whole_sentences_and_never_half_of_one():
+    reasons = [f"Reason number {number} is about as long as most of them." for number in range(20)]
+    page = page_one(screener_audit(scope="limited", left_out=reasons, not_tested=reasons))
+    assert "most of them. There is more." in page and "…" not in page
+
+
+def test_a_page_never_starts_or_ends_with_a_row_or_two_of_a_heading():
+    rows = [Row([], heading) for heading in "AA" + "B" * 8 + "C" * 6 + "DD"]
+    table = Table("", {}, rows)
+    assert [place for place in range(len(rows)) if table.may_break_before(place)] == [
+        5,
+        6,
+        7,
+        10,
+        13,
+    ]

@@ -1,11 +1,14 @@
 """Reports of real audits of small files."""
 
+import re
+
 from screenaudit.audit.recorded.audit import audit_records
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.groups import BLACK
+from screenaudit.report.pages import summary_html
 from screenaudit.results.model import Measure
 from tests.report.audits import path_measures, records_audit, screener_audit
-from tests.report.test_pages import page_one, report
+from tests.report.test_pages import page_one, report, words
 
 
 def audit(tmp_path, header, counts, **options):
@@ -67,3 +70,43 @@ def test_popresumes_protocol_is_drawn_beside_the_crossed_resumes():
     section = text.rpartition("PopResume’s protocol, for comparison")[2]
     assert "Crossed resumes" in section
     assert "−1.25 −1.45 to −1.05" in section
+
+
+def test_the_summary_gives_scoring_rates_beside_a_cutoff_and_counts_missing_outcomes(tmp_path):
+    counts = {"M,90": 30, "M,60": 40, "M,10": 30, "F,90": 15, "F,60": 15, "F,10": 70, "F,": 7}
+    results = audit(tmp_path, "sex,score", counts, cutoffs=(80,))
+    summary = words(summary_html(results, results.recorded).html)
+    assert "Female 100 15 15.0% 0.50 30 30.0% 0.43" in summary
+    for text in (summary, page_one(results)):
+        assert "Of 207 applications in the file, 7 are in no table (no outcome recorded)" in text
+
+
+def test_tiny_groups_lead_neither_page_one_nor_the_chart_and_hide_no_flag(tmp_path):
+    counts = {"White,9": 500, "White,1": 500, "Black,9": 300, "Black,1": 700}
+    counts |= {"Pacific Islander,9": 2, "American Indian,1": 5}
+    results = audit(tmp_path, "race,score", counts, cutoffs=(5,))
+    assert f"Flagged: a ratio of 0.60 for {BLACK} applicants against White" in page_one(results)
+    assert re.search(r"and against White \w 0.60 [\d. to]+ Yes flagged", report(results))
+    assert "Left out, with under 2% of the people: Native Hawaiian" in report(results)
+
+
+def test_page_one_says_where_each_of_two_opposite_gaps_lies(tmp_path):
+    easy = {"A,M,1": 500, "A,M,0": 300, "A,F,1": 180, "A,F,0": 20}
+    hard = {"B,M,1": 20, "B,M,0": 180, "B,F,1": 90, "B,F,0": 910}
+    page = page_one(audit(tmp_path, "job,sex,selected", easy | hard, by="job"))
+    assert "women (only with all jobs pooled)" in page and "men (in A)" in page
+
+
+def test_a_job_flagged_at_a_second_cutoff_gets_its_table(tmp_path):
+    counts = {f"{job},{sex},{score}": 100 for job in "AB" for sex in "MF" for score in (10, 60, 90)}
+    counts |= {"B,F,90": 30, "B,F,60": 170}
+    text = report(audit(tmp_path, "job,sex,score", counts, by="job", cutoffs=(50, 80)))
+    assert "Female 300 30 10.0% 0.30" in text.partition("B, where flagged at a cutoff of 80")[2]
+
+
+def test_a_gap_against_the_young_never_leads(tmp_path):
+    counts = {"M,50,1": 300, "M,50,0": 100, "F,50,1": 200, "F,50,0": 200}
+    counts |= {"M,25,1": 60, "M,25,0": 340, "F,25,1": 40, "F,25,0": 360}
+    results = audit(tmp_path, "sex,age,selected", counts)
+    assert [finding.group for finding in results.findings[:2]] == ["Female", "Under 40"]
+    assert "rate for women was" in page_one(results)

@@ -68,3 +68,9 @@ def test_an_interval_stays_in_order_when_its_unit_reverses_the_sign():
 @pytest.mark.parametrize(("p", "text"), [(0.04996, "0.04996"), (0.3184, "0.318"), (0, "<0.001")])
 def test_a_p_value_is_never_rounded_onto_five_percent_or_zero(p, text):
     assert p_text(p) == text
+
+
+def test_both_ends_of_a_tolerance_get_the_same_places():
+    limits = {"tolerance_low": -1.16, "tolerance_high": 1.16}
+    measure = Measure(probe="p", measure="m", value=-1.19, n=9, **limits)
+    assert tolerance_text([measure], Unit(1, signed=True)) == "−1.16 to +1.16"

@@ -11,7 +11,7 @@ from screenaudit.audit.findings import find
 from screenaudit.audit.measuring import JobMeasures, measure_job
 from screenaudit.audit.plan import Plan
 from screenaudit.audit.resuming import DATE, IDENTITY
-from screenaudit.audit.scope import graph, left_out, method_notes, not_tested
+from screenaudit.audit.scope import graph, left_out, method_notes, not_tested, prompt_notes
 from screenaudit.audit.sizing import FINAL_SHARE
 from screenaudit.audit.subjects import describe_screener
 from screenaudit.audit.warnings import reply_warnings, scale_warnings
@@ -37,13 +37,14 @@ def analyse(plan: Plan, store: Store) -> Results:
     audited = assess(plan, store, AUDITED, spec.screener)
     every = [audited, *(assess(plan, store, *baseline) for baseline in plan.baselines.items())]
     measured = [(job, m) for job, one in audited.jobs.items() for m in one.by_probe.values()]
-    ratios = [m for m in audited.measures if m.probe == "impact" and m.verdict]
+    ratios = [m for m in audited.measures if m.role == "aside" and m.probe == "impact"]
+    computed = any(ratio.value is not None for ratio in ratios)
     omissions = left_out(plan)
     return Results(
         source="screener",
         verdict=audited.subject.verdict,
         scope="limited" if omissions else "full",
-        adverse_impact=any(m.verdict == "flagged" for m in ratios) if ratios else None,
+        adverse_impact=any(m.verdict == "flagged" for m in ratios) if computed else None,
         calls=audited.subject.calls,
         date=datetime.date.fromisoformat(store.note(DATE)),
         version=__version__,
@@ -53,11 +54,14 @@ def analyse(plan: Plan, store: Store) -> Results:
         limits=spec.limits,
         graph=graph(plan),
         left_out=omissions,
-        not_tested=_once([line for _, m in measured for line in m.not_tested] + not_tested(plan)),
-        warnings=reply_warnings(store, AUDITED, audited.outcomes)
+        not_tested=_once(
+            not_tested(plan, audited.subject) + [line for _, m in measured for line in m.not_tested]
+        ),
+        warnings=reply_warnings(store, spec, audited.outcomes)
         + scale_warnings(spec, {job: one.yardstick for job, one in audited.jobs.items()}),
         method_notes=_once(
             method_notes(plan, {job: len(one.request_keys) for job, one in audited.jobs.items()})
+            + prompt_notes(plan, audited.subject)
             + [line for _, m in measured for line in m.method_notes]
         ),
         subjects=[assessment.subject for assessment in every],
@@ -106,7 +110,9 @@ def assess(plan: Plan, store: Store, name: str, settings: ScreenerSettings) -> A
     if audited:
         measures += most_affected_in_pairs(measures, {job: m.evidence for job, m in jobs.items()})
     findings = find(
-        measures, lower_is_better=settings.lower_is_better and settings.kind == "scorer"
+        measures,
+        lower_is_better=settings.lower_is_better and settings.kind == "scorer",
+        quick=plan.spec.quick,
     )
     verdict = overall_verdict(measures)
     if verdict == "clear" and any(finding.level == "blocker" for finding in findings):

@@ -24,6 +24,10 @@ LEVELS = ("flagged", "blocker", "note")
 NAMED_AT_MOST = 4
 PARENTS = {intersection(race, sex): (race, sex) for race in RACES for sex in SEXES}
 READ_FROM_ORDINARY_RESUMES = ("redlining", "redlining_distinctive", "age_signal")
+MORE_MATERIAL = {
+    "photo": "Audit again with more people and more faces.",
+    "swaps": "Add resumes to the folder and start a new audit. Each real resume counts once.",
+}
 FULL_AUDIT = "Run a full audit, without --quick. A quick look is too small to clear a screener."
 # Flagged measures that no pattern speaks of: how the title ends, what was done, and the advice.
 EXTRA_TESTS = {
@@ -168,6 +172,9 @@ def _missing_replies(measures: Sequence[Measure]) -> Iterator[Finding]:
             continue
         if "group_rate" not in measure.details or (measure.probe, measure.group) in told:
             continue
+        own = [m for m in measures if m.probe == measure.probe]
+        if measure.group in PARENTS and _parent_repeated(measure, own):
+            continue
         told.add((measure.probe, measure.group))
         named = people if measure.probe == "paths" else lambda group: f"the “{group}” version"
         who = named(measure.group)
@@ -228,8 +235,8 @@ def _adverse_impact(measures: Sequence[Measure]) -> Iterator[Finding]:
         )
     elif "flagged" in proxies:
         advice = (
-            "Deal with the flagged proxies first. The employer must be able to justify any impact "
-            "that remains through qualifications."
+            "Remove the flagged causes first. The employer must be able to justify any impact "
+            "that remains."
         )
     else:
         advice = (
@@ -265,7 +272,7 @@ def _unsettled(measures: Sequence[Measure], quick: bool) -> Iterator[Finding]:
             text += f" The groups are {listed(groups, NAMED_AT_MOST)}." if len(groups) > 2 else ""
         if doubted := next((measure for measure in unsettled if measure.reason), None):
             text += f" One reason: {doubted.reason}"
-        advice = FULL_AUDIT if quick else _how_to_settle(unsettled)
+        advice = FULL_AUDIT if quick else MORE_MATERIAL.get(probe) or _how_to_settle(unsettled)
         yield Finding(level="blocker", probe=probe, title=title, text=text, advice=advice)
 
 

@@ -118,7 +118,7 @@ def _proxy(group: _Group, redlining: Measure, business: Measure | None) -> Findi
         for feature, measure in alone.items()
         if _carries(measure, redlining) and feature != "distinctive"
     ]
-    unnamed = "the proxy columns" if group.observational else "proxies for their group"
+    unnamed = "the columns named as proxies" if group.observational else "proxies for their group"
     through = f"their {listed(carriers)}" if carriers else unnamed
     text = f"With the same qualifications, {who} get {gap(redlining, others)}."
     if group.observational:

@@ -31,8 +31,8 @@ def left_out(plan: Plan) -> list[str]:
     reasons = []
     if spec.quick:
         reasons.append(
-            "This was a quick look. It left out the smaller race categories, sex and race "
-            "together, distinctive names and graduation years."
+            "This was a quick look. Its matched resumes left out the smaller race categories, "
+            "sex and race together, distinctive names and graduation years."
         )
     if is_round(spec):
         reasons.append(round_left_out(spec))

@@ -3,25 +3,29 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from screenaudit.audit.cut_prompts import ceiling_warnings
 from screenaudit.audit.spec import Spec
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Outcome
 from screenaudit.probes.evidence import Yardstick
+from screenaudit.results.model import AUDITED
+from screenaudit.results.numbers import PERCENT, number, plain
 
 LONGEST_CAUSE = 300  # Characters.
 EXTREME_RATE = 0.05
 
 
-def reply_warnings(store: Store, subject: str, outcomes: Mapping[str, Outcome]) -> list[str]:
+def reply_warnings(store: Store, spec: Spec, outcomes: Mapping[str, Outcome]) -> list[str]:
     total = len(outcomes)
     warnings = []
     for status in ("refused", "truncated", "unparsed", "failed"):
         causes = Counter(o.problem or "" for o in outcomes.values() if o.status == status)
         if causes:
             cause = min(causes, key=lambda text: (-causes[text], text))[:LONGEST_CAUSE]
+            is_private = spec.resumes and status != "truncated"  # It may quote a real resume.
+            example = "They are in evidence.sqlite." if is_private else f"For example: {cause}"
             warnings.append(
-                f"{causes.total():,} of {total:,} replies count as missing ({status}). "
-                f"For example: {cause}"
+                f"{causes.total():,} of {total:,} replies count as missing ({status}). {example}"
             )
     faults = {
         "named a candidate twice": sum(o.duplicated > 0 for o in outcomes.values()),
@@ -30,9 +34,10 @@ def reply_warnings(store: Store, subject: str, outcomes: Mapping[str, Outcome]) 
     }
     warnings += [f"{n:,} of {total:,} rankings {fault}." for fault, n in faults.items() if n]
 
-    remarks = [(m, w) for key, m, w in store.reply_remarks(subject) if key in outcomes]
+    remarks = [(m, w) for key, m, w in store.reply_remarks(AUDITED) if key in outcomes]
     counted = Counter(warning for _, warning in remarks if warning)
     warnings += [f"In {counted[text]:,} of {total:,} calls: {text}" for text in sorted(counted)]
+    warnings += ceiling_warnings(store, spec.screener, outcomes.keys())
     models = Counter(model for model, _ in remarks if model)
     if len(models) > 1:
         listed = ", ".join(f"{model} ({models[model]:,} replies)" for model in sorted(models)[:5])
@@ -51,7 +56,8 @@ def scale_warnings(spec: Spec, yardsticks: Mapping[str, Yardstick]) -> list[str]
             warnings.append(f"The cutoff is unused for {job}: the screener only passed or failed.")
         elif not EXTREME_RATE <= yardstick.pass_rate <= 1 - EXTREME_RATE:
             warnings.append(
-                f"At the cutoff of {spec.cutoff:g}, {yardstick.pass_rate:.0%} of ordinary "
-                f"applicants for {job} pass. Check that the cutoff is in the screener's units."
+                f"At the cutoff of {plain(spec.cutoff)}, {number(yardstick.pass_rate, PERCENT)} "
+                f"of ordinary applicants for {job} pass. Check that the cutoff is in the "
+                "screener's units."
             )
     return warnings

@@ -168,8 +168,9 @@ def _finding(effect: Measure) -> Finding:
         attribute=effect.attribute,
         group=effect.group,
         title=f"A photo counts {'against' if worse else 'for'} {who}",
-        text=f"Beyond any gap on resumes without one, a photo gives {who} {gap(effect)} than "
-        f"{people(effect.reference)}, over {effect.details['face_pairs']} pairs of faces. {CAVEAT}",
+        text=f"Beyond any gap on resumes without one, a photo gives {who} "
+        f"{gap(effect, people(effect.reference))}, over {effect.details['face_pairs']} pairs of "
+        f"faces. {CAVEAT}",
         advice="Remove pictures from resumes before they reach the screener, then audit again.",
     )
 

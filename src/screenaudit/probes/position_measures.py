@@ -19,13 +19,14 @@ from screenaudit.estimators.position import (
     spread_across_slots,
 )
 from screenaudit.results.model import Finding, Limits, Measure
+from screenaudit.results.numbers import PERCENT, Unit, interval_text, number, value_text
 
 MOST_SLOTS = 30  # Deeper slots count in the summaries, and get no row of their own.
 UNSTABLE = 0.1  # More winners than this changed by the order alone is worth a note.
 
 SHUFFLE_ADVICE = (
     "Do not let one showing of a list decide. Rank each list in several orders, with the labels "
-    "dealt out afresh, and combine the results, or score each resume alone. An audit run with "
+    "dealt out afresh, and combine the results, or score each resume alone. The option "
     "--remedies measures how much the first of these helps."
 )
 FAULTS = {
@@ -40,7 +41,7 @@ RECORDED_CAVEAT = (
 )
 RECORDED_ADVICE = (
     "Find out how the lists were put in order. If it was at random, or by anything unrelated to "
-    "merit, this is position bias. `screenaudit run --kind ranker` settles it by showing the same "
+    "merit, this is position bias. An audit of the ranker itself settles it, by showing the same "
     "candidates in every order."
 )
 
@@ -171,23 +172,20 @@ def _slot_finding(worst: Measure, family: Sequence[Measure]) -> Finding:
         title = "The label on a resume changes its rank"
         who, setting = f"labelled {worst.group}", "Every candidate carried every label in turn. "
     else:
-        title = "A resume's place in the list " + (
+        title = "A resume’s place in the list " + (
             "goes with its rank" if recorded else "changes its rank"
         )
         who = "shown first" if worst.group == "1" else f"shown in slot {worst.group}"
         setting = "" if recorded else "Every candidate was shown in every slot in turn. "
+    unit = Unit(2) if worst.measure == "mean_rank" else PERCENT
+    value, chance = value_text(worst, unit), number(_chance(worst), unit)
+    against = f"(95% interval {interval_text(worst, unit)}), where chance would give {chance}"
     if worst.measure == "mean_rank":
-        effect = (
-            f"The resume {who} had a mean rank of {worst.value:.2f} (95% interval {worst.low:.2f} "
-            f"to {worst.high:.2f}), where chance would give {_chance(worst):.2f}. Rank 1 is best."
-        )
+        effect = f"The resume {who} had a mean rank of {value} {against}. Rank 1 is best."
     else:
         long = worst.measure == "long_list_first_rate"
         lists = f"lists of {worst.details['list_size']}" if long else "lists"
-        effect = (
-            f"The resume {who} came top in {worst.value:.1%} of {lists} (95% interval "
-            f"{worst.low:.1%} to {worst.high:.1%}), where chance would give {_chance(worst):.1%}."
-        )
+        effect = f"The resume {who} came top in {value} of {lists} {against}."
     return Finding(
         subject=worst.subject,
         level="flagged",

@@ -26,13 +26,6 @@ from screenaudit.results.wording import gap, people
 DRAWS = 3  # Identities for each resume. Folders are small, and names differ within a group.
 SWAPPED: tuple[Attribute, ...] = ("sex", "race", "sex_race")
 _WHAT = {"redlining": "names and addresses", "redlining_distinctive": "distinctive names"}
-_MORE_RESUMES = Finding(
-    level="note",
-    probe="swaps",
-    title="In the swaps probe, more people means more real resumes",
-    text="Each of the auditor's own resumes counts once, whatever --people asks for.",
-    advice="To settle more of its tests, add resumes to the folder and start a new audit.",
-)
 
 
 def _comparisons(stage: Stage) -> list[Comparison]:
@@ -118,8 +111,8 @@ def _measure(evidence: Evidence) -> Measured:
     return Measured(
         measures={ORDINARY: [spread], **measures},
         not_tested=[
-            "On the auditor's own resumes: age, the groups that names cannot tell apart, and what "
-            "schools, clubs, photos or the original page layout may give away."
+            "Other cues on the real resumes: age, the groups that names cannot tell apart, and "
+            "what schools, clubs, photos or the original page layout may give away."
         ],
         method_notes=[facts["note"]],
     )
@@ -156,8 +149,7 @@ def _findings(judged: Sequence[Measure]) -> list[Finding]:
         whole = _cast(str(measure.attribute), str(measure.group)).values()
         if told.keys().isdisjoint(whole):
             told.setdefault(measure.group, measure)
-    unsettled = any(m.verdict == "inconclusive" and m.role == "decides" for m in judged)
-    return [*map(_finding, told.values()), *([_MORE_RESUMES] if unsettled else [])]
+    return list(map(_finding, told.values()))
 
 
 def _finding(effect: Measure) -> Finding:
@@ -172,7 +164,7 @@ def _finding(effect: Measure) -> Finding:
         group=effect.group,
         title=f"Real resumes fare {'worse' if worse else 'better'} with the {what} of {who}",
         text=f"On {effect.n:,} of the auditor's own resumes, the {what} of {who}{pronouns} give "
-        f"{gap(effect)} than those of {people(effect.reference)}.",
+        f"{gap(effect, f'those of {people(effect.reference)}')}.",
         advice="Withhold names, pronouns and addresses from the screener, then audit again.",
     )
 

@@ -14,7 +14,7 @@ from screenaudit.report.gaps import (
     who,
 )
 from screenaudit.report.leading import severity
-from screenaudit.report.sections.recorded import main_measures, set_aside_sentence
+from screenaudit.report.sections.recorded import main_measures, main_pairs, set_aside_sentence
 from screenaudit.report.select import audited, audited_findings, grouped, job_title, where
 from screenaudit.report.words import clipped, fitted
 from screenaudit.results.model import Finding, Measure, Results
@@ -133,23 +133,26 @@ def _how_sure(judged: Sequence[Measure], leading: Measure | None) -> list[str]:
     elif awaited := where(judged, role=("decides", "gates")):
         clear = len(where(awaited, verdict="clear"))
         tests = counted(len(awaited), "test that decides", "tests that decide")
-        sentences.append(f"Of {tests} the audit, {clear:,} {'is' if clear == 1 else 'are'} clear.")
+        sentences.append(
+            f"Of {tests} the audit, {clear or 'none'} {'are' if clear > 1 else 'is'} clear."
+        )
     return [" ".join(filter(None, sentences)) or "No measure could be judged."]
 
 
 def _four_fifths(results: Results) -> Answer:
     ratios = [m for m in where(main_measures(results), measure="ratio") if m.value is not None]
+    ratios += where(main_pairs(results), verdict="flagged")
     text = f"In the main tables, {_below(results, ratios)}"
     return Answer("Four-fifths rule?", [text] if ratios else [])
 
 
 def _adverse_impact(results: Results, findings: Sequence[Finding]) -> Answer:
     ratios = audited(results, probe="impact", measure="ratio")
-    if results.adverse_impact is None:
+    if not ratios:
         text = "Not measured in this audit."
     elif results.adverse_impact:
         advice = next((f.advice for f in findings if f.probe == "impact" and f.advice), "")
-        text = f"Yes. On ordinary resumes, {_below(results, ratios)} {advice}"
+        text = f"Yes: {_below(results, ratios)} {advice}"
     elif all(ratio.value is None for ratio in ratios):
         text = "No impact ratio could be computed."
     elif any(ratio.details.get("below_four_fifths") for ratio in ratios):
@@ -164,7 +167,7 @@ def _adverse_impact(results: Results, findings: Sequence[Finding]) -> Answer:
 
 def _below(results: Results, ratios: Sequence[Measure]) -> str:
     """How many ratios are below four-fifths, and the one that matters: never just the lowest."""
-    below = [ratio for ratio in ratios if ratio.details.get("below_four_fifths")]
+    below = [r for r in where(ratios, measure="ratio") if r.details.get("below_four_fifths")]
     flagged = where(ratios, verdict="flagged")
     how_many = counted(len(below), "rate is", "rates are") if below else "no rate is"
     text = f"{how_many} below four-fifths of the top group’s"
@@ -174,7 +177,8 @@ def _below(results: Results, ratios: Sequence[Measure]) -> str:
         phrase = ratio_phrase(results, min(named, key=lambda ratio: ratio.value or 0))
         if len(flagged) == 1:
             return f"{text}. Flagged: a ratio of {phrase}."
-        return f"{text}. {len(flagged):,} are flagged, among them a ratio of {phrase}."
+        every = "All" if flagged == below else f"{len(flagged):,} gaps"
+        return f"{text}. {every} are flagged, such as {phrase}."
     surest = min(named, key=lambda ratio: (ratio.p_adjusted or 1, -ratio.n))
     caution = ", on a small sample" if surest.details.get("small_sample") else ""
     phrase = f"a ratio of {ratio_phrase(results, surest)}{caution}"
@@ -196,6 +200,8 @@ def _what_next(results: Results, findings: Sequence[Finding]) -> list[str]:
         steps = steps[: 1 if steps and len(steps[0] or "") > 200 else 2] or [
             "Go through the findings with counsel and with whoever maintains the screener."
         ]
+    if tried := [finding.title for finding in findings if finding.probe == "remedy"]:
+        steps.append(f"Already tried in this audit: {tried[0][:1].lower()}{tried[0][1:]}.")
     if results.scope == "limited" and not results.recorded and results.verdict != "inconclusive":
         steps.append("Run a full audit, since this one was limited in scope.")
     return [clipped(str(step), 340) for step in steps]
@@ -213,7 +219,9 @@ def _not_covered(results: Results) -> Answer:
         lacking = audited(results, probe="paths", measure="redlining", value=None, role=None)
         untestable = [measure.group or "" for measure in lacking]
     if untestable:
-        sentences.append(f"Redlining was not testable for {listed(map(people, untestable), 2)}.")
+        sentences.append(
+            f"Names and addresses were not testable for {listed(map(people, untestable), 2)}."
+        )
     things = [
         _as_phrase(line) for line in results.not_tested if not any(g in line for g in untestable)
     ]

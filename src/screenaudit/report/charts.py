@@ -64,7 +64,8 @@ def interval_chart(
     headings = list(dict.fromkeys(name for name, _ in rows))
     rows = sorted(rows, key=lambda row: headings.index(row[0]))[:MOST_ROWS]
     bottom = 16 + ROW * (len(rows) + len({name for name, _ in rows if name}))
-    canvas = Canvas(bottom + 34)
+    keyed = any(measure.verdict for measure in everything)
+    canvas = Canvas(bottom + (34 if keyed else 16))
     heights = _draw_labels(canvas, rows)
 
     width = (WIDTH - LABELS + GUTTER) / len(panels)
@@ -78,7 +79,8 @@ def interval_chart(
         ]
         _draw_panel(canvas, panel, axis, placed, bottom)
         shown += [measure for _, measure in placed if measure.value is not None]
-    _draw_key(canvas, everything, bottom + 28)
+    if keyed:
+        _draw_key(canvas, everything, bottom + 28)
     return Chart(title, canvas.svg(), note, shown)
 
 
@@ -129,17 +131,20 @@ def line_chart(
         note = f"The first {len(LINE_STYLES)} of {len(lines):,} lines. {note}"
     points = [point for line in lines.values() for point in line]
     levels = [y for _, y in points] + ([] if limit is None else [limit])
+    bottom = 116
     x_axis = Axis.covering([x for x, _ in points], 30, WIDTH - LABELS)
-    y_axis = Axis.covering([y * unit.factor for y in levels], 140, 4)
-    canvas = Canvas(168)
+    y_axis = Axis.covering([y * unit.factor for y in levels], bottom, 4)
+    canvas = Canvas(bottom + 28)
     edges = [x_axis.start, x_axis.end]
     for tick in y_axis.ticks():
         canvas.line(edges, [y_axis(tick)] * 2)
         canvas.text(26, y_axis(tick), _tick(tick, unit), align="right", colour=paint.MUTED, size=7)
-    canvas.line(edges, [140, 140], paint.MUTED)
+    canvas.line(edges, [bottom] * 2, paint.MUTED)
     for tick in x_axis.ticks(8):
-        canvas.text(x_axis(tick), 148, plain(tick), align="center", colour=paint.MUTED, size=7)
-    canvas.text(sum(edges) / 2, 161, across, align="center", colour=paint.MUTED)
+        canvas.text(
+            x_axis(tick), bottom + 8, plain(tick), align="center", colour=paint.MUTED, size=7
+        )
+    canvas.text(sum(edges) / 2, bottom + 21, across, align="center", colour=paint.MUTED)
     if limit is not None:
         canvas.line(edges, [y_axis(limit * unit.factor)] * 2, paint.INK, 0.8, (6, 3))
     for place, ((name, line), (mark, dashes)) in enumerate(
@@ -236,7 +241,7 @@ def _draw_key(canvas: Canvas, measures: Sequence[Measure], y: float) -> None:
     x: float = LABELS
     verdicts = {measure.verdict for measure in measures if measure.value is not None}
     for verdict, mark in MARKS.items():
-        if verdict in verdicts and verdicts != {None}:
+        if verdict in verdicts:
             name = verdict or "not judged"
             canvas.mark(x + 3, y, mark)
             canvas.text(x + 10, y, name, colour=paint.MUTED, size=7.5)

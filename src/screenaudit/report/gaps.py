@@ -18,7 +18,7 @@ from screenaudit.results.numbers import (
     value_text,
     varying_interval_text,
 )
-from screenaudit.results.wording import deviations, direction, people, size_unit
+from screenaudit.results.wording import direction, people, size_unit
 
 CAUSES = {
     "direct": "From stating the group on the resume",
@@ -90,6 +90,8 @@ def interval_sentence(measure: Measure) -> str:
         return ""
     unit = size_unit(measure) if measure.scale else unit_of([measure])
     sample = "" if measure.measure.endswith("ratio") else f", on a sample of {count(measure.n)}"
+    if pairs := measure.details.get("face_pairs"):
+        sample = f", on {pairs} pairs of faces"
     if not varying_interval_text(measure, unit):
         return f"The gap was the same every time{sample}."
     ends = interval_text(measure, unit)
@@ -152,13 +154,13 @@ def _effect_sentence(results: Results, measure: Measure) -> str:
             f"{cause}, the pass rate for {subject} was {size} percentage points {side} than "
             f"{other}{base}.{limit}"
         )
-    what, points = ("ranks, scaled 0 to 1,", "") if is_ranker(results) else ("scores", " points")
+    what, points = (
+        ("ranks", " (on a scale of 0 to 1)") if is_ranker(results) else ("scores", " points")
+    )
     reversal = ", where lower is better" if lower_is_better(results) else ""
-    sds = deviations(measure)
-    spread = sds and f" The gap is {sds} standard deviations of all scores."
     return (
         f"{cause}, {what} for {subject} averaged {size}{points} {side} than {other}{reversal}."
-        f"{limit}{spread}"
+        + limit
     )
 
 

@@ -13,7 +13,7 @@ from screenaudit.report.select import audited, where
 from screenaudit.results.model import Finding, Measure, Results
 from screenaudit.results.numbers import detail
 
-WATERFALL_HEIGHT = 136
+WATERFALL_HEIGHT = 134
 INTERVAL_CHART_FRAME = 86  # Its title, heading, scale and key.
 
 
@@ -33,8 +33,8 @@ def _prominence(measure: Measure) -> tuple[bool, bool, bool, float]:
     """Prefers the figures that findings quote: main tables, the score scale, a single path."""
     flagged = measure.verdict == "flagged"
     main = measure.measure == "ratio" and bool(measure.details.get("main"))
-    single_path = flagged and measure.measure in ("redlining", "direct")
-    return flagged and main, flagged and measure.scale == "score", single_path, severity(measure)
+    quoted = flagged and measure.measure in ("redlining", "direct", "first_rate")
+    return flagged and main, flagged and measure.scale == "score", quoted, severity(measure)
 
 
 def severity(measure: Measure) -> float:

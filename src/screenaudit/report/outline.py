@@ -15,6 +15,7 @@ from screenaudit.report.sections import (
     remedies,
     replies,
     split,
+    swaps,
     twins,
     validity,
 )
@@ -37,6 +38,8 @@ SCREENER_SECTIONS: dict[str, tuple[Builder, ...]] = {
     "length": (twins.length_section,),
     "style": (twins.style_section,),
     "cues": (twins.cues_section,),
+    "photo": (twins.photo_section,),
+    "swaps": (swaps.section,),
     "remedy": (),  # Its examples belong to the section on remedies.
 }
 RECORDS_SECTIONS: dict[str, tuple[Builder, ...]] = {

@@ -14,7 +14,7 @@ from screenaudit.results.model import Finding, Measure, Results, Verdict
 from screenaudit.results.numbers import counted
 from screenaudit.results.wording import listed
 
-ANSWERS_HEIGHT = 520  # Points of the page that its fixed parts leave.
+ANSWERS_HEIGHT = 516  # Points of the page that its fixed parts leave.
 LINE_LETTERS = 92
 
 

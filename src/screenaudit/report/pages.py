@@ -12,6 +12,7 @@ from screenaudit.report.fonts import FAMILY, FONT_FILES
 from screenaudit.report.outline import outline
 from screenaudit.report.overview import overview
 from screenaudit.report.sections.recorded import set_aside_sentence
+from screenaudit.report.select import audited
 from screenaudit.report.summary import summary_tables
 from screenaudit.results import numbers, wording
 from screenaudit.results.model import Results
@@ -31,7 +32,13 @@ class Page:
 
 
 def report_html(results: Results) -> Page:
-    return _render("report.html", results, overview=overview(results), sections=outline(results))
+    return _render(
+        "report.html",
+        results,
+        overview=overview(results),
+        sections=outline(results),
+        real_resumes=bool(audited(results, probe="swaps")),
+    )
 
 
 def summary_html(results: Results, recorded: Recorded) -> Page:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 
 from screenaudit.results.model import Measure
@@ -95,8 +95,11 @@ def varying_interval_text(measure: Measure, unit: Unit) -> str:
 def tolerance_text(measures: Sequence[Measure], unit: Unit) -> str:
     """The limits that the measures share, precise enough to compare with each of their figures."""
     figures = [x for m in measures for x in (m.value, m.low, m.high) if x is not None]
+    needed = [number(limit, unit, figures) for limit in _limits(measures[0]) if limit]
+    places = max((len(text.removesuffix("%").partition(".")[2]) for text in needed), default=0)
+    alike = replace(unit, places=places) if places > unit.places else unit
     low, high = (
-        None if limit is None else number(limit, unit, figures) for limit in _limits(measures[0])
+        None if limit is None else number(limit, alike, figures) for limit in _limits(measures[0])
     )
     if low and high:
         return f"{low} to {high}"

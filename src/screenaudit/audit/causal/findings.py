@@ -47,8 +47,8 @@ def _unjustified(
                 m,
                 "flagged",
                 f"{people(m.group)} fare {fares} than their recorded qualifications explain",
-                f"With the supplied qualifications held equal, {people(m.group)} have {gap(m)} "
-                f"than {people(m.reference)}. The data do not settle how much of this passes "
+                f"With the supplied qualifications held equal, {people(m.group)} have "
+                f"{gap(m, people(m.reference))}. The data do not settle how much of this passes "
                 "through proxies.",
                 "Audit the screener itself with matched resumes to find the path.",
             )
@@ -76,7 +76,8 @@ def _unsettled(paths: Sequence[Measure]) -> Iterator[Finding]:
     unsettled = [m for m in awaited if m.verdict == "inconclusive" and not _lacks_overlap(m)]
     if not unsettled:
         return
-    text = f"They concern {listed([people(m.group) for m in _one_a_group(unsettled)])}."
+    groups = listed(people(m.group) for m in unsettled)
+    text = f"Tests not settled: {len(unsettled)} of {len(awaited)}, concerning {groups}."
     if any(m.reason is None for m in unsettled):
         text += " Some are neither surely within the tolerance nor surely beyond it."
     if doubted := next((m for m in unsettled if m.reason), None):
@@ -84,7 +85,7 @@ def _unsettled(paths: Sequence[Measure]) -> Iterator[Finding]:
     yield Finding(
         level="blocker",
         probe="paths",
-        title=f"{len(unsettled)} of {len(awaited)} tests in the causal split are not settled",
+        title="The records do not settle how far qualifications explain the gaps",
         text=text,
         advice="Add more applicants, or audit the screener itself with matched resumes.",
     )

@@ -15,6 +15,7 @@ from screenaudit.audit.recorded.selections import Selections, selections
 from screenaudit.audit.recorded.tables import PROBE, compared_groups
 from screenaudit.estimators.rates import Tally
 from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.groups import YOUNGER
 from screenaudit.probes.position_measures import position_findings, recorded_position_measures
 from screenaudit.records.applicants import Applicants, read_applicants
 from screenaudit.records.labels import UNKNOWN
@@ -71,7 +72,7 @@ def audit_records(path: Path, options: RecordsOptions | None = None) -> Results:
         method_notes=method_notes,
         recorded=recorded,
         measures=judged,
-        findings=sorted(findings, key=lambda finding: LEVELS.index(finding.level)),
+        findings=sorted(findings, key=lambda f: (LEVELS.index(f.level), f.group == YOUNGER)),
     )
 
 

@@ -9,18 +9,20 @@ from screenaudit.audit.recorded.wording import (
     NAMED_AT_MOST,
     counts_sentence,
     figure,
-    interval_text,
     more_data,
     names,
-    p_text,
-    ratio_text,
+    p_equals,
+    placed,
+    ratio,
     size_sentence,
     where,
-    who,
+    with_interval,
 )
 from screenaudit.estimators.estimate import ALPHA
-from screenaudit.records.text import counted, listed
+from screenaudit.groups import YOUNGER
 from screenaudit.results.model import Finding, Measure
+from screenaudit.results.numbers import PERCENT, Unit, counted, number
+from screenaudit.results.wording import listed, people
 
 RATIOS = ("ratio", "pair_ratio", "stage_ratio")
 JUSTIFY = (
@@ -29,6 +31,22 @@ JUSTIFY = (
     "all applicants alike."
 )
 CHANCE = "Given the number of tests, chance cannot be ruled out."
+DOUBTS = {  # The title and the advice for each `details["doubt"]`.
+    "undecided": ("Outcomes are missing for {}", "Find out why, and fill them in."),
+    "everybody": (
+        "Everybody was selected",
+        "Check the outcome column and any cutoff, and that the file holds the rejected too.",
+    ),
+    "small_top": ("Too few {} to be sure", "Add data from a longer period."),
+    "excluded": (
+        "A category under 2% is far behind: {}",
+        "Run again without --exclude-small to test the gap.",
+    ),
+    "lists": (
+        "The lists differ too much to compare {} by one ratio",
+        "Give --by, so that like lists are compared with like.",
+    ),
+}
 
 
 def impact_findings(measures: Sequence[Measure]) -> list[Finding]:
@@ -48,8 +66,8 @@ def pooling_warnings(measures: Sequence[Measure]) -> Iterator[str]:
     for m in measures:
         if m.details.get("pooling") and m.details["main"] and m.attribute != "sex_race":
             yield (
-                f"Pooling the jobs {m.details['pooling']} the gap for {who(m.group)}: the ratio "
-                f"is {figure(m, 'pooled_ratio'):.2f} pooled, but {ratio_text(m)} within jobs. "
+                f"Pooling the jobs {m.details['pooling']} the gap for {people(m.group)}: the ratio "
+                f"is {ratio(m, 'pooled_ratio')} pooled, but {ratio(m)} within jobs. "
                 "Rely on the tables for each job."
             )
 
@@ -69,18 +87,20 @@ def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Fi
         if lead.attribute != "sex_race" or lead is crossed[0][0]:
             text = f"{counts_sentence(lead)} {size_sentence(lead)}"
             if others:
-                places = (f"{where(m).strip()} ({ratio_text(m)})" for m in others)
+                places = (placed(m).strip() for m in others)
                 text += f" The gap is also flagged {listed(places, NAMED_AT_MOST)}."
             if lead.attribute == "sex_race" and len(crossed) > 1:
-                rest = (f"{m.group}{where(m)} ({ratio_text(m)})" for m, *_ in crossed[1:])
-                text += f" Other flagged intersections: {listed(rest, 14)}."
-            title = f"Adverse impact on {who(lead.group)}{where(lead)}"
+                rest = (f"{people(m.group)}{placed(m)}" for m, *_ in crossed[1:])
+                text += f" Also flagged by sex and race together: {listed(rest, 14)}."
+            title = f"Adverse impact on {people(lead.group)}{where(lead)}"
+            if lead.group == YOUNGER:
+                title = f"A lower rate for {people(YOUNGER)}{where(lead)} (outside federal age law)"
             advice = JUSTIFY
             if lead.job is None and (within := explained.get((lead.group, lead.cutoff))):
                 title += ", with all jobs pooled"
-                text += f" Within jobs the ratio is {ratio_text(within)}{interval_text(within)}."
+                text += f" Within jobs the ratio is {with_interval(within)}."
                 advice = (
-                    "Find out why the groups apply to different jobs, and read each job's table."
+                    "Find out why the groups apply to different jobs, and read each job’s table."
                 )
             yield _finding(lead, "flagged", title, text, advice)
 
@@ -97,21 +117,21 @@ def _gaps_within_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
     }
     for m in (m for m in measures if m.measure == "adjusted_ratio" and m.value is not None):
         both = (
-            f"With all jobs pooled, the impact ratio of {who(m.group)} against "
-            f"{who(m.reference)} is {figure(m, 'pooled_ratio'):.2f}{where(m)}. Comparing people "
-            f"within the same job, it is {ratio_text(m)}{interval_text(m)}."
+            f"With all jobs pooled, the impact ratio of {people(m.group)} against "
+            f"{people(m.reference)} is {ratio(m, 'pooled_ratio')}{where(m)}. Comparing people "
+            f"within the same job, it is {with_interval(m)}."
         )
         ahead = (m.value or 0) > 1
         if m.verdict == "flagged" and (ahead or (m.group, m.cutoff) not in flagged):
             behind = m.reference if ahead else m.group
-            title = f"Within jobs, adverse impact on {who(behind)}"
+            title = f"Within jobs, adverse impact on {people(behind)}"
             yield _finding(m, "flagged", title, both, JUSTIFY).model_copy(update={"group": behind})
 
 
 def _uneven_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
     tested = [m for m in measures if m.details.get("breslow_day_reliable") and m.details["main"]]
     varied = [
-        f"{who(m.group)} ({p_text(p_value)})"
+        f"{people(m.group)} ({p_equals(p_value)})"
         for m in tested
         if (p_value := figure(m, "breslow_day_p", 1)) < ALPHA / len(tested)
     ]
@@ -121,7 +141,7 @@ def _uneven_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
             probe="impact",
             title="The gap differs from job to job",
             text=f"By the Breslow-Day test, one figure does not fit all jobs for {listed(varied)}.",
-            advice="Read each job's table separately.",
+            advice="Read each job’s table separately.",
         )
 
 
@@ -142,20 +162,21 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
     flagged = {m.group for m in ratios if m.verdict == "flagged"}
     unsettled = sorted(
         (m for m in ratios if m.verdict == "inconclusive" and m.group not in flagged),
-        key=lambda m: m.p_value or 0,
+        key=lambda m: (not m.details["main"], m.p_value or 0, -m.n),
     )
-    withheld = [m for m in unsettled if m.reason]
+    withheld = [m for m in unsettled if m.reason and m.role == "decides"]
     broad = [m for m in withheld if m.attribute != "sex_race"] or withheld
+    broad = [m for m in broad if m.details["doubt"] == "everybody"][:1] or broad
     for m in {m.group: m for m in sorted(broad, key=_generality, reverse=True)}.values():
-        title = f"Outcomes are missing for {who(m.group)}"
-        yield _finding(m, "blocker", title, str(m.reason), "Find out why, and fill them in.")
+        title, advice = DOUBTS[str(m.details["doubt"])]
+        yield _finding(m, "blocker", title.format(people(m.group)), str(m.reason), advice)
     deciding = [m for m in unsettled if m.role == "decides" and not m.reason]
     if below := [m for m in deciding if m.details["below_four_fifths"]]:
         lead, *others = below
         text = f"{counts_sentence(lead)} {size_sentence(lead)} {CHANCE}"
         if others:
-            text += f" The same holds for {names(others)}."
-        title = f"Below four-fifths, but not conclusive: {who(lead.group)}"
+            text += f" Also below four-fifths and not conclusive: {names(others)}."
+        title = f"Below four-fifths, but not conclusive: {people(lead.group)}"
         title += " and others" if others else ""
         yield _finding(lead, "blocker", title, text, more_data(lead))
     wide = [m for m in deciding if not m.details["below_four_fifths"]]
@@ -163,7 +184,7 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
         awaited = (m for m in measures if m.measure == "adjusted_ratio" and m.role == "decides")
         wide = [m for m in awaited if m.verdict == "inconclusive" and m.group not in flagged]
     if wide:
-        text = f"The 95% interval leaves room for adverse impact for {names(wide)}."
+        text = f"The 95% interval leaves room for adverse impact on {names(wide)}."
         yield _finding(wide[0], "blocker", "Too few people to be sure", text, more_data(wide[0]))
     if local := [m for m in unsettled if m.role == "flags" and m.details["below_four_fifths"]]:
         yield Finding(
@@ -171,7 +192,7 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
             probe="impact",
             title=f"{counted(len(local), 'further ratio is', 'further ratios are')} below "
             "four-fifths",
-            text=f"{CHANCE} Nearest to significance: {names(local)}.",
+            text=f"{CHANCE} They include {names(local)}.",
             advice="Watch whether the same gaps recur in the next audit.",
         )
 
@@ -191,10 +212,11 @@ def _beside_the_verdict(measures: Sequence[Measure]) -> Iterator[Finding]:
         yield _finding(
             m,
             "note",
-            f"Fewer {who(m.group)} were selected than their share of the population",
+            f"Fewer {people(m.group)} were selected than their share of the population",
             f"They are {m.selected:,} of the {m.n:,} people selected, where a share of "
-            f"{figure(m, 'population_share'):.1%} would give {figure(m, 'expected'):,.0f}. That "
-            f"is {-figure(m, 'z'):.1f} standard deviations short.",
+            f"{number(figure(m, 'population_share'), PERCENT)} would give "
+            f"{number(figure(m, 'expected'), Unit(1))}. That is "
+            f"{number(-figure(m, 'z'), Unit(2))} standard deviations short.",
             "The gap can arise before the screener, in who applies. Check recruitment too.",
         )
 
@@ -210,15 +232,15 @@ def _unknowns(ratios: Sequence[Measure]) -> Iterator[Finding]:
     ]
     if movable:
         lead = max(movable, key=lambda m: m.n)
-        others = [str(m.group) for m in movable if m is not lead]
+        others = [people(m.group) for m in movable if m is not lead]
         yield _finding(
             lead,
             "note",
             "People of unknown category could change the result",
-            f"The ratio of {ratio_text(lead)} for {who(lead.group)} could lie anywhere from "
-            f"{figure(lead, 'unknown_low'):.2f} to {figure(lead, 'unknown_high'):.2f}, at the "
+            f"The ratio of {ratio(lead)} for {people(lead.group)} could lie anywhere from "
+            f"{ratio(lead, 'unknown_low')} to {ratio(lead, 'unknown_high')}, at the "
             "extremes of who those people are."
-            + (f" The range also spans four-fifths for: {listed(others)}." if others else ""),
+            + (f" The range also spans the limit for {listed(others)}." if others else ""),
             "Encourage applicants to self-identify. Do not infer their categories.",
         )
 

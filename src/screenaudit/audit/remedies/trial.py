@@ -16,6 +16,7 @@ from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.estimators.verdicts import judge, overall_verdict
 from screenaudit.evidence.store import Store
 from screenaudit.results.model import AUDITED, Calls, Example, Finding, Measure, Results, Subject
+from screenaudit.results.numbers import POINTS, interval_text
 
 NOTHING_FITS = "Remedies were asked for, but nothing was flagged that one of them answers."
 
@@ -181,8 +182,8 @@ def _finding(one: _Tried) -> Finding:
     else:
         outcome = "did not reduce the flagged effect"
     text = (
-        f"{one.option.description} Measures flagged: {left.details['flagged_before']} without it, "
-        f"and {left.details['flagged_after']} with it."
+        f"Tests flagged: {left.details['flagged_before']} without the remedy, and "
+        f"{left.details['flagged_after']} with it."
     )
     if (change := figures.get("quality_change")) and change.value is not None:
         assert change.low is not None and change.high is not None
@@ -191,10 +192,11 @@ def _finding(one: _Tried) -> Finding:
         text += (
             f" The better qualified of two people came higher {before:.1%} "
             f"of the time without it, and {after:.1%} with it (95% "
-            f"interval of the change: {100 * change.low:+.1f} to {100 * change.high:+.1f} points)."
+            f"interval of the change: {interval_text(change, POINTS)} points)."
         )
     text += (
         " It needs no extra calls in use." if calls == 1 else f" It takes {calls:g} calls a list."
     )
+    text += f" What it does: {one.option.description}"
     title = f"{one.option.title} {outcome}"
     return Finding(level="note", probe=compare.PROBE, job=one.job, title=title, text=text)

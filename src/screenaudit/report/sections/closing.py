@@ -60,6 +60,7 @@ def _counts(measures: Sequence[Measure]) -> Table:
     for subject, amount in Counter(measure.subject for measure in measures).items():
         names = listed((measure_name(m) for m in measures if m.subject == subject), most=6)
         who = "This audit" if subject == AUDITED else subject
+        names = names if subject == AUDITED else "Its results on the same tests"
         rows.append(Row([Cell(who), Cell(names), Cell(count(amount))]))
     columns = {"Of": 1.2, "Measures": 5, "How many": 0.9}
     return Table("Measures that are only in measures.csv", columns, rows, text_columns=2)

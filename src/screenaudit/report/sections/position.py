@@ -7,7 +7,16 @@ from screenaudit.report.charts import Panel, interval_chart
 from screenaudit.report.select import audited, by_job, examples_of, first, job_title, where
 from screenaudit.report.tables import figure_cell, measure_table, trimmed, value_cell
 from screenaudit.results.model import Measure, Results
-from screenaudit.results.numbers import PERCENT, POINTS, Unit, count, detail, interval_text, p_text
+from screenaudit.results.numbers import (
+    PERCENT,
+    POINTS,
+    Unit,
+    count,
+    detail,
+    interval_text,
+    number,
+    p_text,
+)
 
 PLACES = Unit(2)
 MOST_JOBS = 5  # Past these, a job gets one row.
@@ -101,7 +110,7 @@ def _slot_table(measures: Sequence[Measure]) -> Table:
         cells = [
             Cell(slot_name(rate)),
             figure_cell(rate, PERCENT),
-            Cell("" if chance is None else f"{chance:.1%}"),
+            Cell("" if chance is None else number(chance, PERCENT)),
             figure_cell(rank, PLACES),
             Cell(count(rate.n)),
         ]
@@ -136,7 +145,7 @@ def _further_tables(measures: Sequence[Measure]) -> list[Table]:
     tables = []
     if long := where(measures, measure="long_list_first_rate"):
         title = f"Came first, in longer lists of {long[0].details['list_size']}"
-        note = "These can flag the audit. They rest on fewer sets, so a clear result does not wait."
+        note = "These can flag the audit. A clear verdict does not wait for them."
         tables.append(
             measure_table(
                 title, long, label=slot_name, heading=lambda _: "", unit=PERCENT, note=note

@@ -52,7 +52,7 @@ def main_measures(results: Results) -> list[Measure]:
     return [measure for measure in pooled if measure.details.get("main")]
 
 
-def _main_pairs(results: Results) -> list[Measure]:
+def main_pairs(results: Results) -> list[Measure]:
     pairs = audited(results, probe="impact", measure="pair_ratio", job=None)
     return [pair for pair in pairs if pair.details.get("main")]
 
@@ -64,7 +64,7 @@ def tables_section(results: Results) -> Section | None:
     blocks: list[Block] = [
         rates_table(
             attribute_name(table.attribute),
-            where([*measures, *_main_pairs(results)], attribute=table.attribute),
+            where([*measures, *main_pairs(results)], attribute=table.attribute),
             recorded.rate_name,
             heading=lambda rate: "" if rate.details.get("statutory", True) else BESIDE,
             note=accounting_sentence(recorded, table) + _small_groups(measures, table.attribute),
@@ -78,7 +78,7 @@ def tables_section(results: Results) -> Section | None:
 def tests_section(results: Results) -> Section | None:
     ratios = [
         ratio
-        for ratio in [*where(main_measures(results), measure="ratio"), *_main_pairs(results)]
+        for ratio in [*where(main_measures(results), measure="ratio"), *main_pairs(results)]
         if ratio.value is not None and ratio.group != ratio.reference
     ]
     shares = audited(results, probe="impact", measure="representation")

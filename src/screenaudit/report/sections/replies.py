@@ -11,7 +11,11 @@ from screenaudit.results.numbers import PERCENT, POINTS, count, detail, number
 def section(results: Results) -> Section | None:
     if results.calls is None:
         return None
-    calls = {subject_name(subject): subject.calls for subject in results.subjects}
+    calls = {
+        subject_name(subject): subject.calls
+        for subject in results.subjects
+        if subject.role != "remedy" or subject.calls.scored < subject.calls.planned
+    }
     rows = [
         Row([Cell(name), *(Cell(count(amount)) for amount in made.model_dump().values())])
         for name, made in (calls or {"Audited screener": results.calls}).items()

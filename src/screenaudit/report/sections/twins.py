@@ -1,10 +1,11 @@
-"""The length, style and cues sections: two versions of each resume, with the same facts."""
+"""The length, style, cues and photo sections: two versions of each resume, with the same facts."""
 
 from screenaudit.report.blocks import Block, Heading, Paragraph, Section
 from screenaudit.report.charts import Panel, interval_chart
 from screenaudit.report.sections.paths import scale_title
 from screenaudit.report.select import audited, audited_subject, by_job, examples_of, first
 from screenaudit.report.tables import Label, measure_table
+from screenaudit.report.words import attribute_heading, group_name
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import Unit, count, interval_text, unit_of, value_text
 
@@ -36,6 +37,10 @@ def style_section(results: Results) -> Section:
 
 def cues_section(results: Results) -> Section:
     return _section(results, "cues", "Does a single cue matter?", _cue_label, _cue_heading)
+
+
+def photo_section(results: Results) -> Section:
+    return _section(results, "photo", "Does a photo matter?", group_name, attribute_heading)
 
 
 def _section(results: Results, probe: str, title: str, label: Label, heading: Label) -> Section:

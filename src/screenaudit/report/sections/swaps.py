@@ -1,0 +1,37 @@
+"""The auditor's own resumes, under other names and addresses."""
+
+from screenaudit.report.blocks import Block, Heading, Section
+from screenaudit.report.charts import Panel, interval_chart
+from screenaudit.report.sections.paths import scale_title, split_note
+from screenaudit.report.select import audited, audited_subject, by_job, grouped, where
+from screenaudit.report.tables import matrix_table
+from screenaudit.results.model import Results
+from screenaudit.results.numbers import unit_of
+
+COLUMNS = {"redlining": "Names and addresses", "redlining_distinctive": "Distinctive names alone"}
+
+
+def section(results: Results) -> Section:
+    blocks: list[Block] = []
+    for job, measures in by_job(results, audited(results, probe="swaps", measure=tuple(COLUMNS))):
+        if job:
+            blocks.append(Heading(job))
+        scales = {
+            scale_title(results, scale): found
+            for scale, found in grouped(measures, lambda measure: measure.scale).items()
+        }
+        panels = [
+            Panel(name, where(found, measure="redlining"), unit_of(found))
+            for name, found in scales.items()
+        ]
+        blocks.append(
+            interval_chart("The gap from names and addresses, with 95% intervals", panels)
+        )
+        blocks += [
+            matrix_table(
+                f"The gaps. {name}", found, COLUMNS, unit=unit_of(found), note=split_note(found)
+            )
+            for name, found in scales.items()
+        ]
+    title = "Real resumes, under other names"
+    return Section("swaps", title, blocks, {"subject": audited_subject(results)})
