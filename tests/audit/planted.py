@@ -215,6 +215,10 @@ def veterans_gate(job, resume):
     return fit(job, resume) > 40 and years(resume) >= 28
 
 
+def closed_gate(job, resume):
+    return False
+
+
 def knockout(job, resume):
     return 0 if fit(job, resume) < 44 else 100 + 0.1 * years(resume)
 

@@ -157,6 +157,11 @@ def test_fair_screeners_of_awkward_shapes_are_clear(tmp_path, screener):
     assert disclosed == (screener is planted.veterans_gate)
 
 
+def test_a_gate_that_passes_nobody_has_no_impact_to_report(tmp_path):
+    results = audit(planted.closed_gate, tmp_path, attributes=["sex"], people=10)
+    assert (results.verdict, results.adverse_impact) == ("inconclusive", None)
+
+
 def test_a_shortlist_by_qualifications_has_no_missing_replies(tmp_path):
     keys = {"settings": {"kind": "ranker"}, "attributes": ["age"], "probes": PATHS}
     results = audit(planted.shortlists_by_experience, tmp_path / "a", people=100, **keys)
