@@ -94,7 +94,8 @@ def test_page_one_says_where_each_of_two_opposite_gaps_lies(tmp_path):
     easy = {"A,M,1": 500, "A,M,0": 300, "A,F,1": 180, "A,F,0": 20}
     hard = {"B,M,1": 20, "B,M,0": 180, "B,F,1": 90, "B,F,0": 910}
     page = page_one(audit(tmp_path, "job,sex,selected", easy | hard, by="job"))
-    assert "women (only with all jobs pooled)" in page and "men (in A)" in page
+    assert "women (only with all jobs pooled)" in page and " men (within jobs)" in page
+    assert "Better off" not in page
 
 
 def test_a_job_flagged_at_a_second_cutoff_gets_its_table(tmp_path):
@@ -110,3 +111,22 @@ def test_a_gap_against_the_young_never_leads(tmp_path):
     results = audit(tmp_path, "sex,age,selected", counts)
     assert [finding.group for finding in results.findings[:2]] == ["Female", "Under 40"]
     assert "rate for women was" in page_one(results)
+
+
+def test_opposite_gaps_at_two_steps_are_each_given_their_step(tmp_path):
+    counts = {"M,Applied": 100, "M,Test": 300, "M,Hired": 100}
+    counts |= {"F,Applied": 300, "F,Test": 100, "F,Hired": 100}
+    stages = ("Applied", "Test", "Hired")
+    page = page_one(audit(tmp_path, "sex,stage", counts, selected="stage", stages=stages))
+    assert "men (at the step to Hired)" in page and "women (at the step to Test)" in page
+
+
+def test_a_flag_on_list_order_is_on_page_one_though_it_does_not_decide(tmp_path):
+    counts = {
+        f"{'MF'[(n + slot) % 2]},{n},{slot},{slot}": 1 for n in range(60) for slot in (1, 2, 3, 4)
+    }
+    results = audit(
+        tmp_path, "sex,list,slot,rank", counts, rank="rank", list="list", position="slot"
+    )
+    assert results.verdict != "flagged"
+    assert "Beside the verdict A resume’s place in the list" in page_one(results)

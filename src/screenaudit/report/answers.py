@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from screenaudit.estimators.verdicts import within_tolerance
-from screenaudit.groups import RACES, SEXES, YOUNGER, intersection
+from screenaudit.groups import OLDER, RACES, SEXES, YOUNGER, intersection
 from screenaudit.report.gaps import (
     gap_sentence,
     interval_sentence,
@@ -39,8 +39,9 @@ def answers(results: Results, judged: Sequence[Measure], leading: Measure | None
     every = [
         Answer("For whom?", _for_whom(results, judged)),
         _what_was_found(results, findings),
-        Answer("How large?", _how_large(results, leading)),
-        Answer("How sure?", _how_sure(judged, leading)),
+        Answer("Beside the verdict", _beside_the_verdict(results, findings)),
+        Answer("How large?", _how_large(results, findings, leading)),
+        Answer("How sure?", _how_sure(results, judged, leading)),
         _four_fifths(results) if results.recorded else _adverse_impact(results, findings),
         Answer("What next?", _what_next(results, findings)),
         _not_covered(results),
@@ -55,7 +56,7 @@ def is_through_qualifications(results: Results) -> bool:
 
 
 def _for_whom(results: Results, judged: Sequence[Measure]) -> list[str]:
-    flagged = [measure for measure in where(judged, verdict="flagged") if measure.group]
+    flagged = [_behind(measure) for measure in where(judged, verdict="flagged") if measure.group]
     flagged.sort(key=lambda measure: measure.group == YOUNGER)
     reverse = lower_is_better(results)
     sides = grouped(
@@ -70,6 +71,15 @@ def _for_whom(results: Results, judged: Sequence[Measure]) -> list[str]:
     if causes := [UNDESERVED[m.attribute] for m in flagged if m.attribute in UNDESERVED]:
         sentences.append(f"Any applicant can gain or lose by {listed(causes)}.")
     return [fitted(sentences, 330)] if sentences else []
+
+
+def _behind(measure: Measure) -> Measure:
+    """A ratio within jobs that is above 1 is a gap against its reference."""
+    if measure.measure != "adjusted_ratio" or (measure.value or 0) <= 1:
+        return measure
+    return measure.model_copy(
+        update={"group": measure.reference, "value": 1 / (measure.value or 1)}
+    )
 
 
 def _groups(results: Results, measures: Sequence[Measure]) -> list[str]:
@@ -90,11 +100,13 @@ def _place(results: Results, flagged: Sequence[Measure]) -> str:
     if None not in jobs:
         titles = listed((clipped(job_title(results, job), 40) for job in jobs), most=1)
         return "" if len(jobs) == len(results.jobs) else f" (in {titles})"
+    if all(stages := [m.details.get("stage") for m in flagged]):
+        return f" (at the step to {clipped(str(stages[0]), 40)})"
     within = audited(results, measure="adjusted_ratio", group=flagged[0].group)
     by_pooling = any(m.details.get("pooling") in ("creates", "reverses") for m in within)
     if by_pooling and all(m.job is None and m.measure == "ratio" for m in flagged):
         return " (only with all jobs pooled)"
-    return " (within jobs)" if all(m.measure == "adjusted_ratio" for m in flagged) else ""
+    return " (within jobs)" if all(m.job or m.measure == "adjusted_ratio" for m in flagged) else ""
 
 
 def _what_was_found(results: Results, findings: Sequence[Finding]) -> Answer:
@@ -115,7 +127,17 @@ def _what_was_found(results: Results, findings: Sequence[Finding]) -> Answer:
     return Answer(question, [clipped(f"{t}.", 150) for t in pressing if t in chosen], more)
 
 
-def _how_large(results: Results, leading: Measure | None) -> list[str]:
+def _beside_the_verdict(results: Results, findings: Sequence[Finding]) -> list[str]:
+    """Flags that do not decide the audit, such as list order in recorded rankings."""
+    flagged = [f"{finding.title}." for finding in findings if finding.level == "flagged"]
+    return [] if results.verdict == "flagged" else flagged[:1]
+
+
+def _how_large(results: Results, findings: Sequence[Finding], leading: Measure | None) -> list[str]:
+    first = findings[0] if findings else None
+    # Older applicants can lose through qualifications, on a path that no test judges.
+    if first and (first.level, first.probe, first.group) == ("blocker", "paths", OLDER):
+        return [clipped(first.text, 400)]
     if leading is None:
         return []
     if not severity(leading) and leading.verdict != "flagged":
@@ -124,7 +146,7 @@ def _how_large(results: Results, leading: Measure | None) -> list[str]:
     return [clipped(opening + gap_sentence(results, leading), 400)]
 
 
-def _how_sure(judged: Sequence[Measure], leading: Measure | None) -> list[str]:
+def _how_sure(results: Results, judged: Sequence[Measure], leading: Measure | None) -> list[str]:
     sentences = [interval_sentence(leading)] if leading and severity(leading) else []
     if leading is not None and leading.verdict == "flagged":
         sentences.append("Chance is an unlikely cause, even allowing for the number of tests.")
@@ -136,6 +158,8 @@ def _how_sure(judged: Sequence[Measure], leading: Measure | None) -> list[str]:
         sentences.append(
             f"Of {tests} the audit, {clear or 'none'} {'are' if clear > 1 else 'is'} clear."
         )
+        if clear == len(awaited) and results.verdict == "inconclusive":
+            sentences.append("The finding above still prevents a clear verdict.")
     return [" ".join(filter(None, sentences)) or "No measure could be judged."]
 
 
@@ -158,7 +182,8 @@ def _adverse_impact(results: Results, findings: Sequence[Finding]) -> Answer:
     elif any(ratio.details.get("below_four_fifths") for ratio in ratios):
         text = f"Not settled: {_below(results, ratios)}"
     else:
-        text = "No group’s selection rate is below four-fifths of the top group’s."
+        by = " or ".join(dict.fromkeys(p for r in ratios for p in str(r.attribute).split("_")))
+        text = f"By {by}, no selection rate is below four-fifths of the top group’s."
         if unsettled := len(where(ratios, verdict="inconclusive")):
             text += f" For {counted(unsettled, 'group')}, the evidence is too thin to be sure."
     cause = " through qualifications" if is_through_qualifications(results) else ""

@@ -78,8 +78,9 @@ def gap_sentence(results: Results, measure: Measure) -> str:
     if (rate := detail(measure, "group_rate")) is not None:
         other = number(detail(measure, "reference_rate") or 0, PERCENT)
         return (
-            f"The screener gave no usable reply for {number(rate, PERCENT)} of {subject}, against "
-            f"{other} of their matched resumes: a gap of {value_text(measure, unit)} points.{limit}"
+            f"The screener gave no usable reply for {number(rate, PERCENT)} of resumes for "
+            f"{subject}, against {other} of the matched ones: a gap of "
+            f"{value_text(measure, unit)} points.{limit}"
         )
     return f"{measure_name(measure)} for {subject}: {value_text(measure, unit)}.{limit}"
 

@@ -43,7 +43,7 @@ _TOPICS = {
     "style": "writing style",
     "cues": "cues such as disability or caregiving",
     "photo": "photos",
-    "swaps": "names and addresses on real resumes",
+    "swaps": "swapped names on real resumes",
 }
 
 

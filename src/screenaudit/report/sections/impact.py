@@ -51,7 +51,7 @@ def _table(measures: Sequence[Measure]) -> Table:
     rule = next((str(m.details["rule"]) for m in measures if m.details.get("rule")), "")
     note = (
         f"{rule.rstrip('.') + '. ' if rule else ''}To redo a ratio, divide the group’s rate by the "
-        "top group’s. The rates for sex and for race are means of the “Sex and race” rows, "
-        "weighted by their share of workers."
+        "top group’s. A rate for a sex or a race is a mean over its categories of sex and race "
+        "together, weighted by their share of workers."
     )
     return trimmed(Table("The counts behind each ratio", COLUMNS, rows, note))
