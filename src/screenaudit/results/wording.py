@@ -91,7 +91,7 @@ def gap(measure: Measure, than: str = "") -> str:
         spread = "the same for everyone tested"
     rate = detail(measure, "reference_rate")
     base = "" if rate is None else f"from a rate of {number(rate, PERCENT)}"
-    sds = deviations(measure)
+    sds = _deviations(measure)
     notes = "; ".join(filter(None, [base, sds and f"{sds} SD", spread]))
     return f"{bare_gap(measure)}{than and ' than ' + than} ({notes})"
 
@@ -113,7 +113,7 @@ def size_unit(measure: Measure) -> Unit:
     return replace(unit, factor=math.copysign(unit.factor, measure.value or 1), signed=False)
 
 
-def deviations(measure: Measure) -> str:
+def _deviations(measure: Measure) -> str:
     """The gap's size in standard deviations, or nothing where it has none."""
     if not measure.standardised or not measure.value:
         return ""
