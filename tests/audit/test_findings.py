@@ -63,6 +63,13 @@ def test_advice_on_adverse_impact_follows_its_cause(penalty, title, advice):
     assert "0.60 to 0.8004" in finding.text
 
 
+def test_a_flag_on_another_group_is_not_blamed_for_adverse_impact():
+    who = {"group": "Asian", "reference": WHITE, "role": "aside", "tolerance_low": 0.8}
+    figures = {"value": 0.7, "low": 0.6, "high": 0.78, "n": 300, "p_value": 0}
+    ratio = Measure(probe="impact", measure="ratio", **who, **figures)
+    assert "Adverse impact through qualifications" in [f.title for f in findings(-1.9, ratio)]
+
+
 def test_a_gap_through_borrowed_names_is_told_but_not_flagged():
     measures = [
         m.model_copy(update={"value": -3, "low": -3.2, "high": -2.8})

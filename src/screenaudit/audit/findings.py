@@ -221,11 +221,16 @@ def _adverse_impact(measures: Sequence[Measure]) -> Iterator[Finding]:
         f"(95% interval {interval_text(m, RATIO)})"
         for m in flagged
     )
-    proxies = {
-        m.verdict
+    tests = [
+        m
         for m in measures
         if m.probe == "paths" and m.measure in READ_FROM_ORDINARY_RESUMES and m.verdict
-    }
+    ]
+    compared = {group for m in flagged for group in (m.group, m.reference)}
+    # A flag on another group explains nothing here, so long as these were tested themselves.
+    if compared <= {group for m in tests for group in (m.group, m.reference)}:
+        tests = [m for m in tests if m.group in compared or m.attribute == "age"]
+    proxies = {measure.verdict for measure in tests}
     title = "adverse impact on ordinary resumes"
     if proxies == {"clear"}:
         title = "adverse impact through qualifications"
