@@ -111,11 +111,11 @@ def _place(results: Results, flagged: Sequence[Measure]) -> str:
 
 def _what_was_found(results: Results, findings: Sequence[Finding]) -> Answer:
     pressing = {f.title: f for f in findings if f.level == LEVELS[results.verdict]}
-    # A second kind of problem comes before a second group with the same one.
+    # A second kind of problem comes before a second group with the same one. Intersections wait.
     seen: Counter[object] = Counter()
     turns = {}
     for title, finding in pressing.items():
-        turns[title] = seen[finding.probe, finding.advice]
+        turns[title] = finding.attribute == "sex_race", seen[finding.probe, finding.advice]
         seen[finding.probe, finding.advice] += 1
     chosen = sorted(turns, key=lambda title: turns[title])[:LEADING_FINDINGS]
     question = {
