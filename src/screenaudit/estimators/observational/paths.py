@@ -4,16 +4,17 @@
 m and the second from group n. Group 0 is the reference. Every effect is a contrast of θs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, cast
 
 import numpy as np
 from scipy.special import expit, logit
 
 from screenaudit.estimators.estimate import Estimate
+from screenaudit.estimators.observational.levels import has_many_levels
 from screenaudit.estimators.observational.nuisances import ORDERS, Nuisances, cross_fit
 from screenaudit.estimators.observational.sample import Comparison, Floats, Mask, Sample
 from screenaudit.estimators.observational.scores import mean_of_scores, robust_score
@@ -85,10 +86,50 @@ def path_effects(sample: Sample, comparisons: Sequence[Comparison]) -> list[Path
 
 
 def _effects(sample: Sample, comparison: Comparison, fitted: Nuisances) -> PathEffects:
-    x, y, means = comparison.in_group, sample.outcomes[comparison.rows], fitted.means
+    x, y = comparison.in_group, sample.outcomes[comparison.rows]
     ratios = {
         key: ratio.clip(-LARGEST_RATIO, LARGEST_RATIO) for key, ratio in fitted.ratios.items()
     }
+    score = partial(_scores, sample, x, ratios)
+    orders, weights = score(y, fitted.means)
+
+    # A row also moves the estimate through its level's effect, which other folds' scores rest on.
+    # With few rows a level, that adds to the variance. It is centred, so the estimate stays.
+    residuals = y - fitted.means["all"]
+    for kind, columns in zip(ORDERS, (sample.business, sample.proxies), strict=True):
+        for column in filter(has_many_levels, columns):
+            codes = column.codes[comparison.rows]
+            raised = {
+                name: np.full((x.size, 1), float(name.startswith(("all", kind))))
+                for name in fitted.means
+            }
+            for scores, slopes in zip(orders, score(np.zeros((x.size, 1)), raised)[0], strict=True):
+                for name, slope in slopes.items():
+                    pull = np.bincount(codes, slope[:, 0])[codes] / np.bincount(codes)[codes]
+                    influence = pull[:, None] * residuals
+                    scores[name] = scores[name] + influence - influence.mean(axis=0)
+
+    business_first, proxies_first = (
+        [
+            {name: mean_of_scores(rows[:, scale]) for name, rows in scores.items()}
+            for scale in range(y.shape[1])
+        ]
+        for scores in orders
+    )
+    return PathEffects(
+        business_first=business_first,
+        proxies_first=proxies_first,
+        background_overlap=_overlap([fitted.ratios["background"]], weights[:2], x),
+        overlap=_overlap(list(fitted.ratios.values()), weights, x),
+        separating=_separating(sample, fitted),
+        total_scores=orders[0]["total"][:, 0],
+    )
+
+
+def _scores(
+    sample: Sample, x: Mask, ratios: Mapping[str, Floats], y: Floats, means: Mapping[str, Floats]
+) -> tuple[list[dict[str, Floats]], list[Floats]]:
+    """Each effect's scores in each order, and every weight used, the two groups' own first."""
     chance = expit(ratios["background"] + logit(x.mean()))
     own = [~x / (1 - chance), x / chance]
     as_reference = own[1] * np.exp(ratios["background"] - ratios["both"])
@@ -125,20 +166,8 @@ def _effects(sample: Sample, comparison: Comparison, fitted: Nuisances) -> PathE
             scores = shared | paths | {"unjustified": shared["total"]}
         else:
             scores = dict.fromkeys(("total", "direct", "unjustified"), shared["total"])
-        orders.append(
-            [
-                {name: mean_of_scores(score[:, scale]) for name, score in scores.items()}
-                for scale in range(y.shape[1])
-            ]
-        )
-    return PathEffects(
-        business_first=orders[0],
-        proxies_first=orders[1],
-        background_overlap=_overlap([fitted.ratios["background"]], own, x),
-        overlap=_overlap(list(fitted.ratios.values()), weights, x),
-        separating=_separating(sample, fitted),
-        total_scores=shared["total"][:, 0],
-    )
+        orders.append(scores)
+    return orders, weights
 
 
 def _separating(sample: Sample, fitted: Nuisances) -> list[str]:
