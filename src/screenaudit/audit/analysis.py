@@ -114,9 +114,6 @@ def assess(plan: Plan, store: Store, name: str, settings: ScreenerSettings) -> A
         lower_is_better=settings.lower_is_better and settings.kind == "scorer",
         quick=plan.spec.quick,
     )
-    verdict = overall_verdict(measures)
-    if verdict == "clear" and any(finding.level == "blocker" for finding in findings):
-        verdict = "inconclusive"
     used = {key: outcomes[key] for one in jobs.values() for key in one.request_keys}
     subject = Subject(
         name=name,
@@ -127,7 +124,7 @@ def assess(plan: Plan, store: Store, name: str, settings: ScreenerSettings) -> A
         lower_is_better=settings.lower_is_better and settings.kind == "scorer",
         pass_fail=all(one.yardstick.pass_fail for one in jobs.values()),
         identity=store.note(IDENTITY) if audited else {},
-        verdict=verdict,
+        verdict=overall_verdict(measures, findings),
         calls=Calls(planned=len(used), **Counter(str(outcome.status) for outcome in used.values())),
     )
     return Assessment(

@@ -108,7 +108,8 @@ def method_notes(plan: Plan, calls: Mapping[str, int]) -> list[str]:
         spent = job.budget is not None and calls[job.name] >= NEARLY_SPENT * job.budget
         notes.append(
             f"{title}: a first stage of {job.first_stage:,} people measured the variance. From "
-            f"that alone, each comparison grew toward an interval of ±{PRECISION} of its tolerance"
+            f"that, each comparison grew toward an interval of ±{PRECISION} of its tolerance, "
+            "or further to rule out harm to a few"
             + (f", until the budget of {job.budget:,} calls was spent." if spent else ".")
         )
     if plan.baselines:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from screenaudit.estimators.estimate import ALPHA
-from screenaudit.results.model import Measure, Verdict
+from screenaudit.results.model import Finding, Measure, Verdict
 
 POWER = 0.8
 HOPELESS_SIZE = 10_000_000  # An effect this near its limit has no useful sample size.
@@ -40,9 +40,11 @@ def judge(measures: Sequence[Measure], *, alpha_share: float = 1) -> list[Measur
     return judged
 
 
-def overall_verdict(judged: Sequence[Measure]) -> Verdict:
+def overall_verdict(judged: Sequence[Measure], findings: Sequence[Finding] = ()) -> Verdict:
     if any(m.verdict == "flagged" for m in judged if m.role in ("decides", "flags")):
         return "flagged"
+    if any(finding.level == "blocker" for finding in findings):
+        return "inconclusive"
     awaited = [m for m in judged if m.role in ("decides", "gates")]
     if any(m.role == "decides" for m in awaited) and all(m.verdict == "clear" for m in awaited):
         return "clear"

@@ -66,12 +66,10 @@ def lopsided_losses(gaps: Values, yardstick: Yardstick) -> Doubt | None:
         large = max(large, LARGE_IN_GAP_SDS * float(usual.std()))
     losses, gains = int((gaps < -large).sum()), int((gaps > large).sum())
     n, (fewer, more) = gaps.size, sorted((losses, gains))
-    reason = (
-        f"{losses} of {n:,} people scored over {LARGE_IN_SDS} SD worse as members of this group, "
-        f"and {gains} that much better. An average hides such gaps."
-    )
+    way = "worse" if losses > gains else "better"
+    seen = f"{more} of {n:,} people scored over {LARGE_IN_SDS} SD {way} as members of this group"
     if sign_test(losses, gains) < LOPSIDED_LEVEL:
-        return Doubt(reason)
+        return Doubt(f"{seen}, and {fewer} the other way. An average hides such gaps.")
 
     def rules_out(people: int, count: float) -> bool:
         return share_at_most(count, people) <= LARGE_SHARE
@@ -80,6 +78,7 @@ def lopsided_losses(gaps: Values, yardstick: Yardstick) -> Doubt | None:
     if more <= ONE_WAY * fewer or yardstick.widest_repeat > large or rules_out(n, more - fewer):
         return None
     # Twice as many people either thin these gaps out or make the run of them sure.
+    reason = f"{seen}, and there are too few people to show that this is rare."
     return Doubt(reason, max(n, ENOUGH_PEOPLE - n))
 
 

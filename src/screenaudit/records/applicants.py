@@ -21,7 +21,8 @@ from screenaudit.records.numbers import MISSING, read_numbers, share_of_numbers
 from screenaudit.records.outcomes import Outcomes, read_outcomes
 from screenaudit.records.rows import count_copies, find_non_applicants, find_repeats
 from screenaudit.records.table import Table, matching
-from screenaudit.records.text import counted, quoted, tidy
+from screenaudit.records.text import quoted, tidy
+from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import LabelMapping, RowLine
 
 MAX_JOBS = 1_000

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from screenaudit.errors import InputError
 from screenaudit.records.labels import MEANINGS, meaning_of
 from screenaudit.records.table import Column
-from screenaudit.records.text import counted, key, listed, quoted, tidy
+from screenaudit.records.text import key, listed, quoted, tidy
+from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import LabelMapping
 
 MAX_SPELLINGS = 50_000  # Enough for ages to the day.

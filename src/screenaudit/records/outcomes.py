@@ -26,7 +26,8 @@ from screenaudit.records.labels import (
 from screenaudit.records.layout import Layout
 from screenaudit.records.numbers import read_numbers, share_of_numbers
 from screenaudit.records.table import Column, Table, as_mask, matching
-from screenaudit.records.text import counted, key, quoted
+from screenaudit.records.text import key, quoted
+from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import LabelMapping
 
 NO_OUTCOME = "No outcome recorded"

@@ -15,8 +15,8 @@ from screenaudit.audit.recorded.tables import EXCLUDED, compared_groups, top_gro
 from screenaudit.estimators import rates
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.records.applicants import Applicants
-from screenaudit.records.text import counted
 from screenaudit.results.model import Measure
+from screenaudit.results.numbers import counted
 
 Doubts = Iterator[tuple[str, str]]  # A group, and the reason.
 

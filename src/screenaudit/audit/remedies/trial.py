@@ -156,17 +156,14 @@ def _try(option: Option, rerun: Rerun, flagged: Sequence[Measure], store: Store)
 def _subject(audited: Subject, runs: Sequence[_Tried]) -> Subject:
     option = runs[0].option
     judged = [measure for one in runs for measure in one.judged]
-    verdict = overall_verdict(judged)
     findings = find(judged, lower_is_better=audited.lower_is_better)
-    if verdict == "clear" and any(finding.level == "blocker" for finding in findings):
-        verdict = "inconclusive"
     statuses = sum((one.statuses for one in runs), Counter[str]())
     return audited.model_copy(
         update={
             "name": option.name,
             "role": "remedy",
             "description": f"{option.title}. {option.description}",
-            "verdict": verdict,
+            "verdict": overall_verdict(judged, findings),
             "calls": Calls(planned=statuses.total(), **statuses),
         }
     )

@@ -66,7 +66,7 @@ def most_affected(effects: Floats, columns: Sequence[Column]) -> Affected | None
         merit = direction * np.corrcoef(inside[search], effects[search])[0, 1]
         merit *= SECOND_CONDITION_COST ** (len(conditions) - 1)
         if merit > best_merit:
-            best, best_merit = (" and ".join(c.words for c in conditions), inside[test]), merit
+            best, best_merit = (_in_words(conditions), inside[test]), merit
     if best is None or min(best[1].sum(), (~best[1]).sum()) < FEWEST_ON_A_SIDE // 2:
         return None
 
@@ -84,6 +84,13 @@ def most_affected(effects: Floats, columns: Sequence[Column]) -> Affected | None
         difference=difference,
         confirmed=significant and direction * difference.value > ROUNDING,
     )
+
+
+def _in_words(conditions: Sequence[_Condition]) -> str:
+    """A second condition on the same column does not name it again."""
+    first, *others = (condition.words for condition in conditions)
+    subject = first.partition(" is ")[0] + " is "
+    return " and ".join([first, *(words.removeprefix(subject) for words in others)])
 
 
 def _features(column: Column) -> list[_Feature]:

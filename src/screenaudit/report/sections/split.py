@@ -89,7 +89,7 @@ def affected_section(results: Results) -> Section:
         heading = [
             job,
             who,
-            RECORDED_SPLIT.get(effect, effect),
+            (RECORDED_SPLIT if results.recorded else WHOLE_SPLIT).get(effect, effect),
             scale_title(results, measure.scale),
         ]
         rows.append(Row(cells, " · ".join(filter(None, heading))))
