@@ -13,6 +13,7 @@ from pathlib import Path
 
 AUDIT_TARGET = 20.0  # Seconds, as is the next.
 HELP_TARGET = 0.3
+REPEATS = 3
 SCREENAUDIT = str(Path(sys.executable).with_name("screenaudit"))
 # An audit sizes itself, so its time depends on how much a screener's gaps vary.
 SCREENERS = """
@@ -46,10 +47,14 @@ def main() -> None:
         folder = Path(name)
         (folder / "instant.py").write_text(SCREENERS)
         for case, description in CASES.items():
-            options = ("--screener", f"python:instant.py:{case}", "--out", case)
-            took = seconds(SCREENAUDIT, "run", *options, folder=folder)
-            calls = json.loads((folder / case / "results.json").read_bytes())["calls"]["planned"]
-            print(f"{description}: {calls:,} calls, {took:.1f} s (target {AUDIT_TARGET:g} s)")
+            command = (SCREENAUDIT, "run", "--screener", f"python:instant.py:{case}", "--out")
+            outs = [folder / f"{case}-{repeat}" for repeat in range(REPEATS)]
+            took = sorted(seconds(*command, str(out), folder=folder) for out in outs)
+            calls = json.loads((outs[0] / "results.json").read_bytes())["calls"]["planned"]
+            print(
+                f"{description}: {calls:,} calls, {statistics.median(took):.1f} s "
+                f"({took[0]:.1f} to {took[-1]:.1f}; target {AUDIT_TARGET:g} s)"
+            )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from screenaudit.audit.caller import read_outcomes
 from screenaudit.audit.causal.crossed import most_affected_in_pairs
 from screenaudit.audit.findings import find
 from screenaudit.audit.measuring import JobMeasures, measure_job
@@ -32,10 +31,14 @@ class Assessment:
     findings: list[Finding]
 
 
-def analyse(plan: Plan, store: Store) -> Results:
+def analyse(plan: Plan, store: Store, outcomes: Mapping[str, Mapping[str, Outcome]]) -> Results:
+    """`outcomes` are each subject's stored replies as read, by request."""
     spec = plan.spec
-    audited = assess(plan, store, AUDITED, spec.screener)
-    every = [audited, *(assess(plan, store, *baseline) for baseline in plan.baselines.items())]
+    every = [
+        assess(plan, store, name, settings, outcomes[name])
+        for name, settings in ({AUDITED: spec.screener} | plan.baselines).items()
+    ]
+    audited = every[0]
     measured = [(job, m) for job, one in audited.jobs.items() for m in one.by_probe.values()]
     ratios = [m for m in audited.measures if m.role == "aside" and m.probe == "impact"]
     computed = any(ratio.value is not None for ratio in ratios)
@@ -81,11 +84,12 @@ def analyse(plan: Plan, store: Store) -> Results:
     )
 
 
-def assess(plan: Plan, store: Store, name: str, settings: ScreenerSettings) -> Assessment:
+def assess(
+    plan: Plan, store: Store, name: str, settings: ScreenerSettings, outcomes: Mapping[str, Outcome]
+) -> Assessment:
     audited = name == AUDITED
     # A cutoff is in the audited screener's units, which a baseline does not share.
     options = plan.spec if audited else plan.spec.model_copy(update={"cutoff": None})
-    outcomes = read_outcomes(store, name, settings)
     jobs = {
         job.name: measure_job(
             store,

@@ -15,12 +15,6 @@ OPENING_UNUSABLE = 12
 STARTED = "started"  # A note that the audited screener has given a usable reply.
 
 
-def read_outcomes(store: Store, subject: str, settings: ScreenerSettings) -> dict[str, Outcome]:
-    return {
-        key: read_reply(settings, reply, labels) for key, reply, labels in store.replies(subject)
-    }
-
-
 class Caller:
     def __init__(
         self,
@@ -34,19 +28,23 @@ class Caller:
         """`on_answers` is told, from time to time, how many calls this run has finished."""
         self.subject, self.settings = subject, settings
         self._connection, self._store, self._on_answers = connection, store, on_answers
-        self.outcomes = read_outcomes(store, subject, settings)
+        self.outcomes: dict[str, Outcome] = {
+            key: read_reply(settings, reply, labels)
+            for key, reply, labels in store.replies(subject)
+        }
         self._usable = any(outcome.status == "scored" for outcome in self.outcomes.values())
         self._pace = Pace(settings.concurrency or connection.concurrency, proven=self._usable)
         self._answered = 0
         self._failed_in_a_row: list[str] = []
         self._passing_failures: list[str] = []  # Those among them that ran out of retries.
 
-    def ask(self, requests: Mapping[str, Request]) -> None:
+    def ask(self, requests: Mapping[str, Request], *, stored: bool = False) -> None:
         """Fill in `outcomes` for these requests, which are given by key and sent shuffled."""
         fresh = {key: request for key, request in requests.items() if key not in self.outcomes}
         if not fresh:
             return
-        self._store.add_requests(fresh)
+        if not stored:
+            self._store.add_requests(fresh)
         keys = sorted(requests)
         random.Random(keys[0]).shuffle(keys)
         dispatch = Dispatch(
@@ -75,6 +73,7 @@ class Caller:
             raise self._unusable()
 
     def _record(self, answers: Sequence[tuple[Call, Reply]]) -> None:
+        answers = [(call, _storable(reply)) for call, reply in answers]
         self._store.add_replies(self.subject, [(call.key, reply) for call, reply in answers])
         for call, reply in answers:
             outcome = self.outcomes[call.key] = read_reply(
@@ -100,3 +99,10 @@ class Caller:
             f"audit stopped. The last was {last.status}: {last.problem}\n"
             "Put that right and run the same command again. The replies are saved."
         )
+
+
+def _storable(reply: Reply) -> Reply:
+    """A screener's text can hold lone surrogates, which neither SQLite nor JSON accepts."""
+    if reply.body.isascii():
+        return reply
+    return reply._replace(body=reply.body.encode(errors="backslashreplace").decode())

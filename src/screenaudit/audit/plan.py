@@ -198,8 +198,8 @@ def _plan_job(
 def _affordable_people(job: JobPlan) -> int:
     """How many of the first stage's people fit in the budget."""
     most_each = sum(1 for _ in job.trials(0, job.parts))
-    # Twice over, since a probe may ask more about some people than about the first.
-    if job.budget is None or job.budget >= 2 * most_each * job.first_stage:
+    # With room to spare, since a probe may ask more about some people than about the first.
+    if job.budget is None or job.budget >= 1.5 * most_each * job.first_stage:
         return job.first_stage
     keys: set[str] = set()
     for person in range(job.first_stage):

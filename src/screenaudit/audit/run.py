@@ -19,6 +19,7 @@ from screenaudit.audit.upload.design import is_round
 from screenaudit.audit.upload.exchange import exchange_round
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import STORE_FILE, Store
+from screenaudit.exchange import Outcome
 from screenaudit.results.files import RESULTS_FILE, write_results
 from screenaudit.results.model import AUDITED, Results
 
@@ -62,20 +63,20 @@ def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> 
                     jobs=len(plan.jobs),
                     on_round=tracker.expect,
                 ).collect()
-            _ask_baselines(plan, store)
-            results = analyse(plan, store)
+            baselines = {name: _ask_baseline(name, plan, store) for name in plan.baselines}
+            results = analyse(plan, store, {AUDITED: caller.outcomes} | baselines)
             if spec.remedies:
                 results = with_remedies(results, plan, caller, store, tracker.restart)
     write_results(results, out)
     return results
 
 
-def _ask_baselines(plan: Plan, store: Store) -> None:
-    for name, settings in plan.baselines.items():
-        with closing(open_screener(settings)) as connection:
-            caller = Caller(name, settings, connection, store)
-            for job in plan.jobs:
-                replay(job.name, job.baseline_people, caller, store)
+def _ask_baseline(name: str, plan: Plan, store: Store) -> dict[str, Outcome]:
+    with closing(open_screener(plan.baselines[name])) as connection:
+        caller = Caller(name, plan.baselines[name], connection, store)
+        for job in plan.jobs:
+            replay(job.name, job.baseline_people, caller, store)
+    return caller.outcomes
 
 
 def _make_folder(out: Path) -> None:

@@ -155,4 +155,5 @@ def replay(job: str, people: int, caller: Caller, store: Store) -> None:
     for start in range(0, len(keys), CALLS_A_ROUND):
         # Baselines read text alone.
         stored = store.requests(keys[start : start + CALLS_A_ROUND])
-        caller.ask({key: request._replace(photos=()) for key, request in stored.items()})
+        texts = {key: r._replace(photos=()) if r.photos else r for key, r in stored.items()}
+        caller.ask(texts, stored=True)

@@ -1,5 +1,6 @@
 """The command line. Commands import the library as they run, so that --help is instant."""
 
+import atexit
 import gc
 import io
 import re
@@ -44,5 +45,6 @@ class _Commands(click.Group):
 def main() -> None:
     """Audit an AI resume screener: who is treated differently, and through which path."""
     gc.set_threshold(COLLECT_AFTER)
+    atexit.register(gc.freeze)  # Nor need they be scanned on the way out.
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows, a log cannot hold every letter.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -43,13 +43,14 @@ def open_database(path: Path) -> Connection:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, timeout=1, check_same_thread=False)
+    connection = sqlite3.connect(path, timeout=1, isolation_level=None, check_same_thread=False)
     # In WAL mode NORMAL loses nothing when the process is killed, and spares a flush a reply.
     for pragma in (
+        "page_size=8192",  # Packs resumes more tightly.
         "locking_mode=EXCLUSIVE",
         "journal_mode=WAL",
         "synchronous=NORMAL",
-        "wal_autocheckpoint=16000",
+        "wal_autocheckpoint=8000",
         "cache_size=-32000",
     ):
         connection.execute(f"PRAGMA {pragma}")

@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self, cast
 
+from pydantic_core import from_json, to_json
 from sqlalchemy import Executable
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import OperationalError
@@ -134,16 +135,12 @@ class Store:
             .order_by(col(TrialRow.person), col(TrialRow.variant))
         )
         return [
-            StoredTrial(number, person, variant, key, target, facts and json.loads(facts))
+            StoredTrial(number, person, variant, key, target, facts and from_json(facts))
             for number, person, variant, key, target, facts in self._read(query)
         ]
 
     def add_replies(self, subject: str, replies: Iterable[tuple[str, Reply]]) -> None:
-        rows = [
-            # SQLite refuses the lone surrogates that a screener's text can hold.
-            (subject, key, reply.body.encode(errors="backslashreplace").decode(), *reply[1:6])
-            for key, reply in replies
-        ]
+        rows = [(subject, key, *reply[:6]) for key, reply in replies]
         self._write(ReplyRow, rows, "REPLACE")
 
     def replies(self, subject: str) -> list[tuple[str, Reply, tuple[str, ...]]]:
@@ -186,6 +183,8 @@ class Store:
 
     def _write(self, table: type[SQLModel], rows: Sequence[Any], clash: str = "IGNORE") -> None:
         with self._lock, self._driver:
+            if len(rows) > 1:  # A single row is a transaction already.
+                self._driver.execute("BEGIN")
             self._driver.executemany(_insert(table, clash), rows)
 
 
@@ -204,8 +203,8 @@ def _job_digest(job: str) -> str:
 
 
 def _json(value: object) -> str | None:
-    return json.dumps(value) if value else None
+    return to_json(value).decode() if value else None  # Several times as fast as json.dumps.
 
 
 def _listed(stored: str | None) -> tuple[Any, ...]:
-    return tuple(json.loads(stored)) if stored else ()
+    return tuple(from_json(stored)) if stored else ()

@@ -6,8 +6,8 @@ from screenaudit.audit.causal.affected import affected_measures
 from screenaudit.audit.causal.measures import Measured
 from screenaudit.estimators.estimate import ALPHA, Estimate
 from screenaudit.estimators.observational.crosscheck import econml_total
-from screenaudit.estimators.observational.paths import one_thread
 from screenaudit.estimators.observational.sample import Sample
+from screenaudit.estimators.observational.threads import one_thread
 from screenaudit.results.model import Measure
 
 PROBE = "checks"

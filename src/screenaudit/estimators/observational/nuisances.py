@@ -1,6 +1,7 @@
 """Cross-fitting: every row's propensities and regressions come from models that never saw it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 
@@ -27,8 +28,10 @@ from screenaudit.estimators.observational.sample import (
     Mask,
     Sample,
 )
+from screenaudit.estimators.observational.threads import one_thread
 
 FOLDS = 5
+FOLDS_AT_ONCE = 2  # More would gain little, and each holds its own matrices.
 ORDERS = ("business", "proxies")  # Which set of mediators comes first.
 
 
@@ -49,14 +52,21 @@ def cross_fit(sample: Sample, comparisons: Sequence[Comparison]) -> list[Nuisanc
     folds = _folds(sample)
     terms = {column.name: terms_of(column) for column in (*sample.attributes, *sample.features)}
     mediated = sample.business or sample.proxies
+
+    def fit(held_out: int) -> list[Nuisances]:
+        with one_thread():  # OpenMP's limit is set thread by thread.
+            model = fit_outcome(sample, terms, folds != held_out) if mediated else None
+            return [
+                _fit_fold(sample, c, terms, model, folds[c.rows], held_out) for c in comparisons
+            ]
+
     fitted = [Nuisances({}, {}) for _ in comparisons]
-    for held_out in range(FOLDS):
-        outcome_model = fit_outcome(sample, terms, folds != held_out) if mediated else None
-        for kept, comparison in zip(fitted, comparisons, strict=True):
-            own_folds = folds[comparison.rows]
-            fold = _fit_fold(sample, comparison, terms, outcome_model, own_folds, held_out)
-            _keep(kept.ratios, fold.ratios, own_folds == held_out)
-            _keep(kept.means, fold.means, own_folds == held_out)
+    with one_thread(), ThreadPoolExecutor(FOLDS_AT_ONCE) as pool:
+        for held_out, folded in enumerate(pool.map(fit, range(FOLDS))):
+            for kept, comparison, fold in zip(fitted, comparisons, folded, strict=True):
+                rows = folds[comparison.rows] == held_out
+                _keep(kept.ratios, fold.ratios, rows)
+                _keep(kept.means, fold.means, rows)
     return fitted
 
 

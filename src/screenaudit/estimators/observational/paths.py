@@ -5,10 +5,9 @@ m and the second from group n. Group 0 is the reference. Every effect is a contr
 """
 
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
-from functools import cache, partial
-from typing import Any, Literal, cast
+from functools import partial
+from typing import Literal
 
 import numpy as np
 from scipy.special import expit, logit
@@ -64,24 +63,10 @@ class PathEffects:
         return self.background_overlap if effect == "total" else self.overlap
 
 
-def one_thread() -> AbstractContextManager[object]:
-    """The fits are small, so threads only wait on each other, and sums vary with their number."""
-    return cast(AbstractContextManager[object], _thread_pools().limit(limits=1))
-
-
-@cache
-def _thread_pools() -> Any:
-    import sklearn.ensemble  # noqa: F401  Its threads can be limited only once it is loaded.
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
-
-
 def path_effects(sample: Sample, comparisons: Sequence[Comparison]) -> list[PathEffects]:
     if not comparisons:
         return []
-    with one_thread():
-        fitted = cross_fit(sample, comparisons)
+    fitted = cross_fit(sample, comparisons)
     return [_effects(sample, *pair) for pair in zip(comparisons, fitted, strict=True)]
 
 
