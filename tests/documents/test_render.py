@@ -16,6 +16,7 @@ from screenaudit.documents.pdf import DOTS_PER_INCH
 from screenaudit.documents.photos import portrait
 from screenaudit.documents.render import render_document
 from screenaudit.errors import InputError
+from screenaudit.report.pdf import require_pdf_support
 from tests.documents.samples import RESUME, picture
 
 FORMATS = ["pdf", "docx", "png"]
@@ -121,6 +122,14 @@ def test_a_photo_taken_sideways_is_set_upright():
 def test_what_cannot_be_shown_is_refused_and_not_dropped(text, format, photo, cause):
     with pytest.raises(InputError, match=cause):
         render_document(text, format, photo)
+
+
+def test_half_a_photo_is_refused_once_pdfs_can_be_made():
+    require_pdf_support()
+    saved = io.BytesIO()
+    Image.effect_noise((200, 200), 50).save(saved, "JPEG")
+    with pytest.raises(InputError, match="not a readable"):
+        portrait(saved.getvalue()[: saved.tell() // 2])
 
 
 def test_a_photo_whose_notes_unpack_past_the_limit_is_refused():

@@ -20,6 +20,10 @@ INSTALL_PANGO_ON_LINUX = (
 
 def require_pdf_support() -> None:
     """Raise an error that gives the install command if this machine cannot make a PDF."""
+    from PIL import ImageFile
+
+    # Importing WeasyPrint tells Pillow to accept damaged pictures, users' photos among them.
+    lenient = ImageFile.LOAD_TRUNCATED_IMAGES
     try:
         # WeasyPrint prints advice of its own before it fails.
         with contextlib.redirect_stdout(io.StringIO()):
@@ -30,6 +34,8 @@ def require_pdf_support() -> None:
             "A PDF needs the Pango library, which could not be loaded. "
             f"Install it with: {command}. Or pass --no-pdf for the HTML report alone."
         ) from error
+    finally:
+        ImageFile.LOAD_TRUNCATED_IMAGES = lenient
 
 
 def to_pdf(html: str) -> bytes:
