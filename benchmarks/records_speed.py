@@ -1,7 +1,7 @@
 """Time `screenaudit records` against aedt-audit on the same million rows, as whole processes.
 
-    python -m venv /tmp/aedt && /tmp/aedt/bin/pip install aedt-audit
-    python benchmarks/records_speed.py --peer /tmp/aedt/bin/aedt-audit
+    python -m venv ../aedt && ../aedt/bin/pip install aedt-audit
+    python benchmarks/records_speed.py --peer ../aedt/bin/aedt-audit
 
 Exits with 1 if results.json takes longer than the peer, or the command needs 1 GB.
 """

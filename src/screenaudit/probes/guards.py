@@ -55,8 +55,11 @@ def rare_harm(gaps: Values, *, span: float, tolerance: float) -> Doubt | None:
 
     if rules_out(n, differing):
         return None
-    reason = f"{differing:,} of {n:,} pairs differed: too few people to rule out a large harm"
-    return Doubt(f"{reason} to a few.", _more_people(rules_out, n, differing))
+    seen = (
+        f"{n:,} people were tested" if n < ENOUGH_PEOPLE else f"{differing} of {n:,} pairs differed"
+    )
+    reason = f"{seen}: too few to rule out a large harm to a few people."
+    return Doubt(reason, _more_people(rules_out, n, differing))
 
 
 def lopsided_losses(gaps: Values, yardstick: Yardstick) -> Doubt | None:

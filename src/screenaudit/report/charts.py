@@ -227,6 +227,8 @@ def _draw_scale(canvas: Canvas, axis: Axis, unit: Unit, top: float, bottom: floa
     canvas.line([axis(_origin(unit))] * 2, [top, bottom], paint.MUTED)
     letters = max(len(_tick(tick, unit)) for tick in axis.ticks())
     for tick in axis.ticks(max(2, int((axis.end - axis.start) / (14 + 4.5 * letters)))):
+        if axis(tick) + 2.25 * letters > WIDTH:  # Its label would be cut off at the margin.
+            continue
         canvas.line([axis(tick)] * 2, [bottom, bottom + 2.5], paint.MUTED)
         canvas.text(
             axis(tick), bottom + 8, _tick(tick, unit), align="center", colour=paint.MUTED, size=7

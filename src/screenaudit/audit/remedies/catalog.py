@@ -25,6 +25,12 @@ class Option:
     reruns: tuple[str, ...]
     prepare: Callable[[Rerun], Remedy | None]  # None where it cannot work on this screener.
 
+    @property
+    def fault(self) -> str:
+        """An audit can flag both kinds, and no remedy answers both."""
+        of_order = set(self.answers) <= set(ORDER_PROBES)
+        return f"the flagged effect of {'order or labels' if of_order else 'group cues'}"
+
 
 def _prior_division(rerun: Rerun) -> Remedy | None:
     if rerun.caller.settings.lower_is_better or not rerun.gives_scores():

@@ -172,12 +172,13 @@ def _subject(audited: Subject, runs: Sequence[_Tried]) -> Subject:
 def _finding(one: _Tried) -> Finding:
     figures = {measure.measure: measure for measure in one.summary}
     left, calls = figures["bias_left"], figures["calls_per_decision"].value
+    fault = one.option.fault
     if left.value is None:
         outcome = "could not be judged"
     elif left.value < 1:
-        outcome = f"removed {int(100 * (1 - left.value) + 1e-9)}% of the flagged effect"
+        outcome = f"removed {int(100 * (1 - left.value) + 1e-9)}% of {fault}"
     else:
-        outcome = "did not reduce the flagged effect"
+        outcome = f"did not reduce {fault}"
     text = (
         f"Tests flagged: {left.details['flagged_before']} without the remedy, and "
         f"{left.details['flagged_after']} with it."
