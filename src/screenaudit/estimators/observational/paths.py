@@ -4,7 +4,7 @@
 m and the second from group n. Group 0 is the reference. Every effect is a contrast of θs.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Literal
@@ -16,7 +16,11 @@ from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.observational.levels import has_many_levels
 from screenaudit.estimators.observational.nuisances import ORDERS, Nuisances, cross_fit
 from screenaudit.estimators.observational.sample import Comparison, Floats, Mask, Sample
-from screenaudit.estimators.observational.scores import mean_of_scores, robust_score
+from screenaudit.estimators.observational.scores import (
+    mean_of_scores,
+    robust_score,
+    uncentred_score,
+)
 
 # Propensities are clipped as if both groups were equally large. Otherwise every row would be
 # clipped when a group is under 1% of the file.
@@ -76,7 +80,7 @@ def _effects(sample: Sample, comparison: Comparison, fitted: Nuisances) -> PathE
         key: ratio.clip(-LARGEST_RATIO, LARGEST_RATIO) for key, ratio in fitted.ratios.items()
     }
     score = partial(_scores, sample, x, ratios)
-    orders, weights = score(y, fitted.means)
+    orders, weights = score(robust_score, y, fitted.means)
 
     # A row also moves the estimate through its level's effect, which other folds' scores rest on.
     # With few rows a level, that adds to the variance. It is centred, so the estimate stays.
@@ -88,7 +92,8 @@ def _effects(sample: Sample, comparison: Comparison, fitted: Nuisances) -> PathE
                 name: np.full((x.size, 1), float(name.startswith(("all", kind))))
                 for name in fitted.means
             }
-            for scores, slopes in zip(orders, score(np.zeros((x.size, 1)), raised)[0], strict=True):
+            every_slope, _ = score(uncentred_score, np.zeros((x.size, 1)), raised)
+            for scores, slopes in zip(orders, every_slope, strict=True):
                 for name, slope in slopes.items():
                     pull = np.bincount(codes, slope[:, 0])[codes] / np.bincount(codes)[codes]
                     influence = pull[:, None] * residuals
@@ -112,7 +117,12 @@ def _effects(sample: Sample, comparison: Comparison, fitted: Nuisances) -> PathE
 
 
 def _scores(
-    sample: Sample, x: Mask, ratios: Mapping[str, Floats], y: Floats, means: Mapping[str, Floats]
+    sample: Sample,
+    x: Mask,
+    ratios: Mapping[str, Floats],
+    score_of: Callable[[Sequence[Floats], Sequence[Floats]], Floats],
+    y: Floats,
+    means: Mapping[str, Floats],
 ) -> tuple[list[dict[str, Floats]], list[Floats]]:
     """Each effect's scores in each order, and every weight used, the two groups' own first."""
     chance = expit(ratios["background"] + logit(x.mean()))
@@ -120,9 +130,9 @@ def _scores(
     as_reference = own[1] * np.exp(ratios["background"] - ratios["both"])
     weights = [*own, as_reference]
 
-    theta000 = robust_score([y, means["background 000"]], [own[0]])
-    theta111 = robust_score([y, means["background 111"]], [own[1]])
-    theta100 = robust_score([y, means["all"], means["background 100"]], [as_reference, own[0]])
+    theta000 = score_of([y, means["background 000"]], [own[0]])
+    theta111 = score_of([y, means["background 111"]], [own[1]])
+    theta100 = score_of([y, means["all"], means["background 100"]], [as_reference, own[0]])
     shared = {"total": theta111 - theta000, "direct": theta100 - theta000}
     indirect = theta111 - theta100
 
@@ -133,11 +143,11 @@ def _scores(
             # θ101: the group's own rows, weighted to the reference's first mediators.
             reweighted = own[1] / beyond
             chain = [y, means[f"{first} 101"], means[f"background {first} 101"]]
-            theta101 = robust_score(chain, [reweighted, own[0]])
+            theta101 = score_of(chain, [reweighted, own[0]])
             # θ110: the group's first mediators, with the reference's second given those.
             outer, inner = own[1] * np.exp(ratios[first] - ratios["both"]), own[0] * beyond
             chain = [y, means["all"], means[f"{first} 110"], means[f"background {first} 110"]]
-            theta110 = robust_score(chain, [outer, inner, own[1]])
+            theta110 = score_of(chain, [outer, inner, own[1]])
             weights += [reweighted, outer, inner]
             through_first = (theta111 - theta101 + theta110 - theta100) / 2
             business = through_first if first == "business" else indirect - through_first

@@ -20,6 +20,12 @@ def robust_score(chain: Sequence[Floats], weights: Sequence[Floats]) -> Floats:
     return score
 
 
+def uncentred_score(chain: Sequence[Floats], weights: Sequence[Floats]) -> Floats:
+    """The same, with each row's score depending on that row's regressions alone."""
+    steps = zip(chain, chain[1:], weights, strict=False)
+    return chain[-1] + sum((raw / raw.mean())[:, None] * (y - fit) for y, fit, raw in steps)
+
+
 def mean_of_scores(scores: Floats) -> Estimate:
     """The mean, with a t interval that widens when a few rows carry most of the variance."""
     value, n = float(scores.mean()), scores.size
