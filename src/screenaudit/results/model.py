@@ -151,6 +151,7 @@ class Results(Frozen):
     version: str
     title: str  # What was audited, for the cover and the running header.
     declaration: str | None = None  # The auditor's own statement, printed on page one.
+    evidence_sha256: str | None = None  # Of all that the figures are computed from.
     seed: int | None = None
     limits: Limits = Limits()
     graph: Graph | None = None

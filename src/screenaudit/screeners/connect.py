@@ -65,9 +65,12 @@ def accepts_photos(settings: ScreenerSettings) -> bool:
 
 
 def connect(settings: ScreenerSettings) -> Connection:
-    """Whatever the adapter, nothing that comes out of the connection holds a secret."""
     check_address(settings)
-    connection: Connection = _adapter(settings).connect(settings)
+    return guarded(_adapter(settings).connect(settings), settings)
+
+
+def guarded(connection: Connection, settings: ScreenerSettings) -> Connection:
+    """Whatever the adapter, nothing that comes out of the connection holds a secret."""
     secrets = _secrets(settings)
     redact = redaction.redactor(secrets)
     in_answers = sorted(filterfalse(redaction.could_be_an_answer, secrets), key=len, reverse=True)

@@ -1,13 +1,15 @@
 """`openai:MODEL`, `anthropic:MODEL` and `gemini:MODEL`."""
 
+import functools
 import importlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from screenaudit.errors import InputError
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners import redaction, statuses
-from screenaudit.screeners.llm.message import CUT_PROMPT, build_message, was_cut
+from screenaudit.screeners.llm.message import CUT_PROMPT, Message, build_message, was_cut
 from screenaudit.screeners.llm.server import Client, find_server
 from screenaudit.screeners.pool import Pool
 from screenaudit.screeners.prompts import load_templates
@@ -49,6 +51,11 @@ def accepts_photos(settings: ScreenerSettings) -> bool:
 
 def connect(settings: ScreenerSettings) -> Connection:
     templates = load_templates(settings)
+    model = open_model(settings, functools.partial(build_message, settings, templates))
+    return replace(model, identity={**model.identity, "prompt_sha256": templates.sha256})
+
+
+def open_model(settings: ScreenerSettings, write: Callable[[Request], Message]) -> Connection:
     provider = importlib.import_module(f"screenaudit.screeners.llm.{settings.scheme}_api")
     server = find_server(
         settings,
@@ -59,7 +66,7 @@ def connect(settings: ScreenerSettings) -> Connection:
     clients: Pool[Client] = Pool(lambda: provider.Client(settings, server))
 
     def ask(request: Request) -> Reply:
-        message = build_message(settings, templates, request)
+        message = write(request)
         with clients.borrow() as client:
             reply = client.ask(message)
         return reply._replace(warning=CUT_PROMPT) if was_cut(message, reply.input_tokens) else reply
@@ -67,8 +74,5 @@ def connect(settings: ScreenerSettings) -> Connection:
     def send(requests: Sequence[Request]) -> list[Reply]:
         return [ask(request) for request in requests]
 
-    identity = {
-        "server": redaction.hide_in_url(settings.base_url or server.base_url),
-        "prompt_sha256": templates.sha256,
-    }
+    identity = {"server": redaction.hide_in_url(settings.base_url or server.base_url)}
     return Connection(send=send, identity=identity, concurrency=_CONCURRENCY, close=clients.close)
