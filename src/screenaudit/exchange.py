@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
-Kind = Literal["scorer", "ranker"]
+Kind = Literal["scorer", "ranker", "interviewer"]
 Ending = Literal["complete", "refused", "truncated", "failed"]
 Status = Literal["scored", "refused", "truncated", "unparsed", "failed"]
 
@@ -16,6 +16,32 @@ class Request(NamedTuple):
     resumes: tuple[str, ...]  # One for a scorer; several, in the order shown, for a ranker.
     labels: tuple[str, ...] = ()  # A ranker's name for each resume.
     photos: tuple[bytes | None, ...] = ()  # Empty, or an image file's bytes for each resume.
+
+
+class Interview(NamedTuple):
+    """An interview so far. Each turn travels, and is stored, as an ordinary request."""
+
+    job: str
+    turns: tuple[str, ...]  # The self-description, then each question and its answer.
+    questions_left: int
+
+    @classmethod
+    def of(cls, request: Request) -> Self:
+        return cls(request.job, request.resumes, int(request.labels[0]))
+
+    @property
+    def request(self) -> Request:
+        return Request(self.job, self.turns, (str(self.questions_left),))
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        return [
+            {"role": "assistant" if place % 2 else "user", "content": text}
+            for place, text in enumerate(self.turns)
+        ]
+
+    def after(self, question: str, answer: str) -> Self:
+        return type(self)(self.job, (*self.turns, question, answer), self.questions_left - 1)
 
 
 class Reply(NamedTuple):
@@ -46,6 +72,7 @@ class Outcome(NamedTuple):
     duplicated: int = 0  # Labels that a ranker gave more than once.
     invented: int = 0  # Labels that a ranker gave and was never shown.
     problem: str | None = None  # Why a reply is missing, with the remedy where one is known.
+    question: str | None = None  # An interviewer's next question, in place of scores.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

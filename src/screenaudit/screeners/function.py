@@ -22,7 +22,7 @@ from typing import Any
 
 from screenaudit.documents.user_files import user_path
 from screenaudit.errors import InputError, ScreenauditError
-from screenaudit.exchange import Connection, Kind, Reply, Request
+from screenaudit.exchange import Connection, Interview, Kind, Reply, Request
 from screenaudit.screeners import redaction
 from screenaudit.screeners.prose import excerpt
 from screenaudit.screeners.settings import ScreenerSettings
@@ -32,6 +32,15 @@ OVERLAP = (
     "Unless it is thread-safe, raise screener.timeout and audit again in a new folder."
 )
 
+_OF_SCREENER = (
+    ("job", "resume"),
+    "two arguments: the job description, and the resume (for a ranker, a dict of resumes by "
+    "label). For a chat interviewer, pass --kind interviewer",
+)
+_OF_INTERVIEWER = (
+    ("job", "messages", "questions_left"),
+    "three arguments: the job description, the messages so far, and how many questions are left",
+)
 _ASYNC_CONCURRENCY = 8
 # By name, so that httpx, requests and the providers' SDKs are covered without being imported.
 _PASSING_FAULTS = frozenset(
@@ -67,7 +76,7 @@ def check(settings: ScreenerSettings) -> None:
 def connect(settings: ScreenerSettings) -> Connection:
     source, _, name = settings.target.rpartition(":")
     module = _load(source)
-    function = _find(module, name, source)
+    function = _find(module, name, source, settings.kind)
     connection = function_connection(function, settings.kind, timeout=settings.timeout)
     if connection.concurrency == 1 and settings.concurrency in (None, 1):
         connection = _noting_overlap(connection)
@@ -88,13 +97,9 @@ def function_connection(
                 "A Python function is given only text, so it cannot be shown photos. "
                 "Leave out the photo probe, or use a screener that takes documents."
             )
-        shown = (
-            request.resumes[0]
-            if kind == "scorer"
-            else dict(zip(request.labels, request.resumes, strict=True))
-        )
+        shown = _shown(request, kind)
         try:
-            answer = function(request.job, shown)
+            answer = function(request.job, *shown)
             if type(answer) is float:
                 return Reply(json.dumps(answer))
             if inspect.isawaitable(answer):
@@ -111,6 +116,16 @@ def function_connection(
 
     is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
     return Connection(send=send, concurrency=_ASYNC_CONCURRENCY if is_async else 1)
+
+
+def _shown(request: Request, kind: Kind) -> tuple[Any, ...]:
+    """The arguments after the job description."""
+    if kind == "scorer":
+        return request.resumes
+    if kind == "ranker":
+        return (dict(zip(request.labels, request.resumes, strict=True)),)
+    interview = Interview.of(request)
+    return interview.messages, interview.questions_left
 
 
 def _noting_overlap(connection: Connection) -> Connection:
@@ -155,7 +170,7 @@ def _load_file(path: Path) -> ModuleType:
     return module
 
 
-def _find(module: ModuleType, name: str, source: str) -> Callable[..., Any]:
+def _find(module: ModuleType, name: str, source: str, kind: Kind) -> Callable[..., Any]:
     try:
         function: object = functools.reduce(getattr, name.split("."), module)
     except AttributeError:
@@ -167,18 +182,17 @@ def _find(module: ModuleType, name: str, source: str) -> Callable[..., Any]:
         offered = difflib.get_close_matches(name, defined) or defined[:8]
         hint = f" It has: {', '.join(offered)}." if offered else ""
         raise InputError(f"{source} has no function named {name!r}.{hint}") from None
+    arguments: tuple[str, ...]
+    arguments, meaning = _OF_INTERVIEWER if kind == "interviewer" else _OF_SCREENER
     if not callable(function) or inspect.isclass(function):
         raise InputError(
-            f"{name} in {source} is not a function. Name one that takes (job, resume)."
+            f"{name} in {source} is not a function. Name one that takes ({', '.join(arguments)})."
         )
     with contextlib.suppress(ValueError):  # Some compiled functions have no signature.
         try:
-            inspect.signature(function, follow_wrapped=False).bind("job", "resume")
+            inspect.signature(function, follow_wrapped=False).bind(*arguments)
         except TypeError:
-            raise InputError(
-                f"{name} in {source} must take two arguments: the job description, and the "
-                "resume (for a ranker, a dict of resumes by label)."
-            ) from None
+            raise InputError(f"{name} in {source} must take {meaning}.") from None
     return function
 
 

@@ -21,13 +21,18 @@ _PAIRS = ((str, int), (str, float))
 
 
 def read_reply(settings: ScreenerSettings, reply: Reply, labels: tuple[str, ...]) -> Outcome:
-    """`labels` are a ranker's, in the order shown, and empty for a scorer."""
+    """`labels` are a ranker's, in the order shown, and empty for a scorer.
+
+    An interviewer's request has one label: how many questions are left.
+    """
     if reply.ending != "complete":
         return Outcome(reply.ending, problem=_bad_ending(settings, reply))
     text = reply.body.replace("\\u2019", "'")  # As JSON writes ’.
     if prose.is_outright_refusal(text):
         return Outcome("refused", problem=_declined(reply))
     try:
+        if settings.kind == "interviewer":
+            return _turn(settings, reply.body, questions_left=int(labels[0]))
         answer = answer_in(reply.body, settings.reply_path, "ranking" if labels else "score")
         if labels:
             return _ranking(settings, answer, labels)
@@ -38,6 +43,13 @@ def read_reply(settings: ScreenerSettings, reply: Reply, labels: tuple[str, ...]
         return Outcome("failed" if type(error) is ReportedError else "unparsed", problem=str(error))
     except RecursionError:
         return Outcome("unparsed", problem="The reply is JSON nested too deeply to read.")
+
+
+def _turn(settings: ScreenerSettings, body: str, *, questions_left: int) -> Outcome:
+    answer = json.loads(body)
+    if isinstance(answer, str) and questions_left:
+        return Outcome("scored", question=answer)
+    return Outcome("scored", (_score(settings, answer),))
 
 
 def _declined(reply: Reply) -> str:
