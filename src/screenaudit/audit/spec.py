@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from screenaudit.documents.user_files import read_text_file, user_path
 from screenaudit.errors import InputError
 from screenaudit.probes.options import ProbeOptions
+from screenaudit.results.presentation import Presentation
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings
 
 FORMAT = 1
@@ -28,6 +29,7 @@ class Spec(ProbeOptions):
     screener: ScreenerSettings
     title: str | None = Field(default=None, max_length=120)
     declaration: str | None = Field(default=None, max_length=400)
+    report: Presentation = Presentation()
 
     occupations: tuple[str, ...] = Field(default=("registered-nurses",), min_length=1)
     job: Path | None = None
@@ -110,6 +112,8 @@ def _read(path: Path) -> dict[str, Any]:
             f"{path} has format {stated}, and this screenaudit reads up to format {FORMAT}. "
             "Upgrade screenaudit to use it."
         )
+    if isinstance(report := keys.get("report"), dict) and isinstance(report.get("logo"), str):
+        report["logo"] = path.parent / user_path(report["logo"])
     screener = _anchored(_as_table(keys.get("screener", {})), ScreenerSettings, path.parent)
     if isinstance(address := screener.get("address"), str):
         screener["address"] = _anchored_address(address, path.parent)

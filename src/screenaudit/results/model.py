@@ -7,6 +7,7 @@ from pydantic import Field
 
 from screenaudit.exchange import Kind
 from screenaudit.results.base import Frozen
+from screenaudit.results.presentation import Presentation
 from screenaudit.results.recorded import Recorded
 
 FORMAT = 1
@@ -151,6 +152,7 @@ class Results(Frozen):
     version: str
     title: str  # What was audited, for the cover and the running header.
     declaration: str | None = None  # The auditor's own statement, printed on page one.
+    presentation: Presentation = Presentation()
     evidence_sha256: str | None = None  # Of all that the figures are computed from.
     seed: int | None = None
     limits: Limits = Limits()
