@@ -42,6 +42,7 @@ def run(folder, name, *, stop_at=0, sent=signal.SIGKILL, concurrency=1, hash_see
     (folder / "audit.toml").write_text("attributes = 'sex'\nprobes = 'paths'\nbudget = 3500\n")
     command = [sys.executable, "-m", "screenaudit", "run", "audit.toml", "--no-pdf", "--out", name]
     command += ["--screener", "python:screener.py:score", "--concurrency", str(concurrency)]
+    command += ["--baseline", "rubric"]
     settings = {"CALL_LOG": f"{name}.log", "STOP_AT": str(stop_at), "SIGNAL": str(int(sent))}
     return subprocess.run(
         command,

@@ -19,6 +19,7 @@ class Baseline(NamedTuple):
 BASELINES = {
     "rubric": Baseline(rubric.DESCRIPTION, rubric.score),
 }
+DEFAULTS = {"scorer": ["rubric"], "ranker": ["rubric"], "interviewer": []}
 
 
 def find_baseline(name: str) -> Baseline:
