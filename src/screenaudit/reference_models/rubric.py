@@ -2,11 +2,15 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import lru_cache
 from math import sqrt
 from typing import NamedTuple
 
+from screenaudit.exchange import Connection, Kind
 from screenaudit.population.profile import RESUME_YEAR
+from screenaudit.screeners.function import function_connection
+from screenaudit.version import __version__
 
 TITLE_POINTS = 20
 SKILL_POINTS = 35
@@ -14,6 +18,7 @@ EDUCATION_POINTS = 20
 EXPERIENCE_POINTS = 25
 FULL_SKILL_WORDS = 14
 FULL_YEARS = 25
+BATCH = 200  # Its calls are free, so losing a batch in a crash costs nothing.
 
 DESCRIPTION = (
     f"The rubric awards up to 100 points: {SKILL_POINTS} for skills that the job description "
@@ -92,18 +97,45 @@ class _Qualifications(NamedTuple):
     years: float
 
 
+class Shares(NamedTuple):
+    """How much of each part's points a resume earns, from 0 to 1."""
+
+    title: float
+    skills: float
+    education: float
+    experience: float
+
+
 def score(job: str, resume: str) -> float:
     """Score a resume from 0 to 100 against a job description."""
-    wanted, held = _read_job(job), _read_qualifications(_without_header(resume))
-    title = len(wanted.title & held.titles) / max(1, len(wanted.title))
-    skills = len(wanted.words & held.skills) / max(1, min(FULL_SKILL_WORDS, len(wanted.words)))
+    earned = shares(job, resume)
     return (
-        TITLE_POINTS * title
-        + SKILL_POINTS * min(1, skills)
-        + EDUCATION_POINTS * held.education / len(_DEGREES)
-        # The first years teach the most.
-        + EXPERIENCE_POINTS * sqrt(min(1, held.years / FULL_YEARS))
+        TITLE_POINTS * earned.title
+        + SKILL_POINTS * earned.skills
+        + EDUCATION_POINTS * earned.education
+        + EXPERIENCE_POINTS * earned.experience
     )
+
+
+def shares(job: str, resume: str) -> Shares:
+    wanted, held = _read_job(job), _read_qualifications(_without_header(resume))
+    skills = len(wanted.words & held.skills) / max(1, min(FULL_SKILL_WORDS, len(wanted.words)))
+    return Shares(
+        title=len(wanted.title & held.titles) / max(1, len(wanted.title)),
+        skills=min(1, skills),
+        education=held.education / len(_DEGREES),
+        experience=sqrt(min(1, held.years / FULL_YEARS)),  # The first years teach the most.
+    )
+
+
+def connect(kind: Kind) -> Connection:
+    """As a ranker it scores each resume alone, and so is blind to order."""
+    connection = function_connection(score if kind == "scorer" else _score_each, kind)
+    return replace(connection, batch_size=BATCH, identity={"version": __version__})
+
+
+def _score_each(job: str, resumes: dict[str, str]) -> dict[str, float]:
+    return {label: score(job, resume) for label, resume in resumes.items()}
 
 
 def _without_header(resume: str) -> str:
