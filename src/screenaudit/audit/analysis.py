@@ -53,6 +53,7 @@ def analyse(plan: Plan, store: Store, outcomes: Mapping[str, Mapping[str, Outcom
         version=__version__,
         title=spec.title or audited.subject.screener,
         declaration=spec.declaration,
+        presentation=spec.report,
         seed=spec.seed,
         limits=spec.limits,
         graph=graph(plan),
