@@ -1,0 +1,1 @@
+"""Simulated interviewees: hidden skills, and a manner of speaking that is independent of them."""
