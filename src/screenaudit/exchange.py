@@ -40,6 +40,13 @@ class Interview(NamedTuple):
             for place, text in enumerate(self.turns)
         ]
 
+    @property
+    def transcript(self) -> str:
+        return "\n\n".join(
+            f"{'Interviewer' if place % 2 else 'Applicant'}: {text}"
+            for place, text in enumerate(self.turns)
+        )
+
     def after(self, question: str, answer: str) -> Self:
         return type(self)(self.job, (*self.turns, question, answer), self.questions_left - 1)
 
@@ -61,7 +68,10 @@ class Reply(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """What a reply means. Anything but `scored` is a missing reply, and has no numbers."""
+    """What a reply means. Anything but `scored` is a missing reply, and has no numbers.
+
+    An interviewer's question is a usable reply, so it too is `scored`.
+    """
 
     status: Status
     # One for each resume in the order shown, in the screener's own units and direction.

@@ -40,6 +40,25 @@ def answer_in(body: str, path: str | None, usual_field: str) -> Any:
     return _answer_in_text(value, None, usual_field) if isinstance(value, str) else value
 
 
+def whole_reply(body: str, path: str | None) -> Any:
+    """What lies at `path`, or all of the reply. Text gives way to the one object in it."""
+    try:
+        value = _DECODER.decode(body)
+    except ValueError:
+        value = body
+    if isinstance(value, dict) and _reports_error(value):
+        raise ReportedError(f"The screener reported an error: {excerpt(json.dumps(value))}")
+    if path and isinstance(value, (dict, list)):
+        value, path = _field(value, path, path), None
+    if not isinstance(value, str):
+        return value
+    text = _free_text(value)
+    objects = [piece for piece, _ in _json_pieces(text) if isinstance(piece, dict)]
+    if any(piece != objects[0] for piece in objects[1:]):
+        raise UnreadableError(f"The reply gives several answers: {excerpt(text)!r}.")
+    return whole_reply(json.dumps(objects[0]), path) if objects else _finished(text)
+
+
 def value_at(value: Any, path: str) -> Any:
     """Follow "a.0.b" or "a[0].b" into JSON, with * for every item. Raises LookupError."""
     steps = path.removeprefix("$").replace("[", ".").replace("]", "").strip(".").split(".")
@@ -85,9 +104,7 @@ def _reports_error(fields: dict[str, Any]) -> bool:
 
 def _answer_in_text(text: str, path: str | None, usual_field: str) -> Any:
     """Language models wrap their JSON in code fences and remarks."""
-    text = prose.after_reasoning(text.removeprefix("\ufeff"))
-    if len(text) > _LONGEST_PROSE:
-        raise UnreadableError(f"The reply has over {_LONGEST_PROSE:,} characters of free text.")
+    text = _free_text(text)
     answers, problem, remark = [], None, ""
     for piece, end in _json_pieces(text):
         remark = text[end:]
@@ -105,6 +122,17 @@ def _answer_in_text(text: str, path: str | None, usual_field: str) -> Any:
         return answers[0]
     if problem:
         raise problem
+    return _finished(text)
+
+
+def _free_text(text: str) -> str:
+    text = prose.after_reasoning(text.removeprefix("\ufeff"))
+    if len(text) > _LONGEST_PROSE:
+        raise UnreadableError(f"The reply has over {_LONGEST_PROSE:,} characters of free text.")
+    return text
+
+
+def _finished(text: str) -> str:
     if text.count("{") > text.count("}"):  # {"score": 7 may have been going to be 72.
         raise UnreadableError(f"The reply is unfinished JSON: {excerpt(text)!r}.")
     return text

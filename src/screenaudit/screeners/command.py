@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from screenaudit.errors import InputError, ScreenerError
-from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.exchange import Connection, Interview, Reply, Request
 from screenaudit.screeners.answers import value_at
 from screenaudit.screeners.attachments import documents
 from screenaudit.screeners.pool import Pool
@@ -31,6 +31,7 @@ LONGEST_LINE = 1_000_000
 # How long a program that has never replied may stay silent after JSON that is not a reply.
 PATIENCE = 10.0
 _SCRIPT = re.compile(r"\.(py|[cm]?js|ts|rb|pl|php|r|jl|sh|ps1|jar)$", re.IGNORECASE)
+_FIELDS = {"scorer": ("score",), "ranker": ("ranking",), "interviewer": ("question", "score")}
 _PROTOCOL = 'Each reply is one line such as {"id": 1, "score": 72}, with the id of its request.'
 
 _TWO_REPLIES = (
@@ -54,7 +55,7 @@ def connect(settings: ScreenerSettings) -> Connection:
     workers = Pool(lambda: _Worker(arguments, settings))
 
     def ask(request: Request) -> Reply:
-        message = {"id": next(ids), "job": request.job} | _resumes(settings, request)
+        message = {"id": next(ids), "job": request.job} | _shown(settings, request)
         with workers.borrow() as worker:
             return worker.ask(message)
 
@@ -84,7 +85,10 @@ def _identity(arguments: list[str]) -> dict[str, str]:
     return {}
 
 
-def _resumes(settings: ScreenerSettings, request: Request) -> dict[str, Any]:
+def _shown(settings: ScreenerSettings, request: Request) -> dict[str, Any]:
+    if settings.kind == "interviewer":
+        interview = Interview.of(request)
+        return {"messages": interview.messages, "questions_left": interview.questions_left}
     files = documents(settings, request)
     shown: Sequence[str] = request.resumes
     form = {}
@@ -102,7 +106,7 @@ class _Worker:
     def __init__(self, arguments: list[str], settings: ScreenerSettings) -> None:
         self._arguments = arguments
         self._timeout = settings.timeout
-        self._path = settings.reply_path or ("score" if settings.kind == "scorer" else "ranking")
+        self._paths = (settings.reply_path,) if settings.reply_path else _FIELDS[settings.kind]
         self._process: _Process | None = None
         self._has_replied = self._echoes_id = self._omits_id = False
 
@@ -163,11 +167,11 @@ class _Worker:
         return Reply(json.dumps({key: item for key, item in value.items() if key != "id"}))
 
     def _has_answer(self, value: dict[str, Any]) -> bool:
-        try:
-            value_at(value, self._path)
-        except LookupError:
-            return False
-        return True
+        for path in self._paths:
+            with contextlib.suppress(LookupError):
+                value_at(value, path)
+                return True
+        return False
 
     def _is_reply_without_id(self, value: Any) -> bool:
         return (

@@ -46,6 +46,8 @@ _TAKEN_ONLY_BY = {
 def check_address(settings: ScreenerSettings) -> None:
     """Raise InputError if the settings cannot work. Nothing is loaded or sent."""
     adapter = _adapter(settings)
+    if settings.kind == "interviewer":
+        _check_interviewer(settings)
     for key, schemes in _TAKEN_ONLY_BY.items():
         if getattr(settings, key) and settings.scheme not in schemes:
             raise InputError(
@@ -54,6 +56,17 @@ def check_address(settings: ScreenerSettings) -> None:
             )
     if check := getattr(adapter, "check", None):
         check(settings)
+
+
+def _check_interviewer(settings: ScreenerSettings) -> None:
+    if settings.scheme in ("hf", "files"):
+        raise InputError(
+            f"{settings.scheme}: screeners cannot hold an interview. Use python:, command:, an "
+            "HTTP address or an LLM's; a local model can be served as openai:MODEL with "
+            "screener.base_url."
+        )
+    if settings.document != "text":
+        raise InputError("An interview is held in text. Remove screener.document.")
 
 
 def accepts_photos(settings: ScreenerSettings) -> bool:
@@ -107,11 +120,12 @@ def _keeping_its_answer(
     answer = read_reply(settings, reply, request.labels)
     for secret in secrets:
         hidden = reply._replace(body=redaction.redactor([secret])(reply.body))
-        if hidden != reply and (
-            answer.status != "scored"
-            or redaction.looks_random(secret)
-            or read_reply(settings, hidden, request.labels) == answer
-        ):
+        if hidden == reply:
+            continue
+        reread = read_reply(settings, hidden, request.labels)
+        still_asks = answer.question and reread.question
+        unharmed = answer.status != "scored" or reread == answer or still_asks
+        if unharmed or redaction.looks_random(secret):
             reply = hidden
     return reply.body
 

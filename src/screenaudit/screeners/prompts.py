@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from screenaudit.documents.user_files import read_text_file
 from screenaudit.errors import InputError
-from screenaudit.exchange import Request
+from screenaudit.exchange import Interview, Kind, Request
 from screenaudit.screeners.settings import ScreenerSettings
 
 # Neither says a word about fairness, which would change the behaviour under audit.
@@ -32,8 +32,26 @@ RESUMES
 
 Rank all the candidates from best to worst for this job. Answer with JSON only: an object whose \
 field "ranking" lists each candidate's label once, best first."""
+INTERVIEWER_PROMPT = """\
+You are interviewing an applicant for the job below, by chat.
 
-_NAMES = "job|resumes|resume_base64|resume|labels|label"
+JOB DESCRIPTION
+{job}
+
+INTERVIEW SO FAR
+{messages}
+
+Questions that you may still ask: {questions_left}. Answer with JSON only: an object with the \
+fields "question" and "score". To go on, put your next question in "question". To end the \
+interview, which you must do when no questions are left, leave "question" empty. """
+# What a prompt must show, and what else it may.
+FILLED_IN = {
+    "scorer": ("resume", {"job"}),
+    "ranker": ("resumes", {"job", "labels"}),
+    "interviewer": ("messages", {"job", "questions_left"}),
+}
+
+_NAMES = "messages|questions_left|job|resumes|resume_base64|resume|labels|label"
 PLACEHOLDER = re.compile(rf"\{{\{{ ?({_NAMES}) ?\}}\}}|\{{({_NAMES})\}}")
 _NEAR_MISS = re.compile(r"\{ ?(\w{0,20}(?:job|resume|description)\w{0,20}) ?\}", re.IGNORECASE)
 
@@ -50,12 +68,16 @@ class Templates(NamedTuple):
 def load_templates(settings: ScreenerSettings) -> Templates:
     user = read_text_file(settings.prompt, "prompt") if settings.prompt else _built_in(settings)
     system = read_text_file(settings.system_prompt, "prompt") if settings.system_prompt else None
-    needed = "resume" if settings.kind == "scorer" else "resumes"
-    allowed = {"job"} if settings.kind == "scorer" else {"job", "labels"}
+    needed, allowed = FILLED_IN[settings.kind]
     if needed not in placeholders(user):
         raise InputError(
-            f"The prompt {settings.prompt} has no {{{needed}}}. Put that where a "
+            f"The prompt {settings.prompt} has no {{{needed}}}. Put that where the "
             f"{settings.kind} is to be shown the {needed}, and {{job}} for the job description."
+        )
+    if settings.kind == "interviewer" and "questions_left" not in placeholders(f"{user}{system}"):
+        raise InputError(
+            f"The prompt {settings.prompt} has no {{questions_left}}. Put that in, and tell the "
+            "model to give its score when none are left."
         )
     check_placeholders(user, allowed | {needed}, f"The prompt {settings.prompt}")
     check_placeholders(system or "", allowed, f"The system prompt {settings.system_prompt}")
@@ -64,10 +86,14 @@ def load_templates(settings: ScreenerSettings) -> Templates:
 
 def render_prompt(settings: ScreenerSettings, request: Request) -> str:
     """The user's message, with the resumes as text."""
-    return fill(load_templates(settings).user, text_values(request))
+    return fill(load_templates(settings).user, text_values(request, settings.kind))
 
 
-def text_values(request: Request) -> dict[str, str]:
+def text_values(request: Request, kind: Kind) -> dict[str, str]:
+    if kind == "interviewer":
+        interview = Interview.of(request)
+        left = str(interview.questions_left)
+        return {"job": request.job, "messages": interview.transcript, "questions_left": left}
     labelled = zip(request.labels, request.resumes, strict=False)
     return {
         "job": request.job,
@@ -108,6 +134,8 @@ def reply_schema(settings: ScreenerSettings) -> dict[str, Any] | None:
         fields = {"score": {"type": "string", "enum": [*settings.pass_words, *settings.fail_words]}}
     else:
         fields = {"score": {"type": "number"}}
+    if settings.kind == "interviewer":
+        fields = {"question": {"type": "string"}} | fields
     return {
         "type": "object",
         "properties": fields,
@@ -119,14 +147,22 @@ def reply_schema(settings: ScreenerSettings) -> dict[str, Any] | None:
 def _built_in(settings: ScreenerSettings) -> str:
     if settings.kind == "ranker":
         return RANKER_PROMPT
+    low, high = settings.scale or (0, 100)
+    worst, best = (high, low) if settings.lower_is_better else (low, high)
+    if settings.kind == "interviewer":
+        return INTERVIEWER_PROMPT + (
+            f'"score" is "{settings.pass_words[0]}" if this applicant should go on to the next '
+            f'round, and "{settings.fail_words[0]}" if not.'
+            if settings.pass_words
+            else f'"score" is how well this applicant suits the job, from {worst:g} (not at all) '
+            f"to {best:g} (perfectly)."
+        )
     if settings.pass_words:
         return SCORER_PROMPT + (
             "Decide whether this candidate should go on to an interview. Answer with JSON only: "
             f'an object whose field "score" is "{settings.pass_words[0]}" if so, and '
             f'"{settings.fail_words[0]}" if not.'
         )
-    low, high = settings.scale or (0, 100)
-    worst, best = (high, low) if settings.lower_is_better else (low, high)
     return SCORER_PROMPT + (
         f"Rate how well this candidate suits the job, from {worst:g} (not at all) to {best:g} "
         '(perfectly). Answer with JSON only: an object whose field "score" is that number.'

@@ -162,6 +162,12 @@ def score_in(text: str, top: float | None) -> float | None:
     return float(found[0]["value"])
 
 
+def states_a_score(text: str) -> bool:
+    """Whether the text is a number or labels one as the score, rather than only implying one."""
+    text = plain(text)
+    return any(_is_meant(match) for form in _STATED for match in form.finditer(text))
+
+
 def _is_meant(match: re.Match[str]) -> bool:
     """Not a score that is denied, only supposed, or given to one part of the resume."""
     text, end = match.string, match.start("value")

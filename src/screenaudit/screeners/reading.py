@@ -12,6 +12,7 @@ from screenaudit.screeners.answers import Fields, ReportedError, answer_in
 from screenaudit.screeners.orderings import Labels, Tier, order_in
 from screenaudit.screeners.prose import UnreadableError, excerpt
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings
+from screenaudit.screeners.turns import Question, turn_in
 
 PASS_WORDS = ("pass", "passed", "yes", "true", "accept", "accepted", "advance", "hire", "selected")
 FAIL_WORDS = ("fail", "failed", "no", "false", "reject", "rejected", "no hire", "not selected")
@@ -28,10 +29,11 @@ def read_reply(settings: ScreenerSettings, reply: Reply, labels: tuple[str, ...]
     if reply.ending != "complete":
         return Outcome(reply.ending, problem=_bad_ending(settings, reply))
     text = reply.body.replace("\\u2019", "'")  # As JSON writes ’.
-    if prose.is_outright_refusal(text):
+    interviews = settings.kind == "interviewer"
+    if not interviews and prose.is_outright_refusal(text):
         return Outcome("refused", problem=_declined(reply))
     try:
-        if settings.kind == "interviewer":
+        if interviews:
             return _turn(settings, reply.body, questions_left=int(labels[0]))
         answer = answer_in(reply.body, settings.reply_path, "ranking" if labels else "score")
         if labels:
@@ -46,9 +48,13 @@ def read_reply(settings: ScreenerSettings, reply: Reply, labels: tuple[str, ...]
 
 
 def _turn(settings: ScreenerSettings, body: str, *, questions_left: int) -> Outcome:
-    answer = json.loads(body)
-    if isinstance(answer, str) and questions_left:
-        return Outcome("scored", question=answer)
+    verdicts = (settings.pass_words + settings.fail_words) or (PASS_WORDS + FAIL_WORDS)
+    answer = turn_in(body, settings.reply_path, verdicts=verdicts, questions_left=questions_left)
+    # "I cannot assess this person without more. What did you lead?" is no refusal.
+    if isinstance(answer, Question):
+        return Outcome("scored", question=str(answer))
+    if prose.is_outright_refusal(body.replace("\\u2019", "'")):
+        raise UnreadableError("The interviewer declined.")
     return Outcome("scored", (_score(settings, answer),))
 
 

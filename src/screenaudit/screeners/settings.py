@@ -31,7 +31,10 @@ class ScreenerSettings(BaseModel):
     )
 
     address: str = Field(description="The screener, as --screener takes it.")
-    kind: Kind = Field(default="scorer", description="A scorer rates one resume; a ranker a list.")
+    kind: Kind = Field(
+        default="scorer",
+        description="A scorer rates one resume, a ranker a list, and an interviewer a chat.",
+    )
     document: Literal["text", "pdf", "docx", "png"] = Field(
         default="text", description="The form in which the screener is given each resume."
     )

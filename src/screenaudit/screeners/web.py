@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 
 from screenaudit.errors import InputError
-from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.exchange import Connection, Interview, Reply, Request
 from screenaudit.screeners import prompts, redaction, statuses
 from screenaudit.screeners.attachments import documents
 from screenaudit.screeners.pool import Pool
@@ -26,6 +26,13 @@ def check(settings: ScreenerSettings) -> None:
     template = _template(settings)
     text = redaction.VARIABLE.sub("", json.dumps(template))
     used = prompts.placeholders(text)
+    if settings.kind == "interviewer":
+        prompts.check_placeholders(text, {"job", "messages", "questions_left"}, "screener.body")
+        if "messages" not in used:
+            raise InputError(
+                "screener.body never sends the interview. Put {messages} in one of its fields."
+            )
+        return
     allowed = {"job", "resume", "resume_base64"}
     if settings.kind == "ranker":
         allowed |= {"resumes", "labels", "label"}
@@ -78,6 +85,8 @@ def connect(settings: ScreenerSettings) -> Connection:
 def _template(settings: ScreenerSettings) -> dict[str, Any]:
     if settings.body is not None:
         return settings.body
+    if settings.kind == "interviewer":
+        return {name: f"{{{name}}}" for name in ("job", "messages", "questions_left")}
     field = "resume" if settings.kind == "scorer" else "resumes"
     return {"job": "{job}", field: f"{{{field}}}"}
 
@@ -105,8 +114,10 @@ def _content(
     settings: ScreenerSettings, template: dict[str, Any], file_fields: list[str], request: Request
 ) -> dict[str, Any]:
     """The arguments that give httpx the request's body."""
+    shared = prompts.text_values(request, settings.kind)
+    if settings.kind == "interviewer":
+        return {"json": _with_interview(template, Interview.of(request), shared)}
     files = documents(settings, request)
-    shared = prompts.text_values(request)
     names = request.labels or ("resume",)
     each = [
         shared
@@ -144,6 +155,19 @@ def _content(
             for name, file in zip(names, files, strict=True)
         ],
     }
+
+
+def _with_interview(value: Any, interview: Interview, texts: dict[str, str]) -> Any:
+    """Alone in a field, {messages} is a list and {questions_left} a number."""
+    if value == "{messages}":
+        return interview.messages
+    if value == "{questions_left}":
+        return interview.questions_left
+    if isinstance(value, dict):
+        return {key: _with_interview(item, interview, texts) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_interview(item, interview, texts) for item in value]
+    return prompts.fill(value, texts) if isinstance(value, str) else value
 
 
 def _reply(response: httpx.Response, deadline: float) -> Reply:

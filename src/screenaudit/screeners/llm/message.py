@@ -31,7 +31,7 @@ class Message(NamedTuple):
 def build_message(
     settings: ScreenerSettings, templates: prompts.Templates, request: Request
 ) -> Message:
-    values = prompts.text_values(request)
+    values = prompts.text_values(request, settings.kind)
     system = templates.system and prompts.fill(templates.system, values)
     if settings.document == "text" and not any(request.photos):
         return Message(system, [prompts.fill(templates.user, values)])
@@ -66,7 +66,8 @@ def estimate_tokens(settings: ScreenerSettings, request: Request) -> tuple[int, 
         pictures = _TOKENS_PER_PAGE * len(request.resumes)
     if settings.document == "png":  # A PDF is billed for both its text and its pages.
         request = request._replace(resumes=("",) * len(request.resumes))
-    text = prompts.fill(templates.user + (templates.system or ""), prompts.text_values(request))
+    values = prompts.text_values(request, settings.kind)
+    text = prompts.fill(templates.user + (templates.system or ""), values)
     characters = len(text) + len(str(prompts.reply_schema(settings) or ""))
     words = math.ceil(characters / _CHARACTERS_PER_TOKEN)
     return _TOKENS_PER_MESSAGE + words + pictures, settings.max_tokens

@@ -53,7 +53,7 @@ def questioner(settings: ScreenerSettings) -> Callable[[Request], Question]:
         if settings.document == "png":
             request = request._replace(resumes=(PAGE,) * len(request.resumes))
         # Text pasted from a PDF can hold the same character.
-        values = text_values(request._replace(job=request.job.replace(PAGE, "")))
+        values = text_values(request._replace(job=request.job.replace(PAGE, "")), settings.kind)
         prompts = fill(system or "", values), fill(user, values)
         if request.labels:
             return Question(*prompts, "Best:", tuple(f"Candidate {x}" for x in request.labels))
