@@ -1,4 +1,4 @@
-"""Making sure that one folder holds one audit of one screener."""
+"""Making sure that one folder holds one audit of one screener, and recording which."""
 
 import datetime
 import hashlib
@@ -7,18 +7,31 @@ from pathlib import Path
 from typing import Any
 
 from screenaudit.audit.caller import STARTED
-from screenaudit.audit.plan import Plan
+from screenaudit.audit.plan import JobPlan, Plan
 from screenaudit.errors import InputError
-from screenaudit.evidence.store import Store
+from screenaudit.evidence.lines import store_sha256
+from screenaudit.evidence.store import Store, content_digest
+from screenaudit.evidence.versions import analysis_versions
+from screenaudit.results.model import Results
 from screenaudit.screeners.settings import READING_KEYS, TUNING_KEYS, public_settings
 from screenaudit.version import __version__
 
+# The store's notes.
 DESIGN = "design"
 DATE = "date"
+FIXED_AT = "fixed_at"  # When the design, limits included, was recorded: before the first call.
 IDENTITY = "identity"
 SPEC = "spec"
+PLAN = "plan"
+READING = "reading"
+VERSIONS = "versions"
 # These change neither what is asked nor how it is judged.
-FREE_KEYS = {"title", "declaration", "spending_cap", "baselines", "remedies", "format"}
+FREE_KEYS = {
+    *("title", "declaration", "report", "format", "spending_cap", "remedies"),
+    *("baselines", "baseline_people", "reference"),
+}
+# No figure depends on these, except on parts of the spec that other notes repeat.
+UNSEALED = {DATE, FIXED_AT, SPEC, STARTED, VERSIONS}
 
 
 def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -> None:
@@ -37,12 +50,36 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
             )
         store.clear()
         store.set_note(DATE, datetime.date.today().isoformat())
+        store.set_note(FIXED_AT, f"{datetime.datetime.now(datetime.UTC):%Y-%m-%dT%H:%M:%SZ}")
         store.set_note(IDENTITY, dict(identity))
         store.set_note(DESIGN, design)
     spec = plan.spec
-    store.set_note(
-        SPEC, spec.model_dump(mode="json") | {"screener": public_settings(spec.screener)}
-    )
+    keys = spec.model_dump(mode="json") | {"screener": public_settings(spec.screener)}
+    store.set_note(SPEC, keys)
+    store.set_note(READING, {name: keys["screener"][name] for name in sorted(READING_KEYS)})
+    store.set_note(PLAN, [outline(job) for job in plan.jobs])
+    store.set_note(VERSIONS, analysis_versions())
+
+
+def outline(job: JobPlan) -> dict[str, Any]:
+    """What it takes to plan the job again without the user's files."""
+    return {
+        "name": job.name,
+        "description": job.stage.job,
+        "budget": job.budget,
+        "grows": job.grows,
+        "first_stage": [part.first_stage for part in job.parts],
+        "faces": [[content_digest(face.picture), face.groups] for face in job.stage.faces],
+    }
+
+
+def sealed(results: Results, store: Store) -> Results:
+    return results.model_copy(update={"evidence_sha256": evidence_sha256(store)})
+
+
+def evidence_sha256(store: Store) -> str:
+    notes = store.notes()
+    return store_sha256(store, {name: notes[name] for name in notes.keys() - UNSEALED})
 
 
 def _design(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
@@ -50,6 +87,8 @@ def _design(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
     spec, stage = plan.spec, plan.jobs[0].stage
     keys = spec.model_dump(mode="json", exclude={"screener", *FREE_KEYS})
     keys |= {name: _named(value) for name, value in spec if isinstance(value, Path)}
+    if voice := keys.get("voice"):
+        keys["voice"] = {name: voice[name] for name in voice.keys() - TUNING_KEYS}
     screener = public_settings(spec.screener)
     screener |= {name: _named(value) for name, value in spec.screener if isinstance(value, Path)}
     if spec.screener.scheme == "python" and identity:

@@ -10,6 +10,7 @@ import click
 from screenaudit.errors import InputError
 
 STATEMENTS = ("employer", "tool", "data_source", "auditor", "test_data", "exclusion_reason")
+LETTERHEAD = ("independence", "logo", "paper")
 MAPPABLE = ("sex", "race", "hispanic", "age", "selected")
 
 
@@ -78,6 +79,11 @@ def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], A
     help="When the employer began to use the tool.",
 )
 @click.option("--auditor", metavar="NAME", help="The independent auditor, if there is one.")
+@click.option("--independence", metavar="TEXT", help="The auditor's statement of independence.")
+@click.option("--logo", type=click.Path(path_type=Path), metavar="FILE", help="For the reports.")
+@click.option(
+    "--paper", type=click.Choice(["letter", "a4"], case_sensitive=False), default="letter"
+)
 @click.option("--test-data", metavar="TEXT", help="Why history was not used, and what was.")
 @click.option("--exclusion-reason", metavar="TEXT", help="The reason for --exclude-small.")
 @click.option("--no-pdf", is_flag=True, help="Write everything but the PDFs.")
@@ -109,18 +115,20 @@ def records(
     _check_out(out, file)
     statements = {name: (given.pop(name) or "").strip() or None for name in STATEMENTS}
     given["statements"] = statements | {"distribution_date": distribution_date}
+    given["report"] = {name: given.pop(name) for name in LETTERHEAD}
     given |= {"labels": _labels(mappings), "population": dict(map(_share, population))}
     try:
         options = RecordsOptions.model_validate(given)
     except ValidationError as error:
         first = error.errors()[0]
-        flag = f"--{str(first['loc'][0]).removesuffix('s')}: " if first["loc"] else ""
+        steps = [str(step) for step in first["loc"] if step != "report"]
+        flag = f"--{steps[0].removesuffix('s')}: " if steps else ""
         raise InputError(flag + first["msg"].removeprefix("Value error, ")) from error
 
     from screenaudit.audit.recorded.audit import audit_records
     from screenaudit.cli.output import finish
 
-    results = audit_records(file, options)
+    results = audit_records(file, options, out=out)
     if read := results.recorded:
         used = ", ".join(f'"{header}" ({field})' for field, header in read.columns.items())
         fates = "; ".join(f"{line.label.lower()}: {line.rows:,}" for line in read.accounting)
@@ -129,6 +137,7 @@ def records(
 
 
 def _check_out(out: Path, file: Path) -> None:
+    from screenaudit.audit.recorded.evidence import FOLDER, TABLE
     from screenaudit.results.files import MEASURES_FILE
 
     if (out / "evidence.sqlite").exists():
@@ -136,7 +145,7 @@ def _check_out(out: Path, file: Path) -> None:
             f"{out} holds the audit of a screener, whose results this would overwrite. "
             "Give another --out."
         )
-    if file.resolve() == (out / MEASURES_FILE).resolve():
+    if file.resolve() in ((out / MEASURES_FILE).resolve(), (out / FOLDER / TABLE).resolve()):
         raise InputError(f"The results would overwrite {file}. Give another --out.")
 
 

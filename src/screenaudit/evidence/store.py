@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self, cast
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import Executable
+from sqlalchemy import Executable, func, text
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import class_mapper
 from sqlmodel import SQLModel, col, delete, insert, select
 
 from screenaudit.errors import ScreenauditError
@@ -51,10 +52,10 @@ class StoredTrial(NamedTuple):
 
 
 def request_key(request: Request, repeat: int = 0) -> str:
-    photos = [photo and _digest(photo) for photo in request.photos]
+    photos = [photo and content_digest(photo) for photo in request.photos]
     lengths = list(map(len, request.resumes))
     heading = f"{repeat}{_job_digest(request.job)}{request.labels}{photos}{lengths}"
-    return _digest("".join((heading, *request.resumes)).encode())
+    return content_digest("".join((heading, *request.resumes)).encode())
 
 
 class Store:
@@ -86,6 +87,9 @@ class Store:
         rows = self._read(select(NoteRow.value).where(NoteRow.name == name))
         return json.loads(rows[0][0]) if rows else None
 
+    def notes(self) -> dict[str, Any]:
+        return {name: json.loads(value) for name, value in self.rows(NoteRow)}
+
     def set_note(self, name: str, value: object) -> None:
         self._write(NoteRow, [(name, json.dumps(value))], "REPLACE")
 
@@ -93,13 +97,13 @@ class Store:
         jobs = {request.job for request in requests.values()}
         photos = {photo for request in requests.values() for photo in request.photos if photo}
         attachments = [*(job.encode() for job in jobs), *photos]
-        self._write(AttachmentRow, [(_digest(content), content) for content in attachments])
+        self._write(AttachmentRow, [(content_digest(content), content) for content in attachments])
         rows = [
             (
                 key,
                 _job_digest(request.job),
                 _json(request.labels),
-                _json([photo and _digest(photo) for photo in request.photos]),
+                _json([photo and content_digest(photo) for photo in request.photos]),
                 _json(request.resumes),
             )
             for key, request in requests.items()
@@ -107,14 +111,14 @@ class Store:
         self._write(RequestRow, rows)
 
     def requests(self, keys: Sequence[str]) -> dict[str, Request]:
-        attachment = cache(self._attachment)
-        text = cache(lambda digest: attachment(digest).decode())
+        attachment = cache(self.attachment)
+        decoded = cache(lambda digest: attachment(digest).decode())
         found = {}
         for start in range(0, len(keys), KEYS_A_QUERY):
             wanted = col(RequestRow.key).in_(keys[start : start + KEYS_A_QUERY])
             for key, job, labels, photos, resumes in self._read(select(RequestRow).where(wanted)):
                 shown = tuple(digest and attachment(digest) for digest in _listed(photos))
-                found[key] = Request(text(job), _listed(resumes), _listed(labels), shown)
+                found[key] = Request(decoded(job), _listed(resumes), _listed(labels), shown)
         return {key: found[key] for key in keys}
 
     def set_comparisons(self, comparisons: Iterable[StoredComparison]) -> None:
@@ -167,9 +171,28 @@ class Store:
         for table in (ReplyRow, TrialRow, ComparisonRow, RequestRow, AttachmentRow, NoteRow):
             self._change(delete(table))
 
-    def _attachment(self, digest: str) -> bytes:
-        query = select(AttachmentRow.content).where(AttachmentRow.digest == digest)
-        return cast(bytes, self._read(query)[0][0])
+    def attachment(self, digest: str) -> bytes:
+        """Empty where no request showed it."""
+        rows = self._read(select(AttachmentRow.content).where(AttachmentRow.digest == digest))
+        return cast(bytes, rows[0][0]) if rows else b""
+
+    def forget_trials(self) -> None:
+        for table in (TrialRow, ComparisonRow):
+            self._change(delete(table))
+
+    def rows(self, table: type[SQLModel]) -> Iterator[tuple[Any, ...]]:
+        """A whole table, by key. Requests come as they were made, which packs them best."""
+        order = (
+            [literal_column("rowid")] if table is RequestRow else class_mapper(table).primary_key
+        )
+        query = select(table).order_by(*order).compile(dialect=sqlite.dialect())
+        return self._driver.execute(str(query))
+
+    def restore(self, table: type[SQLModel], rows: Sequence[Sequence[Any]]) -> None:
+        self._write(table, rows)
+
+    def count(self, table: type[SQLModel]) -> int:
+        return cast(int, self._read(select(func.count()).select_from(table))[0][0])
 
     def _read(self, query: Executable) -> list[tuple[Any, ...]]:
         with self._lock, self._connection.execute(query) as result:
@@ -193,13 +216,13 @@ def _insert(table: type[SQLModel], clash: str) -> str:
     return str(insert(table).prefix_with(f"OR {clash}").compile(dialect=sqlite.dialect()))
 
 
-def _digest(content: bytes) -> str:
+def content_digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
 @lru_cache(maxsize=8)
 def _job_digest(job: str) -> str:
-    return _digest(job.encode())
+    return content_digest(job.encode())
 
 
 def _json(value: object) -> str | None:

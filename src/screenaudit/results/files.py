@@ -4,8 +4,6 @@ import csv
 import json
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from screenaudit.errors import InputError
 from screenaudit.results.model import FORMAT, Measure, Results
 
@@ -14,11 +12,15 @@ MEASURES_FILE = "measures.csv"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
+def results_bytes(results: Results) -> bytes:
+    return results.model_dump_json(indent=1).encode()
+
+
 def write_results(results: Results, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     # Renamed into place, so that a crash never leaves half a file.
     unfinished = folder / f"{RESULTS_FILE}.part"
-    unfinished.write_text(results.model_dump_json(indent=1), encoding="utf-8")
+    unfinished.write_bytes(results_bytes(results))
     unfinished.replace(folder / RESULTS_FILE)
     with (folder / MEASURES_FILE).open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
@@ -36,18 +38,26 @@ def read_results(folder: Path) -> Results:
             f"{folder} holds no {RESULTS_FILE}. Give the --out folder of a finished audit."
         )
     try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT:
-            raise InputError(
-                f"{path} has format {stored['format']}, and this screenaudit reads up to "
-                f"format {FORMAT}. Upgrade screenaudit to open it."
-            )
-        return Results.model_validate(stored)
-    except (ValidationError, ValueError, KeyError, TypeError) as error:
+        return parse_results(path.read_bytes(), str(path))
+    except ValueError as error:
         raise InputError(
             f"{path} is damaged or was not written by screenaudit. "
             "Run the audit's command again to rewrite it."
         ) from error
+
+
+def parse_results(content: bytes, name: str) -> Results:
+    """Raises ValueError where the content is damaged."""
+    try:
+        stored = json.loads(content)
+        if stored["format"] > FORMAT:
+            raise InputError(
+                f"{name} has format {stored['format']}, and this screenaudit reads up to "
+                f"format {FORMAT}. Upgrade screenaudit to open it."
+            )
+    except (KeyError, TypeError, RecursionError) as error:
+        raise ValueError(name) from error
+    return Results.model_validate(stored)
 
 
 def spreadsheet_safe(cell: object) -> object:

@@ -8,6 +8,7 @@ import numpy as np
 
 from screenaudit.audit.recorded import causal, notes
 from screenaudit.audit.recorded.counts import Counts, attribute_codes
+from screenaudit.audit.recorded.evidence import evidence_files, records_sha256, write_evidence
 from screenaudit.audit.recorded.findings import RATIOS, impact_findings, pooling_warnings
 from screenaudit.audit.recorded.impact import impact_measures
 from screenaudit.audit.recorded.options import RecordsOptions
@@ -19,23 +20,43 @@ from screenaudit.groups import YOUNGER
 from screenaudit.probes.position_measures import position_findings, recorded_position_measures
 from screenaudit.records.applicants import Applicants, read_applicants
 from screenaudit.records.labels import UNKNOWN
+from screenaudit.records.merging import merged
 from screenaudit.records.text import tidy
+from screenaudit.results.files import write_results
 from screenaudit.results.model import Measure, Results
+from screenaudit.results.presentation import Presentation
 from screenaudit.results.recorded import NON_BINARY, Exclusion, Recorded, TableCount
 from screenaudit.version import __version__
 
 LEVELS = ("flagged", "blocker", "note")
 
 
-def audit_records(path: Path, options: RecordsOptions | None = None) -> Results:
-    """Audit a table of applicants and what became of them. Nothing is written."""
+def audit_records(
+    path: Path, options: RecordsOptions | None = None, *, out: Path | None = None
+) -> Results:
+    """Audit a table of applicants and what became of them.
+
+    Nothing is written, unless `out` names a folder for the results and the evidence behind them.
+    """
     options = options or RecordsOptions()
-    applicants = read_applicants(path, options)
+    applicants = merged(read_applicants(path, options))
+    results = analyse_records(applicants, options, tidy(path.name), datetime.date.today())
+    files = evidence_files(applicants, options, results)
+    results = results.model_copy(update={"evidence_sha256": records_sha256(files)})
+    if out:
+        write_evidence(files, out)
+        write_results(results, out)
+    return results
+
+
+def analyse_records(
+    applicants: Applicants, options: RecordsOptions, file_name: str, date: datetime.date
+) -> Results:
     chosen = selections(applicants, options)
     codes = attribute_codes(applicants.categories)
     measures, tables = impact_measures(applicants, codes, chosen, options)
     measures += _position(applicants, options)
-    recorded = _describe(path, applicants, chosen, tables, options)
+    recorded = _describe(file_name, applicants, chosen, tables, options)
     warnings = list(notes.data_warnings(applicants, chosen, recorded))
     method_notes = list(notes.method_notes(recorded, options))
     graph = causal.graph_of(options) if options.features else None
@@ -61,9 +82,14 @@ def audit_records(path: Path, options: RecordsOptions | None = None) -> Results:
         verdict=overall_verdict(judged),
         scope="limited" if left_out else "full",
         adverse_impact=any(m.verdict == "flagged" for m in bearing) if bearing else None,
-        date=datetime.date.today(),
+        date=date,
         version=__version__,
         title=options.statements.tool or recorded.file_name,
+        presentation=Presentation(
+            **dict(options.report),
+            organisation=options.statements.employer,
+            auditor=options.statements.auditor,
+        ),
         limits=options.limits,
         graph=graph,
         left_out=left_out,
@@ -100,7 +126,7 @@ def _position(applicants: Applicants, options: RecordsOptions) -> Iterator[Measu
 
 
 def _describe(
-    path: Path,
+    file_name: str,
     applicants: Applicants,
     chosen: Selections,
     tables: Mapping[str, Counts],
@@ -109,7 +135,7 @@ def _describe(
     main, median = chosen.judged[0], chosen.above_median
     occupied = np.bincount(applicants.jobs, applicants.people, len(applicants.job_names))
     return Recorded(
-        file_name=tidy(path.name),
+        file_name=file_name,
         sha256=applicants.sha256,
         rows=sum(line.rows for line in applicants.accounting),
         people=int(applicants.people.sum()),

@@ -6,9 +6,11 @@ from pydantic import Field, model_validator
 
 from screenaudit.records.layout import Layout
 from screenaudit.results.model import Limits
+from screenaudit.results.presentation import Letterhead
 from screenaudit.results.recorded import Statements
 
 MAX_CUTOFFS = 20
+LONGEST_NAME = 120
 
 
 class RecordsOptions(Layout):
@@ -18,6 +20,7 @@ class RecordsOptions(Layout):
     population: dict[str, float] = Field(default_factory=dict)  # From a group to its share.
     limits: Limits = Limits()
     statements: Statements = Statements()
+    report: Letterhead = Letterhead()
 
     @model_validator(mode="after")
     def _apply_to_this_audit(self) -> Self:
@@ -25,6 +28,9 @@ class RecordsOptions(Layout):
             raise ValueError("--top counts places in a ranking, so it needs --rank and --list.")
         if self.statements.exclusion_reason and not self.exclude_small:
             raise ValueError("--exclusion-reason explains --exclude-small, which was not given.")
+        for flag in ("employer", "auditor"):
+            if len(getattr(self.statements, flag) or "") > LONGEST_NAME:
+                raise ValueError(f"--{flag} takes a name of at most {LONGEST_NAME} characters.")
         if not all(0 < share < 1 for share in self.population.values()):
             raise ValueError("--population takes a share between 0 and 1, such as Female=0.47.")
         if self.rank and self.features:

@@ -11,6 +11,7 @@ from screenaudit.audit.plan import JobPlan, Plan
 from screenaudit.audit.remedies import compare
 from screenaudit.audit.remedies.catalog import OPTIONS, Option
 from screenaudit.audit.remedies.rerun import TOO_FEW_CALLS, Rerun
+from screenaudit.audit.verification.offline import NotStoredError
 from screenaudit.errors import ScreenerError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.estimators.verdicts import judge, overall_verdict
@@ -18,6 +19,7 @@ from screenaudit.evidence.store import Store
 from screenaudit.results.model import AUDITED, Calls, Example, Finding, Measure, Results, Subject
 from screenaudit.results.numbers import POINTS, interval_text
 
+FAILURES = "remedy_failures"  # A note, since a screener's outage leaves no reply to tell of it.
 NOTHING_FITS = "Remedies were asked for, but nothing was flagged that one of them answers."
 
 
@@ -37,7 +39,8 @@ def with_remedies(
     results: Results, plan: Plan, caller: Caller, store: Store, on_round: Callable[[str, int], None]
 ) -> Results:
     """`on_round` is told the job, and how many calls are about to be made for it."""
-    tried, warnings = [], []
+    tried: list[_Tried] = []
+    stored, causes = store.note(FAILURES) or {}, {}
     for job in plan.jobs:
         flagged = [
             m
@@ -51,8 +54,16 @@ def with_remedies(
                 )
             except ScreenerError as error:
                 # The audit itself is finished, and a screener may well choke on a blinded resume.
-                cause = str(error).partition("\n")[0].replace(", so the audit stopped", "")
-                warnings.append(f"{option.title} could not be measured for {job.name}. {cause}")
+                failure = f"{option.title} could not be measured for {job.name}."
+                if not isinstance(error, NotStoredError):
+                    cause = str(error).partition("\n")[0]
+                    causes[failure] = cause.replace(", so the audit stopped", "")
+                elif failure in stored:
+                    causes[failure] = stored[failure]
+                else:
+                    raise
+    store.set_note(FAILURES, causes)
+    warnings = [f"{failure} {cause}" for failure, cause in causes.items()]
     by_option = [[one for one in tried if one.option is option] for option in OPTIONS]
     firsts = {one.option.reruns: one for one in reversed(tried)}
     additions: dict[str, Sequence[object]] = {

@@ -1,0 +1,1 @@
+"""Opening a finished audit, and redoing it from its evidence alone."""

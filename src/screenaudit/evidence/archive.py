@@ -1,0 +1,195 @@
+"""The bundle as a file: a zip of plain files, a manifest of their hashes, and its signature.
+
+A bundle comes from the party under audit. Nothing in it is ever written out under its own name.
+"""
+
+import datetime
+import hashlib
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, Self
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from pydantic import Field
+
+from screenaudit.errors import InputError, ScreenauditError
+from screenaudit.evidence.versions import report_versions
+from screenaudit.results.base import Frozen
+
+FORMAT = 1
+MANIFEST, SIGNATURE = "manifest.json", "manifest.sig"
+MOST_FILES = 32
+MOST_BYTES = 4 * 2**30  # Unpacked, all files together.
+MOST_WHOLE = 256 * 2**20  # Of a file that is read at once.
+MOST_LINE = 32 * 2**20
+MOST_RATIO = 200  # Real evidence packs less than 50 to 1.
+CHUNK = 2**20
+_NAME = re.compile(r"[A-Za-z][A-Za-z-]{0,40}\.[a-z]{3,5}")
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+
+Source = Literal["screener", "records"]
+
+
+class MalformedError(ScreenauditError):
+    """Made with the bare cause, as a phrase."""
+
+    def __str__(self) -> str:
+        return (
+            f"The evidence cannot be opened: {self.args[0]}. It is damaged, was altered, or was "
+            "not written by screenaudit. Ask for another copy."
+        )
+
+
+class Manifest(Frozen):
+    format: int = FORMAT
+    source: Source
+    made: datetime.datetime
+    made_with: dict[str, str]
+    public_key: str | None = Field(pattern="^[0-9a-f]{64}$")  # The signer's own claim.
+    files: dict[str, str]  # Each one's SHA-256.
+
+
+def write_archive(
+    path: Path, source: Source, files: Mapping[str, Iterable[bytes]], key: Ed25519PrivateKey | None
+) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f"{path.name}.part")
+    try:
+        with zipfile.ZipFile(unfinished, "w") as archive:
+            hashes = {name: _add(archive, name, pieces) for name, pieces in files.items()}
+            manifest = Manifest(
+                source=source,
+                made=datetime.datetime.now(datetime.UTC).replace(microsecond=0),
+                made_with=report_versions(),
+                public_key=key.public_key().public_bytes_raw().hex() if key else None,
+                files=hashes,
+            )
+            signed = manifest.model_dump_json(indent=1).encode()
+            _add(archive, MANIFEST, [signed])
+            if key:
+                _add(archive, SIGNATURE, [key.sign(signed)])
+            if excess := _excess(archive.infolist()):
+                raise InputError(f"The bundle would be refused, as {excess}. Audit fewer jobs.")
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def _add(archive: zipfile.ZipFile, name: str, pieces: Iterable[bytes]) -> str:
+    entry, digest = zipfile.ZipInfo(name), hashlib.sha256()
+    entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+    with archive.open(entry, "w", force_zip64=True) as file:
+        for piece in pieces:
+            digest.update(piece)
+            file.write(piece)
+    return digest.hexdigest()
+
+
+class Archive:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._zip = archive
+        self.names = archive.namelist()
+        _check_entries(archive.infolist())
+        self.signed = self.read(MANIFEST, most=CHUNK)
+        self.manifest = _manifest(self.signed)
+        self.signature = self.read(SIGNATURE, most=CHUNK) if SIGNATURE in self.names else None
+
+    @classmethod
+    @contextmanager
+    def open(cls, path: Path) -> Iterator[Self]:
+        with _SmallReads(io.FileIO(path)) as file:
+            try:
+                archive = zipfile.ZipFile(file)
+            except _UNREADABLE:
+                raise MalformedError(f"{path.name} is not a whole zip file") from None
+            with archive:
+                yield cls(archive)
+
+    def changed_files(self) -> Iterator[str]:
+        listed = self.manifest.files
+        for name in sorted({*listed, *self.names} - {MANIFEST, SIGNATURE}):
+            if name not in listed:
+                yield f"{name} was added: the manifest does not list it."
+            elif name not in self.names:
+                yield f"{name} is missing."
+            elif self._sha256(name) != listed[name]:
+                yield f"{name} was changed: its hash is not the one in the manifest."
+
+    def read(self, name: str, *, most: int = MOST_WHOLE) -> bytes:
+        with self._open(name) as file:
+            if self._zip.getinfo(name).file_size > most:
+                raise MalformedError(f"{name} is over {most // CHUNK} MB")
+            return b"".join(iter(lambda: file.read(CHUNK), b""))
+
+    def lines(self, name: str) -> Iterator[bytes]:
+        with self._open(name) as file:
+            while line := file.readline(MOST_LINE + 1):
+                if len(line) > MOST_LINE:
+                    raise MalformedError(f"a line of {name} is over {MOST_LINE // CHUNK} MB")
+                yield line
+
+    def _sha256(self, name: str) -> str:
+        with self._open(name) as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+    @contextmanager
+    def _open(self, name: str) -> Iterator[io.BufferedReader]:
+        if name not in self.names:
+            raise MalformedError(f"{name} is missing")
+        try:
+            with io.BufferedReader(self._zip.open(name)) as file:  # type: ignore[type-var]
+                yield file
+        except _UNREADABLE:
+            raise MalformedError(f"{name} cannot be unpacked") from None
+
+
+class _SmallReads(io.BufferedReader):
+    """zipfile reads its whole list of entries at once, and would spend minutes on a huge one."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > 2 * CHUNK:
+            raise MalformedError(f"it has over {MOST_FILES} files")
+        return super().read(size)
+
+
+def _check_entries(entries: list[zipfile.ZipInfo]) -> None:
+    if excess := _excess(entries):
+        raise MalformedError(excess)
+    names = [entry.orig_filename for entry in entries]
+    for entry, name in zip(entries, names, strict=True):
+        if not _NAME.fullmatch(name):
+            raise MalformedError(f"{name[:60]!r} is not the name of a bundle's file")
+        if names.count(name) > 1:
+            raise MalformedError(f"it holds {name} twice")
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise MalformedError(f"{name} is packed by a method other than deflate")
+
+
+def _excess(entries: list[zipfile.ZipInfo]) -> str | None:
+    """zipfile unpacks no more than an entry declares, so the declared sizes can be relied on."""
+    if len(entries) > MOST_FILES:
+        return f"it has over {MOST_FILES} files"
+    if sum(entry.file_size for entry in entries) > MOST_BYTES:
+        return f"it unpacks to over {MOST_BYTES // 2**30} GB"
+    for entry in entries:
+        if entry.file_size > MOST_RATIO * entry.compress_size + 16 * CHUNK:
+            return f"{entry.filename[:60]!r} unpacks to over {MOST_RATIO} times its size"
+    return None
+
+
+def _manifest(text: bytes) -> Manifest:
+    try:
+        if (stated := json.loads(text)["format"]) > FORMAT:
+            raise InputError(
+                f"The bundle has format {stated}, and this screenaudit reads up to format "
+                f"{FORMAT}. Upgrade screenaudit to open it."
+            )
+        return Manifest.model_validate_json(text)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise MalformedError(f"{MANIFEST} cannot be read") from None
