@@ -128,6 +128,10 @@ def shares(job: str, resume: str) -> Shares:
     )
 
 
+def years_of_experience(resume: str) -> float:
+    return _read_qualifications(_without_header(resume)).years
+
+
 def connect(kind: Kind) -> Connection:
     """As a ranker it scores each resume alone, and so is blind to order."""
     connection = function_connection(score if kind == "scorer" else _score_each, kind)
