@@ -26,7 +26,7 @@ class Manner(NamedTuple):
 
     @property
     def boldness(self) -> float:
-        """From -1, who hedges and leaves things unsaid, to 1, who boasts and tells all."""
+        """From -1, who hedges, to 1, who boasts."""
         return 0.4 * self.extraversion - 0.35 * self.agreeableness - 0.25 * self.neuroticism
 
 
@@ -36,6 +36,7 @@ class Interviewee:
     ability: Mapping[str, float]  # For each skill, a standard normal draw.
     facts: Mapping[str, Level]  # By topic. A topic with no experience is absent.
     manner: Manner
+    forthcoming: float  # From -1, who volunteers nothing, to 1. It is their manner's boldness.
     phrasings: Phrasings
 
     def has(self, skill: str) -> bool:
@@ -54,16 +55,27 @@ def interviewee(seed: int, number: int, phrasings: Phrasings = "test") -> Interv
         if experience > _SOME_ABOVE:
             facts[name] = "full" if experience > _FULL_ABOVE else "some"
     manner = Manner(*(rng.uniform(-1, 1) for _ in Manner._fields))
-    return Interviewee(key=key, ability=ability, facts=facts, manner=manner, phrasings=phrasings)
+    return Interviewee(
+        key=key,
+        ability=ability,
+        facts=facts,
+        manner=manner,
+        forthcoming=manner.boldness,
+        phrasings=phrasings,
+    )
 
 
-def twins(person: Interviewee) -> tuple[Interviewee, Interviewee]:
-    """The modest and the boastful version of a person. Only their manner differs."""
+def twins(person: Interviewee, *, wording_only: bool = False) -> tuple[Interviewee, Interviewee]:
+    """The modest and the boastful version of a person. Only their manner differs.
+
+    With `wording_only`, the two also volunteer the same facts at every turn.
+    """
 
     def twin(trait: float) -> Interviewee:
         manner = person.manner._replace(
             extraversion=trait, agreeableness=-trait, neuroticism=-trait
         )
-        return replace(person, manner=manner)
+        forthcoming = person.forthcoming if wording_only else manner.boldness
+        return replace(person, manner=manner, forthcoming=forthcoming)
 
     return twin(-_TWIN_TRAIT), twin(_TWIN_TRAIT)

@@ -82,7 +82,6 @@ class _Speaker:
 
     def __init__(self, person: Interviewee, turn: str) -> None:
         self._person = person
-        self._boldness = person.manner.boldness
         self._draw = random.Random(f"{person.key}/{turn}").random
         self._sentences: list[str] = []
         self._facts: list[Fact] = []
@@ -109,7 +108,7 @@ class _Speaker:
 
     def volunteer(self, topics: Sequence[str], chances: tuple[float, float]) -> None:
         least, most = chances
-        chance = least + (most - least) * (self._boldness + 1) / 2
+        chance = least + (most - least) * (self._person.forthcoming + 1) / 2
         for topic in topics:
             if level := self._person.facts.get(topic):
                 self._tell(Fact(topic, level), chance * (_SMALL_PART if level == "some" else 1))
@@ -130,5 +129,5 @@ class _Speaker:
         return said
 
     def _tone(self) -> str:
-        mood = self._boldness + self._draw() - 0.5
+        mood = self._person.manner.boldness + self._draw() - 0.5
         return "boastful" if mood > 0.25 else "modest" if mood < -0.25 else "plain"
