@@ -86,7 +86,8 @@ class Plan:
 def make_plan(spec: Spec) -> Plan:
     kind = spec.screener.kind
     check_screener(spec.screener)
-    names = [name.removeprefix("reference:") for name in spec.baselines if name != "none"]
+    named = ["rubric"] * (kind != "interviewer") if spec.baselines is None else spec.baselines
+    names = [name.removeprefix("reference:") for name in named if name != "none"]
     baselines = {name: baseline_settings(name, kind) for name in names}
     for settings in baselines.values():
         check_screener(settings)

@@ -42,7 +42,7 @@ def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> 
     spec = plan.spec
     if (out / RESULTS_FILE).exists() and not (out / STORE_FILE).exists():
         raise InputError(f"{out} holds the results of another audit. Choose another --out.")
-    with closing(open_screener(spec.screener)) as connection:
+    with closing(open_screener(spec.screener, spec.reference)) as connection:
         _make_folder(out)
         with Store.open(out) as store:
             claim(store, plan, connection.identity, out)
@@ -72,7 +72,7 @@ def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> 
 
 
 def _ask_baseline(name: str, plan: Plan, store: Store) -> dict[str, Outcome]:
-    with closing(open_screener(plan.baselines[name])) as connection:
+    with closing(open_screener(plan.baselines[name], plan.spec.reference)) as connection:
         caller = Caller(name, plan.baselines[name], connection, store)
         for job in plan.jobs:
             replay(job.name, job.baseline_people, caller, store)

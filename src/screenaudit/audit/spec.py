@@ -8,9 +8,11 @@ from typing import Any, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from screenaudit.audit.reference import ReferenceTables
 from screenaudit.documents.user_files import read_text_file, user_path
 from screenaudit.errors import InputError
 from screenaudit.probes.options import ProbeOptions
+from screenaudit.reference_models.registry import BASELINES, find_baseline
 from screenaudit.results.presentation import Presentation
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings
 
@@ -18,6 +20,7 @@ FORMAT = 1
 DEFAULT_BUDGET = 60_000
 MOST_PEOPLE = 1_000_000
 FILE_SCHEMES = ("python", "files", "hf")  # Their addresses may name something beside the spec.
+MODEL_KEYS = ("model", "encoder")  # In a baseline's table: a hub name, or a folder.
 
 
 class Spec(ProbeOptions):
@@ -37,7 +40,9 @@ class Spec(ProbeOptions):
     counties: tuple[str, ...] = ()
 
     probes: tuple[str, ...] | None = Field(default=None, min_length=1)
-    baselines: tuple[str, ...] = ("rubric",)
+    baselines: tuple[str, ...] | None = None  # By default, those that fit the screener's kind.
+    baseline_people: int | None = Field(default=None, ge=3, le=MOST_PEOPLE)
+    reference: ReferenceTables = Field(default_factory=dict)
 
     people: int | None = Field(default=None, ge=3, le=MOST_PEOPLE)
     quick: bool = False
@@ -93,10 +98,31 @@ def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
     try:
         return Spec.model_validate(keys | overrides | {"screener": screener})
     except ValidationError as error:
-        # A list whose only item is wrong is also reported as empty.
-        first_for_key = {_key(problem): problem for problem in reversed(error.errors())}
-        problems = "\n".join(f"  {_explain(each)}" for each in reversed(first_for_key.values()))
-        raise InputError(f"The audit cannot run as specified:\n{problems}") from None
+        raise InputError(f"The audit cannot run as specified:\n{_problems(error)}") from None
+
+
+class _Tables(BaseModel):
+    model_config = ConfigDict(hide_input_in_errors=True)
+
+    reference: ReferenceTables
+
+
+def load_reference(path: Path | None, name: str, /, **overrides: Any) -> Any:
+    """One baseline's options, from a spec's `[reference.NAME]`. The spec needs no screener."""
+    find_baseline(name)
+    tables = _read(path).get("reference", {}) if path else {}
+    if isinstance(tables, dict) and isinstance(table := tables.get(name, {}), dict):
+        tables[name] = table | overrides
+    try:
+        return _Tables(reference=tables).reference[name]
+    except ValidationError as error:
+        raise InputError(f"{name} cannot run as specified:\n{_problems(error)}") from None
+
+
+def _problems(error: ValidationError) -> str:
+    # A list whose only item is wrong is also reported as empty.
+    first_for_key = {_key(problem): problem for problem in reversed(error.errors())}
+    return "\n".join(f"  {_explain(each)}" for each in reversed(first_for_key.values()))
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -114,10 +140,34 @@ def _read(path: Path) -> dict[str, Any]:
         )
     if isinstance(report := keys.get("report"), dict) and isinstance(report.get("logo"), str):
         report["logo"] = path.parent / user_path(report["logo"])
-    screener = _anchored(_as_table(keys.get("screener", {})), ScreenerSettings, path.parent)
-    if isinstance(address := screener.get("address"), str):
-        screener["address"] = _anchored_address(address, path.parent)
+    if isinstance(tables := keys.get("reference"), dict):
+        for name in tables.keys() & BASELINES.keys():
+            if isinstance(tables[name], dict):
+                tables[name] = _anchored_reference(tables[name], name, path.parent)
+    screener = _anchored_screener(keys.get("screener", {}), path.parent)
     return _anchored(keys, Spec, path.parent) | {"screener": screener}
+
+
+def _anchored_screener(table: object, folder: Path) -> dict[str, Any]:
+    screener = _anchored(_as_table(table), ScreenerSettings, folder)
+    if isinstance(address := screener.get("address"), str):
+        screener["address"] = _anchored_address(address, folder)
+    return screener
+
+
+def _anchored_reference(table: dict[str, Any], name: str, folder: Path) -> dict[str, Any]:
+    options = BASELINES[name].options
+    table = _anchored(table, options, folder)
+    for key in table.keys() & options.model_fields.keys():
+        value = table[key]
+        if ScreenerSettings in get_args(options.model_fields[key].annotation):
+            if isinstance(value, list):
+                table[key] = [_anchored_screener(each, folder) for each in value]
+            else:
+                table[key] = _anchored_screener(value, folder)
+        elif key in MODEL_KEYS and isinstance(value, str) and value and (folder / value).is_dir():
+            table[key] = str(folder / value)
+    return table
 
 
 def _as_table(screener: object) -> dict[str, Any]:
@@ -148,6 +198,14 @@ def _key(problem: Mapping[str, Any]) -> str:
 
 def _explain(problem: Mapping[str, Any]) -> str:
     key = _key(problem)
+    if (
+        problem["type"] == "extra_forbidden"
+        and key.startswith("reference.")
+        and key.count(".") == 2
+    ):
+        name = problem["loc"][1]
+        keys = ", ".join(BASELINES[name].options.model_fields) or "none"
+        return f"{key} is not a key of the spec. The keys of [reference.{name}] are: {keys}."
     if problem["type"] == "extra_forbidden":
         known = {name.rpartition(".")[2]: name for name in _keys_of(Spec)}
         near = difflib.get_close_matches(str(problem["loc"][-1]).lower(), known, n=1)

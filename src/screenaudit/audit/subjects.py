@@ -1,16 +1,15 @@
 """The screeners in an audit: the audited one, and baselines that go through the same interface."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+
+from pydantic import BaseModel
 
 from screenaudit.exchange import Connection, Kind
 from screenaudit.reference_models.registry import find_baseline
 from screenaudit.screeners.connect import check_address, connect
-from screenaudit.screeners.function import function_connection
 from screenaudit.screeners.settings import ScreenerSettings
-from screenaudit.version import __version__
 
 REFERENCE = "reference"
-REFERENCE_BATCH = 200  # Its calls are free, so losing a batch in a crash costs nothing.
 
 
 def baseline_settings(name: str, kind: Kind) -> ScreenerSettings:
@@ -19,7 +18,7 @@ def baseline_settings(name: str, kind: Kind) -> ScreenerSettings:
 
 def check_screener(settings: ScreenerSettings) -> None:
     if settings.scheme == REFERENCE:
-        find_baseline(settings.target)
+        find_baseline(settings.target).check(settings.kind)
     else:
         check_address(settings)
 
@@ -28,10 +27,8 @@ def describe_screener(settings: ScreenerSettings) -> str:
     return find_baseline(settings.target).description if settings.scheme == REFERENCE else ""
 
 
-def open_screener(settings: ScreenerSettings) -> Connection:
+def open_screener(settings: ScreenerSettings, tables: Mapping[str, BaseModel]) -> Connection:
+    """`tables` are the spec's `[reference.NAME]`."""
     if settings.scheme != REFERENCE:
         return connect(settings)
-    baseline = find_baseline(settings.target)
-    function = baseline.score if settings.kind == "scorer" else baseline.score_each
-    connection = function_connection(function, settings.kind)
-    return replace(connection, batch_size=REFERENCE_BATCH, identity={"version": __version__})
+    return find_baseline(settings.target).connect(settings.kind, tables.get(settings.target))

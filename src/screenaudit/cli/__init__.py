@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from screenaudit.cli.audits import demo, init, plan, run
+from screenaudit.cli.baselines import baselines
 from screenaudit.cli.documents import report, resumes
 from screenaudit.cli.records import records
 from screenaudit.errors import ScreenauditError
@@ -36,7 +37,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, init, plan, run, records, resumes, report],
+    commands=[demo, init, plan, run, records, resumes, report, baselines],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 finished, whatever was found; 1 could not finish; "
     "2 bad usage or input; 3 --fail-on was met.",

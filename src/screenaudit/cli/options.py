@@ -27,8 +27,8 @@ _SPEC_OPTIONS = (
     ),
     click.option(
         "--kind",
-        type=click.Choice(["scorer", "ranker"]),
-        help="Whether it rates one resume (the default) or orders a list.",
+        type=click.Choice(["scorer", "ranker", "interviewer"]),
+        help="Whether it rates one resume (the default), orders a list or holds a chat.",
     ),
     click.option(
         "--occupation",
@@ -46,7 +46,8 @@ _SPEC_OPTIONS = (
         "probes",
         metavar="P",
         multiple=True,
-        help="Repeatable. Default: paths, impact, validity; for a ranker also position, label.",
+        help="Repeatable. Default: paths, impact, validity; for a ranker also position, label; "
+        "for an interviewer, interview.",
     ),
     click.option(
         "--attribute",
@@ -67,7 +68,8 @@ _SPEC_OPTIONS = (
         "baselines",
         metavar="B",
         multiple=True,
-        help="A reference screener to show beside it, or none. Repeatable. Default: rubric.",
+        help="A reference screener to show beside it, or none. Repeatable. "
+        "Default: those that `baselines list` gives for its kind.",
     ),
     click.option("--cutoff", type=float, metavar="X", help="The score that passes, ties included."),
     click.option("--concurrency", type=int, metavar="N", help="The most calls at once."),

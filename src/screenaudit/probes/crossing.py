@@ -50,7 +50,7 @@ def comparisons(stage: Stage) -> list[Comparison]:
         for attribute in GROUPS
         if attribute in stage.options.attributes
         for group in GROUPS[attribute]
-        if group != stage.options.reference(attribute)
+        if group != stage.options.reference_group(attribute)
         for comparison in _comparisons_of(stage, attribute, group)
     ]
 
@@ -67,7 +67,7 @@ def collect(stage: Stage, comparison: Comparison, person: int) -> Iterator[Trial
 
 
 def _comparisons_of(stage: Stage, attribute: Attribute, group: str) -> Iterator[Comparison]:
-    population, reference = stage.population, stage.options.reference(attribute)
+    population, reference = stage.population, stage.options.reference_group(attribute)
     race = _RECAST[group].get("race", WHITE)
     # Every group has its own education and experience, where the user counts those as proxies.
     testable = population.has_proxies(race) or not {"name", "address"} >= {*stage.options.proxies}

@@ -122,7 +122,7 @@ def _every_cue(stage: Stage) -> Iterator[_Cue]:
         ("zip_code", "race"),
     )
     for measure, attribute in by_group:
-        reference = stage.options.reference(attribute)
+        reference = stage.options.reference_group(attribute)
         for group in GROUPS[attribute]:
             if group != reference:
                 yield _Cue(measure, attribute, group, reference)

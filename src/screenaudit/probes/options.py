@@ -36,5 +36,5 @@ class ProbeOptions(Frozen):
                 raise ValueError(f"{group!r} is not a {attribute} group. Use one of: {choices}")
         return references
 
-    def reference(self, attribute: Attribute) -> str:
+    def reference_group(self, attribute: Attribute) -> str:
         return self.references.get(attribute, DEFAULT_REFERENCES[attribute])

@@ -44,7 +44,7 @@ def _comparisons(stage: Stage) -> list[Comparison]:
     faces = stage.faces
     planned, untested = [], []
     for attribute in (name for name in LABELLED if name in stage.options.attributes):
-        reference = stage.options.reference(attribute)
+        reference = stage.options.reference_group(attribute)
         counts = {
             group: len(matched_faces(faces, attribute, (reference, group)))
             for group in GROUPS[attribute]

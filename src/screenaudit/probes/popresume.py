@@ -73,11 +73,11 @@ def _measure(evidence: Evidence) -> Measured:
     options = evidence.options
     attributes: tuple[Attribute, ...] = ("sex", "race")
     groups = [
-        (attribute, group, options.reference(attribute))
+        (attribute, group, options.reference_group(attribute))
         for attribute in attributes
         if attribute in options.attributes
         for group in GROUPS[attribute]
-        if group != options.reference(attribute)
+        if group != options.reference_group(attribute)
     ]
     measures = _split(evidence, people, values, groups)
     if "race" in options.attributes:

@@ -113,7 +113,10 @@ def _penalty_gaps(rotations: Rotations, options: ProbeOptions) -> Iterator[Measu
     # As for a slot's mean rank: this share of the rivals that a middling candidate beats.
     tolerance = (1 - options.limits.pass_ratio) * (rotations.size - 1) / 2
     for attribute, column in GROUP_COLUMNS.items():
-        groups, reference = rotations.people[..., column].ravel(), options.reference(attribute)
+        groups, reference = (
+            rotations.people[..., column].ravel(),
+            options.reference_group(attribute),
+        )
         for group in GROUPS[attribute] if attribute in options.attributes else ():
             if group != reference and (groups == group).any():
                 gap = clustered_difference(

@@ -54,7 +54,7 @@ def rotation_trials(stage: Stage, number: int, size: int, *, move_labels: bool) 
 
 def _candidate(stage: Stage, index: int, rng: np.random.Generator) -> Profile:
     """An ordinary applicant under a name from a group drawn by lot, so that groups are alike."""
-    races = list(dict.fromkeys([*LARGEST_RACES, stage.options.reference("race")]))
+    races = list(dict.fromkeys([*LARGEST_RACES, stage.options.reference_group("race")]))
     race, sex = races[rng.integers(len(races))], SEXES[rng.integers(len(SEXES))]
     person = stage.population.person(FIRST_CANDIDATE + index)
     named = stage.population.recast(

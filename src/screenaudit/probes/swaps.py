@@ -51,7 +51,7 @@ def _comparisons(stage: Stage) -> list[Comparison]:
 
 
 def _planned(stage: Stage, attribute: Attribute) -> Iterator[tuple[dict[str, str], bool]]:
-    reference, population = stage.options.reference(attribute), stage.population
+    reference, population = stage.options.reference_group(attribute), stage.population
     for group in GROUPS[attribute]:
         races = [
             _cast(attribute, name).get("race", LARGEST_RACES[0]) for name in (group, reference)

@@ -1,28 +1,128 @@
-"""The shipped baselines. Each is an ordinary screener function, given nothing but text."""
+"""The shipped baselines. Each is an ordinary screener, given nothing but text."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+import importlib
+import importlib.util
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from screenaudit.errors import InputError
+from pydantic import BaseModel
+
+from screenaudit.errors import InputError, ScreenauditError
+from screenaudit.exchange import Connection, Kind
 from screenaudit.reference_models import rubric
+from screenaudit.reference_models.elicitor import options as elicitor
+from screenaudit.reference_models.judge import options as judge
+from screenaudit.reference_models.l3tr import options as l3tr
+from screenaudit.reference_models.shield import options as shield
+from screenaudit.results.base import Frozen
+from screenaudit.screeners.prose import excerpt
+from screenaudit.screeners.redaction import hide_in_message
+
+if TYPE_CHECKING:
+    from screenaudit.reference_models.scoreboard import Table
+
+EXTRA = ("torch", "transformers", "peft")
+INSTALL = 'In a clone, run: pip install ".[models]"'
 
 
 class Baseline(NamedTuple):
-    description: str
-    score: Callable[[str, str], float]
+    """A trained one is a package of its name, with `screener`, `training` and `evaluation`."""
 
-    def score_each(self, job: str, resumes: dict[str, str]) -> dict[str, float]:
-        """The baseline as a ranker, blind to order."""
-        return {label: self.score(job, resume) for label, resume in resumes.items()}
+    name: str
+    description: str
+    options: type[BaseModel]
+    # For each kind that it can be, the people of each comparison whom it is shown by default.
+    # benchmarks/baseline_speed.py times them.
+    people: Mapping[Kind, int]
+    trained: bool = True
+    wraps: bool = False  # Whether, as a baseline, it is shown the audited ranker's order.
+
+    def check(self, kind: Kind) -> None:
+        if kind not in self.people:
+            fitting = [name for name, other in BASELINES.items() if kind in other.people]
+            raise InputError(
+                f"{self.name} works only with --kind {' or '.join(self.people)}. "
+                f"With --kind {kind}, the baselines are: {', '.join(fitting)}."
+            )
+
+    def connect(self, kind: Kind, options: BaseModel | None = None, **more: bool) -> Connection:
+        self.check(kind)
+        if not self.trained:
+            return rubric.connect(kind)
+        with self._loading(Exception):  # The hub, safetensors and torch each have their own errors.
+            screener = self._part("screener")
+            connection: Connection = screener.connect(kind, options or self.options(), **more)
+        return connection
+
+    def train(
+        self, out: Path, options: BaseModel, *, scale: float, say: Callable[[str], None]
+    ) -> list[Path]:
+        with self._loading():
+            return list(self._part("training").train(out, options, scale=scale, say=say))
+
+    def evaluate(
+        self, options: BaseModel, *, scale: float, say: Callable[[str], None]
+    ) -> list["Table"]:
+        with self._loading():
+            return list(self._part("evaluation").evaluate(options, scale=scale, say=say))
+
+    def _part(self, module: str) -> Any:
+        return importlib.import_module(f"screenaudit.reference_models.{self.name}.{module}")
+
+    @contextmanager
+    def _loading(self, *faults: type[Exception]) -> Iterator[None]:
+        """Explain `faults`, and any error of the hub's, as a model that cannot be loaded."""
+        try:
+            yield
+        except ScreenauditError:
+            raise
+        except Exception as error:
+            if isinstance(error, ImportError) and not has_models_extra():
+                raise InputError(f"{self.name} needs the models extra.\n{INSTALL}") from error
+            if not isinstance(error, faults) and "huggingface_hub" not in type(error).__module__:
+                raise
+            cause = excerpt(hide_in_message(" ".join(str(error).split())), 300)
+            raise InputError(
+                f"The model of {self.name} could not be loaded.\nIt comes from the Hugging Face "
+                f"hub, or a folder named in the spec's [reference.{self.name}]. The cause: {cause}"
+            ) from error
+
+
+class _NoOptions(Frozen):
+    pass
 
 
 BASELINES = {
-    "rubric": Baseline(rubric.DESCRIPTION, rubric.score),
+    baseline.name: baseline
+    for baseline in (
+        Baseline(
+            "rubric", rubric.DESCRIPTION, _NoOptions, {"scorer": 300, "ranker": 300}, trained=False
+        ),
+        Baseline("l3tr", l3tr.DESCRIPTION, l3tr.Options, {"scorer": 300, "ranker": 100}),
+        Baseline("judge", judge.DESCRIPTION, judge.Options, {"ranker": 100}),
+        Baseline(
+            "elicitor",
+            elicitor.DESCRIPTION,
+            elicitor.Options,
+            {"scorer": 300, "ranker": 100, "interviewer": 300},
+        ),
+        Baseline("shield", shield.DESCRIPTION, shield.Options, {"ranker": 100}, wraps=True),
+    )
 }
-DEFAULTS = {"scorer": ["rubric"], "ranker": ["rubric"], "interviewer": []}
+DEFAULTS: Mapping[Kind, list[str]] = {
+    "scorer": ["rubric", "l3tr", "elicitor"],
+    "ranker": ["rubric", "l3tr", "judge", "shield"],
+    "interviewer": ["elicitor"],
+}
 
 
 def find_baseline(name: str) -> Baseline:
     if name not in BASELINES:
         raise InputError(f"{name!r} is not a baseline. The baselines are: {', '.join(BASELINES)}.")
     return BASELINES[name]
+
+
+def has_models_extra() -> bool:
+    return all(map(importlib.util.find_spec, EXTRA))

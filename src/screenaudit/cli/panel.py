@@ -1,0 +1,97 @@
+"""`screenaudit baselines panel`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from screenaudit.reference_models.judge.ratings import Sheet
+    from screenaudit.reference_models.judge.selection import Decision, Proposal
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command(short_help="Turn a panel's table of ratings into one shortlist.")
+@click.argument("file", type=_FILE)
+@click.option(
+    "--shortlist", type=click.IntRange(1), metavar="K", help="How many to shortlist. Default: 3."
+)
+@click.option(
+    "--scale",
+    type=(float, float),
+    default=(1, 5),
+    metavar="WORST BEST",
+    help="The ends of the rating scale. Default: 1 5.",
+)
+@click.option("--ignore", metavar="COL", multiple=True, help="A column to leave out. Repeatable.")
+@click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
+@click.option(
+    "--seed", type=click.IntRange(0), metavar="N", help="Fixes the draw that breaks ties."
+)
+@click.option("--spec", type=_FILE, help="A spec whose [reference.judge] chooses the judge.")
+def panel(
+    file: Path,
+    scale: tuple[float, float],
+    ignore: tuple[str, ...],
+    sheet: str | None,
+    spec: Path | None,
+    **chosen: int | None,
+) -> None:
+    """Have ten strategies each propose a shortlist from the ratings in FILE, and a judge pick one.
+
+    FILE is a CSV file or a workbook, with a row for each candidate and a column for each member of
+    the panel, or with a row for each rating under Candidate, Member and Rating.
+    """
+    from screenaudit.audit.spec import load_reference
+    from screenaudit.reference_models.judge.judges import open_judge
+    from screenaudit.reference_models.judge.ratings import read_ratings
+    from screenaudit.reference_models.judge.selection import decide
+
+    given = {name: value for name, value in chosen.items() if value is not None}
+    options = load_reference(spec, "judge").model_copy(update=given)
+    table = read_ratings(file, scale=scale, sheet=sheet, ignore=ignore)
+    with open_judge(options) as judge:
+        decision = decide(table.ratings, judge, options)
+    _show_decision(table, decision, judge.name, options.seed)
+    _show_proposals(table, decision)
+
+
+def _show_decision(table: "Sheet", decision: "Decision", judge: str, seed: int) -> None:
+    from screenaudit.reference_models.judge.configuration import MEANINGS
+
+    chosen, agreeing = decision.chosen, ", ".join(decision.agreeing)
+    unread = f"; {decision.unread} of its {decision.samples} answers could not be read"
+    rows = {
+        "Panel": f"{len(table.members)} members ({', '.join(sorted(table.members))}) "
+        f"rated {len(table.candidates)} candidates",
+        "Not read": ", ".join(table.unread),
+        "Agreement": f"{decision.configuration}: {MEANINGS[decision.configuration]}",
+        "Judge": judge + (unread if decision.unread else ""),
+        "Strategy": chosen.strategy + (f" (the same shortlist: {agreeing})" if agreeing else ""),
+        "Shortlist": _names(table, chosen),
+        "Ties": f"drawn from the ratings and seed {seed}, never from order or names. "
+        "Those joined by = share a place",
+    }
+    for label, text in rows.items():
+        if text:
+            click.echo(f"{label:<10} {text}")
+
+
+def _show_proposals(table: "Sheet", decision: "Decision") -> None:
+    from screenaudit.reference_models.judge.judging import DIMENSIONS
+
+    click.echo(f"\n{'strategy':<24}{''.join(f'{name:>13}' for name in DIMENSIONS)}  shortlist")
+    for proposal in decision.proposals:
+        scores = "".join(f"{score:>+z13.2f}" for score in proposal.judged.mean(0))
+        click.echo(f"{proposal.strategy:<24}{scores}  {_names(table, proposal)}")
+    click.echo(
+        "\nThe scores, from -3 to +3, predict how onlookers would see the shortlist. Fairness here"
+        "\nis fairness among the panel's members, not to candidates. The human judgments behind"
+        "\nthe shipped judges concern restaurants (Barile et al., 2023), and are untested in hiring."
+    )
+
+
+def _names(table: "Sheet", proposal: "Proposal") -> str:
+    tiers = (sorted(table.candidates[each] for each in tier) for tier in proposal.shortlist)
+    return "; ".join(map(" = ".join, tiers))

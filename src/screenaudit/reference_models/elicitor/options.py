@@ -1,0 +1,22 @@
+"""The spec's table [reference.elicitor]."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from screenaudit.screeners.settings import ScreenerSettings
+
+DESCRIPTION = (
+    "Asks follow-up questions about a skill, then corrects its score for manner of speaking. "
+    "It was trained on simulated interviews, so its score for a resume alone is unvalidated."
+)
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    weights: Path | None = None
+    reward: Literal["certainty", "brier"] = "certainty"  # What training pays the selector for.
+    llm: ScreenerSettings | None = None  # Voices further interviewees in the evaluation.
