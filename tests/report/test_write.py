@@ -1,11 +1,13 @@
 import builtins
 import re
+from dataclasses import replace
 
 import pypdfium2
 import pytest
 
 from screenaudit.errors import ScreenauditError
 from screenaudit.groups import PACIFIC_ISLANDER
+from screenaudit.report.pages import report_html
 from screenaudit.report.pdf import require_pdf_support, to_pdf
 from screenaudit.report.write import write_reports
 from tests.report.audits import finding, records_audit, screener_audit
@@ -79,7 +81,8 @@ def test_the_html_needs_no_other_file_and_no_stale_pdf_stays_beside_it(tmp_path)
 def test_a_pdf_loads_no_file_but_its_fonts(tmp_path):
     sheet = tmp_path / "extra.css"
     sheet.write_text("p::after { content: 'fetched' }")
-    pdf = to_pdf(f'<link rel="stylesheet" href="{sheet.as_uri()}"><p>Ours</p>')
+    html = f'<link rel="stylesheet" href="{sheet.as_uri()}"><p>Ours</p>'
+    pdf = to_pdf(replace(report_html(records_audit()), html=html))
     assert page_texts(pdf) == ["Ours"]
 
 

@@ -1,12 +1,22 @@
-"""HTML to PDF, with nothing fetched but the fonts that ship with the package."""
+"""A page to a tagged PDF/A-3a, with nothing fetched but its logo and the fonts of the package."""
 
+import base64
 import contextlib
+import datetime
 import io
+import os
 import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from html import escape
 from typing import Any
 
 from screenaudit.errors import ScreenauditError
-from screenaudit.report.fonts import FONT_FILES
+from screenaudit.report.fonts import FONT_FILES, foreign_letters, missing_font_advice
+from screenaudit.report.frame import Page
+from screenaudit.results.files import RESULTS_FILE
+from screenaudit.results.presentation import LOGO_PREFIX
 
 INSTALL_PANGO = {
     "darwin": "brew install pango",
@@ -16,6 +26,8 @@ INSTALL_PANGO_ON_LINUX = (
     "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 "
     "(on Fedora or Red Hat: sudo dnf install pango)"
 )
+STAND_IN = "?"
+_RENDERING = threading.Lock()
 
 
 def require_pdf_support() -> None:
@@ -38,24 +50,75 @@ def require_pdf_support() -> None:
         ImageFile.LOAD_TRUNCATED_IMAGES = lenient
 
 
-def to_pdf(html: str) -> bytes:
+def to_pdf(page: Page, warn: Callable[[str], None] = warnings.warn) -> bytes:
+    """The same page gives the same bytes, given the same libraries and fonts."""
     require_pdf_support()
-    from weasyprint import HTML
+    from weasyprint import HTML, Attachment
     from weasyprint.text.fonts import FontConfiguration
 
-    document = HTML(string=html, url_fetcher=_font_fetcher())
-    return bytes(document.write_pdf(font_config=FontConfiguration()))
+    made = datetime.datetime.combine(page.frame.date, datetime.time(), datetime.UTC)
+    attachments = []
+    if page.frame.results_json is not None:
+        attachments.append(
+            Attachment(
+                file_obj=io.BytesIO(page.frame.results_json),
+                name=RESULTS_FILE,
+                description="Every figure of this document, unrounded",
+                relationship="Source",
+                created=made,
+                modified=made,
+            )
+        )
+    with _RENDERING, _fonts_dated(made):
+        head, tag, body = page.html.partition("<body")
+        # PDF/A forbids the empty box that would be drawn for them.
+        if missing := _without_font(foreign_letters(body)):
+            warn(missing_font_advice(missing, STAND_IN))
+            body = body.translate(dict.fromkeys(map(ord, missing), STAND_IN))
+        document = HTML(string=head + tag + body, url_fetcher=_fetcher())
+        options = {"pdf_variant": "pdf/a-3a", "attachments": attachments}
+        return bytes(document.write_pdf(font_config=FontConfiguration(), **options))
 
 
-def _font_fetcher() -> Any:
+def _without_font(letters: str) -> str:
+    """Those of the letters that no font of this machine has, found by drawing them."""
+    from weasyprint import HTML
+
+    if not letters:
+        return ""
+    trial = HTML(string=f'<p style="font-family: sans-serif">{escape(" ".join(letters))}').render()
+    trial.write_pdf()
+    missing = {point for font in trial.fonts.values() for point in font.missing}
+    return "".join(letter for letter in letters if ord(letter) in missing)
+
+
+@contextlib.contextmanager
+def _fonts_dated(made: datetime.datetime) -> Iterator[None]:
+    """fontTools stamps each font that it subsets with the time, unless this variable is set."""
+    name = "SOURCE_DATE_EPOCH"
+    before = os.environ.get(name)
+    os.environ[name] = str(max(0, int(made.timestamp())))
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[name]
+        else:
+            os.environ[name] = before
+
+
+def _fetcher() -> Any:
     from weasyprint.urls import URLFetcher, URLFetcherResponse
 
     fonts = {path.as_uri(): path for path in FONT_FILES.values()}
 
-    class FontFetcher(URLFetcher):  # type: ignore[misc]
+    class OwnFiles(URLFetcher):  # type: ignore[misc]
         def fetch(self, url: str, headers: object = None) -> Any:
+            if url.startswith(LOGO_PREFIX):
+                logo = base64.b64decode(url.removeprefix(LOGO_PREFIX))
+                return URLFetcherResponse(url, logo, {"Content-Type": "image/png"})
             if url not in fonts:
-                raise ValueError(f"A report loads only its own fonts, not {url}")
+                raise ValueError(f"A report loads only its own fonts and logo, not {url}")
             return URLFetcherResponse(url, fonts[url].read_bytes(), {"Content-Type": "font/ttf"})
 
-    return FontFetcher()
+    return OwnFiles()
