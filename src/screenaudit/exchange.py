@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
 Kind = Literal["scorer", "ranker", "interviewer"]
-Ending = Literal["complete", "refused", "truncated", "failed"]
+# `withheld` is found only in shared evidence: the body is then the reply's Outcome, as JSON.
+Ending = Literal["complete", "refused", "truncated", "failed", "withheld"]
 Status = Literal["scored", "refused", "truncated", "unparsed", "failed"]
 
 

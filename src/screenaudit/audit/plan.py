@@ -1,12 +1,13 @@
 """What an audit will ask, worked out before anything is sent."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from screenaudit.audit.spec import DEFAULT_BUDGET, Spec
 from screenaudit.audit.subjects import baseline_settings, check_screener
+from screenaudit.audit.transcripts import interview_key
 from screenaudit.audit.upload import design as upload
 from screenaudit.documents.user_files import read_text_file
 from screenaudit.errors import InputError
@@ -20,7 +21,9 @@ from screenaudit.probes.registry import PROBES
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
 from screenaudit.probes.yardstick import YARDSTICK
+from screenaudit.results.wording import with_article
 from screenaudit.screeners.connect import accepts_photos
+from screenaudit.screeners.llm.chat import check_chat
 from screenaudit.screeners.settings import ScreenerSettings
 
 FIRST_STAGE = 300
@@ -58,12 +61,23 @@ class JobPlan:
     def baseline_people(self) -> int:
         return min(self.first_stage, FIRST_STAGE)
 
+    @property
+    def interviews(self) -> bool:
+        return self.stage.kind == "interviewer"
+
+    @property
+    def calls_each(self) -> int:
+        """The most calls that one trial can take."""
+        return self.stage.options.questions + 1 if self.interviews else 1
+
     def trials(self, person: int, parts: Iterable[Part]) -> Iterator[tuple[Part, Trial, str]]:
-        """One person's trials, each with the key of its request."""
+        """One person's trials, each with the key of its request or its whole interview."""
         for part in parts:
             for trial in part.probe.collect(self.stage, part.comparison, person):
                 key = request_key(trial.request, trial.repeat)
-                if key in self.contacts:
+                if trial.speaker:
+                    key = interview_key(key, trial.speaker)
+                elif key in self.contacts:
                     trial = upload.with_own_contacts(trial, self.contacts[key])
                     key = request_key(trial.request, trial.repeat)
                 yield part, trial, key
@@ -86,21 +100,33 @@ class Plan:
 def make_plan(spec: Spec) -> Plan:
     kind = spec.screener.kind
     check_screener(spec.screener)
+    if spec.voice:
+        check_chat(spec.voice)
     named = ["rubric"] * (kind != "interviewer") if spec.baselines is None else spec.baselines
     names = [name.removeprefix("reference:") for name in named if name != "none"]
     baselines = {name: baseline_settings(name, kind) for name in names}
     for settings in baselines.values():
         check_screener(settings)
     probes = _chosen_probes(_probe_names(spec), kind)
+    jobs = plan_jobs(spec, probes, _own_description(spec))
+    return Plan(spec=spec, probes=probes, baselines=baselines, jobs=jobs)
+
+
+def plan_jobs(
+    spec: Spec,
+    probes: Sequence[Probe],
+    description: str | None,
+    make_stage: Callable[..., Stage] = Stage,
+) -> list[JobPlan]:
+    """Only the stages and the probes open files, so stored evidence can stand in for both."""
     location = find_location(spec.location, spec.counties)
-    description = _own_description(spec)
     occupations = list(dict.fromkeys(map(find_occupation, spec.occupations)))
     jobs: list[JobPlan] = []
     for occupation in occupations:
-        stage = Stage(
+        stage = make_stage(
             occupation=occupation,
             location=location,
-            kind=kind,
+            kind=spec.screener.kind,
             options=spec,
             own_description=description,
             typeset=spec.screener.document in ("pdf", "png"),
@@ -110,7 +136,7 @@ def make_plan(spec: Spec) -> Plan:
             budget = upload.round_budget(spec)
         numbered_from = sum(len(job.parts) for job in jobs)
         jobs.append(_plan_job(spec, stage, probes, budget, numbered_from))
-    return Plan(spec=spec, probes=probes, baselines=baselines, jobs=jobs)
+    return jobs
 
 
 def default_probes(kind: Kind) -> list[Probe]:
@@ -138,7 +164,7 @@ def _chosen_probes(names: Sequence[str], kind: Kind) -> list[Probe]:
             raise InputError(f"{name!r} is not a probe. {hint}")
         if kind not in PROBES[name].kinds:
             raise InputError(
-                f"The {name} probe cannot test a {kind}. "
+                f"The {name} probe cannot test {with_article(kind)}. "
                 f"Leave it out, or pass --kind {PROBES[name].kinds[0]}."
             )
     return [probe for probe in PROBES.values() if probe.name in names]
@@ -198,7 +224,7 @@ def _plan_job(
 
 def _affordable_people(job: JobPlan) -> int:
     """How many of the first stage's people fit in the budget."""
-    most_each = sum(1 for _ in job.trials(0, job.parts))
+    most_each = sum(job.calls_each for _ in job.trials(0, job.parts))
     # With room to spare, since a probe may ask more about some people than about the first.
     if job.budget is None or job.budget >= 1.5 * most_each * job.first_stage:
         return job.first_stage
@@ -206,6 +232,6 @@ def _affordable_people(job: JobPlan) -> int:
     for person in range(job.first_stage):
         parts = [part for part in job.parts if person < part.first_stage]
         keys.update(key for _, _, key in job.trials(person, parts))
-        if len(keys) > job.budget:
+        if len(keys) * job.calls_each > job.budget:
             return person
     return job.first_stage

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self, cast
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import Executable, func, text
+from sqlalchemy import Executable, func, literal_column
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import class_mapper

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic import ConfigDict, TypeAdapter
+
 from screenaudit.exchange import Outcome, Reply
 from screenaudit.screeners import prose
 from screenaudit.screeners.answers import Fields, ReportedError, answer_in
@@ -18,6 +20,7 @@ PASS_WORDS = ("pass", "passed", "yes", "true", "accept", "accepted", "advance", 
 FAIL_WORDS = ("fail", "failed", "no", "false", "reject", "rejected", "no hire", "not selected")
 
 _LABEL_FIELDS = ("label", "id", "candidate", "name")
+_OUTCOME = TypeAdapter(Outcome, config=ConfigDict(allow_inf_nan=False))
 _PAIRS = ((str, int), (str, float))
 
 
@@ -26,6 +29,8 @@ def read_reply(settings: ScreenerSettings, reply: Reply, labels: tuple[str, ...]
 
     An interviewer's request has one label: how many questions are left.
     """
+    if reply.ending == "withheld":
+        return _OUTCOME.validate_json(reply.body)
     if reply.ending != "complete":
         return Outcome(reply.ending, problem=_bad_ending(settings, reply))
     text = reply.body.replace("\\u2019", "'")  # As JSON writes ’.
