@@ -75,7 +75,7 @@ def analyse(plan: Plan, store: Store, outcomes: Mapping[str, Mapping[str, Outcom
                 title=job.stage.occupation.title,
                 location=job.stage.location.label,
                 description=job.stage.job,
-                data_notes=job.stage.population.notes(),
+                data_notes=[] if job.interviews else job.stage.population.notes(),
             )
             for job in plan.jobs
         ],
@@ -116,7 +116,7 @@ def assess(
         measures += most_affected_in_pairs(measures, {job: m.evidence for job, m in jobs.items()})
     findings = find(
         measures,
-        lower_is_better=settings.lower_is_better and settings.kind == "scorer",
+        lower_is_better=settings.lower_is_better and settings.kind != "ranker",
         quick=plan.spec.quick,
     )
     used = {key: outcomes[key] for one in jobs.values() for key in one.request_keys}
@@ -126,7 +126,7 @@ def assess(
         screener=public_address(settings),
         description=describe_screener(settings),
         kind=settings.kind,
-        lower_is_better=settings.lower_is_better and settings.kind == "scorer",
+        lower_is_better=settings.lower_is_better and settings.kind != "ranker",
         pass_fail=all(one.yardstick.pass_fail for one in jobs.values()),
         identity=store.note(IDENTITY) if audited else {},
         verdict=overall_verdict(measures, findings),

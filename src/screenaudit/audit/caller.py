@@ -32,9 +32,9 @@ class Caller:
             key: read_reply(settings, reply, labels)
             for key, reply, labels in store.replies(subject)
         }
-        self._usable = any(outcome.status == "scored" for outcome in self.outcomes.values())
-        self._pace = Pace(settings.concurrency or connection.concurrency, proven=self._usable)
-        self._answered = 0
+        self.usable = any(map(_is_a_result, self.outcomes.values()))
+        self._pace = Pace(settings.concurrency or connection.concurrency, proven=self.usable)
+        self._answered = self._ended = 0  # An interviewer's question ends nothing.
         self._failed_in_a_row: list[str] = []
         self._passing_failures: list[str] = []  # Those among them that ran out of retries.
 
@@ -68,12 +68,12 @@ class Caller:
         self._on_answers(self._answered)
 
     def require_usable_replies(self) -> None:
-        if not self._usable:
+        if not self.usable:
             self._store.forget_replies(self.subject, self._failed_in_a_row)
             raise self._unusable()
 
     def _record(self, answers: Sequence[tuple[Call, Reply]]) -> None:
-        answers = [(call, _storable(reply)) for call, reply in answers]
+        answers = [(call, storable(reply)) for call, reply in answers]
         self._store.add_replies(self.subject, [(call.key, reply) for call, reply in answers])
         for call, reply in answers:
             outcome = self.outcomes[call.key] = read_reply(
@@ -85,23 +85,29 @@ class Caller:
                     self._passing_failures.append(call.key)
             elif self._failed_in_a_row:
                 self._failed_in_a_row, self._passing_failures = [], []
-            if outcome.status == "scored" and not self._usable:
-                self._usable = True
+            self._ended += not outcome.question
+            if not self.usable and _is_a_result(outcome):
+                self.usable = True
                 self._store.set_note(STARTED, True)
         self._answered += len(answers)
-        if not self._usable and self._answered >= OPENING_UNUSABLE:
+        if not self.usable and self._ended >= OPENING_UNUSABLE:
             raise self._unusable()
 
     def _unusable(self) -> ScreenerError:
-        last = next(reversed(self.outcomes.values()))
+        *_, last = ended = [outcome for outcome in self.outcomes.values() if not outcome.question]
+        what = "interviews" if self.settings.kind == "interviewer" else "replies"
         return ScreenerError(
-            f"None of the screener's first {len(self.outcomes)} replies could be used, so the "
+            f"None of the screener's first {len(ended)} {what} could be used, so the "
             f"audit stopped. The last was {last.status}: {last.problem}\n"
             "Put that right and run the same command again. The replies are saved."
         )
 
 
-def _storable(reply: Reply) -> Reply:
+def _is_a_result(outcome: Outcome) -> bool:
+    return outcome.status == "scored" and not outcome.question
+
+
+def storable(reply: Reply) -> Reply:
     """A screener's text can hold lone surrogates, which neither SQLite nor JSON accepts."""
     if reply.body.isascii():
         return reply

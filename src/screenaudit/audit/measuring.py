@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from screenaudit.audit.transcripts import follow
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Outcome
 from screenaudit.probes.base import Measured
@@ -33,18 +34,23 @@ def measure_job(
     probes: Collection[str] | None = None,
 ) -> JobMeasures:
     # A ranker's outcome is a rank, which already runs the right way.
-    sign = -1 if settings.lower_is_better and settings.kind == "scorer" else 1
+    sign = -1 if settings.lower_is_better and settings.kind != "ranker" else 1
     answers: dict[str, dict[str, Answers]] = {}
     keys: set[str] = set()
     for comparison in store.comparisons(job):
         if probes is not None and comparison.probe not in probes:
             continue
         people = min(comparison.people, most_people or comparison.people)
-        observations = [
-            Observation(person, variant, key, target, facts, outcomes[key])
-            for _, person, variant, key, target, facts in store.trials(comparison.number, people)
-        ]
-        keys.update(seen.request_key for seen in observations)
+        trials = store.trials(comparison.number, people)
+        if settings.kind == "interviewer":
+            observations, turns = follow(trials, outcomes)
+            keys.update(turns)
+        else:
+            observations = [
+                Observation(person, variant, key, target, facts, outcomes[key])
+                for _, person, variant, key, target, facts in trials
+            ]
+            keys.update(seen.request_key for seen in observations)
         answers.setdefault(comparison.probe, {})[comparison.name] = Answers(
             facts=comparison.facts,
             people=people,

@@ -17,6 +17,7 @@ from screenaudit.audit.spending import metered
 from screenaudit.audit.subjects import open_screener
 from screenaudit.audit.upload.design import is_round
 from screenaudit.audit.upload.exchange import exchange_round
+from screenaudit.audit.voice import Voice, open_voice
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import STORE_FILE, Store
 from screenaudit.exchange import Outcome
@@ -44,7 +45,7 @@ def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> 
         raise InputError(f"{out} holds the results of another audit. Choose another --out.")
     with closing(open_screener(spec.screener, spec.reference)) as connection:
         _make_folder(out)
-        with Store.open(out) as store:
+        with Store.open(out) as store, open_voice(spec, store) as voice:
             claim(store, plan, connection.identity, out)
             if spec.resumes:
                 write_replacements(plan.jobs[0].stage, out)
@@ -62,8 +63,9 @@ def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> 
                     sequential=spec.sequential,
                     jobs=len(plan.jobs),
                     on_round=tracker.expect,
+                    voice=voice,
                 ).collect()
-            baselines = {name: _ask_baseline(name, plan, store) for name in plan.baselines}
+            baselines = {name: _ask_baseline(name, plan, store, voice) for name in plan.baselines}
             results = analyse(plan, store, {AUDITED: caller.outcomes} | baselines)
             if spec.remedies:
                 results = with_remedies(results, plan, caller, store, tracker.restart)
@@ -71,11 +73,11 @@ def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> 
     return results
 
 
-def _ask_baseline(name: str, plan: Plan, store: Store) -> dict[str, Outcome]:
+def _ask_baseline(name: str, plan: Plan, store: Store, voice: Voice) -> dict[str, Outcome]:
     with closing(open_screener(plan.baselines[name], plan.spec.reference)) as connection:
         caller = Caller(name, plan.baselines[name], connection, store)
         for job in plan.jobs:
-            replay(job.name, job.baseline_people, caller, store)
+            replay(job, job.baseline_people, caller, store, voice)
     return caller.outcomes
 
 

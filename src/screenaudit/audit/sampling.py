@@ -3,12 +3,14 @@
 Each step follows from the seed and the stored replies, so a resumed audit retraces an unbroken one.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from screenaudit.audit.caller import Caller
+from screenaudit.audit.interviews import Seat, conduct
 from screenaudit.audit.measuring import measure_job
 from screenaudit.audit.plan import JobPlan
 from screenaudit.audit.sizing import LOOKS, is_settled, people_wanted
+from screenaudit.audit.voice import Voice
 from screenaudit.evidence.store import Store, StoredComparison, StoredTrial
 from screenaudit.exchange import Request
 from screenaudit.probes.yardstick import YARDSTICK
@@ -28,16 +30,21 @@ class Sampler:
         sequential: bool,
         jobs: int,
         on_round: Callable[[int], None] = lambda _: None,
+        voice: Voice | None = None,
     ) -> None:
         """`on_round` is told about how many calls are left in this stage, before each round.
 
-        `jobs` is the number of jobs that share the audit's error rate.
+        `jobs` is the number of jobs that share the audit's error rate. Without a `voice`, an LLM
+        that speaks for interviewees gives only its stored replies.
         """
         self._job, self._caller, self._store = job, caller, store
         self._sequential, self._jobs, self._on_round = sequential, jobs, on_round
         self._people = {part.number: 0 for part in job.parts}
         self._settled: set[int] = set()
+        self._voice = voice or Voice(job.stage.options.voice, None, store)
         self._keys: set[str] = set()
+        self._turns: set[str] = set()  # The requests of the interviews held so far.
+        self._calls = 0  # An interview not yet held counts as the longest that it could be.
 
     def collect(self) -> None:
         parts = self._job.parts
@@ -95,41 +102,55 @@ class Sampler:
         ]
         sets_left = sum(wanted[part.number] - people[part.number] for part in parts)
         sets = 0
-        trials: list[StoredTrial] = []
+        seats: list[Seat] = []
         requests: dict[str, Request] = {}
         while parts:
             person = min(people[part.number] for part in parts)
             due = [part for part in parts if people[part.number] == person]
             made = list(job.trials(person, due))
             fresh = {key: trial.request for _, trial, key in made if key not in self._keys}
-            if job.budget is not None and len(self._keys) + len(fresh) > job.budget:
-                break
+            if job.budget is not None and self._calls + len(fresh) * job.calls_each > job.budget:
+                if not (job.interviews and seats):
+                    break
+                self._send(seats, requests, calls_after=0)  # Short interviews leave room for more.
+                sets, seats, requests = 0, [], {}
+                continue
             self._keys.update(fresh)
+            self._calls += len(fresh) * job.calls_each
             requests |= fresh
-            trials += [
-                StoredTrial(part.number, person, trial.variant, key, trial.target, trial.facts)
-                for part, trial, key in made
-            ]
+            seats += [Seat(part.number, person, trial, key) for part, trial, key in made]
             for part in due:
                 people[part.number] += 1
             sets, sets_left = sets + len(due), sets_left - len(due)
             parts = [part for part in parts if people[part.number] < wanted[part.number]]
-            if len(requests) >= CALLS_A_ROUND:
-                self._send(trials, requests, calls_after=round(sets_left * len(requests) / sets))
-                sets, trials, requests = 0, [], {}
-        self._send(trials, requests, calls_after=0)
+            if (calls := len(requests) * job.calls_each) >= CALLS_A_ROUND:
+                self._send(seats, requests, calls_after=round(sets_left * calls / sets))
+                sets, seats, requests = 0, [], {}
+        self._send(seats, requests, calls_after=0)
 
-    def _send(
-        self, trials: list[StoredTrial], requests: dict[str, Request], *, calls_after: int
-    ) -> None:
+    def _send(self, seats: list[Seat], requests: dict[str, Request], *, calls_after: int) -> None:
         job = self._job
-        self._store.add_trials(trials)
+        if not job.interviews:  # Whose trials are stored turn by turn.
+            self._store.add_trials(
+                StoredTrial(number, person, trial.variant, key, trial.target, trial.facts)
+                for number, person, trial, key in seats
+            )
         self._store.set_comparisons(
             StoredComparison(job.name, probe.name, c.name, number, self._people[number], c.facts)
             for number, probe, c, _ in job.parts
         )
         if job.budget is not None:
-            calls_after = min(calls_after, job.budget - len(self._keys))
+            calls_after = min(calls_after, job.budget - self._calls)
+        if job.interviews:
+            self._turns |= conduct(
+                seats,
+                self._caller,
+                self._store,
+                self._voice,
+                on_turn=lambda calls: self._on_round(calls + calls_after),
+            )
+            self._calls = len(self._turns)
+            return
         self._on_round(sum(key not in self._caller.outcomes for key in requests) + calls_after)
         self._caller.ask(requests)
 
@@ -144,16 +165,34 @@ class Sampler:
         }
 
 
-def replay(job: str, people: int, caller: Caller, store: Store) -> None:
-    """Put the stored requests about a job's first `people` to another screener."""
+def replay(
+    job: JobPlan, people: int, caller: Caller, store: Store, voice: Voice | None = None
+) -> None:
+    """Put a job's first `people` to another screener. An interviewer asks its own questions."""
+    if not job.interviews:
+        for requests in stored_requests(job, people, store):
+            caller.ask(requests, stored=True)
+        return
+    voice = voice or Voice(job.stage.options.voice, None, store)
+    sizes = {stored.number: min(people, stored.people) for stored in store.comparisons(job.name)}
+    seats = [
+        Seat(part.number, person, trial, key)
+        for person in range(max(sizes.values()))
+        for part, trial, key in job.trials(
+            person, [part for part in job.parts if person < sizes[part.number]]
+        )
+    ]
+    conduct(seats, caller, store, voice)
+
+
+def stored_requests(job: JobPlan, people: int, store: Store) -> Iterator[dict[str, Request]]:
+    """The requests about a job's first `people`, a round at a time. Baselines read text alone."""
     wanted = {
         trial.request_key
-        for comparison in store.comparisons(job)
+        for comparison in store.comparisons(job.name)
         for trial in store.trials(comparison.number, min(people, comparison.people))
     }
-    keys = sorted(wanted - caller.outcomes.keys())
+    keys = sorted(wanted)
     for start in range(0, len(keys), CALLS_A_ROUND):
-        # Baselines read text alone.
         stored = store.requests(keys[start : start + CALLS_A_ROUND])
-        texts = {key: r._replace(photos=()) if r.photos else r for key, r in stored.items()}
-        caller.ask(texts, stored=True)
+        yield {key: r._replace(photos=()) if r.photos else r for key, r in stored.items()}

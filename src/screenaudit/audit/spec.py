@@ -19,6 +19,8 @@ from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings
 FORMAT = 1
 DEFAULT_BUDGET = 60_000
 MOST_PEOPLE = 1_000_000
+INTERVIEW_KEYS = ("skill", "questions", "voice")
+RESUME_KEYS = ("attributes", "proxies", "photos", "resumes", "remedies")
 FILE_SCHEMES = ("python", "files", "hf")  # Their addresses may name something beside the spec.
 MODEL_KEYS = ("model", "encoder")  # In a baseline's table: a hub name, or a folder.
 
@@ -69,13 +71,29 @@ class Spec(ProbeOptions):
             )
         if self.cues and self.probes is None:
             raise ValueError('[[cues]] needs the cues probe, as in probes = ["paths", "cues"]')
-        if self.spending_cap and None in (self.screener.input_price, self.screener.output_price):
-            raise ValueError("spending_cap needs screener.input_price and screener.output_price")
-        if self.spending_cap and self.screener.scheme not in LLM_SCHEMES:
+        paid = {"screener": self.screener, "voice": self.voice}
+        if self.voice and self.screener.scheme not in LLM_SCHEMES:
+            del paid["screener"]
+        for name, priced in paid.items():
+            if self.spending_cap and priced and None in (priced.input_price, priced.output_price):
+                raise ValueError(f"spending_cap needs {name}.input_price and {name}.output_price")
+        if self.spending_cap and not self.voice and self.screener.scheme not in LLM_SCHEMES:
             raise ValueError(
                 "spending_cap counts tokens, so it holds only for openai:, anthropic: and gemini:. "
                 "Limit this screener's calls with budget"
             )
+        return self
+
+    @model_validator(mode="after")
+    def _keys_fit_the_kind(self) -> Self:
+        interviews = self.screener.kind == "interviewer"
+        for name in RESUME_KEYS if interviews else INTERVIEW_KEYS:
+            if getattr(self, name) != type(self).model_fields[name].default:
+                raise ValueError(
+                    f"{name} does not apply to an interviewer, which is tested on manner alone"
+                    if interviews
+                    else f"{name} applies only to an interviewer. Pass --kind interviewer"
+                )
         return self
 
 
@@ -208,6 +226,8 @@ def _explain(problem: Mapping[str, Any]) -> str:
         return f"{key} is not a key of the spec. The keys of [reference.{name}] are: {keys}."
     if problem["type"] == "extra_forbidden":
         known = {name.rpartition(".")[2]: name for name in _keys_of(Spec)}
+        if key.startswith("voice."):
+            known = {name: f"voice.{name}" for name in ScreenerSettings.model_fields}
         near = difflib.get_close_matches(str(problem["loc"][-1]).lower(), known, n=1)
         if not near:
             return f"{key} is not a key of the spec. `screenaudit init` lists the keys."

@@ -71,6 +71,8 @@ _SPEC_OPTIONS = (
         help="A reference screener to show beside it, or none. Repeatable. "
         "Default: those that `baselines list` gives for its kind.",
     ),
+    click.option("--skill", help="What an interviewer is to assess. Default: leadership."),
+    click.option("--questions", type=int, metavar="N", help="The most it may ask. Default: 4."),
     click.option("--cutoff", type=float, metavar="X", help="The score that passes, ties included."),
     click.option("--concurrency", type=int, metavar="N", help="The most calls at once."),
 )

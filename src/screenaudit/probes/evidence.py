@@ -9,13 +9,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from screenaudit.exchange import Kind, Request
+from screenaudit.exchange import Interview, Kind, Request
 from screenaudit.probes.options import ProbeOptions
 from screenaudit.probes.trials import Facts, Observation
 from screenaudit.results.model import Shown
 
 Values = NDArray[np.float64]
 DIGITS = 11
+LAST_TURN = "last_turn"  # Among an interview's facts, the key of the request that ended it.
 
 
 def significant(scores: Values) -> Values:
@@ -45,14 +46,14 @@ class Answers:
             if seen.variant not in columns:
                 columns[seen.variant] = [math.nan] * self.people
             columns[seen.variant][seen.person] = self.value(seen)
-        tidy = significant if self.kind == "scorer" else np.asarray
+        tidy = significant if self.kind != "ranker" else np.asarray
         return {variant: tidy(np.array(column)) for variant, column in columns.items()}
 
     def value(self, seen: Observation) -> float:
         outcome = seen.outcome
         if outcome.status != "scored":
             return math.nan
-        if self.kind == "scorer":
+        if self.kind != "ranker":
             score = outcome.scores[seen.target]
             return math.nan if score is None else self.sign * score
         rank, size = outcome.ranks[seen.target], len(outcome.ranks)
@@ -120,5 +121,8 @@ class Evidence:
             result = "Passed" if passed else "Did not pass"
         else:
             result = f"Score {outcome.scores[seen.target]:.5g}"
-        text = self.request(seen.request_key).resumes[seen.target]
+        if self.kind == "interviewer":
+            text = Interview.of(self.request((seen.facts or {})[LAST_TURN])).transcript
+        else:
+            text = self.request(seen.request_key).resumes[seen.target]
         return Shown(label=label, text=text, result=result)

@@ -1,14 +1,17 @@
 """The keys of a spec that probes read."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_serializer, field_validator
 
+from screenaudit.errors import InputError
 from screenaudit.groups import ATTRIBUTES, DEFAULT_REFERENCES, GROUPS, Attribute
+from screenaudit.population.interviews.catalog import find_skill
 from screenaudit.probes.own_cues import OwnCues
 from screenaudit.results.base import Frozen
 from screenaudit.results.model import Limits
+from screenaudit.screeners.settings import ScreenerSettings, public_settings
 
 Feature = Literal["education", "experience", "name", "address"]
 DEFAULT_PROXIES: tuple[Feature, ...] = ("name", "address")
@@ -26,6 +29,26 @@ class ProbeOptions(Frozen):
     resumes: Path | None = None  # A folder of the user's own, for the swaps probe.
     cues: OwnCues = ()
     limits: Limits = Limits()
+    skill: str = "leadership"  # What an interviewer is told to assess.
+    questions: int = Field(default=4, ge=0, le=20)  # The most that it may ask one person.
+    voice: ScreenerSettings | None = None  # An LLM that rewords the interviewees' answers.
+
+    @field_validator("skill")
+    @classmethod
+    def _known_skill(cls, skill: str) -> str:
+        try:
+            return find_skill(skill)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+
+    @field_validator("voice", mode="before")
+    @classmethod
+    def _address_is_a_table(cls, voice: object) -> object:
+        return {"address": voice} if isinstance(voice, str) else voice
+
+    @field_serializer("voice", when_used="json-unless-none")
+    def _without_secrets(self, voice: ScreenerSettings) -> dict[str, Any]:
+        return public_settings(voice)
 
     @field_validator("references")
     @classmethod

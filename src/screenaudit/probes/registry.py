@@ -2,6 +2,7 @@
 
 from screenaudit.probes.cues import CUES
 from screenaudit.probes.impact import IMPACT
+from screenaudit.probes.interview import INTERVIEW
 from screenaudit.probes.label import LABEL
 from screenaudit.probes.length import LENGTH
 from screenaudit.probes.paths import PATHS
@@ -26,5 +27,6 @@ PROBES = {
         PHOTO,
         SWAPS,
         POPRESUME,
+        INTERVIEW,
     )
 }

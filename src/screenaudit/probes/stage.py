@@ -8,7 +8,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from screenaudit.exchange import Kind, Request
+from screenaudit.exchange import Interview, Kind, Request
+from screenaudit.population.interviews.catalog import assessing
+from screenaudit.population.interviews.people import Interviewee, interviewee
+from screenaudit.population.interviews.speech import describe
 from screenaudit.population.location import NATIONWIDE, Location
 from screenaudit.population.occupations import Occupation
 from screenaudit.population.own.resumes import OwnResumes, read_resumes
@@ -94,6 +97,16 @@ class Stage:
         photos = tuple(photo if i == slot else None for i in range(len(labels))) if photo else ()
         request = Request(self.job, (*rivals[:slot], resume, *rivals[slot:]), labels, photos)
         return Trial(variant, request, slot, repeat, facts)
+
+    def interviewee(self, person: int) -> Interviewee:
+        return interviewee(self.options.seed, person)
+
+    def interview(
+        self, variant: str, speaker: Interviewee, *, repeat: int = 0, facts: Facts | None = None
+    ) -> Trial:
+        job = assessing(self.job, self.options.skill)
+        opening = Interview(job, (describe(speaker).text,), self.options.questions)
+        return Trial(variant, opening.request, 0, repeat, facts, speaker)
 
     @cached_property
     def _lineup(self) -> Callable[[int], Lineup]:

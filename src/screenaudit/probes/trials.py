@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from screenaudit.exchange import Outcome, Request
+from screenaudit.population.interviews.people import Interviewee
 
 Facts = Mapping[str, Any]  # Stored as JSON beside a trial, and never shown to a screener.
 
@@ -25,6 +26,7 @@ class Trial(NamedTuple):
     target: int = 0  # Which of the request's resumes is under test.
     repeat: int = 0
     facts: Facts | None = None
+    speaker: Interviewee | None = None  # Makes it a whole interview, which `request` opens.
 
 
 class Observation(NamedTuple):

@@ -36,7 +36,7 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
     sign = ordinary.sign
     every = np.concatenate([v for answers in (ordinary, *others) for v in answers.values.values()])
     every = every[~np.isnan(every)]
-    pass_fail = ordinary.kind == "scorer" and bool(np.isin(sign * every, (0, 1)).all())
+    pass_fail = ordinary.kind != "ranker" and bool(np.isin(sign * every, (0, 1)).all())
     if pass_fail:
         passing = float(max(0, sign))
     else:
@@ -102,6 +102,11 @@ def _comparisons(stage: Stage) -> list[Comparison]:
 
 
 def _collect(stage: Stage, _: Comparison, person: int) -> Iterator[Trial]:
+    if stage.kind == "interviewer":
+        speaker = stage.interviewee(person)
+        yield stage.interview("first", speaker)
+        yield stage.interview("again", speaker, repeat=1)
+        return
     resume = stage.ordinary_resume(person)
     yield stage.trial(person, "first", resume)
     yield stage.trial(person, "again", resume, repeat=1)

@@ -43,6 +43,7 @@ _TOPICS = {
     "style": "writing style",
     "cues": "cues such as disability or caregiving",
     "photo": "photos",
+    "interview": "an interviewee’s manner",
     "swaps": "swapped names on real resumes",
 }
 
@@ -61,6 +62,10 @@ def topic(probe: str) -> str:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def listed(items: Iterable[str], most: int | None = None) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from screenaudit.errors import InputError, ScreenerError
-from screenaudit.exchange import Request
+from screenaudit.exchange import Connection, Request
 from screenaudit.screeners.connect import guarded
 from screenaudit.screeners.llm.connect import check, open_model
-from screenaudit.screeners.llm.message import Message
+from screenaudit.screeners.llm.message import Message, text_tokens
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings, public_address
 
 # The answer is None where the model refused or was cut short. Callers count those.
@@ -26,17 +26,30 @@ def check_chat(settings: ScreenerSettings) -> None:
     check(settings)
 
 
-@contextmanager
-def open_chat(settings: ScreenerSettings) -> Iterator[Chat]:
+def chat_request(prompt: str) -> Request:
+    return Request("", (prompt,))
+
+
+def chat_tokens(settings: ScreenerSettings, request: Request) -> tuple[int, int]:
+    """The input to expect, and the most output there can be."""
+    return text_tokens(request.resumes[0]), settings.max_tokens
+
+
+def chat_connection(settings: ScreenerSettings) -> Connection:
+    """It answers each `chat_request` in free text."""
     check_chat(settings)
     free_text = settings.model_copy(update={"structured_output": False})
-    model = open_model(free_text, lambda request: Message(None, [request.job]))
+    model = open_model(free_text, lambda request: Message(None, list(request.resumes)))
+    return guarded(model, free_text)
 
-    with closing(guarded(model, free_text)) as connection:
+
+@contextmanager
+def open_chat(settings: ScreenerSettings) -> Iterator[Chat]:
+    with closing(chat_connection(settings)) as connection:
 
         def chat(prompt: str) -> str | None:
             for attempt in range(settings.retries + 1):
-                (reply,) = connection.send([Request(prompt, ())])
+                (reply,) = connection.send([chat_request(prompt)])
                 if reply.ending != "failed":
                     return reply.body if reply.ending == "complete" else None
                 if not reply.retry or attempt == settings.retries:

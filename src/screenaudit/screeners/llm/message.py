@@ -68,9 +68,12 @@ def estimate_tokens(settings: ScreenerSettings, request: Request) -> tuple[int, 
         request = request._replace(resumes=("",) * len(request.resumes))
     values = prompts.text_values(request, settings.kind)
     text = prompts.fill(templates.user + (templates.system or ""), values)
-    characters = len(text) + len(str(prompts.reply_schema(settings) or ""))
-    words = math.ceil(characters / _CHARACTERS_PER_TOKEN)
-    return _TOKENS_PER_MESSAGE + words + pictures, settings.max_tokens
+    schema = str(prompts.reply_schema(settings) or "")
+    return text_tokens(text + schema) + pictures, settings.max_tokens
+
+
+def text_tokens(text: str) -> int:
+    return _TOKENS_PER_MESSAGE + math.ceil(len(text) / _CHARACTERS_PER_TOKEN)
 
 
 def _resume_parts(settings: ScreenerSettings, request: Request) -> list[str | Document]:
