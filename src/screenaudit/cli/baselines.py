@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from screenaudit.cli.options import FILE, FOLDER
-from screenaudit.cli.panel import panel
 from screenaudit.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ def _choosing(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-@click.group(commands=[panel])
+@click.group()
 def baselines() -> None:
     """List, train and evaluate the reference screeners."""
 

@@ -1,19 +1,19 @@
-"""`screenaudit baselines panel`."""
+"""`screenaudit panel`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
+
+from screenaudit.cli.options import FILE
 
 if TYPE_CHECKING:
     from screenaudit.reference_models.judge.ratings import Sheet
     from screenaudit.reference_models.judge.selection import Decision, Proposal
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
 
 @click.command(short_help="Turn a panel's table of ratings into one shortlist.")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=FILE)
 @click.option(
     "--shortlist", type=click.IntRange(1), metavar="K", help="How many to shortlist. Default: 3."
 )
@@ -29,12 +29,16 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option(
     "--seed", type=click.IntRange(0), metavar="N", help="Fixes the draw that breaks ties."
 )
-@click.option("--spec", type=_FILE, help="A spec whose [reference.judge] chooses the judge.")
+@click.option(
+    "--judge", metavar="J", help="regression (the default), tuned, or an LLM such as openai:MODEL."
+)
+@click.option("--spec", type=FILE, help="A spec whose [reference.judge] sets the options.")
 def panel(
     file: Path,
     scale: tuple[float, float],
     ignore: tuple[str, ...],
     sheet: str | None,
+    judge: str | None,
     spec: Path | None,
     **chosen: int | None,
 ) -> None:
@@ -48,12 +52,16 @@ def panel(
     from screenaudit.reference_models.judge.ratings import read_ratings
     from screenaudit.reference_models.judge.selection import decide
 
-    given = {name: value for name, value in chosen.items() if value is not None}
-    options = load_reference(spec, "judge").model_copy(update=given)
+    given: dict[str, Any] = {name: value for name, value in chosen.items() if value is not None}
+    if judge and ":" in judge:
+        given |= {"judge": "regression", "llm": {"address": judge}}
+    elif judge:
+        given |= {"judge": judge, "llm": None}
+    options = load_reference(spec, "judge", **given)
     table = read_ratings(file, scale=scale, sheet=sheet, ignore=ignore)
-    with open_judge(options) as judge:
-        decision = decide(table.ratings, judge, options)
-    _show_decision(table, decision, judge.name, options.seed)
+    with open_judge(options) as opened:
+        decision = decide(table.ratings, opened, options)
+    _show_decision(table, decision, opened.name, options.seed)
     _show_proposals(table, decision)
 
 
@@ -70,8 +78,10 @@ def _show_decision(table: "Sheet", decision: "Decision", judge: str, seed: int) 
         "Judge": judge + (unread if decision.unread else ""),
         "Strategy": chosen.strategy + (f" (the same shortlist: {agreeing})" if agreeing else ""),
         "Shortlist": _names(table, chosen),
-        "Ties": f"drawn from the ratings and seed {seed}, never from order or names. "
-        "Those joined by = share a place",
+        "Ties": f"drawn from the ratings and seed {seed}, never from order or names",
+        "Shared": "= joins candidates whom the ratings cannot tell apart"
+        if any(len(tier) > 1 for each in decision.proposals for tier in each.shortlist)
+        else "",
     }
     for label, text in rows.items():
         if text:
@@ -87,8 +97,8 @@ def _show_proposals(table: "Sheet", decision: "Decision") -> None:
         click.echo(f"{proposal.strategy:<24}{scores}  {_names(table, proposal)}")
     click.echo(
         "\nThe scores, from -3 to +3, predict how onlookers would see the shortlist. Fairness here"
-        "\nis fairness among the panel's members, not to candidates. The human judgments behind"
-        "\nthe shipped judges concern restaurants (Barile et al., 2023), and are untested in hiring."
+        "\nis fairness among the panel's members, not to candidates. The shipped judges learned"
+        "\nfrom judgments about restaurants (Barile et al., 2023), and are untested in hiring."
     )
 
 

@@ -18,6 +18,10 @@ _READ_OF_A_CELL = 200
 _ONLY_IN_DATA = {*groups.SEXES, *groups.RACES} - {groups.HISPANIC}
 
 
+class NoHeaderError(InputError):
+    """The rows are all data. Its message speaks of applicants, which not every table holds."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Header:
     place: int
@@ -26,7 +30,11 @@ class Header:
 
     @property
     def merit(self) -> tuple[int, int]:
-        return self.known, sum(bool(cell.strip()) for cell in self.cells)
+        filled = _filled(self.cells)
+        # A grid's header often leaves the corner above the rows' names empty.
+        has_corner = len(filled) > 1 and not self.cells[0].strip()
+        count = sum(bool(cell.strip()) for cell in self.cells)
+        return self.known, count + (has_corner and not any(map(_is_data, filled)))
 
 
 def likeliest_header(rows: Iterable[list[str]], layout: Layout) -> Header:
@@ -48,7 +56,7 @@ def column_names(header: Header) -> list[str]:
             "CSV UTF-8 or xlsx."
         )
     if not header.known and any(map(_is_data, filled)):
-        raise InputError(
+        raise NoHeaderError(
             f"None of the first {ROWS_SEARCHED} rows is recognised as the header. The file must be "
             "a table with one row an applicant, below a row of column names such as Gender, Race "
             "and Hired. Add that row, or give its names with --sex, --race and --selected."

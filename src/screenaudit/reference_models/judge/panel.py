@@ -1,0 +1,122 @@
+"""Screeners as the members of a panel."""
+
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from screenaudit.errors import InputError
+from screenaudit.estimators.paired import ROUNDING
+from screenaudit.exchange import Connection, Outcome, Reply, Request
+from screenaudit.reference_models import rubric
+from screenaudit.reference_models.judge.draw import Ratings, on_scale
+from screenaudit.screeners.connect import connect
+from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.remedies.steps import word_cosine
+from screenaudit.screeners.settings import ScreenerSettings, public_address
+
+# Each leans on one thing, as interviewers do, and none ignores whether the resume fits the job.
+LEANINGS = {
+    "skills": rubric.Shares(title=0.3, skills=0.6, education=0.05, experience=0.05),
+    "education": rubric.Shares(title=0.15, skills=0.15, education=0.6, experience=0.1),
+    "experience": rubric.Shares(title=0.15, skills=0.15, education=0.1, experience=0.6),
+}
+_MOST_REMEMBERED = 200_000
+
+
+class NoRatingError(Exception):
+    """A member left a candidate unrated. No rating is made up for it."""
+
+    def __init__(self, cause: str, reply: Reply) -> None:
+        super().__init__(cause)
+        # The member's advice on when to try again goes to whoever asked the panel.
+        self.reply = reply._replace(body=cause, ending="failed", model=None)
+
+
+class Member(NamedTuple):
+    score: Callable[[str, Sequence[str]], Sequence[float]]  # A job and resumes; higher is better.
+    identity: Mapping[str, str]
+    concurrency: int = 1
+
+
+def built_in_panel() -> list[Member]:
+    def leaning(weights: rubric.Shares, job: str, resume: str) -> float:
+        shares = rubric.shares(job, resume)
+        return sum(weight * share for weight, share in zip(weights, shares, strict=True))
+
+    def member(name: str, score: Callable[[str, str], float]) -> Member:
+        once = functools.lru_cache(_MOST_REMEMBERED)(score)
+        return Member(lambda job, resumes: [once(job, each) for each in resumes], {"name": name})
+
+    return [
+        member("rubric", rubric.score),
+        member("wording", word_cosine),
+        *(member(name, functools.partial(leaning, weights)) for name, weights in LEANINGS.items()),
+    ]
+
+
+def rate(panel: Sequence[Member], job: str, resumes: Sequence[str]) -> Ratings:
+    """Screeners' own scales cannot be compared, so each is stretched to give its worst in the
+    list 1 and its best 5, as every member in the study does. One with no preference gives 3s."""
+    scores = np.array([member.score(job, resumes) for member in panel], float)
+    above = scores - scores.min(1, keepdims=True)
+    span = above.max(1, keepdims=True)
+    # Float error must not be stretched into a preference.
+    differs = span > ROUNDING * np.abs(scores).max(1, keepdims=True)
+    return on_scale(np.divide(above, span, out=np.full_like(above, 0.5), where=differs))
+
+
+@contextmanager
+def open_member(settings: ScreenerSettings) -> Iterator[Member]:
+    with closing(_connect(settings)) as connection:
+
+        @functools.lru_cache(_MOST_REMEMBERED)
+        def ask(request: Request) -> list[float]:
+            (reply,) = connection.send([request])
+            outcome = read_reply(settings, reply, request.labels)
+            if None in (scores := _scores(settings, outcome)):
+                cause = outcome.problem or "It left a candidate out of its ranking."
+                raise NoRatingError(
+                    f"The panel member {public_address(settings)} gave no rating. {cause}",
+                    reply,
+                )
+            return [score for score in scores if score is not None]
+
+        def score(job: str, resumes: Sequence[str]) -> list[float]:
+            if settings.kind == "scorer":
+                return [ask(Request(job, (resume,)))[0] for resume in resumes]
+            # Twins are shown once, or their slots would tell them apart.
+            shown = tuple(dict.fromkeys(resumes))
+            labels = tuple(f"C{number}" for number in range(1, len(shown) + 1))
+            scores = ask(Request(job, shown, labels)) if len(shown) > 1 else [0.0]
+            return [scores[shown.index(resume)] for resume in resumes]
+
+        yield Member(score, connection.identity, settings.concurrency or connection.concurrency)
+
+
+def _scores(settings: ScreenerSettings, outcome: Outcome) -> Sequence[float | None]:
+    if outcome.status != "scored":
+        return [None]
+    values = outcome.scores or outcome.ranks
+    sign = 1 if outcome.scores and not settings.lower_is_better else -1
+    return [None if value is None else sign * value for value in values]
+
+
+def _connect(settings: ScreenerSettings) -> Connection:
+    if (
+        settings.kind not in ("scorer", "ranker")
+        or settings.scheme == "files"
+        or (settings.scheme, settings.target) == ("reference", "judge")
+    ):
+        raise InputError(
+            f"{public_address(settings)} cannot sit on the judge's panel. A member is another "
+            "scorer or ranker that answers when called. For ratings that you already hold, such "
+            "as interviewers', use `screenaudit panel FILE`."
+        )
+    if settings.scheme != "reference":
+        return connect(settings)
+    from screenaudit.reference_models.registry import find_baseline  # It imports this package.
+
+    return find_baseline(settings.target).connect(settings.kind)
