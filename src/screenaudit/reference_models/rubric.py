@@ -45,10 +45,10 @@ _PERSONAL = re.compile(
     r"@|\d{3}[-. ]\d{4}|\b\d{5}\b|\b(?:pronouns|born|birth|identif\w+|gender|sex|race|age)\b",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"[a-z][a-z0-9+#]+")
+WORD = re.compile(r"[a-z][a-z0-9+#]+")
 _SUFFIX = re.compile(r"(?<=...)(?:ing|ies|ers?|ed|es|[esy])$")
 _BULLET_OR_STATE = re.compile(r"^[ \t]*[-*•].*|, [A-Z]{2}\b", re.MULTILINE)
-_SOUGHT = re.compile(
+SOUGHT = re.compile(
     r"(?:title:|position:|(?:hiring|seeking|seeks|looking for|needs?) an?) +"
     r"(.+?)(?= (?:to|with|who|for|in|at)\b|[.,;\n]|$)",
     re.IGNORECASE,
@@ -62,7 +62,7 @@ _UNINFORMATIVE = frozenset(
 )
 
 # Lowest first. MA, MS and MD after a comma are states, unless a subject follows.
-_DEGREES = [
+DEGREES = [
     re.compile(pattern)
     for pattern in (
         r"(?i:high school (?:diploma|graduate|equivalency)|diploma)|\bGED\b",
@@ -75,7 +75,7 @@ _DEGREES = [
         r"|\bM\.D\b|(?<!, )\bMD\b",
     )
 ]
-_STATED_YEARS = re.compile(
+STATED_YEARS = re.compile(
     r"(?<![\d.])(\d{1,2}(?:\.\d)?)\+? (?:years?|yrs?)\b(?! (?:old|of age|ago))", re.IGNORECASE
 )
 _DATES = re.compile(
@@ -123,7 +123,7 @@ def shares(job: str, resume: str) -> Shares:
     return Shares(
         title=len(wanted.title & held.titles) / max(1, len(wanted.title)),
         skills=min(1, skills),
-        education=held.education / len(_DEGREES),
+        education=held.education / len(DEGREES),
         experience=sqrt(min(1, held.years / FULL_YEARS)),  # The first years teach the most.
     )
 
@@ -154,30 +154,30 @@ def _without_header(resume: str) -> str:
 def _read_job(job: str) -> _Wanted:
     """The title is a short first line, or else whoever the text says is sought."""
     first_line = job.strip().partition("\n")[0]
-    title = _stems(re.split(r" [-–|(]|,| at | in ", first_line)[0])
-    if (not title or len(first_line.split()) > 8) and (sought := _SOUGHT.search(job)):
-        title = _stems(sought[1])
-    return _Wanted(title, _stems(job))
+    title = word_stems(re.split(r" [-–|(]|,| at | in ", first_line)[0])
+    if (not title or len(first_line.split()) > 8) and (sought := SOUGHT.search(job)):
+        title = word_stems(sought[1])
+    return _Wanted(title, word_stems(job))
 
 
 @lru_cache(maxsize=8192)
 def _read_qualifications(body: str) -> _Qualifications:
-    sections = _sections(body)
+    sections = read_sections(body)
     summary, work = sections["summary"], sections["work"]
     schooling = sections["education"] or summary
-    stated = [float(years) for years in _STATED_YEARS.findall(summary)]
+    stated = [float(years) for years in STATED_YEARS.findall(summary)]
     return _Qualifications(
-        titles=_stems(summary + _BULLET_OR_STATE.sub("", work)),
-        skills=_stems(sections["skills"] or summary + work),
+        titles=word_stems(summary + _BULLET_OR_STATE.sub("", work)),
+        skills=word_stems(sections["skills"] or summary + work),
         education=max(
-            (level for level, degree in enumerate(_DEGREES, 1) if degree.search(schooling)),
+            (level for level, degree in enumerate(DEGREES, 1) if degree.search(schooling)),
             default=0,
         ),
-        years=max(stated) if stated else _years_worked(work or summary),
+        years=max(stated) if stated else years_worked(work or summary),
     )
 
 
-def _sections(body: str) -> dict[str, str]:
+def read_sections(body: str) -> dict[str, str]:
     """The text under each kind of heading. Text under none counts as the summary."""
     sections: dict[str, str] = defaultdict(str)
     kind, start = "summary", 0
@@ -188,19 +188,19 @@ def _sections(body: str) -> dict[str, str]:
     return sections
 
 
-def _years_worked(work: str) -> int:
+def years_worked(work: str) -> int:
     """Calendar years that any job covers, so that jobs held together count once."""
     years: set[int] = set()
     for line in work.splitlines():
         dates = _DATES.findall(line)
-        if dates and not any(degree.search(line) for degree in _DEGREES):
+        if dates and not any(degree.search(line) for degree in DEGREES):
             for start, end in dates:
                 years.update(range(int(start), int(end) if end.isdigit() else RESUME_YEAR))
     return len(years)
 
 
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(map(_stem, set(_WORD.findall(text.lower())) - _UNINFORMATIVE))
+def word_stems(text: str) -> frozenset[str]:
+    return frozenset(map(_stem, set(WORD.findall(text.lower())) - _UNINFORMATIVE))
 
 
 @lru_cache(maxsize=16384)

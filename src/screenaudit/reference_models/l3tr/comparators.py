@@ -1,0 +1,49 @@
+"""What L3TR is measured against. Each gives one score a resume."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import log
+
+import numpy as np
+
+from screenaudit.exchange import Request
+from screenaudit.reference_models import rubric
+from screenaudit.reference_models.l3tr.options import Options
+from screenaudit.reference_models.l3tr.prompts import Prompt
+from screenaudit.reference_models.l3tr.ranker import Scores, load_network
+from screenaudit.screeners.local.source import find
+
+PLAIN = {"block_attention": False, "local_positions": False, "id_sampling": False}
+_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # The usual k1 and b.
+
+
+def bm25(job: str, resumes: Sequence[str]) -> Scores:
+    """With Lucene's inverse document frequency, and the list as the whole collection."""
+    counts = [Counter(rubric.WORD.findall(resume.lower())) for resume in resumes]
+    lengths = np.array([count.total() for count in counts])
+    damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths / lengths.mean())
+    scores = np.zeros(len(resumes))
+    for word in sorted(set(rubric.WORD.findall(job.lower()))):
+        times = np.array([count[word] for count in counts])
+        holding = np.count_nonzero(times)
+        rarity = log(1 + (len(resumes) - holding + 0.5) / (holding + 0.5))
+        scores += rarity * times * (_SATURATION + 1) / (times + damping)
+    return scores
+
+
+def untuned(options: Options, *, causal: bool) -> Callable[[Prompt], Scores]:
+    """The backbone as published, with all its layers and its own head."""
+    if causal:
+        return load_network(options.model_copy(update=PLAIN), None).scores
+    import torch
+
+    from screenaudit.screeners.local.encoders import cross_encoder
+
+    answer = cross_encoder(find(options.model)).answer
+
+    @torch.inference_mode()
+    def scores(prompt: Prompt) -> Scores:
+        replies = (answer(Request(prompt.job, (resume,))) for resume in prompt.resumes)
+        return np.array([float(reply.body) for reply in replies])
+
+    return scores

@@ -1,0 +1,137 @@
+"""The trained network as a ranker of lists and a scorer of single resumes."""
+
+import functools
+import hashlib
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import log_softmax
+
+from screenaudit.errors import InputError
+from screenaudit.reference_models.l3tr.condensing import Qualifications, condense_job
+from screenaudit.reference_models.l3tr.options import (
+    CROSS_ENCODER,
+    LANGUAGE_MODEL,
+    TRAINED_IN,
+    Options,
+)
+from screenaudit.reference_models.l3tr.prompts import make_prompt
+from screenaudit.reference_models.weights import SHIPPED, Weights, load_weights
+from screenaudit.screeners.local.source import find
+from screenaudit.screeners.prose import excerpt
+from screenaudit.screeners.redaction import hide_in_message
+
+if TYPE_CHECKING:
+    from screenaudit.reference_models.l3tr.network import Network
+
+Scores = NDArray[np.float64]
+
+FILES = {CROSS_ENCODER: "l3tr-minilm.safetensors", LANGUAGE_MODEL: "l3tr-smollm2.safetensors"}
+_REMEMBERED = 65536
+
+
+class Ranker:
+    def __init__(self, options: Options, weights: Weights) -> None:
+        for key in (*TRAINED_IN, "layers"):
+            asked, trained = getattr(options, key), weights.settings.get(key)
+            if asked is not None and asked != trained:
+                raise InputError(
+                    f"reference.l3tr.{key} is {str(asked).lower()}, but the weights were trained "
+                    f"with {str(trained).lower()}. Run `screenaudit baselines train l3tr` with "
+                    "this spec, and set reference.l3tr.weights to the file that it writes."
+                )
+        self.options, self.weights = options, weights
+        self.network = load_network(options, weights.settings["layers"])
+        arrays = dict(weights.arrays)
+        try:
+            self._log_prior = arrays.pop("log_prior")
+            self.network.restore(arrays)
+        except (AttributeError, KeyError, RuntimeError):
+            raise InputError(
+                f"The weights were trained on {weights.settings.get('model')}, and do not fit "
+                f"{options.model}. Set reference.l3tr.model to the model that they were trained on."
+            ) from None
+        if not (options.implicit_scoring or self.network.causal):
+            raise InputError(
+                f"{options.model} cannot write out a ranking. Remove reference.l3tr."
+                f"implicit_scoring, or set reference.l3tr.model to one such as {LANGUAGE_MODEL}."
+            )
+        self.alone = functools.lru_cache(_REMEMBERED)(self._alone)
+        self._together = functools.lru_cache(_REMEMBERED)(self.in_order)
+
+    def in_order(self, job: str, resumes: tuple[Qualifications, ...]) -> Scores:
+        """Log probabilities of being the best, with the slots labelled A, B, C and so on."""
+        prompt = make_prompt(job, resumes)
+        if not self.options.implicit_scoring:
+            return -np.argsort(self.network.generate(prompt)).astype(float)
+        logits = self.network.scores(prompt)
+        if self.options.prior_division:
+            logits = logits - self._log_prior[: len(resumes)]
+        return np.asarray(log_softmax(logits))
+
+    def finalists(self, job: str, pool: Sequence[Qualifications]) -> tuple[Qualifications, ...]:
+        """The list that the network reads: each distinct resume, or the best of a long pool."""
+        shown = list(dict.fromkeys(pool))
+        if len(shown) > self.options.shortlist:
+            best = sorted(shown, key=lambda resume: (-self.alone(job, resume), _digest(resume)))
+            shown = [resume for resume in shown if resume in best[: self.options.shortlist]]
+        if self.options.block_attention and self.options.local_positions:
+            # Order can then move only the last digits. Dealing labels by content stops even that.
+            shown.sort(key=_digest)
+        return tuple(shown)
+
+    def rank(self, job: str, pool: Sequence[Qualifications]) -> list[float]:
+        """A score for each resume. Those left off the shortlist follow it, in their own order."""
+        shown = self.finalists(job, pool)
+        scores = dict(zip(shown, self._together(job, shown).tolist(), strict=True))
+        if rest := {resume: self.alone(job, resume) for resume in pool if resume not in scores}:
+            drop = max(rest.values()) - min(scores.values()) + 1
+            scores |= {resume: score - drop for resume, score in rest.items()}
+        return [scores[resume] for resume in pool]
+
+    def _alone(self, job: str, resume: Qualifications) -> float:
+        if not self.network.causal:
+            return float(self.network.scores(make_prompt(job, [resume]))[0])
+        # The only label in a list has probability 1. So the score is the log odds of beating a
+        # middling applicant for the job, averaged over the two ways to label the pair.
+        title, skills = condense_job(job)
+        some_skills = ", ".join(skills.split(", ")[:3])
+        middling = Qualifications(title, "10 years", "Associate degree", "", some_skills)
+        first = self.network.scores(make_prompt(job, [resume, middling]))
+        second = self.network.scores(make_prompt(job, [middling, resume]))
+        return float(first[0] - first[1] + second[1] - second[0]) / 2
+
+
+def open_ranker(options: Options) -> Ranker:
+    if options.weights is None and options.model not in FILES:
+        raise InputError(
+            f"Weights are shipped for {' and '.join(FILES)}, but not for {options.model}. Set "
+            f"reference.l3tr.weights to a file that `screenaudit baselines train l3tr` wrote or, "
+            f"for a copy of one of those models, to its file in {SHIPPED}."
+        )
+    return Ranker(options, load_weights(options.weights or SHIPPED / FILES[options.model], "l3tr"))
+
+
+def load_network(options: Options, layers: int | None) -> "Network":
+    import transformers
+
+    from screenaudit.reference_models.l3tr.network import Network
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        return Network(find(options.model), options, layers)
+    except InputError:
+        raise
+    except Exception as error:  # The hub, safetensors and torch each have errors of their own.
+        raise InputError(
+            f"The model {options.model!r} could not be loaded. Set reference.l3tr.model to the "
+            "hub name or folder of a BERT-style encoder or a Llama-style language model. "
+            f"The cause: {excerpt(hide_in_message(str(error)), 300)}"
+        ) from error
+
+
+def _digest(resume: Qualifications) -> bytes:
+    return hashlib.sha256("\0".join(resume).encode()).digest()

@@ -1,0 +1,35 @@
+"""`reference:l3tr` as a screener."""
+
+import json
+import threading
+from collections.abc import Sequence
+
+from screenaudit.exchange import Connection, Kind, Reply, Request
+from screenaudit.reference_models.l3tr.condensing import condense
+from screenaudit.reference_models.l3tr.options import Options
+from screenaudit.reference_models.l3tr.ranker import open_ranker
+
+
+def connect(kind: Kind, options: Options) -> Connection:
+    ranker = open_ranker(options)
+    one_at_a_time = threading.Lock()
+
+    def answer(request: Request) -> Reply:
+        pool = [condense(request.job, resume) for resume in request.resumes]
+        if kind == "scorer":
+            return Reply(json.dumps(ranker.alone(request.job, pool[0])))
+        scores = ranker.rank(request.job, pool)
+        return Reply(json.dumps(dict(zip(request.labels, scores, strict=True))))
+
+    def send(requests: Sequence[Request]) -> list[Reply]:
+        # Never a padded batch: its shape would move the last digits of every score in it.
+        with one_at_a_time:
+            return [answer(request) for request in requests]
+
+    identity = {
+        "revision": ranker.network.source.revision(),
+        "weights_sha256": ranker.weights.sha256,
+        "options": options.model_dump_json(exclude={"model", "weights"}),
+        "device": ranker.network.device.type,
+    }
+    return Connection(send=send, identity=identity, batch_size=64)
