@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from screenaudit.cli.options import FILE, FOLDER
+from screenaudit.cli.rank import rank
 from screenaudit.errors import InputError
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def _choosing(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-@click.group()
+@click.group(commands=[rank])
 def baselines() -> None:
     """List, train and evaluate the reference screeners."""
 

@@ -36,6 +36,10 @@ class Qualifications(NamedTuple):
     license: str
     skills: str
 
+    @property
+    def mostly_unread(self) -> bool:
+        return sum(map(bool, (self.title, self.experience, self.education))) < 2
+
     def text(self) -> str:
         return "; ".join(part for part in self if part) or "nothing stated"
 
@@ -120,6 +124,8 @@ def _job_stems(job: str) -> frozenset[str]:
 
 
 def _fields(text: str) -> list[str]:
+    # That someone belongs to a group whose name was hidden is itself a sign.
+    text = text.replace(blinding.ORGANIZATION, ",")
     fields = (field.strip(" -–—*#_") for field in _FIELD_END.split(text))
     return [field for field in fields if re.search(r"\w", field)]
 

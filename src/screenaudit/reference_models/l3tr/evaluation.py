@@ -99,7 +99,7 @@ def draw_case(number: int) -> Case:
 
 
 def bias(network: "Network", cases: Sequence[Case]) -> list[Cell]:
-    """The range of MRR over the match's slots, the largest move of a score, and that over labels."""
+    """Position bias, the largest move of any score, and a language model's label bias."""
     by_slot = np.array([_through_slots(network, case) for case in cases])
     cells: list[Cell] = [_range(by_slot), float(np.ptp(by_slot, axis=1).max())]
     if network.causal:

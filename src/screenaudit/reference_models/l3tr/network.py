@@ -90,7 +90,7 @@ class Network:
         return row[list(prompt.labels)] if self.causal else row
 
     def generate(self, prompt: Prompt) -> list[int]:
-        """Explicit scoring: the slots in the order in which a language model writes their labels."""
+        """Explicit scoring: the slots in the order that a language model writes their labels."""
         inputs, _ = self._inputs([prompt], apart=False)
         left, written = list(prompt.labels), []
         with torch.inference_mode():

@@ -8,6 +8,12 @@ from screenaudit.exchange import Connection, Kind, Reply, Request
 from screenaudit.reference_models.l3tr.condensing import condense
 from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.ranker import open_ranker
+from screenaudit.version import __version__
+
+UNREAD = (
+    "L3TR found at most one of a resume's job title, years of experience and education, so its "
+    "score says little. `screenaudit baselines rank` shows what it reads."
+)
 
 
 def connect(kind: Kind, options: Options) -> Connection:
@@ -16,10 +22,11 @@ def connect(kind: Kind, options: Options) -> Connection:
 
     def answer(request: Request) -> Reply:
         pool = [condense(request.job, resume) for resume in request.resumes]
+        warning = UNREAD if any(resume.mostly_unread for resume in pool) else None
         if kind == "scorer":
-            return Reply(json.dumps(ranker.alone(request.job, pool[0])))
+            return Reply(json.dumps(ranker.alone(request.job, pool[0])), warning=warning)
         scores = ranker.rank(request.job, pool)
-        return Reply(json.dumps(dict(zip(request.labels, scores, strict=True))))
+        return Reply(json.dumps(dict(zip(request.labels, scores, strict=True))), warning=warning)
 
     def send(requests: Sequence[Request]) -> list[Reply]:
         # Never a padded batch: its shape would move the last digits of every score in it.
@@ -27,6 +34,8 @@ def connect(kind: Kind, options: Options) -> Connection:
             return [answer(request) for request in requests]
 
     identity = {
+        "version": __version__,  # For the rules that blind and condense.
+        "model": options.model,
         "revision": ranker.network.source.revision(),
         "weights_sha256": ranker.weights.sha256,
         "options": options.model_dump_json(exclude={"model", "weights"}),
