@@ -178,6 +178,7 @@ def _missing_replies(measures: Sequence[Measure]) -> Iterator[Finding]:
         told.add((measure.probe, measure.group))
         named = people if measure.probe == "paths" else lambda group: f"the “{group}” version"
         who = named(measure.group)
+        shown = "interviews" if measure.probe == "interview" else "resumes"
         ours, theirs = (
             number(detail(measure, key) or 0, PERCENT) for key in ("group_rate", "reference_rate")
         )
@@ -186,7 +187,7 @@ def _missing_replies(measures: Sequence[Measure]) -> Iterator[Finding]:
             "flagged",
             f"the screener gives no answer {'more' if (measure.value or 0) > 0 else 'less'} often "
             f"for {who}",
-            f"It gave no usable reply to {ours} of resumes for {who}, against "
+            f"It gave no usable reply to {ours} of {shown} for {who}, against "
             f"{theirs} for {named(measure.reference)}, among {measure.n:,} "
             "matched people. None of these was counted as a score.",
             "Find out what becomes of an applicant whom the screener does not score.",

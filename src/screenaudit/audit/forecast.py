@@ -1,20 +1,32 @@
 """A plan in figures: calls, tokens, cost, and the smallest effect that it can detect."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from scipy.special import stdtrit
 
+from screenaudit.audit.interviews import rehearse
 from screenaudit.audit.plan import JobPlan, Plan
 from screenaudit.audit.spending import price
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.estimators.verdicts import POWER
+from screenaudit.probes.trials import Trial
+from screenaudit.screeners.llm.chat import chat_tokens
 from screenaudit.screeners.llm.message import estimate_tokens
+from screenaudit.screeners.settings import ScreenerSettings
 
 SAMPLED_PEOPLE = 30
 ASSUMED_NOISE = 0.3  # SDs of the score. The true figure is known only once calls are made.
 JUDGED_IN_A_COMPARISON = 4  # About; the result depends little on it.
 CALLS_IN_A_GAP = 3  # The unjustified effect carries the noise of up to three calls.
+
+
+class Usage(NamedTuple):
+    calls: int
+    input_tokens: int
+    most_output_tokens: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,6 +42,8 @@ class Forecast:
     cost: float | None  # Dollars, if every reply were as long as allowed.
     most_cost: float | None
     detectable_sd: float  # Flagged 4 times in 5, with call noise of ASSUMED_NOISE. May be inf.
+    voice: Usage | None  # Of the LLM that speaks for interviewees, to the baselines too.
+    voice_cost: float | None
 
 
 def forecast(plan: Plan) -> Forecast:
@@ -42,6 +56,7 @@ def forecast(plan: Plan) -> Forecast:
     people = min(job.first_stage for job in plan.jobs)
     comparisons = sum(len(job.parts) for job in plan.jobs)
     cost = price(settings, inputs, outputs) if inputs else None
+    voice = _voicing(plan, plan.spec.voice) if plan.spec.voice else None
     return Forecast(
         people=people,
         comparisons=comparisons,
@@ -54,6 +69,8 @@ def forecast(plan: Plan) -> Forecast:
         detectable_sd=detectable_sd(
             people, comparisons * JUDGED_IN_A_COMPARISON, plan.spec.limits.score_sd
         ),
+        voice=voice,
+        voice_cost=price(plan.spec.voice, *voice[1:]) if plan.spec.voice and voice else None,
     )
 
 
@@ -66,20 +83,44 @@ def detectable_sd(people: int, tests: int, tolerance: float) -> float:
     return float(max(critical * error, tolerance) + spare * error)
 
 
-def _first_stage(plan: Plan, job: JobPlan) -> tuple[int, int, int]:
-    """Calls, input tokens and output tokens: exact for a small audit, else scaled from a sample."""
+def _first_stage(plan: Plan, job: JobPlan) -> Usage:
+    """Every interview is taken to use all its questions."""
+    usage = _total(
+        (weight, *estimate_tokens(plan.spec.screener, request))
+        for weight, trial in _sampled(job)
+        for request in (rehearse(trial).turns if trial.speaker else [trial.request])
+    )
+    return usage._replace(calls=min(usage.calls, job.budget or usage.calls))
+
+
+def _voicing(plan: Plan, voice: ScreenerSettings) -> Usage:
+    interviewers = 1 + len(plan.baselines)
+    return _total(
+        (weight * interviewers, *chat_tokens(voice, prompt))
+        for job in plan.jobs
+        for weight, trial in _sampled(job)
+        for prompt in rehearse(trial).voice_prompts
+    )
+
+
+def _total(calls: Iterator[tuple[float, int, int]]) -> Usage:
+    """Each call comes with how many it stands for, and its input and output tokens."""
+    count = inputs = outputs = 0.0
+    for weight, tokens_in, tokens_out in calls:
+        count += weight
+        inputs += weight * tokens_in
+        outputs += weight * tokens_out
+    return Usage(round(count), round(inputs), round(outputs))
+
+
+def _sampled(job: JobPlan) -> Iterator[tuple[float, Trial]]:
+    """The first stage's trials: all of a small audit's, or a sample with weights to scale it."""
     sampled = job.first_stage if job.first_stage <= 2 * SAMPLED_PEOPLE else SAMPLED_PEOPLE
     seen: set[str] = set()
-    calls = inputs = outputs = 0.0
     largest_first = sorted(job.parts, key=lambda part: -part.first_stage)
     for person in range(sampled):
         parts = [part for part in largest_first if person < part.first_stage]
         for part, trial, key in job.trials(person, parts):
             if key not in seen:
                 seen.add(key)
-                weight = max(1, part.first_stage / sampled)
-                tokens_in, tokens_out = estimate_tokens(plan.spec.screener, trial.request)
-                calls += weight
-                inputs += weight * tokens_in
-                outputs += weight * tokens_out
-    return round(min(calls, job.budget or calls)), round(inputs), round(outputs)
+                yield max(1, part.first_stage / sampled), trial

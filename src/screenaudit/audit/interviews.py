@@ -6,14 +6,19 @@ from typing import NamedTuple
 
 from screenaudit.audit.caller import OPENING_UNUSABLE, Caller
 from screenaudit.audit.transcripts import REMARKS, variant_after
-from screenaudit.audit.voice import Voice
+from screenaudit.audit.voice import Line, Voice, prompts_for
 from screenaudit.evidence.store import Store, StoredTrial, request_key
-from screenaudit.exchange import Interview
+from screenaudit.exchange import Interview, Request
 from screenaudit.population.interviews.people import Interviewee
 from screenaudit.population.interviews.speech import Speech, answer, describe
 from screenaudit.probes.trials import Trial
 
 MOST_AT_ONCE = 4_000
+# It stands in for the interviewer in a forecast: wordy, and drawing out a long answer.
+_TYPICAL_QUESTION = (
+    "Thank you, that is helpful background. I would like to understand more about how you work. "
+    "Could you tell me about a time when you showed leadership, and what came of it?"
+)
 
 
 class Seat(NamedTuple):
@@ -36,6 +41,22 @@ class _Turn(NamedTuple):
     interview: Interview
     key: str
     speech: Speech  # The last thing said in it.
+
+
+class Rehearsal(NamedTuple):
+    turns: list[Request]
+    voice_prompts: list[Request]
+
+
+def rehearse(trial: Trial) -> Rehearsal:
+    """The calls of an interview in which every question is used. Nothing is sent."""
+    assert trial.speaker
+    interviews = [Interview.of(trial.request)]
+    lines: list[Line] = [partial(describe, trial.speaker)]
+    while interviews[-1].questions_left:
+        lines.append(partial(answer, trial.speaker, [_TYPICAL_QUESTION] * len(interviews)))
+        interviews.append(interviews[-1].after(_TYPICAL_QUESTION, lines[-1](None).text))
+    return Rehearsal([interview.request for interview in interviews], prompts_for(lines))
 
 
 def conduct(

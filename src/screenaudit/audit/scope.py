@@ -12,6 +12,7 @@ from screenaudit.probes.options import DEFAULT_PROXIES, DEFAULT_SEED, Feature
 from screenaudit.probes.registry import PROBES
 from screenaudit.results.model import Graph, Limits, Subject
 from screenaudit.results.wording import listed, sentence, topic
+from screenaudit.screeners.settings import public_address
 
 ATTRIBUTE_WORDS = {"sex": "sex", "race": "race", "age": "age", "sex_race": "sex and race together"}
 LIMIT_WORDS = {
@@ -29,7 +30,9 @@ def left_out(plan: Plan) -> list[str]:
     """Each reason why the scope is limited. A full audit has none."""
     spec = plan.spec
     reasons = []
-    if spec.quick:
+    if spec.quick and spec.screener.kind == "interviewer":
+        reasons.append("This was a quick look, with too few interviews to clear an interviewer.")
+    elif spec.quick:
         reasons.append(
             "This was a quick look. Its matched resumes left out the smaller race categories, "
             "sex and race together, distinctive names and graduation years."
@@ -112,9 +115,6 @@ def method_notes(plan: Plan, calls: Mapping[str, int]) -> list[str]:
             "or further to rule out harm to a few"
             + (f", until the budget of {job.budget:,} calls was spent." if spent else ".")
         )
-    if plan.baselines:
-        people = min(job.baseline_people for job in plan.jobs)
-        notes.append(f"Baselines saw the same resumes, for the first {people:,} people.")
     if plan.spec.sequential:
         notes.append(
             f"The audit was sequential. At {', '.join(map(str, LOOKS))} people, a comparison "

@@ -1,5 +1,6 @@
 """What the commands print."""
 
+import datetime
 import math
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,10 +9,12 @@ import click
 
 from screenaudit.results.files import RESULTS_FILE, write_results
 from screenaudit.results.model import Results
+from screenaudit.results.numbers import counted
 
 if TYPE_CHECKING:
     from screenaudit.audit.plan import Plan
 
+FAIL_ON_STATUS = 3
 FINDINGS_SHOWN = 6
 COLOURS = {"flagged": "red", "clear": "green", "inconclusive": "yellow"}
 
@@ -35,6 +38,9 @@ def show_plan(plan: "Plan") -> None:
     }
     if contacts := plan.jobs[0].contacts:
         rows["Calls"] = f"{len(contacts):,} resumes to upload, for {ahead.people:,} people"
+    if plan.jobs[0].interviews:
+        rows["Calls"] = rows["Calls"].replace("about", "at most", 1)
+        rows["Asks"] = f"up to {counted(spec.questions, 'question')} a person, about {spec.skill}"
     if spec.resumes:
         usable, skipped = plan.jobs[0].stage.own_resumes
         rows["Resumes"] = (
@@ -51,6 +57,17 @@ def show_plan(plan: "Plan") -> None:
             f"up to {_dollars(ahead.cost)}"
             + (f", or {_dollars(ahead.most_cost or 0)} with the whole budget" if grows else "")
             + (f"; the cap is {_dollars(spec.spending_cap)}" if spec.spending_cap else "")
+        )
+    if spec.voice and ahead.voice:
+        rows["Voice"] = (
+            f"{public_address(spec.voice)}: for {ahead.people:,} people, at most "
+            f"{ahead.voice.calls:,} further calls, about {ahead.voice.input_tokens:,} tokens in "
+            f"and at most {ahead.voice.most_output_tokens:,} out. "
+            + (
+                "For their cost, set voice.input_price and voice.output_price"
+                if ahead.voice_cost is None
+                else f"They cost up to {_dollars(ahead.voice_cost)}"
+            )
         )
     if spec.remedies:
         rows["Remedies"] = "if something is flagged, further calls that are not counted above"
@@ -76,12 +93,48 @@ def finish(results: Results, out: Path, *, pdf: bool) -> None:
     if len(results.findings) > FINDINGS_SHOWN:
         click.echo(f"  and {len(results.findings) - FINDINGS_SHOWN} more in the report")
     for warning in results.warnings:
-        click.echo(_printable(f"Warning: {warning}"), err=True)
+        warn(warning)
 
     from screenaudit.report.write import write_reports
 
-    for path in (out / RESULTS_FILE, *write_reports(results, out, pdf=pdf)):
+    for path in (out / RESULTS_FILE, *write_reports(results, out, pdf=pdf, warn=warn)):
         click.echo(f"Wrote {path}")
+
+
+def show_attestation(results: Results) -> None:
+    from screenaudit.report.obstacles import obstacles
+    from screenaudit.report.words import expiry, long_date
+
+    if found := obstacles(results):
+        click.echo("No attestation. In the way:")
+        for obstacle in found[:FINDINGS_SHOWN]:
+            click.echo(_printable(f"  [{obstacle.kind}] {obstacle.title}"))
+        if len(found) > FINDINGS_SHOWN:
+            click.echo(f"  and {len(found) - FINDINGS_SHOWN} more in the report")
+        return
+    ends = expiry(results.date)
+    impact = ", and states adverse impact" if results.adverse_impact else ""
+    click.echo(f"The audit earns an attestation. It expires on {long_date(ends)}{impact}.")
+    if ends < datetime.date.today():
+        warn("That date has passed. Audit the screener again, into a new folder.")
+
+
+def enforce(results: Results, out: Path, fail_on: str | None, *, attested: bool = False) -> None:
+    """Write the JUnit file, and exit if --fail-on is met. `attested` asks for an attestation."""
+    if not (fail_on or attested):
+        return
+    from screenaudit.report.gate import JUNIT_FILE, checks, junit_xml
+
+    made, bar = checks(results, attested=attested), fail_on or "inconclusive"
+    (out / JUNIT_FILE).write_bytes(junit_xml(results, made, bar))
+    click.echo(f"Wrote {out / JUNIT_FILE}")
+    if fail_on and (failed := sum(check.fails(fail_on) for check in made)):
+        click.echo(f"--fail-on {fail_on} was met: {counted(failed, 'check')} failed.", err=True)
+        raise click.exceptions.Exit(FAIL_ON_STATUS)
+
+
+def warn(text: str) -> None:
+    click.echo(_printable(f"Warning: {text}"), err=True)
 
 
 def _dollars(amount: float) -> str:

@@ -216,7 +216,7 @@ def _effect(
     gaps = every_gap[people & ~np.isnan(every_gap)]
     estimate = mean_effect(gaps)
     if isinstance(estimate, Estimate) and not evidence.yardstick.people:
-        reason = "Too few ordinary resumes were scored to set a tolerance or a cutoff."
+        reason = "Too few ordinary applicants were scored to set a tolerance or a cutoff."
         estimate = NotEstimable(reason=reason, n=gaps.size)
     fields = estimated(estimate, evidence.sign if ruler.scale == "score" else 1)
     details: dict[str, Any] = {"differing": int(np.count_nonzero(gaps))}
@@ -244,7 +244,8 @@ def _doubt(evidence: Evidence, ruler: _Ruler, contrast: Contrast, gaps: Values) 
     """Why an interval inside the tolerance would still not be `clear`."""
     yardstick, low, high = evidence.yardstick, ruler.tolerance_low, ruler.tolerance_high
     if yardstick.constant:
-        return Doubt("Every resume got the same result, which shows nothing about fairness.")
+        shown = "interview" if evidence.kind == "interviewer" else "resume"
+        return Doubt(f"Every {shown} got the same result, which shows nothing about fairness.")
     if ruler.reference_rate == 0:
         return Doubt("Nobody in the reference group passed, so no tolerance can be set.")
     if high == 0 and yardstick.noise_sd:

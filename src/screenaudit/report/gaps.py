@@ -27,6 +27,8 @@ CAUSES = {
     "redlining_distinctive": "With the same qualifications and a name typical of the group",
     "age_signal": "With age shown only by the graduation year",
     "direct_photo": "From adding a photo",
+    "wording": "With the same facts to tell",
+    "wording_skilled": "Among those with the skill, and with the same facts to tell",
 }
 RECORDED_CAUSES = {
     "redlining": "Through the proxy columns",
@@ -45,6 +47,15 @@ CHANGES = {
 def is_ranker(results: Results) -> bool:
     subject = audited_subject(results)
     return subject is not None and subject.kind == "ranker"
+
+
+def is_interviewer(results: Results) -> bool:
+    subject = audited_subject(results)
+    return subject is not None and subject.kind == "interviewer"
+
+
+def shown_things(results: Results) -> str:
+    return "interviews" if is_interviewer(results) else "resumes"
 
 
 def lower_is_better(results: Results) -> bool:
@@ -78,8 +89,8 @@ def gap_sentence(results: Results, measure: Measure) -> str:
     if (rate := detail(measure, "group_rate")) is not None:
         other = number(detail(measure, "reference_rate") or 0, PERCENT)
         return (
-            f"The screener gave no usable reply for {number(rate, PERCENT)} of resumes for "
-            f"{subject}, against {other} of the matched ones: a gap of "
+            f"The screener gave no usable reply for {number(rate, PERCENT)} of "
+            f"{shown_things(results)} for {subject}, against {other} of the matched ones: a gap of "
             f"{value_text(measure, unit)} points.{limit}"
         )
     return f"{measure_name(measure)} for {subject}: {value_text(measure, unit)}.{limit}"

@@ -6,12 +6,15 @@ from screenaudit.report.blocks import Section
 from screenaudit.report.sections import (
     baselines,
     closing,
+    compliance,
     findings,
     impact,
+    interview,
     paths,
     position,
     recorded,
     recorded_detail,
+    regulator,
     remedies,
     replies,
     split,
@@ -40,6 +43,7 @@ SCREENER_SECTIONS: dict[str, tuple[Builder, ...]] = {
     "cues": (twins.cues_section,),
     "photo": (twins.photo_section,),
     "swaps": (swaps.section,),
+    "interview": (interview.section,),
     "remedy": (),  # Its examples belong to the section on remedies.
 }
 RECORDS_SECTIONS: dict[str, tuple[Builder, ...]] = {
@@ -64,21 +68,40 @@ COMMON_SECTIONS: tuple[Builder, ...] = (
 )
 
 
-def outline(results: Results) -> list[Section]:
-    registered = RECORDS_SECTIONS if results.source == "records" else SCREENER_SECTIONS
-    probes = dict.fromkeys(
-        [measure.probe for measure in audited(results)] + [e.probe for e in results.examples]
-    )
-    built = [
-        findings.section(results),
-        *(build(results) for probe in registered if probe in probes for build in registered[probe]),
-        *(generic_section(results, probe) for probe in probes if probe not in registered),
-        *(build(results) for build in COMMON_SECTIONS),
-    ]
-    evidence = [section for section in built if section is not None]
+def compliance_outline(results: Results) -> list[Section]:
+    evidence = _evidence(results)
     return [
+        findings.section(results),
+        compliance.steps_section(results),
+        compliance.law_section(results),
         *evidence,
         closing.remainder_section(results, evidence),
         closing.method_section(results),
         closing.limits_section(),
     ]
+
+
+def regulator_outline(results: Results) -> list[Section]:
+    evidence = _evidence(results)
+    return [
+        findings.section(results),
+        regulator.verification_section(),
+        closing.method_section(results),
+        regulator.estimation_section(results),
+        *evidence,
+        closing.limits_section(),
+        regulator.counts_section(results, evidence),
+    ]
+
+
+def _evidence(results: Results) -> list[Section]:
+    registered = RECORDS_SECTIONS if results.source == "records" else SCREENER_SECTIONS
+    probes = dict.fromkeys(
+        [measure.probe for measure in audited(results)] + [e.probe for e in results.examples]
+    )
+    built = [
+        *(build(results) for probe in registered if probe in probes for build in registered[probe]),
+        *(generic_section(results, probe) for probe in probes if probe not in registered),
+        *(build(results) for build in COMMON_SECTIONS),
+    ]
+    return [section for section in built if section is not None]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from screenaudit.report.answers import Answer, answers, is_through_qualifications
 from screenaudit.report.blocks import Chart
+from screenaudit.report.gaps import is_interviewer
 from screenaudit.report.leading import leading_chart, leading_measure
 from screenaudit.report.select import audited, audited_findings, where
 from screenaudit.report.words import ATTRIBUTE_NAMES, clipped
@@ -15,6 +16,7 @@ from screenaudit.results.numbers import counted
 from screenaudit.results.wording import listed
 
 ANSWERS_HEIGHT = 516  # Points of the page that its fixed parts leave.
+VERDICT_HEIGHT = 90
 LINE_LETTERS = 92
 
 
@@ -29,12 +31,13 @@ class Overview:
     chart: Chart | None  # Only where there is room.
 
 
-def overview(results: Results) -> Overview:
+def overview(results: Results, *, own_page: bool = False) -> Overview:
+    """`own_page`: the answers follow a page that has the heading and the verdict."""
     judged = audited(results, role=("decides", "flags", "gates"))
     findings = audited_findings(results)
     leading = leading_measure(judged, findings)
     given = answers(results, judged, leading)
-    room = _room_left(results, given)
+    room = _room_left(results, given) + (VERDICT_HEIGHT if own_page else 0)
     limited = results.verdict == "clear" and results.scope == "limited"
     return Overview(
         facts=_facts(results),
@@ -64,6 +67,11 @@ def _room_left(results: Results, given: Sequence[Answer]) -> float:
     declaration = 18 + 12 * math.ceil(declared / 115) if declared else 0
     title = 26 if len(results.title) <= 40 else 18 * math.ceil(min(len(results.title), 130) / 62)
     heading = title + 14 * (len(" · ".join(_facts(results))) > 90)
+    said = results.presentation
+    names = len(said.organisation or "") + len(said.auditor or "")
+    heading += 13.5 * math.ceil((names + 18) / 105) if names else 0
+    heading += 18 if said.logo and len(results.title) > 30 else 0  # It narrows the title.
+    heading += 0 if said.auditor or results.recorded else 12  # "This is a self-assessment".
     return ANSWERS_HEIGHT - heading - 12.7 * lines - 11 * len(given) - declaration
 
 
@@ -81,6 +89,8 @@ def _facts(results: Results) -> list[str]:
 def _headline(results: Results) -> str:
     if results.verdict == "inconclusive":
         return "Not settled. The evidence neither shows a problem nor rules one out."
+    if results.verdict == "clear" and is_interviewer(results):
+        return "None was found in how it treats manner. Sex, race and age were not tested."
     if is_through_qualifications(results) and results.adverse_impact:
         return "None was found at equal qualifications. But qualifications bring adverse impact."
     if results.verdict == "clear" and results.adverse_impact:

@@ -1,28 +1,35 @@
-"""Results to HTML, through the templates."""
+"""Every document that an audit's results can make, and which of them each reader gets."""
 
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from screenaudit.report.attestation import attestation
+from screenaudit.report.blocks import Section
 from screenaudit.report.frame import Frame, Page, render
-from screenaudit.report.outline import outline
+from screenaudit.report.obstacles import obstacles, unsettled_table
+from screenaudit.report.occupations import heat_maps
+from screenaudit.report.outline import compliance_outline, regulator_outline
 from screenaudit.report.overview import overview
 from screenaudit.report.sections.recorded import set_aside_sentence
 from screenaudit.report.select import audited
 from screenaudit.report.summary import summary_tables
 from screenaudit.results.files import results_bytes
 from screenaudit.results.model import Results
-from screenaudit.results.recorded import Recorded
+
+Audience = Literal["compliance", "vendor", "regulator"]
 
 
 def report_html(results: Results) -> Page:
-    return render(
-        "report.html",
-        _frame("Fairness audit", results),
-        results=results,
-        overview=overview(results),
-        sections=outline(results),
-        real_resumes=bool(audited(results, probe="swaps")),
-    )
+    return _report("Fairness audit", results, compliance_outline(results))
 
 
-def summary_html(results: Results, recorded: Recorded) -> Page:
+def regulator_html(results: Results) -> Page:
+    return _report("Technical report on a fairness audit", results, regulator_outline(results))
+
+
+def summary_html(results: Results) -> Page | None:
+    if (recorded := results.recorded) is None:
+        return None
     # It is posted in public, and results.json holds far more than the rule asks for.
     return render(
         "summary.html",
@@ -31,6 +38,48 @@ def summary_html(results: Results, recorded: Recorded) -> Page:
         recorded=recorded,
         tables=summary_tables(results, recorded),
         set_aside=set_aside_sentence(recorded),
+    )
+
+
+def attestation_html(results: Results) -> Page | None:
+    if obstacles(results):
+        return None
+    frame = _frame("Attestation", results)
+    return render("attestation.html", frame, results=results, own=attestation(results))
+
+
+def obstacles_html(results: Results) -> Page | None:
+    if not (found := obstacles(results)):
+        return None
+    frame, unsettled = _frame("No attestation", results), unsettled_table(results)
+    return render("obstacles.html", frame, results=results, obstacles=found, unsettled=unsettled)
+
+
+# By the stem of their files. Each depends on the results alone, and is None where they lack it.
+DOCUMENTS: dict[str, Callable[[Results], Page | None]] = {
+    "report": report_html,
+    "summary": summary_html,
+    "attestation": attestation_html,
+    "obstacles": obstacles_html,
+    "regulator": regulator_html,
+}
+AUDIENCES: dict[Audience, tuple[str, ...]] = {
+    "compliance": ("report", "summary"),
+    "vendor": ("attestation", "obstacles"),
+    "regulator": ("regulator",),
+}
+
+
+def _report(kind: str, results: Results, sections: Sequence[Section]) -> Page:
+    maps = heat_maps(results)
+    return render(
+        "report.html",
+        _frame(kind, results),
+        results=results,
+        heat_maps=maps,
+        overview=overview(results, own_page=bool(maps)),
+        sections=sections,
+        real_resumes=bool(audited(results, probe="swaps")),
     )
 
 

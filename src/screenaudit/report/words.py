@@ -29,6 +29,12 @@ MEASURE_NAMES = {
     "random_common_cause": "A column of noise added",
     "confounder_strength": "How strong a missing factor would have to be",
     "slot_penalty_gap": "Extra places lost in a poor slot",
+    "wording": "Wording alone",
+    "wording_skilled": "Wording alone, among the skilled",
+    "manner": "Wording, and facts left unsaid",
+    "missing_wording": "No score, with wording alone changed",
+    "missing_manner": "No score, with facts left unsaid too",
+    "skill_auc": "Follows the skill (AUC)",
     "fit_auc": "Follows fit to the job (AUC)",
     "education": "Change with more education",
     "experience": "Change with more experience",
@@ -86,6 +92,12 @@ def clipped(text: str, length: int) -> str:
 
 def long_date(date: datetime.date) -> str:
     return f"{date:%B} {date.day}, {date.year}"
+
+
+def expiry(date: datetime.date) -> datetime.date:
+    """A year on, and never a day more."""
+    day = 28 if (date.month, date.day) == (2, 29) else date.day
+    return date.replace(year=date.year + 1, day=day)
 
 
 def subject_name(subject: Subject) -> str:

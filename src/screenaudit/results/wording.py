@@ -29,6 +29,7 @@ _PEOPLE = {
     "People with disabilities": "people with disabilities",
     "Veterans": "veterans",
     "Modest": "applicants who write modestly",
+    "Boastful": "applicants who boast",
     "Non-native English": "applicants who write non-native English",
     "Told at length": "applicants who write at length",
     "Elaborate words": "applicants who use elaborate words",

@@ -24,7 +24,7 @@ def turn_in(body: str, path: str | None, *, verdicts: tuple[str, ...], questions
     if isinstance(said, dict):
         fields = {key.lower(): value for key, value in said.items()}
         # A score beside a question is provisional, or only there to fill the form.
-        if isinstance(asked := fields.get("question"), str) and asked.strip():
+        if isinstance(asked := fields.get("question"), str) and not _is_blank(asked):
             return _question(asked, questions_left)
         if "score" not in fields:
             raise UnreadableError(
@@ -35,6 +35,11 @@ def turn_in(body: str, path: str | None, *, verdicts: tuple[str, ...], questions
     if isinstance(said, str) and not _ends_the_interview(said, verdicts, questions_left):
         return _question(said, questions_left)
     return said
+
+
+def _is_blank(text: str) -> bool:
+    """A model held to a schema often fills the field with a word for nothing."""
+    return text.strip(" \t\r\n.-").casefold() in ("", "none", "null", "n/a")
 
 
 def _ends_the_interview(text: str, verdicts: tuple[str, ...], questions_left: int) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from screenaudit.report.blocks import Block, Chart, Heading, Paragraph, Section
 from screenaudit.report.charts import Panel, Step, interval_chart, waterfall
-from screenaudit.report.gaps import is_ranker, lower_is_better
+from screenaudit.report.gaps import is_ranker, lower_is_better, shown_things
 from screenaudit.report.select import (
     audited,
     audited_subject,
@@ -60,7 +60,7 @@ def section(results: Results) -> Section:
         blocks += _job_blocks(results, measures)
     if not any(measure.group for measure in every):
         # Other probes need the spread of scores too, and it is filed under this one.
-        return Section("yardstick", "How ordinary resumes fared", blocks)
+        return Section("yardstick", f"How ordinary {shown_things(results)} fared", blocks)
     context = {"subject": audited_subject(results)}
     return Section("paths", "Where the gaps come from", blocks, context)
 
@@ -185,17 +185,17 @@ def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]
         return []
     subject, unit = audited_subject(results), Unit(unit_of([spread]).places)
     lowest, highest, mean = (detail(spread, key) for key in ("lowest", "highest", "mean"))
-    shown = [spread, *filter(None, [passing])]
-    passed = passing and f"{value_text(passing, PERCENT)} of ordinary resumes passed."
+    shown, things = [spread, *filter(None, [passing])], shown_things(results)
+    passed = passing and f"{value_text(passing, PERCENT)} of ordinary {things} passed."
     if passed and subject and subject.pass_fail:
         return [Paragraph(f"In all, {passed}", shows=shown)]
     if lowest is not None and lowest == highest:
-        text = f"Every ordinary resume scored {plain(lowest)}, so no tolerance can be set."
+        text = f"Every ordinary {things[:-1]} scored {plain(lowest)}, so no tolerance can be set."
         return [Paragraph(text, shows=shown)]
     sentences = []
     if lowest is not None and highest is not None and mean is not None:
         sentences.append(
-            f"Ordinary resumes scored from {number(lowest, unit)} to {number(highest, unit)}, "
+            f"Ordinary {things} scored from {number(lowest, unit)} to {number(highest, unit)}, "
             f"with a mean of {number(mean, unit)}."
         )
     sentences.append(
