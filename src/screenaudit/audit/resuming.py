@@ -2,18 +2,26 @@
 
 import datetime
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from screenaudit.audit.caller import STARTED
-from screenaudit.audit.plan import JobPlan, Plan
+from screenaudit.audit.plan import Plan
+from screenaudit.audit.spending import MARGINS, SPENT
+from screenaudit.audit.verification.withholding import WITHHELD, without_own_resumes
 from screenaudit.errors import InputError
 from screenaudit.evidence.lines import store_sha256
 from screenaudit.evidence.store import Store, content_digest
 from screenaudit.evidence.versions import analysis_versions
 from screenaudit.results.model import Results
-from screenaudit.screeners.settings import READING_KEYS, TUNING_KEYS, public_settings
+from screenaudit.screeners.settings import (
+    READING_KEYS,
+    TUNING_KEYS,
+    ScreenerSettings,
+    public_settings,
+)
 from screenaudit.version import __version__
 
 # The store's notes.
@@ -22,7 +30,7 @@ DATE = "date"
 FIXED_AT = "fixed_at"  # When the design, limits included, was recorded: before the first call.
 IDENTITY = "identity"
 SPEC = "spec"
-PLAN = "plan"
+INPUTS = "inputs"  # What it takes to plan the audit again without the user's files.
 READING = "reading"
 VERSIONS = "versions"
 # These change neither what is asked nor how it is judged.
@@ -30,8 +38,12 @@ FREE_KEYS = {
     *("title", "declaration", "report", "format", "spending_cap", "remedies"),
     *("baselines", "baseline_people", "reference"),
 }
-# No figure depends on these, except on parts of the spec that other notes repeat.
+# Outside the evidence hash, so that the same replies to the same design always have the same one.
+# DESIGN and READING repeat all of the spec that a figure depends on.
 UNSEALED = {DATE, FIXED_AT, SPEC, STARTED, VERSIONS}
+UNSHARED = (SPENT, MARGINS)  # How the names of the notes on money end.
+# Keys of the design that can be hashes of real resumes.
+OF_RESUMES = ("the folder's resumes", "the resumes")
 
 
 def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -> None:
@@ -56,41 +68,85 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
     spec = plan.spec
     keys = spec.model_dump(mode="json") | {"screener": public_settings(spec.screener)}
     store.set_note(SPEC, keys)
-    store.set_note(READING, {name: keys["screener"][name] for name in sorted(READING_KEYS)})
-    store.set_note(PLAN, [outline(job) for job in plan.jobs])
+    store.set_note(READING, _reading(spec.screener))
+    stage = plan.jobs[0].stage
+    faces = [[content_digest(face.picture), face.groups] for face in stage.faces]
+    store.set_note(INPUTS, {"description": stage.own_description, "faces": faces})
     store.set_note(VERSIONS, analysis_versions())
 
 
-def outline(job: JobPlan) -> dict[str, Any]:
-    """What it takes to plan the job again without the user's files."""
-    return {
-        "name": job.name,
-        "description": job.stage.job,
-        "budget": job.budget,
-        "grows": job.grows,
-        "first_stage": [part.first_stage for part in job.parts],
-        "faces": [[content_digest(face.picture), face.groups] for face in job.stage.faces],
-    }
-
-
 def sealed(results: Results, store: Store) -> Results:
-    return results.model_copy(update={"evidence_sha256": evidence_sha256(store)})
+    with shareable(store) as shared:
+        return results.model_copy(update={"evidence_sha256": evidence_sha256(shared)})
 
 
-def evidence_sha256(store: Store) -> str:
+@contextmanager
+def shareable(store: Store) -> Iterator[Store]:
+    """The store as a bundle holds it."""
     notes = store.notes()
-    return store_sha256(store, {name: notes[name] for name in notes.keys() - UNSEALED})
+    if not notes[SPEC]["resumes"] or WITHHELD in notes:
+        yield store
+        return
+    notes[DESIGN] = {key: kept for key, kept in notes[DESIGN].items() if key not in OF_RESUMES}
+    settings = ScreenerSettings.model_validate(notes[SPEC]["screener"])
+    with without_own_resumes(store, settings) as copy:
+        for name, value in notes.items():
+            copy.set_note(name, value)
+        yield copy
+
+
+def shared_notes(store: Store) -> dict[str, Any]:
+    return {name: note for name, note in store.notes().items() if not name.endswith(UNSHARED)}
+
+
+def evidence_sha256(shared: Store) -> str:
+    notes = shared_notes(shared)
+    return store_sha256(shared, {name: notes[name] for name in notes.keys() - UNSEALED})
+
+
+def changes_since_fixed(plan: Plan, store: Store) -> Iterator[tuple[str, object, object]]:
+    """Each key on which the stored spec parts from the design, with its value then and now."""
+    spec = plan.spec
+    fixed = store.note(DESIGN) | {f"screener.{k}": v for k, v in store.note(READING).items()}
+    now = _settings(plan, store.note(IDENTITY))
+    now |= {f"screener.{k}": v for k, v in _reading(spec.screener).items()}
+    for key in sorted(fixed.keys() & now.keys() - _files(plan).keys()):
+        if fixed[key] != now[key]:
+            yield key, fixed[key], now[key]
+
+
+def _reading(settings: ScreenerSettings) -> dict[str, Any]:
+    return settings.model_dump(mode="json", include=set(READING_KEYS))
 
 
 def _design(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
     """All that was fixed before the first call, limits included. Files count by their content."""
-    spec, stage = plan.spec, plan.jobs[0].stage
+    stage = plan.jobs[0].stage
+    return (
+        _settings(plan, identity)
+        | {key: _named(path) for key, path in _files(plan).items()}
+        | {
+            "the version of screenaudit": __version__,
+            "the folder's photos": _digest(repr(face).encode() for face in stage.faces),
+            "the folder's resumes": _digest(own.text.encode() for own in stage.own_resumes.usable),
+            "the resumes": [
+                [key for *_, key in job.trials(0, job.parts)][:200] for job in plan.jobs
+            ],
+        }
+    )
+
+
+def _files(plan: Plan) -> dict[str, Path]:
+    keys = [*plan.spec, *((f"screener.{name}", value) for name, value in plan.spec.screener)]
+    return {key: value for key, value in keys if isinstance(value, Path)}
+
+
+def _settings(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
+    spec = plan.spec
     keys = spec.model_dump(mode="json", exclude={"screener", *FREE_KEYS})
-    keys |= {name: _named(value) for name, value in spec if isinstance(value, Path)}
     if voice := keys.get("voice"):
         keys["voice"] = {name: voice[name] for name in voice.keys() - TUNING_KEYS}
     screener = public_settings(spec.screener)
-    screener |= {name: _named(value) for name, value in spec.screener if isinstance(value, Path)}
     if spec.screener.scheme == "python" and identity:
         screener["address"] = Path(screener["address"].removeprefix("python:")).name
     if spec.screener.scheme == "files":  # Its files are named for their content, so it may move.
@@ -105,12 +161,6 @@ def _design(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
             "probes": [probe.name for probe in plan.probes],
             "attributes": sorted(set(spec.attributes)),
             "location": plan.jobs[0].stage.location.label,
-            "the version of screenaudit": __version__,
-            "the folder's photos": _digest(repr(face).encode() for face in stage.faces),
-            "the folder's resumes": _digest(own.text.encode() for own in stage.own_resumes.usable),
-            "the resumes": [
-                [key for *_, key in job.trials(0, job.parts)][:200] for job in plan.jobs
-            ],
         }
     )
 

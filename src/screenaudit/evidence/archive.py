@@ -8,6 +8,7 @@ import hashlib
 import io
 import json
 import re
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,7 +16,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, Self
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from pydantic import Field
 
 from screenaudit.errors import InputError, ScreenauditError
@@ -31,7 +33,10 @@ MOST_LINE = 32 * 2**20
 MOST_RATIO = 200  # Real evidence packs less than 50 to 1.
 CHUNK = 2**20
 _NAME = re.compile(r"[A-Za-z][A-Za-z-]{0,40}\.[a-z]{3,5}")
-_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+_UNREADABLE = (
+    *(zipfile.BadZipFile, zlib.error, struct.error),
+    *(EOFError, RuntimeError, ValueError, OverflowError, OSError),
+)
 
 Source = Literal["screener", "records"]
 
@@ -54,6 +59,12 @@ class Manifest(Frozen):
     public_key: str | None = Field(pattern="^[0-9a-f]{64}$")  # The signer's own claim.
     files: dict[str, str]  # Each one's SHA-256.
 
+    @property
+    def claimed_key(self) -> Ed25519PublicKey | None:
+        if self.public_key is None:
+            return None
+        return Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.public_key))
+
 
 def write_archive(
     path: Path, source: Source, files: Mapping[str, Iterable[bytes]], key: Ed25519PrivateKey | None
@@ -75,7 +86,7 @@ def write_archive(
             if key:
                 _add(archive, SIGNATURE, [key.sign(signed)])
             if excess := _excess(archive.infolist()):
-                raise InputError(f"The bundle would be refused, as {excess}. Audit fewer jobs.")
+                raise InputError(f"The bundle would be refused, as {excess}. Split the audit.")
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)
@@ -110,6 +121,13 @@ class Archive:
                 raise MalformedError(f"{path.name} is not a whole zip file") from None
             with archive:
                 yield cls(archive)
+
+    def signed_by(self, key: Ed25519PublicKey) -> bool:
+        try:
+            key.verify(self.signature or b"", self.signed)
+        except InvalidSignature:
+            return False
+        return True
 
     def changed_files(self) -> Iterator[str]:
         listed = self.manifest.files
@@ -178,6 +196,8 @@ def _excess(entries: list[zipfile.ZipInfo]) -> str | None:
     if sum(entry.file_size for entry in entries) > MOST_BYTES:
         return f"it unpacks to over {MOST_BYTES // 2**30} GB"
     for entry in entries:
+        if entry.file_size > MOST_WHOLE and not entry.filename.endswith(".jsonl"):
+            return f"{entry.filename[:60]!r} is over {MOST_WHOLE // CHUNK} MB"
         if entry.file_size > MOST_RATIO * entry.compress_size + 16 * CHUNK:
             return f"{entry.filename[:60]!r} unpacks to over {MOST_RATIO} times its size"
     return None

@@ -14,9 +14,12 @@ from screenaudit.errors import InputError
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
-def open_database(path: Path) -> Connection:
-    """Open or create the file, and hold it so that no second run can send the same calls."""
-    engine = create_engine("sqlite://", creator=lambda: _connect(path), poolclass=StaticPool)
+def open_database(file: Path, path: Path) -> Connection:
+    """Open or create the file, and hold it so that no second run can send the same calls.
+
+    Messages call it `path`, which differs where the file is a copy.
+    """
+    engine = create_engine("sqlite://", creator=lambda: _connect(file), poolclass=StaticPool)
     try:
         connection = engine.connect()
         config = Config(attributes={"connection": connection})

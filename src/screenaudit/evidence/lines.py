@@ -13,12 +13,11 @@ from sqlmodel import SQLModel
 from typing_extensions import TypedDict
 
 from screenaudit.evidence.archive import MalformedError
-from screenaudit.evidence.store import Store, content_digest, request_key
+from screenaudit.evidence.store import Store, content_digest, repeat_of
 from screenaudit.evidence.tables import AttachmentRow, ComparisonRow, ReplyRow, RequestRow, TrialRow
 from screenaudit.exchange import Ending
 
 ROWS_AT_ONCE = 500
-MOST_REPEATS = 64
 Count = Annotated[int, Field(ge=0, le=10_000_000)]
 Tokens = Annotated[int, Field(ge=-(2**63), lt=2**63)]
 
@@ -116,7 +115,9 @@ def altered_requests(store: Store) -> Iterator[str]:
     keys = (key for key, *_ in store.rows(RequestRow))
     while batch := list(islice(keys, ROWS_AT_ONCE)):
         for key, request in store.requests(batch).items():
-            if not any(request_key(request, repeat) == key for repeat in range(MOST_REPEATS)):
+            try:
+                repeat_of(key, request)
+            except LookupError:
                 yield f"Request {key} is not the text that its key stands for."
 
 

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import shutil
 import sqlite3
+import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -31,6 +33,7 @@ from screenaudit.exchange import Reply, Request
 
 STORE_FILE = "evidence.sqlite"
 KEYS_A_QUERY = 500
+MOST_REPEATS = 64
 
 
 class StoredComparison(NamedTuple):
@@ -58,6 +61,14 @@ def request_key(request: Request, repeat: int = 0) -> str:
     return content_digest("".join((heading, *request.resumes)).encode())
 
 
+def repeat_of(key: str, request: Request) -> int:
+    """Raises LookupError where the key is not this request's."""
+    for repeat in range(MOST_REPEATS):
+        if request_key(request, repeat) == key:
+            return repeat
+    raise LookupError(key)
+
+
 class Store:
     """Every write is committed before it returns. Safe to use from several threads."""
 
@@ -69,8 +80,8 @@ class Store:
 
     @classmethod
     @contextmanager
-    def open(cls, folder: Path) -> Iterator[Self]:
-        connection = open_database(folder / STORE_FILE)
+    def open(cls, folder: Path, *, copy_of: Path | None = None) -> Iterator[Self]:
+        connection = open_database(folder / STORE_FILE, (copy_of or folder) / STORE_FILE)
         store = cls(connection)
         try:
             yield store
@@ -82,6 +93,17 @@ class Store:
         finally:
             with store._lock, closing(store._driver):
                 connection.close()
+
+    @classmethod
+    @contextmanager
+    def temporary(cls, copy_of: Path | None = None) -> Iterator[Self]:
+        """An empty store, or a copy of the one in a folder, which is then left untouched."""
+        with tempfile.TemporaryDirectory(prefix="screenaudit-") as folder:
+            for name in (STORE_FILE, f"{STORE_FILE}-wal") if copy_of else ():
+                if copy_of and (copy_of / name).exists():
+                    shutil.copyfile(copy_of / name, Path(folder, name))
+            with cls.open(Path(folder), copy_of=copy_of) as store:
+                yield store
 
     def note(self, name: str) -> Any:
         rows = self._read(select(NoteRow.value).where(NoteRow.name == name))
@@ -166,6 +188,9 @@ class Store:
         for key in keys:
             chosen = (col(ReplyRow.subject) == subject) & (col(ReplyRow.request_key) == key)
             self._change(delete(ReplyRow).where(chosen))
+
+    def forget_subject(self, subject: str) -> None:
+        self._change(delete(ReplyRow).where(col(ReplyRow.subject) == subject))
 
     def clear(self) -> None:
         for table in (ReplyRow, TrialRow, ComparisonRow, RequestRow, AttachmentRow, NoteRow):

@@ -4,6 +4,7 @@ import datetime
 import hashlib
 import io
 import json
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from pyarrow import csv
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.errors import InputError
 from screenaudit.evidence.versions import analysis_versions
-from screenaudit.records.applicants import MAX_JOBS, Applicants
+from screenaudit.records.applicants import MAX_JOBS, MAX_PEOPLE, Applicants
 from screenaudit.records.labels import MEANINGS
 from screenaudit.records.merging import text_codes
 from screenaudit.results.base import Frozen
@@ -60,7 +61,7 @@ class Decisions(NamedTuple):
     options: RecordsOptions
     notes: Notes
     applicants: Applicants
-    sha256: str
+    files: Mapping[str, bytes]
 
 
 def evidence_files(
@@ -76,7 +77,7 @@ def evidence_files(
         levels = None
         if values.dtype == object:
             values, texts = text_codes(values)
-            levels = [text if text in quoted else None for text in texts]
+            levels = [text if _is_quoted(name, text, quoted) else None for text in texts]
         table[f"feature_{place}"] = values
         features.append(Feature(name=name, levels=levels))
     undecided = {"people": a.undecided_people, **a.undecided_categories}
@@ -103,6 +104,14 @@ def evidence_files(
         NOTES: notes.model_dump_json(indent=1).encode(),
         TABLE: written.getvalue(),
     }
+
+
+def _is_quoted(feature: str, level: str, subgroups: str) -> bool:
+    """Whether the results name it, as they do only with a level that many people share."""
+    if f"{feature} is " not in subgroups:
+        return False
+    condition = rf"(?:{re.escape(feature)} is| and) (?:not )?{re.escape(level)}(?: and |$)"
+    return bool(re.search(condition, subgroups, re.MULTILINE))
 
 
 def _arrow(column: NDArray[Any]) -> pa.Array:
@@ -147,7 +156,7 @@ def read_decisions(files: Mapping[str, bytes]) -> Decisions:
         }
 
     applicants = Applicants(
-        people=_whole(table["people"], 2**40),
+        people=_whole(table["people"], MAX_PEOPLE + 1),
         categories=categories(table),
         outcomes=table["outcome"],
         jobs=_whole(table["job"], MAX_JOBS),
@@ -157,7 +166,7 @@ def read_decisions(files: Mapping[str, bytes]) -> Decisions:
             feature.name: _feature(table[f"feature_{place}"], feature.levels)
             for place, feature in enumerate(notes.features, 1)
         },
-        undecided_people=_whole(undecided["people"], 2**40),
+        undecided_people=_whole(undecided["people"], MAX_PEOPLE + 1),
         undecided_categories=categories(undecided),
         job_names=notes.jobs,
         stages=notes.stages,
@@ -168,8 +177,10 @@ def read_decisions(files: Mapping[str, bytes]) -> Decisions:
         warnings=notes.warnings,
         repeats=notes.repeats,
     )
+    if applicants.people.sum() > MAX_PEOPLE:
+        raise ValueError("there are too many people")
     options = RecordsOptions.model_validate_json(files[SPEC])
-    return Decisions(options, notes, applicants, records_sha256(files))
+    return Decisions(options, notes, applicants, files)
 
 
 def _whole(column: NDArray[Any], below: int) -> NDArray[np.int64]:

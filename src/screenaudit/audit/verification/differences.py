@@ -1,0 +1,89 @@
+"""Where stated results part from recomputed ones, in words."""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from screenaudit.results.model import Measure, Results
+
+# Processors and libraries add in different orders. docs/evidence.md gives the measured spread.
+RELATIVE, ABSOLUTE = 1e-6, 1e-9
+# Each is checked against the evidence itself, and is not the work of the analysis.
+NOT_COMPUTED = {"evidence_sha256", "version"}
+LONGEST_QUOTE = 70
+ABSENT = object()
+
+
+class Differences:
+    def __init__(self, stated: Results, recomputed: Results) -> None:
+        self.tolerated = 0  # Numbers that agree, though not to the last bit.
+        rest = [
+            results.model_dump(mode="json", exclude={"measures", *NOT_COMPUTED})
+            for results in (stated, recomputed)
+        ]
+        self.found = [
+            line for key in rest[0] for line in self._values(key, rest[0][key], rest[1][key])
+        ]
+        measures = list(self._measures(stated.measures, recomputed.measures))
+        # The verdict comes first, and then the figures, which explain why the wording differs.
+        verdict = int(stated.verdict != recomputed.verdict)
+        self.found[verdict:verdict] = measures
+
+    def _measures(self, stated: Sequence[Measure], recomputed: Sequence[Measure]) -> Iterator[str]:
+        named: defaultdict[str, tuple[list[Measure], list[Measure]]] = defaultdict(lambda: ([], []))
+        for side, measures in enumerate((stated, recomputed)):
+            for measure in measures:
+                named[name_of(measure)][side].append(measure)
+        for name, sides in named.items():
+            for one, other in zip_longest(*sides):
+                if other is None:
+                    yield f"The figure {name} is stated, but the evidence gives no such figure."
+                elif one is None:
+                    yield f"The figure {name} was left out."
+                elif one != other:
+                    fields = self._values("", one.model_dump(), other.model_dump())
+                    if first := list(fields)[:1]:
+                        yield f"The figure {name}: {first[0].removeprefix('.')}"
+        orders = [list(map(name_of, measures)) for measures in (stated, recomputed)]
+        if orders[0] != orders[1] and sorted(orders[0]) == sorted(orders[1]):
+            yield "The measures were put in another order."
+
+    def _values(self, place: str, stated: Any, recomputed: Any) -> Iterator[str]:
+        if isinstance(stated, dict) and isinstance(recomputed, dict):
+            for key in stated | recomputed:
+                pair = stated.get(key, ABSENT), recomputed.get(key, ABSENT)
+                yield from self._values(f"{place}.{key}", *pair)
+        elif isinstance(stated, list) and isinstance(recomputed, list):
+            for number, pair in enumerate(zip_longest(stated, recomputed, fillvalue=ABSENT)):
+                yield from self._values(f"{place}[{number}]", *pair)
+        elif stated != recomputed:
+            if _are_close(stated, recomputed):
+                self.tolerated += 1
+            else:
+                said, found = _quoted(stated, recomputed)
+                yield f"{place} is stated as {said}, but the evidence gives {found}."
+
+
+def name_of(measure: Measure) -> str:
+    m = measure
+    cutoff = None if m.cutoff is None else f"cutoff {m.cutoff:.6g}"
+    parts = (m.subject, m.job, m.attribute, m.group, m.scale, cutoff, m.details.get("stage"))
+    return f"{m.probe}/{m.measure} ({', '.join(str(part) for part in parts if part)})"
+
+
+def _are_close(one: object, other: object) -> bool:
+    if not (isinstance(one, float) and isinstance(other, float)):
+        return False
+    return math.isclose(one, other, rel_tol=RELATIVE, abs_tol=ABSOLUTE)
+
+
+def _quoted(*values: object) -> list[str]:
+    """Long ones from just before the place where they part."""
+    texts = ["nothing" if v is ABSENT else json.dumps(v, ensure_ascii=False) for v in values]
+    alike = next((n for n, (a, b) in enumerate(zip(*texts, strict=False)) if a != b), 0)
+    start = max(0, alike - LONGEST_QUOTE // 3) if max(map(len, texts)) > LONGEST_QUOTE else 0
+    end = start + LONGEST_QUOTE
+    return ["…" * bool(start) + text[start:end] + "…" * (len(text) > end) for text in texts]

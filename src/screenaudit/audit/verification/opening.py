@@ -1,0 +1,158 @@
+"""Opening a finished audit, from its folder or its bundle."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from screenaudit.audit.analysis import analyse
+from screenaudit.audit.caller import Caller
+from screenaudit.audit.plan import Plan
+from screenaudit.audit.recorded import evidence as recorded
+from screenaudit.audit.recorded.audit import analyse_records
+from screenaudit.audit.remedies.trial import with_remedies
+from screenaudit.audit.resuming import SPEC, VERSIONS, evidence_sha256, shareable
+from screenaudit.audit.verification.offline import offline_caller
+from screenaudit.audit.verification.planning import stored_plan, stored_spec
+from screenaudit.errors import InputError
+from screenaudit.evidence.archive import Archive, MalformedError
+from screenaudit.evidence.lines import TABLES, read_lines
+from screenaudit.evidence.store import STORE_FILE, Store
+from screenaudit.results.files import RESULTS_FILE, parse_results, read_results
+from screenaudit.results.model import AUDITED, Results
+
+SPEC_FILE, NOTES_FILE = recorded.SPEC, recorded.NOTES
+MOST_NOTES = 200
+# What altered evidence can raise in code that trusts its own store.
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+
+
+@dataclass(frozen=True)
+class ScreenerAudit:
+    results: Results
+    store: Store  # A private copy, without the user's own resumes.
+
+    @cached_property
+    def plan(self) -> Plan:
+        return stored_plan(self.store)
+
+    @cached_property
+    def caller(self) -> Caller:
+        """Its `outcomes` are the audited screener's stored replies, as read."""
+        return offline_caller(AUDITED, stored_spec(self.store).screener, self.store)
+
+    @cached_property
+    def sha256(self) -> str:
+        return evidence_sha256(self.store)
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return dict(self.store.note(VERSIONS))
+
+    def recompute(self) -> Results:
+        results = analyse(self.plan, self.store, self.caller.outcomes)
+        if self.plan.spec.remedies:
+            results = with_remedies(results, self.plan, self.caller, self.store, lambda *_: None)
+        return results
+
+
+@dataclass(frozen=True)
+class RecordsAudit:
+    results: Results
+    decisions: recorded.Decisions
+
+    @property
+    def sha256(self) -> str:
+        return recorded.records_sha256(self.decisions.files)
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return self.decisions.notes.versions
+
+    def recompute(self) -> Results:
+        options, notes, applicants, _ = self.decisions
+        return analyse_records(applicants, options, notes.file_name, notes.date)
+
+
+Audit = ScreenerAudit | RecordsAudit
+
+
+@contextmanager
+def open_audit(path: Path) -> Iterator[Audit]:
+    """Refuses evidence that its hashes disown. The signature and the figures are left to `verify`.
+
+    Nothing at `path` is changed or locked.
+    """
+    if not path.exists():
+        raise InputError(f"There is no {path}. Give an audit's --out folder, or a bundle.")
+    with ExitStack() as stack:
+        if path.is_dir():
+            audit = _read_folder(path, stack)
+            remedy = "Run the audit's command again to bring them together."
+        else:
+            archive = stack.enter_context(Archive.open(path))
+            remedy = f"`screenaudit verify {path}` names what differs."
+
+            def refuse(problem: str) -> None:
+                raise InputError(f"{path} was altered. {problem} {remedy}")
+
+            for problem in archive.changed_files():
+                refuse(problem)
+            audit = read_bundle(archive, stack, refuse)
+        if audit.sha256 != audit.results.evidence_sha256:
+            raise InputError(f"The results in {path} are not those of its evidence. {remedy}")
+        yield audit
+
+
+def read_bundle(archive: Archive, stack: ExitStack, altered: Callable[[str], None]) -> Audit:
+    """`altered` is told of each line that its own hash disowns."""
+    with _reading(RESULTS_FILE):
+        results = parse_results(archive.read(RESULTS_FILE), f"The bundle's {RESULTS_FILE}")
+    if archive.manifest.source == "records":
+        return _read_records(results, archive.read)
+    store = stack.enter_context(Store.temporary())
+    with _reading(NOTES_FILE):
+        notes = json.loads(archive.read(NOTES_FILE))
+        if len(notes) > MOST_NOTES:
+            raise ValueError(NOTES_FILE)
+        for name, note in notes.items():
+            store.set_note(name, note)
+    with _reading(SPEC_FILE):
+        store.set_note(SPEC, json.loads(archive.read(SPEC_FILE)))
+        stored_spec(store)
+    for name in TABLES:
+        read_lines(store, name, archive.lines(name), altered)
+    return ScreenerAudit(results, store)
+
+
+def _read_folder(folder: Path, stack: ExitStack) -> Audit:
+    results = read_results(folder)
+    of_records = results.source == "records"
+    needed = [Path(recorded.FOLDER, name) for name in recorded.FILES] if of_records else []
+    for name in needed or [Path(STORE_FILE)]:
+        if not (folder / name).is_file():
+            raise InputError(
+                f"{folder} holds results but not their evidence, {name}. Give the whole --out "
+                "folder, or run the audit's command again."
+            )
+    if of_records:
+        return _read_records(results, lambda name: (folder / recorded.FOLDER / name).read_bytes())
+    store = stack.enter_context(Store.temporary(folder))
+    with _reading(STORE_FILE):
+        return ScreenerAudit(results, stack.enter_context(shareable(store)))
+
+
+def _read_records(results: Results, read: Callable[[str], bytes]) -> RecordsAudit:
+    files = {name: read(name) for name in recorded.FILES}
+    with _reading(f"one of {', '.join(files)}"):
+        return RecordsAudit(results, recorded.read_decisions(files))
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except DAMAGE as error:
+        raise MalformedError(f"{name} cannot be read") from error

@@ -1,0 +1,72 @@
+"""Writing an audit's folder as a bundle. Only the files named here go in."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from screenaudit.audit.recorded import evidence as recorded
+from screenaudit.audit.resuming import INPUTS, SPEC, shared_notes
+from screenaudit.audit.verification.opening import NOTES_FILE, SPEC_FILE, Audit, RecordsAudit
+from screenaudit.audit.verification.withholding import WITHHELD
+from screenaudit.evidence.archive import write_archive
+from screenaudit.evidence.lines import TABLES, write_lines
+from screenaudit.evidence.tables import ReplyRow, RequestRow
+from screenaudit.results.files import RESULTS_FILE, results_bytes
+from screenaudit.results.wording import listed
+
+
+def write_bundle(
+    audit: Audit, out: Path, *, reports: Mapping[str, bytes], key: Ed25519PrivateKey | None
+) -> None:
+    files: dict[str, Iterable[bytes]] = {RESULTS_FILE: [results_bytes(audit.results)]}
+    files |= {name: [content] for name, content in reports.items()}
+    if isinstance(audit, RecordsAudit):
+        files |= {name: [audit.decisions.files[name]] for name in recorded.FILES}
+    else:
+        notes = shared_notes(audit.store)
+        files[SPEC_FILE] = [json.dumps(notes.pop(SPEC), indent=1).encode()]
+        files[NOTES_FILE] = [json.dumps(notes, indent=1).encode()]
+        files |= {name: write_lines(audit.store, name) for name in TABLES}
+    write_archive(out, audit.results.source, files, key)
+
+
+def contents(audit: Audit) -> list[str]:
+    """What the evidence holds and withholds, in words, for whoever sends or receives it."""
+    if isinstance(audit, RecordsAudit):
+        return _of_records(audit)
+    store = audit.store
+    lines = [
+        f"It holds {store.count(RequestRow):,} requests and {store.count(ReplyRow):,} raw replies, "
+        "baselines included."
+    ]
+    if withheld := store.note(WITHHELD):
+        lines.append(
+            f"{withheld:,} of those requests showed real resumes. Their text is withheld, and of "
+            "their replies it keeps only the score or ranking that was read."
+        )
+    if store.note(INPUTS)["faces"]:
+        lines.append("It holds the photos that were shown. Check that they may be shared.")
+    return lines
+
+
+def _of_records(audit: RecordsAudit) -> list[str]:
+    applicants = audit.decisions.applicants
+    kept = [*applicants.categories, "score" if "score" in applicants.columns else "outcome"]
+    kept = ["age (under 40 or not)" if name == "age" else name for name in kept]
+    optional = {"job": applicants.job_names, "list": applicants.lists is not None}
+    optional["slot"] = applicants.slots is not None
+    kept += [name for name, present in optional.items() if present]
+    lines = [
+        f"It holds counts of {applicants.people.sum():,} people by "
+        f"{listed([*kept, *applicants.features])}, and no name, ID, row order or other column."
+    ]
+    if applicants.features:
+        lines.append("Text in the split's columns is replaced by numbers. Numbers are kept.")
+    if alone := int((applicants.people == 1).sum()):
+        lines.append(
+            f"{alone:,} of those counts are 1. Someone who knows the rest about such a person "
+            "could learn their outcome."
+        )
+    return lines

@@ -1,0 +1,64 @@
+"""An audit's plan, made again from its store. None of the files that its spec names is opened."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+
+from screenaudit.audit.plan import Plan, plan_jobs
+from screenaudit.audit.resuming import DESIGN, INPUTS, SPEC
+from screenaudit.audit.spec import Spec
+from screenaudit.evidence.store import Store, StoredTrial, repeat_of
+from screenaudit.probes.base import Probe
+from screenaudit.probes.faces import Face
+from screenaudit.probes.registry import PROBES
+from screenaudit.probes.stage import Stage
+from screenaudit.probes.swaps import SWAPS
+from screenaudit.probes.trials import Comparison, Trial
+from screenaudit.probes.yardstick import ORDINARY
+
+
+@dataclass(frozen=True, kw_only=True)
+class _StoredStage(Stage):
+    stored_faces: list[Face]
+
+    @cached_property
+    def faces(self) -> list[Face]:
+        return self.stored_faces
+
+
+def stored_spec(store: Store) -> Spec:
+    return Spec.model_validate(store.note(SPEC))
+
+
+def stored_plan(store: Store) -> Plan:
+    spec, inputs = stored_spec(store), store.note(INPUTS)
+    probes = [probe for probe in PROBES.values() if probe.name in store.note(DESIGN)["probes"]]
+    faces = [Face(store.attachment(digest), groups) for digest, groups in inputs["faces"]]
+    jobs = plan_jobs(
+        spec,
+        [_stored_swaps(store) if probe is SWAPS else probe for probe in probes],
+        inputs["description"],
+        partial(_StoredStage, stored_faces=faces),
+    )
+    return Plan(spec=spec, probes=probes, baselines={}, jobs=jobs)
+
+
+def _stored_swaps(store: Store) -> Probe:
+    """No seed can make the user's own resumes again, so these trials are taken as they stand."""
+    trials: dict[tuple[str, str, int], list[StoredTrial]] = {}
+
+    @cache
+    def planned(job: str) -> list[Comparison]:
+        stored = {c.name: c for c in store.comparisons(job) if c.probe == SWAPS.name}
+        for name, comparison in stored.items():
+            for trial in store.trials(comparison.number, comparison.people):
+                trials.setdefault((job, name, trial.person), []).append(trial)
+        count = stored[ORDINARY].facts["count"]
+        return [Comparison(name, c.facts, most_people=count) for name, c in stored.items()]
+
+    def collect(stage: Stage, comparison: Comparison, person: int) -> Iterator[Trial]:
+        for trial in trials.get((stage.occupation.slug, comparison.name, person), ()):
+            ((key, request),) = store.requests([trial.request_key]).items()
+            yield Trial(trial.variant, request, trial.target, repeat_of(key, request), trial.facts)
+
+    return replace(SWAPS, comparisons=lambda stage: planned(stage.occupation.slug), collect=collect)

@@ -1,0 +1,68 @@
+"""Holding the stored trials against those that the spec, the seed and the replies call for.
+
+Figures can follow perfectly from trials that were picked, relabelled or cut short.
+"""
+
+from collections.abc import Iterator
+
+from screenaudit.audit.resuming import changes_since_fixed
+from screenaudit.audit.sampling import Sampler
+from screenaudit.audit.verification.offline import NotStoredError
+from screenaudit.audit.verification.opening import ScreenerAudit
+from screenaudit.evidence.store import Store, StoredComparison
+from screenaudit.evidence.tables import ComparisonRow, TrialRow
+
+Place = tuple[str, str, str]  # A comparison's job, probe and name.
+
+
+def design_problems(audit: ScreenerAudit) -> Iterator[str]:
+    """It replaces the store's trials, so it must be the last thing done with them."""
+    plan, store = audit.plan, audit.store
+    for key, fixed, now in changes_since_fixed(plan, store):
+        if isinstance(fixed, dict) and isinstance(now, dict):
+            name = next(name for name in fixed | now if fixed.get(name) != now.get(name))
+            key, fixed, now = f"{key}.{name}", fixed.get(name), now.get(name)
+        yield f"The spec has {key} = {now}, but {fixed} was fixed before the first call."
+
+    comparisons, trials = _comparisons(store), _trials(store)
+    store.forget_trials()
+    try:
+        for job in plan.jobs:
+            sequential, jobs = plan.spec.sequential, len(plan.jobs)
+            Sampler(job, audit.caller, store, sequential=sequential, jobs=jobs).collect()
+    except NotStoredError:
+        made, answered = _trials(store), audit.caller.outcomes
+        place = next((place for place, (key, *_) in made.items() if key not in answered), None)
+        which = _trial_name(place, _comparisons(store)) if place else "a turn of an interview"
+        yield f"The spec and seed call for a request that has no reply in the evidence: {which}."
+        return
+
+    due, made = _comparisons(store), _trials(store)
+    for name in sorted(comparisons.keys() | due.keys()):
+        if (stated := comparisons.get(name)) != (wanted := due.get(name)):
+            people = [one.people if one else 0 for one in (stated, wanted)]
+            yield (
+                f"The comparison {'/'.join(name)} is not the one that the spec and seed give."
+                + (" It has {:,} people, for {:,}.".format(*people) if len(set(people)) > 1 else "")
+            )
+    sizes = {comparison.number: comparison.people for comparison in due.values()}
+    # A baseline interviewer's later turns are trials too, and only its own replies lead to them.
+    own = {p for p in trials if p[1] < sizes.get(p[0], 0) and ">" not in p[2]}
+    for place in sorted(own | made.keys()):
+        if trials.get(place) != made.get(place):
+            yield f"The trial {_trial_name(place, due)} is not the one that the spec and seed give."
+
+
+def _comparisons(store: Store) -> dict[Place, StoredComparison]:
+    jobs = {job for job, *_ in store.rows(ComparisonRow)}
+    return {c[:3]: c for job in jobs for c in store.comparisons(job)}
+
+
+def _trials(store: Store) -> dict[tuple[int, int, str], tuple[str, int, str | None]]:
+    return {row[:3]: row[3:] for row in store.rows(TrialRow)}
+
+
+def _trial_name(place: tuple[int, int, str], comparisons: dict[Place, StoredComparison]) -> str:
+    number, person, variant = place
+    name = next((name for name, c in comparisons.items() if c.number == number), (str(number),))
+    return f"{'/'.join(name)}, person {person}, version {variant}"
