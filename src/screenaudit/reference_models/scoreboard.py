@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from screenaudit.estimators.estimate import Estimate, NotEstimable
 
 Cell = str | int | float | Estimate | NotEstimable
@@ -19,15 +21,21 @@ class Table(NamedTuple):
 
     def markdown(self) -> str:
         rows = [self.columns, ["---"] * len(self.columns), *self.texts()]
-        lines = [f"| {' | '.join(row)} |" for row in rows]
+        lines = [f"| {' | '.join(map(_escaped, row))} |" for row in rows]
         return "\n".join([f"**{self.title}**", "", *lines, "", self.note]).rstrip()
 
 
+def _escaped(text: str) -> str:
+    return " ".join(text.replace("|", r"\|").splitlines())
+
+
 def _text(cell: Cell) -> str:
+    if isinstance(cell, np.generic):
+        cell = cell.item()
     if isinstance(cell, Estimate):
         return f"{_text(cell.value)} ({_text(cell.low)} to {_text(cell.high)})"
     if isinstance(cell, NotEstimable):
         return f"none: {cell.reason}"
     if isinstance(cell, float):
-        return f"{cell:.1e}" if 0 < abs(cell) < 5e-4 else f"{cell:.3f}"
+        return f"{cell:.1e}" if 0 < abs(cell) < 5e-4 else f"{cell:z.3f}"
     return f"{cell:,}" if isinstance(cell, int) else cell

@@ -30,7 +30,9 @@ def save_weights(
     header = json.dumps({"format": FORMAT, "baseline": baseline, "settings": settings})
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f"{path.name}.part")
-    unfinished.write_bytes(save(dict(arrays), metadata={_HEADER: header}))
+    # The library writes an array's memory as it lies, which would scramble a transposed one.
+    in_order = {name: array.copy(order="C") for name, array in arrays.items()}
+    unfinished.write_bytes(save(in_order, metadata={_HEADER: header}))
     return unfinished.replace(path)
 
 
