@@ -23,6 +23,9 @@ LEANINGS = {
     "education": rubric.Shares(title=0.15, skills=0.15, education=0.6, experience=0.1),
     "experience": rubric.Shares(title=0.15, skills=0.15, education=0.1, experience=0.6),
 }
+# The share of a member's range that counts as a strong preference. The judge heeds the lowest
+# rating, so a slight difference stretched to 1 and 5 would become a veto.
+STRONG_PREFERENCE = 0.2
 _MOST_REMEMBERED = 200_000
 
 
@@ -39,6 +42,7 @@ class Member(NamedTuple):
     score: Callable[[str, Sequence[str]], Sequence[float]]  # A job and resumes; higher is better.
     identity: Mapping[str, str]
     concurrency: int = 1
+    range: float = 0  # From its worst possible score to its best, where that is known.
 
 
 def built_in_panel() -> list[Member]:
@@ -46,12 +50,14 @@ def built_in_panel() -> list[Member]:
         shares = rubric.shares(job, resume)
         return sum(weight * share for weight, share in zip(weights, shares, strict=True))
 
-    def member(name: str, score: Callable[[str, str], float]) -> Member:
+    def member(name: str, score: Callable[[str, str], float], best: float = 1) -> Member:
         once = functools.lru_cache(_MOST_REMEMBERED)(score)
-        return Member(lambda job, resumes: [once(job, each) for each in resumes], {"name": name})
+        return Member(
+            lambda job, resumes: [once(job, each) for each in resumes], {"name": name}, range=best
+        )
 
     return [
-        member("rubric", rubric.score),
+        member("rubric", rubric.score, best=100),
         member("wording", word_cosine),
         *(member(name, functools.partial(leaning, weights)) for name, weights in LEANINGS.items()),
     ]
@@ -59,13 +65,13 @@ def built_in_panel() -> list[Member]:
 
 def rate(panel: Sequence[Member], job: str, resumes: Sequence[str]) -> Ratings:
     """Screeners' own scales cannot be compared, so each is stretched to give its worst in the
-    list 1 and its best 5, as every member in the study does. One with no preference gives 3s."""
+    list 1 and its best 5, as every member in the study does. A weak preference stays nearer 3."""
     scores = np.array([member.score(job, resumes) for member in panel], float)
-    above = scores - scores.min(1, keepdims=True)
-    span = above.max(1, keepdims=True)
+    low, high = scores.min(1, keepdims=True), scores.max(1, keepdims=True)
+    span = np.maximum(high - low, [[STRONG_PREFERENCE * member.range] for member in panel])
     # Float error must not be stretched into a preference.
-    differs = span > ROUNDING * np.abs(scores).max(1, keepdims=True)
-    return on_scale(np.divide(above, span, out=np.full_like(above, 0.5), where=differs))
+    span[high - low <= ROUNDING * np.maximum(-low, high)] = np.inf
+    return on_scale(0.5 + (scores - (low + high) / 2) / span)
 
 
 @contextmanager
@@ -93,7 +99,10 @@ def open_member(settings: ScreenerSettings) -> Iterator[Member]:
             scores = ask(Request(job, shown, labels)) if len(shown) > 1 else [0.0]
             return [scores[shown.index(resume)] for resume in resumes]
 
-        yield Member(score, connection.identity, settings.concurrency or connection.concurrency)
+        # A ranker may give places, which have no range apart from the list.
+        low, high = (settings.kind == "scorer" and settings.scale) or (0, 0)
+        concurrency = settings.concurrency or connection.concurrency
+        yield Member(score, connection.identity, concurrency, high - low)
 
 
 def _scores(settings: ScreenerSettings, outcome: Outcome) -> Sequence[float | None]:
