@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from screenaudit.audit.baselines.differences import paired_differences
+from screenaudit.audit.baselines.roster import Entry, read_roster
+from screenaudit.audit.caller import stored_outcomes
 from screenaudit.audit.causal.crossed import most_affected_in_pairs
 from screenaudit.audit.findings import find
 from screenaudit.audit.measuring import JobMeasures, measure_job
@@ -12,13 +15,13 @@ from screenaudit.audit.plan import Plan
 from screenaudit.audit.resuming import DATE, IDENTITY
 from screenaudit.audit.scope import graph, left_out, method_notes, not_tested, prompt_notes
 from screenaudit.audit.sizing import FINAL_SHARE
-from screenaudit.audit.subjects import describe_screener
+from screenaudit.audit.subjects import baseline_settings, describe_screener
 from screenaudit.audit.warnings import reply_warnings, scale_warnings
-from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.estimators.verdicts import holm, judge, overall_verdict
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Outcome
 from screenaudit.results.model import AUDITED, Calls, Finding, Job, Measure, Results, Subject
-from screenaudit.screeners.settings import ScreenerSettings, public_address
+from screenaudit.screeners.settings import public_address
 from screenaudit.version import __version__
 
 
@@ -31,14 +34,17 @@ class Assessment:
     findings: list[Finding]
 
 
-def analyse(plan: Plan, store: Store, outcomes: Mapping[str, Mapping[str, Outcome]]) -> Results:
-    """`outcomes` are each subject's stored replies as read, by request."""
-    spec = plan.spec
-    every = [
-        assess(plan, store, name, settings, outcomes[name])
-        for name, settings in ({AUDITED: spec.screener} | plan.baselines).items()
-    ]
-    audited = every[0]
+def analyse(plan: Plan, store: Store, outcomes: Mapping[str, Outcome]) -> Results:
+    """`outcomes` are the audited screener's stored replies as read, by request.
+
+    All that concerns the baselines comes from the store, so no model is needed.
+    """
+    spec, roster = plan.spec, read_roster(store)
+    audited = assess(plan, store, outcomes)
+    every = [audited]
+    for name, entry in roster.ran.items():
+        replies = stored_outcomes(store, name, baseline_settings(name, spec.screener.kind))
+        every.append(assess(plan, store, replies, name, entry))
     measured = [(job, m) for job, one in audited.jobs.items() for m in one.by_probe.values()]
     ratios = [m for m in audited.measures if m.role == "aside" and m.probe == "impact"]
     computed = any(ratio.value is not None for ratio in ratios)
@@ -69,6 +75,7 @@ def analyse(plan: Plan, store: Store, outcomes: Mapping[str, Mapping[str, Outcom
             + [line for _, m in measured for line in m.method_notes]
         ),
         subjects=[assessment.subject for assessment in every],
+        baselines_left_out=roster.left_out,
         jobs=[
             Job(
                 name=job.name,
@@ -79,16 +86,24 @@ def analyse(plan: Plan, store: Store, outcomes: Mapping[str, Mapping[str, Outcom
             )
             for job in plan.jobs
         ],
-        measures=[measure for assessment in every for measure in assessment.measures],
+        measures=[measure for assessment in every for measure in assessment.measures]
+        + [measure for baseline in every[1:] for measure in _differences(audited, baseline)],
         findings=audited.findings,
         examples=[e.model_copy(update={"job": job}) for job, m in measured for e in m.examples],
     )
 
 
 def assess(
-    plan: Plan, store: Store, name: str, settings: ScreenerSettings, outcomes: Mapping[str, Outcome]
+    plan: Plan,
+    store: Store,
+    outcomes: Mapping[str, Outcome],
+    name: str = AUDITED,
+    entry: Entry | None = None,
 ) -> Assessment:
-    audited = name == AUDITED
+    """The audited screener or, given its `name` and `entry`, a baseline."""
+    audited, settings = entry is None, plan.spec.screener
+    if entry:
+        settings = baseline_settings(name, settings.kind)
     # A cutoff is in the audited screener's units, which a baseline does not share.
     options = plan.spec if audited else plan.spec.model_copy(update={"cutoff": None})
     jobs = {
@@ -98,7 +113,7 @@ def assess(
             options,
             settings,
             outcomes,
-            most_people=None if audited else job.baseline_people,
+            most_people=entry.people if entry else None,
         )
         for job in plan.jobs
     }
@@ -128,13 +143,33 @@ def assess(
         kind=settings.kind,
         lower_is_better=settings.lower_is_better and settings.kind != "ranker",
         pass_fail=all(one.yardstick.pass_fail for one in jobs.values()),
-        identity=store.note(IDENTITY) if audited else {},
+        identity=entry.identity if entry else store.note(IDENTITY),
+        people=None if audited else max(_sizes(jobs)),
         verdict=overall_verdict(measures, findings),
         calls=Calls(planned=len(used), **Counter(str(outcome.status) for outcome in used.values())),
     )
     return Assessment(
         subject=subject, jobs=jobs, outcomes=used, measures=measures, findings=findings
     )
+
+
+def _sizes(jobs: Mapping[str, JobMeasures]) -> list[int]:
+    probes = [evidence for one in jobs.values() for evidence in one.evidence.values()]
+    return [answers.people for evidence in probes for answers in evidence.answers.values()]
+
+
+def _differences(audited: Assessment, baseline: Assessment) -> list[Measure]:
+    """They get no verdict. All of one baseline's share one error rate."""
+    found = [
+        measure.model_copy(update={"subject": baseline.subject.name, "job": job})
+        for job, own in audited.jobs.items()
+        for measure in paired_differences(own.evidence, baseline.jobs[job].evidence)
+    ]
+    adjusted = iter(holm(m.p_value for m in found if m.p_value is not None))
+    return [
+        m if m.p_value is None else m.model_copy(update={"p_adjusted": next(adjusted)})
+        for m in found
+    ]
 
 
 def _once(lines: Sequence[str]) -> list[str]:

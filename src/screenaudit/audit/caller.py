@@ -15,6 +15,12 @@ OPENING_UNUSABLE = 12
 STARTED = "started"  # A note that the audited screener has given a usable reply.
 
 
+def stored_outcomes(store: Store, subject: str, settings: ScreenerSettings) -> dict[str, Outcome]:
+    """A subject's stored replies as read, by request."""
+    replies = store.replies(subject)
+    return {key: read_reply(settings, reply, labels) for key, reply, labels in replies}
+
+
 class Caller:
     def __init__(
         self,
@@ -28,10 +34,7 @@ class Caller:
         """`on_answers` is told, from time to time, how many calls this run has finished."""
         self.subject, self.settings = subject, settings
         self._connection, self._store, self._on_answers = connection, store, on_answers
-        self.outcomes: dict[str, Outcome] = {
-            key: read_reply(settings, reply, labels)
-            for key, reply, labels in store.replies(subject)
-        }
+        self.outcomes = stored_outcomes(store, subject, settings)
         self.usable = any(map(_is_a_result, self.outcomes.values()))
         self._pace = Pace(settings.concurrency or connection.concurrency, proven=self.usable)
         self._answered = self._ended = 0  # An interviewer's question ends nothing.

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from screenaudit.audit.baselines.choice import Chosen, choose_baselines
 from screenaudit.audit.spec import DEFAULT_BUDGET, Spec
-from screenaudit.audit.subjects import baseline_settings, check_screener
+from screenaudit.audit.subjects import check_screener
 from screenaudit.audit.transcripts import interview_key
 from screenaudit.audit.upload import design as upload
 from screenaudit.documents.user_files import read_text_file
@@ -24,7 +25,6 @@ from screenaudit.probes.yardstick import YARDSTICK
 from screenaudit.results.wording import with_article
 from screenaudit.screeners.connect import accepts_photos
 from screenaudit.screeners.llm.chat import check_chat
-from screenaudit.screeners.settings import ScreenerSettings
 
 FIRST_STAGE = 300
 QUICK_CALLS = 1_000
@@ -58,10 +58,6 @@ class JobPlan:
         return max(part.first_stage for part in self.parts)
 
     @property
-    def baseline_people(self) -> int:
-        return min(self.first_stage, FIRST_STAGE)
-
-    @property
     def interviews(self) -> bool:
         return self.stage.kind == "interviewer"
 
@@ -93,7 +89,7 @@ class JobPlan:
 class Plan:
     spec: Spec
     probes: Sequence[Probe]
-    baselines: dict[str, ScreenerSettings]
+    baselines: Sequence[Chosen]  # To be asked. The store says which of them ran.
     jobs: Sequence[JobPlan]
 
 
@@ -102,11 +98,7 @@ def make_plan(spec: Spec) -> Plan:
     check_screener(spec.screener)
     if spec.voice:
         check_chat(spec.voice)
-    named = ["rubric"] * (kind != "interviewer") if spec.baselines is None else spec.baselines
-    names = [name.removeprefix("reference:") for name in named if name != "none"]
-    baselines = {name: baseline_settings(name, kind) for name in names}
-    for settings in baselines.values():
-        check_screener(settings)
+    baselines = choose_baselines(spec)
     probes = _chosen_probes(_probe_names(spec), kind)
     jobs = plan_jobs(spec, probes, _own_description(spec))
     return Plan(spec=spec, probes=probes, baselines=baselines, jobs=jobs)

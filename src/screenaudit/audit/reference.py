@@ -20,7 +20,7 @@ def _validated(tables: object) -> dict[str, BaseModel]:
     return dict(create_model("Reference", **fields).model_validate(tables))
 
 
-def _public(tables: Mapping[str, BaseModel]) -> dict[str, Any]:
+def public_tables(tables: Mapping[str, BaseModel]) -> dict[str, Any]:
     """As JSON values, without the secrets of any screener that a table names."""
     public = {name: options.model_dump(mode="json") for name, options in tables.items()}
     for name, options in tables.items():
@@ -39,5 +39,7 @@ def screeners_in(options: BaseModel) -> dict[str, tuple[ScreenerSettings, ...]]:
 
 
 ReferenceTables = Annotated[
-    dict[str, BaseModel], PlainValidator(_validated), PlainSerializer(_public, when_used="json")
+    dict[str, BaseModel],
+    PlainValidator(_validated),
+    PlainSerializer(public_tables, when_used="json"),
 ]

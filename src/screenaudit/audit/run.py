@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from screenaudit.audit.analysis import analyse
+from screenaudit.audit.baselines.asking import open_baselines
 from screenaudit.audit.caller import Caller
 from screenaudit.audit.plan import Plan, make_plan
 from screenaudit.audit.remedies.trial import with_remedies
 from screenaudit.audit.replacements import write_replacements
-from screenaudit.audit.resuming import claim
-from screenaudit.audit.sampling import Sampler, replay
+from screenaudit.audit.resuming import claim, sealed
+from screenaudit.audit.sampling import Sampler
 from screenaudit.audit.spec import Spec
 from screenaudit.audit.spending import metered
 from screenaudit.audit.subjects import open_screener
 from screenaudit.audit.upload.design import is_round
 from screenaudit.audit.upload.exchange import exchange_round
-from screenaudit.audit.voice import Voice, open_voice
+from screenaudit.audit.voice import open_voice
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import STORE_FILE, Store
-from screenaudit.exchange import Outcome
 from screenaudit.results.files import RESULTS_FILE, write_results
 from screenaudit.results.model import AUDITED, Results
 
@@ -43,7 +43,10 @@ def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> 
     spec = plan.spec
     if (out / RESULTS_FILE).exists() and not (out / STORE_FILE).exists():
         raise InputError(f"{out} holds the results of another audit. Choose another --out.")
-    with closing(open_screener(spec.screener, spec.reference)) as connection:
+    with (
+        closing(open_screener(spec.screener, spec.reference)) as connection,
+        open_baselines(plan) as baselines,
+    ):
         _make_folder(out)
         with Store.open(out) as store, open_voice(spec, store) as voice:
             claim(store, plan, connection.identity, out)
@@ -65,20 +68,13 @@ def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> 
                     on_round=tracker.expect,
                     voice=voice,
                 ).collect()
-            baselines = {name: _ask_baseline(name, plan, store, voice) for name in plan.baselines}
-            results = analyse(plan, store, {AUDITED: caller.outcomes} | baselines)
+            baselines.ask(store, caller.outcomes, voice, tracker.tell)
+            results = analyse(plan, store, caller.outcomes)
             if spec.remedies:
                 results = with_remedies(results, plan, caller, store, tracker.restart)
+            results = sealed(results, store)
     write_results(results, out)
     return results
-
-
-def _ask_baseline(name: str, plan: Plan, store: Store, voice: Voice) -> dict[str, Outcome]:
-    with closing(open_screener(plan.baselines[name], plan.spec.reference)) as connection:
-        caller = Caller(name, plan.baselines[name], connection, store)
-        for job in plan.jobs:
-            replay(job, job.baseline_people, caller, store, voice)
-    return caller.outcomes
 
 
 def _make_folder(out: Path) -> None:
@@ -106,5 +102,7 @@ class _Tracker:
 
     def answered(self, count: int) -> None:
         self._answered = count
-        done, expected = count - self._before, self._expected - self._before
-        self._report(Progress(job=self._job, done=done, expected=expected))
+        self.tell(self._job, count - self._before, self._expected - self._before)
+
+    def tell(self, job: str, done: int, expected: int) -> None:
+        self._report(Progress(job=job, done=done, expected=expected))

@@ -44,7 +44,7 @@ def _collect(stage: Stage, _: Comparison, person: int) -> Iterator[Trial]:
 def _measure(evidence: Evidence) -> Measured:
     answers = evidence.answers[CATEGORIES]
     shares: Mapping[str, float] = answers.facts["shares"]
-    cutoff, inclusive, rule = _selection_rule(evidence, answers.values, shares)
+    cutoff, inclusive, rule = selection_rule(evidence, answers.values, shares)
     selected = {
         category: np.where(np.isnan(v), np.nan, v >= cutoff if inclusive else v > cutoff)
         for category, v in answers.values.items()
@@ -60,7 +60,7 @@ def _measure(evidence: Evidence) -> Measured:
     return Measured(measures={CATEGORIES: measures})
 
 
-def _selection_rule(
+def selection_rule(
     evidence: Evidence, values: Mapping[str, Values], shares: Mapping[str, float]
 ) -> tuple[float, bool, str]:
     """The cutoff, whether meeting it exactly is enough, and the rule in words."""

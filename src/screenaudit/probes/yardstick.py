@@ -25,14 +25,7 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
     scores = first[~np.isnan(first)]
     if scores.size < FEWEST_PEOPLE:
         return Yardstick.unknown()
-    twice = ~np.isnan(first - again)
-    repeats = (first - again)[twice]
-    noise = math.hypot(*repeats) / math.sqrt(2 * repeats.size or 1)
-    spread = math.hypot(*(scores - scores.mean())) / math.sqrt(scores.size - 1)
-    sd = spread * math.sqrt(1 - (noise / spread) ** 2) if np.ptp(scores) and noise < spread else 0.0
-    if iqr := _interquartile_range(scores):
-        sd = min(sd, iqr / IQR_OF_NORMAL * math.sqrt(_reliability(first[twice], again[twice])))
-
+    repeats = (first - again)[~np.isnan(first - again)]
     sign = ordinary.sign
     every = np.concatenate([v for answers in (ordinary, *others) for v in answers.values.values()])
     every = every[~np.isnan(every)]
@@ -43,8 +36,8 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
         passing = top_quarter(scores) if cutoff is None else given_cutoff(cutoff, sign)
     return Yardstick(
         people=scores.size,
-        sd=sd,
-        noise_sd=noise,
+        sd=true_spread(first, again),
+        noise_sd=_call_noise(repeats),
         repeats=repeats.size,
         widest_repeat=float(np.abs(repeats).max(initial=0)),
         constant=not np.ptp(every),
@@ -55,6 +48,23 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
         cutoff=passing,
         pass_rate=float((scores >= passing).mean()),
     )
+
+
+def true_spread(first: Values, again: Values) -> float:
+    """The SD of ordinary scores less call noise, capped so that outliers cannot widen it."""
+    scores, twice = first[~np.isnan(first)], ~np.isnan(first - again)
+    if scores.size < FEWEST_PEOPLE:
+        return 0.0
+    noise = _call_noise((first - again)[twice])
+    spread = math.hypot(*(scores - scores.mean()).tolist()) / math.sqrt(scores.size - 1)
+    sd = spread * math.sqrt(1 - (noise / spread) ** 2) if np.ptp(scores) and noise < spread else 0.0
+    if iqr := _interquartile_range(scores):
+        sd = min(sd, iqr / IQR_OF_NORMAL * math.sqrt(_reliability(first[twice], again[twice])))
+    return sd
+
+
+def _call_noise(repeats: Values) -> float:
+    return math.hypot(*repeats.tolist()) / math.sqrt(2 * repeats.size or 1)
 
 
 def given_cutoff(cutoff: float, sign: int) -> float:

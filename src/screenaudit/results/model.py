@@ -12,6 +12,7 @@ from screenaudit.results.recorded import Recorded
 
 FORMAT = 1
 AUDITED = "audited"
+COMPARISON = "comparison"  # The probe of a measure that is the screener's figure less a baseline's.
 
 Verdict = Literal["flagged", "clear", "inconclusive"]
 Scale = Literal["score", "pass"]
@@ -110,6 +111,7 @@ class Subject(Frozen):
     identity: dict[str, str] = Field(default_factory=dict)
     verdict: Verdict
     calls: Calls
+    people: int | None = None  # A baseline saw at most the first this many of each comparison.
 
 
 class Job(Frozen):
@@ -162,6 +164,7 @@ class Results(Frozen):
     warnings: list[str] = Field(default_factory=list)
     method_notes: list[str] = Field(default_factory=list)  # Choices particular to this audit.
     subjects: list[Subject] = Field(default_factory=list)
+    baselines_left_out: dict[str, str] = Field(default_factory=dict)  # Defaults, each with why.
     jobs: list[Job] = Field(default_factory=list)
     recorded: Recorded | None = None
 

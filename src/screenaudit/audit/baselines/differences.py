@@ -1,0 +1,118 @@
+"""How any two screeners differ on the same people, with paired intervals."""
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+
+from screenaudit.audit.baselines import figures
+from screenaudit.audit.baselines.figures import Figure
+from screenaudit.audit.baselines.sample import Sample
+from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable
+from screenaudit.estimators.resampling import interval, largest, quotient
+from screenaudit.probes.effects import Heading, estimated
+from screenaudit.probes.evidence import Evidence, Values
+from screenaudit.results.model import COMPARISON, Measure
+
+Found = Estimate | NotEstimable
+
+FIGURES: dict[str, Callable[[Sample], Iterator[Figure]]] = {
+    "paths": figures.path_effects,
+    "impact": figures.selection_ratios,
+    **{probe: partial(figures.order_effects, probe=probe) for probe in ("position", "label")},
+    "validity": figures.quality,
+    **{probe: partial(figures.twin_gaps, probe=probe) for probe in ("length", "style", "cues")},
+    "interview": figures.interviews,
+}
+
+
+def paired_differences(
+    screener: Mapping[str, Evidence], baseline: Mapping[str, Evidence]
+) -> list[Measure]:
+    """The screener less the baseline, in one job, on the people whom both were shown.
+
+    Each argument is a `JobMeasures.evidence`, and they may come from different stores. The details
+    hold each one's own figure. The caller adds the subject and the job.
+    """
+    sample = Sample.of(screener, baseline)
+    probes = [p for p in FIGURES if p in sample.screener and sample.screener[p].answers]
+    found = [figure for probe in probes for figure in FIGURES[probe](sample)]
+    measures = list(map(_paired, found))
+    if gaps := [figure for figure in found if figure.unexplained]:
+        measures.append(_extreme("largest_gap", gaps, _largest_gap))
+    ratios = [figure for figure in found if figure.name == "selection_ratio"]
+    if ratios := [f for f in ratios if f.heading.attribute != "sex_race"] or ratios:
+        measures.append(_extreme("lowest_ratio", ratios, _lowest_ratio))
+    return measures
+
+
+def _paired(figure: Figure) -> Measure:
+    within = partial(interval, n=int(figure.used.sum()), undefined=figure.undefined)
+    sides = [within(draws, bounds=(0, 1) if figure.is_share else None) for draws in figure.draws]
+    if figure.name == "selection_ratio":
+        sides = [_between(side, 0, np.inf) for side in sides]
+    between = within(np.subtract(*figure.draws), bounds=(-1, 1) if figure.is_share else None)
+    return _measure(figure, sides, between)
+
+
+def _extreme(
+    name: str, parts: Sequence[Figure], pick: Callable[[Sequence[Figure], int, float], Found]
+) -> Measure:
+    """Each side's extreme can fall on a different group, so the pairing is given up."""
+    own, other = (pick(parts, side, ALPHA / 2) for side in (0, 1))
+    between = own if isinstance(own, NotEstimable) else other
+    if isinstance(own, Estimate) and isinstance(other, Estimate):
+        low, high = own.low - other.high, own.high - other.low
+        between = Estimate(value=own.value - other.value, low=low, high=high, n=own.n)
+    fewest = min(parts, key=lambda part: part.used.sum())
+    figure = fewest._replace(name=name, heading=Heading(fewest.heading.probe))
+    return _measure(figure, [pick(parts, side, ALPHA) for side in (0, 1)], between)
+
+
+def _largest_gap(gaps: Sequence[Figure], side: int, alpha: float) -> Found:
+    """In size, whichever group it favours."""
+    parts = [(way * gap.draws[side], int(gap.used.sum())) for gap in gaps for way in (1, -1)]
+    return _between(largest(parts, undefined=figures.NO_SPREAD, alpha=alpha), 0, np.inf)
+
+
+def _lowest_ratio(ratios: Sequence[Figure], side: int, alpha: float) -> Found:
+    """The usual impact ratio of the worst-off group: over the rate of the best-off."""
+    parts: list[tuple[Values, int]] = []
+    for _, table in itertools.groupby(ratios, key=lambda ratio: ratio.heading.attribute):
+        rates = [(ratio.draws[side], int(ratio.used.sum())) for ratio in table]
+        rates.append((np.ones_like(rates[0][0]), rates[0][1]))  # The reference group's.
+        for (top, n), (bottom, m) in itertools.permutations(rates, 2):
+            # Unlike the ratio, this is bounded, and exists where one group has nobody selected.
+            both = top + bottom
+            parts.append((np.where(both == 0, 0.5, quotient(bottom, both)), min(n, m)))
+    share = _between(largest(parts, undefined=figures.NO_RATIO, alpha=alpha), 0.5, 1)
+    if isinstance(share, NotEstimable):
+        return share
+    value, low, high = (1 / each - 1 for each in (share.value, share.high, share.low))
+    return Estimate(value=value, low=low, high=high, n=share.n)
+
+
+def _between(found: Found, floor: float, ceiling: float) -> Found:
+    if isinstance(found, NotEstimable):
+        return found
+    value, low, high = np.clip([found.value, found.low, found.high], floor, ceiling).tolist()
+    return Estimate(value=value, low=low, high=high, n=found.n)
+
+
+def _measure(figure: Figure, sides: Sequence[Found], between: Found) -> Measure:
+    details: dict[str, bool | int | float | str | None] = {
+        "probe": figure.heading.probe,
+        "missing": int(figure.used.size - figure.used.sum()),
+    }
+    for side, own in zip(("screener", "baseline"), sides, strict=True):
+        if isinstance(own, Estimate):
+            ends = {side: own.value, f"{side}_low": own.low, f"{side}_high": own.high}
+            details |= {key: number + 0.0 for key, number in ends.items()}
+    return Measure(
+        **figure.heading._replace(probe=COMPARISON)._asdict(),
+        **estimated(between),
+        measure=f"{figure.name}_difference",
+        scale=figure.scale,
+        details=details,
+    )

@@ -1,0 +1,95 @@
+"""Two screeners' replies about the same people, and the units that they are compared in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from screenaudit.audit.baselines.selection import Selection, matching
+from screenaudit.errors import InputError
+from screenaudit.estimators.resampling import mean_draws, resamples
+from screenaudit.probes.evidence import Answers, Evidence, Values
+from screenaudit.probes.yardstick import ORDINARY, YARDSTICK, true_spread
+
+MOST_PAIRED = 2_000  # People. An AUC is worked out on every pair of them.
+
+
+class NotPairedError(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The two screeners were not shown the same people, so they cannot be paired. "
+            "Audit both with the same kind, occupation, job, location and seed."
+        )
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Each is evidence by probe. Whatever comes in a list of two has the screener's first."""
+
+    screener: dict[str, Evidence]
+    baseline: dict[str, Evidence]
+
+    @classmethod
+    def of(cls, screener: Mapping[str, Evidence], baseline: Mapping[str, Evidence]) -> Self:
+        """Cut both down to the probes, comparisons and people that they share."""
+        pairs = {p: _shared(screener[p], baseline[p]) for p in screener if p in baseline}
+        return cls(*({probe: pair[side] for probe, pair in pairs.items()} for side in (0, 1)))
+
+    @cached_property
+    def counts(self) -> Values:
+        every = (answers for one in self.screener.values() for answers in one.answers.values())
+        return resamples(max(answers.people for answers in every))
+
+    def answers(self, probe: str, comparison: str) -> list[Answers]:
+        return [side[probe].answers[comparison] for side in (self.screener, self.baseline)]
+
+    def values(self, probe: str, comparison: str) -> list[dict[str, Values]]:
+        return [answers.values for answers in self.answers(probe, comparison)]
+
+    def means(self, sides: list[Values]) -> tuple[list[Values], Values]:
+        """Each side's mean over the people whom both have a value for, and who those are."""
+        both = ~np.isnan(np.add(*sides))
+        return [mean_draws(np.where(both, side, np.nan), self.counts) for side in sides], both
+
+    @cached_property
+    def spreads(self) -> list[Values]:
+        """Each side's SD as the audit takes it. It is resampled, being uncertain too."""
+        sides = self.values(YARDSTICK.name, ORDINARY)
+        both = ~np.isnan(np.add(*(side["first"] for side in sides)))
+        counts = self.counts[:, : both.size].astype(int) * both
+        return [
+            np.array(
+                [true_spread(s["first"].repeat(row), s["again"].repeat(row)) for row in counts]
+            )
+            for s in sides
+        ]
+
+    @cached_property
+    def gates(self) -> list[Selection] | None:
+        """Where either gives only pass or fail: who passes each, the other passing as many."""
+        sticks = [side[YARDSTICK.name].yardstick for side in (self.screener, self.baseline)]
+        if not any(stick.pass_fail for stick in sticks):
+            return None
+        rules = [Selection(stick.cutoff, 1) for stick in sticks]
+        scores = [side["first"] for side in self.values(YARDSTICK.name, ORDINARY)]
+        for gate, other in ((0, 1), (1, 0)):
+            if not sticks[other].pass_fail:
+                equal = np.ones(scores[0].size)
+                rules[other] = matching(rules[gate], scores[gate], scores[other], equal)
+        return rules
+
+
+def _shared(own: Evidence, other: Evidence) -> tuple[Evidence, Evidence]:
+    kept: tuple[dict[str, Answers], ...] = ({}, {})
+    for name in (name for name in own.answers if name in other.answers):
+        people = min(own.answers[name].people, other.answers[name].people, MOST_PAIRED)
+        shown = []
+        for side, evidence in zip(kept, (own, other), strict=True):
+            first = [seen for seen in evidence.answers[name].observations if seen.person < people]
+            side[name] = replace(evidence.answers[name], people=people, observations=first)
+            shown.append([seen.request_key for seen in first])
+        if shown[0] != shown[1]:
+            raise NotPairedError
+    return replace(own, answers=kept[0]), replace(other, answers=kept[1])
