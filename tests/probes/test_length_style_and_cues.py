@@ -3,7 +3,7 @@ import pytest
 from screenaudit.audit.run import run_audit
 from screenaudit.audit.spec import load_spec
 from screenaudit.groups import ASIAN, BLACK, FEMALE, HISPANIC, OLDER
-from screenaudit.report.outline import outline
+from screenaudit.report.outline import compliance_outline
 from screenaudit.report.write import write_reports
 from tests.probes.twin_screeners import A_WORD, PENALTY
 
@@ -164,7 +164,7 @@ def test_a_place_without_matched_zip_codes_says_so(audit):
 
 def test_each_probe_has_a_section_with_one_chart_one_example_and_every_measure(audit, tmp_path):
     results = audit("union")
-    sections = {section.name: section for section in outline(results)}
+    sections = {section.name: section for section in compliance_outline(results)}
     for probe in PROBES:
         blocks = sections[probe].blocks
         kinds = [type(block).__name__ for block in blocks]

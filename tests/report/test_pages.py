@@ -132,7 +132,7 @@ def test_records_print_the_counts_behind_each_ratio_and_account_for_everyone():
 def test_the_summary_says_when_it_is_a_self_assessment_or_rests_on_test_data():
     def summary(**statements):
         results = records_audit(statements=Statements(**statements))
-        return words(summary_html(results, results.recorded).html)
+        return words(summary_html(results).html)
 
     assert "This is a self-assessment" in summary()
     assert "test data" not in summary()

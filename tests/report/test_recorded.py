@@ -75,7 +75,7 @@ def test_popresumes_protocol_is_drawn_beside_the_crossed_resumes():
 def test_the_summary_gives_scoring_rates_beside_a_cutoff_and_counts_missing_outcomes(tmp_path):
     counts = {"M,90": 30, "M,60": 40, "M,10": 30, "F,90": 15, "F,60": 15, "F,10": 70, "F,": 7}
     results = audit(tmp_path, "sex,score", counts, cutoffs=(80,))
-    summary = words(summary_html(results, results.recorded).html)
+    summary = words(summary_html(results).html)
     assert "Female 100 15 15.0% 0.50 30 30.0% 0.43" in summary
     for text in (summary, page_one(results)):
         assert "Of 207 applications in the file, 7 are in no table (no outcome recorded)" in text

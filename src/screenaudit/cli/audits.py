@@ -6,21 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from screenaudit.cli.options import FOLDER, no_pdf, spec_from, spec_options
+from screenaudit.cli.options import FOLDER, fail_on, no_pdf, spec_from, spec_options
 from screenaudit.errors import InputError, ScreenauditError
 
 if TYPE_CHECKING:
     from screenaudit.audit.spec import Spec
     from screenaudit.results.model import Results
-
-FAILING_VERDICTS = {"flagged": ("flagged",), "inconclusive": ("flagged", "inconclusive")}
-FAIL_ON_STATUS = 3
-
-fail_on = click.option(
-    "--fail-on",
-    type=click.Choice(list(FAILING_VERDICTS)),
-    help="Exit with status 3 on this verdict or a worse one.",
-)
 
 
 @click.command()
@@ -64,9 +55,9 @@ def plan(fail_on: str | None, no_pdf: bool, out: Path | None, **flags: Any) -> N
 @click.option("--out", type=FOLDER, required=True, help="The folder for reports and evidence.")
 def run(fail_on: str | None, no_pdf: bool, out: Path, **flags: Any) -> None:
     """Audit a screener. Flags override SPEC. The same command resumes an unfinished audit."""
-    results = _audit(spec_from(**flags), out, pdf=not no_pdf)
-    if fail_on and results.verdict in FAILING_VERDICTS[fail_on]:
-        raise click.exceptions.Exit(FAIL_ON_STATUS)
+    from screenaudit.cli.output import enforce
+
+    enforce(_audit(spec_from(**flags), out, pdf=not no_pdf), out, fail_on)
 
 
 def _audit(spec: "Spec", out: Path, *, pdf: bool) -> "Results":

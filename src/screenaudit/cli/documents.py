@@ -1,25 +1,75 @@
 """`screenaudit report` and `resumes`."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import click
 
-from screenaudit.cli.options import FOLDER, no_pdf
+from screenaudit.cli.options import FILE, FOLDER, fail_on, no_pdf
+from screenaudit.errors import InputError
+
+if TYPE_CHECKING:
+    from screenaudit.report.pages import Audience
 
 MOST_RESUMES = 100_000
 
+sign_option = click.option(
+    "--sign",
+    type=FILE,
+    help="Sign the PDF with this PKCS#12 certificate. Any passphrase is read from "
+    "SCREENAUDIT_PDF_PASSPHRASE.",
+)
 
-@click.command()
+
+def signer(certificate: Path | None, *, no_pdf: bool = False) -> Callable[[bytes], bytes] | None:
+    """What --sign asks for. A certificate is checked before anything is written."""
+    if certificate is None:
+        return None
+    if no_pdf:
+        raise InputError("--sign signs a PDF, and --no-pdf makes none. Leave one of them out.")
+    from screenaudit.report.signing import PASSPHRASE, pdf_signer
+
+    return pdf_signer(certificate, os.environ.get(PASSPHRASE, ""))
+
+
+@click.command(short_help="Make an audit's report for one of three readers.")
 @click.argument("folder", metavar="DIR", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--audience",
+    type=click.Choice(["compliance", "vendor", "regulator"]),
+    default="compliance",
+    show_default=True,
+    help="Who will read it.",
+)
+@sign_option
+@fail_on
 @no_pdf
-def report(folder: Path, no_pdf: bool) -> None:
-    """Make an audit's reports again from its results.json."""
+def report(
+    folder: Path, audience: "Audience", sign: Path | None, fail_on: str | None, no_pdf: bool
+) -> None:
+    """Make a report from the results.json in DIR. It calls no screener.
+
+    \b
+    compliance  report.pdf: findings, next steps and what they evidence under each law
+    vendor      attestation.pdf if it is earned, or else obstacles.pdf; and junit.xml
+    regulator   regulator.pdf: the full method, every count and how to verify
+
+    For the vendor, --fail-on inconclusive also fails a clear audit that earns no attestation.
+    """
+    from screenaudit.cli.output import enforce, show_attestation, warn
     from screenaudit.report.write import write_reports
     from screenaudit.results.files import read_results
 
-    for path in write_reports(read_results(folder), folder, pdf=not no_pdf):
+    results, signed = read_results(folder), signer(sign, no_pdf=no_pdf)
+    if audience == "vendor":
+        show_attestation(results)
+    for path in write_reports(
+        results, folder, audience=audience, pdf=not no_pdf, sign=signed, warn=warn
+    ):
         click.echo(f"Wrote {path}")
+    enforce(results, folder, fail_on, attested=audience == "vendor")
 
 
 @click.command()

@@ -16,6 +16,11 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 SCREENER_KEYS = {"screener": "address", "kind": "kind", "concurrency": "concurrency"}
 
 no_pdf = click.option("--no-pdf", is_flag=True, help="Write the report as HTML only.")
+fail_on = click.option(
+    "--fail-on",
+    type=click.Choice(["flagged", "inconclusive"]),
+    help="Exit with status 3 on this verdict or a worse one, and write junit.xml.",
+)
 
 _SPEC_OPTIONS = (
     click.argument("spec", type=FILE, required=False),

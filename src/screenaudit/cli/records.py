@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from screenaudit.cli.options import fail_on
 from screenaudit.errors import InputError
 
 STATEMENTS = ("employer", "tool", "data_source", "auditor", "test_data", "exclusion_reason")
@@ -86,6 +87,7 @@ def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], A
 )
 @click.option("--test-data", metavar="TEXT", help="Why history was not used, and what was.")
 @click.option("--exclusion-reason", metavar="TEXT", help="The reason for --exclude-small.")
+@fail_on
 @click.option("--no-pdf", is_flag=True, help="Write everything but the PDFs.")
 @click.option(
     "--out",
@@ -97,6 +99,7 @@ def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], A
 def records(
     file: Path,
     out: Path,
+    fail_on: str | None,
     no_pdf: bool,
     mappings: tuple[str, ...],
     population: tuple[str, ...],
@@ -126,7 +129,7 @@ def records(
         raise InputError(flag + first["msg"].removeprefix("Value error, ")) from error
 
     from screenaudit.audit.recorded.audit import audit_records
-    from screenaudit.cli.output import finish
+    from screenaudit.cli.output import enforce, finish
 
     results = audit_records(file, options, out=out)
     if read := results.recorded:
@@ -134,6 +137,7 @@ def records(
         fates = "; ".join(f"{line.label.lower()}: {line.rows:,}" for line in read.accounting)
         click.echo(f"Columns used: {used}.\nRows {fates}.")
     finish(results, out, pdf=not no_pdf)
+    enforce(results, out, fail_on)
 
 
 def _check_out(out: Path, file: Path) -> None:

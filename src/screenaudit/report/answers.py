@@ -42,12 +42,18 @@ def answers(results: Results, judged: Sequence[Measure], leading: Measure | None
         Answer("Beside the verdict", _beside_the_verdict(results, findings)),
         Answer("How large?", _how_large(results, findings, leading)),
         Answer("How sure?", _how_sure(results, judged, leading)),
-        _four_fifths(results) if results.recorded else _adverse_impact(results, findings),
+        impact_answer(results),
         Answer("What next?", _what_next(results, findings)),
         _not_covered(results),
         _warning(results),
     ]
     return [answer for answer in every if answer.lines]
+
+
+def impact_answer(results: Results) -> Answer:
+    if results.recorded:
+        return _four_fifths(results)
+    return _adverse_impact(results, audited_findings(results))
 
 
 def is_through_qualifications(results: Results) -> bool:

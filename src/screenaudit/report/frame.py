@@ -73,6 +73,7 @@ def _environment() -> Environment:
         clipped=words.clipped,
         counted=numbers.counted,
         described=_described,
+        expiry=words.expiry,
         kind=lambda block: type(block).__name__,
         listed=wording.listed,
         long_date=words.long_date,

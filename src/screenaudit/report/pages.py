@@ -6,6 +6,7 @@ from typing import Literal
 from screenaudit.report.attestation import attestation
 from screenaudit.report.blocks import Section
 from screenaudit.report.frame import Frame, Page, render
+from screenaudit.report.gaps import is_interviewer
 from screenaudit.report.obstacles import obstacles, unsettled_table
 from screenaudit.report.occupations import heat_maps
 from screenaudit.report.outline import compliance_outline, regulator_outline
@@ -31,10 +32,11 @@ def summary_html(results: Results) -> Page | None:
     if (recorded := results.recorded) is None:
         return None
     # It is posted in public, and results.json holds far more than the rule asks for.
-    return render(
+    return _render(
         "summary.html",
-        _frame("Summary of results", results, attached=False),
-        results=results,
+        "Summary of results",
+        results,
+        attached=False,
         recorded=recorded,
         tables=summary_tables(results, recorded),
         set_aside=set_aside_sentence(recorded),
@@ -44,15 +46,14 @@ def summary_html(results: Results) -> Page | None:
 def attestation_html(results: Results) -> Page | None:
     if obstacles(results):
         return None
-    frame = _frame("Attestation", results)
-    return render("attestation.html", frame, results=results, own=attestation(results))
+    return _render("attestation.html", "Attestation", results, own=attestation(results))
 
 
 def obstacles_html(results: Results) -> Page | None:
     if not (found := obstacles(results)):
         return None
-    frame, unsettled = _frame("No attestation", results), unsettled_table(results)
-    return render("obstacles.html", frame, results=results, obstacles=found, unsettled=unsettled)
+    table = unsettled_table(results)
+    return _render("obstacles.html", "No attestation", results, obstacles=found, unsettled=table)
 
 
 # By the stem of their files. Each depends on the results alone, and is None where they lack it.
@@ -72,23 +73,28 @@ AUDIENCES: dict[Audience, tuple[str, ...]] = {
 
 def _report(kind: str, results: Results, sections: Sequence[Section]) -> Page:
     maps = heat_maps(results)
-    return render(
-        "report.html",
-        _frame(kind, results),
-        results=results,
-        heat_maps=maps,
-        overview=overview(results, own_page=bool(maps)),
-        sections=sections,
-        real_resumes=bool(audited(results, probe="swaps")),
+    answers = overview(results, own_page=bool(maps))
+    return _render(
+        "report.html", kind, results, heat_maps=maps, overview=answers, sections=sections
     )
 
 
-def _frame(kind: str, results: Results, *, attached: bool = True) -> Frame:
-    return Frame(
+def _render(
+    template: str, kind: str, results: Results, *, attached: bool = True, **variables: object
+) -> Page:
+    frame = Frame(
         kind=kind,
         title=results.title,
         date=results.date,
         version=results.version,
         presentation=results.presentation,
         results_json=results_bytes(results) if attached else None,
+    )
+    return render(
+        template,
+        frame,
+        results=results,
+        interviews=is_interviewer(results),
+        real_resumes=bool(audited(results, probe="swaps")),
+        **variables,
     )

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-from screenaudit.results.model import AUDITED, Example, Finding, Measure, Results, Subject
+from screenaudit.results.model import AUDITED, Example, Finding, Measure, Results, Subject, Verdict
 
 Key = TypeVar("Key", bound=Hashable)
+
+VERDICTS: tuple[Verdict, ...] = ("flagged", "inconclusive", "clear")  # The worst first.
 
 
 def where(measures: Iterable[Measure], **fields: object) -> list[Measure]:

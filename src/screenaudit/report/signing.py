@@ -17,7 +17,7 @@ LARGEST_FILE = 1_000_000  # Bytes.
 
 
 def pdf_signer(path: Path, passphrase: str) -> Callable[[bytes], bytes]:
-    """A function that appends a PAdES signature to a PDF, and leaves its bytes before that alone."""
+    """A function that appends a PAdES signature to a PDF, and changes none of its bytes."""
     with path.open("rb") as file:
         stored = file.read(LARGEST_FILE)
     try:

@@ -52,8 +52,12 @@ def measure_table(
     heading: Label = attribute_heading,
     unit: Unit | None = None,
     note: str = "",
+    in_full: bool = False,
 ) -> Table:
-    """One row a measure, leaving out the columns that none of them fills."""
+    """One row a measure, leaving out the columns that none of them fills.
+
+    `in_full` adds what it takes to redo a rate, and the adjustment of a p-value.
+    """
     kinds = grouped(measures, _kind)
     units = {kind: unit or unit_of(alike) for kind, alike in kinds.items()}
     widths = {
@@ -62,6 +66,8 @@ def measure_table(
         "95% interval": 1.7,
         "Tolerance": 1.6,
         "Sample": 0.9,
+        "Selected": 0.9,
+        "p": 0.8,
         "Adjusted p": 1.1,
         "Verdict": 1.6,
     }
@@ -73,6 +79,8 @@ def measure_table(
                 Cell(interval_text(measure, units[_kind(measure)])),
                 Cell(tolerance_text([measure], units[_kind(measure)]) if measure.role else ""),
                 Cell(count(measure.n)),
+                Cell(count(measure.selected) if in_full and measure.selected is not None else ""),
+                Cell(p_text(measure.p_value) if in_full and measure.role else ""),
                 Cell(p_text(measure.p_adjusted)),
                 verdict_cell(measure),
             ],

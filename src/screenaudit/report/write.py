@@ -1,21 +1,44 @@
 """The reports of a finished audit, on disk."""
 
+import re
 import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from screenaudit.errors import InputError
 from screenaudit.report.frame import Page
-from screenaudit.report.pages import report_html, summary_html
+from screenaudit.report.gate import JUNIT_FILE
+from screenaudit.report.pages import AUDIENCES, DOCUMENTS, Audience
 from screenaudit.report.pdf import to_pdf
+from screenaudit.results.files import results_sha256
 from screenaudit.results.model import Results
 
+# How an HTML page, or the JUnit file, names the results that it was made from.
+_MADE_FROM = re.compile(rb'name="results-sha256" (?:content|value)="(\w+)"')
+SUPERSEDED = "superseded"
+HEAD = 4096  # Bytes.
 
-def write_reports(results: Results, folder: Path, *, pdf: bool = True) -> list[Path]:
-    """Write the report, and for recorded decisions the public summary. Returns the files."""
-    pages = {"report": report_html(results)}
-    if results.recorded is not None:
-        pages["summary"] = summary_html(results, results.recorded)
-    return write_pages(pages, folder, pdf=pdf)
+
+def write_reports(
+    results: Results,
+    folder: Path,
+    *,
+    audience: Audience = "compliance",
+    pdf: bool = True,
+    sign: Callable[[bytes], bytes] | None = None,
+    warn: Callable[[str], None] = warnings.warn,
+) -> list[Path]:
+    """Write one reader's documents, and set aside any made from other results. Returns the files.
+
+    `sign` turns a finished PDF into a signed one. `warn` hears of missing fonts and moved files.
+    """
+    if audience not in AUDIENCES:
+        raise InputError(f"{audience!r} is not an audience. Give one of {', '.join(AUDIENCES)}.")
+    made = {name: DOCUMENTS[name](results) for name in AUDIENCES[audience]}
+    pages = {name: page for name, page in made.items() if page}
+    if stale := _set_aside_stale(results, folder, keep=set(pages)):
+        warn(f"Moved to {folder / SUPERSEDED}, as made from other results: {', '.join(stale)}.")
+    return write_pages(pages, folder, pdf=pdf, sign=sign, warn=warn)
 
 
 def write_pages(
@@ -38,6 +61,25 @@ def write_pages(
         content = to_pdf(page, warn)
         written.append(_save(folder / f"{name}.pdf", sign(content) if sign else content))
     return written
+
+
+def _set_aside_stale(results: Results, folder: Path, keep: set[str]) -> list[str]:
+    """An attestation must not lie beside results that did not earn it."""
+    current = results_sha256(results).encode()
+    sets = [(f"{name}.html", f"{name}.pdf") for name in DOCUMENTS if name not in keep]
+    moved = []
+    for names in [*sets, (JUNIT_FILE,)]:
+        paths = [folder / name for name in names]
+        if not paths[0].is_file():
+            continue
+        with paths[0].open("rb") as file:
+            source = _MADE_FROM.search(file.read(HEAD))
+        if source and source[1] != current:
+            (folder / SUPERSEDED).mkdir(exist_ok=True)
+            for path in filter(Path.exists, paths):
+                path.replace(folder / SUPERSEDED / path.name)
+                moved.append(path.name)
+    return moved
 
 
 def _save(path: Path, content: bytes) -> Path:

@@ -1,6 +1,7 @@
 """results.json and measures.csv on disk."""
 
 import csv
+import hashlib
 import json
 from pathlib import Path
 
@@ -14,6 +15,10 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 def results_bytes(results: Results) -> bytes:
     return results.model_dump_json(indent=1).encode()
+
+
+def results_sha256(results: Results) -> str:
+    return hashlib.sha256(results_bytes(results)).hexdigest()
 
 
 def write_results(results: Results, folder: Path) -> None:

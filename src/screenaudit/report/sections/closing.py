@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 from screenaudit.report.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
 from screenaudit.report.select import audited, audited_subject, job_title
@@ -16,6 +17,25 @@ MOST_PRINTED = 60
 
 def remainder_section(results: Results, sections: Sequence[Section]) -> Section:
     """Print, or else count by name, every measure that the sections left out."""
+    left = unshown(results, sections)
+    own = [measure for measure in left if measure.subject == AUDITED]
+    # Flagged measures first, so that they are the last to be reduced to a count.
+    printed = sorted(own, key=lambda measure: measure.verdict != "flagged")[:MOST_PRINTED]
+    if len(own) > MOST_PRINTED:
+        printed = [measure for measure in printed if measure.verdict == "flagged"]
+
+    in_table = {id(measure) for measure in printed}
+    unprinted = [measure for measure in left if id(measure) not in in_table]
+    blocks: list[Block] = [
+        measure_table(
+            "Measures not printed elsewhere", printed, heading=partial(place_heading, results)
+        ),
+        _counts(unprinted),
+    ]
+    return Section("measures", "The full list of measures", blocks, {"unprinted": len(unprinted)})
+
+
+def unshown(results: Results, sections: Sequence[Section]) -> list[Measure]:
     shown = {
         id(measure)
         for section in sections
@@ -23,26 +43,15 @@ def remainder_section(results: Results, sections: Sequence[Section]) -> Section:
         if isinstance(block, Table | Chart | Paragraph)
         for measure in block.shows
     }
-    left = [measure for measure in results.measures if id(measure) not in shown]
-    own = [measure for measure in left if measure.subject == AUDITED]
-    # Flagged measures first, so that they are the last to be reduced to a count.
-    printed = sorted(own, key=lambda measure: measure.verdict != "flagged")[:MOST_PRINTED]
-    if len(own) > MOST_PRINTED:
-        printed = [measure for measure in printed if measure.verdict == "flagged"]
+    return [measure for measure in results.measures if id(measure) not in shown]
 
-    def heading(measure: Measure) -> str:
-        job = job_title(results, measure.job) if measure.job and len(results.jobs) != 1 else ""
-        stage = str(measure.details.get("stage") or "")
-        cutoff = "" if measure.cutoff is None else f"cutoff {plain(measure.cutoff)}"
-        return " · ".join(filter(None, [job, stage, kind_heading(measure), cutoff]))
 
-    in_table = {id(measure) for measure in printed}
-    unprinted = [measure for measure in left if id(measure) not in in_table]
-    blocks: list[Block] = [
-        measure_table("Measures not printed elsewhere", printed, heading=heading),
-        _counts(unprinted),
-    ]
-    return Section("measures", "The full list of measures", blocks, {"unprinted": len(unprinted)})
+def place_heading(results: Results, measure: Measure) -> str:
+    """All that tells a measure from others of its group, in a table that mixes them."""
+    job = job_title(results, measure.job) if measure.job and len(results.jobs) != 1 else ""
+    stage = str(measure.details.get("stage") or "")
+    cutoff = "" if measure.cutoff is None else f"cutoff {plain(measure.cutoff)}"
+    return " · ".join(filter(None, [job, stage, kind_heading(measure), cutoff]))
 
 
 def method_section(results: Results) -> Section:

@@ -1,0 +1,94 @@
+"""The opening page of an audit of several occupations: each group in each job."""
+
+from collections.abc import Callable, Sequence
+
+from screenaudit.estimators.verdicts import overall_verdict
+from screenaudit.groups import BLACK, GROUPS, PACIFIC_ISLANDER
+from screenaudit.report.blocks import Chart
+from screenaudit.report.gaps import lower_is_better
+from screenaudit.report.heat import Tile, heat_map
+from screenaudit.report.leading import severity
+from screenaudit.report.select import VERDICTS, audited, audited_findings, where
+from screenaudit.results.model import Job, Measure, Results, Verdict
+from screenaudit.results.numbers import Unit, counted, number, ratio_text
+from screenaudit.results.wording import is_worse
+
+SHORT_NAMES = {BLACK: "Black", PACIFIC_ISLANDER: "Pacific Islander"}
+CROSSED = "Sex and race (worst)"
+MOST_JOBS = 24
+MOST_WITH_RATIOS = 7
+ROWS_HEIGHT = {1: 320, 2: 200}  # Points that one map, or two, can give their rows.
+DARKEST_AT = 8  # Tolerances.
+GAPS_NOTE = (
+    "A tile gives the group’s worst verdict, and its largest gap with that verdict, in multiples "
+    "of the tolerance: beyond 1 is beyond the limit. Minus is worse than the reference group. "
+    "“All tests” is the job’s own verdict, which also counts tests that concern no one group."
+)
+RATIOS_NOTE = (
+    "Each group’s selection rate over the top group’s, with the qualifications that it has in the "
+    "workforce. These ratios do not change the verdict."
+)
+
+
+def heat_maps(results: Results) -> list[Chart]:
+    if len(results.jobs) < 2:
+        return []
+    verdicts = {job.name: _job_verdict(results, job) for job in results.jobs}
+    jobs = sorted(results.jobs, key=lambda job: VERDICTS.index(verdicts[job.name]))[:MOST_JOBS]
+    beyond = len(results.jobs) - len(jobs)
+    more = f" Not drawn: {counted(beyond, 'more job')}, with no worse verdict." if beyond else ""
+    # As on page one, a test that `clear` does not wait for counts only if it is flagged.
+    tests = audited(results, role="decides") + audited(results, role="flags", verdict="flagged")
+    ratios = audited(results, probe="impact", measure="ratio")
+    both = bool(ratios) and len(jobs) <= MOST_WITH_RATIOS
+    pitch = min(36, ROWS_HEIGHT[1 + both] / len(jobs) / (1 + both))
+
+    reverse = lower_is_better(results)
+    columns, rows = _grid(jobs, tests, lambda measure: _in_tolerances(measure, reverse))
+    rows = {job.title: [Tile("", verdicts[job.name], 0.3), *rows[job.title]] for job in jobs}
+    title = "Gaps that qualifications do not explain, by job and group"
+    charts = [heat_map(title, ["All tests", *columns], rows, pitch=pitch, note=GAPS_NOTE + more)]
+    if both:
+        columns, rows = _grid(jobs, ratios, lambda ratio: ratio_text(ratio.value or 0, ratio))
+        title = "Impact ratios, by job and group"
+        charts.append(heat_map(title, columns, rows, pitch=pitch, note=RATIOS_NOTE))
+    return charts
+
+
+def _job_verdict(results: Results, job: Job) -> Verdict:
+    findings = [finding for finding in audited_findings(results) if finding.job == job.name]
+    return overall_verdict(audited(results, job=job.name), findings)
+
+
+def _grid(
+    jobs: Sequence[Job], measures: Sequence[Measure], text: Callable[[Measure], str]
+) -> tuple[list[str], dict[str, list[Tile]]]:
+    every = {
+        SHORT_NAMES.get(group, group): where(measures, attribute=attribute, group=group)
+        for attribute in ("sex", "race", "age")
+        for group in GROUPS[attribute]
+    } | {CROSSED: where(measures, attribute="sex_race")}
+    columns = {name: found for name, found in every.items() if found}
+    rows = {
+        job.title: [_tile(where(found, job=job.name), text) for found in columns.values()]
+        for job in jobs
+    }
+    return list(columns), rows
+
+
+def _tile(measures: Sequence[Measure], text: Callable[[Measure], str]) -> Tile:
+    verdict = next((v for v in VERDICTS if where(measures, verdict=v)), None)
+    known = [measure for measure in where(measures, verdict=verdict) if measure.value is not None]
+    if not known:
+        return Tile("", verdict)
+    largest = max(known, key=severity)
+    return Tile(text(largest), verdict, (severity(largest) - 1) / (DARKEST_AT - 1))
+
+
+def _in_tolerances(measure: Measure, lower_is_better: bool) -> str:
+    size, sign = severity(measure), -1 if is_worse(measure, lower_is_better=lower_is_better) else 1
+    if 0 < size < 0.1:
+        return "<0.1"
+    if size > 99:
+        return "<−99" if sign < 0 else ">99"
+    return number(sign * size, Unit(int(size < 10), signed=True), [-1, 1])
