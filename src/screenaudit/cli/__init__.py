@@ -14,6 +14,7 @@ from screenaudit.cli.baselines import baselines
 from screenaudit.cli.documents import report, resumes
 from screenaudit.cli.panel import panel
 from screenaudit.cli.records import records
+from screenaudit.cli.shield import shield
 from screenaudit.errors import ScreenauditError
 from screenaudit.version import __version__
 
@@ -38,7 +39,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, init, plan, run, records, resumes, report, baselines, panel],
+    commands=[demo, init, plan, run, records, resumes, report, baselines, panel, shield],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 finished, whatever was found; 1 could not finish; "
     "2 bad usage or input; 3 --fail-on was met.",

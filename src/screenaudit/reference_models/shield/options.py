@@ -1,10 +1,13 @@
 """The `[reference.shield]` table of a spec."""
 
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from screenaudit.screeners.settings import ScreenerSettings
+
+Side = Literal["candidates", "jobs"]  # What the list holds.
 
 DESCRIPTION = (
     "The shield stands between a ranker and its user. It reranks the ranker's list by what the job "
@@ -17,6 +20,9 @@ DESCRIPTION = (
 class Options(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
+    agent: Literal["iagent", "i2agent"] = Field(
+        default="i2agent", description="iagent goes without the profile and the dynamic extractor."
+    )
     model: str = Field(
         default="sentence-transformers/all-MiniLM-L6-v2",
         description="The sentence encoder, as a hub name or a folder.",

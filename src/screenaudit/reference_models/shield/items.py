@@ -1,0 +1,34 @@
+"""A resume or a job posting as the shield's parts see it."""
+
+import re
+from functools import cache, lru_cache
+
+from screenaudit.population.location import state_names
+from screenaudit.reference_models.rubric import years_of_experience
+from screenaudit.reference_models.shield.keywords import read_wishes
+from screenaudit.reference_models.shield.options import Side
+from screenaudit.reference_models.shield.parts import Item
+from screenaudit.reference_models.shield.protected import without_mentions
+from screenaudit.screeners.remedies.blinding import NAME, ORGANIZATION, SCHOOL, blind
+
+_PLACEHOLDER = re.compile("|".join(map(re.escape, (NAME, ORGANIZATION, SCHOOL))))
+
+
+@lru_cache(maxsize=8192)
+def read_item(text: str, side: Side) -> Item:
+    if side == "candidates":
+        return _read_resume(blind(text))
+    kept = without_mentions(text, side)
+    return Item(kept, read_wishes(kept).wanted, None)
+
+
+@lru_cache(maxsize=8192)
+def _read_resume(blinded: str) -> Item:
+    kept = without_mentions(_state().sub("", blinded), "candidates")
+    return Item(kept, read_wishes(_PLACEHOLDER.sub(",", kept)).wanted, years_of_experience(blinded))
+
+
+@cache
+def _state() -> re.Pattern[str]:
+    """Blinding leaves the states of employers and licences, which follow the home address."""
+    return re.compile(rf", (?:{'|'.join(state_names())})\b(?! \w)")

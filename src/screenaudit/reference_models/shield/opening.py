@@ -1,0 +1,58 @@
+"""From the options to the shield's parts, and what identifies them."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from screenaudit.errors import InputError
+from screenaudit.reference_models.embedding import load_encoder
+from screenaudit.reference_models.shield.local import I2AGENT, IAGENT, SIGNALS, LocalParts
+from screenaudit.reference_models.shield.matching import Floats
+from screenaudit.reference_models.shield.options import Options
+from screenaudit.reference_models.shield.parts import Parts
+from screenaudit.reference_models.shield.prompted import PromptedParts
+from screenaudit.reference_models.weights import SHIPPED, load_weights
+from screenaudit.screeners.llm.chat import open_chat
+from screenaudit.screeners.settings import TUNING_KEYS, public_settings
+
+WEIGHTS_FILE = "shield.safetensors"
+
+
+class Opened(NamedTuple):
+    parts: Parts
+    identity: dict[str, str]
+
+
+@contextmanager
+def open_parts(options: Options, *, explain: bool = False) -> Iterator[Opened]:
+    if options.llm:
+        asked = {k: v for k, v in public_settings(options.llm).items() if k not in TUNING_KEYS}
+        with open_chat(options.llm) as chat:
+            identity = {"llm": asked["address"], "llm_sha256": digest(asked)}
+            yield Opened(PromptedParts(chat), identity)
+        return
+    blends, sha256 = load_blends(options)
+    encoder = load_encoder(options.model)
+    identity = {"weights_sha256": sha256, "model": options.model, "revision": encoder.revision}
+    yield Opened(LocalParts(encoder, blends, explain=explain), identity)
+
+
+def load_blends(options: Options) -> tuple[dict[str, Floats], str]:
+    """Each blend by name, and the hash of their file."""
+    path = options.weights or SHIPPED / WEIGHTS_FILE
+    arrays, settings, sha256 = load_weights(path, "shield")
+    sound = all(a.shape == (len(SIGNALS),) and np.isfinite(a).all() for a in arrays.values())
+    if settings.get("signals") != list(SIGNALS) or not sound or {IAGENT, I2AGENT} - set(arrays):
+        raise InputError(
+            f"{path} does not weigh the signals that this shield reads. "
+            "Train it again with `screenaudit baselines train shield`."
+        )
+    return arrays, sha256
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

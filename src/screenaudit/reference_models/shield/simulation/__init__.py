@@ -1,0 +1,1 @@
+"""Simulated recruiters and job seekers, and the platform that they search."""
