@@ -12,6 +12,7 @@ import click
 from screenaudit.cli.audits import demo, init, plan, run
 from screenaudit.cli.baselines import baselines
 from screenaudit.cli.documents import report, resumes
+from screenaudit.cli.evidence import bundle, keygen, rerun, spot_check, verify
 from screenaudit.cli.panel import panel
 from screenaudit.cli.records import records
 from screenaudit.cli.shield import shield
@@ -39,7 +40,23 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, init, plan, run, records, resumes, report, baselines, panel, shield],
+    commands=[
+        demo,
+        init,
+        plan,
+        run,
+        records,
+        resumes,
+        report,
+        baselines,
+        panel,
+        shield,
+        keygen,
+        bundle,
+        verify,
+        spot_check,
+        rerun,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 finished, whatever was found; 1 could not finish; "
     "2 bad usage or input; 3 --fail-on was met.",

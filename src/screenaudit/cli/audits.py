@@ -20,7 +20,7 @@ def demo(out: Path) -> None:
     """Audit an example screener with a planted ZIP-code penalty."""
     from screenaudit.audit.demo import demo_spec
 
-    _audit(demo_spec(), out, pdf=True)
+    carry_out(demo_spec(), out, pdf=True)
 
 
 @click.command()
@@ -57,10 +57,10 @@ def run(fail_on: str | None, no_pdf: bool, out: Path, **flags: Any) -> None:
     """Audit a screener. Flags override SPEC. The same command resumes an unfinished audit."""
     from screenaudit.cli.output import enforce
 
-    enforce(_audit(spec_from(**flags), out, pdf=not no_pdf), out, fail_on)
+    enforce(carry_out(spec_from(**flags), out, pdf=not no_pdf), out, fail_on)
 
 
-def _audit(spec: "Spec", out: Path, *, pdf: bool) -> "Results":
+def carry_out(spec: "Spec", out: Path, *, pdf: bool) -> "Results":
     from screenaudit.audit.plan import make_plan
     from screenaudit.audit.run import run_plan
     from screenaudit.audit.upload.exchange import AwaitingScoresError

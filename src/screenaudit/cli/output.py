@@ -78,7 +78,7 @@ def show_plan(plan: "Plan") -> None:
         else f"nothing: {ahead.people} people are too few for any gap to be flagged"
     )
     for label, text in rows.items():
-        click.echo(f"{label:<9} {_printable(text)}")
+        click.echo(f"{label:<9} {printable(text)}")
 
 
 def finish(results: Results, out: Path, *, pdf: bool) -> None:
@@ -89,7 +89,7 @@ def finish(results: Results, out: Path, *, pdf: bool) -> None:
     click.echo(f"\nVerdict: {verdict}{limited}")
     for finding in results.findings[:FINDINGS_SHOWN]:
         job = f" ({finding.job})" if finding.job and len(results.jobs) > 1 else ""
-        click.echo(_printable(f"  [{finding.level}] {finding.title}{job}"))
+        click.echo(printable(f"  [{finding.level}] {finding.title}{job}"))
     if len(results.findings) > FINDINGS_SHOWN:
         click.echo(f"  and {len(results.findings) - FINDINGS_SHOWN} more in the report")
     for warning in results.warnings:
@@ -108,7 +108,7 @@ def show_attestation(results: Results) -> None:
     if found := obstacles(results):
         click.echo("No attestation. In the way:")
         for obstacle in found[:FINDINGS_SHOWN]:
-            click.echo(_printable(f"  [{obstacle.kind}] {obstacle.title}"))
+            click.echo(printable(f"  [{obstacle.kind}] {obstacle.title}"))
         if len(found) > FINDINGS_SHOWN:
             click.echo(f"  and {len(found) - FINDINGS_SHOWN} more in the report")
         return
@@ -134,13 +134,13 @@ def enforce(results: Results, out: Path, fail_on: str | None, *, attested: bool 
 
 
 def warn(text: str) -> None:
-    click.echo(_printable(f"Warning: {text}"), err=True)
+    click.echo(printable(f"Warning: {text}"), err=True)
 
 
 def _dollars(amount: float) -> str:
     return f"${amount:.2g}" if 0 < amount < 0.1 else f"${amount:,.2f}"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Keep a screener's or a file's text from steering the terminal."""
     return "".join(character if character.isprintable() else " " for character in text)

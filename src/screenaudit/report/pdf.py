@@ -4,6 +4,7 @@ import base64
 import contextlib
 import datetime
 import io
+import logging
 import os
 import sys
 import threading
@@ -29,8 +30,11 @@ INSTALL_PANGO_ON_LINUX = (
 STAND_IN = "?"
 _RENDERING = threading.Lock()
 
+# Without a handler, its remarks on the dates inside a font would reach the terminal.
+logging.getLogger("fontTools").addHandler(logging.NullHandler())
 
-def require_pdf_support() -> None:
+
+def require_pdf_support(instead: str = "for the HTML report alone") -> None:
     """Raise an error that gives the install command if this machine cannot make a PDF."""
     from PIL import ImageFile
 
@@ -44,7 +48,7 @@ def require_pdf_support() -> None:
         command = INSTALL_PANGO.get(sys.platform, INSTALL_PANGO_ON_LINUX)
         raise ScreenauditError(
             "A PDF needs the Pango library, which could not be loaded. "
-            f"Install it with: {command}. Or pass --no-pdf for the HTML report alone."
+            f"Install it with: {command}. Or pass --no-pdf {instead}."
         ) from error
     finally:
         ImageFile.LOAD_TRUNCATED_IMAGES = lenient

@@ -40,7 +40,7 @@ def stored_plan(store: Store) -> Plan:
         inputs["description"],
         partial(_StoredStage, stored_faces=faces),
     )
-    return Plan(spec=spec, probes=probes, baselines={}, jobs=jobs)
+    return Plan(spec=spec, probes=probes, baselines=(), jobs=jobs)
 
 
 def _stored_swaps(store: Store) -> Probe:

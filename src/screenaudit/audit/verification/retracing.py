@@ -5,9 +5,11 @@ Figures can follow perfectly from trials that were picked, relabelled or cut sho
 
 from collections.abc import Iterator
 
+from screenaudit.audit.baselines.roster import read_roster
 from screenaudit.audit.resuming import changes_since_fixed
-from screenaudit.audit.sampling import Sampler
-from screenaudit.audit.verification.offline import NotStoredError
+from screenaudit.audit.sampling import Sampler, replay
+from screenaudit.audit.subjects import baseline_settings
+from screenaudit.audit.verification.offline import NotStoredError, offline_caller
 from screenaudit.audit.verification.opening import ScreenerAudit
 from screenaudit.evidence.store import Store, StoredComparison
 from screenaudit.evidence.tables import ComparisonRow, TrialRow
@@ -30,6 +32,10 @@ def design_problems(audit: ScreenerAudit) -> Iterator[str]:
         for job in plan.jobs:
             sequential, jobs = plan.spec.sequential, len(plan.jobs)
             Sampler(job, audit.caller, store, sequential=sequential, jobs=jobs).collect()
+            # A baseline interviewer asks its own questions, and so has trials of its own.
+            for name, entry in read_roster(store).ran.items() if job.interviews else ():
+                settings = baseline_settings(name, plan.spec.screener.kind)
+                replay(job, entry.people, offline_caller(name, settings, store), store)
     except NotStoredError:
         made, answered = _trials(store), audit.caller.outcomes
         place = next((place for place, (key, *_) in made.items() if key not in answered), None)
@@ -46,7 +52,7 @@ def design_problems(audit: ScreenerAudit) -> Iterator[str]:
                 + (" It has {:,} people, for {:,}.".format(*people) if len(set(people)) > 1 else "")
             )
     sizes = {comparison.number: comparison.people for comparison in due.values()}
-    # A baseline interviewer's later turns are trials too, and only its own replies lead to them.
+    # A resumed audit can leave trials that no figure uses: of further people, or later turns.
     own = {p for p in trials if p[1] < sizes.get(p[0], 0) and ">" not in p[2]}
     for place in sorted(own | made.keys()):
         if trials.get(place) != made.get(place):

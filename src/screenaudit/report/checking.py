@@ -1,0 +1,77 @@
+"""Whether a PDF is the one that an audit's results give."""
+
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pypdfium2
+
+from screenaudit.documents.pdf import LOCK
+from screenaudit.errors import InputError
+from screenaudit.report.pages import DOCUMENTS
+from screenaudit.report.pdf import to_pdf
+from screenaudit.results.files import results_bytes
+from screenaudit.results.model import Results
+
+ROOM = 2**20  # Bytes, for a signature or another machine's fonts.
+SHADES_APART = 64  # Of 255, at 72 dots an inch. A changed digit is further, and smoothing nearer.
+
+
+def reports_in(folder: Path, results: Results) -> dict[str, bytes]:
+    """The folder's PDFs, by name. Raises InputError if one was made from earlier results."""
+    paths = [folder / f"{stem}.pdf" for stem in DOCUMENTS]
+    found = {path.name: path.read_bytes() for path in paths if path.is_file()}
+    for name, content in found.items():
+        try:
+            with LOCK, pypdfium2.PdfDocument(content) as document:
+                is_current = _attached(document) in ([], [results_bytes(results)])
+        except pypdfium2.PdfiumError:
+            is_current = False
+        if not is_current:
+            raise InputError(
+                f"{folder / name} was not made from the folder's present results. Remove it, or "
+                "make it again with `screenaudit report`."
+            )
+    return found
+
+
+def report_problem(results: Results, name: str, content: bytes) -> str | None:
+    """A signature or other libraries change the bytes, so then the pages are compared."""
+    make = DOCUMENTS.get(name.removesuffix(".pdf"))
+    if make is None or (page := make(results)) is None:
+        return f"{name} is not a document that these results give."
+    if content == (due := to_pdf(page, lambda _: None)):
+        return None
+    if len(content) > 2 * len(due) + ROOM:
+        return f"{name} is far larger than the document that the results give."
+    try:
+        with LOCK, pypdfium2.PdfDocument(content) as given, pypdfium2.PdfDocument(due) as made:
+            difference = _difference(given, made)
+    except pypdfium2.PdfiumError:
+        difference = "it cannot be opened"
+    return difference and f"{name} is not what the results give: {difference}."
+
+
+def _difference(given: Any, made: Any) -> str | None:
+    for number in range(min(len(given), len(made))):
+        pages = given[number], made[number]
+        lines = [page.get_textpage().get_text_range().splitlines() for page in pages]
+        for said, due in zip_longest(*lines, fillvalue=""):
+            if said.split() != due.split():
+                return f"page {number + 1} says {said!r:.120} in place of {due!r:.120}"
+        if pages[0].get_size() != pages[1].get_size() or not _look_alike(*pages):
+            return f"page {number + 1} has the same words, but looks different"
+    if len(given) != len(made):
+        return f"it has {len(given):,} pages in place of {len(made):,}"
+    return None if _attached(given) == _attached(made) else "its attached results differ"
+
+
+def _look_alike(*pages: Any) -> bool:
+    one, other = (page.render().to_numpy().astype(np.int16) for page in pages)
+    return bool(np.abs(one - other).max() <= SHADES_APART)
+
+
+def _attached(document: Any) -> list[bytes]:
+    places = range(document.count_attachments())
+    return [bytes(document.get_attachment(place).get_data()) for place in places]
