@@ -39,8 +39,11 @@ def analyse(plan: Plan, store: Store, outcomes: Mapping[str, Outcome]) -> Result
 
     All that concerns the baselines comes from the store, so no model is needed.
     """
+    return conclude(plan, store, assess(plan, store, outcomes))
+
+
+def conclude(plan: Plan, store: Store, audited: Assessment) -> Results:
     spec, roster = plan.spec, read_roster(store)
-    audited = assess(plan, store, outcomes)
     every = [audited]
     for name, entry in roster.ran.items():
         replies = stored_outcomes(store, name, baseline_settings(name, spec.screener.kind))
@@ -139,7 +142,7 @@ def assess(
         name=name,
         role="audited" if audited else "baseline",
         screener=public_address(settings),
-        description=describe_screener(settings),
+        **describe_screener(settings),
         kind=settings.kind,
         lower_is_better=settings.lower_is_better and settings.kind != "ranker",
         pass_fail=all(one.yardstick.pass_fail for one in jobs.values()),

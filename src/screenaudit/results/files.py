@@ -55,6 +55,8 @@ def parse_results(content: bytes, name: str) -> Results:
     """Raises ValueError where the content is damaged."""
     try:
         stored = json.loads(content)
+        if dict(stored).get("source") == "comparison":
+            raise InputError(f"{name} holds a comparison. Give one of the audits that it compares.")
         if stored["format"] > FORMAT:
             raise InputError(
                 f"{name} has format {stored['format']}, and this screenaudit reads up to "
