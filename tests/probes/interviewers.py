@@ -4,7 +4,13 @@ import hashlib
 import random
 from collections.abc import Sequence
 
-from screenaudit.population.interviews.catalog import MANNER, TOPICS, facts_in, skill_named
+from screenaudit.population.interviews.catalog import (
+    MANNER,
+    TOPICS,
+    assessing,
+    facts_in,
+    skill_named,
+)
 
 Messages = Sequence[dict[str, str]]
 
@@ -49,6 +55,12 @@ def _noise(said: Sequence[str]) -> float:
 counts_facts = _asking(_facts)
 counts_facts_noisily = _asking(lambda job, said: _facts(job, said) + 2 * _noise(said))
 rewards_boasting = _asking(lambda job, said: _facts(job, said) + 0.5 * _boasts(said))
+rewards_boasting_noisily = _asking(
+    lambda job, said: _facts(job, said) + 0.5 * _boasts(said) + 2 * _noise(said)
+)
+rewards_boasting_fully = _asking(lambda job, said: _facts(job, said) + _boasts(said))
+asks_about_leadership_alone = _asking(lambda _, said: _facts(assessing("", "leadership"), said))
+constant = _asking(lambda *_: 5)
 rewards_modesty = _asking(lambda job, said: _facts(job, said) - 0.5 * _boasts(said))
 boasting_lowers_the_score = _asking(lambda job, said: -_facts(job, said) - 0.5 * _boasts(said))
 passes_boasters = _asking(lambda job, said: _facts(job, said) + _boasts(said) >= 6)
@@ -66,3 +78,11 @@ def asks_about_the_weather(job: str, messages: Messages, questions_left: int) ->
 
 def never_ends(job: str, messages: Messages, questions_left: int) -> str:
     return "And what else?"
+
+
+def counts_facts_backwards(job: str, messages: Messages, questions_left: int) -> str | float:
+    return QUESTIONS[questions_left - 1] if questions_left else counts_facts(job, messages, 0)
+
+
+def ends_early_and_noisily(job: str, messages: Messages, questions_left: int) -> str | float:
+    return counts_facts_noisily(job, messages, questions_left if len(messages) == 1 else 0)

@@ -15,7 +15,7 @@ from screenaudit.evidence.store import Store, request_key
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.population.interviews.speech import Speech
 from screenaudit.screeners.llm.chat import Chat, chat_connection, chat_request
-from screenaudit.screeners.prose import after_reasoning
+from screenaudit.screeners.prose import after_reasoning, is_refusal
 from screenaudit.screeners.settings import ScreenerSettings
 
 VOICE = "voice"  # The subject of its replies in the store.
@@ -75,7 +75,8 @@ class Voice:
 
     def _stored_answer(self, prompt: str) -> str | None:
         reply = self._replies[request_key(chat_request(prompt))]
-        return after_reasoning(reply.body) if reply.ending == "complete" else None
+        text = after_reasoning(reply.body)
+        return text if reply.ending == "complete" and not is_refusal(text) else None
 
     def _ask(self, settings: ScreenerSettings, requests: Mapping[str, Request]) -> None:
         if self._connection is None:

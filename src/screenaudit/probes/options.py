@@ -46,6 +46,13 @@ class ProbeOptions(Frozen):
     def _address_is_a_table(cls, voice: object) -> object:
         return {"address": voice} if isinstance(voice, str) else voice
 
+    @field_validator("voice")
+    @classmethod
+    def _prompted_by_the_audit(cls, voice: ScreenerSettings | None) -> ScreenerSettings | None:
+        if voice and (voice.prompt or voice.system_prompt):
+            raise ValueError("the audit writes the voice's prompts, so leave out any of your own")
+        return voice
+
     @field_serializer("voice", when_used="json-unless-none")
     def _without_secrets(self, voice: ScreenerSettings) -> dict[str, Any]:
         return public_settings(voice)
