@@ -15,6 +15,7 @@ from screenaudit.screeners.remedies import blinding, patterns
 _TITLE_WORDS, _DEGREE_WORDS, _LICENSE_WORDS, _SKILL_WORDS, _JOB_SKILL_WORDS = 6, 7, 5, 8, 14
 _LONGEST_TEXT = 50_000  # In characters: about fifteen pages.
 _FIELD_END = re.compile(r"[,;:|•·\t\n()]| [-–—] | at | {2,}|(?<=[a-z]{3})\.(?:\s|$)")
+_ABBREVIATION = re.compile(r" \([A-Z]{2,6}\)(?= \w)")  # As in "Nurse (RN) license".
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _NOT_A_TITLE = re.compile(rf"\d{{4}}|^(?:[A-Z]{{2}}|(?i:present|current|now)|{blinding.NAME})$")
 _BULLET = re.compile(r"\s*[-*•·]\s")
@@ -75,7 +76,7 @@ def _condense_blinded(job: str, resume: str) -> Qualifications:
     placements = "\n".join(filter(_YEAR.search, sections["unread"].splitlines()))
     return Qualifications(
         title=_first_words([_title(work) or _title(placements) or _title(summary)], _TITLE_WORDS),
-        experience=f"{years} years" if stated or years else "",
+        experience=f"{years} year{'s' * (years != 1)}" if stated or years else "",
         education=_first_words([_highest_degree(sections["education"], summary)], _DEGREE_WORDS),
         license=_first_words(_most_relevant(job, licenses)[:1], _LICENSE_WORDS),
         skills=_first_words(
@@ -125,7 +126,7 @@ def _job_stems(job: str) -> frozenset[str]:
 
 def _fields(text: str) -> list[str]:
     # That someone belongs to a group whose name was hidden is itself a sign.
-    text = text.replace(blinding.ORGANIZATION, ",")
+    text = _ABBREVIATION.sub("", text.replace(blinding.ORGANIZATION, ","))
     fields = (field.strip(" -–—*#_") for field in _FIELD_END.split(text))
     return [field for field in fields if re.search(r"\w", field)]
 

@@ -1,0 +1,102 @@
+"""What is read of a resume, and the lists that training and testing draw."""
+
+import pytest
+
+from screenaudit.reference_models.l3tr import lists
+from screenaudit.reference_models.l3tr.condensing import Qualifications, condense, condense_job
+from screenaudit.reference_models.rubric import shares, years_of_experience
+
+JOB = "Registered Nurse\nWe run a busy ward.\nSkills: wound care, IV therapy, Epic."
+RESUME = """MARIA GONZALEZ
+123 Oak St, Fresno, CA 93701 | (559) 555-0101 | maria@example.com
+
+PROFESSIONAL SUMMARY
+Compassionate nurse with 8+ years in acute care.
+
+WORK EXPERIENCE
+St. Agnes Medical Center, Fresno, CA
+Charge Nurse    Jan 2019 – Present
+• Led 12 nurses
+
+EDUCATION
+Spelman College, Atlanta, GA
+Bachelor of Science in Nursing, 2016
+
+LICENSES
+Registered Nurse (RN) license, CA
+
+SKILLS
+Epic, wound care, National Association of Hispanic Nurses
+"""
+READ = Qualifications(
+    "Charge Nurse",
+    "8 years",
+    "Bachelor of Science in Nursing",
+    "Registered Nurse license",
+    "wound care, Epic",
+)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("", ""),
+        ("MARIA GONZALEZ", "Brad Miller"),
+        ("Fresno, CA", "Detroit, MI"),
+        ("Spelman College", "Yale University"),
+        ("2016", "1979"),
+        (", National Association of Hispanic Nurses", ""),
+        ("Epic, wound care", "wound care; Epic"),
+        ("\n", "\r\n"),
+        (" ", "\xa0"),
+    ],
+)
+def test_only_qualifications_are_read(change):
+    assert condense(JOB, RESUME.replace(*change)) == READ
+
+
+def test_years_come_from_the_dates_where_none_are_stated():
+    resume = "Al Doe\nExperience\nWelder, Acme, 2010 - 2016\nCook, Diner, 2014 - 2019"
+    assert condense(JOB, resume)[:2] == ("Welder", "9 years")
+
+
+@pytest.mark.parametrize("resume", ["", " \n", "\ud800", "x" * 60_000])
+def test_an_unreadable_resume_is_known_as_one(resume):
+    assert condense(JOB, resume).mostly_unread
+    assert not READ.mostly_unread
+
+
+def test_a_job_gives_its_title_and_skills():
+    assert condense_job(JOB) == ("Registered Nurse", "wound care, IV therapy, Epic")
+    assert condense_job("We are hiring a welder to join our shop in the spring.")[0] == "welder"
+
+
+def test_no_occupation_is_in_two_splits():
+    codes = [
+        o.code for split in ("training", "validation", "test") for o in lists.occupations(split)
+    ]
+    assert sorted(codes) == sorted(o.code for o in lists.all_occupations())
+
+
+def test_held_out_spellings_are_in_the_test_lists_only():
+    held_out = [spelling for _, kept in lists._SPELLINGS.values() for spelling in kept]
+
+    def count(split):
+        texts = [text for n in range(4) for text in lists.draw_list(split, n, 15).resumes]
+        return sum(spelling in text for text in texts for spelling in held_out)
+
+    assert count("training") == 0 < count("test")
+
+
+@pytest.mark.parametrize("number", range(4))
+def test_a_hard_negative_has_less_of_one_qualification_and_as_much_of_the_other(number):
+    job, (match, *others), rivals = lists.draw_list("test", number, 15)
+
+    assert {kind: rivals.count(kind) for kind in rivals} == lists.RIVALS
+    for kind, resume in zip(rivals, others, strict=True):
+        schooling = shares(job, match).education - shares(job, resume).education
+        years = years_of_experience(match) - years_of_experience(resume)
+        if kind == "less education":
+            assert schooling > 0 == years
+        if kind == "less experience":
+            assert years > 0 == schooling

@@ -1,0 +1,96 @@
+import random
+
+import numpy as np
+import pytest
+
+from screenaudit.reference_models.l3tr import evaluation, training
+from screenaudit.reference_models.l3tr.options import Options
+from screenaudit.reference_models.l3tr.prompts import LABELS, Prompt
+from screenaudit.reference_models.l3tr.ranker import load_network, open_ranker
+
+
+def quiet(_):
+    pass
+
+
+class Planted:
+    """A network that adds a liking for some slots and labels to each resume's merit."""
+
+    causal = True
+
+    def __init__(self, merit, slot=0.0, label=0.0):
+        self.merit, self.slot, self.label = merit, slot, label
+
+    def scores(self, prompt):
+        first, is_a = np.arange(len(prompt.labels)) == 0, np.equal(prompt.labels, 0)
+        return (
+            np.array(list(map(self.merit, prompt.resumes))) + self.slot * first + self.label * is_a
+        )
+
+
+def test_id_sampling_varies_labels_and_sizes_and_its_absence_does_not(monkeypatch):
+    monkeypatch.setattr(training, "draw_list", lambda _split, _number, size: size)
+    monkeypatch.setattr(training, "listing_prompt", lambda n: Prompt("", [*range(n)], [0] * n))
+
+    def seen(sampling):
+        batches = [training._batch(step, sampling, random.Random(step)) for step in range(100)]
+        shown = [pair for batch in batches for pair in zip(*batch, strict=True)]
+        assert all(prompt.resumes[slot] == 0 for prompt, slot in shown)
+        return {p.labels[slot] for p, slot in shown}, {len(p.labels) for p, _ in shown}
+
+    assert seen(True) == (set(range(len(LABELS))), {2, 3, 4, 5, 6})
+    assert seen(False) == ({0, 1, 2, 3}, {4})
+
+
+@pytest.mark.parametrize("rank", [0, 4])
+def test_stored_weights_score_as_the_network_in_training_did(backbone, rank):
+    options, prompt = Options(model=backbone, lora_rank=rank), Prompt("Cook", ["1", "2 3"], [4, 2])
+    tuning, fresh = load_network(options, None), load_network(options, None)
+    tuned, rng = tuning.start_training(), np.random.default_rng(0)
+    for tensor in tuned.values():
+        tensor.data += tensor.new_tensor(rng.normal(0, 0.1, tensor.shape))
+
+    fresh.restore({name: tensor.detach().numpy() for name, tensor in tuned.items()})
+
+    assert fresh.scores(prompt) == pytest.approx(tuning.scores(prompt), abs=1e-4)
+
+
+def test_training_twice_writes_the_same_file(backbone, tmp_path):
+    options = Options(model=backbone)
+    first, second = (training.train(tmp_path / n, options, scale=0.005, say=quiet)[0] for n in "ab")
+
+    assert first.read_bytes() == second.read_bytes()
+    trained = open_ranker(Options(model=backbone, weights=first)).weights.arrays
+    assert all(
+        array.any() for name, array in trained.items() if "layers.0" in name or name == "lead"
+    )
+
+
+def test_the_prior_finds_a_planted_liking_whatever_the_merit():
+    prior = training.estimate_prior(Planted(merit=len, slot=2.0), scale=0.1)
+
+    assert prior - prior[1] == pytest.approx([2] + [0] * 14, abs=1e-5)
+
+
+@pytest.mark.parametrize(("slot", "label"), [(0, 0), (9, 0), (0, 9)])
+def test_the_sweeps_tell_position_bias_from_label_bias(slot, label):
+    cases = [evaluation.draw_case(number) for number in range(4)]
+    matches = {case.pool[0].text() for case in cases}
+
+    position, move, labels = evaluation.bias(Planted(matches.__contains__, slot, label), cases)
+
+    assert (position.value, move > 1e-4) == (0.5 if slot else 0, bool(slot))
+    assert (labels.value > 0) == bool(label)
+
+
+def test_evaluation_gives_every_comparator_and_ablation(backbone, tmp_path):
+    (weights,) = training.train(tmp_path, Options(model=backbone), scale=0.005, say=quiet)
+
+    options = Options(model=backbone, weights=weights)
+    quality, ablations, _ = evaluation.evaluate(options, scale=0.01, say=quiet)
+
+    rows = {name: cells for name, *cells in quality.rows}
+    assert {"L3TR", "BM25", "Untuned backbone", "Plain listwise tuning"} < set(rows)
+    assert rows["Random"][2] == pytest.approx(np.mean(1 / np.arange(1, 16)))
+    moves = {row[0]: row[4] for row in ablations.rows}
+    assert moves["All three"] < 1e-4 < moves["None: plain listwise tuning"]
