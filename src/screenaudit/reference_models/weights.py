@@ -11,6 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from screenaudit.errors import InputError
+from screenaudit.results import files
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("trained")
@@ -29,11 +30,9 @@ def save_weights(
     # One key, because the library writes several in no fixed order.
     header = json.dumps({"format": FORMAT, "baseline": baseline, "settings": settings})
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f"{path.name}.part")
     # The library writes an array's memory as it lies, which would scramble a transposed one.
     in_order = {name: array.copy(order="C") for name, array in arrays.items()}
-    unfinished.write_bytes(save(in_order, metadata={_HEADER: header}))
-    return unfinished.replace(path)
+    return files.save(path, save(in_order, metadata={_HEADER: header}))
 
 
 def load_weights(path: Path, baseline: str) -> Weights:

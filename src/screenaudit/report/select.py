@@ -6,11 +6,12 @@ from typing import TypeVar
 from screenaudit.results.model import AUDITED, Example, Finding, Measure, Results, Subject, Verdict
 
 Key = TypeVar("Key", bound=Hashable)
+Found = TypeVar("Found", bound=Measure)
 
 VERDICTS: tuple[Verdict, ...] = ("flagged", "inconclusive", "clear")  # The worst first.
 
 
-def where(measures: Iterable[Measure], **fields: object) -> list[Measure]:
+def where(measures: Iterable[Found], **fields: object) -> list[Found]:
     """The measures whose fields have these values. A tuple allows any of its values."""
     found = list(measures)
     for name, wanted in fields.items():
@@ -19,12 +20,12 @@ def where(measures: Iterable[Measure], **fields: object) -> list[Measure]:
     return found
 
 
-def first(measures: Iterable[Measure], **fields: object) -> Measure | None:
+def first(measures: Iterable[Found], **fields: object) -> Found | None:
     return next(iter(where(measures, **fields)), None)
 
 
-def grouped(measures: Iterable[Measure], key: Callable[[Measure], Key]) -> dict[Key, list[Measure]]:
-    groups: dict[Key, list[Measure]] = {}
+def grouped(measures: Iterable[Found], key: Callable[[Found], Key]) -> dict[Key, list[Found]]:
+    groups: dict[Key, list[Found]] = {}
     for measure in measures:
         groups.setdefault(key(measure), []).append(measure)
     return groups

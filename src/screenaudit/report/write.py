@@ -10,7 +10,7 @@ from screenaudit.report.frame import Page
 from screenaudit.report.gate import JUNIT_FILE
 from screenaudit.report.pages import AUDIENCES, DOCUMENTS, Audience
 from screenaudit.report.pdf import to_pdf
-from screenaudit.results.files import results_sha256
+from screenaudit.results.files import results_sha256, save
 from screenaudit.results.model import Results
 
 # How an HTML page, or the JUnit file, names the results that it was made from.
@@ -54,12 +54,12 @@ def write_pages(
     # The HTML goes first, so that it survives a machine that cannot make PDFs.
     written = []
     for name, page in pages.items():
-        written.append(_save(folder / f"{name}.html", page.self_contained().encode()))
+        written.append(save(folder / f"{name}.html", page.self_contained().encode()))
         # A PDF left from an earlier run would contradict the new HTML.
         (folder / f"{name}.pdf").unlink(missing_ok=True)
     for name, page in pages.items() if pdf else ():
         content = to_pdf(page, warn)
-        written.append(_save(folder / f"{name}.pdf", sign(content) if sign else content))
+        written.append(save(folder / f"{name}.pdf", sign(content) if sign else content))
     return written
 
 
@@ -80,9 +80,3 @@ def _set_aside_stale(results: Results, folder: Path, keep: set[str]) -> list[str
                 path.replace(folder / SUPERSEDED / path.name)
                 moved.append(path.name)
     return moved
-
-
-def _save(path: Path, content: bytes) -> Path:
-    unfinished = path.with_name(f"{path.name}.part")
-    unfinished.write_bytes(content)
-    return unfinished.replace(path)

@@ -21,12 +21,16 @@ def results_sha256(results: Results) -> str:
     return hashlib.sha256(results_bytes(results)).hexdigest()
 
 
+def save(path: Path, content: bytes) -> Path:
+    """The file is renamed into place, so that a crash never leaves half of it."""
+    unfinished = path.with_name(f"{path.name}.part")
+    unfinished.write_bytes(content)
+    return unfinished.replace(path)
+
+
 def write_results(results: Results, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    # Renamed into place, so that a crash never leaves half a file.
-    unfinished = folder / f"{RESULTS_FILE}.part"
-    unfinished.write_bytes(results_bytes(results))
-    unfinished.replace(folder / RESULTS_FILE)
+    save(folder / RESULTS_FILE, results_bytes(results))
     with (folder / MEASURES_FILE).open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(Measure.model_fields)
