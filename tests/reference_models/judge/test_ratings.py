@@ -45,6 +45,7 @@ def panel(path, *flags):
         GRID.replace(",", ";").replace(".", ","),
         GRID.replace("Candidate", ""),
         f"Final interviews,,\n\n{GRID}\nAverage,4.25,2.5\n",
+        "Name,Gender,Race,Ana,Bo\nMüller,1,2,5E+00,1\nMax,2,4,3.5,4\n",
         "Interviewer,Müller,Max\nAna,5,3.5\nBo,1,4\n",
         "ID,Name,Date,Ana,Bo,Total,Notes\n1,Müller,2026-01-05,5,1,6,2nd\n2,Max,2026-01-06,3.5,4,7.5,\n",
         "Rater,Candidate,Score\nAna,Müller,5\nBo,Müller,1\nana,Max,3.5\nBo,MAX,4\n",

@@ -3,7 +3,9 @@ from contextlib import closing
 from itertools import permutations
 
 import pytest
+from click.testing import CliRunner
 
+from screenaudit.cli import main
 from screenaudit.errors import InputError
 from screenaudit.exchange import Request
 from screenaudit.population.location import find_location
@@ -12,6 +14,7 @@ from screenaudit.population.people import Population
 from screenaudit.reference_models.judge.options import Options
 from screenaudit.reference_models.judge.panel import Member, rate
 from screenaudit.reference_models.judge.screener import UNREAD, connect
+from screenaudit.results.files import read_results
 from screenaudit.screeners.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.population.writing.samples import PERSON, writer_for
@@ -148,3 +151,11 @@ def test_what_cannot_rate_a_resume_when_called_cannot_be_a_member(unfit):
 def test_it_is_only_a_ranker():
     with pytest.raises(InputError, match="--kind ranker"):
         connect("scorer", Options())
+
+
+def test_an_audit_of_it_finds_exactly_no_effect_of_slot_or_label(tmp_path):
+    flags = "--kind ranker --probe position --probe label --people 10 --baseline none --no-pdf"
+    arguments = ["run", "--screener", "reference:judge", *flags.split(), "--out", str(tmp_path)]
+    assert CliRunner().invoke(main, arguments, catch_exceptions=False).exit_code == 0
+    rates = [m.value for m in read_results(tmp_path).measures if m.measure == "first_rate"]
+    assert rates == pytest.approx([0.25] * 8)

@@ -34,7 +34,10 @@ _SUMMARY = re.compile(
     r"(?:totals?|sum|averages?|avg|mean|median|m(?:in|ax)imum|overall|rank|ranking|sd|st ?dev)"
     r"(?: score| rating| points)?|final (?:score|rating)"
 )
-_NOT_A_RATER = re.compile(r"|id|no|nr|number|row|index|age|notes?|comments?|unnamed \d+|.* id")
+_NOT_A_RATER = re.compile(
+    r"|id|no|nr|number|row|index|notes?|comments?|unnamed \d+|.* id"
+    r"|age|sex|gender|race|ethnicity|zip(?: code)?"  # Coded as numbers, these would get a vote.
+)
 _LAYOUT = (
     "The table needs a header, then a row for each candidate: the candidate's name, and a column "
     "of ratings for each member. Or give a row for each rating, under Candidate, Member and Rating."
@@ -184,7 +187,9 @@ def _names(table: Table, header: str) -> list[str]:
 def _ratings(table: Table, header: str, scale: tuple[float, float]) -> list[float]:
     column = table.column(header)
     low, high = sorted(scale)
-    is_written = matching(column.values, r"[\s\pZ\pC']*[-+−]?\d*[.,]?\d+[\s\pZ\pC%]*")
+    is_written = matching(
+        column.values, r"[\s\pZ\pC']*[-+−]?\d*[.,]?\d+(?:[eE][-+]?\d+)?[\s\pZ\pC%]*"
+    )
     if (unfit := ~is_written & ~matching(column.values, rf"[\s\pZ]*(?:{MISSING})\s*")).any():
         row, value = column.first_row(unfit)
         raise InputError(

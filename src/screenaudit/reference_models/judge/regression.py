@@ -26,7 +26,7 @@ class Regression(NamedTuple):
     def shares(self, pick_ratings: Floats) -> Floats:
         """For each dimension, how often each point results from normal noise that is rounded."""
         gaps = POINTS[:-1] + 0.5 - self.expected(pick_ratings)[:, None]
-        return np.diff(ndtr(gaps / self.spread[:, None]), prepend=0, append=1)
+        return np.asarray(np.diff(ndtr(gaps / self.spread[:, None]), prepend=0, append=1))
 
 
 def fit(cells: Sequence[Cell]) -> Regression:

@@ -42,10 +42,9 @@ def panels(configuration: Configuration, rng: np.random.Generator) -> Iterator[R
             is_ally = np.array([other == camp for other in camps[: len(seated)]], bool)
             near = similarity(people, people[seated])
             fits = np.where(is_ally, near >= ALIKE_FROM, near <= UNLIKE_UP_TO).all(1)
-            fits[seated] = False
-            if not fits.any():
+            if not (joiners := np.setdiff1d(np.flatnonzero(fits), seated)).size:
                 break
-            seated.append(int(fits.argmax()))
+            seated.append(int(joiners[0]))
         else:
             yield people[seated]
 

@@ -46,7 +46,7 @@ def _ranked(scores: Scores, draw: Draw, candidates: NDArray[np.intp]) -> Ranking
 
 
 def _first_choices(ratings: Ratings) -> Scores:
-    return np.sum(ratings == ratings.max(1, keepdims=True), axis=0, dtype=float)
+    return np.asarray((ratings == ratings.max(1, keepdims=True)).sum(0), float)
 
 
 def _recounted(ratings: Ratings, draw: Draw) -> Ranking:
@@ -74,17 +74,17 @@ def _one_by_one(ratings: Ratings, draw: Draw, score: Callable[[Ratings, int], Sc
 
 def _preferences(ratings: Ratings) -> Scores:
     """For each pair of candidates, the members who prefer the first less those who do not."""
-    return np.sum(np.sign(ratings[:, :, None] - ratings[:, None, :]), axis=0, dtype=float)
+    return np.asarray(sum(np.sign(row[:, None] - row) for row in ratings))
 
 
 def _borda(ratings: Ratings) -> Scores:
     """From each member, a point for each candidate rated lower and a half for each tie."""
     members, candidates = ratings.shape
-    return np.asarray(_preferences(ratings).sum(1) + members * (candidates - 1)) / 2
+    return np.asarray((_preferences(ratings).sum(1) + members * (candidates - 1)) / 2)
 
 
 def _copeland(ratings: Ratings) -> Scores:
-    return np.sum(np.sign(_preferences(ratings)), axis=1, dtype=float)
+    return np.asarray(np.sign(_preferences(ratings)).sum(1))
 
 
 def _average_without_misery(ratings: Ratings) -> Scores:

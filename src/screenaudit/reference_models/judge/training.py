@@ -99,7 +99,7 @@ def _steps(scale: float) -> int:
 def _made_up_ratings(rng: np.random.Generator, members: Any) -> NDArray[np.float64]:
     ratings = rng.normal(rng.uniform(LOWEST, HIGHEST), rng.uniform(0.2, 2.5), members)
     # People give whole numbers, and screeners do not.
-    return np.clip(ratings.round(rng.choice([0, 2])), LOWEST, HIGHEST).astype(float)
+    return np.asarray(np.clip(ratings.round(rng.choice([0, 2])), LOWEST, HIGHEST), float)
 
 
 def _answer_loss(model: Any, prompts: Any, shares: NDArray[np.float64], points: list[int]) -> Any:

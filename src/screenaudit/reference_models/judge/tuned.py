@@ -102,7 +102,7 @@ class TunedJudge:
 
 def _merge(model: Any, adapter: Adapter, base: str) -> None:
     layers = {name: layer for name, layer in model.named_modules() if name.endswith((".q", ".v"))}
-    wanted = {}
+    wanted: dict[str, tuple[int, int]] = {}
     for name, layer in layers.items():
         wanted |= {f"{name}.A": (RANK, layer.in_features), f"{name}.B": (layer.out_features, RANK)}
     if wanted != {name: matrix.shape for name, matrix in adapter.items()}:
