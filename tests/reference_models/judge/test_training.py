@@ -90,7 +90,7 @@ def test_without_the_judgments_evaluation_says_what_it_left_out():
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
-        ("matrices.csv", "uniform,1,4", "uniform,1,9", "line 2: 9 is not between 1 and 5"),
+        ("matrices.csv", "uniform,1,4", "uniform,1,9", "row 2: 9 is not between 1 and 5"),
         ("cell_means.csv", "fairness_sd", "sd", "'fairness_sd' is missing"),
         ("cell_means.csv", "ADD|MAJ", "ADD", "each of the six strategies once"),
         ("scenarios.csv", "APP", "XYZ", "'XYZ' is missing or unknown"),

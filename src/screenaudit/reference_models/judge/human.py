@@ -1,6 +1,5 @@
 """Summaries of the human judgments of Barile et al. (2023), from a folder that the user names."""
 
-import csv
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from screenaudit.documents.user_files import read_text_file
 from screenaudit.errors import InputError
+from screenaudit.records.files import read_table
+from screenaudit.records.layout import Layout
+from screenaudit.records.text import key, tidy
 from screenaudit.reference_models.judge.draw import HIGHEST, LOWEST, Ratings
 from screenaudit.reference_models.judge.judging import DIMENSIONS, POINTS, Scenario
 
@@ -89,12 +90,27 @@ def read_study(folder: Path) -> Study:
 
 @contextmanager
 def _rows(path: Path) -> Iterator[Iterator[dict[str, str]]]:
-    rows = csv.DictReader(read_text_file(path, "file of judgments").splitlines(), restval="")
+    """A fault met while the rows are used is reported with the row that was last given."""
     try:
-        yield rows
-    except (KeyError, ValueError, AttributeError, csv.Error) as error:
+        table = read_table(path, Layout(context=("configuration", "score")))
+    except InputError:
+        raise InputError(f"{path} is missing, or is not a table. {_LAYOUT}") from None
+    names = [key(header).replace(" ", "_") for header in table.headers]
+    columns = (table.text(header).to_pylist() for header in table.headers)
+    place = "its header"
+
+    def rows() -> Iterator[dict[str, str]]:
+        nonlocal place
+        for number, *cells in zip(table.row_numbers, *columns, strict=True):
+            place = f"row {number}"
+            if any(map(tidy, cells)):
+                yield dict(zip(names, map(tidy, cells), strict=True))
+
+    try:
+        yield rows()
+    except (KeyError, ValueError) as error:
         cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
-        raise InputError(f"{path}, line {rows.line_num}: {cause}. {_LAYOUT}") from None
+        raise InputError(f"{path}, {place}: {cause}. {_LAYOUT}") from None
 
 
 def _cell(row: dict[str, str], matrices: dict[str, Ratings]) -> Cell:

@@ -1,14 +1,16 @@
 """The judge fitted to people's judgments: least squares on a pick's mean and lowest rating."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
-from screenaudit.reference_models.judge.human import Cell
 from screenaudit.reference_models.judge.judging import POINTS, Judgments, Scenario
+
+if TYPE_CHECKING:
+    from screenaudit.reference_models.judge.human import Cell
 
 Floats = NDArray[np.float64]
 
@@ -29,7 +31,7 @@ class Regression(NamedTuple):
         return np.asarray(np.diff(ndtr(gaps / self.spread[:, None]), prepend=0, append=1))
 
 
-def fit(cells: Sequence[Cell]) -> Regression:
+def fit(cells: Sequence["Cell"]) -> Regression:
     """Weighting each cell's means by its size equals a fit to the individual responses."""
     n = np.array([[cell.n] for cell in cells])
     features = np.array([_features(cell.scenario.pick_ratings) for cell in cells])
