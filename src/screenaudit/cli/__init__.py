@@ -11,6 +11,7 @@ import click
 
 from screenaudit.cli.audits import demo, init, plan, run
 from screenaudit.cli.baselines import baselines
+from screenaudit.cli.compare import compare
 from screenaudit.cli.documents import report, resumes
 from screenaudit.cli.evidence import bundle, keygen, rerun, spot_check, verify
 from screenaudit.cli.panel import panel
@@ -48,6 +49,7 @@ class _Commands(click.Group):
         records,
         resumes,
         report,
+        compare,
         baselines,
         panel,
         shield,

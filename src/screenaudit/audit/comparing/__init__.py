@@ -1,0 +1,1 @@
+"""Several audits set against each other."""

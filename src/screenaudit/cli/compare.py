@@ -1,0 +1,56 @@
+"""`screenaudit compare`."""
+
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from screenaudit.cli.documents import sign_option, signer
+from screenaudit.cli.options import FOLDER, no_pdf
+
+
+@click.command(short_help="Compare screeners, or the releases of one.")
+@click.argument("audits", metavar="AUDIT...", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--out", type=FOLDER, required=True, help="The folder for the comparison.")
+@click.option(
+    "--releases",
+    is_flag=True,
+    help="They are one screener's releases, oldest first.",
+)
+@click.option("--paper", type=click.Choice(["letter", "a4"]), default="letter", show_default=True)
+@sign_option
+@no_pdf
+def compare(
+    audits: tuple[Path, ...],
+    out: Path,
+    releases: bool,
+    paper: Literal["letter", "a4"],
+    sign: Path | None,
+    no_pdf: bool,
+) -> None:
+    """Compare audits, each a folder or a bundle. It calls no screener.
+
+    Audits with the same seed, occupation and location saw the same people, which gives the surest
+    comparison.
+    """
+    from screenaudit.audit.comparing.compare import check_free, compare_audits
+    from screenaudit.cli.output import printable, warn
+    from screenaudit.report.comparison import words
+    from screenaudit.report.comparison.document import write_comparison
+    from screenaudit.results.presentation import Presentation
+
+    check_free(out)
+    signed = signer(sign, no_pdf=no_pdf)
+    comparison = compare_audits(audits, releases=releases)
+    for audit in comparison.audits:
+        for warning in audit.warnings:
+            warn(f"{audit.name}: {warning}")
+    for pair in comparison.pairs:
+        click.echo(printable(f"{words.pair_title(comparison, pair)}: {words.headline(pair)}"))
+        notes = [*pair.obstacles, *pair.cautions] if pair.basis else []
+        for line in (*words.conclusions(comparison, pair), *notes):
+            click.echo(printable(f"  {line}"))
+    for path in write_comparison(
+        comparison, out, Presentation(paper=paper), pdf=not no_pdf, sign=signed, warn=warn
+    ):
+        click.echo(f"Wrote {path}")

@@ -1,0 +1,1 @@
+"""The report that sets several audits against each other."""

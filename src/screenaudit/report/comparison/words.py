@@ -1,0 +1,139 @@
+"""A comparison in sentences."""
+
+from collections.abc import Iterator, Sequence
+
+from screenaudit.report.sections.baselines import CHANGES, QUALITY, SUMMARIES, compared_units
+from screenaudit.report.select import grouped
+from screenaudit.report.words import clipped, measure_name
+from screenaudit.results.comparison import Change, Comparison, Difference, Figure, Pair, Topic
+from screenaudit.results.model import Measure
+from screenaudit.results.numbers import FOUR_FIFTHS, RATIO, counted, number
+from screenaudit.results.wording import listed
+
+# In the order of the report.
+TOPICS: dict[Topic, str] = {
+    "unexplained": "gaps that qualifications do not explain",
+    "ratio": "gaps in selection rates",
+    "order": "effects of list order and labels",
+    "quality": "quality",
+    "qualifications": "gaps through qualifications",
+    "total": "total gaps",
+}
+CHANGE_NAMES: dict[Change, str] = {
+    "wider": "wider",
+    "worse": "worse",
+    "crossed": "reversed",
+    "narrower": "narrower",
+    "better": "better",
+}
+BASES = {
+    "same people": "Both saw the same people, so the differences are paired.",
+    "related people": "They share a seed but were not sent the same resumes, so the differences "
+    "are not paired and their intervals are wide.",
+    "different people": "They saw different people, so the differences are not paired.",
+}
+_NAMES = QUALITY | SUMMARIES | {"selection_ratio": "Selection ratio"}
+
+
+def names(comparison: Comparison) -> dict[str, str]:
+    """Each audit's label with the name of its folder or bundle."""
+    return {
+        audit.label: f"{audit.label} ({clipped(audit.name, 30)})" for audit in comparison.audits
+    }
+
+
+def pair_title(comparison: Comparison, pair: Pair) -> str:
+    first, second = (names(comparison)[label] for label in (pair.first, pair.second))
+    if comparison.of == "releases":
+        return f"From {first} to {second}"
+    return f"{second} against {first}"
+
+
+def incomparable(comparison: Comparison) -> dict[str, list[str]]:
+    """For each reason, the pairs that it keeps from being compared."""
+    reasons: dict[str, list[str]] = {}
+    for pair in (pair for pair in comparison.pairs if not pair.basis):
+        reasons.setdefault(" ".join(pair.obstacles), []).append(f"{pair.first} and {pair.second}")
+    return reasons
+
+
+def headline(pair: Pair) -> str:
+    if not pair.basis:
+        return f"Not comparable. {' '.join(pair.obstacles)}"
+    tested = [d for d in pair.differences if d.p_adjusted is not None]
+    if not tested:
+        reason = next((d.reason for d in pair.differences if d.reason), "")
+        return f"No difference could be measured. {reason}"
+    basis = " ".join(BASES[how] for how in dict.fromkeys(pair.basis.values()))
+    figures, differing = counted(len(tested), "figure"), sum(bool(d.change) for d in tested)
+    if not differing:
+        return (
+            f"No significant difference in {figures}, which does not show that they are equal. "
+            f"{basis}"
+        )
+    return f"{differing:,} of {figures} differ{'s' * (differing == 1)} significantly. {basis}"
+
+
+def conclusions(comparison: Comparison, pair: Pair) -> Iterator[str]:
+    """For each topic and direction, how many figures differ and which differs most."""
+    jobs = {name: title for audit in comparison.audits for name, title in audit.jobs.items()}
+    kinds = grouped(significant(pair), lambda difference: (difference.topic, difference.change))
+    for (topic, change), found in kinds.items():
+        if topic == "total" and len(kinds) > 1:
+            continue  # They add up the others.
+        assert change
+        lead = found[0]
+        job = f" ({jobs[str(lead.job)]})" if len(pair.basis) > 1 else ""
+        yield (
+            f"{pair.second} has {CHANGE_NAMES[change]} {TOPICS[topic]} in "
+            f"{counted(len(found), 'figure')}. {figure_name(lead)}{job}: "
+            f"{with_unit(lead, lead.second)} in {pair.second}, "
+            f"{with_unit(lead, lead.first)} in {pair.first}."
+        )
+
+
+def significant(pair: Pair) -> list[Difference]:
+    """By topic and direction, and then the largest first."""
+    return sorted(
+        (difference for difference in pair.differences if difference.change),
+        key=lambda d: (
+            list(TOPICS).index(d.topic),
+            list(CHANGE_NAMES).index(d.change or "better"),
+            d.attribute == "sex_race",  # It usually repeats what its race or its sex shows.
+            -round(abs(d.value or 0), 9),
+        ),
+    )
+
+
+def figure_name(measure: Measure) -> str:
+    if measure.measure == "first_rate":
+        return f"First places won by {measure.attribute} {measure.group}"
+    if measure.measure == "winner_changes":
+        return CHANGES[str(measure.attribute)]
+    name = _NAMES.get(measure.measure) or measure_name(measure)
+    if measure.group is None:
+        return name
+    return f"{name}, {' against '.join(filter(None, (measure.group, measure.reference)))}"
+
+
+def figure_text(measure: Measure, value: float) -> str:
+    unit = compared_units(measure)[0]
+    return number(value, unit, [FOUR_FIFTHS] if unit is RATIO else [])
+
+
+def with_unit(measure: Measure, figure: Figure | None) -> str:
+    assert figure
+    unit = {"score": "\xa0SD", "pass": "\xa0points", None: ""}[measure.scale]
+    return figure_text(measure, figure.value) + unit
+
+
+def units_note(measures: Sequence[Measure]) -> str:
+    scales = {
+        "score": "standard deviations (SD) of each screener’s own score",
+        "pass": "percentage points of the pass rate",
+    }
+    used = [scales[m.scale] for m in measures if m.scale]
+    gaps = f"Gaps are in {listed(used)}; negative is worse for the group. " * bool(used)
+    if any(m.measure == "selection_ratio" for m in measures):
+        gaps += "A selection ratio is a group’s selection rate over the reference group’s. "
+    return gaps
