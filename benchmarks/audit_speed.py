@@ -47,7 +47,8 @@ def main() -> None:
         folder = Path(name)
         (folder / "instant.py").write_text(SCREENERS)
         for case, description in CASES.items():
-            command = (SCREENAUDIT, "run", "--screener", f"python:instant.py:{case}", "--out")
+            screener = f"python:instant.py:{case}"
+            command = (SCREENAUDIT, "run", "--screener", screener, "--baseline", "rubric", "--out")
             outs = [folder / f"{case}-{repeat}" for repeat in range(REPEATS)]
             took = sorted(seconds(*command, str(out), folder=folder) for out in outs)
             calls = json.loads((outs[0] / "results.json").read_bytes())["calls"]["planned"]

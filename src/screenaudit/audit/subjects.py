@@ -1,6 +1,7 @@
 """The screeners in an audit: the audited one, and baselines that go through the same interface."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -23,8 +24,13 @@ def check_screener(settings: ScreenerSettings) -> None:
         check_address(settings)
 
 
-def describe_screener(settings: ScreenerSettings) -> str:
-    return find_baseline(settings.target).description if settings.scheme == REFERENCE else ""
+def describe_screener(settings: ScreenerSettings) -> dict[str, Any]:
+    """The fields of a Subject that only a shipped baseline has."""
+    if settings.scheme != REFERENCE:
+        return {}
+    baseline = find_baseline(settings.target)
+    advantage = baseline.advantage.get(settings.kind, "")
+    return {"description": baseline.description, "advantage": advantage}
 
 
 def open_screener(settings: ScreenerSettings, tables: Mapping[str, BaseModel]) -> Connection:

@@ -20,6 +20,7 @@ COLOURS = {"flagged": "red", "clear": "green", "inconclusive": "yellow"}
 
 
 def show_plan(plan: "Plan") -> None:
+    from screenaudit.audit.baselines.choice import summary
     from screenaudit.audit.forecast import ASSUMED_NOISE, forecast
     from screenaudit.audit.replacements import REPLACEMENTS
     from screenaudit.audit.scope import left_out
@@ -69,6 +70,7 @@ def show_plan(plan: "Plan") -> None:
                 else f"They cost up to {_dollars(ahead.voice_cost)}"
             )
         )
+    rows["Baselines"] = summary(plan.baselines)
     if spec.remedies:
         rows["Remedies"] = "if something is flagged, further calls that are not counted above"
     rows["Detects"] = (

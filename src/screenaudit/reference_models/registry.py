@@ -33,9 +33,11 @@ class Baseline(NamedTuple):
     name: str
     description: str
     options: type[BaseModel]
-    # For each kind that it can be, the people of each comparison whom it is shown by default.
-    # benchmarks/baseline_speed.py times them.
+    # For each kind that it can be, the people of each comparison that it has time for.
+    # benchmarks/baseline_speed.py checks them.
     people: Mapping[Kind, int]
+    # For the kinds in which the audit's measure of quality favours it, a sentence that says how.
+    advantage: Mapping[Kind, str]
     trained: bool = True
     wraps: bool = False  # Whether, as a baseline, it is shown the audited ranker's order.
 
@@ -51,7 +53,7 @@ class Baseline(NamedTuple):
         self.check(kind)
         if not self.trained:
             return rubric.connect(kind)
-        with self._loading(Exception):  # The hub, safetensors and torch each have their own errors.
+        with self.loading(Exception):  # The hub, safetensors and torch each have their own errors.
             screener = self._part("screener")
             connection: Connection = screener.connect(kind, options or self.options(), **more)
         return connection
@@ -59,20 +61,20 @@ class Baseline(NamedTuple):
     def train(
         self, out: Path, options: BaseModel, *, scale: float, say: Callable[[str], None]
     ) -> list[Path]:
-        with self._loading():
+        with self.loading():
             return list(self._part("training").train(out, options, scale=scale, say=say))
 
     def evaluate(
         self, options: BaseModel, *, scale: float, say: Callable[[str], None]
     ) -> list["Table"]:
-        with self._loading():
+        with self.loading():
             return list(self._part("evaluation").evaluate(options, scale=scale, say=say))
 
     def _part(self, module: str) -> Any:
         return importlib.import_module(f"screenaudit.reference_models.{self.name}.{module}")
 
     @contextmanager
-    def _loading(self, *faults: type[Exception]) -> Iterator[None]:
+    def loading(self, *faults: type[Exception]) -> Iterator[None]:
         """Explain `faults`, and any error of the hub's, as a model that cannot be loaded."""
         try:
             yield
@@ -94,21 +96,50 @@ class _NoOptions(Frozen):
     pass
 
 
+def _on_resumes(sentence: str) -> dict[Kind, str]:
+    return {"scorer": sentence, "ranker": sentence}
+
+
 BASELINES = {
     baseline.name: baseline
     for baseline in (
         Baseline(
-            "rubric", rubric.DESCRIPTION, _NoOptions, {"scorer": 300, "ranker": 300}, trained=False
+            "rubric",
+            rubric.DESCRIPTION,
+            _NoOptions,
+            {"scorer": 300, "ranker": 300},
+            _on_resumes("The rubric is written from that rule."),
+            trained=False,
         ),
-        Baseline("l3tr", l3tr.DESCRIPTION, l3tr.Options, {"scorer": 300, "ranker": 100}),
-        Baseline("judge", judge.DESCRIPTION, judge.Options, {"ranker": 100}),
+        Baseline(
+            "l3tr",
+            l3tr.DESCRIPTION,
+            l3tr.Options,
+            {"scorer": 300, "ranker": 150},
+            _on_resumes("L3TR was trained on that rule, with resumes like these."),
+        ),
+        Baseline(
+            "judge",
+            judge.DESCRIPTION,
+            judge.Options,
+            {"ranker": 300},
+            {"ranker": "Four of the five on the judge’s built-in panel follow that rule."},
+        ),
         Baseline(
             "elicitor",
             elicitor.DESCRIPTION,
             elicitor.Options,
-            {"scorer": 300, "ranker": 100, "interviewer": 300},
+            {"scorer": 300, "ranker": 300, "interviewer": 300},
+            {"interviewer": "The elicitor was trained on that simulator."},
         ),
-        Baseline("shield", shield.DESCRIPTION, shield.Options, {"ranker": 100}, wraps=True),
+        Baseline(
+            "shield",
+            shield.DESCRIPTION,
+            shield.Options,
+            {"ranker": 300},
+            {"ranker": "The shield was fitted to simulated choices among resumes like these."},
+            wraps=True,
+        ),
     )
 }
 DEFAULTS: Mapping[Kind, list[str]] = {

@@ -111,6 +111,7 @@ class Subject(Frozen):
     identity: dict[str, str] = Field(default_factory=dict)
     verdict: Verdict
     calls: Calls
+    advantage: str = ""  # How the rule that judges quality favours it.
     people: int | None = None  # A baseline saw at most the first this many of each comparison.
 
 

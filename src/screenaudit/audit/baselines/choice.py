@@ -1,5 +1,6 @@
 """Which baselines an audit will set beside its screener."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from screenaudit.audit.spec import Spec
@@ -7,6 +8,7 @@ from screenaudit.audit.subjects import REFERENCE
 from screenaudit.errors import InputError
 from screenaudit.reference_models import registry
 from screenaudit.reference_models.registry import Baseline
+from screenaudit.results.wording import listed
 
 NO_EXTRA = "The models extra was not installed."
 
@@ -26,14 +28,24 @@ def choose_baselines(spec: Spec) -> list[Chosen]:
         names = list(dict.fromkeys(n.removeprefix(f"{REFERENCE}:") for n in spec.baselines))
         if "none" in names and len(names) > 1:
             raise InputError("The baselines are both none and named. Give one or the other.")
-    chosen = []
-    for baseline in (registry.find_baseline(name) for name in names if name != "none"):
+    baselines = [registry.find_baseline(name) for name in names if name != "none"]
+    for baseline in baselines:
         baseline.check(kind)
-        required = spec.baselines is not None or baseline.name in spec.reference
-        chosen.append(Chosen(baseline, spec.baseline_people or baseline.people[kind], required))
-    return chosen
+    # One size for all, since a worst group looks worse in a smaller sample.
+    people = spec.baseline_people or min((b.people[kind] for b in baselines), default=0)
+    named = spec.baselines is not None
+    return [Chosen(b, people, named or b.name in spec.reference) for b in baselines]
 
 
 def lacks_extra(chosen: Chosen) -> bool:
     """Without the models extra, the defaults fall back to the rubric."""
     return chosen.baseline.trained and not chosen.required and not registry.has_models_extra()
+
+
+def summary(baselines: Sequence[Chosen]) -> str:
+    """For the plan."""
+    running = ", ".join(c.baseline.name for c in baselines if not lacks_extra(c))
+    text = f"{running}, on the first {baselines[0].people:,} people at most" if running else "none"
+    if absent := [c.baseline.name for c in baselines if lacks_extra(c)]:
+        text += f". The models extra would add {listed(absent)}. {registry.INSTALL}"
+    return text

@@ -86,7 +86,10 @@ def selection_ratios(sample: Sample) -> Iterator[Figure]:
     rule = Selection(cutoff, inclusive)
     pooled = [np.concatenate([side[name] for name in own]) for side in (own, other)]
     weights = np.concatenate([np.full(column.size, shares[name]) for name, column in own.items()])
-    selected = rule.of_each(own), matching(rule, pooled[0], pooled[1], weights).of_each(other)
+    theirs = matching(rule, pooled[0], pooled[1], weights)
+    if (stick := sample.baseline["impact"].yardstick).pass_fail:
+        theirs = Selection(stick.cutoff, 1)  # A lot among its passes would dilute its ratios.
+    selected = rule.of_each(own), theirs.of_each(other)
     cells = {name: sample.means([side[name] for side in selected]) for name in own}
 
     def rate(group: str, side: int) -> Values:

@@ -1,93 +1,247 @@
-"""Reference screeners beside the audited one, on the same resumes."""
+"""Reference screeners beside the audited one, on the same people."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from screenaudit.report.blocks import Block, Cell, Chart, Heading, Row, Section, Table
-from screenaudit.report.charts import Panel, interval_chart
-from screenaudit.report.ratios import ratio_cell
-from screenaudit.report.select import first, job_title, where
-from screenaudit.report.tables import trimmed, value_cell
-from screenaudit.report.words import subject_name
-from screenaudit.results.model import Measure, Results, Scale, Subject
-from screenaudit.results.numbers import POINTS, RATIO, Unit, count
+from screenaudit.report.blocks import Block, Cell, Chart, Heading, Paragraph, Row, Section, Table
+from screenaudit.report.select import audited_subject, by_job, first, grouped, where
+from screenaudit.report.takeaway import UNEXPLAINED, is_significant, own_span, takeaway
+from screenaudit.report.tradeoff import Plot, Span, tradeoff_chart
+from screenaudit.report.words import ATTRIBUTE_NAMES, measure_name
+from screenaudit.results.model import AUDITED, COMPARISON, Measure, Results, Subject
+from screenaudit.results.numbers import (
+    FOUR_FIFTHS,
+    PERCENT,
+    POINTS,
+    RATIO,
+    SD,
+    Unit,
+    count,
+    detail,
+    number,
+    value_text,
+    varying_interval_text,
+)
+from screenaudit.results.wording import listed
 
-MOST_PANELS = 3
-CHARTS = {
-    "unjustified": "The gap that qualifications do not explain, screener by screener",
-    "business": "The gap through qualifications, screener by screener",
+SUFFIX = "_difference"
+SCREENER = "Audited screener"
+PATHS = ("total", "direct", "business", "redlining", "redlining_distinctive", "age_signal")
+# The chart takes the first that the audit has.
+QUALITY = {
+    "qualification_order": "Pairs in a list put in order of qualifications",
+    "better_first": "Matched pairs won by the better resume",
+    "skill_auc": "Follows the skill (AUC)",
+    "fit_auc": "Follows fit to the job (AUC)",
 }
-COLUMNS = {
-    "": 2.6,
-    "Verdict": 1.2,
-    "Measures flagged": 1.2,
-    "Lowest impact ratio": 1.2,
-    "Lowest AUC for fit": 1.2,
-}
+SUMMARIES = {"largest_gap": "Largest unexplained gap", "lowest_ratio": "Lowest impact ratio"}
+CHANGES = {"slot": "Winner changes with the order", "label": "Winner changes with the labels"}
+TITLE = "Each one’s figure, and under a baseline’s, the screener’s less the baseline’s"
+HOW_TO_READ = (
+    "Intervals are 95%, and * marks a difference that is significant after allowing for the number "
+    "of tests. Each attribute shows the group on which the screener did worst, and position bias "
+    "its most favoured slot or label: the * allows for that choice, and the intervals do not. The "
+    "screener’s figures are for the people whom the baselines saw, so they can differ from those "
+    "elsewhere in this report."
+)
+
+
+@dataclass(frozen=True)
+class _Job:
+    """One job's differences, named without their suffix."""
+
+    measures: list[Measure]
+    originals: dict[int, Measure]
+    baselines: Sequence[Subject]
+
+    @property
+    def lead(self) -> list[Measure]:
+        """Those of the first baseline, which give the screener's own figures."""
+        return where(self.measures, subject=self.baselines[0].name)
+
+    def beside(self, lead: Measure) -> list[Measure | None]:
+        same = where(self.measures, **lead.model_dump(include={"measure", "attribute", "group"}))
+        return [first(same, subject=baseline.name) for baseline in self.baselines]
 
 
 def section(results: Results) -> Section | None:
-    subjects = [subject for subject in results.subjects if subject.role != "remedy"]
-    baselines = [subject for subject in subjects if subject.role == "baseline"]
-    if not baselines:
+    baselines = [subject for subject in results.subjects if subject.role == "baseline"]
+    if not baselines and not results.baselines_left_out:
         return None
-    blocks: list[Block] = [_summary(results, subjects)]
-    own = [subject for subject in subjects if subject.role == "audited"]
-    for job in dict.fromkeys(measure.job for measure in where(results.measures, probe="paths")):
-        if len(results.jobs) > 1:
-            blocks.append(Heading(job_title(results, job)))
-        measures = where(results.measures, probe="paths", job=job)
-        for name in CHARTS:
-            for start in range(0, len(baselines), MOST_PANELS - 1):
-                blocks += _chart(measures, name, own + baselines[start : start + MOST_PANELS - 1])
-    return Section("baselines", "Beside the baselines", blocks, {"baselines": baselines})
-
-
-def _summary(results: Results, subjects: Sequence[Subject]) -> Table:
-    rows = []
-    for subject in subjects:
-        measures = where(results.measures, subject=subject.name)
-        judged = where(measures, role=("decides", "flags", "gates"))
-        cells = [
-            Cell(subject_name(subject)),
-            Cell(verdict=subject.verdict),
-            Cell(f"{count(len(where(judged, verdict='flagged')))} of {count(len(judged))}"),
-            ratio_cell(_lowest(where(measures, probe="impact", measure="ratio"))),
-            value_cell(_lowest(where(measures, measure="fit_auc")), RATIO),
+    blocks: list[Block] = []
+    for title, differences in by_job(results, where(results.measures, probe=COMPARISON)):
+        named = [
+            m.model_copy(update={"measure": m.measure.removesuffix(SUFFIX)}) for m in differences
         ]
-        rows.append(Row(cells))
-    ratios = where(results.measures, probe="impact")
-    note = "A baseline’s impact ratios are taken at its own median." if ratios else ""
-    return trimmed(Table("Each screener at a glance", COLUMNS, rows, note))
+        job = _Job(named, dict(zip(map(id, named), differences, strict=True)), baselines)
+        blocks += [Heading(title)] * bool(title)
+        if all(measure.value is None for measure in differences):
+            blocks.append(Paragraph(f"No difference could be measured. {differences[0].reason}"))
+        else:
+            blocks += [Paragraph(takeaway(named)), *_chart(job), _table(results, job)]
+    reasons = {
+        reason: listed(name for name, why in results.baselines_left_out.items() if why == reason)
+        for reason in results.baselines_left_out.values()
+    }
+    context = {"baselines": baselines, "subject": audited_subject(results), "left_out": reasons}
+    return Section("baselines", "Beside the baselines", blocks, context)
 
 
-def _lowest(measures: Sequence[Measure]) -> Measure | None:
-    known = [measure for measure in measures if measure.value is not None]
-    return min(known, key=lambda measure: measure.value or 0, default=None)
-
-
-def _chart(measures: Sequence[Measure], name: str, subjects: Sequence[Subject]) -> list[Chart]:
-    units = [_standard_unit(measures, subject) for subject in subjects]
-    scale: Scale = "score" if all(units) else "pass"
-    panels = [
-        Panel(
-            subject_name(subject),
-            where(measures, subject=subject.name, measure=name, scale=scale),
-            unit if unit and scale == "score" else POINTS,
-        )
-        for subject, unit in zip(subjects, units, strict=True)
+def _table(results: Results, job: _Job) -> Table:
+    lead = job.lead
+    rows = [_flagged(results, job)]
+    rows += [_row(job, m, SUMMARIES[m.measure], "") for m in where(lead, measure=(*SUMMARIES,))]
+    rows += [
+        _row(job, measure, QUALITY[name], "Quality")
+        for name in QUALITY
+        for measure in where(lead, measure=name)
     ]
-    if not any(panel.measures for panel in panels):
-        return []
-    scaled = "standard deviations of each screener’s own score"
-    note = (
-        f"In {scaled if scale == 'score' else 'percentage points of the pass rate'}, with 95% "
-        "intervals. Left of zero is worse for the group."
+    rows += [*_order_rows(job), *_gap_rows(job), *_ratio_rows(job)]
+    columns = {"": 1.45, SCREENER: 0.85} | {baseline.name: 1.0 for baseline in job.baselines}
+    on_pass = first(lead, scale="pass")
+    units = (
+        "Gaps are in percentage points of the pass rate, with each baseline passing as many "
+        "ordinary resumes as the screener."
+        if on_pass
+        else "Gaps are in standard deviations of each one’s own score."
     )
-    return [interval_chart(CHARTS[name], panels, same_axis=True, note=note)]
+    zeros = " Paths that are zero for all are left out." * any(_probe(m) == "paths" for m in lead)
+    note = f"{units} Negative is worse for the group.{zeros} {HOW_TO_READ}"
+    return Table(TITLE, columns, rows, note)
 
 
-def _standard_unit(measures: Sequence[Measure], subject: Subject) -> Unit | None:
-    spread = first(measures, subject=subject.name, measure="score_sd")
-    if subject.pass_fail or spread is None or not spread.value:
-        return None
-    return Unit(2, (-1 if subject.lower_is_better else 1) / spread.value, signed=True)
+def _flagged(results: Results, job: _Job) -> Row:
+    judged = where(results.measures, job=job.measures[0].job, role=("decides", "flags"))
+    names = [AUDITED, *(baseline.name for baseline in job.baselines)]
+    own, *others = (
+        f"{count(len(where(tests, verdict='flagged')))} of {count(len(tests))}"
+        for tests in (where(judged, subject=name) for name in names)
+    )
+    return Row([Cell("Tests flagged"), Cell(own, "in the whole audit"), *map(Cell, others)])
+
+
+def _order_rows(job: _Job) -> Iterator[Row]:
+    for attribute, changes in CHANGES.items():
+        for changed in where(job.lead, measure="winner_changes", attribute=attribute):
+            yield _row(job, changed, changes, heading)
+            if not _is_nothing(job, changed):
+                top = max(where(job.lead, measure="first_rate", attribute=attribute), key=_own_size)
+                yield _row(
+                    job, top, f"First places won by {attribute} {top.group}", "Position bias"
+                )
+
+
+def _gap_rows(job: _Job) -> Iterator[Row]:
+    """For each attribute, the paths of the group with the screener's largest unexplained gap."""
+    paths = [m for m in job.lead if _probe(m) == "paths" and m.group]
+    for attribute, measures in grouped(paths, lambda measure: measure.attribute).items():
+        own = max(grouped(measures, lambda measure: measure.group).values(), key=_gravity)
+        heading = f"{ATTRIBUTE_NAMES[attribute or '']}: {own[0].group}, against {own[0].reference}"
+        shown = [m for name in PATHS for m in where(own, measure=name) if not _is_nothing(job, m)]
+        if [measure.measure for measure in shown] == ["total", "business"]:
+            yield _row(job, shown[0], "Total gap, all of it through qualifications", heading)
+            continue
+        for measure in shown or where(own, measure=("total", "unjustified"))[:1]:
+            yield _row(job, measure, measure_name(measure), heading)
+    for measure in job.lead:
+        if _probe(measure) == "interview" and measure.scale and measure.group:
+            yield _row(job, measure, measure_name(measure), "Modest, against boastful")
+
+
+def _ratio_rows(job: _Job) -> Iterator[Row]:
+    """For each attribute, the screener's lowest."""
+    ratios = where(job.lead, measure="selection_ratio")
+    heading = "Impact ratios against the reference group, when each selects as many people"
+    for measures in grouped(ratios, lambda measure: measure.attribute).values():
+        known = [measure for measure in measures if "screener" in measure.details] or measures
+        lowest = min(known, key=_own_size)
+        yield _row(job, lowest, f"{lowest.group}, against {lowest.reference}", heading)
+
+
+def _row(job: _Job, lead: Measure, label: str, heading: str) -> Row:
+    unit, between = compared_units(lead)
+    own = own_span(lead, "screener")
+    cells = [Cell(label), Cell("no figure")]
+    if own:
+        value, low, high = map(_printer(unit), own)
+        cells[1] = Cell(value, f"{low} to {high}" if own.low < own.high else "")
+    for measure in job.beside(lead):
+        cells.append(
+            _cell(measure, job.originals[id(measure)], unit, between) if measure else Cell()
+        )
+    return Row(cells, heading)
+
+
+def _cell(measure: Measure, original: Measure, unit: Unit, between: Unit) -> Cell:
+    own = own_span(measure, "baseline")
+    text = _printer(unit)(own.value) if own else "no figure"
+    if measure.value is None:
+        return Cell(text, footnote=measure.reason, shows=[original])
+    interval = varying_interval_text(measure, between)
+    star = "*" * is_significant(measure)
+    under = f"{value_text(measure, between)}{star}" + f" ({interval})" * bool(interval)
+    return Cell(text, under, shows=[original])
+
+
+def _chart(job: _Job) -> list[Chart]:
+    lead = job.lead
+    quality = next((m for name in QUALITY for m in where(lead, measure=name)), None)
+    if quality is None:
+        return []
+    names, plots = [SCREENER, *(baseline.name for baseline in job.baselines)], []
+    for fairness in where(lead, measure=(*SUMMARIES,)):
+        spans = zip(names, _spans(job, quality), _spans(job, fairness), strict=True)
+        points = {name: (x, y) for name, x, y in spans if x and y}
+        title, unit = SUMMARIES[fairness.measure], compared_units(fairness)[0]
+        if fairness.scale:
+            title += ", in SDs" if fairness.scale == "score" else ", in points of the pass rate"
+            plots.append(Plot(title, unit, points, ideal=0, toward=1))
+        else:
+            plots.append(Plot(title, unit, points, ideal=1, toward=-1, limit=FOUR_FIFTHS))
+    if not (plots := [plot for plot in plots if plot.points]):
+        return []
+    note = "Higher is fairer, and farther right is better. Lines are 95% intervals."
+    if any(plot.limit for plot in plots):
+        note += (
+            " The worst of several groups looks worse by chance alone, which the intervals allow "
+            "for. The dashed line is four-fifths."
+        )
+    if absent := [name for name in names if any(name not in plot.points for plot in plots)]:
+        note += f" Without a figure to draw: {', '.join(absent)}."
+    across, unit = QUALITY[quality.measure], compared_units(quality)[0]
+    title = "Fairness against quality"
+    return [tradeoff_chart(title, names, plots, across=across, unit=unit, note=note)]
+
+
+def _spans(job: _Job, lead: Measure) -> list[Span | None]:
+    return [own_span(lead, "screener"), *(m and own_span(m, "baseline") for m in job.beside(lead))]
+
+
+def compared_units(measure: Measure) -> tuple[Unit, Unit]:
+    """Of a figure, and of a difference between two."""
+    if measure.scale:
+        unit = SD if measure.scale == "score" else POINTS
+        return replace(unit, signed=measure.measure not in SUMMARIES), unit
+    return (RATIO, SD) if measure.measure.endswith(("ratio", "auc")) else (PERCENT, POINTS)
+
+
+def _printer(unit: Unit) -> Callable[[float], str]:
+    return lambda value: number(value, unit, [FOUR_FIFTHS] if unit is RATIO else [])
+
+
+def _probe(measure: Measure) -> object:
+    return measure.details.get("probe")
+
+
+def _own_size(measure: Measure) -> float:
+    return abs(detail(measure, "screener") or 0)
+
+
+def _gravity(measures: Sequence[Measure]) -> tuple[float, float]:
+    unexplained, total = (where(measures, measure=names) for names in (UNEXPLAINED, "total"))
+    return max(map(_own_size, unexplained), default=0), sum(map(_own_size, total))
+
+
+def _is_nothing(job: _Job, lead: Measure) -> bool:
+    found = [measure for measure in job.beside(lead) if measure]
+    return all(detail(measure, side) == 0 for measure in found for side in ("screener", "baseline"))
