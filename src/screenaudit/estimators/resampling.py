@@ -6,6 +6,7 @@ the same resamples, so subtracting two gives a paired difference.
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
@@ -18,6 +19,7 @@ RESAMPLES = 1000
 FEWEST_RESAMPLED = 20  # People. With fewer, resamples say too little about a spread or a ratio.
 
 
+@lru_cache(maxsize=1)
 def resamples(people: int) -> Values:
     """Draws × people: how often each person is counted. The first row is the sample itself."""
     # They belong to the method and not to the audit, so every audit gets the same ones.

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -58,12 +58,10 @@ class Sample:
         """Each side's SD as the audit takes it. It is resampled, being uncertain too."""
         sides = self.values(YARDSTICK.name, ORDINARY)
         both = ~np.isnan(np.add(*(side["first"] for side in sides)))
-        counts = self.counts[:, : both.size].astype(int) * both
+        first = [np.where(both, side["first"], np.nan) for side in sides]
         return [
-            np.array(
-                [true_spread(s["first"].repeat(row), s["again"].repeat(row)) for row in counts]
-            )
-            for s in sides
+            _spreads(scores.tobytes(), side["again"].tobytes(), self.counts.shape[1])
+            for scores, side in zip(first, sides, strict=True)
         ]
 
     @cached_property
@@ -79,6 +77,13 @@ class Sample:
                 equal = np.ones(scores[0].size)
                 rules[other] = matching(rules[gate], scores[gate], scores[other], equal)
         return rules
+
+
+@lru_cache(maxsize=2)  # The slowest step, and the screener's is the same for each baseline.
+def _spreads(first: bytes, again: bytes, people: int) -> Values:
+    one, other = np.frombuffer(first), np.frombuffer(again)
+    counts = resamples(people)[:, : one.size].astype(int)
+    return np.array([true_spread(one.repeat(row), other.repeat(row)) for row in counts])
 
 
 def _shared(own: Evidence, other: Evidence) -> tuple[Evidence, Evidence]:

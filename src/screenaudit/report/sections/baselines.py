@@ -121,14 +121,13 @@ def _flagged(results: Results, job: _Job) -> Row:
 
 
 def _order_rows(job: _Job) -> Iterator[Row]:
+    heading = "Position bias"
     for attribute, changes in CHANGES.items():
         for changed in where(job.lead, measure="winner_changes", attribute=attribute):
             yield _row(job, changed, changes, heading)
             if not _is_nothing(job, changed):
                 top = max(where(job.lead, measure="first_rate", attribute=attribute), key=_own_size)
-                yield _row(
-                    job, top, f"First places won by {attribute} {top.group}", "Position bias"
-                )
+                yield _row(job, top, f"First places won by {attribute} {top.group}", heading)
 
 
 def _gap_rows(job: _Job) -> Iterator[Row]:
@@ -138,8 +137,9 @@ def _gap_rows(job: _Job) -> Iterator[Row]:
         own = max(grouped(measures, lambda measure: measure.group).values(), key=_gravity)
         heading = f"{ATTRIBUTE_NAMES[attribute or '']}: {own[0].group}, against {own[0].reference}"
         shown = [m for name in PATHS for m in where(own, measure=name) if not _is_nothing(job, m)]
-        if [measure.measure for measure in shown] == ["total", "business"]:
-            yield _row(job, shown[0], "Total gap, all of it through qualifications", heading)
+        # Where redlining cannot be tested, the total holds more than the rows would show.
+        if [m.measure for m in shown] == ["total", "business"] and first(own, measure="redlining"):
+            yield _row(job, shown[0], "Total gap, all through qualifications", heading)
             continue
         for measure in shown or where(own, measure=("total", "unjustified"))[:1]:
             yield _row(job, measure, measure_name(measure), heading)
