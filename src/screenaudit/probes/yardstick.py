@@ -83,14 +83,21 @@ def top_quarter(scores: Values) -> float:
 
 def _interquartile_range(scores: Values) -> float:
     """With ties spread evenly over the scale's smallest step, or it would jump by whole steps."""
-    if not np.ptp(np.quantile(scores, [0.25, 0.75])):
-        return 0.0
     ordered = np.sort(scores)
+    if not _between_quartiles(ordered):
+        return 0.0
     places = (np.arange(ordered.size) + 0.5) / ordered.size
     tied = (ordered.searchsorted(ordered, "right") - ordered.searchsorted(ordered)) / ordered.size
     within = (places - percentiles(ordered)) / tied
     spread_out = ordered + within * np.diff(np.unique(ordered)).min()
-    return float(np.ptp(np.quantile(spread_out, [0.25, 0.75])))
+    return _between_quartiles(spread_out)
+
+
+def _between_quartiles(ordered: Values) -> float:
+    # As np.quantile would give it, many times faster. Resampling calls this thousands of times.
+    last = ordered.size - 1
+    low, high = np.interp([last / 4, 3 * last / 4], np.arange(ordered.size), ordered)
+    return float(high - low)
 
 
 def _reliability(first: Values, again: Values) -> float:
