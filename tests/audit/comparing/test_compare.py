@@ -17,7 +17,14 @@ from tests.audit import planted
 from tests.probes import rankers
 
 PLANTED_IN_SDS = -0.4  # Four points, where the score has an SD of 10.
-first_slot = rankers.planted(merit=rankers.qualifications, slots=[3])
+
+
+def order_blind(job, resumes):
+    return rankers.order_blind(job, resumes)
+
+
+def first_slot(job, resumes):
+    return rankers.planted(merit=rankers.qualifications, slots=[3])(job, resumes)
 
 
 def rescaled(job, resume):
@@ -43,7 +50,7 @@ def audits(tmp_path_factory):
         ("rescaled", rescaled, {"settings": {"lower_is_better": True}}),
         ("gate", gate, {}),
         ("texas", planted.fit, {"location": "TX", "people": 5}),
-        ("blind", rankers.order_blind, ranker),
+        ("blind", order_blind, ranker),
         ("slotted", first_slot, ranker),
     ]:
         keys = {"attributes": ["sex"], "people": 100} | keys
