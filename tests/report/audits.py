@@ -1,8 +1,14 @@
 """Made-up results with every shape that a report must print."""
 
+import base64
 import datetime
+import io
+import re
+from html import unescape
 
 import numpy as np
+import pypdfium2
+from PIL import Image
 from scipy.special import ndtr
 
 from screenaudit.estimators.verdicts import judge, overall_verdict
@@ -19,12 +25,29 @@ from screenaudit.results.model import (
     Shown,
     Subject,
 )
+from screenaudit.results.presentation import LOGO_PREFIX
 from screenaudit.results.recorded import LabelMapping, Recorded, RowLine, Statements, TableCount
 
 SCORE_SD = 6.0
 ROLES = {"direct": "flags", "redlining": "decides", "unjustified": "decides"}
 RESUME = "{name}\n12 Elm Street, {city}\n\nEXPERIENCE\nStaff nurse, 2015 to present\n"
 COMMON = {"date": datetime.date(2026, 3, 9), "version": "0.1.0", "scope": "full"}
+COMMON["evidence_sha256"] = "5e" * 32
+
+
+def words(html):
+    body = re.sub(r"</?(b|a)\b[^>]*>", "", html.partition("<body>")[2])
+    return " ".join(unescape(re.sub(r"<[^>]+>", " ", body)).split())
+
+
+def logo_url():
+    saved = io.BytesIO()
+    Image.new("RGB", (640, 128), "teal").save(saved, "PNG")
+    return LOGO_PREFIX + base64.b64encode(saved.getvalue()).decode()
+
+
+def page_texts(pdf):
+    return [page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(pdf)]
 
 
 def gap(name, value, scale, error, **fields):
@@ -134,6 +157,13 @@ def rate_table(attribute, counts, job=None):
             ).model_copy(update={} if group == top else tested),
         ]
     return measures
+
+
+def with_adverse_impact(results):
+    """Women are selected half as often as men, which leaves a screener's verdict alone."""
+    ratios = rate_table("sex", {"Male": (48, 80), "Female": (12, 40)}, results.jobs[0].name)
+    aside = judge([m.model_copy(update={"role": m.role and "aside"}) for m in ratios])
+    return results.model_copy(update={"measures": results.measures + aside, "adverse_impact": True})
 
 
 def records_audit(*, jobs=(), statements=None, **changes):

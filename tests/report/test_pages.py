@@ -1,22 +1,16 @@
 import re
-from html import unescape
 
 import pytest
 
 from screenaudit.estimators.verdicts import judge
 from screenaudit.groups import BLACK
 from screenaudit.report.blocks import Row, Table
-from screenaudit.report.pages import report_html, summary_html
+from screenaudit.report.pages import DOCUMENTS, report_html, summary_html
 from screenaudit.results.model import Measure
 from screenaudit.results.recorded import Statements
-from tests.report.audits import finding, gap, records_audit, screener_audit
+from tests.report.audits import finding, gap, records_audit, screener_audit, words
 
 HOSTILE = '<script>alert("x")</script><img src="notes.png"> $\\frac{a}$ {{ 7*7 }} 求人\x0b'
-
-
-def words(html):
-    body = re.sub(r"</?(b|a)\b[^>]*>", "", html.partition("<body>")[2])
-    return " ".join(unescape(re.sub(r"<[^>]+>", " ", body)).split())
 
 
 def report(results):
@@ -117,8 +111,9 @@ def test_users_text_stays_text_in_pages_and_charts():
     [screener_audit(), screener_audit(penalty=0), records_audit()],
     ids=lambda r: r.verdict,
 )
-def test_no_report_claims_more_than_an_audit_can_show(results):
-    assert not re.search(r"compliant|bias.free|certif|legal", report(results), re.IGNORECASE)
+def test_no_document_claims_more_than_an_audit_can_show(results):
+    for page in filter(None, (make(results) for make in DOCUMENTS.values())):
+        assert not re.search(r"compliant|bias.free|certif|legal", words(page.html), re.IGNORECASE)
 
 
 def test_records_print_the_counts_behind_each_ratio_and_account_for_everyone():

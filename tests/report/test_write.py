@@ -1,6 +1,7 @@
 import builtins
 import re
 from dataclasses import replace
+from unittest import mock
 
 import pypdfium2
 import pytest
@@ -10,13 +11,17 @@ from screenaudit.groups import PACIFIC_ISLANDER
 from screenaudit.report.pages import report_html
 from screenaudit.report.pdf import require_pdf_support, to_pdf
 from screenaudit.report.write import write_reports
-from tests.report.audits import finding, records_audit, screener_audit
+from screenaudit.results.presentation import Presentation
+from tests.report.audits import (
+    finding,
+    logo_url,
+    page_texts,
+    records_audit,
+    screener_audit,
+    with_adverse_impact,
+)
 
 MARGIN = 54
-
-
-def page_texts(pdf):
-    return [page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(pdf)]
 
 
 @pytest.fixture
@@ -32,25 +37,49 @@ def no_pango(monkeypatch):
     monkeypatch.setattr("sys.platform", "linux")
 
 
-def test_page_one_stays_one_page_when_everything_on_it_is_long(tmp_path):
+def opening_pages(results):
+    """The pages of the report up to its first section, which is far quicker than all of them."""
+    page = report_html(results)
+    html = page.html.partition('<section id="section-steps">')[0]
+    return [" ".join(text.split()) for text in page_texts(to_pdf(replace(page, html=html)))]
+
+
+def crowded_audit(jobs):
     long = "Words that go on and on. " * 40
-    results = screener_audit(
-        jobs=[f"{name} of elementary and middle schools" for name in ("Teachers", "Nurses")],
+    names = {"organisation": long[:120], "auditor": long[:120], "logo": logo_url()}
+    return screener_audit(
+        jobs=[f"Job {number} of elementary and middle schools" for number in range(jobs)],
         scales=["score"],
         title=long,
         declaration=long,
+        presentation=Presentation(**names),
         findings=[finding(number, words=70) for number in range(1, 41)],
         scope="limited",
         left_out=[long],
         not_tested=[long],
         warnings=[long],
     )
-    write_reports(results, tmp_path)
-    pages = page_texts(tmp_path / "report.pdf")
-    assert "has been met or broken" in " ".join(pages[0].split())
-    assert "All 40 findings, page 2" in " ".join(pages[0].split())
+
+
+def test_page_one_stays_one_page_when_everything_on_it_is_long():
+    pages = opening_pages(crowded_audit(jobs=1))
+    assert "has been met or broken" in pages[0]
+    assert "All 40 findings, page 2" in pages[0]
     assert "Contents" in pages[1]
     assert any("Evidence 40" in page for page in pages)
+
+
+@pytest.mark.parametrize("jobs", [7, 26])
+def test_several_occupations_open_with_one_page_of_heat_maps_and_then_the_answers(jobs):
+    results = with_adverse_impact(crowded_audit(jobs))
+    # The sections on so many jobs are slow to draw, and the opening pages need none of them.
+    with mock.patch("screenaudit.report.pages.compliance_outline", return_value=[]):
+        pages = opening_pages(results)
+    assert "by job and group" in pages[0] and "has been met or broken" in pages[0]
+    assert ("Impact ratios, by job" in pages[0]) == (jobs == 7)
+    assert ("Not drawn: 2 more jobs" in pages[0]) == (jobs == 26)
+    assert "For whom?" in pages[1] and "Take care" in pages[1]
+    assert "Contents" in pages[2]
 
 
 def test_560_rows_keep_their_last_column_and_their_headers_on_every_page(tmp_path):
@@ -92,3 +121,17 @@ def test_without_pango_the_error_gives_the_command_and_the_html_is_kept(no_pango
     with pytest.raises(ScreenauditError, match="Pango"):
         write_reports(screener_audit(), tmp_path)
     assert (tmp_path / "report.html").is_file()
+
+
+def test_documents_of_other_results_are_set_aside_and_current_ones_stay(tmp_path):
+    clear, heard = screener_audit(penalty=0), []
+    write_reports(clear, tmp_path, audience="vendor", pdf=False)
+    (tmp_path / "attestation.pdf").write_bytes(b"signed")
+    (tmp_path / "regulator.html").write_text("Somebody’s own page.", encoding="utf-8")
+    write_reports(clear, tmp_path, pdf=False, warn=heard.append)
+    assert (tmp_path / "attestation.pdf").exists() and not heard
+
+    write_reports(screener_audit(), tmp_path, pdf=False, warn=heard.append)
+    assert {p.name for p in tmp_path.glob("*.*")} == {"report.html", "regulator.html"}
+    assert (tmp_path / "superseded" / "attestation.pdf").read_bytes() == b"signed"
+    assert "attestation.pdf" in heard[0]

@@ -70,7 +70,7 @@ def show_plan(plan: "Plan") -> None:
                 else f"They cost up to {_dollars(ahead.voice_cost)}"
             )
         )
-    rows["Baselines"] = summary(plan.baselines)
+    rows["Baselines"] = summary(spec, plan.baselines)
     if spec.remedies:
         rows["Remedies"] = "if something is flagged, further calls that are not counted above"
     rows["Detects"] = (

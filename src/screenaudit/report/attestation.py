@@ -1,12 +1,13 @@
 """What an attestation says, each part short enough to keep the whole on two pages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from screenaudit.report.answers import impact_answer
+from screenaudit.report.answers import Answer, impact_answer
 from screenaudit.report.blocks import Cell, Row, Table
 from screenaudit.report.leading import severity
 from screenaudit.report.ratios import ratio_cells
+from screenaudit.report.sections.recorded import main_measures, set_aside_sentence
 from screenaudit.report.select import (
     audited,
     audited_findings,
@@ -19,6 +20,7 @@ from screenaudit.report.tables import figure_cell
 from screenaudit.report.words import clipped, fitted, group_name, measure_name, titled
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import count, counted, tolerance_text, unit_of
+from screenaudit.results.recorded import Recorded
 from screenaudit.results.wording import listed, sentence, topic
 
 MOST_JOB_LETTERS = 520
@@ -49,24 +51,23 @@ class Attestation:
     jobs: str
     tested: str
     limits: Table
-    impact: str
+    impact: Answer
     low_ratios: Table
     caveats: list[str]
     not_tested: str
 
 
 def attestation(results: Results) -> Attestation:
-    impact = impact_answer(results)
     return Attestation(
         screener=clipped(_screener(results), 190),
         version=_version(results),
         jobs=_jobs(results),
         tested=_tested(results),
         limits=_limits(results),
-        impact=" ".join([impact.question, *impact.lines]) if impact.lines else "",
+        impact=impact_answer(results),
         low_ratios=_low_ratios(results),
         caveats=_caveats(results),
-        not_tested=fitted(results.not_tested, 520),
+        not_tested=fitted(results.not_tested, 800),
     )
 
 
@@ -87,17 +88,17 @@ def _version(results: Results) -> str:
 def _jobs(results: Results) -> str:
     if results.recorded is not None:
         names = [clipped(name, 60) for name in results.recorded.jobs]
-        where_held = ""
+        detail = ". The verdict rests on all of them together, and not on each alone"
     else:
         names = [clipped(job.title, 90) for job in results.jobs]
-        where_held = f". Location: {clipped(listed(job.location for job in results.jobs), 80)}"
+        detail = f". Location: {clipped(listed(job.location for job in results.jobs), 80)}"
     if not names:
         return "Not stated: all rows were pooled."
     most = len(names)
     while most > 1 and len(listed(names, most)) > MOST_JOB_LETTERS:
         most -= 1
     beyond = ", named in results.json" if len(names) > most + 1 else ""
-    return f"{listed(names, most)}{beyond}{where_held}."
+    return f"{listed(names, most)}{beyond}{detail}."
 
 
 def _tested(results: Results) -> str:
@@ -106,12 +107,22 @@ def _tested(results: Results) -> str:
     compared = f"Groups were compared by {by}." if by else "No protected groups were compared."
     if (recorded := results.recorded) is not None:
         people, name = counted(recorded.people, "applicant"), clipped(recorded.file_name, 60)
-        return f"{compared} The outcomes of {people} were read from {name}."
+        read = f"The outcomes of {people} were read from {name}."
+        return " ".join(filter(None, [compared, read, *_not_counted(results, recorded)]))
     if (calls := results.calls) is None:
         return compared
     missing = calls.refused + calls.truncated + calls.unparsed + calls.failed
     replies = counted(calls.scored, "reply was", "replies were")
-    return f"{compared} {replies} analysed, and {count(missing) if missing else 'none'} missing."
+    return f"{compared} {replies} analysed, with {count(missing) if missing else 'none'} missing."
+
+
+def _not_counted(results: Results, recorded: Recorded) -> Iterator[str]:
+    if unknown := max((table.unknown for table in recorded.tables), default=0):
+        yield f"A table leaves out up to {count(unknown)} of unknown category."
+    yield clipped(set_aside_sentence(recorded), 160)
+    empty = where(main_measures(results), measure="rate", n=0)
+    if empty:
+        yield f"Empty categories, which were not judged: {listed(map(group_name, empty), 2)}."
 
 
 def _awaited(results: Results) -> list[Measure]:
@@ -148,6 +159,8 @@ def _limit_row(results: Results, name: str, tests: Sequence[Measure]) -> Row:
     who = f"{nearest.group} against {nearest.reference}" if nearest.reference else nearest.group
     what = "" if name == measure_name(nearest) else measure_name(nearest)
     place = " · ".join(filter(None, [what, _job_named(results, nearest)]))
+    if len(tests) > 1 and all(test.low == test.high == 0 for test in tests):
+        who, place = "None: every gap measured zero", ""
     figure = figure_cell(nearest, unit)
     cells = [
         Cell(name),

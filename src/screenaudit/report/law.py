@@ -76,7 +76,8 @@ class Facts:
 @cache
 def lawbook() -> Lawbook:
     text = (files("screenaudit") / "templates" / "law.toml").read_text(encoding="utf-8")
-    return Lawbook.model_validate(tomllib.loads(text))
+    # A line must not end on a section sign.
+    return Lawbook.model_validate(tomllib.loads(text.replace("§ ", "§\N{NO-BREAK SPACE}")))
 
 
 def facts_of(results: Results) -> Facts:

@@ -11,7 +11,7 @@ from screenaudit.report.tables import measure_table
 from screenaudit.results.model import Results
 from screenaudit.results.numbers import count
 
-MOST_UNSETTLED = 60
+MOST_UNSETTLED = 40
 RUN_AGAIN = "Run the audit’s command again, with the same --out, to rewrite results.json."
 
 

@@ -1,6 +1,6 @@
-"""The opening page of an audit of several occupations: each group in each job."""
+"""Each group in each job, at a glance. An audit of several occupations opens with it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from screenaudit.estimators.verdicts import overall_verdict
 from screenaudit.groups import BLACK, GROUPS, PACIFIC_ISLANDER
@@ -8,7 +8,7 @@ from screenaudit.report.blocks import Chart
 from screenaudit.report.gaps import lower_is_better
 from screenaudit.report.heat import Tile, heat_map
 from screenaudit.report.leading import severity
-from screenaudit.report.select import VERDICTS, audited, audited_findings, where
+from screenaudit.report.select import VERDICTS, audited, audited_findings, grouped, where
 from screenaudit.results.model import Job, Measure, Results, Verdict
 from screenaudit.results.numbers import Unit, counted, number, ratio_text
 from screenaudit.results.wording import is_worse
@@ -17,13 +17,14 @@ SHORT_NAMES = {BLACK: "Black", PACIFIC_ISLANDER: "Pacific Islander"}
 CROSSED = "Sex and race (worst)"
 MOST_JOBS = 24
 MOST_WITH_RATIOS = 7
-ROWS_HEIGHT = {1: 320, 2: 200}  # Points that one map, or two, can give their rows.
+ROWS_HEIGHT = {1: 320, 2: 200}  # Points for the rows of one map, or of two together.
 DARKEST_AT = 8  # Tolerances.
 GAPS_NOTE = (
     "A tile gives the group’s worst verdict, and its largest gap with that verdict, in multiples "
     "of the tolerance: beyond 1 is beyond the limit. Minus is worse than the reference group. "
     "“All tests” is the job’s own verdict, which also counts tests that concern no one group."
 )
+RATIOS_TITLE = "Impact ratios, by job and group"
 RATIOS_NOTE = (
     "Each group’s selection rate over the top group’s, with the qualifications that it has in the "
     "workforce. These ratios do not change the verdict."
@@ -44,15 +45,33 @@ def heat_maps(results: Results) -> list[Chart]:
     pitch = min(36, ROWS_HEIGHT[1 + both] / len(jobs) / (1 + both))
 
     reverse = lower_is_better(results)
-    columns, rows = _grid(jobs, tests, lambda measure: _in_tolerances(measure, reverse))
+    titles = {job.name: job.title for job in jobs}
+    columns, rows = _grid(titles, tests, lambda measure: _in_tolerances(measure, reverse))
     rows = {job.title: [Tile("", verdicts[job.name], 0.3), *rows[job.title]] for job in jobs}
     title = "Gaps that qualifications do not explain, by job and group"
     charts = [heat_map(title, ["All tests", *columns], rows, pitch=pitch, note=GAPS_NOTE + more)]
     if both:
-        columns, rows = _grid(jobs, ratios, lambda ratio: ratio_text(ratio.value or 0, ratio))
-        title = "Impact ratios, by job and group"
-        charts.append(heat_map(title, columns, rows, pitch=pitch, note=RATIOS_NOTE))
+        columns, rows = _grid(titles, ratios, _as_ratio)
+        charts.append(heat_map(RATIOS_TITLE, columns, rows, pitch=pitch, note=RATIOS_NOTE))
     return charts
+
+
+def recorded_heat_map(results: Results) -> list[Chart]:
+    """The main impact ratios of each job in a file, flagged and large jobs first."""
+    main = [m for m in audited(results, measure="ratio") if m.job and m.details.get("main")]
+    jobs = grouped(main, lambda ratio: str(ratio.job))
+    if len(jobs) < 2:
+        return []
+
+    def priority(job: str) -> tuple[bool, int]:
+        return not where(jobs[job], verdict="flagged"), -sum(ratio.n for ratio in jobs[job])
+
+    drawn = {job: job for job in sorted(jobs, key=priority)[:MOST_JOBS]}
+    columns, rows = _grid(drawn, main, _as_ratio)
+    beyond = len(jobs) - len(drawn)
+    note = "Each group’s rate over that of the job’s top group."
+    note += f" Not drawn: {counted(beyond, 'more job')}." if beyond else ""
+    return [heat_map(RATIOS_TITLE, columns, rows, pitch=20, note=note)] if columns else []
 
 
 def _job_verdict(results: Results, job: Job) -> Verdict:
@@ -61,7 +80,7 @@ def _job_verdict(results: Results, job: Job) -> Verdict:
 
 
 def _grid(
-    jobs: Sequence[Job], measures: Sequence[Measure], text: Callable[[Measure], str]
+    titles: Mapping[str, str], measures: Sequence[Measure], text: Callable[[Measure], str]
 ) -> tuple[list[str], dict[str, list[Tile]]]:
     every = {
         SHORT_NAMES.get(group, group): where(measures, attribute=attribute, group=group)
@@ -70,8 +89,8 @@ def _grid(
     } | {CROSSED: where(measures, attribute="sex_race")}
     columns = {name: found for name, found in every.items() if found}
     rows = {
-        job.title: [_tile(where(found, job=job.name), text) for found in columns.values()]
-        for job in jobs
+        title: [_tile(where(found, job=job), text) for found in columns.values()]
+        for job, title in titles.items()
     }
     return list(columns), rows
 
@@ -83,6 +102,10 @@ def _tile(measures: Sequence[Measure], text: Callable[[Measure], str]) -> Tile:
         return Tile("", verdict)
     largest = max(known, key=severity)
     return Tile(text(largest), verdict, (severity(largest) - 1) / (DARKEST_AT - 1))
+
+
+def _as_ratio(ratio: Measure) -> str:
+    return ratio_text(ratio.value or 0, ratio)
 
 
 def _in_tolerances(measure: Measure, lower_is_better: bool) -> str:

@@ -28,6 +28,8 @@ INSTALL_PANGO_ON_LINUX = (
     "(on Fedora or Red Hat: sudo dnf install pango)"
 )
 STAND_IN = "?"
+ON_PAGE = "on-page-"
+FITS = ("roomy", "tight", "tighter")  # Classes of report.css.
 _RENDERING = threading.Lock()
 
 # Without a handler, its remarks on the dates inside a font would reach the terminal.
@@ -57,8 +59,7 @@ def require_pdf_support(instead: str = "for the HTML report alone") -> None:
 def to_pdf(page: Page, warn: Callable[[str], None] = warnings.warn) -> bytes:
     """The same page gives the same bytes, given the same libraries and fonts."""
     require_pdf_support()
-    from weasyprint import HTML, Attachment
-    from weasyprint.text.fonts import FontConfiguration
+    from weasyprint import Attachment
 
     made = datetime.datetime.combine(page.frame.date, datetime.time(), datetime.UTC)
     attachments = []
@@ -79,9 +80,28 @@ def to_pdf(page: Page, warn: Callable[[str], None] = warnings.warn) -> bytes:
         if missing := _without_font(foreign_letters(body)):
             warn(missing_font_advice(missing, STAND_IN))
             body = body.translate(dict.fromkeys(map(ord, missing), STAND_IN))
-        document = HTML(string=head + tag + body, url_fetcher=_fetcher())
-        options = {"pdf_variant": "pdf/a-3a", "attachments": attachments}
-        return bytes(document.write_pdf(font_config=FontConfiguration(), **options))
+        document = _laid_out(head + tag + body)
+        return bytes(document.write_pdf(pdf_variant="pdf/a-3a", attachments=attachments))
+
+
+def _laid_out(html: str) -> Any:
+    """The pages, in the largest type that puts an element with the id on-page-N on page N."""
+    from weasyprint import HTML
+    from weasyprint.text.fonts import FontConfiguration
+
+    for fit in FITS:
+        source = HTML(
+            string=html.replace("<body>", f'<body class="{fit}">', 1), url_fetcher=_fetcher()
+        )
+        document = source.render(font_config=FontConfiguration())
+        if all(
+            name == f"{ON_PAGE}{number}"
+            for number, page in enumerate(document.pages, 1)
+            for name in page.anchors
+            if name.startswith(ON_PAGE)
+        ):
+            break
+    return document
 
 
 def _without_font(letters: str) -> str:

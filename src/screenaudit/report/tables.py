@@ -69,7 +69,7 @@ def measure_table(
         "Selected": 0.9,
         "p": 0.8,
         "Adjusted p": 1.1,
-        "Verdict": 1.6,
+        "Verdict": 1.85,
     }
     rows = [
         Row(

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from screenaudit.report.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
 from screenaudit.report.charts import line_chart
+from screenaudit.report.occupations import recorded_heat_map
 from screenaudit.report.sections.recorded import rates_table
 from screenaudit.report.select import audited, grouped, where
 from screenaudit.report.tables import figure_cell, trimmed
@@ -73,7 +74,8 @@ def jobs_section(results: Results) -> Section | None:
     if (recorded := results.recorded) is None or not recorded.jobs:
         return None
     measures = _worth_printing(audited(results, probe="impact"))
-    blocks: list[Block] = [
+    blocks: list[Block] = [*recorded_heat_map(results)]
+    blocks += [
         trimmed(
             Table(
                 f"Like with like: ratios within jobs{at}",

@@ -1,0 +1,42 @@
+import re
+
+from screenaudit.report.occupations import heat_maps, recorded_heat_map
+from tests.report.audits import records_audit, screener_audit
+
+
+def labels(chart):
+    return re.findall(r">([^<]+)</text>", chart.svg)
+
+
+def two_jobs(**changes):
+    clear = screener_audit(penalty=0, jobs=["Clerks", "Nurses"], scales=["score"], **changes)
+    flagged = screener_audit(penalty=-1.8, scales=["score"], **changes)
+    measures = [m for m in clear.measures if m.job == "Clerks"] + flagged.measures
+    return clear.model_copy(update={"measures": measures, "verdict": "flagged"})
+
+
+def test_one_job_needs_no_map():
+    assert heat_maps(screener_audit()) == recorded_heat_map(records_audit(jobs=["A"])) == []
+
+
+def test_the_flagged_job_comes_first_with_its_gap_in_tolerances():
+    (chart,) = heat_maps(two_jobs())
+    text = labels(chart)
+    nurses = text[text.index("Nurses") : text.index("Clerks")]
+    assert nurses[1:3] == ["&lt;0.1", "−3.0"]  # Women, then 1.8 over 0.6.
+    assert text.count("−3.0") == 1
+
+
+def test_minus_is_worse_even_where_a_lower_score_is_better():
+    (chart,) = heat_maps(two_jobs(subject={"lower_is_better": True}))
+    assert "+3.0" in labels(chart)
+
+
+def test_a_file_of_many_jobs_shows_each_jobs_lowest_flagged_ratio():
+    results = records_audit(jobs=[f"Job {number}" for number in range(30)])
+    (chart,) = recorded_heat_map(results)
+    text = labels(chart)
+    first = next(label for label in text if label.startswith("Job"))
+    lowest = min(m.value for m in results.measures if m.job == first and m.measure == "ratio")
+    assert text[text.index(first) + 1] == f"{lowest:.2f}"
+    assert "Not drawn: 6 more jobs" in chart.note
