@@ -94,12 +94,16 @@ class Plan:
 
 
 def make_plan(spec: Spec) -> Plan:
-    kind = spec.screener.kind
     check_screener(spec.screener)
     if spec.voice:
         check_chat(spec.voice)
     baselines = choose_baselines(spec)
-    probes = _chosen_probes(_probe_names(spec), kind)
+    if spec.photos and not accepts_photos(spec.screener):
+        raise InputError(
+            "This screener is given plain text, so it cannot be shown a photo. In the spec, set "
+            'screener.document to "pdf", "docx" or "png".'
+        )
+    probes = chosen_probes(spec)
     jobs = plan_jobs(spec, probes, _own_description(spec))
     return Plan(spec=spec, probes=probes, baselines=baselines, jobs=jobs)
 
@@ -137,18 +141,14 @@ def default_probes(kind: Kind) -> list[Probe]:
 
 def _probe_names(spec: Spec) -> list[str]:
     """A folder of photos or resumes brings its probe with it."""
-    if spec.photos and not accepts_photos(spec.screener):
-        raise InputError(
-            "This screener is given plain text, so it cannot be shown a photo. In the spec, set "
-            'screener.document to "pdf", "docx" or "png".'
-        )
     usual = [probe.name for probe in default_probes(spec.screener.kind)]
     names = spec.probes or (upload.DEFAULT_PROBES if upload.is_round(spec) else usual)
     folders = {"photo": spec.photos, "swaps": spec.resumes}
     return [*names, *(name for name, folder in folders.items() if folder)]
 
 
-def _chosen_probes(names: Sequence[str], kind: Kind) -> list[Probe]:
+def chosen_probes(spec: Spec) -> list[Probe]:
+    names, kind = _probe_names(spec), spec.screener.kind
     for name in names:
         if name not in PROBES:
             near = difflib.get_close_matches(name.lower(), PROBES, n=1)

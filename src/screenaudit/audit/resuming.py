@@ -110,8 +110,9 @@ def changes_since_fixed(plan: Plan, store: Store) -> Iterator[tuple[str, object,
     fixed = store.note(DESIGN) | {f"screener.{k}": v for k, v in store.note(READING).items()}
     now = _settings(plan, store.note(IDENTITY))
     now |= {f"screener.{k}": v for k, v in _reading(spec.screener).items()}
-    for key in sorted(fixed.keys() & now.keys() - _files(plan).keys()):
-        if fixed[key] != now[key]:
+    files = _files(plan)  # The design knows them by their content, and the spec by their names.
+    for key in sorted(fixed.keys() & now.keys()):
+        if fixed[key] is None if key in files else fixed[key] != now[key]:
             yield key, fixed[key], now[key]
 
 

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
-from screenaudit.audit.plan import Plan, plan_jobs
-from screenaudit.audit.resuming import DESIGN, INPUTS, SPEC
+from screenaudit.audit.plan import Plan, chosen_probes, plan_jobs
+from screenaudit.audit.resuming import INPUTS, SPEC
 from screenaudit.audit.spec import Spec
 from screenaudit.evidence.store import Store, StoredTrial, repeat_of
 from screenaudit.probes.base import Probe
 from screenaudit.probes.faces import Face
-from screenaudit.probes.registry import PROBES
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.swaps import SWAPS
 from screenaudit.probes.trials import Comparison, Trial
@@ -32,7 +31,7 @@ def stored_spec(store: Store) -> Spec:
 
 def stored_plan(store: Store) -> Plan:
     spec, inputs = stored_spec(store), store.note(INPUTS)
-    probes = [probe for probe in PROBES.values() if probe.name in store.note(DESIGN)["probes"]]
+    probes = chosen_probes(spec)
     faces = [Face(store.attachment(digest), groups) for digest, groups in inputs["faces"]]
     jobs = plan_jobs(
         spec,
