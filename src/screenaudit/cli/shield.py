@@ -98,12 +98,15 @@ def rank(as_json: bool, side: "Side", **given: Any) -> None:
 @_taking(*_LIST, *_WHOSE)
 @click.option("--chose", metavar="ITEM", required=True, help="The item that the user chose.")
 @click.option(
-    "--over", metavar="ITEM", multiple=True, help="One passed over. Default: all the others."
+    "--over",
+    metavar="ITEM",
+    multiple=True,
+    help="One passed over, of up to nine. Default: the first nine others.",
 )
 @click.option("--note", metavar="TEXT", default="", help="What the user likes or dislikes.")
 def feedback(chose: str, over: Sequence[str], note: str, side: "Side", **given: Any) -> None:
     """Add a choice from LIST to the user's history, and revise their profile."""
-    from screenaudit.reference_models.shield.agent import check_words
+    from screenaudit.reference_models.shield.agent import MOST_PASSED, check_words
     from screenaudit.reference_models.shield.listing import find_label
 
     check_words(note, side, "note")
@@ -113,6 +116,8 @@ def feedback(chose: str, over: Sequence[str], note: str, side: "Side", **given: 
     others = dict.fromkeys(find_label(name, labels) for name in over)
     if chosen in others:
         raise InputError(f"{quoted(chosen)} cannot be both chosen and passed over.")
+    if len(others) > MOST_PASSED:
+        raise InputError(f"Give --over at most {MOST_PASSED} times, for the closest rivals.")
     passed = [items[label] for label in others or labels if label != chosen]
     with _opened(options, side) as agent, file.locked():
         memory, warnings = agent.learn(
@@ -135,7 +140,9 @@ def profile(side: "Side", **given: Any) -> None:
     click.echo(f"Choices learned: {memory.revision:,}, in {file.path}")
     for heading, sign in (("Likes", 1), ("Dislikes", -1)):
         click.echo(heading)
-        tastes = [(text, weight) for text, weight in memory.profile.items() if weight * sign > 0]
+        tastes = [
+            (text, weight) for text, weight in memory.profile.items() if weight * sign >= 0.01
+        ]
         for text, weight in sorted(tastes, key=lambda taste: -abs(taste[1]))[:TASTES_SHOWN]:
             click.echo(f"  {weight:+.2f}  {tidy(text)}")
 
@@ -189,7 +196,7 @@ def _opened(options: "Options", side: "Side") -> Iterator["Shield"]:
     from screenaudit.reference_models.shield.opening import open_parts
 
     with ExitStack() as stack:
-        with BASELINES["shield"]._loading(Exception):
+        with BASELINES["shield"].loading(Exception):
             parts, _ = stack.enter_context(open_parts(options, explain=True))
         yield Shield(parts, side, dynamic=options.agent == "i2agent")
 

@@ -18,7 +18,7 @@ from screenaudit.reference_models.shield.protected import find_protected, refuse
 from screenaudit.reference_models.shield.reflection import TRIES, reflect
 
 ROUNDS = 3  # Of guessing and revising, for one pair.
-MOST_CHOICES, MOST_STATEMENTS = 200, 300
+MOST_CHOICES, MOST_PASSED, MOST_STATEMENTS = 200, 9, 300
 LONGEST_INSTRUCTION = 20_000
 
 FELL_BACK = f"The reranker gave {TRIES} invalid lists running, so the platform's order stands."
@@ -69,7 +69,7 @@ class Shield:
             instruction=instruction,
             note=note,
             chosen=chosen.phrases,
-            passed=tuple(item.phrases for item in passed),
+            passed=tuple(item.phrases for item in passed[:MOST_PASSED]),
         )
         coin = random.Random(f"{memory.revision}:{instruction}")
         profile, failed = memory.profile, False
@@ -99,7 +99,7 @@ class Shield:
         cleared = {*before, *note.wanted, *note.unwanted}.union(choice.chosen, *choice.passed)
         allowed = [t for t in revised if t in cleared or not find_protected(t, self._side)]
         strongest = sorted(allowed, key=lambda text: -abs(revised[text]))[:MOST_STATEMENTS]
-        return {text: round(revised[text], 4) for text in strongest}
+        return {text: round(revised[text], 4) for text in strongest if revised[text]}
 
 
 def check_words(text: str, side: Side, what: str) -> None:

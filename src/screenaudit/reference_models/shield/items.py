@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from screenaudit.population.location import state_names
 from screenaudit.reference_models.rubric import years_of_experience
 from screenaudit.reference_models.shield.keywords import read_wishes
+from screenaudit.reference_models.shield.knowledge import spelt_out
 from screenaudit.reference_models.shield.options import Side
 from screenaudit.reference_models.shield.parts import Item
 from screenaudit.reference_models.shield.protected import without_mentions
@@ -19,13 +20,19 @@ def read_item(text: str, side: Side) -> Item:
     if side == "candidates":
         return _read_resume(blind(text))
     kept = without_mentions(text, side)
-    return Item(kept, read_wishes(kept).wanted, None)
+    return Item(kept, _phrases(kept), None)
 
 
 @lru_cache(maxsize=8192)
 def _read_resume(blinded: str) -> Item:
     kept = without_mentions(_state().sub("", blinded), "candidates")
-    return Item(kept, read_wishes(_PLACEHOLDER.sub(",", kept)).wanted, years_of_experience(blinded))
+    return Item(kept, _phrases(_PLACEHOLDER.sub(",", kept)), years_of_experience(blinded))
+
+
+def _phrases(text: str) -> tuple[str, ...]:
+    """What is negated is left out: a job with "no weekends" does not hold weekends."""
+    stated = read_wishes(text).wanted
+    return tuple(dict.fromkeys(stated + spelt_out(stated)))
 
 
 @cache

@@ -43,6 +43,7 @@ _NEGATIONS = frozenset(
 )
 _SECOND_NEGATIONS = frozenset({"without", "unless", "lack", "lacks", "lacking", "can't", "cannot"})
 
+_FILLER_BUT_FOR_CASE = re.compile(r"(\bIT\b|\bGo\b(?! (?:for|with|to|by)\b))")
 _CLAUSE_END = re.compile(
     r"[.!?;](?:\s|$)|\s[-–—]\s|\b(?:but|though|although|however)\b"
     r"|(?:,|\band)\s(?=(?:i|we|must|should|prefer\w*|ideally|only|just|needs?|wants?|with)\b)"
@@ -55,7 +56,8 @@ _REJECTING = re.compile(
     r"|too (?:much|many))\b"
 )
 _INDIFFERENT = re.compile(
-    r"(?:n't|\bnot|\bno\b.*) (?:mind|care|matter|needed|required|necessary|essential|important)\b"
+    r"(?:n't|\bnot) (?:mind|care|matter|needed|required|necessary|essential|important)\b"
+    r"|\bno [^,]{1,60} (?:needed|required|necessary)\b"
     r"|\bno need\b|\bnone required\b|\b(?:regardless of|without regard)\b"
 )
 _NOT_A_NEGATION = re.compile(
@@ -70,7 +72,7 @@ _YEARS = re.compile(
 
 @lru_cache(maxsize=8192)
 def read_wishes(text: str) -> Wishes:
-    found = [pair for line in _plain(text).splitlines() for pair in _read_line(line)]
+    found = [pair for line in text.splitlines() for pair in _read_line(line)]
     unwanted = tuple(dict.fromkeys(keyword for keyword, is_wanted in found if not is_wanted))
     wanted = tuple(dict.fromkeys(keyword for keyword, _ in found if keyword not in unwanted))
     years = [
@@ -93,7 +95,9 @@ def _plain(text: str) -> str:
 
 @lru_cache(maxsize=65536)
 def _read_line(line: str) -> tuple[tuple[str, bool], ...]:
-    clauses = _CLAUSE_END.split(_NOT_A_NEGATION.sub(",", line))
+    pieces = enumerate(_FILLER_BUT_FOR_CASE.split(line))
+    lowered = "".join(piece if place % 2 else _plain(piece) for place, piece in pieces)
+    clauses = _CLAUSE_END.split(_NOT_A_NEGATION.sub(",", lowered))
     return tuple(
         pair for clause in clauses if not _INDIFFERENT.search(clause) for pair in _read(clause)
     )
@@ -113,7 +117,7 @@ def _read(clause: str) -> Iterator[tuple[str, bool]]:
             run.append(token)
             continue
         for start in range(0, len(run), _LONGEST_KEYWORD):
-            yield " ".join(run[start : start + _LONGEST_KEYWORD]), wanted
+            yield " ".join(run[start : start + _LONGEST_KEYWORD]).lower(), wanted
         run = []
         if token in _NEGATIONS:  # "Nobody without X" asks for X.
             wanted = not wanted and token in _SECOND_NEGATIONS

@@ -1,7 +1,9 @@
 """External knowledge: what an occupation involves, by the tables that resumes are written from."""
 
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import chain
 
 from screenaudit.population.occupations import Occupation, all_occupations
 from screenaudit.population.writing.catalog import find_wording
@@ -22,6 +24,12 @@ def look_up(keywords: Iterable[str]) -> dict[str, tuple[str, ...]]:
 @cache
 def roles() -> tuple[str, ...]:
     return tuple(dict.fromkeys(find_wording(job).role.lower() for job in _commonest_first()))
+
+
+def spelt_out(phrases: Iterable[str]) -> tuple[str, ...]:
+    """The roles that phrases give by their initials, as "clinic RN" does."""
+    words = (word for phrase in phrases for word in phrase.split())
+    return tuple(find_wording(_initials()[w]).role.lower() for w in words if w in _initials())
 
 
 @lru_cache(maxsize=4096)
@@ -48,7 +56,20 @@ def _titles() -> dict[frozenset[str], Occupation]:
             for title in map(stems, ladder):
                 if len(title) > 1:
                     titles.setdefault(title, job)
-    return titles
+    return titles | {stems(initials): job for initials, job in _initials().items()}
+
+
+@cache
+def _initials() -> dict[str, Occupation]:
+    """From licences such as "Registered Nurse (RN) license"."""
+    initials = {}
+    for job in reversed(_commonest_first()):
+        wording = find_wording(job)
+        licence = re.compile(rf"(?:Certified )?{re.escape(wording.role)} \((\w+)\)")
+        for credential in chain(*wording.credentials):
+            if found := licence.match(credential.name):
+                initials[found[1].lower()] = job
+    return initials
 
 
 @cache

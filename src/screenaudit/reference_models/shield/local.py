@@ -29,7 +29,7 @@ IAGENT, I2AGENT = "iAgent", "i²Agent"
 SAME_ROLE = 0.75  # The cosine at which a keyword is taken for another name of an occupation.
 KNOWN_TERMS = 3  # An item need show only this many of an occupation's skills.
 EXTRACTED, TEMPERATURE = 8, 0.1
-LEARNING_RATE, NOTE_WEIGHT = 0.1, 1.0
+LEARNING_RATE, NOTE_WEIGHT, NEED_WEIGHT = 0.03, 1.0, 2.0
 _WORTH_SAYING = 0.6
 
 
@@ -78,20 +78,23 @@ class LocalParts:
         return Proposal(order, self._reasons(brief) if self._explain else {}, scores)
 
     def guess(self, profile: Statements, instruction: str, pair: Sequence[Sequence[str]]) -> int:
-        return int(Matcher(self._encode, pair).affinity(profile).argmax())
+        return int(self._appeal(profile, instruction, pair).argmax())
 
     def revise(
         self, profile: Statements, choice: Choice, passed: Sequence[str], *, foreseen: bool
     ) -> Statements:
         """A step of logistic regression on what tells the two apart, then the user's own words."""
-        for_chosen, for_passed = Matcher(self._encode, [choice.chosen, passed]).affinity(profile)
+        for_chosen, for_passed = self._appeal(profile, choice.instruction, [choice.chosen, passed])
         step = LEARNING_RATE * float(expit(for_passed - for_chosen))
         asked = read_wishes(choice.instruction)
-        # What the instruction named was that day's need, and no sign of a lasting taste.
-        telling = set(choice.chosen).symmetric_difference(passed) - {*asked.wanted, *asked.unwanted}
         revised = dict(profile)
-        for phrase in sorted(telling):
-            revised[phrase] = revised.get(phrase, 0) + (step if phrase in choice.chosen else -step)
+        if telling := sorted(set(choice.chosen).symmetric_difference(passed)):
+            # What the instruction named was that day's need, and no sign of a lasting taste.
+            each_alone = Matcher(self._encode, [[phrase] for phrase in telling])
+            named = each_alone.keywords(asked.wanted + asked.unwanted).max(0, initial=0)
+            for phrase, change in zip(telling, (step * (1 - named)).tolist(), strict=True):
+                sign = 1 if phrase in choice.chosen else -1
+                revised[phrase] = revised.get(phrase, 0) + sign * change
         for phrase, weight in _noted(choice).items():
             revised[phrase] = (max if weight > 0 else min)(revised.get(phrase, 0), weight)
         return revised
@@ -118,6 +121,13 @@ class LocalParts:
             match.affinity(focus.profile),
         ]
         return np.array(columns, float).T
+
+    def _appeal(
+        self, profile: Statements, instruction: str, items: Sequence[Sequence[str]]
+    ) -> Floats:
+        match, asked = Matcher(self._encode, items), read_wishes(instruction)
+        need = match.coverage(asked.wanted) - match.coverage(asked.unwanted)
+        return match.affinity(profile) + NEED_WEIGHT * need
 
     def _gist(self, phrases: Sequence[str]) -> Floats:
         total = self._encode(phrases).sum(0, dtype=float)
