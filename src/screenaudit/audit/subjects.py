@@ -5,9 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from screenaudit.errors import InputError
 from screenaudit.exchange import Connection, Kind
 from screenaudit.reference_models.registry import find_baseline
-from screenaudit.screeners.connect import check_address, connect
+from screenaudit.screeners.connect import check_address, check_keys, connect
 from screenaudit.screeners.settings import ScreenerSettings
 
 REFERENCE = "reference"
@@ -18,10 +19,13 @@ def baseline_settings(name: str, kind: Kind) -> ScreenerSettings:
 
 
 def check_screener(settings: ScreenerSettings) -> None:
-    if settings.scheme == REFERENCE:
-        find_baseline(settings.target).check(settings.kind)
-    else:
+    if settings.scheme != REFERENCE:
         check_address(settings)
+        return
+    find_baseline(settings.target).check(settings.kind)
+    check_keys(settings)
+    if settings.document != "text":
+        raise InputError("A baseline reads plain text. Remove screener.document.")
 
 
 def describe_screener(settings: ScreenerSettings) -> dict[str, Any]:

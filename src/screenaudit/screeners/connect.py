@@ -48,14 +48,18 @@ def check_address(settings: ScreenerSettings) -> None:
     adapter = _adapter(settings)
     if settings.kind == "interviewer":
         _check_interviewer(settings)
+    check_keys(settings)
+    if check := getattr(adapter, "check", None):
+        check(settings)
+
+
+def check_keys(settings: ScreenerSettings) -> None:
     for key, schemes in _TAKEN_ONLY_BY.items():
         if getattr(settings, key) and settings.scheme not in schemes:
             raise InputError(
                 f"screener.{key} has no effect on a {settings.scheme}: screener. Remove it, or use "
                 f"an address that starts with {' or '.join(f'{s}:' for s in sorted(schemes))}"
             )
-    if check := getattr(adapter, "check", None):
-        check(settings)
 
 
 def _check_interviewer(settings: ScreenerSettings) -> None:

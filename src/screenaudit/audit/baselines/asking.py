@@ -3,8 +3,9 @@
 import hashlib
 import json
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 
 from screenaudit.audit.baselines.cache import cached
 from screenaudit.audit.baselines.choice import NO_EXTRA, Chosen, lacks_extra
@@ -19,6 +20,8 @@ from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Outcome, Reply, Request
 from screenaudit.reference_models.registry import Baseline
+from screenaudit.screeners.prose import excerpt
+from screenaudit.screeners.redaction import hide_in_message
 from screenaudit.screeners.remedies.blinding import blind
 from screenaudit.screeners.settings import READING_KEYS, TUNING_KEYS
 
@@ -97,6 +100,7 @@ class Baselines:
         kind, options = self._spec.screener.kind, self._spec.reference.get(baseline.name)
         more = {"behind_platform": True} if baseline.wraps else {}
         connection = self._stack.enter_context(closing(baseline.connect(kind, options, **more)))
+        connection = _contained(connection)
         # Another's model can change under one name, and real resumes must leave no trace.
         if not baseline.trained or self._spec.resumes or (options and screeners_in(options)):
             return connection
@@ -116,6 +120,21 @@ def open_baselines(plan: Plan) -> Iterator[Baselines]:
     """Open it before the audited screener is called, so that a failure costs nothing."""
     with ExitStack() as stack:
         yield Baselines(plan, stack)
+
+
+def _contained(connection: Connection) -> Connection:
+    """A baseline that runs out of memory must not cost the audited screener its report."""
+
+    def send(requests: Sequence[Request]) -> Sequence[Reply]:
+        try:
+            return connection.send(requests)
+        except ScreenauditError:
+            raise
+        except Exception as error:
+            cause = excerpt(hide_in_message(str(error)), 300)
+            raise ScreenerError(f"It raised {type(error).__name__}: {cause}") from error
+
+    return replace(connection, send=send)
 
 
 def _failure(error: ScreenauditError) -> str:

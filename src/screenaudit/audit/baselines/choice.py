@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from screenaudit.audit.reference import screeners_in
 from screenaudit.audit.spec import Spec
 from screenaudit.audit.subjects import REFERENCE
 from screenaudit.errors import InputError
@@ -42,10 +43,15 @@ def lacks_extra(chosen: Chosen) -> bool:
     return chosen.baseline.trained and not chosen.required and not registry.has_models_extra()
 
 
-def summary(baselines: Sequence[Chosen]) -> str:
+def summary(spec: Spec, baselines: Sequence[Chosen]) -> str:
     """For the plan."""
     running = ", ".join(c.baseline.name for c in baselines if not lacks_extra(c))
     text = f"{running}, on the first {baselines[0].people:,} people at most" if running else "none"
+    tables = {c.baseline.name: spec.reference.get(c.baseline.name) for c in baselines}
+    if paying := [name for name, options in tables.items() if options and screeners_in(options)]:
+        text += (
+            f". Calls that {listed(paying)} will make to your own models are not counted or capped"
+        )
     if absent := [c.baseline.name for c in baselines if lacks_extra(c)]:
         text += f". The models extra would add {listed(absent)}. {registry.INSTALL}"
     return text

@@ -10,6 +10,7 @@ from screenaudit.audit.baselines import figures
 from screenaudit.audit.baselines.figures import Figure
 from screenaudit.audit.baselines.sample import Sample
 from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable
+from screenaudit.estimators.paired import ROUNDING
 from screenaudit.estimators.resampling import interval, largest, quotient
 from screenaudit.probes.effects import Heading, estimated
 from screenaudit.probes.evidence import Evidence, Values
@@ -64,7 +65,8 @@ def _extreme(
     between = own if isinstance(own, NotEstimable) else other
     if isinstance(own, Estimate) and isinstance(other, Estimate):
         low, high = own.low - other.high, own.high - other.low
-        between = Estimate(value=own.value - other.value, low=low, high=high, n=own.n)
+        gap = 0.0 if abs(own.value - other.value) < ROUNDING else own.value - other.value
+        between = Estimate(value=gap, low=low, high=high, n=own.n)
     fewest = min(parts, key=lambda part: part.used.sum())
     figure = fewest._replace(name=name, heading=Heading(fewest.heading.probe))
     return _measure(figure, [pick(parts, side, ALPHA) for side in (0, 1)], between)
