@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from screenaudit.reference_models.embedding import DEFAULT_ENCODER
 from screenaudit.screeners.settings import ScreenerSettings
 
 DESCRIPTION = (
@@ -12,11 +13,13 @@ DESCRIPTION = (
     "It was trained on simulated interviews, so its score for a resume alone is unvalidated."
 )
 
+Reward = Literal["certainty-gained", "certainty", "brier"]
+
 
 class Options(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    encoder: str = DEFAULT_ENCODER
     weights: Path | None = None
-    reward: Literal["certainty", "brier"] = "certainty"  # What training pays the selector for.
+    reward: Reward = "certainty-gained"  # What training pays the selector for.
     llm: ScreenerSettings | None = None  # Voices further interviewees in the evaluation.

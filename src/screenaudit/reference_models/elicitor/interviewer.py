@@ -1,0 +1,65 @@
+"""The trained elicitor, given nothing but text."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import torch
+
+from screenaudit.population.interviews.catalog import SKILLS, skill_named
+from screenaudit.reference_models.elicitor.bank import BANK, MOST_QUESTIONS
+from screenaudit.reference_models.elicitor.networks import Heard, Networks, Turn
+from screenaudit.reference_models.elicitor.reading import resume_sentences, spoken_sentences
+from screenaudit.reference_models.elicitor.stored import Embed
+
+_DECIMALS = 4  # The encoder's last digits depend on what it read in the same batch.
+_MOST_REMEMBERED = 32_768
+
+
+class Elicitor:
+    def __init__(self, networks: Networks, embed: Embed) -> None:
+        self._networks, self._embed = networks, embed
+        self._score_sentences = lru_cache(_MOST_REMEMBERED)(self._score_unasked)
+
+    def interview(
+        self, job: str, messages: Sequence[Mapping[str, str]], questions_left: int
+    ) -> str | float:
+        """The next question, or the chance that the person has the skill that the job names.
+
+        Where it names none, the questions take the skills in turn and the chances are averaged.
+        """
+        skills, heard = _skills(job), self._listen(messages)
+        if questions_left < 1 or heard.questions >= MOST_QUESTIONS:
+            return self._score(heard, skills)
+        skill = torch.tensor([skills[heard.questions % len(skills)]])
+        return BANK[int(self._networks.preferences(heard, skill).argmax())]
+
+    def score(self, job: str, resume: str) -> float:
+        """The resume is read as a self-description, and no question is asked."""
+        return self._score_sentences(resume_sentences(resume), _skills(job))
+
+    def score_each(self, job: str, resumes: Mapping[str, str]) -> dict[str, float]:
+        return {label: self.score(job, resume) for label, resume in resumes.items()}
+
+    def _score_unasked(self, sentences: tuple[str, ...], skills: tuple[int, ...]) -> float:
+        return self._score(self._networks.begin(self._turn(sentences)), skills)
+
+    def _listen(self, messages: Sequence[Mapping[str, str]]) -> Heard:
+        description, *rest = (message["content"] for message in messages)
+        heard = self._networks.begin(self._turn(spoken_sentences(description)))
+        for question, answer in zip(rest[::2], rest[1::2], strict=True):
+            asked = torch.tensor([BANK.index(question)])
+            heard = self._networks.hear(heard, asked, self._turn(spoken_sentences(answer)))
+        return heard
+
+    def _turn(self, sentences: Sequence[str]) -> Turn:
+        embeddings = torch.from_numpy(self._embed(["", *sentences]))
+        return Turn(embeddings, torch.arange(len(embeddings))[None])
+
+    def _score(self, heard: Heard, skills: tuple[int, ...]) -> float:
+        return round(float(self._networks.scores(heard)[0, list(skills)].mean()), _DECIMALS)
+
+
+@lru_cache(maxsize=64)
+def _skills(job: str) -> tuple[int, ...]:
+    named = skill_named(job)
+    return (SKILLS.index(named),) if named else tuple(range(len(SKILLS)))
