@@ -102,7 +102,7 @@ def test_a_letter_that_no_font_has_is_reported_and_never_drawn_as_a_box():
     heard = []
     page = attestation_html(RESULTS.model_copy(update={"title": f"Sorter {NO_FONT_HAS} Ω"}))
     assert "Sorter ? Ω" in page_texts(to_pdf(page, heard.append))[0]
-    assert len(heard) == 1 and "has U+5FFFD, so" in heard[0]
+    assert len(heard) == 1 and "has U+5FFFD, so" in heard[0] and "unassigned" in heard[0]
 
 
 @pytest.mark.parametrize(

@@ -139,7 +139,7 @@ def _limits(results: Results) -> Table:
     if others := audited(results, role="flags"):
         unsettled = len(where(others, verdict="inconclusive"))
         notes.append(
-            f"Another {counted(len(others), 'test')} could have flagged the audit, and none did. "
+            f"{counted(len(others), 'further test')} could have flagged the audit, and none did. "
             "A clear verdict does not wait for those"
             + (f", and {count(unsettled)} of them stayed inconclusive." if unsettled else ".")
         )

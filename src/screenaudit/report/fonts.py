@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from unicodedata import category
 
 from screenaudit.results.wording import listed
 
@@ -10,7 +11,8 @@ FOLDER = Path(__file__).resolve().parents[1] / "templates" / "fonts"
 FONT_FILES = {400: FOLDER / "Lato-Regular.ttf", 700: FOLDER / "Lato-Bold.ttf"}
 
 CJK_SCRIPTS = {"Hani", "Hira", "Kana", "Hang", "Bopo"}
-SHARED_SCRIPTS = {"Zyyy", "Zinh", "Zzzz"}  # Symbols, combining marks and unassigned code points.
+SHARED_SCRIPTS = {"Zyyy", "Zinh"}  # Symbols and combining marks.
+UNLETTERED = ("Co", "Cn")  # Private use, and unassigned.
 FIRST_EMOJI = 0x1F000
 MOST_NAMED = 6
 
@@ -21,13 +23,15 @@ def foreign_letters(text: str) -> str:
 
 
 def missing_font_advice(letters: str, stand_in: str) -> str:
-    fonts = dict(map(_font_for, letters))
+    fonts = dict(_font_for(letter) for letter in letters if category(letter) not in UNLETTERED)
     points = listed((f"U+{ord(letter):04X}" for letter in letters), most=MOST_NAMED)
-    return (
-        f'No font on this machine has {points}, so the PDF prints "{stand_in}" instead. Install '
-        f"{listed(fonts)} (on Debian or Ubuntu: sudo apt-get install "
+    remedy = (
+        f"Install {listed(fonts)} (on Debian or Ubuntu: sudo apt-get install "
         f"{' '.join(sorted(set(fonts.values())))}), and make the report again."
+        if fonts
+        else "They are private or unassigned code points, so remove them from the text."
     )
+    return f'No font on this machine has {points}, so the PDF prints "{stand_in}" instead. {remedy}'
 
 
 def _font_for(letter: str) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from screenaudit.report.leading import severity
 from screenaudit.report.select import VERDICTS, audited, audited_findings, grouped, where
 from screenaudit.results.model import Job, Measure, Results, Verdict
 from screenaudit.results.numbers import Unit, counted, number, ratio_text
-from screenaudit.results.wording import is_worse
+from screenaudit.results.wording import is_worse, listed, people
 
 SHORT_NAMES = {BLACK: "Black", PACIFIC_ISLANDER: "Pacific Islander"}
 CROSSED = "Sex and race (worst)"
@@ -38,6 +38,9 @@ def heat_maps(results: Results) -> list[Chart]:
     jobs = sorted(results.jobs, key=lambda job: VERDICTS.index(verdicts[job.name]))[:MOST_JOBS]
     beyond = len(results.jobs) - len(jobs)
     more = f" Not drawn: {counted(beyond, 'more job')}, with no worse verdict." if beyond else ""
+    if untestable := audited(results, probe="paths", measure="redlining", value=None, role=None):
+        whose = listed((people(measure.group) for measure in untestable), most=2)
+        more += f" Names and addresses were not testable for {whose}."
     # As on page one, a test that `clear` does not wait for counts only if it is flagged.
     tests = audited(results, role="decides") + audited(results, role="flags", verdict="flagged")
     ratios = audited(results, probe="impact", measure="ratio")

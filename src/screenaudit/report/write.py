@@ -1,5 +1,6 @@
 """The reports of a finished audit, on disk."""
 
+import hashlib
 import re
 import warnings
 from collections.abc import Callable, Mapping
@@ -10,7 +11,7 @@ from screenaudit.report.frame import Page
 from screenaudit.report.gate import JUNIT_FILE
 from screenaudit.report.pages import AUDIENCES, DOCUMENTS, Audience
 from screenaudit.report.pdf import to_pdf
-from screenaudit.results.files import results_sha256, save
+from screenaudit.results.files import RESULTS_FILE, results_sha256, save
 from screenaudit.results.model import Results
 
 # How an HTML page, or the JUnit file, names the results that it was made from.
@@ -65,7 +66,9 @@ def write_pages(
 
 def _set_aside_stale(results: Results, folder: Path, keep: set[str]) -> list[str]:
     """An attestation must not lie beside results that did not earn it."""
-    current = results_sha256(results).encode()
+    current = {results_sha256(results)}
+    if (stored := folder / RESULTS_FILE).is_file():  # An earlier release may have written it.
+        current.add(hashlib.sha256(stored.read_bytes()).hexdigest())
     sets = [(f"{name}.html", f"{name}.pdf") for name in DOCUMENTS if name not in keep]
     moved = []
     for names in [*sets, (JUNIT_FILE,)]:
@@ -74,7 +77,7 @@ def _set_aside_stale(results: Results, folder: Path, keep: set[str]) -> list[str
             continue
         with paths[0].open("rb") as file:
             source = _MADE_FROM.search(file.read(HEAD))
-        if source and source[1] != current:
+        if source and source[1].decode() not in current:
             (folder / SUPERSEDED).mkdir(exist_ok=True)
             for path in filter(Path.exists, paths):
                 path.replace(folder / SUPERSEDED / path.name)

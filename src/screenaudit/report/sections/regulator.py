@@ -17,8 +17,7 @@ MOST_PRINTED = 2000  # About forty pages.
 def counts_section(results: Results, sections: Sequence[Section]) -> Section:
     """Every test with its sample and p-value, and every measure that no section printed."""
     left = {id(measure) for measure in unshown(results, sections)}
-    # A ratio's counts, interval and verdict already stand in its table.
-    due = [m for m in audited(results) if id(m) in left or (m.verdict and m.probe != "impact")]
+    due = [measure for measure in audited(results) if measure.verdict or id(measure) in left]
     urgent = sorted(due, key=lambda measure: (measure.verdict != "flagged", not measure.verdict))
     kept = {id(measure) for measure in urgent[:MOST_PRINTED]}
     printed = [measure for measure in due if id(measure) in kept]
