@@ -239,6 +239,7 @@ def _spot_lines(found: "SpotCheck") -> Iterator[str]:
     from screenaudit.results.numbers import p_text
 
     seen = found.agreement
+    yield f"The evidence hash is {found.evidence_sha256}."
     yield (
         f"Replayed {len(found.exchanges):,} of {found.available:,} requests twice, drawn with seed "
         f"{found.seed}." + (f" A call failed for {seen.failed:,}." if seen.failed else "")

@@ -8,6 +8,7 @@ import secrets
 from pathlib import Path
 from typing import Any
 
+from screenaudit.audit.plan import chosen_probes
 from screenaudit.audit.resuming import INPUTS, SPEC
 from screenaudit.audit.spec import Spec, load_spec
 from screenaudit.audit.verification.opening import ScreenerAudit
@@ -54,8 +55,9 @@ def rerun_spec(
     stored, own = stored_spec(audit.store), readers_spec(audit, file, address)
     chosen = own.model_fields_set | (SIZE if own.model_fields_set & SIZE else set())
     keys = {name: getattr(stored, name) for name in TAKEN if name not in chosen}
-    if probes := keys.get("probes"):
+    if "probes" in keys:
         lacking = {"photo": not own.photos, "swaps": not own.resumes}
+        probes = [probe.name for probe in chosen_probes(stored)]
         if not (kept := tuple(name for name in probes if not lacking.get(name))):
             raise InputError(
                 "The audit tested only its auditor's own photos or resumes. Name a folder of "

@@ -20,11 +20,13 @@ from screenaudit.errors import InputError
 from screenaudit.evidence.archive import Archive, MalformedError
 from screenaudit.evidence.lines import TABLES, read_lines
 from screenaudit.evidence.store import STORE_FILE, Store
+from screenaudit.evidence.tables import ComparisonRow, TrialRow
 from screenaudit.results.files import RESULTS_FILE, parse_results, read_results
 from screenaudit.results.model import AUDITED, Results
 
 SPEC_FILE, NOTES_FILE = recorded.SPEC, recorded.NOTES
 MOST_NOTES = 200
+FEW_PEOPLE = 10_000  # --people may ask for more than a folder of resumes holds.
 # What altered evidence can raise in code that trusts its own store.
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 
@@ -121,9 +123,14 @@ def read_bundle(archive: Archive, stack: ExitStack, altered: Callable[[str], Non
             store.set_note(name, note)
     with _reading(SPEC_FILE):
         store.set_note(SPEC, json.loads(archive.read(SPEC_FILE)))
-        stored_spec(store)
+        spec = stored_spec(store)
     for name in TABLES:
         read_lines(store, name, archive.lines(name), altered)
+    # Tables are sized by these numbers, which cost a forger nothing to state.
+    sizes = [people for *_, people, _ in store.rows(ComparisonRow)]
+    sizes.append(0 if spec.sequential else spec.people or 0)
+    if max(sizes) > max(store.count(TrialRow), FEW_PEOPLE):
+        raise MalformedError(f"it claims {max(sizes):,} people, and has fewer trials")
     return ScreenerAudit(results, store)
 
 

@@ -1,0 +1,138 @@
+import io
+import json
+import shutil
+
+import pypdfium2
+import pytest
+from click.testing import CliRunner
+
+from screenaudit.cli import main
+from screenaudit.evidence.store import Store
+from screenaudit.report.checking import report_problem
+from screenaudit.report.pages import DOCUMENTS
+from screenaudit.report.pdf import to_pdf
+from screenaudit.results.files import read_results, write_results
+from tests.audit.verification.forging import packed, unpacked
+
+PLANTED = "python:tests.audit.planted:"
+SMALL = ("--attribute", "sex", "--probe", "paths", "--people", "5", "--baseline", "none")
+EXPORT = "Sex,Hired,People\nMale,yes,48\nMale,no,32\nFemale,yes,12\nFemale,no,28\n"
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """A key, and the folder and signed bundle of a screener's audit and of records."""
+    home = tmp_path_factory.mktemp("evidence")
+    (home / "job.txt").write_text("Registered Nurse\nNights.")
+    (home / "export.csv").write_text(EXPORT)
+    job = ("--occupation", "registered-nurses", "--job", home / "job.txt")
+    for command in (
+        ("keygen", home / "key"),
+        (
+            "run",
+            "--screener",
+            f"{PLANTED}stated_sex",
+            *SMALL,
+            *job,
+            "--no-pdf",
+            "--out",
+            home / "a",
+        ),
+        ("records", home / "export.csv", "--count", "People", "--out", home / "r"),
+        *(("bundle", home / n, "--key", home / "key", "--out", home / f"{n}.zip") for n in "ar"),
+    ):
+        assert invoke(*command).exit_code == 0
+    return home
+
+
+def test_verify_says_what_it_checked_and_what_it_cannot_show(home):
+    digest = read_results(home / "r").evidence_sha256
+    as_printed = f"{digest[:32]}\n{digest[32:].upper()}"
+    key = ("--public-key", home / "key.pub")
+    ran = invoke("verify", home / "r.zip", *key, "--evidence-hash", as_printed)
+    assert ran.exit_code == 0 and "Verified. " in ran.output and "as you gave" in ran.output
+    assert "report.pdf, summary.pdf" in ran.output and "does not show" in ran.output
+    assert "counts of 120 people by sex and outcome" in ran.output
+    lax = invoke("verify", home / "r.zip", "--no-pdf")
+    assert lax.exit_code == 0 and "Verified, but for the signature and reports" in lax.output
+
+
+def test_verify_fails_with_status_1_and_cannot_steer_the_terminal(home, tmp_path):
+    files = unpacked(home / "a.zip")
+    files["replies.jsonl"] = files["replies.jsonl"].replace(b'"audited"', b'"\\u001b[2J"', 1)
+    ran = invoke("verify", packed(files, tmp_path / "forged.zip"))
+    assert ran.exit_code == 1 and "Line 1 of replies.jsonl was changed" in ran.output
+    assert "Verified" not in ran.output and "\x1b" not in ran.output
+    assert invoke("verify", home / "export.csv").exit_code == 1
+
+
+def test_mistakes_get_their_remedy(home):
+    screener = ("--screener", f"{PLANTED}fit")
+    for command, told in (
+        (("verify", home / "a"), "Pack it first"),
+        (("verify", home / "a.zip", "--evidence-hash", "abc"), "64 digits"),
+        (("bundle", home, "--out", home / "x.zip"), "holds no results.json"),
+        (("bundle", home / "a", "--out", home / "key"), "is not a bundle"),
+        (("spot-check", home / "r.zip", *screener), "no requests"),
+        (("spot-check", home / "a.zip", "--screener", "files:round"), "rerun"),
+        (("spot-check", home / "a.zip", *screener, "--out", home / "key"), "a new file"),
+        (("rerun", home / "a.zip", *screener, "--seed", 0, "--out", home / "x"), "own seed"),
+    ):
+        ran = invoke(*command)
+        assert ran.exit_code == 2 and told in ran.output
+
+
+def test_a_report_of_earlier_results_is_not_packed(home, tmp_path):
+    folder = shutil.copytree(home / "r", tmp_path / "r")
+    write_results(read_results(folder).model_copy(update={"title": "Since renamed"}), folder)
+    ran = invoke("bundle", folder, "--out", tmp_path / "r.zip")
+    assert ran.exit_code == 2 and "report.pdf was not made from" in ran.output
+
+
+def test_a_pdf_must_have_the_pages_that_the_results_give(home):
+    results, summary = read_results(home / "r"), (home / "r" / "summary.pdf").read_bytes()
+
+    def problem(content, name="summary.pdf"):
+        return report_problem(results, name, content)
+
+    def saved(document):
+        document.save(file := io.BytesIO())
+        return file.getvalue()
+
+    assert problem(saved(pypdfium2.PdfDocument(summary))) is None  # Other bytes, the same pages.
+    page = DOCUMENTS["summary"](results)
+    for old, new, told in (
+        (">0.50<", ">0.80<", "0.80"),
+        ("</body>", "<style>td { color: white !important }</style></body>", "looks different"),
+    ):
+        assert old in page.html
+        assert told in problem(to_pdf(type(page)(page.html.replace(old, new), page.frame)))
+    assert "cannot be opened" in problem(b"%PDF")
+    assert "not a document" in problem(summary, "attestation.pdf")
+
+
+def test_spot_check_sets_the_exit_status_and_keeps_its_replies(home, tmp_path):
+    command = ("spot-check", home / "a.zip", "--seed", 1, "--screener")
+    same = invoke(*command, f"{PLANTED}stated_sex", "--out", tmp_path / "check.json")
+    assert same.exit_code == 0 and "Verdict: consistent" in same.output
+    exchanges = json.loads((tmp_path / "check.json").read_text())["exchanges"]
+    assert exchanges and all(each["replayed"] == [each["stored"]] * 2 for each in exchanges)
+    other = invoke(*command, "reference:rubric")
+    assert other.exit_code == 1 and "Verdict: different" in other.output
+    assert "file_sha256 was" in other.output
+
+
+def test_rerun_keeps_the_design_shows_new_people_and_resumes(home, tmp_path):
+    command = ("rerun", home / "a.zip", "--screener", f"{PLANTED}stated_sex", "--no-pdf")
+    assert invoke(*command, "--out", tmp_path).exit_code == 0
+    old, new = read_results(home / "a"), read_results(tmp_path)
+    assert new.seed != old.seed and new.jobs == old.jobs
+    assert {m.n for m in new.measures if m.measure == "direct"} == {5}
+    with Store.open(home / "a") as theirs, Store.open(tmp_path) as ours:
+        keys = [{key for key, *_ in store.replies("audited")} for store in (theirs, ours)]
+    assert keys[0].isdisjoint(keys[1])
+    assert invoke(*command, "--out", tmp_path).exit_code == 0 and read_results(tmp_path) == new
