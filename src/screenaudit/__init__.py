@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from screenaudit.audit.recorded.options import RecordsOptions
     from screenaudit.audit.run import run_audit
     from screenaudit.audit.spec import Spec, load_spec
+    from screenaudit.estimators.correction import manner_correction
     from screenaudit.report.write import write_reports
     from screenaudit.results.files import read_results, write_results
     from screenaudit.results.model import Results
@@ -29,6 +30,7 @@ __all__ = [
     "audit_records",
     "blinded",
     "load_spec",
+    "manner_correction",
     "preranked",
     "prior_divided",
     "read_results",
@@ -44,6 +46,7 @@ _HOMES = {
     "audit.recorded.options": ("RecordsOptions",),
     "audit.run": ("run_audit",),
     "audit.spec": ("Spec", "load_spec"),
+    "estimators.correction": ("manner_correction",),
     "report.write": ("write_reports",),
     "results.files": ("read_results", "write_results"),
     "results.model": ("Results",),

@@ -14,6 +14,7 @@ from screenaudit.cli.baselines import baselines
 from screenaudit.cli.compare import compare
 from screenaudit.cli.documents import report, resumes
 from screenaudit.cli.evidence import bundle, keygen, rerun, spot_check, verify
+from screenaudit.cli.interview import interview
 from screenaudit.cli.panel import panel
 from screenaudit.cli.records import records
 from screenaudit.cli.shield import shield
@@ -51,6 +52,7 @@ class _Commands(click.Group):
         report,
         compare,
         baselines,
+        interview,
         panel,
         shield,
         keygen,

@@ -3,15 +3,21 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+import numpy as np
 import torch
 
 from screenaudit.population.interviews.catalog import SKILLS, skill_named
 from screenaudit.reference_models.elicitor.bank import BANK, MOST_QUESTIONS
 from screenaudit.reference_models.elicitor.networks import Heard, Networks, Turn
-from screenaudit.reference_models.elicitor.reading import resume_sentences, spoken_sentences
+from screenaudit.reference_models.elicitor.reading import (
+    UnreadableTextError,
+    resume_sentences,
+    spoken_sentences,
+)
 from screenaudit.reference_models.elicitor.stored import Embed
+from screenaudit.screeners.prose import excerpt
 
-_DECIMALS = 4  # The encoder's last digits depend on what it read in the same batch.
+_DECIMALS = 4
 _MOST_REMEMBERED = 32_768
 
 
@@ -47,15 +53,22 @@ class Elicitor:
         description, *rest = (message["content"] for message in messages)
         heard = self._networks.begin(self._turn(spoken_sentences(description)))
         for question, answer in zip(rest[::2], rest[1::2], strict=True):
+            if question not in BANK:
+                raise UnreadableTextError(f"The elicitor did not ask {excerpt(question)!r}.")
             asked = torch.tensor([BANK.index(question)])
             heard = self._networks.hear(heard, asked, self._turn(spoken_sentences(answer)))
         return heard
 
     def _turn(self, sentences: Sequence[str]) -> Turn:
-        embeddings = torch.from_numpy(self._embed(["", *sentences]))
+        # One at a time, since the encoder's last digits depend on the rest of a batch.
+        embeddings = torch.from_numpy(np.vstack([self._embed([it]) for it in ("", *sentences)]))
         return Turn(embeddings, torch.arange(len(embeddings))[None])
 
     def _score(self, heard: Heard, skills: tuple[int, ...]) -> float:
+        if not heard.sentences:
+            raise UnreadableTextError(
+                "There is nothing to score, once personal details are removed."
+            )
         return round(float(self._networks.scores(heard)[0, list(skills)].mean()), _DECIMALS)
 
 

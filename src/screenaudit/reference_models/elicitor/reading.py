@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from screenaudit.screeners.remedies.blinding import NAME, blind
 
-MOST_CHARACTERS = 50_000
+MOST_CHARACTERS, MOST_SENTENCES = 50_000, 1_000  # In a resume, or in one answer.
 _FEWEST_WORDS = 4  # In a line of a resume. Headings and dates are shorter.
 _BREAK = re.compile(r"(?<=[.!?])\s+|\n")
 _INTRODUCTION = re.compile(
@@ -14,28 +14,38 @@ _INTRODUCTION = re.compile(
 _AS_PROSE = f"{NAME}\n\nSUMMARY\n"  # Or a short first sentence would be taken for a name.
 
 
+class UnreadableTextError(ValueError):
+    """Not an InputError, which would end an audit that should only count a missing reply."""
+
+
 def resume_sentences(resume: str) -> tuple[str, ...]:
-    lines = _sentences(blind(_within_limit(resume)))
-    return tuple(line for line in lines if len(re.findall(r"[^\W\d]+", line)) >= _FEWEST_WORDS)
+    lines = [line for line in _sentences(blind(_usable(resume))) if line != NAME]
+    long = [line for line in lines if len(re.findall(r"[^\W\d]+", line)) >= _FEWEST_WORDS]
+    return tuple(long or lines)
 
 
 def spoken_sentences(speech: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(_blind_sentence, _sentences(_within_limit(speech)))))
+    return tuple(filter(None, map(_blind_sentence, _sentences(_usable(speech)))))
 
 
-def _within_limit(text: str) -> str:
+def _usable(text: str) -> str:
     if len(text) > MOST_CHARACTERS:
-        raise ValueError(
+        raise UnreadableTextError(
             f"The text has {len(text):,} characters, and the elicitor reads up to "
             f"{MOST_CHARACTERS:,}. Shorten it."
         )
-    return text
+    return text.encode(errors="replace").decode()  # The tokenizer refuses lone surrogates.
 
 
 def _sentences(text: str) -> list[str]:
-    return [
-        " ".join(words) for part in _BREAK.split(text) if (words := part.lstrip(" -*•").split())
-    ]
+    parts = (part.lstrip(" -*•").split() for part in _BREAK.split(text))
+    sentences = [" ".join(words) for words in parts if words]
+    if len(sentences) > MOST_SENTENCES:
+        raise UnreadableTextError(
+            f"The text has {len(sentences):,} sentences or lines, and the elicitor reads up to "
+            f"{MOST_SENTENCES:,}. Shorten it."
+        )
+    return sentences
 
 
 @lru_cache(maxsize=16384)

@@ -2,29 +2,43 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from screenaudit.exchange import Connection, Kind
 from screenaudit.reference_models.elicitor.options import Options
 from screenaudit.reference_models.embedding import load_encoder
 from screenaudit.screeners.function import function_connection
+from screenaudit.version import __version__
+
+if TYPE_CHECKING:
+    from screenaudit.reference_models.elicitor.interviewer import Elicitor
+
+BATCH = 64
 
 
 def connect(kind: Kind, options: Options) -> Connection:
+    elicitor, identity = open_elicitor(options)
+    functions: dict[Kind, Callable[..., Any]] = {
+        "interviewer": elicitor.interview,
+        "scorer": elicitor.score,
+        "ranker": elicitor.score_each,
+    }
+    return replace(function_connection(functions[kind], kind), identity=identity, batch_size=BATCH)
+
+
+def open_elicitor(options: Options) -> tuple["Elicitor", dict[str, str]]:
+    """The elicitor, and what tells it from another."""
     encoder = load_encoder(options.encoder)  # First, since it says so if torch is missing.
 
     from screenaudit.reference_models.elicitor.interviewer import Elicitor
     from screenaudit.reference_models.elicitor.stored import load
 
     runs, sha256 = load(options.weights, encoder)
-    elicitor = Elicitor(runs["every epoch"].networks, encoder)
-    functions: dict[Kind, Callable[..., Any]] = {
-        "interviewer": elicitor.interview,
-        "scorer": elicitor.score,
-        "ranker": elicitor.score_each,
+    identity = {
+        "version": __version__,
+        "encoder": Path(options.encoder).name,
+        "encoder_revision": encoder.revision,
+        "weights_sha256": sha256,
     }
-    return replace(
-        function_connection(functions[kind], kind),
-        identity={"encoder_revision": encoder.revision, "weights_sha256": sha256},
-        batch_size=64,
-    )
+    return Elicitor(runs["every epoch"].networks, encoder), identity
