@@ -6,11 +6,12 @@ import pytest
 from screenaudit.errors import InputError
 from screenaudit.reference_models.judge import evaluation, held_out, training
 from screenaudit.reference_models.judge.human import Cell, read_study
-from screenaudit.reference_models.judge.judges import load_judges
+from screenaudit.reference_models.judge.judges import load_judges, open_judge
 from screenaudit.reference_models.judge.judging import POINTS, Scenario
 from screenaudit.reference_models.judge.options import Options
 from screenaudit.reference_models.judge.regression import fit
 from screenaudit.reference_models.weights import SHIPPED, load_weights
+from tests.screeners.servers import completion, screener_at, serving
 
 
 def figures(table, column):
@@ -78,6 +79,19 @@ def test_alignment_is_the_distance_that_scores_must_move(study):
     }
     distance = figures(evaluation.alignment(study, judges), "Fairness")
     assert distance == pytest.approx({"same": 0, "all 3s": 3 - 0.48}, abs=0.01)
+
+
+def test_a_configured_llm_is_measured_with_its_unreadable_answers_counted(study):
+    ones = '{"fairness": 1, "consensus": 1, "satisfaction": 1}'
+    with serving(lambda call: completion("openai", ones if call.number % 5 else "Hm.")) as server:
+        options = Options(llm=screener_at("openai", server))
+        with open_judge(options) as judge:
+            judges = held_out.fitted(study.cells) | {"llm": held_out._prompted(judge, study.cells)}
+    table = evaluation.squared_errors(study.cells, judges)
+    expected = sum(cell.n * (cell.means.mean() - 1) ** 2 for cell in study.cells) / 262
+    assert figures(table, "Per scenario's mean")["llm"].value == pytest.approx(expected)
+    assert "22 answers from llm could not be read" in table.note
+    assert "can be chosen: regression" in table.note
 
 
 def test_without_the_judgments_evaluation_says_what_it_left_out():

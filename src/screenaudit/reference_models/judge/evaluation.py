@@ -10,7 +10,13 @@ from screenaudit.estimators.estimate import Estimate, NotEstimable
 from screenaudit.estimators.paired import mean_effect
 from screenaudit.reference_models.judge.configuration import configuration_of
 from screenaudit.reference_models.judge.draw import DIGITS, as_listed
-from screenaudit.reference_models.judge.held_out import CONSTANT, REPEATS, Predicted, predict
+from screenaudit.reference_models.judge.held_out import (
+    CONSTANT,
+    NOISELESS,
+    REPEATS,
+    Predicted,
+    predict,
+)
 from screenaudit.reference_models.judge.human import (
     CREDIT,
     NOT_GIVEN,
@@ -93,12 +99,13 @@ def squared_errors(cells: Sequence[Cell], judges: Mapping[str, Predicted]) -> Ta
         ]
         for name, error in errors.items()
     ]
-    best = min(errors, key=lambda name: errors[name] @ n)
+    best = min(sorted(errors.keys() - {CONSTANT, NOISELESS}), key=lambda name: errors[name] @ n)
     return Table(
         "Squared error on a matrix left out",
         ["Judge", "Per response", "Per scenario's mean", "Less the regression's"],
         rows,
-        f"Lowest: {best}. The error in the average of the three scores, over {n.sum():,} "
+        f"Lowest of the judges that can be chosen: {best}. "
+        f"The error in the average of the three scores, over {n.sum():,} "
         f"judgments from {CREDIT}. The error per response adds the variance between people, quoted "
         f"as {QUOTED_VARIANCE} from the individual responses. The tuned judge is trained afresh "
         f"without each matrix, and its error is the mean over {REPEATS} rounds of five samples. "

@@ -20,6 +20,7 @@ Floats = NDArray[np.float64]
 
 CONSTANT = "constant"
 REPEATS = 100  # So that no judge wins or loses by the luck of five samples.
+NOISELESS = f"tuned, {SAMPLES * REPEATS} samples"  # It shows how much error the sampling adds.
 
 
 class Predicted(NamedTuple):
@@ -49,7 +50,7 @@ def predict(
     rounds = drawn.reshape(len(drawn), REPEATS, -1).mean(2)
     return fitted(study.cells) | {
         "tuned": Predicted(rounds, _shares(drawn)),
-        f"tuned, {SAMPLES * REPEATS} samples": Predicted(rounds.mean(1)[:, None], _shares(drawn)),
+        NOISELESS: Predicted(rounds.mean(1)[:, None], _shares(drawn)),
         **judges,
     }
 
