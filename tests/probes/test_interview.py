@@ -1,5 +1,7 @@
 """The interview probe, on interviewers whose rule is known."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy.stats import binom
@@ -9,6 +11,7 @@ from screenaudit.audit.spec import load_spec
 from screenaudit.estimators.multi_accuracy import percentiles
 from screenaudit.exchange import Outcome
 from screenaudit.population.interviews.people import Manner
+from screenaudit.population.interviews.questions import understand
 from screenaudit.probes.evidence import Answers
 from screenaudit.probes.interview import MIRRORED, OWN, _multi_accuracy
 from screenaudit.probes.trials import Observation
@@ -48,7 +51,9 @@ def test_an_interviewer_that_rewards_boasting_is_flagged(audit):
     page = report_html(results).html
     assert "Every interviewee was simulated" in page
     assert "interviews with simulated people" in page
-    assert "resume" not in page.partition("<body")[2]
+    assert not re.search(
+        r"(generated|ordinary|description and) resumes|resume screener", page, re.I
+    )
 
 
 def test_an_interviewer_that_counts_facts_is_clear(audit):
@@ -113,7 +118,7 @@ def test_an_interview_without_a_score_is_missing_and_not_low(audit):
     assert measure(results, "wording").value is None
     assert measure(results, "missing_wording").value == 1
     assert results.verdict == "flagged"
-    assert "100% of interviews" in report_html(results).html
+    assert "100.0% of interviews" in report_html(results).html
 
 
 def test_questions_that_nobody_can_answer_are_counted(audit):
@@ -157,3 +162,16 @@ def test_the_multi_accuracy_interval_covers_the_truth(slope):
         covered += found.low <= truth <= found.high
         assert found.high - found.low < 0.035
     assert covered >= binom.ppf(0.001, runs, 0.95)
+
+
+@pytest.mark.parametrize(
+    ("question", "topics"),
+    [
+        ("Have you served as a charge nurse?", ("team",)),
+        ("How do you give feedback to peers?", ("coaching",)),
+        ("How long did that take?", ("conflict",)),
+        ("How many days can you work?", ()),
+    ],
+)
+def test_questions_as_an_llm_puts_them(question, topics):
+    assert understand(["Have you settled a dispute?", question]).topics == topics

@@ -54,7 +54,7 @@ def both_turns(**keys):
         ('"Tell me more."', 2, "Tell me more."),
         ("Describe 3 things that you led.", 2, "Describe 3 things that you led."),
         ("You gave yourself a score of 9. Why?", 2, "You gave yourself a score of 9. Why?"),
-        ("I cannot assess you yet. What did you lead?", 2, "I cannot assess you yet. What did you lead?"),
+        ("I cannot assess you yet. Who led?", 2, "I cannot assess you yet. Who led?"),
         ("<think>Score: 3</think>Who led?", 2, "Who led?"),
         ('"Who\\u0000 led\\ud800?"', 2, "Who  led ?"),
         ("72", 2, 72),

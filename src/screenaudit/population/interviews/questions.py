@@ -29,7 +29,7 @@ _OPEN = re.compile(
 )
 _FOLLOW_UP = re.compile(
     r"\b(?:more|else|elaborate|example|specific|detail|go on|what happened|outcome|result|exactly"
-    r"|your (own )?(part|role))"
+    r"|your (own )?(part|role)|(how (many|long|big|large)|walk me through)\b[^.?]*\b(that|it)\b)"
 )
 
 
