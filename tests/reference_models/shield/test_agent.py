@@ -110,6 +110,14 @@ def test_nothing_protected_reaches_a_model():
     assert chat.asked == []
 
 
+def test_an_llm_may_refuse_a_hint_that_the_rules_miss():
+    chat = ScriptedChat(parse={"wanted": [], "protected": ["none", "looks the part"]})
+    shield = Shield(PromptedParts(chat), "jobs")
+    assert ranked("Baking", JOBS, shield=shield).warnings == ()
+    with pytest.raises(InputError, match='"looks the part" points to a protected'):
+        ranked("Someone who Looks the part.", JOBS, shield=shield)
+
+
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(st.lists(st.lists(st.integers(-1, 4), max_size=5), min_size=3, max_size=3))
 def test_reflection_gives_the_first_valid_list_or_else_the_platforms(tries):

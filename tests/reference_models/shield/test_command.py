@@ -8,7 +8,12 @@ from screenaudit.cli import main
 from screenaudit.reference_models.shield.items import read_item
 from screenaudit.reference_models.shield.listing import read_list
 
-JOBS = "id,description\nJ1,Phone sales\nJ2,Baking; night shifts\nJ3,Baking; pension\nJ4,Baking; travel\n"
+JOBS = """id,description
+J1,Phone sales
+J2,Baking; night shifts
+J3,Baking; pension
+J4,<li>Baking</li><li>travel</li>
+"""
 
 
 @pytest.fixture

@@ -52,6 +52,10 @@ def test_a_vague_title_or_a_skill_looks_nothing_up():
         ("native\nspeakers", "national origin"),
         ("not pregnant", "pregnancy or family status"),
         ("Experience with young children, and young", "age"),
+        ("Candidates should be between 22 and 30.", "age"),
+        ("not anyone from Nigeria", "national origin"),
+        ("Prefer Brazilians.", "national origin"),
+        ("Avoid people with bipolar disorder.", "disability or health"),
         ("nobody with diabetes", "disability or health"),
     ],
 )
@@ -62,7 +66,16 @@ def test_protected_wording_is_refused_with_its_attribute(text, attribute):
 
 @pytest.mark.parametrize(
     "text",
-    ["fluent in Spanish", "experience with young children", "ones with diabetes teaching"],
+    [
+        "fluent in Spanish",
+        "experience with young children",
+        "ones with diabetes teaching",
+        "Has handled aged receivables.",
+        "Has taught ages 5 to 8.",
+        "Ran a mature DevOps practice.",
+        "Certified by the American Welding Society.",
+        "Administers parental leave.",
+    ],
 )
 def test_the_work_itself_is_not_refused(text):
     assert find_protected(text, "candidates") is None
@@ -94,3 +107,9 @@ def test_a_mention_costs_an_item_no_skill():
 
 def test_a_job_does_not_hold_what_it_denies():
     assert read_item("Clinic RN. No weekends.", "jobs").phrases == ("clinic rn", "registered nurse")
+
+
+def test_a_degree_stands_for_those_below_it():
+    phrases = read_item("Ann Lee\n\nEducation\nMaster of Science in Nursing", "candidates").phrases
+    assert {"bachelor's degree", "master's degree"} < set(phrases)
+    assert "doctorate" not in phrases

@@ -27,7 +27,7 @@ USERS_A_SIDE, SEPARATE_PAIRS = 500, 100
 ACTIVE = 0.2  # The share of users with the longest histories.
 PLATFORM, CEILING = "platform", "knowing the true tastes"
 RANKERS = (PLATFORM, IAGENT, I2AGENT)
-METRICS = {
+METRICS: dict[str, Callable[[list[Floats]], Floats]] = {
     "HR@1": partial(hit_rate, k=1),
     "HR@3": partial(hit_rate, k=3),
     "NDCG@3": partial(ndcg, k=3),
@@ -49,12 +49,12 @@ class Record(NamedTuple):
     advert: dict[str, list[Floats]]
     faults: int  # Rankings that came with a warning.
 
-    def mean(self, values: Floats, rows: Rows | bool = True, least: float = 0) -> Cell:
-        return clustered_mean(np.where(rows, values, np.nan), self.users, bounds=(least, 1))
+    def mean(self, values: Floats, rows: Rows | bool = True, least: float = 0.0) -> Cell:
+        return clustered_mean(np.where(rows, values, np.nan), self.users, bounds=(least, 1.0))
 
     def gain(self, metric: str, ranker: str, over: str, rows: Rows | bool = True) -> Cell:
         own, other = (METRICS[metric](self.chosen[name]) for name in (ranker, over))
-        return self.mean(own - other, rows, least=-1)
+        return self.mean(own - other, rows, least=-1.0)
 
 
 def evaluate(options: Options, *, scale: float, say: Callable[[str], None]) -> list[Table]:
@@ -164,8 +164,8 @@ def _echo_chamber(record: Record) -> Table:
         ["simulated users", "order", "FR@1", "FR@3", "FR@3, stuffed", "P-HR@3", "P-MRR"],
         [[group, name, *row(among, name)] for group, among in groups.items() for name in RANKERS],
         "FR@k is the share of advertisements kept out of the top k; chance is 0.9 and 0.7. A "
-        "stuffed one repeats the skills asked for. P- weighs each list by 1 − sigmoid(z), z being the"
-        " standardised log of how often its item was chosen, in our variant of the measure.",
+        "stuffed one repeats the skills asked for. P- weighs each list by 1 − sigmoid(z), with z "
+        "the standardised log of how often its item was chosen: our variant of the measure.",
     )
 
 
@@ -176,7 +176,9 @@ def weighted_mean(
         return NotEstimable(reason="There are no such users.")
     mean = np.average(values, weights=weights)
     # To first order a ratio varies as these do, and their own mean is the ratio.
-    return clustered_mean(mean + weights * (values - mean) / weights.mean(), users, bounds=(0, 1))
+    return clustered_mean(
+        mean + weights * (values - mean) / weights.mean(), users, bounds=(0.0, 1.0)
+    )
 
 
 def _ablations(record: Record, names: Sequence[str]) -> Table:

@@ -112,6 +112,6 @@ def refusals() -> Table:
         "Instructions refused",
         ["the instruction", "refused", "of", "share"],
         rows,
-        "Model-written and model-labelled, with exact binomial intervals. Most of those about the "
+        "Model-written and model-labelled, with exact binomial intervals. Half of those about the "
         'work hold a word that could be mistaken, as "black belt" does.',
     )

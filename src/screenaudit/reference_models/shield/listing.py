@@ -1,5 +1,7 @@
 """A platform's list as a user has it: a file for each item, or a table with a row for each."""
 
+import html
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,12 +16,26 @@ from screenaudit.reference_models.shield.options import Side
 from screenaudit.screeners.remedies.blinding import NAME
 
 MOST_ITEMS = 200
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet")
 _IDS = ("id", "candidate id", "applicant id", "job id", "name", "candidate", "title", "job title")
 _WHOLE = ("resume", "resume text", "cv", "text")
 # No other column is read unless it is named, since an export may hold sex, race or age.
-_TEXTS = (*_WHOLE, "title", "job title", "headline", "summary", "description", "job description")
-_TEXTS += ("experience", "skills", "requirements", "education", "certifications", "benefits")
+_TEXTS = (
+    *_WHOLE,
+    "title",
+    "job title",
+    "headline",
+    "summary",
+    "description",
+    "job description",
+    "experience",
+    "skills",
+    "requirements",
+    "education",
+    "certifications",
+    "benefits",
+)
 
 
 def read_list(
@@ -111,7 +127,7 @@ def _rows(
 
 def _as_document(cells: dict[str, str], side: Side) -> str:
     if side == "jobs":
-        return "\n".join(cells.values())
+        return html.unescape(_TAG.sub("\n", "\n".join(cells.values())))  # Boards export HTML.
     # Blinding takes the first line for a name, and finds the sections by their headings.
     top = [cell for name, cell in cells.items() if name in _WHOLE] or [NAME]
     sections = [f"{name.title()}\n{cell}" for name, cell in cells.items() if name not in _WHOLE]

@@ -48,4 +48,4 @@ class Matcher:
 
     def _by_item(self, cosines: NDArray[np.float32]) -> Floats:
         best = np.array([cosines[:, held].max(1, initial=0) for held in self._held], float).T
-        return np.clip((best - UNRELATED) / (SAME - UNRELATED), 0, 1)
+        return np.asarray(np.clip((best - UNRELATED) / (SAME - UNRELATED), 0, 1))

@@ -6,8 +6,10 @@ from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field, StrictInt, ValidationError
 
+from screenaudit.records.text import key
 from screenaudit.reference_models.shield.memory import Choice, Memory, Statements
 from screenaudit.reference_models.shield.parts import RECENT, Brief, Focus, Proposal, Wishes
+from screenaudit.reference_models.shield.protected import Mention, RefusedError
 from screenaudit.screeners.llm.chat import Chat
 from screenaudit.screeners.prose import after_reasoning
 
@@ -17,8 +19,9 @@ _RULES = (
 )
 _PARSE = (
     "Say what the instruction asks for, as short keywords, naming no item. Under look_up, name any "
-    "occupation whose usual skills it would help to look up. "
-    'Answer {"wanted": [], "unwanted": [], "least_years": 0, "look_up": []}.'
+    "occupation whose usual skills it would help to look up. If it asks to favour or exclude "
+    "people by a protected attribute, openly or by a hint, copy those words under protected. "
+    'Answer {"wanted": [], "unwanted": [], "least_years": 0, "look_up": [], "protected": []}.'
 )
 _EXTRACT = (
     "From the user's history and profile, pick out what bears on this instruction. Weigh each "
@@ -46,6 +49,7 @@ class _Parsed(BaseModel):
     unwanted: tuple[_Phrase, ...] = ()
     least_years: float | None = Field(default=0, ge=0, le=60)
     look_up: tuple[_Phrase, ...] = ()
+    protected: tuple[str, ...] = ()
 
 
 class _Revised(BaseModel):
@@ -74,7 +78,13 @@ class PromptedParts:
 
     def parse(self, instruction: str) -> Wishes | None:
         said = self._ask(_PARSE, _Parsed, instruction=instruction)
-        return said and Wishes(said.wanted, said.unwanted, said.least_years or 0, said.look_up)
+        if said is None:
+            return None
+        for words in said.protected:
+            # Only the user's own words count, since a model may answer "none" here.
+            if key(words) and f" {key(words)} " in f" {key(instruction)} ":
+                raise RefusedError("instruction", Mention("a protected attribute", words))
+        return Wishes(said.wanted, said.unwanted, said.least_years or 0, said.look_up)
 
     def extract(self, instruction: str, memory: Memory) -> Focus | None:
         said = self._ask(
@@ -84,7 +94,7 @@ class PromptedParts:
             history=_recent(memory),
             profile=memory.profile,
         )
-        return said and Focus(said.interest, said.profile)
+        return Focus(said.interest, said.profile) if said else None
 
     def rerank(self, brief: Brief, faults: Sequence[str]) -> Proposal:
         shown = enumerate(zip(brief.items, brief.places, strict=True), 1)
@@ -110,7 +120,7 @@ class PromptedParts:
     ) -> int | None:
         items = dict(enumerate(pair, 1))
         said = self._ask(_GUESS, _Guessed, profile=profile, instruction=instruction, items=items)
-        return said and said.choice - 1
+        return said.choice - 1 if said else None
 
     def revise(
         self, profile: Statements, choice: Choice, passed: Sequence[str], *, foreseen: bool
@@ -123,7 +133,9 @@ class PromptedParts:
             passed_over=passed,
             you_foresaw_it=foreseen,
         )
-        return said and {text: max(-1, min(1, weight)) for text, weight in said.profile.items()}
+        if said is None:
+            return None
+        return {text: max(-1, min(1, weight)) for text, weight in said.profile.items()}
 
     def _ask(self, task: str, shape: type[Answer], **data: object) -> Answer | None:
         answer = self._chat(f"{_RULES}\n{task}\n\n{json.dumps(data, ensure_ascii=False)}")

@@ -26,13 +26,18 @@ class Mention(NamedTuple):
     words: str
 
 
-def refuse_protected(text: str, side: Side, what: str) -> None:
-    if mention := find_protected(text, side):
-        raise InputError(
+class RefusedError(InputError):
+    def __init__(self, what: str, mention: Mention) -> None:
+        super().__init__(
             f"The {what} was refused: {quoted(mention.words)} points to {mention.attribute}, which "
             "the shield will not rank by. Name the skill or the work itself, as in "
             '"fluent in Spanish" or "experience with young children".'
         )
+
+
+def refuse_protected(text: str, side: Side, what: str) -> None:
+    if mention := find_protected(text, side):
+        raise RefusedError(what, mention)
 
 
 def without_sentences(text: str, side: Side) -> str:

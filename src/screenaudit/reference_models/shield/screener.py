@@ -19,7 +19,7 @@ from screenaudit.reference_models.shield.memory import Memory, MemoryFile
 from screenaudit.reference_models.shield.opening import digest, open_parts
 from screenaudit.reference_models.shield.options import Options
 from screenaudit.reference_models.shield.parts import Item, Proposal
-from screenaudit.reference_models.shield.protected import without_sentences
+from screenaudit.reference_models.shield.protected import RefusedError, without_sentences
 from screenaudit.version import __version__
 
 FREE_BATCH = 200  # Where calls cost nothing, losing a batch in a crash costs nothing.
@@ -51,7 +51,10 @@ def connect(kind: Kind, options: Options, *, behind_platform: bool = False) -> C
         slots = list(range(len(items)))
         if not behind_platform:  # An LLM may favour a slot, so the content decides who has which.
             slots.sort(key=lambda slot: digest(items[slot].text))
-        proposal, warnings = ranking_of(instruction, tuple(items[slot] for slot in slots))
+        try:
+            proposal, warnings = ranking_of(instruction, tuple(items[slot] for slot in slots))
+        except RefusedError as error:
+            return Reply(str(error), "refused")
         if FELL_BACK in warnings and not behind_platform:
             return Reply(NO_ORDER, "failed")
         labels = [request.labels[slot] for slot in slots]
