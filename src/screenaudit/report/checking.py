@@ -9,6 +9,7 @@ import pypdfium2
 
 from screenaudit.documents.pdf import LOCK
 from screenaudit.errors import InputError
+from screenaudit.report.fonts import foreign_letters
 from screenaudit.report.pages import DOCUMENTS
 from screenaudit.report.pdf import to_pdf
 from screenaudit.results.files import results_bytes
@@ -16,6 +17,7 @@ from screenaudit.results.model import Results
 
 ROOM = 2**20  # Bytes, for a signature or another machine's fonts.
 SHADES_APART = 64  # Of 255, at 72 dots an inch. A changed digit is further, and smoothing nearer.
+FONTS = " It has letters that each machine draws in its own fonts, which alone can cause this."
 
 
 def reports_in(folder: Path, results: Results) -> dict[str, bytes]:
@@ -50,7 +52,10 @@ def report_problem(results: Results, name: str, content: bytes) -> str | None:
             difference = _difference(given, made)
     except pypdfium2.PdfiumError:
         difference = "it cannot be opened"
-    return difference and f"{name} is not what the results give: {difference}."
+    if difference is None:
+        return None
+    fonts = FONTS if foreign_letters(page.html) else ""
+    return f"{name} is not what the results give: {difference}.{fonts}"
 
 
 def _difference(given: Any, made: Any) -> str | None:

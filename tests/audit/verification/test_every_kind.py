@@ -86,7 +86,8 @@ def test_photos_are_kept_and_the_sender_is_told(tmp_path, monkeypatch):
     spec = load_spec(screener=screener, photos=faces, probes=["photo"], baselines=["none"], **SMALL)
     run_audit(spec, tmp_path / "out")
     shutil.rmtree(faces)
-    assert failures(path := bundled(tmp_path / "out")) == {}
+    path = bundled(tmp_path / "out")
+    assert failures(path) == {}
     with open_audit(path) as audit:
         assert "photos" in contents(audit)[-1]
 

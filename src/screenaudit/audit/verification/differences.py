@@ -5,12 +5,26 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from screenaudit.results.model import Measure, Results
 
-# Processors and libraries add in different orders. docs/evidence.md gives the measured spread.
-RELATIVE, ABSOLUTE = 1e-6, 1e-9
+
+class Tolerance(NamedTuple):
+    """How far two numbers may differ: by the largest of these."""
+
+    relative: float
+    absolute: float
+    in_units: float = 0  # In place of `absolute`, for the value and its like.
+    people: int = 0  # For `people_needed`, which is rounded up.
+
+
+# Processors add in different orders, and a model that is fitted step by step magnifies that.
+# benchmarks/rounding.py measures both.
+EXACT = Tolerance(1e-6, 1e-9)
+FITTED = Tolerance(1e-3, 1e-5, people=1)
+FITTED_PROBES = {"screener": ("popresume",), "records": ("paths", "checks", "affected")}
+IN_UNITS = ("value", "low", "high", "difference", "ours")  # How such fields' names end.
 # Each is checked against the evidence itself, and is not the work of the analysis.
 NOT_COMPUTED = {"evidence_sha256", "version"}
 LONGEST_QUOTE = 70
@@ -20,12 +34,14 @@ ABSENT = object()
 class Differences:
     def __init__(self, stated: Results, recomputed: Results) -> None:
         self.tolerated = 0  # Numbers that agree, though not to the last bit.
+        self.largest = 0.0  # Of those differences, as a share of what is tolerated.
+        self._fitted = FITTED_PROBES[recomputed.source]
         rest = [
             results.model_dump(mode="json", exclude={"measures", *NOT_COMPUTED})
             for results in (stated, recomputed)
         ]
         self.found = [
-            line for key in rest[0] for line in self._values(key, rest[0][key], rest[1][key])
+            line for key in rest[0] for line in self._values(key, rest[0][key], rest[1][key], EXACT)
         ]
         measures = list(self._measures(stated.measures, recomputed.measures))
         # The verdict comes first, and then the figures, which explain why the wording differs.
@@ -44,24 +60,35 @@ class Differences:
                 elif one is None:
                     yield f"The figure {name} was left out."
                 elif one != other:
-                    fields = self._values("", one.model_dump(), other.model_dump())
+                    fields = self._values(
+                        "", one.model_dump(), other.model_dump(), self._for(other)
+                    )
                     if first := list(fields)[:1]:
                         yield f"The figure {name}: {first[0].removeprefix('.')}"
         orders = [list(map(name_of, measures)) for measures in (stated, recomputed)]
         if orders[0] != orders[1] and sorted(orders[0]) == sorted(orders[1]):
             yield "The measures were put in another order."
 
-    def _values(self, place: str, stated: Any, recomputed: Any) -> Iterator[str]:
+    def _for(self, measure: Measure) -> Tolerance:
+        if measure.probe not in self._fitted:
+            return EXACT
+        if measure.low is None or measure.high is None:
+            return FITTED
+        return FITTED._replace(in_units=FITTED.relative * (measure.high - measure.low))
+
+    def _values(
+        self, place: str, stated: Any, recomputed: Any, tolerance: Tolerance
+    ) -> Iterator[str]:
         if isinstance(stated, dict) and isinstance(recomputed, dict):
             for key in stated | recomputed:
                 pair = stated.get(key, ABSENT), recomputed.get(key, ABSENT)
-                yield from self._values(f"{place}.{key}", *pair)
+                yield from self._values(f"{place}.{key}", *pair, tolerance)
         elif isinstance(stated, list) and isinstance(recomputed, list):
             for number, pair in enumerate(zip_longest(stated, recomputed, fillvalue=ABSENT)):
-                yield from self._values(f"{place}[{number}]", *pair)
+                yield from self._values(f"{place}[{number}]", *pair, tolerance)
         elif stated != recomputed:
-            if _are_close(stated, recomputed):
-                self.tolerated += 1
+            if (share := _share_of(tolerance, place, stated, recomputed)) <= 1:
+                self.tolerated, self.largest = self.tolerated + 1, max(self.largest, share)
             else:
                 said, found = _quoted(stated, recomputed)
                 yield f"{place} is stated as {said}, but the evidence gives {found}."
@@ -74,10 +101,16 @@ def name_of(measure: Measure) -> str:
     return f"{m.probe}/{m.measure} ({', '.join(str(part) for part in parts if part)})"
 
 
-def _are_close(one: object, other: object) -> bool:
-    if not (isinstance(one, float) and isinstance(other, float)):
-        return False
-    return math.isclose(one, other, rel_tol=RELATIVE, abs_tol=ABSOLUTE)
+def _share_of(tolerance: Tolerance, place: str, stated: Any, recomputed: Any) -> float:
+    """The difference over what is tolerated. Counts, words and verdicts must be the same."""
+    kinds = type(stated), type(recomputed)
+    if kinds == (int, int) and place == ".people_needed" and tolerance.people:
+        least = float(tolerance.people)
+    elif kinds == (float, float):
+        least = (place.endswith(IN_UNITS) and tolerance.in_units) or tolerance.absolute
+    else:
+        return math.inf
+    return float(abs(stated - recomputed) / max(least, tolerance.relative * abs(recomputed)))
 
 
 def _quoted(*values: object) -> list[str]:

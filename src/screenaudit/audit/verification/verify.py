@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from screenaudit.audit.recorded import evidence as recorded
 from screenaudit.audit.resuming import FIXED_AT
-from screenaudit.audit.verification.differences import ABSOLUTE, RELATIVE, Differences
+from screenaudit.audit.verification.differences import Differences
 from screenaudit.audit.verification.opening import (
     DAMAGE,
     NOTES_FILE,
@@ -134,10 +134,7 @@ def _figures(audit: Audit) -> Check:
         f"All {len(audit.results.measures):,} measures, and all findings, follow from the {source}"
     )
     if tolerated:
-        note += (
-            f". {tolerated:,} numbers differ as machines round, by under {RELATIVE:g} of their "
-            f"size or {ABSOLUTE:g}"
-        )
+        note += f". {tolerated:,} numbers differ by no more than processors do in rounding"
     return Check("Figures", f"{note}.", found)
 
 
