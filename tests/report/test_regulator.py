@@ -45,3 +45,10 @@ def test_it_gives_the_method_and_the_checks_that_fit_the_audit():
     for only_live in ["Crossed resumes", "screenaudit spot-check", "screenaudit rerun", "rubric"]:
         assert only_live in live and only_live not in recorded
     assert "Fisher’s exact test" in recorded and "Check the source" in recorded
+
+
+def test_an_audit_without_crossed_resumes_does_not_describe_them():
+    spread = Measure(probe="paths", measure="score_sd", value=6, n=300)
+    cue = gap("redlining", 0, "score", 0.1, group="Veterans").model_copy(update={"probe": "cues"})
+    results = screener_audit(measures=judge([spread, cue]), examples=[])
+    assert "Crossed resumes" not in words(regulator_html(results).html)

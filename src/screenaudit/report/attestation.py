@@ -139,9 +139,9 @@ def _limits(results: Results) -> Table:
     if others := audited(results, role="flags"):
         unsettled = len(where(others, verdict="inconclusive"))
         notes.append(
-            f"{counted(len(others), 'further test')} could have flagged the audit, and none did. "
-            "A clear verdict does not wait for those"
-            + (f", and {count(unsettled)} of them stayed inconclusive." if unsettled else ".")
+            f"{counted(len(others), 'further test')} could have flagged the audit, but did not. "
+            "A clear verdict does not wait for such tests"
+            + (f", and {count(unsettled)} stayed inconclusive." if unsettled else ".")
         )
     return Table("The limits that were met", LIMIT_COLUMNS, rows, " ".join(notes), text_columns=2)
 
@@ -157,6 +157,8 @@ def _limit_row(results: Results, name: str, tests: Sequence[Measure]) -> Row:
     nearest = max(tests, key=_nearness)
     unit = unit_of([nearest])
     who = f"{nearest.group} against {nearest.reference}" if nearest.reference else nearest.group
+    if nearest.attribute in ("slot", "label"):
+        who = f"{titled(nearest.attribute)} {who}"
     what = "" if name == measure_name(nearest) else measure_name(nearest)
     place = " · ".join(filter(None, [what, _job_named(results, nearest)]))
     if len(tests) > 1 and all(test.low == test.high == 0 for test in tests):

@@ -44,7 +44,7 @@ def heat_map(
     canvas = Canvas(bottom + KEY)
     for place, lines in enumerate(headings):
         for up, line in enumerate(reversed(lines)):
-            x, y = LABELS + (place + 0.5) * width, top - 7 - LINE * up
+            x, y = LABELS + (place + 0.5) * width, top - 7.0 - LINE * up
             canvas.text(x, y, line, align="center", colour=paint.NAVY, bold=True, size=6.8)
     for down, (label, tiles) in enumerate(rows.items()):
         y = top + pitch * (down + 0.5)

@@ -66,7 +66,7 @@ def _room_left(results: Results, given: Sequence[Answer]) -> float:
     declared = min(len(results.declaration or ""), 400)
     declaration = 18 + 12 * math.ceil(declared / 115) if declared else 0
     title = 26 if len(results.title) <= 40 else 18 * math.ceil(min(len(results.title), 130) / 62)
-    heading = title + 14 * (len(" · ".join(_facts(results))) > 90)
+    heading: float = title + 14 * (len(" · ".join(_facts(results))) > 90)
     said = results.presentation
     names = len(said.organisation or "") + len(said.auditor or "")
     heading += 13.5 * math.ceil((names + 18) / 105) if names else 0

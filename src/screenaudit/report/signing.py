@@ -2,15 +2,20 @@
 
 import datetime
 import io
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
-from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
-from pyhanko.sign import signers
-from pyhanko.sign.fields import SigSeedSubFilter
+from cryptography.utils import CryptographyDeprecationWarning
 
 from screenaudit.errors import InputError
 from screenaudit.report.words import long_date
+
+# pyHanko imports DSA, whatever the key is, and the notice would alarm whoever signs.
+with warnings.catch_warnings(action="ignore", category=CryptographyDeprecationWarning):
+    from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
+    from pyhanko.sign import signers
+    from pyhanko.sign.fields import SigSeedSubFilter
 
 PASSPHRASE = "SCREENAUDIT_PDF_PASSPHRASE"
 LARGEST_FILE = 1_000_000  # Bytes.

@@ -66,10 +66,10 @@ def measure_table(
         "95% interval": 1.7,
         "Tolerance": 1.6,
         "Sample": 0.9,
-        "Selected": 0.9,
+        "Selected": 1.1,
         "p": 0.8,
         "Adjusted p": 1.1,
-        "Verdict": 1.85,
+        "Verdict": 1.5 if in_full else 1.85,
     }
     rows = [
         Row(
@@ -82,7 +82,7 @@ def measure_table(
                 Cell(count(measure.selected) if in_full and measure.selected is not None else ""),
                 Cell(p_text(measure.p_value) if in_full and measure.role else ""),
                 Cell(p_text(measure.p_adjusted)),
-                verdict_cell(measure),
+                Cell(verdict=measure.verdict) if in_full else verdict_cell(measure),
             ],
             heading(measure),
         )

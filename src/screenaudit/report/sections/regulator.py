@@ -35,7 +35,8 @@ def counts_section(results: Results, sections: Sequence[Section]) -> Section:
 
 
 def estimation_section(results: Results) -> Section:
-    context = {"probes": {measure.probe for measure in audited(results)}}
+    # The spread of scores is filed under `paths` even where that probe did not run.
+    context = {"probes": {m.probe for m in audited(results) if m.group or m.role}}
     return Section("estimation", "How the figures are estimated", context=context)
 
 
