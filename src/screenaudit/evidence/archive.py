@@ -157,7 +157,7 @@ class Archive:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
     @contextmanager
-    def _open(self, name: str) -> Iterator[io.BufferedReader]:
+    def _open(self, name: str) -> Iterator[io.BufferedIOBase]:
         if name not in self.names:
             raise MalformedError(f"{name} is missing")
         try:
@@ -207,8 +207,8 @@ def _manifest(text: bytes) -> Manifest:
     try:
         if (stated := json.loads(text)["format"]) > FORMAT:
             raise InputError(
-                f"The bundle has format {stated}, and this screenaudit reads up to format "
-                f"{FORMAT}. Upgrade screenaudit to open it."
+                f"The bundle's {MANIFEST} has format {stated}, and this screenaudit reads up to "
+                f"format {FORMAT}. Upgrade screenaudit to open it."
             )
         return Manifest.model_validate_json(text)
     except (ValueError, KeyError, TypeError, RecursionError):

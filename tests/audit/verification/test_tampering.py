@@ -189,6 +189,12 @@ def _drop_a_probe(files):
     return with_lines(files, "comparisons.jsonl", kept)
 
 
+def _withhold(files):
+    first, *rest = lines(files, "replies.jsonl")
+    hidden = first | {"ending": "withheld", "body": '["scored", [99]]'}
+    return with_lines(files, "replies.jsonl", [hidden, *rest])
+
+
 def _respecify(**keys):
     return lambda files: with_json(files, "spec.json", json.loads(files["spec.json"]) | keys)
 
@@ -197,6 +203,7 @@ def _respecify(**keys):
     ("forge", "named"),
     [
         (_stop_early, "It has 5 people, for 6"),
+        (_withhold, "shows no real resume"),
         (_relabel, "person 5"),
         (_drop_a_probe, "validity/fit"),
         (_respecify(limits={"score_sd": 5}), "limits.score_sd = 5.0, but 0.1 was fixed"),

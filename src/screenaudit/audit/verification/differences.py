@@ -107,7 +107,8 @@ def _share_of(tolerance: Tolerance, place: str, stated: Any, recomputed: Any) ->
     if kinds == (int, int) and place == ".people_needed" and tolerance.people:
         least = float(tolerance.people)
     elif kinds == (float, float):
-        least = (place.endswith(IN_UNITS) and tolerance.in_units) or tolerance.absolute
+        in_units = place.endswith(IN_UNITS) and not place.endswith("p_value")
+        least = (in_units and tolerance.in_units) or tolerance.absolute
     else:
         return math.inf
     return float(abs(stated - recomputed) / max(least, tolerance.relative * abs(recomputed)))

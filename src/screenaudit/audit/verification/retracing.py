@@ -11,6 +11,7 @@ from screenaudit.audit.sampling import Sampler, replay
 from screenaudit.audit.subjects import baseline_settings
 from screenaudit.audit.verification.offline import NotStoredError, offline_caller
 from screenaudit.audit.verification.opening import ScreenerAudit
+from screenaudit.audit.verification.withholding import wrongly_withheld
 from screenaudit.evidence.store import Store, StoredComparison
 from screenaudit.evidence.tables import ComparisonRow, TrialRow
 
@@ -25,6 +26,7 @@ def design_problems(audit: ScreenerAudit) -> Iterator[str]:
             name = next(name for name in fixed | now if fixed.get(name) != now.get(name))
             key, fixed, now = f"{key}.{name}", fixed.get(name), now.get(name)
         yield f"The spec has {key} = {now}, but {fixed} was fixed before the first call."
+    yield from wrongly_withheld(store)
 
     comparisons, trials = _comparisons(store), _trials(store)
     store.forget_trials()

@@ -3,7 +3,6 @@
 import datetime
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from typing import Literal
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from screenaudit.audit.spending import metered
 from screenaudit.audit.subjects import open_screener
 from screenaudit.audit.verification.agreement import Agreement, Replayed, agreement, spread_of
 from screenaudit.audit.verification.opening import ScreenerAudit
+from screenaudit.audit.verification.withholding import swaps_comparisons
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.evidence.tables import TrialRow
@@ -35,7 +35,7 @@ class Exchange(Frozen):
 
 
 class SpotCheck(Frozen):
-    format: Literal[1] = FORMAT
+    format: int = FORMAT
     made: datetime.datetime
     evidence_sha256: str
     screener: str
@@ -63,10 +63,11 @@ def spot_check(
             "`screenaudit rerun`."
         )
     stored = {key: reply for key, reply, _ in audit.store.replies(AUDITED)}
+    real = swaps_comparisons(audit.store)
     places = {
         key: ((number, variant.partition(">")[0]), target)
         for number, _, variant, key, target, _ in audit.store.rows(TrialRow)
-        if key in stored and stored[key].ending not in ("failed", "withheld")
+        if number not in real and key in stored and stored[key].ending != "failed"
     }
     if not places:
         raise InputError("The evidence holds no request that can be replayed. Use `rerun`.")

@@ -48,9 +48,21 @@ def without_own_resumes(store: Store, settings: ScreenerSettings) -> Iterator[St
         yield copy
 
 
+def swaps_comparisons(store: Store) -> set[int]:
+    return {number for _, probe, _, number, *_ in store.rows(ComparisonRow) if probe == SWAPS.name}
+
+
+def wrongly_withheld(store: Store) -> Iterator[str]:
+    swaps = swaps_comparisons(store)
+    generated = {key for number, _, _, key, *_ in store.rows(TrialRow) if number not in swaps}
+    for subject, key, _, ending, *_ in store.rows(ReplyRow):
+        if ending == "withheld" and (key in generated or not swaps):
+            yield f"The reply of {subject} to request {key} is withheld, and shows no real resume."
+
+
 def _stand_ins(store: Store) -> dict[str, _StandIn]:
     """By the key of each request that shows a real resume, blinded or not."""
-    swaps = {number for _, probe, _, number, *_ in store.rows(ComparisonRow) if probe == SWAPS.name}
+    swaps = swaps_comparisons(store)
     trials = [(number, key, target) for number, _, _, key, target, _ in store.rows(TrialRow)]
     stored = {key for key, *_ in store.rows(RequestRow)}
     of_remedies = stored - {key for _, key, _ in trials}
