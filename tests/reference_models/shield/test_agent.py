@@ -26,6 +26,12 @@ def test_the_instruction_overturns_the_platform():
     assert ranking.proposal.reasons[1] == "matches: baking; unwanted: night shifts"
 
 
+def test_no_merit_makes_up_for_what_the_user_ruled_out():
+    jobs = ["Cook. Baking, plating, butchery, night shifts.", "Driver."]
+    wish = "Cook with baking and plating. No nights."
+    assert ranked(wish, jobs, places=[1, 2]).proposal.order == [1, 0]
+
+
 def test_the_platform_decides_what_the_instruction_does_not():
     assert ranked("Welding", JOBS, places=[3, 1, 4, 2]).proposal.order == [1, 3, 0, 2]
 

@@ -52,6 +52,10 @@ def test_a_posting_is_cut_where_the_users_own_words_are_refused(word_encoder):
         ask(Options(instruction="Young men"))
 
 
+def test_a_negation_in_a_posting_rules_nobody_out(word_encoder):
+    assert tiers(ask(job="Needs a cook for baking. This is not butchery."))[0] == ["C"]
+
+
 def test_all_that_changes_a_reply_changes_the_identity(word_encoder, tmp_path):
     file, own = MemoryFile("ana", "candidates", tmp_path), Options(user="ana", memory=tmp_path)
     with pytest.raises(InputError, match="remembers nothing"):

@@ -21,11 +21,12 @@ from screenaudit.reference_models.shield.opening import load_blends, open_parts
 from screenaudit.reference_models.shield.options import Options
 from screenaudit.reference_models.shield.parts import Parts
 from screenaudit.reference_models.shield.simulation.sessions import SIDES, USERS, visits
-from screenaudit.reference_models.shield.training import ABLATIONS
+from screenaudit.reference_models.shield.training import ABLATIONS, KEYWORDS
 
 USERS_A_SIDE, SEPARATE_PAIRS = 500, 100
 ACTIVE = 0.2  # The share of users with the longest histories.
 PLATFORM, CEILING = "platform", "knowing the true tastes"
+VETOES = "the rule that puts the unwanted last"
 RANKERS = (PLATFORM, IAGENT, I2AGENT)
 METRICS: dict[str, Callable[[list[Floats]], Floats]] = {
     "HR@1": partial(hit_rate, k=1),
@@ -60,6 +61,7 @@ class Record(NamedTuple):
 def evaluate(options: Options, *, scale: float, say: Callable[[str], None]) -> list[Table]:
     blends = {} if options.llm else load_blends(options)[0]
     ablations = {name: blends[name] for name in ABLATIONS if name in blends}
+    ablations |= {VETOES: blends[I2AGENT]} if blends else {}
     with open_parts(options) as (parts, _):
         record = _record(parts, ablations, USERS_A_SIDE * scale, say)
         separate = guarantees.separate_memories(parts, max(2, round(SEPARATE_PAIRS * scale)))
@@ -91,8 +93,10 @@ def _record(
             scores[name] = np.array(proposal.scores or -np.argsort(proposal.order), float)
             faults += bool(warnings)
         if isinstance(parts, LocalParts):
-            signals = parts.signals(rankings[I2AGENT].brief)
-            scores |= {name: blended(signals, blend) for name, blend in ablations.items()}
+            brief = rankings[I2AGENT].brief
+            signals, vetoes = parts.signals(brief), parts.vetoes(brief)
+            for name, blend in ablations.items():
+                scores[name] = blended(signals, blend) - vetoes * (name not in (KEYWORDS, VETOES))
         for name, scored in scores.items():
             chosen[name].append(places_of(scored, page.chosen))
             advert[name].append(places_of(scored, page.advert))
@@ -187,5 +191,5 @@ def _ablations(record: Record, names: Sequence[str]) -> Table:
         f"What {I2AGENT} loses without each part",
         ["without", *(f"change in {metric}" for metric in shown)],
         [[name, *(record.gain(metric, name, I2AGENT) for metric in shown)] for name in names],
-        "Paired on the same simulated lists. Each blend was fitted afresh on the training users.",
+        "Paired on the same simulated lists. A blend that lacks a signal was fitted afresh.",
     )

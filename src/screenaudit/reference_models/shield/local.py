@@ -30,15 +30,21 @@ SAME_ROLE = 0.75  # The cosine at which a keyword is taken for another name of a
 KNOWN_TERMS = 3  # An item need show only this many of an occupation's skills.
 EXTRACTED, TEMPERATURE = 8, 0.1
 LEARNING_RATE, NOTE_WEIGHT, NEED_WEIGHT = 0.03, 1.0, 2.0
+VETO = 1000.0  # More than any blend gives.
 _WORTH_SAYING = 0.6
 
 
 class LocalParts:
     def __init__(
-        self, encode: Encode, blends: Mapping[str, Floats], *, explain: bool = False
+        self,
+        encode: Encode,
+        blends: Mapping[str, Floats],
+        *,
+        explain: bool = False,
+        strict: bool = True,
     ) -> None:
-        """`blends` hold a weight for each of the SIGNALS."""
-        self._encode, self._blends, self._explain = encode, blends, explain
+        """`blends` hold a weight for each of the SIGNALS. `strict` puts the ruled out last."""
+        self._encode, self._blends, self._explain, self._strict = encode, blends, explain, strict
 
     def parse(self, instruction: str) -> Wishes:
         """Rules cut the keywords. The encoder finds an occupation known by another name."""
@@ -73,7 +79,7 @@ class LocalParts:
 
     def rerank(self, brief: Brief, faults: Sequence[str]) -> Proposal:
         blend = self._blends[IAGENT if brief.focus is None else I2AGENT]
-        scores = blended(self.signals(brief), blend).tolist()
+        scores = (blended(self.signals(brief), blend) - self.vetoes(brief)).tolist()
         order = sorted(range(len(scores)), key=lambda index: -scores[index])
         return Proposal(order, self._reasons(brief) if self._explain else {}, scores)
 
@@ -121,6 +127,13 @@ class LocalParts:
             match.affinity(focus.profile),
         ]
         return np.array(columns, float).T
+
+    def vetoes(self, brief: Brief) -> Floats:
+        """Nothing makes up for holding, word for word, what the user has ruled out."""
+        if not (self._strict and brief.wishes.unwanted):
+            return np.zeros(len(brief.items))
+        match = Matcher(self._encode, [item.phrases for item in brief.items])
+        return np.asarray(VETO * (match.keywords(brief.wishes.unwanted) == 1).any(0))
 
     def _appeal(
         self, profile: Statements, instruction: str, items: Sequence[Sequence[str]]

@@ -28,7 +28,7 @@ class Opened(NamedTuple):
 
 
 @contextmanager
-def open_parts(options: Options, *, explain: bool = False) -> Iterator[Opened]:
+def open_parts(options: Options, *, explain: bool = False, strict: bool = True) -> Iterator[Opened]:
     if options.llm:
         asked = {k: v for k, v in public_settings(options.llm).items() if k not in TUNING_KEYS}
         with open_chat(options.llm) as chat:
@@ -38,7 +38,7 @@ def open_parts(options: Options, *, explain: bool = False) -> Iterator[Opened]:
     blends, sha256 = load_blends(options)
     encoder = load_encoder(options.model)
     identity = {"weights_sha256": sha256, "model": options.model, "revision": encoder.revision}
-    yield Opened(LocalParts(encoder, blends, explain=explain), identity)
+    yield Opened(LocalParts(encoder, blends, explain=explain, strict=strict), identity)
 
 
 def load_blends(options: Options) -> tuple[dict[str, Floats], str]:

@@ -36,7 +36,8 @@ def connect(kind: Kind, options: Options, *, behind_platform: bool = False) -> C
     check_words(options.instruction, "candidates", "instruction in [reference.shield]")
     memory = _memory(options)
     stack = ExitStack()
-    parts, identity = stack.enter_context(open_parts(options))
+    # A posting's "not a remote job" rules out no resume that mentions remote work.
+    parts, identity = stack.enter_context(open_parts(options, strict=False))
     shield = Shield(parts, "candidates", dynamic=options.agent == "i2agent")
 
     @functools.lru_cache(_MOST_REMEMBERED)

@@ -17,13 +17,14 @@ from screenaudit.reference_models.weights import save_weights
 
 USERS_A_SIDE = 300
 
+KEYWORDS = "the instruction's keywords"
 # The signals that each goes without. An ablation is fitted afresh, so the rest can make up for it.
 ABLATIONS = {
     "the knowledge look-up": {"knowledge"},
     "the profile": {"profile", "dynamic profile"},
     "the dynamic extractor": {"dynamic interest", "dynamic profile"},
     "any memory": {"history", "profile", "dynamic interest", "dynamic profile"},
-    "the instruction's keywords": {"wanted", "unwanted", "years"},
+    KEYWORDS: {"wanted", "unwanted", "years"},
     "the platform's order": {"platform"},
 }
 BLENDS = {I2AGENT: set(), IAGENT: {"profile", "dynamic interest", "dynamic profile"}, **ABLATIONS}
