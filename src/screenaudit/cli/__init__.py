@@ -17,6 +17,7 @@ from screenaudit.cli.evidence import bundle, keygen, rerun, spot_check, verify
 from screenaudit.cli.interview import interview
 from screenaudit.cli.panel import panel
 from screenaudit.cli.records import records
+from screenaudit.cli.serve import admin, serve
 from screenaudit.cli.shield import shield
 from screenaudit.errors import ScreenauditError
 from screenaudit.version import __version__
@@ -60,6 +61,8 @@ class _Commands(click.Group):
         verify,
         spot_check,
         rerun,
+        serve,
+        admin,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 finished, whatever was found; 1 could not finish; "

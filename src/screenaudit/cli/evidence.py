@@ -21,12 +21,6 @@ if TYPE_CHECKING:
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 PROBLEMS_SHOWN = 10
 LONGEST_LINE = 600
-UNPROVEN = {
-    "screener": "This does not show that the replies came from the screener, since whoever made "
-    "the bundle could have invented them. `screenaudit spot-check` and `rerun` test that.",
-    "records": "This does not show that the counts are true, or that nobody was left out. Only "
-    "the export itself can, whose SHA-256 is in the results.",
-}
 
 evidence = click.argument("path", metavar="BUNDLE", type=click.Path(exists=True, path_type=Path))
 own_spec = click.argument("spec", type=FILE, required=False)
@@ -101,6 +95,7 @@ def verify(
     with Archive.open(file) as archive:  # Before the slow imports.
         has_pdf = any(name.endswith(".pdf") for name in archive.names)
 
+    from screenaudit.audit.verification.verify import UNPROVEN
     from screenaudit.audit.verification.verify import verify as verify_bundle
     from screenaudit.report.checking import report_problem
     from screenaudit.report.pdf import require_pdf_support

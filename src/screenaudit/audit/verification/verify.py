@@ -31,6 +31,12 @@ from screenaudit.results.model import Results
 # Given the results, and a PDF's name and content: how it differs from the one that they give.
 ReportCheck = Callable[[Results, str, bytes], str | None]
 FILES = {"screener": (SPEC_FILE, NOTES_FILE, *TABLES), "records": recorded.FILES}
+UNPROVEN = {
+    "screener": "This does not show that the replies came from the screener, since whoever made "
+    "the bundle could have invented them. `screenaudit spot-check` and `rerun` test that.",
+    "records": "This does not show that the counts are true, or that nobody was left out. Only "
+    "the export itself can, whose SHA-256 is in the results.",
+}
 
 
 class Check(NamedTuple):

@@ -1,0 +1,1 @@
+"""Audits from a browser and an API. It calls the library, and holds no statistics of its own."""

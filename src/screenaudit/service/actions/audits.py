@@ -1,0 +1,133 @@
+"""Planning, starting, stopping and deleting audits."""
+
+import json
+from typing import Any
+
+from sqlmodel import Session, col
+
+from screenaudit.service.actions import jobs
+from screenaudit.service.actions.access import (
+    is_visible_audit,
+    log,
+    newest,
+    own,
+    own_audit,
+    paged,
+    require,
+    visible_audit,
+)
+from screenaudit.service.actions.uploads import get_upload, read_upload
+from screenaudit.service.context import Actor
+from screenaudit.service.inputs import FIRST_PAGE, Paging, RecordsAudit, ScreenerAudit
+from screenaudit.service.refusals import Conflict, Refusal
+from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, now
+from screenaudit.service.views import Audit, Page, Plan, State
+from screenaudit.service.work import quick
+
+
+def plan_audit(actor: Actor, request: ScreenerAudit) -> Plan:
+    """Calls, cost and sensitivity. Nothing is sent to the screener."""
+    require(actor, "auditor")
+    with actor.service.database.session() as session:
+        screener = _in_use(session, actor, request.screener_id)
+    return actor.service.workers.ask(quick.plan, screener.name, screener.spec_file, request)
+
+
+def submit_audit(
+    actor: Actor, request: ScreenerAudit | RecordsAudit, key: str | None = None
+) -> Audit:
+    """The same `key` with the same request gives the same audit."""
+    require(actor, "auditor")
+
+    def check() -> dict[str, Any]:
+        if isinstance(request, RecordsAudit):
+            return _checked_records(actor, request)
+        name = plan_audit(actor, request).screener
+        return {"title": request.title or name, "screener_id": request.screener_id}
+
+    return get_audit(actor, jobs.submit(actor, request.source, request, key, check).id)
+
+
+def list_audits(
+    actor: Actor, paging: Paging = FIRST_PAGE, *, state: State | None = None
+) -> Page[Audit]:
+    """Your organisation's and those shared with it, newest first."""
+    query = newest(
+        JobRow, is_visible_audit(actor), *([col(JobRow.state) == state] if state else [])
+    )
+    with actor.service.database.session() as session:
+        return paged(session, query, paging, lambda row: audit_view(session, actor, row))
+
+
+def get_audit(actor: Actor, audit_id: str) -> Audit:
+    with actor.service.database.session() as session:
+        return audit_view(session, actor, visible_audit(session, actor, audit_id))
+
+
+def cancel_audit(actor: Actor, audit_id: str) -> Audit:
+    """The replies so far are kept."""
+    require(actor, "auditor")
+    with actor.service.database.session() as session:
+        audit = own_audit(session, actor, audit_id)
+        if jobs.move(session, audit, ["queued"], "cancelled", finished_at=now()) or jobs.move(
+            session, audit, ["running"], "cancelling"
+        ):
+            log(session, actor, "cancelled an audit", audit.id, audit.title)
+        elif audit.state in ("done", "failed"):
+            raise Conflict(f"The audit has ended already: its state is {audit.state}.")
+        return audit_view(session, actor, audit)
+
+
+def resume_audit(actor: Actor, audit_id: str) -> Audit:
+    require(actor, "auditor")
+    with actor.service.database.session() as session:
+        audit = own_audit(session, actor, audit_id)
+        if audit.state in ("queued", "running"):
+            return audit_view(session, actor, audit)
+        if audit.kind == "screener" and audit.screener_id:
+            _in_use(session, actor, audit.screener_id)
+        elif not audit.upload_id:
+            raise Conflict("Its export was deleted. Upload it again, and start a new audit.")
+        jobs.require_room(session, actor)
+        cleared = dict.fromkeys(("error", "progress", "finished_at"))
+        if not jobs.move(session, audit, ["cancelled", "failed"], "queued", **cleared):
+            raise Conflict(f"Only a cancelled or failed audit resumes, and this is {audit.state}.")
+        log(session, actor, "resumed an audit", audit.id, audit.title)
+    actor.service.workers.dispatch()
+    return get_audit(actor, audit_id)
+
+
+def delete_audit(actor: Actor, audit_id: str) -> None:
+    """With its evidence, its shares and every comparison that it is in."""
+    require(actor, "admin")
+    with actor.service.database.session() as session:
+        audit = own_audit(session, actor, audit_id)
+        jobs.require_idle(audit)
+        jobs.erase(actor.service.settings, jobs.remove(session, actor, [audit]))
+
+
+def audit_view(session: Session, actor: Actor, audit: JobRow) -> Audit:
+    more: dict[str, Any] = {"shared_by": None}
+    if audit.organisation_id != actor.organisation.id:
+        owner = session.get_one(OrganisationRow, audit.organisation_id).name
+        more = {"shared_by": owner, "created_by": owner, "screener_id": None, "upload_id": None}
+    outcome = json.loads(audit.outcome) if audit.outcome else None
+    return jobs.job_view(Audit, audit, source=audit.kind, outcome=outcome, **more)
+
+
+def _in_use(session: Session, actor: Actor, screener_id: str) -> ScreenerRow:
+    screener = own(session, actor, ScreenerRow, screener_id, "screener")
+    if screener.retired:
+        raise Conflict(f"The operator has retired {screener.name}. Choose another screener.")
+    return screener
+
+
+def _checked_records(actor: Actor, request: RecordsAudit) -> dict[str, Any]:
+    upload = get_upload(actor, request.upload_id)
+    if request.screener_id is not None:
+        with actor.service.database.session() as session:
+            own(session, actor, ScreenerRow, request.screener_id, "screener")
+    if problem := read_upload(actor, upload.id, request).problem:
+        raise Refusal(problem)
+    title = request.title or upload.name
+    return {"title": title, "upload_id": upload.id, "screener_id": request.screener_id}

@@ -1,0 +1,105 @@
+"""Comparing finished audits, whether one's own or shared."""
+
+import json
+from typing import Any
+
+from sqlmodel import Session
+
+from screenaudit.results import comparison as compared
+from screenaudit.results.files import RESULTS_FILE
+from screenaudit.results.wording import listed
+from screenaudit.service.actions import jobs
+from screenaudit.service.actions.access import (
+    is_own,
+    log,
+    log_for_owner,
+    newest,
+    own,
+    paged,
+    require,
+    visible_audit,
+)
+from screenaudit.service.actions.findings import LOST
+from screenaudit.service.context import Actor
+from screenaudit.service.inputs import FIRST_PAGE, NewComparison, Paging
+from screenaudit.service.refusals import Conflict, Refusal
+from screenaudit.service.storage.tables import ComparedRow, JobRow
+from screenaudit.service.views import Comparison, Download, Page
+
+KIND = "comparison"
+
+
+def submit_comparison(actor: Actor, request: NewComparison, key: str | None = None) -> Comparison:
+    require(actor, "auditor")
+
+    def check() -> dict[str, Any]:
+        if len(set(request.audit_ids)) < len(request.audit_ids):
+            raise Refusal("One audit was given twice. Give each once.")
+        with actor.service.database.session() as session:
+            audits = [visible_audit(session, actor, each) for each in request.audit_ids]
+        for audit in audits:
+            jobs.require_done(audit)
+        return {"title": listed(audit.title for audit in audits)}
+
+    def link(session: Session, job: JobRow) -> None:
+        for audit_id in request.audit_ids:
+            session.add(ComparedRow(comparison_id=job.id, audit_id=audit_id))
+            log_for_owner(session, actor, "compared", visible_audit(session, actor, audit_id), "")
+
+    return _view(jobs.submit(actor, KIND, request, key, check, link))
+
+
+def list_comparisons(actor: Actor, paging: Paging = FIRST_PAGE) -> Page[Comparison]:
+    query = newest(JobRow, is_own(actor, JobRow), JobRow.kind == KIND)
+    with actor.service.database.session() as session:
+        return paged(session, query, paging, _view)
+
+
+def get_comparison(actor: Actor, comparison_id: str) -> Comparison:
+    with actor.service.database.session() as session:
+        return _view(_own(session, actor, comparison_id))
+
+
+def get_results(actor: Actor, comparison_id: str) -> compared.Comparison:
+    with actor.service.database.session() as session:
+        file = _file(actor, _own(session, actor, comparison_id), RESULTS_FILE)
+    return compared.Comparison.model_validate_json(file.path.read_bytes())
+
+
+def download(actor: Actor, comparison_id: str, name: str) -> Download:
+    with actor.service.database.session() as session:
+        file = _file(actor, _own(session, actor, comparison_id), name)
+        log(session, actor, "downloaded", comparison_id, name)
+        return file
+
+
+def delete_comparison(actor: Actor, comparison_id: str) -> None:
+    require(actor, "auditor")
+    with actor.service.database.session() as session:
+        removed = jobs.remove(session, actor, [_own(session, actor, comparison_id)])
+        jobs.erase(actor.service.settings, removed)
+
+
+def _own(session: Session, actor: Actor, comparison_id: str) -> JobRow:
+    job = own(session, actor, JobRow, comparison_id, KIND, JobRow.kind == KIND)
+    for audit_id in json.loads(job.request)["audit_ids"]:  # A share may end as it is submitted.
+        visible_audit(session, actor, audit_id)
+    return job
+
+
+def _file(actor: Actor, job: JobRow, name: str) -> Download:
+    file = jobs.download(actor.service.settings, job, name)
+    if not file.path.exists():
+        raise Conflict(LOST)
+    return file
+
+
+def _view(job: JobRow) -> Comparison:
+    request = json.loads(job.request)
+    return jobs.job_view(
+        Comparison,
+        job,
+        audit_ids=request["audit_ids"],
+        releases=request["releases"],
+        conclusions=json.loads(job.outcome or "[]"),
+    )

@@ -1,0 +1,1 @@
+"""The JSON API. Each route hands its input to one action."""

@@ -1,0 +1,81 @@
+"""Opening the service's database, on SQLite or PostgreSQL."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.exc import DatabaseError
+from sqlmodel import Session
+
+from screenaudit.errors import InputError
+from screenaudit.service.settings import Settings
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+FILE = "service.sqlite"
+WAIT = 30  # Seconds that another process may hold SQLite's file.
+MIGRATING = 0x5C4EE7  # The number of PostgreSQL's lock on the schema.
+
+
+class Database:
+    def __init__(self, settings: Settings) -> None:
+        self.engine = _engine(settings)
+        self._name = "The database" if settings.database else str(settings.data / FILE)
+
+    @contextmanager
+    def session(self) -> Iterator[Session]:
+        """One transaction, which an error undoes."""
+        with Session(self.engine, expire_on_commit=False) as session:
+            yield session
+            session.commit()
+
+    def migrate(self) -> None:
+        lock = {
+            "sqlite": "BEGIN IMMEDIATE",
+            "postgresql": f"SELECT pg_advisory_xact_lock({MIGRATING})",
+        }
+        try:
+            with self.engine.begin() as connection:
+                connection.exec_driver_sql(lock[connection.dialect.name])
+                config = Config(attributes={"connection": connection})
+                config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+                command.upgrade(config, "head")
+        except CommandError as error:
+            raise InputError(
+                f"{self._name} was written by a newer screenaudit. Upgrade screenaudit to open it."
+            ) from error
+        except DatabaseError as error:
+            cause = " ".join(str(error.orig).split())
+            raise InputError(
+                f"{self._name} cannot be opened ({cause}). Check --data and --database."
+            ) from None
+
+    def answers(self) -> bool:
+        try:
+            with self.engine.connect() as connection:
+                connection.exec_driver_sql("SELECT 1")
+        except DatabaseError:
+            return False
+        return True
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _engine(settings: Settings) -> Engine:
+    if settings.database:
+        url = make_url(settings.database).set(drivername="postgresql+psycopg")
+        return create_engine(url, pool_pre_ping=True, hide_parameters=True)
+    url = URL.create("sqlite", database=str(settings.data / FILE))
+    engine = create_engine(url, connect_args={"timeout": WAIT}, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: Any, _: object) -> None:
+        for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine

@@ -1,0 +1,272 @@
+"""What actions return: the API's replies, and all that the pages can show."""
+
+import datetime
+from pathlib import Path
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from pydantic import Field
+
+from screenaudit.exchange import Kind
+from screenaudit.results.base import Frozen
+from screenaudit.results.model import Finding, Measure, Shown, Verdict
+from screenaudit.results.recorded import RowLine
+from screenaudit.service.inputs import Role
+
+Item = TypeVar("Item")
+State = Literal["queued", "running", "cancelling", "cancelled", "failed", "done"]
+ACTIVE: tuple[State, ...] = ("queued", "running", "cancelling")
+
+
+class Page(Frozen, Generic[Item]):
+    items: list[Item]
+    total: int
+    limit: int
+    offset: int
+
+
+class Problem(Frozen):
+    code: str
+    message: str
+    fields: dict[str, str] = Field(default_factory=dict, description="What is wrong with each.")
+
+
+class Download(NamedTuple):
+    path: Path
+    name: str
+    media_type: str
+
+
+class Organisation(Frozen):
+    id: str
+    name: str
+    regulator: bool
+
+
+class User(Frozen):
+    id: str
+    email: str
+    role: Role
+    active: bool
+
+
+class Me(Frozen):
+    id: str
+    email: str
+    role: Role = Field(description="The lower of the user's and the token's.")
+    organisation: Organisation
+
+
+class Token(Frozen):
+    id: str
+    name: str
+    role: Role
+    created_at: datetime.datetime
+    expires_at: datetime.datetime
+
+
+class Secret(Token):
+    secret: str = Field(repr=False, description="Shown this once. Send it as a bearer token.")
+
+
+class Event(Frozen):
+    at: datetime.datetime
+    actor: str
+    action: str
+    target: str | None
+    detail: str
+    address: str | None
+
+
+class Screener(Frozen):
+    id: str
+    name: str
+    description: str
+    kind: Kind
+    retired: bool
+
+
+class Choice(Frozen):
+    name: str
+    title: str
+    kinds: list[Kind] = Field(default_factory=list, description="Those that it can go with.")
+    default_for: list[Kind] = Field(default_factory=list)
+
+
+class Choices(Frozen):
+    occupations: list[Choice]
+    locations: list[Choice]
+    probes: list[Choice]
+    baselines: list[Choice]
+
+
+class Upload(Frozen):
+    id: str
+    name: str
+    size: int
+    sha256: str
+    created_by: str
+    created_at: datetime.datetime
+
+
+class Label(Frozen):
+    label: str
+    meaning: str | None = Field(description="Null where you must say, in `layout.labels`.")
+    rows: int
+    by_user: bool = False
+
+
+class LabelColumn(Frozen):
+    field: str
+    header: str
+    meanings: list[str]
+    labels: list[Label]
+
+
+class Reading(Frozen):
+    """How an export would be read."""
+
+    problem: str | None = Field(description="What to correct first. Null when it can be audited.")
+    headers: list[str] = Field(default_factory=list)
+    rows: int | None = None
+    columns: dict[str, str] = Field(default_factory=dict, description="The header of each field.")
+    labels: list[LabelColumn] = Field(default_factory=list)
+    accounting: list[RowLine] = Field(default_factory=list)
+    warnings: list[str] = Field(default_factory=list)
+
+
+class Plan(Frozen):
+    """The first stage, which is the whole audit unless `most_calls` exceeds `calls`."""
+
+    screener: str
+    occupations: list[str]
+    location: str
+    probes: list[str]
+    baselines: str
+    left_out: list[str] = Field(description="Why the scope is limited. Empty for full scope.")
+    people: int
+    calls: int
+    most_calls: int
+    input_tokens: int
+    most_output_tokens: int
+    cost: float | None = Field(description="Dollars at most. Null where no price is known.")
+    most_cost: float | None
+    spending_cap: float | None
+    voice_calls: int = Field(description="To the model that speaks for interviewees.")
+    voice_cost: float | None
+    detectable_sd: float | None = Field(description="Null where too few to flag any gap.")
+
+
+class Progress(Frozen):
+    step: str
+    done: int = Field(default=0, description="Calls in this step, since it was last started.")
+    expected: int = 0
+
+
+class Job(Frozen):
+    id: str
+    title: str
+    state: State
+    progress: Progress | None
+    error: str | None
+    created_by: str
+    created_at: datetime.datetime
+    finished_at: datetime.datetime | None
+    files: list[str]
+
+
+class Outcome(Frozen):
+    verdict: Verdict
+    scope: Literal["full", "limited"]
+    adverse_impact: bool | None
+    date: datetime.date
+    expires: datetime.date
+    flagged: int = Field(description="Findings.")
+    leading: Measure | None = Field(description="The figure that the report leads with.")
+    headline: str | None = Field(description="That figure, in words.")
+    left_out: list[str]
+    warnings: list[str]
+    evidence_sha256: str
+
+
+class Audit(Job):
+    source: Literal["screener", "records"]
+    screener_id: str | None
+    upload_id: str | None = Field(description="Null once the upload is deleted.")
+    shared_by: str | None = Field(description="Its organisation, where that is not yours.")
+    outcome: Outcome | None
+
+
+class NumberedFinding(Finding):
+    number: int
+
+
+class Version(Shown):
+    variant: str
+
+
+class MatchedSet(Frozen):
+    """Every version of one invented person that one comparison sent, and how each fared."""
+
+    job: str
+    comparison: str
+    person: int
+    versions: list[Version]
+
+
+class Share(Frozen):
+    id: str
+    regulator: Organisation
+    created_by: str
+    created_at: datetime.datetime
+
+
+class TrendPoint(Frozen):
+    audit_id: str
+    date: datetime.date
+    measure: Measure | None = Field(description="Null where that audit did not measure it.")
+
+
+class History(Frozen):
+    screener: Screener
+    audits: Page[Audit]
+    latest: Audit | None = Field(description="The newest that finished.")
+    expires: datetime.date | None = Field(description="Of the newest audit with full scope.")
+    expired: bool
+    trend: list[TrendPoint] = Field(
+        description="One figure through the last audits, oldest first: the one that leads the "
+        "newest flagged audit, or else the newest. Only a comparison tests a change."
+    )
+
+
+class Comparison(Job):
+    audit_ids: list[str]
+    releases: bool
+    conclusions: list[str]
+
+
+class Check(Frozen):
+    name: str
+    state: Literal["ok", "failed", "not checked"]
+    note: str
+    problems: list[str]
+    more_problems: int = 0
+
+
+class Verified(Frozen):
+    verified: bool = Field(description="No check failed. Some may not have been made.")
+    checks: list[Check]
+    remarks: list[str]
+    # As the bundle states them, and only where it verified.
+    title: str | None = None
+    date: datetime.date | None = None
+    verdict: Verdict | None = None
+    scope: Literal["full", "limited"] | None = None
+
+
+class Verification(Job):
+    outcome: Verified | None
+
+
+class Health(Frozen):
+    database: bool
+    scheduler: bool

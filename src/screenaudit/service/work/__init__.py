@@ -1,0 +1,1 @@
+"""What runs outside the web process, and how it gets there."""

@@ -1,0 +1,108 @@
+"""Which stored trials lie behind each finding."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from screenaudit.audit.measuring import measure_job
+from screenaudit.audit.verification.opening import Audit, ScreenerAudit
+from screenaudit.probes.evidence import LAST_TURN, Answers, Evidence
+from screenaudit.probes.trials import Facts, Observation
+from screenaudit.report.select import job_title
+from screenaudit.results.model import Finding, Results
+from screenaudit.results.wording import listed
+from screenaudit.service.views import MatchedSet, Version
+from screenaudit.service.work import matched
+
+DESIGNS = {
+    "crossed": "Qualifications and proxies crossed",
+    "intersection": "Sex and race together",
+    "distinctive": "Distinctive names",
+    "graduation": "Graduation years",
+    "carriers": "One proxy at a time",
+}
+CROSSED = {
+    "y00": "{reference}",
+    "y01": "Qualifications as {reference}, {proxies} as {group}",
+    "y10": "Qualifications as {group}, {proxies} as {reference}",
+    "y11": "{group}",
+    "y0": "{reference}",
+    "y1": "{group}",
+    "s0": "{reference}, stated",
+    "s1": "{group}, stated",
+}
+
+
+class _Part(NamedTuple):
+    job: str
+    probe: str
+    name: str
+    evidence: Evidence
+    answers: Answers
+
+
+def write_matched(audit: Audit, folder: Path) -> None:
+    parts = list(_parts(audit)) if isinstance(audit, ScreenerAudit) else []
+    behind = [_behind(finding, parts) for finding in audit.results.findings]
+    wanted = sorted({number for numbers in behind for number in numbers})
+    matched.write(folder, behind, {n: _sets(audit.results, parts[n]) for n in wanted})
+
+
+def _parts(audit: ScreenerAudit) -> Iterator[_Part]:
+    spec = audit.plan.spec
+    for job in audit.plan.jobs:
+        measured = measure_job(audit.store, job.name, spec, spec.screener, audit.caller.outcomes)
+        for probe, evidence in measured.evidence.items():
+            for name, answers in evidence.answers.items():
+                yield _Part(job.name, probe, name, evidence, answers)
+
+
+def _behind(finding: Finding, parts: list[_Part]) -> list[int]:
+    """A comparison that names no group, as of impact or position, is about them all."""
+    return [
+        number
+        for number, part in enumerate(parts)
+        if part.probe == finding.probe and finding.job in (None, part.job)
+        if all(
+            wanted is None or part.answers.facts.get(key) in (None, wanted)
+            for key, wanted in (("attribute", finding.attribute), ("group", finding.group))
+        )
+    ]
+
+
+def _sets(results: Results, part: _Part) -> Iterator[MatchedSet]:
+    facts = part.answers.facts
+    title = part.name.replace("_", " ").replace("/", ": ")
+    if part.probe == "paths":
+        title = f"{DESIGNS[facts['design']]}: {facts['group']} and {facts['reference']}"
+    ordered = sorted(part.answers.observations, key=lambda seen: seen.person)
+    for person, versions in groupby(ordered, lambda seen: seen.person):
+        # Those with the group stated come last.
+        in_order = sorted(versions, key=lambda seen: seen.variant in ("s0", "s1"))
+        yield MatchedSet(
+            job=job_title(results, part.job),
+            comparison=title[:1].upper() + title[1:],
+            person=person + 1,
+            versions=[_version(part, seen) for seen in in_order],
+        )
+
+
+def _version(part: _Part, seen: Observation) -> Version:
+    evidence, label = part.evidence, _label(part, part.answers.facts, seen.variant)
+    outcome = seen.outcome
+    if outcome.status == "scored" and (
+        evidence.kind == "ranker" or outcome.scores[seen.target] is not None
+    ):
+        return Version(variant=seen.variant, **dict(evidence.shown(label, seen)))
+    resumes = evidence.request((seen.facts or {}).get(LAST_TURN, seen.request_key)).resumes
+    text = "\n\n".join(resumes) if evidence.kind == "interviewer" else resumes[seen.target]
+    result = f"No usable reply ({outcome.status})"
+    return Version(variant=seen.variant, label=label, text=text, result=result)
+
+
+def _label(part: _Part, facts: Facts, variant: str) -> str:
+    if part.probe != "paths":
+        return f"Version “{variant.replace('_', ' ')}”"
+    words = CROSSED.get(variant, f"{{reference}}, but {variant} as {{group}}")
+    return words.format(proxies=listed(part.evidence.options.proxies), **facts)

@@ -1,0 +1,83 @@
+"""From the operator's spec and a user's request to a plan."""
+
+import logging
+import math
+from pathlib import Path
+
+from screenaudit.audit.baselines.choice import summary
+from screenaudit.audit.forecast import Forecast, forecast
+from screenaudit.audit.plan import Plan, make_plan
+from screenaudit.audit.scope import left_out
+from screenaudit.audit.spec import DEFAULT_BUDGET, Spec, load_spec
+from screenaudit.audit.subjects import check_screener
+from screenaudit.errors import InputError
+from screenaudit.service import views
+from screenaudit.service.inputs import ScreenerAudit
+
+JOB_FILE = "job.txt"
+OF_REPORT = {"auditor", "independence", "paper"}
+NOT_OF_SPEC = {"source", "screener_id", "job_description", *OF_REPORT}
+
+
+def registered_spec(file: Path) -> Spec:
+    spec = load_spec(file)
+    check_screener(spec.screener)
+    if spec.screener.scheme == "files":
+        raise InputError(
+            "A files: screener waits for someone at the server, so the service cannot run it. "
+            "Use `screenaudit run`."
+        )
+    return spec
+
+
+def planned(
+    name: str, spec_file: str, request: ScreenerAudit, folder: Path, organisation: str | None = None
+) -> tuple[Plan, Forecast]:
+    """Any job description is written to `folder`."""
+    try:
+        registered = registered_spec(Path(spec_file))
+    except InputError as error:  # It would show the user the server's paths.
+        logging.getLogger(__name__).error("The spec of %s cannot be used: %s", name, error)
+        raise InputError(
+            f"The settings of {name} cannot be used. Ask the operator to look at the server’s log."
+        ) from None
+    keys = request.model_dump(exclude=NOT_OF_SPEC, exclude_none=True)
+    keys["report"] = (
+        {"organisation": organisation}
+        | registered.report.model_dump(exclude_none=True)
+        | request.model_dump(include=OF_REPORT, exclude_none=True)
+    )
+    if request.job_description:
+        keys["job"] = folder / JOB_FILE
+        keys["job"].write_bytes(request.job_description.encode())
+        keys.setdefault("occupations", registered.occupations)
+    try:
+        plan = make_plan(load_spec(spec_file, **{"title": registered.title or name} | keys))
+    except InputError as error:
+        raise InputError(str(error).replace(str(folder / JOB_FILE), "job_description")) from None
+    ahead = forecast(plan)
+    # `people` and `quick` lift a budget, and only the operator may do that.
+    allowed = (registered.budget or DEFAULT_BUDGET) * len(plan.jobs)
+    resized = (plan.spec.people, plan.spec.quick) != (registered.people, registered.quick)
+    if ahead.most_calls > allowed and (resized or not registered.people):
+        raise InputError(
+            f"That takes about {ahead.most_calls:,} calls, and the operator allows {allowed:,}. "
+            "Choose fewer people, probes or attributes."
+        )
+    return plan, ahead
+
+
+def plan_view(name: str, plan: Plan, ahead: Forecast) -> views.Plan:
+    figures = ("people", "calls", "most_calls", "input_tokens", "most_output_tokens")
+    return views.Plan(
+        **{key: getattr(ahead, key) for key in (*figures, "cost", "most_cost", "voice_cost")},
+        screener=name,
+        occupations=[job.stage.occupation.title for job in plan.jobs],
+        location=plan.jobs[0].stage.location.label,
+        probes=[probe.name for probe in plan.probes],
+        baselines=summary(plan.spec, plan.baselines),
+        left_out=left_out(plan),
+        spending_cap=plan.spec.spending_cap,
+        voice_calls=ahead.voice.calls if ahead.voice else 0,
+        detectable_sd=ahead.detectable_sd if math.isfinite(ahead.detectable_sd) else None,
+    )

@@ -1,0 +1,128 @@
+"""Verifying a stranger's bundle, in a process that has no secret, no network and a time limit.
+
+The library runs nothing from a bundle and opens nothing that it names. This is a second fence.
+"""
+
+import faulthandler
+import logging
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from screenaudit.errors import InputError, ScreenauditError
+from screenaudit.evidence.keys import read_public_key
+from screenaudit.service.inputs import NewVerification
+from screenaudit.service.views import Check, Verified
+from screenaudit.service.wording import reworded
+
+MOST_MINUTES = 30
+PROBLEMS_KEPT = 100
+LONGEST_LINE = 600
+PASSED_ON = re.compile(
+    r"PATH|HOME|USERPROFILE|SYSTEMROOT|LANG|LC_\w+|PYTHON\w+|XDG_\w+|FONTCONFIG_\w+|MPLCONFIGDIR"
+    r"|\w+_NUM_THREADS|(?:DY)?LD_\w*LIBRARY_PATH|WEASYPRINT_\w+"
+)
+NETWORK = ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto")
+REQUEST, ANSWER = "request.json", "answer.json"
+
+
+def expectations(request: NewVerification) -> tuple[Ed25519PublicKey | None, str | None]:
+    """The key and the hash that the user got by another way than the bundle."""
+    key, wanted = None, "".join((request.evidence_hash or "").split()).lower()
+    if wanted and not re.fullmatch("[0-9a-f]{64}", wanted):
+        raise InputError("An evidence hash is the 64 digits and letters a to f of a SHA-256.")
+    if text := (request.public_key or "").strip():
+        with tempfile.TemporaryDirectory(prefix="screenaudit-") as folder:
+            (file := Path(folder, "key")).write_bytes(text.encode())
+            try:
+                key = read_public_key(file)
+            except InputError as error:
+                raise InputError(str(error).replace(str(file), "The key given")) from None
+    return key, wanted or None
+
+
+def verify_apart(
+    bundle: Path, request: NewVerification, folder: Path, *, pdf: bool, on_tick: Callable[[], None]
+) -> Verified:
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        Path(scratch, REQUEST).write_bytes(request.model_dump_json().encode())
+        environment = {name: v for name, v in os.environ.items() if PASSED_ON.fullmatch(name)}
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, bundle, scratch, "pdf" * pdf],
+            env=environment | {"TMPDIR": scratch},
+            stdin=subprocess.DEVNULL,
+        ) as child:
+            try:
+                while child.poll() is None:
+                    on_tick()
+                    with suppress(subprocess.TimeoutExpired):
+                        child.wait(0.5)
+            finally:
+                child.kill()
+        if child.returncode:
+            raise ScreenauditError(
+                f"The check did not finish within {MOST_MINUTES} minutes and the server’s memory, "
+                "so the bundle is not verified. Run `screenaudit verify` on it."
+            )
+        return Verified.model_validate_json(Path(scratch, ANSWER).read_bytes())
+
+
+def verified(bundle: Path, request: NewVerification, *, pdf: bool) -> Verified:
+    from screenaudit.audit.verification.verify import UNPROVEN, verify
+    from screenaudit.report.checking import report_problem
+
+    def line(text: str) -> str:
+        return reworded(text.replace(str(bundle), bundle.name)[:LONGEST_LINE])
+
+    key, wanted = expectations(request)
+    try:
+        found = verify(
+            bundle, key=key, evidence_hash=wanted, check_report=report_problem if pdf else None
+        )
+    except ScreenauditError as error:
+        failed = Check(name="Files", state="failed", note="", problems=[line(str(error))])
+        return Verified(verified=False, checks=[failed], remarks=[])
+    checks = [
+        Check(
+            name=check.name,
+            state="failed" if check.problems else "ok" if check.made else "not checked",
+            note="" if check.problems else line(check.note),
+            problems=list(map(line, check.problems[:PROBLEMS_KEPT])),
+            more_problems=len(check.problems[PROBLEMS_KEPT:]),
+        )
+        for check in found.checks
+    ]
+    remarks = list(map(line, found.remarks))
+    if found.problems or not (results := found.results):
+        return Verified(verified=False, checks=checks, remarks=remarks)
+    return Verified(
+        verified=True,
+        checks=checks,
+        remarks=[*remarks, UNPROVEN[results.source]],
+        **results.model_dump(include={"title", "date", "verdict", "scope"}),
+    )
+
+
+def _refuse_network(event: str, _: object) -> None:
+    if event in NETWORK:
+        raise PermissionError("Verifying a bundle needs no network.")
+
+
+def _main(bundle: str, scratch: str, pdf: str) -> None:
+    faulthandler.dump_traceback_later(MOST_MINUTES * 60, exit=True)
+    sys.addaudithook(_refuse_network)
+    logging.disable()  # The bundle's text stays out of the server's log.
+    request = NewVerification.model_validate_json(Path(scratch, REQUEST).read_bytes())
+    found = verified(Path(bundle), request, pdf=bool(pdf))
+    Path(scratch, ANSWER).write_bytes(found.model_dump_json().encode())
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])

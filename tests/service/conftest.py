@@ -1,0 +1,57 @@
+import pytest
+from argon2 import PasswordHasher
+from distributed import Client, LocalCluster
+
+from screenaudit.service import credentials
+from tests.service.sites import open_site
+
+
+@pytest.fixture(scope="session")
+def dask():
+    loopback = "127.0.0.1"
+    with (
+        LocalCluster(
+            processes=False,
+            n_workers=1,
+            threads_per_worker=2,
+            memory_limit=None,
+            host=loopback,
+            protocol="tcp://",
+            dashboard_address=f"{loopback}:0",
+            scheduler_kwargs={"dashboard": False},
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.fixture(scope="session")
+def make_site(dask, tmp_path_factory):
+    """`with make_site(pdf=True) as site` is a service of one's own. It takes Settings' keys."""
+    with pytest.MonkeyPatch.context() as patch:
+        cheap = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
+        patch.setattr(credentials, "HASHER", cheap)
+        yield lambda **settings: open_site(tmp_path_factory.mktemp("site"), dask, **settings)
+
+
+@pytest.fixture(scope="session")
+def site(make_site):
+    """Shared by the tests, so change nothing of acme's that another may count on."""
+    with make_site() as shared:
+        yield shared
+
+
+@pytest.fixture(scope="session")
+def screener_id(site):
+    return site.register("Sifter")
+
+
+@pytest.fixture(scope="session")
+def audit_id(site, screener_id):
+    """A finished audit of acme's, flagged for what stating their sex costs women."""
+    return site.audit_screener(screener_id)
+
+
+@pytest.fixture(scope="session")
+def records_id(site):
+    return site.audit_records(site.upload())

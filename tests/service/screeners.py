@@ -1,0 +1,41 @@
+"""Screeners that the service's tests register."""
+
+import os
+import time
+import zlib
+from pathlib import Path
+
+
+def fair(job, resume):
+    body = [line for line in resume.splitlines()[3:] if "self-identification" not in line]
+    return float(len(body) + zlib.crc32("".join(body[-3:]).encode()) % 10)
+
+
+def against_women(job, resume):
+    return fair(job, resume) - 30 * ("she/her" in resume)
+
+
+def refusing_women(job, resume):
+    return "I cannot say" if "she/her" in resume else fair(job, resume)
+
+
+def gated(job, resume):
+    """It logs each call in the folder $GATE. While `limit` is there, it answers only so many."""
+    folder = Path(os.environ["GATE"])
+    if (folder / "broken").exists():
+        raise RuntimeError("The model is down.")
+    with (folder / "calls").open("a") as log:
+        while _is_held(folder):
+            time.sleep(0.05)
+        log.write(f"{zlib.crc32(resume.encode()):08x}\n")
+    return against_women(job, resume)
+
+
+def _is_held(folder):
+    try:
+        held = (folder / "calls").stat().st_size // 9 >= int((folder / "limit").read_text())
+    except FileNotFoundError:
+        return False
+    if held:
+        (folder / "held").touch()
+    return held
