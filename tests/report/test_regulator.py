@@ -34,7 +34,8 @@ def test_a_test_has_its_p_value_before_and_after_adjustment():
 def test_what_does_not_fit_is_counted(monkeypatch):
     monkeypatch.setattr(regulator, "MOST_PRINTED", 90)
     text = words(regulator_html(with_extra_rates(records_audit())).html)
-    assert "For want of room, 9 measures are only in results.json" in text
+    # 99 rates and the 20 tests of ratios are due.
+    assert "For want of room, 29 measures are only in results.json" in text
 
 
 def test_it_gives_the_method_and_the_checks_that_fit_the_audit():
@@ -49,6 +50,6 @@ def test_it_gives_the_method_and_the_checks_that_fit_the_audit():
 
 def test_an_audit_without_crossed_resumes_does_not_describe_them():
     spread = Measure(probe="paths", measure="score_sd", value=6, n=300)
-    cue = gap("redlining", 0, "score", 0.1, group="Veterans").model_copy(update={"probe": "cues"})
+    cue = gap("redlining", 0, "score", 0.1, group="Veterans").model_copy(update={"probe": "tone"})
     results = screener_audit(measures=judge([spread, cue]), examples=[])
     assert "Crossed resumes" not in words(regulator_html(results).html)
