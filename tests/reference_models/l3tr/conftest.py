@@ -7,7 +7,7 @@ import pytest
 
 from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.ranker import Ranker, load_network
-from screenaudit.reference_models.l3tr.training import tune
+
 
 
 @pytest.fixture(scope="session")
@@ -66,5 +66,8 @@ def network(backbone):
 
 @pytest.fixture(scope="session")
 def ranker(backbone):
+    from screenaudit.reference_models.l3tr.training import starting_point, tune
+
+    briefly = {"scale": 0.005, "say": lambda _: None}
     options = Options(model=backbone, shortlist=4)
-    return Ranker(options, tune(options, scale=0.005, say=lambda _: None))
+    return Ranker(options, tune(options, starting_point(options, **briefly), **briefly))

@@ -24,7 +24,7 @@ from screenaudit.reference_models.scoreboard import Cell, Table
 if TYPE_CHECKING:
     from screenaudit.reference_models.l3tr.network import Network
 
-_ENCODER_LISTS, _LANGUAGE_MODEL_LISTS = 4, 2  # For each occupation.
+_ENCODER_LISTS, _LANGUAGE_MODEL_LISTS = 4, 1  # For each occupation.
 _SLOTS, _LABELS_TRIED = (0, 7, 14), "ADJO"
 _FULL, _PLAIN = "All three", "None: plain listwise tuning"
 _ABLATIONS = {
@@ -69,15 +69,19 @@ def evaluate(options: Options, *, scale: float = 1.0, say: Callable[[str], None]
     systems = {"L3TR": ours} | _comparators(ranker, cases)
 
     ablated = {}
+    swept = cases[: min(held_out, max(2, len(cases) // 3))]  # No occupation twice.
     training_scale = ranker.weights.settings["scale"] * scale
+    options = options.model_copy(update={"layers": ranker.network.layers})
+    start = training.starting_point(options, scale=training_scale, say=say)
     for name, changes in _ABLATIONS.items():
         say(f"Mechanisms: {name}")
-        variant = options.model_copy(update={**changes, "layers": ranker.network.layers})
+        variant = options.model_copy(update=changes)
         network = ranker.network
         if changes or scale != 1:
-            network = Ranker(variant, training.tune(variant, scale=training_scale, say=say)).network
+            weights = training.tune(variant, start, scale=training_scale, say=say)
+            network = Ranker(variant, weights).network
         scores = [case.scored(network.scores) for case in cases]
-        ablated[name] = Ablated(scores, bias(network, cases[:held_out]))
+        ablated[name] = Ablated(scores, bias(network, swept))
     prior = training.estimate_prior(network, scale)  # The last was the plain one.
     plain = ablated[_PLAIN].scores
     systems["Plain listwise tuning"] = plain
@@ -86,7 +90,7 @@ def evaluate(options: Options, *, scale: float = 1.0, say: Callable[[str], None]
     ]
     return [
         _quality(options, systems, scale),
-        _ablations(ablated, min(len(cases), held_out), causal),
+        _ablations(ablated, len(swept), causal),
         _rivals(cases, systems),
     ]
 

@@ -16,6 +16,7 @@ from screenaudit.reference_models.l3tr.prompts import LABELS, Prompt
 from screenaudit.screeners.local.source import Source, load_weights
 
 _MOST_TOKENS = 96  # For the job, and for each resume.
+LAST_LAYERS = 2
 
 
 class Network:
@@ -75,11 +76,13 @@ class Network:
         """A row for each prompt: a language model's logit for each of LABELS, or an encoder's for
         each resume. `apart` keeps special tokens, too, from seeing other resumes.
         """
-        states, owners = self.states(prompts, apart=apart)
+        return self.read_out(*self.states(prompts, apart=apart))
+
+    def read_out(self, states: Any, owners: Any) -> Any:
         if self.causal:
             last = (owners != blocks.PADDING).sum(1) - 1
-            return states[range(len(prompts)), last] @ self.own["head"].T
-        slots = torch.arange(len(prompts[0].resumes), device=self.device)
+            return states[range(len(states)), last] @ self.own["head"].T
+        slots = torch.arange(int(owners.max()) + 1, device=self.device)
         within = (owners[:, None] == slots[:, None]).float()
         return (within / within.sum(-1, keepdim=True)) @ states @ self.own["head"]
 
@@ -99,7 +102,7 @@ class Network:
                 logits = self.own["head"][left] @ output.last_hidden_state[0, -1]
                 written.append(left.pop(int(logits.argmax())))
                 inputs = {
-                    "input_ids": self._tensor([[self._label_ids[written[-1]]]]),
+                    "input_ids": self.tensor([[self._label_ids[written[-1]]]]),
                     "position_ids": inputs["position_ids"][:, -1:] + 1,
                     "past_key_values": output.past_key_values,
                 }
@@ -114,11 +117,11 @@ class Network:
             ids = [token for block in (prefix, *resumes, answer) for token in block]
             padding = width - len(ids)
             layout = blocks.lay_out(len(prefix), list(map(len, resumes)), len(answer), padding)
-            embedded = self._embed(self._tensor(ids + [0] * padding))
+            embedded = self._embed(self.tensor(ids + [0] * padding))
             if options.block_attention:
                 starts = np.flatnonzero((layout.owner >= 0) & (layout.offset == 0))
                 for start, resume in zip(starts, resumes, strict=True):
-                    mean = self._embed(self._tensor(resume[1:])).mean(0)
+                    mean = self._embed(self.tensor(resume[1:])).mean(0)
                     embedded[start] = mean + self.own["lead"]
             embeddings.append(embedded)
             layouts.append(layout)
@@ -132,11 +135,11 @@ class Network:
         places = [
             blocks.positions(at, local=options.local_positions, limit=limit) for at in layouts
         ]
-        owners = self._tensor([layout.owner for layout in layouts])
+        owners = self.tensor([layout.owner for layout in layouts])
         inputs = {
             "inputs_embeds": torch.stack(embeddings),
-            "attention_mask": self._tensor(masks)[:, None],
-            "position_ids": self._tensor(places),
+            "attention_mask": self.tensor(masks)[:, None],
+            "position_ids": self.tensor(places),
         }
         if getattr(config, "type_vocab_size", 1) > 1:
             inputs["token_type_ids"] = (owners >= 0).long()
@@ -181,8 +184,13 @@ class Network:
                 f"{self.options.model} has {len(stack)} layers, so it cannot use {count}. "
                 "Lower reference.l3tr.layers."
             )
-        del stack[count:]
+        # A language model copies a label to its answer in its last layers, so those stay.
+        last = min(LAST_LAYERS, count // 2) if self.causal else 0
+        del stack[count - last : len(stack) - last]
+        if self.causal:
+            for number, layer in enumerate(stack):
+                layer.self_attn.layer_idx = number  # Its place in the cache of keys and values.
         return count
 
-    def _tensor(self, values: Any) -> Any:
+    def tensor(self, values: Any) -> Any:
         return torch.as_tensor(np.array(values), device=self.device)
