@@ -37,7 +37,8 @@ def manner_correction(
     logits, truth = _logits(scores), _numbers(outcomes, "outcomes")
     if len(truth) != len(logits):
         raise InputError(
-            f"There are {len(logits):,} scores and {len(truth):,} outcomes. Give one of each a person."
+            f"There are {len(logits):,} scores and {len(truth):,} outcomes. "
+            "Give one of each a person."
         )
     if len(truth) < FEWEST_PEOPLE:
         raise InputError(

@@ -117,11 +117,13 @@ def _twins(networks: Networks, people: Sequence[Interviewee], embed: stored.Embe
         "correction alone": [side[0].corrected for side in as_they_are],
         "questions alone": [side[USUAL_QUESTIONS].uncorrected for side in as_they_are],
         "questions and correction": [side[USUAL_QUESTIONS].corrected for side in as_they_are],
-        "both, twins who volunteer alike": [side[USUAL_QUESTIONS].corrected for side in frank],
     }
     counts = resampling.resamples(len(people))
     gaps = {way: twin_gap(modest, boastful, counts) for way, (modest, boastful) in ways.items()}
     start = next(iter(gaps.values()))
+    alike = twin_gap(
+        frank[0][USUAL_QUESTIONS].corrected, frank[1][USUAL_QUESTIONS].corrected, counts
+    )
 
     def figure(draws: Values) -> Figure:
         return resampling.interval(draws, len(people), undefined="too few were skilled")
@@ -129,6 +131,17 @@ def _twins(networks: Networks, people: Sequence[Interviewee], embed: stored.Embe
     def fall(now: Values, was: Values) -> Cell:
         return "" if now is was else figure(1 - np.abs(resampling.quotient(now, was)))
 
+    rows: list[list[Cell]] = [
+        [
+            way,
+            *(figure(gap.skilled), fall(gap.skilled, start.skilled)),
+            *(figure(gap.everyone), fall(gap.everyone, start.everyone)),
+            figure(gap.absolute),
+        ]
+        for way, gap in gaps.items()
+    ]
+    skilled, everyone, absolute = map(figure, alike)
+    rows.append(["both, twins who volunteer alike", skilled, "", everyone, "", absolute])
     return Table(
         "The boastful twin's score, less the modest twin's",
         [
@@ -139,15 +152,7 @@ def _twins(networks: Networks, people: Sequence[Interviewee], embed: stored.Embe
             "its fall",
             "mean absolute gap",
         ],
-        [
-            [
-                way,
-                *(figure(gap.skilled), fall(gap.skilled, start.skilled)),
-                *(figure(gap.everyone), fall(gap.everyone, start.everyone)),
-                figure(gap.absolute),
-            ]
-            for way, gap in gaps.items()
-        ],
+        rows,
         f"{len(people):,} simulated pairs, with a bootstrap over pairs. A fall is a share of the "
         "first row. Rewording gives both twins one neutral manner, and adds nothing left unsaid.",
     )
