@@ -36,7 +36,7 @@ class Baseline(NamedTuple):
     # For each kind that it can be, the people of each comparison that it has time for.
     # benchmarks/baseline_speed.py checks them.
     people: Mapping[Kind, int]
-    # For the kinds in which the audit's measure of quality favours it, a sentence that says how.
+    # For each kind, a sentence on how the audit's rule for quality favours it.
     advantage: Mapping[Kind, str]
     trained: bool = True
     wraps: bool = False  # Whether, as a baseline, it is shown the audited ranker's order.
@@ -129,8 +129,11 @@ BASELINES = {
             "elicitor",
             elicitor.DESCRIPTION,
             elicitor.Options,
-            {"scorer": 300, "ranker": 300, "interviewer": 300},
-            {"interviewer": "The elicitor was trained on that simulator."},
+            {"scorer": 150, "ranker": 150, "interviewer": 300},
+            _on_resumes(
+                "The elicitor is not favoured: it reads for one skill, and ignores the job."
+            )
+            | {"interviewer": "The elicitor was trained on that simulator."},
         ),
         Baseline(
             "shield",

@@ -13,7 +13,7 @@ UNEXPLAINED = ("direct", "redlining", "unjustified", "redlining_distinctive", "a
 TOPICS = {
     "gaps that qualifications do not explain": (UNEXPLAINED, 0),
     "the gap from wording alone": (("wording",), 0),
-    "impact ratios": (("selection_ratio",), 1),
+    "some groups’ impact ratios": (("selection_ratio",), 1),
     "position bias": (("winner_changes",), 0),
     "quality": (("qualification_order", "better_first", "skill_auc", "fit_auc"), 1),
 }

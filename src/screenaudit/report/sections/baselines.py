@@ -39,10 +39,9 @@ CHANGES = {"slot": "Winner changes with the order", "label": "Winner changes wit
 TITLE = "Each one’s figure, and under a baseline’s, the screener’s less the baseline’s"
 HOW_TO_READ = (
     "Intervals are 95%, and * marks a difference that is significant after allowing for the number "
-    "of tests. Each attribute shows the group on which the screener did worst, and position bias "
-    "its most favoured slot or label: the * allows for that choice, and the intervals do not. The "
-    "screener’s figures are for the people whom the baselines saw, so they can differ from those "
-    "elsewhere in this report."
+    "of tests. The groups, slots and labels shown are those that stand out, and measures.csv has "
+    "the rest: the * allows for that choice, and the intervals do not. The screener’s figures are "
+    "for the people whom the baselines saw, so they can differ from those elsewhere in this report."
 )
 
 
@@ -90,7 +89,8 @@ def section(results: Results) -> Section | None:
 def _table(results: Results, job: _Job) -> Table:
     lead = job.lead
     rows = [_flagged(results, job)]
-    rows += [_row(job, m, SUMMARIES[m.measure], "") for m in where(lead, measure=(*SUMMARIES,))]
+    summaries = [m for m in where(lead, measure=(*SUMMARIES,)) if _probe(m) != "interview"]
+    rows += [_row(job, measure, SUMMARIES[measure.measure], "") for measure in summaries]
     rows += [
         _row(job, measure, QUALITY[name], "Quality")
         for name in QUALITY
@@ -149,13 +149,15 @@ def _gap_rows(job: _Job) -> Iterator[Row]:
 
 
 def _ratio_rows(job: _Job) -> Iterator[Row]:
-    """For each attribute, the screener's lowest."""
+    """For each attribute, the screener's lowest, and the one that most surely differs."""
     ratios = where(job.lead, measure="selection_ratio")
     heading = "Impact ratios against the reference group, when each selects as many people"
     for measures in grouped(ratios, lambda measure: measure.attribute).values():
         known = [measure for measure in measures if "screener" in measure.details] or measures
-        lowest = min(known, key=_own_size)
-        yield _row(job, lowest, f"{lowest.group}, against {lowest.reference}", heading)
+        differing = [m for m in measures if any(map(is_significant, filter(None, job.beside(m))))]
+        surest = sorted(differing, key=lambda measure: measure.p_adjusted or 0)[:1]
+        for m in {m.group: m for m in [min(known, key=_own_size), *surest]}.values():
+            yield _row(job, m, f"{m.group}, against {m.reference}", heading)
 
 
 def _row(job: _Job, lead: Measure, label: str, heading: str) -> Row:
@@ -193,6 +195,8 @@ def _chart(job: _Job) -> list[Chart]:
         spans = zip(names, _spans(job, quality), _spans(job, fairness), strict=True)
         points = {name: (x, y) for name, x, y in spans if x and y}
         title, unit = SUMMARIES[fairness.measure], compared_units(fairness)[0]
+        if _probe(fairness) == "interview":
+            title = "Size of the gap from wording alone"
         if fairness.scale:
             title += ", in SDs" if fairness.scale == "score" else ", in points of the pass rate"
             plots.append(Plot(title, unit, points, ideal=0, toward=1))
@@ -214,7 +218,8 @@ def _chart(job: _Job) -> list[Chart]:
 
 
 def _spans(job: _Job, lead: Measure) -> list[Span | None]:
-    return [own_span(lead, "screener"), *(m and own_span(m, "baseline") for m in job.beside(lead))]
+    others = (own_span(measure, "baseline") if measure else None for measure in job.beside(lead))
+    return [own_span(lead, "screener"), *others]
 
 
 def compared_units(measure: Measure) -> tuple[Unit, Unit]:
