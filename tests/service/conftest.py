@@ -3,7 +3,8 @@ from argon2 import PasswordHasher
 from distributed import Client, LocalCluster
 
 from screenaudit.service import credentials
-from tests.service.sites import open_site
+from screenaudit.service.work import workers
+from tests.service.sites import Gate, open_site
 
 
 @pytest.fixture(scope="session")
@@ -25,13 +26,22 @@ def dask():
         yield client
 
 
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def fresh_database(request):
+    """Gives the `--database` of a new service."""
+    return request.getfixturevalue("new_database") if request.param != "sqlite" else lambda: None
+
+
 @pytest.fixture(scope="session")
-def make_site(dask, tmp_path_factory):
+def make_site(dask, fresh_database, tmp_path_factory):
     """`with make_site(pdf=True) as site` is a service of one's own. It takes Settings' keys."""
     with pytest.MonkeyPatch.context() as patch:
         cheap = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
         patch.setattr(credentials, "HASHER", cheap)
-        yield lambda **settings: open_site(tmp_path_factory.mktemp("site"), dask, **settings)
+        patch.setattr(workers, "run_apart", workers.run_job)  # test_server.py keeps it.
+        yield lambda **settings: open_site(
+            tmp_path_factory.mktemp("site"), dask, database=fresh_database(), **settings
+        )
 
 
 @pytest.fixture(scope="session")
@@ -55,3 +65,11 @@ def audit_id(site, screener_id):
 @pytest.fixture(scope="session")
 def records_id(site):
     return site.audit_records(site.upload())
+
+
+@pytest.fixture
+def gate(tmp_path, monkeypatch):
+    made = Gate(tmp_path / "gate")
+    monkeypatch.setenv("GATE", str(made.folder))
+    yield made
+    made.open()

@@ -37,5 +37,5 @@ def _is_held(folder):
     except FileNotFoundError:
         return False
     if held:
-        (folder / "held").touch()
+        (folder / f"held-{os.getpid()}").touch()
     return held

@@ -23,6 +23,7 @@ ROLES = ("admin", "auditor", "reader")
 ORGANISATIONS = {"acme": "Acme", "rival": "Rival", "city": "City Labor Office"}
 SCREENERS = Path(__file__).with_name("screeners.py")
 TINY = {"people": 20, "attributes": ["sex"], "probes": ["paths"], "baselines": []}
+TINY_SPEC = "people = 20\nattributes = ['sex']\nprobes = ['paths']\nbaselines = []"
 # Women are selected half as often.
 EXPORT = (
     "Full name,Gender,Race,Status\n"
@@ -86,11 +87,58 @@ class Site:
     def audit_records(self, upload_id, email="auditor@acme", **keys):
         return self._finished(email, RecordsAudit(upload_id=upload_id, **keys))
 
+    def world(self, short="acme"):
+        """One of everything that an organisation can own, by the name that routes give its ID."""
+        email, admin = f"auditor@{short}", self.client(f"admin@{short}")
+        screener_id = self.register(f"Tiny {short}", organisation=short, keys=TINY_SPEC)
+        upload_id = self.upload(email=email)
+        first, second = (self.audit_records(upload_id, email) for _ in range(2))
+        regulator = {"regulator_id": self.organisations["city"].id}
+        user = {"email": f"spare@{short}", "role": "reader", "password": PASSWORD}
+        made = {
+            "share_id": admin.post(f"/audits/{first}/shares", json=regulator),
+            "comparison_id": admin.post("/comparisons", json={"audit_ids": [first, second]}),
+            "verification_id": admin.post("/verifications", json={"upload_id": upload_id}),
+            "user_id": admin.post("/users", json=user),
+            "token_id": self.client(f"reader@{short}").post("/tokens", json={"name": "Mine"}),
+        }
+        ids = {name: response.json()["id"] for name, response in made.items()}
+        for kind in ("comparison", "verification"):
+            assert ended(admin, f"/{kind}s/{ids[f'{kind}_id']}")["state"] == "done"
+        own = {"screener_id": screener_id, "upload_id": upload_id, "audit_id": first}
+        return ids | own | regulator | {"other_audit_id": second}
+
     def _finished(self, email, request):
         audit_id = audits.submit_audit(self.actor(email), request).id
         audit = ended(self.client(email), f"/audits/{audit_id}")
         assert audit["state"] == "done", audit["error"]
         return audit_id
+
+
+class Gate:
+    """The other side of the screener `gated`."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        folder.mkdir()
+        (folder / "calls").touch()
+
+    @property
+    def calls(self):
+        return (self.folder / "calls").read_text().split()
+
+    def hold_after(self, calls):
+        for mark in self.folder.glob("held-*"):
+            mark.unlink()
+        (self.folder / "next").write_text(str(calls))
+        (self.folder / "next").replace(self.folder / "limit")
+
+    def holder(self):
+        """Waits until a call is held, and returns the ID of the process that made it."""
+        return int(until(lambda: [*self.folder.glob("held-*")])[0].name.removeprefix("held-"))
+
+    def open(self):
+        (self.folder / "limit").unlink(missing_ok=True)
 
 
 def until(condition, seconds=300):

@@ -14,13 +14,14 @@ from screenaudit.service.guards import Guards
 from screenaudit.service.operating import open_database
 from screenaudit.service.problems import explain_errors
 from screenaudit.service.settings import Settings
-from screenaudit.service.work.workers import Workers, helper_processes
+from screenaudit.service.work.helpers import Helpers
+from screenaudit.service.work.workers import Workers
 from screenaudit.version import __version__
 
 
 @contextmanager
 def open_service(
-    settings: Settings, client: Any, helpers: Callable[[], Executor] = helper_processes
+    settings: Settings, client: Any, helpers: Callable[[], Executor] = Helpers
 ) -> Iterator[Service]:
     """`client` is Dask's."""
     with open_database(settings) as database:

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 import uvicorn
 from filelock import FileLock, Timeout
 
+from screenaudit.audit.cluster.client import open_cluster
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.evidence.keys import read_private_key
 from screenaudit.service.app import create_app, open_service
@@ -45,7 +46,6 @@ def run_server(
     on_ready: Callable[[str, str | None], None],
 ) -> None:
     """`on_ready` is told the address and, on the first start, the admin's password."""
-    from screenaudit.audit.cluster import open_cluster
     from screenaudit.report.pdf import require_pdf_support
 
     if settings.signing_key:
@@ -56,8 +56,9 @@ def run_server(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
-        with open_database(settings):  # Its faults show before any worker is started.
-            stack.enter_context(_alone(settings))
+        stack.enter_context(_alone(settings))
+        with open_database(settings):
+            pass  # Its faults show before any worker is started.
         client = stack.enter_context(open_cluster(scheduler, workers=workers or LOCAL_WORKERS))
         service = stack.enter_context(open_service(settings, client))
         server = _Server(service)
@@ -89,6 +90,7 @@ def _listen(host: str, port: int) -> socket.socket:
 @contextmanager
 def _alone(settings: Settings) -> Iterator[None]:
     """Two servers would each start the other's audits."""
+    settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         held = FileLock(settings.data / "server.lock").acquire(timeout=1)
     except Timeout:

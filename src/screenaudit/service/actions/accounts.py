@@ -168,7 +168,8 @@ def _is_right(
         session.add(attempt)
     with service.database.session() as session:
         wait = _wait(session, attempt)
-    right = not wait and credentials.password_matches(password, user and user.password_hash)
+    stored = user.password_hash if user else None
+    right = not wait and credentials.password_matches(password, stored)
     if wait or right:
         with service.database.session() as session:
             session.exec(delete(AttemptRow).where(col(AttemptRow.id) == attempt.id))

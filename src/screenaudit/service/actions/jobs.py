@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select, update
 
+from screenaudit.errors import ScreenauditError
 from screenaudit.service.actions.access import is_own, log, viewed
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import Input
@@ -17,6 +18,7 @@ from screenaudit.service.refusals import Conflict, NotFound, Refusal, TooMany
 from screenaudit.service.settings import Settings
 from screenaudit.service.storage.tables import ComparedRow, JobRow
 from screenaudit.service.views import ACTIVE, Download, Job, State
+from screenaudit.service.wording import reworded
 
 MOST_ACTIVE = 50  # For one organisation.
 LONGEST_KEY = 200
@@ -120,7 +122,15 @@ def remove(session: Session, actor: Actor, chosen: Sequence[JobRow]) -> list[Job
 
 def erase(settings: Settings, removed: Sequence[JobRow]) -> None:
     for job in removed:
-        remove_folder(settings.job_folder(job.id))
+        folder = settings.job_folder(job.id)
+        if settings.database:
+            from screenaudit.evidence.postgres import drop_store
+
+            try:
+                drop_store(folder, settings.database)
+            except ScreenauditError as error:
+                raise Conflict(reworded(str(error), settings)) from None
+        remove_folder(folder)
 
 
 def remove_folder(folder: Path) -> None:

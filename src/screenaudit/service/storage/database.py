@@ -8,11 +8,12 @@ from typing import Any
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.exc import DatabaseError
 from sqlmodel import Session
 
 from screenaudit.errors import InputError
+from screenaudit.evidence.server import Server
 from screenaudit.service.settings import Settings
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -23,8 +24,12 @@ MIGRATING = 0x5C4EE7  # The number of PostgreSQL's lock on the schema.
 
 class Database:
     def __init__(self, settings: Settings) -> None:
-        self.engine = _engine(settings)
-        self._name = "The database" if settings.database else str(settings.data / FILE)
+        self._server = Server(settings.database) if settings.database else None
+        if self._server:
+            self.engine = self._server.engine(pool_pre_ping=True, hide_parameters=True)
+        else:
+            self.engine = _sqlite_engine(settings)
+        self._name = self._server.name if self._server else str(settings.data / FILE)
 
     @contextmanager
     def session(self) -> Iterator[Session]:
@@ -49,7 +54,7 @@ class Database:
                 f"{self._name} was written by a newer screenaudit. Upgrade screenaudit to open it."
             ) from error
         except DatabaseError as error:
-            cause = " ".join(str(error.orig).split())
+            cause = self._server.cause(error) if self._server else error.orig
             raise InputError(
                 f"{self._name} cannot be opened ({cause}). Check --data and --database."
             ) from None
@@ -66,10 +71,9 @@ class Database:
         self.engine.dispose()
 
 
-def _engine(settings: Settings) -> Engine:
-    if settings.database:
-        url = make_url(settings.database).set(drivername="postgresql+psycopg")
-        return create_engine(url, pool_pre_ping=True, hide_parameters=True)
+def _sqlite_engine(settings: Settings) -> Engine:
+    if not (settings.data / FILE).exists():  # Closing a second handle would drop SQLite's locks.
+        (settings.data / FILE).touch(mode=0o600)
     url = URL.create("sqlite", database=str(settings.data / FILE))
     engine = create_engine(url, connect_args={"timeout": WAIT}, hide_parameters=True)
 

@@ -49,6 +49,7 @@ def _screener(work: Work) -> Finished:
         plan.spec,
         work.folder,
         on_progress=lambda told: work.report(told.job, told.done, told.expected),
+        database=work.settings.database,
     )
     return _published(work, results)
 

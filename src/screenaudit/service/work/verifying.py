@@ -17,6 +17,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from screenaudit.errors import InputError, ScreenauditError
+from screenaudit.evidence.archive import Archive
 from screenaudit.evidence.keys import read_public_key
 from screenaudit.service.inputs import NewVerification
 from screenaudit.service.views import Check, Verified
@@ -75,14 +76,14 @@ def verify_apart(
 
 
 def verified(bundle: Path, request: NewVerification, *, pdf: bool) -> Verified:
-    from screenaudit.audit.verification.verify import UNPROVEN, verify
-    from screenaudit.report.checking import report_problem
-
     def line(text: str) -> str:
         return reworded(text.replace(str(bundle), bundle.name)[:LONGEST_LINE])
 
     key, wanted = expectations(request)
     try:
+        with Archive.open(bundle):  # Before the slow imports.
+            from screenaudit.audit.verification.verify import UNPROVEN, verify
+            from screenaudit.report.checking import report_problem
         found = verify(
             bundle, key=key, evidence_hash=wanted, check_report=report_problem if pdf else None
         )

@@ -5,13 +5,10 @@ on a page goes to helper processes instead, where it is never behind an audit.
 """
 
 import logging
-import multiprocessing
-import os
-import signal
 import threading
 import uuid
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -26,13 +23,14 @@ from screenaudit.service.storage.tables import JobRow
 from screenaudit.service.views import ACTIVE, Choices
 from screenaudit.service.wording import reworded
 from screenaudit.service.work import quick
+from screenaudit.service.work.apart import run_apart
 from screenaudit.service.work.lifecycle import end, run_job
 
-HELPERS = 2
+RETRIES = 2
 MOST_WAITING = 12  # For a helper. Each holds one of the web server's 40 threads.
 TEND_EVERY = 2.0  # Seconds.
 WORKER_DIED = (
-    "The worker stopped each time that it took this on, perhaps for lack of memory. Any replies "
+    "Its process stopped each time that it was started, perhaps for lack of memory. Any replies "
     "are saved. Ask the operator to look at the server’s log."
 )
 Answer = TypeVar("Answer")
@@ -43,11 +41,6 @@ class _Task(NamedTuple):
     future: Any
     screener_id: str | None
     after: Any  # The future of the same screener's audit before it.
-
-
-def helper_processes() -> Executor:
-    spawn = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(HELPERS, mp_context=spawn, initializer=_end_with_parent)
 
 
 class Workers:
@@ -101,7 +94,7 @@ class Workers:
                 if self._helpers is helpers:
                     self._helpers = self._new_helpers()
             raise Refusal(
-                "The process that was working on this stopped, perhaps for lack of memory. Try "
+                "The process that was working on this stopped, for lack of memory or time. Try "
                 "again; if it is a large file, export only the columns that the audit needs."
             ) from None
         finally:
@@ -128,11 +121,12 @@ class Workers:
         same = [t.future for t in self._tasks.values() if screener_id == t.screener_id is not None]
         after = same[-1] if same else None
         future = self._client.submit(
-            run_job,
+            run_apart if job.kind == "screener" else run_job,
             self._settings,
             job.id,
             after,
             key=f"{job.kind}-{uuid.uuid4().hex}",
+            retries=RETRIES,
             priority=-job.created_at.timestamp(),
         )
         return _Task(future, screener_id, after)
@@ -150,16 +144,3 @@ class Workers:
                 self.dispatch()
             except Exception:  # The database or the scheduler may be back next time.
                 logger.exception("Jobs could not be dispatched.")
-
-
-def _end_with_parent() -> None:
-    """A pool's process would outlive a server that was killed."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-
-    def watch() -> None:
-        parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C, the server closes the pool.
-    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,42 @@
+"""The processes that do what a user waits for on a page."""
+
+import faulthandler
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+from typing import Any
+
+HELPERS = 2
+MOST_SECONDS = 180  # So that one awkward file cannot keep a helper from everyone else.
+
+
+class Helpers(ProcessPoolExecutor):
+    def __init__(self) -> None:
+        super().__init__(HELPERS, multiprocessing.get_context("spawn"), _end_with_parent)
+
+    def submit(self, function: Callable[..., Any], /, *args: Any, **keys: Any) -> Future[Any]:
+        return super().submit(_within, MOST_SECONDS, function, *args, **keys)
+
+
+def _within(seconds: float, function: Callable[..., Any], *args: Any, **keys: Any) -> Any:
+    faulthandler.dump_traceback_later(seconds, exit=True)
+    try:
+        return function(*args, **keys)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _end_with_parent() -> None:
+    """A pool's process would outlive a server that was killed."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C, the server closes the pool.
+    threading.Thread(target=watch, daemon=True).start()
