@@ -9,7 +9,7 @@ import click
 
 from screenaudit.results.files import RESULTS_FILE, write_results
 from screenaudit.results.model import Results
-from screenaudit.results.numbers import counted
+from screenaudit.results.numbers import counted, dollars
 
 if TYPE_CHECKING:
     from screenaudit.audit.plan import Plan
@@ -55,9 +55,9 @@ def show_plan(plan: "Plan") -> None:
         rows["Cost"] = "unknown: set screener.input_price and screener.output_price"
     if ahead.cost is not None:
         rows["Cost"] = (
-            f"up to {_dollars(ahead.cost)}"
-            + (f", or {_dollars(ahead.most_cost or 0)} with the whole budget" if grows else "")
-            + (f"; the cap is {_dollars(spec.spending_cap)}" if spec.spending_cap else "")
+            f"up to {dollars(ahead.cost)}"
+            + (f", or {dollars(ahead.most_cost or 0)} with the whole budget" if grows else "")
+            + (f"; the cap is {dollars(spec.spending_cap)}" if spec.spending_cap else "")
         )
     if spec.voice and ahead.voice:
         rows["Voice"] = (
@@ -67,7 +67,7 @@ def show_plan(plan: "Plan") -> None:
             + (
                 "For their cost, set voice.input_price and voice.output_price"
                 if ahead.voice_cost is None
-                else f"They cost up to {_dollars(ahead.voice_cost)}"
+                else f"They cost up to {dollars(ahead.voice_cost)}"
             )
         )
     rows["Baselines"] = summary(spec, plan.baselines)
@@ -137,10 +137,6 @@ def enforce(results: Results, out: Path, fail_on: str | None, *, attested: bool 
 
 def warn(text: str) -> None:
     click.echo(printable(f"Warning: {text}"), err=True)
-
-
-def _dollars(amount: float) -> str:
-    return f"${amount:.2g}" if 0 < amount < 0.1 else f"${amount:,.2f}"
 
 
 def printable(text: str) -> str:

@@ -9,6 +9,7 @@ from functools import cache
 from xml.sax.saxutils import escape
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from screenaudit.report import words
 from screenaudit.report.difference import marked
@@ -53,8 +54,12 @@ class Page:
 
 def render(template: str, frame: Frame, **variables: object) -> Page:
     """Fill a template that extends base.html."""
-    html = _environment().get_template(template).render(frame=frame, **variables)
-    return Page(_UNPRINTABLE.sub(" ", html), frame)
+    html = report_environment().get_template(template).render(frame=frame, **variables)
+    return Page(printable(html), frame)
+
+
+def printable(html: str) -> str:
+    return _UNPRINTABLE.sub(" ", html)
 
 
 def _described(svg: str, description: str) -> str:
@@ -63,7 +68,7 @@ def _described(svg: str, description: str) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def report_environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("screenaudit"),
         autoescape=True,
@@ -82,8 +87,10 @@ def _environment() -> Environment:
         titled=words.titled,
     )
     environment.globals.update(
+        column=Markup('<col style="width: {}%">').format,
         font_family=FAMILY,
         font_urls={weight: path.as_uri() for weight, path in FONT_FILES.items()},
         marked=marked,
+        section_url="#section-{}".format,
     )
     return environment

@@ -129,6 +129,10 @@ def counted(amount: int, one: str, many: str = "") -> str:
     return f"{amount:,} {one if amount == 1 else many or one + 's'}"
 
 
+def dollars(amount: float) -> str:
+    return f"${amount:.2g}" if 0 < amount < 0.1 else f"${amount:,.2f}"
+
+
 def plain(value: float) -> str:
     """A cutoff or a setting, as its user would have typed it."""
     return f"{value:,.10g}".replace("-", "−")

@@ -12,6 +12,7 @@ from screenaudit.service.api.common import PREFIX, PROBLEMS
 from screenaudit.service.context import Service
 from screenaudit.service.guards import Guards
 from screenaudit.service.operating import open_database
+from screenaudit.service.pages import add_pages
 from screenaudit.service.problems import explain_errors
 from screenaudit.service.settings import Settings
 from screenaudit.service.work.helpers import Helpers
@@ -47,4 +48,5 @@ def create_app(service: Service) -> FastAPI:
     explain_errors(app)
     for routes in (accounts, audits, evidence):
         app.include_router(routes.router, prefix=PREFIX, responses=PROBLEMS)
+    add_pages(app)
     return app

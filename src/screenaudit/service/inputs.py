@@ -68,6 +68,7 @@ class Paging(Frozen):
 
 
 FIRST_PAGE = Paging()
+WHOLE_LIST = Paging(limit=MOST_ITEMS)  # As much of one as can be asked for.
 
 
 class SignIn(Input):

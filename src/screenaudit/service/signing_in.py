@@ -29,7 +29,9 @@ def _by_token(
 
 
 def _by_cookie(request: Request) -> Actor:
-    return identify(service_of(request), request.cookies.get(COOKIE), address_of(request))
+    actor = identify(service_of(request), request.cookies.get(COOKIE), address_of(request))
+    request.state.actor = actor  # For the menu of an error page.
+    return actor
 
 
 ApiActor = Annotated[Actor, Depends(_by_token)]

@@ -64,6 +64,11 @@ def get_audit(actor: Actor, audit_id: str) -> Audit:
         return audit_view(session, actor, visible_audit(session, actor, audit_id))
 
 
+def get_own_audit(actor: Actor, audit_id: str) -> Audit:
+    with actor.service.database.session() as session:
+        return audit_view(session, actor, own_audit(session, actor, audit_id))
+
+
 def cancel_audit(actor: Actor, audit_id: str) -> Audit:
     """The replies so far are kept."""
     require(actor, "auditor")

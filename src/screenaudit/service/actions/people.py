@@ -20,6 +20,12 @@ def list_users(actor: Actor, paging: Paging = FIRST_PAGE) -> Page[User]:
         return paged(session, query, paging, lambda row: viewed(User, row))
 
 
+def get_user(actor: Actor, user_id: str) -> User:
+    require(actor, "admin")
+    with actor.service.database.session() as session:
+        return viewed(User, own(session, actor, UserRow, user_id, "user"))
+
+
 def add_user(actor: Actor, new: NewUser) -> User:
     require(actor, "admin")
     require_session(actor)

@@ -33,7 +33,9 @@ def get_choices(actor: Actor) -> Choices:
     return actor.service.workers.choices
 
 
-def get_history(actor: Actor, screener_id: str, paging: Paging = FIRST_PAGE) -> History:
+def get_history(
+    actor: Actor, screener_id: str, paging: Paging = FIRST_PAGE, *, with_trend: bool = True
+) -> History:
     screener = get_screener(actor, screener_id)
     query = newest(JobRow, is_own(actor, JobRow), JobRow.screener_id == screener.id)
     with actor.service.database.session() as session:
@@ -48,7 +50,7 @@ def get_history(actor: Actor, screener_id: str, paging: Paging = FIRST_PAGE) -> 
         latest=done[0] if done else None,
         expires=max(full, default=None),
         expired=bool(full) and max(full) < datetime.date.today(),
-        trend=_trend(actor, done[:TREND_AUDITS]),
+        trend=_trend(actor, done[:TREND_AUDITS]) if with_trend else [],
     )
 
 

@@ -1,0 +1,131 @@
+"""Between the form that corrects an export's reading, and the request that it stands for.
+
+A guess that the user leaves alone is sent empty, so the report credits them with no guess.
+"""
+
+import hashlib
+import json
+from contextlib import suppress
+from typing import Any, get_args
+
+from pydantic import ValidationError
+
+from screenaudit.records.layout import LabelField
+from screenaudit.results.numbers import counted
+from screenaudit.results.recorded import Statements
+from screenaudit.service.inputs import ReadingChoice, RecordsAudit
+from screenaudit.service.pages.forms import Form
+from screenaudit.service.refusals import Refusal
+from screenaudit.service.views import Reading
+
+GUESSED = ("sex", "race", "hispanic", "age", "by", "count", "id")
+# For each kind of outcome, the form's fields that name its columns. The first must be filled in.
+OUTCOMES = {
+    "selected": ("selected",),
+    "stages": ("stages", "stage_column"),
+    "score": ("score",),
+    "rank": ("rank", "list", "position"),
+    "selected_count": ("selected_count",),
+}
+FEATURES = ("business", "proxies", "context")
+SAY_LABELS = "Under “What the labels mean”, choose a meaning in each highlighted row."
+OF_COLUMNS = {"outcome", *GUESSED, *(name for names in OUTCOMES.values() for name in names)}
+
+
+def forget_stale(form: Form) -> None:
+    """What was said of one sheet’s columns or one column’s labels does not hold for another."""
+    if form.text("sheet") != form.text("shown.sheet"):
+        _forget(form, *OF_COLUMNS, "feature", "label")
+    for field in get_args(LabelField):
+        if form.raw(f"shown.{field}") != _source(form, field):
+            _forget(form, f"label.{field}")
+
+
+def reading_choice(form: Form) -> ReadingChoice:
+    layout: dict[str, Any] = form.given(*GUESSED, "sheet", "decimal_mark") | _outcome(form)
+    roles = _under(form, "feature")
+    layout |= {role: [name for name in roles if roles[name] == role] for role in FEATURES}
+    labels = {field: _under(form, f"label.{field}") for field in get_args(LabelField)}
+    layout["labels"] = {field: meanings for field, meanings in labels.items() if meanings}
+    return ReadingChoice.model_validate({"layout": layout})
+
+
+def without_outcome(form: Form) -> ReadingChoice:
+    """As much of a choice as cannot contradict itself."""
+    with suppress(ValidationError):
+        return ReadingChoice.model_validate({"layout": form.given(*GUESSED, "sheet")})
+    return ReadingChoice()
+
+
+def problem(form: Form, reading: Reading) -> str | None:
+    """The commonest two are said in the form's own terms."""
+    if reading.problem and reading.headers:
+        if not form.text("outcome"):
+            return "Say under “The outcome” what the screener decided, and which column holds it."
+        unsaid = [each for own in reading.labels for each in own.labels if each.meaning is None]
+        if unsaid:
+            return f"{counted(len(unsaid), 'label is', 'labels are')} not recognised. {SAY_LABELS}"
+    return reading.problem
+
+
+def audit_request(form: Form, upload_id: str, choice: ReadingChoice) -> RecordsAudit:
+    keys: dict[str, Any] = form.given("screener_id", "title", "independence", "paper")
+    keys["statements"] = form.given(*Statements.model_fields)
+    keys["exclude_small"] = bool(form.text("exclude_small"))
+    if not keys["exclude_small"]:
+        keys["statements"].pop("exclusion_reason", None)
+    if choice.layout.rank:
+        keys |= form.given("top")
+    if choice.layout.score:
+        keys["cutoffs"] = form.all("cutoffs")
+    return RecordsAudit.model_validate(keys | {"upload_id": upload_id, "layout": choice.layout})
+
+
+def show_reading(form: Form, reading: Reading) -> None:
+    """Fill in the guessed outcome, and note what the user is about to see."""
+    if not form.text("outcome"):
+        kind = next((kind for kind in OUTCOMES if kind in reading.columns), None)
+        form.fill({"outcome": kind, kind: reading.columns[kind]} if kind else {})
+    form.fill({f"shown.{field}": _source(form, field) for field in get_args(LabelField)})
+    form.fill({"shown.sheet": form.text("sheet"), "shown": _digest(form, reading)})
+
+
+def was_shown(form: Form, reading: Reading) -> bool:
+    """Whether the user has seen these columns, and so how their labels are read."""
+    return form.raw("shown") == _digest(form, reading)
+
+
+def _outcome(form: Form) -> dict[str, Any]:
+    if not (names := OUTCOMES.get(kind := form.text("outcome"))):
+        return {}
+    if not form.text(names[0]):
+        raise Refusal(
+            "List the stages." if kind == "stages" else "Choose the column that holds the outcome."
+        )
+    if kind == "stages":
+        return {"stages": form.lines("stages"), "selected": form.text("stage_column") or None}
+    reversal = {"lower_is_better": kind == "score" and bool(form.text("lower_is_better"))}
+    return {**form.given(*names), **reversal}
+
+
+def _under(form: Form, prefix: str) -> dict[str, str]:
+    return {
+        name.removeprefix(f"{prefix}."): form.text(name)
+        for name in form.values
+        if name.startswith(f"{prefix}.") and form.text(name)
+    }
+
+
+def _forget(form: Form, *prefixes: str) -> None:
+    starts = tuple(f"{prefix}." for prefix in prefixes)
+    form.values = {k: v for k, v in form.values.items() if not f"{k}.".startswith(starts)}
+
+
+def _source(form: Form, field: str) -> str:
+    names = ("outcome", *OUTCOMES.get(form.text("outcome"), ())) if field == "selected" else [field]
+    return json.dumps(form.given(*names))
+
+
+def _digest(form: Form, reading: Reading) -> str:
+    seen = reading.columns, _source(form, "selected"), form.given("sheet", "decimal_mark")
+    return hashlib.sha256(json.dumps(seen, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,104 @@
+"""Templates to responses."""
+
+from functools import cache
+from http import HTTPStatus
+from urllib.parse import urlencode
+
+from fastapi import Request, Response
+from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
+from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
+from markupsafe import Markup
+
+from screenaudit.report.frame import printable, report_environment
+from screenaudit.results import numbers, wording
+from screenaudit.service.context import Actor
+from screenaudit.service.pages import csrf, words
+from screenaudit.service.pages.assets import asset_url
+from screenaudit.service.pages.forms import WHOLE_FORM, Form
+from screenaudit.service.problems import PLAIN
+from screenaudit.service.signing_in import COOKIE
+from screenaudit.service.views import ACTIVE, Download, Problem
+
+SIGN_IN = "/sign-in"
+POLICY = (
+    "default-src 'none'; style-src 'self'; font-src 'self'; img-src 'self' data:; "
+    "script-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'"
+)
+# A report carries its own styles and fonts. It gets no script, and no origin.
+REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; sandbox; "
+    "frame-ancestors 'none'"
+)
+HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 500: "Something went wrong"}
+
+
+def show(
+    request: Request,
+    actor: Actor | None,
+    template: str,
+    form: Form | None = None,
+    **variables: object,
+) -> HTMLResponse:
+    form = form or Form()
+    shared = {
+        "actor": actor,
+        "form": form,
+        "request": request,
+        "csrf": csrf.token(request.cookies[COOKIE]) if actor else None,
+        "notice": words.NOTICES.get(request.query_params.get("done", "")),
+    }
+    html = _environment().get_template(f"pages/{template}.html").render(shared | variables)
+    return HTMLResponse(printable(html), form.status, {"content-security-policy": POLICY})
+
+
+def go_to(path: str, **query: str) -> RedirectResponse:
+    return RedirectResponse(f"{path}?{urlencode(query)}" if query else path, HTTPStatus.SEE_OTHER)
+
+
+def in_place(report: Download) -> FileResponse:
+    headers = {"content-security-policy": REPORT_POLICY}
+    return FileResponse(report.path, media_type=report.media_type, headers=headers)
+
+
+def error_page(request: Request, status: int, problem: Problem) -> Response:
+    if status == HTTPStatus.UNAUTHORIZED:
+        wanted = request.url.path + (f"?{request.url.query}" if request.url.query else "")
+        returns = request.method == "GET" and wanted != "/"
+        return go_to(SIGN_IN, next=wanted) if returns else go_to(SIGN_IN)
+    # The wording of a wrong address is for the API's users.
+    astray = problem.message in PLAIN.values() or problem.fields
+    message = "There is no page at this address." if astray else problem.message
+    heading = HEADINGS.get(404 if astray else status, "That cannot be done")
+    actor = getattr(request.state, "actor", None)
+    response = show(request, actor, "error", heading=heading, message=message)
+    response.status_code = status
+    return response
+
+
+@cache
+def _environment() -> Environment:
+    """The report's templates and filters, with our templates under pages/."""
+    report = report_environment()
+    assert report.loader
+    ours = PrefixLoader({"pages": PackageLoader("screenaudit.service.pages")})
+    environment = Environment(
+        loader=ChoiceLoader([ours, report.loader]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+    )
+    environment.filters |= report.filters | {
+        "dollars": numbers.dollars,
+        "file_size": words.file_size,
+        "moment": words.moment,
+        "sentence": wording.sentence,
+    }
+    environment.globals |= report.globals | {
+        "ACTIVE": ACTIVE,
+        "WHOLE_FORM": WHOLE_FORM,
+        "asset_url": asset_url,
+        "column": Markup('<col width="{}%">').format,  # The policy forbids `style`.
+        "names": words,
+    }
+    return environment

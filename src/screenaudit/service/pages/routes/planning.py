@@ -1,0 +1,67 @@
+"""Choosing how to test a screener, seeing the plan, and starting."""
+
+import secrets
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from screenaudit.audit.forecast import ASSUMED_NOISE
+from screenaudit.report.words import ATTRIBUTE_NAMES
+from screenaudit.service.actions import audits, screeners
+from screenaudit.service.actions.access import require
+from screenaudit.service.context import Actor
+from screenaudit.service.inputs import ScreenerAudit
+from screenaudit.service.pages.forms import Form, Posted
+from screenaudit.service.pages.rendering import go_to, show
+from screenaudit.service.refusals import Refusal
+from screenaudit.service.signing_in import PageActor
+from screenaudit.service.views import Screener
+
+PLAIN_KEYS = (
+    *("title", "job_description", "location", "cutoff", "list_size", "skill", "questions"),
+    *("declaration", "auditor", "independence", "paper"),
+)
+# Each is as the operator set it unless the user chooses. With what an empty choice lacks.
+LISTS = {"attributes": "way to compare groups", "probes": "test", "baselines": None}
+router = APIRouter()
+
+
+@router.get("/screeners/{screener_id}/audit")
+def settings(request: Request, actor: PageActor, screener_id: str) -> Response:
+    require(actor, "auditor")
+    return _settings_page(request, actor, Form(), screeners.get_screener(actor, screener_id))
+
+
+@router.post("/screeners/{screener_id}/audit")
+def plan_or_run(request: Request, actor: PageActor, form: Posted, screener_id: str) -> Response:
+    require(actor, "auditor")
+    screener, step = screeners.get_screener(actor, screener_id), form.text("step")
+    with form.checked():
+        if step == "run":
+            started = audits.submit_audit(actor, _wanted(form, screener), form.text("key") or None)
+            return go_to(f"/audits/{started.id}")
+        if step != "change":
+            plan = audits.plan_audit(actor, _wanted(form, screener))
+            known = {"screener": screener, "noise": ASSUMED_NOISE, "key": secrets.token_urlsafe()}
+            return show(request, actor, "plan", form, plan=plan, **known)
+    return _settings_page(request, actor, form, screener)
+
+
+def _wanted(form: Form, screener: Screener) -> ScreenerAudit:
+    keys: dict[str, Any] = form.given(*PLAIN_KEYS)
+    keys["occupations"] = list(dict.fromkeys(form.all("occupations"))) or None
+    for name, lacking in LISTS.items():
+        if form.text(f"choose_{name}"):
+            keys[name] = form.all(name)
+            if lacking and not keys[name]:
+                raise Refusal(f"Tick at least one {lacking}.")
+    if form.text("size") == "quick":
+        keys["quick"] = True
+    elif form.text("size") == "people":
+        keys["people"] = form.text("people")
+    return ScreenerAudit.model_validate(keys | {"screener_id": screener.id})
+
+
+def _settings_page(request: Request, actor: Actor, form: Form, screener: Screener) -> Response:
+    known = {"choices": screeners.get_choices(actor), "attributes": ATTRIBUTE_NAMES}
+    return show(request, actor, "settings", form, screener=screener, **known)
