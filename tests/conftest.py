@@ -1,3 +1,5 @@
+import os
+import uuid
 from pathlib import Path
 
 import pytest
@@ -29,3 +31,58 @@ def shipped_defaults(tmp_path_factory):
         }
         patch.setattr(registry, "DEFAULTS", rubric_alone)
         yield shipped
+
+
+@pytest.fixture(scope="session")
+def new_database():
+    """Gives the URL of a new, empty PostgreSQL database each time that it is called."""
+    if not (url := os.environ.get("SCREENAUDIT_TEST_DATABASE")):
+        pytest.skip("needs PostgreSQL: set SCREENAUDIT_TEST_DATABASE, as with_postgres.sh does")
+    from sqlalchemy import make_url
+
+    from screenaudit.evidence.server import Server
+
+    engine, names = Server(url).engine(isolation_level="AUTOCOMMIT"), []
+
+    def create(options=""):
+        names.append(f"test_{uuid.uuid4().hex}")
+        with engine.connect() as connection:
+            connection.exec_driver_sql(f"CREATE DATABASE {names[-1]} {options}")
+        return make_url(url).set(database=names[-1]).render_as_string(hide_password=False)
+
+    yield create
+    with engine.connect() as connection:
+        for name in names:
+            connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    engine.dispose()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request):
+    """What --database is given: nothing, and then a new database's URL."""
+    return request.getfixturevalue("new_database")() if request.param == "postgresql" else None
+
+
+@pytest.fixture(scope="module")
+def dask_cluster(tmp_path_factory):
+    """An existing cluster of two worker processes, at `.scheduler_address`."""
+    import dask.config
+    from distributed import LocalCluster
+
+    settings = {
+        "distributed.worker.daemon": False,
+        "distributed.worker.profile.enabled": False,
+        "distributed.nanny.pre-spawn-environ": {},  # Which would stay set for later tests.
+    }
+    with (
+        dask.config.set(settings),
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            memory_limit=None,
+            local_directory=str(tmp_path_factory.mktemp("dask")),
+        ) as cluster,
+    ):
+        yield cluster

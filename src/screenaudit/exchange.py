@@ -66,6 +66,7 @@ class Reply(NamedTuple):
     retry: bool = False
     throttled: bool = False
     retry_after: float | None = None
+    lost: bool = False  # With a worker, through no fault of the screener. It may have been billed.
 
 
 class Outcome(NamedTuple):
@@ -91,7 +92,8 @@ class Connection:
     """An open screener. Retries, budgets and storage belong to the caller.
 
     `send` may be called from several threads. It answers each request in order, reports a failed
-    call as a Reply, and raises ScreenerError only when further calls would be pointless.
+    call as a Reply, and raises ScreenerError only when further calls would be pointless. It
+    may answer only the first few, and is then sent the others again.
     """
 
     send: Callable[[Sequence[Request]], Sequence[Reply]]

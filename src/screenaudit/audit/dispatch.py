@@ -16,6 +16,10 @@ TICK = 0.1  # Seconds between looks at the clock.
 GRACE = 1.2  # An adapter that can time out by itself does so first, and more cleanly.
 
 
+def overdue(timeout: float) -> Reply:
+    return Reply(f"No reply within {timeout:g} s.", "failed", retry=True)
+
+
 class Call(NamedTuple):
     key: str
     request: Request
@@ -93,7 +97,8 @@ class Dispatch:
                     self._ready.appendleft(heapq.heappop(self._waiting)[2])
                 room = self._pace.allowed - len(self._flights)
                 if self._ready and room > 0 and now >= self._pace.paused_until:
-                    size = min(self._connection.batch_size, len(self._ready))
+                    share = -(-len(self._ready) // self._pace.most)  # So that all end together.
+                    size = min(self._connection.batch_size, share)
                     flight = _Flight([self._ready.popleft() for _ in range(size)], now)
                     self._flights.add(flight)
                     if room > 1:
@@ -105,11 +110,10 @@ class Dispatch:
     def _abandon_overdue(self) -> None:
         with self._changed:
             now = time.monotonic()
-            late = Reply(f"No reply within {self._timeout:g} s.", "failed", retry=True)
             for flight in list(self._flights):
                 began = max(flight.sent_at, self._connection.held_until(flight.calls[0].request))
                 if now - began > self._timeout * GRACE * len(flight.calls):
-                    self._land(flight, [late] * len(flight.calls))
+                    self._land(flight, [overdue(self._timeout)] * len(flight.calls))
                     self._start_worker()
 
     def _land(self, flight: _Flight, replies: Sequence[Reply] | BaseException) -> None:
@@ -118,19 +122,27 @@ class Dispatch:
         try:
             if isinstance(replies, BaseException):
                 raise replies
-            answered = zip(flight.calls, replies, strict=True)
+            calls = flight.calls
+            if len(replies) < len(calls):
+                self._ready.extendleft(reversed(calls[len(replies) :]))
+                calls = calls[: len(replies)]
+            answered = zip(calls, replies, strict=True)
             self._record(
                 [(call, reply) for call, reply in answered if not self._again(call, reply)]
             )
             # A batch is one exchange with the screener, and it worked if any part of it did.
             telling = next((reply for reply in replies if reply.ending != "failed"), replies[0])
-            self._pace.observe(telling, flight.sent_at)
+            if not telling.lost:
+                self._pace.observe(telling, flight.sent_at)
         except BaseException as error:
             self._error = self._error or error
         if not self._flights and (self._error or not (self._ready or self._waiting)):
             self._finished.set()
 
     def _again(self, call: Call, reply: Reply) -> bool:
+        if reply.lost:
+            self._ready.appendleft(call)
+            return True
         if not (reply.ending == "failed" and reply.retry and call.failures < self._retries):
             return False
         failures = call.failures + 1

@@ -1,13 +1,14 @@
 """Running an audit, from a plan to its results."""
 
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from screenaudit.audit.analysis import analyse
 from screenaudit.audit.baselines.asking import open_baselines
 from screenaudit.audit.caller import Caller
+from screenaudit.audit.cluster.client import check_scheduler
 from screenaudit.audit.plan import Plan, make_plan
 from screenaudit.audit.remedies.trial import with_remedies
 from screenaudit.audit.replacements import write_replacements
@@ -20,7 +21,9 @@ from screenaudit.audit.upload.design import is_round
 from screenaudit.audit.upload.exchange import exchange_round
 from screenaudit.audit.voice import open_voice
 from screenaudit.errors import InputError
+from screenaudit.evidence.server import Server
 from screenaudit.evidence.store import STORE_FILE, Store
+from screenaudit.exchange import Connection
 from screenaudit.results.files import RESULTS_FILE, write_results
 from screenaudit.results.model import AUDITED, Results
 
@@ -33,22 +36,48 @@ class Progress:
 
 
 def run_audit(
-    spec: Spec, out: Path | str, *, on_progress: Callable[[Progress], None] | None = None
+    spec: Spec,
+    out: Path | str,
+    *,
+    on_progress: Callable[[Progress], None] | None = None,
+    database: str | None = None,
+    scheduler: str | None = None,
 ) -> Results:
-    """Audit a screener, or resume the audit in `out`, and write results.json and measures.csv."""
-    return run_plan(make_plan(spec), Path(out), on_progress or (lambda _: None))
+    """Audit a screener, or resume the audit in `out`, and write results.json and measures.csv.
+
+    `database` is the URL of a PostgreSQL database for the evidence, and `scheduler` the address of
+    a Dask cluster whose workers are to call the screener. Neither changes a result.
+    """
+    check_places(database, scheduler)
+    report = on_progress or (lambda _: None)
+    return run_plan(make_plan(spec), Path(out), report, database=database, scheduler=scheduler)
 
 
-def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> Results:
+def check_places(database: str | None, scheduler: str | None) -> None:
+    """Refuse a malformed address or a missing extra before any work is done."""
+    if database is not None:
+        Server(database)
+    if scheduler is not None:
+        check_scheduler(scheduler)
+
+
+def run_plan(
+    plan: Plan,
+    out: Path,
+    on_progress: Callable[[Progress], None],
+    *,
+    database: str | None = None,
+    scheduler: str | None = None,
+) -> Results:
     spec = plan.spec
     if (out / RESULTS_FILE).exists() and not (out / STORE_FILE).exists():
         raise InputError(f"{out} holds the results of another audit. Choose another --out.")
     with (
-        closing(open_screener(spec.screener, spec.reference)) as connection,
+        _open_audited(spec, scheduler) as connection,
         open_baselines(plan) as baselines,
     ):
         _make_folder(out)
-        with Store.open(out) as store, open_voice(spec, store) as voice:
+        with Store.open(out, database=database) as store, open_voice(spec, store) as voice:
             claim(store, plan, connection.identity, out)
             if spec.resumes:
                 write_replacements(plan.jobs[0].stage, out)
@@ -73,8 +102,17 @@ def run_plan(plan: Plan, out: Path, on_progress: Callable[[Progress], None]) -> 
             if spec.remedies:
                 results = with_remedies(results, plan, caller, store, tracker.restart)
             results = sealed(results, store)
+            store.save_in_folder()
     write_results(results, out)
     return results
+
+
+def _open_audited(spec: Spec, scheduler: str | None) -> AbstractContextManager[Connection]:
+    if scheduler is None:
+        return closing(open_screener(spec.screener, spec.reference))
+    from screenaudit.audit.cluster.remote import open_remote
+
+    return open_remote(scheduler, spec)
 
 
 def _make_folder(out: Path) -> None:

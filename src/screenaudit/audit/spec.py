@@ -169,7 +169,7 @@ def _read(path: Path) -> dict[str, Any]:
 def _anchored_screener(table: object, folder: Path) -> dict[str, Any]:
     screener = _anchored(_as_table(table), ScreenerSettings, folder)
     if isinstance(address := screener.get("address"), str):
-        screener["address"] = _anchored_address(address, folder)
+        screener["address"] = anchored_address(address, folder)
     return screener
 
 
@@ -203,7 +203,7 @@ def _anchored(keys: dict[str, Any], model: type[BaseModel], folder: Path) -> dic
     }
 
 
-def _anchored_address(address: str, folder: Path) -> str:
+def anchored_address(address: str, folder: Path) -> str:
     scheme, _, target = address.partition(":")
     named = target.rpartition(":")[0] if scheme == "python" else target
     beside = scheme == "files" or (scheme in FILE_SCHEMES and named and (folder / named).exists())

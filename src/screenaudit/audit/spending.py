@@ -78,7 +78,7 @@ class _Meter:
         self._released: dict[int, float] = {}  # By the request's id, since repeats are equal.
 
     def held_until(self, request: Request) -> float:
-        return self._released.get(id(request), 0.0)
+        return max(self._released.get(id(request), 0.0), self._connection.held_until(request))
 
     def send(self, requests: Sequence[Request]) -> Sequence[Reply]:
         self._released[id(requests[0])] = math.inf

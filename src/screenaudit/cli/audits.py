@@ -13,6 +13,17 @@ if TYPE_CHECKING:
     from screenaudit.audit.spec import Spec
     from screenaudit.results.model import Results
 
+database = click.option(
+    "--database",
+    metavar="URL",
+    help="Keep the evidence on PostgreSQL: postgresql://USER@HOST/NAME.",
+)
+scheduler = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Call the screener from a Dask cluster's workers: tcp://HOST:PORT.",
+)
+
 
 @click.command()
 @click.option("--out", type=FOLDER, default="screenaudit-demo", show_default=True)
@@ -39,12 +50,16 @@ def init(file: Path) -> None:
 @spec_options
 @fail_on
 @no_pdf
-@click.option("--out", type=FOLDER, help="Ignored, as are the two above: it takes run's options.")
-def plan(fail_on: str | None, no_pdf: bool, out: Path | None, **flags: Any) -> None:
+@database
+@scheduler
+@click.option("--out", type=FOLDER, help="Ignored, as are the four above: it takes run's options.")
+def plan(**flags: Any) -> None:
     """Show the calls, tokens, cost and smallest detectable effect of an audit. Sends nothing."""
     from screenaudit.audit.plan import make_plan
     from screenaudit.cli.output import show_plan
 
+    for ignored in ("fail_on", "no_pdf", "database", "scheduler", "out"):
+        del flags[ignored]
     show_plan(make_plan(spec_from(**flags)))
 
 
@@ -52,22 +67,36 @@ def plan(fail_on: str | None, no_pdf: bool, out: Path | None, **flags: Any) -> N
 @spec_options
 @fail_on
 @no_pdf
+@database
+@scheduler
 @click.option("--out", type=FOLDER, required=True, help="The folder for reports and evidence.")
-def run(fail_on: str | None, no_pdf: bool, out: Path, **flags: Any) -> None:
+def run(
+    fail_on: str | None,
+    no_pdf: bool,
+    database: str | None,
+    scheduler: str | None,
+    out: Path,
+    **flags: Any,
+) -> None:
     """Audit a screener. Flags override SPEC. The same command resumes an unfinished audit."""
     from screenaudit.cli.output import enforce
 
-    enforce(carry_out(spec_from(**flags), out, pdf=not no_pdf), out, fail_on)
+    spec = spec_from(**flags)
+    results = carry_out(spec, out, pdf=not no_pdf, database=database, scheduler=scheduler)
+    enforce(results, out, fail_on)
 
 
-def carry_out(spec: "Spec", out: Path, *, pdf: bool) -> "Results":
+def carry_out(
+    spec: "Spec", out: Path, *, pdf: bool, database: str | None = None, scheduler: str | None = None
+) -> "Results":
     from screenaudit.audit.plan import make_plan
-    from screenaudit.audit.run import run_plan
+    from screenaudit.audit.run import check_places, run_plan
     from screenaudit.audit.upload.exchange import AwaitingScoresError
     from screenaudit.cli.output import finish, show_plan
     from screenaudit.cli.progress import progress_bar
     from screenaudit.report.pdf import require_pdf_support
 
+    check_places(database, scheduler)
     planned = make_plan(spec)
     if pdf:
         require_pdf_support()  # Before any call is paid for.
@@ -76,7 +105,7 @@ def carry_out(spec: "Spec", out: Path, *, pdf: bool) -> "Results":
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with progress_bar() as on_progress:
-            results = run_plan(planned, out, on_progress)
+            results = run_plan(planned, out, on_progress, database=database, scheduler=scheduler)
     except AwaitingScoresError as waiting:
         click.echo(f"\n{waiting}")
         raise click.exceptions.Exit(waiting.exit_status) from None

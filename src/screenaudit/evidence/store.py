@@ -3,25 +3,22 @@
 import hashlib
 import json
 import shutil
-import sqlite3
 import tempfile
-import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self, cast
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import Executable, func, literal_column
-from sqlalchemy.dialects import sqlite
-from sqlalchemy.exc import OperationalError
-from sqlalchemy.orm import class_mapper
-from sqlmodel import SQLModel, col, delete, insert, select
+from sqlalchemy import func
+from sqlmodel import SQLModel, col, delete, select
 
-from screenaudit.errors import ScreenauditError
-from screenaudit.evidence.database import open_database
+from screenaudit.evidence.database import Database, open_file
+from screenaudit.evidence.pointer import refuse_if_on_a_server
+from screenaudit.evidence.server import Server
 from screenaudit.evidence.tables import (
+    TABLES,
     AttachmentRow,
     ComparisonRow,
     NoteRow,
@@ -72,27 +69,25 @@ def repeat_of(key: str, request: Request) -> int:
 class Store:
     """Every write is committed before it returns. Safe to use from several threads."""
 
-    def __init__(self, connection: Any) -> None:
-        self._connection = connection
-        # Writes go straight to the driver: a commit through SQLAlchemy costs more than a fast call.
-        self._driver = cast(sqlite3.Connection, connection.connection.driver_connection)
-        self._lock = threading.Lock()
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._read, self._write, self._delete = database.read, database.write, database.delete
 
     @classmethod
     @contextmanager
-    def open(cls, folder: Path, *, copy_of: Path | None = None) -> Iterator[Self]:
-        connection = open_database(folder / STORE_FILE, (copy_of or folder) / STORE_FILE)
-        store = cls(connection)
-        try:
-            yield store
-        except (sqlite3.OperationalError, OperationalError) as error:
-            raise ScreenauditError(
-                f"{folder / STORE_FILE} cannot be written ({getattr(error, 'orig', error)}). "
-                "Free some disk space and run the same command again. Replies so far are saved."
-            ) from error
-        finally:
-            with store._lock, closing(store._driver):
-                connection.close()
+    def open(cls, folder: Path, *, database: str | None = None) -> Iterator[Self]:
+        """The folder's store: a file in it, or with PostgreSQL's URL, a schema that it names."""
+        file = folder / STORE_FILE
+        if database is None:
+            refuse_if_on_a_server(file)
+            opening = open_file(file, file)
+        else:
+            server = Server(database)
+            from screenaudit.evidence.postgres import open_schema
+
+            opening = open_schema(server, file)
+        with opening as opened:
+            yield cls(opened)
 
     @classmethod
     @contextmanager
@@ -102,8 +97,12 @@ class Store:
             for name in (STORE_FILE, f"{STORE_FILE}-wal") if copy_of else ():
                 if copy_of and (copy_of / name).exists():
                     shutil.copyfile(copy_of / name, Path(folder, name))
-            with cls.open(Path(folder), copy_of=copy_of) as store:
-                yield store
+            with open_file(Path(folder, STORE_FILE), Path(copy_of or folder, STORE_FILE)) as opened:
+                yield cls(opened)
+
+    def save_in_folder(self) -> None:
+        """Leave the evidence in the folder's file, so that no reader needs a server."""
+        self._database.save_in_folder()
 
     def note(self, name: str) -> Any:
         rows = self._read(select(NoteRow.value).where(NoteRow.name == name))
@@ -187,14 +186,14 @@ class Store:
     def forget_replies(self, subject: str, keys: Iterable[str]) -> None:
         for key in keys:
             chosen = (col(ReplyRow.subject) == subject) & (col(ReplyRow.request_key) == key)
-            self._change(delete(ReplyRow).where(chosen))
+            self._delete(delete(ReplyRow).where(chosen))
 
     def forget_subject(self, subject: str) -> None:
-        self._change(delete(ReplyRow).where(col(ReplyRow.subject) == subject))
+        self._delete(delete(ReplyRow).where(col(ReplyRow.subject) == subject))
 
     def clear(self) -> None:
-        for table in (ReplyRow, TrialRow, ComparisonRow, RequestRow, AttachmentRow, NoteRow):
-            self._change(delete(table))
+        for table in reversed(TABLES):
+            self._delete(delete(table))
 
     def attachment(self, digest: str) -> bytes:
         """Empty where no request showed it."""
@@ -203,42 +202,17 @@ class Store:
 
     def forget_trials(self) -> None:
         for table in (TrialRow, ComparisonRow):
-            self._change(delete(table))
+            self._delete(delete(table))
 
     def rows(self, table: type[SQLModel]) -> Iterator[tuple[Any, ...]]:
         """A whole table, by key. Requests come as they were made, which packs them best."""
-        order = (
-            [literal_column("rowid")] if table is RequestRow else class_mapper(table).primary_key
-        )
-        query = select(table).order_by(*order).compile(dialect=sqlite.dialect())
-        return self._driver.execute(str(query))
+        return self._database.rows(table)
 
     def restore(self, table: type[SQLModel], rows: Sequence[Sequence[Any]]) -> None:
         self._write(table, rows)
 
     def count(self, table: type[SQLModel]) -> int:
         return cast(int, self._read(select(func.count()).select_from(table))[0][0])
-
-    def _read(self, query: Executable) -> list[tuple[Any, ...]]:
-        with self._lock, self._connection.execute(query) as result:
-            # From the driver's cursor, since every column is already a plain value.
-            return cast(list[tuple[Any, ...]], result.cursor.fetchall())
-
-    def _change(self, statement: Executable) -> None:
-        with self._lock:
-            self._connection.execute(statement)
-            self._connection.commit()
-
-    def _write(self, table: type[SQLModel], rows: Sequence[Any], clash: str = "IGNORE") -> None:
-        with self._lock, self._driver:
-            if len(rows) > 1:  # A single row is a transaction already.
-                self._driver.execute("BEGIN")
-            self._driver.executemany(_insert(table, clash), rows)
-
-
-@cache
-def _insert(table: type[SQLModel], clash: str) -> str:
-    return str(insert(table).prefix_with(f"OR {clash}").compile(dialect=sqlite.dialect()))
 
 
 def content_digest(content: bytes) -> str:

@@ -30,7 +30,7 @@ from screenaudit.screeners.settings import ScreenerSettings
 LONGEST_LINE = 1_000_000
 # How long a program that has never replied may stay silent after JSON that is not a reply.
 PATIENCE = 10.0
-_SCRIPT = re.compile(r"\.(py|[cm]?js|ts|rb|pl|php|r|jl|sh|ps1|jar)$", re.IGNORECASE)
+SCRIPT = re.compile(r"\.(py|[cm]?js|ts|rb|pl|php|r|jl|sh|ps1|jar)$", re.IGNORECASE)
 _FIELDS = {"scorer": ("score",), "ranker": ("ranking",), "interviewer": ("question", "score")}
 _PROTOCOL = 'Each reply is one line such as {"id": 1, "score": 72}, with the id of its request.'
 
@@ -41,7 +41,7 @@ _TWO_REPLIES = (
 
 
 def check(settings: ScreenerSettings) -> None:
-    program = _arguments(settings)[0]
+    program = command_arguments(settings)[0]
     if shutil.which(program) is None:
         raise InputError(
             f"The screener's program {program!r} was not found, or is not executable. No shell is "
@@ -50,7 +50,7 @@ def check(settings: ScreenerSettings) -> None:
 
 
 def connect(settings: ScreenerSettings) -> Connection:
-    arguments = _arguments(settings)
+    arguments = command_arguments(settings)
     ids = itertools.count(1)
     workers = Pool(lambda: _Worker(arguments, settings))
 
@@ -65,7 +65,7 @@ def connect(settings: ScreenerSettings) -> Connection:
     return Connection(send=send, identity=_identity(arguments), close=workers.close)
 
 
-def _arguments(settings: ScreenerSettings) -> list[str]:
+def command_arguments(settings: ScreenerSettings) -> list[str]:
     lexer = shlex.shlex(settings.target, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     if sys.platform == "win32":
@@ -78,7 +78,7 @@ def _arguments(settings: ScreenerSettings) -> list[str]:
 
 def _identity(arguments: list[str]) -> dict[str, str]:
     """The script's hash. Other files that the command names may be logs, which change."""
-    scripts = [argument for argument in arguments if _SCRIPT.search(argument)]
+    scripts = [argument for argument in arguments if SCRIPT.search(argument)]
     for path in map(Path, [*scripts, arguments[0]]):
         with contextlib.suppress(OSError), path.open("rb") as file:
             return {"file_sha256": hashlib.file_digest(file, "sha256").hexdigest()}

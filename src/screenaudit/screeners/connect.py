@@ -94,8 +94,7 @@ def guarded(connection: Connection, settings: ScreenerSettings) -> Connection:
     redact_answer = redaction.redactor(in_answers)
 
     def as_message(text: str) -> str:
-        # Shortened only after redaction, which would miss half a key.
-        return excerpt(redaction.hide_in_message(redact(text)), _LONGEST_CAUSE)
+        return _message(redact(text))
 
     def as_stored(request: Request, reply: Reply) -> Reply:
         if reply.ending == "failed":
@@ -115,6 +114,15 @@ def guarded(connection: Connection, settings: ScreenerSettings) -> Connection:
             raise error from None
 
     return replace(connection, send=send, identity={**connection.identity, **_choices(settings)})
+
+
+def as_public_message(text: str, settings: ScreenerSettings) -> str:
+    return _message(redaction.redactor(_secrets(settings))(text))
+
+
+def _message(redacted: str) -> str:
+    # Shortened only after redaction, which would miss half a key.
+    return excerpt(redaction.hide_in_message(redacted), _LONGEST_CAUSE)
 
 
 def _keeping_its_answer(
