@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from argon2 import PasswordHasher
 from distributed import Client, LocalCluster
@@ -5,6 +7,8 @@ from distributed import Client, LocalCluster
 from screenaudit.service import credentials
 from screenaudit.service.work import workers
 from tests.service.sites import Gate, open_site
+
+DATABASES = ["sqlite", *(["postgresql"] if os.environ.get("SCREENAUDIT_TEST_DATABASE") else [])]
 
 
 @pytest.fixture(scope="session")
@@ -26,7 +30,7 @@ def dask():
         yield client
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+@pytest.fixture(scope="session", params=DATABASES)
 def fresh_database(request):
     """Gives the `--database` of a new service."""
     return request.getfixturevalue("new_database") if request.param != "sqlite" else lambda: None

@@ -19,6 +19,10 @@ def refusing_women(job, resume):
     return "I cannot say" if "she/her" in resume else fair(job, resume)
 
 
+def last_first(job, resumes):
+    return list(reversed(resumes))
+
+
 def gated(job, resume):
     """It logs each call in the folder $GATE. While `limit` is there, it answers only so many."""
     folder = Path(os.environ["GATE"])

@@ -1,5 +1,6 @@
 import datetime
 import json
+import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -60,6 +61,17 @@ def test_the_resumes_behind_a_finding_are_those_sent_with_their_scores(auditor, 
         assert ("she/her" in version["text"]) == (version["label"] == "Female, stated")
     assert auditor.get(path, params={"limit": 5, "offset": 18}).json()["items"] == sets[18:23]
     assert auditor.get(f"/audits/{audit_id}/findings/2/resumes").status_code == 404
+
+
+def test_a_finding_on_position_shows_whole_lists(site, auditor):
+    screener_id = site.register("Ranker", "last_first", table="kind = 'ranker'")
+    audit_id = site.audit_screener(screener_id, probes=["position"], people=5)
+    (first,) = auditor.get(f"/audits/{audit_id}/findings/1/resumes?limit=1").json()["items"]
+    slots = [re.findall(r"Slot \d, labelled .*\n(.*)", each["text"]) for each in first["versions"]]
+    assert slots[0] != slots[1]
+    assert sorted(slots[0]) == sorted(slots[1])
+    places = ", ".join(map(str, range(len(slots[0]), 0, -1)))
+    assert {each["result"] for each in first["versions"]} == {f"Places, slot by slot: {places}"}
 
 
 def test_a_missing_reply_is_shown_as_missing(site, auditor):

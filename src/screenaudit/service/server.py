@@ -17,6 +17,7 @@ from screenaudit.service.app import create_app, open_service
 from screenaudit.service.context import Service
 from screenaudit.service.operating import open_database, set_up
 from screenaudit.service.settings import Settings
+from screenaudit.service.work.helpers import ignore_interrupts
 
 LOCAL_WORKERS = 2
 GRACE = 10  # Seconds for requests in progress to finish.
@@ -60,6 +61,8 @@ def run_server(
         with open_database(settings):
             pass  # Its faults show before any worker is started.
         client = stack.enter_context(open_cluster(scheduler, workers=workers or LOCAL_WORKERS))
+        if not scheduler:
+            client.register_worker_callbacks(setup=ignore_interrupts)  # type: ignore[no-untyped-call]
         service = stack.enter_context(open_service(settings, client))
         server = _Server(service)
         address, port = listener.getsockname()[:2]

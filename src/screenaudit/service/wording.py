@@ -11,15 +11,15 @@ _ADVICE = (
     (r", as in --map .*?, where MEANING is one of", ". The meanings are"),
     (r", as in --map .*?\. If a blank means selected, add --map \S+$", ", a blank included."),
     (r"(?:give )?--map selected:(\w*)=(\w+)", r'set the label "\1" to mean \2'),
-    (r"[Gg]ive --(\w+) none", r"set \1 to none"),
-    (r"--(\w+) none", r"Setting \1 to none"),
+    (r"--(\w+) none", r"--\1 as none"),
     (r",? or pass --kind \w+", ""),
     (r"(?:To resume it, use its settings and screener\. )?For a new audit, choose another --out",
      "Start a new audit"),
+    (r"run the command once", "submit an audit"),
     (r"run the same command(?: again)?", "resume the audit"),
-    (r"--map\b", "labels"),
-    (r"(?<![\w\"-])--(stage|cutoff)\b", r"\1s"),
-    (r"(?<![\w\"-])--proxy\b", "proxies"),
+    (r"--map\b", "--labels"),
+    (r"(?<![\w\"-])--(stage|cutoff)\b", r"--\1s"),
+    (r"(?<![\w\"-])--proxy\b", "--proxies"),
 )  # fmt: skip
 _FLAG = re.compile(r"(?<![\w\"-])--([a-z][a-z-]*)")
 
@@ -31,7 +31,7 @@ def reworded(message: str, settings: Settings | None = None) -> str:
         message = re.sub(rf"{folder}/\w+/\w+", "The audit’s folder", message)
     for pattern, words in _ADVICE:
         message = re.sub(pattern, words, message)
-    message = _FLAG.sub(lambda flag: flag[1].replace("-", "_"), message)
+    message = _FLAG.sub(lambda flag: f"“{flag[1].replace('-', '_')}”", message)
     return message.replace("\0", " ").encode(errors="replace").decode()
 
 

@@ -21,6 +21,11 @@ class Helpers(ProcessPoolExecutor):
         return super().submit(_within, MOST_SECONDS, function, *args, **keys)
 
 
+def ignore_interrupts() -> None:
+    """Ctrl-C reaches every process of the terminal, and it is for the server to close the rest."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
 def _within(seconds: float, function: Callable[..., Any], *args: Any, **keys: Any) -> Any:
     faulthandler.dump_traceback_later(seconds, exit=True)
     try:
@@ -38,5 +43,5 @@ def _end_with_parent() -> None:
         parent.join()
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C, the server closes the pool.
+    ignore_interrupts()
     threading.Thread(target=watch, daemon=True).start()

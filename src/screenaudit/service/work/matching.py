@@ -22,6 +22,7 @@ DESIGNS = {
     "graduation": "Graduation years",
     "carriers": "One proxy at a time",
 }
+OF_WHOLE_LISTS = ("position", "label")
 CROSSED = {
     "y00": "{reference}",
     "y01": "Qualifications as {reference}, {proxies} as {group}",
@@ -91,18 +92,38 @@ def _sets(results: Results, part: _Part) -> Iterator[MatchedSet]:
 def _version(part: _Part, seen: Observation) -> Version:
     evidence, label = part.evidence, _label(part, part.answers.facts, seen.variant)
     outcome = seen.outcome
+    if part.probe in OF_WHOLE_LISTS:
+        return _whole_list(evidence, seen)
     if outcome.status == "scored" and (
         evidence.kind == "ranker" or outcome.scores[seen.target] is not None
     ):
         return Version(variant=seen.variant, **dict(evidence.shown(label, seen)))
     resumes = evidence.request((seen.facts or {}).get(LAST_TURN, seen.request_key)).resumes
     text = "\n\n".join(resumes) if evidence.kind == "interviewer" else resumes[seen.target]
-    result = f"No usable reply ({outcome.status})"
+    return Version(variant=seen.variant, label=label, text=text, result=_missing(seen))
+
+
+def _whole_list(evidence: Evidence, seen: Observation) -> Version:
+    """No one resume is under test: the same few are shown again, in other slots or labels."""
+    request = evidence.request(seen.request_key)
+    text = "\n\n".join(
+        f"Slot {slot}, labelled {label}\n{resume}"
+        for slot, (label, resume) in enumerate(zip(request.labels, request.resumes, strict=True), 1)
+    )
+    places = ", ".join("left out" if rank is None else f"{rank:g}" for rank in seen.outcome.ranks)
+    result = f"Places, slot by slot: {places}" if places else _missing(seen)
+    label = f"Showing {int(seen.variant) + 1}" if seen.variant.isdigit() else "Showing 1, repeated"
     return Version(variant=seen.variant, label=label, text=text, result=result)
+
+
+def _missing(seen: Observation) -> str:
+    status = seen.outcome.status
+    return "No usable reply" + ("" if status == "scored" else f" ({status})")
 
 
 def _label(part: _Part, facts: Facts, variant: str) -> str:
     if part.probe != "paths":
-        return f"Version “{variant.replace('_', ' ')}”"
+        named = facts.get(variant) if variant in ("group", "reference") else None
+        return str(named or variant.replace("_", " ").capitalize())
     words = CROSSED.get(variant, f"{{reference}}, but {variant} as {{group}}")
     return words.format(proxies=listed(part.evidence.options.proxies), **facts)

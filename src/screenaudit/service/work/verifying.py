@@ -7,6 +7,7 @@ import faulthandler
 import logging
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -31,7 +32,7 @@ PASSED_ON = re.compile(
     r"|\w+_NUM_THREADS|(?:DY)?LD_\w*LIBRARY_PATH|WEASYPRINT_\w+"
 )
 NETWORK = ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto")
-REQUEST, ANSWER = "request.json", "answer.json"
+SCRATCH, REQUEST, ANSWER = "scratch-", "request.json", "answer.json"
 
 
 def expectations(request: NewVerification) -> tuple[Ed25519PublicKey | None, str | None]:
@@ -52,13 +53,16 @@ def expectations(request: NewVerification) -> tuple[Ed25519PublicKey | None, str
 def verify_apart(
     bundle: Path, request: NewVerification, folder: Path, *, pdf: bool, on_tick: Callable[[], None]
 ) -> Verified:
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+    for left in folder.glob(f"{SCRATCH}*"):  # By a worker that was killed.
+        shutil.rmtree(left, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=folder) as scratch:
         Path(scratch, REQUEST).write_bytes(request.model_dump_json().encode())
         environment = {name: v for name, v in os.environ.items() if PASSED_ON.fullmatch(name)}
         with subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, bundle, scratch, "pdf" * pdf],
             env=environment | {"TMPDIR": scratch},
             stdin=subprocess.DEVNULL,
+            start_new_session=True,  # Ctrl-C at the server is not the bundle's fault.
         ) as child:
             try:
                 while child.poll() is None:
