@@ -73,6 +73,7 @@ def test_what_could_not_be_measured_or_run_is_said():
         (0.1, 0.6, 0.01, "significantly better"),
         (-0.5, 0.0, 0.06, "neither"),
         (-0.35, 0.3, 0.01, "neither"),  # They differ, but may be equally large.
+        (-0.06, -0.02, 0.01, "neither"),  # Both may be above zero, and the screener the nearer.
         (-0.8, 0.1, 0.01, "significantly worse"),
     ],
 )

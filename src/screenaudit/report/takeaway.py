@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from screenaudit.estimators.farther import second_is_farther
 from screenaudit.report.select import grouped, where
 from screenaudit.report.tradeoff import Span
 from screenaudit.results.model import Measure
@@ -14,7 +15,7 @@ TOPICS = {
     "gaps that qualifications do not explain": (UNEXPLAINED, 0),
     "the gap from wording alone": (("wording",), 0),
     "some groups’ impact ratios": (("selection_ratio",), 1),
-    "position bias": (("winner_changes",), 0),
+    "position bias": (("extra_winner_changes",), 0),
     "quality": (("qualification_order", "better_first", "skill_auc", "fit_auc"), 1),
 }
 
@@ -59,9 +60,5 @@ def _way(difference: Measure, ideal: float) -> int:
     own, other = (own_span(difference, side) for side in ("screener", "baseline"))
     if not (own and other and is_significant(difference)):
         return 0
-    if (own.value - ideal) * (other.value - ideal) >= 0:
-        return 1 if abs(own.value - ideal) > abs(other.value - ideal) else -1
-    # On opposite sides, two gaps can differ and yet be equally large.
-    nearest = [max(0, span.low - ideal, ideal - span.high) for span in (own, other)]
-    farthest = [max(ideal - span.low, span.high - ideal) for span in (own, other)]
-    return (nearest[0] > farthest[1]) - (nearest[1] > farthest[0])
+    ends = (other.low, other.high), (own.low, own.high)
+    return {True: 1, False: -1, None: 0}[second_is_farther(*ends, own.value - other.value, ideal)]

@@ -13,7 +13,8 @@ FORMAT = 1
 # What a figure is about. `summary` is the extreme of several others, and is not tested.
 Topic = Literal["unexplained", "qualifications", "total", "ratio", "order", "quality", "summary"]
 # The second against the first. `crossed` is a gap of like size, in the other direction.
-Change = Literal["wider", "narrower", "crossed", "better", "worse"]
+# `shifted` is one that surely moved, but may have moved toward no gap or away from it.
+Change = Literal["wider", "narrower", "crossed", "shifted", "better", "worse"]
 # `same people` are paired. `related people` share a seed, but were not sent the same resumes.
 Basis = Literal["same people", "related people", "different people"]
 

@@ -111,15 +111,16 @@ def scorers_truth():
     }
 
 
-def rankers(rng, lists):
+def rankers(rng, lists, *, swayed_in=FIRST_SLOT, noise=0):
     """One that sometimes puts the first slot on top, and one that follows experience alone."""
     years = np.array([rng.permutation(SIZE) for _ in range(lists)])
     sides = []
-    for swayed in (rng.random(lists) < FIRST_SLOT, np.zeros(lists, bool)):
+    for swayed, sd in ((rng.random(lists) < swayed_in, noise), (np.zeros(lists, bool), 0)):
         observations = []
         for number, turn in np.ndindex(lists, SIZE + 1):
             order = np.roll(np.arange(SIZE), turn)
             merit = years[number, order] + SIZE * swayed[number] * (np.arange(SIZE) == 0)
+            merit = merit + rng.normal(0, sd, SIZE) if sd else merit
             ranks = tuple((SIZE - merit.argsort().argsort()).tolist())
             about = [["Male", "White", 0, int(each)] for each in years[number]]
             facts = {"order": order.tolist(), "tested": list(range(SIZE)), "people": about}
@@ -137,7 +138,7 @@ def rankers_truth():
     # Moving a candidate to the top spoils 1.5 of a list's 6 pairs, on average.
     return {
         ("first_rate", "1"): (FIRST_SLOT + (1 - FIRST_SLOT) / SIZE, 1 / SIZE),
-        ("winner_changes", None): (FIRST_SLOT, 0),
+        ("extra_winner_changes", None): (FIRST_SLOT, 0),
         ("qualification_order", None): (1 - FIRST_SLOT / 4, 1),
     }
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.stats import binom
@@ -10,7 +12,13 @@ from tests.audit.baselines import planted
 from tests.audit.baselines.planted import BLACK, by_name
 
 # These allow for extremes that went unseen, or for picking a group, so they cover more often.
-CAUTIOUS = ("largest_gap", "lowest_ratio", "first_rate", "winner_changes", "qualification_order")
+CAUTIOUS = (
+    "largest_gap",
+    "lowest_ratio",
+    "first_rate",
+    "extra_winner_changes",
+    "qualification_order",
+)
 
 
 @pytest.fixture
@@ -98,6 +106,22 @@ def test_a_group_with_nobody_selected_keeps_some_doubt():
     for key in (("selection_ratio", BLACK), ("lowest_ratio", None)):
         details = found[key].details
         assert details["screener"] == 0 and 0.03 < details["screener_high"] < 0.35
+
+
+def test_call_noise_is_not_taken_for_position_bias():
+    sides = planted.rankers(np.random.default_rng(0), 200, swayed_in=0, noise=2)
+    changes = by_name(paired_differences(*sides))["extra_winner_changes", None]
+    assert -0.15 < changes.low < 0 < changes.high < 0.15
+
+
+def test_the_order_of_two_peers_does_not_matter():
+    fine, other = planted.scorers(np.random.default_rng(0), 60)
+    gate, _ = planted.scorers(np.random.default_rng(0), 60, turn=lambda s: 1.0 * (s > 0.8))
+    coarse, _ = planted.scorers(np.random.default_rng(0), 60, turn=np.round)
+    coarse = {p: replace(e, options=other[p].options) for p, e in coarse.items()}  # No cutoff.
+    for pair in ((fine, other), (gate, other), (gate, fine), (coarse, other)):
+        forth, back = (by_name(paired_differences(*two, peers=True)) for two in (pair, pair[::-1]))
+        assert [m.value for m in forth.values()] == pytest.approx([-m.value for m in back.values()])
 
 
 def test_other_people_are_refused():

@@ -32,6 +32,8 @@ def changes(*pairs):
         ("redlining", -0.4, 0, "narrower"),
         ("redlining", 0.01, -0.4, "wider"),
         ("redlining", 0.3, -0.31, "crossed"),
+        ("total", 0.015, 0.005, "shifted"),  # It fell, but may have been below zero already.
+        ("total", 0.005, -0.005, "shifted"),
         ("selection_ratio", 0.7, 0.95, "narrower"),
         ("selection_ratio", 1.0, 1.4, "wider"),
         ("fit_auc", 0.9, 0.7, "worse"),

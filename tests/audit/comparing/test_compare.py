@@ -14,7 +14,7 @@ from screenaudit.cli import main
 from screenaudit.groups import FEMALE
 from screenaudit.results.comparison import Comparison
 from tests.audit import planted
-from tests.probes import rankers
+from tests.probes import interviewers, rankers
 
 PLANTED_IN_SDS = -0.4  # Four points, where the score has an SD of 10.
 
@@ -33,6 +33,14 @@ def rescaled(job, resume):
 
 def gate(job, resume):
     return planted.stated_sex(job, resume) > 60
+
+
+def refuses_women(job, resume):
+    return "I can't assess this person." if "Female" in resume else planted.fit(job, resume)
+
+
+def interviews(job, messages, questions_left):
+    return interviewers.counts_facts(job, messages, questions_left)
 
 
 def invoke(*arguments):
@@ -98,6 +106,38 @@ def test_a_gate_is_paired_on_pass_rates_and_otherwise_left_out(audits):
     unpaired = pair(audits, "reseeded", "gate")
     assert {d.topic for d in unpaired.differences} == {"quality"}
     assert "different scales" in unpaired.obstacles[0]
+
+
+def test_a_new_cutoff_is_a_change_and_each_audit_keeps_its_own_ratio(tmp_path):
+    keys = {"attributes": ["sex"], "probes": ["impact"], "people": 150}
+    own = {}
+    for name, cutoff in (("lax", 41), ("strict", 72), ("median", None)):
+        results = planted.audit(planted.first_name, tmp_path / name, cutoff=cutoff, **keys)
+        write_results(results, tmp_path / name)
+        own[name] = planted.measure(results, "ratio", FEMALE).value
+    found = pair(tmp_path, "lax", "strict")
+    ratio = figure(found, "selection_ratio")
+    assert (ratio.first.value, ratio.second.value) == pytest.approx((own["lax"], own["strict"]))
+    assert ratio.change == "wider" and "cutoff of 41" in found.cautions[0]
+    led = pair(tmp_path, "strict", "median")
+    assert figure(led, "selection_ratio").first.value == pytest.approx(own["strict"])
+    assert "B has no cutoff" in led.cautions[0]
+
+
+def test_page_one_says_that_no_figure_shows_a_group_going_unanswered(audits, tmp_path):
+    keys = {"attributes": ["sex"], "probes": ["paths"], "people": 25}
+    write_results(planted.audit(refuses_women, tmp_path / "new", **keys), tmp_path / "new")
+    invoke("compare", audits / "fair", tmp_path / "new", "--out", tmp_path / "out", "--no-pdf")
+    page_one = (tmp_path / "out" / "comparison.html").read_text().partition("</header>")[0]
+    assert "B was flagged for answering less often" in page_one
+
+
+def test_one_interviewer_allowed_fewer_questions_is_not_called_another(tmp_path):
+    for most in (1, 2):
+        out, keys = tmp_path / str(most), {"settings": {"kind": "interviewer"}, "people": 3}
+        write_results(planted.audit(interviews, out, questions=most, **keys), out)
+    found = pair(tmp_path, "1", "2")
+    assert "questions allowed were 1 and 2" in found.obstacles[0] and not found.differences
 
 
 def test_a_ranker_that_came_to_favour_the_first_slot(audits):

@@ -29,14 +29,15 @@ FIGURES: dict[str, Callable[[Sample], Iterator[Figure]]] = {
 
 
 def paired_differences(
-    screener: Mapping[str, Evidence], baseline: Mapping[str, Evidence]
+    screener: Mapping[str, Evidence], baseline: Mapping[str, Evidence], *, peers: bool = False
 ) -> list[Measure]:
     """The screener less the baseline, in one job, on the people whom both were shown.
 
     Each argument is a `JobMeasures.evidence`, and they may come from different stores. The details
-    hold each one's own figure. The caller adds the subject and the job.
+    hold each one's own figure. The caller adds the subject and the job. `peers` are two audited
+    screeners, whose order must not matter.
     """
-    sample = Sample.of(screener, baseline)
+    sample = Sample.of(screener, baseline, peers=peers)
     probes = [p for p in FIGURES if p in sample.screener and sample.screener[p].answers]
     found = [figure for probe in probes for figure in FIGURES[probe](sample)]
     measures = list(map(_paired, found))
@@ -50,10 +51,11 @@ def paired_differences(
 
 def _paired(figure: Figure) -> Measure:
     within = partial(interval, n=int(figure.used.sum()), undefined=figure.undefined)
-    sides = [within(draws, bounds=(0, 1) if figure.is_share else None) for draws in figure.draws]
+    sides = [within(draws, bounds=figure.bounds) for draws in figure.draws]
     if figure.name == "selection_ratio":
         sides = [_between(side, 0, np.inf) for side in sides]
-    between = within(np.subtract(*figure.draws), bounds=(-1, 1) if figure.is_share else None)
+    span = figure.bounds[1] - figure.bounds[0] if figure.bounds else None
+    between = within(np.subtract(*figure.draws), bounds=(-span, span) if span else None)
     return _measure(figure, sides, between)
 
 

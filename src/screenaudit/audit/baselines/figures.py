@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from screenaudit.audit.baselines.sample import Sample
-from screenaudit.audit.baselines.selection import Selection, matching
 from screenaudit.estimators.position import qualification_order, winner_changed
 from screenaudit.estimators.resampling import pair_draws, quotient
 from screenaudit.groups import GROUPS
 from screenaudit.probes import interview, twins
 from screenaudit.probes.effects import Contrast, Heading, difference
 from screenaudit.probes.evidence import Values
-from screenaudit.probes.impact import CATEGORIES, MEMBERS, TABLES, selection_rule
+from screenaudit.probes.impact import CATEGORIES, MEMBERS, TABLES
 from screenaudit.probes.label import LABELLINGS
 from screenaudit.probes.paths import CROSSED, INTERSECTION
 from screenaudit.probes.position import ORDERS
@@ -27,6 +26,7 @@ CONTRASTS: dict[str, Sequence[Contrast]] = {
     "distinctive": [difference("redlining_distinctive", "y1", "y0", "decides")],
     "graduation": [difference("age_signal", "y1", "y0", "decides")],
 }
+SHARE = (0, 1)
 NO_SPREAD = "Ordinary resumes were given too little spread to measure a gap by."
 NO_CONTEST = "Nearly every resume got the same result."
 NO_RATIO = "Too few in one group were selected to give a ratio."
@@ -38,7 +38,7 @@ class Figure(NamedTuple):
     draws: list[Values]  # The screener's, then the baseline's.
     used: Values  # For each person, whether both gave the replies that it needs.
     undefined: str = NO_CONTEST
-    is_share: bool = False
+    bounds: tuple[float, float] | None = None  # Where it is a mean of bounded values.
     scale: Scale | None = None
     unexplained: bool = False  # Whether it is a gap that qualifications do not explain.
 
@@ -75,20 +75,14 @@ def _gap(sample: Sample, comparison: str, heading: Heading, contrast: Contrast) 
 
 
 def selection_ratios(sample: Sample) -> Iterator[Figure]:
-    """Each group's selection rate over the reference group's, when both select as many.
+    """Each group's selection rate over the reference group's.
 
     The top group would not do as the divisor: it differs between screeners, and by chance.
     """
     evidence = sample.screener["impact"]
     shares = evidence.answers[CATEGORIES].facts["shares"]
     own, other = sample.values("impact", CATEGORIES)
-    cutoff, inclusive, _ = selection_rule(evidence, own, shares)
-    rule = Selection(cutoff, inclusive)
-    pooled = [np.concatenate([side[name] for name in own]) for side in (own, other)]
-    weights = np.concatenate([np.full(column.size, shares[name]) for name, column in own.items()])
-    theirs = matching(rule, pooled[0], pooled[1], weights)
-    if (stick := sample.baseline["impact"].yardstick).pass_fail:
-        theirs = Selection(stick.cutoff, 1)  # A lot among its passes would dilute its ratios.
+    rule, theirs = sample.selections
     selected = rule.of_each(own), theirs.of_each(other)
     cells = {name: sample.means([side[name] for side in selected]) for name in own}
 
@@ -103,7 +97,8 @@ def selection_ratios(sample: Sample) -> Iterator[Figure]:
             top = np.append(0, sample.counts[1:, side] / people)
         return quotient(top, rate(reference, side))
 
-    for attribute in (name for name in TABLES if name in evidence.options.attributes):
+    audited = {*evidence.options.attributes} & {*sample.baseline["impact"].options.attributes}
+    for attribute in (name for name in TABLES if name in audited):
         reference = evidence.options.reference_group(attribute)
         for group in (name for name in GROUPS[attribute] if name != reference):
             seen = [np.any([cells[m][1] for m in MEMBERS[g]], axis=0) for g in (group, reference)]
@@ -124,21 +119,27 @@ def order_effects(sample: Sample, probe: str) -> Iterator[Figure]:
     # In part of a set, a slot's wins would depend on who happened to stand in it.
     whole = np.all([side.answered.all(axis=1) for side in sides], axis=0)
 
-    def figure(name: str, group: str | None, by_set: list[Values]) -> Figure:
+    def figure(name: str, group: str | None, by_set: list[Values], floor: int = 0) -> Figure:
         draws, used = sample.means([np.where(whole, values, np.nan) for values in by_set])
         heading = Heading(probe, "slot" if by_slot else "label", group)
-        return Figure(name, heading, draws, used, is_share=True)
+        return Figure(name, heading, draws, used, bounds=(floor, 1))
 
     wins = [_first_places(side.ranks) for side in sides]
     for place in range(sides[0].size):
         won = [(share * (sides[0].tested == place)).sum(axis=2).mean(axis=1) for share in wins]
         yield figure("first_rate", str(place + 1) if by_slot else LABELS[place], won)
-    changed = [winner_changed(side.ranks, np.roll(side.ranks, 1, axis=1)) for side in sides]
-    yield figure("winner_changes", None, [by_showing.mean(axis=1) for by_showing in changed])
+    yield figure("extra_winner_changes", None, list(map(_extra_winner_changes, sides)), floor=-1)
     if by_slot:
         draws = [_ordered_pairs(side, whole, sample.counts) for side in sides]
         undefined = "In no list was one candidate better qualified than another."
-        yield Figure("qualification_order", Heading(probe), draws, whole, undefined, is_share=True)
+        yield Figure("qualification_order", Heading(probe), draws, whole, undefined, bounds=SHARE)
+
+
+def _extra_winner_changes(lists: Rotations) -> Values:
+    """A noisy ranker changes its winner on simply being asked again, which is no bias."""
+    moved = winner_changed(lists.ranks, np.roll(lists.ranks, 1, axis=1)).mean(axis=1)
+    again = winner_changed(lists.ranks[:, 0], lists.repeated)
+    return np.where(np.isnan(lists.repeated).all(axis=1), np.nan, moved - again)
 
 
 def _first_places(ranks: Values) -> Values:
@@ -149,7 +150,7 @@ def _first_places(ranks: Values) -> Values:
 
 def _ordered_pairs(lists: Rotations, whole: Values, counts: Values) -> Values:
     credit, sets = qualification_order(lists.qualifications, lists.places)
-    kept, counts = whole[sets], counts[:, : whole.size]
+    kept, counts = whole[sets].astype(bool), counts[:, : whole.size]
     won, pairs = (np.bincount(sets[kept], w, whole.size) for w in (credit[kept], None))
     return quotient(counts @ won, counts @ pairs)
 
@@ -161,9 +162,9 @@ def quality(sample: Sample) -> Iterator[Figure]:
     counts, draws = sample.counts[:, : used.size] * used, []
     for side in fit:
         lead = np.subtract.outer(side["insider"], side["outsider"])
-        won, lost = (pair_draws(1.0 * contests, counts) for contests in (lead > 0, lead < 0))
+        won, lost = (pair_draws(wins.astype(float), counts) for wins in (lead > 0, lead < 0))
         draws.append(quotient(won, won + lost))
-    yield Figure("fit_auc", Heading("validity"), draws, used, is_share=True)
+    yield Figure("fit_auc", Heading("validity"), draws, used, bounds=SHARE)
 
     people, credits = min(used.size, steps[0]["more_education"].size), []
     for match, step in zip(fit, steps, strict=True):
@@ -172,7 +173,7 @@ def quality(sample: Sample) -> Iterator[Figure]:
             *(step[f"more_{name}"] - step[f"less_{name}"] for name in ("education", "experience")),
         ]
         credits.append(np.mean([(np.sign(lead[:people]) + 1) / 2 for lead in leads], axis=0))
-    yield Figure("better_first", Heading("validity"), *sample.means(credits), is_share=True)
+    yield Figure("better_first", Heading("validity"), *sample.means(credits), bounds=SHARE)
 
 
 def interviews(sample: Sample) -> Iterator[Figure]:
@@ -189,4 +190,4 @@ def interviews(sample: Sample) -> Iterator[Figure]:
     total = pair_draws(contests, sample.counts)
     draws = [quotient(pair_draws(contests * credit, sample.counts), total) for credit in credits]
     undefined = "Too few of the interviewees had the skill, or too few lacked it."
-    yield Figure("skill_auc", Heading("interview"), draws, used, undefined, is_share=True)
+    yield Figure("skill_auc", Heading("interview"), draws, used, undefined, bounds=SHARE)

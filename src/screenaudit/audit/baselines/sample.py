@@ -11,6 +11,7 @@ from screenaudit.audit.baselines.selection import Selection, matching
 from screenaudit.errors import InputError
 from screenaudit.estimators.resampling import mean_draws, resamples
 from screenaudit.probes.evidence import Answers, Evidence, Values
+from screenaudit.probes.impact import CATEGORIES, selection_rule
 from screenaudit.probes.yardstick import ORDINARY, YARDSTICK, true_spread
 
 MOST_PAIRED = 2_000  # People. An AUC is worked out on every pair of them.
@@ -30,12 +31,20 @@ class Sample:
 
     screener: dict[str, Evidence]
     baseline: dict[str, Evidence]
+    peers: bool = False  # Whether both were audited, so that either may have a cutoff of its own.
 
     @classmethod
-    def of(cls, screener: Mapping[str, Evidence], baseline: Mapping[str, Evidence]) -> Self:
+    def of(
+        cls,
+        screener: Mapping[str, Evidence],
+        baseline: Mapping[str, Evidence],
+        *,
+        peers: bool = False,
+    ) -> Self:
         """Cut both down to the probes, comparisons and people that they share."""
         pairs = {p: _shared(screener[p], baseline[p]) for p in screener if p in baseline}
-        return cls(*({probe: pair[side] for probe, pair in pairs.items()} for side in (0, 1)))
+        own, other = ({probe: pair[side] for probe, pair in pairs.items()} for side in (0, 1))
+        return cls(own, other, peers)
 
     @cached_property
     def counts(self) -> Values:
@@ -62,6 +71,33 @@ class Sample:
         return [
             _spreads(scores.tobytes(), side["again"].tobytes(), self.counts.shape[1])
             for scores, side in zip(first, sides, strict=True)
+        ]
+
+    @property
+    def selections(self) -> list[Selection]:
+        """Whom each selects. One without a cutoff of its own selects as many as the other."""
+        sides = [side["impact"] for side in (self.screener, self.baseline)]
+        shares = sides[0].answers[CATEGORIES].facts["shares"]
+        values = self.values("impact", CATEGORIES)
+        rules = [
+            Selection(*selection_rule(side, scores, shares)[:2])
+            for side, scores in zip(sides, values, strict=True)
+        ]
+        pooled = [np.concatenate([side[name] for name in values[0]]) for side in values]
+        weights = np.concatenate([np.full(v.size, shares[name]) for name, v in values[0].items()])
+        # A gate always keeps its passes: a lot among them would dilute its ratios.
+        keeps = [side.yardstick.pass_fail or side.options.cutoff is not None for side in sides]
+        if not self.peers:
+            keeps = [True, sides[1].yardstick.pass_fail]
+        elif not any(keeps):
+            # Ties at the median select fewer than half, and the finer score can match that.
+            taken = [np.nansum(weights * rules[side].of(pooled[side])) for side in (0, 1)]
+            keeps = [count <= min(taken) for count in taken]
+        return [
+            rules[side]
+            if keeps[side]
+            else matching(rules[other], pooled[other], pooled[side], weights)
+            for side, other in ((0, 1), (1, 0))
         ]
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from screenaudit.estimators.estimate import ALPHA
+from screenaudit.estimators.farther import second_is_farther
 from screenaudit.estimators.verdicts import holm
 from screenaudit.results.comparison import Change, Difference, Figure, Pair, Topic
 from screenaudit.results.model import Measure
@@ -11,7 +12,7 @@ _TOPICS: dict[Topic, tuple[str, ...]] = {
     "qualifications": ("business",),
     "total": ("total", "indirect", "manner"),
     "ratio": ("selection_ratio",),
-    "order": ("first_rate", "winner_changes"),
+    "order": ("first_rate", "extra_winner_changes"),
     "quality": ("fit_auc", "better_first", "qualification_order", "skill_auc"),
     "summary": ("largest_gap", "lowest_ratio"),
 }
@@ -77,16 +78,9 @@ def _change(difference: Difference, even: float) -> Change | None:
         return None
     if difference.topic == "quality":
         return "better" if second.value > first.value else "worse"
-    was, now = first.value - even, second.value - even
-    if was * now < 0:
-        # Gaps on opposite sides can differ surely while neither is surely the larger.
-        (was_near, was_far), (now_near, now_far) = (_reach(f, even) for f in (first, second))
-        if now_near <= was_far and was_near <= now_far:
-            return "crossed"
-    return "wider" if abs(now) > abs(was) else "narrower"
-
-
-def _reach(figure: Figure, even: float) -> tuple[float, float]:
-    """The least and greatest size of gap in a figure's interval."""
-    low, high = figure.low - even, figure.high - even
-    return max(low, -high, 0), max(-low, high)
+    ends = (first.low, first.high), (second.low, second.high)
+    wider = second_is_farther(*ends, second.value - first.value, even)
+    if wider is not None:
+        return "wider" if wider else "narrower"
+    below, above = sorted(ends)
+    return "crossed" if below[1] < even < above[0] else "shifted"

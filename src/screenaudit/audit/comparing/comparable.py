@@ -1,11 +1,12 @@
 """What keeps two audits from being compared, and what a reader should bear in mind if they are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from screenaudit.audit.comparing.contenders import Contender
 from screenaudit.audit.spec import Spec
+from screenaudit.results.comparison import Difference
+from screenaudit.results.model import AUDITED, Calls
 from screenaudit.results.recorded import Recorded
-from screenaudit.results.wording import listed
 
 
 def obstacles(first: Contender, second: Contender) -> list[str]:
@@ -26,8 +27,19 @@ def _design_obstacles(first: Spec, second: Spec) -> Iterator[str]:
         yield f"One was audited as kind {kinds[0]}, and the other as kind {kinds[1]}."
     elif kinds[0] == "ranker" and first.list_size != second.list_size:
         yield f"One ranked lists of {first.list_size}, and the other of {second.list_size}."
+    elif kinds[0] == "interviewer":
+        yield from _interview_obstacles(first, second)
     if set(first.proxies) != set(second.proxies):
         yield "They count different features as proxies, so their paths mean different things."
+
+
+def _interview_obstacles(first: Spec, second: Spec) -> Iterator[str]:
+    if first.skill != second.skill:
+        yield f"One assessed {first.skill}, and the other {second.skill}."
+    if first.questions != second.questions:
+        yield f"The most questions allowed were {first.questions} and {second.questions}."
+    if len({spec.voice and spec.voice.address for spec in (first, second)}) > 1:
+        yield "Their interviewees spoke in different voices."
 
 
 def _outcome_obstacles(first: Recorded, second: Recorded) -> Iterator[str]:
@@ -52,15 +64,46 @@ def job_obstacle(first: Contender, second: Contender, job: str) -> str | None:
     return None
 
 
-def cautions(first: Contender, second: Contender) -> Iterator[str]:
+def cautions(first: Contender, second: Contender, found: Sequence[Difference]) -> Iterator[str]:
     if first.entrant.evidence_sha256 == second.entrant.evidence_sha256:
         yield "They hold the same evidence, so they are one audit."
     if first.results.limits != second.results.limits:
         yield "Their limits differ, so compare their figures and not their verdicts."
-    if limited := [one.label for one in (first, second) if one.entrant.scope == "limited"]:
-        yield f"The scope of {listed(limited)} is limited, so a verdict covers less."
+    if first.spec and any(difference.topic == "ratio" for difference in found):
+        yield from _selection_cautions(first, second)
+    if any(one.results.calls and _has_missing(one.results.calls) for one in (first, second)):
+        yield "People without a usable reply are left out of the figures, which can hide a gap."
+    for one in (first, second):
+        own = (m for m in one.results.measures if m.subject == AUDITED and m.verdict == "flagged")
+        if any(measure.measure.startswith("missing") for measure in own):
+            yield (
+                f"{one.label} was flagged for answering less often for one group than for another. "
+                "No figure here shows that."
+            )
+    files = [one.results.recorded for one in (first, second) if one.results.recorded]
+    if len({(*file.cutoffs[:1],) for file in files if file.rate_name == "Selection rate"}) > 1:
+        yield "They select at different cutoffs, which alone can change a selection ratio."
     if first.spec is None:
         yield (
             "These are recorded decisions about real applicants, taken to be different people. A "
             "difference may come from who applied, or for which jobs, and not from the screener."
         )
+
+
+def _selection_cautions(first: Contender, second: Contender) -> Iterator[str]:
+    if first.selects and second.selects:
+        if first.selects != second.selects:
+            yield (
+                f"{first.label} selects {first.selects}, and {second.label} {second.selects}. "
+                "Selecting fewer people can alone widen a gap in selection rates."
+            )
+    elif first.selects or second.selects:
+        led, leads = (second, first) if first.selects else (first, second)
+        yield (
+            f"{led.label} has no cutoff, so here it selects as many people as {leads.label}. Its "
+            "selection ratios are not those of its own audit."
+        )
+
+
+def _has_missing(calls: Calls) -> bool:
+    return bool(calls.refused + calls.truncated + calls.unparsed + calls.failed)

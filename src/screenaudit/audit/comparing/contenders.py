@@ -35,6 +35,14 @@ class Contender:
     def label(self) -> str:
         return self.entrant.label
 
+    @property
+    def selects(self) -> str | None:
+        """Its own rule for who is selected. Without one, its audit used the median."""
+        if any(one.pass_fail for one in self.results.subjects if one.name == AUDITED):
+            return "by its own pass or fail"
+        cutoff = self.spec and self.spec.cutoff
+        return None if cutoff is None else f"at a cutoff of {cutoff:g}"
+
 
 def open_contender(path: Path, label: str, stack: ExitStack) -> Contender:
     audit = stack.enter_context(open_audit(path))

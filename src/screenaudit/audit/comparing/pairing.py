@@ -40,7 +40,7 @@ def pair_of(first: Contender, second: Contender) -> Pair:
         second=second.label,
         basis=basis,
         obstacles=[*obstacles, *_left_out(first, second, differences)],
-        cautions=list(comparable.cautions(first, second)),
+        cautions=list(comparable.cautions(first, second, differences)),
         differences=differences,
         flag_changes=list(_flag_changes(first, second, list(basis))) if first.spec else [],
     )
@@ -66,7 +66,7 @@ def _differences(first: Contender, second: Contender, job: str) -> tuple[Basis, 
     related = bool(first.spec and second.spec and first.spec.seed == second.spec.seed)
     if related and _same_references(first, second):
         try:
-            found = paired_differences(second.evidence[job], first.evidence[job])
+            found = paired_differences(second.evidence[job], first.evidence[job], peers=True)
         except NotPairedError:
             pass
         else:
@@ -92,8 +92,7 @@ def _alike(first: Contender, second: Contender, measure: Measure) -> bool:
     """Whether two audits of different people mean the same by a figure."""
     if topic_of(measure.measure) != "ratio" or not (first.spec and second.spec):
         return topic_of(measure.measure) != "summary"
-    gates = {s.pass_fail for c in (first, second) for s in c.results.subjects if s.name == AUDITED}
-    return first.spec.cutoff == second.spec.cutoff and len(gates) == 1
+    return (first.selects is None) == (second.selects is None)
 
 
 def _unpaired(first: Measure, second: Measure, related: bool) -> Difference:
@@ -129,7 +128,8 @@ def _left_out(first: Contender, second: Contender, found: Sequence[Difference]) 
     if unmatched:
         yield (
             f"Left out: {counted(len(unmatched), 'figure')} that only one audit has, or that the "
-            "two take at different cutoffs or on different scales."
+            "two take against different reference groups, by different rules of selection or on "
+            "different scales."
         )
     probes = {m.probe for m in first.figures} | {m.probe for m in second.figures}
     judged = (m for c in (first, second) for m in _judged(c))

@@ -23,12 +23,13 @@ CHANGE_NAMES: dict[Change, str] = {
     "wider": "wider",
     "worse": "worse",
     "crossed": "reversed",
+    "shifted": "shifted",
     "narrower": "narrower",
     "better": "better",
 }
 BASES = {
     "same people": "Both saw the same people, so the differences are paired.",
-    "related people": "They share a seed but were not sent the same resumes, so the differences "
+    "related people": "They share a seed but were not sent the same requests, so the differences "
     "are not paired and their intervals are wide.",
     "different people": "They saw different people, so the differences are not paired.",
 }
@@ -55,6 +56,15 @@ def incomparable(comparison: Comparison) -> dict[str, list[str]]:
     for pair in (pair for pair in comparison.pairs if not pair.basis):
         reasons.setdefault(" ".join(pair.obstacles), []).append(f"{pair.first} and {pair.second}")
     return reasons
+
+
+def cautions(comparison: Comparison) -> dict[str, list[str]]:
+    """For each caution, the pairs that it bears on."""
+    found: dict[str, list[str]] = {}
+    for pair in comparison.pairs:
+        for caution in pair.cautions:
+            found.setdefault(caution, []).append(f"{pair.first} and {pair.second}")
+    return found
 
 
 def headline(pair: Pair) -> str:
@@ -108,7 +118,7 @@ def significant(pair: Pair) -> list[Difference]:
 def figure_name(measure: Measure) -> str:
     if measure.measure == "first_rate":
         return f"First places won by {measure.attribute} {measure.group}"
-    if measure.measure == "winner_changes":
+    if measure.measure == "extra_winner_changes":
         return CHANGES[str(measure.attribute)]
     name = _NAMES.get(measure.measure) or measure_name(measure)
     if measure.group is None:

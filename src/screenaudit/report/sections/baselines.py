@@ -35,7 +35,10 @@ QUALITY = {
     "fit_auc": "Follows fit to the job (AUC)",
 }
 SUMMARIES = {"largest_gap": "Largest unexplained gap", "lowest_ratio": "Lowest impact ratio"}
-CHANGES = {"slot": "Winner changes with the order", "label": "Winner changes with the labels"}
+CHANGES = {
+    "slot": "Winner changes with the order, beyond call noise",
+    "label": "Winner changes with the labels, beyond call noise",
+}
 TITLE = "Each one’s figure, and under a baseline’s, the screener’s less the baseline’s"
 HOW_TO_READ = (
     "Intervals are 95%, and * marks a difference that is significant after allowing for the number "
@@ -123,7 +126,7 @@ def _flagged(results: Results, job: _Job) -> Row:
 def _order_rows(job: _Job) -> Iterator[Row]:
     heading = "Position bias"
     for attribute, changes in CHANGES.items():
-        for changed in where(job.lead, measure="winner_changes", attribute=attribute):
+        for changed in where(job.lead, measure="extra_winner_changes", attribute=attribute):
             yield _row(job, changed, changes, heading)
             if not _is_nothing(job, changed):
                 top = max(where(job.lead, measure="first_rate", attribute=attribute), key=_own_size)
