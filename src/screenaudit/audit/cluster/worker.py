@@ -109,7 +109,7 @@ class _Opened:
         with self._room:
             calls = _Calls(self._connection, batch.requests, self.released.is_set)
             replies, error = calls.make(self._settings.timeout)
-        return Answer(self._traits, replies, error and _public(error, self._settings))
+        return Answer(self._traits, replies, _public(error, self._settings) if error else None)
 
     def _close_when_over(self) -> None:
         with closing(self._connection):

@@ -1,0 +1,77 @@
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+from distributed import LocalCluster
+
+from screenaudit.audit.cluster import client, open_cluster, remote
+from screenaudit.audit.run import run_audit
+from screenaudit.audit.spec import load_spec
+from screenaudit.errors import InputError, ScreenauditError
+
+PARENT = """
+import multiprocessing, os, sys
+from screenaudit.audit.cluster import open_cluster
+
+def look():
+    return os.getpid(), multiprocessing.current_process().daemon
+
+if __name__ == "__main__":
+    with open_cluster(None, workers=1) as client:
+        print(client.scheduler.address, *client.submit(look).result(), flush=True)
+        sys.stdin.read()
+"""
+
+
+def test_local_workers_are_private_and_end_when_their_parent_is_killed(tmp_path, monkeypatch):
+    (tmp_path / "parent.py").write_text(PARENT)
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    command, pipe = [sys.executable, tmp_path / "parent.py"], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as parent:
+        address, pid, daemon = parent.stdout.readline().split()
+        processes = [psutil.Process(parent.pid), worker := psutil.Process(int(pid))]
+        sockets = [one for process in processes for one in process.net_connections()]
+        parent.kill()
+    assert address.startswith("tls://127.0.0.1:") and daemon == "False"
+    assert {one.laddr.ip for one in sockets} == {"127.0.0.1"}
+    psutil.wait_procs([worker], timeout=10)
+    assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
+
+
+@pytest.mark.parametrize(
+    "address", ["", "127.0.0.1", "http://127.0.0.1:1", "tcp://ann:hunter22@127.0.0.1:1", ":99999"]
+)
+def test_a_malformed_address_is_refused_and_not_repeated(address):
+    with pytest.raises(InputError, match="must look like") as caught, open_cluster(address):
+        pass
+    assert "hunter22" not in str(caught.value)
+
+
+@pytest.mark.parametrize("scheme", ["tcp", "tls"])
+def test_a_scheduler_that_is_down_is_named(monkeypatch, scheme):
+    monkeypatch.setattr(client, "CONNECT_WAIT", 0.2)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"
+        with pytest.raises(ScreenauditError, match=f"{address} cannot be"), open_cluster(address):
+            pass
+
+
+def test_a_cluster_without_workers_is_not_waited_for_without_end(tmp_path, monkeypatch):
+    monkeypatch.setattr(remote, "WAIT_FOR_WORKERS", 0.2)
+    monkeypatch.setattr(remote, "LOOK_EVERY", 0.1)
+    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    spec = load_spec(screener="reference:rubric", people=20, baselines=["none"])
+    with (
+        LocalCluster(n_workers=0, host="127.0.0.1", scheduler_kwargs=quiet) as cluster,
+        pytest.raises(ScreenauditError, match="no worker"),
+    ):
+        run_audit(spec, tmp_path, scheduler=cluster.scheduler_address)
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setattr(client, "find_spec", lambda _: None)
+    with pytest.raises(InputError, match=r"\.\[cluster\]"), open_cluster(None):
+        pass
