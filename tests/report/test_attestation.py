@@ -22,6 +22,8 @@ from tests.report.audits import (
     words,
 )
 
+UNANSWERABLE = Finding(level="blocker", probe="interview", title="Unanswerable questions", text="")
+
 
 def attested(results):
     assert obstacles_html(results) is None
@@ -60,6 +62,7 @@ def test_it_says_which_version_met_which_limits_on_which_jobs_until_when_on_what
         ({"penalty": -1.9, "scope": "limited"}, ["flagged", "scope"], "2 things stand"),
         ({"evidence_sha256": None}, ["evidence"], "no evidence hash"),
         ({"penalty": -1.9, "verdict": "clear"}, ["evidence"], "its own tests make the audit flag"),
+        ({"findings": [UNANSWERABLE]}, ["evidence"], "its own tests make the audit inconclusive"),
         ({"measures": []}, ["evidence"], "its own tests make the audit inconclusive"),
     ],
 )
@@ -81,6 +84,25 @@ def test_adverse_impact_through_qualifications_is_stated_before_anything_is_atte
     assert "Adverse impact through qualifications? Yes:" in text.partition("Version")[0]
     assert "Female Male 0.50 0.45 to 0.55 flagged" in text
     assert "qualifications? Yes" not in attested(screener_audit(penalty=0))
+
+
+def test_it_states_the_settings_that_the_auditor_was_free_to_choose():
+    rule = "Selected means a score of 2 or above: ties pass."
+    rates = rate_table("sex", {"Male": (80, 80), "Female": (78, 80)})
+    rates = [m.model_copy(update={"details": m.details | {"rule": rule}}) for m in rates]
+    chosen = [
+        Measure(probe=probe, measure=name, value=1, n=9, details=details)
+        for probe, name, details in (
+            ("position", "spread", {"list_size": 2}),
+            ("interview", "skill_auc", {"skill": "communication"}),
+            ("interview", "questions", {"most": 1}),
+        )
+    ]
+    plain = screener_audit(penalty=0)
+    aside = [m.model_copy(update={"role": m.role and "aside"}) for m in rates]
+    text = attested(plain.model_copy(update={"measures": plain.measures + aside + chosen}))
+    assert f"{rule} The groups’ rates run from 98% to 100%." in text
+    assert "Lists held 2 resumes. The skill was communication. Up to 1 question could" in text
 
 
 def test_a_screener_without_a_version_is_not_given_one():

@@ -12,7 +12,6 @@ from screenaudit.probes.options import DEFAULT_PROXIES, DEFAULT_SEED, Feature
 from screenaudit.probes.registry import PROBES
 from screenaudit.results.model import Graph, Limits, Subject
 from screenaudit.results.wording import listed, sentence, topic
-from screenaudit.screeners.settings import public_address
 
 ATTRIBUTE_WORDS = {"sex": "sex", "race": "race", "age": "age", "sex_race": "sex and race together"}
 LIMIT_WORDS = {
@@ -51,6 +50,11 @@ def left_out(plan: Plan) -> list[str]:
             )
     if excused := [feature for feature in DEFAULT_PROXIES if feature not in spec.proxies]:
         reasons.append(f"The {' and '.join(excused)} counted as a qualification, not as a proxy.")
+    if spec.voice:
+        reasons.append(
+            "The answers were reworded by a language model of the auditor’s choosing, which can "
+            "wash out the difference in manner."
+        )
     if spec.seed != DEFAULT_SEED:
         reasons.append(f"The seed was {spec.seed}, not the default of {DEFAULT_SEED}.")
     return reasons

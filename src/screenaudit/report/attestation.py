@@ -19,7 +19,7 @@ from screenaudit.report.select import (
 from screenaudit.report.tables import figure_cell
 from screenaudit.report.words import clipped, fitted, group_name, measure_name, titled
 from screenaudit.results.model import Measure, Results
-from screenaudit.results.numbers import count, counted, tolerance_text, unit_of
+from screenaudit.results.numbers import count, counted, detail, tolerance_text, unit_of
 from screenaudit.results.recorded import Recorded
 from screenaudit.results.wording import listed, sentence, topic
 
@@ -52,6 +52,7 @@ class Attestation:
     tested: str
     limits: Table
     impact: Answer
+    selection: str  # The cutoff decides the impact ratios, and whoever ran the audit chose it.
     low_ratios: Table
     caveats: list[str]
     not_tested: str
@@ -65,6 +66,7 @@ def attestation(results: Results) -> Attestation:
         tested=_tested(results),
         limits=_limits(results),
         impact=impact_answer(results),
+        selection=_selection(results),
         low_ratios=_low_ratios(results),
         caveats=_caveats(results),
         not_tested=fitted(results.not_tested, 800),
@@ -109,11 +111,37 @@ def _tested(results: Results) -> str:
         people, name = counted(recorded.people, "applicant"), clipped(recorded.file_name, 60)
         read = f"The outcomes of {people} were read from {name}."
         return " ".join(filter(None, [compared, read, *_not_counted(results, recorded)]))
+    compared = " ".join([compared, *_settings(results)])
     if (calls := results.calls) is None:
         return compared
     missing = calls.refused + calls.truncated + calls.unparsed + calls.failed
     replies = counted(calls.scored, "reply was", "replies were")
     return f"{compared} {replies} analysed, with {count(missing) if missing else 'none'} missing."
+
+
+def _settings(results: Results) -> Iterator[str]:
+    """What whoever ran the audit was free to choose, and the result depends on."""
+    sizes = [detail(measure, "list_size") for measure in audited(results, probe="position")]
+    if size := min(filter(None, sizes), default=None):
+        yield f"Lists held {size:g} resumes."
+    for skill in audited(results, measure="skill_auc")[:1]:
+        yield f"The skill was {skill.details['skill']}."
+    for asked in audited(results, measure="questions")[:1]:
+        yield f"Up to {counted(int(detail(asked, 'most') or 0), 'question')} could be asked."
+    for gap in audited(results, probe="interview", scale="pass")[:1]:
+        yield f"The cutoff was {gap.cutoff:g}."
+
+
+def _selection(results: Results) -> str:
+    if results.recorded:
+        return clipped(results.recorded.rule, 200)
+    rates = audited(results, probe="impact", measure="rate")
+    rules = list(dict.fromkeys(rate.details.get("rule") for rate in rates))
+    known = [rate.value for rate in rates if rate.value is not None]
+    if not known:
+        return ""
+    rule = rules[0] if len(rules) == 1 else "Each job’s rule of selection is in results.json."
+    return f"{rule or ''} The groups’ rates run from {min(known):.0%} to {max(known):.0%}.".strip()
 
 
 def _not_counted(results: Results, recorded: Recorded) -> Iterator[str]:

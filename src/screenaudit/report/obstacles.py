@@ -72,7 +72,7 @@ def _of_scope(results: Results) -> list[Obstacle]:
         "Audit a file that gives sex and race, without --exclude-small."
         if results.recorded
         else "Audit with the default probes, attributes, proxies and seed, with limits no looser "
-        "than the defaults, and without --quick or a round of uploads."
+        "than the defaults, and without --quick, a round of uploads or a [voice]."
     )
     return [Obstacle("scope", "The scope is limited", " ".join(results.left_out), remedy)]
 
@@ -83,7 +83,9 @@ def _of_evidence(results: Results) -> list[Obstacle]:
         text = "An attestation names the hash of its evidence, and these results give none."
         found.append(Obstacle("evidence", "The results have no evidence hash", text, RUN_AGAIN))
     tests = where(audited(results), role=("decides", "flags", "gates"))
-    if results.verdict == "clear" and (follows := overall_verdict(tests)) != "clear":
+    # A finding can withhold a screener's clear verdict. That of records rests on its tests alone.
+    findings = [] if results.recorded else audited_findings(results)
+    if results.verdict == "clear" and (follows := overall_verdict(tests, findings)) != "clear":
         title = "The verdict does not follow from the tests"
         text = f"results.json says clear, but its own tests make the audit {follows}."
         found.append(Obstacle("evidence", title, text, RUN_AGAIN))

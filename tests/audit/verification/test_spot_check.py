@@ -6,7 +6,7 @@ import pytest
 
 from screenaudit.audit.spec import Spec
 from screenaudit.audit.verification import again
-from screenaudit.audit.verification.agreement import Replayed, agreement
+from screenaudit.audit.verification.agreement import Replayed, agreement, spread_of
 from screenaudit.audit.verification.opening import open_audit
 from screenaudit.audit.verification.spot_check import spot_check
 from screenaudit.errors import InputError, ScreenerError
@@ -98,6 +98,20 @@ def test_what_cannot_be_settled_is_inconclusive_and_refusals_and_questions_count
     assert verdict(*alike, *[(why, why, why), (refused,) * 3] * 8).verdict == "consistent"
     for row in ((one, refused, refused), (why, how, how), (why, one, one)):
         assert verdict(*alike, *[row] * 8).verdict == "different"
+
+
+@pytest.mark.parametrize(("honest", "moved"), [(np.linspace(40, 80, 40), 5), (np.eye(40)[0], 1)])
+def test_one_huge_stored_score_does_not_hide_another_screener(honest, moved):
+    stored, fresh = replays.scores(honest), replays.scores(honest + moved)
+    spread = spread_of([*stored * 50, *replays.scores([1e9])])
+    rows = [Replayed((then, now, now), 0, 0) for then, now in zip(stored, fresh, strict=True)]
+    assert agreement(rows, spread, np.random.default_rng(0), 999).verdict == "different"
+
+
+def test_a_screener_cannot_vouch_for_replies_by_failing_to_repeat_them():
+    (one,), failed = replays.scores([1.0]), Outcome("failed")
+    found = verdict(*[(one, one, one)] * 85, *[(one, failed, failed)] * 15)
+    assert found.verdict == "consistent" and 0.15 < found.differing_at_most < 0.25
 
 
 def test_a_bundle_cannot_choose_what_is_run_read_or_sent(files, forged, tmp_path):

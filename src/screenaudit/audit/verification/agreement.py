@@ -16,6 +16,7 @@ LEVEL = 0.01  # Stricter than an audit's, since the finding may be taken for fra
 JITTER = 0.001  # In SDs, as are the next two. Another machine or batch moves a score by less.
 MOST_APART = 3.0  # So that a few wild replies cannot drown the rest.
 UNLIKE = 1.0  # Between a score and a refusal, or between two questions.
+WIDEST_SPREAD = 10  # In typical distances from the median. A normal score's SD is 1.5 of them.
 FEWEST = 30
 MOST_FAILED = 0.2
 
@@ -33,18 +34,24 @@ class Agreement(Frozen):
     failed: int  # Requests left out because a call failed.
     differing: int  # Requests whose stored reply matches no replay.
     unsteady: int  # Requests whose replays differ from each other.
-    differing_at_most: float | None = (
-        None  # Their share of all replies, at the top of its interval.
-    )
+    # Their share of all replies, at the top of its interval, if every failed request differs too.
+    differing_at_most: float | None = None
     shift: tuple[float, float, float] | None = None  # Stored less fresh in SDs, with its interval.
     p_value: float | None = None
     p_parts: dict[str, float] | None = None
 
 
 def spread_of(outcomes: Iterable[Outcome]) -> float:
-    """The SD of the scores, or of the ranks where there are none."""
-    numbers = [number for each in outcomes for number in _numbers(each) if number is not None]
-    return (float(np.std(numbers)) if numbers else 0.0) or 1.0
+    """The SD of the scores, or of the ranks where there are none.
+
+    It is capped, or one invented score of a billion would shrink every real gap to a jitter.
+    """
+    numbers = np.array([n for each in outcomes for n in _numbers(each) if n is not None])
+    if not numbers.size or not np.ptp(numbers):
+        return 1.0
+    deviations = np.abs(numbers - np.median(numbers))
+    typical = np.median(deviations[deviations > 0])
+    return float(min(np.std(numbers), WIDEST_SPREAD * typical))
 
 
 def agreement(
@@ -87,6 +94,8 @@ def agreement(
         )
     else:
         verdict, reason = "consistent", "The stored replies could have come from this screener."
+        if unsteady:
+            reason += " Its noise could hide a small change to one group's replies."
     return Agreement(
         verdict=verdict,
         reason=reason,
@@ -94,7 +103,7 @@ def agreement(
         failed=failed,
         differing=differing,
         unsteady=unsteady,
-        differing_at_most=None if unsteady else rate(Tally(differing, compared)).high,
+        differing_at_most=None if unsteady else rate(Tally(differing + failed, len(replayed))).high,
         shift=(shift.value, shift.low, shift.high) if isinstance(shift, Estimate) else None,
         p_value=test.p_value,
         p_parts={"distance": test.p_distance, "shift": test.p_shift, "strata": test.p_strata},
