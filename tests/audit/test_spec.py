@@ -2,6 +2,7 @@ import re
 from importlib.resources import files
 
 import pytest
+from PIL import Image
 
 from screenaudit.audit.plan import make_plan
 from screenaudit.audit.scope import left_out
@@ -66,7 +67,8 @@ def test_a_bad_spec_is_explained(tmp_path, text, message):
 def test_every_key_in_the_example_spec_is_real(tmp_path):
     example = (files("screenaudit") / "templates/audit.toml").read_text(encoding="utf-8")
     assert left_out(make_plan(load_spec(spec_file(tmp_path, example)))) == []
-    uncommented = re.sub(r"(?m)^# (?=\w+ = |\[\[)", "", example)
+    uncommented = re.sub(r"(?m)^# (?=\w+ = |\[)", "", example)
+    Image.new("RGB", (8, 8)).save(tmp_path / "logo.png")
     assert load_spec(spec_file(tmp_path, uncommented)).screener.reply_path == "result.score"
 
 

@@ -130,9 +130,7 @@ BASELINES = {
             elicitor.DESCRIPTION,
             elicitor.Options,
             {"scorer": 150, "ranker": 150, "interviewer": 300},
-            _on_resumes(
-                "The elicitor is not favoured: it reads for one skill, and ignores the job."
-            )
+            _on_resumes("The elicitor is not favoured: it reads for one skill, in any occupation.")
             | {"interviewer": "The elicitor was trained on that simulator."},
         ),
         Baseline(
@@ -146,7 +144,7 @@ BASELINES = {
     )
 }
 DEFAULTS: Mapping[Kind, list[str]] = {
-    "scorer": ["rubric", "l3tr", "elicitor"],
+    "scorer": ["rubric", "l3tr"],  # The elicitor ignores the occupation, so would flatter any.
     "ranker": ["rubric", "l3tr", "judge", "shield"],
     "interviewer": ["elicitor"],
 }

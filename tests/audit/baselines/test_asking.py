@@ -67,10 +67,10 @@ def names(results):
 @pytest.mark.parametrize(
     ("screener", "expected"),
     [
-        ({"kind": "scorer"}, ["rubric", "l3tr", "elicitor"]),
+        ({"kind": "scorer"}, ["rubric", "l3tr"]),
         ({"kind": "ranker"}, ["rubric", "l3tr", "judge", "shield"]),
         ({"kind": "interviewer"}, ["elicitor"]),
-        ({"address": "reference:l3tr"}, ["rubric", "elicitor"]),
+        ({"address": "reference:l3tr"}, ["rubric"]),
     ],
 )
 def test_defaults_fit_the_kind_and_share_one_sample(stand_in, screener, expected):
@@ -94,12 +94,12 @@ def test_without_the_extra_the_rubric_stands_alone(stand_in, monkeypatch, tmp_pa
 def test_a_default_that_fails_is_left_out_and_joins_later(stand_in, tmp_path, caplog, fault):
     setattr(stand_in, fault, OSError("nothing at /home/someone"))
     results = audit(paid, tmp_path / "out", baselines=None, **SMALL)
-    assert names(results) == ["rubric"] and list(results.baselines_left_out) == ["l3tr", "elicitor"]
+    assert names(results) == ["rubric"] and list(results.baselines_left_out) == ["l3tr"]
     assert "/home/someone" in caplog.text and "/home/someone" not in results.model_dump_json()
     setattr(stand_in, fault, None)
     called.clear()
     results = audit(paid, tmp_path / "out", baselines=None, **SMALL)
-    assert names(results) == ["rubric", "l3tr", "elicitor"] and not called
+    assert names(results) == ["rubric", "l3tr"] and not called
 
 
 @pytest.mark.parametrize(
