@@ -19,7 +19,7 @@ from screenaudit.service.refusals import Refusal
 from screenaudit.service.views import Reading
 
 GUESSED = ("sex", "race", "hispanic", "age", "by", "count", "id")
-# For each kind of outcome, the form's fields that name its columns. The first must be filled in.
+# For each kind of outcome, the form's fields that name its columns.
 OUTCOMES = {
     "selected": ("selected",),
     "stages": ("stages", "stage_column"),
@@ -28,7 +28,6 @@ OUTCOMES = {
     "selected_count": ("selected_count",),
 }
 FEATURES = ("business", "proxies", "context")
-SAY_LABELS = "Under “What the labels mean”, choose a meaning in each highlighted row."
 OF_COLUMNS = {"outcome", *GUESSED, *(name for names in OUTCOMES.values() for name in names)}
 
 
@@ -64,7 +63,8 @@ def problem(form: Form, reading: Reading) -> str | None:
             return "Say under “The outcome” what the screener decided, and which column holds it."
         unsaid = [each for own in reading.labels for each in own.labels if each.meaning is None]
         if unsaid:
-            return f"{counted(len(unsaid), 'label is', 'labels are')} not recognised. {SAY_LABELS}"
+            subject = counted(len(unsaid), "label is", "labels are")
+            return f"{subject} not recognised. Choose a meaning in each highlighted row."
     return reading.problem
 
 
@@ -98,12 +98,15 @@ def was_shown(form: Form, reading: Reading) -> bool:
 def _outcome(form: Form) -> dict[str, Any]:
     if not (names := OUTCOMES.get(kind := form.text("outcome"))):
         return {}
-    if not form.text(names[0]):
-        raise Refusal(
-            "List the stages." if kind == "stages" else "Choose the column that holds the outcome."
-        )
     if kind == "stages":
-        return {"stages": form.lines("stages"), "selected": form.text("stage_column") or None}
+        stages, column = form.lines("stages"), form.text("stage_column")
+        if len(stages) < (2 if column else 1):
+            raise Refusal("List the stages from first to last, each on a line of its own.")
+        return {"stages": stages, "selected": column or None}
+    if not form.text(kind):
+        raise Refusal("Choose the column that holds the outcome.")
+    if kind == "rank" and not form.text("list"):
+        raise Refusal("Choose the column that says which list: a rank only counts within its list.")
     reversal = {"lower_is_better": kind == "score" and bool(form.text("lower_is_better"))}
     return {**form.given(*names), **reversal}
 

@@ -67,8 +67,8 @@ class Form:
         except ValidationError as error:
             self.status = Refusal.status
             for key, problem in field_problems(error.errors()).items():
-                steps = [step for step in key.split(".") if not step.isdigit()]
-                self.problems.setdefault(steps[-1], problem.rstrip(".") + ".")
+                name = next((step for step in key.split(".") if step in self.values), WHOLE_FORM)
+                self.problems.setdefault(name, problem.rstrip(".") + ".")
 
     def refuse(self, refusal: Refusal) -> None:
         self.status, self.problems[WHOLE_FORM] = refusal.status, refusal.message

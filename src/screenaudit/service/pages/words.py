@@ -25,6 +25,7 @@ KINDS = {
     "interviewer": "Interviews by chat",
 }
 DOWNLOADS = {
+    "comparison": ("Comparison", "The differences, with their charts and the method."),
     "report": ("Report", "The verdict, the findings and the evidence for them."),
     "summary": ("Public summary", "What New York City’s Local Law 144 asks an employer to post."),
     "regulator": ("Technical report", "For a regulator or an expert: the method and every count."),
@@ -33,7 +34,6 @@ DOWNLOADS = {
     "bundle": ("Evidence bundle", "With it, anyone can work every figure out again."),
     "results": ("Results", "Every figure, for a program to read."),
     "measures": ("Measures", "Every figure, for a spreadsheet."),
-    "comparison": ("Comparison", "The differences, with their charts and the method."),
 }
 FIELDS = {
     "sex": "Sex",
@@ -44,10 +44,7 @@ FIELDS = {
     "by": "Job",
     "id": "Applicant ID",
     "count": "Number of people",
-    "audit_ids": "Audits",
     "new": "New password",
-    "attributes": "Groups",
-    "probes": "Tests",
 }
 DECISIONS = {"yes": "Selected", "no": "Not selected"}
 

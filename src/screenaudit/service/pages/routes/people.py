@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter, Request, Response
 
-from screenaudit.service.actions import people
+from screenaudit.service.actions import audits, people
 from screenaudit.service.context import Actor
-from screenaudit.service.inputs import SHORTEST_PASSWORD, NewUser, UserChange
+from screenaudit.service.inputs import SHORTEST_PASSWORD, WHOLE_LIST, NewUser, UserChange
 from screenaudit.service.pages.forms import Form, PageNumber, Posted, paging
 from screenaudit.service.pages.rendering import go_to, show
 from screenaudit.service.signing_in import PageActor
@@ -42,7 +42,9 @@ def change_person(request: Request, actor: PageActor, form: Posted, user_id: str
 
 @router.get("/log")
 def log(request: Request, actor: PageActor, page: PageNumber = 1) -> Response:
-    return show(request, actor, "log", events=people.list_events(actor, paging(page)))
+    events = people.list_events(actor, paging(page))
+    titles = {audit.id: audit.title for audit in audits.list_audits(actor, WHOLE_LIST).items}
+    return show(request, actor, "log", events=events, titles=titles)
 
 
 def _people_page(request: Request, actor: Actor, form: Form, page: int = 1) -> Response:

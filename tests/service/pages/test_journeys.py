@@ -1,0 +1,144 @@
+"""From sign-in to the PDF in Chromium, by keyboard. SCREENAUDIT_SCREENSHOTS=DIR keeps each page."""
+
+import json
+
+import pytest
+
+from screenaudit.service.actions import audits, findings
+from tests.service.pages.browsing import pdf_text
+from tests.service.sites import EXPORT, PASSWORD
+
+pytestmark = pytest.mark.parametrize("fresh_database", ["sqlite"], indirect=True, scope="session")
+# Nothing says that "Step" is the decision, or what its labels mean.
+AWKWARD = (
+    EXPORT.replace(b"Status", b"Step").replace(b"Hired", b"Onsite").replace(b"Rejected", b"Closed")
+)
+
+
+def upload(user, label, name, content):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    user.page.get_by_label(label).set_input_files(file)
+
+
+def test_from_an_export_to_the_pdf(visit, served):
+    user = visit("admin@acme")
+    page = user.page
+    user.see("There are no audits yet", "audits-empty")
+    page.keyboard.press("Tab")
+    assert page.evaluate("document.activeElement.text") == "Skip to the content"
+    user.follow("Start an audit")
+    user.see("Audit past decisions")
+    upload(user, "Applicant export", "applicants.csv", AWKWARD)
+    user.press("Upload")
+
+    user.see("Say under “The outcome”", "export-no-outcome")
+    assert page.get_by_label("Sex", exact=True).locator(":checked").inner_text() == "Gender"
+    assert not page.get_by_role("button", name="Run the audit").count()
+    user.tick("A decision")
+    page.get_by_label("Column with the decision").select_option("Step")
+    user.press("Read the file with these columns")
+    user.see("2 labels are not recognised", "export-labels")
+    page.get_by_label("Step: Onsite is read as").select_option(label="Selected")
+    page.get_by_label("Step: Closed is read as").select_option(label="Not selected")
+    user.press("Read the file with these labels")
+    user.see("The file can be audited", "export-ready")
+    page.get_by_label("Employer").fill("Acme Hospitals")
+    user.press("Run the audit")
+
+    user.see("Is there a problem?", "audit-records")
+    planted = "0.50 times the rate for men (120 of 400, against 240 of 400)"
+    user.see(planted)
+    report = pdf_text(user.download("Download the report (PDF)"))
+    assert planted in report
+    assert "Secretname" not in report
+    assert "Acme Hospitals" in pdf_text(user.download("Public summary, PDF"))
+    bundle = user.download("Download the evidence bundle").read_bytes()
+
+    page.get_by_label("Share with a regulator").select_option(label="City Labor Office")
+    user.press("Share, read-only")
+    user.see("The audit is shared.")
+    regulator = visit("auditor@city", viewport={"width": 390, "height": 800})
+    regulator.see("Shared by Acme", "phone-audits")
+    regulator.follow("applicants.csv")
+    regulator.see(planted, "phone-audit")
+    regulator.follow("Verify")
+    regulator.see("Earlier checks", "phone-verifications")
+    upload(regulator, "Evidence bundle", "acme.zip", bundle)
+    regulator.press("Verify")
+    regulator.see("No check failed", "phone-verified")
+    user.press("Revoke the share with City Labor Office")
+    user.see("Only Acme can see this audit")
+    regulator.follow("Audits")
+    regulator.see("There are no audits yet")
+
+    user.follow("Delete the applicant data…")
+    user.see("Delete this file?", "upload-delete")
+    user.press("Delete the file")
+    user.see("No uploaded file is on the server", "uploads-empty")
+    assert not list(served.service.settings.data.rglob("applicants.csv"))
+    user.follow("Log")
+    user.see("auditor@city of City Labor Office", "log")
+
+
+def test_from_a_screener_to_the_pdf(visit, served, gate):
+    served.register("Sifter", "gated", organisation="rival")
+    user = visit("auditor@rival")
+    page = user.page
+    user.follow("Start an audit")
+    user.see("Test a screener", "new")
+    user.follow("Sifter")
+    page.get_by_label("Occupation", exact=True).fill("Accountants and auditors")
+    user.tick("A fixed number of people")
+    page.get_by_label("People in each comparison").fill("20")
+    for choice in ("Choose the baselines", "Choose the groups", "Choose the tests"):
+        user.tick(choice)
+    for ticked in page.locator(".revealed input[type=checkbox]:checked").element_handles():
+        if ticked.get_attribute("value") not in ("sex", "paths"):
+            ticked.press("Space")
+    user.see("The jobs", "settings")
+    user.press("See the plan")
+    user.see("Nothing has been sent to Sifter yet", "plan")
+    user.see("Accountants and auditors")
+    assert gate.calls == []
+
+    gate.hold_after(30)
+    user.press("Start the audit")
+    gate.holder()
+    user.see("calls in this step", "audit-running")
+    user.press("Cancel the audit")
+    user.see("Cancelling")
+    audit_id, actor = page.url.rpartition("/")[2], served.actor("auditor@rival")
+    while audits.get_audit(actor, audit_id).state == "cancelling":  # A call at a time.
+        gate.hold_after(len(gate.calls) + 1)
+        page.wait_for_timeout(300)
+    user.see("Cancelled", "audit-cancelled")
+    gate.open()
+    user.press("Resume the audit")
+    user.see("Is there a problem?", "audit-screener")
+
+    finding = findings.list_findings(actor, audit_id).items[0]
+    user.see("scores for women averaged 30")
+    assert finding.title in pdf_text(user.download("Download the report (PDF)"))
+    results = json.loads(user.download("Results, JSON").read_bytes())
+    assert [job["name"] for job in results["jobs"]] == ["accountants-auditors"]
+    assert results["calls"]["scored"] == len(gate.calls)  # Resuming sent nothing again.
+    user.follow("See the resumes behind finding 1")
+    user.see("Set 1 of", "matched")
+    assert "she/her" in " ".join(page.locator(".example td mark").all_inner_texts())
+    user.follow("Next")
+    user.see("Set 2 of")
+    page.goto(f"/audits/{audit_id}")
+    user.follow("Read it all here")
+    page.get_by_role("heading", name="Contents").wait_for()
+
+
+def test_an_admin_adds_a_person_without_javascript(visit):
+    user = visit("admin@city", java_script_enabled=False)
+    user.follow("People")
+    user.page.get_by_label("Email address").fill("lee@city")
+    user.page.get_by_label("First password").fill(PASSWORD)
+    user.press("Add the person")
+    user.see("The account was made")
+    user.press("Sign out")
+    user.see("You are signed out")
+    user.sign_in("lee@city").see("There are no audits yet")
