@@ -4,8 +4,8 @@ import pytest
 
 from screenaudit.audit.dispatch import Call, Dispatch
 from screenaudit.audit.pacing import Pace
-from screenaudit.audit.spending import metered
-from screenaudit.errors import ScreenauditError
+from screenaudit.audit.spending import SPENT, metered
+from screenaudit.errors import ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners.settings import ScreenerSettings
@@ -59,3 +59,15 @@ def test_waiting_for_room_under_the_cap_is_not_a_time_out(tmp_path):
         tmp_path, 1.5, [], tokens=100, calls=16, timeout=0.7, seconds=0.1, max_tokens=1_000_000
     )
     assert [reply.ending for reply in replies] == ["complete"] * 16
+
+
+@pytest.mark.parametrize(("error", "counted"), [(ScreenerError, False), (ScreenauditError, True)])
+def test_a_call_whose_fate_is_unknown_stays_booked(tmp_path, error, counted):
+    def send(_):
+        raise error("Stopped.")
+
+    with Store.open(tmp_path) as store:
+        paid = metered(Connection(send=send), ScreenerSettings(**PRICED), store, 1)
+        with pytest.raises(error):
+            paid.send([Request("job", ("resume",))])
+        assert (store.note(SPENT) > 0) == counted

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from screenaudit.errors import ScreenauditError
+from screenaudit.errors import ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners.llm.chat import chat_tokens
@@ -88,6 +88,11 @@ class _Meter:
             replies: Sequence[Reply] = ()
             try:
                 replies = self._connection.send(requests)
+            except ScreenerError:  # The screener refused, and so bills nothing.
+                raise
+            except BaseException:  # A cluster failed, perhaps after the call. The booking stands.
+                booked = 0
+                raise
             finally:
                 self._settle(requests, replies, booked)
             return replies

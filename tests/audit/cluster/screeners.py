@@ -33,6 +33,12 @@ def mortal(job, resume):
     return plain(job, resume)
 
 
+def interviewer(job, messages, questions_left):
+    if len(messages) == 1:
+        return "Tell me about a time when you led a team."
+    return len(messages[-1]["content"]) % 100
+
+
 def hangs(job, resume):
     if zlib.crc32(resume.encode()) % 100 == 1:
         time.sleep(3)

@@ -1,6 +1,8 @@
 import socket
 import subprocess
 import sys
+import threading
+import time
 
 import psutil
 import pytest
@@ -59,16 +61,35 @@ def test_a_scheduler_that_is_down_is_named(monkeypatch, scheme):
             pass
 
 
-def test_a_cluster_without_workers_is_not_waited_for_without_end(tmp_path, monkeypatch):
+@pytest.fixture
+def no_workers():
+    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=0, host="127.0.0.1", scheduler_kwargs=quiet) as cluster:
+        yield cluster
+
+
+def audit_on(cluster, out):
+    spec = load_spec(screener="reference:rubric", people=20, baselines=["none"])
+    run_audit(spec, out, scheduler=cluster.scheduler_address)
+
+
+def test_a_lost_scheduler_stops_the_audit(tmp_path, no_workers):
+    def close_when_busy():
+        while not no_workers.scheduler.tasks:
+            time.sleep(0.05)
+        no_workers.close()
+
+    (closer := threading.Thread(target=close_when_busy, daemon=True)).start()
+    with pytest.raises(ScreenauditError, match="was lost"):
+        audit_on(no_workers, tmp_path)
+    closer.join()
+
+
+def test_workers_are_not_waited_for_without_end(tmp_path, no_workers, monkeypatch):
     monkeypatch.setattr(remote, "WAIT_FOR_WORKERS", 0.2)
     monkeypatch.setattr(remote, "LOOK_EVERY", 0.1)
-    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    spec = load_spec(screener="reference:rubric", people=20, baselines=["none"])
-    with (
-        LocalCluster(n_workers=0, host="127.0.0.1", scheduler_kwargs=quiet) as cluster,
-        pytest.raises(ScreenauditError, match="no worker"),
-    ):
-        run_audit(spec, tmp_path, scheduler=cluster.scheduler_address)
+    with pytest.raises(ScreenauditError, match="no worker"):
+        audit_on(no_workers, tmp_path)
 
 
 def test_a_missing_extra_is_named(monkeypatch):

@@ -104,6 +104,18 @@ def test_a_killed_worker_costs_no_stored_reply_and_changes_no_result(
     assert ours <= {pid for pid, _ in logged(home)} and os.getpid() not in dict(logged(home))
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"screener": {"address": "reference:rubric", "kind": "ranker"}, "probes": ["position"]},
+        {"screener": {"address": "python:screeners.py:interviewer", "kind": "interviewer"}},
+    ],
+)
+def test_lists_and_interviews_give_the_results_of_a_local_run(home, scheduler, keys):
+    spec = load_spec(people=20, baselines=["none"], **keys)
+    assert run_audit(spec, "spread", scheduler=scheduler) == run_audit(spec, "local")
+
+
 def test_a_rate_limit_and_the_calls_at_once_hold_across_workers(home, client, scheduler, api):
     full, refused, before = threading.Barrier(5, timeout=60), [], tasks_done(client)
 

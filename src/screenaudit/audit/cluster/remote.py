@@ -4,6 +4,7 @@ To the audit it is a connection like any other. Pacing, retries, budgets, the sp
 store stay in the audit's process, which is why they hold however many workers there are.
 """
 
+import logging
 import math
 import time
 import uuid
@@ -39,12 +40,27 @@ GO_ON = "run the same command again. Replies so far are saved."
 def open_remote(scheduler: str, spec: Spec) -> Iterator[Connection]:
     if spec.screener.scheme == "files":
         raise InputError("A files: screener makes no calls. Leave out --scheduler.")
-    with open_cluster(scheduler) as client:
+    with _without_dasks_tracebacks(), open_cluster(scheduler) as client:
         remote = _Remote(client, scheduler, spec)
         try:
             yield remote.connect()
         finally:
             remote.close()
+
+
+@contextmanager
+def _without_dasks_tracebacks() -> Iterator[None]:
+    """It logs one when its scheduler goes, of which the audit's own error tells."""
+
+    def is_plain(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(is_plain)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_plain)
 
 
 class _Remote:
