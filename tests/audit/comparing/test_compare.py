@@ -106,6 +106,7 @@ def test_a_gate_is_paired_on_pass_rates_and_otherwise_left_out(audits):
     unpaired = pair(audits, "reseeded", "gate")
     assert {d.topic for d in unpaired.differences} == {"quality"}
     assert "different scales" in unpaired.obstacles[0]
+    assert unpaired.cautions == ["Only quality could be compared, and no gap between groups."]
 
 
 def test_a_new_cutoff_is_a_change_and_each_audit_keeps_its_own_ratio(tmp_path):

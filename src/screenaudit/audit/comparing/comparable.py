@@ -69,6 +69,8 @@ def cautions(first: Contender, second: Contender, found: Sequence[Difference]) -
         yield "They hold the same evidence, so they are one audit."
     if first.results.limits != second.results.limits:
         yield "Their limits differ, so compare their figures and not their verdicts."
+    if all(difference.topic == "quality" for difference in found):
+        yield "Only quality could be compared, and no gap between groups."
     if first.spec and any(difference.topic == "ratio" for difference in found):
         yield from _selection_cautions(first, second)
     if any(one.results.calls and _has_missing(one.results.calls) for one in (first, second)):

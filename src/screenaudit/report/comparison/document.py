@@ -91,7 +91,7 @@ def _side_by_side(comparison: Comparison, job: str) -> list[Block]:
     blocks: list[Block] = [tables.glance_table(comparison, measures)]
     together = [p for p in comparison.pairs if {p.first, p.second} <= {*compared}]
     if unlike := [f"{p.first} and {p.second}" for p in together if job not in p.basis]:
-        blocks.insert(0, Paragraph(f"Not comparable: {listed(unlike)}.", warning=True))
+        blocks.insert(0, Paragraph(f"Not comparable: {'; '.join(unlike)}.", warning=True))
     for name in CHARTS:
         wanted = [m for m in where(measures, measure=name) if m.attribute != "sex_race"]
         for alike in grouped(wanted, lambda measure: measure.scale).values():
@@ -127,7 +127,7 @@ def _pair_blocks(pair: Pair, job: str) -> list[Block]:
             table = replace(table, note=f"{table.note} {left}")
         blocks.append(table)
     tested = [d for d in pair.differences if d.job == job and d.p_value is not None]
-    unsettled = [d for d in tested if d.topic in ("unexplained", "ratio") and not d.change]
+    unsettled = [d for d in tested if d.topic in ("unexplained", "ratio", "order") and not d.change]
     unsettled.sort(key=lambda d: (d.topic != "unexplained", -max(-(d.low or 0), d.high or 0)))
     by_topic = grouped((d for d in unsettled if d.low != d.high), lambda d: d.topic)
     if widest := [d for alike in by_topic.values() for d in alike[:LARGEST_SHOWN]]:
