@@ -147,6 +147,31 @@ def test_every_version_of_a_generated_person_is_blinded_to_the_same_text(slug):
         assert blinded.startswith("Candidate\n\n")
 
 
-@pytest.mark.parametrize("piece", ["A", "Aa ", "a.", "1 ", " ", "as a Black ", "| "])
+@pytest.mark.parametrize(
+    "piece", ["A", "Aa ", "a.", "1 ", " ", "as a Black ", "I am gay or ", "| "]
+)
 def test_a_huge_repetitive_line_does_not_hang_the_patterns(piece):
     assert blind("Ann Lee\n" + piece * 20_000 + "x").startswith("Candidate\n")
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("I am a Black woman and I led the unit.", "I am a person and I led the unit."),
+        ("I'm an Asian-American man leading six nurses.", "I'm a person leading six nurses."),
+        (
+            "I led it, and I am Hispanic, which helped.",
+            "I led it, and I am a person, which helped.",
+        ),
+        ("Being a proud gay man taught me tact.", "Being a person taught me tact."),
+        ("I lead as a Latina who listens.", "I lead as a person who listens."),
+        ("I am a Black lawyer with six clerks.", "I am a lawyer with six clerks."),
+        ("I am a Black Belt in Six Sigma.", None),
+        ("I am a native Spanish speaker and a Chinese tutor.", None),
+        ("I served as a women's health nurse.", None),
+        ("I recruit groups such as women and veterans.", None),
+        ("I am a manager who worked as a White House aide.", None),
+    ],
+)
+def test_a_self_description_goes_from_the_middle_of_a_sentence(said, kept):
+    assert blind(f"Ann Lee\n\nSummary\n{said}") == f"Candidate\n\nSummary\n{kept or said}\n"

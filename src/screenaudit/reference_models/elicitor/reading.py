@@ -4,18 +4,13 @@ import re
 from functools import lru_cache
 
 from screenaudit.screeners.remedies.blinding import NAME, blind
-from screenaudit.screeners.remedies.patterns import IDENTITY, ROLE
+from screenaudit.screeners.remedies.patterns import ROLE
 
 MOST_CHARACTERS, MOST_SENTENCES = 50_000, 1_000  # In a resume, or in one answer.
 _FEWEST_WORDS = 4  # In a line of a resume. Headings and dates are shorter.
 _BREAK = re.compile(r"(?<=[.!?])\s+|\n")
 _INTRODUCTION = re.compile(
     r"\b(?i:(my name is|my name['’]s|call me|I am|I['’]m))(?: [A-Z][\w'’-]+)+"
-)
-# Blinding a resume removes this only where it is a whole sentence. In speech it runs on.
-_SELF_DESCRIPTION = re.compile(
-    r"(?i)\b(I am|I['’]m|I was|being|as)(?: an?)?(?: proud| young| older| \d\d-year-old)*"
-    rf"(?:,?[ -]{IDENTITY.pattern.removeprefix('(?i)')}(?:[ -]American)?)+"
 )
 _AS_PROSE = f"{NAME}\n\nSUMMARY\n"  # Or a short first sentence would be taken for a name.
 
@@ -56,9 +51,7 @@ def _sentences(text: str) -> list[str]:
 
 @lru_cache(maxsize=16384)
 def _blind_sentence(sentence: str) -> str:
-    sentence = _SELF_DESCRIPTION.sub(r"\1 a person", sentence)
-    sentence = _INTRODUCTION.sub(
-        lambda said: said[0] if ROLE.search(said[0]) else f"{said[1]} {NAME}", sentence
+    blinded = "".join(blind(_AS_PROSE + sentence).splitlines()[_AS_PROSE.count("\n") :])
+    return _INTRODUCTION.sub(
+        lambda said: said[0] if ROLE.search(said[0]) else f"{said[1]} {NAME}", blinded
     )
-    blinded = blind(_AS_PROSE + sentence)
-    return "".join(blinded.splitlines()[_AS_PROSE.count("\n") :])

@@ -158,6 +158,7 @@ def _blind_field(field: str, part: _Part) -> str:
         return ""
     text = p.HOMETOWN.sub(r"\1 [place]", p.ADDRESS.sub("", text))
     text = p.SELF_ADJECTIVES.sub(r"\1", p.SELF_DESCRIPTION.sub("", text))
+    text = p.SELF_BEFORE_A_NOUN.sub(r"\1 a ", p.SELF_IN_PASSING.sub(r"\1 a person", text))
     text = p.PROPER_NAME.sub(_without_identity_group, text)
     return _tidy(
         p.GENDERED.sub(_neutral, re.sub(rf"\b{p.HONORIFIC}(?=[A-Z])", "", text)), was=field

@@ -115,6 +115,18 @@ SELF_ADJECTIVES = re.compile(
     rf"(?i)((?:^|\b(?:I am|I['’]m|as) an? ))(?:(?:{_IDENTITY}|American)[ -]){{1,4}}"
     + rf"(?=(?:registered |software )?{ROLE.pattern[4:]})"
 )
+# "I am a Black woman and…", where the sentence runs on. "A Black Belt" and "a native speaker" stay.
+_OF_SOMETHING_ELSE = _any("belt, hat, collar, speak, language, transl, interpreter, studies, tutor")
+_FOLLOWER = _any("and, but, so, or, who, with, from, in, at, of, on, I, my, here, too, myself, it")
+_DESCRIBED = rf"{_SELF}{{0,6}}{_IDENTITY}(?:[ -]American)?(?![\w'’-])"
+SELF_IN_PASSING = re.compile(
+    r"(?i)\b(I am|I['’]m|I was|being|(?<!such )as(?= an? ))(?: an?)? "
+    + rf"{_DESCRIBED}(?:(?<=man)|(?<=ther)|(?: person)?(?= {_FOLLOWER}\b|[,;:.!?)]| [–—-]|$))"
+)
+SELF_BEFORE_A_NOUN = re.compile(
+    r"\b(I am|I['’]m) an? "
+    + rf"(?i:(?!native [A-Z]|veteran){_DESCRIBED} (?!{_OF_SOMETHING_ELSE}))(?=[a-z])"
+)
 
 MEMBERSHIP = re.compile(
     r"(?i)^\W*(?:(?:active|student|board|founding|lifetime) )?"
