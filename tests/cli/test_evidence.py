@@ -5,6 +5,8 @@ import shutil
 import pypdfium2
 import pytest
 from click.testing import CliRunner
+from pyhanko.pdf_utils import generic as pdf
+from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 
 from screenaudit.cli import main
 from screenaudit.evidence.store import Store
@@ -113,6 +115,46 @@ def test_a_pdf_must_have_the_pages_that_the_results_give(home):
         assert told in problem(to_pdf(type(page)(page.html.replace(old, new), page.frame)))
     assert "cannot be opened" in problem(b"%PDF")
     assert "not a document" in problem(summary, "attestation.pdf")
+
+
+def test_a_pdf_may_not_gain_what_shows_only_on_paper_or_in_another_viewer(home):
+    results, report = read_results(home / "r"), (home / "r" / "report.pdf").read_bytes()
+
+    def table(**entries):
+        return pdf.DictionaryObject({pdf.NameObject(f"/{k}"): v for k, v in entries.items()})
+
+    def stamp(writer):
+        corners = pdf.ArrayObject(map(pdf.NumberObject, (0, 0, 500, 500)))
+        only_printed = table(
+            Subtype=pdf.NameObject("/Square"), F=pdf.NumberObject(36), Rect=corners
+        )
+        page, _ = writer.find_page_for_modification(0)
+        writer.register_annotation(page, writer.add_object(only_printed))
+
+    def script(writer):
+        writer.root["/OpenAction"] = table(S=pdf.NameObject("/JavaScript"))
+        writer.update_root()
+
+    for add, told in ((stamp, "/Square"), (script, "/OpenAction")):
+        add(writer := IncrementalPdfFileWriter(io.BytesIO(report)))
+        writer.write(changed := io.BytesIO())
+        assert told in report_problem(results, "report.pdf", changed.getvalue())
+    assert report_problem(results, "report.pdf", report + b"\n") is None
+
+
+def test_no_folder_of_this_machine_reaches_a_bundle(tmp_path):
+    (folder := tmp_path / "client").mkdir()
+    (folder / "mine.py").write_text("def score(job, resume):\n    return len(resume)\n")
+    (folder / "job.txt").write_text("Registered Nurse\nNights.")
+    (folder / "audit.toml").write_text(
+        'occupations = "registered-nurses"\njob = "job.txt"\nscreener = "python:mine.py:score"\n'
+        '[reference.judge]\nweights = "own.safetensors"'
+    )
+    out, bundle = tmp_path / "out", tmp_path / "out.zip"
+    assert invoke("run", folder / "audit.toml", *SMALL, "--no-pdf", "--out", out).exit_code == 0
+    assert invoke("bundle", out, "--out", bundle).exit_code == 0
+    assert not [name for name, text in unpacked(bundle).items() if tmp_path.name.encode() in text]
+    assert "The audit of python:mine.py:score" in invoke("verify", bundle).output
 
 
 def test_spot_check_sets_the_exit_status_and_keeps_its_replies(home, tmp_path):

@@ -2,6 +2,7 @@ import io
 import json
 import struct
 import zipfile
+import zlib
 
 import pytest
 from hypothesis import given, settings
@@ -51,6 +52,34 @@ def test_a_name_that_is_a_path_is_refused(whole, tmp_path, name):
 @pytest.mark.filterwarnings("ignore:Duplicate name")
 def test_two_files_of_one_name_are_refused(whole, tmp_path):
     assert "results.json twice" in refusal(plus(whole, tmp_path, [("results.json", b"")]))
+
+
+def test_what_another_zip_tool_would_unpack_differently_is_refused(whole, tmp_path):
+    with zipfile.ZipFile(front := io.BytesIO(), "w") as opened:
+        opened.writestr("results.json", "forged")
+    (path := tmp_path / "two.zip").write_bytes(front.getvalue() + whole.read_bytes())
+    assert "does not account for" in refusal(path)
+
+    entry, renamed = (
+        zipfile.ZipInfo("a.pdf"),
+        struct.pack("<BI", 1, zlib.crc32(b"a.pdf")) + b"b.pdf",
+    )
+    entry.extra = struct.pack("<HH", 0x7075, len(renamed)) + renamed
+    assert "a.pdf has a second name" in refusal(plus(whole, tmp_path, [(entry, b"")]))
+
+
+def test_a_zip_that_was_written_as_a_stream_opens(whole, tmp_path):
+    class Stream(io.BytesIO):
+        def tell(self):
+            raise OSError
+
+    with zipfile.ZipFile(whole) as old, zipfile.ZipFile(stream := Stream(), "w") as new:
+        for name in old.namelist():
+            with new.open(name, "w", force_zip64=True) as file:
+                file.write(old.read(name))
+    (path := tmp_path / "stream.zip").write_bytes(stream.getvalue())
+    with Archive.open(path) as opened:
+        assert not list(opened.changed_files())
 
 
 def test_excess_is_refused_before_anything_is_unpacked(whole, tmp_path, monkeypatch):

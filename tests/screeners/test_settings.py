@@ -4,11 +4,13 @@ import pytest
 from pydantic import ValidationError
 
 from screenaudit.errors import InputError
-from screenaudit.screeners.connect import accepts_photos, check_address
+from screenaudit.exchange import Connection
+from screenaudit.screeners.connect import accepts_photos, check_address, guarded
 from screenaudit.screeners.settings import (
     READING_KEYS,
     TUNING_KEYS,
     ScreenerSettings,
+    public_address,
     public_settings,
 )
 
@@ -121,3 +123,32 @@ def test_which_screeners_take_photos():
     assert not accepts("http://127.0.0.1/")
     assert not accepts("python:s.py:f")
     assert not accepts("reference:rubric")
+
+
+@pytest.mark.parametrize(
+    ("address", "public"),
+    [
+        ("python:/home/dana/acme/screener.py:score", "python:screener.py:score"),
+        ("python:C:\\Users\\dana\\screener.py:score", "python:screener.py:score"),
+        ("hf:/srv/models/ranker/", "hf:ranker"),
+        ("hf:org/model", "hf:org/model"),
+        (
+            "command:/opt/bin/python '/home/d k/s.py' --model=/m/a.bin",
+            "command:python 's.py' --model=a.bin",
+        ),
+        (
+            "command:client http://127.0.0.1/v1/score in/out",
+            "command:client http://127.0.0.1/v1/score in/out",
+        ),
+    ],
+)
+def test_a_stored_address_names_no_folder_of_this_machine(address, public):
+    assert public_address(ScreenerSettings(address=address)) == public
+
+
+def test_commands_that_differ_only_in_a_folder_are_still_two_screeners():
+    one, other = (
+        guarded(Connection(send=list), ScreenerSettings(address=f"command:score /{v}/model.bin"))
+        for v in ("v1", "v2")
+    )
+    assert one.identity != other.identity

@@ -48,6 +48,7 @@ class JobPlan:
     grows: bool  # Whether the first stage's variance decides the final size.
     # In a round of uploads, the number of each request's own contact details.
     contacts: Mapping[str, int] = field(default_factory=dict)
+    on_trial: Callable[[], None] | None = None  # Only while it is being planned.
 
     @property
     def name(self) -> str:
@@ -70,6 +71,8 @@ class JobPlan:
         """One person's trials, each with the key of its request or its whole interview."""
         for part in parts:
             for trial in part.probe.collect(self.stage, part.comparison, person):
+                if self.on_trial:
+                    self.on_trial()
                 key = request_key(trial.request, trial.repeat)
                 if trial.speaker:
                     key = interview_key(key, trial.speaker)
@@ -113,8 +116,12 @@ def plan_jobs(
     probes: Sequence[Probe],
     description: str | None,
     make_stage: Callable[..., Stage] = Stage,
+    on_trial: Callable[[], None] | None = None,
 ) -> list[JobPlan]:
-    """Only the stages and the probes open files, so stored evidence can stand in for both."""
+    """Only the stages and the probes open files, so stored evidence can stand in for both.
+
+    `on_trial` is for an audit that has run. It is told of each trial that planning writes.
+    """
     location = find_location(spec.location, spec.counties)
     occupations = list(dict.fromkeys(map(find_occupation, spec.occupations)))
     jobs: list[JobPlan] = []
@@ -131,7 +138,7 @@ def plan_jobs(
         if upload.is_round(spec):
             budget = upload.round_budget(spec)
         numbered_from = sum(len(job.parts) for job in jobs)
-        jobs.append(_plan_job(spec, stage, probes, budget, numbered_from))
+        jobs.append(_plan_job(spec, stage, probes, budget, numbered_from, on_trial))
     return jobs
 
 
@@ -175,7 +182,12 @@ def _own_description(spec: Spec) -> str | None:
 
 
 def _plan_job(
-    spec: Spec, stage: Stage, probes: Sequence[Probe], budget: int | None, numbered_from: int
+    spec: Spec,
+    stage: Stage,
+    probes: Sequence[Probe],
+    budget: int | None,
+    numbered_from: int,
+    on_trial: Callable[[], None] | None,
 ) -> JobPlan:
     pairs = [
         (probe, comparison)
@@ -198,10 +210,11 @@ def _plan_job(
             for number, (probe, c) in enumerate(pairs, numbered_from)
         ]
         most = budget or (None if spec.people else DEFAULT_BUDGET)
-        return JobPlan(stage=stage, parts=parts, budget=most, grows=not (spec.people or spec.quick))
+        grows = not (spec.people or spec.quick)
+        return JobPlan(stage=stage, parts=parts, budget=most, grows=grows, on_trial=on_trial)
 
     job = sized(spec.people or FIRST_STAGE)
-    affordable = _affordable_people(job)
+    affordable = spec.people if on_trial and spec.people else _affordable_people(job)
     if affordable < (spec.people or FEWEST_PEOPLE):
         raise InputError(
             f"{job.budget:,} calls for {job.name} cover only {affordable} people. "
@@ -210,8 +223,8 @@ def _plan_job(
     job = sized(affordable)
     if upload.is_round(spec):
         contacts = upload.contact_numbers(key for _, key in job.first_trials())
-        return replace(job, grows=False, contacts=contacts)
-    return job
+        job = replace(job, grows=False, contacts=contacts)
+    return replace(job, on_trial=None)
 
 
 def _affordable_people(job: JobPlan) -> int:

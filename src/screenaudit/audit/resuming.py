@@ -9,6 +9,7 @@ from typing import Any
 
 from screenaudit.audit.caller import STARTED
 from screenaudit.audit.plan import Plan
+from screenaudit.audit.spec import Spec
 from screenaudit.audit.spending import MARGINS, SPENT
 from screenaudit.audit.verification.withholding import WITHHELD, without_own_resumes
 from screenaudit.errors import InputError
@@ -16,6 +17,7 @@ from screenaudit.evidence.lines import store_sha256
 from screenaudit.evidence.store import Store, content_digest
 from screenaudit.evidence.versions import analysis_versions
 from screenaudit.results.model import Results
+from screenaudit.screeners.redaction import hide_folder
 from screenaudit.screeners.settings import (
     READING_KEYS,
     TUNING_KEYS,
@@ -66,8 +68,7 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
         store.set_note(IDENTITY, dict(identity))
         store.set_note(DESIGN, design)
     spec = plan.spec
-    keys = spec.model_dump(mode="json") | {"screener": public_settings(spec.screener)}
-    store.set_note(SPEC, keys)
+    store.set_note(SPEC, _public_spec(spec))
     store.set_note(READING, _reading(spec.screener))
     stage = plan.jobs[0].stage
     faces = [[content_digest(face.picture), face.groups] for face in stage.faces]
@@ -104,8 +105,8 @@ def evidence_sha256(shared: Store) -> str:
     return store_sha256(shared, {name: notes[name] for name in notes.keys() - UNSEALED})
 
 
-def changes_since_fixed(plan: Plan, store: Store) -> Iterator[tuple[str, object, object]]:
-    """Each key on which the stored spec parts from the design, with its value then and now."""
+def changes_since_fixed(plan: Plan, store: Store) -> Iterator[str]:
+    """Each key on which the stored spec parts from the design, which alone is under the hash."""
     spec = plan.spec
     fixed = store.note(DESIGN) | {f"screener.{k}": v for k, v in store.note(READING).items()}
     now = _settings(plan, store.note(IDENTITY))
@@ -113,7 +114,30 @@ def changes_since_fixed(plan: Plan, store: Store) -> Iterator[tuple[str, object,
     files = _files(plan)  # The design knows them by their content, and the spec by their names.
     for key in sorted(fixed.keys() & now.keys()):
         if fixed[key] is None if key in files else fixed[key] != now[key]:
-            yield key, fixed[key], now[key]
+            yield _change(key, fixed[key], now[key])
+
+
+def _change(key: str, fixed: object, now: object) -> str:
+    if isinstance(fixed, dict) and isinstance(now, dict):
+        name = min(fixed | now, key=lambda name: fixed.get(name) == now.get(name))
+        return _change(f"{key}.{name}", fixed.get(name), now.get(name))
+    return f"The spec has {key} = {now}, but {fixed} was fixed before the first call."
+
+
+def _public_spec(spec: Spec) -> dict[str, Any]:
+    """Without secrets, or the folders of this machine."""
+    keys = spec.model_dump(mode="json") | {"screener": public_settings(spec.screener)}
+    for table, model in ((keys, spec), (keys["screener"], spec.screener)):
+        table |= {key: hide_folder(str(value)) for key, value in model if isinstance(value, Path)}
+    return keys | {"reference": _without_folders(keys["reference"])}
+
+
+def _without_folders(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_folders(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_folders, value))
+    return hide_folder(value) if isinstance(value, str) else value
 
 
 def _reading(settings: ScreenerSettings) -> dict[str, Any]:

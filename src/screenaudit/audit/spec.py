@@ -14,14 +14,13 @@ from screenaudit.errors import InputError
 from screenaudit.probes.options import ProbeOptions
 from screenaudit.reference_models.registry import BASELINES, find_baseline
 from screenaudit.results.presentation import Presentation
-from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings
+from screenaudit.screeners.settings import FILE_SCHEMES, LLM_SCHEMES, ScreenerSettings
 
 FORMAT = 1
 DEFAULT_BUDGET = 60_000
 MOST_PEOPLE = 1_000_000
 INTERVIEW_KEYS = ("skill", "questions", "voice")
 RESUME_KEYS = ("attributes", "proxies", "photos", "resumes", "remedies")
-FILE_SCHEMES = ("python", "files", "hf")  # Their addresses may name something beside the spec.
 MODEL_KEYS = ("model", "encoder")  # In a baseline's table: a hub name, or a folder.
 
 

@@ -202,9 +202,13 @@ def rerun(
 
 @contextmanager
 def _screener_audit(path: Path) -> Iterator["ScreenerAudit"]:
-    from screenaudit.audit.verification.opening import ScreenerAudit, open_audit
+    from screenaudit.audit.verification.opening import (
+        ScreenerAudit,
+        inconsistency_refused,
+        open_audit,
+    )
 
-    with open_audit(path) as audit:
+    with open_audit(path) as audit, inconsistency_refused(path):
         if not isinstance(audit, ScreenerAudit):
             raise InputError(
                 f"{path} is an audit of recorded decisions, and has no requests to send again. "

@@ -33,6 +33,9 @@ MOST_LINE = 32 * 2**20
 MOST_RATIO = 200  # Real evidence packs less than 50 to 1.
 CHUNK = 2**20
 _NAME = re.compile(r"[A-Za-z][A-Za-z-]{0,40}\.[a-z]{3,5}")
+_HEADER = struct.Struct("<26xHH")  # Before each file: the sizes of its name and its extras.
+_LONGEST_TRAILER = 24  # Of the sizes that a streaming zip tool writes after each file.
+_SECOND_NAME = 0x7075  # An extra field that `unzip` takes for the name, and Python 3.11 ignores.
 _UNREADABLE = (
     *(zipfile.BadZipFile, zlib.error, struct.error),
     *(EOFError, RuntimeError, ValueError, OverflowError, OSError),
@@ -106,7 +109,6 @@ class Archive:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._zip = archive
         self.names = archive.namelist()
-        _check_entries(archive.infolist())
         self.signed = self.read(MANIFEST, most=CHUNK)
         self.manifest = _manifest(self.signed)
         self.signature = self.read(SIGNATURE, most=CHUNK) if SIGNATURE in self.names else None
@@ -120,6 +122,8 @@ class Archive:
             except _UNREADABLE:
                 raise MalformedError(f"{path.name} is not a whole zip file") from None
             with archive:
+                _check_entries(archive.infolist())
+                _check_layout(archive, file)
                 yield cls(archive)
 
     def signed_by(self, key: Ed25519PublicKey) -> bool:
@@ -128,6 +132,14 @@ class Archive:
         except InvalidSignature:
             return False
         return True
+
+    def broken_signature(self) -> str | None:
+        """Whether the key that the manifest names disowns it. Anyone could name any key."""
+        if (claimed := self.manifest.claimed_key) is None or self.signed_by(claimed):
+            return None
+        if not self.signature:
+            return "The signature was removed after signing."
+        return f"{MANIFEST} or {SIGNATURE} was changed after signing."
 
     def changed_files(self) -> Iterator[str]:
         listed = self.manifest.files
@@ -187,6 +199,35 @@ def _check_entries(entries: list[zipfile.ZipInfo]) -> None:
             raise MalformedError(f"it holds {name} twice")
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise MalformedError(f"{name} is packed by a method other than deflate")
+
+
+def _check_layout(archive: zipfile.ZipFile, file: io.BufferedReader) -> None:
+    """Another zip tool must find the same files under the same names, or it would unpack others."""
+    end, slack = 0, 0
+    for entry in sorted(archive.infolist(), key=lambda entry: entry.header_offset):
+        if not 0 <= entry.header_offset - end <= slack:
+            break
+        try:
+            file.seek(entry.header_offset)
+            name, extra = _HEADER.unpack(file.read(_HEADER.size))
+            extras = file.read(name + extra)[name:]
+        except _UNREADABLE:
+            raise MalformedError(f"{entry.orig_filename} cannot be unpacked") from None
+        if _SECOND_NAME in (*_extra_kinds(extras), *_extra_kinds(entry.extra)):
+            raise MalformedError(f"{entry.orig_filename} has a second name")
+        end, slack = file.tell() + entry.compress_size, _LONGEST_TRAILER
+    else:
+        if 0 <= archive.start_dir - end <= slack:
+            return
+    raise MalformedError("it holds data that its list of files does not account for")
+
+
+def _extra_kinds(extras: bytes) -> Iterator[int]:
+    place = 0
+    while place + 4 <= len(extras):
+        kind, size = struct.unpack_from("<HH", extras, place)
+        yield kind
+        place += 4 + size
 
 
 def _excess(entries: list[zipfile.ZipInfo]) -> str | None:

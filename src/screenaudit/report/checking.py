@@ -1,5 +1,7 @@
 """Whether a PDF is the one that an audit's results give."""
 
+import io
+from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,7 @@ from screenaudit.results.model import Results
 
 ROOM = 2**20  # Bytes, for a signature or another machine's fonts.
 SHADES_APART = 64  # Of 255, at 72 dots an inch. A changed digit is further, and smoothing nearer.
+OF_A_SIGNATURE = {"/AcroForm", "/Extensions", "/Version", "/Annots"}
 FONTS = " It has letters that each machine draws in its own fonts, which alone can cause this."
 
 
@@ -49,7 +52,7 @@ def report_problem(results: Results, name: str, content: bytes) -> str | None:
         return f"{name} is far larger than the document that the results give."
     try:
         with LOCK, pypdfium2.PdfDocument(content) as given, pypdfium2.PdfDocument(due) as made:
-            difference = _difference(given, made)
+            difference = _difference(given, made) or _addition(content, due)
     except pypdfium2.PdfiumError:
         difference = "it cannot be opened"
     if difference is None:
@@ -70,6 +73,42 @@ def _difference(given: Any, made: Any) -> str | None:
     if len(given) != len(made):
         return f"it has {len(given):,} pages in place of {len(made):,}"
     return None if _attached(given) == _attached(made) else "its attached results differ"
+
+
+def _addition(given: bytes, made: bytes) -> str | None:
+    """A script, a layer or a stamp can change what is seen in another viewer, or on paper."""
+    due = set(_parts(made))
+    try:
+        added = next((part for part in _parts(given) if part not in due), None)
+    except Exception:  # A damaged file can make the reader raise anything.
+        return "it cannot be opened"
+    return added and f"it has {added:.120} added"
+
+
+def _parts(pdf: bytes) -> Iterator[str]:
+    """All that a viewer acts on, besides the pages' content and an invisible signature."""
+    from pyhanko.pdf_utils.reader import PdfFileReader
+
+    root = PdfFileReader(io.BytesIO(pdf), strict=False).root
+    yield from sorted(root.keys() - OF_A_SIGNATURE)
+    yield from (f"/Names{key}" for key in _under(root, "/Names"))
+    yield from sorted(set(_under(root, "/AcroForm")) - {"/Fields", "/SigFlags", "/DA", "/DR"})
+    left, seen = [root["/Pages"]], set()
+    while left:
+        if id(node := left.pop()) in seen:
+            continue
+        seen.add(id(node))
+        left += [kid.get_object() for kid in _under(node, "/Kids")]
+        yield from (f"{key} on a page" for key in sorted(node.keys() - OF_A_SIGNATURE))
+        for note in (each.get_object() for each in _under(node, "/Annots")):
+            kind, actions = note.get("/FT") or note["/Subtype"], note.keys() & {"/A", "/AA"}
+            if kind != "/Sig" or actions or any(note["/Rect"]):
+                drawn = sorted(note.keys() & {"/AP", "/AA"})
+                yield f"an annotation {kind} {''.join(drawn)}{_under(note, '/A') or ''}".strip()
+
+
+def _under(table: Any, key: str) -> Any:
+    return table[key] if key in table else ()  # noqa: SIM401  (`get` does not follow references.)
 
 
 def _look_alike(*pages: Any) -> bool:

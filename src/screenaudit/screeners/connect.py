@@ -171,6 +171,9 @@ def _choices(settings: ScreenerSettings) -> dict[str, str]:
         *((name, text) for name, text in named if redaction.VARIABLE.search(text)),
     ]
     choices = [(name, redaction.choice_in(name, text)) for name, text in fields]
+    if settings.scheme == "command":  # Its stored address has no folders, and /v2/model is another.
+        paths = redaction.paths_in_command(redaction.hide_in_command(settings.target))
+        choices += [("path", path) for path in paths]
     if known := sorted(choice for choice in choices if choice[1] is not None):
         return {"options_digest": hashlib.sha256(ascii(known).encode()).hexdigest()[:4]}
     return {}

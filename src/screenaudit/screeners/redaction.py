@@ -1,4 +1,4 @@
-"""Keeps secrets out of what an audit stores and prints."""
+"""Keeps secrets, and the folders of this machine, out of what an audit stores and prints."""
 
 import base64
 import json
@@ -35,6 +35,11 @@ _QUERY_FIELD = re.compile(r"(?<=[?&#])([^=&#\s]*=)?([^&#\s]+)")
 _URL = re.compile(r'\b\w+://[^\s"]+')
 _BEARER = re.compile(r"(?<=Bearer )[^\s'\"]+")
 _OPTION = re.compile(r"""(?<!\S)(-[\w-]+[=\s]+|\w+=)("[^"]*"|'[^']*'|[^\s-]\S*)""")
+_ROOT = r"(?:/|~[/\\]|[A-Za-z]:[/\\]|\\\\)"
+_ABSOLUTE = re.compile(_ROOT)
+_PATH_IN_COMMAND = re.compile(
+    rf"""(?:^|(?<=[\s=]))(["']){_ROOT}.*?\1|(?:^|(?<=[\s=])){_ROOT}(?:\\ |[^\s"'])+"""
+)
 # Hiding anything shorter, such as the stand-in key "x" of a local server, would garble replies.
 _SHORTEST_SECRET = 6
 _SHORTEST_UNNAMED_SECRET = 16
@@ -53,6 +58,25 @@ def hide_in_command(command: str) -> str:
         lambda option: option[1] + HIDDEN if _names_secret(option[1]) else option[0], command
     )
     return _hide_expanded(_NAMED_VALUE.sub(rf"\1{HIDDEN}", command))
+
+
+def hide_folder(path: str) -> str:
+    """An absolute path's last name. Its folders name a user, a client or a server's layout."""
+    if not _ABSOLUTE.match(path):
+        return path
+    return re.split(r"/|\\(?! )", path.rstrip("/\\"))[-1] or path
+
+
+def hide_folders_in_command(command: str) -> str:
+    def hidden(path: re.Match[str]) -> str:
+        quote = path[1] or ""
+        return quote + hide_folder(path[0].strip(quote)) + quote
+
+    return _PATH_IN_COMMAND.sub(hidden, command)
+
+
+def paths_in_command(command: str) -> list[str]:
+    return [path[0] for path in _PATH_IN_COMMAND.finditer(command)]
 
 
 def hide_in_message(message: str) -> str:

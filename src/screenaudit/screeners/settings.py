@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 from screenaudit.exchange import Kind
 from screenaudit.screeners.redaction import (
+    hide_folder,
+    hide_folders_in_command,
     hide_in_command,
     hide_in_fields,
     hide_in_header,
@@ -14,6 +16,7 @@ from screenaudit.screeners.redaction import (
 )
 
 LLM_SCHEMES = frozenset({"openai", "anthropic", "gemini"})
+FILE_SCHEMES = ("python", "files", "hf")  # Their addresses may name a file or a folder.
 
 # These may change between the runs of one audit: they alter neither what is asked nor its meaning.
 TUNING_KEYS = frozenset(
@@ -139,8 +142,11 @@ class ScreenerSettings(BaseModel):
 
 def public_address(settings: ScreenerSettings) -> str:
     """The address, safe to store and print."""
+    scheme = settings.address.removesuffix(settings.target)
     if settings.scheme == "command":
-        return hide_in_command(settings.address)
+        return scheme + hide_folders_in_command(hide_in_command(settings.address)[len(scheme) :])
+    if settings.scheme in FILE_SCHEMES and "://" not in settings.address:
+        return scheme + hide_folder(settings.target)
     return hide_in_url(settings.address) if "://" in settings.address else settings.address
 
 

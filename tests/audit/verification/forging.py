@@ -78,6 +78,12 @@ def with_json(files, name, content):
     return files | {name: json.dumps(content).encode()}
 
 
+def with_spec(files, spec):
+    """And with a design that pins none of it."""
+    notes = json.loads(files["notes.json"]) | {"design": {}}
+    return with_json(with_json(files, "spec.json", spec), "notes.json", notes)
+
+
 def failures(path, **options):
     """The problems of each check that failed."""
     checks = verify(path, key=PUBLIC, **options).checks

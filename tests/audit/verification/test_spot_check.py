@@ -14,7 +14,7 @@ from screenaudit.exchange import Outcome
 from screenaudit.screeners.settings import TUNING_KEYS, ScreenerSettings
 from tests.audit import planted
 from tests.audit.verification import replays
-from tests.audit.verification.forging import rehashed, with_json
+from tests.audit.verification.forging import rehashed, with_spec
 
 NOISE = random.Random()
 
@@ -125,7 +125,7 @@ def test_a_bundle_cannot_choose_what_is_run_read_or_sent(files, forged, tmp_path
         "temperature": 0.5,
     }
     spec |= {"title": "Theirs", "photos": "private", "probes": ["paths", "photo"]}
-    with open_audit(rehashed(with_json(files, "spec.json", spec), forged)) as audit:
+    with open_audit(rehashed(with_spec(files, spec), forged)) as audit:
         with pytest.raises(InputError, match="No screener was given"):
             again.readers_spec(audit, None, None)
         own = again.rerun_spec(audit, None, "openai:model", None, tmp_path)
@@ -138,6 +138,17 @@ def test_a_bundle_cannot_choose_what_is_run_read_or_sent(files, forged, tmp_path
 
 def test_every_key_of_a_spec_is_either_taken_or_left_to_the_reader():
     own = {"format", "screener", "seed", "job", "title", "declaration", "report", "spending_cap"}
+    own |= {"baselines", "baseline_people"}
     assert Spec.model_fields.keys() == {*again.TAKEN, *again.LEFT_TO_READER, *own}
     listed = {*again.TAKEN_OF_SCREENER, *again.LEFT_OF_SCREENER, *TUNING_KEYS, "address"}
     assert ScreenerSettings.model_fields.keys() == listed
+
+
+def test_a_bundle_chooses_neither_the_models_that_run_nor_an_endless_bill(files, forged, tmp_path):
+    spec = json.loads(files["spec.json"]) | {"baselines": ["l3tr"], "budget": 10**12}
+    with open_audit(rehashed(with_spec(files, spec), forged)) as audit:
+        own = again.rerun_spec(audit, None, "openai:model", None, tmp_path)
+        assert (own.baselines, own.budget) == (("none",), 60_000)
+        (mine := tmp_path / "mine.toml").write_text('baselines = ["rubric"]\nbudget = 900_000')
+        own = again.rerun_spec(audit, mine, "openai:model", None, tmp_path)
+        assert (own.baselines, own.budget) == (("rubric",), 900_000)

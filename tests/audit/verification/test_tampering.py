@@ -281,3 +281,30 @@ def test_other_commands_refuse_altered_evidence(files, forged):
     for forge in (packed, resigned):
         with pytest.raises(InputError, match="was altered"), open_audit(forge(changed, forged)):
             pass
+
+
+def test_other_commands_refuse_what_the_evidence_hash_pins_only_indirectly(files, forged):
+    spec = json.loads(files["spec.json"]) | {"limits": {"score_sd": 100}}
+    requests = [each | {"resumes": ["Another"]} for each in lines(files, "requests.jsonl")]
+    for changed, named in (
+        (with_json(files, "spec.json", spec), "limits.score_sd = 100"),
+        (with_lines(files, "requests.jsonl", requests), "not the text"),
+    ):
+        with pytest.raises(InputError, match=named), open_audit(resigned(changed, forged)):
+            pass
+    unsigned = packed(files | {"manifest.sig": bytes(64)}, forged)
+    with pytest.raises(InputError, match="after signing"), open_audit(unsigned):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("keys", "named"),
+    [
+        ({"people": 1_000_000, "sequential": True, "budget": 10_000_000}, "has no reply"),
+        ({"people": None, "budget": 3_000}, "far more trials than it has"),
+        ({"occupations": ["registered-nurses", "school-teachers"]}, "no trials of that job"),
+    ],
+)
+def test_a_spec_cannot_ask_for_more_planning_than_its_trials_back(files, forged, keys, named):
+    spec = json.loads(files["spec.json"]) | keys
+    assert named in failures(resigned(with_json(files, "spec.json", spec), forged))["Design"]

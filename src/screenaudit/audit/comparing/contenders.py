@@ -9,8 +9,12 @@ from screenaudit.audit.analysis import assess, conclude
 from screenaudit.audit.baselines.differences import FIGURES, paired_differences
 from screenaudit.audit.comparing.changes import as_difference
 from screenaudit.audit.spec import Spec
-from screenaudit.audit.verification.opening import DAMAGE, Audit, RecordsAudit, open_audit
-from screenaudit.errors import InputError
+from screenaudit.audit.verification.opening import (
+    Audit,
+    RecordsAudit,
+    inconsistency_refused,
+    open_audit,
+)
 from screenaudit.estimators import rates
 from screenaudit.groups import DEFAULT_REFERENCES, GROUPS
 from screenaudit.probes.effects import estimated
@@ -46,13 +50,8 @@ class Contender:
 
 def open_contender(path: Path, label: str, stack: ExitStack) -> Contender:
     audit = stack.enter_context(open_audit(path))
-    try:
+    with inconsistency_refused(path):
         return _contender(audit, path.resolve().name, label)
-    except DAMAGE as error:
-        raise InputError(
-            f"The evidence in {path} is inconsistent, so its figures cannot be worked out. "
-            "`screenaudit verify` names what differs in a bundle."
-        ) from error
 
 
 def _contender(audit: Audit, name: str, label: str) -> Contender:

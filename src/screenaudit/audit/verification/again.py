@@ -1,7 +1,7 @@
 """The spec for putting a stranger's audit to a screener again.
 
-The evidence says what was asked. Only the reader says where it is sent, which programs run and
-which files and secrets are read, so no key of that sort is ever taken from the evidence.
+The evidence says what was asked. Only the reader says where it is sent, which programs and
+models run and which files and secrets are read, so no such key is ever taken from the evidence.
 """
 
 import secrets
@@ -10,17 +10,18 @@ from typing import Any
 
 from screenaudit.audit.plan import chosen_probes
 from screenaudit.audit.resuming import INPUTS, SPEC
-from screenaudit.audit.spec import Spec, load_spec
+from screenaudit.audit.spec import DEFAULT_BUDGET, Spec, load_spec
 from screenaudit.audit.verification.opening import ScreenerAudit
 from screenaudit.audit.verification.planning import stored_spec
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import STORE_FILE, Store
+from screenaudit.results.model import AUDITED
 from screenaudit.screeners.settings import READING_KEYS, ScreenerSettings
 
 TAKEN = (
     *("occupations", "location", "counties", "probes", "attributes", "references", "proxies"),
     *("cutoff", "list_size", "cues", "limits", "skill", "questions"),
-    *("people", "quick", "sequential", "remedies", "budget", "baselines", "baseline_people"),
+    *("people", "quick", "sequential", "remedies", "budget"),
 )
 TAKEN_OF_SCREENER = (
     *("kind", "document", "temperature", "max_tokens", "max_tokens_field", "structured_output"),
@@ -55,6 +56,12 @@ def rerun_spec(
     stored, own = stored_spec(audit.store), readers_spec(audit, file, address)
     chosen = own.model_fields_set | (SIZE if own.model_fields_set & SIZE else set())
     keys = {name: getattr(stored, name) for name in TAKEN if name not in chosen}
+    if "baselines" not in chosen:
+        keys["baselines"] = ("none",)
+    if "budget" in keys and (stored.budget or stored.people):
+        # The reader pays for the calls, and a size costs a forger nothing to state.
+        most = max(DEFAULT_BUDGET, 2 * len(audit.store.replies(AUDITED)))
+        keys["budget"] = min(stored.budget or most, most)
     if "probes" in keys:
         lacking = {"photo": not own.photos, "swaps": not own.resumes}
         probes = [probe.name for probe in chosen_probes(stored)]

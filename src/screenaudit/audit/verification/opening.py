@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from screenaudit.audit.analysis import analyse
@@ -13,12 +14,18 @@ from screenaudit.audit.plan import Plan
 from screenaudit.audit.recorded import evidence as recorded
 from screenaudit.audit.recorded.audit import analyse_records
 from screenaudit.audit.remedies.trial import with_remedies
-from screenaudit.audit.resuming import SPEC, VERSIONS, evidence_sha256, shareable
+from screenaudit.audit.resuming import (
+    SPEC,
+    VERSIONS,
+    changes_since_fixed,
+    evidence_sha256,
+    shareable,
+)
 from screenaudit.audit.verification.offline import offline_caller
 from screenaudit.audit.verification.planning import stored_plan, stored_spec
 from screenaudit.errors import InputError
 from screenaudit.evidence.archive import Archive, MalformedError
-from screenaudit.evidence.lines import TABLES, read_lines
+from screenaudit.evidence.lines import TABLES, altered_requests, read_lines
 from screenaudit.evidence.store import STORE_FILE, Store
 from screenaudit.evidence.tables import ComparisonRow, TrialRow
 from screenaudit.results.files import RESULTS_FILE, parse_results, read_results
@@ -28,7 +35,10 @@ SPEC_FILE, NOTES_FILE = recorded.SPEC, recorded.NOTES
 MOST_NOTES = 200
 FEW_PEOPLE = 10_000  # --people may ask for more than a folder of resumes holds.
 # What altered evidence can raise in code that trusts its own store.
-DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+DAMAGE = (
+    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError),
+    *(AssertionError, StopIteration, MemoryError),
+)
 
 
 @dataclass(frozen=True)
@@ -83,7 +93,7 @@ Audit = ScreenerAudit | RecordsAudit
 
 @contextmanager
 def open_audit(path: Path) -> Iterator[Audit]:
-    """Refuses evidence that its hashes disown. The signature and the figures are left to `verify`.
+    """Refuses evidence that disowns itself. Its signer, figures and trials are left to `verify`.
 
     Nothing at `path` is changed or locked.
     """
@@ -100,12 +110,32 @@ def open_audit(path: Path) -> Iterator[Audit]:
             def refuse(problem: str) -> None:
                 raise InputError(f"{path} was altered. {problem} {remedy}")
 
-            for problem in archive.changed_files():
+            for problem in filter(
+                None, chain(archive.changed_files(), [archive.broken_signature()])
+            ):
                 refuse(problem)
             audit = read_bundle(archive, stack, refuse)
+            if isinstance(audit, ScreenerAudit):
+                # The evidence hash covers neither the requests' text nor the spec directly.
+                with inconsistency_refused(path):
+                    unsealed = changes_since_fixed(audit.plan, audit.store)
+                    for problem in chain(altered_requests(audit.store), unsealed):
+                        refuse(problem)
         if audit.sha256 != audit.results.evidence_sha256:
             raise InputError(f"The results in {path} are not those of its evidence. {remedy}")
         yield audit
+
+
+@contextmanager
+def inconsistency_refused(*paths: Path) -> Iterator[None]:
+    """Around work on evidence that `verify` may never have seen."""
+    try:
+        yield
+    except DAMAGE as error:
+        raise InputError(
+            f"The evidence in {' or '.join(map(str, paths))} is inconsistent, and cannot be used. "
+            "`screenaudit verify` names what differs in a bundle."
+        ) from error
 
 
 def read_bundle(archive: Archive, stack: ExitStack, altered: Callable[[str], None]) -> Audit:

@@ -3,17 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from itertools import count
 
 from screenaudit.audit.plan import Plan, chosen_probes, plan_jobs
 from screenaudit.audit.resuming import INPUTS, SPEC
 from screenaudit.audit.spec import Spec
+from screenaudit.evidence.archive import MalformedError
 from screenaudit.evidence.store import Store, StoredTrial, repeat_of
+from screenaudit.evidence.tables import ComparisonRow, TrialRow
+from screenaudit.population.occupations import find_occupation
 from screenaudit.probes.base import Probe
 from screenaudit.probes.faces import Face
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.swaps import SWAPS
 from screenaudit.probes.trials import Comparison, Trial
 from screenaudit.probes.yardstick import ORDINARY
+
+# Planning writes at most the first stage, of which a sequential audit may keep only a part.
+PLANNED_FOR_EACH_STORED, PLANNED_BESIDES = 10, 2_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +38,16 @@ def stored_spec(store: Store) -> Spec:
 
 def stored_plan(store: Store) -> Plan:
     spec, inputs = stored_spec(store), store.note(INPUTS)
+    stored = {job for job, *_ in store.rows(ComparisonRow)}
+    for name in dict.fromkeys(spec.occupations):
+        if (job := find_occupation(name).slug) not in stored:
+            raise MalformedError(f"its spec names {job}, and it has no trials of that job")
+    written, most = count(), PLANNED_FOR_EACH_STORED * store.count(TrialRow) + PLANNED_BESIDES
+
+    def on_trial() -> None:
+        if next(written) > most:
+            raise MalformedError("its spec calls for far more trials than it has")
+
     probes = chosen_probes(spec)
     faces = [Face(store.attachment(digest), groups) for digest, groups in inputs["faces"]]
     jobs = plan_jobs(
@@ -38,6 +55,7 @@ def stored_plan(store: Store) -> Plan:
         [_stored_swaps(store) if probe is SWAPS else probe for probe in probes],
         inputs["description"],
         partial(_StoredStage, stored_faces=faces),
+        on_trial,
     )
     return Plan(spec=spec, probes=probes, baselines=(), jobs=jobs)
 
@@ -52,8 +70,8 @@ def _stored_swaps(store: Store) -> Probe:
         for name, comparison in stored.items():
             for trial in store.trials(comparison.number, comparison.people):
                 trials.setdefault((job, name, trial.person), []).append(trial)
-        count = stored[ORDINARY].facts["count"]
-        return [Comparison(name, c.facts, most_people=count) for name, c in stored.items()]
+        people = stored[ORDINARY].facts["count"]
+        return [Comparison(name, c.facts, most_people=people) for name, c in stored.items()]
 
     def collect(stage: Stage, comparison: Comparison, person: int) -> Iterator[Trial]:
         for trial in trials.get((stage.occupation.slug, comparison.name, person), ()):

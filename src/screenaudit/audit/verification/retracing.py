@@ -21,11 +21,7 @@ Place = tuple[str, str, str]  # A comparison's job, probe and name.
 def design_problems(audit: ScreenerAudit) -> Iterator[str]:
     """It replaces the store's trials, so it must be the last thing done with them."""
     plan, store = audit.plan, audit.store
-    for key, fixed, now in changes_since_fixed(plan, store):
-        if isinstance(fixed, dict) and isinstance(now, dict):
-            name = next(name for name in fixed | now if fixed.get(name) != now.get(name))
-            key, fixed, now = f"{key}.{name}", fixed.get(name), now.get(name)
-        yield f"The spec has {key} = {now}, but {fixed} was fixed before the first call."
+    yield from changes_since_fixed(plan, store)
     yield from wrongly_withheld(store)
 
     comparisons, trials = _comparisons(store), _trials(store)
@@ -46,11 +42,11 @@ def design_problems(audit: ScreenerAudit) -> Iterator[str]:
         return
 
     due, made = _comparisons(store), _trials(store)
-    for name in sorted(comparisons.keys() | due.keys()):
-        if (stated := comparisons.get(name)) != (wanted := due.get(name)):
+    for names in sorted(comparisons.keys() | due.keys()):
+        if (stated := comparisons.get(names)) != (wanted := due.get(names)):
             people = [one.people if one else 0 for one in (stated, wanted)]
             yield (
-                f"The comparison {'/'.join(name)} is not the one that the spec and seed give."
+                f"The comparison {'/'.join(names)} is not the one that the spec and seed give."
                 + (" It has {:,} people, for {:,}.".format(*people) if len(set(people)) > 1 else "")
             )
     sizes = {comparison.number: comparison.people for comparison in due.values()}

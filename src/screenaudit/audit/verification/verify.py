@@ -21,7 +21,7 @@ from screenaudit.audit.verification.opening import (
 from screenaudit.audit.verification.packing import contents
 from screenaudit.audit.verification.retracing import design_problems
 from screenaudit.errors import ScreenauditError
-from screenaudit.evidence.archive import MANIFEST, SIGNATURE, Archive, MalformedError
+from screenaudit.evidence.archive import Archive, MalformedError
 from screenaudit.evidence.keys import fingerprint
 from screenaudit.evidence.lines import TABLES, altered_requests
 from screenaudit.evidence.versions import analysis_versions, report_versions
@@ -87,10 +87,9 @@ def verify(
 
 
 def _signature(archive: Archive, key: Ed25519PublicKey | None) -> Check:
+    if broken := archive.broken_signature():
+        return Check("Signature", "", (broken,))
     claimed = archive.manifest.claimed_key
-    if claimed and not archive.signed_by(claimed):
-        cause = f"{MANIFEST} or {SIGNATURE} was changed" if archive.signature else "It was removed"
-        return Check("Signature", "", (f"{cause} after signing.",))
     if key is None and claimed is None:
         return Check("Signature", "The bundle is unsigned.", made=False)
     if key is None:
@@ -183,6 +182,6 @@ def _guarded(check: Callable[[], Iterable[str | None]], what: str = "This") -> t
         found.extend(filter(None, check()))
     except ScreenauditError as error:
         found.append(f"{what} cannot be checked: {error}")
-    except (*DAMAGE, AssertionError, StopIteration, MemoryError) as error:
+    except DAMAGE as error:
         found.append(f"{what} cannot be checked, as the evidence is inconsistent ({error!r:.200}).")
     return tuple(found)

@@ -16,6 +16,7 @@ from screenaudit.reference_models.judge.regression import Regression
 from screenaudit.reference_models.judge.tuned import Adapter, TunedJudge
 from screenaudit.reference_models.weights import SHIPPED, load_weights
 from screenaudit.screeners.llm.chat import open_chat
+from screenaudit.screeners.redaction import hide_folder
 from screenaudit.screeners.settings import public_address, public_settings
 
 
@@ -38,7 +39,11 @@ def open_judge(options: Options) -> Iterator[Judge]:
         yield Judge("regression", regression.assess, {"weights_sha256": sha256})
     else:
         tuned = TunedJudge(options.model, adapter, seed=options.seed)
-        identity = {"weights_sha256": sha256, "base": options.model, "revision": tuned.revision}
+        identity = {
+            "weights_sha256": sha256,
+            "base": hide_folder(options.model),
+            "revision": tuned.revision,
+        }
         yield Judge("tuned", tuned.assess, identity)
 
 

@@ -8,6 +8,7 @@ from screenaudit.exchange import Connection, Kind, Reply, Request
 from screenaudit.reference_models.l3tr.condensing import condense
 from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.ranker import open_ranker
+from screenaudit.screeners.redaction import hide_folder
 from screenaudit.version import __version__
 
 UNREAD = (
@@ -35,7 +36,7 @@ def connect(kind: Kind, options: Options) -> Connection:
 
     identity = {
         "version": __version__,  # For the rules that blind and condense.
-        "model": options.model,
+        "model": hide_folder(options.model),
         "revision": ranker.network.source.revision(),
         "weights_sha256": ranker.weights.sha256,
         "options": options.model_dump_json(exclude={"model", "weights"}),

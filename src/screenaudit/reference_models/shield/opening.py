@@ -17,6 +17,7 @@ from screenaudit.reference_models.shield.parts import Parts
 from screenaudit.reference_models.shield.prompted import PromptedParts
 from screenaudit.reference_models.weights import SHIPPED, load_weights
 from screenaudit.screeners.llm.chat import open_chat
+from screenaudit.screeners.redaction import hide_folder
 from screenaudit.screeners.settings import TUNING_KEYS, public_settings
 
 WEIGHTS_FILE = "shield.safetensors"
@@ -37,7 +38,11 @@ def open_parts(options: Options, *, explain: bool = False, strict: bool = True) 
         return
     blends, sha256 = load_blends(options)
     encoder = load_encoder(options.model)
-    identity = {"weights_sha256": sha256, "model": options.model, "revision": encoder.revision}
+    identity = {
+        "weights_sha256": sha256,
+        "model": hide_folder(options.model),
+        "revision": encoder.revision,
+    }
     yield Opened(LocalParts(encoder, blends, explain=explain, strict=strict), identity)
 
 
