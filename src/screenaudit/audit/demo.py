@@ -9,8 +9,7 @@ def demo_spec() -> Spec:
         screener=f"python:{example.__name__}:score",
         title="Example screener with a planted ZIP-code penalty",
         declaration=(
-            f"This is a demonstration. The screener was written to take {example.PENALTY} points "
-            "from applicants who live in the Bronx, Brooklyn or southeast Queens. The audit was "
-            "not told so, and no vendor's product is involved."
+            f"A demonstration, of no vendor's product. It takes {example.PENALTY} points from the "
+            "Bronx, Brooklyn and southeast Queens."
         ),
     )
