@@ -62,7 +62,7 @@ def run_server(
             pass  # Its faults show before any worker is started.
         client = stack.enter_context(open_cluster(scheduler, workers=workers or LOCAL_WORKERS))
         if not scheduler:
-            client.register_worker_callbacks(setup=ignore_interrupts)  # type: ignore[no-untyped-call]
+            client.register_worker_callbacks(setup=ignore_interrupts)
         service = stack.enter_context(open_service(settings, client))
         server = _Server(service)
         address, port = listener.getsockname()[:2]

@@ -9,7 +9,6 @@ from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.ranker import Ranker, load_network
 
 
-
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     """The folders of an encoder and a language model."""

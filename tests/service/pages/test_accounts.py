@@ -73,7 +73,8 @@ def test_a_token_is_shown_once_and_can_be_revoked(own_site):
     page = client.submit(client.open("/account"), "Make a token", {"name": "CI"})
     secret = page.find(id="secret")["value"]
     assert own_site.client(secret=secret).get("/me").json()["role"] == "reader"
-    assert secret not in str(page := client.open("/account"))
+    page = client.open("/account")
+    assert secret not in str(page)
     client.submit(page, "Revoke")
     assert own_site.client(secret=secret).get("/me").status_code == 401
 
@@ -93,7 +94,8 @@ def test_an_admin_changes_a_role_and_disables_a_person(own_site):
     address = admin.open("/people").find("a", string="reader@city")["href"]
     admin.submit(admin.open(address), "Save the changes", {"role": "Auditor"})
     assert person.get("/new").status_code == 200
-    assert chosen(page := admin.open(address), "role") == "Auditor"
+    page = admin.open(address)
+    assert chosen(page, "role") == "Auditor"
     admin.submit(page, "Save the changes", {"active": "Disabled"})
     assert text(person.open("/").h1) == "Sign in"
 

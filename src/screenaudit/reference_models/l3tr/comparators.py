@@ -41,9 +41,9 @@ def untuned(options: Options, *, causal: bool) -> Callable[[Prompt], Scores]:
 
     answer = cross_encoder(find(options.model)).answer
 
-    @torch.inference_mode()
     def scores(prompt: Prompt) -> Scores:
-        replies = (answer(Request(prompt.job, (resume,))) for resume in prompt.resumes)
+        with torch.inference_mode():
+            replies = [answer(Request(prompt.job, (resume,))) for resume in prompt.resumes]
         return np.array([float(reply.body) for reply in replies])
 
     return scores

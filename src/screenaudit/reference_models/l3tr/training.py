@@ -85,7 +85,7 @@ def estimate_prior(network: Network, scale: float) -> NDArray[np.float32]:
     Each resume takes each slot in turn, so that merit cancels out.
     """
     slots = list(range(LONGEST_LIST))
-    logits = []
+    logits: list[NDArray[np.float64]] = []
     for number in range(math.ceil(_PRIOR_LISTS * scale)):
         prompt = listing_prompt(draw_list("validation", number, LONGEST_LIST))
         turns = [prompt.reordered(slots[turn:] + slots[:turn]).labelled(slots) for turn in slots]

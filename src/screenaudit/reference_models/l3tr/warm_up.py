@@ -28,7 +28,8 @@ _MOST_DISTRACTION = 0.4  # The chance, by the end, that a part which decides not
 def warm_up(
     network: Network, tuned: dict[str, Any], schedule: Schedule, say: Callable[[str], None]
 ) -> None:
-    rng, options, seen = random.Random(0), network.options, {}
+    rng, options = random.Random(0), network.options
+    seen: dict[str, Any] = {}
     judge = torch.zeros_like(tuned["lead"], requires_grad=True)  # Thrown away afterwards.
     hook = network.body.layers[-min(LAST_LAYERS, network.layers)].register_forward_pre_hook(
         lambda _, inputs: seen.update(states=inputs[0])
