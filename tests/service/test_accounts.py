@@ -4,7 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlmodel import select, update
 
+from screenaudit.service import credentials, operating
 from screenaudit.service.actions import accounts
+from screenaudit.service.inputs import NewToken
+from screenaudit.service.refusals import NotSignedIn
 from screenaudit.service.storage.tables import AttemptRow, Row, TokenRow, now
 from tests.service.sites import PASSWORD
 
@@ -141,3 +144,30 @@ def test_the_log_says_who_did_what_a_page_at_a_time(site):
     page = admin.get("/events", params={"limit": 2, "offset": 1}).json()
     assert page == {"items": events[1:3], "total": 5, "limit": 2, "offset": 1}
     assert "limit" in admin.get("/events", params={"limit": 1000}).json()["fields"]
+
+
+@pytest.mark.parametrize("step", ["sign in", "change the password"])
+def test_a_password_that_is_replaced_while_it_is_checked_counts_as_wrong(site, monkeypatch, step):
+    reader, matches = site.client("reader@acme"), credentials.password_matches
+    replacement = []
+
+    def replaced_meanwhile(password, stored):
+        replacement.append(operating.reset_password(site.service.database, "reader@acme"))
+        return matches(password, stored)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(credentials, "password_matches", replaced_meanwhile)
+        if step == "sign in":
+            late = sign_in(site, "reader@acme")
+        else:
+            late = reader.put("/me/password", json={"current": PASSWORD, "new": PASSWORD + "!"})
+    assert late.status_code == 401
+    assert sign_in(site, "reader@acme", *replacement).status_code == 201
+
+
+def test_a_session_that_ends_during_a_request_leaves_no_token(site):
+    actor = site.actor("reader@acme")
+    operating.reset_password(site.service.database, "reader@acme")
+    with pytest.raises(NotSignedIn):
+        accounts.create_token(actor, NewToken(name="Late"))
+    assert accounts.list_tokens(actor).total == 0

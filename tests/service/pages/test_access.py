@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 import pytest
 from starlette.routing import compile_path
@@ -9,6 +10,7 @@ from starlette.routing import compile_path
 from screenaudit.service import pages
 from screenaudit.service.actions import people
 from screenaudit.service.app import create_app
+from screenaudit.service.inputs import UserChange
 from screenaudit.service.pages import csrf
 from screenaudit.service.signing_in import COOKIE
 from tests.service.pages.browsing import Client, text
@@ -181,6 +183,27 @@ def test_without_its_csrf_token(own_site, ids, name):
     ):
         assert response.status_code == 403
         assert "came from another site" in response.text
+
+
+@pytest.mark.parametrize(
+    ("change", "status"),
+    [({"active": False}, 303), ({"password": PASSWORD}, 303), ({"role": "reader"}, 403)],
+    ids=["disabled", "new password", "lower role"],
+)
+def test_a_form_counts_only_if_its_sender_may_once_it_has_arrived(own_site, change, status):
+    admin, email = own_site.client("admin@rival"), f"slow-{next(iter(change))}@rival"
+    user = admin.post("/users", json={"email": email, "role": "admin", "password": PASSWORD}).json()
+    client = Client(own_site, email)
+    form = {"email": f"new-{email}", "role": "admin", "password": PASSWORD, "csrf": client.csrf}
+
+    def slowly():  # It runs when the server first reads the body.
+        people.change_user(own_site.actor("admin@rival"), user["id"], UserChange(**change))
+        yield urlencode(form).encode()
+
+    kind = {"content-type": "application/x-www-form-urlencoded"}
+    response = client.request("POST", "/people", content=slowly(), headers=kind)
+    assert form["email"] not in admin.get("/users").text
+    assert response.status_code == status
 
 
 @pytest.mark.parametrize("role", RANKS)

@@ -2,8 +2,9 @@
 
 import datetime
 import math
+from typing import Any
 
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, col, delete, select, update
 
 from screenaudit.service import credentials
 from screenaudit.service.actions.access import find, log, newest, paged, require, viewed
@@ -21,6 +22,7 @@ from screenaudit.service.storage.tables import (
 from screenaudit.service.views import Me, Organisation, Page, Secret, Token
 
 SESSION = datetime.timedelta(hours=12)
+ENDED = "That session or token has expired or was revoked. Sign in again."
 WINDOW = datetime.timedelta(minutes=15)
 # Wrong passwords in a window. The first is low, and one stranger cannot lock an account with it.
 FOR_ACCOUNT_FROM_ADDRESS, FOR_ACCOUNT, FROM_ADDRESS = 5, 25, 50
@@ -33,6 +35,7 @@ def sign_in(service: Service, given: SignIn, address: str | None) -> Secret:
     right = _is_right(service, given.email, given.password, usable, address)
     with service.database.session() as session:
         if user:
+            right = right and _hold(session, user.id, UserRow.password_hash == user.password_hash)
             session.add(
                 EventRow(
                     organisation_id=user.organisation_id,
@@ -62,7 +65,7 @@ def identify(service: Service, secret: str | None, address: str | None) -> Actor
     with service.database.session() as session:
         found = session.exec(query).first()
     if not found:
-        raise NotSignedIn("That session or token has expired or was revoked. Sign in again.")
+        raise NotSignedIn(ENDED)
     token, user, organisation = found
     return Actor(
         service=service,
@@ -93,8 +96,10 @@ def change_password(actor: Actor, change: PasswordChange) -> None:
         user = session.get_one(UserRow, actor.user_id)
     if not _is_right(actor.service, actor.email, change.current, user, actor.address):
         raise Refusal("The current password is wrong.")
+    new_hash = credentials.hash_password(change.new)  # Slow, so before the account is locked.
     with actor.service.database.session() as session:
-        set_password(session, user, change.new, keep=actor.token_id)
+        _hold_session(session, actor)
+        _set_hash(session, user, new_hash, keep=actor.token_id)
         log(session, actor, "changed their password", user.id)
 
 
@@ -103,6 +108,7 @@ def create_token(actor: Actor, new: NewToken) -> Secret:
     role = new.role or actor.role
     require(actor, role)
     with actor.service.database.session() as session:
+        _hold_session(session, actor)
         token = _issue(session, actor.user_id, new.name, role, datetime.timedelta(days=new.days))
         log(session, actor, "made a token", token.id, f"{new.name} ({role})")
         return token
@@ -128,12 +134,28 @@ def require_session(actor: Actor) -> None:
         raise Forbidden("An API token cannot manage passwords or tokens. Sign in with a password.")
 
 
-def set_password(session: Session, user: UserRow, password: str, *, keep: str = "") -> None:
-    user.password_hash = credentials.hash_password(password)
+def set_password(session: Session, user: UserRow, password: str) -> None:
+    _set_hash(session, user, credentials.hash_password(password))
+
+
+def _set_hash(session: Session, user: UserRow, password_hash: str, *, keep: str = "") -> None:
+    user.password_hash = password_hash
     session.add(user)
+    session.flush()  # It waits for whoever holds the account, so their token is deleted too.
     session.exec(delete(TokenRow).where(col(TokenRow.user_id) == user.id, col(TokenRow.id) != keep))
     attempts = col(AttemptRow.email_hash) == credentials.digest(user.email)
     session.exec(delete(AttemptRow).where(attempts))
+
+
+def _hold(session: Session, user_id: str, *conditions: Any) -> bool:
+    """Lock an active account until the commit, so that a new password ends what is issued now."""
+    account = update(UserRow).where(col(UserRow.id) == user_id, col(UserRow.active), *conditions)
+    return bool(session.exec(account.values(active=True)).rowcount)
+
+
+def _hold_session(session: Session, actor: Actor) -> None:
+    if not _hold(session, actor.user_id) or session.get(TokenRow, actor.token_id) is None:
+        raise NotSignedIn(ENDED)
 
 
 def _issue(

@@ -6,8 +6,11 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Request
 from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
 
+from screenaudit.service.actions.access import require
+from screenaudit.service.actions.accounts import identify
 from screenaudit.service.inputs import FIRST_PAGE, Paging
 from screenaudit.service.pages import csrf
 from screenaudit.service.refusals import Forbidden, NotFound, NotSignedIn, Refusal
@@ -86,8 +89,11 @@ async def _read(request: Request, cookie: str) -> AsyncIterator[Form]:
         yield form
 
 
-async def _from_user(request: Request, _: PageActor) -> AsyncIterator[Form]:
+async def _from_user(request: Request, actor: PageActor) -> AsyncIterator[Form]:
     async with _read(request, COOKIE) as form:
+        # The sender chooses how long a form takes to arrive, and may have lost the right meanwhile.
+        now = await run_in_threadpool(identify, actor.service, request.cookies[COOKIE], None)
+        require(now, actor.role)
         yield form
 
 
