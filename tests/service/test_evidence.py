@@ -4,6 +4,7 @@ import socket
 import pytest
 
 from screenaudit.evidence.keys import make_key
+from screenaudit.service.actions import jobs
 from screenaudit.service.inputs import NewVerification
 from screenaudit.service.work import verifying
 from tests.audit.verification.forging import packed, resigned, unpacked, with_json
@@ -51,6 +52,23 @@ def test_a_regulator_reads_and_compares_until_the_share_is_revoked(site, admin):
     assert [audit["id"] for audit in regulator.get("/audits").json()["items"]] == [theirs]
     assert regulator.get("/comparisons").json()["total"] == 0
     assert not site.service.settings.job_folder(comparison["id"]).exists()
+
+
+def test_a_comparison_that_outran_a_revocation_shows_nothing(site, admin, monkeypatch):
+    regulator, city = site.client("auditor@city"), {"regulator_id": site.organisations["city"].id}
+    audit_ids = [site.audit_records(site.upload()) for _ in range(2)]
+    shares = [admin.post(f"/audits/{each}/shares", json=city).json() for each in audit_ids]
+    request = {"json": {"audit_ids": audit_ids}, "headers": {"Idempotency-Key": "raced"}}
+    path = f"/comparisons/{regulator.post('/comparisons', **request).json()['id']}"
+    assert ended(regulator, path)["conclusions"]
+    with monkeypatch.context() as patch:  # As if it were not yet committed.
+        patch.setattr(jobs, "comparisons_of", lambda *_: [])
+        admin.delete(f"/audits/{audit_ids[0]}/shares/{shares[0]['id']}")
+    assert regulator.get(path).status_code == 404
+    assert regulator.get("/comparisons").json()["items"] == []
+    assert regulator.post("/comparisons", **request).status_code == 404
+    for each in audit_ids:
+        admin.delete(f"/audits/{each}")
 
 
 def test_a_comparison_measures_a_fix_and_goes_with_its_audit(site, admin, audit_id):

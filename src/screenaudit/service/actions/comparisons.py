@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from sqlmodel import Session
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select
 
 from screenaudit.results import comparison as compared
 from screenaudit.results.files import RESULTS_FILE
@@ -11,6 +12,7 @@ from screenaudit.results.wording import listed
 from screenaudit.service.actions import jobs
 from screenaudit.service.actions.access import (
     is_own,
+    is_visible_audit,
     log,
     log_for_owner,
     newest,
@@ -46,11 +48,11 @@ def submit_comparison(actor: Actor, request: NewComparison, key: str | None = No
             session.add(ComparedRow(comparison_id=job.id, audit_id=audit_id))
             log_for_owner(session, actor, "compared", visible_audit(session, actor, audit_id), "")
 
-    return _view(jobs.submit(actor, KIND, request, key, check, link))
+    return get_comparison(actor, jobs.submit(actor, KIND, request, key, check, link).id)
 
 
 def list_comparisons(actor: Actor, paging: Paging = FIRST_PAGE) -> Page[Comparison]:
-    query = newest(JobRow, is_own(actor, JobRow), JobRow.kind == KIND)
+    query = newest(JobRow, is_own(actor, JobRow), *_is_visible(actor))
     with actor.service.database.session() as session:
         return paged(session, query, paging, _view)
 
@@ -81,10 +83,14 @@ def delete_comparison(actor: Actor, comparison_id: str) -> None:
 
 
 def _own(session: Session, actor: Actor, comparison_id: str) -> JobRow:
-    job = own(session, actor, JobRow, comparison_id, KIND, JobRow.kind == KIND)
-    for audit_id in json.loads(job.request)["audit_ids"]:  # A share may end as it is submitted.
-        visible_audit(session, actor, audit_id)
-    return job
+    return own(session, actor, JobRow, comparison_id, KIND, *_is_visible(actor))
+
+
+def _is_visible(actor: Actor) -> tuple[ColumnElement[bool], ...]:
+    """Revoking a share deletes its comparisons, but misses one that is being submitted."""
+    audits = select(JobRow.id).where(is_visible_audit(actor)).correlate(None)
+    barred = select(ComparedRow.comparison_id).where(col(ComparedRow.audit_id).not_in(audits))
+    return col(JobRow.kind) == KIND, col(JobRow.id).not_in(barred)
 
 
 def _file(actor: Actor, job: JobRow, name: str) -> Download:
