@@ -23,6 +23,10 @@ def last_first(job, resumes):
     return list(reversed(resumes))
 
 
+def without_weights(job, resume):
+    return len(Path(__file__).with_name("weights.bin").read_bytes())
+
+
 def gated(job, resume):
     """It logs each call in the folder $GATE. While `limit` is there, it answers only so many."""
     folder = Path(os.environ["GATE"])

@@ -14,6 +14,7 @@ from screenaudit.audit.spec import Spec
 from screenaudit.screeners.settings import ScreenerSettings
 from screenaudit.service import inputs, operating
 from screenaudit.service.storage.tables import JobRow
+from screenaudit.service.work import planning
 from tests.service import screeners
 from tests.service.sites import SCREENERS, TINY, TINY_SPEC, ended, until
 
@@ -152,6 +153,29 @@ def test_a_request_cannot_lift_the_operators_budget(site, auditor):
     for size in ({"people": 100}, {"people": None, "quick": True}):
         assert auditor.post("/plans", json=request(screener_id, **size)).status_code == 422
     assert auditor.post("/plans", json=request(screener_id, people=None)).json()["calls"] <= 300
+
+
+def test_nor_can_it_add_tests_to_a_size_that_the_operator_chose(site, auditor, monkeypatch):
+    monkeypatch.setattr(planning, "DEFAULT_BUDGET", 10)
+    screener_id = site.register("Sized", keys=TINY_SPEC)
+    assert auditor.post("/plans", json=request(screener_id, seed=1)).json()["calls"] > 10
+    for more in ({"attributes": ["sex", "race"]}, {"probes": ["paths", "impact"]}):
+        assert (
+            "operator allows 10" in auditor.post("/plans", json=request(screener_id, **more)).text
+        )
+
+
+def test_a_file_that_the_spec_names_is_missed_without_its_folder(site, auditor):
+    keys = "job = 'posting.txt'\noccupations = ['registered-nurses']"
+    refused = auditor.post("/plans", json=request(site.register("Jobless", keys=keys))).json()
+    assert "The job description posting.txt cannot be read" in refused["message"]
+
+
+def test_a_screeners_error_names_no_folder_of_the_server(site, auditor):
+    submitted = auditor.post("/audits", json=request(site.register("Lost", "without_weights")))
+    error = ended(auditor, f"/audits/{submitted.json()['id']}")["error"]
+    assert "weights.bin" in error
+    assert str(SCREENERS.parent) not in error
 
 
 def test_a_broken_or_retired_screener_is_refused_without_its_path(site, auditor):

@@ -22,6 +22,7 @@ _ADVICE = (
     (r"(?<![\w\"-])--proxy\b", "--proxies"),
 )  # fmt: skip
 _FLAG = re.compile(r"(?<![\w\"-])--([a-z][a-z-]*)")
+_FOLDERS = re.compile(r"""(?<![^\s'"`(=:])/(?:[^\s/'"]+/)+""")  # Of an absolute path, not a URL.
 
 
 def reworded(message: str, settings: Settings | None = None) -> str:
@@ -29,6 +30,7 @@ def reworded(message: str, settings: Settings | None = None) -> str:
         folder = re.escape(str(settings.data))
         message = re.sub(rf"{folder}/\w+/\w+/", "", message)
         message = re.sub(rf"{folder}/\w+/\w+", "The audit’s folder", message)
+        message = _FOLDERS.sub("", message)
     for pattern, words in _ADVICE:
         message = re.sub(pattern, words, message)
     message = _FLAG.sub(lambda flag: f"“{flag[1].replace('-', '_')}”", message)

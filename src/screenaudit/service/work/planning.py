@@ -6,7 +6,7 @@ from pathlib import Path
 
 from screenaudit.audit.baselines.choice import summary
 from screenaudit.audit.forecast import Forecast, forecast
-from screenaudit.audit.plan import Plan, make_plan
+from screenaudit.audit.plan import Plan, chosen_probes, make_plan
 from screenaudit.audit.scope import left_out
 from screenaudit.audit.spec import DEFAULT_BUDGET, Spec, load_spec
 from screenaudit.audit.subjects import check_screener
@@ -16,6 +16,7 @@ from screenaudit.service.inputs import ScreenerAudit
 
 JOB_FILE = "job.txt"
 OF_REPORT = {"auditor", "independence", "paper"}
+OF_SIZE = ("people", "quick", "list_size", "questions")
 NOT_OF_SPEC = {"source", "screener_id", "job_description", *OF_REPORT}
 
 
@@ -58,13 +59,22 @@ def planned(
     ahead = forecast(plan)
     # `people` and `quick` lift a budget, and only the operator may do that.
     allowed = (registered.budget or DEFAULT_BUDGET) * len(plan.jobs)
-    resized = (plan.spec.people, plan.spec.quick) != (registered.people, registered.quick)
-    if ahead.most_calls > allowed and (resized or not registered.people):
+    if ahead.most_calls > allowed and not _is_operators_size(plan, registered):
         raise InputError(
             f"That takes about {ahead.most_calls:,} calls, and the operator allows {allowed:,}. "
             "Choose fewer people, probes or attributes."
         )
     return plan, ahead
+
+
+def _is_operators_size(plan: Plan, registered: Spec) -> bool:
+    """Whether it is the operator's own `people`, with no more calls for each of them."""
+    return (
+        bool(registered.people)
+        and all(getattr(plan.spec, key) == getattr(registered, key) for key in OF_SIZE)
+        and set(plan.spec.attributes) <= set(registered.attributes)
+        and {p.name for p in plan.probes} <= {p.name for p in chosen_probes(registered)}
+    )
 
 
 def plan_view(name: str, plan: Plan, ahead: Forecast) -> views.Plan:
