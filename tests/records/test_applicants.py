@@ -196,3 +196,16 @@ def test_a_misspelt_column_gets_a_suggestion(read):
 def test_malformed_lists(read, rows, message):
     with pytest.raises(InputError, match=message):
         read("sex,list,slot,rank", rows, rank="rank", list="list", position="slot")
+
+
+@pytest.mark.parametrize("blanks", [0, 500])
+def test_a_job_column_that_singles_people_out_is_refused_whatever_its_header(read, blanks):
+    rows = [(f"Person {n}", "M", 1) for n in range(40)] + [("", "F", 0)] * blanks
+    with pytest.raises(InputError, match="40 different values for 40 people") as refusal:
+        read("Q1,sex,hired", rows, by="Q1")
+    assert "Person" not in str(refusal.value)
+
+
+def test_one_row_for_each_job_is_read_where_rows_are_counts(read):
+    rows = [(f"Job {n}", "M", "yes", 30) for n in range(40)]
+    assert len(read("Q1,sex,hired,people", rows, by="Q1", count="people").job_names) == 40

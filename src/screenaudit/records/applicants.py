@@ -26,6 +26,7 @@ from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import LabelMapping, RowLine
 
 MAX_JOBS = 1_000
+MANY_JOBS = 20  # So many, with under two people each, look like names or IDs.
 MAX_PEOPLE = 1_000_000_000
 NO_JOB = "(blank)"
 # A feature with this share of numbers is numeric, and its other cells are mistakes.
@@ -67,8 +68,8 @@ def read_applicants(path: Path, layout: Layout) -> Applicants:
         raise InputError("The file has a header but no applicants. Export it again.")
 
     categories, mappings = _demographics(table, columns, layout)
-    job_names, jobs = _jobs(table, columns.get("by"))
     people = _people(table, columns, layout)
+    job_names, jobs = _jobs(table, columns.get("by"), people)
     outcomes = read_outcomes(table, columns, layout, jobs)
     set_aside = dict(outcomes.set_aside)
     repeats = _repeats(table, columns, layout, outcomes, jobs)
@@ -121,7 +122,9 @@ def _demographics(
     return codes, [mapping for found in read.values() for mapping in found.mappings]
 
 
-def _jobs(table: Table, header: str | None) -> tuple[list[str], NDArray[np.int64]]:
+def _jobs(
+    table: Table, header: str | None, people: NDArray[np.int64]
+) -> tuple[list[str], NDArray[np.int64]]:
     if header is None:
         return [], np.zeros(table.cells.num_rows, np.int64)
     column = table.column(header)
@@ -131,6 +134,13 @@ def _jobs(table: Table, header: str | None) -> tuple[list[str], NDArray[np.int64
             f"is {MAX_JOBS:,}. Use a coarser column, such as the job family."
         )
     names, codes = read_names(column)
+    filled = np.array([bool(name) for name in names])
+    values, holders = int(filled.sum()), int(people[filled[codes]].sum())
+    if values >= MANY_JOBS and holders < 2 * values:
+        raise InputError(
+            f"--by: {quoted(header)} has {values:,} different values for {holders:,} people, so "
+            "the report could identify them. Use a coarser column, such as the job family."
+        )
     return [name or NO_JOB for name in names], codes
 
 
