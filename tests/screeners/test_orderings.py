@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from screenaudit.exchange import Reply
+from screenaudit.exchange import Outcome, Reply
 from screenaudit.screeners.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 
@@ -33,7 +33,7 @@ def read(text, labels="ABI"):
     ],
 )  # fmt: skip
 def test_an_order_is_read_in_its_usual_forms(text):
-    assert read(text) == ("scored", (), (3, 1, 2), 0, 0, None)
+    assert read(text) == Outcome("scored", ranks=(3, 1, 2))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from screenaudit.exchange import Reply
+from screenaudit.exchange import Outcome, Reply
 from screenaudit.screeners.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 
@@ -26,7 +26,7 @@ def read(body, labels=(), address="python:s.py:f", **keys):
     ],
 )  # fmt: skip
 def test_a_program_may_use_any_scale(body, score):
-    assert read(body) == ("scored", (score,), (), 0, 0, None)
+    assert read(body) == Outcome("scored", (score,))
 
 
 @pytest.mark.parametrize(
@@ -186,7 +186,8 @@ def test_verdict_words_count_only_where_they_stand_as_the_answer(text, scores):
 
 
 def test_duplicated_invented_and_missing_candidates_are_counted():
-    assert read('["C", "Z", "A", "C"]', "ABC") == ("scored", (), (2, None, 1), 1, 1, None)
+    expected = Outcome("scored", ranks=(2, None, 1), duplicated=1, invented=1)
+    assert read('["C", "Z", "A", "C"]', "ABC") == expected
     assert read('{"A": 1, "A": 5, "B": 2, "Z": 9}', "ABC")[1:5] == (
         (1, 2, None),
         (2, 1, None),
