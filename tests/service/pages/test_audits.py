@@ -83,9 +83,9 @@ def test_any_two_versions_of_a_matched_set(site, client, audit_id):
 
 def test_a_history_leads_to_a_comparison_of_releases_oldest_first(site, client):
     screener_id = site.register("Released")
-    first = site.audit_screener(screener_id, title="One")
+    first = site.audit_screener(screener_id, title="One", people=40)
     site.register("Released", "fair")
-    second = site.audit_screener(screener_id, title="Two")
+    second = site.audit_screener(screener_id, title="Two", people=40)
     page = client.open(f"/screeners/{screener_id}")
     assert "No audit of full scope yet" in text(page)
     figures = [row.td.contents[0] for row in page.select_one(".list").tbody("tr")]
