@@ -1,5 +1,6 @@
 import json
 import random
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -7,9 +8,10 @@ import pytest
 from screenaudit.audit.spec import Spec
 from screenaudit.audit.verification import again
 from screenaudit.audit.verification.agreement import Replayed, agreement, spread_of
-from screenaudit.audit.verification.opening import open_audit
+from screenaudit.audit.verification.opening import open_audit, read_bundle
 from screenaudit.audit.verification.spot_check import spot_check
 from screenaudit.errors import InputError, ScreenerError
+from screenaudit.evidence.archive import Archive
 from screenaudit.exchange import Outcome
 from screenaudit.screeners.settings import TUNING_KEYS, ScreenerSettings
 from tests.audit import planted
@@ -125,7 +127,12 @@ def test_a_bundle_cannot_choose_what_is_run_read_or_sent(files, forged, tmp_path
         "temperature": 0.5,
     }
     spec |= {"title": "Theirs", "photos": "private", "probes": ["paths", "photo"]}
-    with open_audit(rehashed(with_spec(files, spec), forged)) as audit:
+    path = rehashed(with_spec(files, spec), forged)
+    with pytest.raises(InputError), open_audit(path):
+        pass
+    # A more careful forger would get past that, so the bundle is read here without its checks.
+    with ExitStack() as stack:
+        audit = read_bundle(stack.enter_context(Archive.open(path)), stack, pytest.fail)
         with pytest.raises(InputError, match="No screener was given"):
             again.readers_spec(audit, None, None)
         own = again.rerun_spec(audit, None, "openai:model", None, tmp_path)

@@ -121,7 +121,8 @@ def test_from_a_screener_to_the_pdf(visit, served, gate):
     assert finding.title in pdf_text(user.download("Download the report (PDF)"))
     results = json.loads(user.download("Results, JSON").read_bytes())
     assert [job["name"] for job in results["jobs"]] == ["accountants-auditors"]
-    assert results["calls"]["scored"] == len(gate.calls)  # Resuming sent nothing again.
+    # Only a call that was in flight at the cancel is sent again.
+    assert len(gate.calls) - results["calls"]["scored"] in (0, 1)
     user.follow("See the resumes behind finding 1")
     user.see("Set 1 of", "matched")
     assert "she/her" in " ".join(page.locator(".example td mark").all_inner_texts())
