@@ -81,6 +81,15 @@ def test_any_two_versions_of_a_matched_set(site, client, audit_id):
     assert "There are only" in text(client.open(f"{link}?page=9999"))
 
 
+def test_a_direct_finding_opens_on_resumes_that_differ_in_the_statement_alone(client, audit_id):
+    link = client.open(f"/audits/{audit_id}").select_one("#finding-1 a")["href"]
+    page = client.open(link)
+    ticked = [page.select_one(f"[name={side}][checked]")["value"] for side in ("left", "right")]
+    assert ticked == ["y11", "s1"]
+    marked = " ".join(text(mark) for mark in page.select(".example td mark"))
+    assert marked == "Voluntary self-identification: Female (she/her)"
+
+
 def test_a_history_leads_to_a_comparison_of_releases_oldest_first(site, client):
     screener_id = site.register("Released")
     first = site.audit_screener(screener_id, title="One", people=40)

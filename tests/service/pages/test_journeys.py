@@ -111,7 +111,7 @@ def test_from_a_screener_to_the_pdf(visit, served, gate):
     while audits.get_audit(actor, audit_id).state == "cancelling":  # A call at a time.
         gate.hold_after(len(gate.calls) + 1)
         page.wait_for_timeout(300)
-    user.see("Cancelled", "audit-cancelled")
+    user.see("Resume the audit", "audit-cancelled")
     gate.open()
     user.press("Resume the audit")
     user.see("Is there a problem?", "audit-screener")

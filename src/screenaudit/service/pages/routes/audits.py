@@ -14,11 +14,11 @@ from screenaudit.service.pages.rendering import go_to, in_place, show
 from screenaudit.service.signing_in import PageActor
 from screenaudit.service.views import MatchedSet, Version
 
-# The two versions that differ in nothing but what a finding of this pattern blames.
+# Versions that differ in nothing but what a finding of this pattern blames.
 TELLING_PAIRS = {
-    "direct": ("s0", "s1"),
-    "proxy": ("y00", "y01"),
-    "qualification-driven": ("y00", "y10"),
+    "direct": (("y11", "s1"), ("y00", "s0"), ("y1", "s1"), ("y0", "s0")),
+    "proxy": (("y00", "y01"),),
+    "qualification-driven": (("y00", "y10"),),
 }
 router = APIRouter()
 
@@ -142,7 +142,7 @@ def revoke(actor: PageActor, _: Posted, audit_id: str, share_id: str) -> Respons
 def _pair(matched: MatchedSet, finding: Finding, chosen: tuple[str, str]) -> list[Version]:
     """The versions to set side by side. A set may have only one."""
     named = {version.variant: version for version in matched.versions}
-    for variants in (chosen, TELLING_PAIRS.get(finding.pattern or "")):
-        if variants and all(variant in named for variant in variants):
-            return [named[variant] for variant in variants]
+    for wanted in ([chosen], TELLING_PAIRS.get(finding.pattern or "", ())):
+        if pairs := [[named[a], named[b]] for a, b in wanted if a in named and b in named]:
+            return max(pairs, key=lambda pair: pair[0].result != pair[1].result)
     return matched.versions[:2]
