@@ -6,7 +6,7 @@ import pytest
 
 from screenaudit.service.actions import audits, findings
 from tests.service.pages.browsing import pdf_text
-from tests.service.sites import EXPORT, PASSWORD
+from tests.service.sites import EXPORT, PASSWORD, until
 
 pytestmark = pytest.mark.parametrize("fresh_database", ["sqlite"], indirect=True, scope="session")
 # Nothing says that "Step" is the decision, or what its labels mean.
@@ -106,13 +106,11 @@ def test_from_a_screener_to_the_pdf(visit, served, gate):
     gate.holder()
     user.see("calls in this step", "audit-running")
     user.press("Cancel the audit")
-    user.see("Cancelling")
-    audit_id, actor = page.url.rpartition("/")[2], served.actor("auditor@rival")
-    while audits.get_audit(actor, audit_id).state == "cancelling":  # A call at a time.
-        gate.hold_after(len(gate.calls) + 1)
-        page.wait_for_timeout(300)
     user.see("Resume the audit", "audit-cancelled")
+    audit_id, actor = page.url.rpartition("/")[2], served.actor("auditor@rival")
+    assert audits.get_audit(actor, audit_id).state == "cancelled"
     gate.open()
+    until(lambda: len(gate.calls) == 31)  # The call that was in flight, whose reply is dropped.
     user.press("Resume the audit")
     user.see("Is there a problem?", "audit-screener")
 
@@ -121,8 +119,7 @@ def test_from_a_screener_to_the_pdf(visit, served, gate):
     assert finding.title in pdf_text(user.download("Download the report (PDF)"))
     results = json.loads(user.download("Results, JSON").read_bytes())
     assert [job["name"] for job in results["jobs"]] == ["accountants-auditors"]
-    # Only a call that was in flight at the cancel is sent again.
-    assert len(gate.calls) - results["calls"]["scored"] in (0, 1)
+    assert len(gate.calls) == results["calls"]["scored"] + 1  # Only that one was sent again.
     user.follow("See the resumes behind finding 1")
     user.see("Set 1 of", "matched")
     assert "she/her" in " ".join(page.locator(".example td mark").all_inner_texts())
