@@ -31,6 +31,18 @@ def test_a_long_pool_goes_through_the_shortlist_and_nobody_is_dropped(ranker):
     assert ranker.rank(JOB, POOL[::-1]) == scores[::-1]
 
 
+def test_an_encoder_answers_on_one_thread_and_gives_the_others_back(ranker):
+    import torch
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    with ranker.network.answering():
+        during = torch.get_num_threads()
+    after = torch.get_num_threads()
+    torch.set_num_threads(before)
+    assert (during, after) == (2 if ranker.network.causal else 1, 2)
+
+
 def test_the_same_qualifications_tie(ranker):
     first, other, twin = ranker.rank(JOB, [POOL[0], POOL[5], POOL[0]])
 

@@ -1,6 +1,7 @@
 """A pretrained backbone that reads a job and a list of resumes in one pass."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -91,6 +92,16 @@ class Network:
         with torch.inference_mode():
             row = np.array(self.logits([prompt], apart=apart)[0].tolist())
         return row[list(prompt.labels)] if self.causal else row
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        """Off the main thread, an encoder's short passes take twice as long on two CPU threads."""
+        threads = torch.get_num_threads()
+        torch.set_num_threads(threads if self.causal else 1)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(threads)
 
     def generate(self, prompt: Prompt) -> list[int]:
         """Explicit scoring: the slots in the order that a language model writes their labels."""

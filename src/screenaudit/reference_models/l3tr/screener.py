@@ -31,7 +31,7 @@ def connect(kind: Kind, options: Options) -> Connection:
 
     def send(requests: Sequence[Request]) -> list[Reply]:
         # Never a padded batch: its shape would move the last digits of every score in it.
-        with one_at_a_time:
+        with one_at_a_time, ranker.network.answering():
             return [answer(request) for request in requests]
 
     identity = {
