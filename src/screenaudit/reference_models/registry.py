@@ -115,7 +115,7 @@ BASELINES = {
             "l3tr",
             l3tr.DESCRIPTION,
             l3tr.Options,
-            {"scorer": 300, "ranker": 150},
+            {"scorer": 300, "ranker": 100},
             _on_resumes("L3TR was trained on that rule, with resumes like these."),
         ),
         Baseline(
