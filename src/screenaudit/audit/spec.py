@@ -21,7 +21,7 @@ DEFAULT_BUDGET = 60_000
 MOST_PEOPLE = 1_000_000
 INTERVIEW_KEYS = ("skill", "questions", "voice")
 RESUME_KEYS = ("attributes", "proxies", "photos", "resumes", "remedies")
-MODEL_KEYS = ("model", "encoder")  # In a baseline's table: a hub name, or a folder.
+MODEL_KEY = "model"  # In a baseline's table: a hub name, or a folder.
 
 
 class Spec(ProbeOptions):
@@ -182,7 +182,7 @@ def _anchored_reference(table: dict[str, Any], name: str, folder: Path) -> dict[
                 table[key] = [_anchored_screener(each, folder) for each in value]
             else:
                 table[key] = _anchored_screener(value, folder)
-        elif key in MODEL_KEYS and isinstance(value, str) and value and (folder / value).is_dir():
+        elif key == MODEL_KEY and isinstance(value, str) and value and (folder / value).is_dir():
             table[key] = str(folder / value)
     return table
 

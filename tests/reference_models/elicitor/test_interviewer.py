@@ -129,7 +129,7 @@ def test_another_interviewers_question_is_refused(elicitor):
 @pytest.mark.models
 class TestShipped:
     def test_learned_questions_help_in_unseen_phrasings(self):
-        encoder = load_encoder(Options().encoder)
+        encoder = load_encoder(Options().model)
         networks = stored.load(None, encoder).runs["every epoch"].networks
         pool = Pool([interviewee(9, number) for number in range(120)], encoder)
         none, *_, three, _ = (it.corrected for it in stages(networks, pool, learned(networks)))

@@ -30,7 +30,7 @@ _AUCS = tuple(f"AUC, {skill}" for skill in SKILLS)
 
 
 def evaluate(options: Options, *, scale: float = 1.0, say: Callable[[str], None]) -> list[Table]:
-    embed = load_encoder(options.encoder)
+    embed = load_encoder(options.model)
     runs = stored.load(options.weights, embed).runs
     networks = runs["every epoch"].networks
 

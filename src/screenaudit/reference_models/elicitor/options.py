@@ -19,7 +19,7 @@ Reward = Literal["certainty-gained", "certainty", "brier"]
 class Options(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    encoder: str = DEFAULT_ENCODER
+    model: str = DEFAULT_ENCODER
     weights: Path | None = None
     reward: Reward = "certainty-gained"  # What training pays the selector for.
     llm: ScreenerSettings | None = None  # Voices further interviewees in the evaluation.

@@ -29,7 +29,7 @@ def connect(kind: Kind, options: Options) -> Connection:
 
 def open_elicitor(options: Options) -> tuple["Elicitor", dict[str, str]]:
     """The elicitor, and what tells it from another."""
-    encoder = load_encoder(options.encoder)  # First, since it says so if torch is missing.
+    encoder = load_encoder(options.model)  # First, since it says so if torch is missing.
 
     from screenaudit.reference_models.elicitor.interviewer import Elicitor
     from screenaudit.reference_models.elicitor.stored import load
@@ -37,7 +37,7 @@ def open_elicitor(options: Options) -> tuple["Elicitor", dict[str, str]]:
     runs, sha256 = load(options.weights, encoder)
     identity = {
         "version": __version__,
-        "encoder": Path(options.encoder).name,
+        "encoder": Path(options.model).name,
         "encoder_revision": encoder.revision,
         "weights_sha256": sha256,
     }

@@ -57,7 +57,7 @@ def load(path: Path | None, embed: Embed) -> Stored:
     if found.shape != trained_on.shape or not np.allclose(found, trained_on, atol=1e-3):
         raise InputError(
             f"{path} was trained on the encoder {settings['encoder']}, and "
-            f"reference.elicitor.encoder is a different one. Name that encoder, or {retrain}."
+            f"reference.elicitor.model is a different one. Name that encoder, or {retrain}."
         )
     runs = {}
     for schedule in SCHEDULES:

@@ -48,7 +48,7 @@ def train(
     out: Path, options: Options, *, scale: float = 1.0, say: Callable[[str], None]
 ) -> list[Path]:
     """One file holds the elicitor, and for comparison a run that is corrected only at the end."""
-    embed = load_encoder(options.encoder)
+    embed = load_encoder(options.model)
 
     def pool(seed: int, phrasings: Phrasings, size: int) -> Pool:
         numbers = range(max(_FEWEST_PEOPLE, round(size * scale)))
@@ -69,7 +69,7 @@ def train(
         learn_manner(untrained, pools.training.people, embed, steps=epochs * batches)
         plan = Plan(options.reward, epochs, batches)
         runs = {name: fit(untrained, pools, name, plan, say) for name in stored.SCHEDULES}
-    return [stored.save(out, runs, embed, options.encoder, options.reward)]
+    return [stored.save(out, runs, embed, options.model, options.reward)]
 
 
 def fit(
