@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from screenaudit.audit.spec import Spec, load_spec
     from screenaudit.estimators.correction import manner_correction
     from screenaudit.report.write import write_reports
-    from screenaudit.results.files import read_results, write_results
+    from screenaudit.results.files import read_results
     from screenaudit.results.model import Results
     from screenaudit.screeners.remedies.wrappers import blinded, preranked, prior_divided, shuffled
 
@@ -37,7 +37,6 @@ __all__ = [
     "run_audit",
     "shuffled",
     "write_reports",
-    "write_results",
 ]
 
 # Imported on first use, so that the command line starts at once.
@@ -48,7 +47,7 @@ _HOMES = {
     "audit.spec": ("Spec", "load_spec"),
     "estimators.correction": ("manner_correction",),
     "report.write": ("write_reports",),
-    "results.files": ("read_results", "write_results"),
+    "results.files": ("read_results",),
     "results.model": ("Results",),
     "screeners.remedies.wrappers": ("blinded", "preranked", "prior_divided", "shuffled"),
 }
@@ -60,3 +59,6 @@ if not TYPE_CHECKING:  # Type checkers would otherwise accept any name at all.
             if name in names:
                 return getattr(import_module(f"screenaudit.{module}"), name)
         raise AttributeError(f"module 'screenaudit' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

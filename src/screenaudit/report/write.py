@@ -22,7 +22,7 @@ HEAD = 4096  # Bytes.
 
 def write_reports(
     results: Results,
-    folder: Path,
+    folder: Path | str,
     *,
     audience: Audience = "compliance",
     pdf: bool = True,
@@ -35,6 +35,7 @@ def write_reports(
     """
     if audience not in AUDIENCES:
         raise InputError(f"{audience!r} is not an audience. Give one of {', '.join(AUDIENCES)}.")
+    folder = Path(folder)
     made = {name: DOCUMENTS[name](results) for name in AUDIENCES[audience]}
     pages = {name: page for name, page in made.items() if page}
     if stale := _set_aside_stale(results, folder, keep=set(pages)):

@@ -40,8 +40,9 @@ def write_results(results: Results, folder: Path) -> None:
             writer.writerow(map(spreadsheet_safe, row.values()))
 
 
-def read_results(folder: Path) -> Results:
-    path = folder / RESULTS_FILE
+def read_results(folder: Path | str) -> Results:
+    """The results.json of the finished audit in `folder`."""
+    path = Path(folder, RESULTS_FILE)
     if not path.is_file():
         raise InputError(
             f"{folder} holds no {RESULTS_FILE}. Give the --out folder of a finished audit."

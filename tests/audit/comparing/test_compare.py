@@ -8,11 +8,12 @@ import pypdfium2
 import pytest
 from click.testing import CliRunner
 
-from screenaudit import InputError, write_results
+from screenaudit import InputError
 from screenaudit.audit.comparing.compare import compare_audits
 from screenaudit.cli import main
 from screenaudit.groups import FEMALE
 from screenaudit.results.comparison import Comparison
+from screenaudit.results.files import write_results
 from tests.audit import planted
 from tests.probes import interviewers, rankers
 

@@ -32,20 +32,20 @@ LEVELS = ("flagged", "blocker", "note")
 
 
 def audit_records(
-    path: Path, options: RecordsOptions | None = None, *, out: Path | None = None
+    path: Path | str, options: RecordsOptions | None = None, *, out: Path | str | None = None
 ) -> Results:
     """Audit a table of applicants and what became of them.
 
     Nothing is written, unless `out` names a folder for the results and the evidence behind them.
     """
-    options = options or RecordsOptions()
+    path, options = Path(path), options or RecordsOptions()
     applicants = merged(read_applicants(path, options))
     results = analyse_records(applicants, options, tidy(path.name), datetime.date.today())
     files = evidence_files(applicants, options, results)
     results = results.model_copy(update={"evidence_sha256": records_sha256(files)})
     if out:
-        write_evidence(files, out)
-        write_results(results, out)
+        write_evidence(files, Path(out))
+        write_results(results, Path(out))
     return results
 
 
