@@ -6,7 +6,7 @@ from typing import Literal
 import click
 
 from screenaudit.cli.documents import sign_option, signer
-from screenaudit.cli.options import FOLDER, no_pdf
+from screenaudit.cli.options import FOLDER, no_pdf, paper
 
 
 @click.command(short_help="Compare screeners, or the releases of one.")
@@ -17,7 +17,7 @@ from screenaudit.cli.options import FOLDER, no_pdf
     is_flag=True,
     help="They are one screener's releases, oldest first.",
 )
-@click.option("--paper", type=click.Choice(["letter", "a4"]), default="letter", show_default=True)
+@paper
 @sign_option
 @no_pdf
 def compare(

@@ -15,7 +15,13 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 SCREENER_KEYS = {"screener": "address", "kind": "kind", "concurrency": "concurrency"}
 
-no_pdf = click.option("--no-pdf", is_flag=True, help="Write the report as HTML only.")
+no_pdf = click.option("--no-pdf", is_flag=True, help="Write reports as HTML only.")
+paper = click.option(
+    "--paper",
+    type=click.Choice(["letter", "a4"], case_sensitive=False),
+    default="letter",
+    show_default=True,
+)
 fail_on = click.option(
     "--fail-on",
     type=click.Choice(["flagged", "inconclusive"]),

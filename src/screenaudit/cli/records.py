@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from screenaudit.cli.options import fail_on
+from screenaudit.cli.options import FILE, FOLDER, fail_on, no_pdf, paper
 from screenaudit.errors import InputError
 
 STATEMENTS = ("employer", "tool", "data_source", "auditor", "test_data", "exclusion_reason")
@@ -20,7 +20,7 @@ def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], A
 
 
 @click.command(short_help="Audit an export of past decisions, scores or rankings.")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=FILE)
 @_column("--sex", help="Sex or gender.")
 @_column("--race", help="Race or ethnicity.")
 @_column("--hispanic", help="Hispanic origin, where it is a separate question.")
@@ -82,20 +82,12 @@ def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], A
 @click.option("--auditor", metavar="NAME", help="The independent auditor, if there is one.")
 @click.option("--independence", metavar="TEXT", help="The auditor's statement of independence.")
 @click.option("--logo", type=click.Path(path_type=Path), metavar="FILE", help="For the reports.")
-@click.option(
-    "--paper", type=click.Choice(["letter", "a4"], case_sensitive=False), default="letter"
-)
+@paper
 @click.option("--test-data", metavar="TEXT", help="Why history was not used, and what was.")
 @click.option("--exclusion-reason", metavar="TEXT", help="The reason for --exclude-small.")
 @fail_on
-@click.option("--no-pdf", is_flag=True, help="Write everything but the PDFs.")
-@click.option(
-    "--out",
-    required=True,
-    metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The folder for the results and reports.",
-)
+@no_pdf
+@click.option("--out", type=FOLDER, required=True, help="The folder for the results and reports.")
 def records(
     file: Path,
     out: Path,

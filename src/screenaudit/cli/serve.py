@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from screenaudit.cli.options import FILE, FOLDER
+from screenaudit.cli.options import FILE, FOLDER, no_pdf
 from screenaudit.errors import InputError
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ database_option = click.option(
     show_default=True,
     help="For all of one organisation's uploads.",
 )
-@click.option("--no-pdf", is_flag=True, help="Write reports as HTML only.")
+@no_pdf
 def serve(
     host: str,
     port: int,
