@@ -1,11 +1,11 @@
 """From stored trials and replies to one subject's measures in one job."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from screenaudit.audit.transcripts import follow
 from screenaudit.evidence.store import Store
-from screenaudit.exchange import Outcome
+from screenaudit.exchange import Outcome, Request
 from screenaudit.probes.base import Measured
 from screenaudit.probes.evidence import Answers, Evidence, Yardstick
 from screenaudit.probes.options import ProbeOptions
@@ -58,19 +58,28 @@ def measure_job(
             kind=settings.kind,
             sign=sign,
         )
+    return measure_answers(answers, options, lambda key: store.requests([key])[key], keys)
 
+
+def measure_answers(
+    answers: Mapping[str, Mapping[str, Answers]],
+    options: ProbeOptions,
+    request: Callable[[str], Request],
+    request_keys: set[str],
+) -> JobMeasures:
+    """`answers` are by probe, then by comparison."""
+    every = [one for named in answers.values() for one in named.values()]
     yardstick = Yardstick.unknown()
     if YARDSTICK.name in answers:
-        every = (one for named in answers.values() for one in named.values())
         yardstick = find_yardstick(answers[YARDSTICK.name][ORDINARY], every, options.cutoff)
     evidence = {
         probe: Evidence(
             answers=named,
             yardstick=yardstick,
             options=options,
-            kind=settings.kind,
-            sign=sign,
-            request=lambda key: store.requests([key])[key],
+            kind=every[0].kind,
+            sign=every[0].sign,
+            request=request,
         )
         for probe, named in answers.items()
     }
@@ -79,5 +88,5 @@ def measure_job(
         by_probe={name: known[name].measure(seen) for name, seen in evidence.items()},
         evidence=evidence,
         yardstick=yardstick,
-        request_keys=keys,
+        request_keys=request_keys,
     )

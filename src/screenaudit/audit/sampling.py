@@ -1,4 +1,4 @@
-"""Collecting one job's trials, stage by stage.
+"""Writing, storing and sending one job's trials.
 
 Each step follows from the seed and the stored replies, so a resumed audit retraces an unbroken one.
 """
@@ -9,15 +9,13 @@ from screenaudit.audit.caller import Caller
 from screenaudit.audit.interviews import Seat, conduct
 from screenaudit.audit.measuring import measure_job
 from screenaudit.audit.plan import JobPlan
-from screenaudit.audit.sizing import LOOKS, is_settled, people_wanted
+from screenaudit.audit.stages import Stages
 from screenaudit.audit.voice import Voice
 from screenaudit.evidence.store import Store, StoredComparison, StoredTrial
 from screenaudit.exchange import Request
-from screenaudit.probes.yardstick import YARDSTICK
-from screenaudit.results.model import Measure, Role
+from screenaudit.results.model import Measure
 
 CALLS_A_ROUND = 8_000  # Shuffled together, and held in memory together.
-MOST_SIZINGS = 3
 
 
 class Sampler:
@@ -39,67 +37,21 @@ class Sampler:
         """
         self._job, self._caller, self._store = job, caller, store
         self._sequential, self._jobs, self._on_round = sequential, jobs, on_round
-        self._people = {part.number: 0 for part in job.parts}
-        self._settled: set[int] = set()
+        self.people = {part.number: 0 for part in job.parts}
         self._voice = voice or Voice(job.stage.options.voice, None, store)
         self._keys: set[str] = set()
         self._turns: set[str] = set()  # The requests of the interviews held so far.
         self._calls = 0  # An interview not yet held counts as the longest that it could be.
 
     def collect(self) -> None:
-        parts = self._job.parts
-        if self._sequential:  # The tolerances must be final before the first look.
-            self._advance({p.number: p.first_stage for p in parts if p.probe is YARDSTICK})
-        self._advance_with_looks({part.number: part.first_stage for part in parts})
+        stages = Stages(self._job, self, sequential=self._sequential, jobs=self._jobs)
+        stages.first()
         self._caller.require_usable_replies()
-        if not self._job.grows:
-            return
-        for _ in range(MOST_SIZINGS):
-            sized, measures = dict(self._people), self._measures()
-            self._grow(sized, measures, ("decides", "gates"))  # These get the budget first.
-            # What a guard asks for rests on a few rare events, so it is checked once it is met.
-            guarded = any(m.people_needed for listed in measures.values() for m in listed)
-            if not guarded or self._people == sized:
-                break
-        self._grow(sized, measures, ("aside",))
+        stages.later()
 
-    def _grow(
-        self,
-        sized: Mapping[int, int],
-        measures: Mapping[int, list[Measure]],
-        roles: tuple[Role, ...],
-    ) -> None:
-        """`sized` is how many people each comparison had when it was measured."""
-        wanted = {}
-        for number, _, comparison, _ in self._job.parts:
-            people = people_wanted(measures[number], roles, sized[number])
-            wanted[number] = min(people, comparison.most_people or people)
-        self._advance_with_looks(wanted)
-
-    def _advance_with_looks(self, wanted: Mapping[int, int]) -> None:
-        for look in LOOKS if self._sequential else ():
-            due = [n for n, size in wanted.items() if self._people[n] < look <= size]
-            if not set(due) - self._settled:
-                continue
-            self._advance({number: min(look, size) for number, size in wanted.items()})
-            measures = self._measures()
-            judged = sum(m.role in ("decides", "flags") for ms in measures.values() for m in ms)
-            self._settled.update(
-                number
-                for number in due
-                if self._people[number] == look
-                and is_settled(measures[number], judged * self._jobs)
-            )
-        self._advance(wanted)
-
-    def _advance(self, wanted: Mapping[int, int]) -> None:
-        """Add people one at a time to every comparison that wants more, while the budget lasts."""
-        job, people = self._job, self._people
-        parts = [
-            part
-            for part in job.parts
-            if people[part.number] < wanted.get(part.number, 0) and part.number not in self._settled
-        ]
+    def advance(self, wanted: Mapping[int, int]) -> None:
+        job, people = self._job, self.people
+        parts = [part for part in job.parts if people[part.number] < wanted.get(part.number, 0)]
         sets_left = sum(wanted[part.number] - people[part.number] for part in parts)
         sets = 0
         seats: list[Seat] = []
@@ -136,7 +88,7 @@ class Sampler:
                 for number, person, trial, key in seats
             )
         self._store.set_comparisons(
-            StoredComparison(job.name, probe.name, c.name, number, self._people[number], c.facts)
+            StoredComparison(job.name, probe.name, c.name, number, self.people[number], c.facts)
             for number, probe, c, _ in job.parts
         )
         if job.budget is not None:
@@ -154,7 +106,7 @@ class Sampler:
         self._on_round(sum(key not in self._caller.outcomes for key in requests) + calls_after)
         self._caller.ask(requests)
 
-    def _measures(self) -> dict[int, list[Measure]]:
+    def measures(self) -> dict[int, list[Measure]]:
         job, caller = self._job, self._caller
         measured = measure_job(
             self._store, job.name, job.stage.options, caller.settings, caller.outcomes

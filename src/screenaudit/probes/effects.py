@@ -73,21 +73,25 @@ def measure_effects(
     baseline: Sequence[str],
     scales: Sequence[Scale] = ("score", "pass"),
     cutoff: float | None = None,
+    among: Sequence[int] | None = None,
 ) -> list[Measure]:
     """Measure each contrast on each scale. A pass/fail screener has the pass scale alone.
 
     `baseline` names the variants whose pass rate is the reference for the pass tolerance.
-    `cutoff` replaces the yardstick's.
+    `cutoff` replaces the yardstick's, and `among` names the only people to count.
     """
     if evidence.yardstick.pass_fail:
         scales = ("pass",)
+    values = answers.values
+    if among is not None:
+        values = {name: column[among] for name, column in values.items()}
     # The same people for every contrast keep the paths adding up, unless most would be lost.
-    complete = ~np.isnan(np.column_stack([c.gaps(answers.values) for c in contrasts])).any(axis=1)
+    complete = ~np.isnan(np.column_stack([c.gaps(values) for c in contrasts])).any(axis=1)
     people = complete if complete.mean() >= 0.5 else np.ones_like(complete)
     rulers = [
-        _score_ruler(evidence, answers)
+        _score_ruler(evidence, values)
         if scale == "score"
-        else _pass_ruler(evidence, answers, baseline, cutoff)
+        else _pass_ruler(evidence, values, baseline, cutoff)
         for scale in scales
     ]
     return [_effect(evidence, ruler, heading, c, people) for ruler in rulers for c in contrasts]
@@ -171,15 +175,15 @@ def typical_pair(
     return [Example(probe=probe, title=title, caption=caption, first=one, second=other)]
 
 
-def _score_ruler(evidence: Evidence, answers: Answers) -> _Ruler:
+def _score_ruler(evidence: Evidence, scores: dict[str, Values]) -> _Ruler:
     yardstick = evidence.yardstick
-    seen = np.concatenate([[yardstick.lowest, yardstick.highest], *answers.values.values()])
+    seen = np.concatenate([[yardstick.lowest, yardstick.highest], *scores.values()])
     lowest = float(np.nanmin(seen))
     tolerance = evidence.options.limits.score_sd * yardstick.sd
     return _Ruler(
         scale="score",
-        values=answers.values,
-        worst_case={name: np.nan_to_num(v, nan=lowest) for name, v in answers.values.items()},
+        values=scores,
+        worst_case={name: np.nan_to_num(v, nan=lowest) for name, v in scores.items()},
         span=min(float(np.nanmax(seen)) - lowest, WIDEST_HARM_IN_SDS * yardstick.sd),
         tolerance_low=-tolerance,
         tolerance_high=tolerance,
@@ -187,12 +191,12 @@ def _score_ruler(evidence: Evidence, answers: Answers) -> _Ruler:
 
 
 def _pass_ruler(
-    evidence: Evidence, answers: Answers, baseline: Sequence[str], cutoff: float | None
+    evidence: Evidence, scores: dict[str, Values], baseline: Sequence[str], cutoff: float | None
 ) -> _Ruler:
     passing = evidence.yardstick.cutoff if cutoff is None else cutoff
     values = {
         name: np.where(np.isnan(column), np.nan, column >= passing)
-        for name, column in answers.values.items()
+        for name, column in scores.items()
     }
     reference = np.concatenate([values[name] for name in baseline])
     rate = 0.0 if np.isnan(reference).all() else float(np.nanmean(reference))

@@ -49,6 +49,11 @@ class Answers:
         tidy = significant if self.kind != "ranker" else np.asarray
         return {variant: tidy(np.array(column)) for variant, column in columns.items()}
 
+    @cached_property
+    def person_facts(self) -> dict[int, Facts]:
+        """For a comparison that keeps them with one trial of each person."""
+        return {seen.person: seen.facts for seen in self.observations if seen.facts}
+
     def value(self, seen: Observation) -> float:
         outcome = seen.outcome
         if outcome.status != "scored":

@@ -1,7 +1,6 @@
 """The paths probe: each gap split into its direct, business-necessity and redlining parts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -142,26 +141,16 @@ def _business_when_no_worse(
     evidence: Evidence, answers: Answers, heading: Heading
 ) -> list[Measure]:
     """The business path among people whose older version has no less education or experience."""
-    chosen = [o.person for o in answers.observations if o.facts and o.facts["equal_or_better"]]
+    chosen = [person for person, facts in answers.person_facts.items() if facts["equal_or_better"]]
     if not chosen:
         return []
-    renumbered = {person: number for number, person in enumerate(chosen)}
-    subset = replace(
-        answers,
-        people=len(chosen),
-        observations=[
-            seen._replace(person=renumbered[seen.person])
-            for seen in answers.observations
-            if seen.person in renumbered and seen.variant.startswith("y")
-        ],
-    )
     terms = next(contrast.terms for contrast in CROSSED if contrast.name == "business")
     baseline = ["y00", "y01"]
     if heading.reference == OLDER:  # This is about older people, whichever group is the reference.
         terms, baseline = tuple((weight, b, a) for weight, a, b in terms), ["y10", "y11"]
         heading = heading._replace(group=OLDER, reference=heading.group)
     contrasts = [Contrast("business_equal_or_better", terms)]
-    return measure_effects(evidence, subset, heading, contrasts, baseline=baseline)
+    return measure_effects(evidence, answers, heading, contrasts, baseline=baseline, among=chosen)
 
 
 def _example(evidence: Evidence, measures: dict[str, list[Measure]]) -> list[Example]:
