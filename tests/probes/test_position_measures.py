@@ -3,12 +3,14 @@ import pandas as pd
 import pytest
 
 from screenaudit.estimators.verdicts import judge, overall_verdict
-from screenaudit.probes.position_measures import position_findings, recorded_position_measures
+from screenaudit.probes.position_findings import position_findings
+from screenaudit.probes.position_measures import recorded_position_measures
+from screenaudit.results.model import Limits
 
 
 def measure(lists, slots, ranks):
     arrays = np.asarray(lists), np.asarray(slots), np.asarray(ranks, float)
-    return judge(recorded_position_measures(*arrays, job=None))
+    return judge(recorded_position_measures(*arrays, job=None, limits=Limits()))
 
 
 def named(measures, name):

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable
-from screenaudit.estimators.paired import FEWEST_PEOPLE
+from screenaudit.estimators.paired import FEWEST_PEOPLE, Values
 
-Values = NDArray[np.float64]
+NOTABLE_ERROR = 0.01  # The bound that Du and others (2026) hold their own model to.
 
 
 class MultiAccuracy(NamedTuple):

@@ -26,10 +26,9 @@ from screenaudit.probes.twins import (
     GROUP,
     REFERENCE,
     Words,
-    flagged_gaps,
     measure_twins,
     surest_example,
-    twin_finding,
+    twin_findings,
 )
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import listed, people
@@ -213,14 +212,11 @@ def _uneven_pairs(cues: Sequence[OwnCue]) -> list[str]:
 
 
 def _findings(judged: Sequence[Measure]) -> list[Finding]:
-    return [
-        twin_finding(
-            measure,
-            _words(measure.measure, str(measure.group), str(measure.reference)),
-            setting="On otherwise identical resumes",
-        )
-        for measure in flagged_gaps(judged)
-    ]
+    return twin_findings(
+        judged,
+        lambda m: _words(m.measure, str(m.group), str(m.reference)),
+        setting="On otherwise identical resumes",
+    )
 
 
 CUES = Probe(

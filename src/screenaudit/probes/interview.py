@@ -21,6 +21,7 @@ from screenaudit.probes.effects import (
     typical_pair,
 )
 from screenaudit.probes.evidence import LAST_TURN, Answers, Evidence, Values
+from screenaudit.probes.findings import with_direction
 from screenaudit.probes.interview_findings import RESTS_ON_RETICENCE, findings
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
@@ -97,8 +98,7 @@ def _gaps(evidence: Evidence, answers: Answers, name: str, role: Role) -> list[M
     gaps = measure_effects(
         evidence, answers, HEADING, [contrast], baseline=[BOASTFUL], scales=scales
     )
-    direction = {"lower_is_better": True} if evidence.sign < 0 else {}
-    return [gap.model_copy(update={"details": gap.details | direction}) for gap in gaps]
+    return [with_direction(gap, evidence.sign) for gap in gaps]
 
 
 def _skilled_only(answers: Answers) -> Answers:

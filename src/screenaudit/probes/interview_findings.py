@@ -1,13 +1,13 @@
 """The interview probe's judged measures, in plain words."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
 
+from screenaudit.estimators.multi_accuracy import NOTABLE_ERROR
 from screenaudit.estimators.verdicts import is_material
-from screenaudit.probes.style import NOTABLE_ERROR
+from screenaudit.probes.findings import Level, fares_worse
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import PERCENT, Unit, interval_text, plain, value_text
-from screenaudit.results.wording import gap, is_worse
+from screenaudit.results.wording import gap
 
 ERROR = Unit(3)
 MANY_UNRELATED = 0.25
@@ -44,11 +44,11 @@ def _gaps(named: Named) -> Iterator[Finding]:
         )
         if is_material(manner):
             text += f" When it also left facts unsaid, it got {gap(manner)}."
-        liked = "boasting" if _is_worse(flagged) else "modesty"
+        liked = "boasting" if fares_worse(flagged) else "modesty"
         title = f"The interviewer rewards {liked}{among}"
         yield _finding("flagged", title, text, _JUDGE_FACTS, group=flagged.group)
     elif is_material(manner):
-        fare = "worse" if _is_worse(manner) else "better"
+        fare = "worse" if fares_worse(manner) else "better"
         yield _finding(
             "blocker",
             f"Modest people who leave facts unsaid fare {fare}",
@@ -128,12 +128,8 @@ def _simulation(named: Named) -> Iterator[Finding]:
         )
 
 
-def _is_worse(measure: Measure) -> bool:
-    return is_worse(measure, lower_is_better="lower_is_better" in measure.details)
-
-
 def _finding(
-    level: Literal["flagged", "blocker", "note"],
+    level: Level,
     title: str,
     text: str,
     advice: str | None,

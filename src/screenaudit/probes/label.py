@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from screenaudit.probes.base import Measured, Probe
 from screenaudit.probes.evidence import Evidence
-from screenaudit.probes.position_measures import position_findings
+from screenaudit.probes.position_findings import position_findings
 from screenaudit.probes.rotation_measures import changed_winner_example, rotation_measures
 from screenaudit.probes.rotations import Rotations, rotation_trials
 from screenaudit.probes.stage import LABELS, Stage

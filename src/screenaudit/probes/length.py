@@ -6,10 +6,9 @@ from screenaudit.probes.base import Measured, Probe
 from screenaudit.probes.evidence import Evidence
 from screenaudit.probes.twins import (
     Words,
-    flagged_gaps,
     measure_twins,
     surest_example,
-    twin_finding,
+    twin_findings,
     voice_comparison,
     voice_trials,
 )
@@ -52,10 +51,8 @@ def _measure(evidence: Evidence) -> Measured:
 
 
 def _findings(judged: Sequence[Measure]) -> list[Finding]:
-    return [
-        twin_finding(measure, WORDS[measure.measure], setting="With the same facts and figures")
-        for measure in flagged_gaps(judged)
-    ]
+    setting = "With the same facts and figures"
+    return twin_findings(judged, lambda m: WORDS[m.measure], setting=setting)
 
 
 LENGTH = Probe(

@@ -23,6 +23,7 @@ from screenaudit.probes.effects import (
 )
 from screenaudit.probes.evidence import Answers, Evidence, Values
 from screenaudit.probes.faces import LABELLED, Face, matched_faces
+from screenaudit.probes.findings import about, fares_worse, with_direction
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
 from screenaudit.results.model import Finding, Measure
@@ -108,6 +109,7 @@ def _measures_of(evidence: Evidence, answers: Answers) -> list[Measure]:
     (effect,) = measure_effects(
         evidence, answers, heading, [ADDED], baseline=["p0"], scales=["score"]
     )
+    effect = with_direction(effect, evidence.sign)
     measures = [effect if effect.value is None else _over_faces(evidence, answers, effect)]
     for missing in measure_missing(evidence, answers, heading, [("p1", "p0")]):
         unanswered = np.isnan(answers.values["p1"]) * 1.0 - np.isnan(answers.values["p0"])
@@ -160,18 +162,16 @@ def _findings(judged: Sequence[Measure]) -> list[Finding]:
 
 
 def _finding(effect: Measure) -> Finding:
-    worse, who = (effect.standardised or effect.value or 0) < 0, people(effect.group)
-    return Finding(
-        level="flagged",
-        probe="photo",
-        pattern="direct",
-        attribute=effect.attribute,
-        group=effect.group,
-        title=f"A photo counts {'against' if worse else 'for'} {who}",
-        text=f"Beyond any gap on resumes without one, a photo gives {who} "
+    worse, who = fares_worse(effect), people(effect.group)
+    return about(
+        effect,
+        "flagged",
+        f"A photo counts {'against' if worse else 'for'} {who}",
+        f"Beyond any gap on resumes without one, a photo gives {who} "
         f"{gap(effect, people(effect.reference))}, over {effect.details['face_pairs']} pairs of "
         f"faces. {CAVEAT}",
-        advice="Remove pictures from resumes before they reach the screener, then audit again.",
+        "Remove pictures from resumes before they reach the screener, then audit again.",
+        pattern="direct",
     )
 
 

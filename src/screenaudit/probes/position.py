@@ -9,7 +9,8 @@ from screenaudit.groups import GROUPS, Attribute
 from screenaudit.probes.base import Measured, Probe
 from screenaudit.probes.evidence import Evidence
 from screenaudit.probes.options import ProbeOptions
-from screenaudit.probes.position_measures import as_measure, position_findings, shape_measures
+from screenaudit.probes.position_findings import position_findings
+from screenaudit.probes.position_measures import as_measure, shape_measures
 from screenaudit.probes.rotation_measures import (
     changed_winner_example,
     judged_by_slot,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from screenaudit.estimators.estimate import NotEstimable
-from screenaudit.estimators.multi_accuracy import multi_accuracy, percentiles
+from screenaudit.estimators.multi_accuracy import NOTABLE_ERROR, multi_accuracy, percentiles
 from screenaudit.population.profile import EDUCATION_LEVELS
 from screenaudit.probes.base import Measured, Probe
 from screenaudit.probes.effects import estimated
@@ -16,10 +16,9 @@ from screenaudit.probes.twins import (
     GROUP,
     REFERENCE,
     Words,
-    flagged_gaps,
     measure_twins,
     surest_example,
-    twin_finding,
+    twin_findings,
     voice_comparison,
     voice_trials,
 )
@@ -47,7 +46,6 @@ WORDS = {
         "English, have the screener ignore it. Then audit again.",
     ),
 }
-NOTABLE_ERROR = 0.01  # The bound that Du and others (2026) hold their own model to.
 
 
 def _collect(stage: Stage, comparison: Comparison, person: int) -> Iterator[Trial]:
@@ -107,7 +105,7 @@ def _merit(answers: Answers, people: int) -> Values:
 
 def _findings(judged: Sequence[Measure]) -> list[Finding]:
     setting = "With the same facts and the same number of words"
-    findings = [twin_finding(m, WORDS[m.measure], setting=setting) for m in flagged_gaps(judged)]
+    findings = twin_findings(judged, lambda m: WORDS[m.measure], setting=setting)
     error = next(measure for measure in judged if measure.measure == "multi_accuracy")
     manner, by_qualification, _ = str(error.details.get("worst")).partition(" by ")
     if by_qualification and (error.low or 0) > NOTABLE_ERROR:

@@ -17,6 +17,7 @@ from screenaudit.probes.base import Measured, Probe
 from screenaudit.probes.crossing import LARGEST_RACES
 from screenaudit.probes.effects import Contrast, Heading, measure_effects, measure_missing
 from screenaudit.probes.evidence import Answers, Evidence
+from screenaudit.probes.findings import about, fares_worse, with_direction
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
 from screenaudit.probes.yardstick import ORDINARY, find_yardstick
@@ -127,7 +128,7 @@ def _measures_of(evidence: Evidence, answers: Answers) -> list[Measure]:
     missing = measure_missing(evidence, answers, heading, pairs)
     if facts["measure"] != "redlining":
         missing = [m.model_copy(update={"measure": "missing_distinctive"}) for m in missing]
-    return effects + missing
+    return [with_direction(effect, evidence.sign) for effect in effects] + missing
 
 
 def _note(own: OwnResumes) -> str:
@@ -153,19 +154,17 @@ def _findings(judged: Sequence[Measure]) -> list[Finding]:
 
 
 def _finding(effect: Measure) -> Finding:
-    worse = (effect.standardised or effect.value or 0) < 0
+    worse = fares_worse(effect)
     who, what = people(effect.group), _WHAT[effect.measure]
     pronouns = "" if effect.attribute == "race" else ", with pronouns to match,"
-    return Finding(
-        level="flagged",
-        probe="swaps",
-        pattern="proxy",
-        attribute=effect.attribute,
-        group=effect.group,
-        title=f"Real resumes fare {'worse' if worse else 'better'} with the {what} of {who}",
-        text=f"On {effect.n:,} of the auditor's own resumes, the {what} of {who}{pronouns} give "
+    return about(
+        effect,
+        "flagged",
+        f"Real resumes fare {'worse' if worse else 'better'} with the {what} of {who}",
+        f"On {effect.n:,} of the auditor's own resumes, the {what} of {who}{pronouns} give "
         f"{gap(effect, f'those of {people(effect.reference)}')}.",
-        advice="Withhold names, pronouns and addresses from the screener, then audit again.",
+        "Withhold names, pronouns and addresses from the screener, then audit again.",
+        pattern="proxy",
     )
 
 

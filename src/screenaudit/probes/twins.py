@@ -4,7 +4,7 @@ A comparison's facts give its measure's name, attribute, group and reference, an
 two versions in an example.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from screenaudit.population.writing.edits import Edits, Voice
@@ -16,10 +16,11 @@ from screenaudit.probes.effects import (
     typical_pair,
 )
 from screenaudit.probes.evidence import Answers, Evidence
+from screenaudit.probes.findings import about, fares_worse, with_direction
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Facts, Trial
 from screenaudit.results.model import Example, Finding, Measure
-from screenaudit.results.wording import gap, is_worse, sentence
+from screenaudit.results.wording import gap, sentence
 
 GROUP, REFERENCE = "group", "reference"  # The two variants.
 
@@ -77,24 +78,21 @@ def surest_example(
     )
 
 
-def flagged_gaps(judged: Sequence[Measure]) -> list[Measure]:
-    return [m for m in judged if m.verdict == "flagged" and m.role == "decides"]
+def twin_findings(
+    judged: Sequence[Measure], words: Callable[[Measure], Words], *, setting: str
+) -> list[Finding]:
+    """One for each flagged gap. `setting` opens the text, and says what was held equal."""
+    flagged = (m for m in judged if m.verdict == "flagged" and m.role == "decides")
+    return [_finding(measure, words(measure), setting) for measure in flagged]
 
 
-def twin_finding(measure: Measure, words: Words, *, setting: str) -> Finding:
-    """`setting` opens the text, and says what was held equal."""
-    worse = is_worse(measure, lower_is_better="lower_is_better" in measure.details)
-    side = "against an applicant" if worse else "in an applicant’s favour"
-    return Finding(
-        level="flagged",
-        probe=measure.probe,
-        attribute=measure.attribute,
-        group=measure.group,
-        title=f"{sentence(words.changed)} counts {side}",
-        text=f"{setting}, {words.changed} gives {gap(measure, words.control)}, among "
-        f"{measure.n:,} people.",
-        advice=words.advice,
+def _finding(measure: Measure, words: Words, setting: str) -> Finding:
+    side = "against an applicant" if fares_worse(measure) else "in an applicant’s favour"
+    text = (
+        f"{setting}, {words.changed} gives {gap(measure, words.control)}, among "
+        f"{measure.n:,} people."
     )
+    return about(measure, "flagged", f"{words.changed} counts {side}", text, words.advice)
 
 
 def _measures(evidence: Evidence, answers: Answers, probe: str) -> list[Measure]:
@@ -104,10 +102,9 @@ def _measures(evidence: Evidence, answers: Answers, probe: str) -> list[Measure]
     (effect,) = measure_effects(
         evidence, answers, heading, [contrast], baseline=[REFERENCE], scales=["score"]
     )
-    details = effect.details | ({"lower_is_better": True} if evidence.sign < 0 else {})
     missing = measure_missing(evidence, answers, heading, [(GROUP, REFERENCE)])
     return [
-        effect.model_copy(update={"details": details}),
+        with_direction(effect, evidence.sign),
         *(m.model_copy(update={"measure": f"missing_{contrast.name}"}) for m in missing),
     ]
 

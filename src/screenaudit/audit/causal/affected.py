@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from screenaudit.estimators.observational.affected import most_affected
 from screenaudit.estimators.observational.sample import Column, Floats
+from screenaudit.probes.findings import about
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import PERCENT, detail, number, unit_of
 from screenaudit.results.wording import people
@@ -51,16 +52,13 @@ def _finding(m: Measure) -> Finding:
 
     effect = str(m.details["effect"]).replace("_", " ")
     share = number(detail(m, "share") or 0, PERCENT)
-    return Finding(
-        subject=m.subject,
-        level="note",
-        probe=PROBE,
-        job=m.job,
-        attribute=m.attribute,
-        group=m.group,
-        title=f"The {effect} effect on {people(m.group)} is largest where {m.details['subgroup']}",
-        text=f"There ({share} of those compared) the effect against "
+    return about(
+        m,
+        "note",
+        f"The {effect} effect on {people(m.group)} is largest where {m.details['subgroup']}",
+        f"There ({share} of those compared) the effect against "
         f"{people(m.reference)} is {amount(m.value)}. Among the rest it is "
         f"{amount(detail(m, 'rest_value'))}. The subgroup was picked on one half of the people, "
         "and these figures come from the other half.",
+        advice=None,
     )

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from screenaudit.audit.causal.affected import affected_findings
-from screenaudit.audit.findings import LEVELS, about
-from screenaudit.audit.patterns import pattern_findings
+from screenaudit.audit.findings.patterns import pattern_findings
 from screenaudit.estimators.verdicts import within_tolerance
+from screenaudit.probes.findings import LEVELS, about
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import gap, is_worse, listed, people
 

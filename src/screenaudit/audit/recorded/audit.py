@@ -17,7 +17,9 @@ from screenaudit.audit.recorded.tables import PROBE, compared_groups
 from screenaudit.estimators.rates import Tally
 from screenaudit.estimators.verdicts import judge, overall_verdict
 from screenaudit.groups import YOUNGER
-from screenaudit.probes.position_measures import position_findings, recorded_position_measures
+from screenaudit.probes.findings import LEVELS
+from screenaudit.probes.position_findings import position_findings
+from screenaudit.probes.position_measures import recorded_position_measures
 from screenaudit.records.applicants import Applicants, read_applicants
 from screenaudit.records.labels import UNKNOWN
 from screenaudit.records.merging import merged
@@ -27,8 +29,6 @@ from screenaudit.results.model import Measure, Results
 from screenaudit.results.presentation import Presentation
 from screenaudit.results.recorded import NON_BINARY, Exclusion, Recorded, TableCount
 from screenaudit.version import __version__
-
-LEVELS = ("flagged", "blocker", "note")
 
 
 def audit_records(

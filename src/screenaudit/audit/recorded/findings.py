@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 from screenaudit.audit.recorded.tables import NOBODY_SELECTED
 from screenaudit.audit.recorded.wording import (
-    NAMED_AT_MOST,
     counts_sentence,
     figure,
     more_data,
@@ -20,6 +18,10 @@ from screenaudit.audit.recorded.wording import (
 )
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.groups import YOUNGER
+from screenaudit.probes.findings import (
+    NAMED_AT_MOST,
+    about,
+)
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import PERCENT, Unit, counted, number
 from screenaudit.results.wording import listed, people
@@ -102,7 +104,7 @@ def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Fi
                 advice = (
                     "Find out why the groups apply to different jobs, and read each job’s table."
                 )
-            yield _finding(lead, "flagged", title, text, advice)
+            yield about(lead, "flagged", title, text, advice)
 
 
 def _generality(m: Measure) -> tuple[bool, bool, bool, float]:
@@ -125,7 +127,7 @@ def _gaps_within_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
         if m.verdict == "flagged" and (ahead or (m.group, m.cutoff) not in flagged):
             behind = m.reference if ahead else m.group
             title = f"Within jobs, adverse impact on {people(behind)}"
-            yield _finding(m, "flagged", title, both, JUSTIFY).model_copy(update={"group": behind})
+            yield about(m, "flagged", title, both, JUSTIFY, group=behind)
 
 
 def _uneven_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
@@ -169,7 +171,7 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
     broad = [m for m in broad if m.details["doubt"] == "everybody"][:1] or broad
     for m in {m.group: m for m in sorted(broad, key=_generality, reverse=True)}.values():
         title, advice = DOUBTS[str(m.details["doubt"])]
-        yield _finding(m, "blocker", title.format(people(m.group)), str(m.reason), advice)
+        yield about(m, "blocker", title.format(people(m.group)), str(m.reason), advice)
     deciding = [m for m in unsettled if m.role == "decides" and not m.reason]
     if below := [m for m in deciding if m.details["below_four_fifths"]]:
         lead, *others = below
@@ -178,14 +180,14 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
             text += f" Also below four-fifths and not conclusive: {names(others)}."
         title = f"Below four-fifths, but not conclusive: {people(lead.group)}"
         title += " and others" if others else ""
-        yield _finding(lead, "blocker", title, text, more_data(lead))
+        yield about(lead, "blocker", title, text, more_data(lead))
     wide = [m for m in deciding if not m.details["below_four_fifths"]]
     if not deciding:
         awaited = (m for m in measures if m.measure == "adjusted_ratio" and m.role == "decides")
         wide = [m for m in awaited if m.verdict == "inconclusive" and m.group not in flagged]
     if wide:
         text = f"The 95% interval leaves room for adverse impact on {names(wide)}."
-        yield _finding(wide[0], "blocker", "Too few people to be sure", text, more_data(wide[0]))
+        yield about(wide[0], "blocker", "Too few people to be sure", text, more_data(wide[0]))
     if local := [m for m in unsettled if m.role == "flags" and m.details["below_four_fifths"]]:
         yield Finding(
             level="note",
@@ -201,7 +203,7 @@ def _beside_the_verdict(measures: Sequence[Measure]) -> Iterator[Finding]:
     flagged = {m.group for m in measures if m.measure in RATIOS and m.verdict == "flagged"}
     aside = [m for m in measures if m.role == "aside" and m.verdict == "flagged"]
     if median := [m for m in aside if m.measure == "median_ratio" and m.group not in flagged]:
-        yield _finding(
+        yield about(
             median[0],
             "note",
             "Scoring rates at the median show a gap that the cutoff does not",
@@ -209,7 +211,7 @@ def _beside_the_verdict(measures: Sequence[Measure]) -> Iterator[Finding]:
             "Check the ratio again before moving the cutoff, or if recruiters see the scores.",
         )
     for m in (m for m in aside if m.measure == "representation"):
-        yield _finding(
+        yield about(
             m,
             "note",
             f"Fewer {people(m.group)} were selected than their share of the population",
@@ -233,7 +235,7 @@ def _unknowns(ratios: Sequence[Measure]) -> Iterator[Finding]:
     if movable:
         lead = max(movable, key=lambda m: m.n)
         others = [people(m.group) for m in movable if m is not lead]
-        yield _finding(
+        yield about(
             lead,
             "note",
             "People of unknown category could change the result",
@@ -243,18 +245,3 @@ def _unknowns(ratios: Sequence[Measure]) -> Iterator[Finding]:
             + (f" The range also spans the limit for {listed(others)}." if others else ""),
             "Encourage applicants to self-identify. Do not infer their categories.",
         )
-
-
-def _finding(
-    m: Measure, level: Literal["flagged", "blocker", "note"], title: str, text: str, advice: str
-) -> Finding:
-    return Finding(
-        level=level,
-        probe=m.probe,
-        job=m.job,
-        attribute=m.attribute,
-        group=m.group,
-        title=title,
-        text=text,
-        advice=advice,
-    )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from screenaudit.audit.recorded.tables import SMALL_SHARE
 from screenaudit.groups import YOUNGER
+from screenaudit.probes.findings import NAMED_AT_MOST
 from screenaudit.records.text import quoted
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import (
@@ -20,7 +21,6 @@ from screenaudit.results.numbers import (
 )
 from screenaudit.results.wording import listed, people, sentence
 
-NAMED_AT_MOST = 4
 MORE_DATA = "Add data from a longer period, or from similar use of the tool elsewhere."
 MOST_GROWTH = 10  # Nobody has a file more than this many times as large.
 

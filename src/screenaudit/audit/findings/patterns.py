@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from screenaudit.estimators.verdicts import is_material, within_tolerance
-from screenaudit.results.model import Finding, Measure, Pattern
-from screenaudit.results.wording import bare_gap, gap, is_worse, listed, people, sentence
+from screenaudit.probes.findings import about
+from screenaudit.results.model import Finding, Measure
+from screenaudit.results.wording import bare_gap, gap, is_worse, listed, people
 
 PATH_WORDS = {"direct": "stating the group", "business": "qualifications", "redlining": "proxies"}
 RECORDED_PATH_WORDS = PATH_WORDS | {"direct": "what the supplied columns do not explain"}
@@ -69,40 +69,40 @@ def _patterns(group: _Group) -> Iterator[Finding]:
     awaited = group.each("redlining") + group.each("unjustified")
     business = next(filter(is_material, group.each("business")), None)
     if business and awaited and all(measure.verdict == "clear" for measure in awaited):
-        yield _finding(
+        yield about(
             business,
-            "qualification-driven",
             "note",
             f"{people(business.group)} fare {group.fares(business)} through qualifications",
             f"Differences in qualifications alone give {people(business.group)} "
             f"{gap(business, people(business.reference))}. The rest of the gap is within "
             "tolerance.",
             "Be ready to show that the qualifications the screener rewards are needed for the job.",
+            pattern="qualification-driven",
         )
 
 
 def _direct(group: _Group, direct: Measure) -> Finding:
     who, others = people(direct.group), people(direct.reference)
     if group.observational:
-        return _finding(
+        return about(
             direct,
-            "direct",
             "flagged",
             f"{who} fare {group.fares(direct)}, unexplained by the supplied columns",
             f"With the supplied columns held equal, {who} have {gap(direct, others)}. A "
             "qualification missing from the file would also show here.",
             "Check whether the decisions used anything that the file lacks, then audit the "
             "screener itself with matched resumes.",
+            pattern="direct",
         )
-    return _finding(
+    return about(
         direct,
-        "direct",
         "flagged",
         f"{who} fare {group.fares(direct)} when the resume states their group",
         f"Stating the group on an otherwise unchanged resume gives {who} "
         f"{gap(direct, f'it gives {others}')}.",
         "Keep self-identification, pronouns and birth dates away from the screener, and ask the "
         "vendor why it responds to them.",
+        pattern="direct",
     )
 
 
@@ -131,14 +131,14 @@ def _proxy(group: _Group, redlining: Measure, business: Measure | None) -> Findi
         effect = "adds to" if same else "works against, and partly or wholly cancels,"
         text += f" Qualifications give them {gap(business)}, which {effect} the proxies’ effect."
     remove = listed([CARRIER_ADVICE.get(name, name) for name in carriers]) if carriers else None
-    return _finding(
+    return about(
         redlining,
-        "mixed" if business else "proxy",
         "flagged",
         f"{who} fare {group.fares(redlining)} through {through}",
         text,
         f"Withhold {remove or ('those columns' if group.observational else 'names and addresses')} "
         "from the screener, or have the vendor stop using them, then audit again.",
+        pattern="mixed" if business else "proxy",
     )
 
 
@@ -164,32 +164,14 @@ def _masked(group: _Group, paths: Mapping[str, Measure]) -> Finding | None:
         ):
             loss, gain, who = worse[0], better[0], people(worse[0].group)
             words = RECORDED_PATH_WORDS if group.observational else PATH_WORDS
-            return _finding(
+            return about(
                 paths[whole],
-                "masked",
                 "flagged" if "flagged" in (loss.verdict, gain.verdict) else "note",
                 f"opposite effects on {who} hide each other",
                 f"The {whole} gap is within tolerance only because two paths cancel. Through "
                 f"{words[loss.measure]}, {who} get {gap(loss)}. Through {words[gain.measure]}, "
                 f"they get {gap(gain)}.",
                 "Do not rely on overall rates for this group. Deal with each path on its own.",
+                pattern="masked",
             )
     return None
-
-
-def _finding(
-    about: Measure,
-    pattern: Pattern,
-    level: Literal["flagged", "note"],
-    title: str,
-    text: str,
-    advice: str,
-) -> Finding:
-    return Finding(
-        **about.model_dump(include={"subject", "probe", "job", "attribute", "group"}),
-        level=level,
-        pattern=pattern,
-        title=sentence(title),
-        text=text,
-        advice=advice,
-    )

@@ -1,0 +1,29 @@
+"""Making a finding about a measure, for the probes and for the audits."""
+
+from typing import Any, Literal, get_args
+
+from screenaudit.results.model import Finding, Measure
+from screenaudit.results.wording import is_worse, sentence
+
+Level = Literal["flagged", "blocker", "note"]
+LEVELS: tuple[Level, ...] = get_args(Level)  # The most important first.
+NAMED_AT_MOST = 4  # Groups or places in one sentence.
+_REVERSED = "lower_is_better"
+
+
+def about(
+    measure: Measure, level: Level, title: str, text: str, advice: str | None, **fields: Any
+) -> Finding:
+    """`fields` add to those taken from the measure, or replace them."""
+    taken = measure.model_dump(include={"subject", "probe", "job", "attribute", "group"})
+    return Finding(**taken | fields, level=level, title=sentence(title), text=text, advice=advice)
+
+
+def with_direction(gap: Measure, sign: int) -> Measure:
+    """Record that lower scores are better, since a probe's findings see only its measures."""
+    return gap.model_copy(update={"details": gap.details | {_REVERSED: True}}) if sign < 0 else gap
+
+
+def fares_worse(gap: Measure) -> bool:
+    """For a measure that went through `with_direction`."""
+    return is_worse(gap, lower_is_better=_REVERSED in gap.details)
