@@ -3,20 +3,15 @@
 import datetime
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from screenaudit.audit.caller import STARTED
 from screenaudit.audit.plan import Plan
 from screenaudit.audit.spec import Spec
-from screenaudit.audit.spending import MARGINS, SPENT
-from screenaudit.audit.verification.withholding import WITHHELD, without_own_resumes
 from screenaudit.errors import InputError
-from screenaudit.evidence.lines import store_sha256
 from screenaudit.evidence.store import Store, content_digest
 from screenaudit.evidence.versions import analysis_versions
-from screenaudit.results.model import Results
 from screenaudit.screeners.redaction import hide_folder
 from screenaudit.screeners.settings import (
     READING_KEYS,
@@ -40,12 +35,6 @@ FREE_KEYS = {
     *("title", "declaration", "report", "format", "spending_cap", "remedies"),
     *("baselines", "baseline_people", "reference"),
 }
-# Outside the evidence hash, so that the same replies to the same design always have the same one.
-# DESIGN and READING repeat all of the spec that a figure depends on.
-UNSEALED = {DATE, FIXED_AT, SPEC, STARTED, VERSIONS}
-UNSHARED = (SPENT, MARGINS)  # How the names of the notes on money end.
-# Keys of the design that can be hashes of real resumes.
-OF_RESUMES = ("the folder's resumes", "the resumes")
 
 
 def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -> None:
@@ -74,35 +63,6 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
     faces = [[content_digest(face.picture), face.groups] for face in stage.faces]
     store.set_note(INPUTS, {"description": stage.own_description, "faces": faces})
     store.set_note(VERSIONS, analysis_versions())
-
-
-def sealed(results: Results, store: Store) -> Results:
-    with shareable(store) as shared:
-        return results.model_copy(update={"evidence_sha256": evidence_sha256(shared)})
-
-
-@contextmanager
-def shareable(store: Store) -> Iterator[Store]:
-    """The store as a bundle holds it."""
-    notes = store.notes()
-    if not notes[SPEC]["resumes"] or WITHHELD in notes:
-        yield store
-        return
-    notes[DESIGN] = {key: kept for key, kept in notes[DESIGN].items() if key not in OF_RESUMES}
-    settings = ScreenerSettings.model_validate(notes[SPEC]["screener"])
-    with without_own_resumes(store, settings) as copy:
-        for name, value in notes.items():
-            copy.set_note(name, value)
-        yield copy
-
-
-def shared_notes(store: Store) -> dict[str, Any]:
-    return {name: note for name, note in store.notes().items() if not name.endswith(UNSHARED)}
-
-
-def evidence_sha256(shared: Store) -> str:
-    notes = shared_notes(shared)
-    return store_sha256(shared, {name: notes[name] for name in notes.keys() - UNSEALED})
 
 
 def changes_since_fixed(plan: Plan, store: Store) -> Iterator[str]:

@@ -12,8 +12,9 @@ from screenaudit.audit.cluster.client import check_scheduler
 from screenaudit.audit.plan import Plan, make_plan
 from screenaudit.audit.remedies.trial import with_remedies
 from screenaudit.audit.replacements import write_replacements
-from screenaudit.audit.resuming import claim, sealed
+from screenaudit.audit.resuming import claim
 from screenaudit.audit.sampling import Sampler
+from screenaudit.audit.sealing import sealed
 from screenaudit.audit.spec import Spec
 from screenaudit.audit.spending import metered
 from screenaudit.audit.subjects import open_screener

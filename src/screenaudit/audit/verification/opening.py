@@ -14,13 +14,8 @@ from screenaudit.audit.plan import Plan
 from screenaudit.audit.recorded import evidence as recorded
 from screenaudit.audit.recorded.audit import analyse_records
 from screenaudit.audit.remedies.trial import with_remedies
-from screenaudit.audit.resuming import (
-    SPEC,
-    VERSIONS,
-    changes_since_fixed,
-    evidence_sha256,
-    shareable,
-)
+from screenaudit.audit.resuming import SPEC, VERSIONS, changes_since_fixed
+from screenaudit.audit.sealing import evidence_sha256, shareable
 from screenaudit.audit.verification.offline import offline_caller
 from screenaudit.audit.verification.planning import stored_plan, stored_spec
 from screenaudit.errors import InputError

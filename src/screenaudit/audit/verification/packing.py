@@ -7,7 +7,8 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from screenaudit.audit.recorded import evidence as recorded
-from screenaudit.audit.resuming import INPUTS, SPEC, shared_notes
+from screenaudit.audit.resuming import INPUTS, SPEC
+from screenaudit.audit.sealing import shared_notes
 from screenaudit.audit.verification.opening import NOTES_FILE, SPEC_FILE, Audit, RecordsAudit
 from screenaudit.audit.verification.withholding import WITHHELD
 from screenaudit.evidence.archive import write_archive
