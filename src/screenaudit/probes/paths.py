@@ -45,10 +45,18 @@ INTERSECTION = (
     difference("redlining", "y1", "y0", "decides"),
     difference("unjustified", "s1", "s0", "decides"),
 )
+_PROXIES_ALONE = ("y00", "y01")
+_STATEMENT_ALONE = {"group": ("y11", "s1"), "reference": ("y00", "s0")}
+# Variants that differ in nothing but what a finding of this pattern blames.
+TELLING_PAIRS = {
+    "direct": (*_STATEMENT_ALONE.values(), ("y1", "s1"), ("y0", "s0")),
+    "proxy": (_PROXIES_ALONE,),
+    "qualification-driven": (("y00", "y10"),),
+}
 _STATED = "The same resume, with each group’s {proxies} and the group stated"
 # For a flagged measure, the pairs of variants that show it, and what differs between the two.
 _PAIRS = {
-    ("crossed", "redlining"): ("y00", "y01", "The same resume, with each group’s {proxies}"),
+    ("crossed", "redlining"): (*_PROXIES_ALONE, "The same resume, with each group’s {proxies}"),
     ("intersection", "direct"): ("s0", "s1", _STATED),
     ("intersection", "unjustified"): ("s0", "s1", _STATED),
     ("intersection", "redlining"): ("y0", "y1", "The same resume, with each group’s {proxies}"),
@@ -186,7 +194,7 @@ def _example(evidence: Evidence, measures: dict[str, list[Measure]]) -> list[Exa
 def _stated_pair(evidence: Evidence, answers: Answers) -> list[Example]:
     """One resume with and without its statement, for the group whose statement matters more."""
     plain, stated, side = max(
-        [("y11", "s1", "group"), ("y00", "s0", "reference")],
+        [(*pair, side) for side, pair in _STATEMENT_ALONE.items()],
         key=lambda pair: abs(np.nansum(answers.values[pair[1]] - answers.values[pair[0]])),
     )
     return typical_pair(

@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
+from screenaudit.probes.paths import TELLING_PAIRS
 from screenaudit.report.frame import Frame
 from screenaudit.results.model import Finding
 from screenaudit.service.actions import audits, findings, screeners, shares, uploads
@@ -14,12 +15,6 @@ from screenaudit.service.pages.rendering import go_to, in_place, show
 from screenaudit.service.signing_in import PageActor
 from screenaudit.service.views import MatchedSet, Version
 
-# Versions that differ in nothing but what a finding of this pattern blames.
-TELLING_PAIRS = {
-    "direct": (("y11", "s1"), ("y00", "s0"), ("y1", "s1"), ("y0", "s0")),
-    "proxy": (("y00", "y01"),),
-    "qualification-driven": (("y00", "y10"),),
-}
 router = APIRouter()
 
 
