@@ -5,6 +5,7 @@ import pytest
 from screenaudit.estimators.verdicts import judge
 from screenaudit.groups import BLACK
 from screenaudit.report.blocks import Row, Table
+from screenaudit.report.gaps import gap_sentence
 from screenaudit.report.pages import DOCUMENTS, report_html, summary_html
 from screenaudit.results.model import Measure
 from screenaudit.results.recorded import Statements
@@ -67,6 +68,15 @@ def test_a_pass_fail_screener_is_described_in_pass_rates():
     text = report(screener_audit(scales=["pass"], subject={"pass_fail": True}))
     assert "7.6 percentage points lower" in text
     assert "score points" not in text
+
+
+@pytest.mark.parametrize(
+    ("scale", "figure"), [("score", "the average score"), ("pass", "the pass rate")]
+)
+def test_a_gap_of_exactly_zero_has_no_direction(scale, figure):
+    zero = gap("redlining", 0, scale, 0, attribute="sex", group="Female", reference="Male")
+    said = f"With the same qualifications, {figure} for women was the same as for men."
+    assert gap_sentence(screener_audit(), zero) == said
 
 
 def test_a_null_is_printed_with_its_reason():

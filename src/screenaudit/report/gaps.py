@@ -159,6 +159,12 @@ def _effect_sentence(results: Results, measure: Measure) -> str:
     edge = measure.tolerance_low if side == "lower" else measure.tolerance_high
     figures = [measure.value, measure.low, measure.high]
     limit = f" The tolerance is {number(edge, unit, figures)}." if edge else ""
+    what, points = (
+        ("ranks", " (on a scale of 0 to 1)") if is_ranker(results) else ("scores", " points")
+    )
+    if measure.value == 0:
+        figure = "the pass rate" if measure.scale == "pass" else f"the average {what[:-1]}"
+        return f"{cause}, {figure} for {subject} was the same as {other}."
     if measure.scale == "pass":
         rate = detail(measure, "reference_rate")
         base = "" if rate is None else f", from a rate of {number(rate, PERCENT)}"
@@ -166,9 +172,6 @@ def _effect_sentence(results: Results, measure: Measure) -> str:
             f"{cause}, the pass rate for {subject} was {size} percentage points {side} than "
             f"{other}{base}.{limit}"
         )
-    what, points = (
-        ("ranks", " (on a scale of 0 to 1)") if is_ranker(results) else ("scores", " points")
-    )
     reversal = ", where lower is better" if lower_is_better(results) else ""
     return (
         f"{cause}, {what} for {subject} averaged {size}{points} {side} than {other}{reversal}."
