@@ -8,7 +8,7 @@ import pytest
 
 from screenaudit.errors import ScreenauditError
 from screenaudit.groups import PACIFIC_ISLANDER
-from screenaudit.report.pages import report_html
+from screenaudit.report.pages import report_html, summary_html
 from screenaudit.report.pdf import require_pdf_support, to_pdf
 from screenaudit.report.write import write_reports
 from screenaudit.results.presentation import Presentation
@@ -105,6 +105,11 @@ def test_the_html_needs_no_other_file_and_no_stale_pdf_stays_beside_it(tmp_path)
     assert write_reports(screener_audit(), tmp_path, pdf=False) == list(tmp_path.iterdir())
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert set(re.findall(r'(?:url\("?|href="|src=")(data:|#|\w+)', html)) == {"data:", "#"}
+
+
+def test_weasyprint_understands_every_style_that_it_is_given(caplog):
+    to_pdf(summary_html(records_audit()))
+    assert [record.getMessage() for record in caplog.records if record.name == "weasyprint"] == []
 
 
 def test_a_pdf_loads_no_file_but_its_fonts(tmp_path):
