@@ -42,8 +42,13 @@ def test_a_regulator_reads_and_compares_until_the_share_is_revoked(site, admin):
     assert regulator.get(f"/audits/{ours}/files/regulator.html").status_code == 200
     comparison = compared(regulator, ours, theirs)
     assert comparison["state"] == "done"
-    told = [(e["action"], e["detail"]) for e in admin.get("/events").json()["items"][:2]]
-    assert told == [("compared", ""), ("downloaded", "regulator.html")]
+    assert regulator.get(f"/comparisons/{comparison['id']}/files/results.json").status_code == 200
+    told = [(e["action"], e["detail"]) for e in admin.get("/events").json()["items"][:3]]
+    assert told == [
+        ("downloaded", "a comparison"),
+        ("compared", ""),
+        ("downloaded", "regulator.html"),
+    ]
     assert "Theirs" not in admin.get("/events").text
 
     assert admin.delete(f"/audits/{ours}/shares/{share['id']}").status_code == 204

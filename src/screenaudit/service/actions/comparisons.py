@@ -64,14 +64,18 @@ def get_comparison(actor: Actor, comparison_id: str) -> Comparison:
 
 def get_results(actor: Actor, comparison_id: str) -> compared.Comparison:
     with actor.service.database.session() as session:
-        file = _file(actor, _own(session, actor, comparison_id), RESULTS_FILE)
+        job = _own(session, actor, comparison_id)
+        file = _file(actor, job, RESULTS_FILE)
+        _log_for_owners(session, actor, "read", job)
     return compared.Comparison.model_validate_json(file.path.read_bytes())
 
 
 def download(actor: Actor, comparison_id: str, name: str) -> Download:
     with actor.service.database.session() as session:
-        file = _file(actor, _own(session, actor, comparison_id), name)
+        job = _own(session, actor, comparison_id)
+        file = _file(actor, job, name)
         log(session, actor, "downloaded", comparison_id, name)
+        _log_for_owners(session, actor, "downloaded", job)
         return file
 
 
@@ -84,6 +88,13 @@ def delete_comparison(actor: Actor, comparison_id: str) -> None:
 
 def _own(session: Session, actor: Actor, comparison_id: str) -> JobRow:
     return own(session, actor, JobRow, comparison_id, KIND, *_is_visible(actor))
+
+
+def _log_for_owners(session: Session, actor: Actor, action: str, job: JobRow) -> None:
+    """A comparison repeats each audit's figures. No owner is told which others are in it."""
+    for audit_id in json.loads(job.request)["audit_ids"]:
+        audit = visible_audit(session, actor, audit_id)
+        log_for_owner(session, actor, action, audit, "a comparison")
 
 
 def _is_visible(actor: Actor) -> tuple[ColumnElement[bool], ...]:
