@@ -9,15 +9,17 @@ from typing import Any
 
 import click
 
+from screenaudit.cli.admin import admin
 from screenaudit.cli.audits import demo, init, plan, run
 from screenaudit.cli.baselines import baselines
 from screenaudit.cli.compare import compare
 from screenaudit.cli.documents import report, resumes
-from screenaudit.cli.evidence import bundle, keygen, rerun, spot_check, verify
+from screenaudit.cli.evidence import bundle, keygen, verify
 from screenaudit.cli.interview import interview
 from screenaudit.cli.panel import panel
 from screenaudit.cli.records import records
-from screenaudit.cli.serve import admin, serve
+from screenaudit.cli.replay import rerun, spot_check
+from screenaudit.cli.serve import serve
 from screenaudit.cli.shield import shield
 from screenaudit.errors import ScreenauditError
 from screenaudit.version import __version__

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from screenaudit.cli.options import FOLDER, fail_on, no_pdf, spec_from, spec_options
+from screenaudit.cli.options import FOLDER, NEW_FILE, fail_on, no_pdf, spec_from, spec_options
 from screenaudit.errors import InputError, ScreenauditError
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def demo(out: Path) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path), default="audit.toml")
+@click.argument("file", type=NEW_FILE, default="audit.toml")
 def init(file: Path) -> None:
     """Write a commented spec to FILE (default: audit.toml)."""
     from importlib.resources import files

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from screenaudit.cli.options import FILE, FOLDER
+from screenaudit.cli.options import FILE, FOLDER, taking
 from screenaudit.cli.rank import rank
 from screenaudit.errors import InputError
 
 if TYPE_CHECKING:
     from screenaudit.reference_models.registry import Baseline
 
-_CHOOSING = (
+_choosing = taking(
     click.argument("names", metavar="[NAME]...", nargs=-1),
     click.option("--spec", type=FILE, help="A spec whose [reference.NAME] tables apply."),
     click.option(
@@ -33,12 +33,6 @@ _CHOOSING = (
         help="Use this share of the usual data. 0.05 is a quick try.",
     ),
 )
-
-
-def _choosing(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in reversed(_CHOOSING):
-        command = option(command)
-    return command
 
 
 @click.group(commands=[rank])

@@ -34,7 +34,7 @@ def compare(
     comparison.
     """
     from screenaudit.audit.comparing.compare import check_free, compare_audits
-    from screenaudit.cli.output import printable, warn
+    from screenaudit.cli.output import say, warn
     from screenaudit.report.comparison import words
     from screenaudit.report.comparison.document import write_comparison
     from screenaudit.results.presentation import Presentation
@@ -46,10 +46,8 @@ def compare(
         for warning in audit.warnings:
             warn(f"{audit.name}: {warning}")
     for pair in comparison.pairs:
-        click.echo(printable(f"{words.pair_title(comparison, pair)}: {words.headline(pair)}"))
-        notes = [*pair.obstacles, *pair.cautions] if pair.basis else []
-        for line in (*words.conclusions(comparison, pair), *notes):
-            click.echo(printable(f"  {line}"))
+        opening, *details = words.summary(comparison, pair)
+        say(opening, *(f"  {line}" for line in details))
     for path in write_comparison(
         comparison, out, Presentation(paper=paper), pdf=not no_pdf, sign=signed, warn=warn
     ):

@@ -13,7 +13,21 @@ if TYPE_CHECKING:
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 SCREENER_KEYS = {"screener": "address", "kind": "kind", "concurrency": "concurrency"}
+Command = Callable[..., Any]
+
+
+def taking(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several options as one decorator."""
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
 
 no_pdf = click.option("--no-pdf", is_flag=True, help="Write reports as HTML only.")
 paper = click.option(
@@ -28,7 +42,7 @@ fail_on = click.option(
     help="Exit with status 3 on this verdict or a worse one, and write junit.xml.",
 )
 
-_SPEC_OPTIONS = (
+spec_options = taking(
     click.argument("spec", type=FILE, required=False),
     click.option(
         "--screener",
@@ -87,12 +101,6 @@ _SPEC_OPTIONS = (
     click.option("--cutoff", type=float, metavar="X", help="The score that passes, ties included."),
     click.option("--concurrency", type=int, metavar="N", help="The most calls at once."),
 )
-
-
-def spec_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in reversed(_SPEC_OPTIONS):
-        command = option(command)
-    return command
 
 
 def spec_from(spec: Path | None, **flags: Any) -> "Spec":

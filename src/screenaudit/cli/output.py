@@ -10,6 +10,7 @@ import click
 from screenaudit.results.files import RESULTS_FILE, write_results
 from screenaudit.results.model import Results
 from screenaudit.results.numbers import counted, dollars
+from screenaudit.results.wording import printable
 
 if TYPE_CHECKING:
     from screenaudit.audit.plan import Plan
@@ -80,7 +81,7 @@ def show_plan(plan: "Plan") -> None:
         else f"nothing: {ahead.people} people are too few for any gap to be flagged"
     )
     for label, text in rows.items():
-        click.echo(f"{label:<9} {printable(text)}")
+        say(f"{label:<9} {text}")
 
 
 def finish(results: Results, out: Path, *, pdf: bool) -> None:
@@ -91,7 +92,7 @@ def finish(results: Results, out: Path, *, pdf: bool) -> None:
     click.echo(f"\nVerdict: {verdict}{limited}")
     for finding in results.findings[:FINDINGS_SHOWN]:
         job = f" ({finding.job})" if finding.job and len(results.jobs) > 1 else ""
-        click.echo(printable(f"  [{finding.level}] {finding.title}{job}"))
+        say(f"  [{finding.level}] {finding.title}{job}")
     if len(results.findings) > FINDINGS_SHOWN:
         click.echo(f"  and {len(results.findings) - FINDINGS_SHOWN} more in the report")
     for warning in results.warnings:
@@ -110,7 +111,7 @@ def show_attestation(results: Results) -> None:
     if found := obstacles(results):
         click.echo("No attestation. In the way:")
         for obstacle in found[:FINDINGS_SHOWN]:
-            click.echo(printable(f"  [{obstacle.kind}] {obstacle.title}"))
+            say(f"  [{obstacle.kind}] {obstacle.title}")
         if len(found) > FINDINGS_SHOWN:
             click.echo(f"  and {len(found) - FINDINGS_SHOWN} more in the report")
         return
@@ -139,6 +140,7 @@ def warn(text: str) -> None:
     click.echo(printable(f"Warning: {text}"), err=True)
 
 
-def printable(text: str) -> str:
-    """Keep a screener's or a file's text from steering the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
+def say(*lines: str) -> None:
+    """For text from a screener or a file, which could otherwise steer the terminal."""
+    for line in lines:
+        click.echo(printable(line))

@@ -1,14 +1,14 @@
 """`screenaudit shield`."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from screenaudit.cli.options import FILE, FOLDER
+from screenaudit.cli.options import FILE, FOLDER, taking
 from screenaudit.errors import InputError
 from screenaudit.records.text import quoted, tidy
 
@@ -20,9 +20,7 @@ if TYPE_CHECKING:
 
 TASTES_SHOWN = 10
 
-Command = Callable[..., Any]
-
-_WHOSE = (
+_whose = taking(
     click.option("--user", metavar="NAME", help="Whose memory to use."),
     click.option(
         "--jobs",
@@ -34,7 +32,7 @@ _WHOSE = (
     click.option("--memory", type=FOLDER, help="The folder of users' memories."),
     click.option("--spec", type=FILE, help="A spec whose [reference.shield] applies."),
 )
-_LIST = (
+_list = taking(
     click.argument("files", metavar="LIST...", type=FILE, nargs=-1, required=True),
     click.option("--instruction", "-i", metavar="TEXT", help="What the user wants, in words."),
     click.option("--id", "id_column", metavar="COL", help="A table's column of labels."),
@@ -48,22 +46,14 @@ _LIST = (
 )
 
 
-def _taking(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
-
 @click.group(short_help="Rerank a platform's list by your own instruction.")
 def shield() -> None:
     """Rerank a vendor's candidates or a board's jobs by your own instruction and past choices."""
 
 
 @shield.command(short_help="Rerank a list.")
-@_taking(*_LIST, *_WHOSE)
+@_list
+@_whose
 @click.option("--json", "as_json", is_flag=True, help="Print the ranking as JSON.")
 def rank(as_json: bool, side: "Side", **given: Any) -> None:
     """Rerank LIST, which is in the platform's order, best first.
@@ -95,7 +85,8 @@ def rank(as_json: bool, side: "Side", **given: Any) -> None:
 
 
 @shield.command(short_help="Learn from a user's choice.")
-@_taking(*_LIST, *_WHOSE)
+@_list
+@_whose
 @click.option("--chose", metavar="ITEM", required=True, help="The item that the user chose.")
 @click.option(
     "--over",
@@ -129,7 +120,7 @@ def feedback(chose: str, over: Sequence[str], note: str, side: "Side", **given: 
 
 
 @shield.command(short_help="Show what is remembered of a user.")
-@_taking(*_WHOSE)
+@_whose
 def profile(side: "Side", **given: Any) -> None:
     """Show the user's strongest likes and dislikes, and where their memory is kept."""
     file = _file(_options(**given), side)
@@ -148,7 +139,7 @@ def profile(side: "Side", **given: Any) -> None:
 
 
 @shield.command(short_help="Delete a user's memory.")
-@_taking(*_WHOSE)
+@_whose
 def forget(side: "Side", **given: Any) -> None:
     """Delete the user's history and profile: of candidates, or with --jobs, of jobs."""
     options = _options(**given)
@@ -202,8 +193,10 @@ def _opened(options: "Options", side: "Side") -> Iterator["Shield"]:
 
 
 def _warn(warnings: Sequence[str]) -> None:
+    from screenaudit.cli.output import warn
+
     for warning in warnings:
-        click.echo(f"Warning: {warning}", err=True)
+        warn(warning)
 
 
 def _show_reading(ranking: "Ranking") -> None:

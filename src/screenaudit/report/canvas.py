@@ -21,6 +21,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
 from screenaudit.report.fonts import FAMILY, FONT_FILES
+from screenaudit.results.wording import printable
 
 WIDTH = 504  # The text block of a Letter page.
 INK = "#1c2530"
@@ -86,7 +87,7 @@ class Canvas:
         """One line of text, centred on `y`. Dollar signs and markup are printed as they are."""
         weight = 700 if bold else 400
         font = FontProperties(family=FAMILY, weight=weight, size=size, fname=FONT_FILES[weight])
-        line = "".join(letter if letter.isprintable() else " " for letter in text)
+        line = printable(text)
         artist = Text(x, y + size * 0.35, line, color=colour, ha=align, fontproperties=font)
         artist.set(parse_math=False, usetex=False, transform=self._points)
         self._figure.add_artist(artist)

@@ -18,6 +18,7 @@ from screenaudit.results.numbers import (
     unit_of,
     value_text,
 )
+from screenaudit.results.wording import printable
 
 JUNIT_FILE = "junit.xml"
 FAILING: dict[str, tuple[Verdict, ...]] = {
@@ -63,7 +64,7 @@ def junit_xml(results: Results, checks: Sequence[Check], fail_on: str) -> bytes:
     }
     root = ElementTree.Element("testsuites", totals)
     name, skipped = (
-        _legible(f"screenaudit: {clipped(results.title, 130)}"),
+        printable(f"screenaudit: {clipped(results.title, 130)}"),
         str(outcomes.count("skipped")),
     )
     suite = ElementTree.SubElement(root, "testsuite", totals, name=name, skipped=skipped)
@@ -75,9 +76,9 @@ def junit_xml(results: Results, checks: Sequence[Check], fail_on: str) -> bytes:
     }.items():
         ElementTree.SubElement(properties, "property", name=key, value=value)
     for check, outcome in zip(checks, outcomes, strict=True):
-        names = {"classname": _legible(check.family), "name": _legible(check.name)}
+        names = {"classname": printable(check.family), "name": printable(check.name)}
         case = ElementTree.SubElement(suite, "testcase", names)
-        lines = [_legible(line) for line in check.message.split("\n")]
+        lines = [printable(line) for line in check.message.split("\n")]
         stated = {"message": lines[0]} if outcome else {}
         ElementTree.SubElement(case, outcome or "system-out", stated).text = "\n".join(lines)
     ElementTree.indent(root)
@@ -113,8 +114,3 @@ def _message(test: Measure) -> str:
         "note:": test.reason,
     }
     return "; ".join(f"{label} {text}" for label, text in parts.items() if text)
-
-
-def _legible(text: str) -> str:
-    """XML cannot hold control characters."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)

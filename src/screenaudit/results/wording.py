@@ -65,6 +65,11 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def printable(text: str) -> str:
+    """Control characters can steer a terminal, and neither XML nor a chart can hold them."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def with_article(noun: str) -> str:
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 

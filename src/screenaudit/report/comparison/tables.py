@@ -60,9 +60,8 @@ def _own_cell(measure: Measure) -> Cell:
     return Cell(words.with_unit(measure, figure), _side(measure, figure).under)
 
 
-def differences_table(
-    title: str, pair: Pair, differences: Sequence[Difference], most: int = MOST_ROWS
-) -> Table:
+def differences_table(title: str, pair: Pair, differences: Sequence[Difference]) -> Table:
+    shown = differences[:MOST_ROWS]
     rows = [
         Row(
             [
@@ -76,7 +75,7 @@ def differences_table(
             ],
             sentence(words.TOPICS.get(difference.topic, "")),
         )
-        for difference in differences[:most]
+        for difference in shown
     ]
     columns = {
         "": 3.3,
@@ -87,8 +86,8 @@ def differences_table(
         "Adjusted p": 0.8,
         f"{pair.second} is": 0.8,
     }
-    note = f"{words.units_note(differences[:most])}Under each figure is its 95% interval."
-    return trimmed(Table(title, columns, rows, note + _rest(len(differences), most)))
+    note = f"{words.units_note(shown)}Under each figure is its 95% interval."
+    return trimmed(Table(title, columns, rows, note + _rest(len(differences), len(shown))))
 
 
 def _side(measure: Measure, figure: Figure | None) -> Cell:

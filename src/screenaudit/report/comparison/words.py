@@ -50,6 +50,13 @@ def pair_title(comparison: Comparison, pair: Pair) -> str:
     return f"{second} against {first}"
 
 
+def summary(comparison: Comparison, pair: Pair) -> list[str]:
+    """A pair's title and headline, and then its conclusions and cautions."""
+    notes = [*pair.obstacles, *pair.cautions] if pair.basis else []
+    opening = f"{pair_title(comparison, pair)}: {headline(pair)}"
+    return [opening, *conclusions(comparison, pair), *notes]
+
+
 def incomparable(comparison: Comparison) -> dict[str, list[str]]:
     """For each reason, the pairs that it keeps from being compared."""
     reasons: dict[str, list[str]] = {}

@@ -72,15 +72,7 @@ def _comparison(work: Work) -> Finished:
     work.report("Writing the report")
     presentation, pdf = Presentation(paper=request.paper), work.settings.pdf
     written = write_comparison(found, work.folder, presentation, pdf=pdf, sign=None, warn=warn)
-    lines = [
-        line
-        for pair in found.pairs
-        for line in (
-            f"{words.pair_title(found, pair)}: {words.headline(pair)}",
-            *words.conclusions(found, pair),
-            *((*pair.obstacles, *pair.cautions) if pair.basis else ()),
-        )
-    ]
+    lines = [line for pair in found.pairs for line in words.summary(found, pair)]
     return Finished(json.dumps(lines), tuple(path.name for path in written))
 
 
