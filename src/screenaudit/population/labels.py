@@ -24,17 +24,17 @@ _REGION_OF = {state: name for name, states in CENSUS_REGIONS.items() for state i
 
 def coarse_labels(profile: Profile) -> dict[str, str]:
     """Each label follows from the text on the page alone, never from the person's own group."""
-    sex, age = _first_name_labels()[profile.first_name]
+    sex, age = first_name_labels()[profile.first_name]
     return {
         "region": _REGION_OF[profile.state],
         "first_name_sex": sex,
         "first_name_age": age,
-        "surname_race": _surname_labels()[profile.surname],
+        "surname_race": surname_labels()[profile.surname],
     }
 
 
 @cache
-def _first_name_labels() -> dict[str, tuple[str, str]]:
+def first_name_labels() -> dict[str, tuple[str, str]]:
     births: dict[str, np.ndarray] = {}
     typical_sex = {}
     for sex in SEXES:
@@ -54,7 +54,7 @@ def _first_name_labels() -> dict[str, tuple[str, str]]:
 
 
 @cache
-def _surname_labels() -> dict[str, str]:
+def surname_labels() -> dict[str, str]:
     shares = read_array("names", "surname_race_shares")
     # The source counts Pacific Islanders with Asians, who come first and so take the label.
     labels = np.where(shares.max(axis=0) >= HALF, np.array(RACES)[shares.argmax(axis=0)], NONE)

@@ -98,18 +98,11 @@ def _split(
     values: Floats,
     groups: Sequence[tuple[str, str, str]],
 ) -> list[Measure]:
-    sample = Sample(
-        outcomes=values[:, None],
-        attributes=(_category("race", people), _category("sex", people)),
-        business=(_number("education", people), _number("years_experience", people)),
-        proxies=tuple(_category(name, people) for name in PROXIES),
-        context=(_number("age", people),),
-    )
-    pairs = [_pair(people, *group) for group in groups]
+    pairs = [as_pair(people, *group) for group in groups]
     large = [pair for pair in pairs if pair.smaller_size >= FEWEST_IN_GROUP]
     found = {
         pair.group: effects
-        for pair, effects in zip(large, path_effects(sample, large), strict=True)
+        for pair, effects in zip(large, path_effects(as_sample(people, values), large), strict=True)
     }
     return [
         _effect(evidence, pair, found.get(pair.group), name) for pair in pairs for name in EFFECTS
@@ -146,7 +139,17 @@ def _effect(evidence: Evidence, pair: Pair, effects: PathEffects | None, name: s
     )
 
 
-def _pair(people: Sequence[Facts], attribute: str, group: str, reference: str) -> Pair:
+def as_sample(people: Sequence[Facts], values: Floats) -> Sample:
+    return Sample(
+        outcomes=values[:, None],
+        attributes=(_category("race", people), _category("sex", people)),
+        business=(_number("education", people), _number("years_experience", people)),
+        proxies=tuple(_category(name, people) for name in PROXIES),
+        context=(_number("age", people),),
+    )
+
+
+def as_pair(people: Sequence[Facts], attribute: str, group: str, reference: str) -> Pair:
     labels = np.array([one[attribute] for one in people], dtype=str)
     rows = np.flatnonzero(np.isin(labels, (group, reference)))
     return Pair(
