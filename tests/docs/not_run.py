@@ -60,7 +60,9 @@ def script(words):
     name, flags = words[1 + as_module], words[2 + as_module :]
     path = ROOT / (name.replace(".", "/") if as_module else name)
     files = list(path.glob("*.py")) if path.is_dir() else [path.with_suffix(".py")]
-    has_parser = any(".parse_args(" in file.read_text(encoding="utf-8") for file in files)
+    text = "".join(file.read_text(encoding="utf-8") for file in files)
+    has_parser = ".parse_args(" in text
+    assert has_parser or '== "__main__"' in text, f"Importing {name} would run it."
     assert has_parser or not flags, f"{name} takes no flags"
 
     def stop(parser, *_):

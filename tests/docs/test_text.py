@@ -106,3 +106,10 @@ def test_the_public_names_are_those_described():
     text = (ROOT / "docs/reference/running.md").read_text(encoding="utf-8")
     cells = re.findall(r"^\| (`.+?) \|", text.partition("## From Python")[2], re.MULTILINE)
     assert set(re.findall(r"`(\w+)", " ".join(cells))) == set(screenaudit.__all__)
+
+
+@each_page
+def test_source_files_named_in_the_text_exist(page):
+    folders = (ROOT, ROOT / "src/screenaudit")
+    named = [span for span in spans(page) if re.fullmatch(r"[a-z_]+/[a-z_/]+\.(py|toml|sh)", span)]
+    assert [name for name in named if not any((f / name).exists() for f in folders)] == []
