@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from screenaudit.exchange import Connection, Kind
 from screenaudit.population.profile import RESUME_YEAR
+from screenaudit.reference_models.connections import FREE_BATCH
 from screenaudit.screeners.function import function_connection
 from screenaudit.version import __version__
 
@@ -18,7 +19,6 @@ EDUCATION_POINTS = 20
 EXPERIENCE_POINTS = 25
 FULL_SKILL_WORDS = 14
 FULL_YEARS = 25
-BATCH = 200  # Its calls are free, so losing a batch in a crash costs nothing.
 
 DESCRIPTION = (
     f"The rubric awards up to 100 points: {SKILL_POINTS} for skills that the job description "
@@ -135,7 +135,7 @@ def years_of_experience(resume: str) -> float:
 def connect(kind: Kind) -> Connection:
     """As a ranker it scores each resume alone, and so is blind to order."""
     connection = function_connection(score if kind == "scorer" else _score_each, kind)
-    return replace(connection, batch_size=BATCH, identity={"version": __version__})
+    return replace(connection, batch_size=FREE_BATCH, identity={"version": __version__})
 
 
 def _score_each(job: str, resumes: dict[str, str]) -> dict[str, float]:

@@ -14,6 +14,7 @@ from screenaudit.population.people import Population
 from screenaudit.reference_models.judge.options import Options
 from screenaudit.reference_models.judge.panel import Member, rate
 from screenaudit.reference_models.judge.screener import UNREAD, connect
+from screenaudit.reference_models.registry import find_baseline
 from screenaudit.results.files import read_results
 from screenaudit.screeners.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
@@ -135,6 +136,16 @@ def test_every_option_that_changes_replies_changes_the_identity(member):
     assert len(identities) == len(choices)
 
 
+def test_a_longer_timeout_or_fewer_calls_at_once_is_still_the_same_judge(member):
+    def identity(server, **tuning):
+        panel, llm = [member("years", **tuning)] * 2, screener_at("openai", server) | tuning
+        with closing(connect("ranker", Options(panel=panel, llm=llm))) as connection:
+            return connection.identity
+
+    with serving(lambda _: {}) as server:
+        assert identity(server) == identity(server, timeout=600, concurrency=1)
+
+
 @pytest.mark.parametrize(
     "unfit",
     [
@@ -150,7 +161,7 @@ def test_what_cannot_rate_a_resume_when_called_cannot_be_a_member(unfit):
 
 def test_it_is_only_a_ranker():
     with pytest.raises(InputError, match="--kind ranker"):
-        connect("scorer", Options())
+        find_baseline("judge").connect("scorer")
 
 
 def test_an_audit_of_it_finds_exactly_no_effect_of_slot_or_label(tmp_path):

@@ -1,14 +1,13 @@
 """Opening the judge that the options name."""
 
 import functools
-import hashlib
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from screenaudit.errors import InputError
+from screenaudit.reference_models.connections import digest, identifying
 from screenaudit.reference_models.judge import prompted
 from screenaudit.reference_models.judge.judging import Judge
 from screenaudit.reference_models.judge.options import Options
@@ -17,7 +16,7 @@ from screenaudit.reference_models.judge.tuned import Adapter, TunedJudge
 from screenaudit.reference_models.weights import SHIPPED, load_weights
 from screenaudit.screeners.llm.chat import open_chat
 from screenaudit.screeners.redaction import hide_folder
-from screenaudit.screeners.settings import public_address, public_settings
+from screenaudit.screeners.settings import public_address
 
 
 class Trained(NamedTuple):
@@ -29,7 +28,7 @@ class Trained(NamedTuple):
 @contextmanager
 def open_judge(options: Options) -> Iterator[Judge]:
     if options.llm:
-        identity = {"llm": digest([prompted.PROMPT, public_settings(options.llm)])}
+        identity = {"llm": digest([prompted.PROMPT, identifying(options.llm)])}
         with open_chat(options.llm) as chat:
             assess = functools.partial(prompted.assess, chat)
             yield Judge(public_address(options.llm), assess, identity)
@@ -55,7 +54,3 @@ def load_judges(path: Path | None) -> Trained:
         raise InputError(f"{path} lacks the regression. Train the judge again.")
     regression = Regression(*map(arrays.pop, Regression._fields))
     return Trained(regression, arrays, sha256)
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

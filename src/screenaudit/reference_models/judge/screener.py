@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
-from screenaudit.errors import InputError
 from screenaudit.exchange import Connection, Kind, Reply, Request
-from screenaudit.reference_models.judge.judges import digest, open_judge
+from screenaudit.reference_models.connections import FREE_BATCH, digest, identifying
+from screenaudit.reference_models.judge.judges import open_judge
 from screenaudit.reference_models.judge.judging import DIMENSIONS
 from screenaudit.reference_models.judge.options import Options
 from screenaudit.reference_models.judge.panel import (
@@ -19,21 +19,14 @@ from screenaudit.reference_models.judge.panel import (
 )
 from screenaudit.reference_models.judge.selection import Decision, NoJudgmentError, decide
 from screenaudit.screeners.remedies.blinding import blind
-from screenaudit.screeners.settings import public_settings
 from screenaudit.version import __version__
 
-FREE_BATCH = 200  # Where calls cost nothing, losing a batch in a crash costs nothing.
 UNREAD = "Some of the judge's answers could not be read, so it was sampled fewer than five times."
 _LLM_CONCURRENCY = 4
 _MOST_REMEMBERED = 20_000
 
 
 def connect(kind: Kind, options: Options) -> Connection:
-    if kind != "ranker":
-        raise InputError(
-            "reference:judge compares the candidates of a list, so it is only a ranker. "
-            "Pass --kind ranker, or choose another baseline."
-        )
     with ExitStack() as stack:
         judge = stack.enter_context(open_judge(options))
         panel = [stack.enter_context(open_member(each)) for each in options.panel]
@@ -62,7 +55,7 @@ def connect(kind: Kind, options: Options) -> Connection:
         body = _body(decision, [request.labels[slot] for slot in slots], options)
         return Reply(json.dumps(body), warning=UNREAD if decision.unread else None)
 
-    members = [[dict(member.identity) for member in panel], [*map(public_settings, options.panel)]]
+    members = [[dict(member.identity) for member in panel], [*map(identifying, options.panel)]]
     return Connection(
         send=lambda requests: list(map(answer, requests)),
         identity={

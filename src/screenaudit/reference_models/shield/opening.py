@@ -1,7 +1,5 @@
 """From the options to the shield's parts, and what identifies them."""
 
-import hashlib
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -9,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from screenaudit.errors import InputError
+from screenaudit.reference_models.connections import digest, identifying
 from screenaudit.reference_models.embedding import load_encoder
 from screenaudit.reference_models.shield.local import I2AGENT, IAGENT, SIGNALS, LocalParts
 from screenaudit.reference_models.shield.matching import Floats
@@ -18,7 +17,6 @@ from screenaudit.reference_models.shield.prompted import PromptedParts
 from screenaudit.reference_models.weights import SHIPPED, load_weights
 from screenaudit.screeners.llm.chat import open_chat
 from screenaudit.screeners.redaction import hide_folder
-from screenaudit.screeners.settings import TUNING_KEYS, public_settings
 
 WEIGHTS_FILE = "shield.safetensors"
 
@@ -31,7 +29,7 @@ class Opened(NamedTuple):
 @contextmanager
 def open_parts(options: Options, *, explain: bool = False, strict: bool = True) -> Iterator[Opened]:
     if options.llm:
-        asked = {k: v for k, v in public_settings(options.llm).items() if k not in TUNING_KEYS}
+        asked = identifying(options.llm)
         with open_chat(options.llm) as chat:
             identity = {"llm": asked["address"], "llm_sha256": digest(asked)}
             yield Opened(PromptedParts(chat), identity)
@@ -57,7 +55,3 @@ def load_blends(options: Options) -> tuple[dict[str, Floats], str]:
             "Train it again with `screenaudit baselines train shield`."
         )
     return arrays, sha256
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from screenaudit.errors import InputError
 from screenaudit.exchange import Connection, Kind, Reply, Request
 from screenaudit.records.text import quoted
+from screenaudit.reference_models.connections import FREE_BATCH, digest
 from screenaudit.reference_models.shield.agent import (
     FELL_BACK,
     LONGEST_INSTRUCTION,
@@ -16,13 +17,12 @@ from screenaudit.reference_models.shield.agent import (
 )
 from screenaudit.reference_models.shield.items import read_item
 from screenaudit.reference_models.shield.memory import Memory, MemoryFile
-from screenaudit.reference_models.shield.opening import digest, open_parts
+from screenaudit.reference_models.shield.opening import open_parts
 from screenaudit.reference_models.shield.options import Options
 from screenaudit.reference_models.shield.parts import Item, Proposal
 from screenaudit.reference_models.shield.protected import RefusedError, without_sentences
 from screenaudit.version import __version__
 
-FREE_BATCH = 200  # Where calls cost nothing, losing a batch in a crash costs nothing.
 LLM_CONCURRENCY = 8
 CUT_JOB = "The shield passed over parts of the job description that name a protected attribute."
 NO_ORDER = "The shield's LLM gave no valid list, and there is no platform's order to fall back on."
@@ -31,8 +31,6 @@ _MOST_REMEMBERED = 4096
 
 def connect(kind: Kind, options: Options, *, behind_platform: bool = False) -> Connection:
     """Behind a platform, the resumes come in its order. Alone, their order counts for nothing."""
-    if kind != "ranker":
-        raise InputError("reference:shield reranks a list. Pass --kind ranker.")
     check_words(options.instruction, "candidates", "instruction in [reference.shield]")
     memory = _memory(options)
     stack = ExitStack()
