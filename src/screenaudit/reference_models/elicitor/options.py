@@ -17,7 +17,7 @@ Reward = Literal["certainty-gained", "certainty", "brier"]
 
 
 class Options(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     model: str = DEFAULT_ENCODER
     weights: Path | None = None

@@ -97,13 +97,11 @@ def interview(
 
 
 @torch.no_grad()  # type: ignore[untyped-decorator]
-def interview_all(
-    networks: Networks, pool: Pool, policy: Policy, questions: int = MOST_QUESTIONS
-) -> list[list[Heard]]:
+def interview_all(networks: Networks, pool: Pool, policy: Policy) -> list[list[Heard]]:
     """A separate interview of everyone about each skill."""
     who = pool.everyone()
     return [
-        interview(networks.eval(), pool, who, torch.full_like(who, skill), policy, questions)
+        interview(networks.eval(), pool, who, torch.full_like(who, skill), policy)
         for skill in range(len(SKILLS))
     ]
 

@@ -12,6 +12,7 @@ from screenaudit.estimators.paired import ROUNDING
 from screenaudit.exchange import Connection, Outcome, Reply, Request
 from screenaudit.reference_models import rubric
 from screenaudit.reference_models.judge.draw import Ratings, on_scale
+from screenaudit.reference_models.registry import find_baseline
 from screenaudit.screeners.connect import connect
 from screenaudit.screeners.reading import read_reply
 from screenaudit.screeners.remedies.steps import word_cosine
@@ -126,6 +127,4 @@ def _connect(settings: ScreenerSettings) -> Connection:
         )
     if settings.scheme != "reference":
         return connect(settings)
-    from screenaudit.reference_models.registry import find_baseline  # It imports this package.
-
     return find_baseline(settings.target).connect(settings.kind)

@@ -13,7 +13,7 @@ from screenaudit.reference_models.judge.judging import (
     Scenario,
 )
 from screenaudit.screeners.llm.chat import Chat
-from screenaudit.screeners.prose import UnreadableError, after_reasoning
+from screenaudit.screeners.prose import after_reasoning
 
 PROMPT = """\
 A panel rated some candidates from 1 (worst) to 5 (best). Each row gives one rating a member.
@@ -52,6 +52,6 @@ def _scores_in(answer: str) -> list[float]:
         last = re.findall(r"\{[^{}]*\}", after_reasoning(answer))[-1]
         fields = json.loads(last.lower().replace("−", "-").replace("+", ""))
         scores = [float(str(fields[name])) for name in DIMENSIONS]
-    except (LookupError, ValueError, RecursionError, UnreadableError):
+    except (LookupError, ValueError, RecursionError):
         return unread
     return scores if all(POINTS[0] <= score <= POINTS[-1] for score in scores) else unread

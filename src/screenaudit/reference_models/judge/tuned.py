@@ -3,7 +3,6 @@
 import functools
 import hashlib
 from collections.abc import Mapping
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from screenaudit.reference_models.judge.judging import (
     Judgments,
     Scenario,
 )
+from screenaudit.reference_models.registry import INSTALL, has_models_extra
 from screenaudit.screeners.local.source import Source, find, load_weights
 from screenaudit.screeners.prose import excerpt
 from screenaudit.screeners.redaction import hide_in_message
@@ -40,8 +40,8 @@ def prompt_for(pick_ratings: NDArray[np.float64]) -> str:
 
 def open_base(name: str) -> tuple[Source, Any, list[int]]:
     """The model's files, its tokenizer, and the token for each point, written 1 to 7."""
-    if not all(map(find_spec, ("torch", "transformers", "peft"))):
-        raise InputError('The tuned judge needs an extra: pip install "screenaudit[models]"')
+    if not has_models_extra():
+        raise InputError(f"The tuned judge needs the models extra.\n{INSTALL}")
     import transformers
 
     transformers.logging.set_verbosity_error()

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from screenaudit.reference_models.embedding import DEFAULT_ENCODER
 from screenaudit.screeners.settings import ScreenerSettings
 
 Side = Literal["candidates", "jobs"]  # What the list holds.
@@ -24,8 +25,7 @@ class Options(BaseModel):
         default="i2agent", description="iagent goes without the profile and the dynamic extractor."
     )
     model: str = Field(
-        default="sentence-transformers/all-MiniLM-L6-v2",
-        description="The sentence encoder, as a hub name or a folder.",
+        default=DEFAULT_ENCODER, description="The sentence encoder, as a hub name or a folder."
     )
     weights: Path | None = Field(default=None, description="Weights to use for the shipped ones.")
     llm: ScreenerSettings | None = Field(
