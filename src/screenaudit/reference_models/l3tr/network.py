@@ -1,5 +1,6 @@
 """A pretrained backbone that reads a job and a list of resumes in one pass."""
 
+import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -107,6 +108,9 @@ class Network:
         """Explicit scoring: the slots in the order that a language model writes their labels."""
         inputs, _ = self._inputs([prompt], apart=False)
         left, written = list(prompt.labels), []
+        # transformers renamed the argument during version 5.
+        is_renamed = "cache" in inspect.signature(self.body.forward).parameters
+        cache = "cache" if is_renamed else "past_key_values"
         with torch.inference_mode():
             while left:
                 output = self.body(**inputs, use_cache=True)
@@ -115,7 +119,7 @@ class Network:
                 inputs = {
                     "input_ids": self.tensor([[self._label_ids[written[-1]]]]),
                     "position_ids": inputs["position_ids"][:, -1:] + 1,
-                    "past_key_values": output.past_key_values,
+                    cache: output[cache],
                 }
         return [prompt.labels.index(label) for label in written]
 
