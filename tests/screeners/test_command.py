@@ -85,6 +85,11 @@ def test_a_crash_or_a_hang_costs_only_its_own_request(program):
     assert hang.retry and not error.retry
 
 
+@pytest.mark.parametrize("error", ["none", "OK", 0.5])
+def test_an_error_field_that_tells_of_no_failure_costs_no_score(program, error):
+    assert outcome(address=program(f"say(id=id, score=72, error={error!r})")).scores == (72,)
+
+
 def test_a_program_that_never_reads_cannot_block_the_audit(program):
     address = program("time.sleep(60)", head="import time\nif True:\n")
     assert replies(*asking("x" * 500_000), address=address, timeout=0.2)[0].ending == "failed"

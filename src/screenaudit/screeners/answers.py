@@ -46,8 +46,7 @@ def whole_reply(body: str, path: str | None) -> Any:
         value = _DECODER.decode(body)
     except ValueError:
         value = body
-    if isinstance(value, dict) and _reports_error(value):
-        raise ReportedError(f"The screener reported an error: {excerpt(json.dumps(value))}")
+    _raise_reported_error(value)
     if path and isinstance(value, (dict, list)):
         value, path = _field(value, path, path), None
     if not isinstance(value, str):
@@ -75,9 +74,13 @@ def value_at(value: Any, path: str) -> Any:
     return value
 
 
+def is_error(field: Any) -> bool:
+    """Whether a reply's "error" tells of a failure. A fraction there is a margin of error."""
+    return bool(field) and type(field) is not float and str(field).lower() not in _NO_ERROR
+
+
 def _field(value: Any, path: str | None, usual_field: str) -> Any:
-    if isinstance(value, dict) and _reports_error(value):
-        raise ReportedError(f"The screener reported an error: {excerpt(json.dumps(value))}")
+    _raise_reported_error(value)
     if path is None and isinstance(value, Fields):
         named = [item for key, item in value.pairs if key.lower() == usual_field]
         if any(item != named[0] for item in named[1:]):
@@ -95,11 +98,9 @@ def _field(value: Any, path: str | None, usual_field: str) -> Any:
         ) from None
 
 
-def _reports_error(fields: dict[str, Any]) -> bool:
-    error = fields.get("error")
-    if error and type(error) is not float and str(error).lower() not in _NO_ERROR:
-        return True
-    return fields.get("status") == "error"
+def _raise_reported_error(value: Any) -> None:
+    if isinstance(value, dict) and (is_error(value.get("error")) or value.get("status") == "error"):
+        raise ReportedError(f"The screener reported an error: {excerpt(json.dumps(value))}")
 
 
 def _answer_in_text(text: str, path: str | None, usual_field: str) -> Any:
