@@ -119,6 +119,11 @@ def test_text_that_names_nobody_is_left_alone(text):
     assert blind(text) == text
 
 
+def test_a_heading_on_the_very_first_line_starts_its_section():
+    heading = "Education and Training\n"
+    assert blind(f"{heading}Spelman College, 1993") == f"{heading}[school]\n"
+
+
 def test_sundry_lines_go_whether_telling_or_neutral_unless_they_are_qualifications():
     kept = "Additional Information\n- Fluent in Chinese\n- Available for night shifts\n"
     lines = "- Deaf Leaders Award\n- City Leaders Award\n- Navy veteran\n- Park volunteer\n"

@@ -47,7 +47,8 @@ def _sections(lines: list[str]) -> Iterator[tuple[_Part, bool, list[str]]]:
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         line = lines[start]
         # "Patient Education" in a list of skills must not start a section that loses its dates.
-        set_apart = not lines[start - 1] or line.isupper() or " " not in line or line[-1] == ":"
+        follows_text = start > 0 and lines[start - 1]
+        set_apart = not follows_text or line.isupper() or " " not in line or line[-1] == ":"
         part = (set_apart and _heading(line)) or "body"
         # A list of clubs ends at a blank line, lest a heading we do not know take work with it.
         section = lines[start:end]
