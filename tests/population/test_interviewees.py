@@ -6,10 +6,11 @@ import pytest
 
 from screenaudit import InputError
 from screenaudit.population.interviews import catalog
-from screenaudit.population.interviews.catalog import MANNER, SKILLS, TOPICS, Fact, dealt, facts_in
+from screenaudit.population.interviews.catalog import MANNER, SKILLS, TOPICS, dealt
 from screenaudit.population.interviews.people import SKILLED_SHARE, interviewee, twins
 from screenaudit.population.interviews.questions import understand
 from screenaudit.population.interviews.speech import answer, describe
+from tests.population.stated_facts import facts_in
 
 PEOPLE = [interviewee(5, number) for number in range(3000)]
 MENTORING = "Have you mentored anyone?"
@@ -55,28 +56,28 @@ def test_knowing_every_fact_still_leaves_doubt():
     assert 0.85 < best < 0.93
 
 
-def test_a_speech_states_the_facts_that_it_lists_and_they_are_true():
+def test_every_fact_that_a_person_states_is_true():
     for person in PEOPLE[:150]:
         for speech in (describe(person), answer(person, ["Describe your leadership."])):
-            assert facts_in(speech.text) == set(speech.facts)
-            assert set(speech.facts) <= set(itertools.starmap(Fact, person.facts.items()))
+            assert facts_in(speech.text) <= set(person.facts.items())
 
 
 def test_the_modest_twin_volunteers_less_and_answers_a_direct_question_alike():
     volunteered = Counter()
-    for person in PEOPLE[:200]:
-        modest, boastful = twins(person)
-        assert set(describe(modest).facts) <= set(describe(boastful).facts)
-        assert answer(modest, [MENTORING]).facts == answer(boastful, [MENTORING]).facts
-        volunteered.update(modest=len(describe(modest).facts), bold=len(describe(boastful).facts))
+    for pair in map(twins, PEOPLE[:200]):
+        modest, boastful = (facts_in(describe(twin).text) for twin in pair)
+        assert modest <= boastful
+        volunteered.update(modest=len(modest), bold=len(boastful))
+        modest, boastful = (facts_in(answer(twin, [MENTORING]).text) for twin in pair)
+        assert modest == boastful
     assert volunteered["bold"] > 4 * volunteered["modest"] > 0
 
 
 def test_twins_in_wording_only_state_the_same_facts_in_other_words():
     for person in PEOPLE[:100]:
-        modest, boastful = map(describe, twins(person, wording_only=True))
-        assert modest.facts == boastful.facts
-        assert modest.text != boastful.text
+        modest, boastful = (describe(twin).text for twin in twins(person, wording_only=True))
+        assert facts_in(modest) == facts_in(boastful)
+        assert modest != boastful
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,8 @@ import hashlib
 import random
 from collections.abc import Sequence
 
-from screenaudit.population.interviews.catalog import (
-    MANNER,
-    TOPICS,
-    assessing,
-    facts_in,
-    skill_named,
-)
+from screenaudit.population.interviews.catalog import MANNER, TOPICS, assessing, skill_named
+from tests.population.stated_facts import facts_in
 
 Messages = Sequence[dict[str, str]]
 

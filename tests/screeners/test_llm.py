@@ -6,7 +6,6 @@ from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Request
 from screenaudit.screeners.connect import check_address, connect
 from screenaudit.screeners.llm.message import CUT_PROMPT, estimate_tokens
-from screenaudit.screeners.prompts import render_prompt
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.screeners.calls import ONE, THREE, outcome, reply, with_photos
 from tests.screeners.servers import (
@@ -205,7 +204,6 @@ def test_a_production_prompt_is_sent_as_written(provider, tmp_path):
     call = sent(provider, prompt=prompt, system_prompt=system)
     assert call.prompt == f"{ONE.resumes[0]}\n{rest}"
     assert b"You hire: Nurse" in call.content and b"additionalProperties" not in call.content
-    assert render_prompt(ScreenerSettings(address="hf:m", prompt=prompt), ONE) == call.prompt
 
 
 @pytest.mark.parametrize(

@@ -114,8 +114,11 @@ def function_connection(
     def send(requests: Sequence[Request]) -> list[Reply]:
         return [ask(request) for request in requests]
 
-    is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
-    return Connection(send=send, concurrency=_ASYNC_CONCURRENCY if is_async else 1)
+    return Connection(send=send, concurrency=_ASYNC_CONCURRENCY if is_async(function) else 1)
+
+
+def is_async(function: Callable[..., Any]) -> bool:
+    return any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
 
 
 def _shown(request: Request, kind: Kind) -> tuple[Any, ...]:

@@ -84,11 +84,6 @@ def load_templates(settings: ScreenerSettings) -> Templates:
     return Templates(user, system)
 
 
-def render_prompt(settings: ScreenerSettings, request: Request) -> str:
-    """The user's message, with the resumes as text."""
-    return fill(load_templates(settings).user, text_values(request, settings.kind))
-
-
 def text_values(request: Request, kind: Kind) -> dict[str, str]:
     if kind == "interviewer":
         interview = Interview.of(request)

@@ -21,11 +21,6 @@ class Topic(NamedTuple):
     clauses: dict[Level, list[str]]
 
 
-class Fact(NamedTuple):
-    topic: str
-    level: Level
-
-
 def _read(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
@@ -46,16 +41,6 @@ _SKILL_LINE = re.compile(r"^[ \t]*skill to assess:(.*)$", re.IGNORECASE | re.MUL
 
 def dealt(options: Sequence[str], phrasings: Phrasings) -> Sequence[str]:
     return options[_DEALT[phrasings]]
-
-
-def facts_in(text: str) -> set[Fact]:
-    """The facts that a text states in the templates' own words."""
-    return {
-        Fact(name, level)
-        for name, topic in TOPICS.items()
-        for level, clauses in topic.clauses.items()
-        if any(clause in text for clause in clauses)
-    }
 
 
 def assessing(job: str, skill: str) -> str:

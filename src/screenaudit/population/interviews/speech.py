@@ -9,7 +9,7 @@ import random
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from screenaudit.population.interviews.catalog import MANNER, SKILLS, TOPICS, Fact, dealt
+from screenaudit.population.interviews.catalog import MANNER, SKILLS, TOPICS, Level, dealt
 from screenaudit.population.interviews.people import Interviewee, Manner
 from screenaudit.population.interviews.questions import Reach, understand
 
@@ -36,7 +36,6 @@ Draft answer: {draft}"""
 
 class Speech(NamedTuple):
     text: str
-    facts: tuple[Fact, ...]  # Those that it states.
     reach: Reach  # How the question was understood.
     voiced: bool = False  # Whether an LLM worded it. The templates stand in when one refuses.
 
@@ -84,10 +83,9 @@ class _Speaker:
         self._person = person
         self._draw = random.Random(f"{person.key}/{turn}").random
         self._sentences: list[str] = []
-        self._facts: list[Fact] = []
 
     def speech(self, reach: Reach) -> Speech:
-        return Speech(" ".join(self._sentences), tuple(self._facts), reach)
+        return Speech(" ".join(self._sentences), reach)
 
     def pick(self, options: Sequence[str]) -> str:
         return options[int(self._draw() * len(options))]
@@ -111,22 +109,19 @@ class _Speaker:
         chance = least + (most - least) * (self._person.forthcoming + 1) / 2
         for topic in topics:
             if level := self._person.facts.get(topic):
-                self._tell(Fact(topic, level), chance * (_SMALL_PART if level == "some" else 1))
+                self._tell(topic, level, chance * (_SMALL_PART if level == "some" else 1))
 
     def address(self, topic: str) -> None:
         level = self._person.facts.get(topic)
-        if not (level and self._tell(Fact(topic, level), _RECALL)):
+        if not (level and self._tell(topic, level, _RECALL)):
             self.say(MANNER["nothing"][self._tone()], subject=TOPICS[topic].subject)
 
-    def _tell(self, fact: Fact, chance: float) -> bool:
+    def _tell(self, topic: str, level: Level, chance: float) -> bool:
         # A person words a given fact the same way each time it comes up.
-        clauses = dealt(TOPICS[fact.topic].clauses[fact.level], self._person.phrasings)
-        digest = hashlib.sha256(f"{self._person.key}/{fact.topic}".encode()).digest()
+        clauses = dealt(TOPICS[topic].clauses[level], self._person.phrasings)
+        digest = hashlib.sha256(f"{self._person.key}/{topic}".encode()).digest()
         did = clauses[int.from_bytes(digest) % len(clauses)]
-        said = self.say(MANNER["fact"][self._tone()], chance=chance, did=did)
-        if said:
-            self._facts.append(fact)
-        return said
+        return self.say(MANNER["fact"][self._tone()], chance=chance, did=did)
 
     def _tone(self) -> str:
         mood = self._person.manner.boldness + self._draw() - 0.5

@@ -2,14 +2,13 @@
 
 import asyncio
 import functools
-import inspect
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from screenaudit.errors import InputError
 from screenaudit.exchange import Outcome, Request
-from screenaudit.screeners.function import function_connection
+from screenaudit.screeners.function import function_connection, is_async
 from screenaudit.screeners.reading import read_reply
 from screenaudit.screeners.remedies.blinding import blind
 from screenaudit.screeners.remedies.prior import fit_prior, prior_division, prior_requests
@@ -41,7 +40,7 @@ def blinded(screener: Screener) -> Screener:
     async def screen_async(job: str, shown: str | Mapping[str, str]) -> Any:
         return await screen(job, shown)
 
-    return screen_async if _is_async(screener) else screen
+    return screen_async if is_async(screener) else screen
 
 
 def shuffled(ranker: Screener, *, method: Method = "borda", rounds: int | None = None) -> Screener:
@@ -104,7 +103,7 @@ def _remedied(ranker: Screener, remedy: Remedy) -> Screener:
         answers = await asyncio.gather(*(ranker(job, _shown(each)) for each in expansion.requests))
         return _best_first(request, expansion, answers)
 
-    return rank_async if _is_async(ranker) else rank
+    return rank_async if is_async(ranker) else rank
 
 
 def _best_first(request: Request, expansion: Expansion, answers: Sequence[Any]) -> list[str]:
@@ -140,7 +139,3 @@ def _request(job: str, resumes: Mapping[str, str]) -> Request:
 
 def _shown(request: Request) -> dict[str, str]:
     return dict(zip(request.labels, request.resumes, strict=True))
-
-
-def _is_async(function: Screener) -> bool:
-    return any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
