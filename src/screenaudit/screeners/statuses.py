@@ -1,6 +1,8 @@
 """What an HTTP status means for an audit."""
 
+import functools
 import math
+import os
 import re
 import ssl
 import time
@@ -50,6 +52,12 @@ def filled_headers(headers: Mapping[str, str]) -> dict[str, str]:
 
 
 def tls_context() -> ssl.SSLContext:
+    return _tls_context(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
+
+
+@functools.lru_cache(maxsize=1)
+def _tls_context(*_trusted: str | None) -> ssl.SSLContext:
+    """Loading certificates is slow, so it is done again only when httpx would read others."""
     try:
         return httpx.create_ssl_context()
     except OSError as error:

@@ -42,7 +42,7 @@ class Server(NamedTuple):
     key: str
     headers: dict[str, str]
     extra_body: dict[str, Any]
-    tls: ssl.SSLContext  # Shared between clients, since making one takes many milliseconds.
+    tls: ssl.SSLContext
 
 
 class Client(Protocol):
