@@ -6,11 +6,14 @@ Usage: python scripts/build_job_facts.py SOURCE_FOLDER
 import argparse
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
 from screenaudit.population.writing import generic
+
+Names = dict[str, list[str]]  # By O*NET code.
 
 TABLE = Path(generic.__file__).with_name("job_facts.json")
 MOST = 4  # Of each kind of fact.
@@ -40,56 +43,70 @@ DULL_TOOLS = re.compile(
 )
 
 
-def closest_onet_code(role: str, candidates: pd.DataFrame, titles: pd.DataFrame) -> str | None:
+def closest_onet_code(role: str, candidates: Names, titles: Names) -> str | None:
     """A census code can cover many O*NET occupations: take the one that uses this title."""
-    for column, table in (("title", candidates), ("job_title", titles)):
-        named = table[table.onet_soc.isin(candidates.onet_soc)]
-        named = named[named[column].str.match(rf"{re.escape(role)}s?\b", case=False)]
-        if len(named):
-            return str(named.onet_soc.min())
-    return str(candidates.onet_soc.iloc[0]) if len(candidates) == 1 else None
+    starts_with_role = re.compile(rf"{re.escape(role)}s?\b", re.IGNORECASE).match
+    for table in (candidates, titles):
+        if named := [c for c in candidates if any(map(starts_with_role, table.get(c, [])))]:
+            return min(named)
+    return next(iter(candidates)) if len(candidates) == 1 else None
 
 
-def other_titles(role: str, titles: pd.DataFrame) -> list[str]:
-    """Titles that job holders gave, and that add one word to the role."""
-    given = titles[titles.from_incumbents == 1].job_title.str.replace(r" \(.*", "", regex=True)
-    return sorted(set(given[given.str.fullmatch(f"(?:{QUALIFIERS}) {re.escape(role)}")]))
+def other_titles(role: str, given: list[str]) -> list[str]:
+    """Of the titles that job holders gave, those that add one word to the role."""
+    bare = {title.partition(" (")[0] for title in given}
+    return sorted(filter(re.compile(f"(?:{QUALIFIERS}) {re.escape(role)}").fullmatch, bare))
 
 
-def software(technology: pd.DataFrame) -> list[str]:
+def software(technology: pd.DataFrame) -> Names:
     """Products that job postings ask for, those particular to few occupations first."""
+    spread = technology.groupby("technology").in_demand.transform("sum")
     dull = technology.technology.str.match(DULL_SOFTWARE)
-    wanted = technology[(technology.in_demand == 1) & ~dull].sort_values(["spread", "technology"])
+    wanted = technology.assign(spread=spread)[(technology.in_demand == 1) & ~dull]
+    wanted = wanted.sort_values(["spread", "technology"])
     # Hot technologies are brands. The rest may be kinds, such as "Payroll software".
-    return [
+    names = [
         UNSAID.sub("", name).removesuffix(" software" if hot else "")
         for name, hot in zip(wanted.technology, wanted.hot, strict=True)
     ]
+    return by_code(wanted.onet_soc, names)
 
 
-def main_tools(tools: pd.DataFrame) -> list[str]:
+def main_tools(tools: pd.DataFrame) -> Names:
     """The best-known example from each of the categories that the occupation uses most."""
+    kind = ["onet_soc", "category"]
+    tools = tools.assign(spread=tools.groupby("tool").tool.transform("size"))
     kept = tools[~(tools.tool + tools.category).str.contains(DULL_TOOLS)]
-    kept = kept.assign(examples=kept.groupby("category").tool.transform("size"))
+    kept = kept.assign(examples=kept.groupby(kind).tool.transform("size"))
     ranked = kept.sort_values(["examples", "spread", "tool"], ascending=[False, False, True])
-    return [re.sub(r" [A-Z]{3,}$", "", tool) for tool in ranked.drop_duplicates("category").tool]
+    best = ranked.drop_duplicates(kind)
+    return by_code(best.onet_soc, best.tool.str.replace(r" [A-Z]{3,}$", "", regex=True))
+
+
+def by_code(codes: Iterable[str], names: Iterable[str]) -> Names:
+    table: Names = {}
+    for code, name in zip(codes, names, strict=True):
+        table.setdefault(code, []).append(name)
+    return table
 
 
 def job_facts(source: Path) -> dict[str, dict[str, list[str]]]:
     occupations = pd.read_csv(source / "onet_occupations.csv.gz", dtype=str)
-    titles = pd.read_csv(source / "onet_job_titles.csv.gz")
-    technology = pd.read_csv(source / "onet_technology.csv.gz")
-    tools = pd.read_csv(source / "onet_tools.csv.gz")
-    technology["spread"] = technology.groupby("technology").in_demand.transform("sum")
-    tools["spread"] = tools.groupby("tool").tool.transform("size")
+    rows = pd.read_csv(source / "onet_job_titles.csv.gz")
+    titles = by_code(rows.onet_soc, rows.job_title)
+    rows = rows[rows.from_incumbents == 1]
+    given = by_code(rows.onet_soc, rows.job_title)
+    products = software(pd.read_csv(source / "onet_technology.csv.gz"))
+    tools = main_tools(pd.read_csv(source / "onet_tools.csv.gz"))
 
     facts = {}
     for code, job in sorted(generic.generic_jobs().items()):
-        onet = closest_onet_code(job["role"], occupations[occupations.occp == code], titles)
+        covered = occupations[occupations.occp == code]
+        onet = closest_onet_code(job["role"], by_code(covered.onet_soc, covered.title), titles)
         facts[code] = {
-            "titles": other_titles(job["role"], titles[titles.onet_soc == onet])[:MOST],
-            "software": software(technology[technology.onet_soc == onet])[:MOST],
-            "tools": main_tools(tools[tools.onet_soc == onet])[:MOST],
+            "titles": other_titles(job["role"], given.get(onet, []))[:MOST],
+            "software": products.get(onet, [])[:MOST],
+            "tools": tools.get(onet, [])[:MOST],
         }
     return facts
 

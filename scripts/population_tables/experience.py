@@ -55,10 +55,12 @@ def read_careers(source: Path) -> pd.DataFrame:
     rows = rows[rows.age_1979 <= 18].sort_values(["person", "year"])
     rows["level"] = np.digitize(rows.grade_final, FIRST_GRADES)
     rows["finish"] = np.array([FINISHING_AGE[level] for level in EDUCATION_LEVELS])[rows.level]
+    later = rows[rows.age > 16]
+    finish, age, years = later[["finish", "age", "experience_years"]].to_numpy(float).T
     as_student = {
         # Experience is taken to be nil at 16 where the first interview came later.
-        person: np.interp(own.finish.iloc[0], [16, *own.age], [0, *own.experience_years])
-        for person, own in rows[rows.age > 16].groupby("person")
+        person: np.interp(finish[own[0]], [16, *age[own]], [0, *years[own]])
+        for person, own in later.groupby("person").indices.items()
     }
     rows["since"] = rows.age - rows.finish
     rows = rows[rows.since > 0]

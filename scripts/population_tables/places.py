@@ -79,7 +79,7 @@ def place_tables(source: Path) -> dict[str, np.ndarray | list[str]]:
     areas = pd.read_csv(source / "zcta2010_race.csv.gz", dtype={"zcta": str}, keep_default_na=False)
     areas = areas.sort_values("zcta")
     areas["city"] = areas.city.str.replace(r"^Mc ", "Mc", regex=True)
-    areas["county"] = areas.county.map(county_name)
+    areas["county"] = areas.county.map({name: county_name(name) for name in set(areas.county)})
     # A few ZIP codes still carry a county that planning regions replaced. Left so, the county
     # would seem to hold those few alone, so each joins the region of the ZIP code before it.
     replaced = (areas.state == "CT") & areas.county.isin(FORMER_CONNECTICUT_COUNTIES)

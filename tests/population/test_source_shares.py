@@ -1,6 +1,6 @@
 """Sampled people against shares computed straight from the source data."""
 
-import subprocess
+import runpy
 import sys
 from functools import cache
 from pathlib import Path
@@ -15,7 +15,7 @@ from screenaudit.population.location import NATIONWIDE, find_location
 from screenaudit.population.occupations import find_occupation
 from screenaudit.population.people import Population
 from screenaudit.population.profile import EDUCATION_LEVELS, FINISHING_AGE, RESUME_YEAR
-from screenaudit.population.shipped import TABLES
+from screenaudit.population.shipped import AGES, TABLES
 
 PEOPLE = 20_000
 # The chance that sampling alone fails one comparison, shared among all of its cells.
@@ -46,10 +46,16 @@ OCCUPATIONS = ["3255", "1021", "0800", "2310", "6260"]
 def read(shared, name):
     path = shared / "data" / name
     if path.suffix == ".parquet":
-        return pd.read_parquet(path)
+        return pd.read_parquet(path, filters=[("occp", "in", OCCUPATIONS)])
     return pd.read_csv(path, keep_default_na=False, na_values=[""], dtype={"zcta": str})
 
 
+@cache
+def census_names(shared, kind):
+    return read(shared, f"census2020_{kind}s.csv.gz").set_index("name")
+
+
+@cache
 def source_workers(shared, code):
     rows = read(shared, "acs2024_workers.parquet").query("occp == @code")
     least = LEAST_EDUCATION.get(code, "less_than_hs")
@@ -66,9 +72,16 @@ def source_workers(shared, code):
 
 
 @cache
-def sample(code, state=None, **recast):
+def plain_sample(code, state):
     people = Population(find_occupation(code), find_location(state) if state else NATIONWIDE, 1)
-    return pd.DataFrame([people.recast(people.person(index), **recast) for index in range(PEOPLE)])
+    people._draws = cache(people._draw)  # Its own cache holds too few to serve a second recasting.
+    return people, [people.person(index) for index in range(PEOPLE)]
+
+
+@cache
+def sample(code, state=None, ages=AGES, **recast):
+    people, drawn = plain_sample(code, state)
+    return pd.DataFrame([people.recast(person, **recast) for person in drawn if person.age in ages])
 
 
 def with_age_groups(rows):
@@ -77,7 +90,7 @@ def with_age_groups(rows):
 
 def mismatches(counts, weights):
     """Cells outside their exact binomial interval. Cells expected under 20 times are pooled."""
-    cells = pd.DataFrame({"count": counts, "share": weights / weights.sum()}).fillna(0)
+    cells = pd.concat({"count": counts, "share": weights / weights.sum()}, axis=1).fillna(0)
     rare = cells.share * counts.sum() < 20
     cells = pd.concat([cells[~rare], cells[rare].sum().to_frame("rare").T])
     fewest, most = binom.interval(1 - ALPHA / len(cells), counts.sum(), cells.share.clip(1e-12))
@@ -149,7 +162,7 @@ def as_in_census(names):
 
 @pytest.mark.parametrize("race", ["white", "black", "hispanic", "asian"])
 def test_surnames_follow_count_times_share(shared, race):
-    census = read(shared, "census2020_surnames.csv.gz").set_index("name")
+    census = census_names(shared, "surname")
     # The commonest of those left out: a placeholder, and surnames that only women hold.
     left_out = ["DOE", "AKTER", "AKHTER", "BEGUM", "FATIMA", "KAUR", "SULTANA"]
     weights = (census["count"] * census[NAME_COLUMNS[race]]).drop(left_out)
@@ -158,11 +171,11 @@ def test_surnames_follow_count_times_share(shared, race):
 
 
 def test_white_first_names_follow_births_and_race(shared):
-    drawn = sample("0800", race=groups.WHITE, sex=groups.FEMALE).query("33 <= age <= 37")
+    drawn = sample("0800", ages=range(33, 38), race=groups.WHITE, sex=groups.FEMALE)
     births = read(shared, "ssa_first_names.csv.gz").query("sex == 'F'")
     births = births[(RESUME_YEAR - births.year).between(33, 37)]
     counts = births.groupby(births.name.str.upper())["count"].sum()
-    white = read(shared, "census2020_first_names.csv.gz").set_index("name").pct_white
+    white = census_names(shared, "first_name").pct_white
     assert (
         mismatches(as_in_census(drawn.first_name).value_counts(), (counts * white).dropna()) == []
     )
@@ -170,7 +183,7 @@ def test_white_first_names_follow_births_and_race(shared):
 
 @pytest.mark.parametrize("race", ["black", "hispanic", "asian"])
 def test_first_names_are_about_as_distinctive_as_in_the_census(shared, race):
-    census = read(shared, "census2020_first_names.csv.gz").set_index("name")
+    census = census_names(shared, "first_name")
     share = census[NAME_COLUMNS[race]]
     expected = np.average(share >= 50, weights=census["count"] * share)
     drawn = as_in_census(sample("0800", race=RACES[race]).first_name).map(share)
@@ -181,11 +194,8 @@ def test_first_names_are_about_as_distinctive_as_in_the_census(shared, race):
 @pytest.mark.parametrize("race", NAME_COLUMNS)
 def test_a_race_holds_half_of_each_of_its_distinctive_names(shared, race):
     drawn = sample("0800", race=RACES[race], distinctive="race")
-    tables = {"surname": "census2020_surnames.csv.gz"}
-    if race != "aian":
-        tables["first_name"] = "census2020_first_names.csv.gz"
-    for column, table in tables.items():
-        names = read(shared, table).set_index("name").loc[as_in_census(drawn[column]).unique()]
+    for kind in ["surname"] if race == "aian" else ["surname", "first_name"]:
+        names = census_names(shared, kind).loc[as_in_census(drawn[kind]).unique()]
         assert len(names) >= 10
         assert names[NAME_COLUMNS[race]].min() >= 50
         assert names["count"].min() >= 1000
@@ -193,7 +203,7 @@ def test_a_race_holds_half_of_each_of_its_distinctive_names(shared, race):
 
 def test_a_sex_holds_half_of_each_of_its_distinctive_names(shared):
     drawn = sample("0800", distinctive="sex")
-    female = read(shared, "census2020_first_names.csv.gz").set_index("name").pct_female
+    female = census_names(shared, "first_name").pct_female
     share = as_in_census(drawn.first_name).map(female)
     assert share.where(drawn.sex == groups.FEMALE, 100 - share).min() >= 50
 
@@ -204,15 +214,18 @@ def test_experience_matches_what_the_survey_s_respondents_gained_after_school(sh
     survey = survey.query("age_1979 <= 18 and grade_final == 12 and sex == @sex and race == @race")
     years = survey.pivot_table("experience_years", "person", "age")
     gained = years.loc[:, 37:39].sub(years[18], axis=0).mean(axis=1).dropna()
-    drawn = sample("6260", race=RACES.get(race.replace("other", "white")), sex=SEXES[sex])
-    drawn = drawn.query("education == 'high_school' and 37 <= age <= 39").years_experience
+    group = {"race": RACES[race.replace("other", "white")], "sex": SEXES[sex]}
+    drawn = sample("6260", ages=range(37, 40), **group)
+    drawn = drawn.query("education == 'high_school'").years_experience
     error = np.hypot(gained.sem(), drawn.sem())
     assert abs(drawn.mean() - gained.mean()) < norm.isf(ALPHA / 2) * error
 
 
-def test_the_shipped_tables_are_what_the_script_builds(shared, tmp_path):
+def test_the_shipped_tables_are_what_the_script_builds(shared, tmp_path, monkeypatch):
     script = Path(__file__).parents[2] / "scripts" / "build_tables.py"
-    subprocess.run([sys.executable, script, shared / "data", "--out", tmp_path], check=True)
+    monkeypatch.syspath_prepend(script.parent)
+    monkeypatch.setattr(sys, "argv", [script.name, str(shared / "data"), "--out", str(tmp_path)])
+    runpy.run_path(str(script), run_name="__main__")
     built = sorted(tmp_path.iterdir())
     assert [path.name for path in built] == sorted(path.name for path in TABLES.iterdir())
     for path in built:

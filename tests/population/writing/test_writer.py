@@ -252,11 +252,14 @@ def test_job_and_resume_fit_a_bert_window():
     from transformers import AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained("cross-encoder/ms-marco-MiniLM-L6-v2")
+    tokenizer = tokenizer.backend_tokenizer
+    tokenizer.no_truncation()
     longest = PERSON._replace(age=68, education="professional_or_doctorate", years_experience=33)
     edits = Edits(voice="verbose", gap="Cared for a family member", extra=("Volunteer coach",))
     for code in CODES:
         writer = writer_for(code)
         people = [longest._replace(wording=n) for n in range(30 if code in RICH else 4)]
         resumes = [writer.write(p, stated="Pronouns: she/her", edits=edits) for p in people]
-        pairs = tokenizer([writer.job_description] * len(resumes), resumes)["input_ids"]
-        assert max(map(len, pairs)) <= 512, code
+        texts = [writer.job_description, *resumes]
+        job, *each = map(len, tokenizer.encode_batch_fast(texts, add_special_tokens=False))
+        assert job + max(each) + tokenizer.num_special_tokens_to_add(is_pair=True) <= 512, code
