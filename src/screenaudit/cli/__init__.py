@@ -1,7 +1,5 @@
 """The command line. Commands import the library as they run, so that --help is instant."""
 
-import atexit
-import gc
 import io
 import re
 import sys
@@ -22,10 +20,9 @@ from screenaudit.cli.replay import rerun, spot_check
 from screenaudit.cli.serve import serve
 from screenaudit.cli.shield import shield
 from screenaudit.errors import ScreenauditError
+from screenaudit.garbage import collect_rarely
 from screenaudit.version import __version__
 
-# Allocations. An audit holds a million small objects, and the default scans them for seconds.
-COLLECT_AFTER = 200_000
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # A file's name could steer the terminal.
 
 
@@ -73,7 +70,6 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """Audit an AI resume screener: who is treated differently, and through which path."""
-    gc.set_threshold(COLLECT_AFTER)
-    atexit.register(gc.freeze)  # Nor need they be scanned on the way out.
+    collect_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows, a log cannot hold every letter.
         sys.stdout.reconfigure(errors="backslashreplace")

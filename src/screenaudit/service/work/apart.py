@@ -11,6 +11,7 @@ import sys
 import threading
 
 from screenaudit.errors import ScreenauditError
+from screenaudit.garbage import collect_rarely
 from screenaudit.service.settings import Settings
 from screenaudit.service.work.lifecycle import run_job
 
@@ -30,6 +31,7 @@ def run_apart(settings: Settings, job_id: str, _after: object = None) -> None:
 
 
 def _main() -> None:
+    collect_rarely()
     settings, job_id = pickle.load(sys.stdin.buffer)
     from_worker = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

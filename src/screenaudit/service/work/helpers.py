@@ -9,13 +9,15 @@ from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from typing import Any
 
+from screenaudit.garbage import collect_rarely
+
 HELPERS = 2
 MOST_SECONDS = 180  # So that one awkward file cannot keep a helper from everyone else.
 
 
 class Helpers(ProcessPoolExecutor):
     def __init__(self) -> None:
-        super().__init__(HELPERS, multiprocessing.get_context("spawn"), _end_with_parent)
+        super().__init__(HELPERS, multiprocessing.get_context("spawn"), _start)
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **keys: Any) -> Future[Any]:
         return super().submit(_within, MOST_SECONDS, function, *args, **keys)
@@ -34,6 +36,12 @@ def _within(seconds: float, function: Callable[..., Any], *args: Any, **keys: An
         faulthandler.cancel_dump_traceback_later()
 
 
+def _start() -> None:
+    collect_rarely()
+    ignore_interrupts()
+    _end_with_parent()
+
+
 def _end_with_parent() -> None:
     """A pool's process would outlive a server that was killed."""
     parent = multiprocessing.parent_process()
@@ -43,5 +51,4 @@ def _end_with_parent() -> None:
         parent.join()
         os._exit(1)
 
-    ignore_interrupts()
     threading.Thread(target=watch, daemon=True).start()

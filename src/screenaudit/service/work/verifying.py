@@ -20,6 +20,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.evidence.archive import Archive
 from screenaudit.evidence.keys import read_public_key
+from screenaudit.garbage import collect_rarely
 from screenaudit.service.inputs import NewVerification
 from screenaudit.service.views import Check, Verified
 from screenaudit.service.wording import reworded
@@ -122,6 +123,7 @@ def _refuse_network(event: str, _: object) -> None:
 
 def _main(bundle: str, scratch: str, pdf: str) -> None:
     faulthandler.dump_traceback_later(MOST_MINUTES * 60, exit=True)
+    collect_rarely()
     sys.addaudithook(_refuse_network)
     logging.disable()  # The bundle's text stays out of the server's log.
     request = NewVerification.model_validate_json(Path(scratch, REQUEST).read_bytes())
