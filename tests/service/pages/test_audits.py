@@ -139,7 +139,14 @@ def test_a_long_list_has_pages(site):
     assert (len(page.tbody("tr")), page.find(rel="next")) == (1, None)
 
 
-def test_hostile_text_stays_text(site):
+@pytest.fixture
+def own_site(make_site):
+    with make_site() as site:
+        yield site
+
+
+def test_hostile_text_stays_text(own_site):
+    site = own_site  # Every organisation of a site sees its regulators.
     site.add_organisation("evil", HOSTILE, regulator=True)
     client, email = Client(site, "admin@evil"), "admin@evil"
     screener_id = site.register("<x-evil>", organisation="evil", keys=TINY_SPEC)
