@@ -27,9 +27,13 @@ class WordEncoder:
 
 @cache
 def _vector(text):
-    seeds = (zlib.crc32(word.encode()) for word in text.split())
-    total = sum(np.random.default_rng(seed).normal(size=WIDTH) for seed in seeds)
-    return total / np.linalg.norm(total)
+    total = sum(map(_word_vector, text.split()))
+    return (total / np.linalg.norm(total)).astype(np.float32)
+
+
+@cache
+def _word_vector(word):
+    return np.random.default_rng(zlib.crc32(word.encode())).normal(size=WIDTH)
 
 
 def local_parts():

@@ -18,7 +18,10 @@ class Matcher:
 
     def __init__(self, encode: Encode, items: Sequence[Sequence[str]]) -> None:
         numbers: dict[str, int] = {}
-        self._held = [[numbers.setdefault(p, len(numbers)) for p in item] for item in items]
+        held = [[numbers.setdefault(p, len(numbers)) for p in item] for item in items]
+        # Each item's phrases in turn, led by -1 for a cosine of zero, since an item may have none.
+        self._held = np.array([number for own in held for number in (-1, *own)], np.intp)
+        self._starts = np.flatnonzero(self._held < 0)
         self._encode, self._phrases = encode, list(numbers)
         self._vectors = encode(self._phrases)
 
@@ -29,12 +32,13 @@ class Matcher:
     def keywords(self, sought: Sequence[str]) -> Floats:
         """A keyword also matches, in full, a longer phrase that holds all of its words."""
         cosines = self._encode(sought) @ self._vectors.T
-        holders: dict[str, set[int]] = {}
-        for number, phrase in enumerate(self._phrases):
-            for stem in stems(phrase):
-                holders.setdefault(stem, set()).add(number)
+        holders = {stem: set[int]() for keyword in sought for stem in stems(keyword)}
+        asked = frozenset(holders)
+        for number, phrase in enumerate(self._phrases if asked else ()):
+            for stem in stems(phrase) & asked:
+                holders[stem].add(number)
         for row, keyword in zip(cosines, sought, strict=True):
-            if words := [holders.get(stem, set()) for stem in stems(keyword)]:
+            if words := [holders[stem] for stem in stems(keyword)]:
                 row[list(set.intersection(*words))] = 1
         return self._by_item(cosines)
 
@@ -47,5 +51,8 @@ class Matcher:
         return np.asarray((weights[:, None] * self.phrases(list(statements))).sum(0))
 
     def _by_item(self, cosines: NDArray[np.float32]) -> Floats:
-        best = np.array([cosines[:, held].max(1, initial=0) for held in self._held], float).T
+        padded = np.zeros((len(cosines), len(self._phrases) + 1), cosines.dtype)
+        padded[:, :-1] = cosines
+        best = np.maximum.reduceat(padded.take(self._held, 1), self._starts, 1)
+        best = np.asfortranarray(best, float)  # The layout decides the last digits of a sum.
         return np.asarray(np.clip((best - UNRELATED) / (SAME - UNRELATED), 0, 1))
