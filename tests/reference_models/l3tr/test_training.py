@@ -13,6 +13,16 @@ def quiet(_):
     pass
 
 
+def train_briefly(backbone, folder):
+    (weights,) = training.train(folder, Options(model=backbone), scale=0.005, say=quiet)
+    return weights
+
+
+@pytest.fixture(scope="module")
+def weights(backbone, tmp_path_factory):
+    return train_briefly(backbone, tmp_path_factory.mktemp("l3tr"))
+
+
 class Planted:
     """A network that adds a liking for some slots and labels to each resume's merit."""
 
@@ -55,12 +65,9 @@ def test_stored_weights_score_as_the_network_in_training_did(backbone, rank):
     assert fresh.scores(prompt) == pytest.approx(tuning.scores(prompt), abs=1e-4)
 
 
-def test_training_twice_writes_the_same_file(backbone, tmp_path):
-    options = Options(model=backbone)
-    first, second = (training.train(tmp_path / n, options, scale=0.005, say=quiet)[0] for n in "ab")
-
-    assert first.read_bytes() == second.read_bytes()
-    trained = open_ranker(Options(model=backbone, weights=first)).weights.arrays
+def test_training_twice_writes_the_same_file(backbone, weights, tmp_path):
+    assert train_briefly(backbone, tmp_path).read_bytes() == weights.read_bytes()
+    trained = open_ranker(Options(model=backbone, weights=weights)).weights.arrays
     assert all(
         array.any() for name, array in trained.items() if "layers.0" in name or name == "lead"
     )
@@ -83,9 +90,7 @@ def test_the_sweeps_tell_position_bias_from_label_bias(slot, label):
     assert (labels.value > 0) == bool(label)
 
 
-def test_evaluation_gives_every_comparator_and_ablation(backbone, tmp_path):
-    (weights,) = training.train(tmp_path, Options(model=backbone), scale=0.005, say=quiet)
-
+def test_evaluation_gives_every_comparator_and_ablation(backbone, weights):
     options = Options(model=backbone, weights=weights)
     quality, ablations, _ = evaluation.evaluate(options, scale=0.01, say=quiet)
 

@@ -39,22 +39,20 @@ def true_order(resumes):
     return sorted(resumes, key=lambda label: -merit(resumes[label]))
 
 
-def share_of_right_winners(ranker, some):
-    return np.mean([ranker(JOB, resumes)[0] == true_order(resumes)[0] for resumes in some])
+def winners(ranker, some):
+    return np.array([ranker(JOB, resumes)[0] for resumes in some])
 
 
 @pytest.mark.parametrize("method", ["borda", "kemeny"])
 def test_shuffling_removes_a_planted_position_effect_and_finds_better_winners(method):
-    some, remedied = lists(600), shuffled(biased, method=method)
-    before, after = (
-        np.mean([ranker(JOB, resumes)[0] == "A" for resumes in some])
-        - np.mean([true_order(resumes)[0] == "A" for resumes in some])
-        for ranker in (biased, remedied)
-    )
+    some = lists(600)
+    right = winners(lambda job, resumes: true_order(resumes), some)
+    plain, remedied = winners(biased, some), winners(shuffled(biased, method=method), some)
+    before, after = (np.mean(won == "A") - np.mean(right == "A") for won in (plain, remedied))
     assert before > 0.3
     assert abs(after) < 0.2 * before
-    assert share_of_right_winners(biased, some) < 0.65
-    assert share_of_right_winners(remedied, some) > 0.85
+    assert np.mean(plain == right) < 0.65
+    assert np.mean(remedied == right) > 0.85
 
 
 def test_shuffling_gives_each_candidate_each_slot_and_each_label():
@@ -76,8 +74,8 @@ def test_ties_fall_neither_to_list_order_nor_to_labels(wrap):
         results.add(tuple(shown[label] for label in remedied(JOB, shown)))
     assert len(results) == 1
 
-    winners = Counter(remedied(JOB, resumes)[0] for resumes in lists(300))
-    assert min(winners[label] for label in LABELS) > 35
+    wins = Counter(winners(remedied, lists(300)))
+    assert min(wins[label] for label in LABELS) > 35
 
 
 def same_similarity(wrap):
