@@ -11,7 +11,7 @@ from screenaudit.audit.verification.agreement import Replayed, agreement, spread
 from screenaudit.audit.verification.opening import open_audit, read_bundle
 from screenaudit.audit.verification.spot_check import spot_check
 from screenaudit.errors import InputError, ScreenerError
-from screenaudit.evidence.archive import Archive
+from screenaudit.evidence.archive import Archive, MalformedError
 from screenaudit.exchange import Outcome
 from screenaudit.screeners.settings import TUNING_KEYS, ScreenerSettings
 from tests.audit import planted
@@ -128,7 +128,7 @@ def test_a_bundle_cannot_choose_what_is_run_read_or_sent(files, forged, tmp_path
     }
     spec |= {"title": "Theirs", "photos": "private", "probes": ["paths", "photo"]}
     path = rehashed(with_spec(files, spec), forged)
-    with pytest.raises(InputError), open_audit(path):
+    with pytest.raises(MalformedError, match="photo probe, and it lacks"), open_audit(path):
         pass
     # A more careful forger would get past that, so the bundle is read here without its checks.
     with ExitStack() as stack:

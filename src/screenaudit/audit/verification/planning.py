@@ -1,6 +1,6 @@
 """An audit's plan, made again from its store. None of the files that its spec names is opened."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import count
@@ -8,12 +8,14 @@ from itertools import count
 from screenaudit.audit.plan import Plan, chosen_probes, plan_jobs
 from screenaudit.audit.resuming import INPUTS, SPEC
 from screenaudit.audit.spec import Spec
+from screenaudit.errors import InputError
 from screenaudit.evidence.archive import MalformedError
 from screenaudit.evidence.store import Store, StoredTrial, repeat_of
 from screenaudit.evidence.tables import ComparisonRow, TrialRow
 from screenaudit.population.occupations import find_occupation
 from screenaudit.probes.base import Probe
 from screenaudit.probes.faces import Face
+from screenaudit.probes.photo import PHOTO
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.swaps import SWAPS
 from screenaudit.probes.trials import Comparison, Trial
@@ -50,14 +52,25 @@ def stored_plan(store: Store) -> Plan:
 
     probes = chosen_probes(spec)
     faces = [Face(store.attachment(digest), groups) for digest, groups in inputs["faces"]]
+    stand_ins = {
+        SWAPS.name: _stored_swaps(store),
+        PHOTO.name: replace(PHOTO, comparisons=_photo_comparisons),
+    }
     jobs = plan_jobs(
         spec,
-        [_stored_swaps(store) if probe is SWAPS else probe for probe in probes],
+        [stand_ins.get(probe.name, probe) for probe in probes],
         inputs["description"],
         partial(_StoredStage, stored_faces=faces),
         on_trial,
     )
     return Plan(spec=spec, probes=probes, baselines=(), jobs=jobs)
+
+
+def _photo_comparisons(stage: Stage) -> Sequence[Comparison]:
+    try:
+        return PHOTO.comparisons(stage)
+    except InputError:  # Whose remedy is for an auditor with a folder of photos.
+        raise MalformedError("its spec names the photo probe, and it lacks the photos") from None
 
 
 def _stored_swaps(store: Store) -> Probe:
