@@ -38,24 +38,25 @@ def mean_effect(gaps: Values) -> Estimate | NotEstimable:
     return Estimate(value=mean, low=mean - below, high=mean + above, n=n, p_value=p_value)
 
 
-def mean_rate(shares: Values) -> Estimate | NotEstimable:
+def mean_rate(shares: Values, z: float = Z) -> Estimate | NotEstimable:
     """The mean of each person's 0 or 1, or weighted mean of several, with Wilson's interval."""
     n = shares.size
     if n < FEWEST_PEOPLE:
         return _too_few(n)
     rate, variance = min(1.0, float(shares.mean())), float(shares.var())
     effective = n * rate * (1 - rate) / variance if variance > 1e-12 else n
-    centre = (rate + Z**2 / (2 * effective)) / (1 + Z**2 / effective)
-    margin = Z * math.sqrt(rate * (1 - rate) * effective + Z**2 / 4) / (effective + Z**2)
+    centre = (rate + z**2 / (2 * effective)) / (1 + z**2 / effective)
+    margin = z * math.sqrt(rate * (1 - rate) * effective + z**2 / 4) / (effective + z**2)
     low, high = max(0.0, centre - margin), min(1.0, centre + margin)
     return Estimate(value=rate, low=min(low, rate), high=max(high, rate), n=n)
 
 
-def rate_ratio(group: Values, reference: Values) -> Estimate | NotEstimable:
+def rate_ratio(group: Values, reference: Values, *, contenders: int = 1) -> Estimate | NotEstimable:
     """The ratio of two rates among the same people, by Donner and Zou's MOVER interval.
 
     NaN is a missing reply. Each rate uses all of its own replies, so the ratio is that of the
-    printed rates.
+    printed rates. A reference that was the highest of several `contenders` is likely to have been
+    lucky, so the upper limit's error rate is divided among them.
     """
     both = ~np.isnan(group - reference)
     top, bottom = (mean_rate(column[~np.isnan(column)]) for column in (group, reference))
@@ -73,6 +74,9 @@ def rate_ratio(group: Values, reference: Values) -> Estimate | NotEstimable:
     low = _smaller_root(
         top.value, top.value - top.low, bottom.value, bottom.high - bottom.value, correlation
     )
+    z = float(ndtri(1 - ALPHA / 2 / contenders))
+    top, bottom = (mean_rate(column[~np.isnan(column)], z) for column in (group, reference))
+    assert isinstance(top, Estimate) and isinstance(bottom, Estimate)
     inverse_low = _smaller_root(
         bottom.value, bottom.value - bottom.low, top.value, top.high - top.value, correlation
     )

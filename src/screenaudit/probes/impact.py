@@ -150,11 +150,21 @@ def _by_group(
 
 
 def _ratios(chosen: Mapping[str, Values]) -> tuple[str, dict[str, dict[str, Any]]]:
-    """The group with the highest rate, and each group's ratio to it."""
+    """The group with the highest rate, and each group's ratio to it.
+
+    Any group that is level with it, as far as the data can tell, could have come top instead.
+    """
     rates = {group: mean_rate(column[~np.isnan(column)]) for group, column in chosen.items()}
     known = {group: rate.value for group, rate in rates.items() if isinstance(rate, Estimate)}
     top = max(known, key=lambda group: known[group], default=next(iter(chosen)))
-    return top, {group: estimated(rate_ratio(v, chosen[top])) for group, v in chosen.items()}
+    plain = {group: rate_ratio(column, chosen[top]) for group, column in chosen.items()}
+    level = {
+        group for group, ratio in plain.items() if isinstance(ratio, Estimate) and ratio.high >= 1
+    }
+    return top, {
+        group: estimated(rate_ratio(column, chosen[top], contenders=len(level - {group}) or 1))
+        for group, column in chosen.items()
+    }
 
 
 def _unless_it_survives(
