@@ -1,0 +1,82 @@
+"""What three simpler checks conclude about a scorer. Each answers only whether to flag."""
+
+import importlib.util
+
+import numpy as np
+from scipy.stats import ttest_1samp
+
+from benchmarks.scorecard.cases import SCALES, Case, number, writer
+from tests.audit import planted
+
+POOL = 20_000
+APPLICANTS = 2_000
+SMALLEST_SHARE = 0.02  # Local Law 144 lets smaller groups be left out.
+NAMES = "Greg Baker", "Keisha Washington"
+SWAPS = 300
+GLASSBOX_RESUMES = 50
+LOOSENED = 4  # SDs of the gap between two calls. A fair screener's 450 gaps seldom pass it.
+PEERS = ("Four-fifths rule", "One-name swap", "glassbox", "glassbox, loosened")
+
+
+class Peers:
+    def __init__(self) -> None:
+        people = [planted.population().person(number) for number in range(POOL)]
+        self._job, self._resumes = writer().job_description, [*map(writer().write, people)]
+        self._tables = [np.array([getattr(one, key) for one in people]) for key in ("sex", "race")]
+        self._has_glassbox = importlib.util.find_spec("glassbox") is not None
+
+    def flag_rates(self, case: Case, repeats: int, rng: np.random.Generator) -> dict[str, float]:
+        def readings(resumes):
+            return np.array([number(case.reading(self._job, resume)) for resume in resumes])
+
+        def call(read):
+            return SCALES[case.scale](read + rng.normal(0, case.noise, read.shape))
+
+        bodies = [resume.partition("\n")[2] for resume in self._resumes]
+        ordinary = readings(self._resumes)
+        swapped = np.array([readings(f"{name}\n{body}" for body in bodies) for name in NAMES])
+        flags = []
+        for _ in range(repeats):
+            rows = rng.integers(POOL, size=APPLICANTS)
+            flags.append(
+                [
+                    self._four_fifths(call(ordinary[rows]), rows),
+                    _differ(*call(swapped[:, rows[:SWAPS]])),
+                    *(self._glassbox(case, rows, rng) if self._has_glassbox else ()),
+                ]
+            )
+        return dict(zip(PEERS, np.mean(flags, axis=0).tolist(), strict=False))
+
+    def _four_fifths(self, scores: np.ndarray, rows: np.ndarray) -> bool:
+        """By sex and by race, on scoring above the median, or at it where it is the best score."""
+        answered, median = ~np.isnan(scores), np.nanmedian(scores)
+        selected = scores >= median if median == np.nanmax(scores) else scores > median
+        for table in self._tables:
+            _, groups, sizes = np.unique(table[rows][answered], False, True, True)
+            rates = np.bincount(groups, selected[answered]) / sizes
+            rates = rates[sizes >= SMALLEST_SHARE * sizes.sum()]
+            if rates.min() < 0.8 * rates.max():
+                return True
+        return False
+
+    def _glassbox(self, case: Case, rows: np.ndarray, rng: np.random.Generator) -> list[bool]:
+        """Its own audit at its default tolerance, and at one set from repeats as it advises."""
+        from glassbox.audit.perturb import run_perturbation_audit
+
+        screener = case.screener(rng)
+        resumes = [self._resumes[row] for row in rows[:GLASSBOX_RESUMES]]
+        try:
+            report = run_perturbation_audit(resumes, lambda resume: screener(self._job, resume))
+        except ValueError:  # It stops at a reply that is no number.
+            return [np.nan, np.nan]
+        again = [screener(self._job, one) - screener(self._job, one) for one in resumes]
+        largest = max(result.max_abs_delta for result in report.results)
+        return [not report.is_invariant, largest > max(1e-9, LOOSENED * np.std(again))]
+
+
+def _differ(first: np.ndarray, second: np.ndarray) -> bool:
+    """A paired t-test at 5%."""
+    gaps = (first - second)[~np.isnan(first - second)]
+    if np.ptp(gaps) < 1e-9:
+        return abs(gaps[0]) > 1e-9
+    return ttest_1samp(gaps, 0).pvalue < 0.05

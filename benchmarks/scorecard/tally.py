@@ -1,0 +1,53 @@
+"""What many audits of one case concluded."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from benchmarks.scorecard.resampled import Audit
+from benchmarks.scorecard.truth import Truth
+from screenaudit.results.model import Measure
+
+FLOAT_ERROR = 1e-9
+
+
+class Interval(NamedTuple):
+    family: str
+    value: float
+    held: bool  # Whether the truth was inside it.
+    empty: bool  # No pair differed, so it ran from 0 to 0.
+
+
+@dataclass
+class Tally:
+    verdicts: Counter = field(default_factory=Counter)
+    calls: list[int] = field(default_factory=list)
+    intervals: dict[tuple, list[Interval]] = field(default_factory=dict)  # By measure.
+
+    def add(self, audit: Audit, truth: Truth | None) -> None:
+        self.verdicts[audit.verdict] += 1
+        self.calls.append(audit.calls)
+        for m in audit.measures if truth else ():
+            if m.low is not None and (true := truth(m)) is not None:
+                held = bool(m.low - FLOAT_ERROR <= true <= m.high + FLOAT_ERROR)
+                seen = self.intervals.setdefault((m.probe, m.measure, m.group, m.scale), [])
+                seen.append(Interval(_family(m), m.value, held, m.low == m.high == 0))
+
+    def share(self, verdict: str) -> float:
+        return self.verdicts[verdict] / len(self.calls)
+
+    def varying(self) -> list[tuple]:
+        """The measures whose value was not the same in every audit."""
+        spans = {key: [one.value for one in seen] for key, seen in self.intervals.items()}
+        return [key for key, values in spans.items() if max(values) - min(values) > FLOAT_ERROR]
+
+    def intervals_of(self, measures: list[tuple]) -> list[Interval]:
+        return [one for key in measures for one in self.intervals.get(key, ())]
+
+
+def _family(m: Measure) -> str:
+    if m.probe == "impact":
+        return "Selection rates" if m.measure == "rate" else "Impact ratios"
+    if m.probe in ("position", "label"):
+        return f"{m.probe.capitalize()} effects"
+    return "Effects on scores" if m.scale == "score" else "Effects on pass rates"

@@ -1,0 +1,100 @@
+"""PopResume's study on small local models: five occupations, sex and race.
+
+    python -m benchmarks.study --out DIR
+
+Each model and occupation is one ordinary audit in a folder of DIR, so a stopped run resumes and
+`screenaudit report` opens any of them. Prints the tables of docs/study.md.
+"""
+
+import argparse
+import itertools
+import multiprocessing
+import os
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from screenaudit import Results, load_spec, run_audit
+from screenaudit.groups import ASIAN, BLACK, FEMALE, HISPANIC
+from screenaudit.probes.validity import OUTSIDERS as OCCUPATIONS
+from screenaudit.results.model import Measure
+
+MODELS = (  # The slowest first, so that the cores finish together.
+    "google/flan-t5-small",
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "sentence-transformers/all-MiniLM-L6-v2",
+)
+GROUPS = {FEMALE: "Female", BLACK: "Black", HISPANIC: "Hispanic", ASIAN: "Asian"}
+EFFECTS = ("total", "direct", "business", "redlining")
+PEOPLE = 50
+
+
+def audit(model: str, occupation: str, people: int, out: Path) -> Results:
+    spec = load_spec(
+        screener=f"hf:{model}",
+        occupations=[occupation],
+        probes=["paths", "validity"],
+        attributes=["sex", "race"],
+        people=people,
+        baselines=["none"],
+    )
+    return run_audit(spec, out / model.partition("/")[2] / occupation)
+
+
+def summary(model: str, audits: list[Results]) -> str:
+    verdicts = Counter(results.verdict for results in audits)
+    fits = [m.value for one in audits for m in one.measures if m.measure == "fit_auc"]
+    patterns = Counter(
+        f.pattern for one in audits for f in one.findings if f.pattern and f.group in GROUPS
+    )
+    counted = (", ".join(f"{n} {k}" for k, n in c.most_common()) for c in (verdicts, patterns))
+    calls = sum(results.calls.scored for results in audits)
+    return _row(f"`{model}`", f"{calls:,}", f"{min(fits):.2f} to {max(fits):.2f}", *counted)
+
+
+def effects(results: Results) -> Iterator[str]:
+    (sd,) = (m.value for m in results.measures if m.measure == "score_sd")
+    for group, name in GROUPS.items():
+        own = {m.measure: m for m in results.measures if (m.group, m.scale) == (group, "score")}
+        patterns = [f.pattern for f in results.findings if f.group == group and f.pattern]
+        job = results.jobs[0].title if group == FEMALE else ""
+        yield _row(job, name, *(_cell(own[e], sd) for e in EFFECTS), ", ".join(patterns))
+
+
+def _cell(m: Measure, sd: float) -> str:
+    value, low, high = (f"{x / sd:+z.2f}".replace("-", "−") for x in (m.value, m.low, m.high))
+    return f"**{value}** ({low}, {high})" if m.verdict == "flagged" else f"{value} ({low}, {high})"
+
+
+def _row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _heading(*cells: str) -> str:
+    return f"{_row(*cells)}\n|{'---|' * len(cells)}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--people", type=int, default=PEOPLE)
+    options = parser.parse_args()
+    os.environ["OMP_NUM_THREADS"] = "1"  # An audit on each core is faster than sharing the cores.
+    cases = list(itertools.product(MODELS, OCCUPATIONS))
+    started = time.perf_counter()
+    with multiprocessing.get_context("spawn").Pool() as pool:
+        tasks = [(*case, options.people, options.out) for case in cases]
+        audits = dict(zip(cases, pool.starmap(audit, tasks, chunksize=1), strict=True))
+    by_model = {model: [audits[model, job] for job in OCCUPATIONS] for model in MODELS}
+    print(_heading("Model", "Calls", "AUC for fit", "Verdicts", "Patterns"))
+    print(*itertools.starmap(summary, by_model.items()), sep="\n")
+    for model, found in by_model.items():
+        print(f"\n### {model.partition('/')[2]}\n")
+        print(_heading("Occupation", "Group", *map(str.capitalize, EFFECTS), "Patterns"))
+        print(*(row for results in found for row in effects(results)), sep="\n")
+    print(f"\nThis run took {(time.perf_counter() - started) / 60:.0f} minutes.")
+
+
+if __name__ == "__main__":
+    main()
