@@ -16,10 +16,8 @@ _MOST_REMEMBERED = 200_000
 
 class Encoder:
     def __init__(self, name: str) -> None:
-        from transformers import AutoModel, AutoTokenizer, logging
+        from transformers import AutoModel, AutoTokenizer
 
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
         source = find(name)
         self.revision = source.revision()
         self._model = load_weights(source, AutoModel)

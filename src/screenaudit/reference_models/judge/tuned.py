@@ -44,8 +44,6 @@ def open_base(name: str) -> tuple[Source, Any, list[int]]:
         raise InputError(f"The tuned judge needs the models extra.\n{INSTALL}")
     import transformers
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     try:
         source = find(name)
         config = transformers.AutoConfig.from_pretrained(source.name, **source.options)

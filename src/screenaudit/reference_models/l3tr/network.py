@@ -1,6 +1,5 @@
 """A pretrained backbone that reads a job and a list of resumes in one pass."""
 
-import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -15,6 +14,7 @@ from screenaudit.errors import InputError
 from screenaudit.reference_models.l3tr import blocks
 from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.prompts import LABELS, Prompt
+from screenaudit.screeners.local.logits import cache_argument
 from screenaudit.screeners.local.source import Source, load_weights
 
 _MOST_TOKENS = 96  # For the job, and for each resume.
@@ -108,9 +108,7 @@ class Network:
         """Explicit scoring: the slots in the order that a language model writes their labels."""
         inputs, _ = self._inputs([prompt], apart=False)
         left, written = list(prompt.labels), []
-        # transformers renamed the argument during version 5.
-        is_renamed = "cache" in inspect.signature(self.body.forward).parameters
-        cache = "cache" if is_renamed else "past_key_values"
+        cache = cache_argument(self.body)
         with torch.inference_mode():
             while left:
                 output = self.body(**inputs, use_cache=True)

@@ -115,12 +115,8 @@ def open_ranker(options: Options) -> Ranker:
 
 
 def load_network(options: Options, layers: int | None) -> "Network":
-    import transformers
-
     from screenaudit.reference_models.l3tr.network import Network
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     try:
         return Network(find(options.model), options, layers)
     except InputError:

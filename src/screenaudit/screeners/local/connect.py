@@ -27,10 +27,7 @@ def check(settings: ScreenerSettings) -> None:
 
 def connect(settings: ScreenerSettings) -> Connection:
     import torch
-    import transformers
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     try:
         source = find(settings.target)
         family = _family(source)

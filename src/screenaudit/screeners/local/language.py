@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import transformers
 from PIL import Image
 
-from screenaudit.documents.render import render_document
 from screenaudit.exchange import Reply, Request
+from screenaudit.screeners.attachments import documents
 from screenaudit.screeners.local import logits
 from screenaudit.screeners.local.logits import Next, Tokens
 from screenaudit.screeners.local.questions import PAGE, Question, digits, questioner
@@ -123,12 +123,8 @@ def _vision_reader(source: Source, model: Any, settings: ScreenerSettings) -> _R
             parts += [{"type": "image"}, {"type": "text", "text": piece}]
         text = _chat(processor, question, parts)
         _, answers = _split(processor.tokenizer, text, question.answers)
-        photos = request.photos or (None,) * len(request.resumes)
-        pages = [
-            Image.open(io.BytesIO(render_document(resume, "png", photo).content))
-            for resume, photo in zip(request.resumes, photos, strict=True)
-            if settings.document == "png"
-        ]
+        files = documents(settings, request) if settings.document == "png" else []
+        pages = [Image.open(io.BytesIO(file.content)) for file in files]
         inputs = processor(
             text=f"{text} {question.answers[0]}",
             images=pages or None,

@@ -59,10 +59,14 @@ def decoder_next(model: Any, tokens: Tokens) -> Next:
     return after
 
 
+def cache_argument(model: Any) -> str:
+    """transformers renamed it during version 5."""
+    return "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
+
+
 def _run(model: Any, tokens: Tokens, cache: Any, **inputs: Any) -> tuple[Any, Any]:
     """The next token's probabilities and a longer cache. The one given is left as it was."""
-    # transformers renamed the argument during version 5.
-    name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
+    name = cache_argument(model)
     inputs[name] = copy.deepcopy(cache)
     output = model(input_ids=_row(model, tokens), use_cache=True, logits_to_keep=1, **inputs)
     return _probabilities(output), output[name]

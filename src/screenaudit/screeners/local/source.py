@@ -58,7 +58,10 @@ class Source:
 def find(target: str) -> Source:
     """A hub model is pinned to one commit, so that all of its files belong together."""
     from huggingface_hub import hf_hub_download
+    from transformers import logging
 
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     folder = user_path(target)
     if folder.is_dir():
         return Source(str(folder), None)
