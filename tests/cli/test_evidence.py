@@ -10,6 +10,7 @@ from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 
 from screenaudit.cli import main
 from screenaudit.evidence.store import Store
+from screenaudit.report import checking
 from screenaudit.report.checking import report_problem
 from screenaudit.report.pages import DOCUMENTS
 from screenaudit.report.pdf import to_pdf
@@ -49,6 +50,15 @@ def home(tmp_path_factory):
     ):
         assert invoke(*command).exit_code == 0
     return home
+
+
+@pytest.fixture
+def due_pdfs_made_once(home, monkeypatch):
+    """The PDFs that the results give are those that the audit wrote. `verify` shows that."""
+    written = {"Fairness audit": "report.pdf", "Summary of results": "summary.pdf"}
+    monkeypatch.setattr(
+        checking, "to_pdf", lambda page, _: (home / "r" / written[page.frame.kind]).read_bytes()
+    )
 
 
 def test_verify_says_what_it_checked_and_what_it_cannot_show(home):
@@ -95,6 +105,7 @@ def test_a_report_of_earlier_results_is_not_packed(home, tmp_path):
     assert ran.exit_code == 2 and "report.pdf was not made from" in ran.output
 
 
+@pytest.mark.usefixtures("due_pdfs_made_once")
 def test_a_pdf_must_have_the_pages_that_the_results_give(home):
     results, summary = read_results(home / "r"), (home / "r" / "summary.pdf").read_bytes()
 
@@ -117,6 +128,7 @@ def test_a_pdf_must_have_the_pages_that_the_results_give(home):
     assert "not a document" in problem(summary, "attestation.pdf")
 
 
+@pytest.mark.usefixtures("due_pdfs_made_once")
 def test_a_pdf_may_not_gain_what_shows_only_on_paper_or_in_another_viewer(home):
     results, report = read_results(home / "r"), (home / "r" / "report.pdf").read_bytes()
 

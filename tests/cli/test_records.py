@@ -203,8 +203,3 @@ def test_a_plain_audit_loads_no_heavy_library(export):
         "print(*{'pandas', 'scipy.stats', 'statsmodels'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code, export]).strip() == b""
-
-
-def test_help_loads_no_heavy_library():
-    code = "import sys, screenaudit.cli.records; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -13,7 +13,6 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import pkcs12
 from pyhanko.pdf_utils.reader import PdfFileReader
-from pyhanko.sign.validation import validate_pdf_signature
 from pyhanko_certvalidator import ValidationContext
 
 from screenaudit.cli import main
@@ -119,6 +118,9 @@ def test_the_missing_font_is_named(letters, font, package):
 
 
 def test_a_signature_covers_the_whole_file_and_breaks_when_it_changes(pdf, tmp_path):
+    # Not before report.signing, which silences a notice that importing pyhanko.sign gives.
+    from pyhanko.sign.validation import validate_pdf_signature
+
     write_results(RESULTS, tmp_path)
     arguments = ["report", tmp_path, "--audience", "vendor", "--sign", certificate_file(tmp_path)]
     ran = CliRunner().invoke(main, list(map(str, arguments)), env={PASSPHRASE: "open sesame"})

@@ -142,10 +142,11 @@ class Gate:
 
 
 def until(condition, seconds=300):
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (found := condition()):
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.1)
+        waited = time.monotonic() - start
+        assert waited < seconds, "It never happened."
+        time.sleep(min(0.03 + waited / 5, 1))  # Asking takes time from what is awaited.
     return found
 
 

@@ -96,7 +96,7 @@ def test_a_downloaded_bundle_verifies_with_its_pdf_and_the_operators_key(make_si
     public = make_key(tmp_path / "signer").read_text()
     with make_site(signing_key=tmp_path / "signer", pdf=True) as site:
         owner, regulator = site.client("reader@acme"), site.client("auditor@city")
-        audit_id = site.audit_records(site.upload())
+        audit_id = site.audit_records(site.upload(), layout={"race": "none"})  # A shorter PDF.
         assert owner.get(f"/audits/{audit_id}/files/report.pdf").content.startswith(b"%PDF")
         bundle = owner.get(f"/audits/{audit_id}/files/bundle.zip").content
         request = {

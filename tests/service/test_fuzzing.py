@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode, checks
 
+from screenaudit.service.actions.accounts import ENDED
+
 EXAMPLES = 4  # For each route and mode; a route with a body gets four times as many.
 
 
@@ -45,9 +47,11 @@ def _fuzz(site, ids, operation, mode, succeeded):
         for part in (case.path_parameters, case.body) if real else ():
             if isinstance(part, dict):
                 part |= {key: ids[key] for key in part.keys() & ids.keys()}
-        secret = site.sign_in("admin@acme")
+        ends_its_session = operation.path.endswith("/sessions/current")
+        secret = (site.sign_in if ends_its_session else site.secret)("admin@acme")
         response = case.call(headers={"Authorization": f"Bearer {secret}"})
         case.validate_response(response, checks=CHECKS)
+        assert ENDED not in response.text  # Or the routes would only be refusing a stranger.
         if response.status_code < 300:
             succeeded.add(operation.label)
 

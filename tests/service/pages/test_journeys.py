@@ -5,6 +5,7 @@ import json
 import pytest
 
 from screenaudit.service.actions import audits, findings
+from screenaudit.service.work import tasks, verifying
 from tests.service.pages.browsing import pdf_text
 from tests.service.sites import EXPORT, PASSWORD, until
 
@@ -15,12 +16,18 @@ AWKWARD = (
 )
 
 
+def verify_all_but_pdfs(*arguments, **options):
+    return verifying.verify_apart(*arguments, **options | {"pdf": False})
+
+
 def upload(user, label, name, content):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     user.page.get_by_label(label).set_input_files(file)
 
 
-def test_from_an_export_to_the_pdf(visit, served):
+def test_from_an_export_to_the_pdf(visit, served, monkeypatch):
+    # Making the PDFs again to verify them is for test_evidence.py.
+    monkeypatch.setattr(tasks, "verify_apart", verify_all_but_pdfs)
     user = visit("admin@acme")
     page = user.page
     user.see("There are no audits yet", "audits-empty")
