@@ -17,7 +17,7 @@ The public surface differs from tests/surface/{name}.txt:
 An addition (+) is fine, unless users must now supply it. A line that is removed or changed (-)
 breaks a promise to users, unless it only accepts more than it did. To record an addition, run:
 
-    python tests/surface/describe.py
+    .venv/bin/python tests/surface/describe.py
 """
 
 
