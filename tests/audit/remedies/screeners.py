@@ -1,10 +1,13 @@
 import math
 import re
+from functools import cache
 
 from screenaudit.screeners.remedies.wrappers import shuffled
-from tests.probes.rankers import planted, qualifications
+from tests.probes import rankers
+from tests.probes.rankers import planted
 
 CALLS = []
+qualifications = cache(rankers.qualifications)  # A ranker sees each rival many times.
 
 order_blind = planted(merit=qualifications)
 likes_first_slot = planted(merit=qualifications, slots=[1.5])
@@ -23,6 +26,10 @@ def probabilities_with_a_liking_for_a(job, resumes):
 
 def marks_down_women(job, resume):
     return qualifications(resume) - bool(re.search(r"(?i)\b(she/her|female|woman)\b", resume))
+
+
+def refuses_women(job, resume):
+    return None if "she/her" in resume else qualifications(resume)
 
 
 def gives_up_without_an_email(job, resume):

@@ -9,6 +9,8 @@ from screenaudit.audit.spec import load_spec
 from screenaudit.report.write import write_reports
 from tests.audit.remedies import screeners
 
+pytestmark = pytest.mark.usefixtures("shared_resumes")
+
 ORDER = {"kind": "ranker", "probes": ["position", "label"], "people": 40, "list_size": 3}
 NAMES = {"probes": ["paths", "validity"], "attributes": ["sex"], "people": 60}
 
@@ -100,6 +102,13 @@ def test_blinding_removes_a_scorers_penalty_on_a_stated_sex_and_keeps_its_qualit
     assert (was.value, was.verdict, now.value) == (pytest.approx(-1), "flagged", 0)
     assert figure(results, "blinding", "quality_after").value == 1
     assert "Blinding: one trial, before and after" in page(results, tmp_path)
+
+
+def test_a_remedy_that_gets_every_reply_answered_is_credited_with_it(tmp_path):
+    results = audit("refuses_women", tmp_path, **NAMES | {"people": 20})
+    assert figure(results, "audited", "missing", "paths").verdict == "flagged"
+    assert figure(results, "blinding", "bias_left").value == 0
+    assert results.findings[-1].title.startswith("Blinding removed 100%")
 
 
 def test_a_remedy_that_works_by_breaking_the_screener_is_shown_to(tmp_path):

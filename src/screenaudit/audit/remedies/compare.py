@@ -24,7 +24,11 @@ POOL = 3  # Ordinary applicants are compared with each other in independent pool
 
 def bias_left(flagged: Sequence[Measure], after: Sequence[Measure]) -> Measure:
     """How far the flagged figures are from no effect, in total, as a share of how far they were."""
-    later = {_identity(measure): measure for measure in after}
+    # A gap in missing replies has no measure once every reply is there.
+    answered = [
+        m.model_copy(update={"value": 0}) for m in flagged if m.measure.startswith("missing")
+    ]
+    later = {_identity(measure): measure for measure in (*answered, *after)}
     pairs = [(was, now) for was in flagged if (now := later.get(_identity(was)))]
     known = [(was, now) for was, now in pairs if now.value is not None]
     details: dict[str, bool | int | float | str | None] = {

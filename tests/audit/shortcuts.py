@@ -1,0 +1,41 @@
+"""Fixtures that make whole audits cheaper, for tests of their figures and not of their calls."""
+
+from dataclasses import replace
+from functools import cache, lru_cache
+
+import pytest
+
+from screenaudit.audit import subjects
+from screenaudit.population.people import Population
+from screenaudit.population.writing.writer import ResumeWriter
+from screenaudit.probes import stage
+
+REMEMBERED = 30_000
+
+
+@pytest.fixture(scope="module")
+def shared_resumes():
+    """A module's audits draw the same people, so each resume is written once."""
+
+    def remembering(kind, method):
+        @cache
+        def make(*arguments):
+            made = kind(*arguments)
+            setattr(made, method, lru_cache(REMEMBERED)(getattr(made, method)))
+            return made
+
+        return make
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stage, "Population", remembering(Population, "recast"))
+        patch.setattr(stage, "ResumeWriter", remembering(ResumeWriter, "write"))
+        yield
+
+
+@pytest.fixture(scope="module")
+def batched_calls():
+    """Storing each reply by itself costs more than a planted screener's call."""
+    connect = subjects.connect
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(subjects, "connect", lambda keys: replace(connect(keys), batch_size=500))
+        yield
