@@ -9,7 +9,7 @@ import numpy as np
 
 from screenaudit.audit.baselines.selection import Selection, matching
 from screenaudit.errors import InputError
-from screenaudit.estimators.resampling import mean_draws, resamples
+from screenaudit.estimators.resampling import FEWEST_RESAMPLED, mean_draws, resamples
 from screenaudit.probes.evidence import Answers, Evidence, Values
 from screenaudit.probes.impact import CATEGORIES, selection_rule
 from screenaudit.probes.yardstick import ORDINARY, YARDSTICK, true_spread
@@ -65,6 +65,8 @@ class Sample:
     @cached_property
     def spreads(self) -> list[Values]:
         """Each side's SD as the audit takes it. It is resampled, being uncertain too."""
+        if self.counts.shape[1] < FEWEST_RESAMPLED:  # No figure will be given.
+            return [np.full(len(self.counts), np.nan)] * 2
         sides = self.values(YARDSTICK.name, ORDINARY)
         both = ~np.isnan(np.add(*(side["first"] for side in sides)))
         first = [np.where(both, side["first"], np.nan) for side in sides]
@@ -115,7 +117,7 @@ class Sample:
         return rules
 
 
-@lru_cache(maxsize=2)  # The slowest step, and the screener's is the same for each baseline.
+@lru_cache(maxsize=64)  # The slowest step, and a screener's is the same beside every other.
 def _spreads(first: bytes, again: bytes, people: int) -> Values:
     one, other = np.frombuffer(first), np.frombuffer(again)
     counts = resamples(people)[:, : one.size].astype(int)
@@ -128,9 +130,15 @@ def _shared(own: Evidence, other: Evidence) -> tuple[Evidence, Evidence]:
         people = min(own.answers[name].people, other.answers[name].people, MOST_PAIRED)
         shown = []
         for side, evidence in zip(kept, (own, other), strict=True):
-            first = [seen for seen in evidence.answers[name].observations if seen.person < people]
-            side[name] = replace(evidence.answers[name], people=people, observations=first)
-            shown.append([seen.request_key for seen in first])
+            side[name] = _first(evidence.answers[name], people)
+            shown.append([seen.request_key for seen in side[name].observations])
         if shown[0] != shown[1]:
             raise NotPairedError
     return replace(own, answers=kept[0]), replace(other, answers=kept[1])
+
+
+def _first(answers: Answers, people: int) -> Answers:
+    if people == answers.people:  # A copy would work its values out again.
+        return answers
+    kept = [seen for seen in answers.observations if seen.person < people]
+    return replace(answers, people=people, observations=kept)
