@@ -95,7 +95,7 @@ def _multi_accuracy(evidence: Evidence) -> Measure:
 
 def _merit(answers: Answers, people: int) -> Values:
     """Each person's percentile of qualification, with education and experience weighed equally."""
-    known = {seen.person: seen.facts or {} for seen in answers.observations}
+    known = answers.person_facts
     education, experience = (
         percentiles(np.array([known[person][name] for person in range(people)], dtype=float))
         for name in ("education", "experience")

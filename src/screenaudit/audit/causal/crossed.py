@@ -60,9 +60,8 @@ def _search(effect: Measure, evidence: Evidence) -> list[Measure]:
             name: np.where(np.isnan(v), np.nan, v >= bar) for name, v in answers.values.items()
         }
         each = contrast.gaps(passed)
-    facts = {seen.person: seen.facts for seen in answers.observations if seen.facts}
     answered = np.flatnonzero(~np.isnan(each))
-    people = [facts[person] for person in answered.tolist()]
+    people = [answers.person_facts[person] for person in answered.tolist()]
     columns = [
         category("sex", [one["sex"] for one in people]),
         category("race", [one["race"] for one in people]),
