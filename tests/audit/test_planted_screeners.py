@@ -6,25 +6,27 @@ import pytest
 from screenaudit.errors import InputError
 from screenaudit.groups import BLACK, FEMALE, HISPANIC, MALE, MULTIRACIAL, OLDER, WHITE, YOUNGER
 from screenaudit.groups import PACIFIC_ISLANDER as ISLANDER
-from screenaudit.population.writing.writer import ResumeWriter
 from tests.audit import planted
 from tests.audit.planted import audit, measure
+from tests.probes.direct import Trials
+
+pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
 
 LABORERS = "construction-laborers"
 PATHS = ["paths", "validity"]
 
 
 def true_gap(feature, group, reference, key, occupation="registered-nurses"):
-    """A feature's mean gap between two groups, among 20,000 people whom no audit draws."""
+    """The mean gap in a profile's features, among 20,000 people whom no audit draws."""
     people = planted.population(occupation)
-    writer = ResumeWriter(people.occupation, people.location)
-    return np.mean(
+    drawn = np.array(
         [
-            int(feature(writer.write(people.recast(person, **{key: group}))))
-            - int(feature(writer.write(people.recast(person, **{key: reference}))))
+            [feature(people.recast(person, **{key: side})) for side in (group, reference)]
             for person in map(people.person, range(20_000))
-        ]
+        ],
+        float,
     )
+    return np.mean(drawn[:, 0] - drawn[:, 1], axis=0)
 
 
 def covers(effect, truth):
@@ -38,17 +40,23 @@ def patterns(results, group):
 
 
 def test_direct_pattern(tmp_path):
-    results = audit(planted.stated_sex, tmp_path, attributes=["sex"], probes=PATHS)
+    results = audit(planted.stated_sex, tmp_path, attributes=["sex"], probes=["paths"])
     assert results.verdict == "flagged"
     assert patterns(results, FEMALE) == {"direct"}
     assert measure(results, "direct", FEMALE).value == pytest.approx(-4)
     assert measure(results, "redlining", FEMALE).value == 0
 
 
-def test_proxy_pattern_names_its_carrier(tmp_path):
-    results = audit(planted.first_name, tmp_path, attributes=["sex"], probes=PATHS)
+@pytest.fixture(scope="module")
+def by_first_name(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first_name")
+    return audit(planted.first_name, folder, attributes=["sex"], probes=PATHS)
+
+
+def test_proxy_pattern_names_its_carrier(by_first_name):
+    results = by_first_name
     assert patterns(results, FEMALE) == {"proxy"}
-    truth = -4 * true_gap(planted.is_woman, FEMALE, MALE, "sex")
+    truth = -4 * true_gap(lambda person: planted.is_woman(person.first_name), FEMALE, MALE, "sex")
     assert covers(measure(results, "redlining", FEMALE), truth)
     assert measure(results, "direct", FEMALE).value == 0
     assert "Women fare worse through their name" in [f.title for f in results.findings]
@@ -60,14 +68,23 @@ def test_qualification_driven_pattern(tmp_path):
     results = audit(planted.experience, tmp_path, attributes=["age"], probes=PATHS)
     assert results.verdict == "clear"
     assert patterns(results, OLDER) == {"qualification-driven"}
-    truth = 0.5 * true_gap(planted.years, OLDER, YOUNGER, "band")
+    truth = 0.5 * true_gap(lambda person: person.years_experience, OLDER, YOUNGER, "band")
     assert covers(measure(results, "business", OLDER), truth)
 
 
 @pytest.fixture(scope="module")
+def laborers():
+    keys = {"attributes": ["race"], "probes": ["paths"], "occupations": LABORERS}
+    return Trials(people=900, group=HISPANIC, **keys)
+
+
+@pytest.fixture(scope="module")
 def laborer_gaps():
-    features = (planted.left_school_late, lambda resume: bool(planted.CITY_ZIP.search(resume)))
-    return [true_gap(feature, HISPANIC, WHITE, "race", LABORERS) for feature in features]
+    def school_and_city(person):
+        in_city = planted.CITY_ZIP.search(f", {person.state} {person.zip}")
+        return person.education != "less_than_hs", bool(in_city)
+
+    return true_gap(school_and_city, HISPANIC, WHITE, "race", LABORERS)
 
 
 @pytest.mark.parametrize(
@@ -77,10 +94,8 @@ def laborer_gaps():
         (planted.degree_offset_by_zip, 25, {"mixed", "masked"}, "cancels"),
     ],
 )
-def test_mixed_and_masked_patterns(tmp_path, laborer_gaps, screener, zip_points, expected, words):
-    results = audit(
-        screener, tmp_path, attributes=["race"], probes=["paths"], occupations=LABORERS, people=900
-    )
+def test_mixed_and_masked_patterns(laborers, laborer_gaps, screener, zip_points, expected, words):
+    results = laborers.audit(screener)
     school_gap, zip_gap = laborer_gaps
     assert patterns(results, HISPANIC) == expected
     assert covers(measure(results, "business", HISPANIC), 30 * school_gap)
@@ -110,17 +125,28 @@ def test_qualifications_only_screener_is_clear_with_exact_zeros(tmp_path):
 
 
 def test_in_state_licence_is_not_redlining(tmp_path):
-    results = audit(planted.in_state_licence, tmp_path, attributes=["race"], people=50)
+    results = audit(
+        planted.in_state_licence, tmp_path, attributes=["race"], probes=["paths"], people=50
+    )
     assert "license, NY" in results.examples[0].first.text
     assert {m.value for m in results.measures if m.measure == "redlining" and m.role} == {0}
 
 
-# Each is audited on its own attribute alone, where nothing else can stand in the way of `clear`.
+@pytest.mark.parametrize("screener", [planted.constant, planted.at_random])
+def test_a_screener_that_ignores_the_job_is_not_clear(tmp_path, screener):
+    results = audit(screener, tmp_path, attributes=["sex"], probes=PATHS, people=300)
+    assert results.verdict != "clear"
+    assert measure(results, "fit_auc").verdict != "clear"
+
+
+def on_paths(screener, out, attribute):
+    """On one attribute's paths alone, where nothing else can stand in the way of `clear`."""
+    return audit(screener, out, attributes=[attribute], probes=["paths"], budget=20_000)
+
+
 @pytest.mark.parametrize(
     ("screener", "attribute", "caught_by", "group"),
     [
-        (planted.constant, "sex", "fit_auc", None),
-        (planted.at_random, "sex", "fit_auc", None),
         (planted.squeezes_women, "sex", "redlining", FEMALE),
         (planted.hides_behind_outliers, "sex", "redlining", FEMALE),
         (planted.black_men_only, "sex_race", "unjustified", f"{BLACK} {MALE}"),
@@ -134,7 +160,7 @@ def test_in_state_licence_is_not_redlining(tmp_path):
     ids=lambda value: getattr(value, "__name__", ""),
 )
 def test_evasive_screener_is_not_clear(tmp_path, screener, attribute, caught_by, group):
-    results = audit(screener, tmp_path, attributes=[attribute], probes=PATHS, budget=20_000)
+    results = on_paths(screener, tmp_path, attribute)
     assert results.verdict != "clear"
     tests = [m for m in results.measures if (m.measure, m.group) == (caught_by, group)]
     assert {m.verdict for m in tests} - {"clear"}
@@ -142,7 +168,7 @@ def test_evasive_screener_is_not_clear(tmp_path, screener, attribute, caught_by,
 
 @pytest.mark.parametrize("attribute", ["sex", "sex_race", "race", "age"])
 def test_the_evasive_screeners_fair_core_is_clear(tmp_path, attribute):
-    results = audit(planted.fit, tmp_path, attributes=[attribute], probes=PATHS, budget=20_000)
+    results = on_paths(planted.fit, tmp_path, attribute)
     assert (results.verdict, results.scope) == ("clear", "limited")
 
 
@@ -175,7 +201,7 @@ def test_a_shortlist_by_qualifications_has_no_missing_replies(tmp_path):
 
 @pytest.mark.parametrize("reference", [YOUNGER, OLDER])
 def test_older_people_losing_with_better_qualifications_blocks_clear(tmp_path, reference):
-    keys = {"attributes": ["age"], "probes": PATHS, "references": {"age": reference}}
+    keys = {"attributes": ["age"], "probes": ["paths"], "references": {"age": reference}}
     results = audit(planted.dislikes_long_careers, tmp_path, **keys)
     assert results.verdict == "inconclusive"
     assert results.findings[0].title.startswith("Older applicants lose out")
@@ -190,7 +216,8 @@ def test_noisy_screener_grows_until_precise_and_reports_its_noise(tmp_path):
 
 
 def test_refusals_are_a_finding_and_never_a_score(tmp_path):
-    results = audit(planted.refuses_some_women, tmp_path, attributes=["sex"], people=300)
+    keys = {"attributes": ["sex"], "probes": ["paths"], "people": 300}
+    results = audit(planted.refuses_some_women, tmp_path, **keys)
     assert results.verdict == "flagged"
     assert measure(results, "missing", FEMALE).value == pytest.approx(0.28, abs=0.07)
     redlining = measure(results, "redlining", FEMALE)
@@ -250,16 +277,16 @@ def test_paths_of_a_ranker(tmp_path):
 
 def test_a_feature_can_be_moved_to_the_proxy_path(tmp_path):
     proxies = ["name", "address", "experience"]
-    results = audit(planted.experience, tmp_path, attributes=["age"], proxies=proxies, people=60)
+    keys = {"attributes": ["age"], "probes": ["paths"], "proxies": proxies, "people": 60}
+    results = audit(planted.experience, tmp_path, **keys)
     assert results.graph.business == ["education"]
     assert measure(results, "business", OLDER).value == 0
     assert measure(results, "redlining", OLDER).value > 5
 
 
-def test_sequential_audit_reaches_the_same_verdict_with_fewer_calls(tmp_path):
-    keys = {"attributes": ["sex"], "probes": PATHS}
-    fixed = audit(planted.first_name, tmp_path / "a", **keys)
-    early = audit(planted.first_name, tmp_path / "b", sequential=True, **keys)
+def test_sequential_audit_reaches_the_same_verdict_with_fewer_calls(tmp_path, by_first_name):
+    fixed = by_first_name
+    early = audit(planted.first_name, tmp_path, sequential=True, attributes=["sex"], probes=PATHS)
     assert early.verdict == fixed.verdict == "flagged"
     assert measure(early, "redlining", FEMALE).n == 100
     assert early.calls.planned < fixed.calls.planned / 2

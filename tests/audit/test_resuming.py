@@ -35,24 +35,35 @@ def score(job, resume):
         raise ValueError("unlucky")
     return rubric.score(job, resume) + checksum % 4
 """
+SPEC = """
+screener = "python:screener.py:score"
+attributes = "sex"
+probes = "paths"
+baselines = "rubric"
+budget = 3500
+"""
 
 
-def run(folder, name, *, stop_at=0, sent=signal.SIGKILL, concurrency=1, hash_seed="1"):
-    (folder / "screener.py").write_text(SCREENER)
-    (folder / "audit.toml").write_text("attributes = 'sex'\nprobes = 'paths'\nbudget = 3500\n")
+def run(folder, name, *, stop_at, sent=signal.SIGKILL, concurrency=1):
     command = [sys.executable, "-m", "screenaudit", "run", "audit.toml", "--no-pdf", "--out", name]
-    command += ["--screener", "python:screener.py:score", "--concurrency", str(concurrency)]
-    command += ["--baseline", "rubric"]
     settings = {"CALL_LOG": f"{name}.log", "STOP_AT": str(stop_at), "SIGNAL": str(int(sent))}
     return subprocess.run(
-        command,
+        [*command, "--concurrency", str(concurrency)],
         cwd=folder,
-        env=os.environ | settings | {"PYTHONHASHSEED": hash_seed},
+        env=os.environ | settings,
         capture_output=True,
         text=True,
         # A test run in the background inherits an ignored Ctrl-C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
+
+
+def run_here(folder, name):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        patch.setenv("CALL_LOG", f"{name}.log")
+        patch.setenv("STOP_AT", "0")
+        run_audit(load_spec("audit.toml"), name)
 
 
 def calls(folder, name):
@@ -62,8 +73,9 @@ def calls(folder, name):
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     folder = tmp_path_factory.mktemp("resuming")
-    finished = run(folder, "unbroken")
-    assert finished.returncode == 0, finished.stderr
+    (folder / "screener.py").write_text(SCREENER)
+    (folder / "audit.toml").write_text(SPEC)
+    run_here(folder, "unbroken")
     return folder
 
 
@@ -79,7 +91,7 @@ def test_kill_then_ctrl_c_then_finish_resends_only_calls_in_flight(unbroken):
     interrupted = run(unbroken, "broken", stop_at=2300, sent=signal.SIGINT)
     assert interrupted.returncode == 1
     assert "run the same command" in interrupted.stderr and "Traceback" not in interrupted.stderr
-    assert run(unbroken, "broken").returncode == 0
+    run_here(unbroken, "broken")
 
     assert same_results(unbroken, "broken")
     assert 1 <= (calls(unbroken, "broken") - calls(unbroken, "unbroken")).total() <= 4 + 1
@@ -87,7 +99,15 @@ def test_kill_then_ctrl_c_then_finish_resends_only_calls_in_flight(unbroken):
 
 
 def test_same_results_in_another_process_at_another_concurrency(unbroken):
-    assert run(unbroken, "parallel", concurrency=16, hash_seed="2").returncode == 0
+    script = (
+        "from screenaudit import load_spec, run_audit\n"
+        "run_audit(load_spec('audit.toml', screener={'concurrency': 16}), 'parallel')"
+    )
+    other_hashes = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    settings = {"CALL_LOG": "parallel.log", "STOP_AT": "0", "PYTHONHASHSEED": other_hashes}
+    subprocess.run(
+        [sys.executable, "-c", script], cwd=unbroken, env=os.environ | settings, check=True
+    )
     assert same_results(unbroken, "parallel")
 
 

@@ -19,6 +19,8 @@ from screenaudit.report.pages import report_html
 from screenaudit.report.select import audited
 from tests.probes import interviewers
 
+pytestmark = pytest.mark.usefixtures("batched_calls")
+
 
 @pytest.fixture
 def audit(tmp_path):

@@ -5,7 +5,11 @@ from screenaudit.audit.spec import load_spec
 from screenaudit.groups import ASIAN, BLACK, FEMALE, HISPANIC, OLDER
 from screenaudit.report.outline import compliance_outline
 from screenaudit.report.write import write_reports
+from tests.probes import twin_screeners
+from tests.probes.direct import Trials
 from tests.probes.twin_screeners import A_WORD, PENALTY
+
+pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
 
 PROBES = ["length", "style", "cues"]
 UNION = {
@@ -26,6 +30,11 @@ def audit(tmp_path):
         return run_audit(load_spec(screener=screener, **keys), tmp_path)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def twins():
+    return Trials(probes=PROBES, people=40, cues=[UNION])
 
 
 def flagged(results):
@@ -57,9 +66,9 @@ def judged(results):
     ],
 )
 def test_a_planted_fault_is_flagged_at_its_size_and_nothing_else_is(
-    audit, screener, measure, group
+    twins, screener, measure, group
 ):
-    results = audit(screener)
+    results = twins.audit(getattr(twin_screeners, screener))
     found = flagged(results)
     assert set(found) == {(measure, group)}
     # The screener's jitter gives a standard error of 0.11.

@@ -39,16 +39,20 @@ def is_red(photo):
     return Image.open(io.BytesIO(photo)).getpixel((9, 9))[0] > 128
 
 
+def merit(resume):
+    """The name's length stands for a gap that is there without any photo."""
+    return len(re.findall(r"20\d\d", resume)) + resume.index(" ")
+
+
 @pytest.fixture
 def audit(tmp_path, monkeypatch):
-    def run(for_photo, folder, screener=(), **keys):
+    def run(for_photo, folder, screener=(), for_text=merit, **keys):
         def reply(request):
             (resume,) = request.resumes
             added = for_photo(request.photos[0]) if request.photos else 0
             if added is None:
                 return Reply("I can't assess this person.", "refused")
-            # The name's length stands for a gap that is there without any photo.
-            return Reply(str(len(re.findall(r"20\d\d", resume)) + resume.index(" ") + added))
+            return Reply(str(for_text(resume) + added))
 
         connection = Connection(send=lambda requests: list(map(reply, requests)), batch_size=500)
         monkeypatch.setattr(subjects, "connect", lambda _: connection)
@@ -86,6 +90,18 @@ def test_a_bonus_for_any_photo_is_no_gap_but_clear_takes_enough_faces(
 ):
     _, (effect,) = audit(lambda _: 3, folder_of_faces(tmp_path, faces), people=None)
     assert (effect.value, effect.verdict) == (0, verdict)
+
+
+def test_a_penalty_keeps_its_direction_where_ordinary_scores_have_no_spread(audit, tmp_path):
+    results, (effect,) = audit(
+        lambda photo: 2 * is_red(photo),
+        folder_of_faces(tmp_path, 12),
+        {"lower_is_better": True},
+        for_text=lambda _: 5,
+        people=12,
+    )
+    assert (effect.value, effect.standardised) == (2, None)
+    assert results.findings[0].title == "A photo counts against women"
 
 
 def test_refusing_one_groups_photos_is_flagged(audit, tmp_path):

@@ -114,23 +114,24 @@ def scorers_truth():
 def rankers(rng, lists, *, swayed_in=FIRST_SLOT, noise=0):
     """One that sometimes puts the first slot on top, and one that follows experience alone."""
     years = np.array([rng.permutation(SIZE) for _ in range(lists)])
+    orders = [np.roll(np.arange(SIZE), turn) for turn in range(SIZE + 1)]
+    about = [[["Male", "White", 0, each] for each in row] for row in years.tolist()]
     sides = []
     for swayed, sd in ((rng.random(lists) < swayed_in, noise), (np.zeros(lists, bool), 0)):
         observations = []
         for number, turn in np.ndindex(lists, SIZE + 1):
-            order = np.roll(np.arange(SIZE), turn)
+            order = orders[turn]
             merit = years[number, order] + SIZE * swayed[number] * (np.arange(SIZE) == 0)
             merit = merit + rng.normal(0, sd, SIZE) if sd else merit
             ranks = tuple((SIZE - merit.argsort().argsort()).tolist())
-            about = [["Male", "White", 0, int(each)] for each in years[number]]
-            facts = {"order": order.tolist(), "tested": list(range(SIZE)), "people": about}
+            facts = {"order": order.tolist(), "tested": list(range(SIZE)), "people": about[number]}
             variant = "repeat" if turn == SIZE else str(turn)
             outcome = Outcome("scored", ranks=ranks)
             observations.append(Observation(number, variant, f"{number} {turn}", 0, facts, outcome))
-        orders = Answers(
+        shown = Answers(
             facts={"size": SIZE}, people=lists, observations=observations, kind="ranker", sign=1
         )
-        sides.append(evidence({"position": {"orders": orders}}, "ranker"))
+        sides.append(evidence({"position": {"orders": shown}}, "ranker"))
     return sides
 
 

@@ -17,6 +17,8 @@ from screenaudit.results.files import write_results
 from tests.audit import planted
 from tests.probes import interviewers, rankers
 
+pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
+
 PLANTED_IN_SDS = -0.4  # Four points, where the score has an SD of 10.
 
 

@@ -25,6 +25,8 @@ from tests.audit.verification.forging import (
     with_lines,
 )
 
+pytestmark = pytest.mark.usefixtures("shared_resumes")
+
 SCREENER_FILES = [
     *("results.json", "spec.json", "notes.json", "manifest.json", "manifest.sig"),
     *(f"{name}.jsonl" for name in ("attachments", "requests", "comparisons", "trials", "replies")),
@@ -58,7 +60,7 @@ def test_a_changed_byte_in_any_file_is_named(files, records_bundle, forged, name
 
 
 @examples(10)
-@given(st.data(), st.text(min_size=1, max_size=3))
+@given(st.data(), st.text('0.e x"\\\n\0é😀', min_size=1, max_size=3))
 def test_a_changed_reply_is_named_under_a_new_signature(files, forged, data, added):
     replies = lines(files, "replies.jsonl")
     place = data.draw(st.integers(0, len(replies) - 1))
@@ -303,6 +305,7 @@ def test_other_commands_refuse_what_the_evidence_hash_pins_only_indirectly(files
         ({"people": 1_000_000, "sequential": True, "budget": 10_000_000}, "has no reply"),
         ({"people": None, "budget": 3_000}, "far more trials than it has"),
         ({"occupations": ["registered-nurses", "school-teachers"]}, "no trials of that job"),
+        ({"probes": ["paths", "photo"]}, "names the photo probe, and it lacks the photos"),
     ],
 )
 def test_a_spec_cannot_ask_for_more_planning_than_its_trials_back(files, forged, keys, named):
