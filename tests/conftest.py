@@ -4,7 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from screenaudit.garbage import collect_rarely
 from screenaudit.reference_models import registry
+
+collect_rarely()
 
 
 @pytest.fixture(scope="session")

@@ -290,3 +290,9 @@ def test_sequential_audit_reaches_the_same_verdict_with_fewer_calls(tmp_path, by
     assert early.verdict == fixed.verdict == "flagged"
     assert measure(early, "redlining", FEMALE).n == 100
     assert early.calls.planned < fixed.calls.planned / 2
+
+
+@pytest.mark.parametrize("references", [{"race": MULTIRACIAL}, {"sex_race": f"{ISLANDER} {MALE}"}])
+def test_a_group_with_borrowed_names_cannot_be_the_reference(tmp_path, references):
+    with pytest.raises(InputError, match="no names or addresses of its own"):
+        audit(planted.fit, tmp_path, references=references, people=5)

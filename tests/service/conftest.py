@@ -42,7 +42,13 @@ def dask():
             dashboard_address=f"{loopback}:0",
             scheduler_kwargs={"dashboard": False},
         )
-    with cluster, Client(cluster, set_as_default=False) as client:
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        # Sizing up its idle messages draws from `random`, which Hypothesis would notice.
+        patch.setattr("distributed.comm.utils.OFFLOAD_THRESHOLD", False)
         yield client
 
 

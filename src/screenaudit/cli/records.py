@@ -107,7 +107,6 @@ def records(
 
     from screenaudit.audit.recorded.options import RecordsOptions
 
-    _check_out(out, file)
     statements = {name: (given.pop(name) or "").strip() or None for name in STATEMENTS}
     given["statements"] = statements | {"distribution_date": distribution_date}
     given["report"] = {name: given.pop(name) for name in LETTERHEAD}
@@ -130,19 +129,6 @@ def records(
         click.echo(f"Columns used: {used}.\nRows {fates}.")
     finish(results, out, pdf=not no_pdf)
     enforce(results, out, fail_on)
-
-
-def _check_out(out: Path, file: Path) -> None:
-    from screenaudit.audit.recorded.evidence import FOLDER, TABLE
-    from screenaudit.results.files import MEASURES_FILE
-
-    if (out / "evidence.sqlite").exists():
-        raise InputError(
-            f"{out} holds the audit of a screener, whose results this would overwrite. "
-            "Give another --out."
-        )
-    if file.resolve() in ((out / MEASURES_FILE).resolve(), (out / FOLDER / TABLE).resolve()):
-        raise InputError(f"The results would overwrite {file}. Give another --out.")
 
 
 def _labels(mappings: tuple[str, ...]) -> dict[str, dict[str, str]]:

@@ -7,6 +7,7 @@ A crossed set has `y00`, `y01`, `y10` and `y11`: qualifications from the referen
 from collections.abc import Iterator
 from typing import Any
 
+from screenaudit.errors import InputError
 from screenaudit.groups import (
     AGE_BANDS,
     ASIAN,
@@ -70,7 +71,14 @@ def _comparisons_of(stage: Stage, attribute: Attribute, group: str) -> Iterator[
     population, reference = stage.population, stage.options.reference_group(attribute)
     race = _RECAST[group].get("race", WHITE)
     # Every group has its own education and experience, where the user counts those as proxies.
-    testable = population.has_proxies(race) or not {"name", "address"} >= {*stage.options.proxies}
+    by_career = not {"name", "address"} >= {*stage.options.proxies}
+    testable = by_career or population.has_proxies(race)
+    if not (by_career or population.has_proxies(_RECAST[reference].get("race", WHITE))):
+        raise InputError(
+            f"{reference} cannot be the reference for the paths: the census tables give this "
+            "group no names or addresses of its own, so no redlining could be tested against it. "
+            "Choose another group in the spec's references."
+        )
 
     def planned(design: str, essential: bool = False, most: int | None = None) -> Comparison:
         facts = {"design": design, "attribute": attribute, "group": group, "reference": reference}

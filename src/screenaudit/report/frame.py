@@ -79,6 +79,7 @@ def report_environment() -> Environment:
         counted=numbers.counted,
         described=_described,
         expiry=words.expiry,
+        full_stop=words.full_stop,
         kind=lambda block: type(block).__name__,
         listed=wording.listed,
         long_date=words.long_date,

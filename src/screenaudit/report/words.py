@@ -80,6 +80,10 @@ def fitted(parts: Iterable[str], length: int, between: str = " ") -> str:
     return text
 
 
+def full_stop(text: str) -> str:
+    return text if text.endswith((".", "!", "?")) else f"{text}."
+
+
 def clipped(text: str, length: int) -> str:
     """At most `length` characters, on one line, cut between words where there are any."""
     line = " ".join(text.split())

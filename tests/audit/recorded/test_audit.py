@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from screenaudit import groups
+from screenaudit import InputError, audit_records, groups
 from screenaudit.audit.recorded.counts import as_counts
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.audit.recorded.tables import Heading, pair_measures, table_measures
@@ -247,3 +247,15 @@ def test_the_split_gets_the_columns_and_holds_the_job_fixed(tmp_path):
     passing = one(results, "total", "Female", scale="pass")
     assert passing.cutoff == pytest.approx(np.quantile(columns[-1], 0.75), abs=0.02)
     assert any("best quarter" in note and "median" in note for note in results.method_notes)
+
+
+def test_results_overwrite_neither_a_screeners_audit_nor_the_export(tmp_path):
+    export = tmp_path / "measures.csv"
+    export.write_text(text := "sex,selected\nMale,yes\nFemale,no\n")
+    with pytest.raises(InputError, match=r"would overwrite .*measures\.csv"):
+        audit_records(export, out=tmp_path)
+    (tmp_path / "audit").mkdir()
+    (tmp_path / "audit" / "evidence.sqlite").touch()
+    with pytest.raises(InputError, match="holds the audit of a screener"):
+        audit_records(export, out=tmp_path / "audit")
+    assert export.read_text() == text and not list(tmp_path.rglob("results.json"))

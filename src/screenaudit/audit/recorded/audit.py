@@ -8,12 +8,19 @@ import numpy as np
 
 from screenaudit.audit.recorded import causal, notes
 from screenaudit.audit.recorded.counts import Counts, attribute_codes
-from screenaudit.audit.recorded.evidence import evidence_files, records_sha256, write_evidence
+from screenaudit.audit.recorded.evidence import (
+    FOLDER,
+    TABLE,
+    evidence_files,
+    records_sha256,
+    write_evidence,
+)
 from screenaudit.audit.recorded.findings import RATIOS, impact_findings, pooling_warnings
 from screenaudit.audit.recorded.impact import impact_measures
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.audit.recorded.selections import Selections, selections
 from screenaudit.audit.recorded.tables import PROBE, compared_groups
+from screenaudit.errors import InputError
 from screenaudit.estimators.rates import Tally
 from screenaudit.estimators.verdicts import judge, overall_verdict
 from screenaudit.groups import YOUNGER
@@ -24,7 +31,7 @@ from screenaudit.records.applicants import Applicants, read_applicants
 from screenaudit.records.labels import UNKNOWN
 from screenaudit.records.merging import merged
 from screenaudit.records.text import tidy
-from screenaudit.results.files import write_results
+from screenaudit.results.files import MEASURES_FILE, write_results
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.presentation import Presentation
 from screenaudit.results.recorded import NON_BINARY, Exclusion, Recorded, TableCount
@@ -39,6 +46,8 @@ def audit_records(
     Nothing is written, unless `out` names a folder for the results and the evidence behind them.
     """
     path, options = Path(path), options or RecordsOptions()
+    if out:
+        _check_out(Path(out), path)
     applicants = merged(read_applicants(path, options))
     results = analyse_records(applicants, options, tidy(path.name), datetime.date.today())
     files = evidence_files(applicants, options, results)
@@ -47,6 +56,16 @@ def audit_records(
         write_evidence(files, Path(out))
         write_results(results, Path(out))
     return results
+
+
+def _check_out(out: Path, file: Path) -> None:
+    if (out / "evidence.sqlite").exists():  # Importing the store for its name would slow the start.
+        raise InputError(
+            f"{out} holds the audit of a screener, whose results this would overwrite. "
+            "Give another --out."
+        )
+    if file.resolve() in ((out / MEASURES_FILE).resolve(), (out / FOLDER / TABLE).resolve()):
+        raise InputError(f"The results would overwrite {file}. Give another --out.")
 
 
 def analyse_records(
