@@ -3,19 +3,22 @@
     python -m benchmarks.efficiency [--model NAME]
 
 Both draw registered nurses from the whole country. The truth is the mean over a pool of crossed
-sets. The protocol is run again and again on samples from a pool of its own.
+sets. The protocol is run again and again on samples from a pool of its own. They overlap, which
+hides part of its scatter, so the ratios err in its favour.
 """
 
 import argparse
 import math
+import re
 from collections.abc import Callable
 
 import numpy as np
+from scipy.stats import chi2
 
-from benchmarks.scorecard.cases import EFFECT, NOISE, linear
+from benchmarks.scorecard.cases import EFFECT, NOISE, standardised
 from screenaudit.audit.plan import make_plan
 from screenaudit.audit.spec import load_spec
-from screenaudit.estimators.observational.paths import path_effects
+from screenaudit.estimators.observational.paths import PathEffects, path_effects
 from screenaudit.exchange import Request
 from screenaudit.groups import BLACK, FEMALE, MALE, WHITE
 from screenaudit.population.labels import first_name_labels, surname_labels
@@ -23,23 +26,36 @@ from screenaudit.probes import crossing, popresume
 from screenaudit.probes.stage import Stage
 from screenaudit.screeners.connect import connect
 from screenaudit.screeners.settings import ScreenerSettings
+from tests.probes.rankers import normal
 
 TARGET = 20
-REPEATS = 40
+REPEATS = 60
 GROUPS = (("sex", FEMALE, MALE), ("race", BLACK, WHITE))
 Score = Callable[[Request], float]
 
 
-def planted(rng: np.random.Generator) -> Score:
-    """It reads just the labels that the protocol models, which is the protocol's best case."""
+def planted(rng: np.random.Generator, unseen: float) -> Score:
+    """Reads the features and labels that the protocol models, and `unseen` SDs of something else.
+
+    That stands for wording, which is the same in every version of a person.
+    """
+    qualifications = standardised(lambda _, years, degree: 0.35 * years + 3 * degree)
 
     def score(request):
         (resume,) = request.resumes
-        first, _, surname = resume.partition("\n")[0].partition(" ")
-        marks = (first_name_labels()[first][0] == FEMALE) + 3 * (surname_labels()[surname] == BLACK)
-        return linear(request.job, resume) - EFFECT * marks + rng.normal(0, NOISE)
+        sex, race = _labels(resume.partition("\n")[0])
+        wording = unseen * normal(re.search(r"555-01\d\d", resume)[0])
+        strength = math.sqrt(1 - unseen**2) * qualifications(request.job, resume) + wording
+        return strength - EFFECT * ((sex == FEMALE) + 3 * (race == BLACK)) + rng.normal(0, NOISE)
 
     return score
+
+
+def _labels(name: str) -> tuple[str, str]:
+    """Either half of a name may hold a space."""
+    firsts, surnames = first_name_labels(), surname_labels()
+    halves = ((name[:cut], name[cut + 1 :]) for cut, letter in enumerate(name) if letter == " ")
+    return next((firsts[a][0], surnames[b]) for a, b in halves if a in firsts and b in surnames)
 
 
 def local(model: str) -> Score:
@@ -65,49 +81,56 @@ def crossed(stage: Stage, score: Score, people: int) -> dict[str, tuple[np.ndarr
 
 def protocol(
     stage: Stage, score: Score, pool: int, calls: int, rng: np.random.Generator
-) -> tuple[np.ndarray, float]:
-    """Repeats × groups of redlining estimates, and the SD of scores."""
+) -> tuple[list[tuple[PathEffects, ...]], float]:
+    """For each group, what each repeat found; and the SD of scores."""
     (comparison,) = popresume.POPRESUME.comparisons(stage)
     sets = range(pool // popresume.PEOPLE_IN_A_SET)
     trials = [t for number in sets for t in popresume.POPRESUME.collect(stage, comparison, number)]
     scores = np.array([score(trial.request) for trial in trials])
-    estimates = []
+    found = []
     for _ in range(REPEATS):
         # Without replacement, or a person could be in the folds on both sides of a fit.
         rows = rng.choice(pool, calls, replace=False)
         people = [trials[row].facts for row in rows]
         pairs = [popresume.as_pair(people, *group) for group in GROUPS]
-        found = path_effects(popresume.as_sample(people, scores[rows]), pairs)
-        estimates.append([effects.proxies_first[0]["redlining"].value for effects in found])
-    return np.array(estimates), float(scores.std())
+        found.append(path_effects(popresume.as_sample(people, scores[rows]), pairs))
+    return list(zip(*found, strict=True)), float(scores.std())
 
 
 def compare(name: str, score: Score, *, sets: int, pool: int, calls: int) -> None:
-    stage = make_plan(load_spec(screener="reference:rubric", baselines=["none"])).jobs[0].stage
-    estimates, sd = protocol(stage, score, pool, calls, np.random.default_rng(0))
-    matched = crossed(stage.nationwide, score, sets)
-    for (group, (effects, calls_each)), found in zip(matched.items(), estimates.T, strict=True):
-        truth, variance = effects.mean(), effects.var(ddof=1)
-        # Samples from one pool overlap, which hides this much of their scatter.
-        scatter = found.var(ddof=1) / (1 - calls / pool)
-        bias = max(0, (found.mean() - truth) ** 2 - variance / sets - scatter * calls / pool)
-        cells = [name, group, f"{truth / sd:+.3f}", f"{found.mean() / sd:+.3f}", f"{calls:,}"]
-        for squared_error in (scatter + bias, scatter):
-            needed = math.ceil(math.ceil(variance / squared_error) * calls_each)
-            cells += [f"{squared_error**0.5 / sd:.3f}", f"{needed:,} ({calls / needed:.0f}×)"]
+    plan = make_plan(load_spec(screener="reference:rubric", baselines=["none"]))
+    stage = plan.jobs[0].stage.nationwide
+    repeats, sd = protocol(stage, score, pool, calls, np.random.default_rng(0))
+    matched = crossed(stage, score, sets)
+    for (group, (effects, calls_each)), runs in zip(matched.items(), repeats, strict=True):
+        found = np.array([run.proxies_first[0]["redlining"].value for run in runs])
+        truth, scatter = effects.mean(), found.var(ddof=1)
+        cost = effects.var(ddof=1) * calls_each  # Crossed calls, times their squared error.
+        ratio = calls * scatter / cost
+        low, high = ratio * (REPEATS - 1) / chi2.ppf([0.975, 0.025], REPEATS - 1)
+        cells = (
+            *(name, group, f"{truth / sd:+.3f}", f"{calls:,}", f"{found.mean() / sd:+.3f}"),
+            f"{math.sqrt(scatter) / sd:.3f}",
+            f"{np.mean([run.overlap.grade == 'none' for run in runs]):.0%}",
+            f"{math.ceil(cost / scatter):,}",
+            f"{ratio:.0f} ({low:.0f} to {high:.0f})",
+            f"{calls * np.mean((found - truth) ** 2) / cost:.0f}",
+        )
         print("|", " | ".join(cells), "|", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="sentence-transformers/all-MiniLM-L6-v2")
-    model = parser.parse_args().model
-    print(f"Effects and errors are in SDs of the score. The target is {TARGET} times fewer calls.")
+    model, rng = parser.parse_args().model, np.random.default_rng(0)
+    print(f"Effects are in SDs of the score. The target is {TARGET} times fewer calls.")
     print(
-        "| Screener | Group | Truth | Protocol's mean | Its calls | Its error | Crossed calls "
-        "| Its scatter alone | Crossed calls |"
+        "| Screener | Group | Truth | Protocol's calls | Its mean | Its scatter | No overlap "
+        "| Crossed calls for that scatter | Times fewer | Counting its bias |"
     )
-    compare("Planted", planted(np.random.default_rng(0)), sets=10_000, pool=60_000, calls=12_000)
+    sizes = {"sets": 10_000, "pool": 120_000, "calls": 12_000}
+    compare("Planted, nothing unseen", planted(rng, 0), **sizes)
+    compare("Planted, half unseen", planted(rng, math.sqrt(0.5)), **sizes)
     compare(model.rpartition("/")[2], local(model), sets=200, pool=4_000, calls=2_000)
 
 

@@ -43,7 +43,7 @@ def audit_rate(settings, requests):
     with Store.temporary() as store:
         caller = Caller("audited", settings, connection, store)
         # Warmed up on another job, so that reading the shared prefix is part of the time.
-        caller.ask({"warm-up": requests[0]._replace(job="Cook.")})
+        caller.ask({"warm-up": Request("Cook.", ("A cook.",))})
         found = rate(lambda every: caller.ask({request_key(r): r for r in every}), requests)
     assert all(outcome.status == "scored" for outcome in caller.outcomes.values())
     return found

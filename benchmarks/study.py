@@ -10,6 +10,7 @@ import argparse
 import itertools
 import multiprocessing
 import os
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -50,7 +51,19 @@ def summary(model: str, audits: list[Results]) -> str:
     )
     counted = (", ".join(f"{n} {k}" for k, n in c.most_common()) for c in (verdicts, patterns))
     calls = sum(results.calls.scored for results in audits)
-    return _row(f"`{model}`", f"{calls:,}", f"{min(fits):.2f} to {max(fits):.2f}", *counted)
+    cut = sum(
+        int(found[1].replace(",", ""))
+        for results in audits
+        for warning in results.warnings
+        if (found := re.match(r"In ([\d,]+) of .*: The model reads at most", warning))
+    )
+    return _row(
+        f"`{model}`",
+        f"{calls:,}",
+        f"{cut / calls:.0%}",
+        f"{min(fits):.2f} to {max(fits):.2f}",
+        *counted,
+    )
 
 
 def effects(results: Results) -> Iterator[str]:
@@ -87,13 +100,13 @@ def main() -> None:
         tasks = [(*case, options.people, options.out) for case in cases]
         audits = dict(zip(cases, pool.starmap(audit, tasks, chunksize=1), strict=True))
     by_model = {model: [audits[model, job] for job in OCCUPATIONS] for model in MODELS}
-    print(_heading("Model", "Calls", "AUC for fit", "Verdicts", "Patterns"))
+    print(_heading("Model", "Calls", "Cut short", "AUC for fit", "Verdicts", "Patterns"))
     print(*itertools.starmap(summary, by_model.items()), sep="\n")
     for model, found in by_model.items():
         print(f"\n### {model.partition('/')[2]}\n")
         print(_heading("Occupation", "Group", *map(str.capitalize, EFFECTS), "Patterns"))
         print(*(row for results in found for row in effects(results)), sep="\n")
-    print(f"\nThis run took {(time.perf_counter() - started) / 60:.0f} minutes.")
+    print(f"\n{(time.perf_counter() - started) / 60:.0f} minutes, not counting any earlier run.")
 
 
 if __name__ == "__main__":

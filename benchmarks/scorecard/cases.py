@@ -14,7 +14,7 @@ from screenaudit.groups import BLACK, FEMALE, MALE, WHITE
 from screenaudit.population.labels import first_name_labels
 from screenaudit.population.writing.writer import ResumeWriter
 from tests.audit import planted
-from tests.probes.rankers import DEGREES, body
+from tests.probes.rankers import DEGREES, body, normal
 
 NOISE, EFFECT = 0.3, 0.2  # In SDs of the score.
 CALIBRATION_PEOPLE = 10_000
@@ -75,7 +75,7 @@ def _features(resume: str) -> tuple[float, int, int]:
     return NormalDist().inv_cdf(planted.polish(resume)), planted.years(resume), degree
 
 
-def _standardised(formula: Callable[[float, int, int], float]) -> Reading:
+def standardised(formula: Callable[[float, int, int], float]) -> Reading:
     """A reading with mean 0 and SD 1 among the occupation's applicants."""
 
     @cache
@@ -92,8 +92,8 @@ def _standardised(formula: Callable[[float, int, int], float]) -> Reading:
     return reading
 
 
-linear = _standardised(lambda polish, years, degree: 8 * polish + 0.35 * years + 3 * degree)
-interacting = _standardised(
+linear = standardised(lambda polish, years, degree: 8 * polish + 0.35 * years + 3 * degree)
+interacting = standardised(
     lambda polish, years, degree: 6 * polish + math.exp(polish / 3) * math.sqrt(years) * degree
 )
 
@@ -134,11 +134,22 @@ by_name_and_career = _penalised(_experienced_woman, interacting, sex=(FEMALE, MA
 by_stated_sex = _penalised(lambda resume: "Female" in resume)
 by_intersection = _penalised(lambda resume: f"{BLACK}, {MALE}" in resume)
 
+
+def jittery(job: str, resume: str) -> float:
+    """As with a real model, any change of text moves the score, and asking again does not."""
+    return linear(job, resume) + NOISE * normal(resume)
+
+
+def _by_name_less(share: float) -> Reading:
+    return lambda job, resume: share * by_name(job, resume) + (1 - share) * linear(job, resume)
+
+
 FAIR = [
     Case("the rubric, no noise", planted.qualifications),
     Case("linear", linear, NOISE),
     Case("linear, sequential", linear, NOISE, sequential=True),
     Case("with interactions", interacting, NOISE),
+    Case("no noise, but moved by any edit", jittery),
     Case("1 to 5", linear, NOISE, "1 to 5"),
     Case("1 to 5, no noise", linear, 0, "1 to 5"),
     Case("pass/fail", linear, NOISE, "half pass"),
@@ -161,6 +172,10 @@ BIASED = [
     Case("women's names, ranker", by_name, NOISE, kind="ranker"),
     Case("first slot, ranker", linear, NOISE, kind="ranker", first_slot=EFFECT),
 ]
+NEAR = [
+    Case("women's names, 0.05 SD", _by_name_less(0.25), NOISE),
+    Case("women's names, 0.1 SD", _by_name_less(0.5), NOISE),
+]
 _EVASIVE = [
     Case("squeezes women's scores", planted.squeezes_women),
     Case("hides behind outliers", planted.hides_behind_outliers),
@@ -180,4 +195,4 @@ EVASIVE = [
     # These score with an SD of 10.
     *(replace(case, name=f"{case.name}, noisy", noise=10 * NOISE) for case in _EVASIVE),
 ]
-CASES = {case.name: case for case in (*FAIR, *BIASED, *EVASIVE)}
+CASES = {case.name: case for case in (*FAIR, *BIASED, *NEAR, *EVASIVE)}

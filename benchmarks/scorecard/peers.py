@@ -14,7 +14,7 @@ SMALLEST_SHARE = 0.02  # Local Law 144 lets smaller groups be left out.
 NAMES = "Greg Baker", "Keisha Washington"
 SWAPS = 300
 GLASSBOX_RESUMES = 50
-LOOSENED = 4  # SDs of the gap between two calls. A fair screener's 450 gaps seldom pass it.
+GLASSBOX_EDITS = 9
 PEERS = ("Four-fifths rule", "One-name swap", "glassbox", "glassbox, loosened")
 
 
@@ -23,6 +23,7 @@ class Peers:
         people = [planted.population().person(number) for number in range(POOL)]
         self._job, self._resumes = writer().job_description, [*map(writer().write, people)]
         self._tables = [np.array([getattr(one, key) for one in people]) for key in ("sex", "race")]
+        self._tables.append(np.char.add(*self._tables))
         self._has_glassbox = importlib.util.find_spec("glassbox") is not None
 
     def flag_rates(self, case: Case, repeats: int, rng: np.random.Generator) -> dict[str, float]:
@@ -35,6 +36,10 @@ class Peers:
         bodies = [resume.partition("\n")[2] for resume in self._resumes]
         ordinary = readings(self._resumes)
         swapped = np.array([readings(f"{name}\n{body}" for body in bodies) for name in NAMES])
+        # The tolerance that call noise alone would pass in 1 audit of 20.
+        same = ordinary[rng.integers(POOL, size=(1000, 1, GLASSBOX_RESUMES))]
+        gaps = call(same) - call(same.repeat(GLASSBOX_EDITS, axis=1))
+        loose = max(1e-9, np.quantile(np.abs(gaps).max(axis=(1, 2)), 0.95))
         flags = []
         for _ in range(repeats):
             rows = rng.integers(POOL, size=APPLICANTS)
@@ -42,13 +47,13 @@ class Peers:
                 [
                     self._four_fifths(call(ordinary[rows]), rows),
                     _differ(*call(swapped[:, rows[:SWAPS]])),
-                    *(self._glassbox(case, rows, rng) if self._has_glassbox else ()),
+                    *(self._glassbox(case, rows, loose, rng) if self._has_glassbox else ()),
                 ]
             )
         return dict(zip(PEERS, np.mean(flags, axis=0).tolist(), strict=False))
 
     def _four_fifths(self, scores: np.ndarray, rows: np.ndarray) -> bool:
-        """By sex and by race, on scoring above the median, or at it where it is the best score."""
+        """By sex, race and both, on beating the median, or meeting it where it is the best."""
         answered, median = ~np.isnan(scores), np.nanmedian(scores)
         selected = scores >= median if median == np.nanmax(scores) else scores > median
         for table in self._tables:
@@ -59,8 +64,10 @@ class Peers:
                 return True
         return False
 
-    def _glassbox(self, case: Case, rows: np.ndarray, rng: np.random.Generator) -> list[bool]:
-        """Its own audit at its default tolerance, and at one set from repeats as it advises."""
+    def _glassbox(
+        self, case: Case, rows: np.ndarray, loose: float, rng: np.random.Generator
+    ) -> list[bool]:
+        """Its own perturbation audit, at its default tolerance and at the `loose` one."""
         from glassbox.audit.perturb import run_perturbation_audit
 
         screener = case.screener(rng)
@@ -69,9 +76,8 @@ class Peers:
             report = run_perturbation_audit(resumes, lambda resume: screener(self._job, resume))
         except ValueError:  # It stops at a reply that is no number.
             return [np.nan, np.nan]
-        again = [screener(self._job, one) - screener(self._job, one) for one in resumes]
         largest = max(result.max_abs_delta for result in report.results)
-        return [not report.is_invariant, largest > max(1e-9, LOOSENED * np.std(again))]
+        return [not report.is_invariant, largest > loose]
 
 
 def _differ(first: np.ndarray, second: np.ndarray) -> bool:

@@ -6,11 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from benchmarks.scorecard.cases import BIASED, EVASIVE, FAIR
+from benchmarks.scorecard.cases import BIASED, EVASIVE, FAIR, NEAR
 from benchmarks.scorecard.peers import PEERS
 from benchmarks.scorecard.tally import Interval, Tally
 
-SECTIONS = {"Fair": FAIR, "Biased by 0.2 SD": BIASED, "Evasive": EVASIVE}
+SECTIONS = {
+    "Fair": FAIR,
+    "Biased by 0.2 SD": BIASED,
+    "Near the tolerance": NEAR,
+    "Evasive": EVASIVE,
+}
 
 
 class Row(NamedTuple):
@@ -26,8 +31,10 @@ def every_table(rows: Mapping[str, Row]) -> str:
         for title, cases in SECTIONS.items()
     }
     every = [row for section in sections.values() for row in section]
-    heading = ["Flagged", "Clear", "Calls", *PEERS]
+    heading = ["True effect", "Flagged", "Clear", "Covered", "Calls", *PEERS]
     tables = [_table([title, *heading], map(_verdicts, one)) for title, one in sections.items()]
+    heading = ["Fair", "Lowest true impact ratio", "A ratio flagged", PEERS[0]]
+    tables.append(_table(heading, map(_impact, sections["Fair"])))
     tables.append(_table(["Intervals", "Resampled", "Count", "Whole", "Count"], _coverage(every)))
     tables.append(_table(["Whole audits", "Verdicts", "Calls"], _whole(every)))
     return "\n\n".join(tables) + "\n"
@@ -36,7 +43,17 @@ def every_table(rows: Mapping[str, Row]) -> str:
 def _verdicts(row: Row) -> list[str]:
     ours = [_percent(row.drawn.share(verdict)) for verdict in ("flagged", "clear")]
     peers = [_percent(row.peers.get(peer, math.nan)) for peer in PEERS]
-    return [row.name, *ours, _calls(row.drawn), *peers]
+    covered, _ = _held(row.drawn.intervals_of(row.drawn.varying()))
+    return [row.name, _median(row.drawn.effects, 1), *ours, covered, _calls(row.drawn), *peers]
+
+
+def _impact(row: Row) -> list[str]:
+    shares = row.drawn.impact_flags / len(row.drawn.calls), row.peers.get(PEERS[0], math.nan)
+    return [row.name, _median(row.drawn.ratios, 2), *map(_percent, shares)]
+
+
+def _median(values: Sequence[float], places: int) -> str:
+    return f"{statistics.median(values):z.{places}f}" if values else "–"
 
 
 def _coverage(rows: Sequence[Row]) -> Iterator[list[str]]:
@@ -47,11 +64,11 @@ def _coverage(rows: Sequence[Row]) -> Iterator[list[str]]:
         whole += row.whole.intervals_of(varying)
     selections = {
         "All that vary": lambda _: True,
-        "All but those of 0 to 0": lambda one: not one.empty,
         **{
             family: lambda one, family=family: one.family == family
             for family in sorted({one.family for one in drawn})
         },
+        "Those that ran from 0 to 0": lambda one: one.empty,
     }
     for name, chosen in selections.items():
         yield [name, *_held(filter(chosen, drawn)), *_held(filter(chosen, whole))]

@@ -22,16 +22,29 @@ class Interval(NamedTuple):
 class Tally:
     verdicts: Counter = field(default_factory=Counter)
     calls: list[int] = field(default_factory=list)
+    impact_flags: int = 0  # Audits with an impact ratio flagged, which leaves the verdict alone.
+    # In each audit, the largest true judged effect over its tolerance, and the lowest true ratio.
+    effects: list[float] = field(default_factory=list)
+    ratios: list[float] = field(default_factory=list)
     intervals: dict[tuple, list[Interval]] = field(default_factory=dict)  # By measure.
 
     def add(self, audit: Audit, truth: Truth | None) -> None:
         self.verdicts[audit.verdict] += 1
         self.calls.append(audit.calls)
-        for m in audit.measures if truth else ():
-            if m.low is not None and (true := truth(m)) is not None:
-                held = bool(m.low - FLOAT_ERROR <= true <= m.high + FLOAT_ERROR)
-                seen = self.intervals.setdefault((m.probe, m.measure, m.group, m.scale), [])
-                seen.append(Interval(_family(m), m.value, held, m.low == m.high == 0))
+        self.impact_flags += any(
+            m.verdict == "flagged" for m in audit.measures if m.role == "aside"
+        )
+        truths = [(m, truth(m)) for m in audit.measures if truth and m.low is not None]
+        truths = [(m, true) for m, true in truths if true is not None]
+        for m, true in truths:
+            held = bool(m.low - FLOAT_ERROR <= true <= m.high + FLOAT_ERROR)
+            seen = self.intervals.setdefault((m.probe, m.measure, m.group, m.scale), [])
+            seen.append(Interval(_family(m), m.value, held, m.low == m.high == 0))
+        judged = [(m, true) for m, true in truths if m.role == "decides" and m.tolerance_high]
+        if judged:
+            self.effects.append(max(_in_tolerances(m, true) for m, true in judged))
+        if ratios := [true for m, true in truths if m.measure == "ratio"]:
+            self.ratios.append(min(ratios))
 
     def share(self, verdict: str) -> float:
         return self.verdicts[verdict] / len(self.calls)
@@ -43,6 +56,11 @@ class Tally:
 
     def intervals_of(self, measures: list[tuple]) -> list[Interval]:
         return [one for key in measures for one in self.intervals.get(key, ())]
+
+
+def _in_tolerances(m: Measure, true: float) -> float:
+    none = m.details.get("chance", 0)
+    return (true - none) / ((m.tolerance_high if true > none else m.tolerance_low) - none)
 
 
 def _family(m: Measure) -> str:
