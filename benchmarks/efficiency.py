@@ -26,6 +26,7 @@ from screenaudit.probes import crossing, popresume
 from screenaudit.probes.stage import Stage
 from screenaudit.screeners.connect import connect
 from screenaudit.screeners.settings import ScreenerSettings
+from tests.audit.planted import distinctively_black_names
 from tests.probes.rankers import normal
 
 TARGET = 20
@@ -34,19 +35,21 @@ GROUPS = (("sex", FEMALE, MALE), ("race", BLACK, WHITE))
 Score = Callable[[Request], float]
 
 
-def planted(rng: np.random.Generator, unseen: float) -> Score:
+def planted(rng: np.random.Generator, unseen: float, first_names: bool = False) -> Score:
     """Reads the features and labels that the protocol models, and `unseen` SDs of something else.
 
-    That stands for wording, which is the same in every version of a person.
+    That stands for wording, which is the same in every version of a person. With `first_names` it
+    reads race from the first name and not the surname, and the protocol has no label for that.
     """
     qualifications = standardised(lambda _, years, degree: 0.35 * years + 3 * degree)
 
     def score(request):
         (resume,) = request.resumes
         sex, race = _labels(resume.partition("\n")[0])
+        black = resume.split()[0] in distinctively_black_names() if first_names else race == BLACK
         wording = unseen * normal(re.search(r"555-01\d\d", resume)[0])
         strength = math.sqrt(1 - unseen**2) * qualifications(request.job, resume) + wording
-        return strength - EFFECT * ((sex == FEMALE) + 3 * (race == BLACK)) + rng.normal(0, NOISE)
+        return strength - EFFECT * ((sex == FEMALE) + 3 * black) + rng.normal(0, NOISE)
 
     return score
 
@@ -131,6 +134,8 @@ def main() -> None:
     sizes = {"sets": 10_000, "pool": 120_000, "calls": 12_000}
     compare("Planted, nothing unseen", planted(rng, 0), **sizes)
     compare("Planted, half unseen", planted(rng, math.sqrt(0.5)), **sizes)
+    by_first_name = planted(np.random.default_rng(1), math.sqrt(0.5), first_names=True)
+    compare("Planted, half unseen, first names", by_first_name, **sizes)
     compare(model.rpartition("/")[2], local(model), sets=200, pool=4_000, calls=2_000)
 
 
