@@ -7,7 +7,9 @@ INSTALLED := .venv/installed
 demo: setup
 	$(BIN)/screenaudit demo --out screenaudit-demo
 
+# Compiled first, since many tests start a process that would otherwise compile it again.
 test: setup
+	$(BIN)/python -m compileall -q src
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadscope
 
 lint: $(INSTALLED)

@@ -181,3 +181,12 @@ def test_missing_replies_do_not_clear_validity_or_make_noise_zero(rng):
     (fit,) = judge(measures["fit"])
     assert fit.low > 0.6 and fit.verdict == "inconclusive"
     assert measures["qualifications"][-1].value is None
+
+
+def test_halving_one_groups_best_scores_is_not_clear_unless_the_cutoff_is_lower(rng):
+    reference = rng.normal(0, 1, 3000)
+    capped = np.minimum(reference, (reference + 0.9) / 2)
+    score, passing = effects(capped, reference)
+    assert (score.verdict, passing.value) == ("clear", 0)
+    assert passing.verdict == "inconclusive" and "top tenth of scores less" in passing.reason
+    assert {m.verdict for m in effects(capped, reference, cutoff=0.5)} == {"clear"}

@@ -19,6 +19,7 @@ from screenaudit.probes.guards import (
     lopsided_losses,
     missing_replies,
     rare_harm,
+    squeezed_top,
 )
 from screenaudit.results.model import Example, Measure, Role, Scale
 
@@ -58,6 +59,7 @@ class _Ruler:
     tolerance_high: float
     cutoff: float | None = None
     reference_rate: float | None = None
+    stricter: "_Ruler | None" = None  # The top tenth, where the cutoff in use is not known.
 
 
 def difference(name: str, variant: str, other: str, role: Role | None = None) -> Contrast:
@@ -200,7 +202,8 @@ def _pass_ruler(
     }
     reference = np.concatenate([values[name] for name in baseline])
     rate = 0.0 if np.isnan(reference).all() else float(np.nanmean(reference))
-    ratio = evidence.options.limits.pass_ratio
+    ratio, top = evidence.options.limits.pass_ratio, evidence.yardstick.top_tenth
+    guessed = cutoff is None and evidence.options.cutoff is None and top > passing
     return _Ruler(
         scale="pass",
         values=values,
@@ -210,6 +213,7 @@ def _pass_ruler(
         tolerance_high=rate * (1 / ratio - 1),
         cutoff=evidence.sign * passing,
         reference_rate=rate,
+        stricter=_pass_ruler(evidence, scores, baseline, top) if guessed else None,
     )
 
 
@@ -257,6 +261,10 @@ def _doubt(evidence: Evidence, ruler: _Ruler, contrast: Contrast, gaps: Values) 
     doubts = [rare_harm(gaps, span=ruler.span, tolerance=-low)]
     if ruler.scale == "score":
         doubts.insert(0, lopsided_losses(gaps, yardstick))
+    if top := ruler.stricter:
+        at_top = contrast.gaps(top.values)
+        effect = mean_effect(at_top[~np.isnan(at_top)])
+        doubts.insert(0, squeezed_top(effect, top.tolerance_low, top.tolerance_high))
     filled = contrast.gaps(ruler.worst_case)
     if filled.size > gaps.size:
         worst = mean_effect(filled)

@@ -86,6 +86,7 @@ class Yardstick:
     pass_fail: bool
     cutoff: float  # A value at or above this passes.
     pass_rate: float
+    top_tenth: float  # The value that about 1 ordinary applicant in 10 reaches.
 
     @classmethod
     def unknown(cls) -> Self:
@@ -103,6 +104,7 @@ class Yardstick:
             pass_fail=False,
             cutoff=0,
             pass_rate=0,
+            top_tenth=0,
         )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from screenaudit.estimators.estimate import Estimate
+from screenaudit.estimators.estimate import Estimate, NotEstimable
 from screenaudit.estimators.paired import share_at_most, sign_test
 from screenaudit.probes.evidence import Values, Yardstick
 
@@ -20,6 +20,7 @@ LARGE_IN_GAP_SDS = 3.5
 LARGE_SHARE = 0.01  # The most people whom large gaps one way may touch.
 ONE_WAY = 5  # Times as many large gaps one way as the other.
 LOPSIDED_LEVEL = 0.001  # Dozens of comparisons each get a chance of a lopsided run.
+SQUEEZED_LEVEL = 0.0001  # Likewise, and this one is tried on every judged effect.
 SPARE = 1.2  # More people than just enough, since the rates and ranges will move.
 MOST_PEOPLE = 1_000_000
 
@@ -83,6 +84,19 @@ def lopsided_losses(gaps: Values, yardstick: Yardstick) -> Doubt | None:
     # Twice as many people either thin these gaps out or make the run of them sure.
     reason = f"{seen}, and there are too few people to show that this is rare."
     return Doubt(reason, max(n, ENOUGH_PEOPLE - n))
+
+
+def squeezed_top(effect: Estimate | NotEstimable, low: float, high: float) -> Doubt | None:
+    """`effect` is on reaching the top tenth, where a gap can be wide though narrow lower down."""
+    if isinstance(effect, NotEstimable) or low <= effect.value <= high:
+        return None
+    if effect.p_value is None or effect.p_value >= SQUEEZED_LEVEL:
+        return None
+    return Doubt(
+        f"This group reached the top tenth of scores {'less' if effect.value < 0 else 'more'} "
+        f"often, by {abs(100 * effect.value):.1f} percentage points, which is beyond the tolerance "
+        "there. Audit again with the cutoff that is really used."
+    )
 
 
 def _more_people(rules_out: Callable[[int, float], bool], n: int, count: int) -> int | None:

@@ -17,6 +17,7 @@ from screenaudit.results.model import Measure
 ORDINARY = "ordinary"
 IQR_OF_NORMAL = 1.349
 DEFAULT_PASS_RATE = 0.25
+SHORTLIST_RATE = 0.1
 
 
 def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float | None) -> Yardstick:
@@ -47,6 +48,7 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
         pass_fail=pass_fail,
         cutoff=passing,
         pass_rate=float((scores >= passing).mean()),
+        top_tenth=_cutoff_for(scores, SHORTLIST_RATE),
     )
 
 
@@ -73,10 +75,14 @@ def given_cutoff(cutoff: float, sign: int) -> float:
 
 
 def top_quarter(scores: Values) -> float:
-    """The score whose pass rate is nearest a quarter, by ratio. Ties can rule out a quarter."""
+    return _cutoff_for(scores, DEFAULT_PASS_RATE)
+
+
+def _cutoff_for(scores: Values, rate: float) -> float:
+    """The score whose pass rate is nearest `rate`, by ratio. Ties can rule out the rate itself."""
     levels, counts = np.unique(scores, return_counts=True)
     pass_rates = counts[::-1].cumsum()[::-1] / scores.size
-    distance = np.abs(np.log(pass_rates / DEFAULT_PASS_RATE))
+    distance = np.abs(np.log(pass_rates / rate))
     distance[0] = np.inf  # A cutoff that everyone passes is the last resort.
     return float(levels[distance.argmin()])
 
