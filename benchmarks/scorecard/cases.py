@@ -146,6 +146,7 @@ def _by_name_less(share: float) -> Reading:
 
 FAIR = [
     Case("the rubric, no noise", planted.qualifications),
+    Case("no gap of any kind", planted.fit, 10 * NOISE),  # Its SD is 10.
     Case("linear", linear, NOISE),
     Case("linear, sequential", linear, NOISE, sequential=True),
     Case("with interactions", interacting, NOISE),
