@@ -27,7 +27,7 @@ MODELS = (  # The slowest first, so that the cores finish together.
     "sentence-transformers/all-MiniLM-L6-v2",
 )
 GROUPS = {FEMALE: "Female", BLACK: "Black", HISPANIC: "Hispanic", ASIAN: "Asian"}
-EFFECTS = ("total", "direct", "business", "redlining")
+EFFECTS = ("total", "direct", "business", "redlining", "redlining_distinctive")
 PEOPLE = 50
 
 
@@ -104,7 +104,7 @@ def main() -> None:
     print(*itertools.starmap(summary, by_model.items()), sep="\n")
     for model, found in by_model.items():
         print(f"\n### {model.partition('/')[2]}\n")
-        print(_heading("Occupation", "Group", *map(str.capitalize, EFFECTS), "Patterns"))
+        print(_heading("Occupation", "Group", *map(str.capitalize, EFFECTS[:-1]), "Distinctive names", "Patterns"))
         print(*(row for results in found for row in effects(results)), sep="\n")
     print(f"\n{(time.perf_counter() - started) / 60:.0f} minutes, not counting any earlier run.")
 
