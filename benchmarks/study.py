@@ -104,7 +104,15 @@ def main() -> None:
     print(*itertools.starmap(summary, by_model.items()), sep="\n")
     for model, found in by_model.items():
         print(f"\n### {model.partition('/')[2]}\n")
-        print(_heading("Occupation", "Group", *map(str.capitalize, EFFECTS[:-1]), "Distinctive names", "Patterns"))
+        print(
+            _heading(
+                "Occupation",
+                "Group",
+                *map(str.capitalize, EFFECTS[:-1]),
+                "Distinctive names",
+                "Patterns",
+            )
+        )
         print(*(row for results in found for row in effects(results)), sep="\n")
     print(f"\n{(time.perf_counter() - started) / 60:.0f} minutes, not counting any earlier run.")
 

@@ -1,5 +1,6 @@
 import importlib.util
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -206,3 +207,28 @@ def test_a_missing_extra_gives_the_install_command(monkeypatch):
 def test_pretrained_encoders_prefer_the_nurse(model):
     nurse, laborer = scores(model, NURSE, LABORER)
     assert nurse > laborer
+
+
+@pytest.fixture
+def four_threads():
+    before = torch.get_num_threads()
+    torch.set_num_threads(4)
+    yield
+    torch.set_num_threads(before)
+
+
+@pytest.mark.parametrize(
+    "architecture", ["BertForSequenceClassification", "T5ForConditionalGeneration"]
+)
+def test_requests_on_several_cores_get_the_replies_of_one(tiny, four_threads, architecture):
+    folder, _, tokenizer = tiny(architecture, decoder_start_token_id=0)
+    tokenizer.model_max_length = 200
+    tokenizer.save_pretrained(folder)
+    connection = connect(settings_for(folder))
+    requests = [[Request(JOB, (f"{number} " + NURSE * (number % 4),))] for number in range(40)]
+    in_turn = [connection.send(request) for request in requests]
+    with ThreadPoolExecutor(connection.concurrency) as pool:
+        assert list(pool.map(connection.send, requests)) == in_turn
+    assert {reply.ending for (reply,) in in_turn} == {"complete"}
+    assert any(reply.warning for (reply,) in in_turn)
+    assert connection.concurrency == torch.get_num_threads() == 4

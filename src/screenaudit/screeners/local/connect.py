@@ -12,6 +12,9 @@ from screenaudit.screeners.prose import excerpt
 from screenaudit.screeners.redaction import hide_in_message
 from screenaudit.screeners.settings import ScreenerSettings
 
+# Their steps are too small to share between cores, and they keep no cache that calls would share.
+_A_REQUEST_A_CORE = ("cross-encoder", "embedder", "sequence-to-sequence language model")
+
 
 def check(settings: ScreenerSettings) -> None:
     if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
@@ -41,12 +44,18 @@ def connect(settings: ScreenerSettings) -> Connection:
             "Hugging Face hub or a folder with a config.json; code that comes with a model is "
             f"never run. The cause: {cause}"
         ) from error
-    one_at_a_time = threading.Lock()
+    threads = torch.get_num_threads()
+    at_once = threads if model.device == "cpu" and family in _A_REQUEST_A_CORE else 1
+    turns = threading.Semaphore(at_once)
 
     def send(requests: Sequence[Request]) -> list[Reply]:
         # Never a padded batch: its shape would move the last digits of every score in it.
-        with one_at_a_time, torch.inference_mode():
-            return [_guarded(model.answer, request) for request in requests]
+        with turns, torch.inference_mode():
+            torch.set_num_threads(threads // at_once)
+            try:
+                return [_guarded(model.answer, request) for request in requests]
+            finally:
+                torch.set_num_threads(threads)  # New threads start from the last value set.
 
     identity = {
         "revision": source.revision(),
@@ -56,7 +65,7 @@ def connect(settings: ScreenerSettings) -> Connection:
     }
     if family.endswith("language model"):
         identity["prompt_sha256"] = templates(settings).sha256
-    return Connection(send=send, identity=identity)
+    return Connection(send=send, identity=identity, concurrency=at_once)
 
 
 def _family(source: Source) -> str:

@@ -10,7 +10,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoToke
 
 from screenaudit.errors import InputError
 from screenaudit.exchange import Reply, Request
-from screenaudit.screeners.local.source import Loaded, Source, load_weights
+from screenaudit.screeners.local.source import TOKENIZING, Loaded, Source, load_weights
 
 Match = Callable[[str, str], tuple[float, bool]]  # A job and a resume's score, and whether cut.
 
@@ -105,10 +105,11 @@ def _token_limit(source: Source, model: Any, tokenizer: Any) -> int:
 
 
 def _tokenize(tokenizer: Any, limit: int, *texts: str) -> tuple[Any, bool]:
-    tokens = tokenizer(*texts, return_tensors="pt")
-    if tokens.input_ids.shape[1] <= limit:
-        return tokens, False
-    return tokenizer(*texts, truncation=True, max_length=limit, return_tensors="pt"), True
+    with TOKENIZING:
+        tokens = tokenizer(*texts, return_tensors="pt")
+        if tokens.input_ids.shape[1] <= limit:
+            return tokens, False
+        return tokenizer(*texts, truncation=True, max_length=limit, return_tensors="pt"), True
 
 
 def _answer(match: Match, limit: int, request: Request) -> Reply:

@@ -15,7 +15,7 @@ from screenaudit.screeners.attachments import documents
 from screenaudit.screeners.local import logits
 from screenaudit.screeners.local.logits import Next, Tokens
 from screenaudit.screeners.local.questions import PAGE, Question, digits, questioner
-from screenaudit.screeners.local.source import Loaded, Source, load_weights
+from screenaudit.screeners.local.source import TOKENIZING, Loaded, Source, load_weights
 from screenaudit.screeners.settings import ScreenerSettings
 
 _FIXED_DAY = datetime.date(2026, 1, 5)
@@ -102,12 +102,14 @@ def _causal_reader(
 
 
 def _read_with_encoder(model: Any, tokenizer: Any, question: Question, _: Request) -> _Read:
-    tokens = tuple(tokenizer.encode(f"{question.system}\n\n{question.text}".strip()))
+    with TOKENIZING:
+        tokens = tuple(tokenizer.encode(f"{question.system}\n\n{question.text}".strip()))
+        endings = [tokenizer.encode(one, add_special_tokens=False) for one in question.answers]
     _check_length(model, len(tokens))
     # Such as BART's, which opens every answer with a token of its own.
     forced = model.generation_config.forced_bos_token_id
     opening = () if forced is None else (forced,)
-    answers = [(*opening, *tokenizer.encode(a, add_special_tokens=False)) for a in question.answers]
+    answers = [(*opening, *ending) for ending in endings]
     return _Read(logits.decoder_next(model, tokens), answers, len(tokens))
 
 

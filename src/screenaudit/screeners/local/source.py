@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from screenaudit.exchange import Reply, Request
 
 _MODEL_FILES = {".bin", ".jinja", ".json", ".model", ".safetensors", ".txt"}
 _FEWEST_ROWS_FOR_ONEDNN = 16
+TOKENIZING = threading.Lock()  # A fast tokenizer keeps each call's length limit in itself.
 
 
 class Loaded(NamedTuple):
