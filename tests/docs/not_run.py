@@ -104,6 +104,7 @@ COMMANDS = (  # How the command starts, why it is not run, and the check.
     (r"scripts/with_postgres.sh ", "It runs these tests.", run_by_ci),
     (r"python (-m )?benchmarks[./]", "It takes minutes to hours.", script),
     (r"python scripts/", "It overwrites shipped tables, from data that does not ship.", script),
+    (r"python tests/surface/", "It overwrites the snapshots that other tests read.", script),
     (r"screenaudit baselines .*judgments=", "The judgments do not ship.", baseline_options),
     (
         r"screenaudit baselines evaluate (l3tr|elicitor|shield)",
