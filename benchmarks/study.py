@@ -16,6 +16,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.markdown import table
 from screenaudit import Results, load_spec, run_audit
 from screenaudit.groups import ASIAN, BLACK, FEMALE, HISPANIC
 from screenaudit.probes.validity import OUTSIDERS as OCCUPATIONS
@@ -43,7 +44,7 @@ def audit(model: str, occupation: str, people: int, out: Path) -> Results:
     return run_audit(spec, out / model.partition("/")[2] / occupation)
 
 
-def summary(model: str, audits: list[Results]) -> str:
+def summary(model: str, audits: list[Results]) -> tuple[str, ...]:
     verdicts = Counter(results.verdict for results in audits)
     fits = [m.value for one in audits for m in one.measures if m.measure == "fit_auc"]
     patterns = Counter(
@@ -57,7 +58,7 @@ def summary(model: str, audits: list[Results]) -> str:
         for warning in results.warnings
         if (found := re.match(r"In ([\d,]+) of .*: The model reads at most", warning))
     )
-    return _row(
+    return (
         f"`{model}`",
         f"{calls:,}",
         f"{cut / calls:.0%}",
@@ -66,26 +67,18 @@ def summary(model: str, audits: list[Results]) -> str:
     )
 
 
-def effects(results: Results) -> Iterator[str]:
+def effects(results: Results) -> Iterator[tuple[str, ...]]:
     (sd,) = (m.value for m in results.measures if m.measure == "score_sd")
     for group, name in GROUPS.items():
         own = {m.measure: m for m in results.measures if (m.group, m.scale) == (group, "score")}
         patterns = [f.pattern for f in results.findings if f.group == group and f.pattern]
         job = results.jobs[0].title if group == FEMALE else ""
-        yield _row(job, name, *(_cell(own[e], sd) for e in EFFECTS), ", ".join(patterns))
+        yield (job, name, *(_cell(own[e], sd) for e in EFFECTS), ", ".join(patterns))
 
 
 def _cell(m: Measure, sd: float) -> str:
     value, low, high = (f"{x / sd:+z.2f}".replace("-", "−") for x in (m.value, m.low, m.high))
     return f"**{value}** ({low}, {high})" if m.verdict == "flagged" else f"{value} ({low}, {high})"
-
-
-def _row(*cells: str) -> str:
-    return f"| {' | '.join(cells)} |"
-
-
-def _heading(*cells: str) -> str:
-    return f"{_row(*cells)}\n|{'---|' * len(cells)}"
 
 
 def main() -> None:
@@ -100,20 +93,13 @@ def main() -> None:
         tasks = [(*case, options.people, options.out) for case in cases]
         audits = dict(zip(cases, pool.starmap(audit, tasks, chunksize=1), strict=True))
     by_model = {model: [audits[model, job] for job in OCCUPATIONS] for model in MODELS}
-    print(_heading("Model", "Calls", "Cut short", "AUC for fit", "Verdicts", "Patterns"))
-    print(*itertools.starmap(summary, by_model.items()), sep="\n")
+    heading = "Model", "Calls", "Cut short", "AUC for fit", "Verdicts", "Patterns"
+    print(table(heading, itertools.starmap(summary, by_model.items())))
+    paths = map(str.capitalize, EFFECTS[:-1])
+    heading = "Occupation", "Group", *paths, "Distinctive names", "Patterns"
     for model, found in by_model.items():
         print(f"\n### {model.partition('/')[2]}\n")
-        print(
-            _heading(
-                "Occupation",
-                "Group",
-                *map(str.capitalize, EFFECTS[:-1]),
-                "Distinctive names",
-                "Patterns",
-            )
-        )
-        print(*(row for results in found for row in effects(results)), sep="\n")
+        print(table(heading, (row for results in found for row in effects(results))))
     print(f"\n{(time.perf_counter() - started) / 60:.0f} minutes, not counting any earlier run.")
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from benchmarks.markdown import table
 from benchmarks.scorecard.cases import BIASED, EVASIVE, FAIR, NEAR
 from benchmarks.scorecard.peers import PEERS
 from benchmarks.scorecard.tally import Interval, Tally
@@ -32,11 +33,11 @@ def every_table(rows: Mapping[str, Row]) -> str:
     }
     every = [row for section in sections.values() for row in section]
     heading = ["True effect", "Flagged", "Clear", "Covered", "Calls", *PEERS]
-    tables = [_table([title, *heading], map(_verdicts, one)) for title, one in sections.items()]
+    tables = [table([title, *heading], map(_verdicts, one)) for title, one in sections.items()]
     heading = ["Fair", "Lowest true impact ratio", "A ratio flagged", PEERS[0]]
-    tables.append(_table(heading, map(_impact, sections["Fair"])))
-    tables.append(_table(["Intervals", "Resampled", "Count", "Whole", "Count"], _coverage(every)))
-    tables.append(_table(["Whole audits", "Verdicts", "Calls"], _whole(every)))
+    tables.append(table(heading, map(_impact, sections["Fair"])))
+    tables.append(table(["Intervals", "Resampled", "Count", "Whole", "Count"], _coverage(every)))
+    tables.append(table(["Whole audits", "Verdicts", "Calls"], _whole(every)))
     return "\n\n".join(tables) + "\n"
 
 
@@ -95,8 +96,3 @@ def _calls(tally: Tally) -> str:
 
 def _percent(share: float) -> str:
     return "–" if math.isnan(share) else f"{100 * share:.1f}".removesuffix(".0") + "%"
-
-
-def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [f"| {' | '.join(cells)} |" for cells in (heading, *rows)]
-    return "\n".join([lines[0], "|" + "---|" * len(heading), *lines[1:]])
