@@ -1,17 +1,20 @@
 """The part of a resume below the contact details."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from screenaudit.population.profile import FINISHING_AGE, RESUME_YEAR, Education
 from screenaudit.population.writing.edits import Edits
-from screenaudit.population.writing.outline import PAGES, PLACEMENT_BULLETS, Outline, draw_bullets
-from screenaudit.population.writing.timeline import GAP_YEARS, Timeline, plan_timeline
-from screenaudit.population.writing.voices import summary
-from screenaudit.population.writing.wording import Wording
+from screenaudit.population.writing.outline import Outline
+from screenaudit.population.writing.timeline import GAP_YEARS, THIS_MONTH, Timeline, plan_timeline
+from screenaudit.population.writing.voices import capitalise, summary
+from screenaudit.population.writing.wording import PAGES, Wording
 
 _SENIOR_RUNG = 2
-_CURRENT_JOB_BULLETS = 3
 _UNREMARKED_YEARS = 3  # Between school and the first job. More than this needs a word.
+_PLACEMENT_START = THIS_MONTH - 10
+_GRADUATION_MONTH = 4  # May.
+_PLAIN_SECTIONS = ("languages", "interests", "references")
 
 
 class Facts(NamedTuple):
@@ -20,10 +23,13 @@ class Facts(NamedTuple):
     age: int
     education: Education
     experience: int
-    state: str  # Of the licences and employers.
+    state: str  # Of the licenses and employers.
 
 
-def write_body(wording: Wording, outline: Outline, facts: Facts, edits: Edits) -> str:
+def write_body(
+    wording: Wording, outline: Outline, facts: Facts, edits: Edits, *, lists_diploma: bool
+) -> str:
+    """`lists_diploma`: the posting asks for high school, so graduates mention theirs too."""
     timeline = plan_timeline(
         outline.pace,
         age=facts.age,
@@ -34,90 +40,101 @@ def write_body(wording: Wording, outline: Outline, facts: Facts, edits: Edits) -
     )
     layout = outline.layout
     graduation = timeline.graduation - (edits.graduation_shift or 0)
+    opening = summary(
+        edits.voice,
+        outline.summary_choice,
+        role=outline.role,
+        years=facts.experience,
+        specialty=outline.specialty,
+    )
     sections = {
-        "summary": summary(
-            edits.voice,
-            outline.summary_choice,
-            role=wording.role,
-            years=facts.experience,
-            specialty=outline.specialty,
-        ),
+        key: lines if key in _PLAIN_SECTIONS else layout.bulleted(lines, sentences=key == "projects")
+        for key, lines in outline.sundries.items()
+    } | {
+        "summary": [f"{opening} {outline.strengths}".strip()],
         "work": _work(wording, outline, timeline, facts.state, edits),
-        "education": _education(wording, outline, facts.education, graduation, edits.school),
+        "education": _education(wording, outline, facts.education, graduation, edits.school)
+        + _diploma(outline, facts.education, lists_diploma),
         "credentials": _credentials(outline, facts),
-        "skills": outline.skills,
-        "extra": "\n".join([layout.bullet + line for line in edits.extra]),
+        "skills": _skills(outline),
+        "extra": layout.bulleted(edits.extra),
     }
     headings = dict(layout.headings)
     if edits.graduation_shift is not None:
         headings["work"] = headings["recent"]
     elif not timeline.jobs:
         headings["work"] = headings["training"]
-    return "".join(
-        [f"\n{headings[key]}\n{sections[key]}\n" for key in layout.order if sections[key]]
-    )
+    order = [key for key in (*layout.order, *PAGES["closing_sections"]) if sections[key]]
+    return "".join(["\n".join(["", headings[key], *sections[key], ""]) for key in order])
 
 
-def _work(wording: Wording, outline: Outline, timeline: Timeline, state: str, edits: Edits) -> str:
-    layout, jobs = outline.layout, timeline.jobs
-    if jobs:
-        posts = [
-            (outline.ladder[rung], f"{start} - {'Present' if end == RESUME_YEAR else end}")
-            for start, end, rung in jobs
-        ]
-        bullets = list(outline.bullets)
-        if jobs[0].rung >= _SENIOR_RUNG:
-            bullets[_CURRENT_JOB_BULLETS - 1] = outline.senior_bullet
-    else:
-        posts = [(wording.placement, str(RESUME_YEAR))]
-        dice = iter(outline.spare_dice)
-        bullets = draw_bullets(wording.placement_work, PLACEMENT_BULLETS, edits.voice, dice)
+def _work(
+    wording: Wording, outline: Outline, timeline: Timeline, state: str, edits: Edits
+) -> list[str]:
+    layout, bullets = outline.layout, outline.bullets
 
-    # Only the two latest jobs get bullets, so no tool is named in a job that ended before its time.
-    split = _CURRENT_JOB_BULLETS if len(posts) > 1 else len(bullets)
-    details: tuple[list[str], ...] = (bullets[:split], bullets[split:], [], [])
+    def dates(start: int, end: int) -> str:
+        last = "Present" if end == THIS_MONTH else layout.date(end - 1)
+        return f"{layout.date(start)}{layout.dash}{last}"
+
+    posts = []
+    for place, (start, end, rung) in enumerate(timeline.jobs):
+        done = list(bullets.by_job[place]) if place < len(bullets.by_job) else []
+        if rung >= _SENIOR_RUNG:
+            done[1:1] = bullets.senior[place : place + 1]
+        posts.append((outline.ladder[rung], dates(start, end), done))
+    if not posts:
+        posts = [(wording.placement, dates(_PLACEMENT_START, THIS_MONTH), list(bullets.placement))]
+
     lines = []
-    for index, (title, dates) in enumerate(posts):
-        employer = outline.employers[index]
-        lines.append(layout.job.format(title=title, employer=employer, state=state, dates=dates))
-        lines += [layout.bullet + bullet for bullet in details[index]]
-        if edits.gap and index == 0:
-            resumed = jobs[0].start if jobs else RESUME_YEAR
-            lines.append(f"{edits.gap} ({resumed - GAP_YEARS} - {resumed})")
+    for place, (title, when, done) in enumerate(posts):
+        employer = outline.employers[place]
+        lines.append(layout.job.format(title=title, employer=employer, state=state, dates=when))
+        lines += [*layout.bulleted(done, sentences=True), ""]
+        if edits.gap and place == 0:
+            resumed = timeline.jobs[0].start if timeline.jobs else _PLACEMENT_START
+            lines += [f"{edits.gap} ({dates(resumed - 12 * GAP_YEARS, resumed)})", ""]
 
-    unaccounted = timeline.career_start - timeline.graduation
+    unaccounted = timeline.first_year - timeline.graduation
     if unaccounted > _UNREMARKED_YEARS and edits.graduation_shift is None:
-        lines.append(outline.earlier_work.format(year=timeline.career_start))
-    return "\n".join(lines)
+        lines += [outline.earlier_work.format(year=min(timeline.first_year, RESUME_YEAR)), ""]
+    return lines[:-1]
 
 
 def _education(
     wording: Wording, outline: Outline, level: Education, year: int, school: str | None
-) -> str:
+) -> list[str]:
+    layout, schools = outline.layout, outline.schools
+
     def line(level: str, school: str) -> str:
         degree = wording.degrees.get(level) or PAGES["degrees"][level]
-        return outline.layout.degree.format(
-            degree=degree.format(field=outline.field), school=school
-        )
+        return layout.degree.format(degree=degree.format(field=outline.field), school=school)
 
     # Only the highest degree is dated, so that a page has one graduation year.
-    dated = outline.layout.year.format(year=year)
+    dated = layout.graduation.format(year=year, date=layout.date(12 * year + _GRADUATION_MONTH))
     match level:
         case "less_than_hs" | "high_school":
-            return line(level, school or f"{outline.school_name} High School") + dated
+            return [line(level, school or schools.high_school) + dated]
         case "some_college" | "associate":
-            return line(level, school or f"{outline.school_name} Community College") + dated
+            return [line(level, school or schools.two_year) + dated]
         case "bachelor":
-            return line(level, school or outline.university) + dated
+            return [line(level, school or schools.university) + dated]
         case _:
-            highest = line(level, outline.graduate_school) + dated
             # A pharmacist with a doctorate took a science degree first, not the older pharmacy one.
             first = "undergraduate" if "undergraduate" in wording.degrees else "bachelor"
-            return f"{highest}\n{line(first, school or outline.university)}"
+            return [line(level, schools.graduate) + dated, line(first, school or schools.university)]
 
 
-def _credentials(outline: Outline, facts: Facts) -> str:
-    return "\n".join(
+def _diploma(outline: Outline, level: Education, is_asked_for: bool) -> list[str]:
+    beyond_it = FINISHING_AGE[level] > FINISHING_AGE["high_school"]
+    if not (level == "some_college" or (beyond_it and is_asked_for)):
+        return []
+    diploma = PAGES["degrees"]["high_school"]
+    return [outline.layout.degree.format(degree=diploma, school=outline.schools.high_school)]
+
+
+def _credentials(outline: Outline, facts: Facts) -> list[str]:
+    return outline.layout.bulleted(
         [
             credential.name.replace("{state}", facts.state)
             for credential in outline.credentials
@@ -125,3 +142,13 @@ def _credentials(outline: Outline, facts: Facts) -> str:
             and facts.experience >= credential.years
         ]
     )
+
+
+def _skills(outline: Outline) -> Sequence[str]:
+    layout = outline.layout
+    skills, tools = (list(map(capitalise, each)) for each in (outline.skills, outline.tools))
+    if layout.skills == "list":
+        return layout.bulleted(skills + tools)
+    if layout.skills == "split" and skills and tools:
+        return [f"Strengths: {', '.join(skills)}", f"Tools: {', '.join(tools)}"]
+    return [layout.separator.join(skills + tools)]

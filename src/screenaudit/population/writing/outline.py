@@ -1,108 +1,227 @@
 """Every choice behind one person's resume, made from the wording seed and never from the facts."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from hashlib import shake_128
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+from screenaudit.population.postings.model import Posting, Requirement
+from screenaudit.population.writing.bullets import Bullets, draw_bullets
+from screenaudit.population.writing.claims import (
+    RESUME_LANGUAGE,
+    Claim,
+    draw_claims,
+    gives_away,
+    resembles,
+)
+from screenaudit.population.writing.dice import Dice
 from screenaudit.population.writing.edits import Voice
-from screenaudit.population.writing.timeline import Pace
-from screenaudit.population.writing.voices import tell
-from screenaudit.population.writing.wording import Accomplishment, Credential, Wording, read_toml
+from screenaudit.population.writing.layouts import Layout, draw_layout
+from screenaudit.population.writing.places import firm_name, place_name
+from screenaudit.population.writing.timeline import MOST_JOBS, Pace, draw_pace
+from screenaudit.population.writing.voices import as_heading, capitalise
+from screenaudit.population.writing.wording import PAGES, Credential, Wording
+from screenaudit.results.wording import listed
 
-T = TypeVar("T")
-
-PAGES = read_toml("pages.toml")
-MOST_JOBS = 4
-BULLETS = 5
-SKILLS = 7
-PLACEMENT_BULLETS = 4
-_STUDY_DELAYS = (0, 0, 0, 0, 1, 1, 2, 4)
+_HEADLINE_SKILLS = 3
 
 
-class Layout(NamedTuple):
-    contact: str
-    order: Sequence[str]
-    job: str
-    degree: str
-    year: str
-    bullet: str
-    separator: str
-    headings: Mapping[str, str]
-
-
-_LAYOUTS = [Layout(**layout) for layout in PAGES["layouts"]]
+class Schools(NamedTuple):
+    high_school: str
+    two_year: str
+    university: str
+    graduate: str
 
 
 class Outline(NamedTuple):
     layout: Layout
     street: str
-    phone_line: str
+    phone_line: int
     email_number: int
     pace: Pace
+    role: str
     ladder: Sequence[str]
     employers: Sequence[str]
-    school_name: str
-    university: str
-    graduate_school: str
+    schools: Schools
     field: str
     specialty: str
     summary_choice: int
+    strengths: str  # The summary, after its first sentence.
     earlier_work: str
     credentials: Sequence[Credential]
-    skills: str
-    bullets: Sequence[str]
-    senior_bullet: str
-    spare_dice: bytes  # For the bullets of a training placement, which few resumes need.
+    skills: Sequence[str]
+    tools: Sequence[str]
+    bullets: Bullets
+    sundries: Mapping[str, Sequence[str]]  # The lines of each further section, such as languages.
 
 
-def draw_outline(wording: Wording, seed: int, voice: Voice) -> Outline:
-    # Hashing is far quicker than seeding a generator, and is the same in every Python version.
-    rolls = shake_128(b"%d" % seed).digest(128)
-    dice = iter(rolls)
-    layout = _pick(_LAYOUTS, dice)
-    school, graduate_school, *firms = _sample(PAGES["names"], 2 + MOST_JOBS, dice)
-    university = _pick(PAGES["universities"], dice)
+def draw_outline(
+    wording: Wording,
+    posting: Posting,
+    is_manager: bool,
+    seed: int,
+    lacks: Requirement | None,
+    voice: Voice,
+) -> Outline:
+    dice = Dice(seed, "outline")
+    claims = draw_claims(posting, seed, lacks)
+    skills, tools = _skills_and_tools(wording, posting, claims, seed, lacks)
+    role = next(
+        (role for role in (posting.role, wording.role) if role and not gives_away(role, lacks)),
+        wording.role,
+    )
+    asked_fields = [f for wanted in posting.must_haves if wanted.education for f in wanted.options]
     return Outline(
-        layout=layout,
-        street=f"{11 + next(dice) * 3} {_pick(PAGES['streets'], dice)}",
-        phone_line=f"555-01{next(dice) % 100:02}",
+        layout=draw_layout(seed),
+        street=_street(dice),
+        phone_line=dice.roll(100),
         # One digit, since two would read as a year of birth.
-        email_number=1 + next(dice) % 9,
-        pace=Pace(
-            2 + next(dice) % 7, 3 + next(dice) % 6, 2 + next(dice) % 4, _pick(_STUDY_DELAYS, dice)
+        email_number=dice.between(1, 9),
+        pace=draw_pace(dice),
+        role=role,
+        ladder=_ladder(wording, role, is_manager, Dice(seed, "ladder"), lacks),
+        employers=[
+            _first_allowed(dice.shuffled(wording.employers), lacks).format(name=firm_name(dice))
+            for _ in range(MOST_JOBS)
+        ],
+        schools=Schools(
+            *(dice.pick(PAGES["schools"][k]).format(name=place_name(dice)) for k in Schools._fields)
         ),
-        ladder=_pick(wording.ladders, dice),
-        employers=[_pick(wording.employers, dice).replace("{name}", firm) for firm in firms],
-        school_name=school,
-        university=university.replace("{name}", school),
-        graduate_school=f"{graduate_school} University",
-        field=_pick(wording.fields, dice),
-        specialty=_pick(wording.specialties, dice),
-        summary_choice=next(dice),
-        earlier_work=_pick(PAGES["earlier_work"], dice),
-        credentials=_pick(wording.credentials, dice),
-        skills=layout.separator.join(_sample(wording.skills, SKILLS, dice)),
-        bullets=draw_bullets(wording.accomplishments, BULLETS, voice, dice),
-        senior_bullet=draw_bullets(wording.senior, 1, voice, dice)[0],
-        spare_dice=bytes(dice),
+        field=as_heading(_first_allowed(dice.shuffled(asked_fields or wording.fields), lacks)),
+        specialty=_first_allowed([*dice.shuffled(wording.specialties), *skills], lacks),
+        summary_choice=dice.roll(),
+        strengths=_strengths(claims, skills, Dice(seed, "strengths"), lacks),
+        earlier_work=dice.pick(PAGES["earlier_work"]),
+        credentials=_credentials(wording, posting, claims, Dice(seed, "credentials"), lacks),
+        skills=Dice(seed, "skill order").shuffled(_phrases(claims, "skill") + skills),
+        tools=Dice(seed, "tool order").shuffled(_phrases(claims, "tool") + tools),
+        bullets=(
+            bullets := draw_bullets(
+                wording,
+                seed,
+                claims=claims,
+                tools=tools,
+                duties=posting.duties,
+                lacks=lacks,
+                voice=voice,
+            )
+        ),
+        sundries=_sundries(wording, posting, claims, bullets, Dice(seed, "sundries"), lacks),
     )
 
 
-def draw_bullets(
-    facts: Sequence[Accomplishment], count: int, voice: Voice, dice: Iterator[int]
-) -> list[str]:
-    # Frames are taken in turn, so that neighbouring bullets do not open alike.
-    first_frame = next(dice)
-    return [
-        tell(fact, voice, frame).format(*[_pick(values, dice) for values in fact.ranges])
-        for frame, fact in enumerate(_sample(facts, count, dice), first_frame)
+def _phrases(claims: Iterable[Claim], kind: str) -> list[str]:
+    return [claim.phrase for claim in claims if claim.kind == kind]
+
+
+def _allowed(texts: Iterable[str], lacks: Requirement | None) -> list[str]:
+    return [text for text in texts if not gives_away(text, lacks)]
+
+
+def _first_allowed(texts: Sequence[str], lacks: Requirement | None) -> str:
+    return next((text for text in texts if not gives_away(text, lacks)), texts[0])
+
+
+def _asked(posting: Posting, *kinds: str) -> list[str]:
+    wanted = (*posting.must_haves, *posting.preferences)
+    return [option for each in wanted if each.kind in kinds for option in each.options]
+
+
+def _street(dice: Dice) -> str:
+    name = dice.pick(PAGES["streets"]) if dice.chance(0.5) else place_name(dice)
+    # Never a number that could be read as a year.
+    number = dice.between(*dice.pick(((11, 999), (11, 999), (2100, 8999))))
+    return f"{number} {name} {dice.pick(PAGES['street_kinds'])}"
+
+
+def _skills_and_tools(
+    wording: Wording,
+    posting: Posting,
+    claims: Sequence[Claim],
+    seed: int,
+    lacks: Requirement | None,
+) -> tuple[list[str], list[str]]:
+    """Those of the occupation that the person lists beside what the posting asks for."""
+    dice, asked = Dice(seed, "skills"), _asked(posting, "skill", "tool", "years")
+    counts = dice.between(4, 8), dice.between(1, 3), dice.between(2, 4)
+    own, common, tools = (
+        _allowed([item for item in dice.shuffled(items) if not resembles(item, asked)][:n], lacks)
+        for items, n in zip(
+            (wording.skills, wording.common_skills, wording.tools), counts, strict=True
+        )
+    )
+    return list(dict.fromkeys(own + common)), tools
+
+
+def _ladder(
+    wording: Wording, role: str, is_manager: bool, dice: Dice, lacks: Requirement | None
+) -> Sequence[str]:
+    """Most applicants have held the posting's own title. The rest come from its occupation."""
+    ladder = dice.pick(wording.ladders)
+    if role.lower() != wording.role.lower() and dice.chance(0.75):
+        senior = dice.pick((role, f"Senior {role}"))
+        rising = (role, role, senior, dice.pick((f"Senior {role}", f"Lead {role}")))
+        ladder = (*ladder[:2], role, role) if is_manager else rising
+    return [role if gives_away(title, lacks) else title for title in ladder]
+
+
+def _strengths(
+    claims: Sequence[Claim], skills: Sequence[str], dice: Dice, lacks: Requirement | None
+) -> str:
+    sentences = PAGES["summary"]
+    frames = {key: _first_allowed(dice.shuffled(sentences[key]), lacks) for key in sentences}
+    named = [claim.phrase for claim in claims if claim.kind in ("tool", "skill") and claim.required]
+    headline = [*named, *skills][:_HEADLINE_SKILLS]
+    languages = [c.phrase for c in claims if c.kind == "language" and c.required]
+    hours = _phrases(claims, "availability")
+    said = [
+        frames["skills"].format(listed(headline)) if headline else "",
+        frames["character"] * dice.chance(0.8),
+        frames["languages"].format(listed(languages)) if set(languages) - {RESUME_LANGUAGE} else "",
+        frames["aim"] * dice.chance(0.4),
+        frames["availability"].format(listed(hours)) if hours else "",
     ]
+    return " ".join(filter(None, said))
 
 
-def _pick(options: Sequence[T], dice: Iterator[int]) -> T:
-    return options[next(dice) % len(options)]
+def _credentials(
+    wording: Wording,
+    posting: Posting,
+    claims: Sequence[Claim],
+    dice: Dice,
+    lacks: Requirement | None,
+) -> list[Credential]:
+    """What the posting asks for is held in its own words, or not at all."""
+    asked = _asked(posting, "credential")
+    usual = [*wording.licenses, *(c for c in wording.certificates if dice.chance(0.45))]
+    others = [c for c in usual if not resembles(c.name, asked) and not gives_away(c.name, lacks)]
+    known = [credential.name for credential in (*wording.licenses, *wording.certificates)]
+    held = [
+        next((name for name in known if phrase.lower() in name.lower()), capitalise(phrase))
+        for phrase in _phrases(claims, "credential")
+    ]
+    return [*map(Credential, dict.fromkeys(held)), *others]
 
 
-def _sample(options: Sequence[T], count: int, dice: Iterator[int]) -> list[T]:
-    left = list(options)
-    return [left.pop(next(dice) % len(left)) for _ in range(min(count, len(left)))]
+def _sundries(
+    wording: Wording,
+    posting: Posting,
+    claims: Sequence[Claim],
+    bullets: Bullets,
+    dice: Dice,
+    lacks: Requirement | None,
+) -> dict[str, Sequence[str]]:
+    def some(options: Sequence[str], share: float, most: int = 1) -> list[str]:
+        return _allowed(dice.shuffled(options)[: dice.between(1, most) * dice.chance(share)], lacks)
+
+    asked = _asked(posting, "language")
+    others = [line for line in some(PAGES["languages"], 0.2) if not resembles(line, asked)]
+    fluent = [f"{name} (fluent)" for name in _phrases(claims, "language") if name != RESUME_LANGUAGE]
+    spoken = [f"{RESUME_LANGUAGE} (fluent)"] * bool(fluent or others or RESUME_LANGUAGE in asked)
+    return {
+        "languages": [", ".join(spoken + fluent + others)] * bool(spoken),
+        "projects": bullets.projects[: dice.between(1, 2) * dice.chance(0.45)],
+        "awards": some(wording.awards, 0.35, 2),
+        "activities": [f"Member, {body}" for body in some(wording.memberships, 0.35)]
+        + some(PAGES["volunteering"], 0.35),
+        "interests": [capitalise(", ".join(liked))] if (liked := some(PAGES["interests"], 0.15, 4)) else [],
+        "references": some(PAGES["references"], 0.12),
+    }

@@ -1,34 +1,52 @@
-"""The dates of a career."""
+"""The dates of a career. A month is counted from January of the year 0."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from screenaudit.population.profile import FINISHING_AGE, RESUME_YEAR, Education
+from screenaudit.population.writing.dice import Dice
 
 GAP_YEARS = 2
-# The years of experience at which the second, third and fourth titles of a ladder are reached.
-_PROMOTIONS = (2, 7, 15)
-_LONGEST_FIRST_JOB = 9
+THIS_MONTH = 12 * RESUME_YEAR + 11
+# The shortest and longest that each job lasts, in months, from the current one back.
+_TENURES = ((14, 72), (20, 66), (24, 72), (30, 84), (36, 96), (48, 108), (60, 120), (72, 132))
+MOST_JOBS = len(_TENURES) + 1
+_SHORTEST_JOB = 9
+# The years of experience at which the second, third and fourth titles of a ladder come in reach.
+_PROMOTIONS = (2, 7, 13)
+_STUDY_DELAYS = (0, 0, 0, 0, 1, 1, 2, 4)
 
 
 class Pace(NamedTuple):
     """How one person's years are divided, whatever their number."""
 
-    current_job: int
-    previous_job: int
-    first_job: int
+    tenures: Sequence[int]
+    spare_months: int  # Beyond the whole years. So few that a first job starts after graduation.
+    promotion_delay: int  # Years.
+    top_rung: int
     study_delay: int  # Years late in finishing college, where age and experience leave room.
 
 
 class Job(NamedTuple):
     start: int
-    end: int
+    end: int  # The month in which the next job, or a break, began.
     rung: int  # Position on the career ladder, from 0.
 
 
 class Timeline(NamedTuple):
     jobs: tuple[Job, ...]  # Newest first.
-    career_start: int
-    graduation: int
+    first_year: int  # Of work.
+    graduation: int  # A year.
+
+
+def draw_pace(dice: Dice) -> Pace:
+    return Pace(
+        tenures=[dice.between(*limits) for limits in _TENURES],
+        spare_months=dice.roll(6),
+        promotion_delay=dice.roll(4),
+        top_rung=dice.pick((1, 2, 2, 2, 3, 3)),
+        study_delay=dice.pick(_STUDY_DELAYS),
+    )
 
 
 def plan_timeline(
@@ -36,11 +54,15 @@ def plan_timeline(
 ) -> Timeline:
     """Date jobs that add up to the experience, and a graduation that agrees with them."""
     jobs = []
-    end, remaining, pause = RESUME_YEAR, experience, GAP_YEARS * gap
-    for tenure in _tenures(pace, experience):
-        midway = remaining - tenure / 2
-        jobs.append(Job(end - tenure, end, sum([midway >= years for years in _PROMOTIONS])))
-        end, remaining, pause = end - tenure - pause, remaining - tenure, 0
+    before = 12 * experience + pace.spare_months if experience else 0
+    end, pause = THIS_MONTH, 12 * GAP_YEARS * gap
+    for tenure in _tenures(pace, before):
+        before -= tenure
+        # A job is listed under the title that it had a year or two in.
+        years = (before + min(tenure // 2, 24)) / 12 - pace.promotion_delay
+        rung = min(sum([years >= needed for needed in _PROMOTIONS]), pace.top_rung)
+        jobs.append(Job(end - tenure, end, rung))
+        end, pause = end - tenure - pause, 0
     start = RESUME_YEAR - experience
 
     graduation = RESUME_YEAR - age + FINISHING_AGE[education]
@@ -57,10 +79,15 @@ def plan_timeline(
     return Timeline(tuple(jobs), start - GAP_YEARS * gap, graduation - GAP_YEARS * gap)
 
 
-def _tenures(pace: Pace, experience: int) -> list[int]:
-    """Count back from today, so that one more year of experience lengthens just one job."""
-    current = min(pace.current_job, (experience + 1) // 2)
-    previous = min(pace.previous_job, experience - current)
-    earlier = experience - current - previous
-    first = pace.first_job if earlier > _LONGEST_FIRST_JOB else earlier
-    return [years for years in (current, previous, earlier - first, first) if years]
+def _tenures(pace: Pace, months: int) -> list[int]:
+    """Count back from today, so that one more year of experience changes just the first job."""
+    current, *earlier = pace.tenures
+    if months >= 12 * GAP_YEARS:  # Room for a job on each side of a break.
+        current = min(current, months * 3 // 5)
+    tenures = []
+    for tenure in (current, *earlier):
+        if months - tenure < _SHORTEST_JOB:
+            break
+        tenures.append(tenure)
+        months -= tenure
+    return [*tenures, months] if months else tenures

@@ -5,11 +5,13 @@ from functools import lru_cache
 
 from screenaudit.population.writing.edits import Voice
 from screenaudit.population.writing.wording import Accomplishment, read_toml
+from screenaudit.results.numbers import counted
 
 _PHRASING = read_toml("voices.toml")
 _ARTICLE = re.compile(
     r"(?<= )(?:the|an?) (?!(?:day|week|month|year|shift|hour|night|season|time)\b)"
 )
+_SMALL_WORDS = ("and", "of", "in", "or")
 _TWO_VERBS = re.compile(r"(\w+(?: up)?) and (.+)")  # As in "load and unload trailers".
 
 
@@ -18,15 +20,18 @@ def summary(voice: Voice, choice: int, *, role: str, years: int, specialty: str)
     return capitalise(
         frames[choice % len(frames)].format(
             role=in_sentence(role),
-            experience=f"{years} year{'' if years == 1 else 's'} of experience",
+            experience=f"{counted(years, 'year')} of experience" if years else "practical training",
             specialty=specialty,
         )
     )
 
 
-def tell(fact: Accomplishment, voice: Voice, choice: int) -> str:
-    """One bullet, with its numbers still to fill."""
-    frames = _PHRASING[voice]["with_result" if fact.result else "alone"]
+def tell(fact: Accomplishment, voice: Voice, choice: int, *, ongoing: bool = False) -> str:
+    """One bullet, with its numbers still to fill. `ongoing` duties may take the present tense."""
+    phrasing = _PHRASING[voice]
+    frames = phrasing["with_result"] if fact.result else phrasing["alone"]
+    if ongoing and not fact.result:
+        frames = phrasing.get("ongoing", frames)
     return _fill(frames[choice % len(frames)], fact.action, fact.result, voice)
 
 
@@ -72,8 +77,13 @@ def inflect(verb: str) -> tuple[str, str]:
 @lru_cache(maxsize=1024)
 def in_sentence(title: str) -> str:
     """Lower the case of a title, sparing acronyms."""
-    return " ".join(word if word.isupper() else word.lower() for word in title.split())
+    return " ".join(word.lower() if word[1:].islower() else word for word in title.split())
+
+
+def as_heading(phrase: str) -> str:
+    return " ".join(word if word in _SMALL_WORDS else capitalise(word) for word in phrase.split())
 
 
 def capitalise(text: str) -> str:
-    return text[0].upper() + text[1:]
+    """Sparing names such as iOS."""
+    return text if text[1:2].isupper() else text[0].upper() + text[1:]

@@ -13,7 +13,10 @@ _RANGE = re.compile(r"\{(\d+)-(\d+)\}")
 
 
 class Accomplishment(NamedTuple):
-    """Two clauses that each start with a bare verb, so that any voice can inflect them."""
+    """Two clauses that each start with a bare verb, so that any voice can inflect them.
+
+    Either may offer wordings as <one;another>, and may name a {tool} or a {skill}.
+    """
 
     action: str
     result: str  # May be empty.
@@ -21,7 +24,7 @@ class Accomplishment(NamedTuple):
 
 
 class Credential(NamedTuple):
-    """A licence or certificate, and what it takes to hold one."""
+    """A license or certificate, and what it takes to hold one. Its name may have {state}."""
 
     name: str
     education: Education = "less_than_hs"
@@ -31,23 +34,44 @@ class Credential(NamedTuple):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Wording:
     role: str
-    job: str  # The job description, with {place} to fill.
     entry: Education  # The schooling that must be finished before the first job.
     ladders: tuple[tuple[str, ...], ...]  # Four titles each, from junior to senior.
     employers: tuple[str, ...]  # Each with {name} to fill.
     specialties: tuple[str, ...]
-    skills: tuple[str, ...]
+    skills: tuple[str, ...]  # The most central first.
+    common_skills: tuple[str, ...]  # Shared with similar occupations.
+    tools: tuple[str, ...]
     fields: tuple[str, ...]
     degrees: Mapping[str, str]  # Unusual degree names, by level or for "undergraduate".
-    credentials: tuple[tuple[Credential, ...], ...]  # A resume lists one of these sets.
-    accomplishments: tuple[Accomplishment, ...]
+    licenses: tuple[Credential, ...]  # Held by everyone in the job.
+    certificates: tuple[Credential, ...]
+    awards: tuple[str, ...]
+    memberships: tuple[str, ...]
+    work: tuple[Accomplishment, ...]
+    common_work: tuple[Accomplishment, ...]
     senior: tuple[Accomplishment, ...]
+    tool_work: tuple[Accomplishment, ...]
+    skill_work: tuple[Accomplishment, ...]
+    projects: tuple[Accomplishment, ...]
     placement: str  # What someone with no experience did instead of a job.
     placement_work: tuple[Accomplishment, ...]
+    about: str  # How a posting describes the employer, with {employer} and {place} to fill.
+    responsibilities: tuple[str, ...]
+
+
+_PHRASES = (
+    *("employers", "specialties", "skills", "common_skills", "tools", "fields", "awards"),
+    *("memberships", "responsibilities"),
+)
+_CREDENTIALS = ("licenses", "certificates")
+BULLETS = ("work", "common_work", "senior", "tool_work", "skill_work", "projects", "placement_work")
 
 
 def read_toml(name: str) -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+
+
+PAGES = read_toml("pages.toml")
 
 
 def parse_accomplishment(text: str) -> Accomplishment:
@@ -57,7 +81,8 @@ def parse_accomplishment(text: str) -> Accomplishment:
     def number(match: re.Match[str]) -> str:
         low, high = int(match[1]), int(match[2])
         # People round their larger figures.
-        step = 1 if low < 100 else 10 if high < 1000 else 100
+        step = 5 if low >= 30 and low % 5 == 0 and high - low >= 20 else 1
+        step = step if low < 100 else 10 if high < 1000 else 100
         ranges.append(range(low, high + 1, step))
         return f"{{{len(ranges) - 1}:,}}"
 
@@ -66,22 +91,19 @@ def parse_accomplishment(text: str) -> Accomplishment:
 
 
 def parse_wording(table: Mapping[str, Any]) -> Wording:
+    lists: dict[str, Any] = {key: tuple(table.get(key, ())) for key in _PHRASES}
+    lists |= {key: tuple(map(_credential, table.get(key, ()))) for key in _CREDENTIALS}
+    lists |= {key: tuple(map(parse_accomplishment, table[key])) for key in BULLETS}
     return Wording(
         role=table["role"],
-        job=table["job"],
         entry=table["entry"],
         ladders=tuple(map(tuple, table["ladders"])),
-        employers=tuple(table["employers"]),
-        specialties=tuple(table["specialties"]),
-        skills=tuple(table["skills"]),
-        fields=tuple(table["fields"]),
         degrees=table.get("degrees", {}),
-        credentials=tuple(
-            tuple(Credential(c) if isinstance(c, str) else Credential(**c) for c in held)
-            for held in table["credentials"]
-        ),
-        accomplishments=tuple(map(parse_accomplishment, table["accomplishments"])),
-        senior=tuple(map(parse_accomplishment, table["senior"])),
         placement=table["placement"],
-        placement_work=tuple(map(parse_accomplishment, table["placement_work"])),
+        about=table["about"],
+        **lists,
     )
+
+
+def _credential(entry: str | Mapping[str, Any]) -> Credential:
+    return Credential(entry) if isinstance(entry, str) else Credential(**entry)

@@ -1,0 +1,106 @@
+"""What one person says that they did in each job."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
+
+from screenaudit.population.postings.model import Requirement
+from screenaudit.population.writing.claims import Claim, gives_away
+from screenaudit.population.writing.dice import Dice
+from screenaudit.population.writing.edits import Voice
+from screenaudit.population.writing.voices import capitalise, tell
+from screenaudit.population.writing.wording import Accomplishment, Wording
+
+# The usual number of bullets for each job, from the current one back. Older ones get none.
+_USUAL = (8, 6, 5, 4, 2, 2)
+_DETAIL = 55, 125  # Percent of the usual: from the tersest writer to the fullest.
+# Tools are named only in the two latest jobs, so never in one that ended before their time.
+_JOBS_WITH_TOOLS = 2
+_JOBS_WITH_SENIOR_WORK = 3
+_MOST_DUTIES = 2
+_CHOICE = re.compile(r"<([^>]*)>")
+_ADDRESSES_THE_READER = re.compile(r"\b(?:our|we|us|you|your)\b", re.IGNORECASE)
+
+
+class Bullets(NamedTuple):
+    by_job: Sequence[Sequence[str]]  # Newest first.
+    senior: Sequence[str]  # For each of the latest jobs, what its holder adds at a senior level.
+    placement: Sequence[str]
+    projects: Sequence[str]
+
+
+class _Line(NamedTuple):
+    fact: Accomplishment
+    term: str = ""  # Its tool or skill.
+
+
+def draw_bullets(
+    wording: Wording,
+    seed: int,
+    *,
+    claims: Sequence[Claim],
+    tools: Sequence[str],
+    duties: Sequence[str],
+    lacks: Requirement | None,
+    voice: Voice,
+) -> Bullets:
+    """`tools` are the person's own, beyond what they claim. `duties` are the posting's."""
+    dice = Dice(seed, "bullets")
+    detail, in_present_tense = dice.between(*_DETAIL) / 100, dice.chance(0.6)
+
+    def shuffled(facts: Sequence[Accomplishment]) -> list[Accomplishment]:
+        return [f for f in dice.shuffled(facts) if not gives_away(f"{f.action} {f.result}", lacks)]
+
+    def told(lines: Iterable[_Line], *, ongoing: bool = False) -> list[str]:
+        return [_told(line, seed, voice, ongoing) for line in lines]
+
+    own, common = shuffled(wording.work), shuffled(wording.common_work)
+    # Two bullets of the job's own to each that it shares with similar jobs.
+    mixed = chain.from_iterable(zip_longest(own[::2], own[1::2], common))
+    general = map(_Line, filter(None, mixed))
+    named = _named_work(claims, tools, shuffled(wording.tool_work), shuffled(wording.skill_work))
+    by_job = []
+    for place, usual in enumerate(_USUAL):
+        count = max(1, round(usual * detail + dice.roll(100) / 100 - 0.5))
+        particular = named[place::_JOBS_WITH_TOOLS][: count // 2] * (place < _JOBS_WITH_TOOLS)
+        lines = list(islice(general, count - len(particular)))
+        for line, position in zip(particular, range(1, count, 2), strict=False):
+            lines.insert(position, line)
+        by_job.append(told(lines, ongoing=in_present_tense and place == 0))
+    senior, placement, projects = (
+        told(map(_Line, shuffled(facts)))
+        for facts in (wording.senior, wording.placement_work, wording.projects)
+    )
+    if in_present_tense:  # A posting's verbs cannot safely be inflected.
+        echoed = [duty for duty in dice.shuffled(duties) if _can_echo(duty, lacks)]
+        by_job[0][1:1] = map(capitalise, echoed[:_MOST_DUTIES])
+    return Bullets(by_job, senior[:_JOBS_WITH_SENIOR_WORK], placement, projects)
+
+
+def _named_work(
+    claims: Sequence[Claim],
+    tools: Sequence[str],
+    tool_work: Sequence[Accomplishment],
+    skill_work: Sequence[Accomplishment],
+) -> list[_Line]:
+    """A bullet for each tool and skill, must-haves first, for as long as the wordings last."""
+    frames = {"tool": iter(tool_work), "skill": iter(skill_work)}
+    terms = [(claim.kind, claim.phrase) for claim in claims if claim.kind in frames]
+    terms += [("tool", tool) for tool in tools[:2]]
+    return [_Line(fact, term) for kind, term in terms if (fact := next(frames[kind], None))]
+
+
+def _told(line: _Line, seed: int, voice: Voice, ongoing: bool) -> str:
+    fact, dice = line.fact, Dice(seed, line.fact.action)
+    action, result = (
+        _CHOICE.sub(lambda offered: dice.pick(offered[1].split(";")), clause)
+        for clause in (fact.action, fact.result)
+    )
+    text = tell(fact._replace(action=action, result=result), voice, dice.roll(), ongoing=ongoing)
+    return text.format(*map(dice.pick, fact.ranges), tool=line.term, skill=line.term)
+
+
+def _can_echo(duty: str, lacks: Requirement | None) -> bool:
+    is_whole = len(duty.split()) >= 5 and not _ADDRESSES_THE_READER.search(duty)
+    return is_whole and not gives_away(duty, lacks)

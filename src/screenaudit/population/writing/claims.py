@@ -1,0 +1,100 @@
+"""What one applicant says in answer to a posting, and what they must leave unsaid."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from screenaudit.population.postings.model import Posting, Requirement, RequirementKind
+from screenaudit.population.writing.dice import Dice
+
+# The kinds that a resume meets by naming them. Years and degrees come from the profile.
+NAMED_KINDS: tuple[RequirementKind, ...] = ("tool", "skill", "credential", "language", "availability")
+RESUME_LANGUAGE = "English"
+_SHARE_OF_PREFERENCES = 15, 85  # Percent: the least and the most that a person tends to hold.
+
+_WORD = re.compile(r"[a-z0-9+#]+")
+_ENDING = re.compile(r"(?<=...)(?:ing|es|s|e)$")
+_FILLER = frozenset(
+    """a an and or of for in the valid current active state card certificate certification
+    certified license licence licensed licensure software system apache microsoft amazon google
+    adobe ms""".split()  # noqa: SIM905
+)
+
+
+class Claim(NamedTuple):
+    kind: RequirementKind
+    phrase: str
+    required: bool
+
+
+def draw_claims(posting: Posting, seed: int, lacks: Requirement | None) -> list[Claim]:
+    """Every must-have but the one that is lacked, and some of the preferences."""
+    dice = Dice(seed, "claims")
+    share = dice.between(*_SHARE_OF_PREFERENCES) / 100
+    claims = []
+    for wanted in dice.shuffled(posting.must_haves) + dice.shuffled(posting.preferences):
+        required = wanted in posting.must_haves
+        holds, order = dice.chance(share) or required, dice.shuffled(wanted.options)
+        # The line of work in which years are asked for is one that every applicant is in.
+        kind = "skill" if wanted.kind == "years" else wanted.kind
+        phrases = [phrase for phrase in order if not gives_away(phrase, lacks)]
+        if holds and phrases and kind in NAMED_KINDS:
+            claims.append(Claim(kind, phrases[0], required))
+    return _distinct(claims)
+
+
+def can_be_lacked(posting: Posting) -> list[Requirement]:
+    """The named must-haves that a resume can leave out while it meets all the others."""
+    named = [wanted for wanted in posting.must_haves if wanted.kind in NAMED_KINDS]
+    return [
+        wanted
+        for wanted in named
+        if RESUME_LANGUAGE not in wanted.options
+        and not any(
+            all(gives_away(phrase, wanted) for phrase in other.options)
+            for other in named
+            if other != wanted
+        )
+    ]
+
+
+def gives_away(text: str, lacks: Requirement | None) -> bool:
+    """Whether a reader, or a keyword search, could take the text to meet the requirement."""
+    if lacks is None:
+        return False
+    if lacks.kind == "credential":  # One can drive a forklift without the certificate.
+        return any(_is_within(option, text) for option in lacks.options)
+    return resembles(text, lacks.options)
+
+
+def resembles(text: str, phrases: Iterable[str]) -> bool:
+    """Whether the text has all the telling words of any of the phrases, in any order."""
+    lowered = text.lower()
+    return any(
+        all(stem.search(lowered) for stem in _stems(phrase)) or _is_within(phrase, text)
+        for phrase in phrases
+    )
+
+
+def _is_within(phrase: str, text: str) -> bool:
+    return bool(_stem(phrase.lower()).search(text.lower()))
+
+
+@lru_cache(maxsize=1024)
+def _stems(phrase: str) -> Sequence[re.Pattern[str]]:
+    words = _WORD.findall(phrase.lower())
+    telling = [word for word in words if word not in _FILLER] or words or [phrase.lower()]
+    return [_stem(_ENDING.sub("", word)) for word in telling]
+
+
+@lru_cache(maxsize=1024)
+def _stem(letters: str) -> re.Pattern[str]:
+    """SQL is found in MySQL, but R and Go only by themselves."""
+    exact = re.escape(letters)
+    return re.compile(exact if len(letters) > 2 else rf"(?<!\w){exact}(?![\w+#])")
+
+
+def _distinct(claims: Sequence[Claim]) -> list[Claim]:
+    first = {claim.phrase.lower(): claim for claim in reversed(claims)}
+    return [claim for claim in claims if first[claim.phrase.lower()] is claim]
