@@ -14,6 +14,7 @@ from screenaudit.cli.compare import compare
 from screenaudit.cli.documents import report, resumes
 from screenaudit.cli.evidence import bundle, keygen, verify
 from screenaudit.cli.interview import interview
+from screenaudit.cli.occupations import occupations
 from screenaudit.cli.panel import panel
 from screenaudit.cli.records import records
 from screenaudit.cli.replay import rerun, spot_check
@@ -49,6 +50,7 @@ class _Commands(click.Group):
         run,
         records,
         resumes,
+        occupations,
         report,
         compare,
         baselines,

@@ -4,17 +4,20 @@ import io
 import re
 import unicodedata
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from screenaudit.documents.user_files import MEGABYTE, decode_text
 from screenaudit.errors import InputError
 
-MEGABYTE = 1_000_000
 MOST_BYTES = 10 * MEGABYTE
 MOST_UNPACKED_BYTES = 50 * MEGABYTE
 MOST_PAGES = 20
 MOST_CHARACTERS = 50_000
 MOST_PARAGRAPHS = 5_000
+LINE_END_HYPHEN = "\ufffe"  # As PDFium marks it.
 
 # Word's bullets are private characters of a symbol font; the others are rarely in a text font.
 _BULLETS = re.compile("[\uf000-\uf0ff●▪■◦➢➤❖]")
@@ -26,7 +29,7 @@ _INVISIBLE = re.compile(
 
 def extract_text(path: Path) -> str:
     """Raises InputError with a cause that does not quote the file or its name."""
-    reader = {".txt": _from_text, ".pdf": _from_pdf, ".docx": _from_docx}.get(path.suffix.lower())
+    reader = {".txt": _from_text, ".pdf": _from_pdf, ".docx": docx_text}.get(path.suffix.lower())
     if reader is None:
         raise InputError("It is not a .txt, .pdf or .docx file. Save it as one of those.")
     try:
@@ -35,7 +38,14 @@ def extract_text(path: Path) -> str:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"It cannot be opened: {error.strerror}.") from error
-    text = _tidy(reader(content))
+    return tidied(reader(content))
+
+
+def tidied(text: str) -> str:
+    """Without what a reader never sees. Refuses a text that is empty or too long."""
+    text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _BULLETS.sub("•", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
+    text = "\n".join(line.rstrip() for line in text.replace("\xa0", " ").splitlines()).strip()
     if not text:
         raise InputError("It holds no text. A scan needs text recognition first.")
     if len(text) > MOST_CHARACTERS:
@@ -43,20 +53,14 @@ def extract_text(path: Path) -> str:
     return text
 
 
-def _tidy(text: str) -> str:
-    text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = _BULLETS.sub("•", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
-    return "\n".join(line.rstrip() for line in text.replace("\xa0", " ").splitlines()).strip()
-
-
 def _from_text(content: bytes) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from None
+    if "\0" in (text := decode_text(content)):
+        raise InputError("It is not a text file. Save it again as plain text, in UTF-8.")
+    return text
 
 
-def _from_pdf(content: bytes) -> str:
+@contextmanager
+def opened_pdf(content: bytes) -> Iterator[Any]:
     import pypdfium2
 
     from screenaudit.documents.pdf import LOCK
@@ -65,13 +69,18 @@ def _from_pdf(content: bytes) -> str:
         with LOCK, pypdfium2.PdfDocument(content) as document:
             if len(document) > MOST_PAGES:
                 raise InputError(f"It has more than {MOST_PAGES} pages.")
-            pages = [page.get_textpage().get_text_range() for page in document]
+            yield document
     except pypdfium2.PdfiumError:
         raise InputError("It is damaged, needs a password, or is not a PDF.") from None
-    return "\n".join(pages).replace("\ufffe", "-")  # PDFium's mark for a hyphen at a line's end.
 
 
-def _from_docx(content: bytes) -> str:
+def _from_pdf(content: bytes) -> str:
+    with opened_pdf(content) as document:
+        pages = [page.get_textpage().get_text_range() for page in document]
+    return "\n".join(pages).replace(LINE_END_HYPHEN, "-")
+
+
+def docx_text(content: bytes) -> str:
     import docx
 
     try:

@@ -1,0 +1,1 @@
+"""Reading a job posting by rules: its title, place, requirements and duties."""

@@ -1,0 +1,131 @@
+"""Read a job posting, or the requirements that a user typed."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from screenaudit.errors import InputError
+from screenaudit.population.job_words import stems
+from screenaudit.population.postings.clauses import parts_of, read_part
+from screenaudit.population.postings.duties import read_duties
+from screenaudit.population.postings.model import Posting, Requirement, any_of
+from screenaudit.population.postings.phrases import kind_of
+from screenaudit.population.postings.sections import Sentence, lines_of, sentences_of
+from screenaudit.population.postings.standing import Clause, clauses_of
+from screenaudit.population.postings.titles import read_state, read_title, role_of
+from screenaudit.population.profile import EDUCATION_LEVELS
+
+LONGEST_TYPED = 200  # Characters.
+MOST_TYPED_WORDS = 8  # In an item that no rule reads, which is then taken as it was typed.
+
+
+def read_posting(text: str) -> Posting:
+    """The title or the must-haves may be empty. Raises InputError if there is nothing to read."""
+    lines = lines_of(text)
+    sentences = list(sentences_of(lines))
+    required: list[Requirement] = []
+    preferred: list[Requirement] = []
+    untestable: list[str] = []
+    for sentence in sentences:
+        for clause in clauses_of(sentence):
+            for part in parts_of(clause.text):
+                found = read_part(part, label=sentence.label, is_list=clause.is_list)
+                if clause.standing == "preferred" or _is_replaceable(clause, found):
+                    preferred += found
+                elif found:
+                    required += found
+                else:
+                    untestable.append(part)
+    title, duties = read_title(lines), read_duties(sentences)
+    if not (title or required or preferred or duties or _has_sections(sentences)):
+        raise InputError(
+            "The text does not read as a job posting in English: it has no job title, "
+            "requirements or duties. Give the posting itself, with its title on the first line."
+        )
+    must_haves = _merged(required)
+    return Posting(
+        title=title,
+        role=role_of(title),
+        text=text.strip(),
+        state=read_state(lines),
+        must_haves=must_haves,
+        preferences=tuple(each for each in _distinct(preferred) if not _met(each, must_haves)),
+        duties=duties,
+        untestable=tuple(dict.fromkeys(untestable)),
+    )
+
+
+def read_requirements(typed: Sequence[str]) -> tuple[Requirement, ...]:
+    """Each typed item, such as "CCRN" or "3 years", gives at least one requirement."""
+    return _merged([each for item in typed for each in _read_typed(" ".join(item.split()))])
+
+
+def _read_typed(item: str) -> list[Requirement]:
+    if len(item) > LONGEST_TYPED or not any(map(str.isalpha, item)):
+        raise _unreadable(item)
+    found = []
+    for part in (part for clause in item.split(";") for part in parts_of(clause.strip())):
+        if read := read_part(part.replace("’", "'")):
+            found += read
+        elif len(part.split()) > MOST_TYPED_WORDS:
+            raise _unreadable(item)
+        elif part:
+            found.append(any_of(kind_of(part), re.split(r",? or ", part)))
+    return found
+
+
+def _unreadable(item: str) -> InputError:
+    return InputError(
+        f"{item[:LONGEST_TYPED]!r} cannot be read as a requirement. Name one thing in a few "
+        'words, such as "Python", "CCRN", "3 years" or "bachelor\'s degree".'
+    )
+
+
+def _has_sections(sentences: list[Sentence]) -> bool:
+    return any(sentence.section in ("required", "duties") for sentence in sentences)
+
+
+def _is_replaceable(clause: Clause, found: list[Requirement]) -> bool:
+    return clause.has_stand_in and any(each.kind == "degree" for each in found)
+
+
+def _merged(found: list[Requirement]) -> tuple[Requirement, ...]:
+    """Keep the most years and the highest degree. Shorter experience is still needed, as a skill."""
+    years = max((each for each in found if each.kind == "years"), key=_level, default=None)
+    degree = max((each for each in found if each.kind == "degree"), key=_level, default=None)
+    kept = []
+    for each in found:
+        if each.kind not in ("years", "degree") or each is years or each is degree:
+            kept.append(each)
+        elif each.kind == "years" and each.options:
+            kept.append(any_of(kind_of(each.options[0]), list(each.options)))
+    return _distinct(kept)
+
+
+def _distinct(found: Iterable[Requirement]) -> tuple[Requirement, ...]:
+    kept: list[Requirement] = []
+    for each in found:
+        if not _met(each, kept):
+            kept.append(each)
+    return tuple(kept)
+
+
+def _met(wanted: Requirement, held: Iterable[Requirement]) -> bool:
+    """Whether anyone who meets `held` meets `wanted` too."""
+    for each in held:
+        within = bool(each.options) and _keys(each) <= _keys(wanted)
+        if wanted.kind in ("years", "degree"):
+            if each.kind == wanted.kind and _level(each) >= _level(wanted):
+                if within or not wanted.options:
+                    return True
+        elif within and each.kind != "degree":
+            return True
+    return False
+
+
+def _keys(requirement: Requirement) -> set[tuple[str, ...]]:
+    return {tuple(stems(option)) or (option,) for option in requirement.options}
+
+
+def _level(requirement: Requirement) -> int:
+    education = requirement.education
+    return EDUCATION_LEVELS.index(education) if education else requirement.years

@@ -1,0 +1,146 @@
+"""Which clauses of a sentence are must-haves and which are preferences."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from screenaudit.population.postings.sections import Sentence
+
+Standing = Literal["required", "preferred"]
+
+_WISHED = (
+    r"(?:(?:is|are|would be|will be|is considered|considered) )?(?:(?:strongly|highly|very|also|much) )?"
+    r"(?:preferred|desired|desirable|helpful|beneficial|advantageous|welcomed?|optional|valued"
+    r"|(?:an? )(?:\w+ )?(?:plus|bonus|asset|advantage)|(?:a )?nice[- ]to[- ]have|ideal$|recommended)\b"
+    r"(?:,? (?:but|though) not (?:required|necessary|essential|mandatory))?"
+)
+_WISH_FIRST = (
+    r"preferably|ideally|(?:with (?:a )?)?preference (?:for|(?:will be |is )?given to)|we(?:'d)? prefer"
+    r"|prefer|bonus(?: points)?(?: for| if)"
+)
+_WISH = re.compile(rf"(?i)\b(?:{_WISHED}|{_WISH_FIRST})\b")
+_DEMAND = re.compile(
+    r"(?i)\b(?:(?:is|are) )?(?:required|essential|mandatory|(?:an? )must|necessary|needed)"
+    r"(?=\W*$|[,;)]| for | to | at | upon | prior| and | with )"
+)
+_DEMAND_IN_PROSE = re.compile(
+    r"(?i)\b(?:must|requires?|you(?:'ll| will)? need|need to have|should (?:have|be|know)|minimum of"
+    r"|(?:someone|candidates?|person|individual|applicants?) (?:with|who has|has|will have|needs?)"
+    r"|you (?:have|bring|hold)|at least \w+ years?)\b"
+)
+_WAIVED = re.compile(
+    r"(?i)\b(?:not (?:required|necessary|needed|essential|mandatory|a requirement)|(?:don't|do not|"
+    r"does not|doesn't) (?:need|require|have to)|no need)\b|^no\b|\bno (?:[\w-]+ ){1,4}(?:required|"
+    r"necessary|needed)|\bwill train|\bwe train|training (?:is )?provided"
+)
+# What may be got after hiring, or may be replaced by something else, turns nobody away.
+_NOT_AT_THE_DOOR = re.compile(
+    r"(?i)\b(?:obtain|acquire|earn|complete|get)\w*\b.*\b(?:within|after|upon|by the)\b"
+    r"|\bwithin (?:the first )?\w+ (?:\(\d+\) )?(?:days?|weeks?|months?|years?) (?:of|from|after)"
+    r"|\b(?:able|ability|willing\w*|eligib\w+) to (?:obtain|acquire|get|learn|earn)"
+    r"|\bor (?:be )?eligib|\bin lieu of|\bmay (?:be )?substitut|\bmay be (?:required|needed)"
+)
+_EQUIVALENT = re.compile(
+    r"(?i)\bor,? (?:an? |the )?(?:(?:equivalent|comparable|commensurate|relevant|related|equal)"
+    r" (?:[\w-]+ ){0,3}(?:experience|combination)|(?:at least |minimum of )?\w+\+? (?:\(\d+\) )?years?\b|experience)"
+)
+_ABOUT_THE_EMPLOYER = re.compile(
+    r"(?i)equal (?:employment )?opportunit|without regard to|reasonable accommodation|401\(?k"
+    r"|paid time off|\bwe (?:offer|provide|pay)|e-verify|salary range|pay range"
+)
+
+
+class Clause(NamedTuple):
+    text: str
+    standing: Standing
+    is_list: bool  # Whether a bare phrase is enough, as it is under "Requirements".
+    has_stand_in: bool = False  # As in "a degree or equivalent experience".
+
+
+def clauses_of(sentence: Sentence) -> Iterator[Clause]:
+    if sentence.section == "unread" or _ABOUT_THE_EMPLOYER.search(sentence.text):
+        return
+    default: Standing | None = None
+    if sentence.section in ("required", "preferred"):
+        default = sentence.section
+    for text in _split(sentence.text):
+        standing = default
+        if _WISH.search(text):
+            standing = "preferred"
+        elif _WAIVED.search(text):
+            continue
+        elif default is None and _is_demand(text, sentence):
+            standing = "required"
+        if standing is None:
+            continue
+        if _NOT_AT_THE_DOOR.search(text):
+            standing = "preferred"
+        is_list = default is not None or bool(_WISH.search(text) or _DEMAND.search(text))
+        plain = " ".join(_DEMAND.sub("", _WISH.sub("", text)).replace("()", "").split())
+        if plain := plain.strip(" .,;:-–—!"):
+            yield Clause(plain, standing, is_list, bool(_EQUIVALENT.search(text)))
+
+
+def _is_demand(text: str, sentence: Sentence) -> bool:
+    if sentence.section == "duties":
+        return bool(re.match(r"(?i)(?:you )?must\b", text))
+    return bool(_DEMAND_IN_PROSE.search(text) or _DEMAND.search(text)) and not re.search(
+        r"(?i)\b(?:as|when|if|where) (?:required|needed|necessary)", text
+    )
+
+
+def _split(sentence: str) -> list[str]:
+    """Parts that may differ in standing: "3 years (5 preferred)", "BLS required, ACLS a plus"."""
+    asides: list[str] = []
+
+    def take(found: re.Match[str]) -> str:
+        inside = found[1]
+        if not _WISH.search(inside) or not _WISH.sub("", inside).strip(" ,"):
+            return found[0].replace(";", ",")
+        asides.append(re.sub(r"(?i)^(\d+\+?) (?!y)", r"\1 years ", inside))
+        return ""
+
+    parts = []
+    for clause in re.split(r"; (?!or\b)(?:and )?", re.sub(r" ?\(([^()]*)\)", take, sentence)):
+        marked = re.sub(
+            rf"(?i)\b(required|a must|essential),? (?:and |but |with )?(?=.*(?:{_WISHED}))",
+            r"\1\n",
+            clause,
+        )
+        marked = re.sub(rf"(?i)({_WISHED}),(?! but not) (?:and |but )?", r"\1\n", marked)
+        marked = re.sub(
+            rf"(?i)(?<=\w)(?<!\bis)(?<!\bwe),? (?:and |but )?(?=(?:{_WISH_FIRST})\b)", "\n", marked
+        )
+        parts += [piece for part in marked.split("\n") for piece in _wish_apart(part)]
+    return parts + asides
+
+
+def _wish_apart(part: str) -> list[str]:
+    """In "2 years of experience, ICU preferred" only the end is a wish, unlike in a plain list."""
+    wish = re.search(rf"(?i){_WISHED}\W*$", part)
+    joints = (
+        list(
+            re.finditer(
+                r",? (?:but|though|with(?= [\w' ]+$)(?<=, with)) |, | [-–—] ", part[: wish.start()]
+            )
+        )
+        if wish
+        else []
+    )
+    joints = [
+        joint
+        for joint in joints
+        if part[: joint.start()].count("(") == part[: joint.start()].count(")")
+    ]
+    if not wish or not joints:
+        return [part]
+    last = joints[-1]
+    ending = part[last.end() : wish.start()]
+    in_list = (
+        last[0] == ", "
+        and re.search(r"^(?:and|or)\b| (?:and|or) ", ending)
+        and not re.search(r"\d", part)
+    )
+    if in_list or not ending.strip() or re.match(r"(?:and|or)\b", ending):
+        return [part]
+    return [part[: last.start()], part[last.end() :]]

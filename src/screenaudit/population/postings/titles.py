@@ -1,0 +1,165 @@
+"""A posting's title, the role within it, and the state that the job is in."""
+
+import re
+from functools import cache
+
+from screenaudit.population.job_words import NOT_THE_WORK, stems, words_of
+from screenaudit.population.location import state_names
+from screenaudit.population.postings.sections import Line
+
+TOP_LINES = 12
+LONGEST_TITLE = 160
+
+_LABELED = re.compile(
+    r"(?i)(?:(?:job|position|working|posting|class) )?(?:title|position|role|vacancy)(?:: *(.*))?"
+)
+_OPENING = re.compile(
+    r"(?i)^(?:(?:now|urgently|we're|we are) hiring|hiring|help wanted|job (?:posting|opening|"
+    r"description|announcement))\b[-–—:! ]*(?:an? )?|\s+(?:wanted|needed)\b!*"
+)
+_IN_PROSE = re.compile(
+    r"\b(?:hiring|seeking|seeks|looking for|needs?|searching for|recruiting|opening for|to hire"
+    r"|[Aa]s) (?:an?|our(?: next| new)?|two|three|several) ((?:[\w/&+#'-]+,? ?){1,8})"
+)
+_PRAISE = re.compile(
+    r"(?i)^(?:(?:highly|very|and|an?|\w+-(?:oriented|driven|motivated|minded|focused)|motivated"
+    r"|experienced|dedicated|skilled|talented|reliable|dependable|friendly|dynamic|passionate"
+    r"|energetic|qualified|enthusiastic|caring|compassionate|organized|hard-?working|seasoned"
+    r"|new|good|great|(?:full|part)[- ]time),? )+"
+)
+_TERMS = re.compile(
+    r"(?i)[$€£]|\d ?[ap]\.?m\b|\d{3,}|\b(?:remote|hybrid|on-?site|(?:full|part)[- ]?time|[fp]t|prn"
+    r"|per diem|contract|temporary|permanent|bonus|hours?|hrs?|hourly|weekly|pay|req|job id"
+    r"|[mfw]/[mfw](?:/[dx])?|usa?|united states|immediate\w*|hiring|apply|careers?)\b(?! \w+(?:er|or|st)\b)"
+)
+_SEPARATOR = re.compile(r"(\s+[-–—|@•·]+\s+|\s*[–—|]\s*|,\s+|:\s+|\s+(?:at|in)\s+)")
+_RANK = re.compile(
+    rf"(?i)(?<![\w-])(?:{NOT_THE_WORK}|(?:lead|principal|staff|associate|travel)(?= (?!of\b)\w))"
+    r"(?![\w-])\.?"
+)
+_SMALL_WORDS = ("of", "and", "for", "the", "in", "to")
+
+
+def read_title(lines: list[Line]) -> str:
+    for line, following in zip(lines[: 3 * TOP_LINES], lines[1:], strict=False):
+        if (labeled := _LABELED.fullmatch(line.text)) and (
+            title := _cleaned(labeled[1] or following.text)
+        ):
+            return title
+    for line in lines[:TOP_LINES]:
+        if not line.listed and _is_title(line.text) and (title := _cleaned(line.text)):
+            return title
+    for line in lines:
+        for found in _IN_PROSE.finditer(line.text):
+            words = re.split(r" (?:to|who|with|for|at|in|on|that|you)\b", _PRAISE.sub("", found[1]))
+            if title := _cleaned(_up_to_holder(words[0])):
+                return title
+    return ""
+
+
+def role_of(title: str) -> str:
+    parts = [part for part in _SEPARATOR.split(re.sub(r" *\(.*?\)", "", title))[::2] if part]
+    at = next((at for at, part in enumerate(parts) if _names_holder(part)), None)
+    if at is None:
+        return title
+    role = " ".join(_RANK.sub("", parts[at]).split()).strip("/- ") or parts[at]
+    if re.fullmatch(r"Director|Manager|Head|Vice President|VP", role) and parts[at + 1 :]:
+        return f"{role} of {parts[at + 1]}"
+    first = re.split(r" ?/ ?", role)[0]
+    return first if " " in first and _ends_with_holder(first) else role
+
+
+def read_state(lines: list[Line]) -> str | None:
+    """None where a posting names several states, or names one only in passing."""
+    texts = [line.text for line in lines]
+    labeled = [
+        f", {found[1] or following}"
+        for text, following in zip(texts, [*texts[1:], ""], strict=True)
+        if (found := re.fullmatch(r"(?i)(?:\w+ )?(?:locations?|duty station)(?::(.*))?", text))
+    ]
+    top = [text for text in texts[:5] if len(text) <= LONGEST_TITLE]
+    prose = [
+        sentence
+        for text in texts
+        for sentence in text.split(". ")
+        if re.search(r"\b(?:in|at|our) [A-Z]", sentence)
+        and not re.search(r"(?i)headquarter|founded|residents|applicants in|offices in", sentence)
+    ]
+    for candidates in (labeled, top, prose):
+        if states := {state for text in candidates for state in _states_in(text)}:
+            return states.pop() if len(states) == 1 else None
+    return None
+
+
+def _states_in(text: str) -> list[str]:
+    codes = {name: code for code, name in state_names().items()}
+    found = _place().findall(text.replace("D.C.", "DC").replace("Washington DC", "Washington, DC"))
+    return [codes.get(state, state) for state in found]
+
+
+@cache
+def _place() -> re.Pattern[str]:
+    """A state after a comma. In "Washington, DC" and "New York, NY" the last one counts."""
+    states = "|".join([*state_names().values(), *state_names()])
+    return re.compile(rf"(?:^|(?<=[a-z.])), +({states})\b(?!,? [A-Z][A-Za-z]|[-/][A-Z])")
+
+
+def _is_title(text: str) -> bool:
+    first = _SEPARATOR.split(_OPENING.sub("", text))[0]
+    sentence = re.search(r"(?i)\b(?:we|you|our|is|are|will|must|about|reports)\b", first)
+    labeled = re.match(r"[^:]{1,30}:", _OPENING.sub("", text)) and not _ends_with_holder(first)
+    short = len(text) <= LONGEST_TITLE and len(first.split()) <= 9
+    return short and not sentence and not labeled and not re.search(r"[a-z]{4}\.$", text)
+
+
+def _cleaned(line: str) -> str:
+    """The title in a line, or nothing if no part of the line names a job holder."""
+    line = _OPENING.sub("", line[:LONGEST_TITLE])
+    line = re.sub(
+        r" *[(\[]([^)\]]*)[)\]]", lambda found: "" if _is_aside(found[1]) else found[0], line
+    )
+    line = re.sub(r"(?i) +(?:(?:req\w*|job)\.? ?(?:id)? ?)?(?:#|\$|R-?\d{3}).*", "", line)
+    pieces = _SEPARATOR.split(line)
+    parts, separators = pieces[::2], ["", *pieces[1::2]]
+    named = [at for at, part in enumerate(parts) if _ends_with_holder(part)]
+    if not named:
+        return ""
+    title = re.sub(r"(?i)^(?:(?:full|part)[- ]?time|remote) ", "", parts[named[0]])
+    for at in range(named[0] + 1, len(parts)):
+        city = parts[at + 1 :] and _states_in(f", {parts[at + 1]}")
+        if city or _is_aside(parts[at]) or separators[at].strip() in ("at", "@", "|", "in"):
+            break
+        title += separators[at] + parts[at]
+    return _capitalized(title.strip(" .,:!*-"))
+
+
+def _is_aside(part: str) -> bool:
+    return bool(_TERMS.search(part) or _states_in(part) or _states_in(f", {part}"))
+
+
+def _capitalized(title: str) -> str:
+    def spelled(word: re.Match[str]) -> str:
+        lower = word[0].lower()
+        if lower in _SMALL_WORDS:
+            return lower
+        common = len(lower) > 4 or lower in words_of("ordinary")
+        shouted = title.isupper() and common and lower != "it"
+        return word[0].capitalize() if shouted or word[0].islower() else word[0]
+
+    return re.sub(r"(?<![\w'.])[^\W\d_]+", spelled, title)
+
+
+def _names_holder(text: str) -> bool:
+    return not words_of("holders").isdisjoint(stems(text))
+
+
+def _ends_with_holder(text: str) -> bool:
+    work = re.split(r"(?i) (?:of|for) |\(", _RANK.sub("", text))[0]
+    return bool(words_of("holders").intersection(stems(work)[-1:]))
+
+
+def _up_to_holder(text: str) -> str:
+    words = text.split(",")[0].split()
+    while words and not _ends_with_holder(" ".join(words)):
+        words.pop()
+    return " ".join(words)
