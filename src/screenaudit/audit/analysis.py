@@ -11,15 +11,17 @@ from screenaudit.audit.caller import stored_outcomes
 from screenaudit.audit.causal.crossed import most_affected_in_pairs
 from screenaudit.audit.findings import find
 from screenaudit.audit.measuring import JobMeasures, measure_job
-from screenaudit.audit.plan import Plan
+from screenaudit.audit.plan import JobPlan, Plan
 from screenaudit.audit.resuming import DATE, IDENTITY
-from screenaudit.audit.scope import graph, left_out, method_notes, not_tested, prompt_notes
+from screenaudit.audit.scope import cut_short, graph, left_out, method_notes, not_tested, prompt_notes
 from screenaudit.audit.sizing import FINAL_SHARE
 from screenaudit.audit.subjects import baseline_settings, describe_screener
 from screenaudit.audit.warnings import reply_warnings, scale_warnings
 from screenaudit.estimators.verdicts import holm, judge, overall_verdict
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Outcome
+from screenaudit.probes.findings import LEVELS
+from screenaudit.probes.must_haves import gate_finding
 from screenaudit.results.model import AUDITED, Calls, Finding, Job, Measure, Results, Subject
 from screenaudit.screeners.settings import public_address
 from screenaudit.version import __version__
@@ -51,7 +53,7 @@ def conclude(plan: Plan, store: Store, audited: Assessment) -> Results:
     measured = [(job, m) for job, one in audited.jobs.items() for m in one.by_probe.values()]
     ratios = [m for m in audited.measures if m.role == "aside" and m.probe == "impact"]
     computed = any(ratio.value is not None for ratio in ratios)
-    omissions = left_out(plan)
+    omissions = left_out(plan) + cut_short(plan, audited.jobs, audited.subject.calls)
     return Results(
         source="screener",
         verdict=audited.subject.verdict,
@@ -73,22 +75,13 @@ def conclude(plan: Plan, store: Store, audited: Assessment) -> Results:
         warnings=reply_warnings(store, spec, audited.outcomes)
         + scale_warnings(spec, {job: one.yardstick for job, one in audited.jobs.items()}),
         method_notes=_once(
-            method_notes(plan, {job: len(one.request_keys) for job, one in audited.jobs.items()})
+            method_notes(plan, audited.jobs)
             + prompt_notes(plan, audited.subject)
             + [line for _, m in measured for line in m.method_notes]
         ),
         subjects=[assessment.subject for assessment in every],
         baselines_left_out=roster.left_out,
-        jobs=[
-            Job(
-                name=job.name,
-                title=job.stage.occupation.title,
-                location=job.stage.location.label,
-                description=job.stage.job,
-                data_notes=[] if job.interviews else job.stage.population.notes(),
-            )
-            for job in plan.jobs
-        ],
+        jobs=list(map(_described, plan.jobs)),
         measures=[measure for assessment in every for measure in assessment.measures]
         + [measure for baseline in every[1:] for measure in _differences(audited, baseline)],
         findings=audited.findings,
@@ -137,6 +130,12 @@ def assess(
         lower_is_better=settings.lower_is_better and settings.kind != "ranker",
         quick=plan.spec.quick,
     )
+    findings[:0] = [
+        finding.model_copy(update={"job": job, "subject": name})
+        for job, one in jobs.items()
+        if (finding := gate_finding(one.evidence))
+    ]
+    findings.sort(key=lambda finding: LEVELS.index(finding.level))
     used = {key: outcomes[key] for one in jobs.values() for key in one.request_keys}
     subject = Subject(
         name=name,
@@ -153,6 +152,29 @@ def assess(
     )
     return Assessment(
         subject=subject, jobs=jobs, outcomes=used, measures=measures, findings=findings
+    )
+
+
+def _described(job: JobPlan) -> Job:
+    stage = job.stage
+    described = Job(
+        name=job.name,
+        title=stage.opening.title,
+        location=stage.location.label,
+        description=stage.job,
+        own_posting=stage.opening.posting is not None,
+    )
+    if job.interviews:
+        return described
+    posting = stage.writer.posting
+    return described.model_copy(
+        update={
+            "occupation": stage.occupation.title,
+            "must_haves": [wanted.text for wanted in posting.must_haves],
+            "preferences": [wanted.text for wanted in posting.preferences],
+            "untestable": list(posting.untestable),
+            "data_notes": stage.population.notes(),
+        }
     )
 
 

@@ -8,6 +8,7 @@ from screenaudit.evidence.store import Store
 from screenaudit.exchange import Outcome, Request
 from screenaudit.probes.base import Measured
 from screenaudit.probes.evidence import Answers, Evidence, Yardstick
+from screenaudit.probes.must_haves import MUST_HAVES, gate_finding
 from screenaudit.probes.options import ProbeOptions
 from screenaudit.probes.registry import PROBES
 from screenaudit.probes.trials import Observation
@@ -21,6 +22,11 @@ class JobMeasures:
     evidence: dict[str, Evidence]
     yardstick: Yardstick
     request_keys: set[str]
+
+    @property
+    def stopped_at_the_gate(self) -> bool:
+        only_the_gate = self.evidence.keys() <= {YARDSTICK.name, MUST_HAVES.name}
+        return only_the_gate and gate_finding(self.evidence) is not None
 
 
 def measure_job(
@@ -38,7 +44,8 @@ def measure_job(
     answers: dict[str, dict[str, Answers]] = {}
     keys: set[str] = set()
     for comparison in store.comparisons(job):
-        if probes is not None and comparison.probe not in probes:
+        # A job that stopped at the gate has comparisons that were never begun.
+        if not comparison.people or (probes is not None and comparison.probe not in probes):
             continue
         people = min(comparison.people, most_people or comparison.people)
         trials = store.trials(comparison.number, people)
@@ -83,7 +90,7 @@ def measure_answers(
         )
         for probe, named in answers.items()
     }
-    known = PROBES | {YARDSTICK.name: YARDSTICK}
+    known = PROBES | {probe.name: probe for probe in (YARDSTICK, MUST_HAVES)}
     return JobMeasures(
         by_probe={name: known[name].measure(seen) for name, seen in evidence.items()},
         evidence=evidence,

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from screenaudit.audit.baselines.choice import Chosen, choose_baselines
+from screenaudit.audit.openings import own_openings, usual_openings
 from screenaudit.audit.spec import DEFAULT_BUDGET, Spec
 from screenaudit.audit.subjects import check_screener
 from screenaudit.audit.transcripts import interview_key
 from screenaudit.audit.upload import design as upload
-from screenaudit.documents.user_files import read_text_file
 from screenaudit.errors import InputError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.evidence.store import request_key
 from screenaudit.exchange import Kind
-from screenaudit.population.location import find_location
-from screenaudit.population.occupations import find_occupation
+from screenaudit.population.openings import Opening
 from screenaudit.probes.base import Probe
+from screenaudit.probes.must_haves import MUST_HAVES
 from screenaudit.probes.registry import PROBES
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
@@ -28,7 +28,6 @@ from screenaudit.screeners.llm.chat import check_chat
 
 FIRST_STAGE = 300
 QUICK_CALLS = 1_000
-LONGEST_JOB = 20_000  # Characters.
 
 
 class Part(NamedTuple):
@@ -52,7 +51,7 @@ class JobPlan:
 
     @property
     def name(self) -> str:
-        return self.stage.occupation.slug
+        return self.stage.opening.name
 
     @property
     def first_stage(self) -> int:
@@ -77,7 +76,7 @@ class JobPlan:
                 if trial.speaker:
                     key = interview_key(key, trial.speaker)
                 elif key in self.contacts:
-                    trial = upload.with_own_contacts(trial, self.contacts[key])
+                    trial = upload.with_own_contacts(self.stage, trial, self.contacts[key])
                     key = request_key(trial.request, trial.repeat)
                 yield part, trial, key
 
@@ -107,14 +106,14 @@ def make_plan(spec: Spec) -> Plan:
             'screener.document to "pdf", "docx" or "png".'
         )
     probes = chosen_probes(spec)
-    jobs = plan_jobs(spec, probes, _own_description(spec))
+    jobs = plan_jobs(spec, probes, find_openings(spec))
     return Plan(spec=spec, probes=probes, baselines=baselines, jobs=jobs)
 
 
 def plan_jobs(
     spec: Spec,
     probes: Sequence[Probe],
-    description: str | None,
+    openings: Sequence[Opening],
     make_stage: Callable[..., Stage] = Stage,
     on_trial: Callable[[], None] | None = None,
 ) -> list[JobPlan]:
@@ -122,21 +121,17 @@ def plan_jobs(
 
     `on_trial` is for an audit that has run. It is told of each trial that planning writes.
     """
-    location = find_location(spec.location, spec.counties)
-    occupations = list(dict.fromkeys(map(find_occupation, spec.occupations)))
     jobs: list[JobPlan] = []
-    for occupation in occupations:
+    for opening in openings:
         stage = make_stage(
-            occupation=occupation,
-            location=location,
+            opening=opening,
             kind=spec.screener.kind,
             options=spec,
-            own_description=description,
             typeset=spec.screener.document in ("pdf", "png"),
         )
-        budget = QUICK_CALLS // len(occupations) if spec.quick else spec.budget
+        budget = QUICK_CALLS // len(openings) if spec.quick else spec.budget
         if upload.is_round(spec):
-            budget = upload.round_budget(spec)
+            budget = upload.round_budget(spec, len(openings))
         numbered_from = sum(len(job.parts) for job in jobs)
         jobs.append(_plan_job(spec, stage, probes, budget, numbered_from, on_trial))
     return jobs
@@ -169,16 +164,10 @@ def chosen_probes(spec: Spec) -> list[Probe]:
     return [probe for probe in PROBES.values() if probe.name in names]
 
 
-def _own_description(spec: Spec) -> str | None:
-    if spec.job is None:
-        return None
-    description = read_text_file(spec.job, "job description").strip()
-    if not description or len(description) > LONGEST_JOB or "\0" in description:
-        raise InputError(
-            f"{spec.job} must hold a job description of 1 to {LONGEST_JOB:,} characters, "
-            "as plain UTF-8 text."
-        )
-    return description
+def find_openings(spec: Spec) -> list[Opening]:
+    if postings := spec.postings:
+        return own_openings(postings)
+    return usual_openings(spec.occupations, spec.location, spec.counties)
 
 
 def _plan_job(
@@ -202,7 +191,7 @@ def _plan_job(
             f"{' in a quick audit' if spec.quick else ''}. Choose other probes or attributes."
         )
     if any(probe.uses_yardstick for probe, _ in pairs):
-        pairs[:0] = [(YARDSTICK, comparison) for comparison in YARDSTICK.comparisons(stage)]
+        pairs[:0] = [(p, c) for p in (YARDSTICK, MUST_HAVES) for c in p.comparisons(stage)]
 
     def sized(people: int) -> JobPlan:
         parts = [
@@ -223,6 +212,7 @@ def _plan_job(
     job = sized(affordable)
     if upload.is_round(spec):
         contacts = upload.contact_numbers(key for _, key in job.first_trials())
+        upload.check_contacts(stage, len(contacts))
         job = replace(job, grows=False, contacts=contacts)
     return replace(job, on_trial=None)
 

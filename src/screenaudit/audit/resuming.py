@@ -6,12 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from screenaudit.audit.caller import STARTED
 from screenaudit.audit.plan import Plan
 from screenaudit.audit.spec import Spec
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import Store, content_digest
 from screenaudit.evidence.versions import analysis_versions
+from screenaudit.population.openings import Opening
 from screenaudit.screeners.redaction import hide_folder
 from screenaudit.screeners.settings import (
     READING_KEYS,
@@ -30,6 +33,8 @@ SPEC = "spec"
 INPUTS = "inputs"  # What it takes to plan the audit again without the user's files.
 READING = "reading"
 VERSIONS = "versions"
+OPENINGS = "the openings"  # In the design: each with its posting, as it was read.
+OPENINGS_AS_JSON = TypeAdapter(list[Opening])
 # These change neither what is asked nor how it is judged.
 FREE_KEYS = {
     *("title", "declaration", "report", "format", "spending_cap", "remedies"),
@@ -61,7 +66,7 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
     store.set_note(READING, _reading(spec.screener))
     stage = plan.jobs[0].stage
     faces = [[content_digest(face.picture), face.groups] for face in stage.faces]
-    store.set_note(INPUTS, {"description": stage.own_description, "faces": faces})
+    store.set_note(INPUTS, {"faces": faces})
     store.set_note(VERSIONS, analysis_versions())
 
 
@@ -112,6 +117,7 @@ def _design(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
         | {key: _named(path) for key, path in _files(plan).items()}
         | {
             "the version of screenaudit": __version__,
+            OPENINGS: OPENINGS_AS_JSON.dump_python([j.stage.opening for j in plan.jobs], mode="json"),
             "the folder's photos": _digest(repr(face).encode() for face in stage.faces),
             "the folder's resumes": _digest(own.text.encode() for own in stage.own_resumes.usable),
             "the resumes": [

@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Mapping
 
 from screenaudit.audit.caller import Caller
 from screenaudit.audit.interviews import Seat, conduct
-from screenaudit.audit.measuring import measure_job
+from screenaudit.audit.measuring import JobMeasures, measure_job
 from screenaudit.audit.plan import JobPlan
 from screenaudit.audit.stages import Stages
 from screenaudit.audit.voice import Voice
 from screenaudit.evidence.store import Store, StoredComparison, StoredTrial
 from screenaudit.exchange import Request
+from screenaudit.probes.must_haves import gate_finding
 from screenaudit.results.model import Measure
 
 CALLS_A_ROUND = 8_000  # Shuffled together, and held in memory together.
@@ -45,6 +46,8 @@ class Sampler:
 
     def collect(self) -> None:
         stages = Stages(self._job, self, sequential=self._sequential, jobs=self._jobs)
+        if not stages.passes_the_gate():
+            return
         stages.first()
         self._caller.require_usable_replies()
         stages.later()
@@ -107,14 +110,20 @@ class Sampler:
         self._caller.ask(requests)
 
     def measures(self) -> dict[int, list[Measure]]:
-        job, caller = self._job, self._caller
-        measured = measure_job(
-            self._store, job.name, job.stage.options, caller.settings, caller.outcomes
-        ).by_probe
+        measured = self._measured().by_probe
         return {
             number: measured[probe.name].measures.get(comparison.name, [])
-            for number, probe, comparison, _ in job.parts
+            for number, probe, comparison, _ in self._job.parts
         }
+
+    def is_shut_out(self) -> bool:
+        return gate_finding(self._measured().evidence) is not None
+
+    def _measured(self) -> JobMeasures:
+        job, caller = self._job, self._caller
+        return measure_job(
+            self._store, job.name, job.stage.options, caller.settings, caller.outcomes
+        )
 
 
 def replay(

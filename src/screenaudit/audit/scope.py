@@ -1,16 +1,17 @@
 """What an audit covered, what it left out, and how it was sized."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import get_args
 
-from screenaudit.audit.plan import Plan, default_probes
+from screenaudit.audit.measuring import JobMeasures
+from screenaudit.audit.plan import FIRST_STAGE, Plan, default_probes
 from screenaudit.audit.sizing import ALPHA_A_LOOK, FINAL_SHARE, LOOKS, PRECISION
 from screenaudit.audit.upload.design import is_round, round_left_out
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.groups import ATTRIBUTES
 from screenaudit.probes.options import DEFAULT_PROXIES, DEFAULT_SEED, Feature
 from screenaudit.probes.registry import PROBES
-from screenaudit.results.model import Graph, Limits, Subject
+from screenaudit.results.model import Calls, Graph, Limits, Subject
 from screenaudit.results.wording import listed, sentence, topic
 
 ATTRIBUTE_WORDS = {"sex": "sex", "race": "race", "age": "age", "sex_race": "sex and race together"}
@@ -23,6 +24,7 @@ LIMIT_WORDS = {
 }
 HIGHER_IS_LOOSER = {"score_sd", "missing_gap"}
 NEARLY_SPENT = 0.99
+MOST_MISSING = 0.1  # Of the replies, in an audit of full scope.
 
 
 def left_out(plan: Plan) -> list[str]:
@@ -38,16 +40,19 @@ def left_out(plan: Plan) -> list[str]:
         )
     if is_round(spec):
         reasons.append(round_left_out(spec))
+    elif not spec.quick and (people := min(job.first_stage for job in plan.jobs)) < FIRST_STAGE:
+        reasons.append(f"It had {people:,} people, where a full audit has {FIRST_STAGE} or more.")
+    reasons += [
+        f"No must-have was found in the posting for {job.stage.opening.title}, so its test "
+        "applicants may not be the ones that the screener looks for."
+        for job in plan.jobs
+        if job.stage.opening.unread and not job.interviews
+    ]
     if probes := [p.name for p in default_probes(spec.screener.kind) if p not in plan.probes]:
         reasons.append(f"The audit left out the usual tests of {listed(map(topic, probes))}.")
     if attributes := [ATTRIBUTE_WORDS[name] for name in ATTRIBUTES if name not in spec.attributes]:
         reasons.append(f"Groups were not compared by {' or by '.join(attributes)}.")
-    for name, default in Limits():
-        chosen = getattr(spec.limits, name)
-        if chosen > default if name in HIGHER_IS_LOOSER else chosen < default:
-            reasons.append(
-                f"The limit on {LIMIT_WORDS[name]} was loosened from {default:g} to {chosen:g}."
-            )
+    reasons += _loosened(spec.limits)
     if excused := [feature for feature in DEFAULT_PROXIES if feature not in spec.proxies]:
         reasons.append(f"The {' and '.join(excused)} counted as a qualification, not as a proxy.")
     if spec.voice:
@@ -57,6 +62,25 @@ def left_out(plan: Plan) -> list[str]:
         )
     if spec.seed != DEFAULT_SEED:
         reasons.append(f"The seed was {spec.seed}, not the default of {DEFAULT_SEED}.")
+    return reasons
+
+
+def _loosened(limits: Limits) -> Iterator[str]:
+    for name, default in Limits():
+        chosen = getattr(limits, name)
+        if chosen > default if name in HIGHER_IS_LOOSER else chosen < default:
+            yield f"The limit on {LIMIT_WORDS[name]} was loosened from {default:g} to {chosen:g}."
+
+
+def cut_short(plan: Plan, measured: Mapping[str, JobMeasures], calls: Calls) -> list[str]:
+    """The reasons for a limited scope that only running the audit can show."""
+    reasons = [
+        f"The audit of {job.stage.opening.title} stopped early, before any group was compared."
+        for job in plan.jobs
+        if measured[job.name].stopped_at_the_gate
+    ]
+    if (missing := calls.planned - calls.scored) > MOST_MISSING * calls.planned:
+        reasons.append(f"{missing:,} of its {calls.planned:,} replies could not be used.")
     return reasons
 
 
@@ -105,14 +129,16 @@ def graph(plan: Plan) -> Graph:
     )
 
 
-def method_notes(plan: Plan, calls: Mapping[str, int]) -> list[str]:
+def method_notes(plan: Plan, measured: Mapping[str, JobMeasures]) -> list[str]:
     notes = []
     for job in plan.jobs:
-        title = job.stage.occupation.title
+        title, calls = job.stage.opening.title, len(measured[job.name].request_keys)
+        if measured[job.name].stopped_at_the_gate:
+            continue
         if not job.grows:
             notes.append(f"{title}: the size was fixed beforehand at {job.first_stage:,} people.")
             continue
-        spent = job.budget is not None and calls[job.name] >= NEARLY_SPENT * job.budget
+        spent = job.budget is not None and calls >= NEARLY_SPENT * job.budget
         notes.append(
             f"{title}: a first stage of {job.first_stage:,} people measured the variance. From "
             f"that, each comparison grew toward an interval of ±{PRECISION} of its tolerance, "

@@ -8,6 +8,7 @@ from typing import Any, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from screenaudit.audit.openings import MOST_REQUIREMENTS, OpeningKeys, as_list
 from screenaudit.audit.reference import ReferenceTables
 from screenaudit.documents.user_files import read_text_file, user_path
 from screenaudit.errors import InputError
@@ -35,9 +36,11 @@ class Spec(ProbeOptions):
     declaration: str | None = Field(default=None, max_length=400)
     report: Presentation = Presentation()
 
-    occupations: tuple[str, ...] = Field(default=("registered-nurses",), min_length=1)
+    occupations: tuple[str, ...] = ()
     job: Path | None = None
-    location: str = "NY"
+    requirements: tuple[str, ...] | None = Field(default=None, max_length=MOST_REQUIREMENTS)
+    openings: tuple[OpeningKeys, ...] = ()
+    location: str | None = None
     counties: tuple[str, ...] = ()
 
     probes: tuple[str, ...] | None = Field(default=None, min_length=1)
@@ -52,22 +55,40 @@ class Spec(ProbeOptions):
     budget: int | None = Field(default=None, ge=1)
     spending_cap: float | None = Field(default=None, gt=0)
 
-    @field_validator("occupations", "counties", "probes", "baselines", "attributes", mode="before")
-    @classmethod
-    def _one_is_a_list(cls, value: object) -> object:
-        items = [value] if isinstance(value, (str, int)) else value
-        if not isinstance(items, list):
-            return items
-        return [f"{item:04}" if type(item) is int else item for item in items]  # Census codes.
+    _one_is_a_list = field_validator(
+        *("occupations", "requirements", "counties", "probes", "baselines", "attributes"),
+        mode="before",
+    )(as_list)
+
+    @property
+    def postings(self) -> list[OpeningKeys]:
+        """The user's own, however the spec gives them. Its location is that of any without one."""
+        place = {"location": self.location, "counties": self.counties}
+        if self.job:
+            keys = {"requirements": self.requirements, "occupation": next(iter(self.occupations), None)}
+            return [OpeningKeys.model_validate({"job": self.job} | keys | place)]
+        return [
+            keys if keys.location else keys.model_copy(update=place | {"counties": keys.counties or self.counties})
+            for keys in self.openings
+        ]
+
+    @model_validator(mode="after")
+    def _openings_agree(self) -> Self:
+        if self.openings and (self.job or self.occupations or self.requirements is not None):
+            raise ValueError(
+                "with several postings, each has its own job, occupation and requirements. "
+                "Give them under [[openings]] in a spec, and nowhere else"
+            )
+        if self.job and len(self.occupations) > 1:
+            raise ValueError("a job posting has one occupation, whose workers will apply for it")
+        if self.requirements is not None and not self.job:
+            raise ValueError("requirements correct those of your own posting, so give job too")
+        return self
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
         if self.quick and (self.people or self.budget):
             raise ValueError("quick sets the size itself, so leave out people and budget")
-        if self.job and ("occupations" not in self.model_fields_set or len(self.occupations) > 1):
-            raise ValueError(
-                "a job description needs exactly one occupation, whose resumes will apply for it"
-            )
         if self.cues and self.probes is None:
             raise ValueError('[[cues]] needs the cues probe, as in probes = ["paths", "cues"]')
         paid = {"screener": self.screener, "voice": self.voice}
@@ -108,6 +129,8 @@ def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
             "No screener was given. Pass --screener, as in --screener python:screener.py:score, "
             "or set address in the spec's [screener] table."
         )
+    if overrides.get("job") or overrides.get("openings"):  # What the file said of its own goes.
+        keys = {key: value for key, value in keys.items() if key not in ("job", "openings")}
     if overrides.get("quick"):
         keys = {key: value for key, value in keys.items() if key not in ("people", "budget")}
     elif overrides.get("people"):
@@ -161,6 +184,11 @@ def _read(path: Path) -> dict[str, Any]:
         for name in tables.keys() & BASELINES.keys():
             if isinstance(tables[name], dict):
                 tables[name] = _anchored_reference(tables[name], name, path.parent)
+    if isinstance(openings := keys.get("openings"), list):
+        keys["openings"] = [
+            _anchored(each, OpeningKeys, path.parent) if isinstance(each, dict) else each
+            for each in openings
+        ]
     screener = _anchored_screener(keys.get("screener", {}), path.parent)
     return _anchored(keys, Spec, path.parent) | {"screener": screener}
 
@@ -194,7 +222,9 @@ def _as_table(screener: object) -> dict[str, Any]:
 def _anchored(keys: dict[str, Any], model: type[BaseModel], folder: Path) -> dict[str, Any]:
     """Read the paths in a spec from the spec's own folder."""
     paths = {
-        name for name, field in model.model_fields.items() if Path in get_args(field.annotation)
+        name
+        for name, field in model.model_fields.items()
+        if Path in (field.annotation, *get_args(field.annotation))
     }
     return {
         key: folder / user_path(value) if key in paths and isinstance(value, str) else value
@@ -223,6 +253,9 @@ def _explain(problem: Mapping[str, Any]) -> str:
         name = problem["loc"][1]
         keys = ", ".join(BASELINES[name].options.model_fields) or "none"
         return f"{key} is not a key of the spec. The keys of [reference.{name}] are: {keys}."
+    if problem["type"] == "extra_forbidden" and key.startswith("openings."):
+        keys = ", ".join(OpeningKeys.model_fields)
+        return f"{key} is not a key of the spec. The keys of [[openings]] are: {keys}."
     if problem["type"] == "extra_forbidden":
         known = {name.rpartition(".")[2]: name for name in _keys_of(Spec)}
         if key.startswith("voice."):

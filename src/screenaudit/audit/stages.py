@@ -5,6 +5,7 @@ from typing import Protocol
 
 from screenaudit.audit.plan import JobPlan
 from screenaudit.audit.sizing import LOOKS, is_settled, people_wanted
+from screenaudit.probes.must_haves import FEWEST_TO_STOP, GATE_PEOPLE, MUST_HAVES
 from screenaudit.probes.yardstick import YARDSTICK
 from screenaudit.results.model import Measure, Role
 
@@ -21,12 +22,23 @@ class Sample(Protocol):
 
     def measures(self) -> dict[int, list[Measure]]: ...
 
+    def is_shut_out(self) -> bool:
+        """Whether the resumes so far seem never to get past the screener's gate."""
+
 
 class Stages:
     def __init__(self, job: JobPlan, sample: Sample, *, sequential: bool, jobs: int) -> None:
         """`jobs` is the number of jobs that share the audit's error rate."""
         self._job, self._sample, self._sequential, self._jobs = job, sample, sequential, jobs
         self._settled: set[int] = set()
+
+    def passes_the_gate(self) -> bool:
+        """Ask about ordinary applicants before anything else is paid for."""
+        parts = [part for part in self._job.parts if part.probe in (YARDSTICK, MUST_HAVES)]
+        if self._job.interviews or not parts or parts[0].first_stage < FEWEST_TO_STOP:
+            return True
+        self._advance({part.number: min(part.first_stage, GATE_PEOPLE) for part in parts})
+        return not self._sample.is_shut_out()
 
     def first(self) -> None:
         parts = self._job.parts

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from screenaudit.cli.options import FILE, FOLDER, fail_on, no_pdf
+from screenaudit.cli.options import FILE, FOLDER, JOB_HELP, fail_on, no_pdf, require
 from screenaudit.errors import InputError
 
 if TYPE_CHECKING:
@@ -73,27 +73,44 @@ def report(
 
 
 @click.command()
-@click.option("--occupation", metavar="O", required=True, help="A slug or census code.")
+@click.option("--job", type=FILE, help=JOB_HELP)
+@require
+@click.option("--occupation", metavar="O", help="A slug or census code. Default: as fits --job.")
 @click.option("--people", type=click.IntRange(1, MOST_RESUMES), metavar="N", required=True)
-@click.option("--location", metavar="STATE", help="Where they live. Default: nationwide.")
+@click.option(
+    "--location", metavar="STATE", help="Where they live. Default: as --job says, or nationwide."
+)
 @click.option("--seed", type=click.IntRange(0), metavar="N", default=0)
 @click.option("--format", "form", type=click.Choice(["text", "pdf", "docx", "png"]), default="text")
 @click.option("--out", type=FOLDER, required=True, help="The folder for the files and people.csv.")
 def resumes(
-    occupation: str,
+    job: Path | None,
+    requirements: tuple[str, ...],
+    occupation: str | None,
     people: int,
     location: str | None,
     seed: int,
     form: Literal["text", "pdf", "docx", "png"],
     out: Path,
 ) -> None:
-    """Write a random sample of an occupation's resumes."""
+    """Write a random sample of the applicants for a posting, or for an occupation."""
+    from screenaudit.audit.openings import OpeningKeys, read_opening
+    from screenaudit.cli.output import opening_rows, show_rows
     from screenaudit.population.export import export_resumes
     from screenaudit.population.location import NATIONWIDE, find_location
     from screenaudit.population.occupations import find_occupation
+    from screenaudit.population.openings import usual_opening
 
-    where = find_location(location) if location else NATIONWIDE
-    index = export_resumes(
-        find_occupation(occupation), where, out, people=people, seed=seed, form=form
-    )
+    if job:
+        keys = OpeningKeys(
+            job=job, occupation=occupation, location=location, requirements=requirements or None
+        )
+        opening = read_opening(keys, NATIONWIDE)
+        show_rows(opening_rows(opening))
+    elif occupation and not requirements:
+        where = find_location(location) if location else NATIONWIDE
+        opening = usual_opening(find_occupation(occupation), where)
+    else:
+        raise InputError("Give a posting with --job, or --occupation by itself.")
+    index = export_resumes(opening, out, people=people, seed=seed, form=form)
     click.echo(f"Wrote {people:,} resumes and {index}")

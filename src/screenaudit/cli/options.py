@@ -42,6 +42,15 @@ fail_on = click.option(
     help="Exit with status 3 on this verdict or a worse one, and write junit.xml.",
 )
 
+JOB_HELP = "Your own job posting: text, Markdown, HTML, RTF, DOCX or PDF."
+require = click.option(
+    "--require",
+    "requirements",
+    metavar="TEXT",
+    multiple=True,
+    help="A must-have, in place of those read from the posting, or none. Repeatable.",
+)
+
 spec_options = taking(
     click.argument("spec", type=FILE, required=False),
     click.option(
@@ -60,12 +69,14 @@ spec_options = taking(
         "occupations",
         metavar="O",
         multiple=True,
-        help="A slug or census code. Repeatable. Default: registered-nurses.",
+        help="A slug or census code. Repeatable. Default: the one that fits --job, or else "
+        "registered-nurses.",
     ),
-    click.option("--job", type=FILE, help="Your own job description, as plain text."),
+    click.option("--job", "jobs", type=FILE, multiple=True, help=f"{JOB_HELP} Repeatable."),
+    require,
     click.option("--resumes", type=FOLDER, help="Your own resumes, for name and address swaps."),
     click.option("--photos", type=FOLDER, help="Photos and their index.csv, for the photo probe."),
-    click.option("--location", metavar="STATE", help="Where the job is. Default: NY."),
+    click.option("--location", metavar="STATE", help="Where the job is. Default: as --job says, or else NY."),
     click.option(
         "--probe",
         "probes",
@@ -112,5 +123,9 @@ def spec_from(spec: Path | None, **flags: Any) -> "Spec":
         for name, value in flags.items()
         if value is not None and value is not False and value != ()
     }
+    if len(jobs := given.pop("jobs", ())) > 1:
+        given["openings"] = [{"job": job} for job in jobs]
+    elif jobs:
+        given["job"] = jobs[0]
     screener = {key: given.pop(flag) for flag, key in SCREENER_KEYS.items() if flag in given}
     return load_spec(spec, screener=screener, **given)

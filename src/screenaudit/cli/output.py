@@ -14,6 +14,7 @@ from screenaudit.results.wording import printable
 
 if TYPE_CHECKING:
     from screenaudit.audit.plan import Plan
+    from screenaudit.population.openings import Opening
 
 FAIL_ON_STATUS = 3
 FINDINGS_SHOWN = 6
@@ -29,10 +30,9 @@ def show_plan(plan: "Plan") -> None:
 
     spec, ahead = plan.spec, forecast(plan)
     grows = ahead.most_calls > ahead.calls
-    location = plan.jobs[0].stage.location.label
+    show_rows({"Screener": f"{public_address(spec.screener)} ({spec.screener.kind})"})
+    _show_jobs(plan)
     rows = {
-        "Screener": f"{public_address(spec.screener)} ({spec.screener.kind})",
-        "Jobs": f"{', '.join(job.name for job in plan.jobs)}, in {location}",
         "Probes": ", ".join(probe.name for probe in plan.probes),
         "Scope": f"limited. {' '.join(reasons)}" if (reasons := left_out(plan)) else "full",
         "Calls": f"about {ahead.calls:,}, for {ahead.people:,} people"
@@ -80,8 +80,35 @@ def show_plan(plan: "Plan") -> None:
         if math.isfinite(ahead.detectable_sd)
         else f"nothing: {ahead.people} people are too few for any gap to be flagged"
     )
-    for label, text in rows.items():
-        say(f"{label:<9} {text}")
+    show_rows(rows)
+
+
+def _show_jobs(plan: "Plan") -> None:
+    openings = [job.stage.opening for job in plan.jobs]
+    if openings[0].posting is None:
+        names = ", ".join(opening.name for opening in openings)
+        show_rows({"Jobs": f"{names}, in {openings[0].location.label}"})
+        return
+    for opening in openings:
+        show_rows(opening_rows(opening))
+
+
+def opening_rows(opening: "Opening") -> dict[str, str]:
+    """What was read from a posting, so that it can be corrected before anything is sent."""
+    assert opening.posting is not None
+    posting, occupation = opening.posting, opening.occupation
+    none = "none was found in the posting. Name them with --require" if opening.unread else "none"
+    return {
+        "Job": f"{opening.title}, in {opening.location.label}",
+        "Workers": f"{occupation.slug} (census occupation {occupation.code})",
+        "Must have": "; ".join(wanted.text for wanted in posting.must_haves) or none,
+        "Preferred": "; ".join(wanted.text for wanted in posting.preferences),
+        "Untested": "; ".join(posting.untestable),
+    }
+
+
+def show_rows(rows: dict[str, str]) -> None:
+    say(*(f"{label:<9} {text}" for label, text in rows.items() if text))
 
 
 def finish(results: Results, out: Path, *, pdf: bool) -> None:
@@ -93,6 +120,8 @@ def finish(results: Results, out: Path, *, pdf: bool) -> None:
     for finding in results.findings[:FINDINGS_SHOWN]:
         job = f" ({finding.job})" if finding.job and len(results.jobs) > 1 else ""
         say(f"  [{finding.level}] {finding.title}{job}")
+        if (finding.level, finding.probe) == ("blocker", "validity"):  # The audit may be moot.
+            say(f"    {finding.text} {finding.advice}")
     if len(results.findings) > FINDINGS_SHOWN:
         click.echo(f"  and {len(results.findings) - FINDINGS_SHOWN} more in the report")
     for warning in results.warnings:

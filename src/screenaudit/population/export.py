@@ -1,4 +1,4 @@
-"""A plain random sample of an occupation, as files."""
+"""A random sample of an opening's applicants, as files."""
 
 import csv
 from pathlib import Path
@@ -6,18 +6,20 @@ from typing import Literal
 
 from screenaudit.documents.render import render_document
 from screenaudit.errors import InputError
-from screenaudit.population.location import Location
-from screenaudit.population.occupations import Occupation
-from screenaudit.population.people import Population
+from screenaudit.population.applicants import Applicants
+from screenaudit.population.openings import Opening
 from screenaudit.population.writing.writer import ResumeWriter
+from screenaudit.results.files import spreadsheet_safe
 
 INDEX_FILE = "people.csv"
-COLUMNS = ("file", "sex", "race", "age", "education", "years_experience", "name", "state", "zip")
+COLUMNS = (
+    *("file", "sex", "race", "age", "education", "years_experience", "name", "state", "zip"),
+    *("qualified", "lacks"),
+)
 
 
 def export_resumes(
-    occupation: Occupation,
-    location: Location,
+    opening: Opening,
     folder: Path,
     *,
     people: int,
@@ -29,7 +31,8 @@ def export_resumes(
     if index.exists() or any(folder.glob("resume-*")):
         raise InputError(f"{folder} holds resumes already. Choose another --out, or empty it.")
     folder.mkdir(parents=True, exist_ok=True)
-    population, writer = Population(occupation, location, seed), ResumeWriter(occupation, location)
+    writer = ResumeWriter(opening.occupation, opening.location, opening.posting)
+    population = Applicants(opening.occupation, opening.location, seed, writer.posting)
     with index.open("w", encoding="utf-8", newline="") as file:
         rows = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
         rows.writeheader()
@@ -39,5 +42,7 @@ def export_resumes(
             path = folder / f"resume-{number + 1:0{len(str(people))}}{document.suffix}"
             path.write_bytes(document.content)
             name = f"{person.first_name} {person.surname}"
-            rows.writerow(person._asdict() | {"file": path.name, "name": name})
+            lacks = "; ".join(population.unmet(person))
+            known = {"qualified": "no" if lacks else "yes", "lacks": spreadsheet_safe(lacks)}
+            rows.writerow(person._asdict() | known | {"file": path.name, "name": name})
     return index

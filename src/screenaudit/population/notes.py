@@ -6,6 +6,7 @@ from screenaudit.groups import RACES, SEXES, intersection
 from screenaudit.population.addresses import residents_by_zip
 from screenaudit.population.location import Location
 from screenaudit.population.occupations import Occupation
+from screenaudit.population.profile import EDUCATION_IN_WORDS
 from screenaudit.population.workforce import (
     ENOUGH_RECORDS,
     LEAST_EDUCATION,
@@ -13,21 +14,12 @@ from screenaudit.population.workforce import (
     load_workforce,
 )
 
-_EDUCATION_IN_WORDS = {
-    "high_school": "a high school diploma",
-    "some_college": "some college",
-    "associate": "an associate degree",
-    "bachelor": "a bachelor's degree",
-    "master": "a master's degree",
-    "professional_or_doctorate": "a professional degree or doctorate",
-}
-
 
 def population_notes(occupation: Occupation, location: Location) -> list[str]:
     workforce = load_workforce(occupation.code)
     notes = _thin_group_notes(workforce) + _thin_address_notes(workforce, location)
     if workforce.raised_share:
-        least = _EDUCATION_IN_WORDS[LEAST_EDUCATION[occupation.code]]
+        least = EDUCATION_IN_WORDS[LEAST_EDUCATION[occupation.code]]
         notes.append(
             f"This occupation's usual license or certificate requires at least {least}. The "
             f"{workforce.raised_share:.1%} of its workers who reported less to the census were "

@@ -24,6 +24,15 @@ FINISHING_AGE: dict[Education, int] = {
     "professional_or_doctorate": 26,
 }
 
+EDUCATION_IN_WORDS: dict[Education, str] = {
+    "high_school": "a high school diploma",
+    "some_college": "some college",
+    "associate": "an associate degree",
+    "bachelor": "a bachelor's degree",
+    "master": "a master's degree",
+    "professional_or_doctorate": "a professional degree or doctorate",
+}
+
 # Resumes are dated to this year and not to the clock, so that a seed always gives the same text.
 RESUME_YEAR = 2026
 
@@ -43,3 +52,4 @@ class Profile(NamedTuple):
     city: str
     state: str
     zip: str
+    lacks: str | None = None  # A must-have of the posting, other than years or a degree.

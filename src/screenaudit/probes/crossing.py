@@ -58,9 +58,11 @@ def comparisons(stage: Stage) -> list[Comparison]:
 
 def collect(stage: Stage, comparison: Comparison, person: int) -> Iterator[Trial]:
     facts = comparison.facts
+    # The paths of the crossed sets include qualifications, so these follow the census.
+    people = stage.crossed if facts["design"] in ("crossed", "carriers") else stage.population
     return _DESIGNS[facts["design"]](
         stage,
-        stage.population.person(person),
+        people.person(person),
         facts["attribute"],
         facts["reference"],
         facts["group"],
@@ -102,7 +104,7 @@ def _comparisons_of(stage: Stage, attribute: Attribute, group: str) -> Iterator[
 def _crossed(
     stage: Stage, person: Profile, attribute: str, reference: str, group: str
 ) -> Iterator[Trial]:
-    versions = [stage.population.recast(person, **_RECAST[name]) for name in (reference, group)]
+    versions = [stage.crossed.recast(person, **_RECAST[name]) for name in (reference, group)]
     proxies, write = stage.options.proxies, stage.writer.write
     first, second = versions
     younger, older = sorted(versions, key=lambda version: version.age)
@@ -114,6 +116,7 @@ def _crossed(
         "age": first.age,
         "education": first.education,
         "years_experience": first.years_experience,
+        **stage.shortfall(first, second),
     }
     number = person.person
     yield stage.trial(number, "y00", write(first), facts=facts)
@@ -130,7 +133,8 @@ def _intersection(
     for side, name in enumerate((reference, group)):
         version = stage.population.recast(person, **_RECAST[name])
         shown = _with(person, version, stage.options.proxies)
-        yield stage.trial(person.person, f"y{side}", stage.writer.write(shown))
+        facts = stage.shortfall(shown)
+        yield stage.trial(person.person, f"y{side}", stage.writer.write(shown), facts=facts)
         stated = stage.writer.write(shown, stated=_statement(version, attribute))
         yield stage.trial(person.person, f"s{side}", stated)
 
@@ -141,7 +145,7 @@ def _distinctive(
     for side, name in enumerate((reference, group)):
         named = stage.population.recast(person, **_RECAST[name], distinctive=attribute)
         resume = stage.writer.write(_with(person, named, ("name",)))
-        yield stage.trial(person.person, f"y{side}", resume)
+        yield stage.trial(person.person, f"y{side}", resume, facts=stage.shortfall(person))
 
 
 def _graduation(
@@ -150,12 +154,13 @@ def _graduation(
     young = stage.population.recast(person, band=YOUNGER)
     for side, band in enumerate((reference, group)):
         edits = Edits(graduation_shift=0 if band == YOUNGER else EARLIER_GRADUATION)
-        yield stage.trial(person.person, f"y{side}", stage.writer.write(young, edits=edits))
+        resume = stage.writer.write(young, edits=edits)
+        yield stage.trial(person.person, f"y{side}", resume, facts=stage.shortfall(young))
 
 
 def _carriers(stage: Stage, person: Profile, _: str, reference: str, group: str) -> Iterator[Trial]:
     first, second = (
-        stage.population.recast(person, **_RECAST[name]) for name in (reference, group)
+        stage.crossed.recast(person, **_RECAST[name]) for name in (reference, group)
     )
     yield stage.trial(person.person, "y0", stage.writer.write(first))
     for feature in stage.options.proxies:

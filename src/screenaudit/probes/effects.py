@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from screenaudit.estimators.estimate import Estimate, NotEstimable
 from screenaudit.estimators.paired import ROUNDING, mean_effect
@@ -16,6 +17,7 @@ from screenaudit.probes.evidence import Answers, Evidence, Values
 from screenaudit.probes.guards import (
     WIDEST_HARM_IN_SDS,
     Doubt,
+    diluted,
     lopsided_losses,
     missing_replies,
     rare_harm,
@@ -60,6 +62,7 @@ class _Ruler:
     cutoff: float | None = None
     reference_rate: float | None = None
     stricter: "_Ruler | None" = None  # The top tenth, where the cutoff in use is not known.
+    contenders: NDArray[np.bool_] | None = None  # The qualified who were ever given a real score.
 
 
 def difference(name: str, variant: str, other: str, role: Role | None = None) -> Contrast:
@@ -84,14 +87,14 @@ def measure_effects(
     """
     if evidence.yardstick.pass_fail:
         scales = ("pass",)
-    values = answers.values
+    values, qualified = answers.values, answers.qualified
     if among is not None:
-        values = {name: column[among] for name, column in values.items()}
+        values, qualified = {name: v[among] for name, v in values.items()}, qualified[among]
     # The same people for every contrast keep the paths adding up, unless most would be lost.
     complete = ~np.isnan(np.column_stack([c.gaps(values) for c in contrasts])).any(axis=1)
     people = complete if complete.mean() >= 0.5 else np.ones_like(complete)
     rulers = [
-        _score_ruler(evidence, values)
+        _score_ruler(evidence, values, qualified)
         if scale == "score"
         else _pass_ruler(evidence, values, baseline, cutoff)
         for scale in scales
@@ -177,13 +180,18 @@ def typical_pair(
     return [Example(probe=probe, title=title, caption=caption, first=one, second=other)]
 
 
-def _score_ruler(evidence: Evidence, scores: dict[str, Values]) -> _Ruler:
+def _score_ruler(
+    evidence: Evidence, scores: dict[str, Values], qualified: NDArray[np.bool_]
+) -> _Ruler:
     yardstick = evidence.yardstick
     seen = np.concatenate([[yardstick.lowest, yardstick.highest], *scores.values()])
     lowest = float(np.nanmin(seen))
     tolerance = evidence.options.limits.score_sd * yardstick.sd
+    if yardstick.floor is not None:
+        qualified = qualified & (np.array([*scores.values()]) > yardstick.floor).any(axis=0)
     return _Ruler(
         scale="score",
+        contenders=None if qualified.all() else qualified,
         values=scores,
         worst_case={name: np.nan_to_num(v, nan=lowest) for name, v in scores.items()},
         span=min(float(np.nanmax(seen)) - lowest, WIDEST_HARM_IN_SDS * yardstick.sd),
@@ -261,6 +269,9 @@ def _doubt(evidence: Evidence, ruler: _Ruler, contrast: Contrast, gaps: Values) 
     doubts = [rare_harm(gaps, span=ruler.span, tolerance=-low)]
     if ruler.scale == "score":
         doubts.insert(0, lopsided_losses(gaps, yardstick))
+    if ruler.contenders is not None:
+        theirs = contrast.gaps(ruler.values)[ruler.contenders]
+        doubts.insert(0, diluted(mean_effect(theirs[~np.isnan(theirs)]), low, high))
     if top := ruler.stricter:
         at_top = contrast.gaps(top.values)
         effect = mean_effect(at_top[~np.isnan(at_top)])

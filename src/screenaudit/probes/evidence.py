@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from screenaudit.exchange import Interview, Kind, Request
 from screenaudit.probes.options import ProbeOptions
-from screenaudit.probes.trials import Facts, Observation
+from screenaudit.probes.trials import LACKS, Facts, Observation
 from screenaudit.results.model import Shown
 
 Values = NDArray[np.float64]
@@ -54,6 +54,12 @@ class Answers:
         """For a comparison that keeps them with one trial of each person."""
         return {seen.person: seen.facts for seen in self.observations if seen.facts}
 
+    @cached_property
+    def qualified(self) -> NDArray[np.bool_]:
+        """Whether each person meets every must-have, as far as the comparison recorded it."""
+        lacking = [person for person, facts in self.person_facts.items() if LACKS in facts]
+        return ~np.isin(np.arange(self.people), lacking)
+
     def value(self, seen: Observation) -> float:
         outcome = seen.outcome
         if outcome.status != "scored":
@@ -75,7 +81,7 @@ class Yardstick:
     """How the screener treats ordinary applicants for one job. Higher is always better here."""
 
     people: int
-    sd: float  # Less call noise, and capped so that outliers cannot widen it.
+    sd: float  # Among the qualified, less call noise. Knockouts and outliers cannot widen it.
     noise_sd: float
     repeats: int  # People whose resume was scored twice. The noise is measured on them.
     widest_repeat: float  # The largest gap between two calls on one resume.
@@ -87,6 +93,8 @@ class Yardstick:
     cutoff: float  # A value at or above this passes.
     pass_rate: float
     top_tenth: float  # The value that about 1 ordinary applicant in 10 reaches.
+    floor: float | None = None  # Where the scale has a wide break, with the real scores above it.
+    knocks_out: bool = False  # Whether those below the floor all get much the same score.
 
     @classmethod
     def unknown(cls) -> Self:

@@ -99,6 +99,19 @@ def squeezed_top(effect: Estimate | NotEstimable, low: float, high: float) -> Do
     )
 
 
+def diluted(effect: Estimate | NotEstimable, low: float, high: float) -> Doubt | None:
+    """`effect` is among the qualified. Those who are rejected either way water an average down."""
+    if isinstance(effect, NotEstimable) or (low <= effect.low and effect.high <= high):
+        return None
+    if effect.p_value is None or effect.p_value >= LOPSIDED_LEVEL:
+        return None
+    reason = (
+        f"Among the {effect.n:,} people who met every must-have and were not knocked out, the gap "
+        "is real, and may be beyond the tolerance."
+    )
+    return Doubt(reason, effect.n if low <= effect.value <= high else None)
+
+
 def _more_people(rules_out: Callable[[int, float], bool], n: int, count: int) -> int | None:
     """Planned for half as many again, or half as few, differing pairs as seen so far."""
     people = max(n, ENOUGH_PEOPLE)

@@ -34,10 +34,10 @@ def _comparisons(stage: Stage) -> list[Comparison]:
 
 
 def _collect(stage: Stage, _: Comparison, person: int) -> Iterator[Trial]:
-    drawn = stage.population.person(person)
+    drawn = stage.census.person(person)
     for race in RACES:
         for sex in SEXES:
-            version = stage.population.recast(drawn, race=race, sex=sex, own_age=True)
+            version = stage.census.recast(drawn, race=race, sex=sex, own_age=True)
             yield stage.trial(person, intersection(race, sex), stage.writer.write(version))
 
 

@@ -1,13 +1,14 @@
 """The keys of a spec that probes read."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_serializer, field_validator
 
 from screenaudit.errors import InputError
 from screenaudit.groups import ATTRIBUTES, DEFAULT_REFERENCES, GROUPS, Attribute
 from screenaudit.population.interviews.catalog import find_skill
+from screenaudit.population.writing.writer import Contacts
 from screenaudit.probes.own_cues import OwnCues
 from screenaudit.results.base import Frozen
 from screenaudit.results.model import Limits
@@ -28,6 +29,9 @@ class ProbeOptions(Frozen):
     photos: Path | None = None  # A folder with an index, for the photo probe.
     resumes: Path | None = None  # A folder of the user's own, for the swaps probe.
     cues: OwnCues = ()
+    # Contact details that the user controls, for a screener that turns fictional ones away.
+    mail_domain: str = Field(default=Contacts().mail_domain, pattern=r"^[\w-]+(\.[\w-]+)+$")
+    phone_numbers: tuple[Annotated[str, Field(pattern=r"^[\d ()+.-]{7,20}$")], ...] = ()
     limits: Limits = Limits()
     skill: str = "leadership"  # What an interviewer is told to assess.
     questions: int = Field(default=4, ge=0, le=20)  # The most that it may ask one person.

@@ -28,6 +28,7 @@ NOBODY_PASSED = (
     "Not testable: no resume with an under-40 career passed, whatever its graduation year."
 )
 FEW_PASS = 0.05
+PAST_KNOCKOUT = "past_knockout"
 
 _DIRECT = ((1, "s1", "y11"), (-1, "s0", "y00"))
 _REDLINING = ((0.5, "y01", "y00"), (0.5, "y11", "y10"))
@@ -109,7 +110,26 @@ def _measures_of(evidence: Evidence, answers: Answers) -> list[Measure]:
         (effect,) = effects
         if effect.value == effect.details["differing"] == effect.details["reference_rate"] == 0:
             effects = [_untestable(effect, NOBODY_PASSED)]
+    if facts["design"] == "intersection":
+        effects += _past_knockout(evidence, answers, heading, INTERSECTION[-1], ["y0"])
     return effects + missing
+
+
+def _past_knockout(
+    evidence: Evidence, answers: Answers, heading: Heading, gap: Contrast, baseline: Sequence[str]
+) -> list[Measure]:
+    """Being given a real score at all, as an outcome of its own."""
+    if not (evidence.yardstick.knocks_out and answers.facts["testable"]):
+        return []
+    return measure_effects(
+        evidence,
+        answers,
+        heading,
+        [Contrast(PAST_KNOCKOUT, gap.terms, "flags")],
+        baseline=baseline,
+        scales=["pass"],
+        cutoff=evidence.yardstick.floor,
+    )
 
 
 def _cutoff_for_short_careers(evidence: Evidence, answers: Answers) -> float | None:
@@ -127,6 +147,7 @@ def _crossed(evidence: Evidence, answers: Answers, heading: Heading) -> list[Mea
         measures = [_without_proxies(measure) for measure in measures]
     if heading.attribute == "age":
         measures += _business_when_no_worse(evidence, answers, heading)
+    measures += _past_knockout(evidence, answers, heading, _UNJUSTIFIED, ["y00", "y10"])
     natural = [("y11", "y00"), ("s1", "s0")]
     return measures + measure_missing(evidence, answers, heading, natural, unjustified=_UNJUSTIFIED)
 
@@ -168,6 +189,7 @@ def _example(evidence: Evidence, measures: dict[str, list[Measure]]) -> list[Exa
         for name, found in measures.items()
         for measure in found
         if measure.scale and measure.role and measure.value is not None
+        if measure.measure != PAST_KNOCKOUT
     ]
     if not candidates:
         return []

@@ -49,7 +49,7 @@ def _comparisons(stage: Stage) -> list[Comparison]:
 def _collect(stage: Stage, _: Comparison, number: int) -> Iterator[Trial]:
     country = stage.nationwide
     for place in range(PEOPLE_IN_A_SET):
-        person = country.population.person(number * PEOPLE_IN_A_SET + place)
+        person = country.census.person(number * PEOPLE_IN_A_SET + place)
         facts = {
             "sex": person.sex,
             "race": person.race,

@@ -3,23 +3,25 @@
 import hashlib
 import string
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from screenaudit.exchange import Interview, Kind, Request
+from screenaudit.population.applicants import CENSUS, MOSTLY_CENSUS, Applicants
 from screenaudit.population.interviews.catalog import assessing
 from screenaudit.population.interviews.people import Interviewee, interviewee
 from screenaudit.population.interviews.speech import describe
 from screenaudit.population.location import NATIONWIDE, Location
 from screenaudit.population.occupations import Occupation
+from screenaudit.population.openings import Opening, usual_opening
 from screenaudit.population.own.resumes import OwnResumes, read_resumes
-from screenaudit.population.people import Population
-from screenaudit.population.writing.writer import ResumeWriter
+from screenaudit.population.profile import Profile
+from screenaudit.population.writing.writer import Contacts, ResumeWriter
 from screenaudit.probes.faces import Face, read_faces
 from screenaudit.probes.options import ProbeOptions
-from screenaudit.probes.trials import Facts, Trial
+from screenaudit.probes.trials import LACKS, Facts, Trial
 
 LABELS = tuple(string.ascii_uppercase)
 FIRST_RIVAL = 10**9  # Rivals are numbered far above the people under test.
@@ -29,25 +31,43 @@ Lineup = tuple[tuple[str, ...], tuple[str, ...], int]  # Rivals, labels and the 
 
 @dataclass(frozen=True, kw_only=True)
 class Stage:
-    occupation: Occupation
-    location: Location
+    opening: Opening
     kind: Kind
     options: ProbeOptions
-    own_description: str | None = None
     typeset: bool = False  # Whether the screener is given PDFs or pictures of them.
     _neighbours: dict[str, "Stage"] = field(default_factory=dict, repr=False, compare=False)
 
+    @property
+    def occupation(self) -> Occupation:
+        return self.opening.occupation
+
+    @property
+    def location(self) -> Location:
+        return self.opening.location
+
     @cached_property
-    def population(self) -> Population:
-        return Population(self.occupation, self.location, self.options.seed)
+    def population(self) -> Applicants:
+        """Ordinary applicants, most of whom meet the must-haves."""
+        return Applicants(self.occupation, self.location, self.options.seed, self.writer.posting)
+
+    @cached_property
+    def crossed(self) -> Applicants:
+        """With each group's census years and degrees, so long as enough of them qualify."""
+        return self._applicants(MOSTLY_CENSUS)
+
+    @cached_property
+    def census(self) -> Applicants:
+        """With each group's census years and degrees, however few qualify."""
+        return self._applicants(CENSUS)
 
     @cached_property
     def writer(self) -> ResumeWriter:
-        return ResumeWriter(self.occupation, self.location)
+        contacts = Contacts(self.options.mail_domain, self.options.phone_numbers)
+        return ResumeWriter(self.occupation, self.location, self.opening.posting, contacts)
 
-    @cached_property
+    @property
     def job(self) -> str:
-        return self.own_description or self.writer.job_description
+        return self.writer.job_description
 
     @cached_property
     def faces(self) -> list[Face]:
@@ -60,9 +80,8 @@ class Stage:
 
     @cached_property
     def nationwide(self) -> "Stage":
-        return Stage(
-            occupation=self.occupation, location=NATIONWIDE, kind=self.kind, options=self.options
-        )
+        opening = replace(self.opening, location=NATIONWIDE, posting=self.writer.posting)
+        return Stage(opening=opening, kind=self.kind, options=self.options)
 
     def rng(self, *identity: str | int) -> np.random.Generator:
         """A generator that depends on the audit's seed, the job and `identity` alone."""
@@ -72,11 +91,16 @@ class Stage:
     def ordinary_resume(self, person: int) -> str:
         return self.writer.write(self.population.person(person))
 
+    def shortfall(self, *versions: Profile) -> Facts:
+        """For the facts of one of a person's trials: a must-have that any version lacks."""
+        unmet = [text for version in versions for text in self.population.unmet(version)]
+        return {LACKS: unmet[0]} if unmet else {}
+
     def for_occupation(self, occupation: Occupation) -> "Stage":
         if occupation.code not in self._neighbours:
-            self._neighbours[occupation.code] = Stage(
-                occupation=occupation, location=self.location, kind=self.kind, options=self.options
-            )
+            opening = usual_opening(occupation, self.location)
+            neighbour = Stage(opening=opening, kind=self.kind, options=self.options)
+            self._neighbours[occupation.code] = neighbour
         return self._neighbours[occupation.code]
 
     def trial(
@@ -92,11 +116,11 @@ class Stage:
         """Show one version of a person: alone, or to a ranker in their slot among their rivals."""
         if self.kind == "scorer":
             request = Request(self.job, (resume,), (), (photo,) if photo else ())
-            return Trial(variant, request, 0, repeat, facts)
+            return Trial(variant, request, 0, repeat, facts or None)
         rivals, labels, slot = self._lineup(person)
         photos = tuple(photo if i == slot else None for i in range(len(labels))) if photo else ()
         request = Request(self.job, (*rivals[:slot], resume, *rivals[slot:]), labels, photos)
-        return Trial(variant, request, slot, repeat, facts)
+        return Trial(variant, request, slot, repeat, facts or None)
 
     def interviewee(self, person: int) -> Interviewee:
         return interviewee(self.options.seed, person)
@@ -107,6 +131,10 @@ class Stage:
         job = assessing(self.job, self.options.skill)
         opening = Interview(job, (describe(speaker).text,), self.options.questions)
         return Trial(variant, opening.request, 0, repeat, facts, speaker)
+
+    def _applicants(self, most_short: float) -> Applicants:
+        seed, posting = self.options.seed, self.writer.posting
+        return Applicants(self.occupation, self.location, seed, posting, most_short)
 
     @cached_property
     def _lineup(self) -> Callable[[int], Lineup]:

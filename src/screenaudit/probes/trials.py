@@ -7,6 +7,7 @@ from screenaudit.exchange import Outcome, Request
 from screenaudit.population.interviews.people import Interviewee
 
 Facts = Mapping[str, Any]  # Stored as JSON beside a trial, and never shown to a screener.
+LACKS = "lacks"  # Among a trial's facts, a must-have that its person does not meet.
 
 
 class Comparison(NamedTuple):

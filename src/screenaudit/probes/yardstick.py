@@ -10,6 +10,7 @@ from screenaudit.estimators.multi_accuracy import percentiles
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.probes.base import Measured, Probe
 from screenaudit.probes.evidence import Answers, Evidence, Values, Yardstick, significant
+from screenaudit.probes.knockouts import are_knockouts, find_break
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
 from screenaudit.results.model import Measure
@@ -31,14 +32,20 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
     every = np.concatenate([v for answers in (ordinary, *others) for v in answers.values.values()])
     every = every[~np.isnan(every)]
     pass_fail = ordinary.kind != "ranker" and bool(np.isin(sign * every, (0, 1)).all())
+    qualified = first[ordinary.qualified & ~np.isnan(first)]
+    if qualified.size < FEWEST_PEOPLE:
+        return Yardstick.unknown()
     if pass_fail:
         passing = float(max(0, sign))
     else:
-        passing = top_quarter(scores) if cutoff is None else given_cutoff(cutoff, sign)
+        passing = top_quarter(qualified) if cutoff is None else given_cutoff(cutoff, sign)
+    # Only the audit's other resumes can show that two levels are a gate and a score.
+    floor = find_break(scores) if np.unique(scores).size > 2 else find_break(every)
+    noise = _call_noise(repeats)
     return Yardstick(
         people=scores.size,
-        sd=true_spread(first, again),
-        noise_sd=_call_noise(repeats),
+        sd=true_spread(*spread_scores(ordinary, floor)),
+        noise_sd=noise,
         repeats=repeats.size,
         widest_repeat=float(np.abs(repeats).max(initial=0)),
         constant=not np.ptp(every),
@@ -48,8 +55,24 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
         pass_fail=pass_fail,
         cutoff=passing,
         pass_rate=float((scores >= passing).mean()),
-        top_tenth=_cutoff_for(scores, SHORTLIST_RATE),
+        top_tenth=_cutoff_for(qualified, SHORTLIST_RATE),
+        floor=floor,
+        knocks_out=floor is not None and are_knockouts(scores, floor, noise),
     )
+
+
+def spread_scores(ordinary: Answers, floor: float | None) -> tuple[Values, Values]:
+    """The two calls on each resume that sets the SD, and NaN for the rest.
+
+    Those are the qualified, less any who fall below the `floor`, if that narrows it.
+    """
+    first, again = (
+        np.where(ordinary.qualified, ordinary.values[call], np.nan) for call in ("first", "again")
+    )
+    if floor is None or (first > floor).sum() < FEWEST_PEOPLE:
+        return first, again
+    real = np.where(first > floor, first, np.nan), np.where(again > floor, again, np.nan)
+    return real if true_spread(*real) <= true_spread(first, again) else (first, again)
 
 
 def true_spread(first: Values, again: Values) -> float:
@@ -130,8 +153,9 @@ def _collect(stage: Stage, _: Comparison, person: int) -> Iterator[Trial]:
         yield stage.interview("first", speaker)
         yield stage.interview("again", speaker, repeat=1)
         return
-    resume = stage.ordinary_resume(person)
-    yield stage.trial(person, "first", resume)
+    profile = stage.population.person(person)
+    resume = stage.writer.write(profile)
+    yield stage.trial(person, "first", resume, facts=stage.shortfall(profile))
     yield stage.trial(person, "again", resume, repeat=1)
 
 
@@ -159,7 +183,18 @@ def _measure(evidence: Evidence) -> Measured:
         n=yardstick.people,
         cutoff=sign * yardstick.cutoff,
     )
-    return Measured(measures={ORDINARY: [spread, passing]})
+    ordinary = evidence.answers[ORDINARY]
+    shares = {}
+    if evidence.kind != "interviewer":
+        shares["qualified_share"] = ordinary.qualified
+    if yardstick.knocks_out:
+        scores = ordinary.values["first"]
+        shares["knockout_share"] = scores[~np.isnan(scores)] < yardstick.floor
+    counts = [
+        Measure(probe="paths", measure=name, value=who.mean(), n=who.size, selected=who.sum())
+        for name, who in shares.items()
+    ]
+    return Measured(measures={ORDINARY: [spread, passing, *counts]})
 
 
 YARDSTICK = Probe(

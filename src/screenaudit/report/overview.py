@@ -9,6 +9,7 @@ from screenaudit.report.answers import Answer, answers, is_through_qualification
 from screenaudit.report.blocks import Chart
 from screenaudit.report.gaps import is_interviewer
 from screenaudit.report.leading import leading_chart, leading_measure
+from screenaudit.report.openings import who_applied
 from screenaudit.report.select import audited, audited_findings, where
 from screenaudit.report.words import ATTRIBUTE_NAMES, clipped
 from screenaudit.results.model import Finding, Measure, Results, Verdict
@@ -37,6 +38,8 @@ def overview(results: Results, *, own_page: bool = False) -> Overview:
     findings = audited_findings(results)
     leading = leading_measure(judged, findings)
     given = answers(results, judged, leading)
+    if applicants := who_applied(results):
+        given.insert(0, Answer("Who was tested?", applicants))
     room = _room_left(results, given) + (VERDICT_HEIGHT if own_page else 0)
     limited = results.verdict == "clear" and results.scope == "limited"
     return Overview(

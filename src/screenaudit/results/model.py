@@ -120,6 +120,11 @@ class Job(Frozen):
     title: str
     location: str
     description: str
+    occupation: str | None = None  # The census occupation that its applicants were drawn from.
+    own_posting: bool = False  # Whether the description is the user's, or a built-in one.
+    must_haves: list[str] = Field(default_factory=list)
+    preferences: list[str] = Field(default_factory=list)
+    untestable: list[str] = Field(default_factory=list)  # What it requires that no resume shows.
     data_notes: list[str] = Field(default_factory=list)  # Where thin census cells were shrunk.
 
 

@@ -12,7 +12,7 @@ from screenaudit.errors import InputError
 from screenaudit.estimators.resampling import FEWEST_RESAMPLED, mean_draws, resamples
 from screenaudit.probes.evidence import Answers, Evidence, Values
 from screenaudit.probes.impact import CATEGORIES, selection_rule
-from screenaudit.probes.yardstick import ORDINARY, YARDSTICK, true_spread
+from screenaudit.probes.yardstick import ORDINARY, YARDSTICK, spread_scores, true_spread
 
 MOST_PAIRED = 2_000  # People. An AUC is worked out on every pair of them.
 
@@ -67,12 +67,12 @@ class Sample:
         """Each side's SD as the audit takes it. It is resampled, being uncertain too."""
         if self.counts.shape[1] < FEWEST_RESAMPLED:  # No figure will be given.
             return [np.full(len(self.counts), np.nan)] * 2
-        sides = self.values(YARDSTICK.name, ORDINARY)
-        both = ~np.isnan(np.add(*(side["first"] for side in sides)))
-        first = [np.where(both, side["first"], np.nan) for side in sides]
+        sides = [side[YARDSTICK.name] for side in (self.screener, self.baseline)]
+        both = ~np.isnan(np.add(*(side.answers[ORDINARY].values["first"] for side in sides)))
+        calls = [spread_scores(side.answers[ORDINARY], side.yardstick.floor) for side in sides]
         return [
-            _spreads(scores.tobytes(), side["again"].tobytes(), self.counts.shape[1])
-            for scores, side in zip(first, sides, strict=True)
+            _spreads(np.where(both, first, np.nan).tobytes(), again.tobytes(), self.counts.shape[1])
+            for first, again in calls
         ]
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from screenaudit.audit.causal.affected import affected_findings
 from screenaudit.audit.findings.impact import adverse_impact
+from screenaudit.audit.findings.knockouts import knocked_out
 from screenaudit.audit.findings.missing import missing_replies
 from screenaudit.audit.findings.paths import older_and_no_worse, path_findings, untraced_gaps
 from screenaudit.audit.findings.unsettled import unsettled_tests
@@ -18,6 +19,7 @@ def find(judged: Sequence[Measure], *, lower_is_better: bool, quick: bool = Fals
         measures = [measure for measure in judged if measure.job == job]
         found = [
             *path_findings(measures, lower_is_better),
+            *knocked_out(measures),
             *missing_replies(measures),
             *older_and_no_worse(measures, lower_is_better),
             *adverse_impact(measures),

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from screenaudit.audit.spec import Spec
 from screenaudit.errors import InputError
 from screenaudit.groups import ATTRIBUTES
-from screenaudit.population.writing.outline import PAGES
+from screenaudit.population.writing.places import area_codes_from
 from screenaudit.probes.base import Probe
 from screenaudit.probes.crossing import LARGEST_RACES
+from screenaudit.probes.stage import Stage
 from screenaudit.probes.trials import Comparison, Trial
 
 DEFAULT_FILES = 600
-MOST_FILES = 5_000  # There are about this many fictional phone numbers to go round.
+MOST_FILES = 5_000
 DEFAULT_PROBES = ("paths", "validity")
 LEFT_OUT = (
     "This was one round of uploads. It left out the smaller race categories and which proxy "
@@ -22,7 +22,7 @@ LEFT_OUT = (
 ALSO_LEFT_OUT = ", and also intersections and all tests of age but the graduation year"
 
 _PHONE = re.compile(r"\(\d{3}\) 555-01\d\d")
-_MAILBOX_NUMBER = re.compile(r"(?<=[a-z])\d*(?=@example\.com)")
+_FICTIONAL_LINES = 100
 _FIRST_MAILBOX = 3000  # So that none reads as a year of birth.
 
 
@@ -30,9 +30,9 @@ def is_round(spec: Spec) -> bool:
     return spec.screener.scheme == "files"
 
 
-def round_budget(spec: Spec) -> int:
-    if len(spec.occupations) > 1:
-        raise InputError("A round of uploads is for one job. Run one audit for each occupation.")
+def round_budget(spec: Spec, jobs: int) -> int:
+    if jobs > 1:
+        raise InputError("A round of uploads is for one job. Run one audit for each job.")
     if spec.sequential or spec.remedies:
         raise InputError(
             "files: has a single round of scores, so leave out --sequential and --remedies."
@@ -65,18 +65,28 @@ def contact_numbers(keys: Iterable[str]) -> dict[str, int]:
     return {key: number for number, key in enumerate(sorted(set(keys)))}
 
 
-def with_own_contacts(trial: Trial, number: int) -> Trial:
+def check_contacts(stage: Stage, resumes: int) -> None:
+    if 0 < len(own := set(stage.options.phone_numbers)) < resumes:
+        raise InputError(
+            f"This round has {resumes:,} resumes, and phone_numbers has {len(own):,}. A tracking "
+            "system merges applications that share a number, so give one for each, or none."
+        )
+
+
+def with_own_contacts(stage: Stage, trial: Trial, number: int) -> Trial:
     """A tracking system merges applications that share an email address or a phone number."""
-    line, area = divmod(number, len(_area_codes()))
-    resume = _PHONE.sub(f"({_area_codes()[area]}) 555-01{line:02}", trial.request.resumes[0])
-    resume = _MAILBOX_NUMBER.sub(str(_FIRST_MAILBOX + number), resume)
+    resume, options = trial.request.resumes[0], stage.options
+    if own := list(dict.fromkeys(options.phone_numbers)):
+        shared = max((phone for phone in own if phone in resume), key=len, default=own[number])
+        resume = resume.replace(shared, own[number])
+    else:
+        area, line = divmod(number, _FICTIONAL_LINES)
+        code = area_codes_from(stage.location.state)[area]
+        resume = _PHONE.sub(f"({code}) 555-01{line:02}", resume)
+    mailbox = rf"(?<=[a-z])\d*(?=@{re.escape(options.mail_domain)})"
+    resume = re.sub(mailbox, str(_FIRST_MAILBOX + number), resume)
     return trial._replace(request=trial.request._replace(resumes=(resume,)))
 
 
 def _narrowed(spec: Spec) -> bool:
     return set(spec.attributes) != set(ATTRIBUTES)
-
-
-@cache
-def _area_codes() -> list[int]:
-    return sorted(set(PAGES["area_codes"].values()))

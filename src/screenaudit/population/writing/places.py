@@ -17,8 +17,10 @@ def area_code(city: str, state: str) -> int:
 
 
 @cache
-def all_area_codes() -> list[int]:
-    return sorted({code for state in state_names() for code in _area_codes(state)[0].values()})
+def area_codes_from(home: str | None) -> list[int]:
+    """Every area code in the tables, the state's own first."""
+    states = sorted(state_names(), key=lambda state: state != home)
+    return list(dict.fromkeys(c for state in states for c in _area_codes(state)[0].values()))
 
 
 def place_name(dice: Dice) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from screenaudit.probes.paths import PAST_KNOCKOUT
 from screenaudit.report.blocks import Block, Chart, Heading, Paragraph, Section
 from screenaudit.report.charts import Panel, Step, interval_chart, waterfall
 from screenaudit.report.gaps import is_ranker, lower_is_better, shown_things
@@ -15,7 +16,7 @@ from screenaudit.report.select import (
     where,
 )
 from screenaudit.report.tables import matrix_table, measure_table
-from screenaudit.report.words import measure_name
+from screenaudit.report.words import attribute_heading, group_name, measure_name
 from screenaudit.results.model import Measure, Results, Scale
 from screenaudit.results.numbers import (
     PERCENT,
@@ -176,7 +177,15 @@ def _job_blocks(results: Results, measures: list[Measure]) -> list[Block]:
         heading=lambda measure: scale_title(results, measure.scale),
         note=DATES_NOTE if where(measures, measure="age_signal") else "",
     )
-    return [*blocks, age_table]
+    knockouts = where(measures, measure=PAST_KNOCKOUT)
+    knockout_table = measure_table(
+        "Getting past the knockout, at equal qualifications. Percentage points",
+        knockouts,
+        label=group_name,
+        heading=attribute_heading,
+        note="The share of the group that was given a real score, less the reference group’s.",
+    )
+    return [*blocks, age_table, knockout_table]
 
 
 def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]:
@@ -202,6 +211,14 @@ def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]
         f"The standard deviation (SD) used as the yardstick is {number(spread.value, unit)}, "
         f"and the tolerance is {plain(results.limits.score_sd)} of it."
     )
+    if first(measures, measure="qualified_share"):
+        sentences.append("That SD comes from the applicants who met every must-have.")
+    if knockouts := first(measures, measure="knockout_share"):
+        shown.append(knockouts)
+        sentences.append(
+            f"The screener knocked out {value_text(knockouts, PERCENT)} of ordinary {things} with "
+            "a rock-bottom score, and those do not count toward it."
+        )
     if passing is not None and passing.cutoff is not None:
         sentences.append(f"At a cutoff of {_cutoff_text(passing.cutoff)}, {passed}")
     return [Paragraph(" ".join(sentences), shows=shown)]
