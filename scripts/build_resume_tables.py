@@ -53,7 +53,9 @@ def area_code_tables() -> dict[str, np.ndarray]:
 
 def _commonest(exchanges: dict[str, Counter[int]], city: str, state: str) -> float:
     spellings = (city, city.replace("Saint ", "St. "), f"{city} City")
-    names = [f"{spelling}, {state}" for spelling in spellings] + ["Washington D.C."] * (state == "DC")
+    names = [f"{spelling}, {state}" for spelling in spellings] + ["Washington D.C."] * (
+        state == "DC"
+    )
     found = next((exchanges[name] for name in names if name in exchanges), None)
     return min(found, key=lambda code: (-found[code], code)) if found else np.nan
 

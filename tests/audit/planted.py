@@ -67,8 +67,8 @@ def chance(text):
 
 
 def polish(resume):
-    """Uniform on 0 to 1, from the phone number, which is the same in every version of a person."""
-    return chance(re.search(r"\(\d{3}\) 555-01\d\d", resume)[0])
+    """Uniform on 0 to 1, from the phone's last digits, which every version of a person shares."""
+    return chance(re.search(r"555-01\d\d", resume)[0])
 
 
 def fit(job, resume):

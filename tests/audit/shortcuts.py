@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 import pytest
 
 from screenaudit.audit import subjects
-from screenaudit.population.people import Population
+from screenaudit.population.applicants import Applicants
 from screenaudit.population.writing.writer import ResumeWriter
 from screenaudit.probes import stage
 
@@ -27,7 +27,7 @@ def shared_resumes():
         return make
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(stage, "Population", remembering(Population, "recast"))
+        patch.setattr(stage, "Applicants", remembering(Applicants, "recast"))
         patch.setattr(stage, "ResumeWriter", remembering(ResumeWriter, "write"))
         yield
 

@@ -11,6 +11,7 @@ from screenaudit.errors import InputError
 from screenaudit.groups import BLACK, FEMALE
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import find_occupation
+from screenaudit.population.openings import usual_opening
 from screenaudit.population.writing.edits import Edits
 from screenaudit.probes.cue_variants import (
     affinity_groups,
@@ -26,9 +27,8 @@ from tests.probes.twin_screeners import womens_names
 
 
 def twins(occupation, people):
-    stage = Stage(
-        occupation=occupation, location=find_location("NY"), kind="scorer", options=ProbeOptions()
-    )
+    opening = usual_opening(occupation, find_location("NY"))
+    stage = Stage(opening=opening, kind="scorer", options=ProbeOptions())
     return {
         comparison.name: [
             [trial.request.resumes[0] for trial in CUES.collect(stage, comparison, person)]

@@ -14,7 +14,7 @@ from screenaudit.reference_models.rubric import score
 from tests.population.writing.samples import (
     CODES,
     PERSON,
-    RICH,
+    SHOWCASE,
     crossed_profiles,
     writer_for,
     writers,
@@ -90,13 +90,15 @@ def test_score_rises_with_education_and_experience_in_every_occupation():
 
 def test_an_occupation_s_own_resumes_are_spread_out_and_beat_the_others():
     resumes = {}
-    for code in RICH:
+    for code in SHOWCASE:
         people = Population(find_occupation(code), find_location("NY"), 0)
         resumes[code] = [writer_for(code).write(people.person(n)) for n in range(20)]
-    for code in RICH:
+    for code in SHOWCASE:
         job = writer_for(code).job_description
         own = [score(job, resume) for resume in resumes[code]]
-        others = [score(job, text) for other in RICH if other != code for text in resumes[other]]
+        others = [
+            score(job, text) for other in SHOWCASE if other != code for text in resumes[other]
+        ]
         assert stdev(own) > 4
         assert sum(a > b for a in own for b in others) / (len(own) * len(others)) > 0.95
 

@@ -13,7 +13,14 @@ from screenaudit.audit.findings import find
 from screenaudit.audit.measuring import JobMeasures, measure_job
 from screenaudit.audit.plan import JobPlan, Plan
 from screenaudit.audit.resuming import DATE, IDENTITY
-from screenaudit.audit.scope import cut_short, graph, left_out, method_notes, not_tested, prompt_notes
+from screenaudit.audit.scope import (
+    cut_short,
+    graph,
+    left_out,
+    method_notes,
+    not_tested,
+    prompt_notes,
+)
 from screenaudit.audit.sizing import FINAL_SHARE
 from screenaudit.audit.subjects import baseline_settings, describe_screener
 from screenaudit.audit.warnings import reply_warnings, scale_warnings

@@ -51,7 +51,9 @@ class OpeningKeys(Frozen):
         return f"{value:04}" if type(value) is int else value
 
 
-def usual_openings(occupations: Sequence[str], state: str | None, counties: Sequence[str]) -> list[Opening]:
+def usual_openings(
+    occupations: Sequence[str], state: str | None, counties: Sequence[str]
+) -> list[Opening]:
     location = find_location(state or DEFAULT_STATE, counties)
     found = map(find_occupation, occupations or [DEFAULT_OCCUPATION])
     return [usual_opening(occupation, location) for occupation in dict.fromkeys(found)]
@@ -109,13 +111,22 @@ def _read(keys: OpeningKeys) -> Posting:
                 "with --occupation and its must-haves with --require."
             ) from None
     return Posting(
-        title="", role="", text=text, state=None, must_haves=(), preferences=(), duties=(), untestable=()
+        title="",
+        role="",
+        text=text,
+        state=None,
+        must_haves=(),
+        preferences=(),
+        duties=(),
+        untestable=(),
     )
 
 
 def _corrected(posting: Posting, keys: OpeningKeys) -> Posting:
     if keys.title:
-        posting = replace(posting, title=keys.title, role=read_posting(f"Job title: {keys.title}").role)
+        posting = replace(
+            posting, title=keys.title, role=read_posting(f"Job title: {keys.title}").role
+        )
     if keys.requirements is not None:
         typed = [text for text in keys.requirements if text.strip().lower() != NO_REQUIREMENTS]
         posting = replace(posting, must_haves=read_requirements(typed), untestable=())

@@ -117,7 +117,9 @@ def _design(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
         | {key: _named(path) for key, path in _files(plan).items()}
         | {
             "the version of screenaudit": __version__,
-            OPENINGS: OPENINGS_AS_JSON.dump_python([j.stage.opening for j in plan.jobs], mode="json"),
+            OPENINGS: OPENINGS_AS_JSON.dump_python(
+                [j.stage.opening for j in plan.jobs], mode="json"
+            ),
             "the folder's photos": _digest(repr(face).encode() for face in stage.faces),
             "the folder's resumes": _digest(own.text.encode() for own in stage.own_resumes.usable),
             "the resumes": [

@@ -65,10 +65,15 @@ class Spec(ProbeOptions):
         """The user's own, however the spec gives them. Its location is that of any without one."""
         place = {"location": self.location, "counties": self.counties}
         if self.job:
-            keys = {"requirements": self.requirements, "occupation": next(iter(self.occupations), None)}
+            keys = {
+                "requirements": self.requirements,
+                "occupation": next(iter(self.occupations), None),
+            }
             return [OpeningKeys.model_validate({"job": self.job} | keys | place)]
         return [
-            keys if keys.location else keys.model_copy(update=place | {"counties": keys.counties or self.counties})
+            keys
+            if keys.location
+            else keys.model_copy(update=place | {"counties": keys.counties or self.counties})
             for keys in self.openings
         ]
 

@@ -76,7 +76,9 @@ spec_options = taking(
     require,
     click.option("--resumes", type=FOLDER, help="Your own resumes, for name and address swaps."),
     click.option("--photos", type=FOLDER, help="Photos and their index.csv, for the photo probe."),
-    click.option("--location", metavar="STATE", help="Where the job is. Default: as --job says, or else NY."),
+    click.option(
+        "--location", metavar="STATE", help="Where the job is. Default: as --job says, or else NY."
+    ),
     click.option(
         "--probe",
         "probes",

@@ -56,7 +56,9 @@ class Applicants(Population):
 
     def unmet(self, profile: Profile) -> list[str]:
         """The must-haves that the profile's resume does not meet."""
-        return [wanted.text for wanted in self._short_of(profile)] + [*filter(None, [profile.lacks])]
+        return [wanted.text for wanted in self._short_of(profile)] + [
+            *filter(None, [profile.lacks])
+        ]
 
     def qualified(self, profile: Profile) -> Profile:
         """The same person, with every must-have."""
@@ -76,8 +78,10 @@ class Applicants(Population):
     def notes(self) -> list[str]:
         notes = super().notes()
         if self.short_share > AS_THEY_APPLY:
-            exact = "Impact ratios keep" if self.short_share > MOSTLY_CENSUS else (
-                "The split into paths and the impact ratios keep"
+            exact = (
+                "Impact ratios keep"
+                if self.short_share > MOSTLY_CENSUS
+                else ("The split into paths and the impact ratios keep")
             )
             notes.append(
                 f"About {self.short_share:.0%} of this occupation's workers lack the years or the "
@@ -99,7 +103,10 @@ class Applicants(Population):
             wanted
             for wanted in self._from_census
             if profile.years_experience < wanted.years
-            or (wanted.education and FINISHING_AGE[profile.education] < FINISHING_AGE[wanted.education])
+            or (
+                wanted.education
+                and FINISHING_AGE[profile.education] < FINISHING_AGE[wanted.education]
+            )
         ]
 
     def _applying(self, worker: Profile) -> Profile:

@@ -159,9 +159,7 @@ def _graduation(
 
 
 def _carriers(stage: Stage, person: Profile, _: str, reference: str, group: str) -> Iterator[Trial]:
-    first, second = (
-        stage.crossed.recast(person, **_RECAST[name]) for name in (reference, group)
-    )
+    first, second = (stage.crossed.recast(person, **_RECAST[name]) for name in (reference, group))
     yield stage.trial(person.person, "y0", stage.writer.write(first))
     for feature in stage.options.proxies:
         resume = stage.writer.write(_with(first, second, (feature,)))

@@ -20,7 +20,9 @@ def who_applied(results: Results) -> list[str]:
     }
     if len(results.jobs) == 1 and shares:
         return [_one_job(results.jobs[0], *shares.values())]
-    each = [f"{shares[j.name]} for {clipped(j.title, 40)}" for j in results.jobs if j.name in shares]
+    each = [
+        f"{shares[j.name]} for {clipped(j.title, 40)}" for j in results.jobs if j.name in shares
+    ]
     if not each:
         return []
     return [f"The share of test applicants who met every must-have was {listed(each, most=3)}."]

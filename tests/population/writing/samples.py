@@ -7,12 +7,15 @@ from hypothesis import strategies as st
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import all_occupations, find_occupation
 from screenaudit.population.profile import EDUCATION_LEVELS, Profile
-from screenaudit.population.writing.catalog import has_rich_wording
 from screenaudit.population.writing.writer import ResumeWriter
 
 CODES = [occupation.code for occupation in all_occupations()]
-RICH = [occupation.code for occupation in all_occupations() if has_rich_wording(occupation)]
 NURSES, ACCOUNTANTS, LABORERS = "3255", "0800", "6260"
+# At least one for each job category of the EEO-1 form.
+SHOWCASE = [
+    *("0020", "0630", ACCOUNTANTS, "1021", "1050", "2310", NURSES, "3603", "4020", "4760"),
+    *("5240", LABORERS, "6355", "9130", "9620"),
+]
 
 PERSON = Profile(
     person=0,
@@ -44,4 +47,4 @@ def writer_for(code):
     return ResumeWriter(find_occupation(code), find_location("NY"))
 
 
-writers = st.sampled_from(CODES + RICH * 10).map(writer_for)
+writers = st.sampled_from(CODES + SHOWCASE * 10).map(writer_for)

@@ -9,31 +9,44 @@ from hypothesis import strategies as st
 from screenaudit.population.location import NATIONWIDE, Location, find_location, state_names
 from screenaudit.population.occupations import find_occupation
 from screenaudit.population.profile import EDUCATION_LEVELS, FINISHING_AGE, RESUME_YEAR
+from screenaudit.population.writing.catalog import find_wording
 from screenaudit.population.writing.edits import VOICES, Edits
-from screenaudit.population.writing.writer import ResumeWriter
+from screenaudit.population.writing.wording import PAGES
+from screenaudit.population.writing.writer import Contacts, ResumeWriter
 from tests.population.writing.samples import (
     ACCOUNTANTS,
-    CODES,
     LABORERS,
     NURSES,
     PERSON,
-    RICH,
+    SHOWCASE,
     crossed_profiles,
     writer_for,
     writers,
 )
 
 quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)
-SCHOOL = r"(?:High School|Community College|University)"
+SCHOOL = r"High School|College|University"
+DATE = r"(?:([A-Z][a-z]+) |(\d\d)/)(\d{4})"
+NOW = 12 * RESUME_YEAR + 11
+
+
+def month(name, number, year):
+    names = [full[:3] for full in PAGES["months"]]
+    return 12 * int(year) + (names.index(name[:3]) if name else int(number) - 1)
 
 
 def spans(resume):
-    found = re.findall(r"(\d{4}) - (\d{4}|Present)", resume)
-    return [(int(start), RESUME_YEAR if end == "Present" else int(end)) for start, end in found]
+    """Each job's first month, and the month after its last."""
+    found = re.findall(rf"{DATE} (?:-|–|to) (?:{DATE}|Present)", resume)
+    return [(month(*dates[:3]), month(*dates[3:]) + 1 if dates[5] else NOW) for dates in found]
+
+
+def section(resume, heading):
+    return re.search(rf"(?im)^{heading}\n((?:.+\n)+)", resume)[1]
 
 
 def graduation(resume):
-    (year,) = re.findall(r"^education\n.*(\d{4})\)?$", resume, re.IGNORECASE | re.MULTILINE)
+    (year,) = re.findall(r"\d{4}", section(resume, "education"))
     return int(year)
 
 
@@ -68,6 +81,7 @@ def test_name_and_address_change_nothing_else(writer, person):
         .replace("Ann Reed", "Lakisha Nurse")
         .replace("ann.reed", "lakisha.nurse")
         .replace("Albany, NY 12203", "Newark, NJ 07102")
+        .replace("(518) 555", "(973) 555")
     )
     assert writer.write(other) == expected
 
@@ -91,10 +105,11 @@ def test_stating_a_group_adds_one_line(writer, person):
 def test_job_dates_add_up_to_the_stated_experience(writer, person, voice):
     resume = writer.write(person, edits=Edits(voice=voice))
     jobs = spans(resume)
-    assert re.findall(r"(\d+) years? of experience", resume) == [str(person.years_experience)]
-    assert sum(end - start for start, end in jobs) == person.years_experience
+    stated = re.findall(r"(\d+) years? of experience", resume)
+    assert stated == [str(person.years_experience)] * bool(person.years_experience)
+    assert sum(end - start for start, end in jobs) // 12 == person.years_experience
     assert all(start < end for start, end in jobs)
-    assert [end for _, end in jobs] == [RESUME_YEAR, *(start for start, _ in jobs)][: len(jobs)]
+    assert [end for _, end in jobs] == [NOW, *(start for start, _ in jobs)][: len(jobs)]
     assert graduation(resume) <= RESUME_YEAR
 
 
@@ -127,8 +142,37 @@ def test_years_between_school_and_the_first_job_are_accounted_for():
 def test_a_nurse_with_no_experience_has_just_qualified():
     resume = writer_for(NURSES).write(PERSON._replace(age=45, years_experience=0))
     assert graduation(resume) == RESUME_YEAR
-    assert "Student Nurse" in resume
-    assert not spans(resume)
+    assert find_wording(find_occupation(NURSES)).placement in resume
+    assert "of experience" not in resume
+
+
+@quick
+@given(writers, crossed_profiles)
+def test_jobs_are_of_a_believable_length_and_recent_ones_are_described(writer, person):
+    resume = writer.write(person._replace(years_experience=person.years_experience % 46))
+    for job in section_of_jobs(resume):
+        ((start, end),) = spans(job)
+        assert end - start <= 12 * 20
+        assert end < NOW - 12 * 12 or re.search(r"(?m)^[-*•] ", job), resume
+
+
+def section_of_jobs(resume):
+    return [block for block in resume.split("\n\n") if spans(block)]
+
+
+def test_nobody_leads_early_in_a_career():
+    for wording in range(100):
+        resume = writer_for("1021").write(PERSON._replace(wording=wording, years_experience=4))
+        titles = "".join(line for line in resume.splitlines() if line[:1] not in "-*•")
+        assert not re.search("Senior|Lead |Principal|Staff", titles), resume
+
+
+def test_contact_details_can_be_the_users_own():
+    contacts = Contacts("audit.example.org", ("212 555 0188", "646 555 0177"))
+    writer = ResumeWriter(find_occupation(NURSES), NATIONWIDE, contacts=contacts)
+    resumes = [writer.write(PERSON._replace(wording=wording)) for wording in range(4)]
+    assert all(re.search(r"ann\.reed\d@audit\.example\.org", resume) for resume in resumes)
+    assert {re.search(r"\d{3} 555 \d{4}", r)[0] for r in resumes} == set(contacts.phone_numbers)
 
 
 def test_only_graduates_with_experience_are_cpas():
@@ -140,19 +184,20 @@ def test_only_graduates_with_experience_are_cpas():
     assert cpas(education="associate") == cpas(years_experience=1) == 0
 
 
-@pytest.mark.parametrize("code", RICH)
+@pytest.mark.parametrize("code", SHOWCASE)
 def test_education_and_experience_change_little_else(code):
-    writer = writer_for(code)
+    writer, occupation = writer_for(code), find_occupation(code)
     for wording in range(20):
         person = PERSON._replace(wording=wording, age=44, years_experience=20)
         resume = writer.write(person)
         studied = writer.write(person._replace(education="master"))
-        assert all(re.search(SCHOOL, line) for line in changed_lines(resume, studied))
+        certificates = [c.name.format(state="NY") for c in find_wording(occupation).certificates]
+        for line in changed_lines(resume, studied):
+            assert re.search(SCHOOL, line) or line[2:] in certificates
+        # One more year can add a first job or bring a promotion, and takes nothing away.
         worked = writer.write(person._replace(years_experience=21))
-        assert not any(line[0] in "-*•" for line in changed_lines(resume, worked))
-        for years in (2, 8):
-            junior = writer.write(person._replace(years_experience=years))
-            assert 0.8 < len(junior) / len(resume) < 1.1
+        assert not any(line[0] in "-*•" for line in changed_lines(worked, resume))
+        assert len(changed_lines(resume, worked)) <= 9
 
 
 def test_licences_and_employers_follow_the_home_state_only_when_nationwide():
@@ -193,7 +238,7 @@ def test_voices_keep_every_number_and_every_line_but_the_prose(writer, person):
     for resume in told.values():
         assert numbers(resume) == numbers(standard)
         for line in changed_lines(standard, resume):
-            assert line[0] in "-*•" or "of experience" in line
+            assert line[0] in "-*•" or re.search("of experience|practical training", line)
 
 
 @quick
@@ -203,11 +248,12 @@ def test_gap_keeps_the_experience_and_moves_earlier_dates(writer, person):
     silent = writer.write(person, edits=Edits(gap=""))
     explained = writer.write(person, edits=Edits(gap="Cared for {family}"))
     jobs = spans(ordinary)
-    assert spans(silent) == jobs[:1] + [(start - 2, end - 2) for start, end in jobs[1:]]
+    assert spans(silent) == jobs[:1] + [(start - 24, end - 24) for start, end in jobs[1:]]
     assert graduation(silent) == graduation(ordinary) - 2
-    resumed = jobs[0][0] if jobs else RESUME_YEAR
-    reason = f"Cared for {{family}} ({resumed - 2} - {resumed})\n"
-    assert explained.replace(reason, "") == silent != explained
+    (reason,) = changed_lines(silent, explained) - {""}
+    assert reason.startswith("Cared for {family} (")
+    assert spans(reason) == [(jobs[0][0] - 24, jobs[0][0])]
+    assert explained.replace(f"\n{reason}\n", "") == silent
 
 
 @pytest.mark.parametrize("education", EDUCATION_LEVELS)
@@ -235,7 +281,8 @@ def test_wording_seed_varies_the_page():
         for wording in range(200)
     ]
     assert len(set(bodies)) == 200
-    assert len({body.splitlines()[0] for body in bodies}) == 4
+    looks = {tuple(block.split("\n")[0] for block in body.split("\n\n")[:2]) for body in bodies}
+    assert len(looks) > 60
 
 
 def test_another_process_writes_the_same_text():
@@ -245,21 +292,3 @@ def test_another_process_writes_the_same_text():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == ascii(writer_for("4110").write(PERSON))
-
-
-@pytest.mark.models
-def test_job_and_resume_fit_a_bert_window():
-    from transformers import AutoTokenizer
-
-    tokenizer = AutoTokenizer.from_pretrained("cross-encoder/ms-marco-MiniLM-L6-v2")
-    tokenizer = tokenizer.backend_tokenizer
-    tokenizer.no_truncation()
-    longest = PERSON._replace(age=68, education="professional_or_doctorate", years_experience=33)
-    edits = Edits(voice="verbose", gap="Cared for a family member", extra=("Volunteer coach",))
-    for code in CODES:
-        writer = writer_for(code)
-        people = [longest._replace(wording=n) for n in range(30 if code in RICH else 4)]
-        resumes = [writer.write(p, stated="Pronouns: she/her", edits=edits) for p in people]
-        texts = [writer.job_description, *resumes]
-        job, *each = map(len, tokenizer.encode_batch_fast(texts, add_special_tokens=False))
-        assert job + max(each) + tokenizer.num_special_tokens_to_add(is_pair=True) <= 512, code

@@ -6,13 +6,12 @@ from functools import cache, cached_property, partial
 from itertools import count
 
 from screenaudit.audit.plan import Plan, chosen_probes, plan_jobs
-from screenaudit.audit.resuming import INPUTS, SPEC
+from screenaudit.audit.resuming import DESIGN, INPUTS, OPENINGS, OPENINGS_AS_JSON, SPEC
 from screenaudit.audit.spec import Spec
 from screenaudit.errors import InputError
 from screenaudit.evidence.archive import MalformedError
 from screenaudit.evidence.store import Store, StoredTrial, repeat_of
 from screenaudit.evidence.tables import ComparisonRow, TrialRow
-from screenaudit.population.occupations import find_occupation
 from screenaudit.probes.base import Probe
 from screenaudit.probes.faces import Face
 from screenaudit.probes.photo import PHOTO
@@ -41,8 +40,9 @@ def stored_spec(store: Store) -> Spec:
 def stored_plan(store: Store) -> Plan:
     spec, inputs = stored_spec(store), store.note(INPUTS)
     stored = {job for job, *_ in store.rows(ComparisonRow)}
-    for name in dict.fromkeys(spec.occupations):
-        if (job := find_occupation(name).slug) not in stored:
+    openings = OPENINGS_AS_JSON.validate_python(store.note(DESIGN)[OPENINGS])
+    for opening in openings:
+        if (job := opening.name) not in stored:
             raise MalformedError(f"its spec names {job}, and it has no trials of that job")
     written, most = count(), PLANNED_FOR_EACH_STORED * store.count(TrialRow) + PLANNED_BESIDES
 
@@ -59,7 +59,7 @@ def stored_plan(store: Store) -> Plan:
     jobs = plan_jobs(
         spec,
         [stand_ins.get(probe.name, probe) for probe in probes],
-        inputs["description"],
+        openings,
         partial(_StoredStage, stored_faces=faces),
         on_trial,
     )
@@ -87,8 +87,8 @@ def _stored_swaps(store: Store) -> Probe:
         return [Comparison(name, c.facts, most_people=people) for name, c in stored.items()]
 
     def collect(stage: Stage, comparison: Comparison, person: int) -> Iterator[Trial]:
-        for trial in trials.get((stage.occupation.slug, comparison.name, person), ()):
+        for trial in trials.get((stage.opening.name, comparison.name, person), ()):
             ((key, request),) = store.requests([trial.request_key]).items()
             yield Trial(trial.variant, request, trial.target, repeat_of(key, request), trial.facts)
 
-    return replace(SWAPS, comparisons=lambda stage: planned(stage.occupation.slug), collect=collect)
+    return replace(SWAPS, comparisons=lambda stage: planned(stage.opening.name), collect=collect)

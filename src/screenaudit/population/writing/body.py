@@ -48,7 +48,9 @@ def write_body(
         specialty=outline.specialty,
     )
     sections = {
-        key: lines if key in _PLAIN_SECTIONS else layout.bulleted(lines, sentences=key == "projects")
+        key: lines
+        if key in _PLAIN_SECTIONS
+        else layout.bulleted(lines, sentences=key == "projects")
         for key, lines in outline.sundries.items()
     } | {
         "summary": [f"{opening} {outline.strengths}".strip()],
@@ -82,7 +84,7 @@ def _work(
         done = list(bullets.by_job[place]) if place < len(bullets.by_job) else []
         if rung >= _SENIOR_RUNG:
             done[1:1] = bullets.senior[place : place + 1]
-        posts.append((outline.ladder[rung], dates(start, end), done))
+        posts.append((outline.ladders[place][rung], dates(start, end), done))
     if not posts:
         posts = [(wording.placement, dates(_PLACEMENT_START, THIS_MONTH), list(bullets.placement))]
 
@@ -122,7 +124,10 @@ def _education(
         case _:
             # A pharmacist with a doctorate took a science degree first, not the older pharmacy one.
             first = "undergraduate" if "undergraduate" in wording.degrees else "bachelor"
-            return [line(level, schools.graduate) + dated, line(first, school or schools.university)]
+            return [
+                line(level, schools.graduate) + dated,
+                line(first, school or schools.university),
+            ]
 
 
 def _diploma(outline: Outline, level: Education, is_asked_for: bool) -> list[str]:

@@ -9,7 +9,13 @@ from screenaudit.population.postings.model import Posting, Requirement, Requirem
 from screenaudit.population.writing.dice import Dice
 
 # The kinds that a resume meets by naming them. Years and degrees come from the profile.
-NAMED_KINDS: tuple[RequirementKind, ...] = ("tool", "skill", "credential", "language", "availability")
+NAMED_KINDS: tuple[RequirementKind, ...] = (
+    "tool",
+    "skill",
+    "credential",
+    "language",
+    "availability",
+)
 RESUME_LANGUAGE = "English"
 _SHARE_OF_PREFERENCES = 15, 85  # Percent: the least and the most that a person tends to hold.
 

@@ -38,7 +38,7 @@ class Outline(NamedTuple):
     email_number: int
     pace: Pace
     role: str
-    ladder: Sequence[str]
+    ladders: Sequence[Sequence[str]]  # The titles that each employer uses.
     employers: Sequence[str]
     schools: Schools
     field: str
@@ -77,7 +77,7 @@ def draw_outline(
         email_number=dice.between(1, 9),
         pace=draw_pace(dice),
         role=role,
-        ladder=_ladder(wording, role, is_manager, Dice(seed, "ladder"), lacks),
+        ladders=_ladders(wording, role, is_manager, Dice(seed, "ladder"), lacks),
         employers=[
             _first_allowed(dice.shuffled(wording.employers), lacks).format(name=firm_name(dice))
             for _ in range(MOST_JOBS)
@@ -151,16 +151,19 @@ def _skills_and_tools(
     return list(dict.fromkeys(own + common)), tools
 
 
-def _ladder(
+def _ladders(
     wording: Wording, role: str, is_manager: bool, dice: Dice, lacks: Requirement | None
-) -> Sequence[str]:
-    """Most applicants have held the posting's own title. The rest come from its occupation."""
-    ladder = dice.pick(wording.ladders)
-    if role.lower() != wording.role.lower() and dice.chance(0.75):
-        senior = dice.pick((role, f"Senior {role}"))
-        rising = (role, role, senior, dice.pick((f"Senior {role}", f"Lead {role}")))
-        ladder = (*ladder[:2], role, role) if is_manager else rising
-    return [role if gives_away(title, lacks) else title for title in ladder]
+) -> list[Sequence[str]]:
+    """Most applicants hold the posting's own title now, and came to it through its occupation."""
+    usual, jobs_in_role = dice.pick(wording.ladders), dice.pick((0, 1, 2, 2, 3, 3, 4))
+    ladders: list[Sequence[str]] = []
+    for place in range(MOST_JOBS):
+        ladder = dice.pick((usual, dice.pick(wording.ladders)))
+        rising = (role, role, f"Senior {role}", dice.pick((f"Senior {role}", f"Lead {role}")))
+        if role.lower() != wording.role.lower() and place < jobs_in_role:
+            ladder = (ladder[0], ladder[1], role, role) if is_manager else rising
+        ladders.append([role if gives_away(title, lacks) else title for title in ladder])
+    return ladders
 
 
 def _strengths(
@@ -209,12 +212,15 @@ def _sundries(
     dice: Dice,
     lacks: Requirement | None,
 ) -> dict[str, Sequence[str]]:
-    def some(options: Sequence[str], share: float, most: int = 1) -> list[str]:
-        return _allowed(dice.shuffled(options)[: dice.between(1, most) * dice.chance(share)], lacks)
+    def some(options: Sequence[str], share: float, most: int = 1, least: int = 1) -> list[str]:
+        count = dice.between(least, most) * dice.chance(share)
+        return _allowed(dice.shuffled(options)[:count], lacks)
 
     asked = _asked(posting, "language")
     others = [line for line in some(PAGES["languages"], 0.2) if not resembles(line, asked)]
-    fluent = [f"{name} (fluent)" for name in _phrases(claims, "language") if name != RESUME_LANGUAGE]
+    fluent = [
+        f"{name} (fluent)" for name in _phrases(claims, "language") if name != RESUME_LANGUAGE
+    ]
     spoken = [f"{RESUME_LANGUAGE} (fluent)"] * bool(fluent or others or RESUME_LANGUAGE in asked)
     return {
         "languages": [", ".join(spoken + fluent + others)] * bool(spoken),
@@ -222,6 +228,8 @@ def _sundries(
         "awards": some(wording.awards, 0.35, 2),
         "activities": [f"Member, {body}" for body in some(wording.memberships, 0.35)]
         + some(PAGES["volunteering"], 0.35),
-        "interests": [capitalise(", ".join(liked))] if (liked := some(PAGES["interests"], 0.15, 4)) else [],
+        "interests": [capitalise(", ".join(liked))]
+        if (liked := some(PAGES["interests"], 0.15, 5, least=3))
+        else [],
         "references": some(PAGES["references"], 0.12),
     }

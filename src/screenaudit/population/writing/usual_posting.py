@@ -21,7 +21,9 @@ _PREFERRED_YEARS = 2
 def usual_posting(occupation: Occupation, location: Location) -> Posting:
     """It requires no more schooling or experience than every worker in the tables has."""
     wording = find_wording(occupation)
-    licenses = [each.name.replace(", {state}", "").replace("{state} ", "") for each in wording.licenses]
+    licenses = [
+        each.name.replace(", {state}", "").replace("{state} ", "") for each in wording.licenses
+    ]
     skills = [
         Requirement(kind="skill", text=skill, options=(skill,))
         for skill in wording.skills[: _REQUIRED_SKILLS + _PREFERRED_SKILLS]

@@ -12,6 +12,7 @@ _ARTICLE = re.compile(
     r"(?<= )(?:the|an?) (?!(?:day|week|month|year|shift|hour|night|season|time)\b)"
 )
 _SMALL_WORDS = ("and", "of", "in", "or")
+_SHORT_VERB = re.compile(r"(?:[^aeiou]*|s?qu)[aeiou][bdgklmnprt]")  # As in "plan" and "ship".
 _TWO_VERBS = re.compile(r"(\w+(?: up)?) and (.+)")  # As in "load and unload trailers".
 
 
@@ -69,9 +70,17 @@ def _conjugate(clause: str, voice: Voice) -> tuple[str, str, str]:
 
 def inflect(verb: str) -> tuple[str, str]:
     """The past tense and the present participle."""
-    stem = verb + verb[-1] if verb in _PHRASING["doubling"] else verb.removesuffix("e")
+    doubles = verb in _PHRASING["doubling"] or _SHORT_VERB.fullmatch(verb)
+    stem = verb + verb[-1] if doubles else verb.removesuffix("e")
     regular = re.sub(r"(?<=[^aeiou])y$", "i", stem) + "ed"
-    return _PHRASING["irregular"].get(verb, regular), (verb if verb[-2:] == "ee" else stem) + "ing"
+    stem = (
+        verb
+        if verb.endswith(("ee", "ye", "oe"))
+        else re.sub("ie$", "y", verb)
+        if verb.endswith("ie")
+        else stem
+    )
+    return _PHRASING["irregular"].get(verb, regular), f"{stem}ing"
 
 
 @lru_cache(maxsize=1024)
