@@ -6,7 +6,6 @@ Usage: python scripts/build_job_words.py SOURCE_FOLDER
 import argparse
 import re
 from collections import Counter
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +19,11 @@ from screenaudit.population.occupations import FEWEST_RECORDS
 from screenaudit.population.shipped import TABLES, read_json
 
 PROFILE_WORDS = 200
-# What follows a noun phrase, and seldom follows an adjective.
-AFTER_A_NOUN = {".", "of", "for", "to", "in", "with", "by", "on", "from", "using", "such", "that"}
+SHORT_NAME = (
+    r"(?:Microsoft|Adobe|Apache) (Word|Office|Access|Teams|Visio|Azure|SharePoint|Photoshop|Illustrator"
+    r"|InDesign|Acrobat|Premiere Pro|After Effects|SQL Server|Active Directory|Windows|Dynamics)"
+    r"|(\w+) (?:programming language|Systems(?<=Epic Systems))"
+)
 # How well a title stands for an occupation: O*NET's own name for it, one that job holders gave,
 # or one of the other alternate titles.
 OWN_NAME, FROM_HOLDERS, ALTERNATE = 3, 2, 1
@@ -77,41 +79,34 @@ def profiles(texts: pd.Series, census: pd.DataFrame) -> dict[str, list[str]]:
 
 
 def grammar(tasks: pd.Series, other_text: list[str]) -> dict[str, list[str]]:
-    seen, last, capital, lower = Counter(), Counter(), Counter(), Counter()
-    for text in tasks:
-        for word, following in pairwise(re.findall(r"[A-Za-z]+|[.,]", text)):
-            if following not in (",", "and", "or"):
-                seen[word] += 1
-                last[word] += following in AFTER_A_NOUN
-    for text in [*tasks, *other_text]:
-        for word in re.findall(r"(?<=[a-z,] )[A-Za-z]{2,}", text):
-            (lower if word.islower() else capital)[word.lower()] += 1
+    inside = Counter(re.findall(r"(?<=[a-z,] )[A-Za-z]{2,}", "\n".join([*tasks, *other_text])))
     starts = Counter(re.match(r"[A-Za-z]*", task)[0].lower() for task in tasks)
     verbs = {word for word, count in starts.items() if count >= 2 and word}
     verbs -= {word for word in verbs if word.endswith("ly") and not word.endswith("ply")}
-    return {
-        "ordinary": sorted(verbs | {word for word in lower if lower[word] >= capital[word] / 3}),
-        "verbs": sorted(verbs - ENGLISH_STOP_WORDS.difference({"keep", "fill", "move", "take"})),
-        "modifiers": sorted(
-            word
-            for word, count in seen.items()
-            if word.islower() and count >= 4 and last[word] <= 0.06 * count
-        ),
-    }
+    verbs -= ENGLISH_STOP_WORDS.difference({"keep", "fill", "move", "take", "put", "give"})
+    ordinary = {word for word, count in inside.items() if word.islower() and count >= 6}
+    return {"ordinary": sorted(verbs | ordinary), "verbs": sorted(verbs)}
 
 
-def last_stems(names: pd.Series, fewest: int) -> list[str]:
-    ends = Counter(words[-1] for name in names if (words := title_stems(name.partition("(")[0])))
-    return sorted(word for word, count in ends.items() if count >= fewest and word.isalpha())
+def last_words(names: pd.Series, fewest: int) -> list[str]:
+    """Words that end many names, and do not much more often stand earlier in them."""
+    words = [title_stems(name.partition("(")[0]) for name in names]
+    ends = Counter(each[-1] for each in words if each)
+    uses = Counter(word for each in words for word in each)
+    kept = {word for word, count in ends.items() if count >= max(fewest, 0.15 * uses[word])}
+    return sorted(filter(str.isalpha, kept - ENGLISH_STOP_WORDS))
 
 
 def software(technology: pd.DataFrame) -> list[str]:
-    popular = technology[(technology.hot == 1) | (technology.in_demand == 1)].technology
-    kinds = {name for name in popular if re.fullmatch(r"\w+( [a-z-]+)* (software|systems?)", name)}
-    brands = set(technology[technology.hot == 1].technology)
-    names = {name.removesuffix(" software") for name in set(popular) - (kinds - brands)}
-    short = {UNSAID.sub("", name) for name in names}
-    return sorted(names | short)
+    """Products, with and without their makers' names. "Payroll software" is none."""
+    names = set(technology.technology)
+    hot = {name.removesuffix(" software") for name in technology[technology.hot == 1].technology}
+    asked_for = set(technology[technology.in_demand == 1].technology)
+    products = hot | {name for name in asked_for if not re.search(" [a-z]+$", name)}
+    products |= {name for name in names if " " not in name}
+    products |= {UNSAID.sub("", name) for name in products}
+    short = (re.fullmatch(SHORT_NAME, name) for name in products | names)
+    return sorted(products | {found[1] or found[2] for found in short if found})
 
 
 def credentials(titles: pd.Series) -> list[str]:
@@ -144,11 +139,11 @@ def job_words(source: Path) -> dict[str, list[str]]:
         "titles": title_rows(titles, occupations, census),
         **profiles(texts.groupby(level=0).agg(" ".join), census),
         **grammar(tasks.task, prose),
-        "holders": last_stems(
+        "holders": last_words(
             pd.concat([titles.job_title] + [titles.job_title[titles.from_incumbents == 1]] * 2), 3
         ),
         "software": software(technology),
-        "equipment": last_stems(tools.tool, 8),
+        "equipment": last_words(tools.tool, 8),
         "credentials": credentials(titles.job_title),
     }
 

@@ -1,102 +1,122 @@
-"""Licenses and certificates, languages, and hours of work."""
+"""The licenses and certificates that a clause asks for."""
 
 import re
 
 from screenaudit.population.job_words import words_of
 from screenaudit.population.location import state_names
+from screenaudit.population.postings.english import is_proper, mid_sentence
+from screenaudit.population.postings.lists import EXAMPLES, JOINT, TAIL, groups_in
 from screenaudit.population.postings.model import Requirement, any_of
-from screenaudit.population.postings.phrases import TAIL, groups_in, mid_sentence
+from screenaudit.population.postings.noise import PADDING, SOFT, is_vague
 
-_PAPER = (
-    r"licen[sc](?:es?|ure)|certifi(?:cat(?:es?|ions?))|certs?|credentials?|endorsements?|clearance"
-    r"|(?<!patient )registration|permit|designation|(?<!credit )card"
+MOST_WORDS = 7
+
+_PAPER = re.compile(
+    r"(?i)\b(?:licen[sc](?:es?|ure)|certificat(?:es?|ions?)|certs?|credentials?|endorsements?"
+    r"|clearance(?: card)?|(?<!patient )registration|permit|designation|(?<!credit )card)\b"
 )
-_PAPER_WORD = re.compile(rf"(?i)\b(?:{_PAPER})\b")
 _HELD = re.compile(r"(?i)\b(?:certified|licensed|registered|chartered)\b")
+_BAR = re.compile(r"(?i)\b(?:admi\w+|member\w*|standing)\b.*\bbar\b|\bbar (?:admi|member)")
 # Those that are not also job titles, which O*NET lists.
 _ABBREVIATIONS = re.compile(
     r"\b(?:CPR|BLS|BCLS|ACLS|PALS|NRP|TNCC|CCRN|CEN|CNOR|NIHSS|ARRT|ASCP|RHI[AT]|CPC|CCS|PTCB|N?R?EMT"
     r"|CDL|TWIC|OSHA[- ]?[13]0|EPA 608|ASE|NCCER|ServSafe|TIPS|PMP|CAPM|CSM|CFA|CFP|CIA|CIS[AM]"
-    r"|CISSP|CCN[AP]|S?PHR|SHRM-S?CP|CPIM|Series \d\d?|(?i:first aid|six sigma \w+ belt))\b"
+    r"|CISSP|CCN[AP]|S?PHR|SHRM-S?CP|CPIM|CCMA|NATE|Series \d\d?|(?i:first aid|(?:basic|advanced cardi\w+) life support|six sigma \w+ belt))\b"
     r"|\b(?:Security|Network|A)\+"
 )
 _STATUS = re.compile(
-    r"(?i)\b(?:an?(?<!class a)|the|valid|current(?:ly)?|active|unrestricted|unencumbered|must|be"
-    r"|possess(?:ion of)?|hold|have|has|maintain|and|state-issued|relevant|appropriate|applicable"
-    r"|professional|industry|other|similar|equivalent|related|proof of|with|clean|required)\b,? ?"
+    r"(?i)^(?:(?:an?|the|valid|current(?:ly)?|active|unrestricted|unencumbered|possession of|and"
+    r"|maintain|state-issued|relevant|appropriate|applicable|industry|other|similar|equivalent"
+    r"|related|proof of|clean|up-to-date|state of|be)\b(?![-+]),? ?)+"
 )
-_LANGUAGES = re.compile(
-    r"\b(?:American Sign Language|ASL|Haitian Creole|Amharic|Arabic|Armenian|Bengali|Burmese"
-    r"|Cantonese|Mandarin|(?<!Mandarin )Chinese|Czech|Danish|Dari|Dutch|English|Farsi|Finnish|French"
-    r"|German|Greek|Gujarati|Hebrew|Hindi|Hmong|Indonesian|Italian|Japanese|Khmer|Korean|Navajo"
-    r"|Nepali|Norwegian|Pashto|Polish|Portuguese|Punjabi|Romanian|Russian|Somali|[Ss]panish|Swahili"
-    r"|Swedish|Tagalog|Tamil|Thai|Turkish|Ukrainian|Urdu|Vietnamese)\b"
-    r"(?! (?:cuisine|cooking|food|market|literature|teach|[Ll]anguage [AaLl]|law|cars|GAAP))"
+# "Certified in CPR" and "licensure as a nurse" put the subject last.
+_SUBJECT_LAST = re.compile(
+    r"(?i)\b(licens|certifi|regist)\w+ (?:as an?|in(?! the| good)|to practice) "
+    r"([\w ,/-]+?)(?= in | by | with | from | through |[.(]|$)"
 )
-_HOURS = {
-    "night shift": r"\b(?:over)?nights?\b|graveyard|(?:third|3rd) shift",
-    "evenings": r"\bevenings?\b|(?:second|2nd|swing) shift",
-    "early mornings": r"early mornings?",
-    "weekends": r"\bweekends?\b|saturdays|sundays",
-    "holidays": r"\bholidays?\b",
-    "overtime": r"\bovertime\b",
-    "on-call duty": r"\bon[- ]call\b",
-    "rotating shifts": r"rotating (?:shift|schedule)|shift work|(?:all|any|various) shifts?",
-    "travel": r"\btravel(?:l?ing)?\b(?! (?:arrang|book|agen|indus|expens|coord|plan|nurs|reimb))",
-}
-_ABOUT_HOURS = re.compile(
-    r"(?i)\b(?:availab|work|willing|able|ability|flexib|schedule|shift|open to|must|participat|up to)"
-)
+
+
+def names_credential(text: str) -> bool:
+    return bool(_PAPER.search(text) or _HELD.search(text) or _BAR.search(text) or _is_known(text))
 
 
 def read_credentials(clause: str, *, expected: bool = False) -> list[Requirement]:
     """`expected` says that the clause stands under a heading such as "Certifications"."""
-    if not (expected or _PAPER_WORD.search(clause) or _HELD.search(clause) or _is_known(clause)):
-        return []
+    if _BAR.search(clause):
+        return [any_of("credential", ["bar admission"])]
     clause = re.sub(
-        r"(?i)\b(licens|certifi|regist)\w+(?: to practice)? (?:as an?|in(?! the| good| [A-Z]{2}\b)) "
-        r"([\w -]+?)(?= in | by | with |[,.(]|$)",
-        _paper_last,
+        r"(?i)(?<=\w)[ -](certified|licensed)\b(?=$|[,(]| (?:and|or|by|through|with)\b)",
+        _as_noun,
         clause,
     )
-    groups = groups_in(re.sub(r"(?i)\b(valid|current|active),? (?:and )?", "", clause))
-    last = _PAPER_WORD.search(groups[-1][-1]) if groups else None
-    shared = last[0] if last else ""
-    found = []
-    for group in groups:
-        if options := [name for item in group for name in _names(item, shared, expected)]:
-            found.append(any_of("credential", options))
-    return found
+    clause = _SUBJECT_LAST.sub(_paper_last, clause)
+    clause = re.sub(r" with (?=.*endorsement)", " and ", clause)
+    clause = re.sub(r"(?i)\b(?:valid|current|active),? (?:and )?", "", clause)
+    groups = groups_in(clause)
+    papers = _PAPER.findall(groups[-1][-1])
+    shared = papers[0] if papers else ""
+    names = (
+        [name for item in group for name in _names(item, shared, expected)] for group in groups
+    )
+    return [any_of("credential", options) for options in names if options]
+
+
+def _as_noun(found: re.Match[str]) -> str:
+    return " license" if found[1].lower() == "licensed" else " certification"
 
 
 def _paper_last(found: re.Match[str]) -> str:
     paper = "certification" if found[1].lower() == "certifi" else "license"
-    return found[0] if found[2] in state_names().values() else f"{found[2]} {paper}"
+    if found[2] in state_names().values() or found[2] in state_names():
+        return f"{paper} in {found[2]}"
+    return f"{found[2]} {paper}{'s' if JOINT.search(found[2]) else ''}"
 
 
 def _names(item: str, shared: str, expected: bool) -> list[str]:
-    head, *examples = re.split(r" \(|,? (?:such as|like|e\.g\.,?|including) |: ", item, maxsplit=1)
-    inside = examples[0] if examples else ""
-    if (closed := inside.partition(")"))[2] and _PAPER_WORD.match(closed[2].strip()):
-        head += closed[2]
-    name = TAIL.split(" ".join(_STATUS.sub("", head).split()))[0].strip(" .")
-    name = re.sub(r"(?i)^state (?:of )?|(?<=\w)-(?=certified)", " ", name).strip()
-    if after := re.fullmatch(r"(?i)(.+) (certified|licensed)", name):
-        name = f"{after[1]} {'license' if after[2].lower() == 'licensed' else 'certification'}"
-    paper = _PAPER_WORD.search(name)
-    if paper and not paper.start():
-        listed = re.split(r",? or |, (?:and )?|/", re.sub(r"e\.g\.,? |\).*", "", inside))
-        return [each for each in listed if each.isupper() or _is_known(each)]
-    if paper:
-        name = f"{mid_sentence(name[: paper.start()].strip())} {_singular(paper[0])}"
-    elif _HELD.match(name) and len(name.split()) > 1:
-        name = " ".join(word if word.isupper() else word.capitalize() for word in name.split())
-    elif shared and (name.isupper() or _is_known(name)) and "CDL" not in name:
-        name = f"{mid_sentence(name)} {_singular(shared)}"
-    elif not (_is_known(name) or (expected and name[:1].isupper())):
-        return []
+    head, *rest = EXAMPLES.split(item, maxsplit=1)
+    inside, _, after = rest[0].partition(")") if rest else ("", "", "")
+    if paper := _PAPER.match(after.strip()):
+        head += f" {paper[0]}"
+    name = _name(TAIL.split(_STATUS.sub("", head))[0].strip(" ."), shared, expected)
+    listed = (_STATUS.sub("", each).strip(" .") for each in JOINT.split(inside)[::2])
+    examples = [each for each in listed if is_proper(each) and _is_clean(each)]
+    if (
+        name
+        and " " in name
+        and examples == [inside]
+        and inside.isupper()
+        and len(name) > 3 * len(inside)
+    ):
+        return [name, inside]
+    return [name] if name and not (examples[1:] or " such as " in item) else examples
+
+
+def _name(words: str, shared: str, expected: bool) -> str:
+    if paper := _PAPER.search(words):
+        subject = PADDING.sub("", words[: paper.start()]).strip()
+        if re.match(r" of \w", words[paper.end() :]):
+            return words if _is_clean(words) else ""
+        if not subject or (is_vague(subject) and subject.lower() != "state"):
+            return ""
+        name = f"{mid_sentence(subject)} {_singular(paper[0])}"
+    elif _HELD.match(words) and " " in words:
+        name = " ".join(word.capitalize() if word.islower() else word for word in words.split())
+    elif "CDL" in words:
+        name = words
+    elif shared and (shared.endswith("s") or words.isupper() or _is_known(words)):
+        name = f"{mid_sentence(words)} {_singular(shared)}"
+    elif _is_known(words) or (expected and is_proper(words)):
+        name = words + (" certification" if re.match(r"(?i)first aid", words) else "")
+    else:
+        return ""
     name = re.sub(r"(?i)\bdriver'?s?'? license", "driver's license", name)
-    return [name] if len(name.split()) <= 7 and re.fullmatch(r"[\w +/&'.-]+", name) else []
+    return re.sub(r"^class(?= [A-E]\b)", "Class", name) if _is_clean(name) else ""
+
+
+def _is_clean(name: str) -> bool:
+    sentence = re.search(r"(?i)\b(?:you|we|our|will|must|have|is|are|be|able|none|n/a|etc)\b", name)
+    plain = re.fullmatch(r"\w[\w +/&'.-]+", name) and len(name.split()) <= MOST_WORDS
+    return bool(plain) and not sentence and not SOFT.search(name)
 
 
 def _singular(paper: str) -> str:
@@ -105,29 +125,5 @@ def _singular(paper: str) -> str:
 
 
 def _is_known(text: str) -> bool:
-    titles = words_of("credentials").intersection(re.findall(r"[A-Z-]{2,}", text))
-    return bool(titles or _ABBREVIATIONS.search(text))
-
-
-def read_languages(clause: str) -> list[Requirement]:
-    found = list(_LANGUAGES.finditer(clause))
-    groups: list[list[str]] = []
-    for at, language in enumerate(found):
-        name = "Spanish" if language[0] == "spanish" else language[0]
-        between = clause[found[at - 1].end() : language.start()] if at else "and"
-        choice = " or " in clause[language.start() : found[-1].start()] and between == ", "
-        if re.search(r"\bor\b", between) or choice:
-            groups[-1].append(name)
-        elif name != "ASL" or not at:
-            groups.append([name])
-    return [any_of("language", group) for group in groups]
-
-
-def read_availability(clause: str) -> list[Requirement]:
-    if len(clause.split()) > 4 and not _ABOUT_HOURS.search(clause):
-        return []
-    clause = re.sub(r"(?i)overnight (?=travel|stays?|trips?)", "", clause)
-    names = [name for name, words in _HOURS.items() if re.search(words, clause, re.IGNORECASE)]
-    if names[1:] and re.search(r"(?<!and/)\bor\b", clause):
-        return [any_of("availability", names)]
-    return [any_of("availability", [name]) for name in names]
+    titles = words_of("credentials").intersection(re.findall(r"\b[A-Z-]{2,}\b", text))
+    return bool(titles or _ABBREVIATIONS.search(text)) and len(text.split()) <= 2 * MOST_WORDS

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from screenaudit.population.profile import Education
+from screenaudit.population.profile import EDUCATION_LEVELS, Education
 
 RequirementKind = Literal[
     "tool", "skill", "credential", "language", "availability", "years", "degree"
@@ -51,3 +51,9 @@ def any_of(kind: RequirementKind, options: list[str]) -> Requirement:
 
 def either(options: tuple[str, ...]) -> str:
     return " or ".join(filter(None, (", ".join(options[:-1]), options[-1])))
+
+
+def level_of(requirement: Requirement) -> int:
+    """For comparing two degrees, or two numbers of years."""
+    education = requirement.education
+    return EDUCATION_LEVELS.index(education) if education else requirement.years

@@ -7,12 +7,14 @@ from screenaudit.errors import InputError
 from screenaudit.population.job_words import stems
 from screenaudit.population.postings.clauses import parts_of, read_part
 from screenaudit.population.postings.duties import read_duties
-from screenaudit.population.postings.model import Posting, Requirement, any_of
+from screenaudit.population.postings.english import without_first_capital
+from screenaudit.population.postings.experience import years_in
+from screenaudit.population.postings.model import Posting, Requirement, any_of, level_of
+from screenaudit.population.postings.paths import Sorted, common_to, paths_of
 from screenaudit.population.postings.phrases import kind_of
 from screenaudit.population.postings.sections import Sentence, lines_of, sentences_of
 from screenaudit.population.postings.standing import Clause, clauses_of
 from screenaudit.population.postings.titles import read_state, read_title, role_of
-from screenaudit.population.profile import EDUCATION_LEVELS
 
 LONGEST_TYPED = 200  # Characters.
 MOST_TYPED_WORDS = 8  # In an item that no rule reads, which is then taken as it was typed.
@@ -25,16 +27,14 @@ def read_posting(text: str) -> Posting:
     required: list[Requirement] = []
     preferred: list[Requirement] = []
     untestable: list[str] = []
-    for sentence in sentences:
-        for clause in clauses_of(sentence):
-            for part in parts_of(clause.text):
-                found = read_part(part, label=sentence.label, is_list=clause.is_list)
-                if clause.standing == "preferred" or _is_replaceable(clause, found):
-                    preferred += found
-                elif found:
-                    required += found
-                else:
-                    untestable.append(part)
+    for clause in clauses_of(sentences):
+        (needed, avoidable), unread = _read_clause(clause)
+        preferred += avoidable
+        if clause.standing == "preferred":
+            preferred += needed
+        else:
+            required += needed
+            untestable += unread
     title, duties = read_title(lines), read_duties(sentences)
     if not (title or required or preferred or duties or _has_sections(sentences)):
         raise InputError(
@@ -59,18 +59,39 @@ def read_requirements(typed: Sequence[str]) -> tuple[Requirement, ...]:
     return _merged([each for item in typed for each in _read_typed(" ".join(item.split()))])
 
 
+def _read_clause(clause: Clause) -> tuple[Sorted, list[str]]:
+    """The clause's requirements, and those of its parts that gave none."""
+    paths, unread = [], []
+    for path in paths_of(clause.text):
+        parts = {
+            part: read_part(part, is_list=clause.is_list, papers_expected=clause.papers_expected)
+            for part in parts_of(path)
+        }
+        paths.append([each for found in parts.values() for each in found])
+        unread += [part for part, found in parts.items() if not found and len(part.split()) > 2]
+    needed, avoidable = common_to(paths)
+    if not any(paths):
+        unread = [clause.text]
+    if clause.has_stand_in:
+        avoidable += [each for each in needed if each.kind in ("degree", "credential")]
+    return Sorted([each for each in needed if each not in avoidable], avoidable), unread
+
+
 def _read_typed(item: str) -> list[Requirement]:
     if len(item) > LONGEST_TYPED or not any(map(str.isalpha, item)):
         raise _unreadable(item)
     found = []
-    for part in (part for clause in item.split(";") for part in parts_of(clause.strip())):
-        if read := read_part(part.replace("’", "'")):
-            found += read
-        elif len(part.split()) > MOST_TYPED_WORDS:
-            raise _unreadable(item)
-        elif part:
-            found.append(any_of(kind_of(part), re.split(r",? or ", part)))
+    for clause in filter(None, map(str.strip, item.replace("’", "'").split(";"))):
+        for part in parts_of(clause):
+            found += read_part(part, is_list=True) or [_as_typed(part)]
     return found
+
+
+def _as_typed(part: str) -> Requirement:
+    if len(part.split()) > MOST_TYPED_WORDS or years_in(part):
+        raise _unreadable(part)
+    options = re.split(r",? or ", without_first_capital(part))
+    return any_of(kind_of(options[0]), options)
 
 
 def _unreadable(item: str) -> InputError:
@@ -84,21 +105,21 @@ def _has_sections(sentences: list[Sentence]) -> bool:
     return any(sentence.section in ("required", "duties") for sentence in sentences)
 
 
-def _is_replaceable(clause: Clause, found: list[Requirement]) -> bool:
-    return clause.has_stand_in and any(each.kind == "degree" for each in found)
-
-
 def _merged(found: list[Requirement]) -> tuple[Requirement, ...]:
     """Keep the most years and the highest degree. Shorter experience is still needed, as a skill."""
-    years = max((each for each in found if each.kind == "years"), key=_level, default=None)
-    degree = max((each for each in found if each.kind == "degree"), key=_level, default=None)
+    years = max((each for each in found if each.kind == "years"), key=level_of, default=None)
+    degree = max((each for each in found if each.kind == "degree"), key=level_of, default=None)
     kept = []
     for each in found:
         if each.kind not in ("years", "degree") or each is years or each is degree:
             kept.append(each)
         elif each.kind == "years" and each.options:
             kept.append(any_of(kind_of(each.options[0]), list(each.options)))
-    return _distinct(kept)
+    # "Java" makes "Java or Go" needless, whichever came first.
+    distinct = _distinct(kept)
+    return tuple(
+        each for each in distinct if not _met(each, (other for other in distinct if other != each))
+    )
 
 
 def _distinct(found: Iterable[Requirement]) -> tuple[Requirement, ...]:
@@ -114,7 +135,7 @@ def _met(wanted: Requirement, held: Iterable[Requirement]) -> bool:
     for each in held:
         within = bool(each.options) and _keys(each) <= _keys(wanted)
         if wanted.kind in ("years", "degree"):
-            if each.kind == wanted.kind and _level(each) >= _level(wanted):
+            if each.kind == wanted.kind and level_of(each) >= level_of(wanted):
                 if within or not wanted.options:
                     return True
         elif within and each.kind != "degree":
@@ -124,8 +145,3 @@ def _met(wanted: Requirement, held: Iterable[Requirement]) -> bool:
 
 def _keys(requirement: Requirement) -> set[tuple[str, ...]]:
     return {tuple(stems(option)) or (option,) for option in requirement.options}
-
-
-def _level(requirement: Requirement) -> int:
-    education = requirement.education
-    return EDUCATION_LEVELS.index(education) if education else requirement.years

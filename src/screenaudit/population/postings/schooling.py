@@ -21,7 +21,7 @@ _LEVELS: dict[Education, tuple[str, str]] = {
     "bachelor": (
         "bachelor's degree",
         r"(?i:\bbachelor(?:'s|s'?)?|baccalaureate|(?:(?:four|4)[- ]year|undergraduate|college"
-        rf"|university) degree)|\b(?:BSN|BFA|BBA|BSW|BS[MEC]E)\b|\bB\.?(?:Sc?|A|Eng)\.?{_BEFORE_A_FIELD}",
+        rf"|university) degree)|\b(?:BSN|BFA|BBA|BSW|BS[MEC]E|B\.? ?Tech)\b|\bB\.?(?:Sc?|A|Eng)\.?{_BEFORE_A_FIELD}",
     ),
     "master": (
         "master's degree",
@@ -31,7 +31,7 @@ _LEVELS: dict[Education, tuple[str, str]] = {
     "professional_or_doctorate": (
         "doctorate",
         r"(?i:\bph\.? ?d\b\.?|\bdoctora(?:te|l)|juris doctor|\bdoctor of|(?:law|medical) degree"
-        r"|\bpharm\.?d\b)|\b(?:J\.?D|DDS|DMD|DVM|DPT|DNP|PsyD)\b|\bM\.?D\.?(?= or D|/D| degree)",
+        r"|\bpharm\.?d\b)|\b(?:J\.?D|LL\.?[BM]|DDS|DMD|DVM|DPT|DNP|PsyD)\b|\bM\.?D\.?(?= or D|/D| degree)",
     ),
 }
 _PATTERNS = {level: re.compile(pattern) for level, (_, pattern) in _LEVELS.items()}
@@ -41,7 +41,7 @@ _FIELD_OF = {
     r"\b[MB]BA\b": "Business Administration",
     r"\b[MB]SW\b": "Social Work",
     r"\bMPH\b": "Public Health",
-    r"\bJ\.?D\b|(?i:juris doctor|law degree)": "Law",
+    r"\b(?:J\.?D|LL\.?[BM])\b|(?i:juris doctor|law degree)": "Law",
 }
 _FIELDS = re.compile(
     r"(?i)(?:degree|\b[BMA]\.?[AS]c?\.?|'s|masters|bachelors|ph\.?d\.?|science|arts|major|higher"
@@ -52,7 +52,7 @@ _AFTER_FIELDS = re.compile(
 )
 _NO_FIELD = re.compile(
     r"(?i)\b(?:related|relevant|similar|equivalent|other|another|any|field|discipline|area|degree"
-    r"|subject|experience|comparable|lieu|etc|progress|master's|bachelor's)\b"
+    r"|subject|experience|comparable|lieu|etc|progress|certif\w+|licen\w+|master's|bachelor's)\b"
 )
 _SHORT_FIELDS = {"CS": "Computer Science", "IT": "Information Technology", "HR": "Human Resources"}
 
@@ -79,6 +79,7 @@ def _fields(clause: str) -> tuple[str, ...]:
             for name in (name.strip(" .,)") for name in names)
             if re.fullmatch(r"[A-Za-z&' -]+", name)
             and len(name.split()) <= 4
+            and (len(name) > 2 or name in _SHORT_FIELDS or name == "AI")
             and not _NO_FIELD.search(name)
         ]
         return tuple(dict.fromkeys(fields))

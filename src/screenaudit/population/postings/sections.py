@@ -22,8 +22,8 @@ _HEADINGS: tuple[tuple[Section, str], ...] = (
         "unread",
         r"benefit|perks|compensation|salary|^pay\b|\bwages?\b|we offer|on offer|in it for you"
         r"|you(?:'ll| will)? (?:get|receive|love|gain|learn)|why (?:join|work|you)|equal (?:opp|emp)"
-        r"|\beeo|diversity|how to apply|to apply|application|(?:interview|hiring) process"
-        r"|about (?!you|the (?:role|job|position|opp|ideal|cand)|this)|who we are|disclaimer"
+        r"|\beeo|diversity|to apply|^application (?!dev|supp|sec|serv)|(?:interview|hiring) process"
+        r"|life at|about (?!you|the (?:role|job|position|opp|ideal|cand)|this)|who we are|disclaimer"
         r"|our (?:values|culture|mission|story|company|commitment)|^company|accommodation|rewards"
         r"|required documents|be evaluated|privacy|we provide",
     ),
@@ -38,7 +38,7 @@ _HEADINGS: tuple[tuple[Section, str], ...] = (
         r"|licens|certific|credential|competenc|knowledge|abilities|prerequisite|about you"
         r"|who you are|you(?:'ll| will| should)? (?:need|bring|have)|looking for|look for"
         r"|we (?:need|expect|seek|want|ask)|ideal candidate|your (?:profile|background|expertise)"
-        r"|what it takes|good fit|^essentials?$|criteria|^languages?$|^availability|^minimums?$"
+        r"|what it takes|good fit|^essentials?$|criteria|^languages?$|^availability|^minimums?$|\bmust$|mandatory"
         r"|conditions of employment|candidate profile|person specification|^needed|to succeed",
     ),
     (
@@ -49,7 +49,7 @@ _HEADINGS: tuple[tuple[Section, str], ...] = (
     (
         "other",
         r"summary|overview|description|about (?:the|this)|^the (?:role|job|position|opportunity)"
-        r"|purpose|(?:tech|our) stack|additional information|^(?:job |position )?title|^department",
+        r"|purpose|definition|(?:tech|our) stack|additional information|^(?:job |position )?title|^department",
     ),
 )
 _COMPILED = tuple((section, re.compile(words, re.IGNORECASE)) for section, words in _HEADINGS)
@@ -63,7 +63,7 @@ _HEADING_WORDS = re.compile(
     r"|bonus|points|pluses|benefits|perks|compensation|salary|pay|physical|demands|conditions"
     r"|environment|schedule|summary|overview|description|company|equal|opportunity|employer"
     r"|employment|statement|ideal|candidate|profile|background|criteria|training|tech|stack"
-    r"|information|purpose|preferences|specialized|supervisory|languages?|documents)[-,/ ]*)+"
+    r"|information|purpose|preferences|specialized|supervisory|languages?|documents|location|details|application|instructions|process|mandatory|definition|examples|needed)[-,/ ]*)+"
     r"|(?:what|who|why|how|about|you(?:'ll| will)|we(?:'re| are)? (?:offer|look|need)|nice.to.have"
     r"|bonus points|even better|a day in)\b.*",
     re.IGNORECASE,
@@ -75,6 +75,10 @@ _SENTENCE_END = re.compile(
     r"(?<!Ph\.D\.)(?<!\b[Ee]x\.) +(?=[A-Z0-9])| +• +"
 )
 _UNFINISHED = re.compile(r"(?:,|\b(?:and|or|of|in|with|the|an?|to|for|as|at))$")
+_TOPIC = re.compile(r"(?i)education|experience|skills|certifications?|languages?")
+_ONE_OF = re.compile(r"(?i)\b(?:one|any|either)\b.{0,12} of the following|\(one required\)")
+_ENDS_WITH_OR = re.compile(r"(?:[,;] or|[,;]? OR)$")
+_OPENS_WITH_OR = re.compile(r"(?:OR|Or|or)\b[,:]? ?")
 _TYPOGRAPHY = str.maketrans("’‘“”‑‐", "''\"\"--", "®™")
 
 
@@ -87,7 +91,8 @@ class Sentence(NamedTuple):
     text: str
     section: Section
     listed: bool
-    label: str = ""  # The heading or the words before a colon, such as "Certifications".
+    heading: str  # Or the words before its colon, such as "Certifications".
+    is_sure: bool  # False under a heading that may or may not belong to the section before it.
 
 
 def lines_of(text: str) -> list[Line]:
@@ -111,55 +116,99 @@ def lines_of(text: str) -> list[Line]:
 
 
 def sentences_of(lines: list[Line]) -> Iterator[Sentence]:
-    section: Section = "other"
-    heading = ""
-    for line, following in zip(lines, [*lines[1:], None], strict=True):
-        if found := _as_heading(line, following, section):
-            section, heading = found, line.text.rstrip(":")
-            continue
-        within, label = section, heading
-        for text in _SENTENCE_END.split(line.text):
-            if labeled := _LABEL.fullmatch(text):
-                named = _section_named(labeled[1])
-                if len(labeled[1].split()) <= 5 and labeled[2] and (named or line.listed):
-                    within = _nested(named, section, labeled[1]) if named else section
-                    label, text = labeled[1], labeled[2]
-                    if not named:
-                        text = labeled[0]
-            if len(text) <= LONGEST_SENTENCE:
-                yield Sentence(text.strip(), within, line.listed, label)
+    under = Sentence("", "other", False, "", True)
+    lines = list(_with_choices_joined(lines))
+    edge = Line("", False)
+    for above, line, below in zip([edge, *lines], lines, [*lines[1:], edge], strict=False):
+        ends_list = above.listed and not line.listed
+        if _is_heading(line, ends_list=ends_list, starts_list=below.listed and not line.listed):
+            under = _opened(line.text.rstrip(":?!.… "), under, is_followed=below.listed)
+            if not re.search(r"(?i)\byears?\b", line.text):
+                continue
+        elif ends_list and not below.listed and under.section != "unread":
+            under = under._replace(section="other", heading="")
+        yield from _sentences_in(line, under)
+
+
+def _sentences_in(line: Line, under: Sentence) -> Iterator[Sentence]:
+    sentence = under._replace(listed=line.listed)
+    for text in _SENTENCE_END.split(line.text):
+        labeled = _LABEL.fullmatch(text)
+        if labeled and labeled[2] and len(labeled[1].split()) <= 5:
+            if _section_named(labeled[1]) and not (
+                line.listed and under.section in ("duties", "unread")
+            ):
+                sentence, text = _opened(labeled[1], sentence, is_followed=True), labeled[2]
+            elif not line.listed:
+                sentence = sentence._replace(is_sure=False)
+        if len(text) <= LONGEST_SENTENCE:
+            yield sentence._replace(text=text.strip())
+
+
+def _with_choices_joined(lines: list[Line]) -> Iterator[Line]:
+    """Items under "one of the following", and items with "or" between them, become one line."""
+    at = 0
+    while at < len(lines):
+        line, at = lines[at], at + 1
+        if _ONE_OF.search(line.text) and at < len(lines) and lines[at].listed:
+            yield line
+            line, at = lines[at], at + 1
+            while at < len(lines) and lines[at].listed and _is_alike(line, lines[at]):
+                line, at = _or(line, lines[at]), at + 1
+        while at < len(lines) and (
+            _ENDS_WITH_OR.search(line.text) or _OPENS_WITH_OR.match(lines[at].text)
+        ):
+            line, at = _or(line, lines[at]), at + 1
+        yield line
+
+
+def _is_alike(first: Line, other: Line) -> bool:
+    """Whether an item is still a choice. Lists lose their indents, so length has to tell."""
+    return len(other.text.split()) <= 2 * len(first.text.split(" OR ")[0].split()) + 1
+
+
+def _or(first: Line, second: Line) -> Line:
+    start = _ENDS_WITH_OR.sub("", first.text).rstrip(".,; ")
+    return first._replace(text=f"{start} OR {_OPENS_WITH_OR.sub('', second.text)}".strip())
 
 
 def _wraps(above: str, line: str) -> bool:
-    if len(above) < 45 or above.endswith((".", ":", "!", "?")) or _LABEL.fullmatch(line):
+    if (
+        _OPENS_WITH_OR.fullmatch(line)
+        or len(above) < 45
+        or above.endswith((".", ":", "!", "?"))
+        or _LABEL.fullmatch(line)
+    ):
         return False
     open_bracket = above.count("(") > above.count(")")
     return bool(re.match(r"[a-z]+\b|\(", line) or _UNFINISHED.search(above) or open_bracket)
 
 
-def _as_heading(line: Line, following: Line | None, current: Section) -> Section | None:
-    """The section that this line starts, if it is a heading."""
+def _is_heading(line: Line, *, ends_list: bool, starts_list: bool) -> bool:
     words = line.text.rstrip(":?!.… ")
     if ": " in words or len(words) > 120:
-        return None
-    named = _section_named(words)
-    colon = line.text.endswith(":")
-    short = len(words.split()) <= 7 and not line.text.endswith(".")
-    starts_list = not line.listed and following is not None and following.listed
-    bare = re.sub(r" *\(.*\)", "", words)
-    if colon or (short and (starts_list or (not line.listed and _HEADING_WORDS.fullmatch(bare)))):
-        if named:
-            return _nested(named, current, words)
-        if short:
-            return current  # A subheading, such as "Software".
-    return None
+        return False
+    if line.text.endswith(":"):
+        return True
+    if line.listed or line.text.endswith("."):
+        return False
+    if starts_list and len(words.split()) <= 12:
+        return True
+    shouted = words.isupper() and _section_named(words) not in (None, "required")
+    known = shouted or _HEADING_WORDS.fullmatch(re.sub(r" *\(.*\)", "", words))
+    return len(words.split()) <= 7 and bool(known or (ends_list and not re.search(r"\d|,", words)))
+
+
+def _opened(heading: str, under: Sentence, *, is_followed: bool) -> Sentence:
+    """What the lines after a heading stand under. `is_followed` says that a list comes next."""
+    named = _section_named(heading)
+    if named is None:
+        section = under.section if is_followed or under.section == "unread" else "other"
+        return under._replace(section=section, heading=heading, is_sure=False)
+    if under.section == "preferred" and _TOPIC.fullmatch(heading):
+        named = "preferred"  # "Education" under "Preferred qualifications" is preferred too.
+    return under._replace(section=named, heading=heading, is_sure=True)
 
 
 def _section_named(words: str) -> Section | None:
     return next((section for section, pattern in _COMPILED if pattern.search(words)), None)
-
-
-def _nested(named: Section, current: Section, words: str) -> Section:
-    """ "Education" under "Preferred qualifications" is preferred too."""
-    topic = re.fullmatch(r"(?i)education|experience|skills|certifications?|languages?", words)
-    return current if topic and current == "preferred" else named

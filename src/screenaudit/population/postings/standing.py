@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from screenaudit.population.postings.experience import YEARS
+from screenaudit.population.postings.noise import PRAISE
 from screenaudit.population.postings.sections import Sentence
 
 Standing = Literal["required", "preferred"]
@@ -11,7 +13,7 @@ Standing = Literal["required", "preferred"]
 _WISHED = (
     r"(?:(?:is|are|would be|will be|is considered|considered) )?(?:(?:strongly|highly|very|also|much) )?"
     r"(?:preferred|desired|desirable|helpful|beneficial|advantageous|welcomed?|optional|valued"
-    r"|(?:an? )(?:\w+ )?(?:plus|bonus|asset|advantage)|(?:a )?nice[- ]to[- ]have|ideal$|recommended)\b"
+    r"|(?:an? )(?:\w+ )?(?:plus|bonus|asset|advantage)|(?:a )?nice[- ]to[- ]have|ideal$|recommended|favorable)\b"
     r"(?:,? (?:but|though) not (?:required|necessary|essential|mandatory))?"
 )
 _WISH_FIRST = (
@@ -23,10 +25,17 @@ _DEMAND = re.compile(
     r"(?i)\b(?:(?:is|are) )?(?:required|essential|mandatory|(?:an? )must|necessary|needed)"
     r"(?=\W*$|[,;)]| for | to | at | upon | prior| and | with )"
 )
-_DEMAND_IN_PROSE = re.compile(
-    r"(?i)\b(?:must|requires?|you(?:'ll| will)? need|need to have|should (?:have|be|know)|minimum of"
-    r"|(?:someone|candidates?|person|individual|applicants?) (?:with|who has|has|will have|needs?)"
-    r"|you (?:have|bring|hold)|at least \w+ years?)\b"
+_MUST = re.compile(r"(?i)\b(?:must|requires?|you(?:'ll| will)? need|need to have)\b")
+_DESCRIBES_THE_HIRE = re.compile(
+    r"(?i)\b(?:should (?:have|be|know)|minimum of|at least \w+ years?|you (?:have|bring|hold)"
+    r"|(?:someone|candidates?|person|individual|applicants?) (?:with|who has|has|will \w+|needs?))\b"
+)
+_OPENS_AS_ONE = re.compile(
+    rf"(?i)(?:(?:{PRAISE}) )*(?:experience|knowledge|proficien\w+|familiarity|fluen\w+|valid|current"
+    r"|high school|bachelor|master|associate'?s? degree|minimum|at least)\b"
+)
+_PAPERS_HEADING = re.compile(
+    r"(?i)(?:required )?(?:(?:licens|certific)\w+(?:\W|and|or|required)*)+"
 )
 _WAIVED = re.compile(
     r"(?i)\b(?:not (?:required|necessary|needed|essential|mandatory|a requirement)|(?:don't|do not|"
@@ -41,8 +50,8 @@ _NOT_AT_THE_DOOR = re.compile(
     r"|\bor (?:be )?eligib|\bin lieu of|\bmay (?:be )?substitut|\bmay be (?:required|needed)"
 )
 _EQUIVALENT = re.compile(
-    r"(?i)\bor,? (?:an? |the )?(?:(?:equivalent|comparable|commensurate|relevant|related|equal)"
-    r" (?:[\w-]+ ){0,3}(?:experience|combination)|(?:at least |minimum of )?\w+\+? (?:\(\d+\) )?years?\b|experience)"
+    r"(?i)\bor,? (?:an? |any |the )?(?:(?:equivalent|comparable|commensurate|relevant|related|equal)"
+    r"(?: of)? (?:[\w/-]+,? ){0,4}(?:experience|combination|training)|experience|combination)"
 )
 _ABOUT_THE_EMPLOYER = re.compile(
     r"(?i)equal (?:employment )?opportunit|without regard to|reasonable accommodation|401\(?k"
@@ -54,39 +63,50 @@ class Clause(NamedTuple):
     text: str
     standing: Standing
     is_list: bool  # Whether a bare phrase is enough, as it is under "Requirements".
-    has_stand_in: bool = False  # As in "a degree or equivalent experience".
+    papers_expected: bool  # Whether it stands under a heading such as "Certifications".
+    has_stand_in: bool  # As in "a degree or equivalent experience".
 
 
-def clauses_of(sentence: Sentence) -> Iterator[Clause]:
-    if sentence.section == "unread" or _ABOUT_THE_EMPLOYER.search(sentence.text):
-        return
-    default: Standing | None = None
-    if sentence.section in ("required", "preferred"):
-        default = sentence.section
-    for text in _split(sentence.text):
-        standing = default
-        if _WISH.search(text):
-            standing = "preferred"
-        elif _WAIVED.search(text):
+def clauses_of(sentences: list[Sentence]) -> Iterator[Clause]:
+    # Where there is a list of requirements, a summary's "ideal candidate" adds none.
+    has_list = any(sentence.section == "required" for sentence in sentences)
+    for sentence in sentences:
+        if sentence.section == "unread" or _ABOUT_THE_EMPLOYER.search(sentence.text):
             continue
-        elif default is None and _is_demand(text, sentence):
-            standing = "required"
-        if standing is None:
-            continue
-        if _NOT_AT_THE_DOOR.search(text):
-            standing = "preferred"
-        is_list = default is not None or bool(_WISH.search(text) or _DEMAND.search(text))
-        plain = " ".join(_DEMAND.sub("", _WISH.sub("", text)).replace("()", "").split())
-        if plain := plain.strip(" .,;:-–—!"):
-            yield Clause(plain, standing, is_list, bool(_EQUIVALENT.search(text)))
+        papers = bool(_PAPERS_HEADING.fullmatch(sentence.heading))
+        for text in _split(sentence.text):
+            if not (standing := _standing(text, sentence, has_list)):
+                continue
+            in_list = sentence.section in ("required", "preferred") and sentence.is_sure
+            marked = bool(_WISH.search(text) or _DEMAND.search(text))
+            plain = " ".join(_DEMAND.sub("", _WISH.sub("", text)).replace("()", "").split())
+            if plain := plain.strip(" ,;:-–—!").rstrip("."):
+                yield Clause(
+                    plain, standing, in_list or marked, papers, bool(_EQUIVALENT.search(text))
+                )
 
 
-def _is_demand(text: str, sentence: Sentence) -> bool:
+def _standing(text: str, sentence: Sentence, has_list: bool) -> Standing | None:
+    if _WISH.search(text):
+        return None if sentence.section == "duties" and sentence.listed else "preferred"
+    if _WAIVED.search(text):
+        return None
+    if sentence.section == "preferred":
+        return "preferred"
+    if sentence.section != "required" and not _is_demand(text, sentence, has_list):
+        return None
+    return "preferred" if _NOT_AT_THE_DOOR.search(text) else "required"
+
+
+def _is_demand(text: str, sentence: Sentence, has_list: bool) -> bool:
+    if re.search(r"(?i)\b(?:as|when|if|where) (?:required|needed|necessary)", text):
+        return False
     if sentence.section == "duties":
-        return bool(re.match(r"(?i)(?:you )?must\b", text))
-    return bool(_DEMAND_IN_PROSE.search(text) or _DEMAND.search(text)) and not re.search(
-        r"(?i)\b(?:as|when|if|where) (?:required|needed|necessary)", text
-    )
+        return bool(re.match(r"(?i)(?:(?:you|applicants|candidates) )?must\b", text))
+    if _MUST.search(text) or _DEMAND.search(text):
+        return True
+    reads_as_one = _OPENS_AS_ONE.match(text) or YEARS.match(text)
+    return not has_list and bool(_DESCRIBES_THE_HIRE.search(text) or reads_as_one)
 
 
 def _split(sentence: str) -> list[str]:
@@ -101,7 +121,9 @@ def _split(sentence: str) -> list[str]:
         return ""
 
     parts = []
-    for clause in re.split(r"; (?!or\b)(?:and )?", re.sub(r" ?\(([^()]*)\)", take, sentence)):
+    for clause in re.split(
+        r"; (?!(?i:or)\b)(?:and |AND )?", re.sub(r" ?\(([^()]*)\)", take, sentence)
+    ):
         marked = re.sub(
             rf"(?i)\b(required|a must|essential),? (?:and |but |with )?(?=.*(?:{_WISHED}))",
             r"\1\n",

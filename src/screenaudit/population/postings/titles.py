@@ -29,7 +29,7 @@ _PRAISE = re.compile(
 )
 _TERMS = re.compile(
     r"(?i)[$€£]|\d ?[ap]\.?m\b|\d{3,}|\b(?:remote|hybrid|on-?site|(?:full|part)[- ]?time|[fp]t|prn"
-    r"|per diem|contract|temporary|permanent|bonus|hours?|hrs?|hourly|weekly|pay|req|job id"
+    r"|per diem|home daily|contract|temporary|permanent|bonus|hours?|hrs?|hourly|weekly|pay|req|job id"
     r"|[mfw]/[mfw](?:/[dx])?|usa?|united states|immediate\w*|hiring|apply|careers?)\b(?! \w+(?:er|or|st)\b)"
 )
 _SEPARATOR = re.compile(r"(\s+[-–—|@•·]+\s+|\s*[–—|]\s*|,\s+|:\s+|\s+(?:at|in)\s+)")
@@ -37,24 +37,34 @@ _RANK = re.compile(
     rf"(?i)(?<![\w-])(?:{NOT_THE_WORK}|(?:lead|principal|staff|associate|travel)(?= (?!of\b)\w))"
     r"(?![\w-])\.?"
 )
+_IN_PASSING = re.compile(r"(?i)headquarter|founded|residents|(?:applicants|offices|degree) in")
+_TOO_BROAD = re.compile(
+    "Analyst|Associate|Consultant|Coordinator|Engineer|Specialist|Supervisor|Technician"
+)
 _SMALL_WORDS = ("of", "and", "for", "the", "in", "to")
 
 
 def read_title(lines: list[Line]) -> str:
-    for line, following in zip(lines[: 3 * TOP_LINES], lines[1:], strict=False):
-        if (labeled := _LABELED.fullmatch(line.text)) and (
-            title := _cleaned(labeled[1] or following.text)
-        ):
-            return title
-    for line in lines[:TOP_LINES]:
-        if not line.listed and _is_title(line.text) and (title := _cleaned(line.text)):
-            return title
+    for line, following in zip(lines[: 3 * TOP_LINES], [*lines[1:], *lines[-1:]], strict=False):
+        if labeled := _LABELED.fullmatch(line.text):
+            named = labeled[1] or following.text
+            if _is_title(named) and (
+                title := _cleaned(named, is_sure="title" in line.text.lower())
+            ):
+                return title
+    top = [line.text for line in lines[:TOP_LINES] if not line.listed and _is_title(line.text)]
+    # "Smith Builders" is more likely the employer than "Carpenter" is.
+    if titles := sorted(
+        filter(None, map(_cleaned, top)), key=lambda title: role_of(title).endswith("s")
+    ):
+        return titles[0]
     for line in lines:
         for found in _IN_PROSE.finditer(line.text):
             words = re.split(r" (?:to|who|with|for|at|in|on|that|you)\b", _PRAISE.sub("", found[1]))
             if title := _cleaned(_up_to_holder(words[0])):
                 return title
-    return ""
+    is_first = top and top[0] == lines[0].text and _names_holder(top[0])
+    return _cleaned(top[0], is_sure=True) if is_first else ""
 
 
 def role_of(title: str) -> str:
@@ -63,8 +73,15 @@ def role_of(title: str) -> str:
     if at is None:
         return title
     role = " ".join(_RANK.sub("", parts[at]).split()).strip("/- ") or parts[at]
-    if re.fullmatch(r"Director|Manager|Head|Vice President|VP", role) and parts[at + 1 :]:
-        return f"{role} of {parts[at + 1]}"
+    if following := parts[at + 1 : at + 2]:
+        if re.fullmatch(r"(?:\w+ )?(?:Vice President|VP)", role) and _ends_with_holder(
+            following[0]
+        ):
+            return following[0]
+        if re.fullmatch(r"Director|Manager|Head|(?:\w+ )?(?:Vice President|VP)", role):
+            return f"{role} of {following[0]}"
+        if " " not in role and len(following[0].split()) <= 3 and _TOO_BROAD.fullmatch(role):
+            return f"{_RANK.sub('', following[0]).strip()} {role}".strip()
     first = re.split(r" ?/ ?", role)[0]
     return first if " " in first and _ends_with_holder(first) else role
 
@@ -77,13 +94,12 @@ def read_state(lines: list[Line]) -> str | None:
         for text, following in zip(texts, [*texts[1:], ""], strict=True)
         if (found := re.fullmatch(r"(?i)(?:\w+ )?(?:locations?|duty station)(?::(.*))?", text))
     ]
-    top = [text for text in texts[:5] if len(text) <= LONGEST_TITLE]
+    top = [text for text in texts[:6] if len(text.split()) <= 16 and not _IN_PASSING.search(text)]
     prose = [
         sentence
         for text in texts
         for sentence in text.split(". ")
-        if re.search(r"\b(?:in|at|our) [A-Z]", sentence)
-        and not re.search(r"(?i)headquarter|founded|residents|applicants in|offices in", sentence)
+        if re.search(r"\b(?:in|at|our) [A-Z]", sentence) and not _IN_PASSING.search(sentence)
     ]
     for candidates in (labeled, top, prose):
         if states := {state for text in candidates for state in _states_in(text)}:
@@ -94,14 +110,19 @@ def read_state(lines: list[Line]) -> str | None:
 def _states_in(text: str) -> list[str]:
     codes = {name: code for code, name in state_names().items()}
     found = _place().findall(text.replace("D.C.", "DC").replace("Washington DC", "Washington, DC"))
-    return [codes.get(state, state) for state in found]
+    # "Physician, MD" and "Assistant, PA" are not places.
+    return [
+        codes.get(state, state)
+        for word, state in found
+        if not (state in ("MD", "PA", "MA", "CT", "OR") and _names_holder(word))
+    ]
 
 
 @cache
 def _place() -> re.Pattern[str]:
     """A state after a comma. In "Washington, DC" and "New York, NY" the last one counts."""
     states = "|".join([*state_names().values(), *state_names()])
-    return re.compile(rf"(?:^|(?<=[a-z.])), +({states})\b(?!,? [A-Z][A-Za-z]|[-/][A-Z])")
+    return re.compile(rf"(?:^|\b(\w+)\.?), +({states})\b(?!,? [A-Z][A-Za-z]|[-/][A-Z])")
 
 
 def _is_title(text: str) -> bool:
@@ -112,18 +133,19 @@ def _is_title(text: str) -> bool:
     return short and not sentence and not labeled and not re.search(r"[a-z]{4}\.$", text)
 
 
-def _cleaned(line: str) -> str:
+def _cleaned(line: str, *, is_sure: bool = False) -> str:
     """The title in a line, or nothing if no part of the line names a job holder."""
     line = _OPENING.sub("", line[:LONGEST_TITLE])
     line = re.sub(
         r" *[(\[]([^)\]]*)[)\]]", lambda found: "" if _is_aside(found[1]) else found[0], line
     )
-    line = re.sub(r"(?i) +(?:(?:req\w*|job)\.? ?(?:id)? ?)?(?:#|\$|R-?\d{3}).*", "", line)
+    line = re.sub(r"(?i) +(?:(?:req\w*|job|store)\.? ?(?:id)? ?)?(?:#|\$|R-?\d{3}).*", "", line)
     pieces = _SEPARATOR.split(line)
     parts, separators = pieces[::2], ["", *pieces[1::2]]
     named = [at for at, part in enumerate(parts) if _ends_with_holder(part)]
-    if not named:
+    if not (named or is_sure):
         return ""
+    named = named or [0]
     title = re.sub(r"(?i)^(?:(?:full|part)[- ]?time|remote) ", "", parts[named[0]])
     for at in range(named[0] + 1, len(parts)):
         city = parts[at + 1 :] and _states_in(f", {parts[at + 1]}")
@@ -160,6 +182,6 @@ def _ends_with_holder(text: str) -> bool:
 
 def _up_to_holder(text: str) -> str:
     words = text.split(",")[0].split()
-    while words and not _ends_with_holder(" ".join(words)):
+    while words and not _ends_with_holder(words[-1]):
         words.pop()
     return " ".join(words)

@@ -1,0 +1,97 @@
+"""The structure of a list: which items are all needed, and which are a choice."""
+
+import re
+
+from screenaudit.population.postings.english import is_adjective, is_gerund, is_proper
+from screenaudit.population.postings.noise import PADDING, is_broad
+
+JOINT = re.compile(r"(,? (?:and/or|and|or|as well as|(?<=[a-z] )&(?= [a-z])) |, )")
+# Where a noun phrase ends and what is said about it starts.
+TAIL = re.compile(
+    r" (?:in|within|for|to|at|on|across|with|from|as|by|through|under|that|which|who|where|when"
+    r"|while|is|are|was|will|would|using|utilizing|used|gained|related|relevant|per|during|via"
+    r"|involving|throughout|into|among|between|around|over|including|[-–—])(?: |$)"
+)
+EXAMPLES = re.compile(
+    r",? (?:such as|like|e\.g\.?,?|i\.e\.?,?|for example,?|including(?:,? but not limited to)?[:,]?"
+    r"|to include|especially|particularly|specifically) |: "
+    r"| \((?:(?:e\.g\.?|i\.e\.?|such as|like|including|ex[.:]),? ?)?"
+)
+_A_CHOICE = re.compile(r"(?i)(?:at least |any )?one (?!another)|either|any of")
+
+
+def pieces_of(text: str, *, keep_examples: bool = True) -> list[str]:
+    """Items and the joints between them, in turn. Nothing is cut inside brackets or examples."""
+    outline = re.sub(r" ?\([^()]*\)", lambda found: "_" * len(found[0]), text)
+    examples = EXAMPLES.search(outline) if keep_examples else None
+    cuts = [0]
+    for joint in JOINT.finditer(outline, 0, examples.start() if examples else len(outline)):
+        cuts += joint.span()
+    return [text[start:end] for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)]
+
+
+def groups_in(text: str) -> list[list[str]]:
+    """Every group is needed, and any one item of a group will do."""
+    text = text.strip(" .,;")
+    items = _items(pieces_of(PADDING.sub("", text)))
+    if _A_CHOICE.match(text):
+        return [[item for item, _ in items]]
+    groups: list[list[str]] = []
+    run: list[str] = []  # Items that only commas have joined so far.
+    for item, joint in items:
+        if joint.endswith("or "):
+            groups.append([*(run or groups.pop()), item])
+            run = []
+        elif joint == ", ":
+            run.append(item)
+        else:
+            groups += [[each] for each in run]
+            run = [item]
+    return groups + [[each] for each in run]
+
+
+def _items(pieces: list[str]) -> list[tuple[str, str]]:
+    """Each item with the joint before it, with the words that items share put back."""
+    texts, joints = pieces[::2], ["", *pieces[1::2], ""]
+    items: list[tuple[str, str]] = []
+    start = 0
+    for at, text in enumerate(texts):
+        later = texts[at + 1 :]
+        whole = "".join(pieces[2 * start : 2 * at + 1])
+        if later and (shared := _shared_noun(text, later)):
+            if not any(joint.endswith("or ") for joint in joints[at + 1 :]):
+                continue  # "Local and federal tax law" stays one item.
+            whole += f" {shared}"  # "Relational or NoSQL databases" becomes two.
+        elif later and _runs_on(text, later, joints[at + 1]):
+            continue
+        items.append((whole, joints[start]))
+        start = at + 1
+        if TAIL.search(EXAMPLES.split(text)[0]) and not _starts_afresh(text, later):
+            break  # The rest of the list belongs to what is said about this item.
+    return items
+
+
+def _shared_noun(item: str, later: list[str]) -> str:
+    last = item.rpartition(" ")[2].lower()
+    if TAIL.search(item) or not (is_adjective(last) or last == "state"):
+        return ""
+    phrases = (TAIL.split(EXAMPLES.split(each)[0])[0] for each in later)
+    return next((phrase.partition(" ")[2] for phrase in phrases if " " in phrase), "")
+
+
+def _runs_on(item: str, later: list[str], joint: str) -> bool:
+    """Whether an item shares its object or its subject with the next, and means little apart."""
+    words = PADDING.sub("", item).split()
+    following = TAIL.split(later[0])[0].split()
+    if len(words) == 1 and is_gerund(words[0]):
+        phrase = next((each.split() for each in later if " " in each), [""])
+        return is_gerund(phrase[0]) and is_broad(words[0]) | (len(phrase) > 2) | phrase[
+            -1
+        ].endswith("s")
+    alone = len(following) == 1 and (is_broad(following[0]) or following[0] == "architecture")
+    return len(words) == 2 and alone and joint == " and " and not TAIL.search(item)
+
+
+def _starts_afresh(item: str, later: list[str]) -> bool:
+    """In "Spark for ETL, Python and SQL" the list goes on. In "code in Go and C" it does not."""
+    return is_proper(item) and all(map(is_proper, later))
