@@ -14,16 +14,28 @@ from build_job_facts import UNSAID
 from build_tables import write_archive
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
-from screenaudit.population.job_words import TABLE, stems, title_stems
+from screenaudit.population.job_words import TABLE, roots, stems, title_stems
 from screenaudit.population.occupations import FEWEST_RECORDS
 from screenaudit.population.shipped import TABLES, read_json
 
-PROFILE_WORDS = 200
+PROFILE_WORDS = 300
 SHORT_NAME = (
     r"(?:Microsoft|Adobe|Apache) (Word|Office|Access|Teams|Visio|Azure|SharePoint|Photoshop|Illustrator"
     r"|InDesign|Acrobat|Premiere Pro|After Effects|SQL Server|Active Directory|Windows|Dynamics)"
     r"|(\w+) (?:programming language|Systems(?<=Epic Systems))"
 )
+# Where the nearest by words would surprise a recruiter.
+BETTER_RELATIVES = {
+    "0101": "0102",  # Administrative services managers: facilities managers.
+    "1720": "1760",  # Chemists: other physical scientists.
+    "1745": "1760",  # Environmental scientists: the same.
+    "2011": "2014",  # Child, family and school social workers: other social workers.
+    "2012": "2014",  # Healthcare social workers: the same.
+    "2013": "2014",  # Mental health social workers: the same.
+    "3030": "3550",  # Dietitians: other healthcare practitioners.
+    "3423": "3545",  # Surgical technologists: other health technologists.
+    "9050": "5240",  # Flight attendants: customer service representatives.
+}
 # How well a title stands for an occupation: O*NET's own name for it, one that job holders gave,
 # or one of the other alternate titles.
 OWN_NAME, FROM_HOLDERS, ALTERNATE = 3, 2, 1
@@ -46,36 +58,42 @@ def title_rows(titles: pd.DataFrame, occupations: pd.DataFrame, census: pd.DataF
     return [f"{words}\t{code}\t{standing}" for (words, code), standing in sorted(best.items())]
 
 
-def profiles(texts: pd.Series, census: pd.DataFrame) -> dict[str, list[str]]:
-    """Each occupation's most telling words, and each one's nearest auditable relative."""
+def profiles(texts: pd.Series) -> pd.DataFrame:
+    """How telling each root is of each occupation."""
     vectorizer = TfidfVectorizer(
-        analyzer=lambda text: [word for word in stems(text) if word not in ENGLISH_STOP_WORDS],
+        analyzer=lambda text: [word for word in roots(text) if word not in ENGLISH_STOP_WORDS],
         sublinear_tf=True,
     )
     weights = vectorizer.fit_transform(texts).toarray()
-    words = vectorizer.get_feature_names_out()
-    telling = [
-        f"{code}\t"
-        + " ".join(
-            f"{words[at]}:{round(1000 * row[at])}"
-            for at in np.argsort(-row, kind="stable")[:PROFILE_WORDS]
-            if row[at]
-        )
-        for code, row in zip(texts.index, weights, strict=True)
-    ]
-    jobs = census.loc[texts.index]
-    likeness = weights @ weights.T
-    for digits in (2, 3, 4):  # The SOC's own grouping counts too.
+    return pd.DataFrame(weights, texts.index, vectorizer.get_feature_names_out())
+
+
+def profile_rows(weights: pd.DataFrame) -> list[str]:
+    rows = []
+    for code, row in weights.iterrows():
+        telling = row[row > 0].nlargest(PROFILE_WORDS).items()
+        rows.append(" ".join([code, *(f"{root}:{round(1000 * w)}" for root, w in telling)]))
+    return rows
+
+
+def relatives(weights: pd.DataFrame, census: pd.DataFrame, workers: pd.DataFrame) -> list[str]:
+    """For each small occupation, the auditable one that is nearest in work and in workers."""
+    jobs = census.loc[weights.index]
+    likeness = weights.to_numpy() @ weights.to_numpy().T
+    for digits in (2, 3, 4, 5):
         group = jobs.socp.str[:digits].to_numpy()
-        likeness += 0.04 * (group[:, None] == group)
-    likeness[:, (jobs.records < FEWEST_RECORDS).to_numpy()] = -1
+        likeness += 0.03 * (group[:, None] == group)
+    names = TfidfVectorizer(analyzer=stems).fit_transform(jobs.title)
+    likeness += 0.2 * (names @ names.T).toarray()
+    codes = workers.occp.astype(str).str.zfill(4)
+    for column, importance in (("educ", 0.3), ("sex", 0.1)):
+        shares = pd.crosstab(codes, workers[column], normalize="index").loc[jobs.index].to_numpy()
+        likeness -= importance * np.abs(shares[:, None] - shares).sum(axis=2) / 2
+    small = (jobs.records < FEWEST_RECORDS).to_numpy()
+    likeness[:, small] = -np.inf
     nearest = jobs.index[likeness.argmax(axis=1)]
-    relatives = [
-        f"{code}\t{relative}"
-        for code, relative in zip(jobs.index, nearest, strict=True)
-        if jobs.records[code] < FEWEST_RECORDS
-    ]
-    return {"profiles": telling, "relatives": relatives}
+    pairs = dict(zip(jobs.index[small], nearest[small], strict=True)) | BETTER_RELATIVES
+    return [f"{code}\t{relative}" for code, relative in pairs.items()]
 
 
 def grammar(tasks: pd.Series, other_text: list[str]) -> dict[str, list[str]]:
@@ -93,8 +111,19 @@ def last_words(names: pd.Series, fewest: int) -> list[str]:
     words = [title_stems(name.partition("(")[0]) for name in names]
     ends = Counter(each[-1] for each in words if each)
     uses = Counter(word for each in words for word in each)
-    kept = {word for word, count in ends.items() if count >= max(fewest, 0.15 * uses[word])}
+    kept = {
+        word for word, count in ends.items() if count >= max(fewest, min(40, 0.15 * uses[word]))
+    }
     return sorted(filter(str.isalpha, kept - ENGLISH_STOP_WORDS))
+
+
+def holders(titles: pd.DataFrame) -> list[str]:
+    """One use by job holders counts as three among the other titles."""
+    names = titles.job_title.repeat(1 + 2 * titles.from_incumbents)
+    short = {name.lower() for name in credentials(titles.job_title) if len(name) == 3}
+    return sorted(
+        {*last_words(names, 3), *short} - {"build", "certificate", "charge", "right", "cat"}
+    )
 
 
 def software(technology: pd.DataFrame) -> list[str]:
@@ -103,7 +132,7 @@ def software(technology: pd.DataFrame) -> list[str]:
     hot = {name.removesuffix(" software") for name in technology[technology.hot == 1].technology}
     asked_for = set(technology[technology.in_demand == 1].technology)
     products = hot | {name for name in asked_for if not re.search(" [a-z]+$", name)}
-    products |= {name for name in names if " " not in name}
+    products |= {name for name in names if " " not in name and not name.endswith("ers")}
     products |= {UNSAID.sub("", name) for name in products}
     short = (re.fullmatch(SHORT_NAME, name) for name in products | names)
     return sorted(products | {found[1] or found[2] for found in short if found})
@@ -134,14 +163,15 @@ def job_words(source: Path) -> dict[str, list[str]]:
             asked_for.set_index("occp").technology,
         ]
     )
+    weights = profiles(texts.groupby(level=0).agg(" ".join))
+    workers = pd.read_parquet(source / "acs2024_workers.parquet", columns=["occp", "educ", "sex"])
     prose = [*occupations.description, *tools.tool, *tools.category, *technology.category]
     return {
         "titles": title_rows(titles, occupations, census),
-        **profiles(texts.groupby(level=0).agg(" ".join), census),
+        "profiles": profile_rows(weights),
+        "relatives": relatives(weights, census, workers),
         **grammar(tasks.task, prose),
-        "holders": last_words(
-            pd.concat([titles.job_title] + [titles.job_title[titles.from_incumbents == 1]] * 2), 3
-        ),
+        "holders": holders(titles),
         "software": software(technology),
         "equipment": last_words(tools.tool, 8),
         "credentials": credentials(titles.job_title),

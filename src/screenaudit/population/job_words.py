@@ -26,6 +26,7 @@ NOT_THE_WORK = (
     "|nights?|overnights?|weekends?|evenings?|(?:level )?(?:i{1,3}|iv|[1-5])"
 )
 _FILLERS = frozenset({"a", "an", "and", "or", "the", "for", "in", "to", "with", "s"})
+_ENDING = re.compile(r"(?<=....)(?:ing|ed|er|or|ist|ment|ion|ial|al|ant|ive|e|y)$")
 _SHORTENED = {
     "admin": "administrative",
     "asst": "assistant",
@@ -36,6 +37,8 @@ _SHORTENED = {
     "mgr": "manager",
     "rep": "representative",
     "tech": "technician",
+    "leader": "lead",
+    "vp": "president",
 }
 
 
@@ -57,8 +60,15 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> list[str]:
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    plain = re.sub(r"\b(front|back|full)[- ](?=end\b|stack\b)", r"\1", plain)
+    plain = re.sub(r"\b(\w\w?)&(\w)\b", r"\1\2", plain)  # As in "R&D".
     words = (stem(word) for word in re.findall(r"[a-z0-9]+[+#]*", plain) if word not in _FILLERS)
     return [_SHORTENED.get(word, word) for word in words]
+
+
+def roots(text: str) -> list[str]:
+    """Cruder than stems, so that "finance" meets "financial" and "audit" meets "auditor"."""
+    return [_ENDING.sub("", word)[:7] for word in stems(text)]
 
 
 def title_stems(title: str) -> list[str]:

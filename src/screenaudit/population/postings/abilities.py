@@ -14,7 +14,7 @@ from screenaudit.population.postings.english import (
 )
 from screenaudit.population.postings.lists import TAIL, pieces_of
 from screenaudit.population.postings.model import Requirement, any_of
-from screenaudit.population.postings.noise import PADDING, SOFT
+from screenaudit.population.postings.noise import PADDING, PRAISE, SOFT
 from screenaudit.population.postings.phrases import things_in
 
 LEAD_WORDS = (
@@ -37,6 +37,10 @@ _ABLE_TO_USE = re.compile(
 _ABLE_TO_DO = re.compile(
     r"(?i)\b(?:(?:able|ability|how) to|can) (?:\w+ly )?(read|install|repair|troubleshoot|weld|solder"
     r"|calibrate|diagnose|administer|draw|assemble|debug)(?:(?:,|,? and) \w+)* (?!(?:and|or)\b)(.*)"
+)
+_PEOPLE = re.compile(
+    r"(?:(?:[a-z-]+ )?(?:children|youth|adults|seniors|students|patients|veterans|animals)|(?:individuals|people)(?= with))"
+    r"(?: with (?:[a-z]+ )?(?:disabilities|needs|autism|dementia))?(?= (?:in|ages?|from|and|or)\b|,|$)"
 )
 # The work that a holder does, where it is not the gerund of a verb.
 _WORK_OF = {
@@ -80,7 +84,8 @@ def _around(lead: re.Match[str], text: str) -> list[Requirement]:
         before = ""
     link = _LINK.match(text, lead.end())
     examples = "" if link else after if after.startswith((" (", ", ", " such as", " like")) else ""
-    first = things_in(f"{before}skills{examples}")
+    noun = "experience" if lead[0].lower() == "experience" else "skills"
+    first = things_in(f"{before}{noun}{examples}")
     if lead[0].lower() == "skills":
         first = [_as_skills(each) for each in first]
     if not link or (last and SOFT.search(f"{last} {lead[0]}")):
@@ -88,13 +93,18 @@ def _around(lead: re.Match[str], text: str) -> list[Requirement]:
     listed = text[link.end() :]
     if link[1] == "as":
         return first or read_work_as(listed)
+    if people := _PEOPLE.match(listed):
+        return [*first, any_of("skill", [f"working with {people[0]}"])]
     second = things_in(listed)
+    if lead[0].lower().startswith("comfort"):
+        second = [each for each in second if each.kind == "tool" or is_proper(each.text)]
     if first and link[1] not in ("with", "using", "including"):
         second = [each for each in second if is_proper(each.text) or is_gerund(listed.split()[0])]
     return first + second
 
 
 def _without_lead(text: str) -> list[Requirement]:
+    text = re.sub(rf"(?i)^(?:(?:{PRAISE}) )+", "", text)
     first, _, rest = text.partition(" ")
     if first.islower() and is_participle(first) and re.match(r"(?:and \w+ed |an? |the |\w)", rest):
         if first.endswith("ed") and len(rest.split()) < 3 and not is_proper(rest):
@@ -144,7 +154,8 @@ def _products(text: str) -> list[Requirement]:
     ):
         things = things_in(outline[found.end() :])
         if things and (
-            found[1] in ("using", "utilizing") or any(map(product_named, things[0].options))
+            found[1] in ("using", "utilizing")
+            or any(product_named(name.split()[0]) for name in things[0].options)
         ):
             return [each for each in things if is_proper(each.text)]
     return []

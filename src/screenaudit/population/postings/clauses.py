@@ -33,14 +33,15 @@ _NEXT = re.compile(
     r"|willing|availab|capab|capacity)|(?:an? )?(?:valid|current|active|clean) (?!and)"
     rf"|(?:must|have|hold|possess)\b|(?:an? )?(?:{PRAISE}) (?:[\w/-]+ ){{1,3}}(?:{LEAD_WORDS})\b)"
     rf"|(?:(?<=experience)|(?<=skills)|(?<=knowledge)|(?<=expertise)|(?<=understanding))(?:,? and|,) "
-    r"(?!(?:including|such|like|e\.g|particularly|especially|specifically|in|with|or)\b)"
+    r"(?!(?:including|such|like|e\.g|particularly|especially|specifically|in|with|or|\w+ing)\b)"
 )
 _STATUS_ALONE = re.compile(r"(?i)\b(?:valid|current|active|unrestricted|able|willing\w*|ability)$")
 
 
 def parts_of(clause: str) -> list[str]:
     """A clause cut where it turns to another sort of thing: "a degree and 3 years of sales"."""
-    clause = _TWO_LEADS.sub("", clause)
+    clause = _TWO_LEADS.sub("", re.sub(r"(?i)\bexp\b\.?", "experience", clause))
+    clause = re.sub(r" experience(?= or (?:[\w-]+ ){1,3}experience)", "", clause)
     parts, start = [], 0
     for joint in _NEXT.finditer(clause):
         before = clause[start : joint.start()]
@@ -53,7 +54,7 @@ def parts_of(clause: str) -> list[str]:
 def read_part(part: str, *, is_list: bool, papers_expected: bool = False) -> list[Requirement]:
     """`is_list` lets a bare phrase count, and `papers_expected` makes a bare name a credential."""
     if degree := read_degree(part):
-        return [degree]
+        return [degree, *(read_experience(part) or [])[:1]]
     text = _SUBJECT.sub("", part, count=1).strip()
     if languages := read_languages(text):
         return languages
@@ -64,7 +65,7 @@ def read_part(part: str, *, is_list: bool, papers_expected: bool = False) -> lis
     if not lead and (hours := read_availability(text)):
         return hours
     if not lead and (papers_expected or names_credential(text)):
-        return read_credentials(plain, expected=papers_expected)
+        return read_credentials(text, expected=papers_expected)
     # "Must have a laptop" and "must know SQL" name a thing, and "must be tidy" does not.
     has_thing = bool(re.search(r"(?i)\b(?:have|know|need|requires) $", part.removesuffix(text)))
     return read_abilities(plain, is_list=is_list or (has_thing and plain != plain.lower()))

@@ -24,6 +24,8 @@ _ABBREVIATIONS = re.compile(
     r"|CISSP|CCN[AP]|S?PHR|SHRM-S?CP|CPIM|CCMA|NATE|Series \d\d?|(?i:first aid|(?:basic|advanced cardi\w+) life support|six sigma \w+ belt))\b"
     r"|\b(?:Security|Network|A)\+"
 )
+# "CPT" may be a credential, and "CPT coding" is none.
+_LAST_ABBREVIATION = re.compile(r"\b[A-Z-]{2,}\b(?! (?!(?:or|and|in|with|from|by|through)\b)[a-z])")
 _STATUS = re.compile(
     r"(?i)^(?:(?:an?|the|valid|current(?:ly)?|active|unrestricted|unencumbered|possession of|and"
     r"|maintain|state-issued|relevant|appropriate|applicable|industry|other|similar|equivalent"
@@ -52,11 +54,18 @@ def read_credentials(clause: str, *, expected: bool = False) -> list[Requirement
     clause = _SUBJECT_LAST.sub(_paper_last, clause)
     clause = re.sub(r" with (?=.*endorsement)", " and ", clause)
     clause = re.sub(r"(?i)\b(?:valid|current|active),? (?:and )?", "", clause)
-    groups = groups_in(clause)
+    clause = (
+        re.sub(r"(?<=[\d,] )(and |or )?(?=\d\d?\b)", r"\1Series ", clause)
+        if "Series " in clause
+        else clause
+    )
+    holder, _, held = clause.partition(" with ")
+    groups = groups_in(clause if names_credential(holder) or not held else held)
     papers = _PAPER.findall(groups[-1][-1])
     shared = papers[0] if papers else ""
     names = (
-        [name for item in group for name in _names(item, shared, expected)] for group in groups
+        [name for item in group for name in _names(item, shared, expected or len(group) > 1)]
+        for group in groups
     )
     return [any_of("credential", options) for options in names if options]
 
@@ -101,7 +110,7 @@ def _name(words: str, shared: str, expected: bool) -> str:
         name = f"{mid_sentence(subject)} {_singular(paper[0])}"
     elif _HELD.match(words) and " " in words:
         name = " ".join(word.capitalize() if word.islower() else word for word in words.split())
-    elif "CDL" in words:
+    elif "CDL" in words or " Certified " in words:
         name = words
     elif shared and (shared.endswith("s") or words.isupper() or _is_known(words)):
         name = f"{mid_sentence(words)} {_singular(shared)}"
@@ -125,5 +134,5 @@ def _singular(paper: str) -> str:
 
 
 def _is_known(text: str) -> bool:
-    titles = words_of("credentials").intersection(re.findall(r"\b[A-Z-]{2,}\b", text))
+    titles = words_of("credentials").intersection(_LAST_ABBREVIATION.findall(text))
     return bool(titles or _ABBREVIATIONS.search(text)) and len(text.split()) <= 2 * MOST_WORDS

@@ -70,28 +70,39 @@ def _clauses(text: str, inflected: bool) -> list[str]:
     """Cut between clauses that each have a verb and an object, and make each verb bare."""
     pieces = re.split(r"(,? and |[,;] )", text)
     clauses = [_bare(pieces[0])]
-    has_object = " " in pieces[0]
+    has_object = _has_object(pieces[0])
     for joint, piece in zip(pieces[1::2], pieces[2::2], strict=True):
         first, _, rest = piece.partition(" ")
-        is_form = first.islower() and (
-            first.endswith("s") and verb_of(first) if inflected else is_verb(first)
+        in_form = (
+            first.islower()
+            and verb_of(first)
+            and (first.endswith("s") if inflected else is_verb(first))
         )
-        if is_form and not has_object:
+        in_doubt = is_noun(first) and not re.match(r"(?:an?|the|all|up|out|away)\b", rest)
+        if in_form and not has_object:
             clauses[-1] += joint + _bare(piece)
-        elif is_form and rest and _is_acting(first, rest, clauses[-1], joint):
+        elif not (in_form and rest):
+            clauses[-1] += joint + piece
+        elif (
+            not in_doubt
+            or (inflected and joint == " and ")
+            or (joint != " and " and "," not in clauses[-1] and _is_task(first, rest))
+        ):
             clauses.append(_bare(piece))
+        elif clauses[-1].endswith("s"):
+            break  # After "repair furnaces", "and heat pumps" may be a duty or an object.
         else:
             clauses[-1] += joint + piece
-        has_object |= bool(rest)
+        has_object |= _has_object(piece)
     return clauses if has_object else []
 
 
-def _is_acting(word: str, rest: str, before: str, joint: str) -> bool:
-    """Whether a word is a verb here: "design" is none in "work with product and design teams"."""
-    if not is_noun(word) or re.match(r"(?:an?|the|all|up|out)\b", rest):
-        return True
-    known = verb_of(word) in words_of("verbs") and not rest.startswith(("of ", "for "))
-    return known and (joint != " and " or before.endswith("s") or word.endswith("s"))
+def _has_object(clause: str) -> bool:
+    return not re.fullmatch(r"\S+(?: (?:up|out|in))?", clause)
+
+
+def _is_task(verb: str, rest: str) -> bool:
+    return verb_of(verb) in words_of("verbs") and not rest.startswith(("of ", "for "))
 
 
 def _bare(clause: str) -> str:

@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 from screenaudit.population.job_words import stem, words_of
 
 _ABSTRACT = re.compile(r"[a-z]{3}(?:ing|ion|ment|ology|omy|ity|ic|ship|ical|ance|ence|ure|sis)s?$")
+_AFTER_THEIR_NOUN = ("payable", "receivable")
+_SMALL = frozenset({"AN", "AND", "AT", "BE", "IN", "OF", "OR", "THE", "TO", "WITH"})
 _COMPOUND_ADJECTIVE = re.compile(r"-(?:\w+ed|driven|level|grade|scale|term|facing|specific|time)?$")
 
 
@@ -20,19 +22,21 @@ def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
 
 def is_noun(word: str) -> bool:
     """A word that the dictionary lacks is taken for one, as "phlebotomy" and "backend" are."""
-    return "NOUN" in _lemmas(word) or not _lemmas(word) or is_gerund(word)
+    return (
+        "NOUN" in _lemmas(word) or word in _AFTER_THEIR_NOUN or not _lemmas(word) or is_gerund(word)
+    )
 
 
 def is_adjective(word: str) -> bool:
     """Whether a word needs a noun after it."""
-    classes = _lemmas(word)
+    classes = {} if word in _AFTER_THEIR_NOUN else _lemmas(word)
     if "ADJ" in classes:
         return not is_noun(word) or word.endswith(("al", "ive", "ic"))
     return bool(_COMPOUND_ADJECTIVE.search(word)) or is_participle(word)
 
 
 def is_adverb(word: str) -> bool:
-    return word.endswith("ly") and "ADV" in _lemmas(word) and "ADJ" not in _lemmas(word)
+    return word.endswith("ly") and set(_lemmas(word)) == {"ADV"}
 
 
 def verb_of(word: str) -> str:
@@ -69,13 +73,17 @@ def is_abstract(word: str) -> bool:
 def is_common(word: str) -> bool:
     """Whether a capital on this word is more likely a habit of the writer's than a name."""
     lower = word.lower()
-    return is_abstract(word) or not words_of("ordinary").isdisjoint((lower, stem(lower)))
+    is_holder = lower in words_of("holders") and bool(_lemmas(word))
+    return (
+        is_abstract(word) or is_holder or not words_of("ordinary").isdisjoint((lower, stem(lower)))
+    )
 
 
 def product_named(name: str) -> str:
     """A product that O*NET lists, as its maker spells it, or "". "Word" is one and "word" none."""
     known = _products().get(name.lower(), "")
-    return "" if name.islower() and is_common(name) and " " not in name else known
+    is_word = name.islower() and " " not in name and (is_common(name) or is_verb(name))
+    return "" if is_word else known
 
 
 def without_first_capital(text: str) -> str:
@@ -91,13 +99,31 @@ def without_first_capital(text: str) -> str:
     return text[0].lower() + text[1:] if ordinary and not part_of_name else text
 
 
+def without_shouting(text: str) -> str:
+    """A line in capitals, with only its abbreviations left so."""
+
+    def quiet(word: re.Match[str]) -> str:
+        return (
+            word[0].lower()
+            if _lemmas(word[0]) or is_common(word[0]) or word[0] in _SMALL
+            else word[0]
+        )
+
+    plain = re.sub(r"[A-Z]{2,}", quiet, text).replace("'S", "'s")
+    return plain if text.isupper() and len(re.findall(r"[a-z]{3,}", plain)) > 1 else text
+
+
 def mid_sentence(name: str) -> str:
     """Capitals are kept only for names: "Customer Service" has none, and "Excel" has one."""
     if known := product_named(name):
         return known
     pieces = re.split(r"([ /-])", name)
     titled = [piece for piece in pieces if re.fullmatch(r"[A-Z][a-z']+", piece)]
-    if not all(map(is_common, titled)) or any(product_named(word) for word in titled[:1]):
+    if (
+        not all(map(is_common, titled))
+        or (product_named(pieces[0]) and not pieces[0].isupper())
+        or name[0] == "."
+    ):
         return name
     if name.startswith(("Class ", "Series ", "Layer ")):
         return name

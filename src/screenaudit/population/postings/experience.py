@@ -1,5 +1,6 @@
 """The years of experience that a clause asks for, and in what."""
 
+import math
 import re
 
 from screenaudit.population.postings.abilities import LEAD, read_abilities, read_work_as
@@ -36,25 +37,23 @@ def years_in(text: str) -> re.Match[str] | None:
 
 
 def read_experience(text: str) -> list[Requirement] | None:
-    """None where no length of time is named. Under a year, only the kind of work counts."""
+    """None where no length of time is named."""
     found = years_in(text)
     if not found:
         return None
     number = _NUMBERS.get(found[1].lower()) or float(found[1])
-    years = int(number / 12 if found[2].lower().startswith("month") else number)
+    unit = "months" if found[2].lower().startswith("month") else "years"
+    # Applicants' experience is counted in whole years, so only the next one up is enough.
+    years = math.ceil(number / 12 if unit == "months" else number)
     before = re.sub(rf"(?i)(?:[:(,-]|\bfor|\bof)? ?{AT_LEAST}$", "", text[: found.start()])
     things = _subject(before.strip(), text[found.end() :].strip(" ),"))
     if not 0 < years <= MOST_YEARS:
         return things
     # A product is a requirement of its own, and anything else is the line of work.
-    if things and not (things[0].kind == "tool" and is_proper(things[0].text)):
-        return [experience(years, things[0].options), *things[1:]]
-    return [experience(years), *things]
-
-
-def experience(years: int, work: tuple[str, ...] = ()) -> Requirement:
-    text = f"{years}+ years of experience" + (f" ({either(work)})" if work else "")
-    return Requirement(kind="years", text=text, options=work, years=years)
+    has_work = things and not (things[0].kind == "tool" and is_proper(things[0].text))
+    work = things.pop(0).options if has_work else ()
+    text = f"{number:g}+ {unit} of experience" + (f" ({either(work)})" if work else "")
+    return [Requirement(kind="years", text=text, options=work, years=years), *things]
 
 
 def _subject(before: str, after: str) -> list[Requirement]:

@@ -2,7 +2,8 @@
 
 import re
 
-from screenaudit.population.postings.english import is_adjective, is_gerund, is_proper
+from screenaudit.population.job_words import stem, words_of
+from screenaudit.population.postings.english import is_abstract, is_adjective, is_gerund, is_proper
 from screenaudit.population.postings.noise import PADDING, is_broad
 
 JOINT = re.compile(r"(,? (?:and/or|and|or|as well as|(?<=[a-z] )&(?= [a-z])) |, )")
@@ -17,6 +18,7 @@ EXAMPLES = re.compile(
     r"|to include|especially|particularly|specifically) |: "
     r"| \((?:(?:e\.g\.?|i\.e\.?|such as|like|including|ex[.:]),? ?)?"
 )
+_KINDS = frozenset({"tools", "equipment", "systems", "laws", "regulations", "codes", "procedures"})
 _A_CHOICE = re.compile(r"(?i)(?:at least |any )?one (?!another)|either|any of")
 
 
@@ -32,7 +34,7 @@ def pieces_of(text: str, *, keep_examples: bool = True) -> list[str]:
 
 def groups_in(text: str) -> list[list[str]]:
     """Every group is needed, and any one item of a group will do."""
-    text = text.strip(" .,;")
+    text = text.strip(" ,;").rstrip(".")
     items = _items(pieces_of(PADDING.sub("", text)))
     if _A_CHOICE.match(text):
         return [[item for item, _ in items]]
@@ -64,6 +66,8 @@ def _items(pieces: list[str]) -> list[tuple[str, str]]:
             whole += f" {shared}"  # "Relational or NoSQL databases" becomes two.
         elif later and _runs_on(text, later, joints[at + 1]):
             continue
+        if not later and joints[at] == ", " and _is_comment(text, texts[0]):
+            break
         items.append((whole, joints[start]))
         start = at + 1
         if TAIL.search(EXAMPLES.split(text)[0]) and not _starts_afresh(text, later):
@@ -72,11 +76,19 @@ def _items(pieces: list[str]) -> list[tuple[str, str]]:
 
 
 def _shared_noun(item: str, later: list[str]) -> str:
-    last = item.rpartition(" ")[2].lower()
-    if TAIL.search(item) or not (is_adjective(last) or last == "state"):
-        return ""
+    last = item.rpartition(" ")[2]
     phrases = (TAIL.split(EXAMPLES.split(each)[0])[0] for each in later)
-    return next((phrase.partition(" ")[2] for phrase in phrases if " " in phrase), "")
+    noun = next((phrase.partition(" ")[2] for phrase in phrases if " " in phrase), "")
+    if TAIL.search(item) or not last.islower():
+        return ""
+    # "Hand and power tools" has no adjective, but "hand" is no tool and no subject.
+    is_kind = (
+        last == item
+        and not is_abstract(last)
+        and stem(last) == last
+        and last not in words_of("equipment")
+    )
+    return noun if is_adjective(last) or last == "state" or (is_kind and noun in _KINDS) else ""
 
 
 def _runs_on(item: str, later: list[str], joint: str) -> bool:
@@ -90,6 +102,15 @@ def _runs_on(item: str, later: list[str], joint: str) -> bool:
         ].endswith("s")
     alone = len(following) == 1 and (is_broad(following[0]) or following[0] == "architecture")
     return len(words) == 2 and alone and joint == " and " and not TAIL.search(item)
+
+
+def _is_comment(last: str, first: str) -> bool:
+    """The end of "payroll, ensuring accuracy" is no item."""
+    return (
+        len(last.split()) > 2
+        and is_gerund(last.split()[0])
+        and not is_gerund(first.partition(" ")[0])
+    )
 
 
 def _starts_afresh(item: str, later: list[str]) -> bool:

@@ -9,8 +9,8 @@ PRAISE = (
     r"|extensive|(?:advanced|basic)(?! (?:life|cardi|practice))|working(?= knowl| prof| exp| und)"
     r"|thorough|in-depth|hands-on|practical(?! nurs)|prior(?! auth)|previous|past|relevant|related"
     r"|recent|some|significant|substantial|exceptional|outstanding|superior|sound|broad|robust"
-    r"|general(?! ledger| contr)|intermediate|expert(?:-level)?|(?:high|strong) (?:level|degree) of"
-    r"|professional(?! [es](?!xp))|progressive(?:ly responsible)?|direct(?= exp)|comprehensive"
+    r"|general(?! ledger| contr)|(?:basic to )?intermediate(?: to)?|expert(?:-level)?|(?:high|strong) (?:level|degree) of"
+    r"|professional(?! (?:eng|serv|dev))|progressive(?:ly responsible)?|direct(?= exp)|comprehensive"
     r"|verifiable|successful|effective|initial|keen|\w+ly(?= (?:prof|skil|exp|know|comf|fam))"
 )
 # Words before a thing that do not change what it is.
@@ -18,7 +18,7 @@ PADDING = re.compile(
     rf"^(?:(?i:{PRAISE}|an?(?!\+)|the|any|all|both|either|various|multiple|several|modern|common"
     r"|standard|current|valid|active(?! dir)|applicable|appropriate|major|popular|complex|key|core"
     r"|cutting-edge|diverse|innovative|impactful|approved|and|or|in|with|of|using|utilizing"
-    r"|(?:a )?(?:wide )?(?:variety|range) of|(?:the )?(?:use|principles|fundamentals|basics) of"
+    r"|(?:a )?(?:wide )?(?:variety|range) of|(?:use|principles|fundamentals|basics)(?:,? (?:and )?\w+s){0,3} of"
     r"|(?:at least )?one(?: or more)?(?: of)?(?: the following)?|industry-standard)\b(?!-),? )+"
 )
 # What a resume cannot show, because it is a trait, or a condition that is checked in another way.
@@ -34,13 +34,14 @@ SOFT = re.compile(
     r"|empath|compassion|patience|professionalism|demeanor|friendly|(?<!object.)orient(?:ed|ation)"
     r"|driven$|focus(?:ed)?$|proactive|independent|eager|desire|commit(?:ment|ted)|interest\b"
     r"|confidential|discretion|accuracy|acumen|aptitude|(?<!customer )relationship|influenc"
-    r"|people skills|personality|positive|energ(?:etic|y level)|ownership|accountab|learner"
+    r"|people skills|personality|positive|energ(?:etic|y level)|high[- ]energy|ownership|accountab|learner"
     r"|sense of|results|ambigu|resourceful|presence|cross-functional|interaction with|honest"
     r"|\blift(?:ing)? (?:up|\d|heavy)|\blbs?\b|pounds|stamina|dexterity|physical(?! therap| sec)"
     r"|standing|walking|bending|background (?:check|screen|invest)|drug[- ](?:test|screen|free)"
     r"|criminal (?:rec|hist|back)|authoriz\w+ to|work authoriz|citizen|sponsorship|passport|of age"
     r"|or older|(?:driving|vehicle) (?:record|history)|\bmvr\b|references|appearance|\bown\b"
     r"|^transportation$|attendance|vaccinated|proof of|tb test|presentation(?: skills|$)|diplomacy"
+    r"|\blove\b|mentality|hand-eye|boots|color vision|hearing$|portfolio(?: of|$)|willingness|spirit"
     r"|\btact\b|culture|work(?:ing)? environment|internet (?:conn|acc)|(?:auto|car) insurance"
 )
 # Words that add nothing to a name.
@@ -70,6 +71,12 @@ _BROAD = frozenset(
 )
 
 
+_COMPOUND = re.compile(
+    r"(?i)\w+ (?:development|design|support|improvement|delivery)"
+    r"|(?:managing|leading) (?:a team|teams|people|staff|projects)"
+)
+
+
 def is_vague(name: str) -> bool:
     telling = [word for word in stems(name) if word not in _EMPTY]
     return len(telling) < 2 and _BROAD.issuperset(telling) and not _is_compound(name)
@@ -80,5 +87,5 @@ def is_broad(word: str) -> bool:
 
 
 def _is_compound(name: str) -> bool:
-    """Two weak words that make a subject together, as in "process improvement"."""
-    return bool(re.fullmatch(r"(?i)\w+ (?:development|design|support|improvement|delivery)", name))
+    """Weak words that make a subject together, as in "process improvement"."""
+    return bool(_COMPOUND.fullmatch(name))

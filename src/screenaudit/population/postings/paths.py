@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from screenaudit.population.postings.credentials import names_credential
 from screenaudit.population.postings.experience import AT_LEAST, YEARS, years_in
+from screenaudit.population.postings.lists import pieces_of
 from screenaudit.population.postings.model import Requirement, any_of, level_of
 from screenaudit.population.postings.schooling import read_degree
 
@@ -49,7 +50,7 @@ def _degree_level(path: list[Requirement]) -> int:
 
 
 def _is_another_way(before: str, joint: str, after: str) -> bool:
-    if "OR" in joint and not before.isupper():
+    if "OR" in joint:
         return True
     degree, years = read_degree(before), years_in(before)
     opening = " ".join(after.split()[:4])
@@ -57,4 +58,8 @@ def _is_another_way(before: str, joint: str, after: str) -> bool:
         return bool(degree or years)
     if read_degree(opening):
         return bool(years and (years_in(after) or not degree))
-    return bool(degree) and names_credential(opening) and not re.search("(?i)equival|GED", opening)
+    return (
+        bool(degree)
+        and names_credential(pieces_of(opening)[0])
+        and not re.search("(?i)equival|GED", opening)
+    )

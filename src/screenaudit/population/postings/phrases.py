@@ -7,6 +7,7 @@ from screenaudit.population.postings.english import (
     is_abstract,
     is_adjective,
     is_adverb,
+    is_common,
     is_gerund,
     is_noun,
     is_proper,
@@ -15,7 +16,7 @@ from screenaudit.population.postings.english import (
 )
 from screenaudit.population.postings.lists import EXAMPLES, JOINT, TAIL, groups_in
 from screenaudit.population.postings.model import Requirement, RequirementKind, any_of
-from screenaudit.population.postings.noise import PADDING, SOFT, is_vague
+from screenaudit.population.postings.noise import PADDING, PRAISE, SOFT, is_vague
 
 MOST_WORDS = 5  # Apart from words such as "and".
 
@@ -107,6 +108,10 @@ def bare(phrase: str) -> str:
     phrase = TAIL.split(PADDING.sub("", phrase.strip(" ,;:!\"'").rstrip(".")))[0]
     phrase = re.sub(r"^MS (?=[A-Z])", "Microsoft ", phrase)
     name = _TRAILING.sub("", phrase)
+    if _names_a_field(name.rpartition(" ")[2]) and re.search(
+        " (?:experience|role|position|capacity|setting|environment)s?$", phrase
+    ):
+        name += " work"
     shorter = _AFTER_A_PRODUCT.sub("", name)
     if known := product_named(shorter) or product_named(name):
         return known
@@ -114,6 +119,12 @@ def bare(phrase: str) -> str:
         return ""
     name = mid_sentence(name)
     return name if _is_noun_phrase(name.replace(",", "").split()) else ""
+
+
+def _names_a_field(word: str) -> bool:
+    """ "Clinical experience" is experience in clinical work."""
+    is_kind = word.endswith(("al", "ive", "ory")) and is_adjective(word) and is_common(word)
+    return is_kind and not re.fullmatch(PRAISE, word)
 
 
 def _is_noun_phrase(words: list[str]) -> bool:
@@ -130,7 +141,9 @@ def _is_noun_phrase(words: list[str]) -> bool:
         return False
     has_object = len(words) > 1 and words[1] in ("a", "an", "the")
     if first in plain and not is_gerund(first):
-        return (is_noun(first) or is_adjective(first)) and not has_object
+        return (
+            is_noun(first) or is_adjective(first) or last in words_of("equipment")
+        ) and not has_object
     return True
 
 
@@ -147,5 +160,8 @@ def kind_of(name: str) -> RequirementKind:
     if last in words_of("equipment") and not _SEEMS_EQUIPMENT.fullmatch(last):
         return "skill" if is_abstract(last) else "tool"
     # An unknown name is a product, and an unknown abbreviation is more often a method or a rule.
-    named = words[-1][:1].isupper() and not words[-1].removesuffix("s").isupper()
+    end = words[-1].removesuffix("s")
+    named = (end != end.lower() and not end.isupper()) or bool(
+        product_named(end.rstrip("0123456789"))
+    )
     return "tool" if named and not is_abstract(last) else "skill"

@@ -7,7 +7,7 @@ from screenaudit.errors import InputError
 from screenaudit.population.job_words import stems
 from screenaudit.population.postings.clauses import parts_of, read_part
 from screenaudit.population.postings.duties import read_duties
-from screenaudit.population.postings.english import without_first_capital
+from screenaudit.population.postings.english import product_named, without_first_capital
 from screenaudit.population.postings.experience import years_in
 from screenaudit.population.postings.model import Posting, Requirement, any_of, level_of
 from screenaudit.population.postings.paths import Sorted, common_to, paths_of
@@ -90,7 +90,8 @@ def _read_typed(item: str) -> list[Requirement]:
 def _as_typed(part: str) -> Requirement:
     if len(part.split()) > MOST_TYPED_WORDS or years_in(part):
         raise _unreadable(part)
-    options = re.split(r",? or ", without_first_capital(part))
+    names = re.split(r",? or ", without_first_capital(part))
+    options = [product_named(name.title()) or name for name in names]
     return any_of(kind_of(options[0]), options)
 
 

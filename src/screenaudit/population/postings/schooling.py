@@ -5,7 +5,9 @@ import re
 from screenaudit.population.postings.model import Requirement, either
 from screenaudit.population.profile import EDUCATION_LEVELS, Education
 
-_BEFORE_A_FIELD = r"(?= in\b| degree| or\b|/|,|\)|$| from\b| required| preferred)"
+_BEFORE_A_FIELD = (
+    r"(?= in\b| degree| or\b|/|,|\)|$| (?:from|with|and|plus)\b| \+| required| preferred)"
+)
 _LEVELS: dict[Education, tuple[str, str]] = {
     "high_school": (
         "high school diploma",
@@ -54,6 +56,14 @@ _NO_FIELD = re.compile(
     r"(?i)\b(?:related|relevant|similar|equivalent|other|another|any|field|discipline|area|degree"
     r"|subject|experience|comparable|lieu|etc|progress|certif\w+|licen\w+|master's|bachelor's)\b"
 )
+_ON_THE_WAY_TO: dict[Education, Education] = {
+    "high_school": "less_than_hs",
+    "some_college": "some_college",
+    "associate": "some_college",
+    "bachelor": "some_college",
+    "master": "bachelor",
+    "professional_or_doctorate": "bachelor",
+}
 _SHORT_FIELDS = {"CS": "Computer Science", "IT": "Information Technology", "HR": "Human Resources"}
 
 
@@ -64,7 +74,11 @@ def read_degree(clause: str) -> Requirement | None:
         levels = ["bachelor"]
     if not levels:
         return None
+    if re.search(r"(?i)enrolled|pursuing|working towards?", clause):
+        levels = [_ON_THE_WAY_TO[level] for level in levels]
     level = min(levels, key=EDUCATION_LEVELS.index)
+    if level == "less_than_hs":
+        return None
     fields = () if level == "high_school" else _fields(clause)
     text = _LEVELS[level][0] + (f" in {either(fields)}" if fields else "")
     return Requirement(kind="degree", text=text, options=fields, education=level)

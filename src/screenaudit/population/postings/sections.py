@@ -72,7 +72,7 @@ _MARKER = re.compile(r"(?:[•·●▪■◦‣○➢➤✓✔►] *|[-*+–—o
 _LABEL = re.compile(r"([A-Za-z][^:.;!?]{1,70}):(?: +|$)(.*)")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b[SJ]r\.)(?<!\bSt\.)(?<!\b[Mm]in\.)"
-    r"(?<!Ph\.D\.)(?<!\b[Ee]x\.) +(?=[A-Z0-9])| +• +"
+    r"(?<!Ph\.D\.)(?<!\b[Ee]x\.)(?<!\b(?:yrs|exp)\.) +(?=[A-Z0-9])| +• +"
 )
 _UNFINISHED = re.compile(r"(?:,|\b(?:and|or|of|in|with|the|an?|to|for|as|at))$")
 _TOPIC = re.compile(r"(?i)education|experience|skills|certifications?|languages?")

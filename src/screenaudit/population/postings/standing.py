@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from screenaudit.population.postings.english import without_shouting
 from screenaudit.population.postings.experience import YEARS
 from screenaudit.population.postings.noise import PRAISE
 from screenaudit.population.postings.sections import Sentence
@@ -17,7 +18,7 @@ _WISHED = (
     r"(?:,? (?:but|though) not (?:required|necessary|essential|mandatory))?"
 )
 _WISH_FIRST = (
-    r"preferably|ideally|(?:with (?:a )?)?preference (?:for|(?:will be |is )?given to)|we(?:'d)? prefer"
+    r"preferably|ideally|optionally|(?:with (?:a )?)?preference (?:for|(?:will be |is )?given to)|we(?:'d)? prefer"
     r"|prefer|bonus(?: points)?(?: for| if)"
 )
 _WISH = re.compile(rf"(?i)\b(?:{_WISHED}|{_WISH_FIRST})\b")
@@ -49,9 +50,14 @@ _NOT_AT_THE_DOOR = re.compile(
     r"|\b(?:able|ability|willing\w*|eligib\w+) to (?:obtain|acquire|get|learn|earn)"
     r"|\bor (?:be )?eligib|\bin lieu of|\bmay (?:be )?substitut|\bmay be (?:required|needed)"
 )
+_TO_BE_GOT = re.compile(
+    r"(?i)(?:,? (?:or )?(?:the |be )?(?:(?:must|to) be|(?:able|ability|willing\w*|eligib\w+) to) "
+    r"(?:obtain|acquir|complet|get|earn).*)|^(?:must |(?:be )?able to |ability to )+(?:obtain|acquire|get) "
+)
 _EQUIVALENT = re.compile(
     r"(?i)\bor,? (?:an? |any |the )?(?:(?:equivalent|comparable|commensurate|relevant|related|equal)"
     r"(?: of)? (?:[\w/-]+,? ){0,4}(?:experience|combination|training)|experience|combination)"
+    r"(?: of (?:\w+,? ){1,4}experience)?"
 )
 _ABOUT_THE_EMPLOYER = re.compile(
     r"(?i)equal (?:employment )?opportunit|without regard to|reasonable accommodation|401\(?k"
@@ -74,16 +80,21 @@ def clauses_of(sentences: list[Sentence]) -> Iterator[Clause]:
         if sentence.section == "unread" or _ABOUT_THE_EMPLOYER.search(sentence.text):
             continue
         papers = bool(_PAPERS_HEADING.fullmatch(sentence.heading))
-        for text in _split(sentence.text):
+        for text in _split(without_shouting(sentence.text)):
             if not (standing := _standing(text, sentence, has_list)):
                 continue
             in_list = sentence.section in ("required", "preferred") and sentence.is_sure
             marked = bool(_WISH.search(text) or _DEMAND.search(text))
-            plain = " ".join(_DEMAND.sub("", _WISH.sub("", text)).replace("()", "").split())
-            if plain := plain.strip(" ,;:-–—!").rstrip("."):
+            if plain := _without_markers(text):
                 yield Clause(
                     plain, standing, in_list or marked, papers, bool(_EQUIVALENT.search(text))
                 )
+
+
+def _without_markers(text: str) -> str:
+    for marker in (_WISH, _DEMAND, _EQUIVALENT, _TO_BE_GOT):
+        text = marker.sub("", text)
+    return " ".join(text.replace("()", "").split()).strip(" ,;:-–—!").rstrip(".")
 
 
 def _standing(text: str, sentence: Sentence, has_list: bool) -> Standing | None:
