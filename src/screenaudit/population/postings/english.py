@@ -122,7 +122,7 @@ def mid_sentence(name: str) -> str:
     if (
         not all(map(is_common, titled))
         or (product_named(pieces[0]) and not pieces[0].isupper())
-        or name[0] == "."
+        or name.startswith(".")
     ):
         return name
     if name.startswith(("Class ", "Series ", "Layer ")):
