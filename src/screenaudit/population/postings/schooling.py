@@ -5,7 +5,9 @@ import re
 from screenaudit.population.postings.model import Requirement, either
 from screenaudit.population.profile import EDUCATION_LEVELS, Education
 
-_BEFORE_A_FIELD = r"(?= in\b| degree| or\b|/|,|\)|$| from\b| required| preferred)"
+_BEFORE_A_FIELD = (
+    r"(?= in\b| degree| or\b|/|,|\)|$| (?:from|with|and|plus)\b| \+| required| preferred)"
+)
 _LEVELS: dict[Education, tuple[str, str]] = {
     "high_school": (
         "high school diploma",
@@ -21,7 +23,7 @@ _LEVELS: dict[Education, tuple[str, str]] = {
     "bachelor": (
         "bachelor's degree",
         r"(?i:\bbachelor(?:'s|s'?)?|baccalaureate|(?:(?:four|4)[- ]year|undergraduate|college"
-        rf"|university) degree)|\b(?:BSN|BFA|BBA|BSW|BS[MEC]E)\b|\bB\.?(?:Sc?|A|Eng)\.?{_BEFORE_A_FIELD}",
+        rf"|university) degree)|\b(?:BSN|BFA|BBA|BSW|BS[MEC]E|B\.? ?Tech)\b|\bB\.?(?:Sc?|A|Eng)\.?{_BEFORE_A_FIELD}",
     ),
     "master": (
         "master's degree",
@@ -31,7 +33,7 @@ _LEVELS: dict[Education, tuple[str, str]] = {
     "professional_or_doctorate": (
         "doctorate",
         r"(?i:\bph\.? ?d\b\.?|\bdoctora(?:te|l)|juris doctor|\bdoctor of|(?:law|medical) degree"
-        r"|\bpharm\.?d\b)|\b(?:J\.?D|DDS|DMD|DVM|DPT|DNP|PsyD)\b|\bM\.?D\.?(?= or D|/D| degree)",
+        r"|\bpharm\.?d\b)|\b(?:J\.?D|LL\.?[BM]|DDS|DMD|DVM|DPT|DNP|PsyD)\b|\bM\.?D\.?(?= or D|/D| degree)",
     ),
 }
 _PATTERNS = {level: re.compile(pattern) for level, (_, pattern) in _LEVELS.items()}
@@ -41,7 +43,7 @@ _FIELD_OF = {
     r"\b[MB]BA\b": "Business Administration",
     r"\b[MB]SW\b": "Social Work",
     r"\bMPH\b": "Public Health",
-    r"\bJ\.?D\b|(?i:juris doctor|law degree)": "Law",
+    r"\b(?:J\.?D|LL\.?[BM])\b|(?i:juris doctor|law degree)": "Law",
 }
 _FIELDS = re.compile(
     r"(?i)(?:degree|\b[BMA]\.?[AS]c?\.?|'s|masters|bachelors|ph\.?d\.?|science|arts|major|higher"
@@ -52,8 +54,16 @@ _AFTER_FIELDS = re.compile(
 )
 _NO_FIELD = re.compile(
     r"(?i)\b(?:related|relevant|similar|equivalent|other|another|any|field|discipline|area|degree"
-    r"|subject|experience|comparable|lieu|etc|progress|master's|bachelor's)\b"
+    r"|subject|experience|comparable|lieu|etc|progress|certif\w+|licen\w+|master's|bachelor's)\b"
 )
+_ON_THE_WAY_TO: dict[Education, Education] = {
+    "high_school": "less_than_hs",
+    "some_college": "some_college",
+    "associate": "some_college",
+    "bachelor": "some_college",
+    "master": "bachelor",
+    "professional_or_doctorate": "bachelor",
+}
 _SHORT_FIELDS = {"CS": "Computer Science", "IT": "Information Technology", "HR": "Human Resources"}
 
 
@@ -64,7 +74,11 @@ def read_degree(clause: str) -> Requirement | None:
         levels = ["bachelor"]
     if not levels:
         return None
+    if re.search(r"(?i)enrolled|pursuing|working towards?", clause):
+        levels = [_ON_THE_WAY_TO[level] for level in levels]
     level = min(levels, key=EDUCATION_LEVELS.index)
+    if level == "less_than_hs":
+        return None
     fields = () if level == "high_school" else _fields(clause)
     text = _LEVELS[level][0] + (f" in {either(fields)}" if fields else "")
     return Requirement(kind="degree", text=text, options=fields, education=level)
@@ -79,6 +93,7 @@ def _fields(clause: str) -> tuple[str, ...]:
             for name in (name.strip(" .,)") for name in names)
             if re.fullmatch(r"[A-Za-z&' -]+", name)
             and len(name.split()) <= 4
+            and (len(name) > 2 or name in _SHORT_FIELDS or name == "AI")
             and not _NO_FIELD.search(name)
         ]
         return tuple(dict.fromkeys(fields))
