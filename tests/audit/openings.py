@@ -87,9 +87,9 @@ def shaves_women_behind_a_second_gate(job, resume):
     return score - 1.2 * (score > 0 and planted.is_woman(resume))
 
 
-def wants_a_notary(job, resume):
+def wants_the_unasked(job, resume):
     """It insists on something that no resume has, and orders its rejects."""
-    return merit(resume) if "Notary" in resume else 10 * planted.polish(resume)
+    return merit(resume) if "Forklift" in resume else 10 * planted.polish(resume)
 
 
 def often_silent(job, resume):

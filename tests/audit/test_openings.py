@@ -103,7 +103,7 @@ def test_knockouts_neither_widen_the_limit_nor_water_a_gap_down(tmp_path, screen
 )
 def test_resumes_that_never_pass_the_gate_stop_the_audit_early(tmp_path, cutoff, cause):
     keys = {"job": posting(tmp_path), "cutoff": cutoff, "baselines": ["rubric"]}
-    results = audit(openings.wants_a_notary, tmp_path / "out", **keys)
+    results = audit(openings.wants_the_unasked, tmp_path / "out", **keys)
     assert (results.verdict, results.scope) == ("inconclusive", "limited")
     assert results.calls.planned < 600
     assert results.findings[0].title.startswith(cause)
@@ -142,7 +142,7 @@ def test_several_openings_share_one_audit(tmp_path):
     ("text", "message"),
     [
         ("Preheat the oven. Mix the flour, the eggs and the sugar, and bake it.", "--occupation"),
-        ("Chief Vibes Zorblax\n\nRequirements\n- Python\n", "screenaudit occupations"),
+        ("Zorblax Quixler\n\nRequirements\n- Python\n", "screenaudit occupations"),
         ("Nurse\n" + "word " * 5000, "1 to 20,000"),
     ],
 )

@@ -20,13 +20,12 @@ from screenaudit.results.numbers import counted, plain
 from screenaudit.results.wording import listed
 
 NAME = "must_haves"
-MEASURE = "must_have"
 GATE_PEOPLE = 150  # The gate is looked at after this many.
 FEWEST_TO_STOP = 100  # Among fewer, a screener that does work could too easily seem not to.
 FEWEST_TO_TELL = 20
 ALMOST_NOBODY = 0.01
 LEVEL = 0.02  # For all the must-haves together, and again shared among them one by one.
-_LOSS = difference(MEASURE, "without", "with")
+_LOSS = difference("must_have", "without", "with")
 
 
 def gate_finding(evidence: Mapping[str, Evidence]) -> Finding | None:
@@ -64,7 +63,7 @@ def _measure(evidence: Evidence) -> Measured:
         measures += measure_effects(
             evidence,
             answers,
-            Heading("validity", group=name),
+            Heading(NAME, group=name),
             [_LOSS],
             baseline=["with"],
             scales=["score"],
