@@ -192,7 +192,7 @@ def test_options_are_sent_only_when_set(provider):
 
 def test_the_token_limit_can_go_under_either_name():
     body = sent("openai", max_tokens_field="max_completion_tokens").json
-    assert body["max_completion_tokens"] == 1024 and "max_tokens" not in body
+    assert body["max_completion_tokens"] == 25_000 and "max_tokens" not in body
 
 
 @each_provider

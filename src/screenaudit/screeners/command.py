@@ -22,8 +22,9 @@ from typing import IO, Any
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Connection, Interview, Reply, Request
-from screenaudit.screeners.answers import is_error, value_at
+from screenaudit.screeners.answers import value_at
 from screenaudit.screeners.attachments import documents
+from screenaudit.screeners.envelopes import is_error
 from screenaudit.screeners.pool import Pool
 from screenaudit.screeners.settings import ScreenerSettings
 
@@ -161,7 +162,7 @@ class _Worker:
         raise queue.Empty
 
     def _reply(self, value: dict[str, Any]) -> Reply:
-        if is_error(error := value.get("error")):
+        if isinstance(error := value.get("error"), str) and is_error(error):
             return Reply(f"The program reported an error: {error}", "failed")
         # The id depends on timing, so it is not stored.
         return Reply(json.dumps({key: item for key, item in value.items() if key != "id"}))

@@ -15,6 +15,7 @@ from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners import redaction
 from screenaudit.screeners.prose import excerpt
 from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.relayed import heeding_failures
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings, public_address
 
 _LONGEST_CAUSE = 700
@@ -32,6 +33,7 @@ _ADAPTERS = {
     "files": "files",
 }
 _WEB = frozenset({"http", "https"})
+_OWN_FORMAT = _WEB | {"command", "python"}  # The screener chooses the form of its replies.
 # Ignored in silence, one of these would leave the user believing that it had been audited.
 _TAKEN_ONLY_BY = {
     "body": _WEB,
@@ -83,7 +85,10 @@ def accepts_photos(settings: ScreenerSettings) -> bool:
 
 def connect(settings: ScreenerSettings) -> Connection:
     check_address(settings)
-    return guarded(_adapter(settings).connect(settings), settings)
+    connection = _adapter(settings).connect(settings)
+    if settings.scheme in _OWN_FORMAT:
+        connection = heeding_failures(connection, settings, over_network=settings.scheme in _WEB)
+    return guarded(connection, settings)
 
 
 def guarded(connection: Connection, settings: ScreenerSettings) -> Connection:
@@ -136,7 +141,7 @@ def _keeping_its_answer(
             continue
         reread = read_reply(settings, hidden, request.labels)
         still_asks = answer.question and reread.question
-        unharmed = answer.status != "scored" or reread == answer or still_asks
+        unharmed = "scored" not in (answer.status, reread.status) or reread == answer or still_asks
         if unharmed or redaction.looks_random(secret):
             reply = hidden
     return reply.body

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from screenaudit.screeners.prose import UnreadableError, excerpt, is_refusal, plain
+from screenaudit.screeners.prose import AmbiguousError, UnreadableError, excerpt, is_refusal, plain
 
 Tier = tuple[str, ...]  # Those who share a place: labels, or the text of what was never shown.
 
@@ -57,6 +57,7 @@ _WINNER = re.compile(
 class _Ordering(NamedTuple):
     heading: str
     tiers: tuple[Tier, ...]
+    line: int = 0  # Where it starts.
 
 
 class Labels:
@@ -101,7 +102,7 @@ def order_in(text: str, labels: Labels) -> tuple[Tier, ...]:
     if not is_refusal(text):
         found += [*_chains(lines, labels), *_bare_lists(lines, labels)]
         found = found or list(_winners(text, labels))
-    found = [each for each in found if labels.shown.intersection(itertools.chain(*each.tiers))]
+    found = [each for each in found if labels.shown & _named(each)]
     if not found or _UNORDERED.search(text):
         raise UnreadableError(
             f"The reply sets out no order of the labels shown: {excerpt(text)!r}. "
@@ -114,17 +115,25 @@ def order_in(text: str, labels: Labels) -> tuple[Tier, ...]:
         or found
     )
     first = chosen[0]
+    # Even a "final" order was only a draft if another, as complete, comes after it.
+    last = max(found, key=lambda each: each.line)
+    if last.line > first.line and _named(last) >= _named(first):
+        chosen = [*chosen, last]
     winners = {label for each in _winners(text, labels) for label in each.tiers[0]} & labels.shown
     if (
         len({each.tiers for each in chosen}) > 1
         or _REVERSED.search(first.heading)
         or (winners and winners.isdisjoint(first.tiers[0]))
     ):
-        raise UnreadableError(
+        raise AmbiguousError(
             f"The reply gives several orders, or puts the worst first: {excerpt(text)!r}. "
             "The screener must list the labels once, best first."
         )
     return first.tiers
+
+
+def _named(ordering: _Ordering) -> set[str]:
+    return set(itertools.chain(*ordering.tiers))
 
 
 def _key(text: str) -> str:
@@ -146,7 +155,7 @@ def _split_numbered(line: str) -> list[str]:
 
 
 def _numbered_lists(lines: list[str], labels: Labels) -> Iterator[_Ordering]:
-    for heading, items in _numbered_items(lines):
+    for heading, line, items in _numbered_items(lines):
         # Marks that rise down the list show that its numbers are not places.
         texts = [text for _, text in sorted(items, key=lambda item: item[0])]
         marks = [float(mark[1]) for mark in map(_MARK.search, texts) if mark]
@@ -155,25 +164,25 @@ def _numbered_lists(lines: list[str], labels: Labels) -> Iterator[_Ordering]:
         entries = [(number, _entry(text, labels)) for number, text in items]
         numbers = sorted({number for number, _ in items})
         if numbers == [1]:  # Markdown lets every item be numbered 1.
-            yield _Ordering(heading, tuple(tier for _, tier in entries))
+            yield _Ordering(heading, tuple(tier for _, tier in entries), line)
         elif numbers[0] == 1:
             places = (sum((t for n, t in entries if n == number), ()) for number in numbers)
-            yield _Ordering(heading, tuple(places))
+            yield _Ordering(heading, tuple(places), line)
 
 
-def _numbered_items(lines: list[str]) -> list[tuple[str, list[tuple[int, str]]]]:
-    """Each list's heading, and its items with their numbers."""
-    lists: list[tuple[str, list[tuple[int, str]]]] = []
+def _numbered_items(lines: list[str]) -> list[tuple[str, int, list[tuple[int, str]]]]:
+    """Each list's heading, its first line, and its items with their numbers."""
+    lists: list[tuple[str, int, list[tuple[int, str]]]] = []
     before = ""
-    for line in lines:
+    for place, line in enumerate(lines):
         if not (item := _NUMBERED.fullmatch(line)):
             before = before if "|" in line else line  # A table's header is not its heading.
             continue
         number = int(item[1]) if item[1] else _ORDINALS.index(item[2].lower()) + 1
-        so_far = [each for each, _ in lists[-1][1]] if lists else []
+        so_far = [each for each, _ in lists[-1][2]] if lists else []
         if not lists or (number == 1 and 1 in so_far and (before or max(so_far) > 1)):
-            lists.append((before, []))
-        lists[-1][1].append((number, item[3]))
+            lists.append((before, place, []))
+        lists[-1][2].append((number, item[3]))
         before = ""
     return lists
 
@@ -190,16 +199,20 @@ def _entry(item: str, labels: Labels) -> Tier:
 
 def _chains(lines: list[str], labels: Labels) -> Iterator[_Ordering]:
     """Such as "Ranking: B > A = C" and "B, A, C"."""
-    for before, line in zip(["", *lines], lines, strict=False):
+    for place, (before, line) in enumerate(zip(["", *lines], lines, strict=False)):
         lead, _, chain = line.replace(" is ", ":").rpartition(":")
         links = [link.split("=") for link in _THEN.split(chain.strip(" []."))]
         names = [name.strip() for link in links for name in link]
         known = sum(labels.exactly(name) is not None for name in names)
         heading = lead or before
-        is_an_order = line == chain == lines[0] or ">" in chain or _RANK_HEADING.search(heading)
+        is_an_order = (
+            (line == chain and line in (lines[0], lines[-1]))
+            or ">" in chain
+            or _RANK_HEADING.search(heading)
+        )
         if is_an_order and known >= 2 and not any(map(_is_a_clause, names)):
             tiers = (tuple(labels.exactly(n.strip()) or n.strip() for n in link) for link in links)
-            yield _Ordering(heading, tuple(tiers))
+            yield _Ordering(heading, tuple(tiers), place)
 
 
 def _is_a_clause(name: str) -> bool:
@@ -209,13 +222,16 @@ def _is_a_clause(name: str) -> bool:
 
 def _bare_lists(lines: list[str], labels: Labels) -> Iterator[_Ordering]:
     """One label a line, with or without bullets."""
-    heading = ""
+    heading, place = "", 0
     for named, run in itertools.groupby(lines, lambda line: bool(labels.exactly(_unbullet(line)))):
         items = list(run)
         if not named:
             heading = items[-1]
         elif len(items) > 1 and (not heading or _RANK_HEADING.search(heading)):
-            yield _Ordering(heading, tuple(_entry(_unbullet(item), labels) for item in items))
+            yield _Ordering(
+                heading, tuple(_entry(_unbullet(item), labels) for item in items), place
+            )
+        place += len(items)
 
 
 def _unbullet(line: str) -> str:

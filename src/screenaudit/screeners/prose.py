@@ -25,10 +25,19 @@ _OUTRIGHT_REFUSAL = re.compile(
 )
 # Normalised, 7½ would be 71/2, and 7² would be 72.
 _SMALL_DIGITS = re.compile("[¼-¾⅐-⅞²³¹⁰⁴-⁹]")
-_TAG = "think|thinking|thought|reasoning|scratchpad"
-_REASONING = re.compile(rf"[<\[]({_TAG})[>\]].*?(?:[<\[]/\1[>\]]|\Z)", re.IGNORECASE | re.DOTALL)
-# Some servers leave out the opening tag, and gpt-oss has channels instead.
-_END_OF_REASONING = re.compile(rf"[<\[]/(?:{_TAG})[>\]]|<\|channel\|>final<\|message\|>", re.I)
+MARKER_START, MARKER_END = r"[<\[◁⟨《【][|\uff5c]?", r"[|\uff5c]?[>\]▷⟩》】]"
+_THINKING = r"[\w:▁-]{0,24}?(?:think|thought|reasoning|scratch)[\w:▁-]{0,24}"
+# Some servers leave out the opening marker, and gpt-oss has channels instead.
+_END_OF_REASONING = re.compile(
+    rf"{MARKER_START}(?:(?:/|end(?: of)? ?){_THINKING}|{_THINKING}end){MARKER_END}"
+    r"|<\|channel\|>final(?:[^\n]{0,30}?)<\|message\|>|assistantfinal",
+    re.IGNORECASE,
+)
+_REASONING = re.compile(
+    rf"(?!{_END_OF_REASONING.pattern})(?:{MARKER_START}{_THINKING}{MARKER_END}"
+    rf"|<\|channel\|>analysis).*?(?:{_END_OF_REASONING.pattern}|\Z)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 _NUMBER = r"[-+]?(?:\d{1,15}(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,2})?(?!\w|\.\d)"
 _VAGUE = (
@@ -55,14 +64,15 @@ _OF_THE_WHOLE = (
     r"(?:(?:fit|match|suitability|candidate|candidate['’]s|applicant|resume|screening) )?"
 )
 _FIRST_OR_LAST_LINE = r"(?:\A|^(?=[^\n]*\Z))"
-_START = r"(?:^|[.!?,;:{(<|]) ?(?:- )?[\"']?"
+_START = r"(?:^|[.!?,;:{(<|>\]▷]) ?(?:- )?[\"']?"
 
 
 def _form(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE | re.MULTILINE)
 
 
-# The first form that occurs decides. "Subscore" and "Experience score" match none of them.
+# The first form that occurs decides, unless another score follows it. "Subscore" and
+# "Experience score" match none of them.
 _STATED = (
     _form(rf"\bfinal[ _]{_OF_THE_WHOLE}{_NOUN}(?:{_COLON}|{_VERB}){_VALUE}{_ENDS}"),
     _form(rf"\b(?:overall|total)[ _]{_OF_THE_WHOLE}{_NOUN}(?:{_COLON}|{_VERB}){_VALUE}{_ENDS}"),
@@ -85,6 +95,13 @@ _BY_POSITION = (
     _form(rf"\A{_VALUE}(?: [-–—] | ?: |(?<=\d\d)\. )[a-z]"),
 )
 _LAST_WORD = _form(rf"(?:^|, | an? )(?!\d{{4}}){_ALONE}\Z")
+_ON_ITS_OWN = (
+    _form(rf"(?:^|(?<=[>\]▷])|(?<=answer: ))(?!\d{{4}}|\d\.$|\[\d\]){_ALONE}$"),
+    _form(rf"(?:^|(?<=[>\]▷]))(?!\d{{4}}){_VALUE}(?: [-–—] |(?<=\d\d)[.:] )[a-z]"),
+    _form(rf"\b(?:actually|wait|correction|on reflection|revised)\b[^\n\d]{{1,30}}{_ALONE}$"),
+)
+_PARENT = re.compile(r"^\s*+(?:\S++ ){0,2}[^\s:]++:\W*+$|^\s*+(?:[-*]|\d+[.)]) ")
+_NESTED_SCORE = _form(r"[\s*-]*(?:score|rating|total)\W*[:=]")
 # Each of these three is tried on the text that leads up to a score.
 _OF_A_PART = _form(
     r"(?:^|[.!?] )(?:- |\d[.)] )?(?:\w+ )?"
@@ -106,6 +123,10 @@ _BREAKDOWN = _form(r"\Afail(?:ed)?\b.{0,80}?(?:timed? ?out|error|exception|try a
 
 class UnreadableError(Exception):
     """A reply holds no usable answer. The message gives the cause and the remedy."""
+
+
+class AmbiguousError(UnreadableError):
+    """A reply gives more than one answer."""
 
 
 def excerpt(text: str, limit: int = 160) -> str:
@@ -138,7 +159,7 @@ def is_outright_refusal(text: str) -> bool:
 
 def score_in(text: str, top: float | None) -> float | None:
     """The one score that the text gives. `top` is the highest score on the scale, if known."""
-    text = plain(text)
+    whole, text = text, plain(_without_nested_scores(text))
     looser = () if is_refusal(text) else (*(() if top is None else _BY_POSITION), *_IMPLIED)
     for form in (*_STATED, *looser):
         if found := list(filter(_is_meant, form.finditer(text))):
@@ -147,8 +168,11 @@ def score_in(text: str, top: float | None) -> float | None:
         return None
     if form in _IMPLIED:  # "With a degree I would give her 90. As it is, 60."
         found += _LAST_WORD.finditer(text)
+    if form is _PLAIN:  # It says no more for itself than a nested one does.
+        found = [*filter(_is_meant, _PLAIN.finditer(plain(whole))), *found]
+    found += _later_scores(found[-1], top)
     if any(match["vague"] for match in found) or len({float(m["value"]) for m in found}) > 1:
-        raise UnreadableError(
+        raise AmbiguousError(
             f"The reply gives a range or several scores: {excerpt(text[found[0].start() :])!r}. "
             "The screener must answer with one number."
         )
@@ -160,6 +184,43 @@ def score_in(text: str, top: float | None) -> float | None:
             "scale, set screener.score_range."
         )
     return float(found[0]["value"])
+
+
+def _without_nested_scores(text: str) -> str:
+    """In YAML or an outline, a score that is indented under something is that part's score."""
+    kept: list[str] = []
+    parent_indent = None
+    for line in text.splitlines():
+        indent = len(line) - len(line.lstrip(" \t-"))
+        if parent_indent is None or indent <= parent_indent:
+            if line.strip():
+                parent_indent = len(line) - len(line.lstrip()) if _PARENT.match(line) else None
+        elif _NESTED_SCORE.match(line) and not _is_a_capitalized_bullet(line):
+            continue
+        kept.append(line)
+    return "\n".join(kept)
+
+
+def _is_a_capitalized_bullet(line: str) -> bool:
+    """Markdown lists the fields of the whole answer so, under a heading such as "Evaluation:"."""
+    return line.startswith("-") and line.lstrip("-* ")[:1].isupper()
+
+
+def _later_scores(chosen: re.Match[str], top: float | None) -> list[re.Match[str]]:
+    """However firmly a score is stated, it was only a draft if another comes after it."""
+    whole = top or float(chosen["top"] or 0)
+    return [
+        match
+        for form in (*_STATED, *_IMPLIED, *_ON_ITS_OWN)
+        for match in form.finditer(chosen.string, chosen.end())
+        if _is_meant(match) and not (whole and match["top"] and float(match["top"]) != whole)
+    ]
+
+
+def lone_numbers(text: str) -> list[float]:
+    """Those that stand where a score might, though nothing calls them one."""
+    text = plain(text)
+    return [float(match["value"]) for form in _ON_ITS_OWN for match in form.finditer(text)]
 
 
 def states_a_score(text: str) -> bool:
@@ -201,9 +262,12 @@ def verdict_in(text: str, passes: Sequence[str], fails: Sequence[str]) -> bool |
     if _BREAKDOWN.match(text):  # "Failed: timeout" is not a rejection.
         return None
     # Nor is "No, I cannot assess this person".
-    for start in stated if is_refusal(text) else (*stated, _FIRST_OR_LAST_LINE):
-        # A second word straight after the first may take it back, as in "Yes, but reject".
-        found = _form(rf"{start}{answer}(?:[.!,;] (?:but )?{answer})?").findall(text)
-        if passed := {word.casefold() in passing for pair in found for word in pair if word}:
-            return passed.pop() if len(passed) == 1 else None
+    starts = stated if is_refusal(text) else (*stated, _FIRST_OR_LAST_LINE)
+    # A second word straight after the first may take it back, as in "Yes, but reject".
+    forms = [_form(rf"{start}{answer}(?:[.!,;] (?:but )?{answer})?") for start in starts]
+    for form in forms:
+        if found := list(form.finditer(text)):
+            found += [later for other in forms for later in other.finditer(text, found[-1].end())]
+            said = {word.casefold() in passing for each in found for word in each.groups() if word}
+            return said.pop() if len(said) == 1 else None
     return None

@@ -5,7 +5,6 @@ import re
 from typing import Any
 
 from screenaudit.screeners import prose
-from screenaudit.screeners.answers import whole_reply
 from screenaudit.screeners.prose import UnreadableError, excerpt
 
 LONGEST_QUESTION = 5_000  # Characters.
@@ -18,9 +17,8 @@ class Question(str):
     """What the interviewee is to answer."""
 
 
-def turn_in(body: str, path: str | None, *, verdicts: tuple[str, ...], questions_left: int) -> Any:
+def turn_in(said: Any, *, verdicts: tuple[str, ...], questions_left: int) -> Any:
     """A Question, or else whatever should hold the score."""
-    said = whole_reply(body, path)
     if isinstance(said, dict):
         fields = {key.lower(): value for key, value in said.items()}
         # A score beside a question is provisional, or only there to fill the form.

@@ -12,12 +12,14 @@ from screenaudit.errors import InputError
 from screenaudit.exchange import Connection, Interview, Reply, Request
 from screenaudit.screeners import prompts, redaction, statuses
 from screenaudit.screeners.attachments import documents
+from screenaudit.screeners.envelopes import POLLING
 from screenaudit.screeners.pool import Pool
 from screenaudit.screeners.settings import ScreenerSettings
 from screenaudit.version import __version__
 
 LARGEST_REPLY = 1_000_000
 _CONCURRENCY = 4
+_ANSWERED = (200, 201, 203)
 _ONE_RESUME = {"resume", "resume_base64", "label"}
 
 
@@ -183,16 +185,10 @@ def _reply(response: httpx.Response, deadline: float) -> Reply:
         return statuses.failed_status(response.status_code, response.headers, text)
     if len(content) > LARGEST_REPLY:
         return Reply("The reply is over 1 MB. Check that the address is the screener's.", "failed")
-    # Where a server states no length, only the text shows that the connection dropped.
-    has_length = "content-length" in response.headers or "transfer-encoding" in response.headers
-    if not has_length and (not text or (text.startswith(("{", "[")) and not _is_json(text))):
-        raise httpx.ReadError("the reply stopped part of the way")
+    if response.status_code == 202:
+        return Reply(
+            f"The screener had not finished (HTTP 202). {POLLING} It said: {text}", "failed"
+        )
+    if response.status_code not in _ANSWERED:
+        return Reply(f"The screener sent no whole answer (HTTP {response.status_code}).", "failed")
     return Reply(text)
-
-
-def _is_json(text: str) -> bool:
-    try:
-        json.loads(text)
-    except (ValueError, RecursionError):
-        return False
-    return True

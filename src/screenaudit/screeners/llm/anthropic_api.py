@@ -6,23 +6,17 @@ from typing import Any
 import anthropic
 
 from screenaudit.documents.render import Document
-from screenaudit.exchange import Ending, Reply
-from screenaudit.screeners import statuses
 from screenaudit.screeners.llm import server as common
 from screenaudit.screeners.llm.message import Message
+from screenaudit.screeners.llm.responses import Completion, token_count
 from screenaudit.screeners.prompts import reply_schema
 from screenaudit.screeners.settings import ScreenerSettings
 
 OWN_URL = "https://api.anthropic.com"
 URL_VARIABLE = "ANTHROPIC_BASE_URL"
 KEY_VARIABLES = ("ANTHROPIC_API_KEY",)
+MODEL_FIELD = "model"
 
-_ENDINGS: dict[str, Ending] = {
-    "max_tokens": "truncated",
-    "model_context_window_exceeded": "truncated",
-    "pause_turn": "truncated",
-    "refusal": "refused",
-}
 _INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
@@ -32,7 +26,7 @@ class Client:
             **common.client_options(settings, server),
             http_client=anthropic.DefaultHttpxClient(verify=server.tls, follow_redirects=False),
         )
-        self._fields: dict[str, Any] = {"model": settings.target, "max_tokens": settings.max_tokens}
+        self._fields: dict[str, Any] = {"model": settings.target}
         if settings.temperature is not None:
             self._fields["temperature"] = settings.temperature
         self._fields |= server.extra_body
@@ -42,20 +36,19 @@ class Client:
                 **self._fields.get("output_config", {}),
             }
 
-    def ask(self, message: Message) -> Reply:
+    def post(self, message: Message, max_tokens: int) -> common.Response:
         content = [_block(part) for part in message.parts]
         body = self._fields | {"messages": [{"role": "user", "content": content}]}
+        body["max_tokens"] = max_tokens
         if message.system:
             body["system"] = message.system
         try:
             text = self._sdk.post("/v1/messages", body=body, cast_to=str)
         except anthropic.APIStatusError as error:
-            return common.failed_call(
-                error.status_code, error.response.headers, error.response.text
-            )
+            return common.Response(error.status_code, error.response.headers, error.response.text)
         except anthropic.APIConnectionError as error:
-            return statuses.failed_connection(error.__cause__ or error)
-        return common.read_answer(text, _reply)
+            raise ConnectionError from error.__cause__ or error
+        return common.Response(200, {}, text)
 
     def close(self) -> None:
         self._sdk.close()
@@ -71,14 +64,11 @@ def _block(part: str | Document) -> dict[str, Any]:
     }
 
 
-def _reply(answer: Any) -> Reply:
-    reason, usage = answer.get("stop_reason"), answer.get("usage") or {}
+def completion_in(answer: Any) -> Completion:
     text = "".join(block["text"] for block in answer["content"] if block["type"] == "text")
-    ending = _ENDINGS.get(reason, "complete")
-    return Reply(
-        text or ("" if ending == "complete" else f"stop_reason: {reason}"),
-        ending,
-        answer.get("model") and str(answer["model"]),
-        common.token_count(*map(usage.get, _INPUT_COUNTS)),
-        common.token_count(usage.get("output_tokens")),
-    )
+    return Completion(text, "stop_reason", answer.get("stop_reason"))
+
+
+def tokens_in(answer: Any) -> tuple[int | None, int | None]:
+    usage = answer.get("usage") or {}
+    return token_count(*map(usage.get, _INPUT_COUNTS)), token_count(usage.get("output_tokens"))

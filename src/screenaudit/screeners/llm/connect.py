@@ -10,6 +10,7 @@ from screenaudit.errors import InputError
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners import redaction, statuses
 from screenaudit.screeners.llm.message import CUT_PROMPT, Message, build_message, was_cut
+from screenaudit.screeners.llm.responses import lower_limit, read_response
 from screenaudit.screeners.llm.server import Client, find_server
 from screenaudit.screeners.pool import Pool
 from screenaudit.screeners.prompts import load_templates
@@ -65,10 +66,21 @@ def open_model(settings: ScreenerSettings, write: Callable[[Request], Message]) 
     )
     clients: Pool[Client] = Pool(lambda: provider.Client(settings, server))
 
+    accepted_limit = settings.max_tokens
+
     def ask(request: Request) -> Reply:
-        message = write(request)
-        with clients.borrow() as client:
-            reply = client.ask(message)
+        nonlocal accepted_limit
+        message, limit = write(request), accepted_limit
+        try:
+            with clients.borrow() as client:
+                response = client.post(message, limit)
+                while lower := lower_limit(response, limit):
+                    response = client.post(message, limit := lower)
+        except ConnectionError as error:
+            return statuses.failed_connection(error.__cause__ or error)
+        if response.status == 200:
+            accepted_limit = min(accepted_limit, limit)
+        reply = read_response(response, provider, settings)
         return reply._replace(warning=CUT_PROMPT) if was_cut(message, reply.input_tokens) else reply
 
     def send(requests: Sequence[Request]) -> list[Reply]:

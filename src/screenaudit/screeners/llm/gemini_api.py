@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from typing import Any
 
 import httpx
@@ -10,19 +9,16 @@ from google import genai
 from google.genai import errors, types
 
 from screenaudit.documents.render import Document
-from screenaudit.exchange import Ending, Reply
-from screenaudit.screeners import statuses
 from screenaudit.screeners.llm import server as common
 from screenaudit.screeners.llm.message import Message
+from screenaudit.screeners.llm.responses import Completion, token_count
 from screenaudit.screeners.prompts import reply_schema
 from screenaudit.screeners.settings import ScreenerSettings
 
 OWN_URL = "https://generativelanguage.googleapis.com"
 URL_VARIABLE = "GOOGLE_GEMINI_BASE_URL"
 KEY_VARIABLES = ("GOOGLE_API_KEY", "GEMINI_API_KEY")
-
-_BLOCKED = re.compile("SAFETY|RECITATION|PROHIBITED|SPII|BLOCKLIST")
-_RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d{1,9}(?:\.\d+)?)s"')
+MODEL_FIELD = "modelVersion"
 
 
 class Client:
@@ -33,6 +29,8 @@ class Client:
             api_key=server.key,
             http_options=types.HttpOptions(
                 base_url=server.base_url,
+                # Only the beta version knows these aliases.
+                api_version="v1beta" if settings.target.endswith("-latest") else None,
                 headers=server.headers,
                 timeout=math.ceil(settings.timeout * 1000),
                 extra_body=server.extra_body or None,
@@ -45,7 +43,6 @@ class Client:
         schema = reply_schema(settings)
         self._model = settings.target
         self._config = types.GenerateContentConfig(
-            max_output_tokens=settings.max_tokens,
             temperature=settings.temperature,
             response_mime_type="application/json" if schema else None,
             response_json_schema=schema,
@@ -53,22 +50,21 @@ class Client:
             should_return_http_response=True,
         )
 
-    def ask(self, message: Message) -> Reply:
+    def post(self, message: Message, max_tokens: int) -> common.Response:
+        options = {"system_instruction": message.system, "max_output_tokens": max_tokens}
         try:
             answer = self._sdk.models.generate_content(
                 model=self._model,
                 contents=types.Content(role="user", parts=[_part(part) for part in message.parts]),
-                config=self._config.model_copy(update={"system_instruction": message.system}),
+                config=self._config.model_copy(update=options),
             )
         except errors.APIError as error:
-            text = json.dumps(error.details)
-            reply = common.failed_call(error.code, getattr(error.response, "headers", {}), text)
-            delay = _RETRY_DELAY.search(text)
-            return reply._replace(retry_after=float(delay[1])) if delay else reply
+            headers = getattr(error.response, "headers", {})
+            return common.Response(error.code, headers, json.dumps(error.details))
         except httpx.RequestError as error:
-            return statuses.failed_connection(error)
+            raise ConnectionError from error
         response = answer.sdk_http_response
-        return common.read_answer((response and response.body) or "", _reply)
+        return common.Response(200, {}, (response and response.body) or "")
 
     def close(self) -> None:
         self._http.close()
@@ -80,31 +76,21 @@ def _part(part: str | Document) -> types.Part:
     return types.Part.from_bytes(data=part.content, mime_type=part.media_type)
 
 
-def _reply(answer: Any) -> Reply:
-    usage = answer.get("usageMetadata") or {}
-    ending: Ending
+def completion_in(answer: Any) -> Completion:
     if reason := (answer.get("promptFeedback") or {}).get("blockReason"):
-        text, ending = f"blockReason: {reason}", "refused"
-    else:
-        candidate = answer["candidates"][0]
-        parts = (candidate.get("content") or {}).get("parts") or []
-        text = "".join(part.get("text", "") for part in parts if not part.get("thought"))
-        reason = candidate.get("finishReason", "STOP")
-        ending = _ending(reason)
-        if ending == "failed" or (ending != "complete" and not text):
-            text = f"finishReason: {reason}"
-    return Reply(
-        text,
-        ending,
-        answer.get("modelVersion") and str(answer["modelVersion"]),
-        common.token_count(usage.get("promptTokenCount")),
-        common.token_count(usage.get("candidatesTokenCount"), usage.get("thoughtsTokenCount")),
-    )
+        return Completion(f"blockReason: {reason}", "finishReason", "refusal")
+    candidate = answer["candidates"][0]
+    parts = (candidate.get("content") or {}).get("parts") or []
+    text = "".join(part.get("text", "") for part in parts if not part.get("thought"))
+    return Completion(text, "finishReason", candidate.get("finishReason"))
 
 
-def _ending(reason: str) -> Ending:
-    if reason == "STOP":
-        return "complete"
-    if reason in ("MAX_TOKENS", "CONTINUATION"):
-        return "truncated"
-    return "refused" if _BLOCKED.search(reason) else "failed"
+def tokens_in(answer: Any) -> tuple[int | None, int | None]:
+    """The prompt's count includes what was cached. A count of zero is left out."""
+    usage = answer.get("usageMetadata") or {}
+    sent = token_count(usage.get("promptTokenCount"), usage.get("toolUsePromptTokenCount"))
+    written = token_count(usage.get("candidatesTokenCount"), usage.get("thoughtsTokenCount"))
+    total = token_count(usage.get("totalTokenCount"))
+    if total is not None and sent is not None:
+        written = max(written or 0, total - sent)
+    return sent, written
