@@ -126,7 +126,13 @@ def test_an_interview_is_unfinished_while_it_asks(fields):
 
 @pytest.mark.parametrize(
     ("reason", "status"),
-    [("stop", "scored"), ("length", "truncated"), ("content_filter", "refused"), ("odd", "failed")],
+    [
+        ("stop", "scored"),
+        ("length", "truncated"),
+        ("content_filter", "refused"),
+        ("odd", "failed"),
+        (None, "failed"),
+    ],
 )
 def test_a_web_service_may_pass_on_a_models_finish(reason, status):
     body = {"choices": [{"text": "7", "finish_reason": reason}]}

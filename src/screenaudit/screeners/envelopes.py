@@ -178,8 +178,10 @@ def _is_unfinished(role: str | None, words: str) -> bool:
 
 def _check_finish(key: str, reason: Any, fields: list[tuple[str, Any]]) -> None:
     # Beside its finish_reason, vLLM gives the token that it stopped at as stop_reason.
-    is_second = _name(key) != "finishreason" and any(_name(k) == "finishreason" for k, _ in fields)
-    if reason is None or is_second or (ending := ending_of(reason, "")) == "complete":
+    is_stated = any(_name(name) == "finishreason" for name, _ in fields)
+    if _name(key) != "finishreason" and (is_stated or reason is None):
+        return
+    if (ending := ending_of(reason, "")) == "complete":
         return
     if ending == "truncated":
         raise NoAnswerError(CUT_OFF, "truncated")
@@ -190,11 +192,11 @@ def _check_finish(key: str, reason: Any, fields: list[tuple[str, Any]]) -> None:
 def _failure(what: str, key: str, value: Any, fields: list[tuple[str, Any]]) -> str:
     said = {key: value} | {k: v for k, v in fields if role_of(k) == "message"}
     problem = f"The screener {what}: {excerpt(json.dumps(said))}."
-    if role_of(key) == "status" and FAILED.search(_words(value)):
-        problem += (
-            f' If that is its decision on the applicant, add "{_field(key, value)}" to '
-            "screener.reply_ignore."
-        )
+    if role_of(key) == "finish":
+        problem += f' If the reply is whole, add "{_field(key, value)}" to screener.reply_ignore.'
+    elif _name(key).startswith("fail") or (role_of(key) == "status" and "fail" in _words(value)):
+        entry = _field(key, value) if role_of(key) == "status" else excerpt(key)
+        problem += f' If that is about the applicant, add "{entry}" to screener.reply_ignore.'
     return problem
 
 
