@@ -24,7 +24,7 @@ TUNING_KEYS = frozenset(
 )
 # These only say how a stored reply is read, so changing one costs no call.
 READING_KEYS = frozenset(
-    {"lower_is_better", "reply_path", "score_range", "pass_words", "fail_words"}
+    {"lower_is_better", "reply_path", "reply_ignore", "score_range", "pass_words", "fail_words"}
 )
 
 
@@ -46,6 +46,10 @@ class ScreenerSettings(BaseModel):
     reply_path: str | None = Field(
         default=None,
         description='Where a JSON reply holds the answer, such as "results.0.score".',
+    )
+    reply_ignore: tuple[str, ...] = Field(
+        default=(),
+        description='Fields of a reply that tell of no failure, as "errors" or "status=tier_2".',
     )
     score_range: tuple[float, float] | None = Field(
         default=None,
@@ -89,7 +93,7 @@ class ScreenerSettings(BaseModel):
         default=None, ge=0, description="The LLM's temperature. It is sent only if set."
     )
     max_tokens: int = Field(
-        default=1024,
+        default=25_000,
         ge=1,
         le=10_000_000,
         description="The most tokens in an LLM's reply, reasoning included.",
