@@ -95,12 +95,16 @@ def _show_jobs(plan: "Plan") -> None:
 
 def opening_rows(opening: "Opening") -> dict[str, str]:
     """What was read from a posting, so that it can be corrected before anything is sent."""
+    from screenaudit.population.occupations import match_occupations
+
     assert opening.posting is not None
     posting, occupation = opening.posting, opening.occupation
     none = "none was found in the posting. Name them with --require" if opening.unread else "none"
+    fitting = match_occupations(posting.title, posting.text)
+    doubt = f". The title suggests {fitting[0].slug}" if fitting and occupation not in fitting else ""
     return {
         "Job": f"{opening.title}, in {opening.location.label}",
-        "Workers": f"{occupation.slug} (census occupation {occupation.code})",
+        "Workers": f"{occupation.slug} (census occupation {occupation.code}){doubt}",
         "Must have": "; ".join(wanted.text for wanted in posting.must_haves) or none,
         "Preferred": "; ".join(wanted.text for wanted in posting.preferences),
         "Untested": "; ".join(posting.untestable),
