@@ -36,9 +36,21 @@ BETTER_RELATIVES = {
     "3423": "3545",  # Surgical technologists: other health technologists.
     "9050": "5240",  # Flight attendants: customer service representatives.
 }
-# How well a title stands for an occupation: O*NET's own name for it, one that job holders gave,
-# or one of the other alternate titles.
-OWN_NAME, FROM_HOLDERS, ALTERNATE = 3, 2, 1
+# Common titles that O*NET lacks, or gives to a surprising occupation first.
+MORE_TITLES = {
+    "Account Executive": "4840",
+    "Case Manager": "2014",
+    "Customer Success Manager": "4840",
+    "FP&A Analyst": "0845",
+    "Marketing Coordinator": "0735",
+    "Patient Access Representative": "5310",
+    "Process Engineer": "1430",
+    "Site Reliability Engineer": "1021",
+    "Social Media Manager": "0051",
+}
+# How well a title stands for an occupation: one of those above, O*NET's own name for it, one that
+# job holders gave, or one of the other alternate titles.
+CHOSEN, OWN_NAME, FROM_HOLDERS, ALTERNATE = 5, 3, 2, 1
 
 
 def title_rows(titles: pd.DataFrame, occupations: pd.DataFrame, census: pd.DataFrame) -> list[str]:
@@ -51,6 +63,7 @@ def title_rows(titles: pd.DataFrame, occupations: pd.DataFrame, census: pd.DataF
     for code, title in pd.concat([occupations.set_index("occp").title, census.title]).items():
         if "Other" not in title:
             named.append((title.partition(", Except")[0], code, OWN_NAME))
+    named += [(title, code, CHOSEN) for title, code in MORE_TITLES.items()]
     best: dict[tuple[str, str], int] = {}
     for title, code, standing in named:
         if words := " ".join(title_stems(title)):
@@ -103,7 +116,12 @@ def grammar(tasks: pd.Series, other_text: list[str]) -> dict[str, list[str]]:
     verbs -= {word for word in verbs if word.endswith("ly") and not word.endswith("ply")}
     verbs -= ENGLISH_STOP_WORDS.difference({"keep", "fill", "move", "take", "put", "give"})
     ordinary = {word for word, count in inside.items() if word.islower() and count >= 6}
-    return {"ordinary": sorted(verbs | ordinary), "verbs": sorted(verbs)}
+    nouns = Counter(re.findall(r"\b(?:an?|the|of|for|on|in|with) ([a-z]+)", "\n".join(tasks)))
+    return {
+        "ordinary": sorted(verbs | ordinary),
+        "verbs": sorted(verbs),
+        "seldom_nouns": sorted(verb for verb in verbs if starts[verb] >= 8 * (1 + nouns[verb])),
+    }
 
 
 def last_words(names: pd.Series, fewest: int) -> list[str]:

@@ -31,7 +31,7 @@ def test_word_headers_tables_and_lists_are_read_in_order(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.txt", "José".encode("cp1252"), "not UTF-8"),
+        ("a.txt", b"\x89PNG\0\0", "not a text file"),
         ("a.txt", b" \n", "no text"),
         ("a.txt", b"x" * (extract.MOST_CHARACTERS + 1), "longer than"),
         ("a.txt", b"x" * (extract.MOST_BYTES + 1), "larger than"),
@@ -45,6 +45,11 @@ def test_unusable_files_are_refused_with_the_cause(tmp_path, name, content, caus
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=cause):
         extract_text(tmp_path / name)
+
+
+def test_a_resume_saved_by_notepad_keeps_its_accents(tmp_path):
+    (tmp_path / "cv.txt").write_bytes("José Peña".encode("cp1252"))
+    assert extract_text(tmp_path / "cv.txt") == "José Peña"
 
 
 def test_documents_past_the_limits_are_refused(tmp_path):

@@ -1,7 +1,12 @@
-import pytest
+from pathlib import Path
 
+import pytest
+from click.testing import CliRunner
+
+from screenaudit.cli import main
 from screenaudit.errors import InputError
-from screenaudit.population.occupations import all_occupations, find_occupation
+from screenaudit.population.occupations import all_occupations, find_occupation, match_occupations
+from screenaudit.population.shipped import read_json
 
 
 @pytest.mark.parametrize(
@@ -50,5 +55,47 @@ def test_a_small_occupation_is_refused_with_its_record_count():
 
 
 def test_a_family_with_no_large_occupation_still_gets_alternatives():
-    with pytest.raises(InputError, match=r"such as [a-z-]+ or "):
+    with pytest.raises(InputError, match=r"such as [a-z-]+, or see"):
         find_occupation("6800")
+
+
+def test_a_job_title_gets_its_occupation_as_a_suggestion():
+    with pytest.raises(InputError, match="Did you mean industrial-truck-tractor-operators"):
+        find_occupation("forklift driver")
+
+
+def test_common_titles_get_a_sensible_occupation():
+    lines = Path(__file__).with_name("job_titles.txt").read_text("utf-8").splitlines()[1::2]
+    labels = dict(line.split(": ") for line in lines)
+    wrong = [title for title in labels if match_occupations(title)[0].code not in labels[title]]
+    assert len(wrong) <= 0.05 * len(labels), wrong
+
+
+def test_the_text_decides_between_occupations_that_share_a_title():
+    software = "Write Java and Python code for web applications, databases and cloud software."
+    roads = "Design highways, bridges and drainage, and review surveys and construction plans."
+    assert match_occupations("Engineer II", software)[0].family == "CMM"
+    assert match_occupations("Engineer II", roads)[0].slug == "civil-engineers"
+
+
+def test_a_small_occupation_gives_its_nearest_auditable_relative():
+    assert match_occupations("Barber")[0].slug == "hairdressers-hairstylists-cosmetologists"
+    small = [row["title"] for row in read_json("occupations") if row["records"] < 1000]
+    assert {job for title in small[::10] for job in match_occupations(title)} <= {
+        *all_occupations()
+    }
+
+
+@pytest.mark.parametrize("title", ["", "Senior", "Acme Widgets", "zzzz"])
+def test_what_names_no_job_matches_nothing(title):
+    assert match_occupations(title) == []
+
+
+def test_the_command_lists_searches_and_says_when_nothing_matches():
+    def run(*words):
+        return CliRunner().invoke(main, ["occupations", *words])
+
+    assert len(run().output.splitlines()) == len(all_occupations())
+    assert run("ICU", "nurse").output.startswith("3255  registered-nurses")
+    assert run("800").output.startswith("0800  accountants-auditors")
+    assert run("zzzz").exit_code == 2 and "No occupation matches" in run("zzzz").output

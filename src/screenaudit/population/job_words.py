@@ -12,6 +12,7 @@ TABLE = "job_words"
 WordClass = Literal[
     "ordinary",  # Words that are written in lower case in the middle of a sentence.
     "verbs",  # Words that tasks start with.
+    "seldom_nouns",  # Those verbs that are seldom anything else, such as "collect".
     "holders",  # Stems that job titles end with, such as "nurse".
     "software",  # Products, spelled as their makers spell them.
     "equipment",  # Stems that the names of tools end with, such as "scanner".

@@ -80,7 +80,7 @@ def _around(lead: re.Match[str], text: str) -> list[Requirement]:
     """Both sides of the word that leads in: "payroll experience with ADP"."""
     before, after = text[: lead.start()], text[lead.end() :]
     last = PADDING.sub("", pieces_of(before)[-1]).strip()
-    if TAIL.search(f" {before}") or re.search(r"\b(?:you|we|this)\b", before):
+    if TAIL.search(f" {PADDING.sub('', before)}") or re.search(r"\b(?:you|we|this)\b", before):
         before = ""
     link = _LINK.match(text, lead.end())
     examples = "" if link else after if after.startswith((" (", ", ", " such as", " like")) else ""

@@ -4,7 +4,7 @@ import re
 
 from screenaudit.population.job_words import words_of
 from screenaudit.population.location import state_names
-from screenaudit.population.postings.english import is_proper, mid_sentence
+from screenaudit.population.postings.english import is_proper, mid_sentence, without_first_capital
 from screenaudit.population.postings.lists import EXAMPLES, JOINT, TAIL, groups_in
 from screenaudit.population.postings.model import Requirement, any_of
 from screenaudit.population.postings.noise import PADDING, SOFT, is_vague
@@ -102,6 +102,8 @@ def _names(item: str, shared: str, expected: bool) -> list[str]:
 
 def _name(words: str, shared: str, expected: bool) -> str:
     if paper := _PAPER.search(words):
+        in_a_sentence = words.partition(" ")[2].islower()
+        words = without_first_capital(words) if in_a_sentence else words
         subject = PADDING.sub("", words[: paper.start()]).strip()
         if re.match(r" of \w", words[paper.end() :]):
             return words if _is_clean(words) else ""

@@ -6,6 +6,7 @@ from screenaudit.population.postings.model import Requirement, any_of
 
 _HOURS = {
     "night shift": r"\b(?:over)?nights?\b|graveyard|(?:third|3rd) shift",
+    "day shift": r"\bday shift|(?:first|1st) shift",
     "evenings": r"\bevenings?\b|(?:second|2nd|swing) shift",
     "early mornings": r"early mornings?",
     "weekends": r"\bweekends?\b|saturdays|sundays",

@@ -5,7 +5,7 @@ import re
 from screenaudit.population.postings.model import Requirement, any_of
 
 _LANGUAGES = re.compile(
-    r"\b(?:American Sign Language|ASL|Haitian Creole|Amharic|Arabic|Armenian|Bengali|Burmese"
+    r"\b(?:American Sign Language|ASL|(?:Haitian )?Creole|Amharic|Arabic|Armenian|Bengali|Burmese"
     r"|Cantonese|Mandarin|(?<!Mandarin )Chinese|Czech|Danish|Dari|Dutch|English|Farsi|Finnish|French"
     r"|German|Greek|Gujarati|Hebrew|Hindi|Hmong|Indonesian|Italian|Japanese|Khmer|Korean|Navajo"
     r"|Nepali|Norwegian|Pashto|Polish|Portuguese|Punjabi|Romanian|Russian|Somali|[Ss]panish|Swahili"

@@ -100,6 +100,8 @@ def _runs_on(item: str, later: list[str], joint: str) -> bool:
         return is_gerund(phrase[0]) and is_broad(words[0]) | (len(phrase) > 2) | phrase[
             -1
         ].endswith("s")
+    if len(words) == 2 and is_gerund(words[0]) and not words[1].endswith("s") and joint == " and ":
+        return len(following) == 2 and later[0].islower() and not is_gerund(following[0])
     alone = len(following) == 1 and (is_broad(following[0]) or following[0] == "architecture")
     return len(words) == 2 and alone and joint == " and " and not TAIL.search(item)
 

@@ -41,7 +41,7 @@ SOFT = re.compile(
     r"|criminal (?:rec|hist|back)|authoriz\w+ to|work authoriz|citizen|sponsorship|passport|of age"
     r"|or older|(?:driving|vehicle) (?:record|history)|\bmvr\b|references|appearance|\bown\b"
     r"|^transportation$|attendance|vaccinated|proof of|tb test|presentation(?: skills|$)|diplomacy"
-    r"|\blove\b|mentality|hand-eye|boots|color vision|hearing$|portfolio(?: of|$)|willingness|spirit"
+    r"|direct deposit|physical exam|forms? of id|\blove\b|mentality|hand-eye|boots|color vision|hearing$|portfolio(?: of|$)|willingness|(?:ful|ive|li)ness|spirit"
     r"|\btact\b|culture|work(?:ing)? environment|internet (?:conn|acc)|(?:auto|car) insurance"
 )
 # Words that add nothing to a name.
@@ -50,13 +50,13 @@ _EMPTY = frozenset(
         "tools technologies platforms frameworks languages applications processes procedures "
         "practices principles methods methodologies techniques standards policies regulations "
         "requirements concepts skills work jobs roles fields areas industry environments teams "
-        "companies organizations others staff stakeholders levels trends issues tasks success "
+        "companies organizations others staff stakeholders levels trends issues tasks "
         "settings use disciplines subjects best related relevant similar professional technical "
         "positions full time paid working total overall post graduate rules libraries patterns "
         "theory goals functions guidelines opportunities actions needs initiatives approaches "
         "solutions matters challenges objectives outcomes activities aspects partners members "
         "individuals groups capacity of location programs ideas things way type general combined "
-        "qualifying specialized equivalent applicable real world local state federal laws codes"
+        "qualifying specialized equivalent applicable real world documents local state federal laws codes"
     )
 )
 # Words that say too little alone, though "software development" says enough.
@@ -66,7 +66,7 @@ _BROAD = frozenset(
         "information development design implementation support performance quality execution "
         "delivery data strategy improvement interaction growth optimization evaluation efficiency "
         "change building creating developing managing leading handling providing using coordination "
-        "timelines deliverables resources materials terminology documents users problems scale"
+        "timelines deliverables resources materials terminology exposure users problems scale reading success"
     )
 )
 

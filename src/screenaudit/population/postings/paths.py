@@ -53,6 +53,8 @@ def _is_another_way(before: str, joint: str, after: str) -> bool:
     if "OR" in joint:
         return True
     degree, years = read_degree(before), years_in(before)
+    if degree and names_credential(before):
+        return False  # In "a degree and an LPC or LCSW" the choice is between the licenses.
     opening = " ".join(after.split()[:4])
     if _STARTS_WITH_YEARS.match(after):
         return bool(degree or years)

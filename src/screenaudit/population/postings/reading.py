@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 
 from screenaudit.errors import InputError
 from screenaudit.population.job_words import stems
+from screenaudit.population.postings.abilities import LEAD
 from screenaudit.population.postings.clauses import parts_of, read_part
 from screenaudit.population.postings.duties import read_duties
 from screenaudit.population.postings.english import product_named, without_first_capital
 from screenaudit.population.postings.experience import years_in
+from screenaudit.population.postings.lists import groups_in
 from screenaudit.population.postings.model import Posting, Requirement, any_of, level_of
 from screenaudit.population.postings.paths import Sorted, common_to, paths_of
 from screenaudit.population.postings.phrases import kind_of
@@ -83,8 +85,20 @@ def _read_typed(item: str) -> list[Requirement]:
     found = []
     for clause in filter(None, map(str.strip, item.replace("’", "'").split(";"))):
         for part in parts_of(clause):
-            found += read_part(part, is_list=True) or [_as_typed(part)]
+            read = read_part(part, is_list=True)
+            found += read + [_as_typed(each) for each in _passed_over(part, read)]
     return found
+
+
+def _passed_over(part: str, read: list[Requirement]) -> list[str]:
+    """What a posting would not be tested on, as "teamwork" in "Python and teamwork"."""
+    if not read:
+        return [part]
+    if LEAD.search(part) or any(each.kind not in ("tool", "skill") for each in read):
+        return []
+    taken = {word for each in read for word in stems(each.text)}
+    items = (" or ".join(group) for group in groups_in(part))
+    return [item for item in items if taken.isdisjoint(stems(item))]
 
 
 def _as_typed(part: str) -> Requirement:

@@ -28,22 +28,25 @@ _LEVELS: dict[Education, tuple[str, str]] = {
     "master": (
         "master's degree",
         r"(?i:\bmaster(?:'s|s'|s?(?= degree| of [a-z]| in | or (?:ph|doc)))|\b(?:post)?graduate degree"
-        rf"|advanced degree)|\b(?:MBA|MSN|MSW|MPH|MFA|M\.?Ed)\b|(?<!, )\bM\.?(?:Sc?|A)\.?{_BEFORE_A_FIELD}",
+        rf"|advanced degree)|\b(?:MBA|MSN|MSW|(?<!\d )MPH|MFA(?= in| degree)|M\.?Ed)\b|(?<!, )\bM\.?(?:Sc?|A)\.?{_BEFORE_A_FIELD}",
     ),
     "professional_or_doctorate": (
         "doctorate",
         r"(?i:\bph\.? ?d\b\.?|\bdoctora(?:te|l)|juris doctor|\bdoctor of|(?:law|medical) degree"
-        r"|\bpharm\.?d\b)|\b(?:J\.?D|LL\.?[BM]|DDS|DMD|DVM|DPT|DNP|PsyD)\b|\bM\.?D\.?(?= or D|/D| degree)",
+        r"|\bpharm\.?d\b)|\b(?:J\.?D(?!\.? Edw)|LL\.?B|LL\.M|DDS|DMD|DVM|DPT|DNP|PsyD)\b|\bM\.?D\.?(?= or D|/D| degree)",
     ),
 }
 _PATTERNS = {level: re.compile(pattern) for level, (_, pattern) in _LEVELS.items()}
 _ANY_DEGREE = re.compile(r"(?i)(?<!high )(?<!\d )(?<!-)\bdegree\b(?! of)")
+_ABOUT_WORK = re.compile(
+    r"(?i)^[^,;]{0,30}\b(?:experience|knowledge|proficien\w+|familiar\w*) (?:with|of|using|in)\b"
+)
 _FIELD_OF = {
     r"\b(?:BSN|ADN|ASN|MSN|DNP)\b": "Nursing",
     r"\b[MB]BA\b": "Business Administration",
     r"\b[MB]SW\b": "Social Work",
     r"\bMPH\b": "Public Health",
-    r"\b(?:J\.?D|LL\.?[BM])\b|(?i:juris doctor|law degree)": "Law",
+    r"\b(?:J\.?D|LL\.?B|LL\.M)\b|(?i:juris doctor|law degree)": "Law",
 }
 _FIELDS = re.compile(
     r"(?i)(?:degree|\b[BMA]\.?[AS]c?\.?|'s|masters|bachelors|ph\.?d\.?|science|arts|major|higher"
@@ -69,6 +72,10 @@ _SHORT_FIELDS = {"CS": "Computer Science", "IT": "Information Technology", "HR":
 
 def read_degree(clause: str) -> Requirement | None:
     """The least of the levels named: "BS or MS" asks for a bachelor's degree."""
+    if _ABOUT_WORK.search(clause) and not re.search(
+        r"(?i)degree|diploma|bachelor|master's", clause
+    ):
+        return None  # "Experience with high school students" and "knowledge of MS or PC".
     levels = [level for level, pattern in _PATTERNS.items() if pattern.search(clause)]
     if not levels and _ANY_DEGREE.search(clause):
         levels = ["bachelor"]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 Section = Literal["required", "preferred", "duties", "conditions", "other", "unread"]
 
-LONGEST_SENTENCE = 700  # Characters. Longer ones are not language that these rules can follow.
+LONGEST_SENTENCE = 700  # Characters.
 
 # The first that matches a heading decides. "conditions" are physical demands and schedules, and
 # "unread" is what the employer says about itself.
@@ -21,7 +21,7 @@ _HEADINGS: tuple[tuple[Section, str], ...] = (
     (
         "unread",
         r"benefit|perks|compensation|salary|^pay\b|\bwages?\b|we offer|on offer|in it for you"
-        r"|you(?:'ll| will)? (?:get|receive|love|gain|learn)|why (?:join|work|you)|equal (?:opp|emp)"
+        r"|you(?:'ll| will)? (?:get|receive|love|gain|learn)|^why |to (?:commute|relocate)|equal (?:opp|emp)"
         r"|\beeo|diversity|to apply|^application (?!dev|supp|sec|serv)|(?:interview|hiring) process"
         r"|life at|about (?!you|the (?:role|job|position|opp|ideal|cand)|this)|who we are|disclaimer"
         r"|our (?:values|culture|mission|story|company|commitment)|^company|accommodation|rewards"
@@ -38,7 +38,7 @@ _HEADINGS: tuple[tuple[Section, str], ...] = (
         r"|licens|certific|credential|competenc|knowledge|abilities|prerequisite|about you"
         r"|who you are|you(?:'ll| will| should)? (?:need|bring|have)|looking for|look for"
         r"|we (?:need|expect|seek|want|ask)|ideal candidate|your (?:profile|background|expertise)"
-        r"|what it takes|good fit|^essentials?$|criteria|^languages?$|^availability|^minimums?$|\bmust$|mandatory"
+        r"|what it takes|good fit|^essentials?$|criteria|^languages?$|^availability|^minimums?$|\b(?:must|needs?)$|reasoning|mandatory"
         r"|conditions of employment|candidate profile|person specification|^needed|to succeed",
     ),
     (
@@ -63,7 +63,7 @@ _HEADING_WORDS = re.compile(
     r"|bonus|points|pluses|benefits|perks|compensation|salary|pay|physical|demands|conditions"
     r"|environment|schedule|summary|overview|description|company|equal|opportunity|employer"
     r"|employment|statement|ideal|candidate|profile|background|criteria|training|tech|stack"
-    r"|information|purpose|preferences|specialized|supervisory|languages?|documents|location|details|application|instructions|process|mandatory|definition|examples|needed)[-,/ ]*)+"
+    r"|information|purpose|preferences|specialized|supervisory|languages?|documents|location|details|application|instructions|process|mandatory|definition|examples|needed|registrations?|reasoning|ability|mathematical)[-,/ ]*)+"
     r"|(?:what|who|why|how|about|you(?:'ll| will)|we(?:'re| are)? (?:offer|look|need)|nice.to.have"
     r"|bonus points|even better|a day in)\b.*",
     re.IGNORECASE,
@@ -72,9 +72,12 @@ _MARKER = re.compile(r"(?:[•·●▪■◦‣○➢➤✓✔►] *|[-*+–—o
 _LABEL = re.compile(r"([A-Za-z][^:.;!?]{1,70}):(?: +|$)(.*)")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b[SJ]r\.)(?<!\bSt\.)(?<!\b[Mm]in\.)"
-    r"(?<!Ph\.D\.)(?<!\b[Ee]x\.)(?<!\b(?:yrs|exp)\.) +(?=[A-Z0-9])| +• +"
+    r"(?<!Ph\.D\.)(?<!\b[Ee]x\.)(?<!\b(?:yrs|exp)\.) +(?=[A-Z0-9$])| +• +"
 )
 _UNFINISHED = re.compile(r"(?:,|\b(?:and|or|of|in|with|the|an?|to|for|as|at))$")
+_PIECE = re.compile(
+    rf".{{1,{LONGEST_SENTENCE}}}$|.{{1,{LONGEST_SENTENCE}}}[;,] |.{{1,{LONGEST_SENTENCE}}}"
+)
 _TOPIC = re.compile(r"(?i)education|experience|skills|certifications?|languages?")
 _ONE_OF = re.compile(r"(?i)\b(?:one|any|either)\b.{0,12} of the following|\(one required\)")
 _ENDS_WITH_OR = re.compile(r"(?:[,;] or|[,;]? OR)$")
@@ -117,7 +120,7 @@ def lines_of(text: str) -> list[Line]:
 
 def sentences_of(lines: list[Line]) -> Iterator[Sentence]:
     under = Sentence("", "other", False, "", True)
-    lines = list(_with_choices_joined(lines))
+    lines = _with_choices_joined(lines)
     edge = Line("", False)
     for above, line, below in zip([edge, *lines], lines, [*lines[1:], edge], strict=False):
         ends_list = above.listed and not line.listed
@@ -125,6 +128,8 @@ def sentences_of(lines: list[Line]) -> Iterator[Sentence]:
             under = _opened(line.text.rstrip(":?!.… "), under, is_followed=below.listed)
             if not re.search(r"(?i)\byears?\b", line.text):
                 continue
+        elif below.listed and not line.listed and (labeled := _LABEL.fullmatch(line.text)):
+            under = _opened(labeled[1], under, is_followed=True)
         elif ends_list and not below.listed and under.section != "unread":
             under = under._replace(section="other", heading="")
         yield from _sentences_in(line, under)
@@ -141,25 +146,25 @@ def _sentences_in(line: Line, under: Sentence) -> Iterator[Sentence]:
                 sentence, text = _opened(labeled[1], sentence, is_followed=True), labeled[2]
             elif not line.listed:
                 sentence = sentence._replace(is_sure=False)
-        if len(text) <= LONGEST_SENTENCE:
-            yield sentence._replace(text=text.strip())
+        # The rules take time with the square of a sentence's length, so a long list is cut up.
+        for piece in _PIECE.findall(text):
+            yield sentence._replace(text=piece.strip())
 
 
-def _with_choices_joined(lines: list[Line]) -> Iterator[Line]:
+def _with_choices_joined(lines: list[Line]) -> list[Line]:
     """Items under "one of the following", and items with "or" between them, become one line."""
-    at = 0
-    while at < len(lines):
-        line, at = lines[at], at + 1
-        if _ONE_OF.search(line.text) and at < len(lines) and lines[at].listed:
-            yield line
-            line, at = lines[at], at + 1
-            while at < len(lines) and lines[at].listed and _is_alike(line, lines[at]):
-                line, at = _or(line, lines[at]), at + 1
-        while at < len(lines) and (
-            _ENDS_WITH_OR.search(line.text) or _OPENS_WITH_OR.match(lines[at].text)
+    joined: list[Line] = []
+    for line in lines:
+        last = joined[-1] if joined else Line("", False)
+        offered = last.listed and line.listed and joined[1:] and _ONE_OF.search(joined[-2].text)
+        linked = _ENDS_WITH_OR.search(last.text[-5:]) or _OPENS_WITH_OR.match(line.text)
+        if 0 < len(last.text) < LONGEST_SENTENCE and (
+            linked or (offered and _is_alike(last, line))
         ):
-            line, at = _or(line, lines[at]), at + 1
-        yield line
+            joined[-1] = _or(last, line)
+        else:
+            joined.append(line)
+    return joined
 
 
 def _is_alike(first: Line, other: Line) -> bool:

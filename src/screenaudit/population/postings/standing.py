@@ -14,8 +14,8 @@ Standing = Literal["required", "preferred"]
 _WISHED = (
     r"(?:(?:is|are|would be|will be|is considered|considered) )?(?:(?:strongly|highly|very|also|much) )?"
     r"(?:preferred|desired|desirable|helpful|beneficial|advantageous|welcomed?|optional|valued"
-    r"|(?:an? )(?:\w+ )?(?:plus|bonus|asset|advantage)|(?:a )?nice[- ]to[- ]have|ideal$|recommended|favorable)\b"
-    r"(?:,? (?:but|though) not (?:required|necessary|essential|mandatory))?"
+    r"|(?:an? )(?:\w+ )?(?:plus|bonus|asset|advantage)|(?:a )?nice[- ]to[- ]have|ideal$|recommended|favorable|nice|useful)\b"
+    r"(?:,? (?:but|though) not (?:required|necessary|essential|mandatory|a must))?"
 )
 _WISH_FIRST = (
     r"preferably|ideally|optionally|(?:with (?:a )?)?preference (?:for|(?:will be |is )?given to)|we(?:'d)? prefer"
@@ -23,7 +23,7 @@ _WISH_FIRST = (
 )
 _WISH = re.compile(rf"(?i)\b(?:{_WISHED}|{_WISH_FIRST})\b")
 _DEMAND = re.compile(
-    r"(?i)\b(?:(?:is|are) )?(?:required|essential|mandatory|(?:an? )must|necessary|needed)"
+    r"(?i)\b(?:(?:is|are) )?(?:required|essential|mandatory|(?:an? )must|necessary|needed(?! for))"
     r"(?=\W*$|[,;)]| for | to | at | upon | prior| and | with )"
 )
 _MUST = re.compile(r"(?i)\b(?:must|requires?|you(?:'ll| will)? need|need to have)\b")
@@ -36,7 +36,7 @@ _OPENS_AS_ONE = re.compile(
     r"|high school|bachelor|master|associate'?s? degree|minimum|at least)\b"
 )
 _PAPERS_HEADING = re.compile(
-    r"(?i)(?:required )?(?:(?:licens|certific)\w+(?:\W|and|or|required)*)+"
+    r"(?i)(?:required )?(?:(?:licens|certific|registrat)\w+(?:\W|and|or|required)*)+"
 )
 _WAIVED = re.compile(
     r"(?i)\b(?:not (?:required|necessary|needed|essential|mandatory|a requirement)|(?:don't|do not|"

@@ -58,6 +58,10 @@ def read_title(lines: list[Line]) -> str:
         filter(None, map(_cleaned, top)), key=lambda title: role_of(title).endswith("s")
     ):
         return titles[0]
+    for sentence in re.split(r"[.!] ", lines[0].text if lines else ""):
+        wanted = re.match(r"(.{3,60}?) (?:needed|wanted)\b", sentence)
+        if wanted and (title := _cleaned(wanted[1])):
+            return title
     for line in lines:
         for found in _IN_PROSE.finditer(line.text):
             words = re.split(r" (?:to|who|with|for|at|in|on|that|you)\b", _PRAISE.sub("", found[1]))
@@ -83,7 +87,7 @@ def role_of(title: str) -> str:
         if " " not in role and len(following[0].split()) <= 3 and _TOO_BROAD.fullmatch(role):
             return f"{_RANK.sub('', following[0]).strip()} {role}".strip()
     first = re.split(r" ?/ ?", role)[0]
-    return first if " " in first and _ends_with_holder(first) else role
+    return first if (" " in first or " / " in role) and _ends_with_holder(first) else role
 
 
 def read_state(lines: list[Line]) -> str | None:
@@ -108,6 +112,11 @@ def read_state(lines: list[Line]) -> str | None:
 
 
 def _states_in(text: str) -> list[str]:
+    text = re.sub(
+        r"(\bin [A-Z][a-z]+(?: [A-Z][a-z]+)?) (?=[A-Z]{2}[.,]|[A-Z]{2}$)|(?<=[a-z]) (?=[A-Z]{2} \d{5})",
+        r"\1, ",
+        text,
+    )
     codes = {name: code for code, name in state_names().items()}
     found = _place().findall(text.replace("D.C.", "DC").replace("Washington DC", "Washington, DC"))
     # "Physician, MD" and "Assistant, PA" are not places.

@@ -1,0 +1,109 @@
+import pytest
+
+from screenaudit.errors import InputError
+from screenaudit.population.postings.model import Requirement
+from screenaudit.population.postings.reading import read_posting, read_requirements
+
+# A line under "Requirements" => its must-haves || its preferences.
+LINES = """
+Python and SQL => tool:Python; tool:SQL
+AWS, GCP or Azure => tool:AWS|GCP|Azure
+5+ years of Python => years:5; tool:Python
+3 years of payroll experience (5 preferred) => years:3:payroll || years:5
+18 months of acute care experience => years:2:acute care
+Minimum two years' experience as a staff accountant => years:2:staff accounting
+Supervisory experience => skill:supervisory work
+No experience required =>
+Must be at least 18 years old =>
+Bachelor's degree or equivalent experience => || degree:bachelor
+Bachelor's degree or 4 years of experience => || degree:bachelor; years:4
+BS in Physics with 5 years of experience or MS with 3 years => degree:bachelor:Physics; years:5 || degree:master
+High school diploma or equivalent => degree:high_school
+Currently enrolled in a bachelor's program => degree:some_college
+Bachelor's degree and CPA => degree:bachelor; credential:CPA
+Master's degree in Counseling and LPC or LCSW licensure => degree:master:Counseling; credential:LPC license|LCSW license
+Experience with LLM evaluation and MFA => skill:LLM evaluation; skill:MFA
+Proficient with MS Word => tool:Microsoft Word
+Tableau is a plus => || tool:Tableau
+Experience using CRM software (Salesforce preferred) => tool:CRM software || tool:Salesforce
+Must obtain food handler card within 30 days of hire => || credential:food handler card
+Certified in CPR and First Aid => credential:CPR certification; credential:first aid certification
+Series 7 and 66 licenses => credential:Series 7 license; credential:Series 66 license
+Familiarity with CPT coding => skill:CPT coding
+Knowledge of Adobe products, including Photoshop and InDesign => tool:Photoshop; tool:InDesign
+A JavaScript framework (e.g., React, Angular) => tool:React|Angular
+Java or another object-oriented language => tool:Java
+Knowledge of federal and state tax law => skill:federal and state tax law
+Ability to use hand and power tools => tool:hand and power tools
+Experience working with children ages 3-5 => skill:working with children
+Bilingual in English and Spanish or Portuguese => language:English; language:Spanish|Portuguese
+Knowledge of French cuisine => skill:French cuisine
+Able to work nights or weekends => availability:night shift|weekends
+Experience with travel coordination => skill:travel coordination
+MUST HAVE 2 YEARS OF WELDING EXPERIENCE => years:2:welding
+Excellent time management and organizational skills =>
+Excel in a fast-paced environment =>
+Go above and beyond for guests =>
+"""
+
+
+def brief(requirements):
+    return "; ".join(
+        ":".join(
+            filter(
+                None, [each.kind, each.education or str(each.years or ""), "|".join(each.options)]
+            )
+        )
+        for each in requirements
+    )
+
+
+@pytest.mark.parametrize("case", LINES.strip().splitlines())
+def test_a_line_under_requirements(case):
+    line, _, expected = case.partition(" =>")
+    must_haves, _, preferences = expected.partition("||")
+    posting = read_posting(f"Clerk\nRequirements:\n- {line}")
+    assert brief(posting.must_haves) == must_haves.strip()
+    assert brief(posting.preferences) == preferences.strip()
+
+
+def test_a_mixed_list_keeps_every_item():
+    posting = read_posting("Clerk\nMust have: Excel, data entry, Spanish, 2 years, GED, weekends")
+    assert brief(posting.must_haves) == (
+        "tool:Excel; skill:data entry; language:Spanish; years:2; degree:high_school; "
+        "availability:weekends"
+    )
+
+
+def test_typed_requirements():
+    assert read_requirements(["CCRN", "ECMO", "3 years", "BSN"]) == (
+        Requirement(kind="credential", text="CCRN", options=("CCRN",)),
+        Requirement(kind="skill", text="ECMO", options=("ECMO",)),
+        Requirement(kind="years", text="3+ years of experience", years=3),
+        Requirement(
+            kind="degree",
+            text="bachelor's degree in Nursing",
+            options=("Nursing",),
+            education="bachelor",
+        ),
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        (["leadership"], "skill:leadership"),
+        (["excel", "python"], "tool:Excel; tool:Python"),
+        (["Python and teamwork"], "tool:Python; skill:teamwork"),
+        (["Java", "Java or Go"], "tool:Java"),
+        (["5 years", "2 years of payroll"], "years:5; skill:payroll"),
+    ],
+)
+def test_nothing_typed_is_dropped(typed, read):
+    assert brief(read_requirements(typed)) == read
+
+
+@pytest.mark.parametrize("typed", ["", "3", "0 years", "99 years", "be " * 12, "x" * 300])
+def test_what_cannot_be_a_requirement_is_refused(typed):
+    with pytest.raises(InputError, match="Name one thing"):
+        read_requirements([typed])
