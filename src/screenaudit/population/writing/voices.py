@@ -33,6 +33,8 @@ def tell(fact: Accomplishment, voice: Voice, choice: int, *, ongoing: bool = Fal
     frames = phrasing["with_result"] if fact.result else phrasing["alone"]
     if ongoing and not fact.result:
         frames = phrasing.get("ongoing", frames)
+    elif fact.result and "," in fact.action:  # Whose last clause is often a participle already.
+        frames = phrasing.get("after_a_clause", frames)
     return _fill(frames[choice % len(frames)], fact.action, fact.result, voice)
 
 
@@ -70,17 +72,11 @@ def _conjugate(clause: str, voice: Voice) -> tuple[str, str, str]:
 
 def inflect(verb: str) -> tuple[str, str]:
     """The past tense and the present participle."""
-    doubles = verb in _PHRASING["doubling"] or _SHORT_VERB.fullmatch(verb)
+    doubles = verb in _PHRASING["doubling"] or _SHORT_VERB.fullmatch(verb.rpartition("-")[2])
     stem = verb + verb[-1] if doubles else verb.removesuffix("e")
     regular = re.sub(r"(?<=[^aeiou])y$", "i", stem) + "ed"
-    stem = (
-        verb
-        if verb.endswith(("ee", "ye", "oe"))
-        else re.sub("ie$", "y", verb)
-        if verb.endswith("ie")
-        else stem
-    )
-    return _PHRASING["irregular"].get(verb, regular), f"{stem}ing"
+    before_ing = verb if verb.endswith(("ee", "ye")) else re.sub("i$", "y", stem)
+    return _PHRASING["irregular"].get(verb, regular), f"{before_ing}ing"
 
 
 @lru_cache(maxsize=1024)
