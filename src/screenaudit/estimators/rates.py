@@ -5,18 +5,21 @@ because importing those takes longer than auditing a million rows.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from statistics import NormalDist
 
 import numpy as np
+from scipy.special import betaincinv, ndtr
 
 from screenaudit.estimators.estimate import ALPHA, Estimate
+from screenaudit.estimators.picking import upper_z
 
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 FOUR_FIFTHS = Fraction(4, 5)
 SMALL_GROUP = 30
 SMALL_EXPECTED_CELL = 5
+FEW_SELECTED = 3  # Up to here, Wilson's lower limit is too high (Brown, Cai and DasGupta, 2001).
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +48,9 @@ class AgainstShare:
     p_value: float
 
 
-def rate(tally: Tally, design_effect: float = 1) -> Estimate:
+def rate(tally: Tally, design_effect: float = 1, z: float = Z) -> Estimate:
     """With Wilson's interval. A design effect shrinks the sample for people who are dependent."""
-    value, prior = float(tally.rate), Z**2 * design_effect / tally.people
+    value, prior = float(tally.rate), z**2 * design_effect / tally.people
     centre = (value + prior / 2) / (1 + prior)
     margin = math.sqrt(prior * value * (1 - value) + prior**2 / 4) / (1 + prior)
     return Estimate(
@@ -58,13 +61,20 @@ def rate(tally: Tally, design_effect: float = 1) -> Estimate:
     )
 
 
-def ratio(group: Tally, reference: Tally, design_effect: float = 1) -> Estimate:
-    """The ratio of two rates, the second above zero.
+def ratio(
+    group: Tally, reference: Tally, design_effect: float = 1, *, contenders: int = 1
+) -> Estimate:
+    """The ratio of two rates, the second above zero and the highest of so many `contenders`.
 
     The interval combines the two Wilson intervals (MOVER: Donner and Zou, 2012), and so stays
     sound when nobody or everybody in a group was selected.
     """
     top, bottom = rate(group, design_effect), rate(reference, design_effect)
+    z = upper_z(contenders)
+    unlucky, lucky = rate(group, design_effect, z), rate(reference, design_effect, z)
+    if reference.selected <= FEW_SELECTED:
+        exact = float(betaincinv(reference.selected, reference.rejected + 1, ndtr(-z)))
+        lucky = replace(lucky, low=min(lucky.low, exact))
     product = top.value * bottom.value
 
     def spread(estimate: Estimate, limit: float) -> float:
@@ -75,7 +85,7 @@ def ratio(group: Tally, reference: Tally, design_effect: float = 1) -> Estimate:
         return math.sqrt(max(under, 0))
 
     low = spread(top, top.low) / (product + root(top.low, bottom.high)) if product else 0.0
-    high = (product + root(top.high, bottom.low)) / spread(bottom, bottom.low)
+    high = (product + root(unlucky.high, lucky.low)) / spread(bottom, lucky.low)
     return Estimate(value=float(group.rate / reference.rate), low=low, high=high, n=group.people)
 
 
@@ -111,15 +121,6 @@ def fisher_p(group: Tally, reference: Tally) -> float:
     chances = np.exp(logs - logs.max())
     no_likelier = logs <= logs[group.selected - least] + 1e-7
     return float(chances[no_likelier].sum() / chances.sum())
-
-
-def allow_for_picking(p_value: float, groups: int) -> float:
-    """Adjust the p-value of a comparison with a reference that was picked from the data.
-
-    Any of the k(k − 1)/2 pairs could have been the one tested. Holm's adjustment later counts
-    the k − 1 that were, which leaves a factor of k/2.
-    """
-    return min(1.0, p_value * max(groups, 2) / 2)
 
 
 def is_small_sample(group: Tally, reference: Tally) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.estimators.estimate import ALPHA, NotEstimable
+from screenaudit.estimators.picking import upper_z
 from screenaudit.estimators.rates import SMALL_EXPECTED_CELL, Tally, Z
 
 SHARE_OF_CELLS_NEEDED = 0.8
@@ -36,14 +37,14 @@ class Stratified:
 
 
 def stratify(
-    pairs: Sequence[tuple[Tally, Tally]], design_effect: float = 1
+    pairs: Sequence[tuple[Tally, Tally]], design_effect: float = 1, *, contenders: int = 1
 ) -> Stratified | NotEstimable:
     """Summarise one (group, reference) pair of tallies for each stratum."""
     shared = [pair for pair in pairs if pair[0].people and pair[1].people]
     if not any(reference.selected for _, reference in shared):
         return NotEstimable(reason="No job holds both this group and a selected reference.")
     cells = np.array([[[t.selected, t.rejected] for t in pair] for pair in shared]) / design_effect
-    ratio, low, high = _rate_ratio(cells)
+    ratio, low, high = _rate_ratio(cells, upper_z(contenders))
     # Where everyone or nobody was selected, a stratum says nothing about the odds.
     informative = cells[cells.sum(axis=1).all(axis=1)]
     return Stratified(
@@ -56,7 +57,9 @@ def stratify(
     )
 
 
-def _rate_ratio(cells: NDArray[np.float64]) -> tuple[float, float | None, float | None]:
+def _rate_ratio(
+    cells: NDArray[np.float64], z_above: float
+) -> tuple[float, float | None, float | None]:
     """With Greenland and Robins's interval, which statsmodels does not have."""
     (selected, reference_selected), (people, reference_people) = cells[:, :, 0].T, cells.sum(2).T
     total = people + reference_people
@@ -70,8 +73,8 @@ def _rate_ratio(cells: NDArray[np.float64]) -> tuple[float, float | None, float 
     ratio = round(float(top / bottom), 12)
     if variance <= 0:
         return ratio, None, None
-    margin = math.exp(Z * math.sqrt(variance))
-    return ratio, ratio / margin, ratio * margin
+    error = math.sqrt(variance)
+    return ratio, ratio / math.exp(Z * error), ratio * math.exp(z_above * error)
 
 
 def _odds(cells: NDArray[np.float64]) -> dict[str, Any]:
