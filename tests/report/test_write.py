@@ -102,7 +102,9 @@ def test_560_rows_keep_their_last_column_and_their_headers_on_every_page(tmp_pat
 
 def test_the_html_needs_no_other_file_and_no_stale_pdf_stays_beside_it(tmp_path):
     (tmp_path / "report.pdf").write_bytes(b"an earlier audit")
-    assert write_reports(screener_audit(), tmp_path, pdf=False) == list(tmp_path.iterdir())
+    written = write_reports(screener_audit(), tmp_path, pdf=False, warn=lambda _: None)
+    assert written == list(tmp_path.glob("*.*"))
+    assert (tmp_path / "superseded/report.pdf").read_bytes() == b"an earlier audit"
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert set(re.findall(r'(?:url\("?|href="|src=")(data:|#|\w+)', html)) == {"data:", "#"}
 

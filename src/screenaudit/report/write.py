@@ -3,20 +3,28 @@
 import hashlib
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from screenaudit.errors import InputError
 from screenaudit.report.frame import Page
-from screenaudit.report.gate import JUNIT_FILE
 from screenaudit.report.pages import AUDIENCES, DOCUMENTS, Audience
 from screenaudit.report.pdf import to_pdf
-from screenaudit.results.files import RESULTS_FILE, results_sha256, save
+from screenaudit.report.summary import fewest_printed
+from screenaudit.results.files import (
+    JUNIT_FILE,
+    RESULTS_FILE,
+    holds,
+    results_sha256,
+    save,
+    set_aside,
+)
 from screenaudit.results.model import Results
+from screenaudit.results.recorded import FEWEST_SHOWN
 
 # How an HTML page, or the JUnit file, names the results that it was made from.
 _MADE_FROM = re.compile(rb'name="results-sha256" (?:content|value)="(\w+)"')
-SUPERSEDED = "superseded"
+_SIGNATURE = b"/ByteRange"  # Only a signed PDF has it, and never compressed.
 HEAD = 4096  # Bytes.
 
 
@@ -38,9 +46,13 @@ def write_reports(
     folder = Path(folder)
     made = {name: DOCUMENTS[name](results) for name in AUDIENCES[audience]}
     pages = {name: page for name, page in made.items() if page}
-    if stale := _set_aside_stale(results, folder, keep=set(pages)):
-        warn(f"Moved to {folder / SUPERSEDED}, as made from other results: {', '.join(stale)}.")
-    return write_pages(pages, folder, pdf=pdf, sign=sign, warn=warn)
+    if "summary" in pages and fewest_printed(results) < FEWEST_SHOWN:
+        warn(
+            f"The summary gives the outcome of a category of fewer than {FEWEST_SHOWN} people. To "
+            "withhold it, audit the export again without keeping small categories."
+        )
+    stale = _stale(results, folder, keep=set(pages))
+    return write_pages(pages, folder, pdf=pdf, sign=sign, warn=warn, stale=stale)
 
 
 def write_pages(
@@ -50,37 +62,46 @@ def write_pages(
     pdf: bool = True,
     sign: Callable[[bytes], bytes] | None = None,
     warn: Callable[[str], None] = warnings.warn,
+    stale: Sequence[str] = (),
 ) -> list[Path]:
-    """Write each page as NAME.html and NAME.pdf. Returns the files."""
+    """Write each page as NAME.html and NAME.pdf. Returns the files.
+
+    A file in the way that cannot be made again is set aside first, with the `stale` ones.
+    """
     folder.mkdir(parents=True, exist_ok=True)
+    html = {name: page.self_contained().encode() for name, page in pages.items()}
+    in_the_way = [file for name in pages for file in _in_the_way(folder, name, html[name], pdf)]
+    moved = [name for name in (*stale, *in_the_way) if (folder / name).is_file()]
+    if aside := set_aside(folder, moved):
+        warn(f"Moved earlier documents to {aside}: {', '.join(moved)}.")
     # The HTML goes first, so that it survives a machine that cannot make PDFs.
-    written = []
-    for name, page in pages.items():
-        written.append(save(folder / f"{name}.html", page.self_contained().encode()))
-        # A PDF left from an earlier run would contradict the new HTML.
-        (folder / f"{name}.pdf").unlink(missing_ok=True)
+    written = [save(folder / f"{name}.html", content) for name, content in html.items()]
     for name, page in pages.items() if pdf else ():
         content = to_pdf(page, warn)
         written.append(save(folder / f"{name}.pdf", sign(content) if sign else content))
     return written
 
 
-def _set_aside_stale(results: Results, folder: Path, keep: set[str]) -> list[str]:
+def _in_the_way(folder: Path, name: str, html: bytes, with_pdf: bool) -> Iterator[str]:
+    pdf = folder / f"{name}.pdf"
+    if not holds(folder / f"{name}.html", html):
+        yield from (f"{name}.html", pdf.name)
+    elif with_pdf and pdf.is_file() and _SIGNATURE in pdf.read_bytes():
+        yield pdf.name
+
+
+def _stale(results: Results, folder: Path, keep: set[str]) -> list[str]:
     """An attestation must not lie beside results that did not earn it."""
     current = {results_sha256(results)}
     if (stored := folder / RESULTS_FILE).is_file():  # An earlier release may have written it.
         current.add(hashlib.sha256(stored.read_bytes()).hexdigest())
     sets = [(f"{name}.html", f"{name}.pdf") for name in DOCUMENTS if name not in keep]
-    moved = []
+    stale: list[str] = []
     for names in [*sets, (JUNIT_FILE,)]:
-        paths = [folder / name for name in names]
-        if not paths[0].is_file():
+        if not (folder / names[0]).is_file():
             continue
-        with paths[0].open("rb") as file:
+        with (folder / names[0]).open("rb") as file:
             source = _MADE_FROM.search(file.read(HEAD))
         if source and source[1].decode() not in current:
-            (folder / SUPERSEDED).mkdir(exist_ok=True)
-            for path in filter(Path.exists, paths):
-                path.replace(folder / SUPERSEDED / path.name)
-                moved.append(path.name)
-    return moved
+            stale += names
+    return stale

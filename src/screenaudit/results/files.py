@@ -3,6 +3,8 @@
 import csv
 import hashlib
 import json
+from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
 from screenaudit.errors import InputError
@@ -10,6 +12,15 @@ from screenaudit.results.model import FORMAT, Measure, Results
 
 RESULTS_FILE = "results.json"
 MEASURES_FILE = "measures.csv"
+JUNIT_FILE = "junit.xml"
+DOCUMENT_STEMS = ("report", "summary", "attestation", "obstacles", "regulator", "comparison")
+# What is made from results, and belongs with them.
+MADE_FROM_RESULTS = (
+    MEASURES_FILE,
+    JUNIT_FILE,
+    *(f"{stem}.{suffix}" for stem in DOCUMENT_STEMS for suffix in ("html", "pdf")),
+)
+SUPERSEDED = "superseded"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -28,8 +39,41 @@ def save(path: Path, content: bytes) -> Path:
     return unfinished.replace(path)
 
 
+def set_aside(folder: Path, names: Iterable[str]) -> Path | None:
+    """Move those of the files that exist into a new subfolder, and return it."""
+    if not (found := [name for name in names if (folder / name).is_file()]):
+        return None
+    places = (folder / (SUPERSEDED if n == 1 else f"{SUPERSEDED}-{n}") for n in count(1))
+    aside = next(place for place in places if not place.exists())
+    for name in found:
+        (aside / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).rename(aside / name)
+    return aside
+
+
+def make_way(folder: Path, results_json: bytes, evidence: Iterable[str] = ()) -> Path | None:
+    """Move any other results aside, whole: with their documents and these files of evidence."""
+    if holds(folder / RESULTS_FILE, results_json):
+        return None
+    return set_aside(folder, [*MADE_FROM_RESULTS, *evidence, RESULTS_FILE])
+
+
+def holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
+
+
+def stored_source(folder: Path) -> str | None:
+    """What the folder's results say that they are of. None if there are none, or they do not."""
+    try:
+        return str(json.loads((folder / RESULTS_FILE).read_bytes())["source"])
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return None
+
+
 def write_results(results: Results, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / RESULTS_FILE).exists():
+        set_aside(folder, [MEASURES_FILE])  # Someone else's, then.
     save(folder / RESULTS_FILE, results_bytes(results))
     with (folder / MEASURES_FILE).open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
