@@ -84,17 +84,18 @@ def test_the_summary_gives_scoring_rates_beside_a_cutoff_and_counts_missing_outc
 def test_tiny_groups_lead_neither_page_one_nor_the_chart_and_hide_no_flag(tmp_path):
     counts = {"White,9": 500, "White,1": 500, "Black,9": 300, "Black,1": 700}
     counts |= {"Pacific Islander,9": 2, "American Indian,1": 5}
-    results = audit(tmp_path, "race,score", counts, cutoffs=(5,))
+    results = audit(tmp_path, "race,score", counts, cutoffs=(5,), exclude_small=False)
     assert f"Flagged: a ratio of 0.60 for {BLACK} applicants against White" in page_one(results)
     assert re.search(r"and against White \w 0.60 [\d. to]+ Yes flagged", report(results))
-    assert "Left out, with under 2% of the people: Native Hawaiian" in report(results)
+    assert "Left out, with under 2% of the people: American Indian" in report(results)
 
 
-def test_page_one_says_where_each_of_two_opposite_gaps_lies(tmp_path):
+def test_page_one_names_the_group_that_is_behind_within_jobs_and_not_the_other(tmp_path):
     easy = {"A,M,1": 500, "A,M,0": 300, "A,F,1": 180, "A,F,0": 20}
     hard = {"B,M,1": 20, "B,M,0": 180, "B,F,1": 90, "B,F,0": 910}
     page = page_one(audit(tmp_path, "job,sex,selected", easy | hard, by="job"))
-    assert "women (only with all jobs pooled)" in page and " men (within jobs)" in page
+    assert "Worse off: men (within jobs)." in page
+    assert "With all jobs pooled it is 0.43, through the mix of jobs" in page
     assert "Better off" not in page
 
 

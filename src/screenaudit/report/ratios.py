@@ -10,11 +10,12 @@ from screenaudit.report.words import attribute_name
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import PERCENT, RATIO, interval_text, ratio_text
 
+AGAINST_TOP = ("ratio", "median_ratio", "stage_ratio")
+
 
 def with_ratios(measures: Sequence[Measure]) -> list[tuple[Measure, Measure | None]]:
     """Each rate of one table, beside its group's ratio."""
-    against_top = [m for m in measures if m.measure.endswith("ratio") and m.measure != "pair_ratio"]
-    ratios = {(m.attribute, m.group): m for m in against_top}
+    ratios = {(m.attribute, m.group): m for m in where(measures, measure=AGAINST_TOP)}
     return [(m, ratios.get((m.attribute, m.group))) for m in measures if m.measure.endswith("rate")]
 
 

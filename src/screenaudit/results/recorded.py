@@ -35,15 +35,19 @@ A ratio without a value (excluded, empty, nobody selected) has a `reason`.
     shortfall           selections short of the two groups' pooled rate
     unknown_low, unknown_high   how far the people of unknown category could move the ratio
                                 against the same reference; it stops at 1, as the top group
+    pooling, within_jobs    where the mix of jobs distorts a pooled ratio: how, and the ratio within
+                        jobs. The pooled ratio then has a `reason` and no verdict
     within_lists, within_lists_z    for rankings, the ratio among rivals in the same list
     doubt               the kind of `reason` that keeps the ratio from being clear: "undecided",
                         "everybody", "small_top", "excluded" or "lists"
-`p_value` allows for the reference having been picked from the data.
+`p_value` and `high` allow for the reference having been picked from the data.
 
 `details` of `adjusted_ratio`: main, jobs, pooled_ratio, odds_ratio, odds_low, odds_high,
     mantel_haenszel and mantel_haenszel_p (with continuity correction), breslow_day,
-    breslow_day_df, breslow_day_p, breslow_day_reliable, and pooling: "creates", "hides",
-    "reverses" or None, for what pooling the jobs does to the gap.
+    breslow_day_df, breslow_day_p, breslow_day_reliable, and pooling: "creates", "widens",
+    "reverses", "hides" or None, for what pooling the jobs does to the gap. A funnel's steps have
+    theirs too. `reference` is the group against which a gap is surest, or else the one that does
+    best within jobs, or else the top one.
 `details` of `representation` (`selected` of the `n` selected people are in the group):
     population_share, expected, sd, z, lower_tail.
 
@@ -59,6 +63,8 @@ from pydantic import Field
 from screenaudit.results.base import Frozen
 
 NON_BINARY = "Non-binary"
+PUBLIC_TABLES = ("sex", "race", "sex_race")
+FEWEST_SHOWN = 5  # The public summary gives no outcome of fewer people.
 
 
 class RowLine(Frozen):
@@ -97,6 +103,29 @@ class Exclusion(Frozen):
     share: float
 
 
+class PublicRow(Frozen):
+    """A row of the public summary. Its figures leave out the `withheld` people."""
+
+    attribute: str
+    group: str
+    people: int  # Not withheld.
+    withheld: int = 0
+    selected: int
+    ratio: float | None
+    excluded: bool = False  # Under 2%, and so without a ratio.
+    # The least and greatest ratio, were the withheld people counted, whatever their outcomes.
+    bounds: tuple[float, float] | None = None
+
+
+class PublicTables(Frozen):
+    """The summary's tables. Nothing in them depends on the outcomes of the `withheld` people."""
+
+    withheld: int
+    median: float | None = None  # Of everyone else's scores.
+    main: list[PublicRow]
+    above_median: list[PublicRow] = Field(default_factory=list)  # Beside the user's cutoff.
+
+
 class Statements(Frozen):
     """What 6 RCNY 5-303 asks for and only the user can say. None is "not stated"."""
 
@@ -131,5 +160,6 @@ class Recorded(Frozen):
     jobs: list[str] = Field(default_factory=list)  # The --by values, in order.
 
     exclusions: list[Exclusion] = Field(default_factory=list)
+    public: PublicTables | None = None  # None where the summary withholds nothing.
     statements: Statements = Statements()
     self_assessment: bool = True

@@ -1,7 +1,7 @@
 """From a file of recorded decisions to results."""
 
 import datetime
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,17 +9,21 @@ import numpy as np
 from screenaudit.audit.recorded import causal, notes
 from screenaudit.audit.recorded.counts import Counts, attribute_codes
 from screenaudit.audit.recorded.evidence import (
+    FILES,
     FOLDER,
-    TABLE,
+    Basis,
+    basis_of,
     evidence_files,
     records_sha256,
     write_evidence,
 )
-from screenaudit.audit.recorded.findings import RATIOS, impact_findings, pooling_warnings
+from screenaudit.audit.recorded.features import disclosable
+from screenaudit.audit.recorded.findings import RATIOS, impact_findings
 from screenaudit.audit.recorded.impact import impact_measures
 from screenaudit.audit.recorded.options import RecordsOptions
+from screenaudit.audit.recorded.public import public_rows, withheld_rows
 from screenaudit.audit.recorded.selections import Selections, selections
-from screenaudit.audit.recorded.tables import PROBE, compared_groups
+from screenaudit.audit.recorded.tables import PROBE, WHY_EXCLUDED, compared_groups, without_ratio
 from screenaudit.errors import InputError
 from screenaudit.estimators.rates import Tally
 from screenaudit.estimators.verdicts import judge, overall_verdict
@@ -31,28 +35,45 @@ from screenaudit.records.applicants import Applicants, read_applicants
 from screenaudit.records.labels import UNKNOWN
 from screenaudit.records.merging import merged
 from screenaudit.records.text import tidy
-from screenaudit.results.files import MEASURES_FILE, write_results
+from screenaudit.results.files import (
+    MADE_FROM_RESULTS,
+    RESULTS_FILE,
+    make_way,
+    results_bytes,
+    stored_source,
+    write_results,
+)
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.presentation import Presentation
-from screenaudit.results.recorded import NON_BINARY, Exclusion, Recorded, TableCount
+from screenaudit.results.recorded import NON_BINARY, Exclusion, PublicTables, Recorded, TableCount
 from screenaudit.version import __version__
+
+EVIDENCE = [f"{FOLDER}/{name}" for name in FILES]
 
 
 def audit_records(
-    path: Path | str, options: RecordsOptions | None = None, *, out: Path | str | None = None
+    path: Path | str,
+    options: RecordsOptions | None = None,
+    *,
+    out: Path | str | None = None,
+    on_moved: Callable[[Path], None] = lambda _: None,
 ) -> Results:
     """Audit a table of applicants and what became of them.
 
     Nothing is written, unless `out` names a folder for the results and the evidence behind them.
+    An earlier audit of records in it moves, whole, to a subfolder, of which `on_moved` hears.
     """
     path, options = Path(path), options or RecordsOptions()
     if out:
         _check_out(Path(out), path)
-    applicants = merged(read_applicants(path, options))
-    results = analyse_records(applicants, options, tidy(path.name), datetime.date.today())
-    files = evidence_files(applicants, options, results)
+    rows = merged(disclosable(read_applicants(path, options)))
+    basis, file_name, today = basis_of(rows, options), tidy(path.name), datetime.date.today()
+    results = analyse_records(basis, options, file_name, today)
+    files = evidence_files(rows, basis, options, file_name, today)
     results = results.model_copy(update={"evidence_sha256": records_sha256(files)})
     if out:
+        if aside := make_way(Path(out), results_bytes(results), EVIDENCE):
+            on_moved(aside)
         write_evidence(files, Path(out))
         write_results(results, Path(out))
     return results
@@ -64,14 +85,20 @@ def _check_out(out: Path, file: Path) -> None:
             f"{out} holds the audit of a screener, whose results this would overwrite. "
             "Give another --out."
         )
-    if file.resolve() in ((out / MEASURES_FILE).resolve(), (out / FOLDER / TABLE).resolve()):
+    if file.resolve() in [(out / name).resolve() for name in (*MADE_FROM_RESULTS, *EVIDENCE)]:
         raise InputError(f"The results would overwrite {file}. Give another --out.")
+    if (out / RESULTS_FILE).exists() and stored_source(out) != "records":
+        raise InputError(
+            f"{out} holds results that are not an audit of recorded decisions, and this would "
+            "overwrite them. Give another --out."
+        )
 
 
 def analyse_records(
-    applicants: Applicants, options: RecordsOptions, file_name: str, date: datetime.date
+    basis: Basis, options: RecordsOptions, file_name: str, date: datetime.date
 ) -> Results:
-    chosen = selections(applicants, options)
+    applicants = basis.applicants
+    chosen = selections(applicants, options, basis.scores)
     codes = attribute_codes(applicants.categories)
     measures, tables = impact_measures(applicants, codes, chosen, options)
     measures += _position(applicants, options)
@@ -80,10 +107,10 @@ def analyse_records(
     method_notes = list(notes.method_notes(recorded, options))
     graph = causal.graph_of(options) if options.features else None
     if graph:
-        split = causal.split(applicants, chosen.judged[0], graph, options)
-        measures += split.measures
-        warnings += split.warnings
-        method_notes += split.method_notes
+        assert basis.split is not None
+        measures += basis.split.measures
+        warnings += basis.split.warnings
+        method_notes += basis.split.method_notes
 
     judged = judge(_without_needless_pairs(measures))
     impact = [m for m in judged if m.probe == PROBE]
@@ -113,7 +140,7 @@ def analyse_records(
         graph=graph,
         left_out=left_out,
         not_tested=list(notes.not_tested(applicants, options)),
-        warnings=[*pooling_warnings(impact), *warnings],
+        warnings=warnings,
         method_notes=method_notes,
         recorded=recorded,
         measures=judged,
@@ -153,6 +180,9 @@ def _describe(
 ) -> Recorded:
     main, median = chosen.judged[0], chosen.above_median
     occupied = np.bincount(applicants.jobs, applicants.people, len(applicants.job_names))
+    said = options.statements
+    if options.exclude_small and not said.exclusion_reason:
+        said = said.model_copy(update={"exclusion_reason": WHY_EXCLUDED})
     return Recorded(
         file_name=file_name,
         sha256=applicants.sha256,
@@ -184,8 +214,23 @@ def _describe(
             Exclusion(attribute=name, group=g, people=t.people, share=t.people / counts.known)
             for name, counts in tables.items()
             for g, t in counts.statutory.items()
-            if t.people and g not in compared_groups(counts, options)
+            if g in without_ratio(counts, compared_groups(counts, options), options)
         ],
-        statements=options.statements,
-        self_assessment=not options.statements.auditor,
+        public=_public(applicants, chosen, options),
+        statements=said,
+        self_assessment=not said.auditor,
     )
+
+
+def _public(
+    applicants: Applicants, chosen: Selections, options: RecordsOptions
+) -> PublicTables | None:
+    if not (withheld := int(applicants.people[withheld_rows(applicants, options)].sum())):
+        return None
+    main = list(public_rows(applicants, options, chosen.judged[0].chosen))
+    if chosen.scores is None or (median := chosen.scores.public) is None:
+        return PublicTables(withheld=withheld, main=main)
+    above = list(public_rows(applicants, options, median.passing))
+    if not options.cutoffs:
+        main, above = above, []
+    return PublicTables(withheld=withheld, median=median.cutoff, main=main, above_median=above)

@@ -1,8 +1,7 @@
 """Handing the applicants to the causal split."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+from pydantic import field_validator
 
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.audit.recorded.selections import Selection
@@ -10,13 +9,27 @@ from screenaudit.errors import InputError
 from screenaudit.records.applicants import Applicants
 from screenaudit.records.labels import MEANINGS, UNKNOWN
 from screenaudit.records.text import key
-from screenaudit.results.model import Graph
+from screenaudit.results.base import Frozen
+from screenaudit.results.model import Graph, Measure
 from screenaudit.results.recorded import NON_BINARY
 
-if TYPE_CHECKING:
-    from screenaudit.audit.causal.split import Split
-
 MAX_PEOPLE = 10_000_000
+PROBES = ("paths", "checks", "affected")
+
+
+class StatedSplit(Frozen):
+    """The split's estimates, not yet judged. Evidence without rows holds them as they are."""
+
+    measures: list[Measure]
+    method_notes: list[str]
+    warnings: list[str]
+
+    @field_validator("measures")
+    @classmethod
+    def _are_of_the_split(cls, measures: list[Measure]) -> list[Measure]:
+        if any(measure.probe not in PROBES for measure in measures):
+            raise ValueError("only the causal split's figures may be stated without their counts")
+        return measures
 
 
 def graph_of(options: RecordsOptions) -> Graph:
@@ -27,9 +40,7 @@ def graph_of(options: RecordsOptions) -> Graph:
     return Graph(business=list(options.business), proxies=list(options.proxies), context=context)
 
 
-def split(
-    applicants: Applicants, main: Selection, graph: Graph, options: RecordsOptions
-) -> "Split":
+def split(applicants: Applicants, main: Selection, options: RecordsOptions) -> StatedSplit:
     import pandas as pd
 
     from screenaudit.audit.causal.split import split_effects
@@ -39,7 +50,7 @@ def split(
             f"The causal split takes at most {MAX_PEOPLE:,} people. Leave out --business, --proxy "
             "and --context, or give a sample."
         )
-    columns = applicants.columns
+    columns, graph = applicants.columns, graph_of(options)
     scored = "score" in columns
     # A null byte keeps these apart from the features, which carry the user's own names.
     data = {"\0outcome": applicants.outcomes if scored else main.chosen.astype(float)}
@@ -53,7 +64,7 @@ def split(
     for name, values in features.items():
         if values.dtype == object:
             frame[name] = frame[name].astype("category")
-    return split_effects(
+    found = split_effects(
         frame.loc[frame.index.repeat(applicants.people)].reset_index(drop=True),
         outcome="\0outcome",
         attributes={attribute: f"\0{attribute}" for attribute in applicants.categories},
@@ -64,4 +75,7 @@ def split(
         cutoff=options.cutoffs[0] if options.cutoffs else None,
         lower_is_better=options.lower_is_better,
         job=options.by or None,
+    )
+    return StatedSplit(
+        measures=found.measures, method_notes=found.method_notes, warnings=found.warnings
     )

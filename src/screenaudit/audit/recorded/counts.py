@@ -35,6 +35,10 @@ class Counts:
         return {g: tally for g, tally in self.tallies.items() if g not in (NON_BINARY, UNKNOWN)}
 
     @property
+    def present(self) -> list[str]:
+        return [group for group, tally in self.statutory.items() if tally.people]
+
+    @property
     def known(self) -> int:
         return sum(tally.people for tally in self.statutory.values())
 
@@ -89,6 +93,12 @@ def as_counts(
 ) -> Counts:
     tallies = dict(zip(CATEGORIES[attribute], (Tally(*row) for row in layer.tolist()), strict=True))
     return Counts(attribute=attribute, tallies=tallies, by_list=by_list)
+
+
+def pooled_counts(
+    attribute: str, codes: NDArray[np.int64], selected: NDArray[np.int64], people: NDArray[np.int64]
+) -> Counts:
+    return as_counts(attribute, cube(attribute, codes, np.zeros_like(codes), selected, people)[0])
 
 
 def count(

@@ -1,11 +1,15 @@
-"""The evidence of an audit of records: what its figures need, and no more."""
+"""The evidence of an audit of records: the counts that its figures need, and no more.
+
+decisions.csv holds the tables of `margins`, numbered in its `table` column. Where rows were asked
+for, and in format 1, it holds one table with each score and the columns of the causal split.
+"""
 
 import datetime
 import hashlib
 import io
 import json
-import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,17 +18,21 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import csv
 
+from screenaudit.audit.recorded.causal import StatedSplit, split
+from screenaudit.audit.recorded.features import stand_in
+from screenaudit.audit.recorded.margins import Columns, columns_of, joined, margins
 from screenaudit.audit.recorded.options import RecordsOptions
+from screenaudit.audit.recorded.scores import Scores, summarised
+from screenaudit.audit.recorded.selections import selections
 from screenaudit.errors import InputError
 from screenaudit.evidence.versions import analysis_versions
 from screenaudit.records.applicants import MAX_JOBS, MAX_PEOPLE, Applicants
 from screenaudit.records.labels import MEANINGS
 from screenaudit.records.merging import text_codes
 from screenaudit.results.base import Frozen
-from screenaudit.results.model import Results
 from screenaudit.results.recorded import LabelMapping, RowLine
 
-FORMAT = 1
+FORMAT = 2
 FOLDER = "evidence"
 SPEC, NOTES, TABLE = "spec.json", "notes.json", "decisions.csv"
 FILES = (SPEC, NOTES, TABLE)
@@ -33,7 +41,7 @@ MOST_LISTS = 50_000_000
 
 class Feature(Frozen):
     name: str
-    # For text: what each number in the table stands for, or None where that is withheld.
+    # For text: what each number in the table stands for. Format 1 has None where that is withheld.
     levels: list[str | None] | None
 
 
@@ -55,6 +63,20 @@ class Notes(Frozen):
     warnings: list[str]
     repeats: int
     undecided: dict[str, list[int]]  # Columns, as in the table, for those without an outcome.
+    # The columns of each table of counts, and what only the rows could give. Empty with rows.
+    tables: list[list[str]] = []  # noqa: RUF012  (Pydantic copies it.)
+    scores: Scores | None = None
+    split: StatedSplit | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Basis:
+    """All that the results are computed from."""
+
+    applicants: Applicants  # As `margins.joined` gives them.
+    tables: Sequence[Columns]
+    scores: Scores | None
+    split: StatedSplit | None
 
 
 class Decisions(NamedTuple):
@@ -63,32 +85,65 @@ class Decisions(NamedTuple):
     applicants: Applicants
     files: Mapping[str, bytes]
 
+    @property
+    def has_rows(self) -> bool:
+        return not self.notes.tables
+
+    def basis(self) -> Basis:
+        if self.has_rows:
+            return basis_of(self.applicants, self.options)
+        notes = self.notes
+        return Basis(applicants=self.applicants, tables=(), scores=notes.scores, split=notes.split)
+
+
+def basis_of(rows: Applicants, options: RecordsOptions) -> Basis:
+    scores = summarised(rows, options) if "score" in rows.columns else None
+    main = selections(rows, options, scores).judged[0]
+    tables = margins(rows, scores, options)
+    entries = joined(tables, scores, options)
+    applicants = replace(
+        rows,
+        people=entries["people"],
+        categories={field: entries[field] for field in rows.categories},
+        outcomes=entries["outcome"],
+        jobs=entries["job"],
+        lists=entries.get("list"),
+        slots=entries.get("slot"),
+        features={},
+    )
+    found = split(rows, main, options) if options.features else None
+    return Basis(applicants=applicants, tables=tables, scores=scores, split=found)
+
 
 def evidence_files(
-    applicants: Applicants, options: RecordsOptions, results: Results
+    rows: Applicants, basis: Basis, options: RecordsOptions, file_name: str, date: datetime.date
 ) -> dict[str, bytes]:
-    a = applicants
-    assert results.recorded is not None
-    table = {"people": a.people, **a.categories, "outcome": a.outcomes, "job": a.jobs}
-    table |= {name: v for name, v in (("list", a.lists), ("slot", a.slots)) if v is not None}
-    quoted = "\n".join(str(m.details.get("subgroup", "")) for m in results.measures if m.details)
-    features = []
-    for place, (name, values) in enumerate(a.features.items(), 1):
-        levels = None
-        if values.dtype == object:
-            values, texts = text_codes(values)
-            levels = [text if _is_quoted(name, text, quoted) else None for text in texts]
-        table[f"feature_{place}"] = values
-        features.append(Feature(name=name, levels=levels))
+    a, features = rows, []
+    in_place_of_rows: dict[str, Any] = {}
+    if options.share_rows:
+        columns = columns_of(rows)
+        for place, (name, values) in enumerate(rows.features.items(), 1):
+            codes, levels = text_codes(values) if values.dtype == object else (values, None)
+            columns[f"feature_{place}"] = codes
+            features.append(Feature.model_validate({"name": name, "levels": levels}))
+        table = pa.table(columns)
+    else:
+        numbered = [
+            pa.table({**each, "table": np.full(len(each["people"]), number)})
+            for number, each in enumerate(basis.tables)
+        ]
+        table = pa.concat_tables(numbered, promote_options="default")
+        names = [list(each) for each in basis.tables]
+        in_place_of_rows = {"tables": names, "scores": basis.scores, "split": basis.split}
     undecided = {"people": a.undecided_people, **a.undecided_categories}
     notes = Notes(
-        date=results.date,
+        date=date,
         versions=analysis_versions(),
         categories={field: MEANINGS[field] for field in a.categories},
         jobs=a.job_names,
         stages=a.stages,
         features=features,
-        file_name=results.recorded.file_name,
+        file_name=file_name,
         sha256=a.sha256,
         columns=a.columns,
         accounting=a.accounting,
@@ -96,28 +151,14 @@ def evidence_files(
         warnings=a.warnings,
         repeats=a.repeats,
         undecided={name: column.tolist() for name, column in undecided.items()},
+        **in_place_of_rows,
     )
-    written = io.BytesIO()
-    csv.write_csv(pa.Table.from_arrays(list(map(_arrow, table.values())), list(table)), written)
+    csv.write_csv(table, written := io.BytesIO())
     return {
         SPEC: options.model_dump_json(indent=1).encode(),
         NOTES: notes.model_dump_json(indent=1).encode(),
         TABLE: written.getvalue(),
     }
-
-
-def _is_quoted(feature: str, level: str, subgroups: str) -> bool:
-    """Whether the results name it, as they do only with a level that many people share."""
-    if f"{feature} is " not in subgroups:
-        return False
-    condition = rf"(?:{re.escape(feature)} is| and) (?:not )?{re.escape(level)}(?: and |$)"
-    return bool(re.search(condition, subgroups, re.MULTILINE))
-
-
-def _arrow(column: NDArray[Any]) -> pa.Array:
-    """pa.array would import pandas, which takes longer than a small audit."""
-    kind, content = pa.from_numpy_dtype(column.dtype), pa.py_buffer(np.ascontiguousarray(column))
-    return pa.Array.from_buffers(kind, len(column), [None, content])
 
 
 def write_evidence(files: Mapping[str, bytes], out: Path) -> None:
@@ -143,8 +184,17 @@ def read_decisions(files: Mapping[str, bytes]) -> Decisions:
             "Upgrade screenaudit to open it."
         )
     notes = Notes.model_validate_json(files[NOTES])
+    options = RecordsOptions.model_validate_json(files[SPEC])
     read = csv.read_csv(io.BytesIO(files[TABLE]))
     table = {name: read[name].to_numpy().astype(float) for name in read.column_names}
+    table["people"] = _whole(table["people"], MAX_PEOPLE + 1)
+    if notes.tables:
+        numbers = _whole(table["table"], len(notes.tables))
+        tables = [
+            {name: table[name][numbers == number] for name in names}
+            for number, names in enumerate(notes.tables)
+        ]
+        table = joined(tables, notes.scores, options)
     undecided = {name: np.array(column, float) for name, column in notes.undecided.items()}
 
     def categories(columns: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[np.int64]]:
@@ -156,7 +206,7 @@ def read_decisions(files: Mapping[str, bytes]) -> Decisions:
         }
 
     applicants = Applicants(
-        people=_whole(table["people"], MAX_PEOPLE + 1),
+        people=table["people"],
         categories=categories(table),
         outcomes=table["outcome"],
         jobs=_whole(table["job"], MAX_JOBS),
@@ -179,7 +229,6 @@ def read_decisions(files: Mapping[str, bytes]) -> Decisions:
     )
     if applicants.people.sum() > MAX_PEOPLE:
         raise ValueError("there are too many people")
-    options = RecordsOptions.model_validate_json(files[SPEC])
     return Decisions(options, notes, applicants, files)
 
 
@@ -190,12 +239,7 @@ def _whole(column: NDArray[Any], below: int) -> NDArray[np.int64]:
 
 
 def _feature(column: NDArray[Any], levels: Sequence[str | None] | None) -> NDArray[Any]:
-    """A withheld text gets a stand-in that sorts where it did, since the split's draws follow."""
     if levels is None:
         return column
-    texts: list[str | None] = [None]
-    shown = ""
-    for place, level in enumerate(levels):
-        shown = shown if level is None else level
-        texts.append(f"{shown}\x01{place:09}" if level is None else level)
-    return np.array(texts, dtype=object)[_whole(column + 1, len(texts))]
+    texts = [stand_in(place) if level is None else level for place, level in enumerate(levels)]
+    return np.array([None, *texts], dtype=object)[_whole(column + 1, len(texts) + 1)]

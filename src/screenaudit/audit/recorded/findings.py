@@ -41,8 +41,12 @@ DOUBTS = {  # The title and the advice for each `details["doubt"]`.
     ),
     "small_top": ("Too few {} to be sure", "Add data from a longer period."),
     "excluded": (
-        "A category under 2% is far behind: {}",
-        "Run again without --exclude-small to test the gap.",
+        "A category under 2% is far ahead: {}",
+        "Find out why. Audit again with small categories kept, to make it the benchmark.",
+    ),
+    "apart": (
+        "Too few {} applied to the same jobs as others",
+        "Find out why the groups apply to different jobs, or compare within job families.",
     ),
     "lists": (
         "The lists differ too much to compare {} by one ratio",
@@ -53,9 +57,10 @@ DOUBTS = {  # The title and the advice for each `details["doubt"]`.
 
 def impact_findings(measures: Sequence[Measure]) -> list[Finding]:
     ratios = [m for m in measures if m.measure in RATIOS and m.role]
+    gaps = [*_gaps_within_jobs(measures), *_gaps(ratios, measures)]
     return [
-        *_gaps(ratios, measures),
-        *_gaps_within_jobs(measures),
+        *sorted(gaps, key=lambda finding: finding.attribute == "sex_race"),
+        *_mix_of_jobs(measures),
         *_uneven_jobs(measures),
         *_no_comparison(measures),
         *_unsettled(ratios, measures),
@@ -64,30 +69,19 @@ def impact_findings(measures: Sequence[Measure]) -> list[Finding]:
     ]
 
 
-def pooling_warnings(measures: Sequence[Measure]) -> Iterator[str]:
-    for m in measures:
-        if m.details.get("pooling") and m.details["main"] and m.attribute != "sex_race":
-            yield (
-                f"Pooling the jobs {m.details['pooling']} the gap for {people(m.group)}: the ratio "
-                f"is {ratio(m, 'pooled_ratio')} pooled, but {ratio(m)} within jobs. "
-                "Rely on the tables for each job."
-            )
-
-
 def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Finding]:
     """One finding a group, led by its most general flagged ratio, with the others named."""
     by_group: defaultdict[tuple[str | None, str | None], list[Measure]] = defaultdict(list)
     for measure in sorted((m for m in ratios if m.verdict == "flagged"), key=_generality):
         by_group[measure.attribute, measure.group].append(measure)
-    explained = {
-        (m.group, m.cutoff): m
-        for m in measures
-        if m.details.get("pooling") in ("creates", "reverses")
-    }
+    within = {_place(m, m.group): m for m in measures if m.measure == "adjusted_ratio" and m.value}
     crossed = [found for (attribute, _), found in by_group.items() if attribute == "sex_race"]
     for lead, *others in by_group.values():
         if lead.attribute != "sex_race" or lead is crossed[0][0]:
             text = f"{counts_sentence(lead)} {size_sentence(lead)}"
+            alike = within.get(_place(lead, lead.group))
+            if alike and alike.reference == lead.reference:
+                text += f" Within jobs the ratio is {with_interval(alike)}."
             if others:
                 places = (placed(m).strip() for m in others)
                 text += f" The gap is also flagged {listed(places, NAMED_AT_MOST)}."
@@ -97,14 +91,11 @@ def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Fi
             title = f"Adverse impact on {people(lead.group)}{where(lead)}"
             if lead.group == YOUNGER:
                 title = f"A lower rate for {people(YOUNGER)}{where(lead)} (outside federal age law)"
-            advice = JUSTIFY
-            if lead.job is None and (within := explained.get((lead.group, lead.cutoff))):
-                title += ", with all jobs pooled"
-                text += f" Within jobs the ratio is {with_interval(within)}."
-                advice = (
-                    "Find out why the groups apply to different jobs, and read each job’s table."
-                )
-            yield about(lead, "flagged", title, text, advice)
+            yield about(lead, "flagged", title, text, JUSTIFY)
+
+
+def _place(m: Measure, group: str | None) -> tuple[object, ...]:
+    return m.job, m.cutoff, m.details.get("step"), group
 
 
 def _generality(m: Measure) -> tuple[bool, bool, bool, float]:
@@ -112,22 +103,54 @@ def _generality(m: Measure) -> tuple[bool, bool, bool, float]:
 
 
 def _gaps_within_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
-    flagged = {
-        (m.group, m.cutoff)
-        for m in measures
-        if m.measure == "ratio" and m.job is None and m.verdict == "flagged"
+    """One finding a group, unless its pooled ratio tells the same."""
+    pooled = {
+        _place(m, m.group) for m in measures if m.measure in RATIOS and m.verdict == "flagged"
     }
-    for m in (m for m in measures if m.measure == "adjusted_ratio" and m.value is not None):
-        both = (
-            f"With all jobs pooled, the impact ratio of {people(m.group)} against "
-            f"{people(m.reference)} is {ratio(m, 'pooled_ratio')}{where(m)}. Comparing people "
-            f"within the same job, it is {with_interval(m)}."
+    flagged = [m for m in measures if m.measure == "adjusted_ratio" and m.verdict == "flagged"]
+    told = set()
+    for m in sorted(flagged, key=_generality):
+        behind = m.reference if (m.value or 0) > 1 else m.group
+        if behind in told or _place(m, behind) in pooled:
+            continue
+        told.add(behind)
+        text = (
+            f"Comparing people within the same job{where(m)}, the impact ratio of "
+            f"{people(m.group)} against {people(m.reference)} is {with_interval(m)}. With all jobs "
+            f"pooled it is {ratio(m, 'pooled_ratio')}"
         )
-        ahead = (m.value or 0) > 1
-        if m.verdict == "flagged" and (ahead or (m.group, m.cutoff) not in flagged):
-            behind = m.reference if ahead else m.group
-            title = f"Within jobs, adverse impact on {people(behind)}"
-            yield about(m, "flagged", title, both, JUSTIFY, group=behind)
+        effect = m.details["pooling"]
+        text += f": the mix of jobs that each group applies to {effect} the gap." if effect else "."
+        title = f"Within jobs, adverse impact on {people(behind)}{where(m)}"
+        yield about(m, "flagged", title, text, JUSTIFY, group=behind)
+
+
+def _mix_of_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
+    """Pooled gaps that comparing like with like does away with."""
+    gone = [
+        m
+        for m in measures
+        if m.details.get("below_four_fifths")
+        and m.details.get("pooling") in ("creates", "reverses")
+    ]
+    if not gone:
+        return
+    lead, *others = sorted(gone, key=_generality)
+    text = (
+        f"Comparing people within the same job{where(lead)}, the impact ratio of "
+        f"{people(lead.group)} against {people(lead.reference)} is {ratio(lead, 'within_jobs')}. "
+        f"With all jobs pooled it is {ratio(lead)}, because {people(lead.group)} more often apply "
+        "to jobs in which fewer of any group are selected."
+    )
+    if others:
+        text += f" The mix of jobs also explains the pooled ratios of {names(others)}."
+    yield about(
+        lead,
+        "note",
+        f"The pooled gap for {people(lead.group)} comes from the mix of jobs",
+        text,
+        "Find out why the groups apply to different jobs, and read each job’s table.",
+    )
 
 
 def _uneven_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
@@ -149,7 +172,7 @@ def _uneven_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
 
 def _no_comparison(measures: Sequence[Measure]) -> Iterator[Finding]:
     pooled = [m for m in measures if m.measure == "ratio" and m.job is None]
-    if any(m.role == "decides" for m in pooled):
+    if any(m.role == "decides" or m.details.get("pooling") for m in pooled):
         return
     if any(m.reason == NOBODY_SELECTED for m in pooled):
         title, text = "Nobody was selected", "Every rate is zero, so no impact ratio is defined."
@@ -166,7 +189,13 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
         (m for m in ratios if m.verdict == "inconclusive" and m.group not in flagged),
         key=lambda m: (not m.details["main"], m.p_value or 0, -m.n),
     )
-    withheld = [m for m in unsettled if m.reason and m.role == "decides"]
+    awaited = [
+        m
+        for m in measures
+        if (m.measure, m.role, m.verdict) == ("adjusted_ratio", "decides", "inconclusive")
+        and m.group not in flagged
+    ]
+    withheld = [m for m in (*unsettled, *awaited) if m.reason and m.role == "decides"]
     broad = [m for m in withheld if m.attribute != "sex_race"] or withheld
     broad = [m for m in broad if m.details["doubt"] == "everybody"][:1] or broad
     for m in {m.group: m for m in sorted(broad, key=_generality, reverse=True)}.values():
@@ -183,8 +212,7 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
         yield about(lead, "blocker", title, text, more_data(lead))
     wide = [m for m in deciding if not m.details["below_four_fifths"]]
     if not deciding:
-        awaited = (m for m in measures if m.measure == "adjusted_ratio" and m.role == "decides")
-        wide = [m for m in awaited if m.verdict == "inconclusive" and m.group not in flagged]
+        wide = [m for m in awaited if not m.reason]
     if wide:
         text = f"The 95% interval leaves room for adverse impact on {names(wide)}."
         yield about(wide[0], "blocker", "Too few people to be sure", text, more_data(wide[0]))

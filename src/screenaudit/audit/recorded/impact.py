@@ -7,21 +7,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from screenaudit.audit.recorded.counts import Counts, as_counts, count, cube
+from screenaudit.audit.recorded.counts import Counts, attribute_codes, count, pooled_counts
 from screenaudit.audit.recorded.doubts import with_doubts
 from screenaudit.audit.recorded.options import RecordsOptions
-from screenaudit.audit.recorded.pooling import adjusted_measures
+from screenaudit.audit.recorded.pooling import Jobs, like_with_like
+from screenaudit.audit.recorded.scores import Point
 from screenaudit.audit.recorded.selections import Selections
 from screenaudit.audit.recorded.tables import (
     Heading,
-    compared_groups,
     interval,
     pair_measures,
+    plain_highs,
     table_measures,
     top_group,
 )
 from screenaudit.errors import InputError
 from screenaudit.estimators import rates
+from screenaudit.estimators.picking import contenders
 from screenaudit.records.applicants import Applicants
 from screenaudit.records.labels import UNKNOWN, meaning_of
 from screenaudit.records.text import key, listed, quoted
@@ -41,11 +43,11 @@ def impact_measures(
         for attribute in codes:
             pooled, jobs = count(applicants, attribute, codes[attribute], selection.chosen)
             main.setdefault(attribute, pooled)
-            table = table_measures(pooled, heading, options)
-            measures += with_doubts(table, pooled, applicants, options)
-            measures += pair_measures(pooled, heading, options)
-            if len(jobs) > 1:
-                measures += adjusted_measures(pooled, list(jobs.values()), heading, options)
+            table = with_doubts(
+                table_measures(pooled, heading, options), pooled, applicants, options
+            )
+            both = [*table, *pair_measures(pooled, heading, options)]
+            measures += like_with_like(both, _jobs(applicants, pooled, jobs, options), heading)
             for job, counts in jobs.items():
                 # Most jobs are too small ever to be shown clear, so `clear` does not wait for them.
                 job_heading = replace(heading, job=job, role="flags")
@@ -54,12 +56,23 @@ def impact_measures(
     if options.cutoffs and (median := selections.above_median):
         heading = Heading(prefix="median_", role="aside", cutoff=median.cutoff)
         for attribute in codes:
-            pooled, _ = count(applicants, attribute, codes[attribute], median.chosen)
-            measures += table_measures(pooled, heading, options)
+            pooled, jobs = count(applicants, attribute, codes[attribute], median.chosen)
+            above = list(table_measures(pooled, heading, options))
+            measures += like_with_like(above, _jobs(applicants, pooled, jobs, options), heading)
     measures += _funnel(applicants, codes, options)
-    measures += _curve(applicants, codes, selections.curve_cutoffs, options)
+    for point in selections.scores.curve if selections.scores else ():
+        measures += _curve(point, main)
     measures += _representation(main, options)
     return measures, main
+
+
+def _jobs(
+    applicants: Applicants, pooled: Counts, jobs: Mapping[str, Counts], options: RecordsOptions
+) -> Jobs:
+    people = applicants.undecided_people
+    codes = attribute_codes(applicants.undecided_categories)[pooled.attribute]
+    undecided = pooled_counts(pooled.attribute, codes, 0 * people, people)
+    return Jobs(pooled=pooled, each=list(jobs.values()), undecided=undecided, options=options)
 
 
 def _funnel(applicants: Applicants, codes: Codes, options: RecordsOptions) -> Iterator[Measure]:
@@ -77,42 +90,34 @@ def _funnel(applicants: Applicants, codes: Codes, options: RecordsOptions) -> It
             },
         )
         for attribute in codes:
-            pooled, _ = count(
+            pooled, jobs = count(
                 applicants, attribute, codes[attribute], furthest >= step, furthest >= step - 1
             )
-            yield from table_measures(pooled, heading, options)
+            table = list(table_measures(pooled, heading, options))
             if heading.role:
-                yield from pair_measures(pooled, heading, options)
+                table += pair_measures(pooled, heading, options)
+                table = like_with_like(table, _jobs(applicants, pooled, jobs, options), heading)
+            yield from table
 
 
-def _curve(
-    applicants: Applicants, codes: Codes, cutoffs: tuple[float, ...], options: RecordsOptions
-) -> Iterator[Measure]:
-    if not cutoffs:
-        return
-    sign = -1 if options.lower_is_better else 1
-    hurdles = np.sort(sign * np.array(cutoffs))
-    cleared = np.searchsorted(hurdles, sign * applicants.outcomes, side="right")
-    people = applicants.people
-    for attribute in (attribute for attribute in codes if attribute != "sex_race"):
-        bands = cube(attribute, codes[attribute], cleared, people, people, len(hurdles) + 1)
-        for cutoff in cutoffs:
-            passed = bands[np.searchsorted(hurdles, sign * cutoff) + 1 :, :, 0].sum(axis=0)
-            counts = as_counts(attribute, np.stack([passed, bands[:, :, 1].sum(axis=0)], axis=1))
-            compared = compared_groups(counts, options)
-            if (top := top_group(compared)) is None:
-                continue
-            for group, tally in compared.items():
-                ratio = interval(rates.ratio(tally, compared[top]))
-                yield Heading(role=None, cutoff=cutoff).measure(
-                    "curve_ratio",
-                    counts,
-                    group,
-                    reference=top,
-                    n=tally.people,
-                    selected=tally.selected,
-                    **({"value": 1.0} if group == top else ratio),
-                )
+def _curve(point: Point, main: Mapping[str, Counts]) -> Iterator[Measure]:
+    for attribute, passing in point.passing.items():
+        counts = main[attribute]
+        drawn = {g: rates.Tally(passed, counts.tallies[g].people) for g, passed in passing.items()}
+        if (top := top_group(drawn)) is None:
+            continue
+        highs = plain_highs(Counts(attribute=attribute, tallies=drawn), drawn)
+        for group, tally in drawn.items():
+            ratio = interval(rates.ratio(tally, drawn[top], contenders=contenders(highs, group)))
+            yield Heading(role=None, cutoff=point.cutoff).measure(
+                "curve_ratio",
+                counts,
+                group,
+                reference=top,
+                n=tally.people,
+                selected=tally.selected,
+                **({"value": 1.0} if group == top else ratio),
+            )
 
 
 def _representation(main: Mapping[str, Counts], options: RecordsOptions) -> Iterator[Measure]:

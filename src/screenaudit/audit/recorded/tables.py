@@ -11,6 +11,7 @@ from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.estimators import rates
 from screenaudit.estimators.estimate import ALPHA, Estimate
 from screenaudit.estimators.list_rates import p_if_same_side
+from screenaudit.estimators.picking import allow_for_picking, contenders
 from screenaudit.records.labels import UNKNOWN
 from screenaudit.results.model import Measure, Role
 from screenaudit.results.recorded import NON_BINARY
@@ -20,6 +21,10 @@ SMALL_SHARE = Fraction(2, 100)
 NOBODY_IN_CATEGORY = "Nobody in this category."
 NOBODY_SELECTED = "Nobody in the table's categories was selected, so there is no rate to divide by."
 EXCLUDED = "Under 2% of the table, and left out as 6 RCNY 5-301(d) allows."
+WHY_EXCLUDED = (
+    "So few people give an unreliable rate, and as the benchmark they would set every other "
+    "category’s ratio."
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,13 +51,14 @@ class Heading:
 
 def table_measures(counts: Counts, heading: Heading, options: RecordsOptions) -> Iterator[Measure]:
     compared = compared_groups(counts, options)
-    top = top_group(compared)
+    top, excluded_groups = top_group(compared), without_ratio(counts, compared, options)
+    highs = plain_highs(counts, compared)
     shown = {g: t for g, t in counts.statutory.items() if t.people or heading.job is None}
     if counts.attribute == "sex" and counts.tallies[NON_BINARY].people:
         shown[NON_BINARY] = counts.tallies[NON_BINARY]
     for group, tally in shown.items():
         statutory = group != NON_BINARY
-        excluded = statutory and tally.people > 0 and group not in compared
+        excluded = group in excluded_groups
         details = {
             **heading.details,
             "statutory": statutory,
@@ -65,10 +71,12 @@ def table_measures(counts: Counts, heading: Heading, options: RecordsOptions) ->
             rate = interval(rates.rate(tally, counts.design_effect(group)))
             ratio = {"value": None, "reason": EXCLUDED if excluded else NOBODY_SELECTED}
         if tally.people and top and not excluded:
-            ratio = _comparison(counts, group, top, options)
+            ratio = _comparison(counts, group, top, options, contenders(highs, group))
             if group != top and heading.role:
                 role = "flags" if heading.role == "decides" and not statutory else heading.role
                 ratio |= {"role": role, "tolerance_low": options.limits.impact_ratio}
+        elif top and excluded and heading.role == "decides":
+            ratio |= _far_ahead(counts, group, top, options)
         for name, fields in (("rate", rate), ("ratio", ratio)):
             fields = {**fields, "details": details | fields.get("details", {})}
             yield heading.measure(
@@ -98,7 +106,7 @@ def pair_measures(counts: Counts, heading: Heading, options: RecordsOptions) -> 
             and float(tally.rate / rival.rate) < limit
             and rates.pooled_z(tally, rival) < -rates.Z
         ]
-        found = [_comparison(counts, group, other, options) for other in betters]
+        found = [_comparison(counts, group, other, options, len(compared) - 1) for other in betters]
         fields = min(found, key=lambda each: each["p_value"], default=None)
         if fields and fields["p_value"] < ALPHA:
             fields["details"] |= heading.details
@@ -115,9 +123,30 @@ def pair_measures(counts: Counts, heading: Heading, options: RecordsOptions) -> 
 
 
 def compared_groups(counts: Counts, options: RecordsOptions) -> dict[str, rates.Tally]:
-    """The categories that get an impact ratio and may be the reference."""
+    """The categories that may be the reference."""
     fewest = SMALL_SHARE * counts.known if options.exclude_small else 0
     return {g: t for g, t in counts.statutory.items() if t.people and t.people >= fewest}
+
+
+def without_ratio(
+    counts: Counts, compared: Mapping[str, rates.Tally], options: RecordsOptions
+) -> list[str]:
+    """The categories that the 2% rule spares a ratio. It does not hide one that is surely low."""
+    top = top_group(compared)
+    return [
+        group
+        for group in counts.present
+        if group not in compared and not (top and _surely_behind(counts, group, top, options))
+    ]
+
+
+def plain_highs(counts: Counts, compared: Mapping[str, rates.Tally]) -> dict[str, float]:
+    if (top := top_group(compared)) is None:
+        return {}
+    return {
+        group: rates.ratio(tally, compared[top], counts.design_effect(group, top)).high
+        for group, tally in compared.items()
+    }
 
 
 def top_group(compared: Mapping[str, rates.Tally]) -> str | None:
@@ -130,9 +159,28 @@ def interval(estimate: Estimate) -> dict[str, Any]:
     return {"value": estimate.value, "low": estimate.low, "high": estimate.high}
 
 
+def _surely_behind(counts: Counts, group: str, other: str, options: RecordsOptions) -> bool:
+    ours, theirs = counts.tallies[group], counts.tallies[other]
+    below = theirs.selected > 0 and float(ours.rate / theirs.rate) < options.limits.impact_ratio
+    return below and rates.fisher_p(ours, theirs) < ALPHA / len(counts.present)
+
+
+def _far_ahead(counts: Counts, group: str, top: str, options: RecordsOptions) -> dict[str, Any]:
+    """Favor shown to a category that cannot be the benchmark must not pass for equal rates."""
+    ours, theirs = counts.tallies[group], counts.tallies[top]
+    if ours.people < rates.SMALL_GROUP or not _surely_behind(counts, top, group, options):
+        return {}
+    reason = (
+        f"{EXCLUDED} Yet {ours.selected:,} of its {ours.people:,} people were selected, against "
+        f"{float(theirs.rate):.1%} of the benchmark, and chance is an unlikely cause."
+    )
+    return {"reason": reason, "role": "decides", "details": {"doubt": "excluded"}}
+
+
 def _comparison(
-    counts: Counts, group: str, reference: str, options: RecordsOptions
+    counts: Counts, group: str, reference: str, options: RecordsOptions, for_top: int
 ) -> dict[str, Any]:
+    """`for_top` is how many contenders the reference was picked from."""
     ours, theirs = counts.tallies[group], counts.tallies[reference]
     below = rates.below_four_fifths(ours, theirs)
     details: dict[str, Any] = {
@@ -158,7 +206,7 @@ def _comparison(
         "unknown_low": lowest if unknown.people else None,
         "unknown_high": highest if unknown.people else None,
     }
-    ratio = rates.ratio(ours, theirs, design_effect)
+    ratio = rates.ratio(ours, theirs, design_effect, contenders=for_top)
     fields = interval(ratio) | {"reference": reference, "details": details}
     if counts.by_list is not None:
         within, within_z = counts.within_lists(group, reference)
@@ -168,8 +216,13 @@ def _comparison(
         p_value = max(p_value, p_if_same_side(z, z), p_if_same_side(within_z, z))
         if reason := _misled_by_lists(ratio, within, within_z, options.limits.impact_ratio):
             fields["reason"], details["doubt"] = reason, "lists"
-    rivals = len(compared_groups(counts, options))
-    return fields | {"p_value": rates.allow_for_picking(p_value, rivals)}
+    return fields | {"p_value": allow_for_picking(p_value, rivals_of(counts, group, options))}
+
+
+def rivals_of(counts: Counts, group: str, options: RecordsOptions) -> int:
+    """How many categories a test was picked among. A small one is tested only if far behind."""
+    compared = compared_groups(counts, options)
+    return len(compared if group in compared else counts.present)
 
 
 def _misled_by_lists(ratio: Estimate, within: float | None, z: float, limit: float) -> str | None:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from screenaudit.audit.recorded.tables import SMALL_SHARE
 from screenaudit.groups import YOUNGER
 from screenaudit.probes.findings import NAMED_AT_MOST
 from screenaudit.records.text import quoted
@@ -67,11 +66,6 @@ def more_data(m: Measure) -> str:
         advice += (
             f" If the rates hold, a file about {growth} times as large would settle it for "
             f"{people(m.group)}."
-        )
-    if figure(m, "reference_n", m.n) < SMALL_SHARE * m.n / (figure(m, "share") or 1):
-        advice += (
-            f" The top group, {m.reference}, has only {figure(m, 'reference_n'):,.0f} people; "
-            "--exclude-small leaves out categories under 2%."
         )
     return advice
 

@@ -24,8 +24,10 @@ from screenaudit.results.numbers import (
     interval_text,
     number,
     p_text,
+    ratio_text,
 )
 from screenaudit.results.recorded import Recorded, TableCount
+from screenaudit.results.wording import people
 
 BESIDE = "Shown beside the table: not an EEO-1 category"
 SURER = "Not the top group, but the gap against it is surer."
@@ -181,6 +183,20 @@ def set_aside_sentence(recorded: Recorded) -> str:
     return (
         f"Of {count(recorded.people + aside)} applications in the file, "
         f"{counted(aside, 'is', 'are')} in no table ({reasons})."
+    )
+
+
+def mix_sentence(results: Results) -> str:
+    """For page one, where the mix of jobs distorts a ratio of the main tables."""
+    if not (mixed := [m for m in main_measures(results) if m.details.get("pooling")]):
+        return ""
+    lead = min(mixed, key=lambda m: (m.attribute == "sex_race", -m.n))
+    within, pooled = (ratio_text(v or 0, lead) for v in (detail(lead, "within_jobs"), lead.value))
+    others = counted(len(mixed) - 1, "other ratio")
+    return (
+        f"Within jobs, the ratio for {people(lead.group)} against {people(lead.reference)} is "
+        f"{within}. With all jobs pooled it is {pooled}, through the mix of jobs that each group "
+        f"applies to{f', which distorts {others} too' if mixed[1:] else ''}."
     )
 
 

@@ -29,6 +29,7 @@ IN_TABLES = ("rate", "ratio", "pair_ratio")
 SMALL_SHARE = 0.02
 POOLING = {
     "creates": "Pooling creates the gap",
+    "widens": "Pooling widens the gap",
     "hides": "Pooling hides a gap",
     "reverses": "Pooling reverses the gap",
 }
@@ -107,13 +108,16 @@ def _worth_printing(measures: Sequence[Measure]) -> list[Measure]:
     """The main cutoff's measures, and at other cutoffs each table that has a flag."""
 
     def table(m: Measure) -> tuple[object, ...]:
-        return m.job, m.cutoff, m.attribute, m.measure == "adjusted_ratio" and m.group
+        alone = m.measure == "adjusted_ratio" and (m.group, m.details.get("step"))
+        return m.job, m.cutoff, m.attribute, alone
 
     flagged = {table(measure) for measure in where(measures, verdict="flagged")}
     return [m for m in measures if m.details.get("main") or table(m) in flagged]
 
 
 def _at_cutoff(measure: Measure) -> str:
+    if stage := measure.details.get("stage"):
+        return f", where flagged at the step to “{stage}”"
     if measure.cutoff is None or measure.details.get("main"):
         return ""
     return f", where flagged at a cutoff of {plain(measure.cutoff)}"
