@@ -39,6 +39,7 @@ def audit_all(folder: Path) -> None:
             outcome = {"selected": "hired"}
         frame.to_csv(folder / "export.csv", index=False)
         roles = {"business": ("education", "experience", "test"), "proxies": ("zip",), "by": "job"}
+        roles["share_rows"] = True
         audit_records(folder / "export.csv", RecordsOptions(**outcome, **roles), out=folder / name)
 
 

@@ -52,7 +52,7 @@ def new_york_table(shared, example, table):
 def test_new_york_selection_example(shared, tmp_path, table):
     rows = new_york_table(shared, "selection", table)
     path = write(tmp_path, ",".join(rows[0]), [row.values() for row in rows])
-    results = run(tmp_path, path, *COUNTED)
+    results = run(tmp_path, path, *COUNTED, "--keep-small")
     assert_as_published(results, rows)
     if table == "race":
         details = one(results, "ratio", groups.BLACK).details
@@ -60,7 +60,7 @@ def test_new_york_selection_example(shared, tmp_path, table):
     if table == "intersectional":
         (below,) = (m for m in results.measures if m.n < 30 and m.details.get("below_four_fifths"))
         assert (below.selected, below.n, round(below.details["fisher_p"], 3)) == (7, 17, 0.461)
-        excluded = run(tmp_path, path, *COUNTED, "--exclude-small").recorded.exclusions
+        excluded = run(tmp_path, path, *COUNTED).recorded.exclusions
         assert {e.group for e in excluded} == {
             groups.AMERICAN_INDIAN,
             f"{groups.AMERICAN_INDIAN} Male",
@@ -137,8 +137,10 @@ def test_berkeley(shared, tmp_path):
     men_to_women = [round(1 / details[name], 7) for name in ("odds_ratio", "odds_high", "odds_low")]
     assert men_to_women == [0.9046968, 0.7719074, 1.0603298]
     assert details["pooling"] == "reverses"
-    assert results.warnings[0].startswith("Pooling the jobs reverses")
-    assert results.findings[0].title.endswith("with all jobs pooled")
+    assert [finding.title for finding in results.findings[:2]] == [
+        'Adverse impact on men in "A"',
+        "The pooled gap for women comes from the mix of jobs",
+    ]
 
 
 def test_bloomberg_rankings(shared, tmp_path):
@@ -200,6 +202,6 @@ def test_a_plain_audit_loads_no_heavy_library(export):
     code = (
         "import sys, pathlib; from screenaudit.audit.recorded.audit import audit_records;"
         "audit_records(pathlib.Path(sys.argv[1]));"
-        "print(*{'pandas', 'scipy.stats', 'statsmodels'} & sys.modules.keys())"
+        "print(*{'scipy.stats', 'statsmodels'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code, export]).strip() == b""

@@ -45,12 +45,15 @@ def bundle(folder: Path, key: Path | None, out: Path) -> None:
     from screenaudit.audit.verification.packing import contents, write_bundle
     from screenaudit.evidence.keys import fingerprint, read_private_key
     from screenaudit.report.checking import reports_in
+    from screenaudit.results.files import set_aside
 
     if out.exists() and not zipfile.is_zipfile(out):
         raise InputError(f"{out} exists already, and is not a bundle. Give another --out.")
     signer = read_private_key(key) if key else None
     with open_audit(folder) as audit:
         reports = reports_in(folder, audit.results)
+        if aside := set_aside(out.parent, [out.name]):
+            say_clipped(f"Moved the earlier {out.name} to {aside}.")
         write_bundle(audit, out, reports=reports, key=signer)
         signed = f"signed with the key {fingerprint(signer.public_key())}" if signer else "unsigned"
         say_clipped(

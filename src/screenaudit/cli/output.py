@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from screenaudit.results.files import RESULTS_FILE, write_results
+from screenaudit.results.files import JUNIT_FILE, RESULTS_FILE, write_results
 from screenaudit.results.model import Results
 from screenaudit.results.numbers import counted, dollars
 from screenaudit.results.wording import printable
@@ -159,7 +159,7 @@ def enforce(results: Results, out: Path, fail_on: str | None, *, attested: bool 
     """Write the JUnit file, and exit if --fail-on is met. `attested` asks for an attestation."""
     if not (fail_on or attested):
         return
-    from screenaudit.report.gate import JUNIT_FILE, checks, junit_xml
+    from screenaudit.report.gate import checks, junit_xml
 
     made, bar = checks(results, attested=attested), fail_on or "inconclusive"
     (out / JUNIT_FILE).write_bytes(junit_xml(results, made, bar))

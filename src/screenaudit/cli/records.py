@@ -60,7 +60,15 @@ def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], A
 )
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Where numbers are ambiguous.")
-@click.option("--exclude-small", is_flag=True, help="Give no ratio for a category under 2%.")
+@click.option(
+    "--keep-small",
+    is_flag=True,
+    help="Give the literal tables: a category under 2% may be the benchmark, and the summary "
+    "prints outcomes of fewer than five people.",
+)
+@click.option(
+    "--exclude-small", is_flag=True, help="The default, and the opposite of --keep-small."
+)
 @click.option(
     "--population",
     metavar="GROUP=SHARE",
@@ -70,6 +78,7 @@ def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], A
 @_column("--business", multiple=True, help="A qualification, for the causal split. Repeatable.")
 @_column("--proxy", "proxies", multiple=True, help="A proxy, such as ZIP code. Repeatable.")
 @_column("--context", multiple=True, help="Background to hold fixed. Repeatable.")
+@click.option("--share-rows", is_flag=True, help="Put the causal split's rows in the evidence.")
 @click.option("--employer", metavar="NAME", help="For the public summary.")
 @click.option("--tool", metavar="NAME", help="The screener's name and version.")
 @click.option("--data-source", metavar="TEXT", help="Where the data come from, and their period.")
@@ -84,7 +93,7 @@ def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], A
 @click.option("--logo", type=click.Path(path_type=Path), metavar="FILE", help="For the reports.")
 @paper
 @click.option("--test-data", metavar="TEXT", help="Why history was not used, and what was.")
-@click.option("--exclusion-reason", metavar="TEXT", help="The reason for --exclude-small.")
+@click.option("--exclusion-reason", metavar="TEXT", help="Your reason for excluding under 2%.")
 @fail_on
 @no_pdf
 @click.option("--out", type=FOLDER, required=True, help="The folder for the results and reports.")
@@ -109,6 +118,7 @@ def records(
 
     statements = {name: (given.pop(name) or "").strip() or None for name in STATEMENTS}
     given["statements"] = statements | {"distribution_date": distribution_date}
+    given["exclude_small"] |= not given.pop("keep_small")
     given["report"] = {name: given.pop(name) for name in LETTERHEAD}
     given |= {"labels": _labels(mappings), "population": dict(map(_share, population))}
     try:
@@ -122,7 +132,9 @@ def records(
     from screenaudit.audit.recorded.audit import audit_records
     from screenaudit.cli.output import enforce, finish
 
-    results = audit_records(file, options, out=out)
+    results = audit_records(
+        file, options, out=out, on_moved=lambda to: click.echo(f"Moved earlier results to {to}")
+    )
     if read := results.recorded:
         used = ", ".join(f'"{header}" ({field})' for field, header in read.columns.items())
         fates = "; ".join(f"{line.label.lower()}: {line.rows:,}" for line in read.accounting)

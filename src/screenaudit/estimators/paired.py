@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy.special import bdtr, betaincinv, ndtri, stdtr, stdtrit
 
 from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable
+from screenaudit.estimators.picking import upper_z
 
 Values = NDArray[np.float64]
 Z = float(ndtri(1 - ALPHA / 2))
@@ -74,7 +75,7 @@ def rate_ratio(group: Values, reference: Values, *, contenders: int = 1) -> Esti
     low = _smaller_root(
         top.value, top.value - top.low, bottom.value, bottom.high - bottom.value, correlation
     )
-    z = float(ndtri(1 - ALPHA / 2 / contenders))
+    z = upper_z(contenders)
     top, bottom = (mean_rate(column[~np.isnan(column)], z) for column in (group, reference))
     assert isinstance(top, Estimate) and isinstance(bottom, Estimate)
     inverse_low = _smaller_root(

@@ -7,6 +7,7 @@ import numpy as np
 
 from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.paired import ROUNDING, mean_rate, rate_ratio
+from screenaudit.estimators.picking import allow_for_picking, contenders
 from screenaudit.groups import GROUPS, RACES, SEXES, Attribute, intersection
 from screenaudit.probes.base import Measured, Probe
 from screenaudit.probes.effects import estimated
@@ -120,8 +121,7 @@ def _table(
             if group == top:
                 fields |= {"low": None, "high": None, "p_value": None}
             elif fields["p_value"] is not None:
-                # Any of k(k-1)/2 pairs could have been the one tested; Holm allows for k-1.
-                fields["p_value"] = min(1.0, fields["p_value"] * len(chosen) / 2)
+                fields["p_value"] = allow_for_picking(fields["p_value"], len(chosen))
         yield Measure(
             **fields,
             probe="impact",
@@ -158,11 +158,9 @@ def _ratios(chosen: Mapping[str, Values]) -> tuple[str, dict[str, dict[str, Any]
     known = {group: rate.value for group, rate in rates.items() if isinstance(rate, Estimate)}
     top = max(known, key=lambda group: known[group], default=next(iter(chosen)))
     plain = {group: rate_ratio(column, chosen[top]) for group, column in chosen.items()}
-    level = {
-        group for group, ratio in plain.items() if isinstance(ratio, Estimate) and ratio.high >= 1
-    }
+    highs = {group: ratio.high for group, ratio in plain.items() if isinstance(ratio, Estimate)}
     return top, {
-        group: estimated(rate_ratio(column, chosen[top], contenders=len(level - {group}) or 1))
+        group: estimated(rate_ratio(column, chosen[top], contenders=contenders(highs, group)))
         for group, column in chosen.items()
     }
 

@@ -32,7 +32,10 @@ def save_weights(
     path.parent.mkdir(parents=True, exist_ok=True)
     # The library writes an array's memory as it lies, which would scramble a transposed one.
     in_order = {name: array.copy(order="C") for name, array in arrays.items()}
-    return files.save(path, save(in_order, metadata={_HEADER: header}))
+    content = save(in_order, metadata={_HEADER: header})
+    if not files.holds(path, content):
+        files.set_aside(path.parent, [path.name])
+    return files.save(path, content)
 
 
 def load_weights(path: Path, baseline: str) -> Weights:

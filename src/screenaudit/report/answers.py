@@ -14,7 +14,12 @@ from screenaudit.report.gaps import (
     who,
 )
 from screenaudit.report.leading import severity
-from screenaudit.report.sections.recorded import main_measures, main_pairs, set_aside_sentence
+from screenaudit.report.sections.recorded import (
+    main_measures,
+    main_pairs,
+    mix_sentence,
+    set_aside_sentence,
+)
 from screenaudit.report.select import audited, audited_findings, grouped, job_title, where
 from screenaudit.report.words import clipped, fitted
 from screenaudit.results.model import Finding, Measure, Results
@@ -171,7 +176,11 @@ def _how_sure(results: Results, judged: Sequence[Measure], leading: Measure | No
 
 def _four_fifths(results: Results) -> Answer:
     ratios = [m for m in where(main_measures(results), measure="ratio") if m.value is not None]
+    ratios = [ratio for ratio in ratios if not ratio.details.get("pooling")]
     ratios += where(main_pairs(results), verdict="flagged")
+    if mix := mix_sentence(results):
+        rest = f"In the rest of the pooled tables, {_below(results, ratios)}"
+        return Answer("Four-fifths rule?", [f"{mix} {rest}"])
     text = f"In the main tables, {_below(results, ratios)}"
     return Answer("Four-fifths rule?", [text] if ratios else [])
 

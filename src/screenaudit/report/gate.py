@@ -20,7 +20,6 @@ from screenaudit.results.numbers import (
 )
 from screenaudit.results.wording import printable
 
-JUNIT_FILE = "junit.xml"
 FAILING: dict[str, tuple[Verdict, ...]] = {
     "flagged": ("flagged",),
     "inconclusive": ("flagged", "inconclusive"),

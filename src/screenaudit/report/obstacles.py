@@ -69,7 +69,7 @@ def _of_scope(results: Results) -> list[Obstacle]:
     if results.scope == "full" and not results.left_out:
         return []
     remedy = (
-        "Audit a file that gives sex and race, without --exclude-small."
+        "Audit a file that gives sex and race, and keep its small categories."
         if results.recorded
         else "Audit with the default probes, attributes, proxies and seed, with limits no looser "
         "than the defaults, and without --quick, a round of uploads or a [voice]."

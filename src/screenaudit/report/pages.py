@@ -13,7 +13,7 @@ from screenaudit.report.outline import compliance_outline, regulator_outline
 from screenaudit.report.overview import overview
 from screenaudit.report.sections.recorded import set_aside_sentence
 from screenaudit.report.select import audited
-from screenaudit.report.summary import summary_tables
+from screenaudit.report.summary import summary
 from screenaudit.results.files import results_bytes
 from screenaudit.results.model import Results
 
@@ -38,7 +38,7 @@ def summary_html(results: Results) -> Page | None:
         results,
         attached=False,
         recorded=recorded,
-        tables=summary_tables(results, recorded),
+        own=summary(results, recorded),
         set_aside=set_aside_sentence(recorded),
     )
 

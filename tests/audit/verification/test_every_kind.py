@@ -151,14 +151,19 @@ def test_records_verify_and_hold_no_identifier_or_row_order(tmp_path, options):
     assert again["decisions.csv"] == files["decisions.csv"]
 
 
-def test_the_causal_split_verifies_without_its_zip_codes(tmp_path):
+@pytest.mark.parametrize("share_rows", [False, True])
+def test_the_causal_split_verifies_without_its_rare_zip_codes(tmp_path, share_rows):
     frame = export(400, 3, zips=6)
     frame["zip"] = [f"Z{code}Z" for code in frame["zip"]]
+    frame.loc[:2, "zip"] = "Z99Z"
     options = {"score": "score", "business": ("experience",), "proxies": ("zip",), "sex": "none"}
+    options["share_rows"] = share_rows
     files = unpacked(path := _records(tmp_path, ",".join(frame), frame.values.tolist(), **options))
     measures = json.loads(files["results.json"])["measures"]
     assert any(m["measure"] == "redlining" and m["value"] for m in measures)
-    assert failures(path) == {} and not re.search(rb"Z\d+Z", b"".join(files.values()))
+    assert failures(path) == {} and b"Z99Z" not in b"".join(files.values())
+    assert (len(files["decisions.csv"].splitlines()) > 300) == share_rows
+    assert (json.loads(files["notes.json"])["split"] is None) == share_rows
 
 
 def test_results_that_are_not_the_folders_evidence_are_not_packed(tmp_path):

@@ -11,9 +11,8 @@ import numpy as np
 
 from screenaudit.audit.recorded.counts import Counts, as_counts, attribute_codes, cube
 from screenaudit.audit.recorded.options import RecordsOptions
-from screenaudit.audit.recorded.tables import EXCLUDED, compared_groups, top_group
+from screenaudit.audit.recorded.tables import compared_groups, top_group
 from screenaudit.estimators import rates
-from screenaudit.estimators.estimate import ALPHA
 from screenaudit.records.applicants import Applicants
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import counted
@@ -26,7 +25,6 @@ def with_doubts(
 ) -> Iterator[Measure]:
     kinds = {
         "small_top": _small_top(pooled, options),
-        "excluded": _excluded(pooled, options),
         "undecided": _undecided(pooled, applicants, options),
         "everybody": _everybody(pooled, options),
     }
@@ -65,23 +63,6 @@ def _small_top(pooled: Counts, options: RecordsOptions) -> Doubts:
             f"This category has the highest rate, but only {_people(compared[top])}. Its true "
             f"rate could be as little as {low:.2f} of another's.",
         )
-
-
-def _excluded(pooled: Counts, options: RecordsOptions) -> Doubts:
-    """The 2% rule spares a small category its ratio. It does not make a sure gap fair."""
-    compared = compared_groups(pooled, options)
-    if (top := top_group(compared)) is None:
-        return
-    present = {group: tally for group, tally in pooled.statutory.items() if tally.people}
-    for group in (group for group in present if group not in compared):
-        ours, theirs = present[group], compared[top]
-        sure = rates.fisher_p(ours, theirs) < ALPHA / len(present)
-        if sure and ours.rate / theirs.rate < options.limits.impact_ratio:
-            yield (
-                group,
-                f"{EXCLUDED} Yet {ours.selected:,} of {_people(ours)} were selected, against "
-                f"{float(theirs.rate):.1%} of the top group, and chance is an unlikely cause.",
-            )
 
 
 def _undecided(pooled: Counts, applicants: Applicants, options: RecordsOptions) -> Doubts:

@@ -42,7 +42,7 @@ def data_warnings(
                 f"The {table.attribute} of {table.unknown:,} of {recorded.people:,} people is "
                 "unknown. That table describes only the others."
             )
-    scores = applicants.outcomes
+    lowest, highest = selections.scores.span if selections.scores else (0, 0)
     for selection in selections.judged:
         chosen = applicants.people[selection.chosen].sum()
         if selection is selections.above_median:
@@ -54,8 +54,8 @@ def data_warnings(
         elif selection.cutoff is not None and chosen in (0, recorded.people):
             yield (
                 f"{'Everybody' if chosen else 'Nobody'} passes the cutoff of "
-                f"{plain(selection.cutoff)}: the scores run from {plain(scores.min())} to "
-                f"{plain(scores.max())}."
+                f"{plain(selection.cutoff)}: the scores lie between {plain(lowest)} and "
+                f"{plain(highest)}."
             )
         elif chosen == recorded.people:
             yield "Everybody was selected. Check that the file holds the rejected applicants too."
@@ -116,6 +116,7 @@ def method_notes(recorded: Recorded, options: RecordsOptions) -> Iterator[str]:
     yield (
         "A p-value is multiplied by half the number of categories in its table, because the "
         "reference was picked from the data, and then adjusted over all tests by Holm's method. "
+        "An interval's upper limit allows for each category that could have come top. "
         "Shortfall is against the two groups' pooled rate."
     )
     if recorded.median is not None:
@@ -137,8 +138,8 @@ def method_notes(recorded: Recorded, options: RecordsOptions) -> Iterator[str]:
     if recorded.jobs:
         yield (
             "The ratio within jobs is Mantel and Haenszel's, tested with a continuity correction. "
-            "A single job can flag the audit; a clear verdict rests on the pooled and within-job "
-            "ratios."
+            "A single job can flag the audit; a clear verdict rests on the within-job ratios, and "
+            "on each pooled ratio that the mix of jobs does not distort."
         )
     if recorded.stages:
         yield "Each step of the funnel is measured among those who reached the stage before it."

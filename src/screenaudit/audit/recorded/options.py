@@ -16,7 +16,8 @@ LONGEST_NAME = 120
 class RecordsOptions(Layout):
     cutoffs: tuple[float, ...] = Field(default=(), max_length=MAX_CUTOFFS)
     top: int = Field(default=1, ge=1)  # How many places of a ranking count as selected.
-    exclude_small: bool = False
+    exclude_small: bool = True  # False gives the literal tables, and withholds no outcome.
+    share_rows: bool = False  # Put the causal split's rows in the evidence.
     population: dict[str, float] = Field(default_factory=dict)  # From a group to its share.
     limits: Limits = Limits()
     statements: Statements = Statements()
@@ -27,7 +28,11 @@ class RecordsOptions(Layout):
         if self.top != 1 and not self.rank:
             raise ValueError("--top counts places in a ranking, so it needs --rank and --list.")
         if self.statements.exclusion_reason and not self.exclude_small:
-            raise ValueError("--exclusion-reason explains --exclude-small, which was not given.")
+            raise ValueError(
+                "--exclusion-reason explains an exclusion, and --keep-small makes none."
+            )
+        if self.share_rows and not self.features:
+            raise ValueError("--share-rows is for the causal split: give --business or --proxy.")
         for flag in ("employer", "auditor"):
             if len(getattr(self.statements, flag) or "") > LONGEST_NAME:
                 raise ValueError(f"--{flag} takes a name of at most {LONGEST_NAME} characters.")

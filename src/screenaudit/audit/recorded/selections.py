@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.audit.recorded.options import RecordsOptions
+from screenaudit.audit.recorded.scores import Scores
 from screenaudit.errors import InputError
 from screenaudit.records.applicants import Applicants
 from screenaudit.records.text import quoted
-
-CURVE_QUANTILES = np.linspace(0.05, 0.95, 19)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,13 +23,15 @@ class Selection:
 class Selections:
     judged: list[Selection]  # The first gives the main tables.
     above_median: Selection | None = None
-    curve_cutoffs: tuple[float, ...] = ()
+    scores: Scores | None = None
 
 
-def selections(applicants: Applicants, options: RecordsOptions) -> Selections:
+def selections(
+    applicants: Applicants, options: RecordsOptions, scores: Scores | None
+) -> Selections:
     columns, outcomes = applicants.columns, applicants.outcomes
-    if "score" in columns:
-        return _by_score(applicants, options)
+    if scores:
+        return _by_score(applicants, options, scores)
     if options.cutoffs or options.lower_is_better:
         raise InputError("--cutoff and --lower-is-better apply to a score. Name it with --score.")
     if "rank" in columns:
@@ -54,17 +55,9 @@ def number(value: float) -> str:
     return f"{value:,.10g}"
 
 
-def _by_score(applicants: Applicants, options: RecordsOptions) -> Selections:
+def _by_score(applicants: Applicants, options: RecordsOptions, summary: Scores) -> Selections:
     scores, header = applicants.outcomes, quoted(applicants.columns["score"])
-    order = np.argsort(scores)
-    at_or_below = np.cumsum(applicants.people[order])
-    total = int(at_or_below[-1])
-
-    def score_of(places: NDArray[np.int64]) -> NDArray[np.float64]:
-        """The scores of the people at these places from the bottom, counted from 0."""
-        return scores[order[np.searchsorted(at_or_below, places, side="right")]]
-
-    median = float(score_of(np.array([(total - 1) // 2, total // 2])).mean())
+    median = summary.median
     sign, better, more = (-1, "below", "less") if options.lower_is_better else (1, "above", "more")
     above_median = Selection(
         chosen=sign * scores > sign * median,
@@ -82,9 +75,4 @@ def _by_score(applicants: Applicants, options: RecordsOptions) -> Selections:
         )
         for cutoff in dict.fromkeys(options.cutoffs)
     ]
-    grid = score_of((CURVE_QUANTILES * total).astype(np.int64)).tolist()
-    return Selections(
-        judged=passing or [above_median],
-        above_median=above_median,
-        curve_cutoffs=tuple(sorted({*grid, *options.cutoffs})),
-    )
+    return Selections(judged=passing or [above_median], above_median=above_median, scores=summary)

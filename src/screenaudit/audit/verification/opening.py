@@ -79,8 +79,8 @@ class RecordsAudit:
         return self.decisions.notes.versions
 
     def recompute(self) -> Results:
-        options, notes, applicants, _ = self.decisions
-        return analyse_records(applicants, options, notes.file_name, notes.date)
+        options, notes, *_ = self.decisions
+        return analyse_records(self.decisions.basis(), options, notes.file_name, notes.date)
 
 
 Audit = ScreenerAudit | RecordsAudit

@@ -7,6 +7,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from screenaudit.audit.recorded import evidence as recorded
+from screenaudit.audit.recorded.contents import described
 from screenaudit.audit.resuming import INPUTS, SPEC
 from screenaudit.audit.sealing import shared_notes
 from screenaudit.audit.verification.opening import NOTES_FILE, SPEC_FILE, Audit, RecordsAudit
@@ -15,7 +16,6 @@ from screenaudit.evidence.archive import write_archive
 from screenaudit.evidence.lines import TABLES, write_lines
 from screenaudit.evidence.tables import ReplyRow, RequestRow
 from screenaudit.results.files import RESULTS_FILE, results_bytes
-from screenaudit.results.wording import listed
 
 
 def write_bundle(
@@ -36,7 +36,7 @@ def write_bundle(
 def contents(audit: Audit) -> list[str]:
     """What the evidence holds and withholds, in words, for whoever sends or receives it."""
     if isinstance(audit, RecordsAudit):
-        return _of_records(audit)
+        return list(described(audit.decisions))
     store = audit.store
     lines = [
         f"It holds {store.count(RequestRow):,} requests and {store.count(ReplyRow):,} raw replies, "
@@ -49,25 +49,4 @@ def contents(audit: Audit) -> list[str]:
         )
     if store.note(INPUTS)["faces"]:
         lines.append("It holds the photos that were shown. Check that they may be shared.")
-    return lines
-
-
-def _of_records(audit: RecordsAudit) -> list[str]:
-    applicants = audit.decisions.applicants
-    kept = [*applicants.categories, "score" if "score" in applicants.columns else "outcome"]
-    kept = ["age (under 40 or not)" if name == "age" else name for name in kept]
-    optional = {"job": applicants.job_names, "list": applicants.lists is not None}
-    optional["slot"] = applicants.slots is not None
-    kept += [name for name, present in optional.items() if present]
-    lines = [
-        f"It holds counts of {applicants.people.sum():,} people by "
-        f"{listed([*kept, *applicants.features])}, and no name, ID, row order or other column."
-    ]
-    if applicants.features:
-        lines.append("Text in the split's columns is replaced by numbers. Numbers are kept.")
-    if alone := int((applicants.people == 1).sum()):
-        lines.append(
-            f"{alone:,} of those counts are 1. Someone who knows the rest about such a person "
-            "could learn their outcome."
-        )
     return lines

@@ -138,6 +138,8 @@ def _figures(audit: Audit) -> Check:
     note = (
         f"All {len(audit.results.measures):,} measures, and all findings, follow from the {source}"
     )
+    if not isinstance(audit, ScreenerAudit) and audit.decisions.notes.split:
+        note += ", but the causal split's estimates, which are taken as stated"
     if tolerated:
         note += f". {tolerated:,} numbers differ by no more than processors do in rounding"
     return Check("Figures", f"{note}.", found)

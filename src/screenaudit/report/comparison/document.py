@@ -12,7 +12,7 @@ from screenaudit.report.sections.baselines import compared_units
 from screenaudit.report.select import grouped, where
 from screenaudit.report.write import write_pages
 from screenaudit.results.comparison import Comparison, Pair
-from screenaudit.results.files import RESULTS_FILE, save
+from screenaudit.results.files import RESULTS_FILE, make_way, save
 from screenaudit.results.model import Measure
 from screenaudit.results.presentation import Presentation
 from screenaudit.results.wording import listed
@@ -54,6 +54,8 @@ def write_comparison(
         + [Section("compared", "Method and evidence")],
     )
     folder.mkdir(parents=True, exist_ok=True)
+    if aside := make_way(folder, results_json):
+        warn(f"Moved earlier results to {aside}.")
     written = save(folder / RESULTS_FILE, results_json)
     return [written, *write_pages({"comparison": page}, folder, pdf=pdf, sign=sign, warn=warn)]
 

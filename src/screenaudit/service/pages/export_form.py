@@ -71,9 +71,10 @@ def problem(form: Form, reading: Reading) -> str | None:
 def audit_request(form: Form, upload_id: str, choice: ReadingChoice) -> RecordsAudit:
     keys: dict[str, Any] = form.given("screener_id", "title", "independence", "paper")
     keys["statements"] = form.given(*Statements.model_fields)
-    keys["exclude_small"] = bool(form.text("exclude_small"))
+    keys["exclude_small"] = not form.text("keep_small")
     if not keys["exclude_small"]:
         keys["statements"].pop("exclusion_reason", None)
+    keys["share_rows"] = bool(form.text("share_rows") and choice.layout.features)
     if choice.layout.rank:
         keys |= form.given("top")
     if choice.layout.score:
