@@ -151,6 +151,7 @@ def test_no_number_after_a_needs_an():
     [
         ("load and unload trucks", "standard", "Loaded and unloaded trucks"),
         ("set up and run mills | cut scrap", "standard", "Set up and ran mills, cutting scrap"),
+        ("weigh, wrap and ship orders", "standard", "Weighed, wrapped and shipped orders"),
         ("supply shops | flag faults", "standard", "Supplied shops, flagging faults"),
         ("teach a class a day | save time", "brief", "Taught class daily; saved time"),
         ("inspect and repair pumps", "plain", "Checked and fixed pumps in this job."),

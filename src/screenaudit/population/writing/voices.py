@@ -13,7 +13,8 @@ _ARTICLE = re.compile(
 )
 _SMALL_WORDS = ("and", "of", "in", "or")
 _SHORT_VERB = re.compile(r"(?:[^aeiou]*|s?qu)[aeiou][bdgklmnprt]")  # As in "plan" and "ship".
-_TWO_VERBS = re.compile(r"(\w+(?: up)?) and (.+)")  # As in "load and unload trailers".
+# As in "load and unload trailers", or "weigh, label and pack orders".
+_SEVERAL_VERBS = re.compile(r"(\w+(?: up)?(?:, \w+)*) and (.+)")
 
 
 def summary(voice: Voice, choice: int, *, role: str, years: int, specialty: str) -> str:
@@ -56,9 +57,12 @@ def _forms(clause: str, voice: Voice) -> tuple[str, str, str]:
         clause = _ARTICLE.sub("", clause)
     for usual, instead in phrasing.get("words", {}).items():
         clause = re.sub(rf"(?<= ){usual}\b(?!-)", instead, clause)
-    paired = _TWO_VERBS.fullmatch(clause)
-    parts = [_conjugate(part, voice) for part in (paired.groups() if paired else [clause])]
-    bare, past, participle = (" and ".join(forms) for forms in zip(*parts, strict=True))
+    if not (several := _SEVERAL_VERBS.fullmatch(clause)):
+        return _conjugate(clause, voice)
+    parts = [_conjugate(part, voice) for part in (*several[1].split(", "), several[2])]
+    bare, past, participle = (
+        f"{', '.join(forms[:-1])} and {forms[-1]}" for forms in zip(*parts, strict=True)
+    )
     return bare, past, participle
 
 
