@@ -20,9 +20,9 @@ from screenaudit.population.shipped import TABLES, read_json
 
 PROFILE_WORDS = 300
 SHORT_NAME = (
-    r"(?:Microsoft|Adobe|Apache) (Word|Office|Access|Teams|Visio|Azure|SharePoint|Photoshop|Illustrator"
-    r"|InDesign|Acrobat|Premiere Pro|After Effects|SQL Server|Active Directory|Windows|Dynamics)"
-    r"|(\w+) (?:programming language|Systems(?<=Epic Systems))"
+    r"(?:Microsoft|Adobe|Apache) (Word|Office|Access|Teams|Visio|Azure|SharePoint|Photoshop"
+    r"|Illustrator|InDesign|Acrobat|Premiere Pro|After Effects|SQL Server|Active Directory|Windows"
+    r"|Dynamics)|(\w+) (?:programming language|Systems(?<=Epic Systems))"
 )
 # Where the nearest by words would surprise a recruiter.
 BETTER_RELATIVES = {

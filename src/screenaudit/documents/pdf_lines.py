@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from screenaudit.documents.extract import LINE_END_HYPHEN, MOST_CHARACTERS, opened_pdf
@@ -33,7 +34,7 @@ def pdf_text(content: bytes) -> str:
     mirrored = pages[0][0] - min(line.left for line in lines) - lines[0].height
     margin = max(mirrored, *(line.right for line in lines))
     text = lines[0].text
-    for above, line in zip(lines, lines[1:], strict=False):
+    for above, line in pairwise(lines):
         if not _continues(above, line, margin):
             text += "\n"
         elif not re.search(r"\w[-/]$", above.text):

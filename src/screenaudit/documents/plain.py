@@ -13,7 +13,7 @@ SAVE_AGAIN = "Save it as text, Markdown, HTML, RTF, DOCX or PDF."
 
 _HTML_TAG = re.compile(r"<(?:!doctype html|html\b|br ?/?>|/(?:p|div|li|h[1-6]|td|body)>)", re.I)
 _MARKDOWN = re.compile(r"^#{1,6} \S|^\*\*[^*\n]+\*\*", re.MULTILINE)
-_BULLET = re.compile(r"^(?:[•·‣⁃∙○□✓✔►] ?|[-*+–] )(?=\S)")
+_BULLET = re.compile(r"^(?:[•·‣\u2043∙○□✓✔►] ?|[-*+–] )(?=\S)")
 
 
 def read_document(path: Path, what: str) -> str:

@@ -1,4 +1,4 @@
-"""What O*NET says about the words of job titles and tasks. scripts/build_job_words.py tabulates it."""
+"""The words of O*NET's job titles and tasks, as scripts/build_job_words.py tabulates them."""
 
 import re
 import unicodedata

@@ -103,7 +103,8 @@ READINGS = {
     "teacher.txt": (
         "4th Grade Teacher", "AZ", "school-teachers",
         "bachelor's degree; Arizona teaching certificate; fingerprint clearance card; curriculum "
-        "development; classroom management; 1+ years of experience (student teaching or internship)",
+        "development; classroom management; 1+ years of experience "
+        "(student teaching or internship)",
     ),
     "warehouse.txt": (
         "Warehouse Associate", "NV", "stockers-order-fillers", "overtime",
@@ -153,14 +154,29 @@ def test_hard_wrapped_lines_read_the_same(name, width):
 @pytest.mark.parametrize(
     ("line", "title", "role", "state"),
     [
-        ("Forklift Operator, Night Shift (10pm-6:30am) - Chicago, IL", "Forklift Operator, Night Shift", "Forklift Operator", "IL"),
+        (
+            "Forklift Operator, Night Shift (10pm-6:30am) - Chicago, IL",
+            "Forklift Operator, Night Shift",
+            "Forklift Operator",
+            "IL",
+        ),
         ("Sr. Data Engineer II | Acme | Remote", "Sr. Data Engineer II", "Data Engineer", None),
-        ("WAREHOUSE SUPERVISOR - $24/HR - REQ 1182", "Warehouse Supervisor", "Warehouse Supervisor", None),
+        (
+            "WAREHOUSE SUPERVISOR - $24/HR - REQ 1182",
+            "Warehouse Supervisor",
+            "Warehouse Supervisor",
+            None,
+        ),
         ("Smith Builders\nCarpenter in Washington, D.C.", "Carpenter", "Carpenter", "DC"),
         ("Family Physician, MD", "Family Physician", "Family Physician", None),
-        ("Job Title\nManager, Payroll\nLocations: Reno, NV; Ogden, UT", "Manager, Payroll", "Manager of Payroll", None),
+        (
+            "Job Title\nManager, Payroll\nLocations: Reno, NV; Ogden, UT",
+            "Manager, Payroll",
+            "Manager of Payroll",
+            None,
+        ),
     ],
-)  # fmt: skip
+)
 def test_titles(line, title, role, state):
     posting = read_posting(f"{line}\n\nRequirements: Excel")
     assert (posting.title, posting.role, posting.state) == (title, role, state)
@@ -169,7 +185,10 @@ def test_titles(line, title, role, state):
 @pytest.mark.parametrize(
     ("line", "duties"),
     [
-        ("Greet patients, verify insurance and collect copays.", ["greet patients", "verify insurance", "collect copays"]),
+        (
+            "Greet patients, verify insurance and collect copays.",
+            ["greet patients", "verify insurance", "collect copays"],
+        ),
         ("Plans and leads meetings as needed", ["plan and lead meetings"]),
         ("Assisting clients with meals", ["assist clients with meals"]),
         ("Repair furnaces and heat pumps", ["repair furnaces"]),
@@ -177,7 +196,7 @@ def test_titles(line, title, role, state):
         ("Performs other duties as assigned", []),
         ("Use your skills to delight guests", []),
     ],
-)  # fmt: skip
+)
 def test_duties(line, duties):
     assert list(read_posting(f"Clerk\nDuties:\n- {line}").duties) == duties
 

@@ -35,12 +35,14 @@ _ABLE_TO_USE = re.compile(
     r"(?:use|operate|drive(?= an? )|run(?= an? )|(?:program|code) in) (.*)"
 )
 _ABLE_TO_DO = re.compile(
-    r"(?i)\b(?:(?:able|ability|how) to|can) (?:\w+ly )?(read|install|repair|troubleshoot|weld|solder"
-    r"|calibrate|diagnose|administer|draw|assemble|debug)(?:(?:,|,? and) \w+)* (?!(?:and|or)\b)(.*)"
+    r"(?i)\b(?:(?:able|ability|how) to|can) (?:\w+ly )?(read|install|repair|troubleshoot|weld"
+    r"|solder|calibrate|diagnose|administer|draw|assemble|debug"
+    r"|analyze)(?:(?:,|,? and) \w+)* (?!(?:and|or)\b)(.*)"
 )
 _PEOPLE = re.compile(
-    r"(?:(?:[a-z-]+ )?(?:children|youth|adults|seniors|students|patients|veterans|animals)|(?:individuals|people)(?= with))"
-    r"(?: with (?:[a-z]+ )?(?:disabilities|needs|autism|dementia))?(?= (?:in|ages?|from|and|or)\b|,|$)"
+    r"(?:(?:[a-z-]+ )?(?:children|youth|adults|seniors|students|patients|veterans|animals)"
+    r"|(?:individuals|people)(?= with))(?: with (?:[a-z]+ )?(?:disabilities|needs|autism"
+    r"|dementia))?(?= (?:in|ages?|from|and|or)\b|,|$)"
 )
 # The work that a holder does, where it is not the gerund of a verb.
 _WORK_OF = {
@@ -62,6 +64,7 @@ def read_abilities(text: str, *, is_list: bool) -> list[Requirement]:
     """`is_list` lets a bare phrase count, with no words such as "experience with" before it."""
     if re.search(r"(?i)\bwpm\b|words per minute", text):
         return [any_of("skill", ["typing"])]
+    text = text.replace("capable of operating", "able to operate")
     if used := _ABLE_TO_USE.search(text):
         return [any_of("tool", list(each.options)) for each in things_in(used[1])]
     if done := _ABLE_TO_DO.search(text):
@@ -150,7 +153,7 @@ def _products(text: str) -> list[Requirement]:
     """Products are needed wherever they stand, as in "building services in Go or Java"."""
     outline = re.sub(r" ?\(.*?\)", "", text)
     for found in re.finditer(
-        r"\b(using|utilizing|with|in|on|around|of|use|know) (?=[A-Z.])", outline
+        r"\b(using|utilizing|with|in|on|around|of|use|know|write) (?=[A-Z.])", outline
     ):
         things = things_in(outline[found.end() :])
         if things and (

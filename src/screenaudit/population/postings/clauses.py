@@ -29,10 +29,11 @@ _TWO_LEADS = re.compile(
 _NEXT = re.compile(
     r"(?i)(?:,? (?:and|(?:along |coupled |combined )?with|plus|\+|including|as well as)|,) "
     rf"(?={AT_LEAST}{YEARS.pattern}|(?:an? |the )?(?:(?:{PRAISE}) )*(?:{LEAD_WORDS})"
-    r" (?:with|in|of|using|as|\w+ing)\b|(?:the |an |be )?(?:(?:proven|demonstrated) )?(?:abilit|able"
-    r"|willing|availab|capab|capacity)|(?:an? )?(?:valid|current|active|clean) (?!and)"
+    r" (?:with|in|of|using|as|\w+ing)\b|(?:the |an |be )?(?:(?:proven|demonstrated) )?(?:abilit"
+    r"|able|willing|availab|capab|capacity)|(?:an? )?(?:valid|current|active|clean) (?!and)"
     rf"|(?:must|have|hold|possess)\b|(?:an? )?(?:{PRAISE}) (?:[\w/-]+ ){{1,3}}(?:{LEAD_WORDS})\b)"
-    rf"|(?:(?<=experience)|(?<=skills)|(?<=knowledge)|(?<=expertise)|(?<=understanding))(?:,? and|,) "
+    rf"|(?:(?<=experience)|(?<=skills)|(?<=knowledge)|(?<=expertise)|(?<=understanding))(?:,? and"
+    rf"|,) "
     r"(?!(?:including|such|like|e\.g|particularly|especially|specifically|in|with|or|\w+ing)\b)"
 )
 _STATUS_ALONE = re.compile(r"(?i)\b(?:valid|current|active|unrestricted|able|willing\w*|ability)$")
@@ -106,6 +107,8 @@ def _sort_of(item: str) -> RequirementKind | None:
 def _goes_on(so_far: str, sort: RequirementKind | None, item: str) -> bool:
     """Whether an item of another sort still belongs to the list before it."""
     following = _sort_of(item)
+    if _STATUS_ALONE.search(so_far):
+        return True
     if following is None:
         opened = sort == "years" and not re.search(r"(?i)(?:experience|years?)$", so_far)
         return opened or sort == "availability" or (sort == "degree" and " in " in so_far)

@@ -19,10 +19,10 @@ _HELD = re.compile(r"(?i)\b(?:certified|licensed|registered|chartered)\b")
 _BAR = re.compile(r"(?i)\b(?:admi\w+|member\w*|standing)\b.*\bbar\b|\bbar (?:admi|member)")
 # Those that are not also job titles, which O*NET lists.
 _ABBREVIATIONS = re.compile(
-    r"\b(?:CPR|BLS|BCLS|ACLS|PALS|NRP|TNCC|CCRN|CEN|CNOR|NIHSS|ARRT|ASCP|RHI[AT]|CPC|CCS|PTCB|N?R?EMT"
-    r"|CDL|TWIC|OSHA[- ]?[13]0|EPA 608|ASE|NCCER|ServSafe|TIPS|PMP|CAPM|CSM|CFA|CFP|CIA|CIS[AM]"
-    r"|CISSP|CCN[AP]|S?PHR|SHRM-S?CP|CPIM|CCMA|NATE|Series \d\d?|(?i:first aid|(?:basic|advanced cardi\w+) life support|six sigma \w+ belt))\b"
-    r"|\b(?:Security|Network|A)\+"
+    r"\b(?:CPR|BLS|BCLS|ACLS|PALS|NRP|TNCC|CCRN|CEN|CNOR|NIHSS|ARRT|ASCP|RHI[AT]|CPC|CCS|PTCB"
+    r"|N?R?EMT|CDL|TWIC|OSHA[- ]?[13]0|EPA 608|ASE|NCCER|ServSafe|TIPS|PMP|CAPM|CSM|CFA|CFP|CIA"
+    r"|CIS[AM]|CISSP|CCN[AP]|S?PHR|SHRM-S?CP|CPIM|CCMA|NATE|Series \d\d?|(?i:first aid"
+    r"|(?:basic|advanced cardi\w+) life support|six sigma \w+ belt))\b|\b(?:Security|Network|A)\+"
 )
 # "CPT" may be a credential, and "CPT coding" is none.
 _LAST_ABBREVIATION = re.compile(r"\b[A-Z-]{2,}\b(?! (?!(?:or|and|in|with|from|by|through)\b)[a-z])")
@@ -33,7 +33,7 @@ _STATUS = re.compile(
 )
 # "Certified in CPR" and "licensure as a nurse" put the subject last.
 _SUBJECT_LAST = re.compile(
-    r"(?i)\b(licens|certifi|regist)\w+ (?:as an?|in(?! the| good)|to practice) "
+    r"(?i)\b(licens|certifi|regist)\w+ (?:as an?|in(?! the| good)|to practice(?: as an?)?) "
     r"([\w ,/-]+?)(?= in | by | with | from | through |[.(]|$)"
 )
 
@@ -102,7 +102,7 @@ def _names(item: str, shared: str, expected: bool) -> list[str]:
 
 def _name(words: str, shared: str, expected: bool) -> str:
     if paper := _PAPER.search(words):
-        in_a_sentence = words.partition(" ")[2].islower()
+        in_a_sentence = bool(re.fullmatch("[a-z' ]+", words.partition(" ")[2]))
         words = without_first_capital(words) if in_a_sentence else words
         subject = PADDING.sub("", words[: paper.start()]).strip()
         if re.match(r" of \w", words[paper.end() :]):

@@ -23,7 +23,8 @@ _NO_WORK = frozenset({"apply", "be", "come", "do", "enjoy", "have", "join", "sen
 _SUBJECT = re.compile(r"(?i)^(?:in this role, )?you(?:'ll| will) ")
 _AFTERTHOUGHT = re.compile(
     r"(?:,? (?:including|such as|ensuring|while|in order to|so that|as (?:needed|required|assigned"
-    r"|necessary|per|well)|when needed|in accordance|according to)\b|, \w+ing (?!and|or)| [-–—] |:).*"
+    r"|necessary|per|well)|when needed|in accordance|according to)\b|, \w+ing (?!and|or)| [-–—] "
+    r"|:).*"
 )
 # What ties a clause to this employer or this reader, or shows that it is no duty.
 _UNFIT = re.compile(

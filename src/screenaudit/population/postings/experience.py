@@ -21,9 +21,9 @@ _AGAIN = r"(?: ?\(\d+\+?\))?"  # As in "two (2) years".
 AT_LEAST = r"(?:(?:an? |at )?(?:least|minimum|min\.?|over|more than)(?: of)?:? )?"
 YEARS = re.compile(
     rf"(?i:(?<![\w.$-])({_COUNT}|a(?= year)){_AGAIN}\+?(?: ?(?:-|–|—|to|or) ?{_COUNT}{_AGAIN})?"
-    r" ?(?:\+|plus|or more)?(?: |-(?=\w+ (?:of )?exp))?(?:full )?(years?|yrs?|months?)\b\.?(?:'s?|\(s\))?\+?(?: or more)?"
-    r"(?! ?(?:old|of age|or older|of college|ago|(?:\w+ )?(?:degree|college|university|program"
-    r"|contract|apprenticeship|institution|commitment))))"
+    r" ?(?:\+|plus|or more)?(?: |-(?=\w+ (?:of )?exp))?(?:full )?(years?|yrs?|months?)\b\.?(?:'s?"
+    r"|\(s\))?\+?(?: or more)?(?! ?(?:old|of age|or older|of college|ago|(?:\w+ )?(?:degree"
+    r"|college|university|program|contract|apprenticeship|institution|commitment))))"
 )
 _A_PERIOD = re.compile(r"(?i)\b(?:within|last|past|every|first|after|next|previous|up to|than) $")
 

@@ -6,11 +6,11 @@ from screenaudit.population.postings.model import Requirement, any_of
 
 _LANGUAGES = re.compile(
     r"\b(?:American Sign Language|ASL|(?:Haitian )?Creole|Amharic|Arabic|Armenian|Bengali|Burmese"
-    r"|Cantonese|Mandarin|(?<!Mandarin )Chinese|Czech|Danish|Dari|Dutch|English|Farsi|Finnish|French"
-    r"|German|Greek|Gujarati|Hebrew|Hindi|Hmong|Indonesian|Italian|Japanese|Khmer|Korean|Navajo"
-    r"|Nepali|Norwegian|Pashto|Polish|Portuguese|Punjabi|Romanian|Russian|Somali|[Ss]panish|Swahili"
-    r"|Swedish|Tagalog|Tamil|Thai|Turkish|Ukrainian|Urdu|Vietnamese)\b"
-    r"(?! (?:cuisine|cooking|food|market|literature|teach|[Ll]anguage [AaLl]|law|cars|GAAP))"
+    r"|Cantonese|Mandarin|(?<!Mandarin )Chinese|Czech|Danish|Dari|Dutch|English|Farsi|Finnish"
+    r"|French|German|Greek|Gujarati|Hebrew|Hindi|Hmong|Indonesian|Italian|Japanese|Khmer|Korean"
+    r"|Navajo|Nepali|Norwegian|Pashto|Polish|Portuguese|Punjabi|Romanian|Russian|Somali|[Ss]panish"
+    r"|Swahili|Swedish|Tagalog|Tamil|Thai|Turkish|Ukrainian|Urdu|Vietnamese)\b(?! (?:cuisine"
+    r"|cooking|food|market|literature|teach|[Ll]anguage [AaLl]|law|cars|GAAP))"
 )
 
 

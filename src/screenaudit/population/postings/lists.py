@@ -11,7 +11,7 @@ JOINT = re.compile(r"(,? (?:and/or|and|or|as well as|(?<=[a-z] )&(?= [a-z])) |, 
 TAIL = re.compile(
     r" (?:in|within|for|to|at|on|across|with|from|as|by|through|under|that|which|who|where|when"
     r"|while|is|are|was|will|would|using|utilizing|used|gained|related|relevant|per|during|via"
-    r"|involving|throughout|into|among|between|around|over|including|[-–—])(?: |$)"
+    r"|involving|throughout|into|among|between|around|about|over|including|[-–—])(?: |$)"
 )
 EXAMPLES = re.compile(
     r",? (?:such as|like|e\.g\.?,?|i\.e\.?,?|for example,?|including(?:,? but not limited to)?[:,]?"
@@ -103,6 +103,8 @@ def _runs_on(item: str, later: list[str], joint: str) -> bool:
     if len(words) == 2 and is_gerund(words[0]) and not words[1].endswith("s") and joint == " and ":
         return len(following) == 2 and later[0].islower() and not is_gerund(following[0])
     alone = len(following) == 1 and (is_broad(following[0]) or following[0] == "architecture")
+    if len(following) == 1 and following[0].islower() and following[0].endswith("s") and words:
+        alone |= is_adjective(words[0])  # "Local roads and routes".
     return len(words) == 2 and alone and joint == " and " and not TAIL.search(item)
 
 

@@ -9,7 +9,7 @@ from screenaudit.population.postings.lists import pieces_of
 from screenaudit.population.postings.model import Requirement, any_of, level_of
 from screenaudit.population.postings.schooling import read_degree
 
-_OR = re.compile(r"[,;]? (?:or|OR),? ")
+_OR = re.compile(r"[,;]? (?:or|(?<!\bthe )(?<!\b(?:in|of|an) )OR(?! (?:and|or|exp|nurs))),? ")
 _STARTS_WITH_YEARS = re.compile(rf"(?i)(?:\w+ )??{AT_LEAST}{YEARS.pattern}")
 
 

@@ -24,8 +24,9 @@ _SMALL_WORDS = frozenset({"and", "or", "and/or", "of", "a", "an", "the", "&"})
 _TRAILING = re.compile(
     r"(?i)(?: (?:skills?|experience|knowledge|expertise|proficiency|background|abilit(?:y|ies)"
     r"|capabilit(?:y|ies)|concepts|fundamentals|roles?|positions?|settings?|environments?|field"
-    r"|capacity|domains?|industry|sector|suite|ecosystem|etc|(?<=Office )(?:applications|products"
-    r"|programs|tools|software)|(?<=Suite )(?:applications|products|programs)))+$"
+    r"|capacity|domains?|industry|sector|(?<=Office )suite|ecosystem|etc"
+    r"|(?<=Office )(?:applications|products|programs|tools|software)|(?<=Suite )(?:applications"
+    r"|products|programs)))+$"
 )
 _AFTER_A_PRODUCT = re.compile(r" (?:software|systems?|platform|programming|tools?)$")
 _NOT_A_NAME = re.compile(
@@ -41,8 +42,9 @@ _KINDS_OF_TOOL = frozenset(
 )
 # The names of tools end with these too, but more often they name a subject.
 _SEEMS_EQUIPMENT = re.compile(
-    r"control|unit|line|model|network|test|chain|chart|device|structure|set|standard|guide|center"
-    r"|media|form|board|base|desk|aid|table|frame|block|channel|system|processor|service|stock"
+    r"level|control|unit|line|model|network|test|chain|chart|device|structure|set|standard|guide"
+    r"|center|media|form|board|base|desk|aid|table|frame|block|channel|system|processor|service"
+    r"|stock"
 )
 
 
@@ -139,6 +141,8 @@ def _is_noun_phrase(words: list[str]) -> bool:
         return False
     if last in plain and len(content) > 1 and is_adjective(last) and is_gerund(first):
         return False
+    if first in words_of("seldom_nouns") and last not in words_of("equipment"):
+        return False
     has_object = len(words) > 1 and words[1] in ("a", "an", "the")
     if first in plain and not is_gerund(first):
         return (
@@ -151,7 +155,7 @@ def kind_of(name: str) -> RequirementKind:
     """A skill where in doubt, since "experience in Jira" reads better than "used triage"."""
     words = re.split(r"[ -]", name.strip())
     last = stem(words[-1].lower())
-    if product_named(name):
+    if product_named(name) or (product_named(words[0]) and words[-1].isupper()):
         return "tool"
     if is_gerund(words[0]) and words[0].islower():
         return "skill"

@@ -121,7 +121,7 @@ def _has_sections(sentences: list[Sentence]) -> bool:
 
 
 def _merged(found: list[Requirement]) -> tuple[Requirement, ...]:
-    """Keep the most years and the highest degree. Shorter experience is still needed, as a skill."""
+    """Keep the most years and the highest degree. Shorter experience is kept as a skill."""
     years = max((each for each in found if each.kind == "years"), key=level_of, default=None)
     degree = max((each for each in found if each.kind == "degree"), key=level_of, default=None)
     kept = []
@@ -150,9 +150,9 @@ def _met(wanted: Requirement, held: Iterable[Requirement]) -> bool:
     for each in held:
         within = bool(each.options) and _keys(each) <= _keys(wanted)
         if wanted.kind in ("years", "degree"):
-            if each.kind == wanted.kind and level_of(each) >= level_of(wanted):
-                if within or not wanted.options:
-                    return True
+            enough = each.kind == wanted.kind and level_of(each) >= level_of(wanted)
+            if enough and (within or not wanted.options):
+                return True
         elif within and each.kind != "degree":
             return True
     return False

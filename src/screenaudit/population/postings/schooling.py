@@ -11,29 +11,34 @@ _BEFORE_A_FIELD = (
 _LEVELS: dict[Education, tuple[str, str]] = {
     "high_school": (
         "high school diploma",
-        r"(?i:high[- ]school(?! (?:student|teach|level|math|sci|setting|class))|secondary school dip"
-        r"loma|\bh\.?s\.? diploma)|\bG\.?E\.?D\b",
+        r"(?i:high[- ]school(?! (?:student|teach|level|math|sci|setting|class))"
+        r"|secondary school diploma|\bh\.?s\.? diploma)|\bG\.?E\.?D\b",
     ),
     "some_college": ("some college", r"(?i:some college|college coursework|years? of college)"),
     "associate": (
         "associate degree",
         r"(?i:\bassociate(?:'s|s'|s?(?= degree| or bach|/bach| of (?:sci|art|app)))"
-        rf"|(?:two|2)[- ]year (?:\w+ )?degree)|\b(?:ADN|ASN|A\.?A\.?S?\.?|A\.?S\.?){_BEFORE_A_FIELD}",
+        rf"|(?:two|2)[- ]year (?:\w+ )?degree)|\b(?:ADN|ASN|A\.?A\.?S?\.?"
+        rf"|A\.?S\.?){_BEFORE_A_FIELD}",
     ),
     "bachelor": (
         "bachelor's degree",
         r"(?i:\bbachelor(?:'s|s'?)?|baccalaureate|(?:(?:four|4)[- ]year|undergraduate|college"
-        rf"|university) degree)|\b(?:BSN|BFA|BBA|BSW|BS[MEC]E|B\.? ?Tech)\b|\bB\.?(?:Sc?|A|Eng)\.?{_BEFORE_A_FIELD}",
+        rf"|university) degree)|\b(?:BSN|BFA|BBA|BSW|BS[MEC]E|B\.? ?Tech)\b"
+        rf"|\bB\.?(?:Sc?|A|Eng)\.?{_BEFORE_A_FIELD}",
     ),
     "master": (
         "master's degree",
-        r"(?i:\bmaster(?:'s|s'|s?(?= degree| of [a-z]| in | or (?:ph|doc)))|\b(?:post)?graduate degree"
-        rf"|advanced degree)|\b(?:MBA|MSN|MSW|(?<!\d )MPH|MFA(?= in| degree)|M\.?Ed)\b|(?<!, )\bM\.?(?:Sc?|A)\.?{_BEFORE_A_FIELD}",
+        r"(?i:\bmaster(?:'s|s'|s?(?= degree| of [a-z]| in | or (?:ph|doc)))"
+        r"|\b(?:post)?graduate degree"
+        rf"|advanced degree)|\b(?:MBA|MSN|MSW|(?<!\d )MPH|MFA(?= in| degree)|M\.?Ed)\b"
+        rf"|(?<!, )\bM\.?(?:Sc?|A)\.?{_BEFORE_A_FIELD}",
     ),
     "professional_or_doctorate": (
         "doctorate",
         r"(?i:\bph\.? ?d\b\.?|\bdoctora(?:te|l)|juris doctor|\bdoctor of|(?:law|medical) degree"
-        r"|\bpharm\.?d\b)|\b(?:J\.?D(?!\.? Edw)|LL\.?B|LL\.M|DDS|DMD|DVM|DPT|DNP|PsyD)\b|\bM\.?D\.?(?= or D|/D| degree)",
+        r"|\bpharm\.?d\b)|\b(?:J\.?D(?!\.? Edw)|LL\.?B|LL\.M|DDS|DMD|DVM|DPT|DNP|PsyD)\b"
+        r"|\bM\.?D\.?(?= or D|/D| degree)",
     ),
 }
 _PATTERNS = {level: re.compile(pattern) for level, (_, pattern) in _LEVELS.items()}
@@ -51,6 +56,7 @@ _FIELD_OF = {
 _FIELDS = re.compile(
     r"(?i)(?:degree|\b[BMA]\.?[AS]c?\.?|'s|masters|bachelors|ph\.?d\.?|science|arts|major|higher"
     r"|doctorate|equivalent|\)),? (?:\w+ly )?in (.*)"
+    r"|(?:master|bachelor)'?s? of (?!science|arts)(.*)"
 )
 _AFTER_FIELDS = re.compile(
     r"(?i)[;(]|\b(?:with|from|plus|is|required|and (?:an?|at least|\d)|or (?:\d|equivalent))\b|\d"
@@ -93,7 +99,9 @@ def read_degree(clause: str) -> Requirement | None:
 
 def _fields(clause: str) -> tuple[str, ...]:
     if found := _FIELDS.search(clause):
-        listed = re.sub(r"(?i)^an? .*?(?:such as|like|\(e\.g\.,?|\() ?", "", found[1])
+        listed = re.sub(
+            r"(?i)^an? .*?(?:such as|like|\(e\.g\.,?|\() ?", "", found[1] or found[2] or ""
+        )
         names = re.split(r",? (?:and/)?or |, (?:and )?|/", _AFTER_FIELDS.split(listed)[0])
         fields = [
             _SHORT_FIELDS.get(name) or _titled(name)

@@ -21,16 +21,17 @@ _HEADINGS: tuple[tuple[Section, str], ...] = (
     (
         "unread",
         r"benefit|perks|compensation|salary|^pay\b|\bwages?\b|we offer|on offer|in it for you"
-        r"|you(?:'ll| will)? (?:get|receive|love|gain|learn)|^why |to (?:commute|relocate)|equal (?:opp|emp)"
-        r"|\beeo|diversity|to apply|^application (?!dev|supp|sec|serv)|(?:interview|hiring) process"
-        r"|life at|about (?!you|the (?:role|job|position|opp|ideal|cand)|this)|who we are|disclaimer"
-        r"|our (?:values|culture|mission|story|company|commitment)|^company|accommodation|rewards"
-        r"|required documents|be evaluated|privacy|we provide",
+        r"|you(?:'ll| will)? (?:get(?! to)|receive|love|gain|learn)|^why |to (?:commute|relocate)"
+        r"|equal (?:opp|emp)|\beeo|diversity|to apply|^application (?!dev|supp|sec|serv)"
+        r"|(?:interview|hiring) process|life at|about (?!you|the (?:role|job|position|opp|ideal"
+        r"|cand)|this)|who we are(?! look| seek)|disclaimer|our (?:values|culture|mission|story"
+        r"|company|commitment)|^company|accommodation|rewards|required documents|be evaluated"
+        r"|privacy|we provide",
     ),
     (
         "conditions",
-        r"physical|work(?:ing)? (?:conditions|environment|hours|location)|schedule|^shifts?\b"
-        r"|^hours|^travel|^job type|^location",
+        r"physical(?! therap)|work(?:ing)? (?:conditions|environment|hours|location)|schedule"
+        r"|^shifts?\b|^hours|^travel|^job type|^location",
     ),
     (
         "required",
@@ -38,8 +39,9 @@ _HEADINGS: tuple[tuple[Section, str], ...] = (
         r"|licens|certific|credential|competenc|knowledge|abilities|prerequisite|about you"
         r"|who you are|you(?:'ll| will| should)? (?:need|bring|have)|looking for|look for"
         r"|we (?:need|expect|seek|want|ask)|ideal candidate|your (?:profile|background|expertise)"
-        r"|what it takes|good fit|^essentials?$|criteria|^languages?$|^availability|^minimums?$|\b(?:must|needs?)$|reasoning|mandatory"
-        r"|conditions of employment|candidate profile|person specification|^needed|to succeed",
+        r"|what it takes|good fit|^essentials?$|criteria|^languages?$|^availability|^minimums?$"
+        r"|\b(?:must|needs?)$|reasoning|mandatory|conditions of employment|candidate profile"
+        r"|person specification|^needed|to succeed",
     ),
     (
         "duties",
@@ -49,7 +51,8 @@ _HEADINGS: tuple[tuple[Section, str], ...] = (
     (
         "other",
         r"summary|overview|description|about (?:the|this)|^the (?:role|job|position|opportunity)"
-        r"|purpose|definition|(?:tech|our) stack|additional information|^(?:job |position )?title|^department",
+        r"|purpose|definition|(?:tech|our) stack|additional information|^(?:job |position )?title"
+        r"|^department",
     ),
 )
 _COMPILED = tuple((section, re.compile(words, re.IGNORECASE)) for section, words in _HEADINGS)
@@ -63,9 +66,11 @@ _HEADING_WORDS = re.compile(
     r"|bonus|points|pluses|benefits|perks|compensation|salary|pay|physical|demands|conditions"
     r"|environment|schedule|summary|overview|description|company|equal|opportunity|employer"
     r"|employment|statement|ideal|candidate|profile|background|criteria|training|tech|stack"
-    r"|information|purpose|preferences|specialized|supervisory|languages?|documents|location|details|application|instructions|process|mandatory|definition|examples|needed|registrations?|reasoning|ability|mathematical)[-,/ ]*)+"
-    r"|(?:what|who|why|how|about|you(?:'ll| will)|we(?:'re| are)? (?:offer|look|need)|nice.to.have"
-    r"|bonus points|even better|a day in)\b.*",
+    r"|information|purpose|preferences|specialized|supervisory|languages?|documents|location"
+    r"|details|application|instructions|process|mandatory|definition|examples|needed"
+    r"|registrations?|reasoning|ability|mathematical)[-,/ ]*)+|(?:what|who|why|how|about"
+    r"|you(?:'ll| will)|we(?:'re| are)? (?:offer|look|need)|nice.to.have|bonus points|even better"
+    r"|a day in)\b.*",
     re.IGNORECASE,
 )
 _MARKER = re.compile(r"(?:[•·●▪■◦‣○➢➤✓✔►] *|[-*+–—o] +|-(?=[A-Z])|\(?(?:\d{1,2}|[a-h])[.)] +)+")
@@ -81,8 +86,8 @@ _PIECE = re.compile(
 _TOPIC = re.compile(r"(?i)education|experience|skills|certifications?|languages?")
 _ONE_OF = re.compile(r"(?i)\b(?:one|any|either)\b.{0,12} of the following|\(one required\)")
 _ENDS_WITH_OR = re.compile(r"(?:[,;] or|[,;]? OR)$")
-_OPENS_WITH_OR = re.compile(r"(?:OR|Or|or)\b[,:]? ?")
-_TYPOGRAPHY = str.maketrans("’‘“”‑‐", "''\"\"--", "®™")
+_OPENS_WITH_OR = re.compile(r"(?:OR(?! (?:exp|nurs|and ))|Or|or)\b[,:]? ?")
+_TYPOGRAPHY = str.maketrans("’‘“”\u2011\u2010", "''\"\"--", "®™")
 
 
 class Line(NamedTuple):

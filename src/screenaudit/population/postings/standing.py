@@ -12,14 +12,17 @@ from screenaudit.population.postings.sections import Sentence
 Standing = Literal["required", "preferred"]
 
 _WISHED = (
-    r"(?:(?:is|are|would be|will be|is considered|considered) )?(?:(?:strongly|highly|very|also|much) )?"
-    r"(?:preferred|desired|desirable|helpful|beneficial|advantageous|welcomed?|optional|valued"
-    r"|(?:an? )(?:\w+ )?(?:plus|bonus|asset|advantage)|(?:a )?nice[- ]to[- ]have|ideal$|recommended|favorable|nice|useful)\b"
+    r"(?:(?:is|are|would be|will be|is considered|considered) )?(?:(?:strongly|highly|very|also"
+    r"|much) )?(?:preferred|desired|desirable|helpful|beneficial|advantageous|welcomed?|optional"
+    r"|valued|(?:an? )(?:\w+ )?(?:plus|bonus|asset|advantage)|(?:a )?nice[- ]to[- ]have|ideal$"
+    r"|recommended|favorable|nice|useful)\b"
+    # Not "desired outcomes", nor "a degree plus two years".
+    r"(?! (?!(?:but|though|for|if|in|to|and|as|with|at|not|experience|skills?)\b)\w)"
     r"(?:,? (?:but|though) not (?:required|necessary|essential|mandatory|a must))?"
 )
 _WISH_FIRST = (
-    r"preferably|ideally|optionally|(?:with (?:a )?)?preference (?:for|(?:will be |is )?given to)|we(?:'d)? prefer"
-    r"|prefer|bonus(?: points)?(?: for| if)"
+    r"preferably|ideally|optionally|(?:with (?:a )?)?preference (?:for|(?:will be |is )?given to)"
+    r"|we(?:'d)? prefer|prefer|bonus(?: points)?(?: for| if)"
 )
 _WISH = re.compile(rf"(?i)\b(?:{_WISHED}|{_WISH_FIRST})\b")
 _DEMAND = re.compile(
@@ -29,10 +32,12 @@ _DEMAND = re.compile(
 _MUST = re.compile(r"(?i)\b(?:must|requires?|you(?:'ll| will)? need|need to have)\b")
 _DESCRIBES_THE_HIRE = re.compile(
     r"(?i)\b(?:should (?:have|be|know)|minimum of|at least \w+ years?|you (?:have|bring|hold)"
-    r"|(?:someone|candidates?|person|individual|applicants?) (?:with|who has|has|will \w+|needs?))\b"
+    r"|(?:someone|candidates?|person|individual|applicants?) (?:with|who has|has|will \w+"
+    r"|needs?))\b"
 )
 _OPENS_AS_ONE = re.compile(
-    rf"(?i)(?:(?:{PRAISE}) )*(?:experience|knowledge|proficien\w+|familiarity|fluen\w+|valid|current"
+    rf"(?i)(?:(?:{PRAISE}) )*(?:experience|knowledge|proficien\w+|familiarity|fluen\w+|valid"
+    rf"|current"
     r"|high school|bachelor|master|associate'?s? degree|minimum|at least)\b"
 )
 _PAPERS_HEADING = re.compile(
@@ -45,19 +50,21 @@ _WAIVED = re.compile(
 )
 # What may be got after hiring, or may be replaced by something else, turns nobody away.
 _NOT_AT_THE_DOOR = re.compile(
-    r"(?i)\b(?:obtain|acquire|earn|complete|get)\w*\b.*\b(?:within|after|upon|by the)\b"
-    r"|\bwithin (?:the first )?\w+ (?:\(\d+\) )?(?:days?|weeks?|months?|years?) (?:of|from|after)"
-    r"|\b(?:able|ability|willing\w*|eligib\w+) to (?:obtain|acquire|get|learn|earn)"
-    r"|\bor (?:be )?eligib|\bin lieu of|\bmay (?:be )?substitut|\bmay be (?:required|needed)"
+    r"(?i)\b(?:obtain|acquire|earn|complete|get)\w*\b.*\b(?:hire|hiring|employment|start|days"
+    r"|weeks|months)\b|\bwithin (?:the first )?\w+ (?:\(\d+\) )?(?:days?|weeks?|months?"
+    r"|years?) (?:of|from|after)|\b(?:able|ability|willing\w*|eligib\w+) to (?:obtain|acquire|get"
+    r"|learn|earn)|\bor (?:be )?eligib|\bin lieu of|\bmay (?:be )?substitut|\bmay be (?:required"
+    r"|needed)"
 )
 _TO_BE_GOT = re.compile(
-    r"(?i)(?:,? (?:or )?(?:the |be )?(?:(?:must|to) be|(?:able|ability|willing\w*|eligib\w+) to) "
-    r"(?:obtain|acquir|complet|get|earn).*)|^(?:must |(?:be )?able to |ability to )+(?:obtain|acquire|get) "
+    r"(?i)(?:,? (?:or )?(?:the |be )?(?:(?:must|to) be|(?:able|ability|willing\w*"
+    r"|eligib\w+) to) (?:obtain|acquir|complet|get|earn).*)|^(?:must |(?:be )?able to "
+    r"|ability to )+(?:obtain|acquire|get) "
 )
 _EQUIVALENT = re.compile(
-    r"(?i)\bor,? (?:an? |any |the )?(?:(?:equivalent|comparable|commensurate|relevant|related|equal)"
-    r"(?: of)? (?:[\w/-]+,? ){0,4}(?:experience|combination|training)|experience|combination)"
-    r"(?: of (?:\w+,? ){1,4}experience)?"
+    r"(?i)\bor,? (?:an? |any |the )?(?:(?:equivalent|comparable|commensurate|relevant|related"
+    r"|equal)(?: of)? (?:[\w/-]+,? ){0,4}(?:experience|combination|training)|experience"
+    r"|combination)(?: of (?:\w+,? ){1,4}experience)?"
 )
 _ABOUT_THE_EMPLOYER = re.compile(
     r"(?i)equal (?:employment )?opportunit|without regard to|reasonable accommodation|401\(?k"
@@ -86,9 +93,15 @@ def clauses_of(sentences: list[Sentence]) -> Iterator[Clause]:
             in_list = sentence.section in ("required", "preferred") and sentence.is_sure
             marked = bool(_WISH.search(text) or _DEMAND.search(text))
             if plain := _without_markers(text):
-                yield Clause(
-                    plain, standing, in_list or marked, papers, bool(_EQUIVALENT.search(text))
-                )
+                yield Clause(plain, standing, in_list or marked, papers, _has_stand_in(text))
+
+
+def _has_stand_in(text: str) -> bool:
+    """Nothing replaces the GED in "a GED and two years of retail or related experience"."""
+    found = _EQUIVALENT.search(text)
+    if not found:
+        return False
+    return "combination" in found[0] or not YEARS.search(text[: found.start()])
 
 
 def _without_markers(text: str) -> str:

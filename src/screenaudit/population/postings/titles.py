@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from screenaudit.population.job_words import NOT_THE_WORK, stems, words_of
+from screenaudit.population.job_words import NOT_THE_WORK, stem, stems, words_of
 from screenaudit.population.location import state_names
 from screenaudit.population.postings.sections import Line
 
@@ -29,8 +29,9 @@ _PRAISE = re.compile(
 )
 _TERMS = re.compile(
     r"(?i)[$€£]|\d ?[ap]\.?m\b|\d{3,}|\b(?:remote|hybrid|on-?site|(?:full|part)[- ]?time|[fp]t|prn"
-    r"|per diem|home daily|contract|temporary|permanent|bonus|hours?|hrs?|hourly|weekly|pay|req|job id"
-    r"|[mfw]/[mfw](?:/[dx])?|usa?|united states|immediate\w*|hiring|apply|careers?)\b(?! \w+(?:er|or|st)\b)"
+    r"|per diem|home daily|contract|temporary|permanent|bonus|hours?|hrs?|hourly|weekly|pay|req"
+    r"|job id|[mfw]/[mfw](?:/[dx])?|usa?|united states|immediate\w*|hiring|apply"
+    r"|careers?)\b(?! \w+(?:er|or|st)\b)"
 )
 _SEPARATOR = re.compile(r"(\s+[-–—|@•·]+\s+|\s*[–—|]\s*|,\s+|:\s+|\s+(?:at|in)\s+)")
 _RANK = re.compile(
@@ -53,11 +54,8 @@ def read_title(lines: list[Line]) -> str:
             ):
                 return title
     top = [line.text for line in lines[:TOP_LINES] if not line.listed and _is_title(line.text)]
-    # "Smith Builders" is more likely the employer than "Carpenter" is.
-    if titles := sorted(
-        filter(None, map(_cleaned, top)), key=lambda title: role_of(title).endswith("s")
-    ):
-        return titles[0]
+    if titles := [title for text in top if (title := _cleaned(text))]:
+        return min(titles, key=_is_plural)  # "Smith Builders" is more likely the employer.
     for sentence in re.split(r"[.!] ", lines[0].text if lines else ""):
         wanted = re.match(r"(.{3,60}?) (?:needed|wanted)\b", sentence)
         if wanted and (title := _cleaned(wanted[1])):
@@ -113,7 +111,8 @@ def read_state(lines: list[Line]) -> str | None:
 
 def _states_in(text: str) -> list[str]:
     text = re.sub(
-        r"(\bin [A-Z][a-z]+(?: [A-Z][a-z]+)?) (?=[A-Z]{2}[.,]|[A-Z]{2}$)|(?<=[a-z]) (?=[A-Z]{2} \d{5})",
+        r"(\bin [A-Z][a-z]+(?: [A-Z][a-z]+)?) (?=[A-Z]{2}[.,]|[A-Z]{2}$)"
+        r"|(?<=[a-z]) (?=[A-Z]{2} \d{5})",
         r"\1, ",
         text,
     )
@@ -178,6 +177,11 @@ def _capitalized(title: str) -> str:
         return word[0].capitalize() if shouted or word[0].islower() else word[0]
 
     return re.sub(r"(?<![\w'.])[^\W\d_]+", spelled, title)
+
+
+def _is_plural(title: str) -> bool:
+    holder = role_of(title).partition(" of ")[0].lower()
+    return stem(holder) != holder
 
 
 def _names_holder(text: str) -> bool:
