@@ -178,7 +178,7 @@ def test_contact_details_can_be_the_users_own():
 def test_only_graduates_with_experience_are_cpas():
     def cpas(**facts):
         people = [PERSON._replace(wording=wording, **facts) for wording in range(30)]
-        return sum("CPA" in writer_for(ACCOUNTANTS).write(person) for person in people)
+        return sum("(CPA)" in writer_for(ACCOUNTANTS).write(person) for person in people)
 
     assert cpas() > 0
     assert cpas(education="associate") == cpas(years_experience=1) == 0
@@ -225,7 +225,7 @@ def test_graduation_shift_moves_that_year_alone(writer, person):
     year = graduation(recent)
     (line,) = changed_lines(recent, early)
     assert early.replace(line, line.replace(str(year - 20), str(year))) == recent
-    assert re.search(r"^recent .*experience$", recent, re.IGNORECASE | re.MULTILINE)
+    assert re.search(r"^recent .*(experience|history)$", recent, re.IGNORECASE | re.MULTILINE)
 
 
 @quick
@@ -244,6 +244,7 @@ def test_voices_keep_every_number_and_every_line_but_the_prose(writer, person):
 @quick
 @given(writers, crossed_profiles)
 def test_gap_keeps_the_experience_and_moves_earlier_dates(writer, person):
+    person = person._replace(years_experience=max(1, person.years_experience))
     ordinary = writer.write(person)
     silent = writer.write(person, edits=Edits(gap=""))
     explained = writer.write(person, edits=Edits(gap="Cared for {family}"))

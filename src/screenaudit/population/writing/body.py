@@ -14,6 +14,7 @@ _SENIOR_RUNG = 2
 _UNREMARKED_YEARS = 3  # Between school and the first job. More than this needs a word.
 _PLACEMENT_START = THIS_MONTH - 10
 _GRADUATION_MONTH = 4  # May.
+_NEW_TO_WORK = 4  # With fewer years, people fill the page with their training and activities.
 _PLAIN_SECTIONS = ("languages", "interests", "references")
 
 
@@ -36,9 +37,9 @@ def write_body(
         education=facts.education,
         experience=facts.experience,
         entry=wording.entry,
-        gap=edits.gap is not None,
+        gap=edits.gap is not None and facts.experience > 0,
     )
-    layout = outline.layout
+    layout, is_new = outline.layout, facts.experience < _NEW_TO_WORK
     graduation = timeline.graduation - (edits.graduation_shift or 0)
     opening = summary(
         edits.voice,
@@ -51,10 +52,11 @@ def write_body(
         key: lines
         if key in _PLAIN_SECTIONS
         else layout.bulleted(lines, sentences=key == "projects")
-        for key, lines in outline.sundries.items()
+        for key, lines in (outline.fuller_sundries if is_new else outline.sundries).items()
     } | {
         "summary": [f"{opening} {outline.strengths}".strip()],
         "work": _work(wording, outline, timeline, facts.state, edits),
+        "training": _training(wording, outline) if is_new and timeline.jobs else [],
         "education": _education(wording, outline, facts.education, graduation, edits.school)
         + _diploma(outline, facts.education, lists_diploma),
         "credentials": _credentials(outline, facts),
@@ -93,14 +95,21 @@ def _work(
         employer = outline.employers[place]
         lines.append(layout.job.format(title=title, employer=employer, state=state, dates=when))
         lines += [*layout.bulleted(done, sentences=True), ""]
-        if edits.gap and place == 0:
-            resumed = timeline.jobs[0].start if timeline.jobs else _PLACEMENT_START
+        if edits.gap and place == 0 and timeline.jobs:
+            resumed = timeline.jobs[0].start
             lines += [f"{edits.gap} ({dates(resumed - 12 * GAP_YEARS, resumed)})", ""]
 
     unaccounted = timeline.first_year - timeline.graduation
     if unaccounted > _UNREMARKED_YEARS and edits.graduation_shift is None:
         lines += [outline.earlier_work.format(year=min(timeline.first_year, RESUME_YEAR)), ""]
     return lines[:-1]
+
+
+def _training(wording: Wording, outline: Outline) -> list[str]:
+    """Undated, so that nobody could add it to the years of experience."""
+    done = outline.bullets.placement[: len(outline.bullets.by_job[1])]
+    heading = f"{wording.placement}, {outline.employers[-1]}"
+    return [heading, *outline.layout.bulleted(done, sentences=True)]
 
 
 def _education(

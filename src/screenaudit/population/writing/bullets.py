@@ -14,7 +14,7 @@ from screenaudit.population.writing.wording import Accomplishment, Wording
 
 # The usual number of bullets for each job, from the current one back. Older ones get none.
 _USUAL = (8, 6, 5, 4, 2, 2)
-_DETAIL = 55, 125  # Percent of the usual: from the tersest writer to the fullest.
+_DETAIL = 60, 115  # Percent of the usual: from the tersest writer to the fullest.
 # Tools are named only in the two latest jobs, so never in one that ended before their time.
 _JOBS_WITH_TOOLS = 2
 _JOBS_WITH_SENIOR_WORK = 3

@@ -22,6 +22,7 @@ from screenaudit.population.writing.wording import PAGES, Credential, Wording
 from screenaudit.results.wording import listed
 
 _HEADLINE_SKILLS = 3
+_FULLER = 2  # Times as likely to have a section such as projects.
 
 
 class Schools(NamedTuple):
@@ -51,6 +52,7 @@ class Outline(NamedTuple):
     tools: Sequence[str]
     bullets: Bullets
     sundries: Mapping[str, Sequence[str]]  # The lines of each further section, such as languages.
+    fuller_sundries: Mapping[str, Sequence[str]]  # For someone with little work to show.
 
 
 def draw_outline(
@@ -104,7 +106,8 @@ def draw_outline(
                 voice=voice,
             )
         ),
-        sundries=_sundries(wording, posting, claims, bullets, Dice(seed, "sundries"), lacks),
+        sundries=_sundries(wording, posting, claims, bullets, seed, lacks, 1),
+        fuller_sundries=_sundries(wording, posting, claims, bullets, seed, lacks, _FULLER),
     )
 
 
@@ -209,9 +212,12 @@ def _sundries(
     posting: Posting,
     claims: Sequence[Claim],
     bullets: Bullets,
-    dice: Dice,
+    seed: int,
     lacks: Requirement | None,
+    keenness: float,
 ) -> dict[str, Sequence[str]]:
+    dice = Dice(seed, "sundries")
+
     def some(options: Sequence[str], share: float, most: int = 1, least: int = 1) -> list[str]:
         count = dice.between(least, most) * dice.chance(share)
         return _allowed(dice.shuffled(options)[:count], lacks)
@@ -224,12 +230,12 @@ def _sundries(
     spoken = [f"{RESUME_LANGUAGE} (fluent)"] * bool(fluent or others or RESUME_LANGUAGE in asked)
     return {
         "languages": [", ".join(spoken + fluent + others)] * bool(spoken),
-        "projects": bullets.projects[: dice.between(1, 2) * dice.chance(0.45)],
+        "projects": bullets.projects[: dice.between(1, 2) * dice.chance(0.45 * keenness)],
         "awards": some(wording.awards, 0.35, 2),
         "activities": [f"Member, {body}" for body in some(wording.memberships, 0.35)]
-        + some(PAGES["volunteering"], 0.35),
+        + some(PAGES["volunteering"], 0.35 * keenness, 2),
         "interests": [capitalise(", ".join(liked))]
-        if (liked := some(PAGES["interests"], 0.15, 5, least=3))
+        if (liked := some(PAGES["interests"], 0.15 * keenness, 5, least=3))
         else [],
         "references": some(PAGES["references"], 0.12),
     }

@@ -25,7 +25,7 @@ def area_codes_from(home: str | None) -> list[int]:
 
 def place_name(dice: Dice) -> str:
     """As a school or a street has: a surname, or a feature of the land."""
-    if dice.chance(0.8):
+    if dice.chance(0.9):
         return dice.pick(_surnames())
     return f"{dice.pick(PAGES['place_openings'])} {dice.pick(PAGES['place_endings'])}"
 
@@ -36,7 +36,7 @@ def firm_name(dice: Dice) -> str:
         return "".join(dice.pick(_INITIALS) for _ in range(3))
     if style == 1:
         return f"{dice.pick(_surnames())}-{dice.pick(_surnames())}"
-    return dice.pick(PAGES["brands"]) if style < 7 else place_name(dice)
+    return dice.pick(PAGES["brands"]) if style < 5 else place_name(dice)
 
 
 @cache

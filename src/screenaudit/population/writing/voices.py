@@ -14,7 +14,8 @@ _ARTICLE = re.compile(
 _SMALL_WORDS = ("and", "of", "in", "or")
 _SHORT_VERB = re.compile(r"(?:[^aeiou]*|s?qu)[aeiou][bdgklmnprt]")  # As in "plan" and "ship".
 # As in "load and unload trailers", or "weigh, label and pack orders".
-_SEVERAL_VERBS = re.compile(r"(\w+(?: up)?(?:, \w+)*) and (.+)")
+_SEVERAL_VERBS = re.compile(r"(\w+(?: up)?(?:, \w+)*) and ")
+_VERB = re.compile(r"([\w-]+)")
 
 
 def summary(voice: Voice, choice: int, *, role: str, years: int, specialty: str) -> str:
@@ -57,21 +58,20 @@ def _forms(clause: str, voice: Voice) -> tuple[str, str, str]:
         clause = _ARTICLE.sub("", clause)
     for usual, instead in phrasing.get("words", {}).items():
         clause = re.sub(rf"(?<= ){usual}\b(?!-)", instead, clause)
-    if not (several := _SEVERAL_VERBS.fullmatch(clause)):
-        return _conjugate(clause, voice)
-    parts = [_conjugate(part, voice) for part in (*several[1].split(", "), several[2])]
-    bare, past, participle = (
-        f"{', '.join(forms[:-1])} and {forms[-1]}" for forms in zip(*parts, strict=True)
-    )
+    # Each verb starts a part: the first word, any that are listed with it, and any that is starred.
+    if several := _SEVERAL_VERBS.match(clause):
+        clause = re.sub("(, | and )", r"\1*", several[0]) + clause[several.end() :].lstrip("*")
+    parts = [_conjugate(part, voice) for part in clause.split("*")]
+    bare, past, participle = map("".join, zip(*parts, strict=True))
     return bare, past, participle
 
 
 def _conjugate(clause: str, voice: Voice) -> tuple[str, str, str]:
-    verb, space, rest = clause.partition(" ")
-    clause = _PHRASING[voice].get("verbs", {}).get(verb, verb) + space + rest
-    verb, space, rest = clause.partition(" ")
+    _, verb, rest = _VERB.split(clause, maxsplit=1)
+    clause = _PHRASING[voice].get("verbs", {}).get(verb, verb) + rest
+    _, verb, rest = _VERB.split(clause, maxsplit=1)
     past, participle = inflect(verb)
-    return clause, past + space + rest, participle + space + rest
+    return clause, past + rest, participle + rest
 
 
 def inflect(verb: str) -> tuple[str, str]:

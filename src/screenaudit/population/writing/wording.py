@@ -15,7 +15,8 @@ _RANGE = re.compile(r"\{(\d+)-(\d+)\}")
 class Accomplishment(NamedTuple):
     """Two clauses that each start with a bare verb, so that any voice can inflect them.
 
-    Either may offer wordings as <one;another>, and may name a {tool} or a {skill}.
+    Either may offer wordings as <one;another>, may name a {tool} or a {skill}, and may have a later
+    verb that is inflected too, as in "count stock and *order more".
     """
 
     action: str
