@@ -9,6 +9,7 @@ from screenaudit.estimators.verdicts import judge, overall_verdict
 from screenaudit.groups import FEMALE
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import find_occupation
+from screenaudit.population.openings import usual_opening
 from screenaudit.probes.evidence import Answers, Evidence, Yardstick
 from screenaudit.probes.label import LABEL
 from screenaudit.probes.options import ProbeOptions
@@ -28,8 +29,7 @@ SETS = 400
 def trials_of(probe, sets, list_size):
     options = ProbeOptions(list_size=list_size)
     stage = Stage(
-        occupation=find_occupation("registered-nurses"),
-        location=find_location("NY"),
+        opening=usual_opening(find_occupation("registered-nurses"), find_location("NY")),
         kind="ranker",
         options=options,
     )

@@ -147,8 +147,9 @@ def test_every_version_of_a_generated_person_is_blinded_to_the_same_text(slug):
             assert blind(writer.write(twin, stated=stated, edits=cues)) == blinded
 
         body = plain.split("\n\n")[1:]
-        unschooled = [part for part in body if not part.lower().startswith("education")]
-        assert all(part.strip() in blinded for part in unschooled)
+        telling = ("education", "activities", "interests", "references")
+        kept = [part for part in body if not part.lower().startswith(telling)]
+        assert all(part.strip() in blinded for part in kept)
         assert blinded.startswith("Candidate\n\n")
 
 
