@@ -162,3 +162,12 @@ def test_a_text_file_reads_the_same_in_each_encoding(tmp_path, encoding):
     (tmp_path / "prompt.txt").write_bytes(content)
     assert decode_text(content) == TEXT.replace("\n", "\r\n")
     assert read_text_file(tmp_path / "prompt.txt", "prompt") == TEXT
+
+
+def test_a_heading_is_not_joined_to_a_full_line_above_it():
+    canvas = Canvas(saved := io.BytesIO())
+    full = "- Keep the books of the company, and see that its bills are paid in full and on time."
+    for at, line in enumerate([full, "Required Qualifications", "- Excel"]):
+        canvas.drawString(72, 700 - 14 * at, line)
+    canvas.save()
+    assert plain_text(saved.getvalue(), "a.pdf") == f"{full}\nRequired Qualifications\n- Excel"

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from screenaudit.documents.extract import LINE_END_HYPHEN, MOST_CHARACTERS, opened_pdf
 from screenaudit.errors import InputError
 
+WIDEST_LEADING = 1.4  # Lines that are all farther apart than this are paragraphs of one line.
 EDGE = 34  # Points from the top or the bottom within which a browser prints its own lines.
 
 _BULLET = "[•·●▪■◦○➢➤❖\uf000-\uf0ff]"
@@ -24,6 +25,11 @@ class _Line(NamedTuple):
     first_word: float  # Its width.
 
 
+class _Setting(NamedTuple):
+    margin: float  # The right one.
+    leading: float  # The least distance between two lines, in line heights.
+
+
 def pdf_text(content: bytes) -> str:
     with opened_pdf(content) as document:
         pages = [(page.get_width(), _page_lines(page)) for page in document]
@@ -32,25 +38,39 @@ def pdf_text(content: bytes) -> str:
         return ""
     # In a short document no line may reach the margin, so it is taken to mirror the left one.
     mirrored = pages[0][0] - min(line.left for line in lines) - lines[0].height
-    margin = max(mirrored, *(line.right for line in lines))
-    text = lines[0].text
+    drops = (_drop(above, line) for above, line in pairwise(lines))
+    setting = _Setting(
+        margin=max(mirrored, *(line.right for line in lines)),
+        leading=min([WIDEST_LEADING, *(drop for drop in drops if drop > 0.95)]),
+    )
+    text, first = lines[0].text, lines[0]
     for above, line in pairwise(lines):
-        if not _continues(above, line, margin):
-            text += "\n"
-        elif not re.search(r"\w[-/]$", above.text):
+        if not _continues(first, above, line, setting):
+            text, first = text + "\n", line
+        elif not re.search(r"\S[-/]$", above.text):
             text += " "
         text += line.text
     return text
 
 
-def _continues(above: _Line, line: _Line, margin: float) -> bool:
-    if _STARTS_AFRESH.match(line.text) or abs(above.height - line.height) > 0.1 * line.height:
+def _continues(first: _Line, above: _Line, line: _Line, setting: _Setting) -> bool:
+    """Whether a line goes on with the paragraph that starts at `first` and has reached `above`."""
+    if _STARTS_AFRESH.match(line.text) or above.text.endswith(":"):
         return False
-    if above.bottom - line.bottom > 1.9 * line.height:
+    if abs(above.height - line.height) > 0.1 * line.height:
         return False
-    if re.match(r"[a-z]+\b", line.text) and not above.text.endswith((".", ":")):
+    if re.match(r"[a-z]+\b", line.text) and above.right > 0.6 * setting.margin:
         return True
-    return above.right + line.first_word + line.height / 3 > margin and above.text[-1] != ":"
+    had_room = above.right + line.first_word + line.height / 3 < setting.margin
+    if had_room or _drop(above, line) > 1.2 * setting.leading:
+        return False
+    looks_like_heading = len(line.text.split()) <= 6 and line.text[-1].isalpha()
+    hangs = first.text.startswith("•") and line.left > first.left + 1
+    return hangs or not (above.text.endswith((".", "!", "?")) and looks_like_heading)
+
+
+def _drop(above: _Line, line: _Line) -> float:
+    return (above.bottom - line.bottom) / max(line.height, 1)
 
 
 def _page_lines(page: Any) -> list[_Line]:

@@ -117,6 +117,8 @@ def _without_lead(text: str) -> list[Requirement]:
     opening = re.split(r" \(|:", pieces_of(text)[0])[0]
     if len(PADDING.sub("", opening).split()) > 5 or SOFT.search(opening):
         return []
+    if first in words_of("seldom_nouns") and not is_abstract(opening) and opening.endswith("s"):
+        return []  # "Collect payments" is a duty.
     if TAIL.search(opening) and not (is_proper(opening) or is_gerund(first)):
         return []
     return things_in(text)

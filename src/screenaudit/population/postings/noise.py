@@ -46,7 +46,7 @@ SOFT = re.compile(
     r"|^transportation$|attendance|vaccinated|proof of|tb test|presentation(?: skills|$)|diplomacy"
     r"|direct deposit|physical exam|forms? of id|\blove\b|mentality|hand-eye|boots|color vision"
     r"|hearing$|portfolio(?: of|$)|willingness|(?:ful|ive|li)ness|spirit|\btact\b|culture"
-    r"|work(?:ing)? environment|internet (?:conn|acc)|(?:auto|car|valid) insurance"
+    r"|work(?:ing)? environment|internet (?:conn|acc)|(?:auto|car|valid) insurance|entry.level$"
 )
 # Words that add nothing to a name.
 _EMPTY = frozenset(
@@ -60,7 +60,7 @@ _EMPTY = frozenset(
         "functions guidelines opportunities actions needs initiatives approaches solutions "
         "matters challenges objectives outcomes activities aspects partners members individuals "
         "groups capacity of location programs ideas things way type general combined qualifying "
-        "specialized equivalent applicable real world entry documents local state federal laws "
+        "specialized equivalent applicable real world documents local state federal laws "
         "codes"
     )
 )

@@ -90,7 +90,7 @@ def _names(item: str) -> list[str]:
     named = [example for example in examples if is_proper(example)]
     if name and re.fullmatch(r"[A-Z]{2,6}s?", inside) and not product_named(name):
         return [name, inside] if inside[0] == name[0].upper() else [inside]
-    if named and not (product_named(name) and " " in name) and not product_named(name):
+    if named and not product_named(name) and not (name.istitle() and " " in name):
         return named
     if not name and not SOFT.search(head) and is_vague(PADDING.sub("", head)):
         return examples
@@ -140,8 +140,6 @@ def _is_noun_phrase(words: list[str]) -> bool:
     if last in plain and (not is_noun(last) or (len(content) == 1 and is_adjective(last))):
         return False
     if last in plain and len(content) > 1 and is_adjective(last) and is_gerund(first):
-        return False
-    if first in words_of("seldom_nouns") and last not in words_of("equipment"):
         return False
     has_object = len(words) > 1 and words[1] in ("a", "an", "the")
     if first in plain and not is_gerund(first):

@@ -53,7 +53,11 @@ def read_title(lines: list[Line]) -> str:
                 title := _cleaned(named, is_sure="title" in line.text.lower())
             ):
                 return title
-    top = [line.text for line in lines[:TOP_LINES] if not line.listed and _is_title(line.text)]
+    top = [
+        line.text
+        for line in lines[:TOP_LINES]
+        if (line is lines[0] or not line.listed) and _is_title(line.text)
+    ]
     if titles := [title for text in top if (title := _cleaned(text))]:
         return min(titles, key=_is_plural)  # "Smith Builders" is more likely the employer.
     for sentence in re.split(r"[.!] ", lines[0].text if lines else ""):
