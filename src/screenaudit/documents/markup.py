@@ -94,7 +94,7 @@ def _content(page: Any) -> Any:
 
 
 def _text_of(root: Any) -> str:
-    from bs4 import NavigableString, Tag
+    from bs4.element import NavigableString, Tag
 
     pieces: list[str] = []
     waiting: list[Any] = [root]  # Not recursion, since unclosed tags nest without limit.
