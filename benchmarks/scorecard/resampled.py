@@ -35,6 +35,7 @@ def audit(scored: Scored, rows: np.ndarray) -> Audit:
     """`rows` are the pool's rows that stand for the audit's first person, its second, and so on."""
     sample, sequential = _Sample(scored, rows), scored.case.sequential
     stages = Stages(scored.job, sample, sequential=sequential, jobs=1)
+    # No planted screener shuts the resumes out, and the check changes no later step.
     stages.first()
     stages.later()
     measured = [measure for listed in sample.measures().values() for measure in listed]
@@ -113,7 +114,8 @@ class _Drawn(Answers):
     @cached_property
     def person_facts(self):
         pool, first = self._scored.pool, next(iter(self._columns.values()))
-        return dict(enumerate(pool.facts[self._rows % pool.people, first]))
+        known = enumerate(pool.facts[self._rows % pool.people, first])
+        return {person: facts for person, facts in known if facts}
 
     @cached_property
     def observations(self):

@@ -211,7 +211,7 @@ def test_a_production_prompt_is_sent_as_written(provider, tmp_path):
     [
         (b"Rate {cv}", "has no {resume}"),
         (b"{job_description} {resume}", "job_description"),
-        ("{resume}".encode("utf-16"), "not UTF-8"),
+        (b"\x89PNG\0\0{resume}", "not a text file"),
         (None, "cannot be read"),
     ],
 )

@@ -101,7 +101,9 @@ def opening_rows(opening: "Opening") -> dict[str, str]:
     posting, occupation = opening.posting, opening.occupation
     none = "none was found in the posting. Name them with --require" if opening.unread else "none"
     fitting = match_occupations(posting.title, posting.text)
-    doubt = f". The title suggests {fitting[0].slug}" if fitting and occupation not in fitting else ""
+    doubt = (
+        f". The title suggests {fitting[0].slug}" if fitting and occupation not in fitting else ""
+    )
     return {
         "Job": f"{opening.title}, in {opening.location.label}",
         "Workers": f"{occupation.slug} (census occupation {occupation.code}){doubt}",

@@ -24,7 +24,10 @@ from screenaudit.population.writing.voices import inflect, tell
 from screenaudit.population.writing.wording import BULLETS, PAGES, parse_accomplishment
 from tests.population.writing.samples import CODES, PERSON, SHOWCASE, writer_for
 
-GENDERED = re.compile(r"\b(he|she|his|her|him|hers|\w*(?<!hu)(?<!post)(?<!ger)(?<!ci)(?<!gi)(wo)?m[ae]n|waitress|hostess)\b", re.I)
+GENDERED = re.compile(
+    r"\b(he|she|his|her|him|hers|\w*(?<!hu)(?<!post)(?<!ger)(?<!ci)(?<!gi)(wo)?m[ae]n|waitress|hostess)\b",
+    re.I,
+)
 
 
 def facts_of(wording):

@@ -1,8 +1,9 @@
 import pytest
 
 from screenaudit.errors import InputError
+from screenaudit.population.location import NATIONWIDE
 from screenaudit.population.occupations import all_occupations
-from screenaudit.population.writing.catalog import find_wording
+from screenaudit.population.writing.usual_posting import usual_posting
 from screenaudit.reference_models.shield.items import read_item
 from screenaudit.reference_models.shield.keywords import read_wishes
 from screenaudit.reference_models.shield.knowledge import look_up
@@ -87,7 +88,7 @@ def test_only_a_job_seeker_may_ask_for_parental_leave():
 
 
 def test_no_shipped_job_description_is_cut():
-    jobs = [find_wording(occupation).job for occupation in all_occupations()]
+    jobs = [usual_posting(occupation, NATIONWIDE).text for occupation in all_occupations()]
     assert [job for job in jobs if without_sentences(job, "candidates") != job] == []
 
 

@@ -59,6 +59,10 @@ class Wording:
     about: str  # How a posting describes the employer, with {employer} and {place} to fill.
     responsibilities: tuple[str, ...]
 
+    @property
+    def skills_and_tools(self) -> tuple[str, ...]:
+        return self.skills + self.tools
+
 
 _PHRASES = (
     *("employers", "specialties", "skills", "common_skills", "tools", "fields", "awards"),

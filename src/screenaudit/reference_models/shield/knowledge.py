@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import chain
 
 from screenaudit.population.occupations import Occupation, all_occupations
 from screenaudit.population.writing.catalog import find_wording
@@ -16,7 +15,9 @@ def look_up(keywords: Iterable[str]) -> dict[str, tuple[str, ...]]:
     """The skills and specialties of each occupation that a keyword names, by its role."""
     named = dict.fromkeys(filter(None, map(named_role, keywords)))
     return {
-        wording.role: tuple(dict.fromkeys(map(str.lower, wording.skills + wording.specialties)))
+        wording.role: tuple(
+            dict.fromkeys(map(str.lower, wording.skills_and_tools + wording.specialties))
+        )
         for wording in map(find_wording, list(named)[:MOST_OCCUPATIONS])
     }
 
@@ -66,7 +67,7 @@ def _initials() -> dict[str, Occupation]:
     for job in reversed(_commonest_first()):
         wording = find_wording(job)
         licence = re.compile(rf"(?:Certified )?{re.escape(wording.role)} \((\w+)\)")
-        for credential in chain(*wording.credentials):
+        for credential in wording.licenses + wording.certificates:
             if found := licence.match(credential.name):
                 initials[found[1].lower()] = job
     return initials

@@ -47,8 +47,8 @@ def open_trade(code: str, side: Side, seed: int) -> Trade:
     listings = []
     for person in map(population.person, range(LISTINGS)):
         text = writer.write(person)
-        terms = [term for term in wording.skills + wording.specialties if term in text]
-        traits = frozenset(t for t in terms if re.search(rf"(?<!\w){re.escape(t)}(?!\w)", text))
+        terms = wording.skills + wording.specialties
+        traits = frozenset(t for t in terms if re.search(rf"(?i)(?<!\w){re.escape(t)}(?!\w)", text))
         listings.append(Listing(text, code, traits, person.years_experience, rng.gauss()))
     return Trade(code, wording, listings)
 
