@@ -1,6 +1,8 @@
 """Small applicant exports, and ways to look at their results."""
 
 import csv
+import re
+import shlex
 
 from screenaudit.audit.recorded.audit import audit_records
 from screenaudit.audit.recorded.options import RecordsOptions
@@ -37,3 +39,9 @@ def one(results, measure, group, job=None, **fields):
 
 def accounting(found):
     return {line.label: line.rows for line in found.accounting}
+
+
+def offered(refusal, flag):
+    """The values that a refusal suggests for a flag, as a shell would read them."""
+    found = re.findall(rf"(?:give|or|with|:) {flag} ('[^']*'|[^\s,;]*\w)", str(refusal.value), re.I)
+    return [shlex.split(value)[0] for value in found]

@@ -74,13 +74,7 @@ def test_the_size_of_a_requisition_is_not_taken_for_a_count(read, other):
     header, rows = f"{other},sex,hired,Applicants", [("x", "M", "No", 40)] * 2
     with pytest.raises(InputError, match="--count none"):
         read(header, rows)
-    assert read(header, rows, count="none").people.sum() == 2
-
-
-def test_rows_pasted_twice_are_noticed_without_an_id(read):
-    rows = [("Ann", "F", 0), ("Bo", "M", 1), ("Cy", "M", 1)]
-    assert not read("First name,sex,hired", rows).warnings
-    assert "3 rows are exact copies" in read("First name,sex,hired", rows * 2).warnings[0]
+    assert read(header, rows, count="none", id="none").people.sum() == 2
 
 
 def test_undecided_people_are_not_rejections(read):
@@ -112,17 +106,6 @@ def test_a_column_of_yes_and_blanks_asks_what_a_blank_means(read):
     assert read("sex,hired", rows, labels={"selected": {"": "no"}}).outcomes.tolist() == [1, 0]
 
 
-def test_repeated_applicants_are_noticed_and_merged_on_request(read):
-    header = "Candidate ID,job,sex,hired"
-    rows = [(1, "A", "F", ""), (1, "A", "F", 0), (1, "A", "F", 1), (1, "B", "F", 0)]
-    rows += [("", "A", "M", 0)] * 2
-    noticed = read(header, rows, by="job")
-    assert (noticed.repeats, len(noticed.outcomes)) == (1, 5)
-    merged = read(header, rows, by="job", id="Candidate ID")
-    assert merged.outcomes.tolist() == [1, 0, 0, 0]
-    assert accounting(merged)["Repeat of an applicant"] == 1
-
-
 @pytest.mark.parametrize(
     ("ids", "repeats"),
     [
@@ -132,7 +115,7 @@ def test_repeated_applicants_are_noticed_and_merged_on_request(read):
     ],
 )
 def test_only_ids_that_are_wholly_alike_are_repeats(read, ids, repeats):
-    assert read("id,sex,hired", [(name, "F", 1) for name in ids]).repeats == repeats
+    assert read("id,sex,hired", [(name, "F", 1) for name in ids]).people.sum() == len(ids) - repeats
 
 
 def test_aggregated_rows_in_either_shape(read):

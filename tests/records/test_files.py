@@ -6,6 +6,7 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
+from screenaudit import RecordsOptions, audit_records
 from screenaudit.errors import InputError
 from screenaudit.records import files
 from screenaudit.records.applicants import read_applicants
@@ -37,6 +38,7 @@ SAVED = {
     "thousands points": f"sep=;\n{SEMICOLONS}".replace("1200", "1.200").encode(),
     "thousands commas": CLEAN.replace("1200.25", '"1,200.25"').encode(),
     "titles": f'"Applicants,\nall"\nGender:,All\n\n{CLEAN}'.encode(),
+    "a row of units": CLEAN.replace("Score\n", "Score\n,,,-\n").encode(),
     "spaces": CLEAN.replace(",", " , ").encode(),
     "trailing separators": CLEAN.replace("5\n", "5,\n").encode(),
     "line break in a cell": CLEAN.replace("Lee, ", "Lee\n").encode(),
@@ -103,6 +105,26 @@ def test_a_sheet_with_fewer_known_columns_is_not_passed_over(tmp_path):
     _, path = workbook(tmp_path, May=ROWS, June=[["Gender", "Age", "Score"], ["Male", 30, 1]])
     with pytest.raises(InputError, match="--sheet"):
         read(path)
+
+
+@pytest.mark.parametrize("people", [3, 40])
+def test_a_summary_sheet_is_not_audited_in_place_of_the_data(tmp_path, people):
+    data = [["Q1", "Q2"], *(["Female", n] for n in range(people))]
+    summary = [
+        ["Sex", "Applicants", "Selected"],
+        *([sex, 50, 20] for sex in ("Male", "Female", "X")),
+    ]
+    _, path = workbook(tmp_path, Raw=data, Summary=summary)
+    with pytest.raises(InputError, match="--sheet Summary or --sheet Raw"):
+        read(path)
+    results = audit_records(path, RecordsOptions(sheet="raw", sex="Q1", score="Q2"))
+    assert (results.recorded.sheet, results.recorded.people) == ("Raw", people)
+
+
+def test_the_sheet_is_named_where_there_was_no_doubt(tmp_path):
+    notes, codes = [["About", "this"], *[["A note"]] * 9], [["M", "Male"], ["F", "Female"]]
+    _, path = workbook(tmp_path, Notes=notes, Codes=codes, Data=ROWS)
+    assert 'read from the sheet "Data"' in " ".join(audit_records(path).method_notes)
 
 
 def test_a_workbook_is_read_as_excel_shows_it(tmp_path):

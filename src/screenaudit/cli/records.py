@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -12,7 +12,6 @@ from screenaudit.errors import InputError
 
 STATEMENTS = ("employer", "tool", "data_source", "auditor", "test_data", "exclusion_reason")
 LETTERHEAD = ("independence", "logo", "paper")
-MAPPABLE = ("sex", "race", "hispanic", "age", "selected")
 
 
 def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], Any]:
@@ -33,6 +32,13 @@ def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], A
     multiple=True,
     help="A stage of the funnel, first to last: a value of --selected, or else a column.",
 )
+@_column("--reached", help="The stage at which each application ended, beside its status.")
+@click.option(
+    "--tool-stage",
+    metavar="NAME",
+    help="The stage at which the tool decides who moves on, or the column with its decision.",
+)
+@_column("--reason", help="Why each application ended, which tells withdrawals from rejections.")
 @_column("--score", help="The screener's score.")
 @click.option(
     "--cutoff",
@@ -56,9 +62,14 @@ def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], A
     "mappings",
     metavar="FIELD:LABEL=MEANING",
     multiple=True,
-    help="What a label means, as in 'selected:Phone screen=yes' or sex:1=Male. Repeatable.",
+    help="What a label means, as in 'selected:Phone screen=yes' or score:-9=unknown. Repeatable.",
 )
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+@click.option(
+    "--totals",
+    type=click.Choice(["ignore", "blank", "none"]),
+    help="Do not check totals; a blank category marks a total; or no unlabelled row is one.",
+)
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Where numbers are ambiguous.")
 @click.option("--exclude-small", is_flag=True, help="Give no ratio for a category under 2%.")
 @click.option(
@@ -120,27 +131,31 @@ def records(
         raise InputError(flag + first["msg"].removeprefix("Value error, ")) from error
 
     from screenaudit.audit.recorded.audit import audit_records
-    from screenaudit.cli.output import enforce, finish
+    from screenaudit.cli.output import enforce, finish, say
 
     results = audit_records(file, options, out=out)
     if read := results.recorded:
         used = ", ".join(f'"{header}" ({field})' for field, header in read.columns.items())
         fates = "; ".join(f"{line.label.lower()}: {line.rows:,}" for line in read.accounting)
-        click.echo(f"Columns used: {used}.\nRows {fates}.")
+        sheet = [f'Sheet read: "{read.sheet}".'] if read.sheet else []
+        say(*sheet, f"Columns used: {used}.", f"Rows {fates}.", read.rule)
     finish(results, out, pdf=not no_pdf)
     enforce(results, out, fail_on)
 
 
 def _labels(mappings: tuple[str, ...]) -> dict[str, dict[str, str]]:
+    from screenaudit.records.layout import LabelField
+
+    mappable = get_args(LabelField)
     labels: dict[str, dict[str, str]] = {}
     for mapping in mappings:
         field, _, rest = mapping.partition(":")
         label, equals, meaning = rest.rpartition("=")
         field = field.strip().casefold()
-        if field not in MAPPABLE or not equals:
+        if field not in mappable or not equals:
             raise InputError(
                 f"--map {mapping!r} is not FIELD:LABEL=MEANING, where FIELD is one of "
-                f"{', '.join(MAPPABLE)}. For example: --map 'selected:Phone screen=yes'."
+                f"{', '.join(mappable)}. For example: --map 'selected:Phone screen=yes'."
             )
         labels.setdefault(field, {})[label] = meaning
     return labels

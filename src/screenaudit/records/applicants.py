@@ -13,13 +13,17 @@ from numpy.typing import NDArray
 from screenaudit import groups
 from screenaudit.errors import InputError
 from screenaudit.records.categories import read_categories, read_names
-from screenaudit.records.columns import DEMOGRAPHICS, choose_columns, find_header, names_people
+from screenaudit.records.choice import NO_APPLICANTS, settle_columns
+from screenaudit.records.columns import DEMOGRAPHICS, find_header, names_people
 from screenaudit.records.files import read_table
+from screenaudit.records.funnels import BEFORE_THE_TOOL
 from screenaudit.records.labels import YES
 from screenaudit.records.layout import Layout
 from screenaudit.records.numbers import MISSING, read_numbers, share_of_numbers
 from screenaudit.records.outcomes import Outcomes, read_outcomes
-from screenaudit.records.rows import count_copies, find_non_applicants, find_repeats
+from screenaudit.records.repeats import REPEAT, count_copies, find_repeats
+from screenaudit.records.rows import Rows, sort_rows
+from screenaudit.records.sentinels import check_ages
 from screenaudit.records.table import Table, matching
 from screenaudit.records.text import quoted, tidy
 from screenaudit.results.numbers import counted
@@ -56,29 +60,37 @@ class Applicants:
     accounting: list[RowLine]
     mappings: list[LabelMapping]
     warnings: list[str]
-    repeats: int  # Rows that repeat a person and were counted all the same.
+    repeats: int = 0  # Rows that repeat a person and were counted, as in some stored audits.
+    sheet: str | None = None
 
 
 def read_applicants(path: Path, layout: Layout) -> Applicants:
     table = read_table(path, layout)
-    columns = choose_columns(table.headers, layout)
-    nobody = find_non_applicants(table, columns, layout)
-    table = table.where(~np.logical_or.reduce(list(nobody.values())))
+    columns, unread = settle_columns(table, layout)
+    _check_count(table, columns, layout)
+    sorted_rows = sort_rows(table, columns, layout)
+    table = sorted_rows.table
     if not table.cells.num_rows:
-        raise InputError("The file has a header but no applicants. Export it again.")
+        raise InputError(NO_APPLICANTS)
 
     categories, mappings = _demographics(table, columns, layout)
     people = _people(table, columns, layout)
     job_names, jobs = _jobs(table, columns.get("by"), people)
-    outcomes = read_outcomes(table, columns, layout, jobs)
-    set_aside = dict(outcomes.set_aside)
-    repeats = _repeats(table, columns, layout, outcomes, jobs)
-    if layout.id:
-        set_aside["Repeat of an applicant"] = repeats
-    analysed, accounting = _account(people, set_aside, nobody)
+    outcomes = read_outcomes(table, columns, layout, jobs=jobs, people=people)
+    repeats = find_repeats(
+        table,
+        columns,
+        layout,
+        within=jobs if outcomes.lists is None else outcomes.lists,
+        merit=_merit(outcomes, layout),
+        categories=categories,
+    )
+    categories, set_aside = repeats.categories, {REPEAT: repeats.rows, **outcomes.set_aside}
+    analysed, accounting = _account(people, set_aside, sorted_rows.nobody)
+    remainders = _remainders(sorted_rows, people)
 
     rows = np.flatnonzero(analysed)
-    undecided = ~analysed & ~repeats
+    undecided = ~analysed & ~repeats.rows & ~set_aside.get(BEFORE_THE_TOOL, analysed)
     undecided_people = people[undecided]
     values, people = outcomes.values[rows], people[rows]
     if outcomes.selected_counts:
@@ -102,8 +114,14 @@ def read_applicants(path: Path, layout: Layout) -> Applicants:
         sha256=sha256,
         accounting=accounting,
         mappings=mappings + outcomes.mappings,
-        warnings=outcomes.warnings + _copies(table, columns) + _unused_labels(layout, columns),
-        repeats=int((repeats & analysed).sum()),
+        warnings=[
+            *unread,
+            *sorted_rows.warnings,
+            *remainders,
+            *outcomes.warnings,
+            *_unused_labels(layout, columns),
+        ],
+        sheet=table.sheet,
     )
 
 
@@ -116,6 +134,8 @@ def _demographics(
         for field in DEMOGRAPHICS
         if field in columns
     }
+    if "age" in columns:
+        check_ages(table.column(columns["age"]), user_labels.get("age", {}))
     codes = {field: found.codes for field, found in read.items() if field != "hispanic"}
     if "hispanic" in read:  # EEO-1 counts Hispanic people of any race as Hispanic.
         codes["race"][read["hispanic"].are(YES)] = groups.RACES.index(groups.HISPANIC)
@@ -144,17 +164,21 @@ def _jobs(
     return [name or NO_JOB for name in names], codes
 
 
-def _people(table: Table, columns: Mapping[str, str], layout: Layout) -> NDArray[np.int64]:
-    if (header := columns.get("count")) is None:
-        return np.ones(table.cells.num_rows, np.int64)
-    # An export of applicants often has a column for how many applied to the same job.
-    if not layout.count and (
-        "id" in columns or any(map(names_people, table.headers)) or count_copies(table)
-    ):
+def _check_count(table: Table, columns: Mapping[str, str], layout: Layout) -> None:
+    """An export of applicants often has a column for how many applied to the same job."""
+    if (header := columns.get("count")) is None or layout.count:
+        return
+    filled = table.where(table.column(header).rows_matching(r".*\d.*"))
+    if "id" in columns or any(map(names_people, table.headers)) or count_copies(filled):
         raise InputError(
             f"{quoted(header)} could be the number of people in each row, but the rows look like "
             f"single applicants. Give --count none, or --count {quoted(header)}."
         )
+
+
+def _people(table: Table, columns: Mapping[str, str], layout: Layout) -> NDArray[np.int64]:
+    if (header := columns.get("count")) is None:
+        return np.ones(table.cells.num_rows, np.int64)
     try:
         counts = read_numbers(table, header, layout.decimal_mark, whole=True)
     except InputError as error:
@@ -172,37 +196,26 @@ def _people(table: Table, columns: Mapping[str, str], layout: Layout) -> NDArray
     return counts.astype(np.int64)
 
 
-def _repeats(
-    table: Table,
-    columns: Mapping[str, str],
-    layout: Layout,
-    outcomes: Outcomes,
-    jobs: NDArray[np.int64],
-) -> NDArray[np.bool_]:
-    if "id" not in columns:
-        return np.zeros(len(jobs), bool)
+def _merit(outcomes: Outcomes, layout: Layout) -> NDArray[np.float64]:
     merit = -outcomes.values if layout.lower_is_better or layout.rank else outcomes.values
-    undecided = np.logical_or.reduce(list(outcomes.set_aside.values()))
-    within = jobs if outcomes.lists is None else outcomes.lists
-    return find_repeats(table, columns["id"], within, np.where(undecided, np.nan, merit))
+    return np.where(np.logical_or.reduce(list(outcomes.set_aside.values())), np.nan, merit)
 
 
-def _copies(table: Table, columns: Mapping[str, str]) -> list[str]:
-    """With no ID, a name and all else alike is the only sign of a duplicate."""
-    if "id" in columns or not any(map(names_people, table.headers)):
+def _remainders(rows: Rows, people: NDArray[np.int64]) -> list[str]:
+    if not rows.remainders.any():
         return []
-    if not (copies := count_copies(table)):
-        return []
+    more = counted(int(people[rows.remainders].sum()), "more person", "more people")
     return [
-        f"{counted(copies, 'row is an exact copy', 'rows are exact copies')} of an earlier one, "
-        "name included. Every row was counted, which overstates certainty if they are duplicates."
+        f"The file’s totals, the first in row {rows.table.row_numbers[rows.remainders][0]:,}, hold "
+        f"{more} than the rows that they cover. Those people were counted, as unknown wherever "
+        "their total names no category."
     ]
 
 
 def _account(
     people: NDArray[np.int64],
     set_aside: Mapping[str, NDArray[np.bool_]],
-    nobody: Mapping[str, NDArray[np.bool_]],
+    nobody: Mapping[str, int],
 ) -> tuple[NDArray[np.bool_], list[RowLine]]:
     """Which rows are analysed, and a line for each fate. A row goes to the first that fits it."""
 
@@ -214,7 +227,7 @@ def _account(
     for reason, rows in set_aside.items():
         lines.append(line(reason, rows & left))
         left &= ~rows
-    lines += [RowLine(label=kind, rows=int(rows.sum()), people=0) for kind, rows in nobody.items()]
+    lines += [RowLine(label=kind, rows=rows, people=0) for kind, rows in nobody.items()]
     lines = [each for each in lines if each.rows]
     if not people[left].any():
         fates = "".join(f" {each.label}: {counted(each.rows, 'row')}." for each in lines)

@@ -124,6 +124,7 @@ def _unrecognised(
         "age": " An age is in years, or a band on one side of 40. --age none leaves age out.",
         "hispanic": " If the column is about something else, give --hispanic none.",
         "selected": " For a funnel, name its stages in order with --stage.",
+        "reached": " Or name every stage in order, each with --stage.",
     }.get(field, "")
     if not all(map(str.isascii, labels)):
         hint += " If letters are garbled here, save the file again as CSV UTF-8."

@@ -2,15 +2,17 @@
 
 import difflib
 import re
+import shlex
 from collections.abc import Collection, Sequence
 
 from screenaudit.errors import InputError
 from screenaudit.records.layout import Layout
-from screenaudit.records.text import key, listed, quoted
+from screenaudit.records.text import key, listed, quoted, tidy
 
 DEMOGRAPHICS = ("sex", "race", "hispanic", "age")
 OUTCOMES = ("selected", "selected_count", "score", "rank")
-FIELDS = (*DEMOGRAPHICS, *OUTCOMES, "list", "position", "by", "count", "id")
+FIELDS = (*DEMOGRAPHICS, *OUTCOMES, "reached", "reason", "list", "position", "by", "count", "id")
+_CAN_BE_OFF = (*DEMOGRAPHICS, "reached", "reason", "count", "id")
 
 _WHOSE = (
     r"(?:(?:systemfield|eeoc?|eeo 1|applicants?|candidates?|self identified|legal"
@@ -20,6 +22,9 @@ _PERSON = r"(?:(?:full|first|last|given|family|preferred) ?)?name|surname|e ?mai
 _RACE = r"race(?: (?:and |or )?ethnic(?:ity| group| origin))?(?: category| group)?|ethnicity race"
 _ETHNICITY = r"ethnic(?:ity| group| origin)"
 _TOOL = r"(?:(?:ai|aedt|match|fit|model|screener|screening|resume|overall|total|final) )*"
+_STATUS = r"(?:current |application |final )?status"
+_NUMBER = r" ?(?:id|number|num|no|ref|reference|key|uuid|guid|identifier)(?: number)?"
+_APPLICATION = rf"(?:application|app|opportunity|submission){_NUMBER}"
 # For each field, patterns of whole headers. A later one is tried only if no earlier one matches.
 _OBVIOUS = {
     "sex": [r"sex|gender|sex gender|gender sex", r"gender identity"],
@@ -33,14 +38,15 @@ _OBVIOUS = {
     "selected": [
         r"(?:is |was )?(?:selected|hired|advanced|shortlisted|passed)(?: y n)?"
         r"|(?:final |screening |application )?(?:outcome|decision|disposition|result)",
-        r"(?:current |application )?(?:status|stage)",
+        _STATUS,
+        r"(?:current |application )?stage",
     ],
     "score": [_TOOL + "score"],
     "count": [r"count|applicants|number of (?:applicants|candidates|people)"],
     "id": [
-        r"(?:candidate|applicant|person|contact) ?(?:id|number|no)",
-        r"(?:application|opportunity) ?id",
-        r"e ?mail(?: address)?",
+        rf"(?:candidate|cand|applicant|person|contact|profile){_NUMBER}",
+        _APPLICATION,
+        r"(?:primary |personal )?e ?mail(?: address)?",
         r"id",
     ],
 }
@@ -49,7 +55,7 @@ _OBVIOUS = {
 def guess_columns(headers: Sequence[str], but: Collection[str] = ()) -> dict[str, list[str]]:
     """For each field, the headers that obviously hold it. Several mean the user must choose."""
     guesses: dict[str, list[str]] = {}
-    plain = [(header, _words(header)) for header in headers]
+    plain = [(header, header_words(header)) for header in headers]
     for field, patterns in _OBVIOUS.items():
         taken = {header for found in guesses.values() for header in found}
         for pattern in () if field in but else patterns:
@@ -61,16 +67,35 @@ def guess_columns(headers: Sequence[str], but: Collection[str] = ()) -> dict[str
 
 
 def names_people(header: str) -> bool:
-    return bool(re.fullmatch(f"{_WHOSE}(?:{_PERSON})|candidate|applicant", _words(header)))
+    return bool(re.fullmatch(f"{_WHOSE}(?:{_PERSON})|candidate|applicant", header_words(header)))
+
+
+def names_applications(header: str) -> bool:
+    return bool(re.fullmatch(_APPLICATION, header_words(header)))
+
+
+def names_status(header: str) -> bool:
+    pattern = rf"{_WHOSE}(?:{_STATUS}|(?:final |application )?(?:outcome|disposition))"
+    return bool(re.fullmatch(pattern, header_words(header)))
+
+
+def names_stages(header: str) -> bool:
+    words = header_words(header)
+    of_time = re.search(r"\b(?:date|time|days|entered|since|career|life)\b", words)
+    return bool(re.search(r"\b(?:stage|step|milestone|phase)\b", words)) and not of_time
+
+
+def turned_off(layout: Layout, field: str) -> bool:
+    return field in _CAN_BE_OFF and (getattr(layout, field) or "").casefold() == "none"
 
 
 def choose_columns(headers: Sequence[str], layout: Layout) -> dict[str, str]:
-    """The header for each field that the audit will use."""
+    """The header for each field, as far as the user's word and the headers tell."""
     given = {field: name for field in FIELDS if (name := getattr(layout, field))}
     chosen = {
         field: find_header(headers, name, flag(field))
         for field, name in given.items()
-        if name.casefold() != "none" or field not in (*DEMOGRAPHICS, "count", "id")
+        if not turned_off(layout, field)
     }
     guesses = {
         field: free
@@ -87,10 +112,7 @@ def choose_columns(headers: Sequence[str], layout: Layout) -> dict[str, str]:
                 f"Choose one with {flag(field)}."
             )
         chosen[field] = find_header(headers, found[0], flag(field))
-    if "race" not in chosen and "hispanic" in chosen and "hispanic" not in given:
-        del chosen["hispanic"]
-    _check_choice(chosen, headers)
-    return {field: chosen[field] for field in FIELDS if field in chosen}
+    return chosen
 
 
 def find_header(headers: Sequence[str], name: str, option: str) -> str:
@@ -111,9 +133,15 @@ def flag(field: str) -> str:
     return "--" + field.replace("_", "-")
 
 
-def _words(header: str) -> str:
+def option(field: str, value: str) -> str:
+    """The flag with its value, ready to paste into a shell."""
+    return f"{flag(field)} {shlex.quote(tidy(value))}"
+
+
+def header_words(header: str) -> str:
     """Without any remark in brackets, and with camelCase taken apart."""
-    return key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*\)", "", header)))
+    plain = re.sub(r"\(.*\)", "", header).replace("#", " number ")
+    return key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain))
 
 
 def _only_outcome(found: Sequence[tuple[str, str]], headers: Sequence[str]) -> tuple[str, str]:
@@ -129,15 +157,13 @@ def _only_outcome(found: Sequence[tuple[str, str]], headers: Sequence[str]) -> t
     )
 
 
-def _check_choice(chosen: dict[str, str], headers: Sequence[str]) -> None:
+def check_choice(chosen: dict[str, str], headers: Sequence[str]) -> None:
     for field, header in chosen.items():
         if field not in ("id", "list") and names_people(header):
             raise InputError(
                 f"{flag(field)}: {quoted(header)} identifies applicants, who must stay out of the "
                 "report. Name another column, or rename this one if it holds something else."
             )
-    if "hispanic" in chosen and "race" not in chosen:
-        raise InputError("--hispanic adds to a race column. Name that with --race.")
     if not chosen.keys() & DEMOGRAPHICS:
         raise InputError(
             "No column obviously holds sex, race or age. Name at least one with --sex, --race "

@@ -8,6 +8,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,10 @@ from screenaudit.records.header import (
     MAX_COLUMNS,
     ROWS_SEARCHED,
     column_names,
+    is_filled,
     likeliest_header,
+    lists_people,
+    which_sheet,
 )
 from screenaudit.records.layout import Layout
 from screenaudit.records.table import Table
@@ -154,23 +158,29 @@ def _read_workbook(content: bytes, layout: Layout) -> Table:
             f"--sheet: there is no sheet {quoted(layout.sheet or '')}. "
             f"The workbook has {listed(map(quoted, book.sheet_names))}."
         )
-    found = {
-        name: likeliest_header(
-            _texts(sheet.to_python(skip_empty_area=False, nrows=ROWS_SEARCHED)), layout
-        )
+    starts = {
+        name: list(_texts(sheet.to_python(skip_empty_area=False, nrows=ROWS_SEARCHED)))
         for name, sheet in sheets.items()
     }
+    found = {name: likeliest_header(rows, layout) for name, rows in starts.items()}
     name = max(found, key=lambda each: found[each].merit)
     # A category and an outcome make a sheet of applicants, even if another has more columns.
-    rivals = [each for each in found if found[each].known >= 2]
-    if len(rivals) > 1:
-        raise InputError(
-            f"The sheets {listed(map(quoted, rivals))} could each hold the applicants. "
-            "Choose one with --sheet, or combine them."
+    if len(known := [each for each in found if found[each].known >= 2]) > 1:
+        raise InputError(which_sheet(known))
+    # So may more rows than the likeliest sheet has, or rows of people, under any headers.
+    rivals = tuple(
+        other
+        for other, sheet in sheets.items()
+        if other != name
+        and sheet.width > 1
+        and (
+            (sheet.height > sheets[name].height and is_filled(starts[other]))
+            or lists_people(starts[other])
         )
+    )
     headers, place = column_names(found[name]), found[name].place
-    rows = _unmerged(sheets[name], place + 1)
-    return _table(headers, _gather(_texts(rows), len(headers), place + 2), place + 2)
+    cells = _gather(_texts(_unmerged(sheets[name], place + 1)), len(headers), place + 2)
+    return replace(_table(headers, cells, place + 2), sheet=name, rival_sheets=rivals)
 
 
 def _check_unpacked_workbook(content: bytes) -> None:
@@ -235,6 +245,10 @@ def _as_text(column: pa.Array) -> pa.Array:
 def _nested_text(cell: object) -> str:
     if isinstance(cell, dict) and "description" in cell:  # How Greenhouse stores an answer.
         return _nested_text(cell["description"])
+    if isinstance(cell, dict) and "name" in cell:  # A stage, or a reason with its type.
+        return _nested_text(
+            cell.get("type") if isinstance(cell.get("type"), dict) else cell["name"]
+        )
     if isinstance(cell, list):
         return "; ".join(map(_nested_text, cell))
     return "" if cell is None else str(cell)

@@ -2,15 +2,16 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from screenaudit import groups
 from screenaudit.errors import InputError
-from screenaudit.records.columns import FIELDS, guess_columns
+from screenaudit.records.columns import FIELDS, guess_columns, option
 from screenaudit.records.labels import meaning_of
 from screenaudit.records.layout import Layout
-from screenaudit.records.text import key, tidy
+from screenaudit.records.text import key, listed, quoted, tidy
 
 ROWS_SEARCHED = 50
 MAX_COLUMNS = 2_000
@@ -64,6 +65,25 @@ def column_names(header: Header) -> list[str]:
     return [tidy(cell) for cell in header.cells]
 
 
+def is_filled(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a sheet's first rows are a table, and not a page of notes."""
+    widths = [width for row in rows if (width := len(_filled(row)))]
+    return sum(width > 1 for width in widths) > len(widths) / 2
+
+
+def lists_people(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether sexes or races recur in a sheet's first rows, unlike in a key to codes."""
+    cells = Counter(cell for row in rows for cell in _filled(row))
+    return any(count > 2 and _describes_someone(cell) for cell, count in cells.items())
+
+
+def which_sheet(sheets: Sequence[str]) -> str:
+    return (
+        f"The sheets {listed(map(quoted, sheets))} could each hold the applicants. Choose one, "
+        f"with {' or '.join(option('sheet', name) for name in sheets[:20])}, or combine them."
+    )
+
+
 def _filled(row: Sequence[str]) -> list[str]:
     return [cell[:_READ_OF_A_CELL] for cell in row[:MAX_COLUMNS] if cell.strip()]
 
@@ -81,5 +101,8 @@ def _known_names(cells: Sequence[str], layout: Layout) -> int:
 
 
 def _is_data(cell: str) -> bool:
-    described = {meaning_of("sex", cell), meaning_of("race", cell)} & _ONLY_IN_DATA
-    return bool(described or re.search(r'@|^[\d\W]+$|^\s*[<\[{]|":', cell))
+    return _describes_someone(cell) or bool(re.search(r'@|^[\d\W]+$|^\s*[<\[{]|":', cell))
+
+
+def _describes_someone(cell: str) -> bool:
+    return bool({meaning_of("sex", cell), meaning_of("race", cell)} & _ONLY_IN_DATA)

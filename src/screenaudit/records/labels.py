@@ -9,6 +9,8 @@ from screenaudit.results.recorded import NON_BINARY
 
 UNKNOWN = "unknown"
 YES, NO, PENDING, WITHDRAWN = "yes", "no", "pending", "withdrawn"
+SCORE, OTHER = "score", "other"
+UNDECIDED = {PENDING: "Decision pending", WITHDRAWN: "Withdrew", UNKNOWN: "No outcome recorded"}
 WORKING_AGES = (13, 110)
 
 MEANINGS: dict[str, tuple[str, ...]] = {
@@ -17,7 +19,35 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "hispanic": (YES, NO, UNKNOWN),
     "age": (*groups.AGE_BANDS, UNKNOWN),
     "selected": (YES, NO, PENDING, WITHDRAWN, UNKNOWN),
+    "reason": (WITHDRAWN, OTHER),
+    "score": (UNKNOWN, SCORE),
 }
+
+# For cells as they stand in the file.
+SPACE = r"[\s\pZ\pC]*"
+BLANK_CELL = r"\s*(?:|-|n/?a|null|none|nan)\s*"
+DATE = (
+    r"\s*(?:[a-z]{3,9},? )?"  # A weekday.
+    r"(?:\d{1,4}[-/. ](?:\d{1,2}|[a-z]{3,9})|[a-z]{3,9}\.? \d{1,2},?)[-/. ]\d{1,4}(?:[ T].*)?"
+    r"|\s*1\d{12}\s*"  # Lever's milliseconds.
+)
+_OF_WHAT = (
+    r"(?:\s*[(:\[=–—-].*| (?:all|of|for|across|by)\b.*"
+    r"| (?:applica|candidate|people|rows|count|records|score|number|overall|selected|hire).*)?"
+    r"[\W\d]*"
+)
+TOTAL = rf"\W*(?:(?:grand|sub|overall)\W?)?(?:totals?|sum){_OF_WHAT}|.* (?:sub\W?)?totals?\W*"
+AVERAGE = (
+    rf"\W*(?:(?:grand|overall) )?(?:averages?|avg|mean|median|minimum|maximum|count|summary"
+    rf"|st(?:andar)?d\.? ?dev(?:iation)?){_OF_WHAT}|.* (?:average|avg)\W*"
+)
+ALL = (
+    r"\W*(?:overall|combined|everyone|(?:whole )?company|\w+[ -]wide|companywide"
+    r"|both(?: sexes| genders)?|all(?: (?:applica|candidate|race"
+    r"|ethnic|sexes|gender|age|group|categor|job|position|role|department|location).*)?)\W*"
+)
+# Greenhouse's reason type, and that of Ashby and the aggregators.
+CANDIDATE_SAID_NO = r"they rejected us|rejected ?by ?(?:the )?(?:candidate|applicant)"
 
 _BLANK = r"|n ?a|nan|< na >|null|none|blank|missing|unknown|unk|no data|ref|value|div 0"
 _ANSWER = r"(?:self ?)?(?:identify|disclose|answer|say|state|specify|respond|provide)(?: .*)?"
@@ -53,12 +83,25 @@ _RACES = {
     r"|(?:multiple|mixed)(?: races?)?",
     UNKNOWN: _UNSTATED,
 }
+_THEY = r"(?:(?:the )?(?:candidate|applicant|application|self) (?:has )?)?"
+_WITHDREW = (
+    rf"{CANDIDATE_SAID_NO}|{_THEY}withdr(?:awn|ew|awal|aw)"
+    r"(?: (?:by (?:the )?(?:candidate|applicant)|(?:their )?application|from (?:the )?\w+))?"
+)
+_THEIR_REASONS = (
+    rf"{_WITHDREW}|{_THEY}withdr(?:awn|ew|awal) (?!by|offer)\w+(?: \w+){{0,4}}"
+    rf"|{_THEY}(?:(?:accepted|took) (?:an ?)?(?:other|competing|different) "
+    r"(?:offer|job|position|role)"
+    r"|(?:no longer|not) interested(?: in (?:the )?\w+)?|dropped out"
+    r"|(?:declined|rejected|turned down) (?:the |our )?(?:offer|interview))"
+    r"|offer (?:declined|rejected)(?: by (?:the )?candidate)?|(?:candidate|applicant) declined"
+)
 _DECISIONS = {
     YES: rf"{_YES}|selected|hired?|pass(?:ed)?|advanced?|accept(?:ed)?|shortlist(?:ed)?|admitted",
     NO: rf"{_NO}|reject(?:ed)?|fail(?:ed)?|screened out|unsuccessful"
     r"|(?:not|no) (?:selected|hired?|advanced|shortlisted|passed|admitted)",
-    PENDING: r"pending|in (?:progress|process|review)|under review|on hold|undecided|tbd",
-    WITHDRAWN: r"(?:candidate |applicant )?(?:withdrawn|withdrew)",
+    PENDING: r"pending|active|in (?:progress|process|review)|under review|on hold|undecided|tbd",
+    WITHDRAWN: _WITHDREW,
     UNKNOWN: _BLANK,
 }
 
@@ -68,10 +111,16 @@ def is_bare_answer(label: str) -> bool:
     return bool(re.fullmatch(f"{_YES}|{_NO}", key(label)))
 
 
+def is_total(label: str) -> bool:
+    return bool(re.fullmatch(f"{TOTAL}|{AVERAGE}|{ALL}", label[:200], re.IGNORECASE))
+
+
 def meaning_of(field: str, label: str) -> str | None:
     """One of the field's `MEANINGS`, or None for a label that is not recognised."""
     if field == "selected":
         return _look_up(_DECISIONS, key(label))
+    if field == "reason":
+        return WITHDRAWN if re.fullmatch(_THEIR_REASONS, key(label)) else OTHER
     if field == "age":
         return _age_band(label)
     if field == "sex":

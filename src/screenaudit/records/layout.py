@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from screenaudit.results.base import Frozen
 
-LabelField = Literal["sex", "race", "hispanic", "age", "selected"]
+LabelField = Literal["sex", "race", "hispanic", "age", "selected", "reached", "reason", "score"]
 
 
 class Layout(Frozen):
@@ -25,6 +25,9 @@ class Layout(Frozen):
     position: str | None = None
     # In order: values of `selected`, or without it, one column for each stage.
     stages: tuple[str, ...] = ()
+    reached: str | None = None  # The stage at which each application ended, beside its status.
+    tool_stage: str | None = None  # Where the tool decides who moves on.
+    reason: str | None = None  # Why it ended, which tells a withdrawal from a rejection.
     lower_is_better: bool = False
 
     by: str | None = None
@@ -35,6 +38,8 @@ class Layout(Frozen):
     context: tuple[str, ...] = ()
 
     sheet: str | None = None
+    # Totals are not checked; rows with a blank category are totals; no unlabelled row is one.
+    totals: Literal["ignore", "blank", "none"] | None = None
     decimal_mark: Literal[".", ","] | None = None
     labels: dict[LabelField, dict[str, str]] = Field(default_factory=dict)  # Label to meaning.
 
@@ -56,4 +61,12 @@ class Layout(Frozen):
             raise ValueError("--position is the slot in a list, so it needs --rank and --list.")
         if self.selected and len(self.stages) == 1:
             raise ValueError("A funnel needs --stage at least twice, from first stage to last.")
+        of_decisions = {
+            "tool-stage": self.tool_stage,
+            "reached": self.reached,
+            "reason": self.reason,
+        }
+        for flag, name in of_decisions.items():
+            if name and name.casefold() != "none" and (self.score or self.rank):
+                raise ValueError(f"--{flag} applies to decisions, not to --score or --rank.")
         return self

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
-from screenaudit.records.table import Column, Table, as_mask, as_numpy, matching
+from screenaudit.records.table import Column, Table, matching
 from screenaudit.records.text import quoted
 
 # Matched after spaces are removed.
@@ -37,14 +37,27 @@ def read_numbers(
     text = pc.utf8_rtrim(text, "%")
     mark = _decimal_mark(column, text, missing, decimal_mark, table.separator, whole=whole)
     text = pc.replace_substring(text, "," if mark == "." else ".", "")
-    text = pc.replace_substring(text, ",", ".").filter(as_mask(~missing))
+    text = pc.replace_substring(text, ",", ".").filter(~missing)
     values = np.full(len(missing), np.nan)
-    values[~missing] = as_numpy(text.cast(pa.float64()), np.float64)
+    values[~missing] = text.cast(pa.float64()).to_numpy()
     unfit = ~missing & ~(np.abs(values) < LARGEST)
     if whole:
         unfit |= ~missing & ((values < 0) | (values != np.floor(values)))
     refuse(column, unfit, "a whole number of 0 or more" if whole else "a usable number")
     return values[column.codes]
+
+
+def loose_numbers(column: Column, *, whole: bool = False) -> NDArray[np.float64]:
+    """One number a row, NaN where there is none. It refuses nothing, so it serves only checks."""
+    text = pc.utf8_rtrim(_bare(column.values)[0], "%")
+    fits = {mark: matching(text, pattern) for mark, pattern in _WRITTEN_WITH.items()}
+    thousands = whole and matching(text, r"\d{1,3}(?:\.\d{3})+").any()
+    mark = "," if fits[","].sum() + thousands > fits["."].sum() else "."
+    text = pc.replace_substring(text, "," if mark == "." else ".", "")
+    values = np.full(len(text), np.nan)
+    numbers = pc.replace_substring(text, ",", ".").filter(fits[mark])
+    values[fits[mark]] = numbers.cast(pa.float64()).to_numpy()
+    return np.where(np.abs(values) < LARGEST, values, np.nan)[column.codes]
 
 
 def share_of_numbers(column: Column) -> float:

@@ -3,41 +3,34 @@
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, field
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
-from screenaudit.records.categories import Categories, read_categories, read_names
-from screenaudit.records.columns import find_header
+from screenaudit.records.categories import read_categories, read_names
+from screenaudit.records.funnels import dates_as_yes, is_funnel, read_funnel
 from screenaudit.records.labels import (
     NO,
     PENDING,
+    UNDECIDED,
     UNKNOWN,
     WITHDRAWN,
     YES,
     is_bare_answer,
-    stage_of,
+    meaning_of,
 )
 from screenaudit.records.layout import Layout
 from screenaudit.records.numbers import read_numbers, share_of_numbers
-from screenaudit.records.table import Column, Table, as_mask, matching
+from screenaudit.records.sentinels import without_codes
+from screenaudit.records.table import Table
 from screenaudit.records.text import key, quoted
+from screenaudit.records.withdrawals import read_unfinished
 from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import LabelMapping
 
-NO_OUTCOME = "No outcome recorded"
-FIRST_STAGE = "Applied"
-_UNDECIDED = {PENDING: "Decision pending", WITHDRAWN: "Withdrew", UNKNOWN: NO_OUTCOME}
-_DATE = (
-    r"\s*(?:[a-z]{3,9},? )?"  # A weekday.
-    r"(?:\d{1,4}[-/. ](?:\d{1,2}|[a-z]{3,9})|[a-z]{3,9}\.? \d{1,2},?)[-/. ]\d{1,4}(?:[ T].*)?"
-    r"|\s*1\d{12}\s*"  # Lever's milliseconds.
-)
+NO_OUTCOME = UNDECIDED[UNKNOWN]
 _ASKS_IF_REJECTED = re.compile(
     r"reject|disqualif|declin|fail|denied|eliminat|unsuccessful|(?:screen|knock|filter)(?:ed)? ?out"
     r"|\bnot\b"
@@ -58,25 +51,49 @@ class Outcomes:
 
 
 def read_outcomes(
-    table: Table, columns: Mapping[str, str], layout: Layout, jobs: NDArray[np.int64]
+    table: Table,
+    columns: Mapping[str, str],
+    layout: Layout,
+    *,
+    jobs: NDArray[np.int64],
+    people: NDArray[np.int64],
 ) -> Outcomes:
     if "rank" in columns:
         return _ranks(table, columns, layout, jobs)
     if "score" in columns:
         scores = read_numbers(table, columns["score"], layout.decimal_mark)
-        return Outcomes(values=scores, set_aside={NO_OUTCOME: np.isnan(scores)})
-    if layout.stages:
-        return _stages(table, columns, layout)
+        said = layout.labels.get("score", {})
+        scores, mappings = without_codes(columns["score"], scores, people, said)
+        return Outcomes(values=scores, set_aside={NO_OUTCOME: np.isnan(scores)}, mappings=mappings)
+    if is_funnel(table, columns, layout):
+        funnel, set_aside = read_funnel(table, columns, layout)
+        return Outcomes(
+            values=funnel.furthest,
+            set_aside=set_aside,
+            stages=funnel.stages,
+            mappings=funnel.mappings,
+            warnings=funnel.warnings,
+        )
     if header := columns.get("selected_count") or _selected_as_counts(table, columns, layout):
         counts = read_numbers(table, header, layout.decimal_mark, whole=True)
         return Outcomes(
             values=counts, set_aside={NO_OUTCOME: np.isnan(counts)}, selected_counts=True
         )
-    return _decisions(table, columns["selected"], layout.labels.get("selected", {}))
+    return _decisions(table, columns, layout)
 
 
-def _decisions(table: Table, header: str, user_labels: Mapping[str, str]) -> Outcomes:
-    decisions = read_categories(table.column(header), "selected", user_labels)
+def _decisions(table: Table, columns: Mapping[str, str], layout: Layout) -> Outcomes:
+    # Beside a status, the column records a step, and may hold the dates on which it was reached.
+    header, of_a_step = columns["selected"], "status" in columns
+    column = dates_as_yes(table, header) if of_a_step else table.column(header)
+    # Such a column may mark only those who got that far.
+    blank = NO if of_a_step and not column.rows_where(_is_a_no).any() else UNKNOWN
+    decisions = read_categories(
+        column,
+        "selected",
+        layout.labels.get("selected", {}),
+        recognise=lambda label: meaning_of("selected", label) if key(label) else blank,
+    )
     _check_direction(header, decisions.mappings)
     blanks = any(not key(m.label) and not m.by_user for m in decisions.mappings)
     if blanks and decisions.are(YES).any() and not decisions.are(NO).any():
@@ -84,11 +101,24 @@ def _decisions(table: Table, header: str, user_labels: Mapping[str, str]) -> Out
             f"{quoted(header)} marks who was selected but nobody as rejected, and a blank is not "
             "taken for a rejection. If it is one, give --map selected:=no."
         )
+    unfinished = read_unfinished(table, columns, layout)
+    # A no in a step's own column stands, whatever became of the application afterward.
+    unsaid = column.rows_where(lambda label: not key(label)) if of_a_step else ~decisions.are(YES)
+    withdrawn = decisions.are(WITHDRAWN) | (unfinished.withdrawn & unsaid)
+    pending = decisions.are(PENDING) | (unfinished.pending & unsaid)
     return Outcomes(
         values=decisions.are(YES).astype(float),
-        set_aside=_undecided(decisions),
-        mappings=decisions.mappings,
+        set_aside={
+            UNDECIDED[PENDING]: pending & ~withdrawn,
+            UNDECIDED[WITHDRAWN]: withdrawn,
+            NO_OUTCOME: decisions.are(UNKNOWN),
+        },
+        mappings=decisions.mappings + unfinished.mappings,
     )
+
+
+def _is_a_no(label: str) -> bool:
+    return meaning_of("selected", label) == NO
 
 
 def _check_direction(header: str, mappings: list[LabelMapping]) -> None:
@@ -103,10 +133,6 @@ def _check_direction(header: str, mappings: list[LabelMapping]) -> None:
             f"the person was selected, as in --map {' --map '.join(flags)}. If a blank means "
             "selected, add --map selected:=yes."
         )
-
-
-def _undecided(decisions: Categories) -> dict[str, NDArray[np.bool_]]:
-    return {reason: decisions.are(meaning) for meaning, reason in _UNDECIDED.items()}
 
 
 def _selected_as_counts(table: Table, columns: Mapping[str, str], layout: Layout) -> str | None:
@@ -132,54 +158,6 @@ def _selected_as_counts(table: Table, columns: Mapping[str, str], layout: Layout
             "--map selected:1=yes."
         )
     return None
-
-
-def _stages(table: Table, columns: Mapping[str, str], layout: Layout) -> Outcomes:
-    if len(set(map(key, layout.stages))) < len(layout.stages):
-        raise InputError("--stage names the same stage twice. Give each once, in order.")
-    user_labels = layout.labels.get("selected", {})
-    if "selected" not in columns:
-        return _stage_columns(table, layout.stages, user_labels)
-    reached = read_categories(
-        table.column(columns["selected"]),
-        "selected",
-        user_labels,
-        meanings=(*layout.stages, *_UNDECIDED),
-        recognise=partial(stage_of, stages=layout.stages),
-    )
-    return Outcomes(
-        values=reached.codes.astype(float),
-        set_aside={
-            reason: reached.codes == place
-            for place, reason in enumerate(_UNDECIDED.values(), len(layout.stages))
-        },
-        stages=layout.stages,
-        mappings=reached.mappings,
-    )
-
-
-def _stage_columns(table: Table, names: tuple[str, ...], labels: Mapping[str, str]) -> Outcomes:
-    """One column a stage, holding a yes or a date for those who reached it."""
-    headers = [find_header(table.headers, name, "--stage (without --selected)") for name in names]
-    furthest = np.zeros(table.cells.num_rows)
-    waiting = {meaning: np.zeros(len(furthest), bool) for meaning in (PENDING, WITHDRAWN)}
-    for place, header in enumerate(headers, 1):
-        marks = read_categories(_dates_as_yes(table, header), "selected", labels)
-        furthest[marks.are(YES)] = place
-        for meaning in waiting:
-            waiting[meaning] = (waiting[meaning] | marks.are(meaning)) & ~marks.are(YES)
-    return Outcomes(
-        values=furthest,
-        set_aside={_UNDECIDED[meaning]: rows for meaning, rows in waiting.items()},
-        stages=(FIRST_STAGE, *headers),
-        warnings=["In the stage columns, a blank was read as not having reached the stage."],
-    )
-
-
-def _dates_as_yes(table: Table, header: str) -> Column:
-    text = table.text(header)
-    marked = pc.if_else(as_mask(matching(text, _DATE)), "passed", text)
-    return replace(table, headers=[header], cells=pa.table({"0": marked})).column(header)
 
 
 def _ranks(

@@ -1,99 +1,86 @@
-"""Rows that are not a further applicant: blanks, totals, repeated headers and repeated people."""
+"""Rows that are not applicants: blanks, notes, repeated headers and totals."""
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from screenaudit.records.columns import OUTCOMES
+from screenaudit.records.columns import DEMOGRAPHICS, OUTCOMES
+from screenaudit.records.labels import SPACE, is_total, meaning_of
 from screenaudit.records.layout import Layout
-from screenaudit.records.numbers import MISSING
-from screenaudit.records.table import Table, as_mask, as_numpy, matching
-from screenaudit.records.text import key
+from screenaudit.records.summaries import find_summaries
+from screenaudit.records.table import Table, matching
+from screenaudit.records.text import key, literal
+from screenaudit.records.totals import check_totals
 
-_SPACE = r"[\s\pZ\pC]*"
-_TOTAL = r"\W*(?:(?:grand|sub)\W?)?totals?(?: (?:applicants|rows|count|records))?[\W\d]*|.* total"
+MOST_FOOTNOTES = 20
 _SENTENCE = r"(?s).*:.*|\s*\S+\s+\S+\s+\S.*"
 
 
-def find_non_applicants(
-    table: Table, columns: Mapping[str, str], layout: Layout
-) -> dict[str, NDArray[np.bool_]]:
-    """Each kind of row that stands for nobody, with the rows of that kind."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rows:
+    table: Table  # The applicants' rows.
+    nobody: dict[str, int]  # How many of each other kind there were.
+    remainders: NDArray[np.bool_]  # Of `table`: the people whom only a total counts.
+    warnings: list[str]
+
+
+def sort_rows(table: Table, columns: Mapping[str, str], layout: Layout) -> Rows:
     rows = table.cells.num_rows
-    undescribed, header, total = np.ones(rows, bool), np.ones(rows, bool), np.zeros(rows, bool)
+    undescribed, header = np.ones((2, rows), bool)
     # A totals row may add up the ages, but it has no sex or race.
     for field in columns.keys() & {"sex", "race"} or {"age"}:
         column = table.column(columns[field])
-        undescribed &= matching(column.values, _SPACE)[column.codes]
-        header &= matching(column.values, rf"{_SPACE}{_literal(column.header)}\s*")[column.codes]
-        total |= matching(column.values, f"{_TOTAL}|all")[column.codes]
-    if "by" in columns:
-        column = table.column(columns["by"])
-        total |= matching(column.values, r"(?:grand )?total|all jobs")[column.codes]
-
-    # Someone with a sex or race is an applicant, even if a former employer is called Total.
+        undescribed &= column.rows_matching(SPACE)
+        header &= column.rows_matching(rf"{SPACE}{literal(column.header)}\s*")
     others = table.where(undescribed)
-    blank = [matching(cells, _SPACE) for cells in others.cells.columns]
-    used = [blank[table.headers.index(h)] for f, h in columns.items() if f not in ("id", "by")]
-    empty, note = np.zeros(rows, bool), np.zeros(rows, bool)
+    blank = [matching(cells, rf"{SPACE}|\s*[-–—]+\s*") for cells in others.cells.columns]
+    empty, note, remainders = np.zeros((3, rows), bool)
     empty[undescribed] = np.all(blank, axis=0)
-    total[undescribed] |= np.any([matching(c, _TOTAL) for c in others.cells.columns[:3]], axis=0)
-    if columns.keys() & OUTCOMES and all(map(key, layout.labels.get("selected", {}))):
-        note[undescribed] = np.all(used, axis=0)
+
+    footnote = _footnotes(table, columns)
+    skip, warnings = empty | header | footnote, []
+    if "count" in columns:
+        totals = check_totals(table, columns, layout, skip)
+        table, total, remainders = totals.table, totals.rows, totals.remainders
     else:
-        # A blank is an outcome here, so only a lone sentence below the table is not an applicant.
+        found = find_summaries(table, columns, layout, undescribed=undescribed, skip=skip)
+        total, warnings = found.rows, found.warnings
+
+    # A blank is an outcome where it is mapped, and in a column that records a step.
+    said = layout.labels.get("selected", {})
+    if columns.keys() & OUTCOMES and all(map(key, said)) and "status" not in columns:
+        used = [blank[table.headers.index(h)] for f, h in columns.items() if f not in ("id", "by")]
+        note[undescribed] = np.all(used, axis=0)
+    else:  # Only a lone sentence below the table is not an applicant.
         worded = np.any([matching(cells, _SENTENCE) for cells in others.cells.columns], axis=0)
         note[undescribed] = worded & (np.sum(blank, axis=0) == len(blank) - 1)
-        note &= np.logical_and.accumulate((note | empty | total)[::-1])[::-1]
-    return {
+        note &= np.logical_and.accumulate((note | skip | total)[::-1])[::-1]
+    kinds = {
         "Empty row": empty,
         "Totals row": total,
-        "Repeated header": header & ~total,
-        "Neither demographics nor an outcome": note & ~empty & ~total,
+        "Repeated header": header,
+        "Neither demographics nor an outcome": (note | footnote) & ~empty & ~total,
     }
+    kept = ~np.logical_or.reduce(list(kinds.values()))
+    return Rows(
+        table=table.where(kept),
+        nobody={kind: int(marked.sum()) for kind, marked in kinds.items()},
+        remainders=remainders[kept],
+        warnings=warnings,
+    )
 
 
-def find_repeats(
-    table: Table, header: str, within: NDArray[np.int64], merit: NDArray[np.float64]
-) -> NDArray[np.bool_]:
-    """Every row of a person within one job or list but the one of highest merit."""
-    names = pc.ascii_lower(pc.utf8_trim_whitespace(table.text(header)))
-    rows = np.flatnonzero(suspects := _share_both_ends(names))
-    repeats = np.zeros(len(names), bool)
-    if not rows.size:
-        return repeats
-    encoded = pc.dictionary_encode(names.filter(as_mask(suspects))).combine_chunks()
-    codes = as_numpy(encoded.indices, np.int32)
-    person = within[rows] * len(encoded.dictionary) + codes
-    order = np.lexsort((-merit[rows], person))
-    repeats[rows[order[1:]]] = person[order[1:]] == person[order[:-1]]
-    repeats[rows] &= ~matching(encoded.dictionary, MISSING)[codes]
-    return repeats
-
-
-def count_copies(table: Table) -> int:
-    """Rows that are the same as an earlier one in every cell."""
-    joined = pc.binary_join_element_wise(*table.cells.columns, "\0")
-    return len(joined) - int(pc.count_distinct(joined).as_py())
-
-
-def _share_both_ends(names: pa.ChunkedArray) -> NDArray[np.bool_]:
-    """A quick sieve, by the first and last 8 bytes, that spares comparing a million IDs."""
-    _, offsets, text = pa.concat_arrays(names.chunks).buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(names) + 1)
-    starts, ends = bounds[:-1], bounds[1:]
-    padded = text.to_pybytes() + bytes(8)
-    word_at: NDArray[np.uint64] = np.ndarray(len(padded) - 7, "<u8", padded, strides=1)
-    masks = np.array([256**size - 1 for size in range(9)], np.uint64)[(ends - starts).clip(max=8)]
-    hashes = (word_at[starts] & masks) * np.uint64(0x9E3779B97F4A7C15)
-    hashes += word_at[np.maximum(ends - 8, starts)] & masks
-    ordered = np.sort(hashes)
-    return np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]])
-
-
-def _literal(text: str) -> str:
-    return re.sub(r"([!-/:-@\[-^`{-~])", r"\\\1", text)
+def _footnotes(table: Table, columns: Mapping[str, str]) -> NDArray[np.bool_]:
+    """Sentences below the table that fall in a first column of categories."""
+    found = np.zeros(table.cells.num_rows, bool)
+    field = next((f for f in DEMOGRAPHICS if columns.get(f) == table.headers[0]), None)
+    for row in range(len(found))[::-1][:MOST_FOOTNOTES] if field else ():
+        first, *rest = (cells[row].as_py().strip() for cells in table.cells.columns)
+        sentence = re.fullmatch(_SENTENCE, first) and not is_total(first)
+        if any(rest) or (first and (not sentence or meaning_of(field or "", first))):
+            break
+        found[row] = bool(first)
+    return found

@@ -30,3 +30,8 @@ def listed(items: Iterable[str], most: int = 20) -> str:
     items = list(items)
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(items[:most]) + more
+
+
+def literal(text: str) -> str:
+    """A pattern that matches just this text. Arrow refuses some of `re.escape`'s escapes."""
+    return re.sub(r"([!-/:-@\[-^`{-~])", r"\\\1", text)

@@ -11,10 +11,12 @@ import numpy as np
 
 from screenaudit.audit.recorded.counts import Counts, as_counts, attribute_codes, cube
 from screenaudit.audit.recorded.options import RecordsOptions
+from screenaudit.audit.recorded.selections import may_be_past_the_tool
 from screenaudit.audit.recorded.tables import EXCLUDED, compared_groups, top_group
 from screenaudit.estimators import rates
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.records.applicants import Applicants
+from screenaudit.records.text import quoted
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import counted
 
@@ -25,6 +27,7 @@ def with_doubts(
     table: Iterable[Measure], pooled: Counts, applicants: Applicants, options: RecordsOptions
 ) -> Iterator[Measure]:
     kinds = {
+        "hiring": _hiring(pooled, applicants, options),
         "small_top": _small_top(pooled, options),
         "excluded": _excluded(pooled, options),
         "undecided": _undecided(pooled, applicants, options),
@@ -40,6 +43,20 @@ def with_doubts(
             details = m.details | {"doubt": kind}
             m = m.model_copy(update={"reason": reason, "role": "decides", "details": details})
         yield m
+
+
+def _hiring(pooled: Counts, applicants: Applicants, options: RecordsOptions) -> Doubts:
+    """Later steps can even out what the tool did, so equal hiring does not clear it."""
+    outcome, top = (
+        may_be_past_the_tool(applicants, options),
+        top_group(compared_groups(pooled, options)),
+    )
+    if outcome and top:
+        yield (
+            top,
+            f"The outcome, {quoted(outcome)}, is the result of hiring as a whole. Later steps can "
+            "hide a gap at the step that the tool decides.",
+        )
 
 
 def _everybody(pooled: Counts, options: RecordsOptions) -> Doubts:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.audit.recorded.selections import Selections
 from screenaudit.records.applicants import Applicants
-from screenaudit.records.labels import MEANINGS, UNKNOWN
+from screenaudit.records.funnels import BEFORE_THE_TOOL
+from screenaudit.records.repeats import REPEAT
 from screenaudit.records.text import quoted
 from screenaudit.results.numbers import counted, plain
 from screenaudit.results.recorded import Recorded
@@ -18,17 +19,12 @@ def data_warnings(
     applicants: Applicants, selections: Selections, recorded: Recorded
 ) -> Iterator[str]:
     yield from applicants.warnings
-    if _looks_stacked(applicants):
-        yield (
-            "As many people have only a sex, or only a race, as have both. If the file stacks "
-            "several tables, everyone was counted more than once: keep only the rows with both."
-        )
     if applicants.repeats:
         header = quoted(applicants.columns["id"])
         yield (
             f"{counted(applicants.repeats, 'row repeats', 'rows repeat')} an earlier {header}"
             f"{' in the same job' if recorded.jobs else ''}. Every row was counted, which "
-            f"overstates certainty if they are duplicates. --id {header} counts each person once."
+            "overstates certainty if they are duplicates."
         )
     undecided = int(applicants.undecided_people.sum())
     if undecided > NOTABLE_SHARE * (undecided + recorded.people):
@@ -61,16 +57,6 @@ def data_warnings(
             yield "Everybody was selected. Check that the file holds the rejected applicants too."
 
 
-def _looks_stacked(applicants: Applicants) -> bool:
-    if not {"count", "sex", "race"} <= applicants.columns.keys():
-        return False
-    sex, race = (applicants.categories[f] != MEANINGS[f].index(UNKNOWN) for f in ("sex", "race"))
-    both, *alone = (
-        applicants.people[rows].sum() for rows in (sex & race, sex & ~race, race & ~sex)
-    )
-    return both > 0 and both in alone
-
-
 def left_out(recorded: Recorded) -> Iterator[str]:
     """Why the audit falls short of New York's three tables."""
     tables = {table.attribute: table for table in recorded.tables}
@@ -78,7 +64,7 @@ def left_out(recorded: Recorded) -> Iterator[str]:
         name for name in ("sex", "race") if name not in tables or not tables[name].known
     ]:
         yield (
-            f"The file gives nobody’s {' or '.join(lacking)}, so there is no table by "
+            f"Nobody’s {' or '.join(lacking)} was read from the file, so there is no table by "
             f"{', by '.join(lacking)} or by sex and race together."
         )
     if recorded.exclusions:
@@ -88,7 +74,9 @@ def left_out(recorded: Recorded) -> Iterator[str]:
 
 def not_tested(applicants: Applicants, options: RecordsOptions) -> Iterator[str]:
     if "age" not in applicants.categories:
-        yield "Age: the file has no column for it."
+        yield "Age: no column was read for it."
+    if any(line.label == BEFORE_THE_TOOL for line in applicants.accounting):
+        yield "The steps of hiring that come before the tool’s."
     if not options.features:
         yield "Why the rates differ: no columns were named as qualifications or proxies."
     if not options.by:
@@ -132,7 +120,9 @@ def method_notes(recorded: Recorded, options: RecordsOptions) -> Iterator[str]:
         )
     if options.exclude_small:
         yield "The 2% is of each table's known people. An excluded category is never the reference."
-    if options.id and "id" in recorded.columns:
+    if options.sheet:
+        yield f"The applicants were read from the sheet {quoted(options.sheet)}."
+    if any(line.label == REPEAT for line in recorded.accounting):
         yield "A person with several rows in one job counts once, with their best outcome."
     if recorded.jobs:
         yield (

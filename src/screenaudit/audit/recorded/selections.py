@@ -8,7 +8,10 @@ from numpy.typing import NDArray
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.errors import InputError
 from screenaudit.records.applicants import Applicants
-from screenaudit.records.text import quoted
+from screenaudit.records.funnels import EARLIER, LATER
+from screenaudit.records.labels import YES
+from screenaudit.records.stages import names_hiring
+from screenaudit.records.text import key, quoted
 
 CURVE_QUANTILES = np.linspace(0.05, 0.95, 19)
 
@@ -40,14 +43,41 @@ def selections(applicants: Applicants, options: RecordsOptions) -> Selections:
             f"Selected means ranked {place} in a list, by {quoted(columns['rank'])}. "
             "A candidate left out of a ranking was not selected."
         )
+    elif options.tool_stage and is_of_first_step(applicants.stages, options):
+        chosen = outcomes >= 1
+        start, goal = (s if s in (EARLIER, LATER) else quoted(s) for s in applicants.stages[:2])
+        rule = (
+            f"Selected means having moved on from {start} to {goal}, "
+            "the step that the tool decides."
+        )
     elif applicants.stages:
-        chosen = outcomes == len(applicants.stages) - 1
+        chosen = outcomes >= len(applicants.stages) - 1
         rule = f"Selected means having reached the last stage, {quoted(applicants.stages[-1])}."
     else:
         chosen = outcomes == 1
         header = columns.get("selected") or columns["selected_count"]
         rule = f"Selected means recorded as such under {quoted(header)}."
+    if may_be_past_the_tool(applicants, options):
+        rule += " That is the result of hiring as a whole, and may not be the tool’s decision."
     return Selections(judged=[Selection(chosen=chosen, rule=rule)])
+
+
+def may_be_past_the_tool(applicants: Applicants, options: RecordsOptions) -> str | None:
+    """What the outcome is called, if it looks like hiring and the tool's step was not named."""
+    columns = applicants.columns
+    header = columns.get("selected") or columns.get("selected_count")
+    if options.tool_stage or not (header or applicants.stages):
+        return None
+    labels = [m.label for m in applicants.mappings if (m.field, m.meaning) == ("selected", YES)]
+    names = applicants.stages[-1:] or (*labels, header or "")
+    return next(filter(names_hiring, names)) if names_hiring(*names) else None
+
+
+def is_of_first_step(stages: tuple[str, ...], options: RecordsOptions) -> bool:
+    """A funnel starts at the tool's step, unless the tool is said to decide its last stage."""
+    return len(stages) == 2 or (
+        len(stages) > 2 and key(options.tool_stage or stages[-1]) != key(stages[-1])
+    )
 
 
 def number(value: float) -> str:
