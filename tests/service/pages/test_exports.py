@@ -77,7 +77,40 @@ def test_a_funnel(site, client):
     stages = ["Applied", "Interview", "Offer"]
     page = uploaded(client, table("Sex,Reached", lambda n: f"{'MF'[n % 2]},{stages[n % 3]}"))
     said = {"outcome": "stages", "stages": "\r\n".join(stages), "stage_column": "Reached"}
-    assert recorded(site, client.submit(client.submit(page, COLUMNS, said), RUN)).stages == stages
+    page = client.submit(page, COLUMNS, said)
+    assert "which stage it decides" in text(page) and RUN not in text(page)
+    page = client.submit(page, COLUMNS, {"tool_stage": "Applied"})
+    found = recorded(site, client.submit(page, RUN))
+    assert (found.stages, found.selected) == (stages, 133)
+
+
+def test_the_tools_step_among_statuses_stages_and_reasons(site, client):
+    fates = [
+        "rejected,Sift,We rejected them",
+        "rejected,Sift,They rejected us",
+        "rejected,Round B,We rejected them",
+        "hired,Offer,",
+    ]
+    content = table("Sex,Status,Stage,Type", lambda n: f"{'MF'[n % 3 % 2]},{fates[n % 4]}")
+    page = client.submit(uploaded(client, content), COLUMNS, {"tool_stage": "Sift"})
+    assert (chosen(page, "reached"), chosen(page, "reason")) == ("Stage", "Type")
+    page = client.submit(page, LABELS, {"label.reached.Round B": "A later stage"})
+    assert chosen(page, "label.reason.We rejected them") == "Other"
+    found = recorded(site, client.submit(page, RUN))
+    assert (found.people, found.selected) == (150, 100)
+
+
+def test_a_code_among_scores_is_given_a_meaning(site, client):
+    page = uploaded(client, table("Sex,Score", lambda n: f"{'MF'[n % 2]},{n if n % 5 else -9}"))
+    page = client.submit(page, LABELS, {"label.score.-9": "Unknown"})
+    assert recorded(site, client.submit(page, RUN)).people == 160
+
+
+def test_totals_that_disagree_can_be_ignored(site, client):
+    page = uploaded(client, b"Sex,Applicants,Selected\nM,50,20\nF,50,10\nTotal,90,30")
+    assert "is a total of 90 people" in text(page)
+    page = client.submit(page, COLUMNS, {"totals": "Ignore: set them aside unchecked"})
+    assert recorded(site, client.submit(page, RUN)).people == 100
 
 
 def test_a_ranking_without_its_list_keeps_what_was_chosen(site, client):

@@ -6,6 +6,7 @@ A guess that the user leaves alone is sent empty, so the report credits them wit
 import hashlib
 import json
 from contextlib import suppress
+from itertools import chain
 from typing import Any, get_args
 
 from pydantic import ValidationError
@@ -28,7 +29,9 @@ OUTCOMES = {
     "selected_count": ("selected_count",),
 }
 FEATURES = ("business", "proxies", "context")
-OF_COLUMNS = {"outcome", *GUESSED, *(name for names in OUTCOMES.values() for name in names)}
+OF_DECISIONS = ("tool_stage", "reached", "reason")  # They apply to no score or rank.
+OF_THE_FILE = ("sheet", "decimal_mark", "totals")
+OF_COLUMNS = {"outcome", *GUESSED, *OF_DECISIONS, *chain(*OUTCOMES.values())}
 
 
 def forget_stale(form: Form) -> None:
@@ -41,7 +44,9 @@ def forget_stale(form: Form) -> None:
 
 
 def reading_choice(form: Form) -> ReadingChoice:
-    layout: dict[str, Any] = form.given(*GUESSED, "sheet", "decimal_mark") | _outcome(form)
+    layout: dict[str, Any] = form.given(*GUESSED, *OF_THE_FILE) | _outcome(form)
+    if not layout.keys() & {"score", "rank"}:
+        layout |= form.given(*OF_DECISIONS)
     roles = _under(form, "feature")
     layout |= {role: [name for name in roles if roles[name] == role] for role in FEATURES}
     labels = {field: _under(form, f"label.{field}") for field in get_args(LabelField)}
@@ -125,10 +130,15 @@ def _forget(form: Form, *prefixes: str) -> None:
 
 
 def _source(form: Form, field: str) -> str:
-    names = ("outcome", *OUTCOMES.get(form.text("outcome"), ())) if field == "selected" else [field]
+    outcome = ("outcome", *OUTCOMES.get(form.text("outcome"), ()))
+    names = {
+        "selected": outcome,
+        "score": outcome,
+        "reached": ("reached", "tool_stage", "stages"),
+    }.get(field, (field,))
     return json.dumps(form.given(*names))
 
 
 def _digest(form: Form, reading: Reading) -> str:
-    seen = reading.columns, _source(form, "selected"), form.given("sheet", "decimal_mark")
+    seen = reading.columns, _source(form, "selected"), form.given(*OF_THE_FILE, "tool_stage")
     return hashlib.sha256(json.dumps(seen, sort_keys=True).encode()).hexdigest()

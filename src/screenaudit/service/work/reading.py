@@ -1,6 +1,6 @@
 """How an export would be read, as far as it can be, so that a user can correct the rest."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ import numpy as np
 from screenaudit.errors import InputError
 from screenaudit.records.applicants import read_applicants
 from screenaudit.records.categories import MOST_STRANGE_LABELS, read_categories
+from screenaudit.records.choice import settle_columns
 from screenaudit.records.columns import (
     DEMOGRAPHICS,
     FIELDS,
@@ -20,10 +21,14 @@ from screenaudit.records.columns import (
     names_people,
 )
 from screenaudit.records.files import read_table
-from screenaudit.records.labels import MEANINGS, PENDING, UNKNOWN, WITHDRAWN, meaning_of, stage_of
+from screenaudit.records.funnels import is_funnel, stage_meanings
+from screenaudit.records.labels import MEANINGS, UNDECIDED, meaning_of
 from screenaudit.records.layout import Layout
-from screenaudit.records.rows import find_non_applicants
+from screenaudit.records.numbers import loose_numbers, read_numbers
+from screenaudit.records.rows import sort_rows
+from screenaudit.records.sentinels import score_labels, spelled
 from screenaudit.records.table import Table
+from screenaudit.records.withdrawals import read_reasons
 from screenaudit.results.recorded import LabelMapping
 from screenaudit.service.views import Label, LabelColumn, Reading
 from screenaudit.service.wording import reworded
@@ -42,22 +47,28 @@ def reading(path: Path, layout: Layout) -> Reading:
     try:
         applicants = read_applicants(path, layout)
     except InputError as error:
-        columns = _likely_columns(table.headers, layout)
-        labels = _by_field(list(_mappings(table, columns, layout)), columns, layout)
+        if table.rival_sheets:  # Its columns may be those of the wrong sheet.
+            return Reading(problem=reworded(str(error)))
+        columns = _likely_columns(table, layout)
+        labels = _by_field(list(_mappings(table, columns, layout)), table, columns, layout)
         found = {"problem": reworded(str(error)), "columns": columns, "labels": labels}
         return seen.model_copy(update=found)
+    mappings = _with_every_reason(applicants.mappings, table, applicants.columns, layout)
     return seen.model_copy(
         update={
             "columns": applicants.columns,
-            "labels": _by_field(applicants.mappings, applicants.columns, layout),
+            "labels": _by_field(mappings, table, applicants.columns, layout),
             "accounting": applicants.accounting,
             "warnings": list(map(reworded, applicants.warnings)),
         }
     )
 
 
-def _likely_columns(headers: Sequence[str], layout: Layout) -> dict[str, str]:
+def _likely_columns(table: Table, layout: Layout) -> dict[str, str]:
     """Where the whole choice is refused, the parts of it that are not in doubt."""
+    headers = table.headers
+    with suppress(InputError):
+        return settle_columns(table, layout)[0]
     with suppress(InputError):
         return choose_columns(headers, layout)
     given = {field: name for field in FIELDS if (name := getattr(layout, field))}
@@ -72,43 +83,81 @@ def _likely_columns(headers: Sequence[str], layout: Layout) -> dict[str, str]:
     return columns
 
 
-def _meanings(field: str, layout: Layout) -> tuple[str, ...]:
-    if field == "selected" and layout.stages:
-        return (*layout.stages, PENDING, WITHDRAWN, UNKNOWN)
-    return MEANINGS[field]
+def _meanings(
+    field: str, table: Table, columns: Mapping[str, str], layout: Layout
+) -> tuple[tuple[str, ...], Callable[[str], str | None]]:
+    """What a field's labels can mean, and how one is recognised."""
+    holds_stages = field == ("reached" if "reached" in columns else "selected")
+    if holds_stages and is_funnel(table, columns, layout):
+        stages, recognise = stage_meanings(table, columns, layout)
+        return (*stages, *UNDECIDED), recognise
+    return MEANINGS[field], partial(meaning_of, field)
 
 
 def _mappings(table: Table, columns: Mapping[str, str], layout: Layout) -> Iterator[LabelMapping]:
     """Nothing is shown of a column that seems to hold names or free text."""
-    with suppress(InputError):
-        nobody = find_non_applicants(table, columns, layout)
-        table = table.where(~np.logical_or.reduce(list(nobody.values())))
+    if columns.keys() & {"sex", "race", "age"}:
+        with suppress(InputError):
+            table = sort_rows(table, columns, layout.model_copy(update={"totals": "ignore"})).table
     told = {str(field): labels for field, labels in layout.labels.items()}
-    for field in (*DEMOGRAPHICS, "selected"):
+    for field in (*DEMOGRAPHICS, "selected", "reached"):
         if field not in columns or names_people(columns[field]) or not table.cells.num_rows:
             continue
-        staged = field == "selected" and layout.stages
-        known = partial(stage_of, stages=layout.stages) if staged else partial(meaning_of, field)
+        if field == "selected" and "count" in columns and _holds_counts(table, columns[field]):
+            continue
         with suppress(InputError):
+            meanings, known = _meanings(field, table, columns, layout)
             mappings = read_categories(
                 table.column(columns[field]),
                 field,
                 told.get(field, {}),
-                meanings=(_UNSAID, *_meanings(field, layout)),
+                meanings=(_UNSAID, *meanings),
                 recognise=lambda label: known(label) or _UNSAID,  # noqa: B023
             ).mappings
             if sum(each.meaning == _UNSAID for each in mappings) <= MOST_STRANGE_LABELS:
                 yield from mappings
+    if "score" in columns:
+        with suppress(InputError):
+            yield from _odd_scores(table, columns, layout)
+
+
+def _with_every_reason(
+    mappings: list[LabelMapping], table: Table, columns: Mapping[str, str], layout: Layout
+) -> list[LabelMapping]:
+    """The results keep only the withdrawals, but a user may need to add to them."""
+    if "reason" not in columns or not (column := table.column(columns["reason"])).labels():
+        return mappings
+    return [m for m in mappings if m.field != "reason"] + read_reasons(column, layout).mappings
+
+
+def _holds_counts(table: Table, header: str) -> bool:
+    return bool((loose_numbers(table.column(header), whole=True) > 1).any())
+
+
+def _odd_scores(table: Table, columns: Mapping[str, str], layout: Layout) -> Iterator[LabelMapping]:
+    scores = read_numbers(table, columns["score"], layout.decimal_mark)
+    people = np.ones(len(scores), np.int64)
+    if "count" in columns:
+        counts = read_numbers(table, columns["count"], layout.decimal_mark, whole=True)
+        people = np.nan_to_num(counts).astype(np.int64)
+    for value, meaning, rows in score_labels(scores, people, layout.labels.get("score", {})):
+        yield LabelMapping(
+            field="score",
+            label=spelled(value),
+            meaning=meaning or _UNSAID,
+            rows=rows,
+            by_user=meaning is not None,
+        )
 
 
 def _by_field(
-    mappings: Sequence[LabelMapping], columns: Mapping[str, str], layout: Layout
+    mappings: list[LabelMapping], table: Table, columns: Mapping[str, str], layout: Layout
 ) -> list[LabelColumn]:
     return [
         LabelColumn(
             field=field,
             header=columns[field],
-            meanings=list(_meanings(field, layout)),
+            meanings=list(_meanings(field, table, columns, layout)[0]),
             labels=[_label(each) for each in mappings if each.field == field],
         )
         for field in dict.fromkeys(each.field for each in mappings)
