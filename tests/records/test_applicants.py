@@ -121,7 +121,8 @@ def test_only_ids_that_are_wholly_alike_are_repeats(read, ids, repeats):
 def test_aggregated_rows_in_either_shape(read):
     wide = read("sex,applicants,selected", [("M", "1,000", 30), ("Total", "1,000", 30)])
     long = read("sex,selected,count", [("M", 1, 30), ("M", 0, 970)])
-    for applicants in (wide, long):
+    exponent = read("sex,applicants,selected", [("M", "1.000E+03", 30)])
+    for applicants in (wide, long, exponent):
         assert (applicants.outcomes.tolist(), applicants.people.tolist()) == ([1, 0], [30, 970])
 
 

@@ -41,6 +41,8 @@ def test_people_who_are_only_in_a_total_are_counted(tmp_path):
         [("White Total", "", 190, 85), ("Black Subtotal", "", 110, 35)],
         [("Total (all positions)", "", 300, 120), ("Average", "", 75, 30)],
         [("", "", 300, 120)],
+        [*by_sex("Total"), ("Total", "", 600, 240)],
+        [*by_sex("Total"), ("", "", 600, 240)],
     ],
 )
 def test_totals_that_add_up_are_set_aside(tmp_path, totals):

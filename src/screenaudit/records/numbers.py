@@ -114,6 +114,8 @@ def _decimal_mark(
     # Every mark has three digits after it, as in 1,234.
     row, value = column.first_row(marked)
     seen = "," if "," in value else "."
+    if "e" in value.casefold():  # As in 1.400E+03.
+        return seen
     if whole:
         return "." if seen == "," else ","
     if seen == ("," if separator == ";" else ".") or (seen == "." and (marked | missing).all()):

@@ -49,7 +49,8 @@ class _Checker:
         self.table, self.columns, self.layout = table, columns, layout
         self.counted = _counted_headers(table, columns)
         read = [loose_numbers(table.column(header), whole=True) for header in self.counted]
-        self.figures = np.column_stack(read)
+        self.stated = np.column_stack(read)
+        self.figures = self.stated.copy()  # With each total cut down to its remainder.
         self.dimensions = list(_dimensions(table, columns, self.counted))
         self.averages = ~skip & self._any([_averages(table, d) for d in self.dimensions])
         self.live = ~skip & ~self.averages
@@ -59,14 +60,13 @@ class _Checker:
         marked = self.labelled | self._unlabelled()
         details = self.live & ~marked
         remainders = np.zeros_like(marked)
-        stated = self.figures.copy()
         checked = () if self.layout.totals == "ignore" else np.flatnonzero(marked).tolist()
         # The narrowest first, so that a grand total finds the people whom a subtotal added.
         for row in sorted(checked, key=lambda row: -self._narrowness(row)):
-            if np.isnan(stated[row, 0]) or self._adds_up(row, details, details | remainders):
+            if np.isnan(self.stated[row, 0]) or self._adds_up(row, details, details | remainders):
                 continue
             covered = self._covered(row, details | remainders)
-            missing = stated[row] - np.nansum(self.figures[covered], axis=0)
+            missing = self.stated[row] - np.nansum(self.figures[covered], axis=0)
             possible = missing[0] > 0 and (missing >= 0).all() and missing[-1] <= missing[0]
             if not possible or self._overlaps(row, remainders & ~covered) or self._is_partial(row):
                 raise InputError(self._disagreement(row, covered))
@@ -134,6 +134,11 @@ class _Checker:
 
     def _adds_up(self, row: int, details: Mask, with_remainders: Mask, fewest: int = 1) -> bool:
         stated = ~np.isnan(self.figures[row])
+        # A spreadsheet's sum of a whole column takes in the subtotals too.
+        above = self.stated[:row][self.live[:row]]
+        of_column = (np.nansum(above, axis=0) == self.stated[row])[stated].all()
+        if of_column and len(above) >= fewest and not self._narrowness(row):
+            return True
         return any(
             scope.sum() >= fewest
             and (np.nansum(self.figures[scope], axis=0) == self.figures[row])[stated].all()
