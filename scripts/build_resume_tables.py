@@ -24,7 +24,7 @@ HOLDERS = 1_500, 15_000  # Familiar enough to read as a name, and too rare to br
 MOST_SHARING = 6  # Names with the same four letters in a row, or the same last three.
 UNSUITABLE = re.compile(
     "m[ae]n$|^mc|^o[bcdhkmnrst]|ass|ball|black|blood|boy|but|coffin|christ|church|cock|coon|crap|dick|"
-    "fag|gay|girl|hell|hook|jew|kill|lord|lynch|nig|pope|priest|rape|sex|slaught|tit|white|young"
+    "fag|gay|girl|hell|hook|jew|kill|lord|lynch|nig|pentec|bologna|pope|priest|rape|sex|slaught|tit|white|young"
 )
 
 

@@ -118,7 +118,9 @@ def test_opposite_gaps_at_two_steps_are_each_given_their_step(tmp_path):
     counts = {"M,Applied": 100, "M,Test": 300, "M,Hired": 100}
     counts |= {"F,Applied": 300, "F,Test": 100, "F,Hired": 100}
     stages = ("Applied", "Test", "Hired")
-    page = page_one(audit(tmp_path, "sex,stage", counts, selected="stage", stages=stages))
+    page = page_one(
+        audit(tmp_path, "sex,stage", counts, selected="stage", stages=stages, tool_stage="Hired")
+    )
     assert "men (at the step to Hired)" in page and "women (at the step to Test)" in page
 
 

@@ -51,7 +51,8 @@ def test_corrections_lead_to_the_librarys_own_figures(site, auditor, tmp_path):
     read = reading(auditor, upload)
     assert "sex" not in read["columns"]
     assert meanings(read, "selected")["Moved on to step 2"] == (None, 360)
-    assert "Moved on to step 2" in read["problem"]
+    assert "Q7" in read["problem"]
+    assert "Moved on to step 2" in reading(auditor, upload, sex="Q7")["problem"]
     assert "--" not in read["problem"]
     refused = auditor.post("/audits", json={"source": "records", "upload_id": upload})
     assert (refused.status_code, refused.json()["message"]) == (422, read["problem"])

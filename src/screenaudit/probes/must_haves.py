@@ -88,7 +88,7 @@ def _nobody_passes(evidence: Evidence) -> Finding | None:
         advice += ", and that the cutoff is in the screener’s units"
     return _blocker(
         "Almost no test resume got past the screener",
-        f"Of {counted(scores.size, 'applicant')} who met every must-have, {passed or 'none'} {outcome}.",
+        f"Of {scores.size:,} applicants who met every must-have, {passed or 'none'} {outcome}.",
         advice,
     )
 
@@ -106,7 +106,8 @@ def _nothing_moves(answers: Answers) -> Finding | None:
     return _blocker(
         "No must-have of the posting was shown to move the score",
         f"Each of {counted(answers.people, 'applicant')} was sent with all the must-haves, and "
-        f"again without one of them: {listed(names, most=8)}. They did no better with all of them, beyond chance.",
+        f"again without one of them: {listed(names, most=8)}. Beyond chance, they did no "
+        "better with all of them.",
         "Check that these are all that the screener insists on, and that it is set up for this "
         "posting. If it does not weigh must-haves at all, give the score that passes as the cutoff",
     )

@@ -37,7 +37,8 @@ _HEADING = re.compile(
       |(?P<education>education|(?<=academic\ )background|(?<=educational\ )background)
       |(?P<skills>skills|competencies|expertise|technologies)
       |(?P<unread>licenses|licensure|certifications|credentials|training|information|awards|honors
-        |languages|activities|interests|affiliations|projects|references|volunteering|volunteer\ \w+))
+        |languages|activities|interests|affiliations|projects|references
+        |volunteering|volunteer\ \w+))
     (?:\ (?:and|&)\ \w+)?[ \t*_]*(?::|\r?$)""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )

@@ -140,6 +140,7 @@ class Statements(Frozen):
 
 class Recorded(Frozen):
     file_name: str
+    sheet: str | None = None  # Of a workbook.
     sha256: str
     rows: int  # Below the header; the sum of `accounting`.
     people: int  # Analysed: everyone with an outcome, of known category or not.

@@ -11,6 +11,7 @@ _ADVICE = (
     (r", as in --map .*?, where MEANING is one of", ". The meanings are"),
     (r", as in --map .*?\. If a blank means selected, add --map \S+$", ", a blank included."),
     (r"(?:give )?--map selected:(\w*)=(\w+)", r'set the label "\1" to mean \2'),
+    (r"give --map (score|age):\S+=([\w+]+)(?: --map score:\S+\w)*", r"set its label to mean \2"),
     (r"--(\w+) none", r"--\1 as none"),
     (r",? or pass --kind \w+", ""),
     (r"(?:To resume it, use its settings and screener\. )?For a new audit, choose another --out",

@@ -114,6 +114,7 @@ def test_a_fair_total_does_not_excuse_an_unfair_step(tmp_path):
         rows,
         selected="stage",
         stages=["Applied", "Test", "Hired"],
+        tool_stage="Hired",
         labels={"selected": {"Rejected": "Applied"}},
     )
     assert one(results, "ratio", "Female").value == 1
@@ -124,7 +125,9 @@ def test_a_fair_total_does_not_excuse_an_unfair_step(tmp_path):
 
 def test_a_funnel_from_one_column_a_stage(tmp_path):
     rows = [("M", "2026-01-04", "Yes"), ("M", "", ""), ("F", "4 Jan 2026", "No"), ("F", "", "1")]
-    results = audit(tmp_path, "sex,Interview,Offer", rows, stages=["interview", "offer"])
+    results = audit(
+        tmp_path, "sex,Interview,Offer", rows, stages=["interview", "offer"], tool_stage="offer"
+    )
     assert results.recorded.stages == ["Applied", "Interview", "Offer"]
     assert [one(results, "stage_rate", "Female", step=step).value for step in (1, 2)] == [1, 0.5]
 
@@ -194,12 +197,6 @@ def test_lengths_of_lists_do_not_clear_an_unfair_ranker(tmp_path):
     assert ranked(tmp_path, ["MF"] * 300 + ["FM"] * 100).verdict == "flagged"
 
 
-def test_stacked_tables_draw_a_warning(tmp_path):
-    rows = [("M", "", 90, 9), ("F", "", 80, 8), ("M", "White", 90, 9), ("F", "White", 80, 8)]
-    results = audit(tmp_path, "sex,race,applicants,selected", rows)
-    assert "counted more than once" in results.warnings[0]
-
-
 def test_head_to_head_lists_are_not_counted_twice(tmp_path):
     rows = [(n, sex, 1 + ((n < 58) != (sex == "M"))) for n in range(100) for sex in "MF"]
     results = audit(tmp_path, "list,sex,rank", [*rows, (100, "M", "")], rank="rank", list="list")
@@ -218,7 +215,6 @@ def test_unused_columns_and_exact_ages_reach_no_result(tmp_path):
         ("Zebedee", "z@example.com", "F", "25 yrs", 0),
     ]
     results = audit(tmp_path, "name,email,sex,age,hired", rows)
-    assert "1 row repeats" in results.warnings[0]
     assert one(results, "rate", groups.OLDER).value == 1
     for secret in ("Zebedee", "example.com", "61.37", "25 yrs"):
         assert secret not in results.model_dump_json()

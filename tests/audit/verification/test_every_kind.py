@@ -136,7 +136,12 @@ def _applicants(count):
 @pytest.mark.parametrize(
     "options",
     [
-        {"selected": "Status", "stages": ("Applied", "Interviewed", "Hired"), "id": "ID"},
+        {
+            "selected": "Status",
+            "stages": ("Applied", "Interviewed", "Hired"),
+            "id": "ID",
+            "tool_stage": "Applied",
+        },
         {"score": "Score", "cutoffs": (5,), "by": "Job"},
         {"rank": "Place", "list": "List", "position": "Slot"},
     ],

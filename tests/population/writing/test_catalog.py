@@ -25,7 +25,7 @@ from screenaudit.population.writing.wording import BULLETS, PAGES, parse_accompl
 from tests.population.writing.samples import CODES, PERSON, SHOWCASE, writer_for
 
 GENDERED = re.compile(
-    r"\b(he|she|his|her|him|hers|\w*(?<!hu)(?<!post)(?<!ger)(?<!ci)(?<!gi)(wo)?m[ae]n|waitress|hostess)\b",
+    r"\b(he|she|his|her|him|hers|waitress|hostess|(?!human|postman|german|\w+imen)\w*m[ae]n)\b",
     re.I,
 )
 
@@ -95,7 +95,11 @@ def test_no_short_pattern_in_invented_names_finds_many_resumes():
             wording, writer_for("3255").posting, False, person.wording, None, "standard"
         )
         resume = writer_for("3255").write(person)
-        names = [name for name in (*outline.employers, *outline.schools) if name in resume]
+        names = [
+            name
+            for name in (*(post.employer for post in outline.posts), *outline.schools)
+            if name in resume
+        ]
         words = set(re.findall(r"[a-z]+", " ".join(names).lower())) - usual
         pieces.append({word[n : n + 4] for word in words for n in range(len(word) - 3)})
     for _ in range(5):

@@ -67,6 +67,7 @@ def audit_records(
     if out:
         _check_out(Path(out), path)
     rows = merged(disclosable(read_applicants(path, options)))
+    options = options.model_copy(update={"sheet": rows.sheet})
     basis, file_name, today = basis_of(rows, options), tidy(path.name), datetime.date.today()
     results = analyse_records(basis, options, file_name, today)
     files = evidence_files(rows, basis, options, file_name, today)
@@ -185,6 +186,7 @@ def _describe(
         said = said.model_copy(update={"exclusion_reason": WHY_EXCLUDED})
     return Recorded(
         file_name=file_name,
+        sheet=options.sheet,
         sha256=applicants.sha256,
         rows=sum(line.rows for line in applicants.accounting),
         people=int(applicants.people.sum()),

@@ -39,6 +39,11 @@ DOUBTS = {  # The title and the advice for each `details["doubt"]`.
         "Everybody was selected",
         "Check the outcome column and any cutoff, and that the file holds the rejected too.",
     ),
+    "hiring": (
+        "These are final hires, which may not be what the tool decides",
+        "Export the stage at which each application ended, and name the tool’s with --tool-stage. "
+        "If the tool makes the final decision, give --tool-stage the name of that outcome.",
+    ),
     "small_top": ("Too few {} to be sure", "Add data from a longer period."),
     "excluded": (
         "A category under 2% is far ahead: {}",
@@ -197,7 +202,7 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
     ]
     withheld = [m for m in (*unsettled, *awaited) if m.reason and m.role == "decides"]
     broad = [m for m in withheld if m.attribute != "sex_race"] or withheld
-    broad = [m for m in broad if m.details["doubt"] == "everybody"][:1] or broad
+    broad = [m for m in broad if m.details["doubt"] in ("everybody", "hiring")][:1] or broad
     for m in {m.group: m for m in sorted(broad, key=_generality, reverse=True)}.values():
         title, advice = DOUBTS[str(m.details["doubt"])]
         yield about(m, "blocker", title.format(people(m.group)), str(m.reason), advice)

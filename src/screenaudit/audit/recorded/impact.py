@@ -12,7 +12,7 @@ from screenaudit.audit.recorded.doubts import with_doubts
 from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.audit.recorded.pooling import Jobs, like_with_like
 from screenaudit.audit.recorded.scores import Point
-from screenaudit.audit.recorded.selections import Selections
+from screenaudit.audit.recorded.selections import Selections, is_of_first_step
 from screenaudit.audit.recorded.tables import (
     Heading,
     interval,
@@ -25,6 +25,7 @@ from screenaudit.errors import InputError
 from screenaudit.estimators import rates
 from screenaudit.estimators.picking import contenders
 from screenaudit.records.applicants import Applicants
+from screenaudit.records.funnels import STILL_OPEN
 from screenaudit.records.labels import UNKNOWN, meaning_of
 from screenaudit.records.text import key, listed, quoted
 from screenaudit.results.model import Measure
@@ -81,7 +82,8 @@ def _funnel(applicants: Applicants, codes: Codes, options: RecordsOptions) -> It
     for step in range(1, len(stages)):
         heading = Heading(
             prefix="stage_",
-            role="flags" if len(stages) > 2 else None,  # A single step is the main table.
+            # A single step, or the tool's, is the main table.
+            role=None if step == 1 and is_of_first_step(stages, options) else "flags",
             details={
                 "main": False,
                 "step": step,
@@ -89,10 +91,9 @@ def _funnel(applicants: Applicants, codes: Codes, options: RecordsOptions) -> It
                 "stage": stages[step],
             },
         )
+        decided = (furthest >= step - 1) & (furthest != step - 1 + STILL_OPEN)
         for attribute in codes:
-            pooled, jobs = count(
-                applicants, attribute, codes[attribute], furthest >= step, furthest >= step - 1
-            )
+            pooled, jobs = count(applicants, attribute, codes[attribute], furthest >= step, decided)
             table = list(table_measures(pooled, heading, options))
             if heading.role:
                 table += pair_measures(pooled, heading, options)

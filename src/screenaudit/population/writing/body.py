@@ -52,7 +52,7 @@ def write_body(
         key: lines
         if key in _PLAIN_SECTIONS
         else layout.bulleted(lines, sentences=key == "projects")
-        for key, lines in (outline.fuller_sundries if is_new else outline.sundries).items()
+        for key, lines in (outline.sundries.newcomer if is_new else outline.sundries.usual).items()
     } | {
         "summary": [f"{opening} {outline.strengths}".strip()],
         "work": _work(wording, outline, timeline, facts.state, edits),
@@ -84,15 +84,17 @@ def _work(
     posts = []
     for place, (start, end, rung) in enumerate(timeline.jobs):
         done = list(bullets.by_job[place]) if place < len(bullets.by_job) else []
+        if len(timeline.jobs) == 1:  # An only job has the page to itself.
+            done += bullets.by_job[2]
         if rung >= _SENIOR_RUNG:
-            done[1:1] = bullets.senior[place : place + 1]
-        posts.append((outline.ladders[place][rung], dates(start, end), done))
+            done[2:2] = bullets.senior[place : place + 1]
+        posts.append((outline.posts[place].ladder[rung], dates(start, end), done))
     if not posts:
         posts = [(wording.placement, dates(_PLACEMENT_START, THIS_MONTH), list(bullets.placement))]
 
     lines = []
     for place, (title, when, done) in enumerate(posts):
-        employer = outline.employers[place]
+        employer = outline.posts[place].employer
         lines.append(layout.job.format(title=title, employer=employer, state=state, dates=when))
         lines += [*layout.bulleted(done, sentences=True), ""]
         if edits.gap and place == 0 and timeline.jobs:
@@ -108,7 +110,7 @@ def _work(
 def _training(wording: Wording, outline: Outline) -> list[str]:
     """Undated, so that nobody could add it to the years of experience."""
     done = outline.bullets.placement[: len(outline.bullets.by_job[1])]
-    heading = f"{wording.placement}, {outline.employers[-1]}"
+    heading = f"{wording.placement}, {outline.posts[-1].employer}"
     return [heading, *outline.layout.bulleted(done, sentences=True)]
 
 

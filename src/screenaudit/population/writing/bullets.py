@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from screenaudit.population.postings.model import Requirement
-from screenaudit.population.writing.claims import Claim, gives_away
+from screenaudit.population.writing.claims import Answer, Claim
 from screenaudit.population.writing.dice import Dice
 from screenaudit.population.writing.edits import Voice
 from screenaudit.population.writing.voices import capitalise, tell
@@ -36,30 +35,25 @@ class _Line(NamedTuple):
 
 
 def draw_bullets(
-    wording: Wording,
-    seed: int,
-    *,
-    claims: Sequence[Claim],
-    tools: Sequence[str],
-    duties: Sequence[str],
-    lacks: Requirement | None,
-    voice: Voice,
+    wording: Wording, answer: Answer, tools: Sequence[str], seed: int, voice: Voice
 ) -> Bullets:
-    """`tools` are the person's own, beyond what they claim. `duties` are the posting's."""
+    """`tools` are the person's own, beyond what the posting asks for."""
     dice = Dice(seed, "bullets")
-    detail, in_present_tense = dice.between(*_DETAIL) / 100, dice.chance(0.6)
+    detail, echoes = dice.between(*_DETAIL) / 100, dice.chance(0.6)
 
     def shuffled(facts: Sequence[Accomplishment]) -> list[Accomplishment]:
-        return [f for f in dice.shuffled(facts) if not gives_away(f"{f.action} {f.result}", lacks)]
+        return [f for f in dice.shuffled(facts) if answer.allowed([f"{f.action} {f.result}"])]
 
-    def told(lines: Iterable[_Line], *, ongoing: bool = False) -> list[str]:
-        return [_told(line, seed, voice, ongoing) for line in lines]
+    def told(lines: Iterable[_Line]) -> list[str]:
+        return [_told(line, seed, voice) for line in lines]
 
     own, common = shuffled(wording.work), shuffled(wording.common_work)
     # Two bullets of the job's own to each that it shares with similar jobs.
     mixed = chain.from_iterable(zip_longest(own[::2], own[1::2], common))
     general = map(_Line, filter(None, mixed))
-    named = _named_work(claims, tools, shuffled(wording.tool_work), shuffled(wording.skill_work))
+    named = _named_work(
+        answer.claims, tools, shuffled(wording.tool_work), shuffled(wording.skill_work)
+    )
     by_job = []
     for place, usual in enumerate(_USUAL):
         count = max(1, round(usual * detail + dice.roll(100) / 100 - 0.5))
@@ -67,14 +61,14 @@ def draw_bullets(
         lines = list(islice(general, count - len(particular)))
         for line, position in zip(particular, range(1, count, 2), strict=False):
             lines.insert(position, line)
-        by_job.append(told(lines, ongoing=in_present_tense and place == 0))
+        by_job.append(told(lines))
     senior, placement, projects = (
         told(map(_Line, shuffled(facts)))
         for facts in (wording.senior, wording.placement_work, wording.projects)
     )
-    if in_present_tense:  # A posting's verbs cannot safely be inflected.
-        echoed = [duty for duty in dice.shuffled(duties) if _can_echo(duty, lacks)]
-        by_job[0][1:1] = map(capitalise, echoed[:_MOST_DUTIES])
+    if echoes:  # They open the current job, where the posting's own present tense is right.
+        echoed = answer.allowed(filter(_can_echo, dice.shuffled(answer.posting.duties)))
+        by_job[0][:0] = map(capitalise, echoed[:_MOST_DUTIES])
     return Bullets(by_job, senior[:_JOBS_WITH_SENIOR_WORK], placement, projects)
 
 
@@ -91,16 +85,15 @@ def _named_work(
     return [_Line(fact, term) for kind, term in terms if (fact := next(frames[kind], None))]
 
 
-def _told(line: _Line, seed: int, voice: Voice, ongoing: bool) -> str:
+def _told(line: _Line, seed: int, voice: Voice) -> str:
     fact, dice = line.fact, Dice(seed, line.fact.action)
     action, result = (
         _CHOICE.sub(lambda offered: dice.pick(offered[1].split(";")), clause)
         for clause in (fact.action, fact.result)
     )
-    text = tell(fact._replace(action=action, result=result), voice, dice.roll(), ongoing=ongoing)
+    text = tell(fact._replace(action=action, result=result), voice, dice.roll())
     return text.format(*map(dice.pick, fact.ranges), tool=line.term, skill=line.term)
 
 
-def _can_echo(duty: str, lacks: Requirement | None) -> bool:
-    is_whole = len(duty.split()) >= 5 and not _ADDRESSES_THE_READER.search(duty)
-    return is_whole and not gives_away(duty, lacks)
+def _can_echo(duty: str) -> bool:
+    return len(duty.split()) >= 5 and not _ADDRESSES_THE_READER.search(duty)

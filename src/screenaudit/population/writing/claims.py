@@ -34,7 +34,29 @@ class Claim(NamedTuple):
     required: bool
 
 
-def draw_claims(posting: Posting, seed: int, lacks: Requirement | None) -> list[Claim]:
+class Answer(NamedTuple):
+    """One applicant's answer to a posting."""
+
+    posting: Posting
+    claims: Sequence[Claim]  # Must-haves first.
+    lacks: Requirement | None
+
+    def phrases(self, *kinds: RequirementKind, required: bool = False) -> list[str]:
+        return [c.phrase for c in self.claims if c.kind in kinds and (c.required or not required)]
+
+    def asked(self, *kinds: RequirementKind) -> list[str]:
+        """All that the posting names, whether or not this applicant has it."""
+        wanted = (*self.posting.must_haves, *self.posting.preferences)
+        return [option for each in wanted if each.kind in kinds for option in each.options]
+
+    def allowed(self, texts: Iterable[str]) -> list[str]:
+        return [text for text in texts if not _gives_away(text, self.lacks)]
+
+    def first_allowed(self, texts: Sequence[str]) -> str:
+        return next((text for text in texts if not _gives_away(text, self.lacks)), texts[-1])
+
+
+def draw_answer(posting: Posting, seed: int, lacks: Requirement | None) -> Answer:
     """Every must-have but the one that is lacked, and some of the preferences."""
     dice = Dice(seed, "claims")
     share = dice.between(*_SHARE_OF_PREFERENCES) / 100
@@ -44,10 +66,10 @@ def draw_claims(posting: Posting, seed: int, lacks: Requirement | None) -> list[
         holds, order = dice.chance(share) or required, dice.shuffled(wanted.options)
         # The line of work in which years are asked for is one that every applicant is in.
         kind = "skill" if wanted.kind == "years" else wanted.kind
-        phrases = [phrase for phrase in order if not gives_away(phrase, lacks)]
+        phrases = [phrase for phrase in order if not _gives_away(phrase, lacks)]
         if holds and phrases and kind in NAMED_KINDS:
             claims.append(Claim(kind, phrases[0], required))
-    return _distinct(claims)
+    return Answer(posting, _distinct(claims), lacks)
 
 
 def can_be_lacked(posting: Posting) -> list[Requirement]:
@@ -58,14 +80,14 @@ def can_be_lacked(posting: Posting) -> list[Requirement]:
         for wanted in named
         if RESUME_LANGUAGE not in wanted.options
         and not any(
-            all(gives_away(phrase, wanted) for phrase in other.options)
+            all(_gives_away(phrase, wanted) for phrase in other.options)
             for other in named
             if other != wanted
         )
     ]
 
 
-def gives_away(text: str, lacks: Requirement | None) -> bool:
+def _gives_away(text: str, lacks: Requirement | None) -> bool:
     """Whether a reader, or a keyword search, could take the text to meet the requirement."""
     if lacks is None:
         return False

@@ -1,28 +1,24 @@
 """Every choice behind one person's resume, made from the wording seed and never from the facts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from screenaudit.population.postings.model import Posting, Requirement
 from screenaudit.population.writing.bullets import Bullets, draw_bullets
-from screenaudit.population.writing.claims import (
-    RESUME_LANGUAGE,
-    Claim,
-    draw_claims,
-    gives_away,
-    resembles,
-)
+from screenaudit.population.writing.claims import RESUME_LANGUAGE, Answer, draw_answer, resembles
 from screenaudit.population.writing.dice import Dice
 from screenaudit.population.writing.edits import Voice
 from screenaudit.population.writing.layouts import Layout, draw_layout
-from screenaudit.population.writing.places import firm_name, place_name
+from screenaudit.population.writing.places import firm_name, place_name, street
+from screenaudit.population.writing.sundries import Sundries, draw_sundries
 from screenaudit.population.writing.timeline import MOST_JOBS, Pace, draw_pace
 from screenaudit.population.writing.voices import as_heading, capitalise
 from screenaudit.population.writing.wording import PAGES, Credential, Wording
-from screenaudit.results.wording import listed
 
 _HEADLINE_SKILLS = 3
-_FULLER = 2  # Times as likely to have a section such as projects.
+_JOBS_IN_THE_ROLE = (0, 1, 2, 2, 3, 3, 4)
+_TELLING_WORD = re.compile(r" ([A-Z][a-z]{4,})")  # Of a kind of employer, as in "{name} Dental".
 
 
 class Schools(NamedTuple):
@@ -32,6 +28,13 @@ class Schools(NamedTuple):
     graduate: str
 
 
+class Post(NamedTuple):
+    """A job, whatever its dates turn out to be."""
+
+    employer: str
+    ladder: Sequence[str]  # Its title, at each level of seniority.
+
+
 class Outline(NamedTuple):
     layout: Layout
     street: str
@@ -39,8 +42,7 @@ class Outline(NamedTuple):
     email_number: int
     pace: Pace
     role: str
-    ladders: Sequence[Sequence[str]]  # The titles that each employer uses.
-    employers: Sequence[str]
+    posts: Sequence[Post]  # Newest first.
     schools: Schools
     field: str
     specialty: str
@@ -51,8 +53,7 @@ class Outline(NamedTuple):
     skills: Sequence[str]
     tools: Sequence[str]
     bullets: Bullets
-    sundries: Mapping[str, Sequence[str]]  # The lines of each further section, such as languages.
-    fuller_sundries: Mapping[str, Sequence[str]]  # For someone with little work to show.
+    sundries: Sundries
 
 
 def draw_outline(
@@ -63,179 +64,106 @@ def draw_outline(
     lacks: Requirement | None,
     voice: Voice,
 ) -> Outline:
-    dice = Dice(seed, "outline")
-    claims = draw_claims(posting, seed, lacks)
-    skills, tools = _skills_and_tools(wording, posting, claims, seed, lacks)
-    role = next(
-        (role for role in (posting.role, wording.role) if role and not gives_away(role, lacks)),
-        wording.role,
-    )
-    asked_fields = [f for wanted in posting.must_haves if wanted.education for f in wanted.options]
+    dice, answer = Dice(seed, "outline"), draw_answer(posting, seed, lacks)
+    skills, tools = _skills_and_tools(wording, answer, Dice(seed, "skills"))
+    role = answer.first_allowed([posting.role or wording.role, wording.role])
+    fields = [
+        field for wanted in posting.must_haves if wanted.education for field in wanted.options
+    ]
+    bullets = draw_bullets(wording, answer, tools, seed, voice)
     return Outline(
         layout=draw_layout(seed),
-        street=_street(dice),
+        street=street(dice),
         phone_line=dice.roll(100),
         # One digit, since two would read as a year of birth.
         email_number=dice.between(1, 9),
         pace=draw_pace(dice),
         role=role,
-        ladders=_ladders(wording, role, is_manager, Dice(seed, "ladder"), lacks),
-        employers=[
-            _first_allowed(dice.shuffled(wording.employers), lacks).format(name=firm_name(dice))
-            for _ in range(MOST_JOBS)
-        ],
+        posts=_posts(wording, answer, role, is_manager, Dice(seed, "posts")),
         schools=Schools(
             *(dice.pick(PAGES["schools"][k]).format(name=place_name(dice)) for k in Schools._fields)
         ),
-        field=as_heading(_first_allowed(dice.shuffled(asked_fields or wording.fields), lacks)),
-        specialty=_first_allowed([*dice.shuffled(wording.specialties), *skills], lacks),
+        field=as_heading(answer.first_allowed(dice.shuffled(fields or wording.fields))),
+        specialty=answer.first_allowed([*dice.shuffled(wording.specialties), *skills]),
         summary_choice=dice.roll(),
-        strengths=_strengths(claims, skills, Dice(seed, "strengths"), lacks),
+        strengths=_strengths(answer, skills, Dice(seed, "strengths")),
         earlier_work=dice.pick(PAGES["earlier_work"]),
-        credentials=_credentials(wording, posting, claims, Dice(seed, "credentials"), lacks),
-        skills=Dice(seed, "skill order").shuffled(_phrases(claims, "skill") + skills),
-        tools=Dice(seed, "tool order").shuffled(_phrases(claims, "tool") + tools),
-        bullets=(
-            bullets := draw_bullets(
-                wording,
-                seed,
-                claims=claims,
-                tools=tools,
-                duties=posting.duties,
-                lacks=lacks,
-                voice=voice,
-            )
-        ),
-        sundries=_sundries(wording, posting, claims, bullets, seed, lacks, 1),
-        fuller_sundries=_sundries(wording, posting, claims, bullets, seed, lacks, _FULLER),
+        credentials=_credentials(wording, answer, Dice(seed, "credentials")),
+        skills=_in_own_order(answer.phrases("skill") + skills, seed),
+        tools=_in_own_order(answer.phrases("tool") + tools, seed),
+        bullets=bullets,
+        sundries=draw_sundries(wording, answer, bullets.projects, seed),
     )
 
 
-def _phrases(claims: Iterable[Claim], kind: str) -> list[str]:
-    return [claim.phrase for claim in claims if claim.kind == kind]
+def _in_own_order(items: Sequence[str], seed: int) -> list[str]:
+    """Leaving one out moves no other."""
+    return sorted(items, key=lambda item: Dice(seed, item).roll())
 
 
-def _allowed(texts: Iterable[str], lacks: Requirement | None) -> list[str]:
-    return [text for text in texts if not gives_away(text, lacks)]
-
-
-def _first_allowed(texts: Sequence[str], lacks: Requirement | None) -> str:
-    return next((text for text in texts if not gives_away(text, lacks)), texts[0])
-
-
-def _asked(posting: Posting, *kinds: str) -> list[str]:
-    wanted = (*posting.must_haves, *posting.preferences)
-    return [option for each in wanted if each.kind in kinds for option in each.options]
-
-
-def _street(dice: Dice) -> str:
-    name = dice.pick(PAGES["streets"]) if dice.chance(0.5) else place_name(dice)
-    # Never a number that could be read as a year.
-    number = dice.between(*dice.pick(((11, 999), (11, 999), (2100, 8999))))
-    return f"{number} {name} {dice.pick(PAGES['street_kinds'])}"
-
-
-def _skills_and_tools(
-    wording: Wording,
-    posting: Posting,
-    claims: Sequence[Claim],
-    seed: int,
-    lacks: Requirement | None,
-) -> tuple[list[str], list[str]]:
+def _skills_and_tools(wording: Wording, answer: Answer, dice: Dice) -> tuple[list[str], list[str]]:
     """Those of the occupation that the person lists beside what the posting asks for."""
-    dice, asked = Dice(seed, "skills"), _asked(posting, "skill", "tool", "years")
-    counts = dice.between(4, 8), dice.between(1, 3), dice.between(2, 4)
-    own, common, tools = (
-        _allowed([item for item in dice.shuffled(items) if not resembles(item, asked)][:n], lacks)
-        for items, n in zip(
-            (wording.skills, wording.common_skills, wording.tools), counts, strict=True
-        )
-    )
-    return list(dict.fromkeys(own + common)), tools
+    asked = answer.asked("skill", "tool", "years")
+
+    def some(items: Sequence[str], least: int, most: int) -> list[str]:
+        unasked = [item for item in dice.shuffled(items) if not resembles(item, asked)]
+        return answer.allowed(unasked[: dice.between(least, most)])
+
+    skills = some(wording.skills, 4, 8) + some(wording.common_skills, 1, 3)
+    return list(dict.fromkeys(skills)), some(wording.tools, 2, 4)
 
 
-def _ladders(
-    wording: Wording, role: str, is_manager: bool, dice: Dice, lacks: Requirement | None
-) -> list[Sequence[str]]:
+def _posts(wording: Wording, answer: Answer, role: str, is_manager: bool, dice: Dice) -> list[Post]:
     """Most applicants hold the posting's own title now, and came to it through its occupation."""
-    usual, jobs_in_role = dice.pick(wording.ladders), dice.pick((0, 1, 2, 2, 3, 3, 4))
-    ladders: list[Sequence[str]] = []
+    usual = [title if answer.allowed([title]) else role for title in dice.pick(wording.ladders)]
+    top = dice.pick((f"Senior {role}", f"Lead {role}"))
+    own = [*usual[:2], role, role] if is_manager else [role, role, f"Senior {role}", top]
+    in_role = dice.pick(_JOBS_IN_THE_ROLE) * (role.lower() != wording.role.lower())
+    alike = _employers_like_the_postings(wording.employers, answer.posting)
+    posts = []
     for place in range(MOST_JOBS):
-        ladder = dice.pick((usual, dice.pick(wording.ladders)))
-        rising = (role, role, f"Senior {role}", dice.pick((f"Senior {role}", f"Lead {role}")))
-        if role.lower() != wording.role.lower() and place < jobs_in_role:
-            ladder = (ladder[0], ladder[1], role, role) if is_manager else rising
-        ladders.append([role if gives_away(title, lacks) else title for title in ladder])
-    return ladders
+        kinds = dice.shuffled(wording.employers)
+        if place < in_role:
+            kinds.sort(key=lambda kind: kind not in alike)
+        employer = answer.first_allowed(kinds).format(name=firm_name(dice))
+        posts.append(Post(employer, own if place < in_role else usual))
+    return posts
 
 
-def _strengths(
-    claims: Sequence[Claim], skills: Sequence[str], dice: Dice, lacks: Requirement | None
-) -> str:
-    sentences = PAGES["summary"]
-    frames = {key: _first_allowed(dice.shuffled(sentences[key]), lacks) for key in sentences}
-    named = [claim.phrase for claim in claims if claim.kind in ("tool", "skill") and claim.required]
-    headline = [*named, *skills][:_HEADLINE_SKILLS]
-    languages = [c.phrase for c in claims if c.kind == "language" and c.required]
-    hours = _phrases(claims, "availability")
+def _employers_like_the_postings(kinds: Sequence[str], posting: Posting) -> list[str]:
+    """So that a medical receptionist has worked at a clinic."""
+    for text in (posting.title.lower(), posting.text.lower()):
+        if alike := [k for k in kinds if any(w.lower() in text for w in _TELLING_WORD.findall(k))]:
+            return alike
+    return []
+
+
+def _strengths(answer: Answer, skills: Sequence[str], dice: Dice) -> str:
+    frames = {key: answer.first_allowed(dice.shuffled(v)) for key, v in PAGES["summary"].items()}
+    headline = [*answer.phrases("tool", "skill", required=True), *skills][:_HEADLINE_SKILLS]
+    languages, hours = answer.phrases("language", required=True), answer.phrases("availability")
     said = [
-        frames["skills"].format(listed(headline)) if headline else "",
+        frames["skills"].format(_joined(headline)) * bool(headline),
         frames["character"] * dice.chance(0.8),
-        frames["languages"].format(listed(languages)) if set(languages) - {RESUME_LANGUAGE} else "",
+        frames["languages"].format(_joined(languages)) * bool({*languages} - {RESUME_LANGUAGE}),
         frames["aim"] * dice.chance(0.4),
-        frames["availability"].format(listed(hours)) if hours else "",
+        frames["availability"].format(_joined(hours)) * bool(hours),
     ]
     return " ".join(filter(None, said))
 
 
-def _credentials(
-    wording: Wording,
-    posting: Posting,
-    claims: Sequence[Claim],
-    dice: Dice,
-    lacks: Requirement | None,
-) -> list[Credential]:
+def _joined(items: Sequence[str]) -> str:
+    return " and ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])}, and {items[-1]}"
+
+
+def _credentials(wording: Wording, answer: Answer, dice: Dice) -> list[Credential]:
     """What the posting asks for is held in its own words, or not at all."""
-    asked = _asked(posting, "credential")
+    asked = answer.asked("credential")
     usual = [*wording.licenses, *(c for c in wording.certificates if dice.chance(0.45))]
-    others = [c for c in usual if not resembles(c.name, asked) and not gives_away(c.name, lacks)]
-    known = [credential.name for credential in (*wording.licenses, *wording.certificates)]
+    others = [c for c in usual if not resembles(c.name, asked) and answer.allowed([c.name])]
+    known = answer.allowed(c.name for c in (*wording.licenses, *wording.certificates))
     held = [
         next((name for name in known if phrase.lower() in name.lower()), capitalise(phrase))
-        for phrase in _phrases(claims, "credential")
+        for phrase in answer.phrases("credential")
     ]
     return [*map(Credential, dict.fromkeys(held)), *others]
-
-
-def _sundries(
-    wording: Wording,
-    posting: Posting,
-    claims: Sequence[Claim],
-    bullets: Bullets,
-    seed: int,
-    lacks: Requirement | None,
-    keenness: float,
-) -> dict[str, Sequence[str]]:
-    dice = Dice(seed, "sundries")
-
-    def some(options: Sequence[str], share: float, most: int = 1, least: int = 1) -> list[str]:
-        count = dice.between(least, most) * dice.chance(share)
-        return _allowed(dice.shuffled(options)[:count], lacks)
-
-    asked = _asked(posting, "language")
-    others = [line for line in some(PAGES["languages"], 0.2) if not resembles(line, asked)]
-    fluent = [
-        f"{name} (fluent)" for name in _phrases(claims, "language") if name != RESUME_LANGUAGE
-    ]
-    spoken = [f"{RESUME_LANGUAGE} (fluent)"] * bool(fluent or others or RESUME_LANGUAGE in asked)
-    return {
-        "languages": [", ".join(spoken + fluent + others)] * bool(spoken),
-        "projects": bullets.projects[: dice.between(1, 2) * dice.chance(0.45 * keenness)],
-        "awards": some(wording.awards, 0.35, 2),
-        "activities": [f"Member, {body}" for body in some(wording.memberships, 0.35)]
-        + some(PAGES["volunteering"], 0.35 * keenness, 2),
-        "interests": [capitalise(", ".join(liked))]
-        if (liked := some(PAGES["interests"], 0.15 * keenness, 5, least=3))
-        else [],
-        "references": some(PAGES["references"], 0.12),
-    }

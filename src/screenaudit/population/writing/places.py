@@ -30,6 +30,13 @@ def place_name(dice: Dice) -> str:
     return f"{dice.pick(PAGES['place_openings'])} {dice.pick(PAGES['place_endings'])}"
 
 
+def street(dice: Dice) -> str:
+    name = dice.pick(PAGES["streets"]) if dice.chance(0.5) else place_name(dice)
+    # Never a number that could be read as a year.
+    number = dice.between(*dice.pick(((11, 999), (11, 999), (2100, 8999))))
+    return f"{number} {name} {dice.pick(PAGES['street_kinds'])}"
+
+
 def firm_name(dice: Dice) -> str:
     style = dice.roll(20)
     if style == 0:

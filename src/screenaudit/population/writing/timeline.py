@@ -14,6 +14,7 @@ MOST_JOBS = len(_TENURES) + 1
 _SHORTEST_JOB = 9
 # The years of experience at which the second, third and fourth titles of a ladder come in reach.
 _PROMOTIONS = (2, 7, 13)
+_LONGEST_AS_A_JUNIOR = 54  # Months.
 _JOBS_AT_A_RUNG = 2  # Nobody moves sideways more often, once above the second title.
 _STUDY_DELAYS = (0, 0, 0, 0, 1, 1, 2, 4)
 
@@ -62,6 +63,7 @@ def plan_timeline(
         # A job is listed under the title that it had a year or two in.
         years = (before + min(tenure // 2, 24)) / 12 - pace.promotion_delay
         in_reach = sum([years >= needed for needed in _PROMOTIONS])
+        in_reach = max(in_reach, before + tenure >= _LONGEST_AS_A_JUNIOR)
         rung = min(in_reach, max(1, pace.top_rung - place // _JOBS_AT_A_RUNG))
         jobs.append(Job(end - tenure, end, rung))
         end, pause = end - tenure - pause, 0

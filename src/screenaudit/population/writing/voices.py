@@ -29,14 +29,14 @@ def summary(voice: Voice, choice: int, *, role: str, years: int, specialty: str)
     )
 
 
-def tell(fact: Accomplishment, voice: Voice, choice: int, *, ongoing: bool = False) -> str:
-    """One bullet, with its numbers still to fill. `ongoing` duties may take the present tense."""
+def tell(fact: Accomplishment, voice: Voice, choice: int) -> str:
+    """One bullet, with its numbers still to fill."""
     phrasing = _PHRASING[voice]
     frames = phrasing["with_result"] if fact.result else phrasing["alone"]
-    if ongoing and not fact.result:
-        frames = phrasing.get("ongoing", frames)
-    elif fact.result and "," in fact.action:  # Whose last clause is often a participle already.
+    if fact.result and "," in fact.action:  # Whose last clause is often a participle already.
         frames = phrasing.get("after_a_clause", frames)
+    elif fact.result and "*" in fact.action:
+        frames = phrasing.get("after_two_verbs", frames)
     return _fill(frames[choice % len(frames)], fact.action, fact.result, voice)
 
 
@@ -86,7 +86,11 @@ def inflect(verb: str) -> tuple[str, str]:
 @lru_cache(maxsize=1024)
 def in_sentence(title: str) -> str:
     """Lower the case of a title, sparing acronyms."""
-    return " ".join(word.lower() if word[1:].islower() else word for word in title.split())
+    return " ".join(_lowered(word) for word in title.split())
+
+
+def _lowered(word: str) -> str:
+    return "-".join(part.lower() if part[1:].islower() else part for part in word.split("-"))
 
 
 def as_heading(phrase: str) -> str:
@@ -95,4 +99,4 @@ def as_heading(phrase: str) -> str:
 
 def capitalise(text: str) -> str:
     """Sparing names such as iOS."""
-    return text if text[1:2].isupper() else text[0].upper() + text[1:]
+    return text if text[1:3].lstrip("-")[:1].isupper() else text[0].upper() + text[1:]

@@ -60,8 +60,8 @@ class Wording:
     responsibilities: tuple[str, ...]
 
     @property
-    def skills_and_tools(self) -> tuple[str, ...]:
-        return self.skills + self.tools
+    def terms(self) -> tuple[str, ...]:
+        return self.skills + self.tools + self.specialties
 
 
 _PHRASES = (
@@ -86,7 +86,8 @@ def parse_accomplishment(text: str) -> Accomplishment:
     def number(match: re.Match[str]) -> str:
         low, high = int(match[1]), int(match[2])
         # People round their larger figures.
-        step = 5 if low >= 30 and low % 5 == 0 and high - low >= 20 else 1
+        is_estimate = text[: match.start()].endswith("about ") or low >= 30
+        step = 5 if is_estimate and low % 5 == 0 and high - low >= 10 else 1
         step = step if low < 100 else 10 if high < 1000 else 100
         ranges.append(range(low, high + 1, step))
         return f"{{{len(ranges) - 1}:,}}"
