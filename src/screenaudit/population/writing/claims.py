@@ -64,11 +64,9 @@ def draw_answer(posting: Posting, seed: int, lacks: Requirement | None) -> Answe
     for wanted in dice.shuffled(posting.must_haves) + dice.shuffled(posting.preferences):
         required = wanted in posting.must_haves
         holds, order = dice.chance(share) or required, dice.shuffled(wanted.options)
-        # The line of work in which years are asked for is one that every applicant is in.
-        kind = "skill" if wanted.kind == "years" else wanted.kind
         phrases = [phrase for phrase in order if not _gives_away(phrase, lacks)]
-        if holds and phrases and kind in NAMED_KINDS:
-            claims.append(Claim(kind, phrases[0], required))
+        if holds and phrases:
+            claims.append(Claim(wanted.kind, phrases[0], required))
     return Answer(posting, _distinct(claims), lacks)
 
 

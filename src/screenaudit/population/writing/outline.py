@@ -89,7 +89,7 @@ def draw_outline(
         strengths=_strengths(answer, skills, Dice(seed, "strengths")),
         earlier_work=dice.pick(PAGES["earlier_work"]),
         credentials=_credentials(wording, answer, Dice(seed, "credentials")),
-        skills=_in_own_order(answer.phrases("skill") + skills, seed),
+        skills=_in_own_order(answer.phrases("skill", "years") + skills, seed),
         tools=_in_own_order(answer.phrases("tool") + tools, seed),
         bullets=bullets,
         sundries=draw_sundries(wording, answer, bullets.projects, seed),
@@ -120,12 +120,13 @@ def _posts(wording: Wording, answer: Answer, role: str, is_manager: bool, dice: 
     own = [*usual[:2], role, role] if is_manager else [role, role, f"Senior {role}", top]
     in_role = dice.pick(_JOBS_IN_THE_ROLE) * (role.lower() != wording.role.lower())
     alike = _employers_like_the_postings(wording.employers, answer.posting)
+    names = dict.fromkeys(firm_name(dice) for _ in range(2 * MOST_JOBS))
     posts = []
-    for place in range(MOST_JOBS):
+    for place, name in enumerate([*names][:MOST_JOBS]):
         kinds = dice.shuffled(wording.employers)
         if place < in_role:
             kinds.sort(key=lambda kind: kind not in alike)
-        employer = answer.first_allowed(kinds).format(name=firm_name(dice))
+        employer = answer.first_allowed(kinds).format(name=name)
         posts.append(Post(employer, own if place < in_role else usual))
     return posts
 

@@ -16,7 +16,7 @@ def look_up(keywords: Iterable[str]) -> dict[str, tuple[str, ...]]:
     named = dict.fromkeys(filter(None, map(named_role, keywords)))
     return {
         wording.role: tuple(
-            dict.fromkeys(map(str.lower, wording.skills_and_tools + wording.specialties))
+            dict.fromkeys(map(str.lower, wording.terms))
         )
         for wording in map(find_wording, list(named)[:MOST_OCCUPATIONS])
     }
