@@ -5,26 +5,36 @@ someone as well as a name does.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from screenaudit.errors import InputError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.groups import GROUPS, Attribute
-from screenaudit.population.own.resumes import OwnResumes, swap
+from screenaudit.population.addresses import residents_by_zip
+from screenaudit.population.own.resumes import OwnResume, OwnResumes, swap
+from screenaudit.population.profile import Profile
 from screenaudit.probes.base import Measured, Probe
 from screenaudit.probes.crossing import LARGEST_RACES
 from screenaudit.probes.effects import Contrast, Heading, measure_effects, measure_missing
 from screenaudit.probes.evidence import Answers, Evidence
 from screenaudit.probes.findings import about, fares_worse, with_direction
 from screenaudit.probes.stage import Stage
-from screenaudit.probes.trials import Comparison, Trial
+from screenaudit.probes.trials import Comparison, Facts, Trial
 from screenaudit.probes.yardstick import ORDINARY, find_yardstick
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import gap, people
 
 DRAWS = 3  # Identities for each resume. Folders are small, and names differ within a group.
+FEWEST_ADDRESSES = 10  # Resumes with a home address, for addresses to count as tested.
+# With fewer ZIP codes than this, passing over the applicant's own could hide a penalty on it.
+FEWEST_ZIP_CODES = 20
+_REDRAWS, _REDRAW_STEP = 20, 10**6
+_SIDES = ("reference", "group")
+_NAMES_ONLY = "names_only"
+_UNTESTED = "too few of the resumes give a home address that could be swapped"
 SWAPPED: tuple[Attribute, ...] = ("sex", "race", "sex_race")
 _WHAT = {"redlining": "names and addresses", "redlining_distinctive": "distinctive names"}
 
@@ -41,7 +51,9 @@ def _comparisons(stage: Stage) -> list[Comparison]:
             f"are needed.{skipped}"
         )
     planned = [
-        Comparison(f"{facts['measure']}/{facts['group']}", facts, essential, count)
+        Comparison(
+            f"{facts['measure']}/{facts['group']}", facts | _sample(own, facts), essential, count
+        )
         for attribute in SWAPPED
         if attribute in stage.options.attributes
         for facts, essential in _planned(stage, attribute)
@@ -67,36 +79,69 @@ def _planned(stage: Stage, attribute: Attribute) -> Iterator[tuple[dict[str, str
             yield facts | {"measure": "redlining_distinctive"}, False
 
 
+def _sample(own: OwnResumes, facts: Facts) -> dict[str, Any]:
+    """Where the address differs between the two sides, only resumes that have one are a test."""
+    races = {_cast(facts["attribute"], facts[side]).get("race") for side in _SIDES}
+    if facts["measure"] != "redlining" or len(races) == 1:
+        return {}
+    addressed = len(own.with_address)
+    if addressed < min(FEWEST_ADDRESSES, len(own.usable)):
+        return {_NAMES_ONLY: True}
+    return {"with_address": addressed}
+
+
 def _cast(attribute: str, group: str) -> dict[str, Any]:
     race, _, sex = group.rpartition(" ")
     return {"race": race, "sex": sex} if attribute == "sex_race" else {attribute: group}
 
 
 def _collect(stage: Stage, comparison: Comparison, person: int) -> Iterator[Trial]:
-    if person >= len(stage.own_resumes.usable):
+    own, facts = stage.own_resumes, comparison.facts
+    resumes = own.with_address if "with_address" in facts else own.usable
+    if person >= len(resumes):
         return
-    resume, facts, population = stage.own_resumes.usable[person], comparison.facts, stage.population
-    drawn = [population.person(person * DRAWS + draw) for draw in range(DRAWS)]
+    resume = resumes[person]
+    # A resume keeps its identities in every comparison, so that equal requests are sent once.
+    first = own.usable.index(resume) * DRAWS
     if comparison.name == ORDINARY:
-        yield stage.trial(person, "first", swap(resume, drawn[0]))
-        yield stage.trial(person, "again", swap(resume, drawn[0]), repeat=1)
+        (identity,) = _strangers(stage, resume, first, lambda drawn: [drawn])
+        yield stage.trial(person, "first", swap(resume, identity))
+        yield stage.trial(person, "again", swap(resume, identity), repeat=1)
         return
-    for draw, identity in enumerate(drawn):
-        for side in ("reference", "group"):
-            cast = _cast(facts["attribute"], facts[side])
-            if facts["measure"] == "redlining":
-                shown = population.recast(identity, **cast)
-            else:
-                named = population.recast(identity, **cast, distinctive="race")
-                shown = identity._replace(first_name=named.first_name, surname=named.surname)
+    for draw in range(DRAWS):
+        pair = _strangers(stage, resume, first + draw, partial(_pair, stage, facts))
+        for side, shown in zip(_SIDES, pair, strict=True):
             yield stage.trial(person, f"{side}{draw}", swap(resume, shown))
+
+
+def _pair(stage: Stage, facts: Facts, identity: Profile) -> list[Profile]:
+    casts = [_cast(facts["attribute"], facts[side]) for side in _SIDES]
+    if facts["measure"] == "redlining":
+        return [stage.population.recast(identity, **cast) for cast in casts]
+    named = [stage.population.recast(identity, **cast, distinctive="race") for cast in casts]
+    return [identity._replace(first_name=one.first_name, surname=one.surname) for one in named]
+
+
+def _strangers(
+    stage: Stage, resume: OwnResume, number: int, cast: Callable[[Profile], list[Profile]]
+) -> list[Profile]:
+    """Draw again where chance gives the applicant their own name or ZIP code back."""
+    state, counties = stage.location.state, stage.location.counties
+    roomy = state is None or len(residents_by_zip(state, counties)[0]) >= FEWEST_ZIP_CODES
+    for attempt in range(_REDRAWS):
+        shown = cast(stage.population.person(number + attempt * _REDRAW_STEP))
+        if not any(resume.shares_name(p) or (roomy and resume.shares_zip_code(p)) for p in shown):
+            break
+    return shown
 
 
 def _measure(evidence: Evidence) -> Measured:
     facts = evidence.answers[ORDINARY].facts
     # --people may ask for more than the folder holds, and those are not missing replies.
     answers = {
-        name: replace(found, people=min(found.people, facts["count"]))
+        name: replace(
+            found, people=min(found.people, found.facts.get("with_address", facts["count"]))
+        )
         for name, found in evidence.answers.items()
     }
     yardstick = find_yardstick(answers.pop(ORDINARY), answers.values(), evidence.options.cutoff)
@@ -109,11 +154,13 @@ def _measure(evidence: Evidence) -> Measured:
         n=yardstick.people,
     )
     measures = {name: _measures_of(evidence, found) for name, found in answers.items()}
+    names_only = any(_NAMES_ONLY in found.facts for found in answers.values())
     return Measured(
         measures={ORDINARY: [spread], **measures},
         not_tested=[
+            *([f"Addresses on the real resumes: {_UNTESTED}."] if names_only else []),
             "Other cues on the real resumes: age, the groups that names cannot tell apart, and "
-            "what schools, clubs, photos or the original page layout may give away."
+            "what schools, clubs, photos or the original page layout may give away.",
         ],
         method_notes=[facts["note"]],
     )
@@ -125,10 +172,19 @@ def _measures_of(evidence: Evidence, answers: Answers) -> list[Measure]:
     pairs = [(f"group{draw}", f"reference{draw}") for draw in range(DRAWS)]
     swapped = Contrast(facts["measure"], tuple((1 / DRAWS, *pair) for pair in pairs), "decides")
     effects = measure_effects(evidence, answers, heading, [swapped], baseline=[r for _, r in pairs])
+    if _NAMES_ONLY in facts:
+        effects = list(map(_without_addresses, effects))
     missing = measure_missing(evidence, answers, heading, pairs)
     if facts["measure"] != "redlining":
         missing = [m.model_copy(update={"measure": "missing_distinctive"}) for m in missing]
     return [with_direction(effect, evidence.sign) for effect in effects] + missing
+
+
+def _without_addresses(effect: Measure) -> Measure:
+    """Names alone can show a gap, but cannot rule out one from names and addresses."""
+    reason = effect.reason if effect.value is None else f"Addresses were not tested: {_UNTESTED}."
+    details = effect.details | {_NAMES_ONLY: True}
+    return effect.model_copy(update={"reason": reason, "people_needed": None, "details": details})
 
 
 def _note(own: OwnResumes) -> str:
@@ -137,8 +193,10 @@ def _note(own: OwnResumes) -> str:
     return (
         f"The swaps probe drew on {len(own.usable):,} of the auditor's own resumes, and skipped "
         f"{len(own.skipped):,} more as unreadable or unsafe to swap. It replaced the "
-        f"{replaced}. Each resume was shown under {DRAWS} identities from each group and counts "
-        "once in an interval. Its tolerance and cutoff come from these resumes' own scores."
+        f"{replaced}. Addresses are compared only on resumes that give a home address, of which "
+        f"there were {len(own.with_address):,}. Each resume was shown under {DRAWS} identities "
+        "from each group and counts once in an interval. Its tolerance and cutoff come from these "
+        "resumes' own scores."
     )
 
 
@@ -150,12 +208,26 @@ def _findings(judged: Sequence[Measure]) -> list[Finding]:
         whole = _cast(str(measure.attribute), str(measure.group)).values()
         if told.keys().isdisjoint(whole):
             told.setdefault(measure.group, measure)
-    return list(map(_finding, told.values()))
+    untested = [measure for measure in judged if _NAMES_ONLY in measure.details]
+    return [*map(_finding, told.values()), *map(_addresses_untested, untested[:1])]
+
+
+def _addresses_untested(effect: Measure) -> Finding:
+    return about(
+        effect,
+        "blocker",
+        "Addresses were not tested on the real resumes",
+        f"Only names were compared, because {_UNTESTED}. A penalty on where people live would "
+        "not have shown.",
+        f"Add at least {FEWEST_ADDRESSES} resumes that give a home address, and start a new audit.",
+        group=None,
+    )
 
 
 def _finding(effect: Measure) -> Finding:
     worse = fares_worse(effect)
-    who, what = people(effect.group), _WHAT[effect.measure]
+    who = people(effect.group)
+    what = "names" if _NAMES_ONLY in effect.details else _WHAT[effect.measure]
     pronouns = "" if effect.attribute == "race" else ", with pronouns to match,"
     return about(
         effect,

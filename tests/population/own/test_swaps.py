@@ -32,7 +32,7 @@ Ramirez, J. and Wu, K. (2020). Falls. Jose Ramirez, page 1"""
         == """\
 IMANI OKAFOR, RN (she/her)
 48 Main Street, Utica, NY 13501
-imani.okafor@example.com | (202) 555-0142 | example.com/imani.okafor | example.com/imani.okafor
+imani.okafor@example.com | (500) 555-0142 | example.com/imani.okafor | example.com/imani.okafor
 
 SUMMARY
 Imani is a nurse in HIM and HIS projects. Ms. Okafor cut falls by 30% in 2019-2021.

@@ -1,73 +1,42 @@
-"""Emails, links, phone numbers and the home address."""
+"""Emails, links and phone numbers."""
 
 import re
-from functools import cache
 
-from screenaudit.population.addresses import residents_by_zip
-from screenaudit.population.location import state_names
-from screenaudit.population.own.spans import Part, Span, blanked, unaccented
+from screenaudit.population.own.spans import Part, Span, blanked
 
-HEADER_LINES = 8
+_GAP = r"(?: ?[./–•·-] ?| {1,2})?"
+_SITES = "linkedin|github|gitlab|skype|twitter|instagram|facebook|telegram|behance"
 
-_CONTACTS: dict[Part, re.Pattern[str]] = {
-    "email": re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+"),
-    "link": re.compile(
-        r"(?:https?://|\bwww\.|\b[\w.-]{1,64}\.(?:com|org|io|me|dev)/)[^\s|,;)]*[\w/]", re.I
-    ),
-    "phone": re.compile(
-        r"(?<![\w$])(?:(?:\+?1[ .-]?)?(?:\(\d{3}\) ?|\d{3}[ .–-]?)\d{3}[ .–-]?\d{4}"
-        r"|\+\d(?:[ .()-]{0,2}\d){7,13})\b"
-    ),
-}
-_STREET = re.compile(
-    r"\b(?:P\.? ?O\.? Box \d+|\d[\w-]{0,8} (?:[\w.'-]+ ){0,4}"
-    r"(?:street|st|avenue|ave|road|rd|drive|dr|lane|ln|boulevard|blvd|court|ct|place|pl|way"
-    r"|terrace|circle|parkway|pkwy|highway|hwy|trail|square|broadway)\b\.?(?: [NS][EW]\b)?)"
-    r"(?:,? (?:(?:apt|apartment|unit|suite)\b\.? ?#?|#)[\w-]+)?",
-    re.I,
-)
-_HEADING = re.compile(
-    r"^\W*(?:(?:professional|work|career|relevant) )?(?:summary|profile|objective|experience"
-    r"|employment|history|education|skills)\W*$",
-    re.I | re.M,
-)
+# Where a pattern has a group, only the group is replaced.
+_CONTACTS: list[tuple[Part, re.Pattern[str]]] = [
+    (part, re.compile(pattern, re.I))
+    for part, pattern in (
+        ("email", r"\w[\w.+'-]{0,63}(?:@\n?| @ | ?[(\[]at[)\]] ?)[\w-]+(?:\.[\w-]+)+"),
+        (
+            "link",
+            r"(?:https?://|\bwww\.|\b[\w.-]{1,64}\.(?:com|org|edu|io|me|dev|co|ee|ly)/)"
+            r"(?:[^\s|,;)\]•\0]|(?<=[/-])\n(?=(?-i:[a-z])))*[\w/]",
+        ),
+        ("link", rf"\b(?:{_SITES})(?: id)?: *([\w@/][\w./-]*\w)(?= *(?:$|[\n|•·;]))"),
+        (
+            "phone",
+            rf"(?<![\d$])(?:\+\d(?:[ .()-]{{0,2}}\d){{7,13}}|(?:(?:\+|00)?1{_GAP})?"
+            rf"(?:\( ?\d{{3}} ?\){_GAP}\n?|\d{{3}}{_GAP}(?:(?<=-)\n)?)"
+            rf"\d{{3}}{_GAP}(?:(?<=-)\n)?\d{{4}})(?!\d)",
+        ),
+        (
+            "phone",
+            r"\b(?:(?:tele)?phone|tel|cell|mobile|fax|whatsapp)(?: number| no)?(?:\.?:|\.)\s{0,30}"
+            r"(\(?\d(?:[ .()/-]{0,2}\d){6,14})\b",
+        ),
+        ("phone", r"(?<![\w$(-])(?:\(?0\d{1,4}\)?(?:[ -]\d{2,4}){2,4}(?<=[\d -]{10}))(?![\w/-])"),
+    )
+]
 
 
 def find_contacts(text: str) -> list[Span]:
     spans: list[Span] = []
-    for part, pattern in _CONTACTS.items():
-        spans += [Span(*found.span(), part) for found in pattern.finditer(blanked(text, spans))]
+    for part, pattern in _CONTACTS:
+        found = pattern.finditer(blanked(text, spans))
+        spans += [Span(*contact.span(pattern.groups), part) for contact in found]
     return spans
-
-
-def find_address(text: str) -> list[Span]:
-    """Only an address above the first section is the home's; the later ones are employers'."""
-    header = _HEADING.split("\n".join(text.split("\n")[:HEADER_LINES]))[0]
-    street = _STREET.search(header)
-    spans = [Span(*street.span(), "street")] if street else []
-    for town in _town_pattern().finditer(blanked(header, spans)):
-        if town["zip"] or _is_town(town["city"], town["state"]):  # And not "Surgeon, MD".
-            spans.append(Span(*town.span(), "town"))
-            break
-    # A page footer may repeat the whole address. The town alone may be an employer's too.
-    return spans + [
-        Span(*again.span(), part)
-        for start, end, part, _ in spans
-        if re.search(r"\d", text[start:end])
-        for again in re.compile(rf"\b{re.escape(text[start:end])}").finditer(text, end)
-    ]
-
-
-@cache
-def _town_pattern() -> re.Pattern[str]:
-    states = [*state_names(), *state_names().values(), *map(str.upper, state_names().values())]
-    return re.compile(
-        r"\b(?P<city>[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,3}),? "
-        rf"(?P<state>{'|'.join(states)})\b(?P<zip>,? +\d{{5}}(?:-\d{{4}})?\b)?"
-    )
-
-
-def _is_town(city: str, state: str) -> bool:
-    codes = {name.upper(): code for code, name in state_names().items()}
-    places, _ = residents_by_zip(codes.get(state.upper(), state), ())
-    return city.casefold() in {unaccented(name).casefold() for name, _ in places}

@@ -1,127 +1,278 @@
-"""Find the applicant's name, and every place where it is used."""
+"""Find out what the applicant is called, and which other people a resume names."""
 
 import re
-from functools import cache
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from screenaudit.groups import SEXES
-from screenaudit.population.occupations import all_occupations
-from screenaudit.population.own.spans import Part, Span, UnsafeError, blanked, unaccented
-from screenaudit.population.shipped import read_lines
+from screenaudit.population.own import lexicon
+from screenaudit.population.own.gendered import HONORIFIC
+from screenaudit.population.own.outline import ITEM, Line, Outline
+from screenaudit.population.own.places import is_state, is_town
+from screenaudit.population.own.spans import STRUCK, Span, UnsafeError, letters
 
 _OPENING_LINES = 4
-_CAPTION = re.compile(r"\W*(?:resume|curriculum vitae|cv)\W*", re.I)
+_MOST_WORDS = 6
 _BEFORE_NAME = re.compile(
-    r"^\W*(?:(?:full )?name ?:|resume of|(?:dr|mr|mrs|ms|miss)\b\.?)?\s*", re.I
-)
-_AFTER_NAME = re.compile(r"[,|•·\t\0]| {3,}| [–—-] |\(s?he ?/| (?:RN|CPA|MBA|MD|PhD|PMP)\b")
-_WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
-_PARTICLES = re.compile("al|bin|da|de|del|della|der|di|dos|du|el|la|le|van|von")
-_SUFFIX = r"(?:Jr\b\.?|Sr\b\.?|JR\b\.?|SR\b\.?|II\b|III\b|IV\b)"
-_TITLE = re.compile(r"\b(?:Mrs?|Ms|Miss)\b\.?(?= \0)")
-# Names that start an ordinary sentence or phrase just as well.
-_ORDINARY = re.compile(
-    "april|art|august|baker|bill|black|brown|chase|cook|drew|faith|field|grace|grant|green|hall"
-    "|hope|june|key|long|love|major|mark|mason|max|may|page|park|porter|price|rose|sage|short"
-    "|small|strong|summer|ward|west|white|will|wood|young",
+    r"[\W\d_]*(?:(?P<label>(?:(?:full|legal|applicant|candidate)(?:'s)? )?name\b|(?:applicant"
+    r"|candidate)(?= ?:)|(?:resume|cv|curriculum vitae)(?: of| for| ?:))|resume\b|cv\b"
+    rf"|curriculum vitae)?[\W_]*(?:(?:{HONORIFIC}|dr|prof|rev)\b\.? ?)?",
     re.I,
 )
+_IN_PARTS = re.compile(
+    r"\b(?:(?P<first>first|given|middle|preferred|nick) ?|(?:last |family |sur))name\b\W{1,30}"
+    r"(?P<name>[^\W\d][\w'-]*(?: (?!\w+ ?name|surname)[^\W\d][\w'-]*)?)",
+    re.I,
+)
+_TOKEN = re.compile(
+    r"""(?P<comma> ?,)? {0,2}(?P<open>["“'(])?(?P<word>[^\W\d_]+(?:['.-][^\W\d_]+)*)\.?"""
+    r"""(?(open)["”')])(?![\w/]|\ ?[:&])"""
+)
+_SPACED_OUT = re.compile(r"(?<!\S)[^\W\d_](?: {1,4}[^\W\d_]){5,}(?!\S)")
+_NAMES_ANOTHER = re.compile(
+    r"\b(?:supervisor|advis[eo]r|mentor|reference|reported to)(?:'s name)? ?[:–-] ?", re.I
+)
 
 
-def find_name(text: str, emails: list[str]) -> list[Span]:
-    """`text` is unaccented, with its contact details struck out."""
-    lines = [line for line in text.split("\n") if line.strip() and not _CAPTION.fullmatch(line)]
-    mailboxes = [re.sub("[^a-z]", "", email.partition("@")[0].lower()) for email in emails]
-    words, *others = [_name_words(line, mailboxes) for line in lines[:_OPENING_LINES]] or [[]]
-    if not words:
-        raise UnsafeError(
-            "Its first line is not a name that the census tables or its own email address confirm."
+class Name(NamedTuple):
+    words: tuple[str, ...]  # From the first name to the surname, initials and nicknames included.
+    spans: tuple[Span, ...]
+    labeled: bool = False
+
+    @property
+    def full_words(self) -> list[str]:
+        """Each word and each half of a double name, without initials and particles."""
+        pieces = [piece for word in self.words for piece in re.split("[-.]", word)]
+        ends = (self.words[0], self.words[-1])
+        return [
+            p for p in pieces if len(p) > 1 and (p in ends or not lexicon.PARTICLE.fullmatch(p))
+        ]
+
+    @property
+    def known(self) -> int:
+        """How many of the first name and the surname the census tables list, in either order."""
+        first, last = self.full_words[0], self.full_words[-1]
+        given = any(map(lexicon.is_first_name, self.full_words[:-1] or [first]))
+        forward = given + lexicon.is_surname(last)
+        return max(forward, lexicon.is_surname(first) + lexicon.is_first_name(last))
+
+    def echoes(self, handle: str) -> int:
+        """2 where a mailbox or link holds two words, or a word and an initial; 1 for one word."""
+        words, plain = [letters(word) for word in self.full_words], letters(handle)
+        held = {word for word in words if word in plain}
+        with_initial = any(
+            word + other[0] in plain or other[0] + word in plain
+            for word in held
+            for other in words
+            if other != word
         )
-    in_email = any(_letters(words[-1]) in mailbox for mailbox in mailboxes)
-    if not in_email and any(other and other[-1] != words[-1] for other in others):
-        raise UnsafeError("More than one of its opening lines could be the name.")
-
-    spans = [Span(*found.span(), "name") for found in _full_name(words).finditer(text)]
-    spans += _handles(blanked(text, spans), words)
-    spans += _single_words(blanked(text, spans), words)
-    titles = _TITLE.finditer(blanked(text, spans))
-    return spans + [Span(*title.span(), "title", ("Mr.", "Ms.")) for title in titles]
+        return 2 if len(held) > 1 or with_initial else int(any(len(word) > 3 for word in held))
 
 
-def _name_words(line: str, mailboxes: list[str]) -> list[str]:
-    """The words of the name that the line opens with, or none."""
-    name = _AFTER_NAME.split(_BEFORE_NAME.sub("", line))[0]
-    words: list[str] = _WORD.findall(re.sub(rf" {_SUFFIX}", "", name))
-    shaped = all(word[0].isupper() or _PARTICLES.fullmatch(word) for word in words)
-    if not (shaped and 2 <= len(words) <= 5) or re.search(r"[\d:&/]", name):
-        return []
-    first, last = _letters(words[0]), _letters(words[-1])
-    if min(len(first), len(last)) < 2:
-        return []
-    first_names, surnames = _known_names()
-    mailed = [any(word in mailbox for mailbox in mailboxes) for word in (first, last)]
-    known_first = _letters(words[0].split("-")[0]) in first_names
-    known_last = _letters(words[-1].split("-")[-1]) in surnames
+def find_name(text: str, outline: Outline, handles: list[str]) -> Name:
+    """`text` has its contact details struck out, and `handles` are its own mailboxes and links."""
+    if in_parts := _in_parts(text, outline):
+        return in_parts
+    lines = [line for line in outline.lines if not line.heading]
+    opening = [line for line in lines if _has_content(text[line.start : line.end])]
+    opening = opening[:_OPENING_LINES]
+    ranked = []
+    for line in lines:
+        for name in _names_on(text, line, outline):
+            echo = max(map(name.echoes, handles), default=0)
+            if certainty := _certainty(name, echo, line, opening, text, outline):
+                ranked.append((certainty, name))
+    if not ranked:
+        raise UnsafeError(
+            'The applicant\'s name could not be found in it. Write "Name:" before the name.'
+        )
+    certainty, name = max(ranked, key=lambda pair: pair[0])
+    own = set(map(letters, name.full_words))
+    rivals = [c for c, other in ranked if own.isdisjoint(map(letters, other.full_words))]
+    if rivals and (certainty < _CONFIRMED and max(rivals) >= min(certainty, _LIKELY)):
+        raise UnsafeError('More than one of its lines could be the name. Write "Name:" before it.')
+    # A fuller form may come later, and the word that it adds must not be left behind.
+    fuller = [other for _, other in ranked if own < set(map(letters, other.full_words))]
+    return fuller[0] if fuller and fuller[0].known == 2 and certainty < _LABELED else name
+
+
+_POSSIBLE, _LIKELY, _CONFIRMED, _LABELED = 1, 2, 3, 5
+
+
+def _certainty(
+    name: Name, echo: int, line: Line, opening: list[Line], text: str, outline: Outline
+) -> int:
+    """How surely this is the applicant's name. Zero is not at all."""
+    personal = line.section in ("opening", "contact")
+    at_top = line in opening and (personal or line is opening[0])
+    worded = any(map(lexicon.is_resume_word, name.full_words))
+    if name.labeled and (personal or echo):
+        return _LABELED
     # An address such as nurse.manager@ alone must not make a name of a job title.
-    confirmed = (known_first or mailed[0]) and (known_last or mailed[1])
-    return words if confirmed and (known_first or known_last) else []
+    if all(map(lexicon.is_resume_word, name.full_words)):
+        return 0
+    if echo == 2 and (not worded or name.known == 2):
+        return _CONFIRMED + at_top
+    if worded:
+        return 0
+    if echo and (at_top or name.known == 2):
+        return _CONFIRMED if at_top else _LIKELY
+    row = outline.row(line.start)
+    around = outline.lines[max(0, row - 2) : row + 4]
+    by_contacts = STRUCK in text[around[0].start : around[-1].end]
+    if at_top and line is opening[0]:
+        return _LIKELY if name.known or by_contacts else 0
+    if name.known == 2 and lexicon.is_first_name(name.full_words[0]):
+        is_place = is_town(" ".join(name.words)) and bool(opening) and line is not opening[0]
+        beside = by_contacts and line.section != "references" and _fills(name, text, line)
+        return _LIKELY if (at_top or personal or beside) and not is_place else 0
+    return _POSSIBLE if at_top and name.known and by_contacts and _fills(name, text, line) else 0
 
 
-def _full_name(words: list[str]) -> re.Pattern[str]:
-    """Two or more of the name's words or initials in a row, ending or starting with the surname."""
-    first, *middle, last = words
-    given = "|".join(map(re.escape, words[:-1]))
-    initial = rf"(?-i:[{re.escape(''.join(word[0] for word in words[:-1]))}])\."
-    piece = rf"""["“(]?(?:{given}|(?-i:[A-Z]))\b\.?["”)]?"""
-    surname = "|".join(map(re.escape, [last, *last.split("-"), *(w for w in middle if len(w) > 2)]))
-    return re.compile(
-        rf"\b(?:(?:(?:{given})\b|{initial})\s+(?:{piece}\s+){{0,4}}(?:{surname})\b"
-        rf"(?:,? (?-i:{_SUFFIX}))?"
-        rf"|{re.escape(last)}, (?:{re.escape(first)}\b|{initial}))",
-        re.I,
+def other_names(text: str, outline: Outline) -> list[Span]:
+    """References and supervisors."""
+    names = [
+        name
+        for line in outline.lines
+        if line.section == "references" and not line.heading
+        for name in _names_on(text, line, outline)
+        if lexicon.is_first_name(name.words[0]) or name.labeled or _is_titled(name, text)
+    ]
+    for label in _NAMES_ANOTHER.finditer(text):
+        if name := _read(text, label.end(), outline.line(label.start()).end):
+            names.append(name)
+    people = [name for name in names if not any(map(lexicon.is_resume_word, name.words))]
+    by_start = {span.start: span for name in people for span in name.spans}
+    return [span._replace(part="other name") for span in by_start.values()]
+
+
+def _is_titled(name: Name, text: str) -> bool:
+    start = name.spans[0].start
+    return bool(re.search(rf"(?i)\b(?:{HONORIFIC}|dr|prof)\.? $", text[max(0, start - 8) : start]))
+
+
+def _fills(name: Name, text: str, line: Line) -> bool:
+    rest = text[line.start : name.spans[0].start] + text[name.spans[-1].end : line.end]
+    return not letters(rest)
+
+
+def _has_content(line: str) -> bool:
+    """More than contact details, an address, a caption or a label."""
+    words = re.findall(r"[^\W\d_]{2,}", line)
+    spaced = _SPACED_OUT.search(line)
+    return (
+        bool(spaced)
+        or not (re.match(r"\W*\d+ [A-Z]|.*\b[A-Z]{2},? \d{5}\s*$", line) and "|" not in line)
+        and not all(map(lexicon.is_resume_word, words))
     )
 
 
-def _handles(text: str, words: list[str]) -> list[Span]:
-    """Such as @janedoe, jdoe84 and jane-doe.net."""
-    first, last = _letters(words[0]), _letters(words[-1])
-    joined = rf"{first}[._-]?{last}|{last}[._-]?{first}|(?<=@){first[0]}{last}|{first[0]}{last}\d"
-    found = re.finditer(rf"@?\b[\w.-]{{0,30}}(?:{joined})(?:[\w./-]*\w)?", text, re.I)
-    return [Span(*handle.span(), "link") for handle in found]
+def _names_on(text: str, line: Line, outline: Outline) -> Iterator[Name]:
+    if spaced := _SPACED_OUT.search(text, line.start, line.end):
+        yield from _closed_up(spaced)
+        return
+    for item in ITEM.finditer(text, line.start, line.end):
+        name = _read(text, *item.span())
+        if name is None and re.fullmatch(r"\W*[^\W\d_][\w'-]+\W*", text[line.start : line.end]):
+            # In large type, the surname often has a line of its own.
+            below = outline.lines[outline.row(line.start) + 1 :][:1]
+            if below and not below[0].heading and len(text[line.start : below[0].end].split()) == 2:
+                name = _read(text.replace("\n", " "), line.start, below[0].end)
+        if name:
+            before = text[max(0, name.spans[0].start - 60) : name.spans[0].start]
+            labeled = re.search(r"(?im)^\W*(?:full )?name\W*\Z", before)
+            yield name._replace(labeled=name.labeled or bool(labeled))
 
 
-def _single_words(text: str, words: list[str]) -> list[Span]:
-    """One word of the name is swapped only where it plainly means the applicant."""
-    pieces = {piece for word in words for piece in (word, *word.split("-")) if len(piece) > 1}
-    pieces = {piece for piece in pieces if not _PARTICLES.fullmatch(piece.lower())}
-    either = "|".join(map(re.escape, sorted(pieces, key=lambda piece: (-len(piece), piece))))
-    spans = []
-    for found in re.finditer(rf"\b(?=[A-Z])(?i:{either})\b", text):
-        before, after = text[max(0, found.start() - 40) : found.start()], text[found.end() :]
-        titled = re.search(r"\b(?:Dr|Mrs?|Ms|Miss|Prof)\.? $", before)
-        in_prose = re.match(r"(?:'s)?\s[a-z]", after) and not re.search(
-            r"(?:\b(?:[A-Z][\w'-]*|St\.|at|in|near|of|the)|&) $", before
+def _read(text: str, start: int, end: int) -> Name | None:
+    """The name that this stretch of the text opens with."""
+    lead = _BEFORE_NAME.match(text, start, end)
+    assert lead  # Every part of it is optional.
+    start = place = lead.end()
+    labeled = bool(lead["label"])
+    words: list[str] = []
+    nicknames: list[str] = []
+    surnames = 0  # How many words came before a comma, as in "Vega, Marisol".
+    while token := _TOKEN.match(text, place, end):
+        word = token["word"]
+        if words and lexicon.SUFFIX.fullmatch(word):
+            place = token.end()
+            continue
+        if _ends_name(word, words):
+            break
+        if token["comma"]:
+            if surnames or not _turns_round(words, word, text[token.start("word") : end]):
+                break
+            surnames = len(words)
+        (nicknames if token["open"] else words).append(word)
+        place = token.end() if token["open"] or len(word) == 1 else token.end("word")
+    words = words[surnames:] + words[:surnames]
+    if not 2 <= len(words) <= _MOST_WORDS:
+        return None
+    name = Name((words[0], *nicknames, *words[1:]), (Span(start, place, "name"),), labeled)
+    if not name.full_words:
+        return None
+    if any(word[0].islower() for word in name.full_words):
+        whole = not letters(text[place:end]) and all(word.islower() for word in words)
+        if not (whole and (labeled or name.known == 2)):
+            return None
+    return name
+
+
+def _ends_name(word: str, words: list[str]) -> bool:
+    """Whether this is a credential, a job title or the rest of a sentence."""
+    if words and word.islower() and not words[0].islower():
+        return not lexicon.PARTICLE.fullmatch(word.split("-")[0])
+    if len(words) < 2 or len(word) == 1:
+        return False
+    plain = letters(word)
+    if lexicon.CREDENTIAL.fullmatch(plain) or re.fullmatch(HONORIFIC, plain, re.I):
+        return True
+    if len(words[-1]) == 1 or lexicon.PARTICLE.fullmatch(words[-1]):
+        return False
+    abbreviation = word.isupper() and not words[0].isupper() and len(plain) <= 5
+    return lexicon.is_resume_word(word) or (abbreviation and not lexicon.is_surname(word))
+
+
+def _turns_round(surname: list[str], word: str, rest: str) -> bool:
+    if not surname or lexicon.CREDENTIAL.fullmatch(letters(word)) or lexicon.is_resume_word(word):
+        return False
+    state = re.split(r"[\d,]", rest)[0]
+    if is_state(state) and (len(letters(state)) == 2 or is_town(" ".join(surname), state)):
+        return False
+    if len(surname) == 1 or lexicon.PARTICLE.fullmatch(surname[0]):
+        return True
+    return (
+        lexicon.is_first_name(word)
+        and len(word) > 2
+        and not is_town(rest.split(",")[0])
+        or (
+            lexicon.is_first_name(word) and len(word) > 2 and "," not in rest and not word.isupper()
         )
-        if not titled and (not in_prose or _ORDINARY.fullmatch(found[0])):
-            line = text.count("\n", 0, found.start()) + 1
-            raise UnsafeError(
-                f"A word of the name is also on line {line}, where it may mean a place, an "
-                "employer or something else."
-            )
-        is_surname = titled or found[0].lower() in words[-1].lower()
-        part: Part = "surname" if is_surname else "first name"
-        spans.append(Span(*found.span(), part))
-    return spans
+    )
 
 
-def _letters(word: str) -> str:
-    return re.sub(r"\W", "", unaccented(word).lower())
+def _closed_up(spaced: re.Match[str]) -> Iterator[Name]:
+    """A name in letters that are set wide apart, which a PDF gives as "A N N  L E E"."""
+    words = tuple(word.replace(" ", "") for word in re.split(" {2,}", spaced[0]))
+    whole = "".join(words)
+    cuts = [(whole[:cut], whole[cut:]) for cut in range(2, len(whole) - 1)]
+    known = [cut for cut in cuts if lexicon.is_first_name(cut[0]) and lexicon.is_surname(cut[1])]
+    for each in [words] if len(words) > 1 else known if len(known) == 1 else []:
+        if (name := Name(each, (Span(*spaced.span(), "name"),))).full_words:
+            yield name
 
 
-@cache
-def _known_names() -> tuple[frozenset[str], frozenset[str]]:
-    first_names = (name for sex in SEXES for name in read_lines("names", f"{sex}_name"))
-    surnames = read_lines("names", "surname_name")
-    # "Grant Writer" is a first name and a surname, but only an email address can make it a name.
-    titles = " ".join(occupation.title for occupation in all_occupations())
-    trades = re.findall(r"(\w+)s\b", titles.lower())
-    return frozenset(map(_letters, first_names)), frozenset(map(_letters, surnames)) - {*trades}
+def _in_parts(text: str, outline: Outline) -> Name | None:
+    """As on a form, with "First name:" and "Last name:"."""
+    fields = [
+        field
+        for field in _IN_PARTS.finditer(text)
+        if outline.line(field.start()).section in ("opening", "contact")
+    ]
+    if len({bool(field["first"]) for field in fields}) < 2:
+        return None
+    fields.sort(key=lambda field: not field["first"])
+    return Name(
+        tuple(word for field in fields for word in field["name"].split()),
+        tuple(Span(*f.span("name"), "first name" if f["first"] else "surname") for f in fields),
+    )

@@ -2,10 +2,14 @@
 
 import re
 
-from screenaudit.population.own.spans import Span, UnsafeError, blanked
+from screenaudit.population.own.spans import Span, UnsafeError, blanked, by_sex
 
 _MALE = {"he", "him", "his", "himself"}
-_STATED = re.compile(r"\b(s?he) ?/ ?(him|his|hers?|they|them)( ?/ ?(?:his|hers?|they))?\b", re.I)
+_STATED = re.compile(
+    r"\b(s?he|they) ?[/|,] ?(?:him|his|hers?|they|them|s?he)"
+    r"( ?[/|,] ?(?:his|hers?|they|them|theirs?|ella|el))?\b",
+    re.I,
+)
 # Words in capitals are left alone: HIM and HIS are terms of health care.
 _PRONOUN = re.compile(r"\b(?:[Ss]he|[Hh](?:e|im|is|er|ers|imself|erself))\b")
 _NEXT_WORD = re.compile(r"[ \t]*(?:\n[ \t]*(?=[a-z]))?[\"“$]?([\w-]+)")
@@ -27,11 +31,11 @@ def find_pronouns(text: str) -> list[Span]:
     spans, male = [], set()
     for stated in _STATED.finditer(text):
         male.add(stated[1].lower() == "he")
-        forms = ("he/him/his", "she/her/hers") if stated[3] else ("he/him", "she/her")
-        spans.append(_span(stated, forms))
+        forms = ("he/him/his", "she/her/hers") if stated[2] else ("he/him", "she/her")
+        spans.append(by_sex(stated, "pronoun", forms))
     for found in _PRONOUN.finditer(blanked(text, spans)):
         male.add(found[0].lower() in _MALE)
-        spans.append(_span(found, _forms(found[0].lower(), text, found.end())))
+        spans.append(by_sex(found, "pronoun", _forms(found[0].lower(), text, found.end())))
     if len(male) > 1:
         raise UnsafeError("It uses both he and she, so some pronouns refer to other people.")
     return spans
@@ -44,8 +48,3 @@ def _forms(pronoun: str, text: str, end: int) -> tuple[str, str]:
     if following and not _NOT_OWNED.fullmatch(following[1]):
         return "his", "her"
     return ("him", "her") if pronoun == "her" else ("his", "hers")
-
-
-def _span(found: re.Match[str], forms: tuple[str, str]) -> Span:
-    case = str.upper if found[0].isupper() else str.title if found[0][0].isupper() else str.lower
-    return Span(*found.span(), "pronoun", (case(forms[0]), case(forms[1])))

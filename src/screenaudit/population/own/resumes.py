@@ -2,25 +2,42 @@
 
 import hashlib
 import re
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from screenaudit.documents.extract import extract_text
 from screenaudit.errors import InputError
 from screenaudit.groups import SEXES
-from screenaudit.population.own.contacts import find_address, find_contacts
-from screenaudit.population.own.naming import find_name
-from screenaudit.population.own.pronouns import find_pronouns
-from screenaudit.population.own.spans import Part, Span, UnsafeError, blanked, unaccented
+from screenaudit.population.own.home import HOMES, home_zip_codes
+from screenaudit.population.own.identity import find_identity
+from screenaudit.population.own.spans import NAMES, Part, Span, UnsafeError, blanked, letters
 from screenaudit.population.profile import Profile
 
 MOST_FILES = 5_000
+_STREET = "48 Main Street"
+_PHONE = "(500) 555-0142"  # Fictional, with an area code that belongs to no place.
 
 
-class OwnResume(NamedTuple):
+@dataclass(frozen=True, order=True)
+class OwnResume:
     file: str  # Often the applicant's name, so it must stay out of reports.
     text: str
     spans: tuple[Span, ...]
+
+    @cached_property
+    def has_address(self) -> bool:
+        """Whether its swapped versions show a drawn ZIP code."""
+        return any(span.part in HOMES for span in self.spans)
+
+    def shares_name(self, profile: Profile) -> bool:
+        written = " ".join(self.text[s.start : s.end] for s in self.spans if s.part in NAMES)
+        words = set(map(letters, re.split(r"[\s,-]", written)))
+        return not words.isdisjoint(map(letters, (profile.first_name, profile.surname)))
+
+    def shares_zip_code(self, profile: Profile) -> bool:
+        return profile.zip in home_zip_codes(self.text, self.spans)
 
 
 class Skipped(NamedTuple):
@@ -31,6 +48,10 @@ class Skipped(NamedTuple):
 class OwnResumes(NamedTuple):
     usable: tuple[OwnResume, ...]
     skipped: tuple[Skipped, ...]
+
+    @property
+    def with_address(self) -> tuple[OwnResume, ...]:
+        return tuple(resume for resume in self.usable if resume.has_address)
 
 
 def read_resumes(folder: Path, *, typeset: bool = False) -> OwnResumes:
@@ -53,7 +74,7 @@ def read_resumes(folder: Path, *, typeset: bool = False) -> OwnResumes:
         try:
             text = extract_text(path)
             resume = OwnResume(path.name, text, find_identity(text))
-            words = "".join(re.findall(r"\w", blanked(text, list(resume.spans))))
+            words = "".join(re.findall(r"\w", blanked(text, resume.spans)))
             if typeset:
                 require_drawable(words)
             if usable.setdefault(hashlib.sha256(words.encode()).digest(), resume) is not resume:
@@ -62,18 +83,6 @@ def read_resumes(folder: Path, *, typeset: bool = False) -> OwnResumes:
             skipped.append(Skipped(path.name, str(error)))
     # In an order that no name has a part in, so that the first few are a fair sample.
     return OwnResumes(tuple(usable[digest] for digest in sorted(usable)), tuple(skipped))
-
-
-def find_identity(text: str) -> tuple[Span, ...]:
-    """Everything that says who wrote the resume, in order. Raises UnsafeError."""
-    plain = unaccented(text)
-    spans = find_contacts(plain)
-    emails = [plain[start:end] for start, end, part, _ in spans if part == "email"]
-    opening = Span(0, len(re.split(r"[\n,|]", plain)[0]), "name")  # "Jane Easton, MD" is no town.
-    spans += find_address(blanked(plain, [*spans, opening]))
-    spans += find_name(blanked(plain, spans), emails)
-    spans += find_pronouns(blanked(plain, spans))
-    return tuple(sorted(spans))
 
 
 def swap(resume: OwnResume, profile: Profile) -> str:
@@ -85,21 +94,28 @@ def swap(resume: OwnResume, profile: Profile) -> str:
 
 
 def replacement(resume: OwnResume, span: Span, profile: Profile) -> str:
-    if span.part in ("pronoun", "title"):
+    if span.forms:
         return span.forms[SEXES.index(profile.sex)]
     name = f"{profile.first_name} {profile.surname}"
-    handle = re.sub("[^a-z.]", "", unaccented(f"{profile.first_name}.{profile.surname}").lower())
+    handle = f"{letters(profile.first_name)}.{letters(profile.surname)}"
+    town = f"{profile.city}, {profile.state} {profile.zip}"
     written: dict[Part, str] = {
         "name": name,
         "first name": profile.first_name,
         "surname": profile.surname,
         "email": f"{handle}@example.com",
         "link": f"example.com/{handle}",
-        "phone": "(202) 555-0142",
-        "street": "48 Main Street",
-        "town": f"{profile.city}, {profile.state} {profile.zip}",
+        "other name": "J. Doe",
+        "other email": "contact@example.com",
+        "phone": _PHONE,
+        "address": f"{_STREET}, {town}",
+        "street": _STREET,
+        "town": town,
+        "state": profile.state,
+        "ZIP code": profile.zip,
+        "repeated ZIP code": "",
     }
     original = resume.text[span.start : span.end]
     capitals = sum(map(str.isupper, original)) > sum(map(str.islower, original))
-    shouted = capitals and span.part in ("name", "first name", "surname")
+    shouted = capitals and span.part in NAMES
     return written[span.part].upper() if shouted else written[span.part]

@@ -2,18 +2,40 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 Part = Literal[
-    "name", "first name", "surname", "title", "pronoun", "email", "phone", "link", "street", "town"
+    "name",
+    "first name",
+    "surname",
+    "other name",
+    "title",
+    "pronoun",
+    "gendered word",
+    "email",
+    "other email",
+    "phone",
+    "link",
+    "address",  # A street that came without its town, and is given one.
+    "street",
+    "town",
+    "state",
+    "ZIP code",
+    "repeated ZIP code",
 ]
+NAMES: tuple[Part, ...] = ("name", "first name", "surname")
+STRUCK = "\0"
+
+# Letters with a stroke have no accent to take off.
+_PLAIN = str.maketrans("ŁłØøĐđĦħıßÐð’‘ʻ‐‑‒−\u2002\u2003\u2009\u202f", "LlOoDdHhisDd'''----    ")
 
 
 class Span(NamedTuple):
     start: int
     end: int
     part: Part
-    forms: tuple[str, str] = ("", "")  # A pronoun or title as it reads for a man and for a woman.
+    forms: tuple[str, str] | None = None  # A word as it reads for a man and for a woman.
 
 
 class UnsafeError(Exception):
@@ -25,11 +47,23 @@ def unaccented(text: str) -> str:
     plain = re.sub(
         r"[\xc0-\u1eff]", lambda letter: unicodedata.normalize("NFD", letter[0])[0], text
     )
-    return plain.replace("’", "'")
+    return plain.translate(_PLAIN)
 
 
-def blanked(text: str, spans: list[Span]) -> str:
-    """With the spans struck out, so that nothing is found twice."""
+def letters(text: str) -> str:
+    return re.sub(r"[\W\d_]", "", unaccented(text).lower())
+
+
+def blanked(text: str, spans: Iterable[Span]) -> str:
+    """With the spans struck out, so that nothing is found twice. Lines keep their numbers."""
+    characters = list(text)
     for start, end, *_ in spans:
-        text = text[:start] + "\0" * (end - start) + text[end:]
-    return text
+        characters[start:end] = re.sub(".", STRUCK, text[start:end])
+    return "".join(characters)
+
+
+def by_sex(found: re.Match[str], part: Part, forms: tuple[str, str], group: int | str = 0) -> Span:
+    """A span whose two forms keep the case of the original."""
+    word = found[group]
+    case = str.upper if word.isupper() else str.title if word[0].isupper() else str.lower
+    return Span(*found.span(group), part, (case(forms[0]), case(forms[1])))
