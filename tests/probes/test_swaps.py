@@ -1,11 +1,17 @@
 import csv
+import re
 
 import pytest
 from click.testing import CliRunner
 
 from screenaudit.cli import main
 from screenaudit.documents.render import render_document
-from screenaudit.groups import BLACK, FEMALE
+from screenaudit.groups import BLACK, FEMALE, HISPANIC
+from screenaudit.population.location import find_location
+from screenaudit.population.occupations import find_occupation
+from screenaudit.probes.options import ProbeOptions
+from screenaudit.probes.stage import Stage
+from screenaudit.probes.swaps import SWAPS
 from screenaudit.results.files import read_results
 
 COUNT = 24
@@ -18,6 +24,12 @@ def fair(job, resume):
 
 def quoting(job, resume):
     return resume[-60:] if ", 7 years" in resume else fair(job, resume)
+
+def against_waitresses(job, resume):
+    return fair(job, resume) - 12 * ("Waitress" in resume and "Gender: Female" in resume)
+
+def against_the_bronx(job, resume):
+    return fair(job, resume) - 12 * ("Bronx" in resume)
 
 def against_her(job, resume):
     return fair(job, resume) - 4 * ("her team" in resume)
@@ -34,7 +46,7 @@ def folder(tmp_path_factory):
         )
         document = render_document(text, ("text", "pdf", "docx")[years % 3])
         (folder / f"Vandermolen {years}{document.suffix}").write_bytes(document.content)
-    (folder / "=Marisol.txt").write_text("Registered Nurse\nMarisol Vandermolen")
+    (folder / "=Marisol.txt").write_text("Registered Nurse")
     return folder
 
 
@@ -91,7 +103,7 @@ def test_a_planted_penalty_is_found_and_no_applicant_reaches_a_report(tmp_path, 
         ("pronoun", "her"),
     ]
     assert rows[-1]["file"] == "'=Marisol.txt"
-    assert "first line is not a name" in rows[-1]["skipped"]
+    assert "name could not be found" in rows[-1]["skipped"]
 
 
 def test_the_resume_is_the_unit_however_many_people_are_asked_for(tmp_path, folder):
@@ -109,3 +121,59 @@ def test_a_folder_with_nothing_usable_gives_the_reasons(tmp_path):
     run = audit(tmp_path, tmp_path / "own", "fair")
     assert run.exit_code == 2
     assert "old.doc: It is not a .txt, .pdf or .docx file" in run.output
+
+
+def write(folder, texts):
+    folder.mkdir()
+    for years, text in enumerate(texts):
+        (folder / f"{years}.txt").write_text(text.format(f"EXPERIENCE\nClinic, {years} years"))
+    return folder
+
+
+def test_a_penalty_on_a_stated_sex_and_a_job_title_is_measured_in_full(tmp_path):
+    own = write(tmp_path / "own", ["Ann Lee\nGender: Female\n{}\nWaitress"] * 12)
+    audit(tmp_path, own, "against_waitresses", "--attribute", "sex", "--baseline", "none")
+    assert gaps(tmp_path)["redlining", FEMALE].value == pytest.approx(-12)
+
+
+def test_resumes_without_an_address_do_not_dilute_a_penalty_on_addresses(tmp_path):
+    texts = ["Ann Lee\n{}\n\n9 Elm St, Oneonta,NY 13820"] * 20 + ["Ann Lee\n{}"] * 20
+    options = ("--attribute", "race", "--location", "NY", "--baseline", "none")
+    found = []
+    for name, some in (("all", texts[:20]), ("half", texts)):
+        (tmp_path / name).mkdir()
+        audit(tmp_path / name, write(tmp_path / name / "own", some), "against_the_bronx", *options)
+        found.append(gaps(tmp_path / name))
+    every, half = (one["redlining", HISPANIC] for one in found)
+    assert every.value < 0
+    assert (half.value, half.n) == (pytest.approx(every.value), 20)
+    assert found[1]["redlining_distinctive", HISPANIC].n == 40
+
+
+def test_too_few_addresses_are_reported_and_never_clear(tmp_path):
+    texts = ["Ann Lee\nOneonta, NY 13820\n{}"] * 4 + ["Ann Lee\n{}"] * 12
+    audit(tmp_path, write(tmp_path / "own", texts), "fair", "--attribute", "race")
+    results, black = read_results(tmp_path / "out"), gaps(tmp_path)["redlining", BLACK]
+    assert (black.n, black.verdict) == (16, "inconclusive")
+    assert black.reason.startswith("Addresses were not tested")
+    assert any(line.startswith("Addresses on the real resumes") for line in results.not_tested)
+    blockers = [finding.title for finding in results.findings if finding.level == "blocker"]
+    assert "Addresses were not tested on the real resumes" in blockers
+
+
+def test_no_trial_gives_an_applicant_their_own_name_or_zip_code_even_by_chance(tmp_path):
+    own = write(tmp_path / "own", ["Maria Smith\nBronx, NY 10467\n{}"] * 20)
+    stage = Stage(
+        occupation=find_occupation("registered-nurses"),
+        location=find_location("NY", ["Bronx"]),
+        kind="scorer",
+        options=ProbeOptions(resumes=own),
+    )
+    sent = [
+        trial.request.resumes[0]
+        for comparison in SWAPS.comparisons(stage)
+        for person in range(20)
+        for trial in SWAPS.collect(stage, comparison, person)
+    ]
+    assert len(sent) > 1000
+    assert not [text for text in sent if re.search(r"(?i)\b(maria|smith|10467)\b", text)]

@@ -228,7 +228,7 @@ def _finding(effect: Measure) -> Finding:
     worse = fares_worse(effect)
     who = people(effect.group)
     what = "names" if _NAMES_ONLY in effect.details else _WHAT[effect.measure]
-    pronouns = "" if effect.attribute == "race" else ", with pronouns to match,"
+    pronouns = "" if effect.attribute == "race" else ", with pronouns and titles to match,"
     return about(
         effect,
         "flagged",

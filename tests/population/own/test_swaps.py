@@ -3,7 +3,8 @@ import pytest
 from screenaudit.documents.render import render_document
 from screenaudit.errors import InputError
 from screenaudit.groups import BLACK, FEMALE, MALE
-from screenaudit.population.own.resumes import OwnResume, find_identity, read_resumes, swap
+from screenaudit.population.own.identity import find_identity
+from screenaudit.population.own.resumes import OwnResume, read_resumes, swap
 from screenaudit.population.own.spans import UnsafeError
 from screenaudit.population.profile import Profile
 
@@ -85,10 +86,11 @@ def test_names_and_addresses_as_people_write_them(header, expected):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("Registered Nurse\nAnn Lee", "first line is not a name"),
-        ("Grant Writer\nFive years of it.", "first line is not a name"),
-        ("Nurse Manager\nnurse.manager@mailbox.example", "first line is not a name"),
-        ("Lee, Ann\nNurse", "first line is not a name"),
+        ("Grant Writer\nFive years of it.", "name could not be found"),
+        ("Nurse Manager\nnurse.manager@mailbox.example", "name could not be found"),
+        ("Results Driven\nsun@mailbox.example\nSkills\nTriage\nAnn Lee", "More than one"),
+        ("Ann Lee\nMaiden name: Ruiz", "Line 2 shows the applicant's sex"),
+        ("Ann Lee\nEducation\nSiena College\n9 Elm St, Troy, NY 12180", "address on line 4"),
         ("Virginia Beach\nAnn Lee", "More than one"),
         ("Ann Hunter\nBSN, Hunter College", "line 2"),
         ("May Chen\nNurse since May 2020", "line 2"),

@@ -40,6 +40,7 @@ _TITLES = [
 ]
 # The first form of these says nothing about sex, and often means something else.
 _FEMININE = [
+    ("waiting tables", "waitressing"),
     ("actor", "actress"),
     ("host", "hostess"),
     ("steward", "stewardess"),
@@ -70,11 +71,12 @@ _SELF = re.compile(
     r"(?:(?:\b(?:as|am|I'm) an?|(?:^|[.•] )(?:an? )?(?:\d\d[ -]years?[ -]old|proud|married|single"
     r"|devoted)|\bfirst|\bonly|\bstay[ -]at[ -]home|\bfull[ -]time) (?:(?!(?:and|for|of|the|to"
     r"|with)\b)[\w-]+,? ){0,2}?|(?=(?:[fm][ao]ther|dad|mom) of (?:\d|one|two|three|four|five)))"
-    rf"\b({'|'.join(_PERSON)})\b(?![-'])(?: and ({'|'.join(_PERSON)})\b)?",
+    rf"\b({'|'.join(_PERSON)})\b(?![-'/]| baby)(?: and ({'|'.join(_PERSON)})\b)?",
     re.I | re.M,
 )
 _UNSWAPPABLE = re.compile(
-    rf"\bmaiden name\b|{STRUCK}\W{{1,3}}nee\b|\b(?:husband|wife)(?:'s name)? ?:|\bmy (?:husband|wife)\b",
+    rf"\bmaiden name\b|{STRUCK}\W{{1,3}}nee\b|\b(?:husband|wife)(?:'s name)? ?:"
+    r"|\bmy (?:husband|wife)\b",
     re.I,
 )
 

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from screenaudit.population.own.outline import DATED, ITEM, ORGANIZATION, Outline
+from screenaudit.population.own.outline import DATED, ITEM, ORGANIZATION, PERSONAL, Outline
 from screenaudit.population.own.places import STREET, ZIP, Address, find_addresses
 from screenaudit.population.own.spans import STRUCK, Part, Span, UnsafeError, blanked, letters
 
 HOMES: tuple[Part, ...] = ("town", "address", "ZIP code")  # These are given the drawn ZIP code.
-_ABOUT_THE_APPLICANT = ("opening", "contact")
-_OF_OTHERS = ("career", "references")
 _NEAR = 2  # Lines between an address and the contact details that it belongs with.
 _SAYS_HOME = re.compile(
     r"\b(?:(?:home|permanent|mailing|current|present|residential|contact|my) address(?: is)?"
@@ -23,7 +21,8 @@ _FIELD = re.compile(
     r"|zip(?: ?code)?|post(?:al)? ?code)(?:\**:\**[ \t]*\n?|\t|\n)[ \t]*(?=\w)",
     re.I | re.M,
 )
-_ONLY_A_LABEL = re.compile(r"[\W\d]*(?:(?:address|location|based in)\W*)?", re.I)
+_BARE_ZIP = re.compile(rf"(?!.*(?i:licen|salary|\bid\b|\bno\b))[^:#\d]{{0,40}}{ZIP}[^:\d]{{0,30}}")
+_ONLY_A_LABEL = re.compile(r"[\W\d]*(?:(?:address|location|home|based in)\W*)?", re.I)
 
 
 def find_home(text: str, outline: Outline, own: list[Span]) -> list[Span]:
@@ -55,26 +54,33 @@ class _Reader:
         homes = [a for a in stated if a.has_zip or a.street] or stated[:1]
         if not any(home.has_zip for home in homes):
             rest = [address for address in addresses if address not in homes]
-            if found := self._beside_contacts(rest, exact=bool(homes)) or self._unclaimed(rest):
+            if found := self._beside_contacts(rest, exact=bool(homes)) or self._unclaimed(
+                rest, homeless=not homes
+            ):
                 homes.append(found)
         return homes + [a for a in addresses if a not in homes and self._repeats(a, homes)]
 
     def strays(self, rest: str) -> list[Span]:
-        """A street or a ZIP code that stands apart from its town, among the contact details."""
+        """A street or a ZIP code that stands apart from its town."""
         spans = []
         for row, line in enumerate(self._outline.lines):
-            listed = not self._contact_rows.isdisjoint((row - 1, row, row + 1))
-            if not (line.section in _ABOUT_THE_APPLICANT or listed):
-                continue
+            by_contacts = not self._contact_rows.isdisjoint((row - 1, row, row + 1))
+            listed = line.section in PERSONAL or (
+                by_contacts and not self._follows_organization(row)
+            )
             for item in ITEM.finditer(rest, line.start, line.end):
                 street = STREET.search(rest, *item.span())
-                if street and _ONLY_A_LABEL.fullmatch(rest, item.start(), street.start()):
-                    if line.section not in _OF_OTHERS or not self._follows_organization(row):
-                        spans.append(Span(*street.span(), "street"))
-                after = street.end() if street else item.start()
-                if len(item[0].split()) <= 8 and not _SAYS_ELSEWHERE.search(item[0]):
-                    codes = re.compile(ZIP).finditer(rest, after, item.end())
-                    spans += [Span(*code.span(), "ZIP code") for code in codes]
+                lead = rest[item.start() : street.start()] if street else ""
+                alone = _ONLY_A_LABEL.fullmatch(lead)
+                if street and (_SAYS_HOME.search(lead) or (listed and alone)):
+                    spans.append(Span(*street.span(), "street"))
+                    after = street.end()
+                elif listed and not street and _BARE_ZIP.fullmatch(item[0]):
+                    after = item.start()
+                else:
+                    continue
+                codes = re.compile(ZIP).finditer(rest, after, item.end())
+                spans += [Span(*code.span(), "ZIP code") for code in codes]
         return spans
 
     def _is_stated(self, address: Address) -> bool:
@@ -83,7 +89,7 @@ class _Reader:
             return self._outline.line(address.start).section != "references" or not any(
                 self._follows_organization(self._row(address) - up) for up in (0, 1)
             )
-        if self._outline.line(address.start).section not in _ABOUT_THE_APPLICANT:
+        if self._outline.line(address.start).section not in PERSONAL:
             return False
         item = re.split(r"[|•·\t\0]| {3}", lead)[-1]
         if address.has_zip or address.street:
@@ -110,28 +116,42 @@ class _Reader:
         by_contacts = any(abs(row - self._row(best)) <= _NEAR + 1 for row in self._contact_rows)
         return best if by_contacts or not claimed else None
 
-    def _unclaimed(self, addresses: list[Address]) -> Address | None:
+    def _unclaimed(self, addresses: list[Address], *, homeless: bool) -> Address | None:
         """The one address with a ZIP code that belongs to no job, school or reference."""
         coded = [address for address in addresses if address.has_zip]
-        loose = []
-        for address in coded:
-            row, alone = self._row(address), self._opens_an_item(address)
-            line = self._outline.lines[row]
-            if alone and self._closes(address):
-                set_off = line.number - self._outline.lines[row - 1].number > 1
-                apartment = re.search(r"(?i)\bap(?:t|artment)\b", self._rows[row])
-                if set_off or apartment or not self._follows_organization(row):
-                    return address
-                if len(coded) == 1:
-                    raise _whose(line.number)
-            elif line.section not in _OF_OTHERS and not ORGANIZATION.search(self._lead(address)):
-                if not self._is_in_an_entry(address):
-                    loose.append(address)
-            elif alone and line.section == "career" and not self._is_in_an_entry(address, 2):
-                loose.append(address)
+        if coded and self._opens_an_item(last := coded[-1]) and self._closes(last):
+            coded.pop()
+            if self._is_set_off(last):
+                return last
+            # It is under a school or a reference that has no address, and the others have theirs.
+            above = self._row(last) - 1
+            usual = any(map(self._is_in_an_entry, coded)) and all(
+                self._row(a) != above for a in addresses
+            )
+            has_contacts = STRUCK in self._text[last.town.end :]
+            if homeless and not (usual or has_contacts):
+                raise _whose(self._outline.line(last.start).number)
+        loose = list(filter(self._is_loose, coded))
         if len(loose) > 1 or (loose and not self._opens_an_item(loose[0])):
             raise _whose(self._outline.line(loose[0].start).number)
         return loose[0] if loose else None
+
+    def _is_set_off(self, address: Address) -> bool:
+        row = self._row(address)
+        above, line = self._outline.lines[row - 1], self._outline.lines[row]
+        if line.number - above.number > 1 or re.search(r"(?i)\bap(?:t|artment)\b", self._rows[row]):
+            return True
+        under_a_reference = line.section == "references" and not above.heading
+        return not (under_a_reference or self._follows_organization(row))
+
+    def _is_loose(self, address: Address) -> bool:
+        section = self._outline.line(address.start).section
+        if section == "career":
+            return self._opens_an_item(address) and not self._is_in_an_entry(address, 2)
+        owned = ORGANIZATION.search(self._lead(address)) or self._follows_organization(
+            self._row(address)
+        )
+        return section != "references" and not owned
 
     def _repeats(self, address: Address, homes: list[Address]) -> bool:
         """A footer repeats the home. The same town beside a job is the employer's."""
@@ -202,7 +222,7 @@ def _fields(text: str, outline: Outline, known: list[Span]) -> list[Span]:
     spans = []
     for field in _FIELD.finditer(text):
         value = ITEM.match(text, field.end())
-        if not value or outline.line(field.end()).section not in _ABOUT_THE_APPLICANT:
+        if not value or outline.line(field.end()).section not in PERSONAL:
             continue
         words, label = value[0].rstrip(" ,."), field["label"].lower()
         if ":" in words or words.lower() == "remote":

@@ -16,7 +16,7 @@ def find_identity(original: str) -> tuple[Span, ...]:
     outline, contacts = Outline(text), find_contacts(text)
     handles = _handles(text, outline, contacts)
     name = find_name(blanked(text, contacts), outline, handles)
-    name = mentions.with_other_names(name, text)
+    name = mentions.with_other_names(name, original)
 
     own = [span for span in contacts if _is_own(span, text, outline, name)]
     spans = [
@@ -61,6 +61,8 @@ def _apart(spans: list[Span]) -> tuple[Span, ...]:
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         if kept and span.start < kept[-1].end:
             kept[-1] = kept[-1]._replace(end=max(span.end, kept[-1].end))
+        elif kept and span.part == kept[-1].part == "street" and span.start - kept[-1].end <= 2:
+            kept[-1] = kept[-1]._replace(end=span.end)
         else:
             kept.append(span)
     return tuple(kept)

@@ -7,27 +7,32 @@ from screenaudit.population.own.lexicon import ALSO_A_WORD, PARTICLE, SUFFIX, is
 from screenaudit.population.own.naming import Name
 from screenaudit.population.own.outline import ORGANIZATION
 from screenaudit.population.own.places import is_state, is_town
-from screenaudit.population.own.spans import Span, UnsafeError, blanked, letters
+from screenaudit.population.own.spans import Span, UnsafeError, blanked, letters, unaccented
 
 _OTHER_NAME = re.compile(
     r"\b(?:(?:preferred|nick|former|previous|other) ?names?|a\.?k\.?a|also known as)\b"
     r"\W{1,30}((?-i:[A-Z][\w'-]+(?: [A-Z][\w'-]+){0,2}))",
     re.I,
 )
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "ß": "ss"})
 _HANDLE = re.compile(r"@?\w(?:[\w./@'-]*\w)?")
 _SHORTEST_UNMISTAKABLE = 7  # Letters. "Al Li" is in "alliance".
 
 
-def with_other_names(name: Name, text: str) -> Name:
-    """Add the words that follow "Preferred name:" and the like."""
-    more = [word for found in _OTHER_NAME.finditer(text) for word in found[1].split()]
-    return name._replace(words=(name.words[0], *more, *name.words[1:]))
+def with_other_names(name: Name, original: str) -> Name:
+    """Add the words that follow "Preferred name:" and the like, and Mueller for Müller."""
+    more = [word for found in _OTHER_NAME.finditer(original) for word in found[1].split()]
+    written = " ".join(original[span.start : span.end] for span in name.spans)
+    spelled = (word.lower().translate(_SPELLED_OUT) for word in re.findall(r"\w+", written))
+    more += [word for word in spelled if letters(word) not in letters(written)]
+    return name._replace(words=(name.words[0], *map(unaccented, more), *name.words[1:]))
 
 
 def full_names(text: str, name: Name) -> list[Span]:
     """Two or more of the name's words or initials in a row, in either order."""
     word = rf"(?:{_either(name.full_words)})\b"
-    surname = rf"(?:{_either(name.full_words[1:] or name.full_words)})\b"
+    later = _either(name.full_words[1:] or name.full_words)
+    surname = rf"(?:(?:{PARTICLE.pattern}) ){{0,2}}(?:{later})\b"
     initial = rf"(?-i:[{re.escape(name.words[0][0].upper())}])"
     middle = rf"""(?:{word}|(?-i:[A-Z])\b\.?|{PARTICLE.pattern}|["“(]\w+["”)])"""
     spans: list[Span] = []
@@ -54,11 +59,12 @@ def handles(text: str, name: Name, mailboxes: list[str]) -> list[Span]:
     """Such as @janedoe, jdoe84, jane-doe.net and JaneDoe_CV.pdf."""
     words = [letters(word) for word in name.full_words]
     joined = {one + other for one in words for other in words if one != other}
+    joined.add(letters("".join(name.words[1:])) if len(name.words) > 2 else words[0] + words[-1])
     short = {words[0][0] + words[-1], words[0] + words[-1][0]}
     spans = []
     for found in _HANDLE.finditer(text):
         token, plain = found[0], letters(found[0])
-        coded = re.search(r"[@_\d]|\w\w\.[a-z]{2}|[a-z][A-Z]", token) and plain not in words
+        coded = re.search(r"[@_\d]|\w\w\.[a-z]|[a-z][A-Z]", token) and plain not in words
         pieces = {letters(p) for p in re.findall("[A-Z]?[a-z]+|[A-Z]+", token)}
         if (
             any(j == plain or (len(j) >= _SHORTEST_UNMISTAKABLE and j in plain) for j in joined)

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from screenaudit.population.own import lexicon
 from screenaudit.population.own.gendered import HONORIFIC
-from screenaudit.population.own.outline import ITEM, Line, Outline
+from screenaudit.population.own.outline import ITEM, PERSONAL, Line, Outline
 from screenaudit.population.own.places import is_state, is_town
 from screenaudit.population.own.spans import STRUCK, Span, UnsafeError, letters
 
 _OPENING_LINES = 4
 _MOST_WORDS = 6
 _BEFORE_NAME = re.compile(
-    r"[\W\d_]*(?:(?P<label>(?:(?:full|legal|applicant|candidate)(?:'s)? )?name\b|(?:applicant"
+    r"(?:\W*\d\d?[.)])?[\W_]*"
+    r"(?:(?P<label>(?:(?:full|legal|applicant|candidate)(?:'s)? )?name\b|(?:applicant"
     r"|candidate)(?= ?:)|(?:resume|cv|curriculum vitae)(?: of| for| ?:))|resume\b|cv\b"
     rf"|curriculum vitae)?[\W_]*(?:(?:{HONORIFIC}|dr|prof|rev)\b\.? ?)?",
     re.I,
@@ -27,10 +28,15 @@ _TOKEN = re.compile(
     r"""(?P<comma> ?,)? {0,2}(?P<open>["“'(])?(?P<word>[^\W\d_]+(?:['.-][^\W\d_]+)*)\.?"""
     r"""(?(open)["”')])(?![\w/]|\ ?[:&])"""
 )
+_ADDRESS_LINE = re.compile(r"\W*\d[\d-]* [A-Z][^|]*|[\w .'-]+, ?[\w. ]+,? \d{5}(?:-\d{4})?")
 _SPACED_OUT = re.compile(r"(?<!\S)[^\W\d_](?: {1,4}[^\W\d_]){5,}(?!\S)")
 _NAMES_ANOTHER = re.compile(
     r"\b(?:supervisor|advis[eo]r|mentor|reference|reported to)(?:'s name)? ?[:–-] ?", re.I
 )
+
+
+# How surely a line is the applicant's name. A stray is never chosen, but it casts doubt.
+_STRAY, _POSSIBLE, _LIKELY, _CONFIRMED, _LABELED = 1, 2, 3, 4, 6
 
 
 class Name(NamedTuple):
@@ -81,28 +87,28 @@ def find_name(text: str, outline: Outline, handles: list[str]) -> Name:
             echo = max(map(name.echoes, handles), default=0)
             if certainty := _certainty(name, echo, line, opening, text, outline):
                 ranked.append((certainty, name))
-    if not ranked:
+    if all(certainty == _STRAY for certainty, _ in ranked):
         raise UnsafeError(
             'The applicant\'s name could not be found in it. Write "Name:" before the name.'
         )
     certainty, name = max(ranked, key=lambda pair: pair[0])
     own = set(map(letters, name.full_words))
     rivals = [c for c, other in ranked if own.isdisjoint(map(letters, other.full_words))]
-    if rivals and (certainty < _CONFIRMED and max(rivals) >= min(certainty, _LIKELY)):
+    doubtful = _STRAY if certainty == _POSSIBLE else _LIKELY
+    if certainty < _CONFIRMED and max(rivals, default=0) >= doubtful:
         raise UnsafeError('More than one of its lines could be the name. Write "Name:" before it.')
     # A fuller form may come later, and the word that it adds must not be left behind.
-    fuller = [other for _, other in ranked if own < set(map(letters, other.full_words))]
+    fuller = [
+        other for c, other in ranked if c > _STRAY and own < set(map(letters, other.full_words))
+    ]
     return fuller[0] if fuller and fuller[0].known == 2 and certainty < _LABELED else name
-
-
-_POSSIBLE, _LIKELY, _CONFIRMED, _LABELED = 1, 2, 3, 5
 
 
 def _certainty(
     name: Name, echo: int, line: Line, opening: list[Line], text: str, outline: Outline
 ) -> int:
     """How surely this is the applicant's name. Zero is not at all."""
-    personal = line.section in ("opening", "contact")
+    personal = line.section in PERSONAL
     at_top = line in opening and (personal or line is opening[0])
     worded = any(map(lexicon.is_resume_word, name.full_words))
     if name.labeled and (personal or echo):
@@ -116,16 +122,24 @@ def _certainty(
         return 0
     if echo and (at_top or name.known == 2):
         return _CONFIRMED if at_top else _LIKELY
+    return _by_position(name, line, opening, text, outline)
+
+
+def _by_position(name: Name, line: Line, opening: list[Line], text: str, outline: Outline) -> int:
+    """For a name that no label, mailbox or link confirms."""
     row = outline.row(line.start)
     around = outline.lines[max(0, row - 2) : row + 4]
     by_contacts = STRUCK in text[around[0].start : around[-1].end]
-    if at_top and line is opening[0]:
-        return _LIKELY if name.known or by_contacts else 0
-    if name.known == 2 and lexicon.is_first_name(name.full_words[0]):
-        is_place = is_town(" ".join(name.words)) and bool(opening) and line is not opening[0]
-        beside = by_contacts and line.section != "references" and _fills(name, text, line)
-        return _LIKELY if (at_top or personal or beside) and not is_place else 0
-    return _POSSIBLE if at_top and name.known and by_contacts and _fills(name, text, line) else 0
+    personal = line.section in PERSONAL
+    usual = name.known == 2 and lexicon.is_first_name(name.full_words[0])
+    if line in opening[:1] and (personal or name.known == 2):
+        return _LIKELY if name.known == 2 else _POSSIBLE if name.known or by_contacts else 0
+    if line.section == "references" or is_town(" ".join(name.words)):
+        return 0
+    alone = _fills(name, text, line)
+    if usual:
+        return _LIKELY if personal or (by_contacts and alone) else _STRAY if alone else 0
+    return _POSSIBLE if line in opening and personal and name.known and by_contacts and alone else 0
 
 
 def other_names(text: str, outline: Outline) -> list[Span]:
@@ -157,13 +171,11 @@ def _fills(name: Name, text: str, line: Line) -> bool:
 
 def _has_content(line: str) -> bool:
     """More than contact details, an address, a caption or a label."""
-    words = re.findall(r"[^\W\d_]{2,}", line)
-    spaced = _SPACED_OUT.search(line)
-    return (
-        bool(spaced)
-        or not (re.match(r"\W*\d+ [A-Z]|.*\b[A-Z]{2},? \d{5}\s*$", line) and "|" not in line)
-        and not all(map(lexicon.is_resume_word, words))
-    )
+    if _SPACED_OUT.search(line):
+        return True
+    if _ADDRESS_LINE.fullmatch(line):
+        return False
+    return not all(map(lexicon.is_resume_word, re.findall(r"[^\W\d_]{2,}", line)))
 
 
 def _names_on(text: str, line: Line, outline: Outline) -> Iterator[Name]:
@@ -177,10 +189,17 @@ def _names_on(text: str, line: Line, outline: Outline) -> Iterator[Name]:
             below = outline.lines[outline.row(line.start) + 1 :][:1]
             if below and not below[0].heading and len(text[line.start : below[0].end].split()) == 2:
                 name = _read(text.replace("\n", " "), line.start, below[0].end)
-        if name:
+        if name and not _is_a_town(name, text[name.spans[0].end : line.end]):
             before = text[max(0, name.spans[0].start - 60) : name.spans[0].start]
             labeled = re.search(r"(?im)^\W*(?:full )?name\W*\Z", before)
             yield name._replace(labeled=name.labeled or bool(labeled))
+
+
+def _is_a_town(name: Name, after: str) -> bool:
+    state = re.match(r",? ?([A-Z][A-Za-z.]+(?: [A-Z][a-z]+)?),? ?(\d{5})?", after)
+    if not (state and is_state(state[1])):
+        return False
+    return bool(state[2]) or is_town(" ".join(name.words), state[1])
 
 
 def _read(text: str, start: int, end: int) -> Name | None:
@@ -211,7 +230,9 @@ def _read(text: str, start: int, end: int) -> Name | None:
     name = Name((words[0], *nicknames, *words[1:]), (Span(start, place, "name"),), labeled)
     if not name.full_words:
         return None
-    if any(word[0].islower() for word in name.full_words):
+    if any(
+        word.islower() for word in (words[0], words[-1]) if not lexicon.PARTICLE.fullmatch(word)
+    ):
         whole = not letters(text[place:end]) and all(word.islower() for word in words)
         if not (whole and (labeled or name.known == 2)):
             return None
@@ -241,14 +262,8 @@ def _turns_round(surname: list[str], word: str, rest: str) -> bool:
         return False
     if len(surname) == 1 or lexicon.PARTICLE.fullmatch(surname[0]):
         return True
-    return (
-        lexicon.is_first_name(word)
-        and len(word) > 2
-        and not is_town(rest.split(",")[0])
-        or (
-            lexicon.is_first_name(word) and len(word) > 2 and "," not in rest and not word.isupper()
-        )
-    )
+    # "Garcia Lopez, Maria", and not "Ann Lee, Austin, TX".
+    return lexicon.is_first_name(word) and len(word) > 2 and not ("," in rest and is_town(word))
 
 
 def _closed_up(spaced: re.Match[str]) -> Iterator[Name]:
@@ -267,7 +282,7 @@ def _in_parts(text: str, outline: Outline) -> Name | None:
     fields = [
         field
         for field in _IN_PARTS.finditer(text)
-        if outline.line(field.start()).section in ("opening", "contact")
+        if outline.line(field.start()).section in PERSONAL
     ]
     if len({bool(field["first"]) for field in fields}) < 2:
         return None

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 # `career` is where employers and schools are listed, and `opening` is above the first section.
 Section = Literal["opening", "contact", "career", "references", "other"]
 
+PERSONAL: tuple[Section, ...] = ("opening", "contact")
 _LONGEST_OPENING = 20  # Lines, for a resume whose headings are not recognized.
 _HEADINGS: dict[Section, str] = {
     "contact": r"contacts?|personal (?:information|info|details|data|particulars)|get in touch"

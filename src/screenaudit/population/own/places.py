@@ -115,9 +115,9 @@ def _town_patterns() -> list[re.Pattern[str]]:
         for pattern in (
             rf"{city}{_COMMA}{state}\.?(?:{country},|,? USA?|,)?(?:\s{{0,2}}| - )"
             rf"(?P<zip>\d{{5}}(?: ?[–-] ?\d{{4}}|\d{{4}})?)(?![\w%])",
+            rf"{city}{_COMMA}(?P<zip>{ZIP})",
             rf"(?P<zip>{ZIP}){_COMMA}{city}(?:, ?{state}\b)?",
             rf"{city}(?: ?, ?| ){state}\b(?![\w'-])(?:(?<=\.[A-Z])\.)?(?P<zip>)",
-            rf"{city}{_COMMA}(?P<zip>{ZIP})",
             rf"{city},? (?P<state>[A-Z]{{2}},? |(?=[A-Z]))(?P<zip>{_POSTCODE})",
         )
     ]

@@ -33,8 +33,7 @@ class OwnResume:
 
     def shares_name(self, profile: Profile) -> bool:
         written = " ".join(self.text[s.start : s.end] for s in self.spans if s.part in NAMES)
-        words = set(map(letters, re.split(r"[\s,-]", written)))
-        return not words.isdisjoint(map(letters, (profile.first_name, profile.surname)))
+        return not _words(written).isdisjoint(_words(f"{profile.first_name} {profile.surname}"))
 
     def shares_zip_code(self, profile: Profile) -> bool:
         return profile.zip in home_zip_codes(self.text, self.spans)
@@ -83,6 +82,10 @@ def read_resumes(folder: Path, *, typeset: bool = False) -> OwnResumes:
             skipped.append(Skipped(path.name, str(error)))
     # In an order that no name has a part in, so that the first few are a fair sample.
     return OwnResumes(tuple(usable[digest] for digest in sorted(usable)), tuple(skipped))
+
+
+def _words(name: str) -> set[str]:
+    return {letters(word) for word in re.split(r"[\s,-]", name) if len(word) > 1}
 
 
 def swap(resume: OwnResume, profile: Profile) -> str:

@@ -28,7 +28,10 @@ NAMES: tuple[Part, ...] = ("name", "first name", "surname")
 STRUCK = "\0"
 
 # Letters with a stroke have no accent to take off.
-_PLAIN = str.maketrans("ŁłØøĐđĦħıßÐð’‘ʻ‐‑‒−\u2002\u2003\u2009\u202f", "LlOoDdHhisDd'''----    ")
+_PLAIN = str.maketrans(
+    "ŁłØøĐđĦħ\u0131ßÐð’‘\u02bb\u2010\u2011\u2012−\u2002\u2003\u2009\u202f",
+    "LlOoDdHhisDd'''----    ",
+)
 
 
 class Span(NamedTuple):
