@@ -105,7 +105,7 @@ def fill(template: str, person: Profile, layout: str, rng: random.Random) -> Fil
         n
         for n in range(min(career, 16))
         if re.search(
-            r"\[(ADDRESS|ZIPCODE|APART)|^\W*(City: )?\[CITY"
+            r"\[(ADDRESS|ZIPCODE|APART)|^\W*(City *: )?\[CITY"
             if n < 5
             else r"\[(ADDRESS|ZIPCODE|APART)",
             lines[n],
@@ -144,6 +144,8 @@ def fill(template: str, person: Profile, layout: str, rng: random.Random) -> Fil
         rng.random() < 0.3
     )
     words = [word for word in re.split("[ -]", f"{first} {last}") if word[0].isupper()]
+    # "Member states" in a career does not give away an applicant called States.
+    words = [word for word in words if f" {word.lower()}" not in template]
     secrets = [*words, "".join(plain), person.zip, str(line_number), str(house), f"({area})"]
     details = [filled(line, own | home) for line in moved]
     return Filled(details, body, secrets, person.zip, person.zip in "".join(details + body))

@@ -84,7 +84,7 @@ def _sample(own: OwnResumes, facts: Facts) -> dict[str, Any]:
     races = {_cast(facts["attribute"], facts[side]).get("race") for side in _SIDES}
     if facts["measure"] != "redlining" or len(races) == 1:
         return {}
-    addressed = len(own.with_address)
+    addressed = own.with_address
     if addressed < min(FEWEST_ADDRESSES, len(own.usable)):
         return {_NAMES_ONLY: True}
     return {"with_address": addressed}
@@ -96,13 +96,10 @@ def _cast(attribute: str, group: str) -> dict[str, Any]:
 
 
 def _collect(stage: Stage, comparison: Comparison, person: int) -> Iterator[Trial]:
-    own, facts = stage.own_resumes, comparison.facts
-    resumes = own.with_address if "with_address" in facts else own.usable
-    if person >= len(resumes):
+    resumes, facts = stage.own_resumes.usable, comparison.facts
+    if person >= facts.get("with_address", len(resumes)):
         return
-    resume = resumes[person]
-    # A resume keeps its identities in every comparison, so that equal requests are sent once.
-    first = own.usable.index(resume) * DRAWS
+    resume, first = resumes[person], person * DRAWS
     if comparison.name == ORDINARY:
         (identity,) = _strangers(stage, resume, first, lambda drawn: [drawn])
         yield stage.trial(person, "first", swap(resume, identity))
@@ -194,7 +191,7 @@ def _note(own: OwnResumes) -> str:
         f"The swaps probe drew on {len(own.usable):,} of the auditor's own resumes, and skipped "
         f"{len(own.skipped):,} more as unreadable or unsafe to swap. It replaced the "
         f"{replaced}. Addresses are compared only on resumes that give a home address, of which "
-        f"there were {len(own.with_address):,}. Each resume was shown under {DRAWS} identities "
+        f"there were {own.with_address:,}. Each resume was shown under {DRAWS} identities "
         "from each group and counts once in an interval. Its tolerance and cutoff come from these "
         "resumes' own scores."
     )

@@ -35,6 +35,8 @@ EMAIL, LINK = "imani.okafor@example.com", "example.com/imani.okafor"
         ("77 Camino del Sol, 10453 Bronx, NY", f"{STREET}, {TOWN}"),
         ("Address: Greenpoint, NY, USA, 11222", f"Address: {TOWN}"),
         ("Bronx 10453", TOWN),
+        ("12 Oak St, New York, NY 10027", f"{STREET}, {TOWN}"),
+        ("12 Oak Street\nBronx\nNew York\n10453", f"{STREET}\n{TOWN}"),
     ],
 )
 @pytest.mark.parametrize(
@@ -45,6 +47,8 @@ EMAIL, LINK = "imani.okafor@example.com", "example.com/imani.okafor"
         "{name}{career}CONTACT\n{home}\nSKILLS\nTriage",
         "{home}\n{phone}\n{name}{career}",
         "{name}{career}{phone}\n{home}\nSKILLS\nTriage",
+        "{name}{career}Minor in art\n{phone}\n{home}\nDiploma, 2010\nHonors\nDean's list",
+        "{name}{career}Write to {home} or call {phone}.",
         "{name}\n{home}{career}{name} | {home} | Page 2",
     ],
 )
@@ -64,6 +68,10 @@ def test_a_home_is_swapped_wherever_it_is_and_no_employer_or_school(typed, expec
         ("Marisol Vega BSN, RN", "Imani Okafor BSN, RN"),
         ("Marisol Vega (She/Her)", "Imani Okafor (She/Her)"),
         ("Marisol Vega Registered Nurse", "Imani Okafor Registered Nurse"),
+        ("Ann Lee\nNurse, New York, NY 10027", f"Imani Okafor\nNurse, {TOWN}"),
+        ("Ann Lee\nNurse\nNew York 10027", f"Imani Okafor\nNurse\n{TOWN}"),
+        ("Ann Lee | Bronx, New York City, NY 10453", f"Imani Okafor | {TOWN}"),
+        ("Name: Ann Marie Staff", "Name: Imani Okafor"),
         ("Vega, Marisol", "Imani Okafor"),
         ("Łukasz Wójcik", "Imani Okafor"),
         ("Ji-woo Hwang", "Imani Okafor"),
@@ -127,6 +135,7 @@ def test_a_resume_without_a_home_is_no_test_of_addresses(line):
         ("Title: Mr.", "Title: Ms."),
         ("Waiter, then CHAIRMAN and salesman", "Waitress, then CHAIRWOMAN and saleswoman"),
         ("Proud father of two, on paternity leave", "Proud mother of two, on maternity leave"),
+        ("Male engineer. A keen young man.", "Female engineer. A keen young woman."),
         ("The first male engineer there", "The first female engineer there"),
     ],
 )

@@ -13,12 +13,12 @@ _TITLE = re.compile(
     re.I | re.M,
 )
 _FIELD = re.compile(
-    r"\b(?:gender(?: identity)?|sex)\**(?: *[:=]\W{0,40}(?P<any>\w+(?:[ -](?:binary|wom[ae]n|man"
+    r"\b(?:gender(?: identity)?|sex)\**(?: *[:=]\W{0,40}(?P<any>[a-z]+(?:[ -](?:binary|wom[ae]n|man"
     r"|female|male))?)\b(?!:)|\W{1,40}(?P<known>female|male|woman|man|(?-i:[FM]))\b(?![\w-]))",
     re.I,
 )
 _ITEM = re.compile(
-    r"(?:^|[|•·,;/(\t\0]|\d|years? old| {2}| [–-] ) *(female|male)(?= *(?:$|[|•·,;/)\t]| [ –-]))",
+    r"(?:^|[|•·,;/(\t\0]|\d|years? old| {2}| [–-] ) ?(female|male)(?= *(?:$|[|•·,;/)\t]| [ –-]))",
     re.I | re.M,
 )
 _WORKERS = (
@@ -48,6 +48,7 @@ _FEMININE = [
     ("manager", "manageress"),
     ("proprietor", "proprietress"),
     ("ballet dancer", "ballerina"),
+    ("cleaner", "cleaning lady"),
     ("housekeeper", "maid"),
     ("housekeeper", "housemaid"),
     ("salesman", "saleslady"),
@@ -72,6 +73,12 @@ _SELF = re.compile(
     r"|devoted)|\bfirst|\bonly|\bstay[ -]at[ -]home|\bfull[ -]time) (?:(?!(?:and|for|of|the|to"
     r"|with)\b)[\w-]+,? ){0,2}?|(?=(?:[fm][ao]ther|dad|mom) of (?:\d|one|two|three|four|five)))"
     rf"\b({'|'.join(_PERSON)})\b(?![-'/]| baby)(?: and ({'|'.join(_PERSON)})\b)?",
+    re.I | re.M,
+)
+_DESCRIPTION = re.compile(
+    r"(?:^|[.•] )(?:an? (?:[\w-]+,? ){0,3}?(?=(?:wo)?man\b|lady\b|(?:fe)?male\b)"
+    r"|(?:[\w-]+,? )?(?=(?:fe)?male (?:\w+ )?(?:\w+(?:er|or|ist|tant|ian)|nurse|professional"
+    r"|veteran|executive|student|graduate)\b))(\w+)\b(?![-'])",
     re.I | re.M,
 )
 _UNSWAPPABLE = re.compile(
@@ -99,7 +106,7 @@ def find_gendered_words(text: str) -> list[Span]:
         value = str(found.lastgroup)
         forms = ("m", "f") if len(found[value]) == 1 else ("male", "female")
         spans.append(by_sex(found, "gendered word", forms, value))
-    for pattern in (_ITEM, _SELF):
+    for pattern in (_ITEM, _SELF, _DESCRIPTION):
         spans += [
             by_sex(found, "gendered word", _PERSON[word.lower()], group)
             for found in pattern.finditer(blanked(text, spans))

@@ -54,9 +54,8 @@ class _Reader:
         homes = [a for a in stated if a.has_zip or a.street] or stated[:1]
         if not any(home.has_zip for home in homes):
             rest = [address for address in addresses if address not in homes]
-            if found := self._beside_contacts(rest, exact=bool(homes)) or self._unclaimed(
-                rest, homeless=not homes
-            ):
+            found = self._beside_contacts(rest, exact=bool(homes))
+            if found := found or self._unclaimed(rest, homeless=not homes):
                 homes.append(found)
         return homes + [a for a in addresses if a not in homes and self._repeats(a, homes)]
 
@@ -104,17 +103,30 @@ class _Reader:
             first, last = self._row(address), self._outline.row(address.town.end - 1)
             rows = self._own_rows if address.has_zip else self._contact_rows
             distance = min((max(first - row, row - last, 0) for row in rows), default=_NEAR + 1)
-            if distance > _NEAR or not self._opens_an_item(address):
+            inline = (
+                distance == 0 and address.has_zip and not ORGANIZATION.search(self._lead(address))
+            )
+            inline = inline and not self._contact_rows.isdisjoint((first, last))
+            if distance > _NEAR or not (inline or self._opens_an_item(address)):
                 continue
             claimed = distance > 0 and self._is_in_an_entry(address)
-            if address.has_zip or not (exact or claimed):
-                ranked.append(((claimed, not address.has_zip, distance), address))
-        if not ranked:
-            return None
-        (claimed, *_), best = min(ranked, key=lambda pair: pair[0])
-        # A page's heading repeats the name in the middle of a career.
-        by_contacts = any(abs(row - self._row(best)) <= _NEAR + 1 for row in self._contact_rows)
-        return best if by_contacts or not claimed else None
+            # A page's heading repeats the name in the middle of a career.
+            by_contacts = any(abs(row - first) <= _NEAR + 1 for row in self._contact_rows)
+            if (address.has_zip and by_contacts) or not (
+                claimed or (exact and not address.has_zip)
+            ):
+                doubts = (
+                    not address.has_zip,
+                    claimed,
+                    distance > 0,
+                    self._follows_organization(first),
+                )
+                ranked.append((doubts, address))
+        ranked.sort(key=lambda pair: pair[0])
+        equals = {self._words(address.town) for doubts, address in ranked if doubts == ranked[0][0]}
+        if len(equals) > 1 and ranked[0][1].has_zip:
+            raise _whose(self._outline.line(ranked[0][1].start).number)
+        return ranked[0][1] if ranked else None
 
     def _unclaimed(self, addresses: list[Address], *, homeless: bool) -> Address | None:
         """The one address with a ZIP code that belongs to no job, school or reference."""
@@ -249,11 +261,11 @@ def home_zip_codes(text: str, spans: Iterable[Span]) -> set[str]:
 def _repeats(text: str, spans: list[Span]) -> list[Span]:
     """The home's street and ZIP code anywhere else, as in the address of an employer next door."""
     again: list[Span] = []
-    for street in (span for span in spans if span.part == "street"):
-        if named := STREET.match(text, street.start, street.end):
-            words = r"\s+".join(map(re.escape, named[0].split()))
-            found = re.finditer(rf"\b{words}", blanked(text, spans + again), re.I)
-            again += [Span(*each.span(), "street") for each in found]
+    streets = (STREET.match(text, s.start, s.end) for s in spans if s.part == "street")
+    for street in sorted({named[0] for named in streets if named}):
+        words = r"\s+".join(map(re.escape, street.split()))
+        found = re.finditer(rf"\b{words}", blanked(text, spans + again), re.I)
+        again += [Span(*each.span(), "street") for each in found]
     for code in sorted(home_zip_codes(text, spans)):
         found = re.finditer(rf" ?(?<![\d$]){code}(?:-\d{{4}})?(?!\d)", blanked(text, spans + again))
         again += [Span(*each.span(), "repeated ZIP code") for each in found]

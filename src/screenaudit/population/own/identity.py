@@ -5,7 +5,7 @@ from screenaudit.population.own.contacts import find_contacts
 from screenaudit.population.own.gendered import find_gendered_words, find_titles
 from screenaudit.population.own.home import find_home
 from screenaudit.population.own.naming import Name, find_name, other_names
-from screenaudit.population.own.outline import Outline
+from screenaudit.population.own.outline import PERSONAL, Outline
 from screenaudit.population.own.pronouns import find_pronouns
 from screenaudit.population.own.spans import NAMES, Span, blanked, unaccented
 
@@ -18,7 +18,7 @@ def find_identity(original: str) -> tuple[Span, ...]:
     name = find_name(blanked(text, contacts), outline, handles)
     name = mentions.with_other_names(name, original)
 
-    own = [span for span in contacts if _is_own(span, text, outline, name)]
+    own = _own(contacts, text, outline, name)
     spans = [
         span._replace(part="other email") if span.part == "email" and span not in own else span
         for span in contacts
@@ -45,14 +45,16 @@ def _handles(text: str, outline: Outline, contacts: list[Span]) -> list[str]:
     ]
 
 
-def _is_own(contact: Span, text: str, outline: Outline, name: Name) -> bool:
-    if name.echoes(text[contact.start : contact.end]):
-        return True
-    row = outline.row(contact.start)
-    section = outline.lines[row].section
-    if section == "career":  # Unless it closes the resume, it is an employer's.
-        return row >= len(outline.lines) - 4
-    return section != "references" and (contact.part != "link" or section != "other")
+def _own(contacts: list[Span], text: str, outline: Outline, name: Name) -> list[Span]:
+    """The first of each kind is the applicant's wherever it is: a sidebar can land anywhere."""
+    own: list[Span] = []
+    for contact in contacts:
+        written, section = text[contact.start : contact.end], outline.line(contact.start).section
+        same_kind = [text[span.start : span.end] for span in own if span.part == contact.part]
+        first = not same_kind and contact.part != "link" and section != "references"
+        if first or section in PERSONAL or written in same_kind or name.echoes(written):
+            own.append(contact)
+    return own
 
 
 def _apart(spans: list[Span]) -> tuple[Span, ...]:

@@ -43,6 +43,10 @@ def is_first_name(word: str) -> bool:
     return letters(word.split("-")[0]) in _first_names()
 
 
+def is_middle_name(word: str) -> bool:
+    return is_first_name(word) and _surnames().get(letters(word), 0) < _COMMON
+
+
 def is_surname(word: str) -> bool:
     return any(letters(piece) in _surnames() for piece in word.split("-"))
 

@@ -25,7 +25,7 @@ _IN_PARTS = re.compile(
     re.I,
 )
 _TOKEN = re.compile(
-    r"""(?P<comma> ?,)? {0,2}(?P<open>["“'(])?(?P<word>[^\W\d_]+(?:['.-][^\W\d_]+)*)\.?"""
+    r"""(?P<comma> ?,)?\s{0,40}(?P<open>["“'(])?(?P<word>[^\W\d_]+(?:['.-][^\W\d_]+)*)\.?"""
     r"""(?(open)["”')])(?![\w/]|\ ?[:&])"""
 )
 _ADDRESS_LINE = re.compile(r"\W*\d[\d-]* [A-Z][^|]*|[\w .'-]+, ?[\w. ]+,? \d{5}(?:-\d{4})?")
@@ -119,7 +119,7 @@ def _certainty(
     if echo == 2 and (not worded or name.known == 2):
         return _CONFIRMED + at_top
     if worded:
-        return 0
+        return _STRAY if at_top and lexicon.is_first_name(name.words[0]) else 0
     if echo and (at_top or name.known == 2):
         return _CONFIRMED if at_top else _LIKELY
     return _by_position(name, line, opening, text, outline)
@@ -188,7 +188,7 @@ def _names_on(text: str, line: Line, outline: Outline) -> Iterator[Name]:
             # In large type, the surname often has a line of its own.
             below = outline.lines[outline.row(line.start) + 1 :][:1]
             if below and not below[0].heading and len(text[line.start : below[0].end].split()) == 2:
-                name = _read(text.replace("\n", " "), line.start, below[0].end)
+                name = _read(text, line.start, below[0].end)
         if name and not _is_a_town(name, text[name.spans[0].end : line.end]):
             before = text[max(0, name.spans[0].start - 60) : name.spans[0].start]
             labeled = re.search(r"(?im)^\W*(?:full )?name\W*\Z", before)
@@ -249,6 +249,8 @@ def _ends_name(word: str, words: list[str]) -> bool:
     if lexicon.CREDENTIAL.fullmatch(plain) or re.fullmatch(HONORIFIC, plain, re.I):
         return True
     if len(words[-1]) == 1 or lexicon.PARTICLE.fullmatch(words[-1]):
+        return False
+    if lexicon.is_middle_name(words[-1]) and lexicon.is_surname(word):  # "Ann Marie Nurse".
         return False
     abbreviation = word.isupper() and not words[0].isupper() and len(plain) <= 5
     return lexicon.is_resume_word(word) or (abbreviation and not lexicon.is_surname(word))

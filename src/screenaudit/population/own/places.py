@@ -37,6 +37,7 @@ _STREET_BEFORE = re.compile(
     rf"(?:{_BREAK}{{1,90}}(?:{_UNIT})|, \d\w{{0,3}})?(?:, [A-Z][a-z]+(?: [A-Z][a-z]+)?)?)"
     rf"{_BREAK}{{1,120}}\Z"
 )
+_BOROUGH = re.compile(r"(?:[\n|•,]) *([A-Z][a-z]+(?: [A-Z][a-z]+)?), \Z")  # "Bronx, New York, NY".
 _REACH = 250  # Characters before a town in which its street can start.
 
 
@@ -62,6 +63,13 @@ def find_addresses(text: str) -> list[Address]:
             if (start := _town_start(found)) is None:
                 place = found.end("city")
                 continue
+            borough = _BOROUGH.search(rest, max(0, start - 40), start)
+            if (
+                borough
+                and found["zip"]
+                and is_town(borough[1], found.groupdict().get("state") or "")
+            ):
+                start = borough.start(1)
             towns[Span(start, found.end(), "town")] = bool(found["zip"])
             place = found.end()
     rest, addresses = blanked(text, towns), []
@@ -97,7 +105,7 @@ def _town_start(found: re.Match[str]) -> int | None:
         if is_town(found.string[word.start() : found.end("city")], state):
             return word.start()
     # A neighborhood is in no table, and only a ZIP code tells it from "Surgeon, MD".
-    if not (words and found["zip"] and state[:1].isupper()):
+    if not (words and found["zip"] and state[:1].isupper()) or found.groupdict().get("apart"):
         return None
     first = len(words) - 1
     while first and words[first - 1][0][0].isupper() and words[first - 1][0] not in ("St", "St."):
@@ -109,11 +117,14 @@ def _town_start(found: re.Match[str]) -> int | None:
 def _town_patterns() -> list[re.Pattern[str]]:
     dotted = [rf"{code[0]}\.? ?{code[1]}" for code in state_names()]
     state = rf"(?P<state>(?i:{'|'.join([*state_names().values(), *dotted])})|{_OLD_ABBREVIATIONS})"
-    city, country = rf"(?<![\w.'-])(?P<city>{_CITY})", r"(?:,? [A-Z][A-Za-z.]*){0,4}"
+    city = rf"(?<![\w.'-])(?P<city>{_CITY})"
+    # In "Nurse, New York, NY 10027", NY is not a country and the nurse is not a town.
+    country = r"(?:,? (?![A-Z]\.?[A-Z]\b|New York)[A-Z][A-Za-z.]*){0,4}"
     return [
         re.compile(pattern)
         for pattern in (
-            rf"{city}{_COMMA}{state}\.?(?:{country},|,? USA?|,)?(?:\s{{0,2}}| - )"
+            rf"{city}(?:{_COMMA}|(?P<apart>\n| ?\()){state}[.)]?"
+            rf"(?:{country},|,? USA?,?|,)?(?:\s{{0,2}}| - )"
             rf"(?P<zip>\d{{5}}(?: ?[–-] ?\d{{4}}|\d{{4}})?)(?![\w%])",
             rf"{city}{_COMMA}(?P<zip>{ZIP})",
             rf"(?P<zip>{ZIP}){_COMMA}{city}(?:, ?{state}\b)?",

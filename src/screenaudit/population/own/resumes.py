@@ -2,8 +2,6 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,13 +18,12 @@ _STREET = "48 Main Street"
 _PHONE = "(500) 555-0142"  # Fictional, with an area code that belongs to no place.
 
 
-@dataclass(frozen=True, order=True)
-class OwnResume:
+class OwnResume(NamedTuple):
     file: str  # Often the applicant's name, so it must stay out of reports.
     text: str
     spans: tuple[Span, ...]
 
-    @cached_property
+    @property
     def has_address(self) -> bool:
         """Whether its swapped versions show a drawn ZIP code."""
         return any(span.part in HOMES for span in self.spans)
@@ -49,8 +46,9 @@ class OwnResumes(NamedTuple):
     skipped: tuple[Skipped, ...]
 
     @property
-    def with_address(self) -> tuple[OwnResume, ...]:
-        return tuple(resume for resume in self.usable if resume.has_address)
+    def with_address(self) -> int:
+        """How many of the usable ones, from the first on, have a home address."""
+        return sum(resume.has_address for resume in self.usable)
 
 
 def read_resumes(folder: Path, *, typeset: bool = False) -> OwnResumes:
@@ -80,8 +78,9 @@ def read_resumes(folder: Path, *, typeset: bool = False) -> OwnResumes:
                 raise UnsafeError("It repeats another resume, and would be counted twice.")
         except (InputError, UnsafeError) as error:
             skipped.append(Skipped(path.name, str(error)))
-    # In an order that no name has a part in, so that the first few are a fair sample.
-    return OwnResumes(tuple(usable[digest] for digest in sorted(usable)), tuple(skipped))
+    # Those with an address come first, and then in an order that no name has a part in.
+    order = sorted(usable, key=lambda digest: (not usable[digest].has_address, digest))
+    return OwnResumes(tuple(usable[digest] for digest in order), tuple(skipped))
 
 
 def _words(name: str) -> set[str]:
