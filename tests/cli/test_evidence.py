@@ -1,6 +1,9 @@
 import io
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import pypdfium2
 import pytest
@@ -11,11 +14,12 @@ from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 from screenaudit.cli import main
 from screenaudit.evidence.store import Store
 from screenaudit.report import checking
+from screenaudit.report import pdf as drawing
 from screenaudit.report.checking import report_problem
 from screenaudit.report.pages import DOCUMENTS
 from screenaudit.report.pdf import to_pdf
 from screenaudit.results.files import read_results, write_results
-from tests.audit.verification.forging import packed, unpacked
+from tests.audit.verification.forging import PUBLIC, claiming, packed, resigned, unpacked
 
 PLANTED = "python:tests.audit.planted:"
 SMALL = ("--attribute", "sex", "--probe", "paths", "--people", "5", "--baseline", "none")
@@ -110,7 +114,9 @@ def test_a_pdf_must_have_the_pages_that_the_results_give(home):
     results, summary = read_results(home / "r"), (home / "r" / "summary.pdf").read_bytes()
 
     def problem(content, name="summary.pdf"):
-        return report_problem(results, name, content)
+        found = report_problem(results, name, content)
+        assert not (found and found.cause)
+        return found and found.problem
 
     def saved(document):
         document.save(file := io.BytesIO())
@@ -150,8 +156,46 @@ def test_a_pdf_may_not_gain_what_shows_only_on_paper_or_in_another_viewer(home):
     for add, told in ((stamp, "/Square"), (script, "/OpenAction")):
         add(writer := IncrementalPdfFileWriter(io.BytesIO(report)))
         writer.write(changed := io.BytesIO())
-        assert told in report_problem(results, "report.pdf", changed.getvalue())
+        assert told in report_problem(results, "report.pdf", changed.getvalue()).problem
     assert report_problem(results, "report.pdf", report + b"\n") is None
+
+
+def test_a_forged_pdf_is_never_verified_whatever_the_bundle_claims(home, tmp_path, monkeypatch):
+    files = unpacked(home / "r.zip")
+    del files["report.pdf"]
+    manifest = json.loads(files["manifest.json"]) | {"public_key": PUBLIC.public_bytes_raw().hex()}
+    files["manifest.json"] = json.dumps(manifest).encode()
+    page = DOCUMENTS["summary"](read_results(home / "r"))
+    page = type(page)(page.html.replace(">0.50<", ">0.80<"), page.frame)
+    forged = to_pdf(page)
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setattr(drawing, "_tools", lambda: "pango 1")
+        excused = to_pdf(page)
+    for changed, status in (
+        (files | {"summary.pdf": forged}, 1),
+        (files | {"summary.pdf": excused}, 4),
+        (claiming(files, methods="other") | {"summary.pdf": forged}, 4),
+    ):
+        ran = invoke("verify", resigned(changed, tmp_path / "forged.zip"), "--all")
+        assert ran.exit_code == status and "0.80" in ran.output and "Verified" not in ran.output
+
+
+@pytest.mark.parametrize(
+    ("tool", "statuses"), [("Sorter ✓ مرحبا", {0}), ("Sorter \U0001d400 求人", {0, 4})]
+)
+def test_an_honest_bundle_on_a_machine_with_no_fonts(home, tmp_path, tool, statuses):
+    out, bundle = tmp_path / "r", tmp_path / "r.zip"
+    invoke("records", home / "export.csv", "--count", "People", "--tool", tool, "--out", out)
+    (out / "report.pdf").unlink()
+    assert invoke("bundle", out, "--out", bundle).exit_code == 0
+    (tmp_path / "fonts.conf").write_text("<fontconfig></fontconfig>")
+    ran = subprocess.run(
+        [sys.executable, "-m", "screenaudit", "verify", bundle],
+        env=os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")},
+        capture_output=True,
+        text=True,
+    )
+    assert ran.returncode in statuses and "Figures    ok" in ran.stdout and not ran.stderr
 
 
 def test_no_folder_of_this_machine_reaches_a_bundle(tmp_path):

@@ -2,16 +2,20 @@
 
 import gzip
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from screenaudit import load_spec
 from screenaudit.audit.verification.opening import open_audit
 from screenaudit.audit.verification.verify import verify
+from screenaudit.cli import main
 from screenaudit.evidence.keys import read_public_key
 from screenaudit.reference_models.shield.memory import MemoryFile
 from screenaudit.reference_models.weights import load_weights
+from screenaudit.report.pages import AUDIENCES
 from screenaudit.results.comparison import Comparison
 from screenaudit.version import __version__
 from tests.audit.planted import measure
@@ -29,17 +33,26 @@ def test_this_release_has_its_files():
     assert __version__ in [path.name for path in RELEASES], "Run python -m tests.formats.make"
 
 
+@pytest.fixture
+def copied(release, tmp_path):
+    """The release's files as it left them."""
+    folder = shutil.copytree(release, tmp_path / release.name)
+    store = gzip.decompress((folder / "screener/evidence.sqlite.gz").read_bytes())
+    (folder / "screener/evidence.sqlite").write_bytes(store)
+    return folder
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
 @pytest.mark.parametrize("name", ["screener", "screener.zip"])
-def test_a_screeners_audit_opens_and_is_measured_again(release, name, tmp_path):
-    path = release / name
-    if path.is_dir():
-        shutil.copy(path / "results.json", tmp_path)
-        store = gzip.decompress((path / "evidence.sqlite.gz").read_bytes())
-        (tmp_path / "evidence.sqlite").write_bytes(store)
-    with open_audit(tmp_path if path.is_dir() else path) as audit:
-        for results in (audit.results, audit.recompute()):
-            assert measure(results, "direct", "Female").value == pytest.approx(-4)
-            assert measure(results, "direct", "Female", subject="rubric").value == 0
+def test_a_screeners_audit_opens_and_its_replies_can_be_read(copied, name):
+    with open_audit(copied / name) as audit:
+        assert measure(audit.results, "direct", "Female").value == pytest.approx(-4)
+        assert measure(audit.results, "direct", "Female", subject="rubric").value == 0
+        statuses = [outcome.status for outcome in audit.caller.outcomes.values()]
+        assert statuses == ["scored"] * audit.results.calls.scored
 
 
 @pytest.mark.parametrize("name", ["records", "records.zip"])
@@ -49,12 +62,29 @@ def test_an_audit_of_records_opens_and_is_measured_again(release, name):
             assert one(results, "ratio", "Female").value == pytest.approx(0.5)
 
 
-@pytest.mark.parametrize("name", ["screener.zip", "records.zip"])
-def test_a_bundles_signature_and_hashes_hold(release, name):
-    """Its figures and resumes may not, since methods and wording can change between releases."""
-    checks = verify(release / name, key=read_public_key(release / "signer.pub")).checks
-    held = [check.name for check in checks if check.made and not check.problems]
-    assert held[:3] == ["Signature", "Files", "Evidence"]
+@pytest.mark.parametrize("name", ["screener", "records"])
+def test_a_bundle_never_fails_nor_does_one_packed_today(copied, name):
+    """It is verified for as long as the methods give the same results, and intact after that."""
+    assert invoke("bundle", copied / name, "--out", copied / "today.zip").exit_code == 0
+    with zipfile.ZipFile(copied / "today.zip") as today:
+        assert today.read("results.json") == (copied / name / "results.json").read_bytes()
+    assert not verify(copied / "today.zip").problems
+    found = verify(copied / f"{name}.zip", key=read_public_key(copied / "signer.pub"))
+    assert [check.state for check in found.checks[:3]] == ["ok"] * 3 and not found.problems
+    if found.answer == "intact":
+        assert f"pip install screenaudit=={copied.name} " in " ".join(found.remedy)
+
+
+@pytest.mark.parametrize("name", ["screener", "records"])
+def test_every_report_and_a_comparison_can_be_made(copied, name):
+    for audience in AUDIENCES:
+        assert invoke("report", copied / name, "--audience", audience, "--no-pdf").exit_code == 0
+    both, out = (copied / name, copied / f"{name}.zip"), copied / "compared"
+    assert invoke("compare", *both, "--no-pdf", "--out", out).exit_code == 0
+    (pair,) = Comparison.model_validate_json((out / "results.json").read_bytes()).pairs
+    assert ("direct" if name == "screener" else "selection_ratio") in {
+        difference.measure for difference in pair.differences
+    }
 
 
 def test_the_other_files_open(release):

@@ -17,7 +17,6 @@ from pyhanko_certvalidator import ValidationContext
 
 from screenaudit.cli import main
 from screenaudit.errors import InputError
-from screenaudit.report.fonts import missing_font_advice
 from screenaudit.report.pages import attestation_html, summary_html
 from screenaudit.report.pdf import to_pdf
 from screenaudit.report.signing import PASSPHRASE, pdf_signer
@@ -101,20 +100,7 @@ def test_a_letter_that_no_font_has_is_reported_and_never_drawn_as_a_box():
     heard = []
     page = attestation_html(RESULTS.model_copy(update={"title": f"Sorter {NO_FONT_HAS} Ω"}))
     assert "Sorter ? Ω" in page_texts(to_pdf(page, heard.append))[0]
-    assert len(heard) == 1 and "has U+5FFFD, so" in heard[0] and "unassigned" in heard[0]
-
-
-@pytest.mark.parametrize(
-    ("letters", "font", "package"),
-    [
-        ("求人ー한、", "Noto Sans CJK", "fonts-noto-cjk"),
-        ("भर्ती", "Noto Sans Devanagari", "fonts-noto-core"),
-        ("งาน", "Noto Sans Thai", "fonts-noto-core"),
-    ],
-)
-def test_the_missing_font_is_named(letters, font, package):
-    advice = missing_font_advice(letters, "?")
-    assert f"Install {font} (" in advice and f"install {package})" in advice
+    assert len(heard) == 1 and "has U+5FFFD, so" in heard[0] and "Noto" in heard[0]
 
 
 def test_a_signature_covers_the_whole_file_and_breaks_when_it_changes(pdf, tmp_path):

@@ -11,10 +11,11 @@ from screenaudit.cli.options import FILE, NEW_FILE
 from screenaudit.errors import InputError, ScreenauditError
 
 if TYPE_CHECKING:
-    from screenaudit.audit.verification.verify import Check
+    from screenaudit.audit.verification.outcome import Check
 
 PROBLEMS_SHOWN = 10
 LONGEST_LINE = 600
+NOT_RECOMPUTED = 4  # An exit status.
 
 
 @click.command(short_help="Make a key for signing bundles.")
@@ -70,7 +71,8 @@ def verify(
 ) -> None:
     """Check the signature and hashes of the bundle FILE, and recompute every figure in it.
 
-    It needs no screener and no network. Exit status 1 means that something differs.
+    It needs no screener and no network. Exit status 1 means that it failed. Status 4 means that it
+    is intact, but that only the release which made it can recompute all of it.
     """
     from screenaudit.evidence.archive import Archive
     from screenaudit.evidence.keys import read_public_key
@@ -95,9 +97,12 @@ def verify(
     check_report = None if no_pdf else report_problem
     found = verify_bundle(file, key=key, evidence_hash=evidence_hash, check_report=check_report)
     for check in found.checks:
-        say_clipped(*_lines(check, None if every else PROBLEMS_SHOWN))
+        say_clipped(*_lines(check, every=every))
     say_clipped("", *found.remarks)
-    if found.problems or not (results := found.results):
+    if found.answer == "intact":
+        say_clipped(f"Intact but not recomputed. {found.standing}", *found.remedy)
+        raise click.exceptions.Exit(NOT_RECOMPUTED)
+    if found.answer == "failed" or not (results := found.results):
         raise ScreenauditError(f"{file} does not verify. Do not rely on its figures.")
     unchecked = [check.name.lower() for check in found.checks if not check.made]
     but = f", but for the {' and '.join(unchecked)}" if unchecked else ""
@@ -108,12 +113,16 @@ def verify(
     )
 
 
-def _lines(check: "Check", most: int | None) -> Iterator[str]:
-    state = "FAILED" if check.problems else "ok" if check.made else "not checked"
+def _lines(check: "Check", *, every: bool) -> Iterator[str]:
+    state = "FAILED" if check.problems else check.state
     yield f"{check.name:<10} {state:<12} {'' if check.problems else check.note}".rstrip()
-    yield from (f"  {problem}" for problem in check.problems[:most])
-    if most and len(check.problems) > most:
-        yield f"  and {len(check.problems) - most:,} more, which --all lists"
+    differences = check.problems or check.doubts
+    most = len(differences) if every else PROBLEMS_SHOWN if check.problems else 0
+    yield from (f"  {difference}" for difference in differences[:most])
+    if rest := len(differences) - most:
+        yield (
+            f"  and {rest:,} more, which --all lists" if most else "  --all lists what differs here"
+        )
 
 
 def say_clipped(*lines: str) -> None:

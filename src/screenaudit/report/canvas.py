@@ -85,8 +85,9 @@ class Canvas:
         size: float = 8,
     ) -> None:
         """One line of text, centred on `y`. Dollar signs and markup are printed as they are."""
-        weight = 700 if bold else 400
-        font = FontProperties(family=FAMILY, weight=weight, size=size, fname=FONT_FILES[weight])
+        # By name, since matplotlib 3.10 cannot write a numeric weight to SVG.
+        weight, file = ("bold", FONT_FILES[700]) if bold else ("normal", FONT_FILES[400])
+        font = FontProperties(family=FAMILY, weight=weight, size=size, fname=file)
         line = printable(text)
         artist = Text(x, y + size * 0.35, line, color=colour, ha=align, fontproperties=font)
         artist.set(parse_math=False, usetex=False, transform=self._points)

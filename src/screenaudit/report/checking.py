@@ -9,18 +9,19 @@ from typing import Any
 import numpy as np
 import pypdfium2
 
+from screenaudit.audit.verification.outcome import Mismatch
 from screenaudit.documents.pdf import LOCK
 from screenaudit.errors import InputError
-from screenaudit.report.fonts import foreign_letters
+from screenaudit.report.fonts import machine_letters
 from screenaudit.report.pages import DOCUMENTS
-from screenaudit.report.pdf import to_pdf
-from screenaudit.results.files import results_bytes
+from screenaudit.report.pdf import DRAWN_WITH, to_pdf
+from screenaudit.results.files import parse_results
 from screenaudit.results.model import Results
 
 ROOM = 2**20  # Bytes, for a signature or another machine's fonts.
 SHADES_APART = 64  # Of 255, at 72 dots an inch. A changed digit is further, and smoothing nearer.
 OF_A_SIGNATURE = {"/AcroForm", "/Extensions", "/Version", "/Annots"}
-FONTS = " It has letters that each machine draws in its own fonts, which alone can cause this."
+FONTS = "They have letters that each machine draws in its own fonts."
 
 
 def reports_in(folder: Path, results: Results) -> dict[str, bytes]:
@@ -30,7 +31,7 @@ def reports_in(folder: Path, results: Results) -> dict[str, bytes]:
     for name, content in found.items():
         try:
             with LOCK, pypdfium2.PdfDocument(content) as document:
-                is_current = _attached(document) in ([], [results_bytes(results)])
+                is_current = _attaches_only(document, results)
         except pypdfium2.PdfiumError:
             is_current = False
         if not is_current:
@@ -41,24 +42,36 @@ def reports_in(folder: Path, results: Results) -> dict[str, bytes]:
     return found
 
 
-def report_problem(results: Results, name: str, content: bytes) -> str | None:
+def report_problem(results: Results, name: str, content: bytes) -> Mismatch | None:
     """A signature or other libraries change the bytes, so then the pages are compared."""
     make = DOCUMENTS.get(name.removesuffix(".pdf"))
     if make is None or (page := make(results)) is None:
-        return f"{name} is not a document that these results give."
+        return Mismatch(f"{name} is not a document that these results give.")
     if content == (due := to_pdf(page, lambda _: None)):
         return None
     if len(content) > 2 * len(due) + ROOM:
-        return f"{name} is far larger than the document that the results give."
+        return Mismatch(f"{name} is far larger than the document that the results give.")
+    opening = f"{name} is not what the results give"
     try:
         with LOCK, pypdfium2.PdfDocument(content) as given, pypdfium2.PdfDocument(due) as made:
-            difference = _difference(given, made) or _addition(content, due)
+            if not _attaches_only(given, results):
+                return Mismatch(f"{opening}: its attached results differ.", in_any_release=True)
+            difference = _difference(given, made)
+            cause = _innocent_cause(given, made, page.html)
     except pypdfium2.PdfiumError:
-        difference = "it cannot be opened"
-    if difference is None:
-        return None
-    fonts = FONTS if foreign_letters(page.html) else ""
-    return f"{name} is not what the results give: {difference}.{fonts}"
+        return Mismatch(f"{opening}: it cannot be opened.", in_any_release=True)
+    if added := _addition(content, due):
+        return Mismatch(f"{opening}: {added}.", None if cause == FONTS else cause)
+    return None if difference is None else Mismatch(f"{opening}: {difference}.", cause)
+
+
+def _innocent_cause(given: Any, made: Any, html: str) -> str | None:
+    theirs, ours = (
+        each.get_metadata_value("Creator").partition(DRAWN_WITH)[2] for each in (given, made)
+    )
+    if theirs and (other := [tool for tool in theirs.split(", ") if tool not in ours.split(", ")]):
+        return f"By their own account they were drawn with {', '.join(other)!r:.120}, unlike here."
+    return FONTS if machine_letters(html) else None
 
 
 def _difference(given: Any, made: Any) -> str | None:
@@ -72,7 +85,9 @@ def _difference(given: Any, made: Any) -> str | None:
             return f"page {number + 1} has the same words, but looks different"
     if len(given) != len(made):
         return f"it has {len(given):,} pages in place of {len(made):,}"
-    return None if _attached(given) == _attached(made) else "its attached results differ"
+    return (
+        None if given.count_attachments() == made.count_attachments() else "its attachments differ"
+    )
 
 
 def _addition(given: bytes, made: bytes) -> str | None:
@@ -116,6 +131,10 @@ def _look_alike(*pages: Any) -> bool:
     return bool(np.abs(one - other).max() <= SHADES_APART)
 
 
-def _attached(document: Any) -> list[bytes]:
-    places = range(document.count_attachments())
-    return [bytes(document.get_attachment(place).get_data()) for place in places]
+def _attaches_only(document: Any, results: Results) -> bool:
+    """By their meaning, since an earlier release wrote the same results in other bytes."""
+    files = [document.get_attachment(place) for place in range(document.count_attachments())]
+    try:
+        return all(parse_results(bytes(file.get_data()), "") == results for file in files)
+    except (ValueError, InputError):
+        return False

@@ -84,6 +84,18 @@ def with_spec(files, spec):
     return with_json(with_json(files, "spec.json", spec), "notes.json", notes)
 
 
+def claiming(files, **versions):
+    """That it was made with these versions."""
+    notes, results, manifest = (
+        json.loads(files[f"{name}.json"]) for name in ("notes", "results", "manifest")
+    )
+    notes["versions"] |= versions
+    results["version"] = manifest["made_with"]["screenaudit"] = notes["versions"]["screenaudit"]
+    for name, content in (("notes", notes), ("results", results), ("manifest", manifest)):
+        files = with_json(files, f"{name}.json", content)
+    return files
+
+
 def failures(path, **options):
     """The problems of each check that failed."""
     checks = verify(path, key=PUBLIC, **options).checks

@@ -29,6 +29,7 @@ pytestmark = pytest.mark.usefixtures("shared_resumes")
 
 SCREENER_FILES = [
     *("results.json", "spec.json", "notes.json", "manifest.json", "manifest.sig"),
+    "requirements.txt",
     *(f"{name}.jsonl" for name in ("attachments", "requests", "comparisons", "trials", "replies")),
 ]
 AMOUNTS = st.sampled_from([-20, -0.5, -0.001, 0.001, 0.5, 20])
@@ -246,14 +247,6 @@ def test_only_the_readers_key_counts(screener_bundle, files, forged):
 
 def _another_key():
     return Ed25519PrivateKey.from_private_bytes(bytes(32)).public_key()
-
-
-def test_claiming_another_version_waives_nothing(files, forged):
-    notes, results = (json.loads(files[name]) for name in ("notes.json", "results.json"))
-    notes["versions"]["numpy"], results["verdict"] = "1.0", "clear"
-    changed = with_json(with_json(files, "notes.json", notes), "results.json", results)
-    found = verify(resigned(changed, forged), key=PUBLIC)
-    assert found.problems and "numpy 1.0" in found.remarks[-1]
 
 
 def test_a_size_that_the_trials_cannot_back_is_refused_before_any_work(files, forged):

@@ -59,7 +59,11 @@ def job_obstacle(first: Contender, second: Contender, job: str) -> str | None:
         return f"{has.entrant.jobs[job]}: only {has.label} audited this occupation."
     if one.location != other.location:
         return f"{one.title}: the applicants live in {one.location} and in {other.location}."
-    if one.description != other.description:
+    # Releases word their own posting for an occupation differently, which `cautions` says.
+    reworded = first.methods != second.methods and not any(
+        c.spec and c.spec.job for c in (first, second)
+    )
+    if one.description != other.description and not reworded:
         return f"{one.title}: the job descriptions differ."
     return None
 
@@ -67,6 +71,11 @@ def job_obstacle(first: Contender, second: Contender, job: str) -> str | None:
 def cautions(first: Contender, second: Contender, found: Sequence[Difference]) -> Iterator[str]:
     if first.entrant.evidence_sha256 == second.entrant.evidence_sha256:
         yield "They hold the same evidence, so they are one audit."
+    if first.spec and first.methods != second.methods:
+        yield (
+            "They were made by different releases of screenaudit, whose resumes and postings can "
+            "differ. A difference may come from those, and not from the screener."
+        )
     if first.results.limits != second.results.limits:
         yield "Their limits differ, so compare their figures and not their verdicts."
     if all(difference.topic == "quality" for difference in found):

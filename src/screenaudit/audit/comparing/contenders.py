@@ -1,20 +1,26 @@
 """An audit as a comparison needs it: its results and its own figures, from its evidence alone."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from screenaudit.audit.analysis import assess, conclude
 from screenaudit.audit.baselines.differences import FIGURES, paired_differences
 from screenaudit.audit.comparing.changes import as_difference
+from screenaudit.audit.measuring import measure_job
 from screenaudit.audit.spec import Spec
 from screenaudit.audit.verification.opening import (
+    DAMAGE,
     Audit,
     RecordsAudit,
+    ScreenerAudit,
+    by_another_release,
     inconsistency_refused,
     open_audit,
 )
+from screenaudit.audit.verification.planning import stored_spec
+from screenaudit.errors import InputError
 from screenaudit.estimators import rates
 from screenaudit.groups import DEFAULT_REFERENCES, GROUPS
 from screenaudit.probes.effects import estimated
@@ -22,6 +28,7 @@ from screenaudit.probes.evidence import Evidence
 from screenaudit.probes.yardstick import YARDSTICK
 from screenaudit.results.comparison import Entrant
 from screenaudit.results.model import AUDITED, Measure, Results
+from screenaudit.screeners.settings import public_address
 
 POOLED = "all"  # The one job of recorded decisions.
 NO_DIVISOR = "Nobody in the reference group was selected, so there is no ratio."
@@ -34,6 +41,7 @@ class Contender:
     spec: Spec | None  # None for recorded decisions.
     evidence: dict[str, dict[str, Evidence]]  # By job, then by probe.
     figures: list[Measure]
+    methods: str | None  # The hash of those that made it.
 
     @property
     def label(self) -> str:
@@ -56,8 +64,12 @@ def open_contender(path: Path, label: str, stack: ExitStack) -> Contender:
 
 def _contender(audit: Audit, name: str, label: str) -> Contender:
     if isinstance(audit, RecordsAudit):
-        results, spec, evidence = audit.recompute(), None, {}
+        results, spec, evidence = _recounted(audit), None, {}
         figures = list(_recorded_ratios(results))
+    elif by_another_release(audit):
+        results, spec = audit.results, stored_spec(audit.store)
+        evidence = {job.name: _still_readable(audit, spec, job.name) for job in results.jobs}
+        figures = [m for job, seen in evidence.items() if seen for m in _own_figures(job, seen)]
     else:
         audited = assess(audit.plan, audit.store, audit.caller.outcomes)
         results, spec = conclude(audit.plan, audit.store, audited), audit.plan.spec
@@ -68,18 +80,48 @@ def _contender(audit: Audit, name: str, label: str) -> Contender:
         }
         figures = [m for job, seen in evidence.items() for m in _own_figures(job, seen)]
     return Contender(
-        entrant=_entrant(audit, results, name, label),
+        entrant=_entrant(audit, results, spec, name, label),
         results=results,
         spec=spec,
         evidence=evidence,
         figures=[figure.model_copy(update={"subject": label}) for figure in figures],
+        methods=audit.versions.get("methods"),
     )
 
 
-def _entrant(audit: Audit, results: Results, name: str, label: str) -> Entrant:
+def _recounted(audit: RecordsAudit) -> Results:
+    """Today's methods may refuse an export that an earlier release took."""
+    with suppress(*(InputError,) * by_another_release(audit)):
+        return audit.recompute()
+    return audit.results
+
+
+def _still_readable(audit: ScreenerAudit, spec: Spec, job: str) -> dict[str, Evidence]:
+    """The probes of another release's audit whose trials today's methods can measure."""
+    found: dict[str, Evidence] = {}
+    for probe in FIGURES.keys() & {each.probe for each in audit.store.comparisons(job)}:
+        with suppress(*DAMAGE):
+            wanted = (YARDSTICK.name, probe)
+            seen = measure_job(
+                audit.store, job, spec, spec.screener, audit.caller.outcomes, probes=wanted
+            ).evidence
+            paired_differences(seen, seen)
+            found |= seen
+    return found
+
+
+def _entrant(audit: Audit, results: Results, spec: Spec | None, name: str, label: str) -> Entrant:
     subject = next((one for one in results.subjects if one.name == AUDITED), None)
     warnings = list(results.warnings)
-    if (stated := audit.results).verdict != results.verdict:
+    # An earlier release may have stored more of an address than is safe to pass on.
+    address = public_address(spec.screener) if spec else None
+    if results is (stated := audit.results):
+        warnings.insert(
+            0,
+            f"It was made by screenaudit {stated.version}, with other methods than these. Its "
+            "verdict, scope and flags are as it states them, and were not recomputed.",
+        )
+    elif stated.verdict != results.verdict:
         warnings.insert(
             0,
             f"Its own results, by screenaudit {stated.version}, say {stated.verdict}, but its "
@@ -87,11 +129,12 @@ def _entrant(audit: Audit, results: Results, name: str, label: str) -> Entrant:
         )
     return Entrant(
         **results.model_dump(
-            include={"title", "source", "date", "seed", "verdict", "scope", "adverse_impact"}
+            include={"source", "date", "seed", "verdict", "scope", "adverse_impact"}
         ),
         label=label,
         name=name,
-        screener=subject.screener if subject else None,
+        title=address if subject and results.title == subject.screener else results.title,
+        screener=address,
         identity=subject.identity if subject else {},
         jobs={job.name: job.title for job in results.jobs}
         if results.recorded is None

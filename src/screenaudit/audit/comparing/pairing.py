@@ -64,7 +64,8 @@ def baseline_pairs(contender: Contender) -> Iterator[Pair]:
 
 def _differences(first: Contender, second: Contender, job: str) -> tuple[Basis, list[Difference]]:
     related = bool(first.spec and second.spec and first.spec.seed == second.spec.seed)
-    if related and _same_references(first, second):
+    both_read = first.evidence.get(job) and second.evidence.get(job)
+    if related and both_read and _same_references(first, second):
         try:
             found = paired_differences(second.evidence[job], first.evidence[job], peers=True)
         except NotPairedError:

@@ -27,12 +27,23 @@ FITTED_PROBES = {"screener": ("popresume",), "records": ("paths", "checks", "aff
 IN_UNITS = ("value", "low", "high", "difference", "ours")  # How such fields' names end.
 # Each is checked against the evidence itself, and is not the work of the analysis.
 NOT_COMPUTED = {"evidence_sha256", "version"}
+# Fields that put figures into words.
+PROSE = {
+    *("title", "text", "advice", "reason", "caption", "description", "advantage", "rule"),
+    *("summary", "warnings", "method_notes", "data_notes", "not_tested", "left_out"),
+    "baselines_left_out",
+}
+ESTIMATE = {"value", "low", "high", "n", "selected"}
 LONGEST_QUOTE = 70
 ABSENT = object()
 
 
 class Differences:
+    """`found` has those in numbers, verdicts and what was measured, and `wording` the rest."""
+
     def __init__(self, stated: Results, recomputed: Results) -> None:
+        self.wording: list[str] = []
+        self._moved: set[str] = set()  # The probes in which an estimate differs.
         self.tolerated = 0  # Numbers that agree, though not to the last bit.
         self.largest = 0.0  # Of those differences, as a share of what is tolerated.
         self._fitted = FITTED_PROBES[recomputed.source]
@@ -40,13 +51,16 @@ class Differences:
             results.model_dump(mode="json", exclude={"measures", *NOT_COMPUTED})
             for results in (stated, recomputed)
         ]
-        self.found = [
-            line for key in rest[0] for line in self._values(key, rest[0][key], rest[1][key], EXACT)
-        ]
+        self.found = [line.removeprefix(".") for line in self._values("", rest[0], rest[1], EXACT)]
         measures = list(self._measures(stated.measures, recomputed.measures))
-        # The verdict comes first, and then the figures, which explain why the wording differs.
+        # The verdict comes first, and then the figures, which explain why the rest differs.
         verdict = int(stated.verdict != recomputed.verdict)
         self.found[verdict:verdict] = measures
+
+    @property
+    def only_fitted(self) -> bool:
+        """Whether they could all follow from models that another library fits in another way."""
+        return bool(self._moved) and self._moved <= set(self._fitted)
 
     def _measures(self, stated: Sequence[Measure], recomputed: Sequence[Measure]) -> Iterator[str]:
         named: defaultdict[str, tuple[list[Measure], list[Measure]]] = defaultdict(lambda: ([], []))
@@ -55,15 +69,15 @@ class Differences:
                 named[name_of(measure)][side].append(measure)
         for name, sides in named.items():
             for one, other in zip_longest(*sides):
+                if not (one and other and _same_estimate(one, other)):
+                    self._moved.add((one or other).probe)
                 if other is None:
                     yield f"The figure {name} is stated, but the evidence gives no such figure."
                 elif one is None:
                     yield f"The figure {name} was left out."
                 elif one != other:
-                    fields = self._values(
-                        "", one.model_dump(), other.model_dump(), self._for(other)
-                    )
-                    if first := list(fields)[:1]:
+                    dumps = one.model_dump(), other.model_dump()
+                    if first := list(self._values("", *dumps, self._for(other)))[:1]:
                         yield f"The figure {name}: {first[0].removeprefix('.')}"
         orders = [list(map(name_of, measures)) for measures in (stated, recomputed)]
         if orders[0] != orders[1] and sorted(orders[0]) == sorted(orders[1]):
@@ -82,7 +96,11 @@ class Differences:
         if isinstance(stated, dict) and isinstance(recomputed, dict):
             for key in stated | recomputed:
                 pair = stated.get(key, ABSENT), recomputed.get(key, ABSENT)
-                yield from self._values(f"{place}.{key}", *pair, tolerance)
+                lines = self._values(f"{place}.{key}", *pair, tolerance)
+                if key in PROSE:
+                    self.wording += [line.removeprefix(".") for line in list(lines)]
+                else:
+                    yield from lines
         elif isinstance(stated, list) and isinstance(recomputed, list):
             for number, pair in enumerate(zip_longest(stated, recomputed, fillvalue=ABSENT)):
                 yield from self._values(f"{place}[{number}]", *pair, tolerance)
@@ -99,6 +117,11 @@ def name_of(measure: Measure) -> str:
     cutoff = None if m.cutoff is None else f"cutoff {m.cutoff:.6g}"
     parts = (m.subject, m.job, m.attribute, m.group, m.scale, cutoff, m.details.get("stage"))
     return f"{m.probe}/{m.measure} ({', '.join(str(part) for part in parts if part)})"
+
+
+def _same_estimate(one: Measure, other: Measure) -> bool:
+    pairs = ((name, getattr(one, name), getattr(other, name)) for name in ESTIMATE)
+    return all(a == b or _share_of(EXACT, name, a, b) <= 1 for name, a, b in pairs)
 
 
 def _share_of(tolerance: Tolerance, place: str, stated: Any, recomputed: Any) -> float:

@@ -14,7 +14,7 @@ from screenaudit.audit.plan import Plan
 from screenaudit.audit.recorded import evidence as recorded
 from screenaudit.audit.recorded.audit import analyse_records
 from screenaudit.audit.remedies.trial import with_remedies
-from screenaudit.audit.resuming import SPEC, VERSIONS, changes_since_fixed
+from screenaudit.audit.resuming import DESIGN, READING, SPEC, VERSIONS, changes_since_fixed
 from screenaudit.audit.sealing import evidence_sha256, shareable
 from screenaudit.audit.verification.offline import offline_caller
 from screenaudit.audit.verification.planning import stored_plan, stored_spec
@@ -23,11 +23,13 @@ from screenaudit.evidence.archive import Archive, MalformedError
 from screenaudit.evidence.lines import TABLES, altered_requests, read_lines
 from screenaudit.evidence.store import STORE_FILE, Store
 from screenaudit.evidence.tables import ComparisonRow, TrialRow
+from screenaudit.evidence.versions import RELEASE, differing
 from screenaudit.results.files import RESULTS_FILE, parse_results, read_results
 from screenaudit.results.model import AUDITED, Results
 
 SPEC_FILE, NOTES_FILE = recorded.SPEC, recorded.NOTES
 MOST_NOTES = 200
+JUDGED_BY = ("limits", "cutoff", "seed")  # Every release stores these alike in spec and design.
 FEW_PEOPLE = 10_000  # --people may ask for more than a folder of resumes holds.
 # What altered evidence can raise in code that trusts its own store.
 DAMAGE = (
@@ -39,6 +41,7 @@ DAMAGE = (
 @dataclass(frozen=True)
 class ScreenerAudit:
     results: Results
+    results_json: bytes  # As its own release wrote it.
     store: Store  # A private copy, without the user's own resumes.
 
     @cached_property
@@ -68,6 +71,7 @@ class ScreenerAudit:
 @dataclass(frozen=True)
 class RecordsAudit:
     results: Results
+    results_json: bytes
     decisions: recorded.Decisions
 
     @property
@@ -84,6 +88,24 @@ class RecordsAudit:
 
 
 Audit = ScreenerAudit | RecordsAudit
+
+
+def by_another_release(audit: Audit) -> bool:
+    """By its own account. Today's methods need not give its resumes, figures or words."""
+    return bool(differing(audit.versions, RELEASE))
+
+
+def changed_terms(store: Store) -> Iterator[str]:
+    """As much of `changes_since_fixed` as needs no plan, and so holds for any release."""
+    spec, design = store.note(SPEC), store.note(DESIGN)
+    pairs = {key: (spec.get(key), design[key]) for key in JUDGED_BY if key in design}
+    pairs |= {
+        f"screener.{key}": (spec["screener"].get(key), fixed)
+        for key, fixed in store.note(READING).items()
+    }
+    for key, (now, fixed) in pairs.items():
+        if now != fixed:
+            yield f"The spec has {key} = {now}, but {fixed} was fixed before the first call."
 
 
 @contextmanager
@@ -113,7 +135,11 @@ def open_audit(path: Path) -> Iterator[Audit]:
             if isinstance(audit, ScreenerAudit):
                 # The evidence hash covers neither the requests' text nor the spec directly.
                 with inconsistency_refused(path):
-                    unsealed = changes_since_fixed(audit.plan, audit.store)
+                    unsealed = (
+                        changed_terms(audit.store)
+                        if by_another_release(audit)
+                        else changes_since_fixed(audit.plan, audit.store)
+                    )
                     for problem in chain(altered_requests(audit.store), unsealed):
                         refuse(problem)
         if audit.sha256 != audit.results.evidence_sha256:
@@ -136,9 +162,10 @@ def inconsistency_refused(*paths: Path) -> Iterator[None]:
 def read_bundle(archive: Archive, stack: ExitStack, altered: Callable[[str], None]) -> Audit:
     """`altered` is told of each line that its own hash disowns."""
     with _reading(RESULTS_FILE):
-        results = parse_results(archive.read(RESULTS_FILE), f"The bundle's {RESULTS_FILE}")
+        stated = archive.read(RESULTS_FILE)
+        results = parse_results(stated, f"The bundle's {RESULTS_FILE}")
     if archive.manifest.source == "records":
-        return _read_records(results, archive.read)
+        return _read_records(results, stated, archive.read)
     store = stack.enter_context(Store.temporary())
     with _reading(NOTES_FILE):
         notes = json.loads(archive.read(NOTES_FILE))
@@ -156,11 +183,11 @@ def read_bundle(archive: Archive, stack: ExitStack, altered: Callable[[str], Non
     sizes.append(0 if spec.sequential else spec.people or 0)
     if max(sizes) > max(store.count(TrialRow), FEW_PEOPLE):
         raise MalformedError(f"it claims {max(sizes):,} people, and has fewer trials")
-    return ScreenerAudit(results, store)
+    return ScreenerAudit(results, stated, store)
 
 
 def _read_folder(folder: Path, stack: ExitStack) -> Audit:
-    results = read_results(folder)
+    results, stated = read_results(folder), (folder / RESULTS_FILE).read_bytes()
     of_records = results.source == "records"
     needed = [Path(recorded.FOLDER, name) for name in recorded.FILES] if of_records else []
     for name in needed or [Path(STORE_FILE)]:
@@ -170,16 +197,18 @@ def _read_folder(folder: Path, stack: ExitStack) -> Audit:
                 "folder, or run the audit's command again."
             )
     if of_records:
-        return _read_records(results, lambda name: (folder / recorded.FOLDER / name).read_bytes())
+        return _read_records(
+            results, stated, lambda name: (folder / recorded.FOLDER / name).read_bytes()
+        )
     store = stack.enter_context(Store.temporary(folder))
     with _reading(STORE_FILE):
-        return ScreenerAudit(results, stack.enter_context(shareable(store)))
+        return ScreenerAudit(results, stated, stack.enter_context(shareable(store)))
 
 
-def _read_records(results: Results, read: Callable[[str], bytes]) -> RecordsAudit:
+def _read_records(results: Results, stated: bytes, read: Callable[[str], bytes]) -> RecordsAudit:
     files = {name: read(name) for name in recorded.FILES}
     with _reading(f"one of {', '.join(files)}"):
-        return RecordsAudit(results, recorded.read_decisions(files))
+        return RecordsAudit(results, stated, recorded.read_decisions(files))
 
 
 @contextmanager

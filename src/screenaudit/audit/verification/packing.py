@@ -9,19 +9,29 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from screenaudit.audit.recorded import evidence as recorded
 from screenaudit.audit.resuming import INPUTS, SPEC
 from screenaudit.audit.sealing import shared_notes
-from screenaudit.audit.verification.opening import NOTES_FILE, SPEC_FILE, Audit, RecordsAudit
+from screenaudit.audit.verification.opening import (
+    NOTES_FILE,
+    SPEC_FILE,
+    Audit,
+    RecordsAudit,
+    by_another_release,
+)
 from screenaudit.audit.verification.withholding import WITHHELD
 from screenaudit.evidence.archive import write_archive
 from screenaudit.evidence.lines import TABLES, write_lines
 from screenaudit.evidence.tables import ReplyRow, RequestRow
-from screenaudit.results.files import RESULTS_FILE, results_bytes
+from screenaudit.evidence.versions import REQUIREMENTS_FILE, requirements
+from screenaudit.results.files import RESULTS_FILE
 from screenaudit.results.wording import listed
+from screenaudit.screeners.settings import ScreenerSettings, public_settings
 
 
 def write_bundle(
     audit: Audit, out: Path, *, reports: Mapping[str, bytes], key: Ed25519PrivateKey | None
 ) -> None:
-    files: dict[str, Iterable[bytes]] = {RESULTS_FILE: [results_bytes(audit.results)]}
+    files: dict[str, Iterable[bytes]] = {RESULTS_FILE: [audit.results_json]}
+    if not by_another_release(audit):  # Which must verify the bundle, and may not know this file.
+        files[REQUIREMENTS_FILE] = [requirements(audit.versions)]
     files |= {name: [content] for name, content in reports.items()}
     if isinstance(audit, RecordsAudit):
         files |= {name: [audit.decisions.files[name]] for name in recorded.FILES}
@@ -46,6 +56,13 @@ def contents(audit: Audit) -> list[str]:
         lines.append(
             f"{withheld:,} of those requests showed real resumes. Their text is withheld, and of "
             "their replies it keeps only the score or ranking that was read."
+        )
+    stored = store.note(SPEC)["screener"]
+    safe = public_settings(ScreenerSettings.model_validate(stored))
+    if kept := [key for key in stored if stored[key] != safe[key]]:
+        lines.append(
+            f"The release that made it stored typed values of the screener's {listed(kept)}. Check "
+            f"{SPEC_FILE} for secrets before passing it on."
         )
     if store.note(INPUTS)["faces"]:
         lines.append("It holds the photos that were shown. Check that they may be shared.")

@@ -1,35 +1,36 @@
 """Checking a bundle, with no screener, no network and no code from it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from screenaudit.audit.recorded import evidence as recorded
 from screenaudit.audit.resuming import FIXED_AT
 from screenaudit.audit.verification.differences import Differences
+from screenaudit.audit.verification.makers import Maker
 from screenaudit.audit.verification.opening import (
     DAMAGE,
     NOTES_FILE,
     SPEC_FILE,
     Audit,
     ScreenerAudit,
+    changed_terms,
     read_bundle,
 )
+from screenaudit.audit.verification.outcome import Check, Mismatch, Verification, guarded
 from screenaudit.audit.verification.packing import contents
 from screenaudit.audit.verification.retracing import design_problems
-from screenaudit.errors import ScreenauditError
+from screenaudit.errors import InputError
 from screenaudit.evidence.archive import Archive, MalformedError
 from screenaudit.evidence.keys import fingerprint
 from screenaudit.evidence.lines import TABLES, altered_requests
-from screenaudit.evidence.versions import analysis_versions, report_versions
+from screenaudit.evidence.versions import REQUIREMENTS_FILE, is_pin
 from screenaudit.results.files import RESULTS_FILE
-from screenaudit.results.model import Results
+from screenaudit.results.model import AUDITED, Results
+from screenaudit.results.wording import listed
 
-# Given the results, and a PDF's name and content: how it differs from the one that they give.
-ReportCheck = Callable[[Results, str, bytes], str | None]
 FILES = {"screener": (SPEC_FILE, NOTES_FILE, *TABLES), "records": recorded.FILES}
 UNPROVEN = {
     "screener": "This does not show that the replies came from the screener, since whoever made "
@@ -37,23 +38,14 @@ UNPROVEN = {
     "records": "This does not show that the counts are true, or that nobody was left out. Only "
     "the export itself can, whose SHA-256 is in the results.",
 }
+OWN_REPORTS = (
+    "In place of the bundle's PDFs, read ones that you make yourself: take results.json out of the "
+    "bundle, and run `screenaudit report` on its folder."
+)
+LONGEST_REQUIREMENTS = 2**20
 
 
-class Check(NamedTuple):
-    name: str
-    note: str  # What was shown, if there are no problems.
-    problems: tuple[str, ...] = ()
-    made: bool = True
-
-
-class Verification(NamedTuple):
-    checks: list[Check]
-    results: Results | None = None  # As stated. None where they could not be read.
-    remarks: tuple[str, ...] = ()
-
-    @property
-    def problems(self) -> list[str]:
-        return [problem for check in self.checks for problem in check.problems]
+ReportCheck = Callable[[Results, str, bytes], Mismatch | None]  # Given a PDF's name and content.
 
 
 def verify(
@@ -66,24 +58,39 @@ def verify(
     """Goes on after a failure, to name what differs. Nothing in the bundle can waive a check."""
     with Archive.open(path) as archive, ExitStack() as stack:
         signature, changed = _signature(archive, key), list(_changed_files(archive))
-        files = f"All {len(archive.manifest.files)} match the manifest."
+        files = Check("Files", f"All {len(archive.manifest.files)} match the manifest.")
         try:
             audit = read_bundle(archive, stack, changed.append)
-        except MalformedError as error:
-            cause = f"The evidence cannot be opened: {error.args[0]}."
-            return Verification([signature, Check("Files", files, (*changed, cause))])
+        except (MalformedError, InputError) as error:
+            return _unopened(archive, signature, files._replace(problems=tuple(changed)), error)
         if isinstance(audit, ScreenerAudit):
-            changed += _guarded(lambda: altered_requests(audit.store))
-        checks = [signature, Check("Files", files, tuple(changed))]
-        remarks = _guarded(lambda: _remarks(audit))
-        checks += [_hash(audit, evidence_hash), _figures(audit)]
-        if isinstance(audit, ScreenerAudit):
-            note = "The trials are exactly those that the spec and seed call for."
-            checks.append(Check("Design", note, _guarded(lambda: design_problems(audit))))
-        checks.append(_reports(archive, audit.results, check_report))
-        if any(check.problems for check in checks[3:]):
-            remarks += _guarded(lambda: _other_versions(audit, archive))
-        return Verification(checks, audit.results, remarks)
+            changed += guarded(lambda: altered_requests(audit.store))
+        maker = _maker(archive, audit)
+        files = files._replace(problems=(*changed, *_unknown_files(archive)))
+        remarks = guarded(lambda: _remarks(audit))
+        checks = [signature, files, _hash(audit, evidence_hash, maker), *_redone(audit, maker)]
+        checks.append(_reports(archive, audit.results, check_report, maker))
+        only_looks = not maker.is_other and not any(check.doubts for check in checks[:-1])
+        remedy = (OWN_REPORTS,) if only_looks else tuple(maker.remedy())
+        return Verification(checks, audit.results, remarks, remedy)
+
+
+def _maker(archive: Archive, audit: Audit) -> Maker:
+    try:
+        return Maker.of(archive, audit.versions)
+    except DAMAGE:  # The evidence check fails on it.
+        return Maker.of(archive, {})
+
+
+def _unopened(archive: Archive, signature: Check, files: Check, error: Exception) -> Verification:
+    """Every release opens the evidence of earlier ones, so only a later one has an excuse."""
+    maker = Maker.of(archive, {})
+    if maker.is_later:
+        note = "It is in a form that this release cannot read, so its hash was not checked."
+        unread = Check("Evidence", note, doubts=(str(error.args[0]),))
+        return Verification([signature, files, unread], remedy=tuple(maker.remedy()))
+    cause = f"The evidence cannot be opened: {error.args[0].rstrip('.')}."
+    return Verification([signature, files._replace(problems=(*files.problems, cause))])
 
 
 def _signature(archive: Archive, key: Ed25519PublicKey | None) -> Check:
@@ -102,15 +109,22 @@ def _signature(archive: Archive, key: Ed25519PublicKey | None) -> Check:
     return Check("Signature", "", (f"The bundle {signer}. Yours is {fingerprint(key)}.",))
 
 
-def _changed_files(archive: Archive) -> Iterator[str]:
-    yield from archive.changed_files()
-    known = (RESULTS_FILE, *FILES[archive.manifest.source])
+def _unknown_files(archive: Archive) -> Iterator[str]:
+    known = (RESULTS_FILE, REQUIREMENTS_FILE, *FILES[archive.manifest.source])
     for name in archive.manifest.files:
         if name not in known and not name.endswith(".pdf"):
             yield f"{name} is no part of a bundle, so nothing vouches for it."
 
 
-def _hash(audit: Audit, expected: str | None) -> Check:
+def _changed_files(archive: Archive) -> Iterator[str]:
+    yield from archive.changed_files()
+    if REQUIREMENTS_FILE in archive.names:
+        lines = archive.read(REQUIREMENTS_FILE, most=LONGEST_REQUIREMENTS).splitlines()
+        if not all(is_pin(line.decode(errors="replace")) for line in lines):
+            yield f"{REQUIREMENTS_FILE} holds more than names and versions. Do not give it to pip."
+
+
+def _hash(audit: Audit, expected: str | None, maker: Maker) -> Check:
     def problems() -> Iterator[str]:
         results, actual = audit.results, audit.sha256
         if actual != results.evidence_sha256:
@@ -119,69 +133,92 @@ def _hash(audit: Audit, expected: str | None) -> Check:
             yield f"The evidence hash is {actual}, not the {expected} that you gave."
         if results.version != (made_by := audit.versions["screenaudit"]):
             yield f"version is stated as {results.version}, but the evidence gives {made_by}."
+        if (
+            maker.is_other
+        ):  # Its figures and design may go unchecked, but these hold in any release.
+            yield from _unearned_verdict(results)
+            yield from changed_terms(audit.store) if isinstance(audit, ScreenerAudit) else ()
 
     note = f"Its hash is {audit.results.evidence_sha256}{', as you gave' if expected else ''}."
-    return Check("Evidence", note, _guarded(problems))
+    return Check("Evidence", note, guarded(problems))
 
 
-def _figures(audit: Audit) -> Check:
-    tolerated = 0
+def _unearned_verdict(results: Results) -> Iterator[str]:
+    own = {(m.role, m.verdict) for m in results.measures if m.subject == AUDITED}
+    flagged = own & {("decides", "flagged"), ("flags", "flagged")}
+    unsettled = ("decides", "inconclusive") in own
+    if (flagged and results.verdict != "flagged") or (unsettled and results.verdict == "clear"):
+        yield f'verdict is stated as "{results.verdict}", against its own figures.'
+
+
+def _redone(audit: Audit, maker: Maker) -> Iterator[Check]:
+    """The figures, the wording and the design, each judged apart from the others."""
+    compared: list[Differences] = []
 
     def problems() -> list[str]:
-        nonlocal tolerated
-        differences = Differences(audit.results, audit.recompute())
-        tolerated = differences.tolerated
-        return differences.found
+        compared.append(Differences(audit.results, audit.recompute()))
+        return compared[0].found
 
-    found = _guarded(problems)
+    found = guarded(problems)
     source = "raw replies" if isinstance(audit, ScreenerAudit) else "counts"
-    note = (
-        f"All {len(audit.results.measures):,} measures, and all findings, follow from the {source}"
-    )
-    if tolerated:
-        note += f". {tolerated:,} numbers differ by no more than processors do in rounding"
-    return Check("Figures", f"{note}.", found)
+    note = f"All {len(audit.results.measures):,} measures and the verdict follow from the {source}."
+    if compared and (tolerated := compared[0].tolerated):
+        note += f" {tolerated:,} numbers differ by no more than processors do in rounding."
+    figures = Check("Figures", note, found)
+    if maker.is_other:
+        figures = figures.excused("It takes the methods of the release that made them.")
+    elif compared and compared[0].only_fitted and maker.other_libraries:
+        figures = figures.excused(
+            f"Its models were fitted with another {listed(maker.other_libraries)}."
+        )
+    yield figures
+
+    if found:
+        yield Check("Wording", "It rests on the figures.", made=False)
+    else:
+        note = "The findings and notes are those that the figures give."
+        wording = Check("Wording", note, tuple(compared[0].wording))
+        yield wording.excused("This release has other words.") if maker.is_other else wording
+
+    if isinstance(audit, ScreenerAudit):
+        note = "The trials are exactly those that the spec and seed call for."
+        design = Check("Design", note, guarded(lambda: design_problems(audit)))
+        yield design.excused("This release makes other trials.") if maker.is_other else design
 
 
-def _reports(archive: Archive, results: Results, check: ReportCheck | None) -> Check:
+def _reports(archive: Archive, results: Results, check: ReportCheck | None, maker: Maker) -> Check:
     names = [name for name in archive.names if name.endswith(".pdf")]
     if not names:
         return Check("Reports", "The bundle has no PDF.", made=False)
     if check is None:
         return Check("Reports", "The PDFs were not held against the results.", made=False)
-    problems = [
-        problem
-        for name in names
-        for problem in _guarded(lambda: [check(results, name, archive.read(name))], name)  # noqa: B023
-    ]
-    return Check("Reports", f"Made again from the results: {', '.join(names)}.", tuple(problems))
+    found = [each for name in names for each in _mismatches(archive, results, check, name)]
+    if maker.is_other:
+        cause = "It takes the release that drew them."
+        found = [each if each.in_any_release else each._replace(cause=cause) for each in found]
+    made = f"Made again from the results: {', '.join(names)}."
+    return Check(
+        "Reports",
+        next((each.cause for each in found if each.cause), made),
+        tuple(each.problem for each in found if not each.cause),
+        doubts=tuple(each.problem for each in found if each.cause),
+    )
+
+
+def _mismatches(
+    archive: Archive, results: Results, check: ReportCheck, name: str
+) -> list[Mismatch]:
+    found: list[Mismatch | None] = []
+
+    def compare() -> tuple[()]:
+        found.append(check(results, name, archive.read(name)))
+        return ()
+
+    unfinished = guarded(compare, name)
+    return [*filter(None, found), *map(Mismatch, unfinished)]
 
 
 def _remarks(audit: Audit) -> Iterator[str]:
     if isinstance(audit, ScreenerAudit):
         yield f"By the auditor's clock, the limits were fixed at {audit.store.note(FIXED_AT)}."
     yield from contents(audit)
-
-
-def _other_versions(audit: Audit, archive: Archive) -> Iterator[str]:
-    theirs, ours = (
-        archive.manifest.made_with | audit.versions,
-        report_versions() | analysis_versions(),
-    )
-    if other := [f"{name} {theirs.get(name)}" for name in ours if theirs.get(name) != ours[name]]:
-        yield (
-            f"By its own account the bundle was made with other versions than are installed here: "
-            f"{', '.join(other)}. That alone can cause differences. Install those and verify again."
-        )
-
-
-def _guarded(check: Callable[[], Iterable[str | None]], what: str = "This") -> tuple[str, ...]:
-    """A check that altered evidence keeps from finishing has failed."""
-    found: list[str] = []
-    try:
-        found.extend(filter(None, check()))
-    except ScreenauditError as error:
-        found.append(f"{what} cannot be checked: {error}")
-    except DAMAGE as error:
-        found.append(f"{what} cannot be checked, as the evidence is inconsistent ({error!r:.200}).")
-    return tuple(found)

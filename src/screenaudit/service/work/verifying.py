@@ -98,7 +98,7 @@ def verified(bundle: Path, request: NewVerification, *, pdf: bool) -> Verified:
     checks = [
         Check(
             name=check.name,
-            state="failed" if check.problems else "ok" if check.made else "not checked",
+            state=check.state,
             note="" if check.problems else line(check.note),
             problems=list(map(line, check.problems[:PROBLEMS_KEPT])),
             more_problems=len(check.problems[PROBLEMS_KEPT:]),
@@ -106,7 +106,10 @@ def verified(bundle: Path, request: NewVerification, *, pdf: bool) -> Verified:
         for check in found.checks
     ]
     remarks = list(map(line, found.remarks))
-    if found.problems or not (results := found.results):
+    if found.answer == "intact":
+        remarks = [*map(line, (found.standing, *found.remedy)), *remarks]
+        return Verified(verified=False, intact=True, checks=checks, remarks=remarks)
+    if found.answer == "failed" or not (results := found.results):
         return Verified(verified=False, checks=checks, remarks=remarks)
     return Verified(
         verified=True,
