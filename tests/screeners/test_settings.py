@@ -40,6 +40,18 @@ def test_every_key_is_described_and_the_classes_of_keys_are_apart():
         {"address": "command:score sk-proj-hunter2abcdefghij0123456789"},
         {"address": "command:score --db postgres://me:hunter2@db/x"},
         {"base_url": "https://me:hunter2@llm.example/v1"},
+        {"address": "https://ats.example/hooks/hunter2/score"},
+        {"address": "https://ats.example/@hunter2"},
+        {"address": "https://ats.example/score?hunter2=="},
+        {"address": "https://ats.example/score#hunter2"},
+        {"address": "command:score hunter2"},
+        {"address": "command:score -phunter2 --hunter2"},
+        {"address": "command:KEY=a/hunter2 score"},
+        {"address": "command:sh -c 'score hunter2"},
+        {"base_url": "https://llm.example/hunter2/v1"},
+        {"body": {"access": "hunter2", "list": [{"text": "hunter2 {resume}"}]}},
+        {"extra_body": {"user": "hunter2"}},
+        {"headers": {"User-Agent": "hunter2"}},
         {"headers": {"X-Anything": "hunter2"}},
         {"headers": {"Authorization": "hunter2 ${REST}"}},
         {"body": {"auth": {"apiKey": "hunter2"}}},
@@ -52,20 +64,20 @@ def test_public_settings_hold_no_secret_and_still_validate(keys):
     assert public_settings(ScreenerSettings(**public)) == public
 
 
-@pytest.mark.parametrize("address", ["https://ats.example/{}/score", "command:score -k {}"])
-def test_a_key_that_the_shell_put_into_an_address_is_hidden(address, monkeypatch):
-    monkeypatch.setenv("ATS_TOKEN_PROD", "f3a9c1d27b8e4f60a5")
-    public = public_settings(ScreenerSettings(address=address.format("f3a9c1d27b8e4f60a5")))
-    assert public["address"] == address.format("***")
-
-
-def test_public_settings_keep_what_is_no_secret():
+def test_public_settings_keep_hosts_names_and_placeholders():
     settings = ScreenerSettings(
-        address="command:score --max-tokens 5 --keywords sql hf_resume_screener_model_v2.py",
+        address="https://me:pw@ats.example:8443/v1/score?model=a&k=b",
+        kind="ranker",
+        reply_path="result.fit",
+        max_tokens_field="max_tokens",
         headers={"Authorization": "Bearer ${ATS_TOKEN}"},
-        body={"text": "{resume}"},
+        body={"text": "{resume}", "pin": 4821, "debug": True},
     )
-    assert public_settings(settings) == settings.model_dump(mode="json")
+    assert public_settings(settings) == settings.model_dump(mode="json") | {
+        "address": "https://ats.example:8443/***?model=***&k=***",
+        "headers": {"Authorization": "*** ${ATS_TOKEN}"},
+        "body": {"text": "{resume}", "pin": "***", "debug": True},
+    }
 
 
 @pytest.mark.parametrize(
@@ -134,11 +146,11 @@ def test_which_screeners_take_photos():
         ("hf:org/model", "hf:org/model"),
         (
             "command:/opt/bin/python '/home/d k/s.py' --model=/m/a.bin",
-            "command:python 's.py' --model=a.bin",
+            "command:python s.py --model=***",
         ),
         (
             "command:client http://127.0.0.1/v1/score in/out",
-            "command:client http://127.0.0.1/v1/score in/out",
+            "command:client http://127.0.0.1/*** ***",
         ),
     ],
 )

@@ -1,17 +1,15 @@
 """The `[screener]` table of a spec."""
 
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 from screenaudit.exchange import Kind
 from screenaudit.screeners.redaction import (
     hide_folder,
-    hide_folders_in_command,
     hide_in_command,
     hide_in_fields,
-    hide_in_header,
     hide_in_url,
 )
 
@@ -26,6 +24,9 @@ TUNING_KEYS = frozenset(
 READING_KEYS = frozenset(
     {"lower_is_better", "reply_path", "score_range", "pass_words", "fail_words"}
 )
+
+# Text that a reader needs, and that no screener is sent. Any other is hidden from what is shared.
+SHOWN_KEYS = READING_KEYS | {"api_key_env", "prompt", "system_prompt"}
 
 
 class ScreenerSettings(BaseModel):
@@ -144,18 +145,40 @@ def public_address(settings: ScreenerSettings) -> str:
     """The address, safe to store and print."""
     scheme = settings.address.removesuffix(settings.target)
     if settings.scheme == "command":
-        return scheme + hide_folders_in_command(hide_in_command(settings.address)[len(scheme) :])
-    if settings.scheme in FILE_SCHEMES and "://" not in settings.address:
-        return scheme + hide_folder(settings.target)
-    return hide_in_url(settings.address) if "://" in settings.address else settings.address
+        return scheme + hide_in_command(settings.target)
+    if "://" in settings.address:
+        return hide_in_url(settings.address)
+    return (
+        scheme + hide_folder(settings.target)
+        if settings.scheme in FILE_SCHEMES
+        else settings.address
+    )
+
+
+def typed_settings(settings: ScreenerSettings) -> dict[str, Any]:
+    """The settings that hold free text or tables, besides the address. Any may hold a secret."""
+    return {
+        name: value
+        for name, value in settings.model_dump(
+            mode="json", exclude={"address", *SHOWN_KEYS}
+        ).items()
+        if isinstance(value, (str, list, dict)) and not _is_choice(name)
+    }
 
 
 def public_settings(settings: ScreenerSettings) -> dict[str, Any]:
     """The settings as JSON values, safe to store and print. They validate again as settings."""
-    return settings.model_dump(mode="json") | {
-        "address": public_address(settings),
-        "base_url": settings.base_url and hide_in_url(settings.base_url),
-        "headers": {name: hide_in_header(name, text) for name, text in settings.headers.items()},
-        "body": hide_in_fields(settings.body),
-        "extra_body": hide_in_fields(settings.extra_body),
-    }
+    hidden = {name: hide_in_fields(value) for name, value in typed_settings(settings).items()}
+    return (
+        settings.model_dump(mode="json")
+        | hidden
+        | {
+            "address": public_address(settings),
+            "base_url": settings.base_url and hide_in_url(settings.base_url),
+        }
+    )
+
+
+def _is_choice(name: str) -> bool:
+    kind = ScreenerSettings.model_fields[name].annotation
+    return Literal in map(get_origin, (kind, *get_args(kind)))
