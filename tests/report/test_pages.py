@@ -3,10 +3,11 @@ import re
 import pytest
 
 from screenaudit.estimators.verdicts import judge
-from screenaudit.groups import BLACK
+from screenaudit.groups import BLACK, OLDER, YOUNGER
 from screenaudit.report.blocks import Row, Table
-from screenaudit.report.gaps import gap_sentence
+from screenaudit.report.gaps import gap_sentence, interval_sentence
 from screenaudit.report.pages import DOCUMENTS, report_html, summary_html
+from screenaudit.results import wording
 from screenaudit.results.model import Measure
 from screenaudit.results.recorded import Statements
 from tests.report.audits import finding, gap, records_audit, screener_audit, words
@@ -75,8 +76,8 @@ def test_a_pass_fail_screener_is_described_in_pass_rates():
 )
 def test_a_gap_of_exactly_zero_has_no_direction(scale, figure):
     zero = gap("redlining", 0, scale, 0, attribute="sex", group="Female", reference="Male")
-    said = f"With the same qualifications, {figure} for women was the same as for men."
-    assert gap_sentence(screener_audit(), zero) == said
+    said = f"there was no difference between {figure} for women and that for men."
+    assert gap_sentence(screener_audit(), zero) == f"With the same qualifications, {said}"
 
 
 def test_a_null_is_printed_with_its_reason():
@@ -186,7 +187,7 @@ def test_a_slot_at_chance_is_no_gap():
     fields = {"probe": "position", "measure": "first_rate", "attribute": "slot", "group": "1"}
     band = {"tolerance_low": 0.2, "tolerance_high": 0.3125, "details": {"chance": 0.25}}
     slot = Measure(value=0.25, low=0.24, high=0.26, n=300, role="decides", **fields, **band)
-    assert "measured zero" in page_one(with_only(slot, penalty=0))
+    assert "found no difference" in page_one(with_only(slot, penalty=0))
 
 
 def test_page_one_drops_whole_sentences_and_never_half_of_one():
@@ -205,3 +206,46 @@ def test_a_page_never_starts_or_ends_with_a_row_or_two_of_a_heading():
         10,
         13,
     ]
+
+
+@pytest.mark.parametrize(
+    ("worse", "better", "told"),
+    [
+        (
+            ("age_signal", -2, "score"),
+            ("direct", 2, "score"),
+            ("through the graduation year", "when the group is stated"),
+        ),
+        (
+            ("direct", -2, "score"),
+            ("direct", 4, "pass"),
+            (
+                "when the group is stated, by average score",
+                "when the group is stated, by pass rate",
+            ),
+        ),
+    ],
+)
+def test_a_group_that_is_both_worse_and_better_off_is_told_by_which_path(worse, better, told):
+    who = {"attribute": "age", "group": OLDER, "reference": YOUNGER}
+    both = [
+        gap("direct", value, scale, abs(value) / 20, **who).model_copy(update={"measure": name})
+        for name, value, scale in (worse, better)
+    ]
+    older = "applicants aged 40 and over"
+    assert f"Worse off: {older} {told[0]}. Better off: {older} {told[1]}." in page_one(
+        with_only(*both)
+    )
+
+
+@pytest.mark.parametrize("scale", ["score", "pass"])
+@pytest.mark.parametrize(("low", "high"), [(0, 0), (-0.1, 0.1), (0, 0.1), (-0.1, 0)])
+def test_a_gap_of_zero_is_worded_as_no_difference(scale, low, high):
+    zero = gap("redlining", 0, scale, 0.1, group="Female", reference="Male")
+    zero = zero.model_copy(update={"low": low, "high": high})
+    sentences = [wording.gap(zero, "men"), wording.bare_gap(zero), gap_sentence(with_only(), zero)]
+    assert all("no difference" in text for text in sentences)
+    for text in (*sentences, interval_sentence(zero)):
+        assert not re.search(
+            r"(?<![\d.])0( percentage)?( points)? (higher|lower|to .* higher)", text
+        )

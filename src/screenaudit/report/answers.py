@@ -18,11 +18,22 @@ from screenaudit.report.sections.recorded import main_measures, main_pairs, set_
 from screenaudit.report.select import audited, audited_findings, grouped, job_title, where
 from screenaudit.report.words import clipped, fitted
 from screenaudit.results.model import Finding, Measure, Results
-from screenaudit.results.numbers import counted
-from screenaudit.results.wording import is_worse, listed, people
+from screenaudit.results.numbers import counted, plain
+from screenaudit.results.wording import is_worse, listed, people, topic
 
 LEVELS = {"flagged": "flagged", "inconclusive": "blocker", "clear": "note"}
 LEADING_FINDINGS = 3
+PATHS = {
+    "direct": "when the group is stated",
+    "redlining": "through name, address or other proxies",
+    "unjustified": "with the same qualifications",
+    "redlining_distinctive": "through distinctive names",
+    "age_signal": "through the graduation year",
+}
+RECORDED_PATHS = {
+    "direct": "in what the columns do not explain",
+    "redlining": "through the proxy columns",
+}
 UNDESERVED = {"slot": "their place in the list", "label": "the label on their resume"}
 
 
@@ -70,7 +81,7 @@ def _for_whom(results: Results, judged: Sequence[Measure]) -> list[str]:
         lambda measure: is_worse(measure, lower_is_better=reverse),
     )
     sentences = [
-        f"{opening}: {listed(_groups(results, sides[side]), most=4)}."
+        f"{opening}: {listed(_groups(results, sides[side], sides.get(not side, ())), most=4)}."
         for side, opening in ((True, "Worse off"), (False, "Better off"))
         if side in sides
     ]
@@ -88,17 +99,54 @@ def _behind(measure: Measure) -> Measure:
     )
 
 
-def _groups(results: Results, measures: Sequence[Measure]) -> list[str]:
+def _groups(
+    results: Results, measures: Sequence[Measure], opposite: Sequence[Measure]
+) -> list[str]:
     """Each group and where it was flagged, less each intersection whose race or sex is there."""
     groups = grouped(measures, lambda measure: measure.group)
     covered = {
         intersection(race, sex) for race in RACES for sex in SEXES if {race, sex} & set(groups)
     }
     return [
-        who(found[0]) + _place(results, found)
+        who(found[0]) + _qualifier(results, found, where(opposite, group=group))
         for group, found in groups.items()
         if group not in covered
     ]
+
+
+def _qualifier(results: Results, flagged: Sequence[Measure], opposite: Sequence[Measure]) -> str:
+    """Where a group was flagged and, if it was flagged the opposite way too, on which path."""
+    place = _place(results, flagged)
+    if not opposite:
+        return place
+    # The unjustified gap is the sum of two paths, and names neither.
+    named = [m for m in flagged if m.measure != "unjustified"] or flagged
+    told_apart = place != _place(results, opposite)
+    paths = []
+    for measure in named:
+        path = _path(results, measure)
+        rivals = [m for m in opposite if _path(results, m) == path and not told_apart]
+        paths.append(path + (_setting(results, measure, rivals) if rivals else ""))
+    return f" {listed(paths, most=1)}{place}"
+
+
+def _path(results: Results, measure: Measure) -> str:
+    paths = PATHS | RECORDED_PATHS if results.recorded else PATHS
+    if measure.probe == "paths" and measure.measure in paths:
+        return paths[measure.measure]
+    if "group_rate" in measure.details:
+        return "in how often the screener answers"
+    return f"in {topic(measure.probe)}"
+
+
+def _setting(results: Results, measure: Measure, rivals: Sequence[Measure]) -> str:
+    if measure.job and not where(rivals, job=measure.job):
+        return f", in {clipped(job_title(results, measure.job), 40)}"
+    if measure.scale and not where(rivals, scale=measure.scale):
+        return ", by average score" if measure.scale == "score" else ", by pass rate"
+    if measure.cutoff is not None and not where(rivals, cutoff=measure.cutoff):
+        return f", at a cutoff of {plain(measure.cutoff)}"
+    return ""
 
 
 def _place(results: Results, flagged: Sequence[Measure]) -> str:
@@ -147,7 +195,7 @@ def _how_large(results: Results, findings: Sequence[Finding], leading: Measure |
     if leading is None:
         return []
     if not severity(leading) and leading.verdict != "flagged":
-        return ["Every gap that decides the audit measured zero."]
+        return ["Every test that decides the audit found no difference."]
     opening = "" if leading.verdict == "flagged" else "The widest gap is not flagged. "
     return [clipped(opening + gap_sentence(results, leading), 400)]
 

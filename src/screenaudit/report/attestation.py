@@ -190,7 +190,7 @@ def _limit_row(results: Results, name: str, tests: Sequence[Measure]) -> Row:
     what = "" if name == measure_name(nearest) else measure_name(nearest)
     place = " · ".join(filter(None, [what, _job_named(results, nearest)]))
     if len(tests) > 1 and all(test.low == test.high == 0 for test in tests):
-        who, place = "None: every gap measured zero", ""
+        who, place = "None: no test found a difference", ""
     figure = figure_cell(nearest, unit)
     cells = [
         Cell(name),

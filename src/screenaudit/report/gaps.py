@@ -88,10 +88,11 @@ def gap_sentence(results: Results, measure: Measure) -> str:
     subject = f"{who(measure)}{_in_job(results, measure)}"
     if (rate := detail(measure, "group_rate")) is not None:
         other = number(detail(measure, "reference_rate") or 0, PERCENT)
+        size = f"a gap of {value_text(measure, unit)} points" if measure.value else "no difference"
         return (
             f"The screener gave no usable reply for {number(rate, PERCENT)} of "
-            f"{shown_things(results)} for {subject}, against {other} of the matched ones: a gap of "
-            f"{value_text(measure, unit)} points.{limit}"
+            f"{shown_things(results)} for {subject}, against {other} of the matched ones: "
+            f"{size}.{limit}"
         )
     return f"{measure_name(measure)} for {subject}: {value_text(measure, unit)}.{limit}"
 
@@ -105,7 +106,8 @@ def interval_sentence(measure: Measure) -> str:
     if pairs := measure.details.get("face_pairs"):
         sample = f", on {pairs} pairs of faces"
     if not varying_interval_text(measure, unit):
-        return f"The gap was the same every time{sample}."
+        same = "The gap was the same every time" if measure.value else "There was no difference"
+        return f"{same}{sample}."
     ends = interval_text(measure, unit)
     if measure.scale and measure.low * measure.high < 0:
         sizes = [
@@ -113,6 +115,10 @@ def interval_sentence(measure: Measure) -> str:
             for end in (measure.low, measure.high)
         ]
         ends = f"{sizes[0]} lower to {sizes[1]} higher"
+    elif measure.scale and not measure.low * measure.high:
+        end = measure.low or measure.high
+        size = number(abs(end), Unit(unit.places, abs(unit.factor)))
+        ends = f"no difference to {size} {'lower' if end < 0 else 'higher'}"
     elif measure.scale:
         ends += f" {direction(measure)}"
     return f"The evidence supports anything from {ends} (95% interval{sample})."
@@ -164,7 +170,7 @@ def _effect_sentence(results: Results, measure: Measure) -> str:
     )
     if measure.value == 0:
         figure = "the pass rate" if measure.scale == "pass" else f"the average {what[:-1]}"
-        return f"{cause}, {figure} for {subject} was the same as {other}."
+        return f"{cause}, there was no difference between {figure} for {subject} and that {other}."
     if measure.scale == "pass":
         rate = detail(measure, "reference_rate")
         base = "" if rate is None else f", from a rate of {number(rate, PERCENT)}"

@@ -99,15 +99,18 @@ def gap(measure: Measure, than: str = "") -> str:
     assert measure.low is not None and measure.high is not None
     spread = f"95% interval {interval_text(measure, size_unit(measure))}"
     if math.isclose(measure.low, measure.high):
-        spread = "the same for everyone tested"
+        spread = "the same for everyone tested" if measure.value else "for anyone tested"
     rate = detail(measure, "reference_rate")
     base = "" if rate is None else f"from a rate of {number(rate, PERCENT)}"
     sds = _deviations(measure)
     notes = "; ".join(filter(None, [base, sds and f"{sds} SD", spread]))
-    return f"{bare_gap(measure)}{than and ' than ' + than} ({notes})"
+    against = than and f" {'than' if measure.value else 'from'} {than}"
+    return f"{bare_gap(measure)}{against} ({notes})"
 
 
 def bare_gap(measure: Measure) -> str:
+    if measure.value == 0:
+        return f"no difference in {'pass rate' if measure.scale == 'pass' else 'score'}"
     size, side = value_text(measure, size_unit(measure)), direction(measure)
     if measure.scale == "pass":
         return f"a pass rate {size} percentage points {side}"
