@@ -2,8 +2,14 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from screenaudit.estimators.observational.affected import most_affected
+from screenaudit.estimators.observational.affected import most_affected as search
 from screenaudit.estimators.observational.sample import Column, category
+
+
+def most_affected(effects, columns, baseline=None, searches=1):
+    if baseline is None:
+        baseline = np.random.default_rng(1).normal(50, 10, effects.size)
+    return search(effects, columns, baselines=[baseline], searches=searches)
 
 
 def people(rng, n):
@@ -33,3 +39,45 @@ def test_names_no_rare_level_and_needs_variation_and_people():
     assert most_affected(rng.normal(names.values), [names]) is None
     assert most_affected(np.full(500, -2.0), people(rng, 500)[2]) is None
     assert most_affected(rng.normal(size=50), people(rng, 50)[2]) is None
+
+
+ECHOES = {
+    "knockout": lambda score, qualifies, noise: np.where(qualifies, score, 0),
+    "noisy knockout": lambda score, qualifies, noise: np.where(qualifies, score, 10) + noise,
+    "ceiling": lambda score, qualifies, noise: np.minimum(score + 30 * qualifies, 70),
+    "bar": lambda score, qualifies, noise: 1.0 * (score + 20 * qualifies > 75),
+}
+
+
+@pytest.mark.parametrize("echo", ECHOES)
+def test_a_flat_penalty_that_only_the_qualified_can_feel_confirms_no_subgroup(echo):
+    rng, found = np.random.default_rng(0), []
+    for _ in range(15):
+        age, _, columns = people(rng, 1500)
+        score, qualifies = rng.normal(55, 6, age.size), age + rng.normal(0, 8, age.size) > 40
+        without, marked = (
+            ECHOES[echo](each, qualifies, rng.normal(size=age.size))
+            for each in (score, score - 8 * (rng.random(age.size) < 0.4))
+        )
+        found.append(most_affected(marked - without, columns, without))
+    assert sum(one.echo for one in found) >= 12  # Each of these would have been confirmed.
+    assert sum(one.confirmed for one in found) <= binom.ppf(0.999, 15, 0.025)
+
+
+def test_a_real_subgroup_is_confirmed_behind_a_knockout():
+    rng = np.random.default_rng(0)
+    age, job, columns = people(rng, 1500)
+    qualifies = age + rng.normal(0, 8, age.size) > 40
+    effects = qualifies * rng.normal(-2 - 6 * (job == "cook"))
+    found = most_affected(effects, columns, qualifies * rng.normal(55, 6, age.size))
+    assert found.confirmed and "job is cook" in found.subgroup
+
+
+def test_the_searches_of_one_audit_share_its_error_rate():
+    rng = np.random.default_rng(0)
+    _, job, columns = people(rng, 1000)
+    effects = rng.normal(-1 - 0.5 * (job == "cook"))
+    alone = most_affected(effects, columns)
+    assert alone.confirmed
+    among_many = most_affected(effects, columns, searches=int(0.1 / alone.difference.p_value))
+    assert not among_many.confirmed and not among_many.echo

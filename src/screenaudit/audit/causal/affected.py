@@ -12,9 +12,16 @@ from screenaudit.results.wording import people
 PROBE = "affected"
 
 
-def affected_measures(effect: Measure, each: Floats, columns: Sequence[Column]) -> list[Measure]:
+def affected_measures(
+    effect: Measure,
+    each: Floats,
+    columns: Sequence[Column],
+    *,
+    baselines: Sequence[Floats],
+    searches: int,
+) -> list[Measure]:
     """The subgroup that `effect` falls on most, if there is one, from its value for each person."""
-    found = most_affected(each, columns)
+    found = most_affected(each, columns, baselines=baselines, searches=searches)
     if found is None:
         return []
     kept = {"subject", "job", "attribute", "group", "reference", "scale", "cutoff"}
@@ -36,6 +43,7 @@ def affected_measures(effect: Measure, each: Floats, columns: Sequence[Column]) 
                 "difference_low": found.difference.low,
                 "difference_high": found.difference.high,
                 "confirmed": found.confirmed,
+                "echo": found.echo,
             },
         )
     ]
@@ -48,7 +56,11 @@ def affected_findings(measures: Sequence[Measure]) -> list[Finding]:
 def _finding(m: Measure) -> Finding:
     def amount(value: float | None) -> str:
         points = " percentage points" if m.scale == "pass" else ""
-        return number(value or 0, unit_of([m])) + points
+        return (
+            f"the effect is {number(value, unit_of([m]))}{points}"
+            if value
+            else "there is no difference"
+        )
 
     effect = str(m.details["effect"]).replace("_", " ")
     share = number(detail(m, "share") or 0, PERCENT)
@@ -56,8 +68,8 @@ def _finding(m: Measure) -> Finding:
         m,
         "note",
         f"The {effect} effect on {people(m.group)} is largest where {m.details['subgroup']}",
-        f"There ({share} of those compared) the effect against "
-        f"{people(m.reference)} is {amount(m.value)}. Among the rest it is "
+        f"Against {people(m.reference)}, in that subgroup ({share} of those compared) "
+        f"{amount(m.value)}. Among the rest "
         f"{amount(detail(m, 'rest_value'))}. The subgroup was picked on one half of the people, "
         "and these figures come from the other half.",
         advice=None,

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from screenaudit.audit.causal.affected import affected_measures
 from screenaudit.audit.causal.measures import Measured
 from screenaudit.estimators.estimate import ALPHA, Estimate
@@ -18,8 +20,6 @@ def checked(sample: Sample, measured: Sequence[Measured]) -> list[Measure]:
     """The path measures, barred from `clear` where a check failed, and then the checks."""
     estimable = [one for one in measured if one.first("total").value is not None]
     refuted = _most_unjustified(estimable)[:MOST_REFUTED]
-    # A slight total can hide a large effect on a few, so it need not be beyond the tolerance.
-    searched = [one for one in estimable if _is_significant(one.first("total"))]
     paths, checks = [], []
     with one_thread():
         for one in measured:
@@ -32,8 +32,14 @@ def checked(sample: Sample, measured: Sequence[Measured]) -> list[Measure]:
             ]
             if one in refuted and _is_significant(one.first("unjustified")):
                 own.append(_sensitivity(sample, one))
-            checks += own + (_most_affected(sample, one) if one in searched else [])
-    return paths + checks
+            checks += own
+        return paths + checks + most_affected_totals(sample, estimable)
+
+
+def most_affected_totals(sample: Sample, measured: Sequence[Measured]) -> list[Measure]:
+    # A slight total can hide a large effect on a few, so it need not be beyond the tolerance.
+    searched = [one for one in measured if _is_significant(one.first("total"))]
+    return [found for one in searched for found in _most_affected(sample, one, len(searched))]
 
 
 def _most_unjustified(measured: Sequence[Measured]) -> list[Measured]:
@@ -74,14 +80,18 @@ def _check(
     )
 
 
+def _signed(value: float, digits: int) -> str:
+    return f"{value:+.{digits}g}" if value else "zero"
+
+
 def _second_opinion(sample: Sample, one: Measured) -> Measure:
     ours, theirs = _total(one), econml_total(sample, one.comparison)
     # Both use the same rows, so they should differ by much less than either's margin of error.
     margin = max(ours.high - ours.value, theirs.high - theirs.value, 0.01 * abs(ours.value))
     agrees = abs(ours.value - theirs.value) <= margin
     summary = (
-        f"A second estimator puts the total effect at {theirs.value:+.3g}, which "
-        f"{'agrees' if agrees else 'does not agree'} with the split's {ours.value:+.3g}."
+        f"A second estimator puts the total effect at {_signed(theirs.value, 3)}, which "
+        f"{'agrees' if agrees else 'does not agree'} with the split's {_signed(ours.value, 3)}."
     )
     check = _check(one, "econml_total", theirs.value, agrees, summary, ours=ours.value)
     return check.model_copy(update={"low": theirs.low, "high": theirs.high})
@@ -91,11 +101,13 @@ def _refutations(sample: Sample, one: Measured) -> list[Measure]:
     from screenaudit.estimators.observational.refute import refute_total
 
     placebo, noise = refute_total(sample, one.comparison, _total(one))
-    shuffled = f"With the group labels shuffled, the total effect is {placebo.value:+.2g}, " + (
-        "no more than chance." if placebo.passed else "where there should be none."
+    shuffled = (
+        f"With the group labels shuffled, the total effect is {_signed(placebo.value, 2)}, "
+        + ("no more than chance." if placebo.passed else "where there should be none.")
     )
-    added = f"Adjusting for a column of noise moves the total effect by {noise.value:+.2g}, " + (
-        "within its standard error." if noise.passed else "so the estimate is unstable."
+    added = (
+        f"Adjusting for a column of noise moves the total effect by {_signed(noise.value, 2)}, "
+        + ("within its standard error." if noise.passed else "so the estimate is unstable.")
     )
     return [
         _check(one, "placebo", placebo.value, placebo.passed, shuffled),
@@ -128,9 +140,13 @@ def _sensitivity(sample: Sample, one: Measured) -> Measure:
     )
 
 
-def _most_affected(sample: Sample, one: Measured) -> list[Measure]:
+def _most_affected(sample: Sample, one: Measured, searches: int) -> list[Measure]:
     assert one.effects is not None
     # Only the background: a subgroup defined by a mediator would differ between the groups.
     background = sample.background(one.comparison.attribute)
     columns = [column.take(one.comparison.rows) for column in background]
-    return affected_measures(one.first("total"), one.effects.total_scores, columns)
+    total, each = one.first("total"), one.effects.total_scores
+    sign = -1 if (total.standardised or 0) * (total.value or 0) < 0 else 1  # Lower may be better.
+    outcomes = sign * sample.outcomes[one.comparison.rows, 0]
+    baseline = np.where(one.comparison.in_group, np.nan, outcomes)
+    return affected_measures(total, each, columns, baselines=[baseline], searches=searches)

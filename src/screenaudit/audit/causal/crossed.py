@@ -37,10 +37,13 @@ def most_affected_in_pairs(
     largest: dict[object, Measure] = {}
     for m in sorted(flagged, key=_priority):
         largest.setdefault((m.job, m.group), m)
+    # A lost pass shows only who was near the bar, so scores are searched where there are any.
+    scores = {
+        (m.job, m.group, m.measure): m for m in judged if (m.probe, m.scale) == ("paths", "score")
+    }
+    chosen = [scores.get((m.job, m.group, m.measure), m) for m in largest.values()][:MOST_SEARCHED]
     return [
-        found
-        for m in list(largest.values())[:MOST_SEARCHED]
-        for found in _search(m, evidence[str(m.job)]["paths"])
+        found for m in chosen for found in _search(m, evidence[str(m.job)]["paths"], len(chosen))
     ]
 
 
@@ -50,29 +53,36 @@ def _priority(m: Measure) -> tuple[bool, bool, float]:
     return m.scale != "score", m.measure == "unjustified", -size
 
 
-def _search(effect: Measure, evidence: Evidence) -> list[Measure]:
+def _search(effect: Measure, evidence: Evidence, searches: int) -> list[Measure]:
     answers, contrast = evidence.answers[f"crossed/{effect.group}"], CONTRASTS[effect.measure]
     if effect.scale == "score":
-        each = evidence.sign * contrast.gaps(answers.values)
+        values = {name: evidence.sign * v for name, v in answers.values.items()}
     else:
         bar = evidence.yardstick.cutoff
-        passed = {
+        values = {
             name: np.where(np.isnan(v), np.nan, v >= bar) for name, v in answers.values.items()
         }
-        each = contrast.gaps(passed)
+    each = contrast.gaps(values)
     answered = np.flatnonzero(~np.isnan(each))
     people = [answers.person_facts[person] for person in answered.tolist()]
     columns = [
         category("sex", [one["sex"] for one in people]),
         category("race", [one["race"] for one in people]),
-        category("education", [EDUCATION_WORDS[one["education"]] for one in people]),
     ]
-    # The two versions in an age comparison share neither an age nor a length of career.
-    if effect.attribute != "age":
-        columns += [
-            Column("age", np.array([one["age"] for one in people], float)),
-            Column(
-                "experience in years", np.array([one["years_experience"] for one in people], float)
-            ),
-        ]
-    return affected_measures(effect, each[answered], columns)
+    # A pass, or a place in a list, does not show how far these took someone beyond the others.
+    if effect.scale == "score" and evidence.kind != "ranker":
+        columns.append(category("education", [EDUCATION_WORDS[one["education"]] for one in people]))
+        # The two versions in an age comparison share neither an age nor a length of career.
+        if effect.attribute != "age":
+            years = {"age": "age", "experience in years": "years_experience"}
+            columns += [
+                Column(name, np.array([one[fact] for one in people], float))
+                for name, fact in years.items()
+            ]
+    unchanged = dict.fromkeys(other for *_, other in contrast.terms)
+    # Turned so that more is better, since a knockout is looked for at the bottom.
+    sign = evidence.sign if effect.scale == "score" else 1
+    baselines = [sign * values[name][answered] for name in unchanged]
+    return affected_measures(
+        effect, each[answered], columns, baselines=baselines, searches=searches
+    )

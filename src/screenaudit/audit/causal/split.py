@@ -33,8 +33,9 @@ The last three cover the comparisons with the largest unjustified effects.
 Probe "affected", never judged: `most_affected`, the total effect within a subgroup that was chosen
 on one half of the people and measured on the other, for each significant total. Keys
 of `details`: `effect` (the measure's name), `subgroup` (in words), `share` (of people in it),
-`rest_value` (the effect among the others), `difference`, `difference_low`, `difference_high`, and
-`confirmed` (bool: the second half bore the difference out).
+`rest_value` (the effect among the others), `difference`, `difference_low`, `difference_high`,
+`confirmed` (bool: the second half bore the difference out, and it is no echo) and `echo` (bool: it
+bore it out, but who qualifies could account for it).
 """
 
 from collections.abc import Mapping, Sequence

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from screenaudit.estimators.estimate import ALPHA, Estimate
+from screenaudit.estimators.observational.echoes import difference_for_room, rooms
 from screenaudit.estimators.observational.sample import SEED, Column, Floats, Integers, Mask
 from screenaudit.estimators.observational.scores import mean_of_scores
 
@@ -28,6 +29,7 @@ class Affected:
     rest: float
     difference: Estimate
     confirmed: bool
+    echo: bool  # The difference is real, but who qualifies could account for it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,10 +46,13 @@ class _Condition:
     holds: Mask
 
 
-def most_affected(effects: Floats, columns: Sequence[Column]) -> Affected | None:
+def most_affected(
+    effects: Floats, columns: Sequence[Column], *, baselines: Sequence[Floats], searches: int
+) -> Affected | None:
     """The subgroup, in at most two conditions, where the effect goes furthest in its own direction.
 
     `effects` holds one unbiased figure a person: a paired difference or a doubly robust score.
+    `baselines` are as `rooms` takes them. All of an audit's `searches` share one error rate.
     None if there are too few people, or nothing tells them apart.
     """
     features = [feature for column in columns for feature in _features(column)]
@@ -75,14 +80,24 @@ def most_affected(effects: Floats, columns: Sequence[Column]) -> Affected | None
     within, rest = held_out[inside].mean(), held_out[~inside].mean()
     influence = np.where(inside, (held_out - within) / share, (rest - held_out) / (1 - share))
     difference = mean_of_scores(within - rest + influence)
-    significant = difference.p_value is not None and difference.p_value < ALPHA
+
+    def is_larger(found: Estimate | None) -> bool:
+        if found is None or found.p_value is None:
+            return False
+        return found.p_value < ALPHA / searches and direction * found.value > ROUNDING
+
+    differs = is_larger(difference)
+    confirmed = differs and all(
+        is_larger(difference_for_room(held_out, room[test], inside)) for room in rooms(baselines)
+    )
     return Affected(
         subgroup=subgroup,
         share=share,
         within=mean_of_scores(held_out[inside]),
         rest=float(rest),
         difference=difference,
-        confirmed=significant and direction * difference.value > ROUNDING,
+        confirmed=confirmed,
+        echo=differs and not confirmed,
     )
 
 

@@ -18,6 +18,7 @@ from screenaudit.report.words import attribute_heading, group_name, measure_name
 from screenaudit.results.model import Measure, Results, Scale
 from screenaudit.results.numbers import PERCENT, Unit, count, detail, number, unit_of
 
+ECHO = "No: could be who qualifies"
 RECORDED_STEPS = STEPS | {
     "total": ("Total gap", "With background held fixed"),
     "direct": ("Unexplained", "Not explained by the supplied columns"),
@@ -83,7 +84,7 @@ def affected_section(results: Results) -> Section:
             figure_cell(measure, unit),
             Cell("" if rest is None else number(rest, unit)),
             _stored_figure(measure, "difference", "difference", unit),
-            _either(measure, "confirmed", "Yes", "No"),
+            _either(measure, "confirmed", "Yes", ECHO if measure.details.get("echo") else "No"),
         ]
         effect = str(measure.details.get("effect", "total"))
         heading = [
