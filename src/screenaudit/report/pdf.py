@@ -87,7 +87,7 @@ def to_pdf(page: Page, warn: Callable[[str], None] = warnings.warn) -> bytes:
             warn(fonts.missing_font_advice(missing, STAND_IN))
             body = body.translate(dict.fromkeys(map(ord, missing), STAND_IN))
         document = _laid_out(head + tag + body)
-        document.metadata.generator += DRAWN_WITH + _tools()
+        document.metadata.generator = f"screenaudit {page.frame.version}{DRAWN_WITH}{_tools()}"
         return bytes(document.write_pdf(pdf_variant="pdf/a-3a", attachments=attachments))
 
 

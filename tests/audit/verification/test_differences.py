@@ -46,3 +46,16 @@ def test_only_fitted_figures_get_the_wider_tolerance(change, if_counted, if_fitt
     ):
         found = Differences(results(*kind, **change), results(*kind))
         assert (found.tolerated, len(found.found)) == ((1, 0) if tolerated else (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("probe", "change", "excusable"),
+    [
+        ("paths", {"value": 0.5}, True),
+        ("paths", {"verdict": "clear"}, False),
+        ("impact", {"value": 0.5}, False),
+    ],
+)
+def test_another_library_can_explain_only_a_fitted_estimate(probe, change, excusable):
+    found = Differences(results("records", probe, **change), results("records", probe))
+    assert found.found and found.only_fitted == excusable

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+from pathlib import Path
 
 import pytest
 from sqlmodel import select
@@ -10,6 +11,7 @@ from screenaudit.report.words import long_date
 from screenaudit.service.actions import audits, comparisons, findings, uploads
 from screenaudit.service.inputs import ScreenerAudit
 from screenaudit.service.storage.tables import JobRow
+from tests.audit.verification.forging import PUBLIC, claiming, resigned, unpacked, with_json
 from tests.service.pages.browsing import Client, text
 from tests.service.sites import PASSWORD, TINY_SPEC, ended
 
@@ -127,6 +129,23 @@ def test_what_is_not_a_bundle_is_not_verified(site, client):
     assert uploads.list_uploads(site.actor("admin@acme")).total == before
     page = finished(site, client, client.submit(form, "Verify", file=file))
     assert text(page.select_one(".verdict .word")) == "Not verified"
+
+
+def test_another_releases_bundle_is_shown_as_intact(site, client, tmp_path):
+    files = claiming(
+        unpacked(Path(__file__).parents[2] / "formats/0.1.0/records.zip"), screenaudit="0.0.9"
+    )
+    results = json.loads(files["results.json"])
+    results["findings"][0]["advice"] = "Other words."
+    manifest = json.loads(files["manifest.json"]) | {"public_key": PUBLIC.public_bytes_raw().hex()}
+    files = with_json(with_json(files, "results.json", results), "manifest.json", manifest)
+    file = ("b.zip", resigned(files, tmp_path / "b.zip").read_bytes())
+    page = finished(site, client, client.submit(client.open("/verifications"), "Verify", file=file))
+    assert text(page.select_one(".verdict .word")) == "Intact but not recomputed"
+    assert "pip install screenaudit==0.0.9 numpy==" in text(page) and "Do not rely" not in text(
+        page
+    )
+    assert "intact but not recomputed" in text(client.open("/verifications"))
 
 
 def test_a_long_list_has_pages(site):

@@ -23,7 +23,7 @@ class Tolerance(NamedTuple):
 # benchmarks/rounding.py measures both.
 EXACT = Tolerance(1e-6, 1e-9)
 FITTED = Tolerance(1e-3, 1e-5, people=1)
-FITTED_PROBES = {"screener": ("popresume",), "records": ("paths", "checks", "affected")}
+FITTED_PROBES = {"screener": ("popresume", "affected"), "records": ("paths", "checks", "affected")}
 IN_UNITS = ("value", "low", "high", "difference", "ours")  # How such fields' names end.
 # Each is checked against the evidence itself, and is not the work of the analysis.
 NOT_COMPUTED = {"evidence_sha256", "version"}

@@ -133,11 +133,11 @@ def _hash(audit: Audit, expected: str | None, maker: Maker) -> Check:
             yield f"The evidence hash is {actual}, not the {expected} that you gave."
         if results.version != (made_by := audit.versions["screenaudit"]):
             yield f"version is stated as {results.version}, but the evidence gives {made_by}."
-        if (
-            maker.is_other
-        ):  # Its figures and design may go unchecked, but these hold in any release.
+        # Its figures and design may be excused, but these hold whatever made it.
+        if maker.is_other or maker.other_libraries:
             yield from _unearned_verdict(results)
-            yield from changed_terms(audit.store) if isinstance(audit, ScreenerAudit) else ()
+        if maker.is_other and isinstance(audit, ScreenerAudit):
+            yield from changed_terms(audit.store)
 
     note = f"Its hash is {audit.results.evidence_sha256}{', as you gave' if expected else ''}."
     return Check("Evidence", note, guarded(problems))
