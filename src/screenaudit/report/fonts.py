@@ -18,14 +18,9 @@ NO_MACHINE_FONTS = FOLDER / "none.conf"  # For Fontconfig.
 MOST_NAMED = 6
 
 
-def foreign_letters(text: str) -> str:
-    """The distinct characters of the text that the first typeface lacks."""
-    return _lacking(text, FONT_FILES[400])
-
-
 def machine_letters(text: str) -> str:
-    """Those that the second lacks too, so that each machine draws them in a font of its own."""
-    return _lacking(foreign_letters(text), SECOND_FILES[400])
+    """The distinct characters that both typefaces lack, which each machine draws in its own."""
+    return _lacking(_lacking(text, FONT_FILES[400]), SECOND_FILES[400])
 
 
 def missing_font_advice(letters: str, stand_in: str) -> str:

@@ -109,7 +109,6 @@ def _rendered(html: str) -> Any:
         f'@font-face {{ font-family: "{fonts.SECOND_FAMILY}"; font-weight: {weight}; '
         f'src: url("{path.as_uri()}") }}'
         for weight, path in fonts.SECOND_FILES.items()
-        if fonts.foreign_letters(html)
     )
     second = CSS(string=faces, font_config=available, url_fetcher=fetcher)
     return HTML(string=html, url_fetcher=fetcher).render(
