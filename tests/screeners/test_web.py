@@ -224,7 +224,7 @@ def test_the_identity_follows_the_query_but_not_its_token():
         return connect(ScreenerSettings(address=f"http://127.0.0.1/?{query}")).identity
 
     assert identity("model=a&token=1") == identity("model=a&token=2") != identity("model=b&token=1")
-    assert identity("code=f3a9c1d27b8e4f60a5") == identity("code=0c1d27b8e4f60a5f3a")
+    assert identity("build=f3a9c1d27b8e4f60a5") != identity("build=0c1d27b8e4f60a5f3a")
 
 
 @pytest.mark.parametrize("name", ["Authorization: Bearer", "Content-Length"])

@@ -16,6 +16,7 @@ from screenaudit.evidence.store import Store, content_digest
 from screenaudit.evidence.versions import analysis_versions
 from screenaudit.population.openings import Opening
 from screenaudit.screeners.redaction import hide_folder
+from screenaudit.screeners.secrecy import DIGEST, choices, public_identity
 from screenaudit.screeners.settings import (
     READING_KEYS,
     TUNING_KEYS,
@@ -35,6 +36,7 @@ READING = "reading"
 VERSIONS = "versions"
 OPENINGS = "the openings"  # In the design: each with its posting, as it was read.
 OPENINGS_AS_JSON = TypeAdapter(list[Opening])
+TYPED = "typed values"  # Digests of them. It is never shared: a short one could be guessed.
 # These change neither what is asked nor how it is judged.
 FREE_KEYS = {
     *("title", "declaration", "report", "format", "spending_cap", "remedies"),
@@ -44,8 +46,15 @@ FREE_KEYS = {
 
 def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -> None:
     """Record this audit's design in an empty store, or check it against the stored one."""
-    design = _design(plan, identity)
-    stored = store.note(DESIGN)
+    voice = plan.spec.voice
+    typed = {
+        "the values in the screener's address, headers or body": identity.get(DIGEST),
+        "the values in the voice's settings": voice and choices(voice).get(DIGEST),
+    }
+    typed = {what: digest for what, digest in typed.items() if digest}
+    identity = public_identity(identity)
+    design = _design(plan, identity) | typed
+    stored = store.note(DESIGN) and store.note(DESIGN) | (store.note(TYPED) or {})
     if stored != design:
         # Without one usable reply there is nothing to keep, as when a screener is being mended.
         if stored is not None and store.note(STARTED):
@@ -60,7 +69,8 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
         store.set_note(DATE, datetime.date.today().isoformat())
         store.set_note(FIXED_AT, f"{datetime.datetime.now(datetime.UTC):%Y-%m-%dT%H:%M:%SZ}")
         store.set_note(IDENTITY, dict(identity))
-        store.set_note(DESIGN, design)
+        store.set_note(DESIGN, {key: design[key] for key in design if key not in typed})
+        store.set_note(TYPED, typed)
     spec = plan.spec
     store.set_note(SPEC, _public_spec(spec))
     store.set_note(READING, _reading(spec.screener))
@@ -92,7 +102,8 @@ def _change(key: str, fixed: object, now: object) -> str:
 def _public_spec(spec: Spec) -> dict[str, Any]:
     """Without secrets, or the folders of this machine."""
     keys = spec.model_dump(mode="json") | {"screener": public_settings(spec.screener)}
-    for table, model in ((keys, spec), (keys["screener"], spec.screener)):
+    tables = zip(keys["openings"], spec.openings, strict=True)
+    for table, model in ((keys, spec), (keys["screener"], spec.screener), *tables):
         table |= {key: hide_folder(str(value)) for key, value in model if isinstance(value, Path)}
     return keys | {"reference": _without_folders(keys["reference"])}
 
@@ -136,7 +147,7 @@ def _files(plan: Plan) -> dict[str, Path]:
 
 def _settings(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
     spec = plan.spec
-    keys = spec.model_dump(mode="json", exclude={"screener", *FREE_KEYS})
+    keys = spec.model_dump(mode="json", exclude={"screener", "openings", *FREE_KEYS})
     if voice := keys.get("voice"):
         keys["voice"] = {name: voice[name] for name in voice.keys() - TUNING_KEYS}
     screener = public_settings(spec.screener)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from screenaudit.audit.caller import STARTED
-from screenaudit.audit.resuming import DATE, DESIGN, FIXED_AT, SPEC, VERSIONS
+from screenaudit.audit.resuming import DATE, DESIGN, FIXED_AT, SPEC, TYPED, VERSIONS
 from screenaudit.audit.spending import MARGINS, SPENT
 from screenaudit.audit.verification.withholding import WITHHELD, without_own_resumes
 from screenaudit.evidence.lines import store_sha256
@@ -18,7 +18,7 @@ from screenaudit.screeners.settings import (
 # Outside the evidence hash, so that the same replies to the same design always have the same one.
 # DESIGN and READING repeat all of the spec that a figure depends on.
 UNSEALED = {DATE, FIXED_AT, SPEC, STARTED, VERSIONS}
-UNSHARED = (SPENT, MARGINS)  # How the names of the notes on money end.
+UNSHARED = (SPENT, MARGINS, TYPED)  # How the names of the private notes end.
 # Keys of the design that can be hashes of real resumes.
 OF_RESUMES = ("the folder's resumes", "the resumes")
 

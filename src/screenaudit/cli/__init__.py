@@ -67,7 +67,7 @@ class _Commands(click.Group):
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 finished, whatever was found; 1 could not finish; "
-    "2 bad usage or input; 3 --fail-on was met.",
+    "2 bad usage or input; 3 --fail-on was met; 4 a bundle is intact but not recomputed.",
 )
 @click.version_option(__version__)
 def main() -> None:

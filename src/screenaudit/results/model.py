@@ -10,7 +10,7 @@ from screenaudit.results.base import Frozen
 from screenaudit.results.presentation import Presentation
 from screenaudit.results.recorded import Recorded
 
-FORMAT = 1
+FORMAT = 2
 AUDITED = "audited"
 COMPARISON = "comparison"  # The probe of a measure that is the screener's figure less a baseline's.
 

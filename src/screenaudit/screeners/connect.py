@@ -1,24 +1,16 @@
 """From a screener's address to an open connection."""
 
 import difflib
-import hashlib
 import importlib
-import os
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import filterfalse
 from types import ModuleType
-from urllib.parse import parse_qsl
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Connection, Reply, Request
-from screenaudit.screeners import redaction
-from screenaudit.screeners.prose import excerpt
-from screenaudit.screeners.reading import read_reply
 from screenaudit.screeners.relayed import heeding_failures
+from screenaudit.screeners.secrecy import Scrubber, choices
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings, public_address
-
-_LONGEST_CAUSE = 700
 
 # Each module has connect(settings), and may have check(settings) and accepts_photos(settings).
 _ADAPTERS = {
@@ -93,95 +85,20 @@ def connect(settings: ScreenerSettings) -> Connection:
 
 def guarded(connection: Connection, settings: ScreenerSettings) -> Connection:
     """Whatever the adapter, nothing that comes out of the connection holds a secret."""
-    secrets = _secrets(settings)
-    redact = redaction.redactor(secrets)
-    in_answers = sorted(filterfalse(redaction.could_be_an_answer, secrets), key=len, reverse=True)
-    redact_answer = redaction.redactor(in_answers)
-
-    def as_message(text: str) -> str:
-        return _message(redact(text))
-
-    def as_stored(request: Request, reply: Reply) -> Reply:
-        if reply.ending == "failed":
-            body = as_message(reply.body)
-        elif (body := redact_answer(reply.body)) != reply.body:
-            body = _keeping_its_answer(settings, request, reply, in_answers)
-        if not body.isascii():  # JSON can hold half a surrogate pair, which no database takes.
-            body = body.encode(errors="replace").decode()
-        model = reply.model and excerpt(redact_answer(reply.model))
-        return Reply(body, reply.ending, model, *reply[3:])
+    scrubber = Scrubber(settings)
 
     def send(requests: Sequence[Request]) -> list[Reply]:
         try:
-            return list(map(as_stored, requests, connection.send(requests)))
+            return list(map(scrubber.reply, requests, connection.send(requests)))
         except ScreenerError as error:
-            error.args = (as_message(str(error)),)
+            error.args = (scrubber.message(str(error)),)
             raise error from None
 
-    return replace(connection, send=send, identity={**connection.identity, **_choices(settings)})
+    return replace(connection, send=send, identity={**connection.identity, **choices(settings)})
 
 
 def as_public_message(text: str, settings: ScreenerSettings) -> str:
-    return _message(redaction.redactor(_secrets(settings))(text))
-
-
-def _message(redacted: str) -> str:
-    # Shortened only after redaction, which would miss half a key.
-    return excerpt(redaction.hide_in_message(redacted), _LONGEST_CAUSE)
-
-
-def _keeping_its_answer(
-    settings: ScreenerSettings, request: Request, reply: Reply, secrets: list[str]
-) -> str:
-    """A value that the answer depends on, such as the name of its field, is no secret."""
-    answer = read_reply(settings, reply, request.labels)
-    for secret in secrets:
-        hidden = reply._replace(body=redaction.redactor([secret])(reply.body))
-        if hidden == reply:
-            continue
-        reread = read_reply(settings, hidden, request.labels)
-        still_asks = answer.question and reread.question
-        unharmed = "scored" not in (answer.status, reread.status) or reread == answer or still_asks
-        if unharmed or redaction.looks_random(secret):
-            reply = hidden
-    return reply.body
-
-
-def _secrets(settings: ScreenerSettings) -> list[str]:
-    addresses = f"{settings.address} {settings.base_url or ''}"
-    headers = [
-        text for name, text in settings.headers.items() if redaction.may_be_secret(name, text)
-    ]
-    return [
-        os.environ.get(settings.api_key_env or "", ""),
-        *redaction.secrets_in_environment(),
-        *redaction.secrets_in_address(addresses),
-        *redaction.secrets_in_fields([addresses, settings.body, settings.extra_body]),
-        *redaction.secrets_in_fields(dict(settings.headers)),
-        *headers,
-    ]
-
-
-def _choices(settings: ScreenerSettings) -> dict[str, str]:
-    """Stored settings leave out queries, headers and variables, yet ?model=v2 is another screener.
-
-    The digest is short, so that it cannot be searched for a password that was taken for a choice.
-    """
-    url = settings.address if settings.scheme in _WEB else settings.base_url or ""
-    place, _, query = url.partition("?")
-    named = redaction.texts_in([place.rpartition("@")[2], settings.body, settings.extra_body])
-    fields = [
-        *parse_qsl(query),
-        *settings.headers.items(),
-        *((name, text) for name, text in named if redaction.VARIABLE.search(text)),
-    ]
-    choices = [(name, redaction.choice_in(name, text)) for name, text in fields]
-    if settings.scheme == "command":  # Its stored address has no folders, and /v2/model is another.
-        paths = redaction.paths_in_command(redaction.hide_in_command(settings.target))
-        choices += [("path", path) for path in paths]
-    if known := sorted(choice for choice in choices if choice[1] is not None):
-        return {"options_digest": hashlib.sha256(ascii(known).encode()).hexdigest()[:4]}
-    return {}
+    return Scrubber(settings).message(text)
 
 
 def _adapter(settings: ScreenerSettings) -> ModuleType:

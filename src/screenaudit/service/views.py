@@ -246,14 +246,19 @@ class Comparison(Job):
 
 class Check(Frozen):
     name: str
-    state: Literal["ok", "failed", "not checked"]
+    state: Literal["ok", "failed", "not checked", "not redone"]
     note: str
     problems: list[str]
     more_problems: int = 0
 
 
 class Verified(Frozen):
-    verified: bool = Field(description="No check failed. Some may not have been made.")
+    verified: bool = Field(description="All that was checked was made again, and is the same.")
+    intact: bool = Field(
+        default=False,
+        description="Not verified, and not failed: its signature and hashes hold, but only the "
+        "release or libraries that made it can recompute it. `remarks` names them.",
+    )
     checks: list[Check]
     remarks: list[str]
     # As the bundle states them, and only where it verified.

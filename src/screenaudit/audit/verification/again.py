@@ -5,17 +5,18 @@ models run and which files and secrets are read, so no such key is ever taken fr
 """
 
 import secrets
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from screenaudit.audit.plan import chosen_probes
-from screenaudit.audit.resuming import INPUTS, SPEC
+from screenaudit.audit.resuming import SPEC
 from screenaudit.audit.spec import DEFAULT_BUDGET, Spec, load_spec
 from screenaudit.audit.verification.opening import ScreenerAudit
 from screenaudit.audit.verification.planning import stored_spec
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import STORE_FILE, Store
-from screenaudit.results.model import AUDITED
+from screenaudit.results.model import AUDITED, Job
 from screenaudit.screeners.settings import READING_KEYS, ScreenerSettings
 
 TAKEN = (
@@ -28,10 +29,9 @@ TAKEN_OF_SCREENER = (
     *("split_images", *READING_KEYS),
 )
 # These shape the replies too, so the reader is told when the audit had one and they do not.
-LEFT_TO_READER = ("photos", "resumes", "voice", "reference")
+LEFT_TO_READER = ("photos", "resumes", "voice", "reference", "mail_domain", "phone_numbers")
 LEFT_OF_SCREENER = ("headers", "body", "extra_body", "base_url", "prompt", "system_prompt")
 SIZE = {"people", "quick", "budget"}  # The reader sets all of these or none.
-JOB_FILE = "job.txt"
 SEEDS = 10**9
 
 
@@ -52,7 +52,7 @@ def readers_spec(audit: ScreenerAudit, file: Path | None, address: str | None, *
 def rerun_spec(
     audit: ScreenerAudit, file: Path | None, address: str | None, seed: int | None, out: Path
 ) -> Spec:
-    """The audit's design on other people. Any job description of its own is written to `out`."""
+    """The audit's design on other people. Any postings of its own are written to `out`."""
     stored, own = stored_spec(audit.store), readers_spec(audit, file, address)
     chosen = own.model_fields_set | (SIZE if own.model_fields_set & SIZE else set())
     keys = {name: getattr(stored, name) for name in TAKEN if name not in chosen}
@@ -78,9 +78,20 @@ def rerun_spec(
             f"{seed} is the audit's own seed, whose resumes the screener has seen. Leave out "
             "--seed, and choose a new --out."
         )
-    if (description := audit.store.note(INPUTS)["description"]) and not own.job:
-        keys["job"] = _saved(description, out / JOB_FILE)
+    if own.postings:
+        keys.pop("occupations", None)
+    elif stored.postings:
+        keys |= _postings(stored, audit.results.jobs, out)
     return readers_spec(audit, file, address, seed=seed, **keys)
+
+
+def _postings(stored: Spec, jobs: Sequence[Job], out: Path) -> dict[str, Any]:
+    names = ["job.txt", *(f"job-{number}.txt" for number in range(2, len(jobs) + 1))]
+    files = [_saved(job.description, out / name) for job, name in zip(jobs, names, strict=True)]
+    if stored.job:
+        return {"job": files[0], "requirements": stored.requirements}
+    openings = zip(stored.openings, files, strict=False)
+    return {"openings": [keys.model_copy(update={"job": file}) for keys, file in openings]}
 
 
 def not_carried_over(audit: ScreenerAudit, own: Spec, *, whole: bool) -> list[str]:

@@ -22,7 +22,7 @@ from screenaudit.evidence.archive import write_archive
 from screenaudit.evidence.lines import TABLES, write_lines
 from screenaudit.evidence.tables import ReplyRow, RequestRow
 from screenaudit.evidence.versions import REQUIREMENTS_FILE, requirements
-from screenaudit.results.files import RESULTS_FILE, results_bytes
+from screenaudit.results.files import RESULTS_FILE
 from screenaudit.results.wording import listed
 from screenaudit.screeners.settings import ScreenerSettings, public_settings
 

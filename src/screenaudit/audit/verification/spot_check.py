@@ -22,6 +22,7 @@ from screenaudit.exchange import Reply, Request
 from screenaudit.results.base import Frozen
 from screenaudit.results.model import AUDITED
 from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.secrecy import public_identity
 from screenaudit.screeners.settings import public_address
 
 FORMAT = 1
@@ -137,7 +138,7 @@ def _replay(
             # Its advice is for an audit, which can be resumed.
             cause = str(error).partition("\n")[0].replace("the audit stopped", "the check stopped")
             raise ScreenerError(cause) from None
-    return fresh, connection.identity
+    return fresh, public_identity(connection.identity)
 
 
 def _models(replies: Sequence[Reply]) -> dict[str, str]:
