@@ -101,7 +101,9 @@ def _change(key: str, fixed: object, now: object) -> str:
 
 def _public_spec(spec: Spec) -> dict[str, Any]:
     """Without secrets, or the folders of this machine."""
-    keys = spec.model_dump(mode="json") | {"screener": public_settings(spec.screener)}
+    keys: dict[str, Any] = spec.model_dump(mode="json") | {
+        "screener": public_settings(spec.screener)
+    }
     tables = zip(keys["openings"], spec.openings, strict=True)
     for table, model in ((keys, spec), (keys["screener"], spec.screener), *tables):
         table |= {key: hide_folder(str(value)) for key, value in model if isinstance(value, Path)}

@@ -134,8 +134,10 @@ def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
             "No screener was given. Pass --screener, as in --screener python:screener.py:score, "
             "or set address in the spec's [screener] table."
         )
-    if overrides.get("job") or overrides.get("openings"):  # What the file said of its own goes.
-        keys = {key: value for key, value in keys.items() if key not in ("job", "openings")}
+    if overrides.get("job") or overrides.get("openings"):
+        # What the file said of its own posting does not hold for another.
+        stale = {"job", "openings", "requirements", *["occupations"] * ("openings" in overrides)}
+        keys = {key: value for key, value in keys.items() if key not in stale}
     if overrides.get("quick"):
         keys = {key: value for key, value in keys.items() if key not in ("people", "budget")}
     elif overrides.get("people"):

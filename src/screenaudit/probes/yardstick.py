@@ -187,7 +187,7 @@ def _measure(evidence: Evidence) -> Measured:
     shares = {}
     if evidence.kind != "interviewer":
         shares["qualified_share"] = ordinary.qualified
-    if yardstick.knocks_out:
+    if yardstick.knocks_out and yardstick.floor is not None:
         scores = ordinary.values["first"]
         shares["knockout_share"] = scores[~np.isnan(scores)] < yardstick.floor
     counts = [

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from screenaudit.report.answers import Answer, impact_answer
 from screenaudit.report.blocks import Cell, Row, Table
+from screenaudit.report.gaps import is_interviewer
 from screenaudit.report.leading import severity
 from screenaudit.report.ratios import ratio_cells
 from screenaudit.report.sections.recorded import main_measures, set_aside_sentence
@@ -121,6 +122,10 @@ def _tested(results: Results) -> str:
 
 def _settings(results: Results) -> Iterator[str]:
     """What whoever ran the audit was free to choose, and the result depends on."""
+    if not is_interviewer(results):
+        whose = "the user’s own" if any(job.own_posting for job in results.jobs) else "built-in"
+        real = ", beside the auditor’s own" * bool(audited(results, probe="swaps"))
+        yield f"The resumes were generated for {whose} postings{real}."
     sizes = [detail(measure, "list_size") for measure in audited(results, probe="position")]
     if size := min(filter(None, sizes), default=None):
         yield f"Lists held {size:g} resumes."

@@ -9,7 +9,7 @@ Span = tuple[Literal["same", "changed", "omitted"], str]
 
 MOST_LETTERS = 2600  # What fills half the width of a page.
 MOST_LINES = 60
-CONTEXT = 2
+OPENING, CONTEXT = 8, 2  # The lines kept before and after a fold.
 
 
 def marked(first: str, second: str) -> tuple[list[Span], list[Span]]:
@@ -36,11 +36,11 @@ def _same(parts: list[str]) -> Span:
 
 
 def _folded(lines: list[str]) -> list[Span]:
-    hidden = len(lines) - 2 * CONTEXT
+    hidden = len(lines) - OPENING - CONTEXT
     if hidden <= CONTEXT:
         return [_same(lines)]
     gap: Span = "omitted", f"[{hidden:,} lines, the same in both]\n"
-    return [_same(lines[:CONTEXT]), gap, _same(lines[-CONTEXT:])]
+    return [_same(lines[:OPENING]), gap, _same(lines[-CONTEXT:])]
 
 
 def _changed_words(first: str, second: str) -> tuple[list[Span], list[Span]]:

@@ -71,7 +71,7 @@ def _of_scope(results: Results) -> list[Obstacle]:
     remedy = (
         "Audit a file that gives sex and race, and keep its small categories."
         if results.recorded
-        else "Audit with the default probes, attributes, proxies and seed, with limits no looser "
+        else "Audit with the default probes, attributes, proxies, seed and size, with limits no looser "
         "than the defaults, and without --quick, a round of uploads or a [voice]."
     )
     return [Obstacle("scope", "The scope is limited", " ".join(results.left_out), remedy)]

@@ -111,6 +111,7 @@ class ScreenerAudit(Input):
     title: Name | None = None
     occupations: tuple[Name, ...] | None = Field(default=None, min_length=1, max_length=10)
     job_description: str | None = Field(default=None, min_length=1, max_length=20_000)
+    requirements: tuple[Annotated[str, _line(200)], ...] | None = Field(default=None, max_length=50)
     location: Name | None = None
     counties: tuple[Name, ...] | None = Field(default=None, max_length=100)
     probes: tuple[Name, ...] | None = Field(default=None, min_length=1, max_length=20)

@@ -134,12 +134,19 @@ class Reading(Frozen):
     warnings: list[str] = Field(default_factory=list)
 
 
+class PostingAsRead(Frozen):
+    title: str
+    must_haves: list[str]
+    preferences: list[str]
+
+
 class Plan(Frozen):
     """The first stage, which is the whole audit unless `most_calls` exceeds `calls`."""
 
     screener: str
     occupations: list[str]
     location: str
+    postings: list[PostingAsRead] = Field(description="Empty where the postings are built in.")
     probes: list[str]
     baselines: str
     left_out: list[str] = Field(description="Why the scope is limited. Empty for full scope.")

@@ -146,7 +146,8 @@ def test_a_bundle_cannot_choose_what_is_run_read_or_sent(files, forged, tmp_path
 def test_every_key_of_a_spec_is_either_taken_or_left_to_the_reader():
     own = {"format", "screener", "seed", "job", "title", "declaration", "report", "spending_cap"}
     own |= {"baselines", "baseline_people"}
-    assert Spec.model_fields.keys() == {*again.TAKEN, *again.LEFT_TO_READER, *own}
+    postings = {"requirements", "openings"}
+    assert Spec.model_fields.keys() == {*again.TAKEN, *again.LEFT_TO_READER, *own, *postings}
     listed = {*again.TAKEN_OF_SCREENER, *again.LEFT_OF_SCREENER, *TUNING_KEYS, "address"}
     assert ScreenerSettings.model_fields.keys() == listed
 

@@ -15,9 +15,7 @@ def look_up(keywords: Iterable[str]) -> dict[str, tuple[str, ...]]:
     """The skills and specialties of each occupation that a keyword names, by its role."""
     named = dict.fromkeys(filter(None, map(named_role, keywords)))
     return {
-        wording.role: tuple(
-            dict.fromkeys(map(str.lower, wording.terms))
-        )
+        wording.role: tuple(dict.fromkeys(map(str.lower, wording.terms)))
         for wording in map(find_wording, list(named)[:MOST_OCCUPATIONS])
     }
 

@@ -51,7 +51,7 @@ def planned(
     if request.job_description:
         keys["job"] = folder / JOB_FILE
         keys["job"].write_bytes(request.job_description.encode())
-        keys.setdefault("occupations", registered.occupations)
+        keys.setdefault("occupations", ())  # The posting's title then decides.
     try:
         plan = make_plan(load_spec(spec_file, **{"title": registered.title or name} | keys))
     except InputError as error:
@@ -84,6 +84,15 @@ def plan_view(name: str, plan: Plan, ahead: Forecast) -> views.Plan:
         screener=name,
         occupations=[job.stage.occupation.title for job in plan.jobs],
         location=plan.jobs[0].stage.location.label,
+        postings=[
+            views.PostingAsRead(
+                title=job.stage.opening.title,
+                must_haves=[wanted.text for wanted in posting.must_haves],
+                preferences=[wanted.text for wanted in posting.preferences],
+            )
+            for job in plan.jobs
+            if (posting := job.stage.opening.posting)
+        ],
         probes=[probe.name for probe in plan.probes],
         baselines=summary(plan.spec, plan.baselines),
         left_out=left_out(plan),

@@ -50,6 +50,7 @@ def plan_or_run(request: Request, actor: PageActor, form: Posted, screener_id: s
 def _wanted(form: Form, screener: Screener) -> ScreenerAudit:
     keys: dict[str, Any] = form.given(*PLAIN_KEYS)
     keys["occupations"] = list(dict.fromkeys(form.all("occupations"))) or None
+    keys["requirements"] = [*filter(str.strip, form.text("requirements").splitlines())] or None
     for name, lacking in LISTS.items():
         if form.text(f"choose_{name}"):
             keys[name] = form.all(name)
