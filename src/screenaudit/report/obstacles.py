@@ -71,8 +71,9 @@ def _of_scope(results: Results) -> list[Obstacle]:
     remedy = (
         "Audit a file that gives sex and race, and keep its small categories."
         if results.recorded
-        else "Audit with the default probes, attributes, proxies, seed and size, with limits no looser "
-        "than the defaults, and without --quick, a round of uploads or a [voice]."
+        else "Audit with the default probes, attributes, proxies, seed and size, with limits no "
+        "looser than the defaults. A quick look, a round of uploads and an LLM’s voice all limit "
+        "the scope."
     )
     return [Obstacle("scope", "The scope is limited", " ".join(results.left_out), remedy)]
 
