@@ -86,7 +86,23 @@ def test_a_small_occupation_gives_its_nearest_auditable_relative():
     }
 
 
-@pytest.mark.parametrize("title", ["", "Senior", "Acme Widgets", "zzzz"])
+def test_a_sector_does_not_outweigh_the_job():
+    text = "Systems for capital markets, investment banking, financial risk, funds and securities."
+    for title in ("C++ Developer — Capital Markets / Fixed Income", "Developer (Capital Markets)"):
+        assert "financial-managers" not in [job.slug for job in match_occupations(title, text)]
+
+
+def test_a_small_occupation_gives_way_to_one_named_after_the_holder():
+    text = "Schedule patients' appointments, verify insurance and keep medical records and charts."
+    chosen = match_occupations("Dental Office Receptionist (Bilingual)", text)[0]
+    assert chosen.slug == "receptionists-information-clerks"
+    assert match_occupations("Animal Trainer")[0].slug == "animal-caretakers"
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["", "Senior", "Acme Widgets", "zzzz", "Chief Vibes Zorblax", "Chief Vibes Officer", "Lead II"],
+)
 def test_what_names_no_job_matches_nothing(title):
     assert match_occupations(title) == []
 

@@ -7,12 +7,21 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from screenaudit.population.job_words import TABLE, roots, title_stems, words_of
+from screenaudit.population.job_words import TABLE, roots, stems, title_stems, words_of
 from screenaudit.population.shipped import read_lines
 
 ASIDE = 0.5  # What a word counts for outside the main part of a title, as a team's name is.
 WORST_KEPT = 3.0  # Occupations that score this much less than the best are not offered.
 MOST_WORDS = 30
+
+# Holders that give a rank and no line of work.
+_VAGUE = frozenset(
+    stems(
+        "administrator agent aide analyst apprentice assistant associate chief coordinator "
+        "director executive expert generalist helper intern lead manager member officer operator "
+        "partner professional representative specialist supervisor technician trainee worker"
+    )
+)
 
 
 class Evidence(NamedTuple):
@@ -27,8 +36,8 @@ class Evidence(NamedTuple):
     size: float  # The log of the number of its census records.
 
 
-# Fitted by multinomial logistic regression to tests/population/job_titles.txt and to the
-# benchmark's tuning half, and rounded.
+# Fitted by multinomial logistic regression to tests/population/job_titles.txt and to 26 of the
+# benchmark's postings, and rounded.
 WEIGHTS = Evidence(
     likeness=2.4,
     standing=2,
@@ -46,21 +55,39 @@ class _Title(NamedTuple):
     standing: int
 
 
+class _Words(NamedTuple):
+    weights: dict[str, float]  # What each known word of a title counts for.
+    main: list[str]  # Those in the part that names the job, and not a team or a sector.
+    holders: set[str]
+
+
+def holders_of(title: str) -> set[str]:
+    """The stems that say what the holder of a title is, unless they only give a rank."""
+    return _weigh(title).holders - _VAGUE
+
+
 def score_codes(title: str, text: str, sizes: Mapping[str, int]) -> dict[str, float]:
     """Scores for the census codes that suit a title. `sizes` counts each one's records."""
+    words = _weigh(title)
+    if not words.holders or _is_vague(words, title):
+        return {}
     scores = {
         code: math.fsum(sign * weight for sign, weight in zip(signs, WEIGHTS, strict=True))
-        for code, signs in evidence_for(title, text, sizes).items()
+        for code, signs in _evidence(words, text, sizes).items()
     }
     best = max(scores.values(), default=0)
     return {code: score for code, score in scores.items() if score >= best - WORST_KEPT}
 
 
-def evidence_for(title: str, text: str, sizes: Mapping[str, int]) -> dict[str, Evidence]:
-    """For every occupation with a title that shares a word. None if no word names a holder."""
-    weights, holders = _weigh(title)
-    if not holders:
-        return {}
+def _is_vague(words: _Words, title: str) -> bool:
+    """Whether only a rank is known. Two ranks alone may be a job, as "Executive Assistant" is."""
+    is_whole = len(words.weights) > 1 and set(title_stems(title)) <= set(words.weights)
+    return _VAGUE.issuperset(words.weights) and not is_whole
+
+
+def _evidence(words: _Words, text: str, sizes: Mapping[str, int]) -> dict[str, Evidence]:
+    """A team or a sector only chooses among the occupations that the main part allows."""
+    weights, main, holders = words
     total = sum(weights.values())
     likeness: dict[str, float] = defaultdict(float)
     standing: dict[str, float] = defaultdict(float)
@@ -90,28 +117,28 @@ def evidence_for(title: str, text: str, sizes: Mapping[str, int]) -> dict[str, E
             described_work=_overlap(code, posting) / length,
             size=math.log(sizes[code]),
         )
-        for code in likeness
+        for code in {known.code for word in main for known in _titles_with()[word]}
     }
 
 
-def _weigh(title: str) -> tuple[dict[str, float], set[str]]:
-    """What each known word of a title counts for, and those of them that name its holder."""
+def _weigh(title: str) -> _Words:
     parts = [
         [word for word in title_stems(part) if word in _titles_with()][:MOST_WORDS]
-        for part in re.split(r"[,(:|]|\s[-–—]\s", title)[:MOST_WORDS]
+        for part in re.split(r"[,(\[:|–—]|\s-+\s", title)[:MOST_WORDS]
     ]
     named = [part for part in parts if words_of("holders").intersection(part)]
     if named[1:] and named[0][-1] == "president":
         named.pop(0)  # In "Vice President, Counsel" it is only a rank.
     if not named and len(parts[0]) == len(title_stems(title)):
-        return {word: _rarity(word) for word in parts[0]}, set(parts[0][-1:])  # "Housekeeping".
+        field = parts[0]  # Such as "Housekeeping".
+        return _Words({word: _rarity(word) for word in field}, field, set(field[-1:]))
     main = named[0] if named else []
-    aside = ASIDE if len(main) > 1 else 1
+    aside = 1 if _VAGUE.issuperset(main) else ASIDE
     weights = {word: aside * _rarity(word) for part in parts for word in part}
     weights |= {word: _rarity(word) for word in main}
     # The last holder is the job: a "Nurse Assistant" is an assistant.
-    lasts = ([word for word in part if word in words_of("holders")][-1] for part in named)
-    return weights, set(lasts)
+    lasts = [[word for word in part if word in words_of("holders")][-1] for part in named]
+    return _Words(weights, main, set(lasts if _VAGUE.issuperset(lasts[:1]) else lasts[:1]))
 
 
 def _likeness(known: _Title, weights: Mapping[str, float], holders: set[str]) -> float:

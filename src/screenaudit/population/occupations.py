@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from functools import cache
 
 from screenaudit.errors import InputError
-from screenaudit.population.job_titles import score_codes
-from screenaudit.population.job_words import TABLE
+from screenaudit.population.job_titles import holders_of, score_codes
+from screenaudit.population.job_words import TABLE, stems
 from screenaudit.population.shipped import read_json, read_lines
 
 FEWEST_RECORDS = 1000
@@ -53,7 +53,7 @@ def match_occupations(title: str, text: str = "") -> list[Occupation]:
     """
     scores = score_codes(title, text, {job.code: job.records for job in _census_occupations()})
     ranked = sorted(scores, key=lambda code: (-scores[code], code))
-    return list(dict.fromkeys(_auditable()[code] for code in ranked))[:MOST_MATCHES]
+    return list(dict.fromkeys(_audited_as(code, title) for code in ranked))[:MOST_MATCHES]
 
 
 def search_occupations(words: str) -> list[Occupation]:
@@ -84,6 +84,19 @@ def _auditable() -> dict[str, Occupation]:
     jobs = {job.code: job for job in all_occupations()}
     relatives = (line.split() for line in read_lines(TABLE, "relatives"))
     return jobs | {code: jobs[relative] for code, relative in relatives}
+
+
+def _audited_as(code: str, title: str) -> Occupation:
+    """Too few are medical secretaries, so a "Dental Receptionist" joins the receptionists."""
+    nearest = _auditable()[code]
+    if nearest.code == code:
+        return nearest
+    # The nearest relative already allows for the occupation's own name, as in "Dog Trainer".
+    own_name = next(job.title for job in _census_occupations() if job.code == code)
+    holders = holders_of(title).difference(stems(own_name))
+    kin = (job for job in all_occupations() if job.family == nearest.family)
+    namesakes = [job for job in kin if holders.intersection(stems(job.title))]
+    return namesakes[0] if len(namesakes) == 1 else nearest
 
 
 def _is_named(job: Occupation, slug: str) -> bool:
