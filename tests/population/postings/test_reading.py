@@ -213,6 +213,14 @@ def test_what_is_no_posting_is_refused(text):
         read_posting(text)
 
 
+@pytest.mark.parametrize("line", ["*.md", "Users must have Python.", "Ask a recruiter"])
+def test_one_chance_sign_in_a_long_text_makes_no_posting(line):
+    notes = "The files in this folder came from several places over the years.\n" * 6
+    with pytest.raises(InputError, match="title on the first line"):
+        read_posting(f"Notes\n{notes}{line}")
+    assert read_posting(f"Cashier\n{notes}").title == "Cashier"
+
+
 WORDS = sorted({word for path in SAMPLES.iterdir() for word in path.read_text("utf-8").split()})
 
 

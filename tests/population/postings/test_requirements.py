@@ -46,6 +46,25 @@ MUST HAVE 2 YEARS OF WELDING EXPERIENCE => years:2:welding
 Excellent time management and organizational skills =>
 Excel in a fast-paced environment =>
 Go above and beyond for guests =>
+Candidates require substantial C++ development expertise => tool:C++
+Solid engineering and architecture skills =>
+Knowledge of industry trends =>
+Knowledge of operating-system concepts => skill:operating systems
+Backend and API design experience => skill:backend development; skill:API design
+Experience with the Spring ecosystem => tool:Spring
+Able to start in Spring =>
+3 years of process engineering experience => years:3:process engineering
+2 years of warehouse or production experience => years:2:warehouse|production work
+Sage platform experience => tool:Sage platform
+Telephone skills, emphasizing a clear, friendly manner => skill:telephone skills
+Agile development methodologies and agile methodologies => skill:agile methodologies
+Project management and risk management => skill:project management; skill:risk management
+Payroll expertise: garnishments, tax filing => skill:payroll; skill:garnishments; skill:tax filing
+Experience in research and development => skill:research and development
+Knowledge of Canadian and international tax law => skill:Canadian and international tax law
+Experience in fast-paced kitchens => skill:kitchens
+Proven cost control in retail => skill:cost control
+Working toward or holding a CPA => || credential:CPA
 """
 
 

@@ -101,13 +101,13 @@ def _around(lead: re.Match[str], text: str) -> list[Requirement]:
     second = things_in(listed)
     if lead[0].lower().startswith("comfort"):
         second = [each for each in second if each.kind == "tool" or is_proper(each.text)]
-    if first and link[1] not in ("with", "using", "including"):
+    if first and link[1] not in ("with", "using", "including") and link[0] != ": ":
         second = [each for each in second if is_proper(each.text) or is_gerund(listed.split()[0])]
     return first + second
 
 
 def _without_lead(text: str) -> list[Requirement]:
-    text = re.sub(rf"(?i)^(?:(?:{PRAISE}) )+", "", text)
+    text, praised = re.subn(rf"(?i)^(?:(?:{PRAISE}) )+", "", text)
     first, _, rest = text.partition(" ")
     if first.islower() and is_participle(first) and re.match(r"(?:and \w+ed |an? |the |\w)", rest):
         if first.endswith("ed") and len(rest.split()) < 3 and not is_proper(rest):
@@ -119,7 +119,8 @@ def _without_lead(text: str) -> list[Requirement]:
         return []
     if first in words_of("seldom_nouns") and not is_abstract(opening) and opening.endswith("s"):
         return []  # "Collect payments" is a duty.
-    if TAIL.search(opening) and not (is_proper(opening) or is_gerund(first)):
+    is_asked_for = praised and " " in TAIL.split(opening)[0]  # "Proven cost control in retail".
+    if TAIL.search(opening) and not (is_proper(opening) or is_gerund(first) or is_asked_for):
         return []
     return things_in(text)
 

@@ -17,7 +17,8 @@ _SUBJECT = re.compile(
     r"(?i)^(?:(?:.{0,90}?\b)??(?:(?:must|should|will|need to|needs to|required to) (?:also )?"
     r"(?:have|possess|hold|bring|be|know|demonstrate|maintain)|you've(?: got)?|you're"
     r"|you(?:'ll| will)? (?:also )?(?:have|bring|need|hold|know|are)(?: to (?:have|be))?|requires"
-    r"|(?:someone|candidates?|person|individual|applicants?) (?:with|who has|has|have|needs?))"
+    r"|(?:someone|candidates?|person|individual|applicants?) (?:with|who has|has|have|needs?"
+    r"|requires?))"
     r"|possess(?:es)?|have|has|holds?|bring|be|are|know|need|requires?|demonstrates?|must)\b:? ?"
 )
 # "Knowledge of and experience with" leads in to one list.

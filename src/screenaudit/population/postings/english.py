@@ -95,6 +95,8 @@ def without_first_capital(text: str) -> str:
     ordinary = is_common(word) or (bool(_lemmas(word)) and len(word) > 1) or word == "A"
     if product_named(word) and (joint or not is_common(word) or len(text.split()) <= 3):
         return text
+    if following in ("platform", "framework") and not (joint or is_common(word)):
+        return text  # "Summit platform".
     part_of_name = following[:1].isupper() and not is_adjective(word.lower()) and word != "A"
     return text[0].lower() + text[1:] if ordinary and not part_of_name else text
 
@@ -123,6 +125,7 @@ def mid_sentence(name: str) -> str:
         not all(map(is_common, titled))
         or (product_named(pieces[0]) and not pieces[0].isupper())
         or name.startswith(".")
+        or product_named(f"{name} Framework")  # People write only "Spring".
     ):
         return name
     if name.startswith(("Class ", "Series ", "Layer ")):

@@ -11,7 +11,8 @@ JOINT = re.compile(r"(,? (?:and/or|and|or|as well as|(?<=[a-z] )&(?= [a-z])) |, 
 TAIL = re.compile(
     r" (?:in|within|for|to|at|on|across|with|from|as|by|through|under|that|which|who|where|when"
     r"|while|is|are|was|will|would|using|utilizing|used|gained|related|relevant|per|during|via"
-    r"|involving|throughout|into|among|between|around|about|over|including|[-–—])(?: |$)"
+    r"|involving|throughout|into|among|between|around|about|over|including|[-–—]"
+    r"|(?:combined|coupled|paired)(?= with))(?: |$)"
 )
 EXAMPLES = re.compile(
     r",? (?:such as|like|e\.g\.?,?|i\.e\.?,?|for example,?|including(?:,? but not limited to)?[:,]?"
@@ -19,6 +20,10 @@ EXAMPLES = re.compile(
     r"| \((?:(?:e\.g\.?|i\.e\.?|such as|like|including|ex[.:]),? ?)?"
 )
 _KINDS = frozenset({"tools", "equipment", "systems", "laws", "regulations", "codes", "procedures"})
+_PAIRS = re.compile(
+    r"(?i)diversity and inclusion|research and development|health and safety|profit and loss"
+    r"|food and beverage|mergers and acquisitions|shipping and receiving"
+)
 _A_CHOICE = re.compile(r"(?i)(?:at least |any )?one (?!another)|either|any of")
 
 
@@ -79,6 +84,8 @@ def _shared_noun(item: str, later: list[str]) -> str:
     last = item.rpartition(" ")[2]
     phrases = (TAIL.split(EXAMPLES.split(each)[0])[0] for each in later)
     noun = next((phrase.partition(" ")[2] for phrase in phrases if " " in phrase), "")
+    if re.fullmatch(r"[A-Z][a-z]+[ice]an", last) and is_adjective(later[0].partition(" ")[0]):
+        return noun  # "Canadian and international law".
     if TAIL.search(item) or not last.islower():
         return ""
     # "Hand and power tools" has no adjective, but "hand" is no tool and no subject.
@@ -95,6 +102,8 @@ def _runs_on(item: str, later: list[str], joint: str) -> bool:
     """Whether an item shares its object or its subject with the next, and means little apart."""
     words = PADDING.sub("", item).split()
     following = TAIL.split(later[0])[0].split()
+    if _PAIRS.match(f"{item.rpartition(' ')[2]}{joint}{later[0]}"):
+        return True
     if len(words) == 1 and is_gerund(words[0]):
         phrase = next((each.split() for each in later if " " in each), [""])
         return is_gerund(phrase[0]) and is_broad(words[0]) | (len(phrase) > 2) | phrase[

@@ -19,6 +19,7 @@ PADDING = re.compile(
     rf"^(?:(?i:{PRAISE}|an?(?!\+)|the|any|all|both|either|various|multiple|several|modern|common"
     r"|standard|current|valid|active(?! dir)|applicable|appropriate|major|popular|complex|key|core"
     r"|cutting-edge|diverse|innovative|impactful|approved|and|or|in|with|of|using|utilizing"
+    r"|fast[- ]paced|intricate|following(?= \w)"
     r"|(?:a )?(?:wide )?(?:variety|range) of|(?:use|principles|fundamentals"
     r"|basics)(?:,? (?:and )?\w+s){0,3} of|(?:at least )?one(?: or more)?(?: of)?"
     r"(?: the following)?|industry-standard)\b(?!-),? )+"
@@ -29,6 +30,7 @@ SOFT = re.compile(
     r"|interpersonal|verbal|\boral\b(?! surg)|written|\bspoken|organi[sz]ed"
     r"|organi[sz]ation(?:al)?(?: skill| abil|$)|detail|attention|problem[- ]solv|solving|think"
     r"|common sense|analytical(?! chem| instr| meth)|time[- ]manage|multi-?task"
+    r"|^(?:tasking|adapting|motivating|reliability)$"
     r"|multiple (?:task|priorit|project)|team ?(?:work|player|setting|environ)|team-|collaborat"
     r"|attitude|ethic\b|(?<!data )integrity|motivat(?:ed|ion)\b|self-|passion|initiative\b"
     r"|judge?ment|mindset|flexib|adaptab|reliable|dependab|punctual|enthusias|curio|fast[- ]paced"
@@ -61,7 +63,8 @@ _EMPTY = frozenset(
         "matters challenges objectives outcomes activities aspects partners members individuals "
         "groups capacity of location programs ideas things way type general combined qualifying "
         "specialized equivalent applicable real world documents local state federal laws "
-        "codes"
+        "codes domains long short term immediate necessary ambitious exceeding determining "
+        "global habits"
     )
 )
 # Words that say too little alone, though "software development" says enough.
@@ -72,13 +75,14 @@ _BROAD = frozenset(
         "delivery data strategy improvement interaction growth optimization evaluation efficiency "
         "change building creating developing managing leading handling providing using "
         "coordination timelines deliverables resources materials terminology exposure opinions "
-        "users problems scale reading success"
+        "users problems scale reading success production engineering architecture targets cyber"
     )
 )
 
 
 _COMPOUND = re.compile(
-    r"(?i)\w+ (?:development|design|support|improvement|delivery)"
+    r"(?i)\w+ (?:development|design|support|improvement|delivery)|business law"
+    r"|(?:process|field|solutions?|applications?) (?:engineering|architecture)"
     r"|(?:managing|leading) (?:a team|teams|people|staff|projects)"
 )
 
@@ -90,6 +94,13 @@ def is_vague(name: str) -> bool:
 
 def is_broad(word: str) -> bool:
     return (_BROAD | _EMPTY).issuperset(stems(word))
+
+
+def is_rewording(name: str, longer: str) -> bool:
+    """Whether `longer` only adds weak words: "agile development methods" to "agile methods"."""
+    words, more = stems(name), stems(longer)
+    starts_alike = len(words) > 1 and words[:1] == more[:1]
+    return starts_alike and set(words) < set(more) and all(map(is_broad, set(more) - set(words)))
 
 
 def _is_compound(name: str) -> bool:

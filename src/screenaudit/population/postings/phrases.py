@@ -28,14 +28,24 @@ _TRAILING = re.compile(
     r"|(?<=Office )(?:applications|products|programs|tools|software)|(?<=Suite )(?:applications"
     r"|products|programs)))+$"
 )
-_AFTER_A_PRODUCT = re.compile(r" (?:software|systems?|platform|programming|tools?)$")
+_AFTER_A_PRODUCT = re.compile(
+    r"(?: (?:software|systems?|platform|program(?:ming)?|tools?|development|coding))+$"
+)
+# A hyphen that was there for a noun that has been cut off: "operating-system concepts".
+_STRANDED_HYPHEN = re.compile(
+    r"(?i)(?<=[a-z]{4})(?<!multi)(?<!cross)(?<!inter)(?<!micro)-(?=(?:system|platform|practice"
+    r"|\w+(?:ment|ture))s?$)"
+)
 _NOT_A_NAME = re.compile(
     r"(?i)\b(?:you|your|we|our|(?-i:us|it)|they|their|its|this|these|those|them|how|what|why|be"
     r"|been|have|has|having|must|should|can|not|no|if|but|able|ability|willing\w*|years?|etc"
     r"|experience[d]?(?! design)|knowledge(?! (?:base|man))|understanding|equivalent|following"
     r"|above|below|more|most|very|e\.g|i\.e|plus|least|minimum|degree|comparable|combination"
-    r"|another|other|similar|required|preferred|please|resume)\b|[^\w +#./&',-]|^\W(?!NET)"
+    r"|another|other|similar|required|preferred|please|resume|requires?|towards?"
+    r"|emphasizing|focusing|ensuring)\b|[^\w +#./&',-]|^\W(?!NET)"
+    r"|\b(?:trends|challenges|responsibilities|opportunities)$"
 )
+_WIDE_FIELD = re.compile(r"(production|engineering|architecture)(?: experience)?$")
 _ALL_OF_THEM = re.compile(r"including|to include|especially|particularly|specifically")
 _KINDS_OF_TOOL = frozenset(
     {"software", "tool", "platform", "framework", "database", "application", "equipment"}
@@ -57,6 +67,8 @@ def things_in(text: str) -> list[Requirement]:
             groups += each_needed
             continue
         names = [name for item in group for name in _names(item)]
+        if names:  # Without it, "warehouse or production" would ask more than the posting does.
+            names += [f"{found[1]} work" for item in group if (found := _WIDE_FIELD.match(item))]
         # After "planning meetings and", a lone "events" is one more thing that is planned.
         if not (
             has_verb
@@ -114,6 +126,10 @@ def bare(phrase: str) -> str:
         " (?:experience|role|position|capacity|setting|environment)s?$", phrase
     ):
         name += " work"
+    if re.fullmatch(r"(?i)(?:back|front)[- ]?end|full[- ]?stack", name):
+        name = f"{name.lower()} development"
+    if name.count("-") == 1 and _STRANDED_HYPHEN.search(name):
+        name = re.sub(r"(?<= )(system|platform)$", r"\1s", _STRANDED_HYPHEN.sub(" ", name))
     shorter = _AFTER_A_PRODUCT.sub("", name)
     if known := product_named(shorter) or product_named(name):
         return known

@@ -12,12 +12,14 @@ from screenaudit.population.postings.english import product_named, without_first
 from screenaudit.population.postings.experience import years_in
 from screenaudit.population.postings.lists import groups_in
 from screenaudit.population.postings.model import Posting, Requirement, any_of, level_of
+from screenaudit.population.postings.noise import is_rewording
 from screenaudit.population.postings.paths import Sorted, common_to, paths_of
 from screenaudit.population.postings.phrases import kind_of
 from screenaudit.population.postings.sections import Sentence, lines_of, sentences_of
 from screenaudit.population.postings.standing import Clause, clauses_of
 from screenaudit.population.postings.titles import read_state, read_title, role_of
 
+LONGEST_NOTE = 60  # Words. In a longer text, one sign of a posting may well be an accident.
 LONGEST_TYPED = 200  # Characters.
 MOST_TYPED_WORDS = 8  # In an item that no rule reads, which is then taken as it was typed.
 
@@ -38,9 +40,11 @@ def read_posting(text: str) -> Posting:
             required += needed
             untestable += unread
     title, duties = read_title(lines), read_duties(sentences)
-    if not (title or required or preferred or duties or _has_sections(sentences)):
+    signs = sum(map(bool, (title, required or preferred, duties, _has_sections(sentences))))
+    is_headed = title and title.lower() in lines[0].text.lower()
+    if signs < (1 if is_headed or len(text.split()) <= LONGEST_NOTE else 2):
         raise InputError(
-            "The text does not read as a job posting in English: it has no job title, "
+            "The text does not read as a job posting in English: too little of it is a job title, "
             "requirements or duties. Give the posting itself, with its title on the first line."
         )
     must_haves = _merged(required)
@@ -130,11 +134,7 @@ def _merged(found: list[Requirement]) -> tuple[Requirement, ...]:
             kept.append(each)
         elif each.kind == "years" and each.options:
             kept.append(any_of(kind_of(each.options[0]), list(each.options)))
-    # "Java" makes "Java or Go" needless, whichever came first.
-    distinct = _distinct(kept)
-    return tuple(
-        each for each in distinct if not _met(each, (other for other in distinct if other != each))
-    )
+    return _distinct(kept)
 
 
 def _distinct(found: Iterable[Requirement]) -> tuple[Requirement, ...]:
@@ -142,7 +142,8 @@ def _distinct(found: Iterable[Requirement]) -> tuple[Requirement, ...]:
     for each in found:
         if not _met(each, kept):
             kept.append(each)
-    return tuple(kept)
+    # "Java" makes "Java or Go" needless, whichever came first.
+    return tuple(each for each in kept if not _met(each, (rest for rest in kept if rest != each)))
 
 
 def _met(wanted: Requirement, held: Iterable[Requirement]) -> bool:
@@ -153,7 +154,9 @@ def _met(wanted: Requirement, held: Iterable[Requirement]) -> bool:
             enough = each.kind == wanted.kind and level_of(each) >= level_of(wanted)
             if enough and (within or not wanted.options):
                 return True
-        elif within and each.kind != "degree":
+        elif (within and each.kind != "degree") or (
+            each.kind == wanted.kind == "skill" and is_rewording(each.text, wanted.text)
+        ):
             return True
     return False
 

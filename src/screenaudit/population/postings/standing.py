@@ -54,12 +54,12 @@ _NOT_AT_THE_DOOR = re.compile(
     r"|weeks|months)\b|\bwithin (?:the first )?\w+ (?:\(\d+\) )?(?:days?|weeks?|months?"
     r"|years?) (?:of|from|after)|\b(?:able|ability|willing\w*|eligib\w+) to (?:obtain|acquire|get"
     r"|learn|earn)|\bor (?:be )?eligib|\bin lieu of|\bmay (?:be )?substitut|\bmay be (?:required"
-    r"|needed)"
+    r"|needed)|\bworking towards? or"
 )
 _TO_BE_GOT = re.compile(
     r"(?i)(?:,? (?:or )?(?:the |be )?(?:(?:must|to) be|(?:able|ability|willing\w*"
     r"|eligib\w+) to) (?:obtain|acquir|complet|get|earn).*)|^(?:must |(?:be )?able to "
-    r"|ability to )+(?:obtain|acquire|get) "
+    r"|ability to )+(?:obtain|acquire|get) |^working towards? or \w+ "
 )
 _EQUIVALENT = re.compile(
     r"(?i)\bor,? (?:an? |any |the )?(?:(?:equivalent|comparable|commensurate|relevant|related"

@@ -142,7 +142,8 @@ def _is_title(text: str) -> bool:
     sentence = re.search(r"(?i)\b(?:we|you|our|is|are|will|must|about|reports)\b", first)
     labeled = re.match(r"[^:]{1,30}:", _OPENING.sub("", text)) and not _ends_with_holder(first)
     short = len(text) <= LONGEST_TITLE and len(first.split()) <= 9
-    return short and not sentence and not labeled and not re.search(r"[a-z]{4}\.$", text)
+    is_other = re.search(r"[a-z]{4}\.$|^\S*\.[a-z]+$", text)  # A sentence, a file or an address.
+    return short and not (sentence or labeled or is_other)
 
 
 def _cleaned(line: str, *, is_sure: bool = False) -> str:
