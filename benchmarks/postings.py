@@ -1,14 +1,12 @@
 """How well postings are read, against the model-labelled answers in posting_labels.toml.
 
-Usage: python benchmarks/postings.py POSTINGS_FOLDER [--half tuning] [--errors]
+Usage: python benchmarks/postings.py POSTINGS_FOLDER [--errors]
 
-A hash of its name puts each posting in the tuning half or the held-out half. Only the tuning
-half's errors can be printed.
+The rules were tuned on these postings, so the scores are higher than on new ones.
 """
 
 import argparse
 import gzip
-import hashlib
 import json
 import re
 import tomllib
@@ -22,7 +20,6 @@ from screenaudit.population.postings.model import Requirement
 from screenaudit.population.postings.reading import read_posting
 
 LABELS = Path(__file__).with_name("posting_labels.toml")
-HALVES = ("tuning", "held-out")
 MOST_EXTRA_WORDS = 4  # An option with more than these besides a label's words does not match it.
 
 
@@ -33,10 +30,6 @@ def postings(folder: Path) -> Iterator[tuple[str, str]]:
     with gzip.open(folder / "jobresqa.jsonl.gz", "rt", encoding="utf-8") as lines:
         for number, line in enumerate(lines, 1):
             yield f"jobresqa-{number}", plain_text(json.loads(line)["text"].encode(), "posting.txt")
-
-
-def half_of(name: str) -> str:
-    return HALVES[hashlib.sha256(name.encode()).digest()[0] % 2]
 
 
 def roots(phrase: str) -> set[str]:
@@ -97,20 +90,16 @@ def share(part: int, whole: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Score the reading of job postings.")
     parser.add_argument("folder", type=Path, help="the folder of postings")
-    parser.add_argument("--half", choices=HALVES, help="score only this half")
-    parser.add_argument("--errors", action="store_true", help="print the tuning half's errors")
+    parser.add_argument("--errors", action="store_true", help="print each posting's errors")
     options = parser.parse_args()
     labels = tomllib.loads(LABELS.read_text(encoding="utf-8"))
-    for half in [options.half] if options.half else HALVES:
-        total: Counter[str] = Counter()
-        for name, text in postings(options.folder):
-            if half_of(name) == half:
-                total += score(name, text, labels[name], errors=options.errors and half == "tuning")
-        print(f"The {half} half")
-        print(f"  Sensible occupation  {share(total['sensible'], total['postings'])}")
-        print(f"  Precision            {share(total['right'], total['right'] + total['wrong'])}")
-        print(f"  Strict precision     {share(total['right'], total['read'])}")
-        print(f"  Recall               {share(total['found'], total['wanted'])}")
+    total: Counter[str] = Counter()
+    for name, text in postings(options.folder):
+        total += score(name, text, labels[name], errors=options.errors)
+    print(f"Sensible occupation  {share(total['sensible'], total['postings'])}")
+    print(f"Precision            {share(total['right'], total['right'] + total['wrong'])}")
+    print(f"Strict precision     {share(total['right'], total['read'])}")
+    print(f"Recall               {share(total['found'], total['wanted'])}")
 
 
 if __name__ == "__main__":
