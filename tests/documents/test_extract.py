@@ -17,15 +17,17 @@ def test_text_from_windows_reads_like_clean_text(tmp_path):
     assert extract_text(path) == "José Ruiz\n• Office"
 
 
-def test_word_headers_tables_and_lists_are_read_in_order(tmp_path):
+def test_word_headers_footers_tables_and_lists_are_read_in_order(tmp_path):
     document = docx.Document()
     document.sections[0].header.paragraphs[0].text = "Ann Lee"
+    document.sections[0].footer.paragraphs[0].text = "Troy, NY"
     document.add_paragraph("Nurse")
     left, right = document.add_table(1, 2).rows[0].cells
     left.text, right.text = "2020", "Harbor Clinic"
     document.add_paragraph("Triage", "List Bullet")
     document.save(tmp_path / "cv.docx")
-    assert extract_text(tmp_path / "cv.docx") == "Ann Lee\nNurse\n2020\nHarbor Clinic\n• Triage"
+    lines = extract_text(tmp_path / "cv.docx").splitlines()
+    assert lines == ["Ann Lee", "Nurse", "2020", "Harbor Clinic", "• Triage", "Troy, NY"]
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,7 @@ def _from_pdf(content: bytes) -> str:
 
 def docx_text(content: bytes) -> str:
     import docx
+    from docx.opc.constants import RELATIONSHIP_TYPE
 
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -92,11 +93,13 @@ def docx_text(content: bytes) -> str:
         raise
     except Exception:  # The zip, zlib, XML and Word layers each have errors of their own.
         raise InputError("It is damaged, needs a password, or is not a DOCX file.") from None
-    # Names are often in the page header, a table or a text box.
+    # Names and addresses are often in the page's header or footer, a table or a text box.
     linked = [link for link in document.part.rels.values() if not link.is_external]
-    headers = [link.target_part for link in linked if link.reltype.endswith("/header")]
-    parts = [*dict.fromkeys(_part_text(h.element) for h in headers), _part_text(document.element)]
-    return "\n".join(parts)
+    headers, footers = (
+        dict.fromkeys(_part_text(at.target_part.element) for at in linked if at.reltype == kind)
+        for kind in (RELATIONSHIP_TYPE.HEADER, RELATIONSHIP_TYPE.FOOTER)
+    )
+    return "\n".join([*headers, _part_text(document.element), *filter(str.strip, footers)])
 
 
 def _part_text(root: Any) -> str:
