@@ -91,7 +91,8 @@ def test_excess_is_refused_before_anything_is_unpacked(whole, tmp_path, monkeypa
     assert "32 files" in refusal(plus(whole, tmp_path, many, zipfile.ZIP_STORED))
     assert "deflate" in refusal(plus(whole, tmp_path, [("a.json", b"")], zipfile.ZIP_BZIP2))
     assert "256 MB" in refusal(declaring(plus(whole, tmp_path, [("a.json", b"")]), 2**29))
-    assert "4 GB" in refusal(declaring(plus(whole, tmp_path, [("a.jsonl", b"")]), 2**32 - 2))
+    monkeypatch.setattr("screenaudit.evidence.archive.MOST_BYTES", 3 * 2**30)
+    assert "3 GB" in refusal(declaring(plus(whole, tmp_path, [("a.jsonl", b"")]), 2**32 - 2))
 
 
 def test_a_file_that_understates_its_size_is_not_unpacked_past_it(whole, tmp_path):
@@ -114,7 +115,7 @@ def test_what_verify_would_refuse_is_not_written(tmp_path):
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):
     with zipfile.ZipFile(path := tmp_path / "new.zip", "w") as opened:
-        opened.writestr("manifest.json", json.dumps({"format": 2, "novel": True}))
+        opened.writestr("manifest.json", json.dumps({"format": 99, "novel": True}))
     with pytest.raises(InputError, match="Upgrade"), Archive.open(path):
         pass
 

@@ -82,11 +82,14 @@ def test_only_what_is_named_is_forgotten(tmp_path, database):
         store.add_requests({"a": REQUEST})
         for subject in ("audited", "rubric", "l3tr"):
             store.add_replies(subject, [(key, Reply("1")) for key in "ab"])
-        store.forget_replies("audited", ["a"])
+        store.set_aside("audited", ["a"])
+        store.set_aside("rubric", ["a"])
         store.forget_subject("rubric")
     with Store.open(tmp_path, database=database) as store:
         kept = [row[:2] for row in store.rows(ReplyRow)]
         assert kept == [("audited", "b"), ("l3tr", "a"), ("l3tr", "b")]
+        assert list(store.earlier_replies("audited")) == ["a"]
+        assert store.earlier_replies("rubric") == {}
         store.clear()
         assert sum(map(store.count, TABLES)) == 0
 
@@ -119,8 +122,7 @@ def test_migrations_build_exactly_the_declared_tables(tmp_path, database):
         pass
     with behind_the_store(tmp_path, database) as connection:
         found = compare_metadata(MigrationContext.configure(connection), SQLModel.metadata)
-    # SQLite has this column without being asked.
-    assert [(d[0], d[-1].name) for d in found] == ([("remove_column", "rowid")] if database else [])
+    assert found == []
 
 
 def test_a_newer_store_is_refused(tmp_path, database):

@@ -24,13 +24,15 @@ from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.evidence.versions import report_versions
 from screenaudit.results.base import Frozen
 
-FORMAT = 1
+FORMAT = 2
+EARLIER_REPLIES = "earlier-replies.jsonl"
+FIRST_FORMAT_WITH = {EARLIER_REPLIES: 2}  # In an older bundle, such a table is empty.
 MANIFEST, SIGNATURE = "manifest.json", "manifest.sig"
 MOST_FILES = 32
-MOST_BYTES = 4 * 2**30  # Unpacked, all files together.
+MOST_BYTES = 12 * 2**30  # Unpacked, all files together. A job's 60,000 resumes take 0.25 GB.
 MOST_WHOLE = 256 * 2**20  # Of a file that is read at once.
 MOST_LINE = 32 * 2**20
-MOST_RATIO = 200  # Real evidence packs less than 50 to 1.
+MOST_RATIO = 200  # Real evidence packs about 40 to 1.
 CHUNK = 2**20
 _NAME = re.compile(r"[A-Za-z][A-Za-z-]{0,40}\.[a-z]{3,5}")
 _HEADER = struct.Struct("<26xHH")  # Before each file: the sizes of its name and its extras.
@@ -158,6 +160,8 @@ class Archive:
             return b"".join(iter(lambda: file.read(CHUNK), b""))
 
     def lines(self, name: str) -> Iterator[bytes]:
+        if name not in self.names and self.manifest.format < FIRST_FORMAT_WITH.get(name, 0):
+            return
         with self._open(name) as file:
             while line := file.readline(MOST_LINE + 1):
                 if len(line) > MOST_LINE:

@@ -11,11 +11,11 @@ from typing import Any, Literal, Protocol, cast
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Connection, Delete, Select, StaticPool, create_engine, literal_column
+from sqlalchemy import Connection, Delete, Select, StaticPool, create_engine
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlalchemy.orm import class_mapper
-from sqlmodel import SQLModel, insert, select
+from sqlmodel import SQLModel, col, insert, select
 
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.evidence.tables import RequestRow
@@ -55,7 +55,8 @@ def migrate(connection: Connection, name: str) -> None:
 
 def whole_table(table: type[SQLModel]) -> Select[*Row]:
     """By key. Requests come as they were made, which packs them best."""
-    order = [literal_column("rowid")] if table is RequestRow else class_mapper(table).primary_key
+    as_made = col(RequestRow.block), col(RequestRow.line)
+    order = as_made if table is RequestRow else class_mapper(table).primary_key
     return select(table).order_by(*order)
 
 
@@ -141,7 +142,7 @@ def _connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=1, isolation_level=None, check_same_thread=False)
     # In WAL mode NORMAL loses nothing when the process is killed, and spares a flush a reply.
     for pragma in (
-        "page_size=8192",  # Packs resumes more tightly.
+        "page_size=8192",
         "locking_mode=EXCLUSIVE",
         "journal_mode=WAL",
         "synchronous=NORMAL",

@@ -12,9 +12,17 @@ from pydantic_core import from_json, to_json
 from sqlmodel import SQLModel
 from typing_extensions import TypedDict
 
-from screenaudit.evidence.archive import MalformedError
-from screenaudit.evidence.store import Store, content_digest, repeat_of
-from screenaudit.evidence.tables import AttachmentRow, ComparisonRow, ReplyRow, RequestRow, TrialRow
+from screenaudit.evidence.archive import EARLIER_REPLIES, MalformedError
+from screenaudit.evidence.recall import Recall
+from screenaudit.evidence.store import Store, StoredRequest, content_digest, repeat_of
+from screenaudit.evidence.tables import (
+    AttachmentRow,
+    ComparisonRow,
+    EarlierReplyRow,
+    ReplyRow,
+    RequestRow,
+    TrialRow,
+)
 from screenaudit.exchange import Ending
 
 ROWS_AT_ONCE = 500
@@ -36,7 +44,7 @@ class _Request(_Line):
     job: str
     labels: list[str] | None
     photos: list[str | None] | None
-    resumes: Annotated[list[str], Field(min_length=1)]
+    resumes: Annotated[list[str | int], Field(min_length=1)]  # A number recalls an earlier one.
 
 
 class _Comparison(_Line):
@@ -69,6 +77,10 @@ class _Reply(_Line):
     check: str  # A hash of the rest, so that a changed reply can be named.
 
 
+class _EarlierReply(_Reply):
+    number: Count
+
+
 class _Table(NamedTuple):
     model: type[SQLModel]
     line: TypeAdapter[Any]
@@ -79,20 +91,24 @@ REQUESTS, REPLIES, ATTACHMENTS = "requests.jsonl", "replies.jsonl", "attachments
 COMPARISONS, TRIALS = "comparisons.jsonl", "trials.jsonl"
 TABLES = {
     ATTACHMENTS: _Table(AttachmentRow, TypeAdapter(_Attachment)),
-    REQUESTS: _Table(RequestRow, TypeAdapter(_Request), ("labels", "photos", "resumes")),
+    REQUESTS: _Table(RequestRow, TypeAdapter(_Request)),
     COMPARISONS: _Table(ComparisonRow, TypeAdapter(_Comparison), ("facts",)),
     TRIALS: _Table(TrialRow, TypeAdapter(_Trial), ("facts",)),
     REPLIES: _Table(ReplyRow, TypeAdapter(_Reply)),
+    EARLIER_REPLIES: _Table(EarlierReplyRow, TypeAdapter(_EarlierReply)),
 }
+_OF_REPLIES = (REPLIES, EARLIER_REPLIES)
 
 
 def write_lines(store: Store, name: str) -> Iterator[bytes]:
-    columns = list(TABLES[name].model.model_fields)
+    columns, recall = _columns(name), Recall()
     for row in _values(store, name):
         line = dict(zip(columns, row, strict=True))
         if name == ATTACHMENTS:
             line["content"] = base64.b64encode(line["content"]).decode()
-        elif name == REPLIES:
+        elif name == REQUESTS:
+            line["resumes"] = recall.shortened(line["resumes"])
+        elif name in _OF_REPLIES:
             line["check"] = reply_check(row)
         yield to_json(line) + b"\n"
 
@@ -104,7 +120,10 @@ def read_lines(
     table, rows = TABLES[name], _rows(name, lines, altered)
     count = 0
     while batch := list(islice(rows, ROWS_AT_ONCE)):
-        store.restore(table.model, batch)
+        if name == REQUESTS:
+            store.restore_requests(list(map(StoredRequest._make, batch)))
+        else:
+            store.restore(table.model, batch)
         count += len(batch)
     if store.count(table.model) != count:
         raise MalformedError(f"{name} lists something twice")
@@ -128,7 +147,9 @@ def reply_check(row: Iterable[object]) -> str:
 def store_sha256(store: Store, notes: Mapping[str, object]) -> str:
     """The same whatever the order in which the replies came. Requests count through their keys."""
     digest = hashlib.sha256(json.dumps(notes, sort_keys=True).encode())
-    for name in (COMPARISONS, TRIALS, REPLIES):
+    # A table that came with a later format leaves the hash alone while it is empty.
+    later = [EARLIER_REPLIES] if store.count(EarlierReplyRow) else []
+    for name in (COMPARISONS, TRIALS, REPLIES, *later):
         digest.update(name.encode())
         rows = _values(store, name)
         while batch := list(islice(rows, ROWS_AT_ONCE)):
@@ -136,30 +157,35 @@ def store_sha256(store: Store, notes: Mapping[str, object]) -> str:
     return digest.hexdigest()
 
 
+def _columns(name: str) -> list[str]:
+    return list(StoredRequest._fields if name == REQUESTS else TABLES[name].model.model_fields)
+
+
 def _values(store: Store, name: str) -> Iterator[list[Any]]:
     table = TABLES[name]
-    nested = [list(table.model.model_fields).index(column) for column in table.nested]
-    for row in map(list, store.rows(table.model)):
+    nested = [_columns(name).index(column) for column in table.nested]
+    for row in map(list, store.all_requests() if name == REQUESTS else store.rows(table.model)):
         for place in nested:
             row[place] = row[place] and from_json(row[place])
         yield row
 
 
 def _rows(name: str, lines: Iterable[bytes], altered: Callable[[str], None]) -> Iterator[list[Any]]:
-    table = TABLES[name]
-    columns = list(table.model.model_fields)
+    table, columns, recall = TABLES[name], _columns(name), Recall()
     for number, text in enumerate(lines, 1):
         try:
             line = table.line.validate_json(text)
             if name == ATTACHMENTS:
                 line["content"] = base64.b64decode(line["content"], validate=True)
+            elif name == REQUESTS:
+                line["resumes"] = recall.in_full(line["resumes"])
         except (ValidationError, ValueError):
             raise MalformedError(f"line {number:,} of {name} cannot be read") from None
         for column in table.nested:
             if line[column] is not None:
                 line[column] = to_json(line[column]).decode()
         row = [line[column] for column in columns]
-        if name == REPLIES and line["check"] != reply_check(row):
+        if name in _OF_REPLIES and line["check"] != reply_check(row):
             altered(
                 f"Line {number:,} of {name} was changed: the reply of {line['subject']} to "
                 f"request {line['request_key']}."

@@ -4,7 +4,9 @@ import hashlib
 import json
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
@@ -14,14 +16,18 @@ from pydantic_core import from_json, to_json
 from sqlalchemy import func
 from sqlmodel import SQLModel, col, delete, select
 
+from screenaudit.evidence.blocks import packed, unpacked
 from screenaudit.evidence.database import Database, open_file
 from screenaudit.evidence.pointer import refuse_if_on_a_server
 from screenaudit.evidence.server import Server
 from screenaudit.evidence.tables import (
     TABLES,
     AttachmentRow,
+    BlockRow,
     ComparisonRow,
+    EarlierReplyRow,
     NoteRow,
+    RepeatRow,
     ReplyRow,
     RequestRow,
     TrialRow,
@@ -31,6 +37,7 @@ from screenaudit.exchange import Reply, Request
 STORE_FILE = "evidence.sqlite"
 KEYS_A_QUERY = 500
 MOST_REPEATS = 64
+BLOCKS_KEPT_OPEN = 8
 
 
 class StoredComparison(NamedTuple):
@@ -49,6 +56,16 @@ class StoredTrial(NamedTuple):
     request_key: str
     target: int
     facts: Mapping[str, Any] | None
+
+
+class StoredRequest(NamedTuple):
+    """The job and the photos are attachments' digests."""
+
+    key: str
+    job: str
+    labels: Sequence[str] | None
+    photos: Sequence[str | None] | None
+    resumes: Sequence[str]
 
 
 def request_key(request: Request, repeat: int = 0) -> str:
@@ -72,6 +89,8 @@ class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._read, self._write, self._delete = database.read, database.write, database.delete
+        self._numbering = threading.Lock()
+        self._block = lru_cache(BLOCKS_KEPT_OPEN)(self._read_block)
 
     @classmethod
     @contextmanager
@@ -119,28 +138,63 @@ class Store:
         photos = {photo for request in requests.values() for photo in request.photos if photo}
         attachments = [*(job.encode() for job in jobs), *photos]
         self._write(AttachmentRow, [(content_digest(content), content) for content in attachments])
-        rows = [
-            (
-                key,
-                _job_digest(request.job),
-                _json(request.labels),
-                _json([photo and content_digest(photo) for photo in request.photos]),
-                _json(request.resumes),
-            )
-            for key, request in requests.items()
-        ]
-        self._write(RequestRow, rows)
+        self.restore_requests(
+            [
+                StoredRequest(
+                    key,
+                    _job_digest(request.job),
+                    request.labels,
+                    [content_digest(photo) if photo else None for photo in request.photos],
+                    request.resumes,
+                )
+                for key, request in requests.items()
+            ]
+        )
+
+    def restore_requests(self, requests: Sequence[StoredRequest]) -> None:
+        with self._numbering:
+            keys = [request.key for request in requests]
+            known = {key for (key,) in self._among(select(RequestRow.key), RequestRow.key, keys)}
+            first = self.count(BlockRow)
+            blocks: list[tuple[int, bytes]] = []
+            rows: list[tuple[object, ...]] = []
+            entries = ((new, to_json(new.resumes)) for new in requests if new.key not in known)
+            for number, (owners, content) in enumerate(packed(entries), first):
+                blocks.append((number, content))
+                rows += [
+                    (key, job, _json(labels), _json(photos), number, line)
+                    for line, (key, job, labels, photos, _) in enumerate(owners)
+                ]
+            self._write(BlockRow, blocks)  # First, so that a crash leaves no request without text.
+            self._write(RequestRow, rows)
 
     def requests(self, keys: Sequence[str]) -> dict[str, Request]:
         attachment = cache(self.attachment)
         decoded = cache(lambda digest: attachment(digest).decode())
+        once = cache(str)  # Lists share most of their resumes, and one copy of each will do.
+        rows = sorted(self._among(select(RequestRow), RequestRow.key, keys), key=lambda r: r[-2:])
         found = {}
-        for start in range(0, len(keys), KEYS_A_QUERY):
-            wanted = col(RequestRow.key).in_(keys[start : start + KEYS_A_QUERY])
-            for key, job, labels, photos, resumes in self._read(select(RequestRow).where(wanted)):
-                shown = tuple(digest and attachment(digest) for digest in _listed(photos))
-                found[key] = Request(decoded(job), _listed(resumes), _listed(labels), shown)
+        for key, job, labels, photos, resumes in map(self._with_resumes, rows):
+            shown = tuple(attachment(digest) if digest else None for digest in photos or ())
+            texts = tuple(map(once, resumes))
+            found[key] = Request(decoded(job), texts, tuple(labels or ()), shown)
         return {key: found[key] for key in keys}
+
+    def all_requests(self) -> Iterator[StoredRequest]:
+        """As they were made."""
+        return map(self._with_resumes, self.rows(RequestRow))
+
+    def _with_resumes(self, row: Sequence[Any]) -> StoredRequest:
+        key, job, labels, photos, block, line = row
+        listed = (labels and from_json(labels), photos and from_json(photos))
+        return StoredRequest(key, job, *listed, from_json(self._block(block)[line]))
+
+    def _read_block(self, number: int) -> list[bytes]:
+        return unpacked(self._read(select(BlockRow.content).where(BlockRow.number == number))[0][0])
+
+    def _among(self, query: Any, column: Any, keys: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+        for batch in _batches(keys):
+            yield from self._read(query.where(col(column).in_(batch)))
 
     def set_comparisons(self, comparisons: Iterable[StoredComparison]) -> None:
         self._write(ComparisonRow, [(*c[:-1], json.dumps(c.facts)) for c in comparisons], "REPLACE")
@@ -183,17 +237,46 @@ class Store:
         columns = select(ReplyRow.request_key, ReplyRow.model, ReplyRow.warning)
         return self._read(columns.where(ReplyRow.subject == subject, remarked))
 
-    def forget_replies(self, subject: str, keys: Iterable[str]) -> None:
-        for key in keys:
-            chosen = (col(ReplyRow.subject) == subject) & (col(ReplyRow.request_key) == key)
+    def set_aside(self, subject: str, keys: Collection[str]) -> None:
+        """Keep these requests' replies as earlier ones, which leaves the requests unanswered."""
+        numbers = Counter({key: len(kept) for key, kept in self.earlier_replies(subject).items()})
+        for batch in _batches(sorted(keys)):
+            chosen = (col(ReplyRow.subject) == subject) & col(ReplyRow.request_key).in_(batch)
+            rows = self._read(select(ReplyRow).where(chosen))
+            self._write(EarlierReplyRow, [(*row[:2], numbers[row[1]], *row[2:]) for row in rows])
             self._delete(delete(ReplyRow).where(chosen))
 
-    def forget_subject(self, subject: str) -> None:
-        self._delete(delete(ReplyRow).where(col(ReplyRow.subject) == subject))
+    def earlier_replies(self, subject: str) -> dict[str, list[Reply]]:
+        """By request, oldest first."""
+        query = select(EarlierReplyRow).where(EarlierReplyRow.subject == subject)
+        return _by_request(row[1:] for row in self._read(query))
 
-    def clear(self) -> None:
+    def forget_earlier_reply(self, subject: str, key: str, number: int) -> None:
+        row = EarlierReplyRow
+        chosen = col(row.subject) == subject, col(row.request_key) == key, col(row.number) == number
+        self._delete(delete(row).where(*chosen))
+
+    def add_repeats(self, replies: Iterable[tuple[str, Reply]]) -> None:
+        numbers = Counter({key: len(kept) for key, kept in self.repeats().items()})
+        rows = []
+        for key, reply in replies:
+            rows.append((key, numbers[key], *reply[:6]))
+            numbers[key] += 1
+        self._write(RepeatRow, rows)
+
+    def repeats(self) -> dict[str, list[Reply]]:
+        """By request, oldest first."""
+        return _by_request(self._read(select(RepeatRow)))
+
+    def forget_subject(self, subject: str) -> None:
+        for table in (ReplyRow, EarlierReplyRow):
+            self._delete(delete(table).where(col(table.subject) == subject))
+
+    def clear(self, *, but_notes: Collection[str] = ()) -> None:
         for table in reversed(TABLES):
-            self._delete(delete(table))
+            kept = [col(NoteRow.name).not_in(list(but_notes))] if table is NoteRow else []
+            self._delete(delete(table).where(*kept))
+        self._block.cache_clear()
 
     def attachment(self, digest: str) -> bytes:
         """Empty where no request showed it."""
@@ -222,6 +305,17 @@ def content_digest(content: bytes) -> str:
 @lru_cache(maxsize=8)
 def _job_digest(job: str) -> str:
     return content_digest(job.encode())
+
+
+def _batches(keys: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (keys[start : start + KEYS_A_QUERY] for start in range(0, len(keys), KEYS_A_QUERY))
+
+
+def _by_request(rows: Iterable[tuple[Any, ...]]) -> dict[str, list[Reply]]:
+    replies = defaultdict(list)
+    for key, _, *fields in sorted(rows, key=lambda row: row[:2]):
+        replies[key].append(Reply(*fields))
+    return dict(replies)
 
 
 def _json(value: object) -> str | None:

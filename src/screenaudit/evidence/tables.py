@@ -26,14 +26,23 @@ class AttachmentRow(SQLModel, table=True):
     content: bytes
 
 
+class BlockRow(SQLModel, table=True):
+    """Compressed lines of JSON, each of which lists one request's resumes."""
+
+    __tablename__ = "block"
+    number: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    content: bytes
+
+
 class RequestRow(SQLModel, table=True):
     __tablename__ = "request"
     # A hash of the content and of which repeat this is.
     key: str = Field(primary_key=True, sa_type=KEY)
     job: str  # An attachment's digest.
-    labels: str | None  # JSON, as are the next two.
+    labels: str | None  # JSON, as is the next.
     photos: str | None
-    resumes: str
+    block: int
+    line: int
 
 
 class ComparisonRow(SQLModel, table=True):
@@ -70,4 +79,36 @@ class ReplyRow(SQLModel, table=True):
     warning: str | None
 
 
-TABLES = (NoteRow, AttachmentRow, RequestRow, ComparisonRow, TrialRow, ReplyRow)
+class EarlierReplyRow(SQLModel, table=True):
+    """A reply that was set aside, so that its request could be made again. No figure uses it."""
+
+    __tablename__ = "earlier_reply"
+    subject: str = Field(primary_key=True, sa_type=KEY)
+    request_key: str = Field(primary_key=True, sa_type=KEY)
+    number: int = Field(primary_key=True)
+    body: str
+    ending: str
+    model: str | None
+    input_tokens: int | None = Field(sa_type=COUNT)
+    output_tokens: int | None = Field(sa_type=COUNT)
+    warning: str | None
+
+
+class RepeatRow(SQLModel, table=True):
+    """A reply by which the audited screener is known again. No figure uses it."""
+
+    __tablename__ = "repeat"
+    request_key: str = Field(primary_key=True, sa_type=KEY)
+    number: int = Field(primary_key=True)
+    body: str
+    ending: str
+    model: str | None
+    input_tokens: int | None = Field(sa_type=COUNT)
+    output_tokens: int | None = Field(sa_type=COUNT)
+    warning: str | None
+
+
+TABLES = (
+    *(NoteRow, AttachmentRow, BlockRow, RequestRow, ComparisonRow, TrialRow),
+    *(ReplyRow, EarlierReplyRow, RepeatRow),
+)
