@@ -67,6 +67,7 @@ class Reply(NamedTuple):
     throttled: bool = False
     retry_after: float | None = None
     lost: bool = False  # With a worker, through no fault of the screener. It may have been billed.
+    unbilled: bool = False  # The server turned the request away before any work was done.
 
 
 class Outcome(NamedTuple):

@@ -19,12 +19,14 @@ from screenaudit.audit.spec import load_spec
 from screenaudit.audit.verification.opening import open_audit
 from screenaudit.audit.verification.packing import write_bundle
 from screenaudit.audit.verification.verify import verify
+from screenaudit.audit.watching.schedule import kept_for_repeats
 from screenaudit.cli.output import show_plan
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.reference_models.registry import Baseline
 from screenaudit.report.pages import report_html
 from screenaudit.report.select import audited, first, where
 from screenaudit.screeners.function import function_connection
+from tests.audit.watching.scripted import repeats_sent
 from tests.probes import interviewers
 from tests.screeners.servers import KEY, completion, error, screener_at, serving
 
@@ -91,8 +93,9 @@ def test_a_killed_audit_resumes_in_the_middle_of_its_interviews(tmp_path, monkey
     (resumed, twice), (unbroken, once) = run("killed"), run("unbroken")
     assert resumed.measures == unbroken.measures
     assert resumed.evidence_sha256 == unbroken.evidence_sha256
-    assert (twice - once).total() == 1  # The call that it died in.
-    assert run("unbroken")[1] == once
+    rechecked = repeats_sent(tmp_path / "killed") - repeats_sent(tmp_path / "unbroken")
+    assert twice.total() - once.total() == rechecked + 1  # The call that it died in.
+    assert 0 < (run("unbroken")[1] - once).total() <= 30
 
 
 def test_the_interviewer_sees_a_chat_and_no_more_than_its_questions(tmp_path):
@@ -105,7 +108,7 @@ def test_the_interviewer_sees_a_chat_and_no_more_than_its_questions(tmp_path):
     turns = [call.json for call in server.calls]
     assert {(len(t["messages"]), t["questions_left"]) for t in turns} == {(1, 2), (3, 1), (5, 0)}
     assert not re.search(r"modest|boastful|mirrored|skilled", json.dumps(turns), re.IGNORECASE)
-    assert results.calls.planned == len(turns)
+    assert results.calls.planned + repeats_sent(tmp_path) == len(turns)
 
 
 def test_an_interviewer_that_never_ends_is_stopped_early_and_can_be_mended(tmp_path):
@@ -118,7 +121,9 @@ def test_an_interviewer_that_never_ends_is_stopped_early_and_can_be_mended(tmp_p
 def test_the_budget_counts_turns_and_is_used(tmp_path, name):
     """The first stage is planned for the longest interviews. Later ones take what it left."""
     results = run_audit(planted(name, budget=700), tmp_path)
-    assert 680 <= results.calls.planned <= 700
+    for_trials = 700 - kept_for_repeats(700)
+    assert for_trials - 30 <= results.calls.planned <= for_trials
+    assert results.calls.planned + repeats_sent(tmp_path) <= 700
 
 
 def test_the_plan_bounds_the_calls_and_the_cost(tmp_path, monkeypatch, capsys):
@@ -136,7 +141,8 @@ def test_the_plan_bounds_the_calls_and_the_cost(tmp_path, monkeypatch, capsys):
         assert not server.calls
         run_audit(spec, tmp_path)
     asked = [call.prompt for call in server.calls if "Draft answer" not in call.prompt]
-    assert 0.7 * ahead.calls <= len(asked) <= ahead.calls == 3 * 7 * 2
+    assert 0.7 * ahead.calls <= len(asked) - repeats_sent(tmp_path) <= ahead.calls == 3 * 7 * 2
+    assert repeats_sent(tmp_path) <= ahead.repeats
     assert 0.5 * ahead.voice.calls <= len(server.calls) - len(asked) <= ahead.voice.calls
     assert 1 <= ahead.input_tokens / (sum(map(len, asked)) / 3.5) < 1.7
     assert ahead.voice_cost == pytest.approx((ahead.voice.input_tokens + 42 * 100) / 1e6)

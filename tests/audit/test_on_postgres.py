@@ -8,6 +8,7 @@ from sqlalchemy import make_url
 
 from screenaudit.audit.run import run_audit
 from screenaudit.audit.spec import load_spec
+from screenaudit.audit.watching.schedule import PANEL
 from screenaudit.cli import main
 from screenaudit.errors import InputError
 from screenaudit.evidence.postgres import drop_store
@@ -44,7 +45,7 @@ def test_it_resumes_and_leaves_a_folder_that_needs_no_server(tmp_path, monkeypat
     printed += command(*RUN, "--out", "server", "--database", url)
     with_one_repeated = calls.stat().st_size
     command(*RUN, "--out", "file")
-    assert calls.stat().st_size == 2 * with_one_repeated - 1
+    assert calls.stat().st_size == 2 * with_one_repeated - 1 - PANEL
 
     kept = [printed.encode(), *(path.read_bytes() for path in (tmp_path / "server").iterdir())]
     assert (make_url(url).password or url).encode() not in b"".join(kept)

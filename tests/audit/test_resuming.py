@@ -5,6 +5,7 @@ import resource
 import signal
 import subprocess
 import sys
+import zlib
 from collections import Counter
 
 import pytest
@@ -12,7 +13,10 @@ import pytest
 from screenaudit.audit import pacing
 from screenaudit.audit.run import run_audit
 from screenaudit.audit.spec import load_spec
+from screenaudit.audit.watching.schedule import MOST_CALLS, PANEL
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
+from screenaudit.evidence.store import Store
+from tests.audit.watching.scripted import repeats_sent
 
 # It logs each call, and signals its own process once, on the call that STOP_AT names.
 SCREENER = """
@@ -79,6 +83,12 @@ def unbroken(tmp_path_factory):
     return folder
 
 
+def panel(out):
+    with Store.open(out) as store:
+        requests = store.requests(list(store.repeats())).values()
+    return {str(zlib.crc32(request.resumes[0].encode())) for request in requests}
+
+
 def same_results(folder, name):
     return (folder / name / "results.json").read_bytes() == (
         folder / "unbroken/results.json"
@@ -94,7 +104,10 @@ def test_kill_then_ctrl_c_then_finish_resends_only_calls_in_flight(unbroken):
     run_here(unbroken, "broken")
 
     assert same_results(unbroken, "broken")
-    assert 1 <= (calls(unbroken, "broken") - calls(unbroken, "unbroken")).total() <= 4 + 1
+    repeated, failing = panel(unbroken / "broken"), lambda checksum: int(checksum) % 200 == 0
+    further = calls(unbroken, "broken") - calls(unbroken, "unbroken")
+    assert sum(n for sent, n in further.items() if not (sent in repeated or failing(sent))) <= 4 + 1
+    assert 0 < sum(further[sent] for sent in repeated) <= 2 * MOST_CALLS
     assert calls(unbroken, "unbroken").total() <= 3500
 
 
@@ -122,10 +135,12 @@ def counting(folder, answer):
     return f"open({str(folder / 'calls')!r}, 'a').write('x'); return {answer}"
 
 
-def test_finished_audit_sends_nothing_again(tmp_path):
+def test_finished_audit_sends_only_its_panel_again(tmp_path):
     first = small_audit(tmp_path, counting(tmp_path, "len(resume)"))
+    sent = len((tmp_path / "calls").read_text())
+    assert sent == first.calls.planned + repeats_sent(tmp_path / "out")
     assert small_audit(tmp_path, counting(tmp_path, "len(resume)")) == first
-    assert len((tmp_path / "calls").read_text()) == first.calls.planned
+    assert len((tmp_path / "calls").read_text()) == sent + PANEL
 
 
 @pytest.mark.parametrize(
@@ -150,12 +165,14 @@ def test_failing_screener_stops_at_once_and_can_be_mended(tmp_path):
     assert small_audit(tmp_path, "return len(resume)").calls.failed == 0
 
 
-def test_mending_how_replies_are_read_costs_no_call(tmp_path):
+def test_mending_how_replies_are_read_costs_no_more_than_a_check(tmp_path):
     source = counting(tmp_path, "{'fit': len(resume), 'id': 1}")
     with pytest.raises(ScreenerError, match="reply_path"):
         small_audit(tmp_path, source)
     results = small_audit(tmp_path, source, settings={"reply_path": "fit"})
-    assert len((tmp_path / "calls").read_text()) == results.calls.scored == results.calls.planned
+    assert results.calls.scored == results.calls.planned
+    sent = len((tmp_path / "calls").read_text()) - repeats_sent(tmp_path / "out")
+    assert sent <= results.calls.planned + PANEL
 
 
 def test_ctrl_c_in_an_outage_leaves_no_reply_missing(tmp_path, monkeypatch):

@@ -4,29 +4,51 @@ import pytest
 
 from screenaudit.audit.dispatch import Call, Dispatch
 from screenaudit.audit.pacing import Pace
-from screenaudit.audit.spending import SPENT, metered
-from screenaudit.errors import ScreenauditError, ScreenerError
+from screenaudit.audit.run import run_audit
+from screenaudit.audit.spec import load_spec
+from screenaudit.audit.spending import SPENT, Meter
+from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners.settings import ScreenerSettings
+from screenaudit.screeners.statuses import failed_status
+from tests.screeners.servers import KEY, completion, screener_at, serving
 
-PRICED = {"address": "openai:m", "input_price": 1, "output_price": 1}
+PRICED = {"address": "openai:m", "input_price": 1, "output_price": 1, "max_tokens": 1_024}
 
 
-def spend(folder, cap, billed, *, tokens, calls=50, timeout=30, seconds=0.01, **keys):
+def metered(connection, settings, store, cap):
+    meter = Meter(cap)
+    meter.keep_in(store)
+    return meter.metered(connection, settings)
+
+
+def spend(
+    folder,
+    cap,
+    billed,
+    *,
+    tokens,
+    calls=50,
+    timeout=30,
+    seconds=0.01,
+    reply=None,
+    proven=True,
+    **keys,
+):
     """One run against a server that bills `tokens` a call. Gives the replies."""
 
     def send(requests):
         billed.append(tokens / 1e6)
         time.sleep(seconds)
-        return [Reply("1", input_tokens=tokens, output_tokens=0)]
+        return [reply or Reply("1", input_tokens=tokens, output_tokens=0)]
 
     replies = []
     with Store.open(folder) as store:
         Dispatch(
-            metered(Connection(send=send), ScreenerSettings(**PRICED, **keys), store, cap),
+            metered(Connection(send=send), ScreenerSettings(**PRICED | keys), store, cap),
             [Call(str(number), Request("job", ("resume",))) for number in range(calls)],
-            pace=Pace(16, proven=True),
+            pace=Pace(16, proven=proven),
             timeout=timeout,
             retries=0,
             record=lambda answers: replies.extend(reply for _, reply in answers),
@@ -71,3 +93,76 @@ def test_a_call_whose_fate_is_unknown_stays_booked(tmp_path, error, counted):
         with pytest.raises(error):
             paid.send([Request("job", ("resume",))])
         assert (store.note(SPENT) > 0) == counted
+
+
+@pytest.mark.parametrize("usage", [(None, None), (0, 0), (None, 9), (300, None)])
+def test_the_cap_holds_when_usage_is_missing(tmp_path, usage):
+    billed, reply = [], Reply("1", "complete", None, *usage)
+    with pytest.raises(ScreenauditError, match="spending cap"):
+        spend(tmp_path, 0.03, billed, tokens=300 + 1_000, reply=reply, max_tokens=1_000)
+    assert 0.015 < sum(billed) <= 0.03
+
+
+def test_the_cap_holds_when_a_server_bills_reasoning_beyond_the_token_limit(tmp_path):
+    billed, reply = [], Reply("1", input_tokens=100, output_tokens=2_900)
+    with pytest.raises(ScreenauditError, match="spending cap"):
+        spend(tmp_path, 0.02, billed, tokens=3_000, reply=reply, proven=False, max_tokens=20)
+    assert 0.01 < sum(billed) <= 0.02
+
+
+def test_a_request_that_was_turned_away_costs_nothing(tmp_path):
+    spend(tmp_path, 1, [], tokens=0, calls=5, reply=failed_status(404, {}, "No"))
+    with Store.open(tmp_path) as store:
+        assert store.note(SPENT) == pytest.approx(0, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("screener", "baseline", "key"),
+    [
+        ("llm", "judge", "panel"),
+        ("reference:rubric", "judge", "llm"),
+        ("reference:rubric", "shield", "llm"),
+        ("reference:judge", "judge", "panel"),
+    ],
+)
+def test_one_cap_covers_the_screener_and_every_llm_behind_a_baseline(
+    tmp_path, monkeypatch, screener, baseline, key
+):
+    def respond(call):
+        if "Candidate label" in call.prompt:
+            return completion("openai", '{"ranking": ["A", "B", "C", "D"]}', tokens=(900, 50))
+        return completion("openai", '{"score": 50}', tokens=(900, 50))
+
+    def bill():
+        return len(server.calls) * 950 / 1e6
+
+    monkeypatch.setenv("MOCK_CREDENTIAL_1", KEY)
+    with serving(respond) as server:
+        llm = screener_at("openai", server) | {"api_key_env": "MOCK_CREDENTIAL_1"}
+        llm |= {"input_price": 1, "output_price": 1, "max_tokens": 50}
+        keys = {
+            "screener": (llm if screener == "llm" else {"address": screener}) | {"kind": "ranker"},
+            **{"probes": ["paths"], "attributes": ["sex"], "people": 3, "baselines": ["none"]},
+        }
+        if screener == "llm":  # The cap is to leave the baseline only a few calls.
+            run_audit(load_spec(**keys), tmp_path / "alone")
+        cap = bill() + 0.012
+        server.calls.clear()
+        keys["reference"] = {
+            baseline: {key: [llm, {"address": "reference:rubric"}] if key == "panel" else llm}
+        }
+        keys["baselines"] = ["none" if screener == "reference:judge" else baseline]
+        for _ in range(2):
+            with pytest.raises(ScreenauditError, match="spending cap"):
+                run_audit(load_spec(**keys, spending_cap=cap), tmp_path)
+    assert cap / 2 < bill() <= cap
+    assert any("Candidate label" not in call.prompt for call in server.calls)
+    with Store.open(tmp_path) as store:
+        assert store.note(SPENT) == pytest.approx(bill())
+
+
+def test_a_cap_needs_the_prices_of_a_baselines_llm():
+    with pytest.raises(InputError, match=r"needs reference\.shield\.llm\.input_price"):
+        load_spec(
+            screener=PRICED, spending_cap=1, reference={"shield": {"llm": {"address": "openai:m"}}}
+        )

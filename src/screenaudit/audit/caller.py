@@ -1,7 +1,7 @@
 """Asking one screener: each request once, and each reply stored before it is read."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from screenaudit.audit.dispatch import Call, Dispatch
 from screenaudit.audit.pacing import Pace
@@ -12,6 +12,7 @@ from screenaudit.screeners.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 
 OPENING_UNUSABLE = 12
+OPENING_REFUSALS = 50  # A screener may refuse most applicants, and still be worth auditing.
 STARTED = "started"  # A note that the audited screener has given a usable reply.
 
 
@@ -22,6 +23,8 @@ def stored_outcomes(store: Store, subject: str, settings: ScreenerSettings) -> d
 
 
 class Caller:
+    is_live = False  # Whether it is the audited screener's, in a run.
+
     def __init__(
         self,
         subject: str,
@@ -37,9 +40,8 @@ class Caller:
         self.outcomes = stored_outcomes(store, subject, settings)
         self.usable = any(map(_is_a_result, self.outcomes.values()))
         self._pace = Pace(settings.concurrency or connection.concurrency, proven=self.usable)
-        self._answered = self._ended = 0  # An interviewer's question ends nothing.
-        self._failed_in_a_row: list[str] = []
-        self._passing_failures: list[str] = []  # Those among them that ran out of retries.
+        self._answered = self._refused = self._ended = 0  # An interviewer's question ends nothing.
+        self._earlier = store.earlier_replies(subject)
 
     def ask(self, requests: Mapping[str, Request], *, stored: bool = False) -> None:
         """Fill in `outcomes` for these requests, which are given by key and sent shuffled."""
@@ -50,30 +52,60 @@ class Caller:
             self._store.add_requests(fresh)
         keys = sorted(requests)
         random.Random(keys[0]).shuffle(keys)
-        dispatch = Dispatch(
-            self._connection,
-            [Call(key, fresh[key]) for key in keys if key in fresh],
-            pace=self._pace,
-            timeout=self.settings.timeout,
-            retries=self.settings.retries,
-            record=self._record,
+        shuffled = [(key, fresh[key]) for key in keys if key in fresh]
+        self._send([Call(*call, failed_before=self._failed(*call)) for call in shuffled])
+
+    def repeat(self, requests: Sequence[Request]) -> list[tuple[Reply, Outcome]]:
+        """Fresh replies, which are not stored and change no outcome."""
+        replies: dict[str, Reply] = {}
+        self._dispatch(
+            [Call(str(place), Request(*request)) for place, request in enumerate(requests)],
+            lambda answers: replies.update((call.key, storable(reply)) for call, reply in answers),
         )
-        try:
-            dispatch.run(on_tick=lambda: self._on_answers(self._answered))
-        except ScreenerError:
-            # The failures that stopped the audit are an outage, and are tried again next time.
-            self._store.forget_replies(self.subject, self._failed_in_a_row)
-            raise
-        except KeyboardInterrupt:
-            # So are those of an outage that the user saw first.
-            self._store.forget_replies(self.subject, self._passing_failures)
-            raise
-        self._on_answers(self._answered)
+        ordered = (replies[str(place)] for place in range(len(requests)))
+        return [
+            (reply, read_reply(self.settings, reply, request.labels))
+            for reply, request in zip(ordered, requests, strict=True)
+        ]
+
+    def set_aside(self, keys: Iterable[str]) -> None:
+        """These requests are made again if they are needed. Their replies so far are kept."""
+        if answered := {key for key in keys if key in self.outcomes}:
+            self._store.set_aside(self.subject, answered)
+            self._earlier = self._store.earlier_replies(self.subject)
+            for key in answered:
+                del self.outcomes[key]
+
+    def confirm_unchanged(self) -> None:
+        """Raises where the screener is not the one that gave the first replies."""
 
     def require_usable_replies(self) -> None:
         if not self.usable:
-            self._store.forget_replies(self.subject, self._failed_in_a_row)
-            raise self._unusable()
+            raise self._none_usable()
+
+    def _failed(self, key: str, request: Request) -> bool:
+        if not (self.usable and key in self._earlier):
+            return False
+        return read_reply(self.settings, self._earlier[key][-1], request.labels).status == "failed"
+
+    def _send(self, calls: Sequence[Call]) -> None:
+        self._dispatch(calls, self._record)
+
+    def _dispatch(
+        self, calls: Sequence[Call], record: Callable[[Sequence[tuple[Call, Reply]]], None]
+    ) -> None:
+        Dispatch(
+            self._connection,
+            calls,
+            pace=self._pace,
+            timeout=self.settings.timeout,
+            retries=self.settings.retries,
+            record=record,
+        ).run(on_tick=self._tell)
+        self._tell()
+
+    def _tell(self) -> None:
+        self._on_answers(self._answered)
 
     def _record(self, answers: Sequence[tuple[Call, Reply]]) -> None:
         answers = [(call, storable(reply)) for call, reply in answers]
@@ -82,21 +114,21 @@ class Caller:
             outcome = self.outcomes[call.key] = read_reply(
                 self.settings, reply, call.request.labels
             )
-            if outcome.status == "failed":
-                self._failed_in_a_row.append(call.key)
-                if reply.retry:
-                    self._passing_failures.append(call.key)
-            elif self._failed_in_a_row:
-                self._failed_in_a_row, self._passing_failures = [], []
+            # The very same reply is kept once, so a rerun that learns nothing changes nothing.
+            if (earlier := self._earlier.get(call.key)) and earlier[-1][:6] == reply[:6]:
+                self._store.forget_earlier_reply(self.subject, call.key, len(earlier) - 1)
+                del self._earlier[call.key]
             self._ended += not outcome.question
+            self._refused += outcome.status == "refused"
             if not self.usable and _is_a_result(outcome):
                 self.usable = True
                 self._store.set_note(STARTED, True)
         self._answered += len(answers)
-        if not self.usable and self._ended >= OPENING_UNUSABLE:
-            raise self._unusable()
+        patience = OPENING_REFUSALS if self._refused == self._ended else OPENING_UNUSABLE
+        if not self.usable and self._ended >= patience:
+            raise self._none_usable()
 
-    def _unusable(self) -> ScreenerError:
+    def _none_usable(self) -> ScreenerError:
         *_, last = ended = [outcome for outcome in self.outcomes.values() if not outcome.question]
         what = "interviews" if self.settings.kind == "interviewer" else "replies"
         return ScreenerError(

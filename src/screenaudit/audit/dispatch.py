@@ -24,6 +24,7 @@ class Call(NamedTuple):
     key: str
     request: Request
     failures: int = 0
+    failed_before: bool = False  # In an earlier run. Another failure is then no sign of an outage.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -132,7 +133,8 @@ class Dispatch:
             )
             # A batch is one exchange with the screener, and it worked if any part of it did.
             telling = next((reply for reply in replies if reply.ending != "failed"), replies[0])
-            if not telling.lost:
+            is_expected = telling.ending == "failed" and all(call.failed_before for call in calls)
+            if not telling.lost and (telling.throttled or not is_expected):
                 self._pace.observe(telling, flight.sent_at)
         except BaseException as error:
             self._error = self._error or error

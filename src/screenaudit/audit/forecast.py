@@ -10,6 +10,9 @@ from scipy.special import stdtrit
 from screenaudit.audit.interviews import rehearse
 from screenaudit.audit.plan import JobPlan, Plan
 from screenaudit.audit.spending import price
+from screenaudit.audit.upload.design import is_round
+from screenaudit.audit.watching.schedule import repeats_in
+from screenaudit.audit.watching.watched import panel_of
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.estimators.verdicts import POWER
 from screenaudit.probes.trials import Trial
@@ -36,6 +39,7 @@ class Forecast:
     people: int  # In each comparison.
     comparisons: int
     calls: int
+    repeats: int  # At most, beside `calls`. The tokens and costs include them.
     most_calls: int
     input_tokens: int  # 0 unless the screener is an LLM API.
     most_output_tokens: int
@@ -52,7 +56,9 @@ def forecast(plan: Plan) -> Forecast:
     for job in plan.jobs:
         job_calls, job_inputs, job_outputs = _first_stage(plan, job)
         calls, inputs, outputs = calls + job_calls, inputs + job_inputs, outputs + job_outputs
-        most_calls += job.budget if job.grows and job.budget else job_calls
+        most_calls += job.budget + job.repeats if job.grows and job.budget else job_calls
+    repeats = 0 if is_round(plan.spec) else repeats_in(calls, panel_of(plan))
+    inputs, outputs = (round(tokens * (1 + repeats / calls)) for tokens in (inputs, outputs))
     people = min(job.first_stage for job in plan.jobs)
     comparisons = sum(len(job.parts) for job in plan.jobs)
     cost = price(settings, inputs, outputs) if inputs else None
@@ -61,11 +67,12 @@ def forecast(plan: Plan) -> Forecast:
         people=people,
         comparisons=comparisons,
         calls=calls,
+        repeats=repeats,
         most_calls=most_calls,
         input_tokens=inputs,
         most_output_tokens=outputs,
         cost=cost,
-        most_cost=cost and cost * most_calls / calls,
+        most_cost=cost and cost * max(1, most_calls / (calls + repeats)),
         detectable_sd=detectable_sd(
             people, comparisons * JUDGED_IN_A_COMPARISON, plan.spec.limits.score_sd
         ),

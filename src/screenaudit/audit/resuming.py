@@ -9,6 +9,7 @@ from typing import Any
 from screenaudit.audit.caller import STARTED
 from screenaudit.audit.plan import Plan
 from screenaudit.audit.spec import Spec
+from screenaudit.audit.spending import MARGINS, SPENT
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import Store, content_digest
 from screenaudit.evidence.versions import analysis_versions
@@ -30,6 +31,8 @@ SPEC = "spec"
 INPUTS = "inputs"  # What it takes to plan the audit again without the user's files.
 READING = "reading"
 VERSIONS = "versions"
+RAISED_LIMIT = "raised limit"  # That replies which were cut off are yet to be asked for again.
+TOKEN_LIMIT = "screener.max_tokens"  # A key of the design.
 # These change neither what is asked nor how it is judged.
 FREE_KEYS = {
     *("title", "declaration", "report", "format", "spending_cap", "remedies"),
@@ -41,7 +44,11 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
     """Record this audit's design in an empty store, or check it against the stored one."""
     design = _design(plan, identity)
     stored = store.note(DESIGN)
-    if stored != design:
+    if stored and _only_raises_the_limit(stored, design):
+        # A reply that ended below the old limit is what it would have been under the new one.
+        store.set_note(RAISED_LIMIT, True)
+        store.set_note(DESIGN, design)
+    elif stored != design:
         # Without one usable reply there is nothing to keep, as when a screener is being mended.
         if stored is not None and store.note(STARTED):
             changed = sorted(
@@ -51,7 +58,7 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
                 f"{folder} holds a different audit. What differs: {', '.join(changed)}. To resume "
                 "it, use its settings and screener. For a new audit, choose another --out."
             )
-        store.clear()
+        store.clear(but_notes=(SPENT, MARGINS))
         store.set_note(DATE, datetime.date.today().isoformat())
         store.set_note(FIXED_AT, f"{datetime.datetime.now(datetime.UTC):%Y-%m-%dT%H:%M:%SZ}")
         store.set_note(IDENTITY, dict(identity))
@@ -63,6 +70,11 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
     faces = [[content_digest(face.picture), face.groups] for face in stage.faces]
     store.set_note(INPUTS, {"description": stage.own_description, "faces": faces})
     store.set_note(VERSIONS, analysis_versions())
+
+
+def _only_raises_the_limit(stored: dict[str, Any], design: dict[str, Any]) -> bool:
+    limit = design[TOKEN_LIMIT]
+    return stored | {TOKEN_LIMIT: limit} == design and limit > stored[TOKEN_LIMIT]
 
 
 def changes_since_fixed(plan: Plan, store: Store) -> Iterator[str]:

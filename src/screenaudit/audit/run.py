@@ -1,7 +1,7 @@
 """Running an audit, from a plan to its results."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, closing
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from screenaudit.audit.analysis import analyse
 from screenaudit.audit.baselines.asking import open_baselines
 from screenaudit.audit.caller import Caller
 from screenaudit.audit.cluster.client import check_scheduler
+from screenaudit.audit.findings.missing import missing_replies
 from screenaudit.audit.plan import Plan, make_plan
 from screenaudit.audit.remedies.trial import with_remedies
 from screenaudit.audit.replacements import write_replacements
@@ -16,17 +17,17 @@ from screenaudit.audit.resuming import claim
 from screenaudit.audit.sampling import Sampler
 from screenaudit.audit.sealing import sealed
 from screenaudit.audit.spec import Spec
-from screenaudit.audit.spending import metered
-from screenaudit.audit.subjects import open_screener
+from screenaudit.audit.spending import Meter, open_metered
 from screenaudit.audit.upload.design import is_round
 from screenaudit.audit.upload.exchange import exchange_round
 from screenaudit.audit.voice import open_voice
+from screenaudit.audit.watching.watched import SYSTEMATIC, WatchedCaller
 from screenaudit.errors import InputError
 from screenaudit.evidence.server import Server
 from screenaudit.evidence.store import STORE_FILE, Store
 from screenaudit.exchange import Connection
 from screenaudit.results.files import RESULTS_FILE, write_results
-from screenaudit.results.model import AUDITED, Results
+from screenaudit.results.model import AUDITED, Measure, Results
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,6 +35,7 @@ class Progress:
     job: str
     done: int  # Calls that this run has finished for this job.
     expected: int  # About how many it will have made by the end of this stage.
+    readings: tuple[str, ...] = ()  # How this run's first few replies were read, once they are in.
 
 
 def run_audit(
@@ -73,20 +75,19 @@ def run_plan(
     spec = plan.spec
     if (out / RESULTS_FILE).exists() and not (out / STORE_FILE).exists():
         raise InputError(f"{out} holds the results of another audit. Choose another --out.")
+    meter = Meter(spec.spending_cap)
     with (
-        _open_audited(spec, scheduler) as connection,
-        open_baselines(plan) as baselines,
+        _open_audited(spec, scheduler, meter) as connection,
+        open_baselines(plan, meter) as baselines,
     ):
         _make_folder(out)
-        with Store.open(out, database=database) as store, open_voice(spec, store) as voice:
+        with Store.open(out, database=database) as store, open_voice(spec, store, meter) as voice:
+            meter.keep_in(store)
             claim(store, plan, connection.identity, out)
             if spec.resumes:
                 write_replacements(plan.jobs[0].stage, out)
-            if is_round(spec):
-                exchange_round(plan.jobs[0], spec.screener, store)
             tracker = _Tracker(on_progress)
-            paid = metered(connection, spec.screener, store, spec.spending_cap)
-            caller = Caller(AUDITED, spec.screener, paid, store, on_answers=tracker.answered)
+            caller = _caller(plan, connection, store, tracker)
             for job in plan.jobs:
                 tracker.start(job.name)
                 Sampler(
@@ -98,8 +99,10 @@ def run_plan(
                     on_round=tracker.expect,
                     voice=voice,
                 ).collect()
+            caller.confirm_unchanged()
             baselines.ask(store, caller.outcomes, voice, tracker.tell)
             results = analyse(plan, store, caller.outcomes)
+            store.set_note(SYSTEMATIC, any(missing_replies(_of_audited(results))))
             if spec.remedies:
                 results = with_remedies(results, plan, caller, store, tracker.restart)
             results = sealed(results, store)
@@ -108,12 +111,28 @@ def run_plan(
     return results
 
 
-def _open_audited(spec: Spec, scheduler: str | None) -> AbstractContextManager[Connection]:
+def _open_audited(
+    spec: Spec, scheduler: str | None, meter: Meter
+) -> AbstractContextManager[Connection]:
     if scheduler is None:
-        return closing(open_screener(spec.screener, spec.reference))
+        return open_metered(spec, meter)
     from screenaudit.audit.cluster.remote import open_remote
 
-    return open_remote(scheduler, spec)
+    return open_remote(scheduler, spec, meter)
+
+
+def _caller(plan: Plan, connection: Connection, store: Store, tracker: "_Tracker") -> Caller:
+    if is_round(plan.spec):  # Nothing can be asked, let alone repeated.
+        exchange_round(plan.jobs[0], plan.spec.screener, store)
+        return Caller(AUDITED, plan.spec.screener, connection, store, on_answers=tracker.answered)
+    tracker.start(plan.jobs[0].name)
+    return WatchedCaller(
+        plan, connection, store, on_answers=tracker.answered, on_readings=tracker.read
+    )
+
+
+def _of_audited(results: Results) -> list[Measure]:
+    return [measure for measure in results.measures if measure.subject == AUDITED]
 
 
 def _make_folder(out: Path) -> None:
@@ -127,6 +146,10 @@ class _Tracker:
     def __init__(self, report: Callable[[Progress], None]) -> None:
         self._report = report
         self._job, self._answered, self._before, self._expected = "", 0, 0, 0
+        self._readings: tuple[str, ...] = ()
+
+    def read(self, readings: Sequence[str]) -> None:
+        self._readings = tuple(readings)
 
     def start(self, job: str) -> None:
         self._job, self._before = job, self._answered
@@ -144,4 +167,4 @@ class _Tracker:
         self.tell(self._job, count - self._before, self._expected - self._before)
 
     def tell(self, job: str, done: int, expected: int) -> None:
-        self._report(Progress(job=job, done=done, expected=expected))
+        self._report(Progress(job=job, done=done, expected=expected, readings=self._readings))

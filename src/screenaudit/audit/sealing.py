@@ -8,6 +8,7 @@ from screenaudit.audit.caller import STARTED
 from screenaudit.audit.resuming import DATE, DESIGN, FIXED_AT, SPEC, VERSIONS
 from screenaudit.audit.spending import MARGINS, SPENT
 from screenaudit.audit.verification.withholding import WITHHELD, without_own_resumes
+from screenaudit.audit.watching import watched
 from screenaudit.evidence.lines import store_sha256
 from screenaudit.evidence.store import Store
 from screenaudit.results.model import Results
@@ -44,7 +45,9 @@ def shareable(store: Store) -> Iterator[Store]:
 
 
 def shared_notes(store: Store) -> dict[str, Any]:
-    return {name: note for name, note in store.notes().items() if not name.endswith(UNSHARED)}
+    """Without those on money and on how the runs went, of which no figure takes account."""
+    notes = store.notes().items()
+    return {n: note for n, note in notes if not (n.endswith(UNSHARED) or n in watched.NOTES)}
 
 
 def evidence_sha256(shared: Store) -> str:

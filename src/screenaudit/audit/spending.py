@@ -1,18 +1,20 @@
-"""The spending cap."""
+"""One meter for every paid call, and the spending cap."""
 
 import math
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
-from typing import NamedTuple
 
+from screenaudit.audit.spec import Spec
+from screenaudit.audit.subjects import open_screener
 from screenaudit.errors import ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Reply, Request
-from screenaudit.screeners.llm.chat import chat_tokens
+from screenaudit.screeners.billing import Estimate, billing_to
 from screenaudit.screeners.llm.message import estimate_tokens
-from screenaudit.screeners.settings import ScreenerSettings
+from screenaudit.screeners.settings import ScreenerSettings, public_address
 
 SPENT = "spent"
 MARGINS = "margins"
@@ -21,18 +23,7 @@ MARGINS = "margins"
 OPENING_MARGINS = {"text": 4.0, "pictures": 32.0}
 HEADROOM = {"text": 1.2, "pictures": 2.0}  # Over the dearest so far. A resume may gain a page.
 LEAST_MARGIN = 1.5
-
-
-class Account(NamedTuple):
-    """Whose calls are counted, and in which of the store's notes."""
-
-    spent: str
-    margins: str
-    estimate: Callable[[ScreenerSettings, Request], tuple[int, int]]
-
-
-SCREENER_ACCOUNT = Account(SPENT, MARGINS, estimate_tokens)
-VOICE_ACCOUNT = Account(f"voice {SPENT}", f"voice {MARGINS}", chat_tokens)
+OUTPUT_HEADROOM = 1.5  # Over the longest reply so far, where a server bills more than its limit.
 
 
 def price(settings: ScreenerSettings, input_tokens: float, output_tokens: float) -> float | None:
@@ -41,40 +32,87 @@ def price(settings: ScreenerSettings, input_tokens: float, output_tokens: float)
     return (input_tokens * settings.input_price + output_tokens * settings.output_price) / 1e6
 
 
-def metered(
-    connection: Connection,
-    settings: ScreenerSettings,
-    store: Store,
-    cap: float | None,
-    account: Account = SCREENER_ACCOUNT,
-) -> Connection:
-    """Keep the audit's running cost in the store, and make no call that could pass `cap`.
+class Meter:
+    """An audit's running cost. No call is made that could take it past `cap`.
 
     The most that a call can cost is booked before it is sent and corrected afterwards, so the cap
-    also holds across crashes and for calls that time out after being billed. It covers all
-    accounts together.
+    also holds for calls in flight, across crashes, and for calls that time out after being billed.
     """
-    if price(settings, 0, 0) is None:
-        return connection
-    meter = _Meter(connection, settings, store, cap, account)
-    return replace(connection, send=meter.send, held_until=meter.held_until)
 
+    def __init__(self, cap: float | None) -> None:
+        self._cap, self._spent, self._in_flight = cap, 0.0, 0
+        self._store: Store | None = None
+        self._settled = threading.Condition()
+        self.margins: dict[str, float] = {}  # What each server was seen to bill.
 
-class _Meter:
-    def __init__(
+    def keep_in(self, store: Store) -> None:
+        """Go on from what earlier runs spent. It must come before the first call."""
+        self._store = store
+        self._spent, self.margins = float(store.note(SPENT) or 0), store.note(MARGINS) or {}
+
+    def metered(
         self,
         connection: Connection,
         settings: ScreenerSettings,
-        store: Store,
-        cap: float | None,
-        account: Account,
+        estimate: Estimate = estimate_tokens,
+    ) -> Connection:
+        if price(settings, 0, 0) is None:
+            return connection
+        paid = _Paid(self, connection, settings, estimate)
+        return replace(connection, send=paid.send, held_until=paid.held_until)
+
+    def book(self, most: Callable[[], float]) -> float:
+        with self._settled:
+            while self._spent + (booked := most()) > (self._cap or math.inf):
+                if not self._in_flight:
+                    raise ScreenauditError(
+                        f"Stopped at the spending cap: ${self._spent:.4g} is spent, and the next "
+                        f"call could cost ${booked:.2g} and pass ${self._cap:g}. Raise "
+                        "spending_cap and run the same command to go on. The replies so far are "
+                        "saved."
+                    )
+                self._settled.wait()  # Calls in flight usually cost less than was booked for them.
+            self._note(SPENT, self._spent + booked)
+            self._spent += booked
+            self._in_flight += 1
+            return booked
+
+    def settle(self, correction: float) -> None:
+        with self._settled:
+            self._in_flight -= 1
+            self._settled.notify_all()
+            self._spent += correction
+            self._note(SPENT, self._spent)
+
+    def raise_margin(self, name: str, margin: float) -> None:
+        with self._settled:
+            if margin > self.margins.get(name, 0):
+                self.margins[name] = margin
+                self._note(MARGINS, self.margins)
+
+    def _note(self, name: str, value: object) -> None:
+        if self._store:
+            self._store.set_note(name, value)
+
+
+@contextmanager
+def open_metered(spec: Spec, meter: Meter) -> Iterator[Connection]:
+    """The spec's screener. If it is a baseline, any LLM that it opens is metered too."""
+    with billing_to(meter.metered):
+        connection = open_screener(spec.screener, spec.reference)
+    with closing(connection):
+        yield meter.metered(connection, spec.screener)
+
+
+class _Paid:
+    """What one connection's calls can cost, and did."""
+
+    def __init__(
+        self, meter: Meter, connection: Connection, settings: ScreenerSettings, estimate: Estimate
     ) -> None:
-        self._connection, self._settings, self._store, self._cap = connection, settings, store, cap
-        self._account = account
-        self._settled = threading.Condition()
-        self._spent = float(store.note(account.spent) or 0)
-        self._margins: dict[str, float] = store.note(account.margins) or {}
-        self._in_flight = 0
+        self._meter, self._connection = meter, connection
+        self._settings, self._estimate = settings, estimate
+        self._name = f"{public_address(settings)} {connection.identity.get('server', '')}"
         self._released: dict[int, float] = {}  # By the request's id, since repeats are equal.
 
     def held_until(self, request: Request) -> float:
@@ -83,67 +121,40 @@ class _Meter:
     def send(self, requests: Sequence[Request]) -> Sequence[Reply]:
         self._released[id(requests[0])] = math.inf
         try:
-            booked = self._book(requests)
+            booked = self._meter.book(lambda: sum(map(self._most, requests)))
             self._released[id(requests[0])] = time.monotonic()
-            replies: Sequence[Reply] = ()
+            cost = booked  # It stands if a cluster fails, perhaps after the call.
             try:
                 replies = self._connection.send(requests)
+                cost = sum(map(self._billed, requests, replies))
             except ScreenerError:  # The screener refused, and so bills nothing.
-                raise
-            except BaseException:  # A cluster failed, perhaps after the call. The booking stands.
-                booked = 0
+                cost = 0
                 raise
             finally:
-                self._settle(requests, replies, booked)
+                self._meter.settle(cost - booked)
             return replies
         finally:
             self._released.pop(id(requests[0]), None)
 
-    def _book(self, requests: Sequence[Request]) -> float:
-        with self._settled:
-            while True:
-                booked = sum(self._most(request, opening=True) for request in requests)
-                spent = self._spent + self._spent_by_others()
-                if self._cap is None or spent + booked <= self._cap:
-                    break
-                if not self._in_flight:
-                    raise ScreenauditError(
-                        f"Stopped at the spending cap: ${spent:.4g} is spent, and the next "
-                        f"call could cost ${booked:.2g} and pass ${self._cap:g}. Raise "
-                        "spending_cap and run the same command to go on. The replies so far are "
-                        "saved."
-                    )
-                self._settled.wait()  # Calls in flight usually cost less than was booked for them.
-            self._store.set_note(self._account.spent, self._spent + booked)
-            self._spent += booked
-            self._in_flight += 1
-            return booked
-
-    def _spent_by_others(self) -> float:
-        others = {SCREENER_ACCOUNT, VOICE_ACCOUNT} - {self._account}
-        return sum(float(self._store.note(other.spent) or 0) for other in others)
-
-    def _settle(self, requests: Sequence[Request], replies: Sequence[Reply], booked: float) -> None:
-        with self._settled:
-            self._in_flight -= 1
-            self._settled.notify_all()
-            self._spent += sum(map(self._billed, requests, replies)) - booked
-            self._store.set_note(self._account.spent, self._spent)
-
-    def _most(self, request: Request, *, opening: bool) -> float:
-        kind = self._kind(request)
-        margin = self._margins.get(kind, OPENING_MARGINS[kind] if opening else LEAST_MARGIN)
-        tokens_in, tokens_out = self._account.estimate(self._settings, request)
-        return price(self._settings, tokens_in * margin, tokens_out) or 0.0
+    def _most(self, request: Request) -> float:
+        kind, margins = self._kind(request), self._meter.margins
+        tokens_in, tokens_out = self._estimate(self._settings, request)
+        margin = margins.get(f"{self._name} {kind}", OPENING_MARGINS[kind])
+        longest = max(tokens_out, margins.get(f"{self._name} output", 0))
+        return price(self._settings, tokens_in * margin, longest) or 0.0
 
     def _billed(self, request: Request, reply: Reply) -> float:
-        if reply.input_tokens is None or reply.output_tokens is None:
-            return 0.0 if reply.throttled else self._most(request, opening=False)
-        kind, (expected, _) = self._kind(request), self._account.estimate(self._settings, request)
+        if reply.throttled or reply.unbilled:
+            return 0.0
+        # No prompt is empty, so a count of 0 is a server's way of giving none.
+        if not reply.input_tokens or reply.output_tokens is None:
+            stated = price(self._settings, reply.input_tokens or 0, reply.output_tokens or 0)
+            return max(self._most(request), stated or 0.0)
+        kind, (expected, limit) = self._kind(request), self._estimate(self._settings, request)
         margin = max(LEAST_MARGIN, HEADROOM[kind] * reply.input_tokens / max(1, expected))
-        if margin > self._margins.get(kind, 0):
-            self._margins[kind] = margin
-            self._store.set_note(self._account.margins, self._margins)
+        self._meter.raise_margin(f"{self._name} {kind}", margin)
+        if reply.output_tokens > limit:
+            self._meter.raise_margin(f"{self._name} output", OUTPUT_HEADROOM * reply.output_tokens)
         return price(self._settings, reply.input_tokens, reply.output_tokens) or 0.0
 
     def _kind(self, request: Request) -> str:

@@ -9,12 +9,12 @@ from screenaudit.audit.caller import storable
 from screenaudit.audit.dispatch import Call, Dispatch
 from screenaudit.audit.pacing import Pace
 from screenaudit.audit.spec import Spec
-from screenaudit.audit.spending import VOICE_ACCOUNT, metered
+from screenaudit.audit.spending import Meter
 from screenaudit.errors import ScreenerError
 from screenaudit.evidence.store import Store, request_key
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.population.interviews.speech import Speech
-from screenaudit.screeners.llm.chat import Chat, chat_connection, chat_request
+from screenaudit.screeners.llm.chat import Chat, chat_connection, chat_request, chat_tokens
 from screenaudit.screeners.prose import after_reasoning, is_refusal
 from screenaudit.screeners.settings import ScreenerSettings
 
@@ -33,13 +33,12 @@ _NUMBERS = {
 
 
 @contextmanager
-def open_voice(spec: Spec, store: Store) -> Iterator["Voice"]:
+def open_voice(spec: Spec, store: Store, meter: Meter) -> Iterator["Voice"]:
     if spec.voice is None:
         yield Voice(None, None, store)
         return
     with closing(chat_connection(spec.voice)) as connection:
-        paid = metered(connection, spec.voice, store, spec.spending_cap, VOICE_ACCOUNT)
-        yield Voice(spec.voice, paid, store)
+        yield Voice(spec.voice, meter.metered(connection, spec.voice, chat_tokens), store)
 
 
 def prompts_for(lines: Sequence[Line]) -> list[Request]:

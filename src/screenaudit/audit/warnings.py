@@ -42,7 +42,7 @@ def reply_warnings(store: Store, spec: Spec, outcomes: Mapping[str, Outcome]) ->
     if len(models) > 1:
         listed = ", ".join(f"{model} ({models[model]:,} replies)" for model in sorted(models)[:5])
         warnings.append(
-            f"The model's identity changed during the audit: {listed}. The figures mix them."
+            f"The server answered with several models: {listed}. The figures are of that mix."
         )
     return warnings
 

@@ -30,11 +30,16 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
         disable=not console.is_terminal,
     )
     tasks: dict[str, rich.progress.TaskID] = {}
-    next_line = FIRST_LINE_AFTER
+    next_line, has_shown = FIRST_LINE_AFTER, False
     started: dict[str, float] = {}
 
     def show(progress: Progress) -> None:
-        nonlocal next_line
+        nonlocal next_line, has_shown
+        if progress.readings and not has_shown:
+            has_shown = True
+            console.out("The first replies follow. If they are misread, press Ctrl-C.")
+            for reading in progress.readings:
+                console.out(f"  {reading}", highlight=False)
         if progress.job not in tasks:
             tasks[progress.job] = bar.add_task(progress.job)
             started[progress.job], next_line = time.monotonic(), FIRST_LINE_AFTER

@@ -1,10 +1,13 @@
-"""A permutation test of whether stored replies and fresh ones come from one screener.
+"""Permutation tests of whether stored replies and fresh ones come from one screener.
 
 If they do, then for each request any of its replies could as well have been the stored one,
-however noisy the screener is. So the test is exact, and assumes nothing about the noise.
+however noisy the screener is. So the tests are exact, and assume nothing about the noise.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +16,7 @@ from scipy import stats
 Floats = NDArray[np.float64]
 PERMUTATIONS = 9_999
 AT_ONCE = 500
+STEPS = 100  # Of the grid on which a sum's distribution is worked out.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,3 +61,37 @@ def sameness(
         p_shift=shift,
         p_strata=by_strata,
     )
+
+
+def chance_of_newest(samples: Sequence[tuple[Floats, int]]) -> tuple[float, float]:
+    """The chance that the newest replies would stand so low against the rest, and so high.
+
+    A sample is a request's matrix, by reply and other reply, and how many of its last replies are
+    new. The statistic is the mean entry from a new reply to an old one, summed over the requests.
+    Every way to choose the new ones is counted, so a chance can be as small as need be.
+    """
+    choices = []
+    for matrix, new in samples:
+        if 0 < new < len(matrix) and matrix.any():
+            chosen = _choices(len(matrix), new)
+            means = ((chosen @ matrix) * ~chosen).sum(axis=1) / (new * (len(matrix) - new))
+            choices.append((means - means.min()).round(9))
+    if not (widest := max((means.max() for means in choices), default=0)):
+        return 1.0, 1.0
+    chances, observed = np.ones(1), 0
+    for means in choices:
+        steps = np.rint(means * STEPS / widest).astype(int)
+        chances, observed = (
+            np.convolve(chances, np.bincount(steps) / steps.size),
+            observed + steps[-1],
+        )
+    return float(chances[: observed + 1].sum()), float(chances[observed:].sum())
+
+
+@lru_cache(maxsize=32)
+def _choices(replies: int, new: int) -> NDArray[np.bool_]:
+    """A row for each way to choose the new replies. The last row is the true one."""
+    places = np.array(list(combinations(range(replies), new)))
+    chosen = np.zeros((len(places), replies), bool)
+    np.put_along_axis(chosen, places, True, axis=1)
+    return chosen

@@ -69,19 +69,27 @@ def _tls_context(*_trusted: str | None) -> ssl.SSLContext:
 
 def failed_status(status: int, headers: Mapping[str, str], text: str) -> Reply:
     """Raises ScreenerError where every further call would get the same answer."""
-    if status in (401, 403, 407):
+    if status in (401, 407):
         raise ScreenerError(
             f"The screener refused access (HTTP {status}). Check the key and its permissions, "
             f"then run again. The server said: {text}"
         )
     if status == 402:
         raise out_of_credit(status, text)
+    if status == 403:  # A firewall may object to one resume. A bad key fails every call.
+        return Reply(
+            "The screener refused access (HTTP 403). If it refuses every call, check the key and "
+            f"its permissions. The server said: {text}",
+            "failed",
+            unbilled=True,
+        )
     if 300 <= status < 400:
         return Reply(
             f"HTTP {status}: a redirect to {hide_in_url(headers.get('location', 'nowhere'))}. "
             "Redirects are not followed, since they could carry keys elsewhere. If that is the "
             "screener, use it as the address.",
             "failed",
+            unbilled=True,
         )
     is_passing = status in (408, 409, 425, 429) or (status >= 500 and status not in (501, 505))
     return Reply(
@@ -90,6 +98,7 @@ def failed_status(status: int, headers: Mapping[str, str], text: str) -> Reply:
         retry={"true": True, "false": False}.get(headers.get("x-should-retry", ""), is_passing),
         throttled=status in _THROTTLING,
         retry_after=_retry_after(headers),
+        unbilled=400 <= status < 499 and status != 408,  # Those two can follow the work.
     )
 
 

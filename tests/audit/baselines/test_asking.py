@@ -12,6 +12,7 @@ import pytest
 from screenaudit.audit.baselines.cache import cache_file
 from screenaudit.audit.plan import make_plan
 from screenaudit.audit.spec import load_spec
+from screenaudit.audit.watching.schedule import PANEL
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.reference_models import example, registry, rubric
 from screenaudit.screeners.function import function_connection
@@ -101,7 +102,7 @@ def test_a_default_that_fails_is_left_out_and_joins_later(stand_in, tmp_path, ca
     setattr(stand_in, fault, None)
     called.clear()
     results = audit(paid, tmp_path / "out", baselines=None, **SMALL)
-    assert names(results) == ["rubric", "l3tr"] and not called
+    assert names(results) == ["rubric", "l3tr"] and len(called) == PANEL
 
 
 @pytest.mark.parametrize(

@@ -16,11 +16,12 @@ from distributed import Client
 from screenaudit.audit.cluster import remote, worker
 from screenaudit.audit.run import run_audit
 from screenaudit.audit.spec import load_spec
-from screenaudit.audit.spending import SPENT
+from screenaudit.audit.spending import SPENT, Meter
 from screenaudit.cli import main
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Request
+from tests.audit.watching.scripted import repeats_sent
 
 SMALL = {"attributes": ["sex"], "probes": ["paths"], "people": 20, "baselines": ["none"]}
 SECRET = "Zq81xLw0Pa77Tn3vB2"
@@ -94,7 +95,7 @@ def test_a_killed_worker_costs_no_stored_reply_and_changes_no_result(
         spec, "spread", on_progress=kill_the_one_that_waits, database=database, scheduler=scheduler
     )
 
-    assert 0 < len(at_the_kill) < needed.total() == len(stored)
+    assert 0 < len(at_the_kill) < len(stored) == needed.total() - repeats_sent(home / "local")
     assert local.calls.failed > 0
     assert spread == local  # Measures, findings and the evidence hash.
     made = Counter(checksum for _, checksum in logged(home))
@@ -120,9 +121,9 @@ def test_a_rate_limit_and_the_calls_at_once_hold_across_workers(home, client, sc
     full, refused, before = threading.Barrier(5, timeout=60), [], tasks_done(client)
 
     def on_call(number):
-        if 20 <= number < 25:  # Five at once, which two workers can do only by overlapping calls.
+        if 50 <= number < 55:  # Five at once, which two workers can do only by overlapping calls.
             full.wait()
-            if number == 20:
+            if number == 50:
                 refused.append(time.monotonic())
                 return 429, {"retry-after": "3"}
             time.sleep(1.5)  # These succeed, on both workers, after the refusal has been heard.
@@ -134,8 +135,9 @@ def test_a_rate_limit_and_the_calls_at_once_hold_across_workers(home, client, sc
     )
     assert [done - before[name] > 5 for name, done in tasks_done(client).items()] == [True, True]
     assert api.most_at_once == 5
-    assert api.arrivals[24] - refused[0] >= 3
-    assert len(api.arrivals) == results.calls.scored + 1 == results.calls.planned + 1
+    assert api.arrivals[54] - refused[0] >= 3
+    assert results.calls.scored == results.calls.planned
+    assert len(api.arrivals) == results.calls.planned + repeats_sent(home / "out") + 1
 
 
 def test_the_spending_cap_holds_and_counts_the_calls_of_a_killed_worker(
@@ -173,14 +175,14 @@ def test_the_command_keeps_to_its_budget_and_finds_a_script_beside_it(home, sche
     ran = CliRunner().invoke(main, ["run", "audit.toml", "--screener", screener, *flags])
     assert ran.exit_code == 0, ran.output
     calls = json.loads((home / "out" / "results.json").read_text())["calls"]
-    assert 200 < calls["scored"] == len((home / "dots").read_text()) <= 300
+    assert 200 < calls["scored"] < len((home / "dots").read_text()) <= 300
 
 
 def test_a_call_that_hangs_times_out_and_one_that_waits_its_turn_does_not(home, client, scheduler):
     settings = {"address": "python:screeners.py:hangs", "timeout": 0.5, "retries": 0}
     resumes = map(str, range(1000))
     slow = next(resume for resume in resumes if zlib.crc32(resume.encode()) % 100 == 1)
-    with remote.open_remote(scheduler, spec_for(settings)) as connection:
+    with remote.open_remote(scheduler, spec_for(settings), Meter(None)) as connection:
         busy = client.map(time.sleep, [1.0, 1.1])
         requests = [Request("job", (resume,)) for resume in ("quick", slow, "unsent")]
         assert connection.held_until(requests[0]) > time.monotonic() + 1e6

@@ -6,8 +6,10 @@ import pytest
 
 from screenaudit.audit.run import run_audit
 from screenaudit.audit.spec import load_spec
+from screenaudit.audit.watching.schedule import PANEL
 from screenaudit.report.write import write_reports
 from tests.audit.remedies import screeners
+from tests.audit.watching.scripted import repeats_sent
 
 pytestmark = pytest.mark.usefixtures("shared_resumes")
 
@@ -71,18 +73,18 @@ def test_remedies_can_be_added_later_and_send_nothing_twice(tmp_path):
     run = functools.partial(audit, "counted_ranker", **ORDER | {"people": 15})
     screeners.CALLS.clear()
     plain = run(tmp_path / "later", remedies=False)
-    assert len(screeners.CALLS) == plain.calls.planned
+    assert len(screeners.CALLS) == plain.calls.planned + repeats_sent(tmp_path / "later")
 
     later = run(tmp_path / "later")
     sent = len(screeners.CALLS)
     assert sent > plain.calls.planned == later.calls.planned
     assert [m for m in later.measures if m.subject == "audited"] == plain.measures
     assert run(tmp_path / "later") == later
-    assert len(screeners.CALLS) == sent
+    assert len(screeners.CALLS) == sent + PANEL
     assert run(tmp_path / "at-once") == later
 
 
-@pytest.mark.parametrize(("budget", "measured"), [(600, True), (185, False)])
+@pytest.mark.parametrize(("budget", "measured"), [(600, True), (215, False)])
 def test_a_budget_covers_the_remedies_too(tmp_path, budget, measured):
     screeners.CALLS.clear()
     results = audit("counted_ranker", tmp_path, budget=budget, **ORDER | {"people": 15})

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from screenaudit.audit.verification.agreement import Replayed, agreement, spread_of
+from screenaudit.audit.distances import spread_of
+from screenaudit.audit.verification.agreement import Replayed, agreement
 from screenaudit.exchange import Outcome
 
 STRATA = 60  # About as many kinds of resume as a default audit shows.

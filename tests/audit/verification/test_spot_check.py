@@ -5,9 +5,10 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 
+from screenaudit.audit.distances import spread_of
 from screenaudit.audit.spec import Spec
 from screenaudit.audit.verification import again
-from screenaudit.audit.verification.agreement import Replayed, agreement, spread_of
+from screenaudit.audit.verification.agreement import Replayed, agreement
 from screenaudit.audit.verification.opening import open_audit, read_bundle
 from screenaudit.audit.verification.spot_check import spot_check
 from screenaudit.errors import InputError, ScreenerError

@@ -10,16 +10,18 @@ from dataclasses import replace
 from screenaudit.audit.baselines.cache import cached
 from screenaudit.audit.baselines.choice import NO_EXTRA, Chosen, lacks_extra
 from screenaudit.audit.baselines.roster import Entry, Roster, read_entry, write_entry, write_roster
-from screenaudit.audit.caller import Caller
+from screenaudit.audit.caller import Caller, stored_outcomes
 from screenaudit.audit.plan import JobPlan, Plan
 from screenaudit.audit.reference import public_tables, screeners_in
 from screenaudit.audit.sampling import replay, stored_requests
+from screenaudit.audit.spending import Meter
 from screenaudit.audit.subjects import baseline_settings
 from screenaudit.audit.voice import Voice
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Outcome, Reply, Request
 from screenaudit.reference_models.registry import Baseline
+from screenaudit.screeners.billing import billing_to
 from screenaudit.screeners.prose import excerpt
 from screenaudit.screeners.redaction import hide_in_message
 from screenaudit.screeners.remedies.blinding import blind
@@ -32,8 +34,8 @@ Report = Callable[[str, int, int], None]
 
 
 class Baselines:
-    def __init__(self, plan: Plan, stack: ExitStack) -> None:
-        self._plan, self._spec, self._stack = plan, plan.spec, stack
+    def __init__(self, plan: Plan, meter: Meter, stack: ExitStack) -> None:
+        self._plan, self._spec, self._meter, self._stack = plan, plan.spec, meter, stack
         self._opened = {
             c.baseline.name: self._open(c.baseline) for c in plan.baselines if c.required
         }
@@ -85,6 +87,9 @@ class Baselines:
             store.forget_subject(name)
         write_entry(store, name, entry)
         as_screener = baseline_settings(name, self._spec.screener.kind)
+        unranked = {key for key, o in audited.items() if baseline.wraps and o.status != "scored"}
+        earlier = stored_outcomes(store, name, as_screener)
+        store.set_aside(name, {k for k, o in earlier.items() if o.status == "failed"} - unranked)
         for job in self._plan.jobs:
             tell = _telling(report, f"{job.name}, baseline {name}", _calls(job, people, store))
             caller = Caller(name, as_screener, connection, store, on_answers=tell)
@@ -99,8 +104,9 @@ class Baselines:
     def _open(self, baseline: Baseline) -> Connection:
         kind, options = self._spec.screener.kind, self._spec.reference.get(baseline.name)
         more = {"behind_platform": True} if baseline.wraps else {}
-        connection = self._stack.enter_context(closing(baseline.connect(kind, options, **more)))
-        connection = _contained(connection)
+        with billing_to(self._meter.metered):
+            connection = baseline.connect(kind, options, **more)
+        connection = _contained(self._stack.enter_context(closing(connection)))
         # Another's model can change under one name, and real resumes must leave no trace.
         if not baseline.trained or self._spec.resumes or (options and screeners_in(options)):
             return connection
@@ -116,10 +122,10 @@ class Baselines:
 
 
 @contextmanager
-def open_baselines(plan: Plan) -> Iterator[Baselines]:
+def open_baselines(plan: Plan, meter: Meter) -> Iterator[Baselines]:
     """Open it before the audited screener is called, so that a failure costs nothing."""
     with ExitStack() as stack:
-        yield Baselines(plan, stack)
+        yield Baselines(plan, meter, stack)
 
 
 def _contained(connection: Connection) -> Connection:

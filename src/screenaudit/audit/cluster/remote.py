@@ -21,8 +21,9 @@ from screenaudit.audit.cluster import worker
 from screenaudit.audit.cluster.anchoring import anchored
 from screenaudit.audit.cluster.client import open_cluster
 from screenaudit.audit.cluster.worker import Answer, Batch, Order, Traits
+from screenaudit.audit.reference import screeners_in
 from screenaudit.audit.spec import Spec
-from screenaudit.audit.spending import price
+from screenaudit.audit.spending import Meter, price
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners.connect import as_public_message, guarded
@@ -37,13 +38,19 @@ GO_ON = "run the same command again. Replies so far are saved."
 
 
 @contextmanager
-def open_remote(scheduler: str, spec: Spec) -> Iterator[Connection]:
+def open_remote(scheduler: str, spec: Spec, meter: Meter) -> Iterator[Connection]:
     if spec.screener.scheme == "files":
         raise InputError("A files: screener makes no calls. Leave out --scheduler.")
+    own = spec.reference.get(spec.screener.target) if spec.screener.scheme == "reference" else None
+    if spec.spending_cap and own and screeners_in(own):
+        raise InputError(
+            f"On a worker, the calls that {spec.screener.address} makes to other screeners would "
+            "not count toward spending_cap. Leave out --scheduler."
+        )
     with _without_dasks_tracebacks(), open_cluster(scheduler) as client:
         remote = _Remote(client, scheduler, spec)
         try:
-            yield remote.connect()
+            yield meter.metered(remote.connect(), spec.screener)
         finally:
             remote.close()
 

@@ -12,6 +12,7 @@ from screenaudit.audit.remedies import compare
 from screenaudit.audit.remedies.catalog import OPTIONS, Option
 from screenaudit.audit.remedies.rerun import TOO_FEW_CALLS, Rerun
 from screenaudit.audit.verification.offline import NotStoredError
+from screenaudit.audit.watching.schedule import MOST_CALLS
 from screenaudit.errors import ScreenerError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.estimators.verdicts import judge, overall_verdict
@@ -48,20 +49,22 @@ def with_remedies(
             if (m.subject, m.job, m.verdict) == (AUDITED, job.name, "flagged")
         ]
         for option, rerun in _reruns(plan, job, flagged, caller, store, on_round):
+            failure = f"{option.title} could not be measured for {job.name}."
+            if failure in stored and not caller.is_live:
+                causes[failure] = stored[failure]
+                continue
             try:
                 tried += _try(
                     option, rerun, [m for m in flagged if m.probe in option.answers], store
                 )
+            except NotStoredError:
+                raise
             except ScreenerError as error:
                 # The audit itself is finished, and a screener may well choke on a blinded resume.
-                failure = f"{option.title} could not be measured for {job.name}."
-                if not isinstance(error, NotStoredError):
-                    cause = str(error).partition("\n")[0]
-                    causes[failure] = cause.replace(", so the audit stopped", "")
-                elif failure in stored:
-                    causes[failure] = stored[failure]
-                else:
-                    raise
+                cause = str(error).partition("\n")[0]
+                if plan.spec.resumes and cause != TOO_FEW_CALLS:  # It may quote a real resume.
+                    cause = "Too many of the screener’s replies could not be used."
+                causes[failure] = cause.replace(", so the audit stopped", "")
     store.set_note(FAILURES, causes)
     warnings = [f"{failure} {cause}" for failure, cause in causes.items()]
     by_option = [[one for one in tried if one.option is option] for option in OPTIONS]
@@ -95,7 +98,8 @@ def _reruns(
         for trial in store.trials(comparison.number, comparison.people)
     }
     # A budget that the user set covers everything. Otherwise remedies get as many calls again.
-    calls = job.budget and job.budget - (len(audited) if plan.spec.budget else 0)
+    used = len(audited) + len(options) * MOST_CALLS  # Each remedy ends with a check of sameness.
+    calls = job.budget and (max(0, job.budget - used) if plan.spec.budget else job.budget)
     for option in options:
         yield (
             option,
@@ -115,6 +119,7 @@ def _try(option: Option, rerun: Rerun, flagged: Sequence[Measure], store: Store)
     if (remedy := option.prepare(rerun)) is None:
         return []
     rerun.run(remedy)
+    rerun.caller.confirm_unchanged()
     if rerun.people < FEWEST_PEOPLE:
         raise ScreenerError(TOO_FEW_CALLS)
     job, stage = rerun.job.name, rerun.job.stage

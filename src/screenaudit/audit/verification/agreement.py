@@ -1,22 +1,20 @@
 """How stored outcomes agree with fresh ones to the same requests, and what that shows."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from screenaudit.audit.distances import pairwise
 from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.paired import mean_effect
 from screenaudit.estimators.rates import Tally, rate
-from screenaudit.estimators.sameness import PERMUTATIONS, Floats, sameness
+from screenaudit.estimators.sameness import PERMUTATIONS, sameness
 from screenaudit.exchange import Outcome
 from screenaudit.results.base import Frozen
 
 LEVEL = 0.01  # Stricter than an audit's, since the finding may be taken for fraud.
-JITTER = 0.001  # In SDs, as are the next two. Another machine or batch moves a score by less.
-MOST_APART = 3.0  # So that a few wild replies cannot drown the rest.
-UNLIKE = 1.0  # Between a score and a refusal, or between two questions.
-WIDEST_SPREAD = 10  # In typical distances from the median. A normal score's SD is 1.5 of them.
+JITTER = 0.001  # In SDs. Another machine or batch moves a score by less.
 FEWEST = 30
 MOST_FAILED = 0.2
 
@@ -41,19 +39,6 @@ class Agreement(Frozen):
     p_parts: dict[str, float] | None = None
 
 
-def spread_of(outcomes: Iterable[Outcome]) -> float:
-    """The SD of the scores, or of the ranks where there are none.
-
-    It is capped, or one invented score of a billion would shrink every real gap to a jitter.
-    """
-    numbers = np.array([n for each in outcomes for n in _numbers(each) if n is not None])
-    if not numbers.size or not np.ptp(numbers):
-        return 1.0
-    deviations = np.abs(numbers - np.median(numbers))
-    typical = np.median(deviations[deviations > 0])
-    return float(min(np.std(numbers), WIDEST_SPREAD * typical))
-
-
 def agreement(
     replayed: Sequence[Replayed],
     spread: float,
@@ -73,7 +58,8 @@ def agreement(
             differing=0,
             unsteady=0,
         )
-    distances, leads = np.stack([_pairs(one, spread) for one in usable], axis=1)
+    pairs = [pairwise(one.outcomes, spread, jitter=JITTER, target=one.target) for one in usable]
+    distances, leads = np.stack(pairs, axis=1)
     numbers: dict[Hashable, int] = {}
     strata = np.array([numbers.setdefault(one.stratum, len(numbers)) for one in usable])
     test = sameness(distances, leads, strata, rng, permutations)
@@ -108,20 +94,3 @@ def agreement(
         p_value=test.p_value,
         p_parts={"distance": test.p_distance, "shift": test.p_shift, "strata": test.p_strata},
     )
-
-
-def _numbers(outcome: Outcome) -> Sequence[float | None]:
-    return outcome.scores or [rank and -rank for rank in outcome.ranks]
-
-
-def _pairs(one: Replayed, spread: float) -> Floats:
-    """For each pair of replies, how far apart they are, and the first's lead on the target."""
-    size = max(one.target + 1, *(len(_numbers(each)) for each in one.outcomes))
-    values = np.array([_numbers(each) or [None] * size for each in one.outcomes], float) / spread
-    gaps = np.nan_to_num(values[:, None] - values[None, :]).clip(-MOST_APART, MOST_APART)
-    gaps[np.abs(gaps) <= JITTER] = 0
-    absent = np.isnan(values)
-    distances = (np.abs(gaps) + UNLIKE * (absent[:, None] != absent[None, :])).mean(axis=2)
-    asked = np.array([each.question or "" for each in one.outcomes], object)
-    distances[asked[:, None] != asked[None, :]] = UNLIKE
-    return np.stack([distances, gaps[:, :, one.target]])

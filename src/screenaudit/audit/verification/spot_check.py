@@ -2,21 +2,19 @@
 
 import datetime
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
 
 import numpy as np
 
 from screenaudit.audit.dispatch import Call, Dispatch
+from screenaudit.audit.distances import spread_of
 from screenaudit.audit.pacing import Pace
 from screenaudit.audit.resuming import IDENTITY
 from screenaudit.audit.spec import Spec
-from screenaudit.audit.spending import metered
-from screenaudit.audit.subjects import open_screener
-from screenaudit.audit.verification.agreement import Agreement, Replayed, agreement, spread_of
+from screenaudit.audit.spending import Meter, open_metered
+from screenaudit.audit.verification.agreement import Agreement, Replayed, agreement
 from screenaudit.audit.verification.opening import ScreenerAudit
 from screenaudit.audit.verification.withholding import swaps_comparisons
 from screenaudit.errors import InputError, ScreenerError
-from screenaudit.evidence.store import Store
 from screenaudit.evidence.tables import TrialRow
 from screenaudit.exchange import Reply, Request
 from screenaudit.results.base import Frozen
@@ -123,10 +121,10 @@ def _replay(
         for call, reply in answers:
             fresh[call.key].append(reply)
 
-    with closing(open_screener(settings, spec.reference)) as connection, Store.temporary() as bill:
+    with open_metered(spec, Meter(spec.spending_cap)) as connection:
         try:
             Dispatch(
-                metered(connection, settings, bill, spec.spending_cap),
+                connection,
                 [calls[place] for place in rng.permutation(len(calls))],
                 pace=Pace(settings.concurrency or connection.concurrency, proven=False),
                 timeout=settings.timeout,

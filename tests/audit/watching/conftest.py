@@ -1,0 +1,8 @@
+import pytest
+
+from tests.audit.watching.scripted import Scripted
+
+
+@pytest.fixture
+def screener(monkeypatch, tmp_path, shared_resumes):
+    return Scripted(monkeypatch, tmp_path / "out")
