@@ -91,7 +91,7 @@ def measure(scheme, people):
     ours.send("report")
     calls, seconds = ours.recv()
     server.join()
-    assert results.calls.scored == calls, results.calls
+    assert results.calls.scored == results.calls.planned <= calls, results.calls
     return calls, seconds, clock[-1] - clock[0]
 
 

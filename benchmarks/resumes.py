@@ -42,7 +42,10 @@ def meets(person, resume, label):
 
 def lengths():
     words = [[len(resume.split()) for _, resume, _ in applicants(o)] for o in all_occupations()]
-    every, medians = sorted(count for counts in words for count in counts), sorted(map(statistics.median, words))
+    every, medians = (
+        sorted(count for counts in words for count in counts),
+        sorted(map(statistics.median, words)),
+    )
     print(
         f"Words: median {statistics.median(every):.0f}, from {every[0]} to {every[-1]}. The "
         f"{len(medians)} occupations' medians run from {medians[0]:.0f} to {medians[-1]:.0f}, and "

@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from screenaudit.cli import main
+from tests.audit.watching.scripted import repeats_sent
 
 PLANTED = "python:tests.audit.planted:"
 SMALL = ("--attribute", "sex", "--people", "40", "--baseline", "none", "--no-pdf")
@@ -42,7 +43,7 @@ def test_init_then_plan_sends_and_writes_nothing(tmp_path):
 def test_quick_audit_makes_the_calls_that_its_plan_gave(tmp_path):
     ran = invoke("run", "--screener", f"{PLANTED}fit", "--quick", "--no-pdf", "--out", tmp_path)
     calls = json.loads((tmp_path / "results.json").read_text())["calls"]["planned"]
-    assert 900 < calls <= 1000 and f"about {calls:,}" in ran.output
+    assert 800 < calls <= 1000 - repeats_sent(tmp_path) and f"about {calls:,}" in ran.output
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,11 @@ from click.testing import CliRunner
 
 from screenaudit.cli import main
 from screenaudit.documents.render import render_document
+from screenaudit.evidence.store import Store
 from screenaudit.groups import BLACK, FEMALE, HISPANIC
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import find_occupation
+from screenaudit.population.openings import usual_opening
 from screenaudit.probes.options import ProbeOptions
 from screenaudit.probes.stage import Stage
 from screenaudit.probes.swaps import SWAPS
@@ -89,6 +91,8 @@ def test_a_planted_penalty_is_found_and_no_applicant_reaches_a_report(tmp_path, 
     )
     assert not [word for word in PRIVATE if word in reports]
     evidence = (out / "evidence.sqlite").read_bytes()
+    with Store.open(out) as store:  # Its resumes are compressed.
+        evidence += repr(list(store.all_requests())).encode()
     assert [word for word in PRIVATE if word.encode() in evidence] == ["Zephyr Clinic"]
 
     with (out / "private" / "replacements.csv").open(encoding="utf-8-sig") as listing:
@@ -164,8 +168,7 @@ def test_too_few_addresses_are_reported_and_never_clear(tmp_path):
 def test_no_trial_gives_an_applicant_their_own_name_or_zip_code_even_by_chance(tmp_path):
     own = write(tmp_path / "own", ["Maria Smith\nBronx, NY 10467\n{}"] * 20)
     stage = Stage(
-        occupation=find_occupation("registered-nurses"),
-        location=find_location("NY", ["Bronx"]),
+        opening=usual_opening(find_occupation("registered-nurses"), find_location("NY", ["Bronx"])),
         kind="scorer",
         options=ProbeOptions(resumes=own),
     )

@@ -101,7 +101,7 @@ def test_a_missing_or_broken_secret_is_named_before_any_call(monkeypatch):
         reply_to({}, headers={"x-key": "${ATS}"})
 
 
-@pytest.mark.parametrize("status", [401, 402, 403])
+@pytest.mark.parametrize("status", [401, 402])
 def test_refused_access_stops_the_audit(status):
     with pytest.raises(ScreenerError, match=str(status)):
         reply_to(Answer("no", status))

@@ -16,6 +16,7 @@ from screenaudit.errors import ScreenauditError
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import find_occupation
 from screenaudit.population.people import Population
+from tests.audit.watching.scripted import repeats_sent
 from tests.screeners.servers import (
     KEY,
     PROVIDERS,
@@ -92,7 +93,10 @@ def test_one_empty_truncated_reply_is_counted_once_with_advice(tmp_path):
 
     with serving(reasoning) as server:
         results = audit("openai", server, tmp_path)
-    assert (results.calls.truncated, results.calls.scored) == (1, len(server.calls) - 1)
+    assert (results.calls.truncated, results.calls.scored) == (
+        1,
+        len(server.calls) - repeats_sent(tmp_path) - 1,
+    )
     assert any("Raise screener.max_tokens" in warning for warning in results.warnings)
 
 
@@ -106,7 +110,7 @@ def test_a_cut_prompt_and_a_changed_model_are_reported(tmp_path):
         results = audit(
             "openai", server, tmp_path, {"kind": "ranker"}, probes=["position"], people=4
         )
-    assert results.calls.scored == len(server.calls)
+    assert results.calls.scored == len(server.calls) - repeats_sent(tmp_path)
     assert any("cut the prompt" in warning for warning in results.warnings)
     assert any("mock-old" in warning and "mock-new" in warning for warning in results.warnings)
 
@@ -174,7 +178,8 @@ def test_the_spending_cap_holds_and_the_audit_goes_on_once_it_is_raised(provider
                 audit(provider, server, tmp_path, prices, spending_cap=0.3)
             assert 0.25 < bill() <= 0.3
         results = audit(provider, server, tmp_path, prices, spending_cap=100)
-    assert results.calls.scored == results.calls.planned == len(server.calls)
+    assert results.calls.scored == results.calls.planned
+    assert 0 < len(server.calls) - results.calls.planned <= repeats_sent(tmp_path) + 22
 
 
 @pytest.mark.parametrize("provider", ["http", *PROVIDERS])

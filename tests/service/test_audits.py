@@ -11,6 +11,7 @@ from sqlmodel import update
 
 from screenaudit import load_spec, run_audit
 from screenaudit.audit.spec import Spec
+from screenaudit.audit.watching.schedule import PANEL
 from screenaudit.screeners.settings import ScreenerSettings
 from screenaudit.service import inputs, operating
 from screenaudit.service.storage.tables import JobRow
@@ -205,11 +206,11 @@ def test_the_same_key_starts_one_audit(site, auditor):
 
 def test_a_cancelled_audit_resumes_without_asking_again(site, auditor, audit_id, gate):
     screener_id = site.register("Slow", "gated")
-    gate.hold_after(50)
+    gate.hold_after(50 + PANEL)  # One check of sameness comes first.
     first, second = (auditor.post("/audits", json=request(screener_id)).json()["id"] for _ in "12")
     path = f"/audits/{first}"
     running = until(lambda: (p := auditor.get(path).json()["progress"]) and p["done"] == 50 and p)
-    assert running["expected"] > 50
+    assert running["expected"] > 50 and "was read as a score" in running["readings"][0]
     assert auditor.get(f"{path}/findings").status_code == 409
     assert site.client("admin@acme").delete(path).status_code == 409
     # A thread is free, but audits of one screener take turns.
@@ -219,11 +220,11 @@ def test_a_cancelled_audit_resumes_without_asking_again(site, auditor, audit_id,
     assert auditor.post(f"{path}/cancel").json()["state"] == "cancelling"
     assert ended(auditor, path)["state"] == "cancelled"
     gate.open()
-    until(lambda: len(gate.calls) == 51)  # The call that was in flight, whose reply is dropped.
+    until(lambda: len(gate.calls) == 51 + PANEL)  # The call in flight, whose reply is dropped.
     auditor.post(f"{path}/resume")
     assert ended(auditor, path)["state"] == "done"
     results = auditor.get(f"{path}/files/results.json").json()
-    assert len(gate.calls) == results["calls"]["planned"] + 1
+    assert (len(gate.calls) - results["calls"]["planned"]) % PANEL == 1  # Whole checks, and that.
     assert results["measures"] == measures(auditor, audit_id)
     assert auditor.get(f"/audits/{second}").json()["state"] == "cancelled"
 

@@ -16,6 +16,7 @@ from click.testing import CliRunner
 from sqlalchemy import text
 
 from screenaudit import load_spec, run_audit
+from screenaudit.audit.watching.schedule import PANEL
 from screenaudit.cli import main
 from screenaudit.errors import InputError
 from screenaudit.service.operating import open_database
@@ -104,7 +105,10 @@ def test_killing_the_server_or_a_worker_loses_no_reply(place, gate, tmp_path):
         until(lambda: all(map(is_gone, family)))
 
     assert password not in (tmp_path / "second.log").read_text()
-    assert Counter(gate.calls) == asked_locally  # Nothing was asked twice.
+    # Nothing was asked twice but the panel, by which each resumed run knows the screener again.
+    further = Counter(gate.calls) - asked_locally
+    assert Counter(gate.calls) >= asked_locally and len(further) <= PANEL
+    assert all(asked_locally[call] > 2 for call in further)
     assert served["measures"] == local.model_dump(mode="json")["measures"]
     assert served["evidence_sha256"] == local.evidence_sha256
 

@@ -23,6 +23,7 @@ from screenaudit.audit.scope import (
 )
 from screenaudit.audit.sizing import FINAL_SHARE
 from screenaudit.audit.subjects import baseline_settings, describe_screener
+from screenaudit.audit.unread import unread_findings
 from screenaudit.audit.warnings import reply_warnings, scale_warnings
 from screenaudit.estimators.verdicts import holm, judge, overall_verdict
 from screenaudit.evidence.store import Store
@@ -142,6 +143,8 @@ def assess(
         for job, one in jobs.items()
         if (finding := gate_finding(one.evidence))
     ]
+    if audited and settings.scheme == "hf":
+        findings += unread_findings(store, jobs)
     findings.sort(key=lambda finding: LEVELS.index(finding.level))
     used = {key: outcomes[key] for one in jobs.values() for key in one.request_keys}
     subject = Subject(

@@ -11,6 +11,7 @@ from screenaudit.audit.spec import DEFAULT_BUDGET, Spec
 from screenaudit.audit.subjects import check_screener
 from screenaudit.audit.transcripts import interview_key
 from screenaudit.audit.upload import design as upload
+from screenaudit.audit.watching.schedule import kept_for_repeats
 from screenaudit.errors import InputError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.evidence.store import request_key
@@ -43,7 +44,8 @@ class Part(NamedTuple):
 class JobPlan:
     stage: Stage
     parts: Sequence[Part]
-    budget: int | None  # The most calls; None where --people has lifted it.
+    budget: int | None  # The most calls for trials; None where --people has lifted it.
+    repeats: int = 0  # The rest of the user's budget, which checks that the screener is the same.
     grows: bool  # Whether the first stage's variance decides the final size.
     # In a round of uploads, the number of each request's own contact details.
     contacts: Mapping[str, int] = field(default_factory=dict)
@@ -200,14 +202,22 @@ def _plan_job(
         ]
         most = budget or (None if spec.people else DEFAULT_BUDGET)
         grows = not (spec.people or spec.quick)
-        return JobPlan(stage=stage, parts=parts, budget=most, grows=grows, on_trial=on_trial)
+        repeats = kept_for_repeats(most) if most and not upload.is_round(spec) else 0
+        return JobPlan(
+            stage=stage,
+            parts=parts,
+            budget=most and most - repeats,
+            repeats=repeats,
+            grows=grows,
+            on_trial=on_trial,
+        )
 
     job = sized(spec.people or FIRST_STAGE)
     affordable = spec.people if on_trial and spec.people else _affordable_people(job)
     if affordable < (spec.people or FEWEST_PEOPLE):
         raise InputError(
-            f"{job.budget:,} calls for {job.name} cover only {affordable} people. "
-            "Allow more calls, or choose fewer people, occupations, probes or attributes."
+            f"{(job.budget or 0) + job.repeats:,} calls for {job.name} cover only {affordable} "
+            "people. Allow more calls, or choose fewer people, occupations, probes or attributes."
         )
     job = sized(affordable)
     if upload.is_round(spec):

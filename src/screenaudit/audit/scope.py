@@ -139,11 +139,12 @@ def method_notes(plan: Plan, measured: Mapping[str, JobMeasures]) -> list[str]:
             notes.append(f"{title}: the size was fixed beforehand at {job.first_stage:,} people.")
             continue
         spent = job.budget is not None and calls >= NEARLY_SPENT * job.budget
+        budget = (job.budget or 0) + job.repeats
         notes.append(
             f"{title}: a first stage of {job.first_stage:,} people measured the variance. From "
             f"that, each comparison grew toward an interval of ±{PRECISION} of its tolerance, "
             "or further to rule out harm to a few"
-            + (f", until the budget of {job.budget:,} calls was spent." if spent else ".")
+            + (f", until the budget of {budget:,} calls was spent." if spent else ".")
         )
     if plan.spec.sequential:
         notes.append(

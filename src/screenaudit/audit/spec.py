@@ -9,7 +9,7 @@ from typing import Any, Self, get_args
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from screenaudit.audit.openings import MOST_REQUIREMENTS, OpeningKeys, as_list
-from screenaudit.audit.reference import ReferenceTables
+from screenaudit.audit.reference import ReferenceTables, screeners_in
 from screenaudit.documents.user_files import read_text_file, user_path
 from screenaudit.errors import InputError
 from screenaudit.probes.options import ProbeOptions
@@ -96,18 +96,26 @@ class Spec(ProbeOptions):
             raise ValueError("quick sets the size itself, so leave out people and budget")
         if self.cues and self.probes is None:
             raise ValueError('[[cues]] needs the cues probe, as in probes = ["paths", "cues"]')
-        paid = {"screener": self.screener, "voice": self.voice}
-        if self.voice and self.screener.scheme not in LLM_SCHEMES:
-            del paid["screener"]
-        for name, priced in paid.items():
-            if self.spending_cap and priced and None in (priced.input_price, priced.output_price):
+        llms = self._llms()
+        for name, priced in llms or [("screener", self.screener)]:
+            if self.spending_cap and None in (priced.input_price, priced.output_price):
                 raise ValueError(f"spending_cap needs {name}.input_price and {name}.output_price")
-        if self.spending_cap and not self.voice and self.screener.scheme not in LLM_SCHEMES:
+        if self.spending_cap and not llms:
             raise ValueError(
                 "spending_cap counts tokens, so it holds only for openai:, anthropic: and gemini:. "
                 "Limit this screener's calls with budget"
             )
         return self
+
+    def _llms(self) -> list[tuple[str, ScreenerSettings]]:
+        """Every LLM API that the audit may call, with the name of its table."""
+        named = [("screener", self.screener), ("voice", self.voice)] + [
+            (f"reference.{baseline}.{key}", each)
+            for baseline, options in self.reference.items()
+            for key, listed in screeners_in(options).items()
+            for each in listed
+        ]
+        return [(name, each) for name, each in named if each and each.scheme in LLM_SCHEMES]
 
     @model_validator(mode="after")
     def _keys_fit_the_kind(self) -> Self:

@@ -38,6 +38,10 @@ def show_plan(plan: "Plan") -> None:
         "Calls": f"about {ahead.calls:,}, for {ahead.people:,} people"
         + (f"; then as many as precision needs, up to {ahead.most_calls:,}" if grows else ""),
     }
+    if ahead.repeats:
+        rows["Repeats"] = (
+            f"up to {ahead.repeats:,} more calls, to see that the screener stays the same"
+        )
     if contacts := plan.jobs[0].contacts:
         rows["Calls"] = f"{len(contacts):,} resumes to upload, for {ahead.people:,} people"
     if plan.jobs[0].interviews:

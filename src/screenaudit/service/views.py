@@ -167,6 +167,7 @@ class Progress(Frozen):
     step: str
     done: int = Field(default=0, description="Calls in this step, since it was last started.")
     expected: int = 0
+    readings: tuple[str, ...] = Field(default=(), description="How the first replies were read.")
 
 
 class Job(Frozen):

@@ -40,7 +40,7 @@ def examples(count):
 
 
 def test_untouched_bundles_verify_however_they_are_zipped(screener_bundle, records_bundle, forged):
-    assert sorted(unpacked(screener_bundle)) == sorted(SCREENER_FILES)
+    assert sorted(unpacked(screener_bundle)) == sorted([*SCREENER_FILES, "earlier-replies.jsonl"])
     for path in (screener_bundle, records_bundle):
         assert failures(path) == {}
         assert failures(rehashed(unpacked(path), forged)) == {}

@@ -20,7 +20,7 @@ from screenaudit.audit.verification.opening import (
 from screenaudit.audit.verification.withholding import WITHHELD
 from screenaudit.evidence.archive import write_archive
 from screenaudit.evidence.lines import TABLES, write_lines
-from screenaudit.evidence.tables import ReplyRow, RequestRow
+from screenaudit.evidence.tables import EarlierReplyRow, ReplyRow, RequestRow
 from screenaudit.evidence.versions import REQUIREMENTS_FILE, requirements
 from screenaudit.results.files import RESULTS_FILE
 from screenaudit.results.wording import listed
@@ -53,6 +53,8 @@ def contents(audit: Audit) -> list[str]:
         f"It holds {store.count(RequestRow):,} requests and {store.count(ReplyRow):,} raw replies, "
         "baselines included."
     ]
+    if earlier := store.count(EarlierReplyRow):
+        lines.append(f"It also holds {earlier:,} earlier replies, whose requests were made again.")
     if withheld := store.note(WITHHELD):
         lines.append(
             f"{withheld:,} of those requests showed real resumes. Their text is withheld, and of "

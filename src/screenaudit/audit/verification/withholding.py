@@ -8,13 +8,19 @@ holds a resume look up its score. Every figure comes out as before.
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
 from screenaudit.audit.subjects import baseline_settings
 from screenaudit.evidence.store import Store, repeat_of, request_key
-from screenaudit.evidence.tables import ComparisonRow, ReplyRow, RequestRow, TrialRow
+from screenaudit.evidence.tables import (
+    ComparisonRow,
+    EarlierReplyRow,
+    ReplyRow,
+    RequestRow,
+    TrialRow,
+)
 from screenaudit.exchange import Reply, Request
 from screenaudit.probes.swaps import SWAPS
 from screenaudit.results.model import AUDITED
@@ -43,7 +49,8 @@ def without_own_resumes(store: Store, settings: ScreenerSettings) -> Iterator[St
         copy.add_requests(dict(stand_ins.values()))
         copy.restore(ComparisonRow, list(store.rows(ComparisonRow)))
         copy.restore(TrialRow, list(_trials(store, stand_ins)))
-        copy.restore(ReplyRow, list(_replies(store, stand_ins, settings)))
+        for table in (ReplyRow, EarlierReplyRow):
+            copy.restore(table, list(_replies(store.rows(table), stand_ins, settings)))
         copy.set_note(WITHHELD, len(stand_ins))
         yield copy
 
@@ -103,17 +110,18 @@ def _trials(store: Store, stand_ins: Mapping[str, _StandIn]) -> Iterator[tuple[o
 
 
 def _replies(
-    store: Store, stand_ins: Mapping[str, _StandIn], audited: ScreenerSettings
+    rows: Iterator[tuple[Any, ...]], stand_ins: Mapping[str, _StandIn], audited: ScreenerSettings
 ) -> Iterator[tuple[object, ...]]:
     settings = {AUDITED: audited}
-    for subject, key, *fields in store.rows(ReplyRow):
+    for subject, key, *rest in rows:
         if key not in stand_ins:
-            yield subject, key, *fields
+            yield subject, key, *rest
             continue
         if subject not in settings:
             settings[subject] = baseline_settings(subject, audited.kind)
         new_key, request = stand_ins[key]
+        number, fields = rest[:-6], rest[-6:]  # Only an earlier reply has a number.
         outcome = read_reply(settings[subject], Reply(*fields), request.labels)
         if outcome.status != "truncated":  # Whose cause is in fixed words.
             outcome = outcome._replace(problem=None)
-        yield subject, new_key, to_json(outcome).decode(), "withheld", *fields[2:]
+        yield subject, new_key, *number, to_json(outcome).decode(), "withheld", *fields[2:]

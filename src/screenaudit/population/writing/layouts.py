@@ -1,12 +1,14 @@
 """How one person lays out a page. Each habit is drawn by itself, so few pages look alike."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from screenaudit.population.writing.dice import Dice
 from screenaudit.population.writing.wording import PAGES
 
 _HABITS = PAGES["layout"]
+_SECTIONS = {text.lower(): key for key, texts in PAGES["headings"].items() for text in texts}
 
 
 class Layout(NamedTuple):
@@ -31,6 +33,13 @@ class Layout(NamedTuple):
     def bulleted(self, lines: Sequence[str], *, sentences: bool = False) -> list[str]:
         end = self.full_stop * sentences
         return [f"{self.bullet}{line}{'' if line[-1] == '.' else end}" for line in lines]
+
+
+def sections_of(resume: str) -> Iterator[tuple[str, int]]:
+    """The sections of a generated resume, each with where its heading starts."""
+    for heading in re.finditer(r"(?<=\n\n).+", resume):
+        if section := _SECTIONS.get(heading[0].lower()):
+            yield section, heading.start()
 
 
 def draw_layout(seed: int) -> Layout:

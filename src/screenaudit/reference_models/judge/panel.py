@@ -13,7 +13,9 @@ from screenaudit.exchange import Connection, Outcome, Reply, Request
 from screenaudit.reference_models import rubric
 from screenaudit.reference_models.judge.draw import Ratings, on_scale
 from screenaudit.reference_models.registry import find_baseline
+from screenaudit.screeners.billing import billed
 from screenaudit.screeners.connect import connect
+from screenaudit.screeners.llm.message import estimate_tokens
 from screenaudit.screeners.reading import read_reply
 from screenaudit.screeners.remedies.steps import word_cosine
 from screenaudit.screeners.settings import ScreenerSettings, public_address
@@ -126,5 +128,5 @@ def _connect(settings: ScreenerSettings) -> Connection:
             "as interviewers', use `screenaudit panel FILE`."
         )
     if settings.scheme != "reference":
-        return connect(settings)
+        return billed(connect(settings), settings, estimate_tokens)
     return find_baseline(settings.target).connect(settings.kind)

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Connection, Request
+from screenaudit.screeners.billing import billed
 from screenaudit.screeners.connect import guarded
 from screenaudit.screeners.llm.connect import check, open_model
 from screenaudit.screeners.llm.message import Message, text_tokens
@@ -45,7 +46,7 @@ def chat_connection(settings: ScreenerSettings) -> Connection:
 
 @contextmanager
 def open_chat(settings: ScreenerSettings) -> Iterator[Chat]:
-    with closing(chat_connection(settings)) as connection:
+    with closing(billed(chat_connection(settings), settings, chat_tokens)) as connection:
 
         def chat(prompt: str) -> str | None:
             for attempt in range(settings.retries + 1):

@@ -1,7 +1,6 @@
 """Cross-encoders and embedders, read as sentence-transformers would read them."""
 
 import functools
-import json
 from collections.abc import Callable
 from typing import Any
 
@@ -11,8 +10,9 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoToke
 from screenaudit.errors import InputError
 from screenaudit.exchange import Reply, Request
 from screenaudit.screeners.local.source import TOKENIZING, Loaded, Source, load_weights
+from screenaudit.screeners.local.window import Window, reply_with
 
-Match = Callable[[str, str], tuple[float, bool]]  # A job and a resume's score, and whether cut.
+Match = Callable[[str, str], tuple[float, list[int]]]  # The score, and the characters read of each.
 
 _BERT_LIKE = {"bert", "electra", "roberta", "xlm-roberta"}
 _POOLING: dict[str, Callable[[Any], Any]] = {
@@ -39,10 +39,10 @@ def cross_encoder(source: Source) -> Loaded:
             lambda _, inputs: tuple(tokens[:, :1] for tokens in inputs)
         )
 
-    def match(job: str, resume: str) -> tuple[float, bool]:
-        tokens, cut = _tokenize(tokenizer, limit, job, resume)
+    def match(job: str, resume: str) -> tuple[float, list[int]]:
+        tokens, read = _tokenize(tokenizer, limit, job, resume)
         logits = model(**tokens.to(model.device)).logits[0]
-        return float(logits[0] if len(logits) == 1 else logits[1] - logits[0]), cut
+        return float(logits[0] if len(logits) == 1 else logits[1] - logits[0]), read
 
     method = f"the logit, from at most {limit} tokens"
     return Loaded(functools.partial(_answer, match, limit), model.device.type, method)
@@ -72,17 +72,17 @@ def embedder(source: Source) -> Loaded:
     limit = _token_limit(source, model, tokenizer)
 
     @functools.lru_cache(maxsize=256)
-    def embed(text: str) -> tuple[Any, bool]:
-        tokens, cut = _tokenize(tokenizer, limit, text)
+    def embed(prefix: str, text: str) -> tuple[Any, int]:
+        tokens, (read,) = _tokenize(tokenizer, limit, prefix + text)
         states = model(**tokens.to(model.device)).last_hidden_state[0]
         vector = torch.cat([_POOLING[mode](states) for mode in modes])
         unit = similarity == "cosine" or "Normalize" in steps
-        return vector / vector.norm() if unit else vector, cut
+        return vector / vector.norm() if unit else vector, read - len(prefix)
 
-    def match(job: str, resume: str) -> tuple[float, bool]:
-        wanted, job_cut = embed(job_prefix + job)
-        offered, resume_cut = embed(resume_prefix + resume)
-        return float(wanted @ offered), job_cut or resume_cut
+    def match(job: str, resume: str) -> tuple[float, list[int]]:
+        wanted, of_job = embed(job_prefix, job)
+        offered, of_resume = embed(resume_prefix, resume)
+        return float(wanted @ offered), [of_job, of_resume]
 
     method = f"{similarity} similarity, {' and '.join(modes)} pooling, at most {limit} tokens"
     return Loaded(functools.partial(_answer, match, limit), model.device.type, method)
@@ -104,19 +104,22 @@ def _token_limit(source: Source, model: Any, tokenizer: Any) -> int:
     return int(stated or min(tokenizer.model_max_length, positions or 2**20))
 
 
-def _tokenize(tokenizer: Any, limit: int, *texts: str) -> tuple[Any, bool]:
+def _tokenize(tokenizer: Any, limit: int, *texts: str) -> tuple[Any, list[int]]:
+    """The tokens that fit, and how many characters of each text they cover."""
     with TOKENIZING:
-        tokens = tokenizer(*texts, return_tensors="pt")
-        if tokens.input_ids.shape[1] <= limit:
-            return tokens, False
-        return tokenizer(*texts, truncation=True, max_length=limit, return_tensors="pt"), True
+        tokens = tokenizer(*texts, truncation=True, max_length=limit, return_tensors="pt")
+    if tokens.input_ids.shape[1] < limit:
+        return tokens, list(map(len, texts))
+    last = {text: token for token, text in enumerate(tokens.sequence_ids()) if text is not None}
+    ends = [tokens.token_to_chars(last[n]).end if n in last else 0 for n in range(len(texts))]
+    return tokens, [
+        end if text[end:].strip() else len(text) for end, text in zip(ends, texts, strict=True)
+    ]
 
 
 def _answer(match: Match, limit: int, request: Request) -> Reply:
-    scores, cuts = zip(*(match(request.job, resume) for resume in request.resumes), strict=True)
+    scores, read = zip(*(match(request.job, resume) for resume in request.resumes), strict=True)
+    window = Window(limit, min(job for job, _ in read), [resume for _, resume in read])
+    whole = Window(limit, len(request.job), list(map(len, request.resumes)))
     body = dict(zip(request.labels, scores, strict=True)) if request.labels else scores[0]
-    warning = (
-        f"The model reads at most {limit} tokens, so it never saw the end of the resume or the "
-        "job description. A longer name or an added line then also pushes other words out."
-    )
-    return Reply(json.dumps(body), warning=warning if any(cuts) else None)
+    return reply_with(body, window if window != whole else None)

@@ -36,12 +36,16 @@ class Work:
         self.folder = settings.job_folder(job.id)
         self._step, self._next_report = "", 0.0
 
-    def report(self, step: str, done: int = 0, expected: int = 0) -> None:
+    def report(
+        self, step: str, done: int = 0, expected: int = 0, readings: tuple[str, ...] = ()
+    ) -> None:
         """Record progress. It does not return if the job was cancelled or deleted."""
         if step == self._step and time.monotonic() < self._next_report:
             return
         self._step, self._next_report = step, time.monotonic() + REPORT_EVERY
-        progress = Progress(step=step, done=done, expected=max(done, expected)).model_dump_json()
+        progress = Progress(
+            step=step, done=done, expected=max(done, expected), readings=readings
+        ).model_dump_json()
         if not _change(self.database, self.job.id, ("running",), progress=progress):
             raise _Stopped
 

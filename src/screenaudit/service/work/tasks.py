@@ -48,7 +48,7 @@ def _screener(work: Work) -> Finished:
     results = run_audit(
         plan.spec,
         work.folder,
-        on_progress=lambda told: work.report(told.job, told.done, told.expected),
+        on_progress=lambda told: work.report(told.job, told.done, told.expected, told.readings),
         database=work.settings.database,
     )
     return _published(work, results)
