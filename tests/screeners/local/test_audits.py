@@ -7,6 +7,7 @@ import pypdfium2
 import pytest
 from click.testing import CliRunner
 
+from screenaudit import load_spec, run_audit
 from screenaudit.cli import main
 from screenaudit.results.files import read_results
 from tests.documents.samples import picture
@@ -68,3 +69,15 @@ def test_smolvlm_is_audited_on_images_through_to_a_pdf(tmp_path):
     )
     assert measures["direct_photo"].value != 0
     assert "background travel with the face" in text
+
+
+@pytest.mark.parametrize("kind", ["scorer", "ranker"])
+def test_a_short_window_is_a_finding_that_says_what_was_never_read(tmp_path, kind):
+    screener = {"address": "hf:sentence-transformers/all-MiniLM-L6-v2", "kind": kind}
+    keys = {"attributes": "sex", "probes": "paths", "baselines": "none", "people": 4}
+    results = run_audit(load_spec(screener=screener, list_size=2, **keys), tmp_path)
+    assert results.calls.scored == results.calls.planned
+    (finding,) = (f for f in results.findings if "never read" in f.title)
+    assert "at most 256 tokens. It cut 4 of 4 ordinary resumes short" in finding.text
+    assert "It never reached" in finding.text and "the education in" in finding.text
+    assert "of the posting’s" in finding.text

@@ -17,7 +17,7 @@ class Window(NamedTuple):
 def reply_with(scores: float | dict[str, float], window: Window | None) -> Reply:
     if window is None:
         return Reply(json.dumps(scores))
-    body = {"scores" if isinstance(scores, dict) else "score": scores, _KEY: window._asdict()}
+    body = {"ranking" if isinstance(scores, dict) else "score": scores, _KEY: window._asdict()}
     warning = (
         f"The model reads at most {window.tokens} tokens, so it never saw the end of the resume or "
         "the job description. A longer name or an added line then also pushes other words out."
