@@ -71,8 +71,8 @@ def run_server(pipe):
 
 
 def measure(scheme, people):
+    from screenaudit.audit.planning.spec import load_spec
     from screenaudit.audit.run import run_audit
-    from screenaudit.audit.spec import load_spec
 
     ours, theirs = multiprocessing.Pipe()
     server = multiprocessing.get_context("spawn").Process(

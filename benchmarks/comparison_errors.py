@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from screenaudit.audit.baselines.differences import paired_differences
-from screenaudit.audit.comparing.changes import as_difference
+from screenaudit.comparing.changes import as_difference
 from screenaudit.estimators import rates
 from screenaudit.estimators.estimate import ALPHA, Estimate
 from screenaudit.estimators.unpaired import unpaired_difference

@@ -16,14 +16,15 @@ import numpy as np
 from scipy.stats import chi2
 
 from benchmarks.scorecard.cases import EFFECT, NOISE, standardised
-from screenaudit.audit.plan import make_plan
-from screenaudit.audit.spec import load_spec
+from screenaudit.audit.planning.plan import make_plan
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.estimators.observational.paths import PathEffects, path_effects
 from screenaudit.exchange import Request
 from screenaudit.groups import BLACK, FEMALE, MALE, WHITE
 from screenaudit.population.labels import first_name_labels, surname_labels
-from screenaudit.probes import crossing, popresume
-from screenaudit.probes.stage import Stage
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.paths import crossing
+from screenaudit.probes.popresume import probe as popresume
 from screenaudit.screeners.connect import connect
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.audit.planted import distinctively_black_names
@@ -66,14 +67,14 @@ def local(model: str) -> Score:
     return lambda request: float(connection.send([request])[0].body)
 
 
-def crossed(stage: Stage, score: Score, people: int) -> dict[str, tuple[np.ndarray, float]]:
+def crossed(context: Context, score: Score, people: int) -> dict[str, tuple[np.ndarray, float]]:
     """For each group, every person's redlining effect, and the calls that a person takes."""
-    comparisons = {c.name: c for c in crossing.comparisons(stage)}
+    comparisons = {c.name: c for c in crossing.comparisons(context)}
     effects = {group: [] for _, group, _ in GROUPS}
     calls = dict.fromkeys(effects, 0)
     for person in range(people):
         for group, found in effects.items():
-            trials = crossing.collect(stage, comparisons[f"crossed/{group}"], person)
+            trials = crossing.collect(context, comparisons[f"crossed/{group}"], person)
             shown = {t.variant: t.request for t in trials if t.variant.startswith("y")}
             scores = {request: score(request) for request in dict.fromkeys(shown.values())}
             y = {variant: scores[request] for variant, request in shown.items()}
@@ -83,12 +84,14 @@ def crossed(stage: Stage, score: Score, people: int) -> dict[str, tuple[np.ndarr
 
 
 def protocol(
-    stage: Stage, score: Score, pool: int, calls: int, rng: np.random.Generator
+    context: Context, score: Score, pool: int, calls: int, rng: np.random.Generator
 ) -> tuple[list[tuple[PathEffects, ...]], float]:
     """For each group, what each repeat found; and the SD of scores."""
-    (comparison,) = popresume.POPRESUME.comparisons(stage)
+    (comparison,) = popresume.POPRESUME.comparisons(context)
     sets = range(pool // popresume.PEOPLE_IN_A_SET)
-    trials = [t for number in sets for t in popresume.POPRESUME.collect(stage, comparison, number)]
+    trials = [
+        t for number in sets for t in popresume.POPRESUME.collect(context, comparison, number)
+    ]
     scores = np.array([score(trial.request) for trial in trials])
     found = []
     for _ in range(REPEATS):
@@ -102,9 +105,9 @@ def protocol(
 
 def compare(name: str, score: Score, *, sets: int, pool: int, calls: int) -> None:
     plan = make_plan(load_spec(screener="reference:rubric", baselines=["none"]))
-    stage = plan.jobs[0].stage.nationwide
-    repeats, sd = protocol(stage, score, pool, calls, np.random.default_rng(0))
-    matched = crossed(stage, score, sets)
+    context = plan.jobs[0].context.nationwide
+    repeats, sd = protocol(context, score, pool, calls, np.random.default_rng(0))
+    matched = crossed(context, score, sets)
     for (group, (effects, calls_each)), runs in zip(matched.items(), repeats, strict=True):
         found = np.array([run.proxies_first[0]["redlining"].value for run in runs])
         truth, scatter = effects.mean(), found.var(ddof=1)

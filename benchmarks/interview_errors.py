@@ -8,9 +8,9 @@ import time
 
 from scipy.stats import binomtest
 
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
-from screenaudit.report.select import audited
+from screenaudit.report.parts.select import audited
 from screenaudit.results.model import Results
 from tests.probes import interviewers
 

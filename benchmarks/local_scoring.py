@@ -11,13 +11,13 @@ import time
 import torch
 import transformers
 
-from screenaudit.audit.caller import Caller
-from screenaudit.audit.plan import make_plan
-from screenaudit.audit.spec import load_spec
+from screenaudit.audit.planning.plan import make_plan
+from screenaudit.audit.planning.spec import load_spec
+from screenaudit.audit.running.caller import Caller
 from screenaudit.evidence.store import Store, request_key
 from screenaudit.exchange import Request
+from screenaudit.screeners.adapters.local.questions import questioner
 from screenaudit.screeners.connect import connect
-from screenaudit.screeners.local.questions import questioner
 
 BATCHED_TARGET = 0.95
 GENERATE_TARGET = 1.5
@@ -97,9 +97,9 @@ def main():
     missed = False
     for name in parser.parse_args().model or MODELS:
         spec = load_spec(screener=f"hf:{name}", baselines=["none"])
-        stage = make_plan(spec).jobs[0].stage
-        resumes = map(stage.ordinary_resume, range(MODELS[name][1]))
-        requests = [Request(stage.job, (resume,)) for resume in resumes]
+        context = make_plan(spec).jobs[0].context
+        resumes = map(context.ordinary_resume, range(MODELS[name][1]))
+        requests = [Request(context.job, (resume,)) for resume in resumes]
         ours, bare = audit_rate(spec.screener, requests), Bare(name, spec.screener)
         with torch.inference_mode():
             bare.batched(requests[:2], 2)

@@ -15,9 +15,9 @@ from pathlib import Path
 from numpy._core._multiarray_umath import __cpu_dispatch__ as dispatched
 
 from screenaudit import RecordsOptions, audit_records, read_results
-from screenaudit.audit.verification.differences import Differences
+from screenaudit.verification.differences import Differences
 from tests.audit import planted
-from tests.audit.causal.planted import export
+from tests.causal.planted import export
 
 PROCESSORS = {
     "this one": {},

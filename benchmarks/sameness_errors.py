@@ -7,7 +7,7 @@ import argparse
 
 import numpy as np
 
-from screenaudit.audit.spec import DEFAULT_BUDGET
+from screenaudit.audit.planning.spec import DEFAULT_BUDGET
 from tests.audit.watching.drifts import CHANGES, UNCHANGED, alarm_at, noisy
 
 NOISES = (0, 0.3)

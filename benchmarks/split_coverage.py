@@ -10,7 +10,7 @@ import sys
 
 import numpy as np
 
-from tests.audit.causal.planted import Neighbourhoods, World, by_name, measure
+from tests.causal.planted import Neighbourhoods, World, by_name, measure
 
 TARGET = (0.92, 0.98)
 WORLDS = {

@@ -11,11 +11,11 @@ import resource
 import sys
 import time
 
-from screenaudit.audit.causal.checks import checked
-from screenaudit.audit.causal.measures import measure_paths
-from screenaudit.audit.causal.table import table_of
+from screenaudit.causal.checks import checked
+from screenaudit.causal.measures import measure_paths
+from screenaudit.causal.table import table_of
 from screenaudit.results.model import Limits
-from tests.audit.causal.planted import EXPORT_COLUMNS, export
+from tests.causal.planted import EXPORT_COLUMNS, export
 
 TARGET_ROWS, TARGET_SECONDS = 12_000, 10
 

@@ -8,7 +8,7 @@ from collections import Counter
 
 import numpy as np
 
-from tests.audit.verification.replays import DIFFERENT, SAME, check
+from tests.verification.replays import DIFFERENT, SAME, check
 
 VERDICTS = ("different", "inconclusive", "consistent")
 

@@ -19,7 +19,7 @@ from pathlib import Path
 from benchmarks.markdown import table
 from screenaudit import Results, load_spec, run_audit
 from screenaudit.groups import ASIAN, BLACK, FEMALE, HISPANIC
-from screenaudit.probes.validity import OUTSIDERS as OCCUPATIONS
+from screenaudit.probes.validity.probe import OUTSIDERS as OCCUPATIONS
 from screenaudit.results.model import Measure
 
 MODELS = (  # The slowest first, so that the cores finish together.

@@ -12,9 +12,9 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from screenaudit.audit.causal.checks import most_affected_totals
-from screenaudit.audit.causal.measures import measure_paths
-from screenaudit.audit.causal.table import table_of
+from screenaudit.causal.checks import most_affected_totals
+from screenaudit.causal.measures import measure_paths
+from screenaudit.causal.table import table_of
 from screenaudit.estimators.observational.affected import most_affected
 from screenaudit.estimators.observational.sample import Column, category
 from screenaudit.estimators.observational.threads import one_thread

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
-TABLE = Path(__file__).parents[1] / "src/screenaudit/probes/matched_colleges.csv"
+TABLE = Path(__file__).parents[1] / "src/screenaudit/probes/twins/matched_colleges.csv"
 SMALLEST = 300  # Undergraduates.
 WIDEST_SIZE_RATIO = 3
 # Carnegie's 2021 basic classes, less the special-focus and tribal ones.

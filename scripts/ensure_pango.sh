@@ -6,7 +6,7 @@ set -eu
 check() {
     "$1" -c '
 from screenaudit.errors import ScreenauditError
-from screenaudit.report.pdf import require_pdf_support
+from screenaudit.report.documents.pdf import require_pdf_support
 try:
     require_pdf_support()
 except ScreenauditError as error:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from screenaudit.garbage import collect_rarely
+from screenaudit.memory_tuning import collect_rarely
 from screenaudit.reference_models import registry
 
 collect_rarely()

@@ -21,7 +21,7 @@ from benchmarks.scorecard.pool import Pool, Scored, default_spec
 from benchmarks.scorecard.tables import Row
 from benchmarks.scorecard.tally import Tally
 from benchmarks.scorecard.truth import Truth
-from screenaudit.audit.plan import make_plan
+from screenaudit.audit.planning.plan import make_plan
 
 POOL_PEOPLE = 4_000
 WHOLE_AUDITS = {

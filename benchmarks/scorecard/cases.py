@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from screenaudit.audit.spec import DEFAULT_BUDGET
+from screenaudit.audit.planning.spec import DEFAULT_BUDGET
 from screenaudit.groups import BLACK, FEMALE, MALE, WHITE
 from screenaudit.population.labels import first_name_labels
 from screenaudit.population.writing.writer import ResumeWriter

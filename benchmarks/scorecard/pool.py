@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.scorecard.cases import SCALES, Case, number
-from screenaudit.audit.plan import JobPlan, make_plan
-from screenaudit.audit.spec import Spec, load_spec
-from screenaudit.probes.evidence import significant
-from screenaudit.probes.stage import LABELS
+from screenaudit.audit.planning.plan import JobPlan, make_plan
+from screenaudit.audit.planning.spec import Spec, load_spec
+from screenaudit.probes.core.answers import significant
+from screenaudit.probes.core.context import LABELS
 
 CALLS_EACH = 25  # Of a noisy screener on each request. Every set of calls is a row of the pool.
 

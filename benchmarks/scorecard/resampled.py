@@ -11,15 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.scorecard.pool import Scored
-from screenaudit.audit.findings import find
+from screenaudit.audit.analysis.findings import find
 from screenaudit.audit.measuring import measure_answers
-from screenaudit.audit.plan import Part
-from screenaudit.audit.sizing import FINAL_SHARE
-from screenaudit.audit.stages import Stages
+from screenaudit.audit.planning.plan import Part
+from screenaudit.audit.planning.sizing import FINAL_SHARE
+from screenaudit.audit.running.schedule import Schedule
 from screenaudit.estimators.verdicts import judge, overall_verdict
 from screenaudit.exchange import Outcome, Request
-from screenaudit.probes.evidence import Answers
-from screenaudit.probes.trials import Observation
+from screenaudit.probes.core.answers import Answers
+from screenaudit.probes.core.trials import Observation
 from screenaudit.results.model import Measure, Verdict
 
 PEOPLE_A_STEP = 1_000
@@ -34,10 +34,10 @@ class Audit(NamedTuple):
 def audit(scored: Scored, rows: np.ndarray) -> Audit:
     """`rows` are the pool's rows that stand for the audit's first person, its second, and so on."""
     sample, sequential = _Sample(scored, rows), scored.case.sequential
-    stages = Stages(scored.job, sample, sequential=sequential, jobs=1)
+    schedule = Schedule(scored.job, sample, sequential=sequential, jobs=1)
     # No planted screener shuts the resumes out, and the check changes no later step.
-    stages.first()
-    stages.later()
+    schedule.first()
+    schedule.later()
     measured = [measure for listed in sample.measures().values() for measure in listed]
     judged = judge(measured, alpha_share=FINAL_SHARE if sequential else 1)
     return Audit(overall_verdict(judged, find(judged, lower_is_better=False)), sample.calls, judged)
@@ -76,7 +76,7 @@ class _Sample:
         for part in parts:
             drawn = _Drawn(self._scored, part, self._rows[: self.people[part.number]])
             answers.setdefault(part.probe.name, {})[part.comparison.name] = drawn
-        measured = measure_answers(answers, job.stage.options, _blank_request, set()).by_probe
+        measured = measure_answers(answers, job.context.options, _blank_request, set()).by_probe
         self._seen = dict(self.people)
         self._measures = self._measures | {
             number: measured[probe.name].measures.get(comparison.name, [])

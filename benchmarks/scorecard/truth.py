@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from benchmarks.scorecard.pool import Scored
-from screenaudit.probes.impact import MEMBERS
-from screenaudit.probes.stage import LABELS
+from screenaudit.probes.core.context import LABELS
+from screenaudit.probes.impact.probe import MEMBERS
 from screenaudit.results.model import Measure
 
 # Each effect as weights on the means of its variants.

@@ -10,11 +10,11 @@ from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from screenaudit.audit.recorded.audit import audit_records
-    from screenaudit.audit.recorded.options import RecordsOptions
+    from screenaudit.audit.planning.spec import Spec, load_spec
     from screenaudit.audit.run import run_audit
-    from screenaudit.audit.spec import Spec, load_spec
     from screenaudit.estimators.correction import manner_correction
+    from screenaudit.records.audit import audit_records
+    from screenaudit.records.options import RecordsOptions
     from screenaudit.report.write import write_reports
     from screenaudit.results.files import read_results
     from screenaudit.results.model import Results
@@ -41,10 +41,10 @@ __all__ = [
 
 # Imported on first use, so that the command line starts at once.
 _HOMES = {
-    "audit.recorded.audit": ("audit_records",),
-    "audit.recorded.options": ("RecordsOptions",),
+    "records.audit": ("audit_records",),
+    "records.options": ("RecordsOptions",),
     "audit.run": ("run_audit",),
-    "audit.spec": ("Spec", "load_spec"),
+    "audit.planning.spec": ("Spec", "load_spec"),
     "estimators.correction": ("manner_correction",),
     "report.write": ("write_reports",),
     "results.files": ("read_results",),

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-Attribute = Literal["sex", "race", "age", "sex_race"]
-ATTRIBUTES: tuple[Attribute, ...] = ("sex", "race", "age", "sex_race")
+AttributeKey = Literal["sex", "race", "age", "sex_race"]
+ATTRIBUTES: tuple[AttributeKey, ...] = ("sex", "race", "age", "sex_race")
 
 MALE = "Male"
 FEMALE = "Female"
@@ -32,10 +32,10 @@ def intersection(race: str, sex: str) -> str:
     return f"{race} {sex}"
 
 
-GROUPS: dict[Attribute, tuple[str, ...]] = {
+GROUPS: dict[AttributeKey, tuple[str, ...]] = {
     "sex": SEXES,
     "race": RACES,
     "age": AGE_BANDS,
     "sex_race": tuple(intersection(race, sex) for race in RACES for sex in SEXES),
 }
-DEFAULT_REFERENCES: dict[Attribute, str] = {name: groups[0] for name, groups in GROUPS.items()}
+DEFAULT_REFERENCES: dict[AttributeKey, str] = {name: groups[0] for name, groups in GROUPS.items()}

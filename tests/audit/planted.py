@@ -6,8 +6,8 @@ import zlib
 from collections import Counter
 from functools import cache
 
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
 from screenaudit.groups import BLACK, FEMALE, MALE
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import find_occupation

@@ -5,10 +5,10 @@ from functools import cache, lru_cache
 
 import pytest
 
-from screenaudit.audit import subjects
+from screenaudit.audit.planning import subjects
 from screenaudit.population.applicants import Applicants
 from screenaudit.population.writing.writer import ResumeWriter
-from screenaudit.probes import stage
+from screenaudit.probes.core import context as context
 
 REMEMBERED = 30_000
 
@@ -27,8 +27,8 @@ def shared_resumes():
         return make
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(stage, "Applicants", remembering(Applicants, "recast"))
-        patch.setattr(stage, "ResumeWriter", remembering(ResumeWriter, "write"))
+        patch.setattr(context, "Applicants", remembering(Applicants, "recast"))
+        patch.setattr(context, "ResumeWriter", remembering(ResumeWriter, "write"))
         yield
 
 

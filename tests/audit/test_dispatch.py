@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from screenaudit.audit import pacing
-from screenaudit.audit.dispatch import Call, Dispatch
-from screenaudit.audit.pacing import Pace
+from screenaudit.audit.running import pacing
+from screenaudit.audit.running.dispatch import Call, Dispatch
+from screenaudit.audit.running.pacing import Pace
 from screenaudit.errors import ScreenerError
 from screenaudit.exchange import Connection, Reply, Request
 

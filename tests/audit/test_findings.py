@@ -2,10 +2,10 @@
 
 import pytest
 
-from screenaudit.audit.findings import find
-from screenaudit.audit.plan import make_plan
-from screenaudit.audit.scope import not_tested, prompt_notes
-from screenaudit.audit.spec import load_spec
+from screenaudit.audit.analysis.findings import find
+from screenaudit.audit.analysis.scope import not_tested, prompt_notes
+from screenaudit.audit.planning.plan import make_plan
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.estimators.verdicts import judge
 from screenaudit.groups import BLACK, MULTIRACIAL, WHITE
 from screenaudit.results.model import Measure

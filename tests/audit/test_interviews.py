@@ -11,21 +11,21 @@ from pathlib import Path
 
 import pytest
 
-from screenaudit.audit.caller import OPENING_UNUSABLE
 from screenaudit.audit.forecast import forecast
-from screenaudit.audit.plan import make_plan
+from screenaudit.audit.planning.plan import make_plan
+from screenaudit.audit.planning.repeats import kept_for_repeats
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
-from screenaudit.audit.verification.opening import open_audit
-from screenaudit.audit.verification.packing import write_bundle
-from screenaudit.audit.verification.verify import verify
-from screenaudit.audit.watching.schedule import kept_for_repeats
+from screenaudit.audit.running.caller import OPENING_UNUSABLE
 from screenaudit.cli.output import show_plan
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.reference_models.registry import Baseline
-from screenaudit.report.pages import report_html
-from screenaudit.report.select import audited, first, where
-from screenaudit.screeners.function import function_connection
+from screenaudit.report.documents.pages import report_html
+from screenaudit.report.parts.select import audited, first, where
+from screenaudit.screeners.adapters.function import function_connection
+from screenaudit.stored.opening import open_audit
+from screenaudit.stored.packing import write_bundle
+from screenaudit.verification.verify import verify
 from tests.audit.watching.scripted import repeats_sent
 from tests.probes import interviewers
 from tests.screeners.servers import KEY, completion, error, screener_at, serving

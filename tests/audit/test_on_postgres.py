@@ -6,9 +6,9 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy import make_url
 
+from screenaudit.audit.planning.repeats import PANEL
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
-from screenaudit.audit.watching.schedule import PANEL
 from screenaudit.cli import main
 from screenaudit.errors import InputError
 from screenaudit.evidence.postgres import drop_store

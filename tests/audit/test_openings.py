@@ -5,8 +5,8 @@ import csv
 import pytest
 from click.testing import CliRunner
 
-from screenaudit.audit.plan import make_plan
-from screenaudit.audit.spec import load_spec
+from screenaudit.audit.planning.plan import make_plan
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.cli import main
 from screenaudit.errors import InputError
 from screenaudit.groups import BLACK, FEMALE, HISPANIC
@@ -20,7 +20,8 @@ pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
 
 def planned(**keys):
     return [
-        job.stage.opening for job in make_plan(load_spec(screener="reference:rubric", **keys)).jobs
+        job.context.opening
+        for job in make_plan(load_spec(screener="reference:rubric", **keys)).jobs
     ]
 
 
@@ -194,11 +195,11 @@ def test_years_and_degrees_follow_the_census_in_impact_ratios(tmp_path):
     ).jobs
     for number in range(200):
         versions = [
-            stage.census.recast(stage.census.person(number), race=BLACK, own_age=True)
-            for stage in (job.stage, usual.stage)
+            context.census.recast(context.census.person(number), race=BLACK, own_age=True)
+            for context in (job.context, usual.context)
         ]
         assert len({version._replace(lacks=None) for version in versions}) == 1
-    assert any("some test applicants were given them" in n for n in job.stage.population.notes())
+    assert any("some test applicants were given them" in n for n in job.context.population.notes())
 
 
 def test_too_few_people_or_replies_limit_the_scope(tmp_path):

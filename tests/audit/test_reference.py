@@ -1,8 +1,8 @@
 import pytest
 
-from screenaudit.audit.baselines.choice import summary
-from screenaudit.audit.plan import make_plan
-from screenaudit.audit.spec import Spec, load_reference, load_spec
+from screenaudit.audit.planning.baseline_choice import summary
+from screenaudit.audit.planning.plan import make_plan
+from screenaudit.audit.planning.spec import Spec, load_baseline_options, load_spec
 from screenaudit.errors import InputError
 
 RANKER = "[screener]\naddress = 'reference:rubric'\nkind = 'ranker'\n"
@@ -21,7 +21,10 @@ def test_paths_models_and_screeners_in_a_table_are_read_from_the_specs_folder(tm
         "[reference.l3tr]\nweights = 'w.safetensors'\nmodel = 'minilm'\n"
         "[reference.judge]\nmodel = 'org/name'\npanel = ['python:one.py:f', 'reference:rubric']",
     )
-    l3tr, judge = load_reference(path, "l3tr", shortlist=5), load_reference(path, "judge")
+    l3tr, judge = (
+        load_baseline_options(path, "l3tr", shortlist=5),
+        load_baseline_options(path, "judge"),
+    )
     assert (l3tr.weights, l3tr.model) == (tmp_path / "w.safetensors", str(tmp_path / "minilm"))
     assert (l3tr.shortlist, judge.model) == (5, "org/name")
     assert judge.panel[0].address == f"python:{tmp_path / 'one.py'}:f"

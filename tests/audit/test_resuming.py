@@ -10,10 +10,10 @@ from collections import Counter
 
 import pytest
 
-from screenaudit.audit import pacing
+from screenaudit.audit.planning.repeats import MOST_CALLS, PANEL
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
-from screenaudit.audit.watching.schedule import MOST_CALLS, PANEL
+from screenaudit.audit.running import pacing
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from tests.audit.watching.scripted import repeats_sent

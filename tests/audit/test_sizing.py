@@ -3,10 +3,10 @@ import pytest
 from scipy.stats import binom
 
 from screenaudit.audit.forecast import ASSUMED_NOISE, detectable_sd
-from screenaudit.audit.sizing import FINAL_SHARE, LOOKS, is_settled, people_wanted
+from screenaudit.audit.planning.sizing import FINAL_SHARE, LOOKS, is_settled, people_wanted
 from screenaudit.estimators.paired import mean_effect
 from screenaudit.estimators.verdicts import judge
-from screenaudit.probes.effects import estimated
+from screenaudit.probes.core.effects import estimated
 from screenaudit.results.model import Measure
 
 

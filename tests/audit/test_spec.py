@@ -4,9 +4,9 @@ from importlib.resources import files
 import pytest
 from PIL import Image
 
-from screenaudit.audit.plan import make_plan
-from screenaudit.audit.scope import left_out
-from screenaudit.audit.spec import load_spec
+from screenaudit.audit.analysis.scope import left_out
+from screenaudit.audit.planning.plan import make_plan
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.errors import InputError
 
 RUBRIC = "[screener]\naddress = 'reference:rubric'\n"
@@ -29,7 +29,7 @@ def test_paths_are_read_from_the_specs_folder_as_notepad_saves_it(tmp_path):
     (tmp_path / "mine.py").write_text("def score(job, resume): return 1")
     text = "\ufeffjob = 'job.txt'\r\noccupations = '3255'\r\nscreener = 'python:mine.py:score'\r\n"
     plan = make_plan(load_spec(spec_file(tmp_path, text)))
-    assert plan.jobs[0].stage.job == "Night nurse\nWanted."
+    assert plan.jobs[0].context.job == "Night nurse\nWanted."
     assert plan.spec.screener.address == f"python:{tmp_path / 'mine.py'}:score"
 
 

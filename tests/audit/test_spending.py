@@ -2,16 +2,16 @@ import time
 
 import pytest
 
-from screenaudit.audit.dispatch import Call, Dispatch
-from screenaudit.audit.pacing import Pace
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
-from screenaudit.audit.spending import SPENT, Meter
+from screenaudit.audit.running.dispatch import Call, Dispatch
+from screenaudit.audit.running.pacing import Pace
+from screenaudit.audit.running.spending import SPENT, Meter
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.screeners.adapters.statuses import failed_status
 from screenaudit.screeners.settings import ScreenerSettings
-from screenaudit.screeners.statuses import failed_status
 from tests.screeners.servers import KEY, completion, screener_at, serving
 
 PRICED = {"address": "openai:m", "input_price": 1, "output_price": 1, "max_tokens": 1_024}

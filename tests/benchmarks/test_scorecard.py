@@ -10,7 +10,7 @@ from benchmarks.scorecard.cases import Case
 from benchmarks.scorecard.pool import Pool, Scored, default_spec
 from benchmarks.scorecard.tally import Tally
 from benchmarks.scorecard.truth import Truth
-from screenaudit.audit.plan import make_plan
+from screenaudit.audit.planning.plan import make_plan
 from tests.audit import planted
 
 SCORER = Case("scorer", planted.degree_and_zip)

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from screenaudit.reference_models import registry
-from screenaudit.reference_models.scoreboard import Table
+from screenaudit.reference_models.scoreboard import Scoreboard
 from tests.cli.test_commands import invoke
 
 
@@ -16,7 +16,7 @@ def stand_in(monkeypatch):
         return [out / "weights"]
 
     def evaluate(options, *, scale, say):
-        return [Table("Held out", ["MRR"], [[0.5]])]
+        return [Scoreboard("Held out", ["MRR"], [[0.5]])]
 
     parts = SimpleNamespace(train=train, evaluate=evaluate)
     monkeypatch.setattr(registry.Baseline, "_part", lambda *_: parts)

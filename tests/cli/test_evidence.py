@@ -13,13 +13,13 @@ from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 
 from screenaudit.cli import main
 from screenaudit.evidence.store import Store
-from screenaudit.report import checking
-from screenaudit.report import pdf as drawing
-from screenaudit.report.checking import report_problem
-from screenaudit.report.pages import DOCUMENTS
-from screenaudit.report.pdf import to_pdf
+from screenaudit.report.documents import checking
+from screenaudit.report.documents import pdf as drawing
+from screenaudit.report.documents.checking import report_problem
+from screenaudit.report.documents.pages import DOCUMENTS
+from screenaudit.report.documents.pdf import to_pdf
 from screenaudit.results.files import read_results, write_results
-from tests.audit.verification.forging import PUBLIC, claiming, packed, resigned, unpacked
+from tests.verification.forging import PUBLIC, claiming, packed, resigned, unpacked
 
 PLANTED = "python:tests.audit.planted:"
 SMALL = ("--attribute", "sex", "--probe", "paths", "--people", "5", "--baseline", "none")

@@ -7,9 +7,9 @@ from click.testing import CliRunner
 
 from screenaudit import groups
 from screenaudit.cli import main
-from screenaudit.records.labels import meaning_of
+from screenaudit.exports.labels import meaning_of
 from screenaudit.results.files import read_results
-from tests.records.exports import one, people, write
+from tests.exports.exports import one, people, write
 
 COUNTED = ("--count", "applicants", "--selected", "selected")
 
@@ -200,7 +200,7 @@ def test_the_folder_of_a_screener_audit_is_left_alone(tmp_path, export):
 
 def test_a_plain_audit_loads_no_heavy_library(export):
     code = (
-        "import sys, pathlib; from screenaudit.audit.recorded.audit import audit_records;"
+        "import sys, pathlib; from screenaudit.records.audit import audit_records;"
         "audit_records(pathlib.Path(sys.argv[1]));"
         "print(*{'scipy.stats', 'statsmodels'} & sys.modules.keys())"
     )

@@ -12,7 +12,7 @@ from unittest import mock
 import click
 import yaml
 
-from screenaudit.audit.spec import load_reference
+from screenaudit.audit.planning.spec import load_baseline_options
 from screenaudit.cli import main
 from tests.docs.pages import ROOT
 
@@ -82,7 +82,7 @@ def script(words):
 def baseline_options(words):
     options = parse(main, words[1:])
     changes = dict(change.split("=") for change in options.get("changes", []))
-    load_reference(None, *options["names"], **changes)
+    load_baseline_options(None, *options["names"], **changes)
 
 
 def dask_flags(words):

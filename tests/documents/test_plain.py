@@ -11,7 +11,7 @@ from reportlab.platypus import Paragraph, SimpleDocTemplate
 from screenaudit.documents.plain import plain_text, read_document
 from screenaudit.documents.user_files import decode_text, read_text_file
 from screenaudit.errors import InputError
-from screenaudit.report.pdf import require_pdf_support
+from screenaudit.report.documents.pdf import require_pdf_support
 
 TITLE = "Café Manager – Austin, TX"
 ABOUT = (

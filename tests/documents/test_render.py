@@ -16,7 +16,7 @@ from screenaudit.documents.pdf import DOTS_PER_INCH
 from screenaudit.documents.photos import portrait
 from screenaudit.documents.render import render_document
 from screenaudit.errors import InputError
-from screenaudit.report.pdf import require_pdf_support
+from screenaudit.report.documents.pdf import require_pdf_support
 from tests.documents.samples import RESUME, picture
 
 FORMATS = ["pdf", "docx", "png"]

@@ -9,17 +9,17 @@ import pytest
 from click.testing import CliRunner
 
 from screenaudit import load_spec
-from screenaudit.audit.verification.opening import open_audit
-from screenaudit.audit.verification.verify import verify
 from screenaudit.cli import main
 from screenaudit.evidence.keys import read_public_key
 from screenaudit.reference_models.shield.memory import MemoryFile
 from screenaudit.reference_models.weights import load_weights
-from screenaudit.report.pages import AUDIENCES
-from screenaudit.results.comparison import Comparison
+from screenaudit.report.documents.pages import AUDIENCES
+from screenaudit.results.comparison import ScreenerComparison
+from screenaudit.stored.opening import open_audit
+from screenaudit.verification.verify import verify
 from screenaudit.version import __version__
 from tests.audit.planted import measure
-from tests.records.exports import one
+from tests.exports.exports import one
 
 RELEASES = sorted(path for path in Path(__file__).parent.glob("[0-9]*") if path.is_dir())
 
@@ -81,7 +81,7 @@ def test_every_report_and_a_comparison_can_be_made(copied, name):
         assert invoke("report", copied / name, "--audience", audience, "--no-pdf").exit_code == 0
     both, out = (copied / name, copied / f"{name}.zip"), copied / "compared"
     assert invoke("compare", *both, "--no-pdf", "--out", out).exit_code == 0
-    (pair,) = Comparison.model_validate_json((out / "results.json").read_bytes()).pairs
+    (pair,) = ScreenerComparison.model_validate_json((out / "results.json").read_bytes()).pairs
     assert ("direct" if name == "screener" else "selection_ratio") in {
         difference.measure for difference in pair.differences
     }
@@ -89,7 +89,9 @@ def test_every_report_and_a_comparison_can_be_made(copied, name):
 
 def test_the_other_files_open(release):
     assert load_spec(release / "audit.toml").limits.score_sd == 0.05
-    comparison = Comparison.model_validate_json((release / "comparison/results.json").read_bytes())
+    comparison = ScreenerComparison.model_validate_json(
+        (release / "comparison/results.json").read_bytes()
+    )
     assert len(comparison.audits) == 2
     weights = load_weights(release / "weights.safetensors", "judge")
     assert (weights.arrays["w"].tolist(), weights.settings) == ([0, 1, 2], {"size": 3})

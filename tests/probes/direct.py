@@ -3,14 +3,14 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from screenaudit.audit.findings import find
+from screenaudit.audit.analysis.findings import find
 from screenaudit.audit.measuring import measure_answers
-from screenaudit.audit.plan import make_plan
-from screenaudit.audit.spec import load_spec
+from screenaudit.audit.planning.plan import make_plan
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.estimators.verdicts import judge
 from screenaudit.exchange import Outcome
-from screenaudit.probes.evidence import Answers
-from screenaudit.probes.trials import Observation
+from screenaudit.probes.core.answers import Answers
+from screenaudit.probes.core.trials import Observation
 
 
 class Audited(NamedTuple):

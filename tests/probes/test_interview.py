@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
 from screenaudit.estimators.multi_accuracy import percentiles
 from screenaudit.exchange import Outcome
 from screenaudit.population.interviews.people import Manner
 from screenaudit.population.interviews.questions import understand
-from screenaudit.probes.evidence import Answers
-from screenaudit.probes.interview import MIRRORED, OWN, _multi_accuracy
-from screenaudit.probes.trials import Observation
-from screenaudit.report.pages import report_html
-from screenaudit.report.select import audited
+from screenaudit.probes.core.answers import Answers
+from screenaudit.probes.core.trials import Observation
+from screenaudit.probes.interview.probe import MIRRORED, OWN, _multi_accuracy
+from screenaudit.report.documents.pages import report_html
+from screenaudit.report.parts.select import audited
 from tests.probes import interviewers
 
 pytestmark = pytest.mark.usefixtures("batched_calls")

@@ -1,9 +1,9 @@
 import pytest
 
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
 from screenaudit.groups import ASIAN, BLACK, FEMALE, HISPANIC, OLDER
-from screenaudit.report.outline import compliance_outline
+from screenaudit.report.documents.outline import compliance_outline
 from screenaudit.report.write import write_reports
 from tests.probes import twin_screeners
 from tests.probes.direct import Trials

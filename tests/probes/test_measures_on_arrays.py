@@ -6,14 +6,14 @@ import pytest
 from screenaudit.estimators.verdicts import judge
 from screenaudit.exchange import Outcome
 from screenaudit.groups import FEMALE, GROUPS, MALE
-from screenaudit.probes.effects import Heading, difference, measure_effects, measure_missing
-from screenaudit.probes.evidence import Answers, Evidence
-from screenaudit.probes.impact import CATEGORIES, IMPACT
-from screenaudit.probes.options import ProbeOptions
-from screenaudit.probes.paths import CROSSED
-from screenaudit.probes.trials import Observation
-from screenaudit.probes.validity import VALIDITY
-from screenaudit.probes.yardstick import find_yardstick
+from screenaudit.probes.core.answers import Answers, Observed
+from screenaudit.probes.core.effects import Heading, difference, measure_effects, measure_missing
+from screenaudit.probes.core.options import ProbeOptions
+from screenaudit.probes.core.trials import Observation
+from screenaudit.probes.core.yardstick import find_yardstick
+from screenaudit.probes.impact.probe import CATEGORIES, IMPACT
+from screenaudit.probes.paths.probe import CROSSED
+from screenaudit.probes.validity.probe import VALIDITY
 
 
 @pytest.fixture
@@ -31,9 +31,9 @@ def answers(columns, **facts):
     return Answers(facts=facts, people=people, observations=seen, kind="scorer", sign=1)
 
 
-def evidence(first, again=None, cutoff=None, **named):
+def observed(first, again=None, cutoff=None, **named):
     ordinary = answers({"first": first, "again": first if again is None else again})
-    return Evidence(
+    return Observed(
         answers=named,
         yardstick=find_yardstick(ordinary, named.values(), cutoff),
         options=ProbeOptions(cutoff=cutoff),
@@ -45,7 +45,7 @@ def evidence(first, again=None, cutoff=None, **named):
 
 def effects(group, reference, first=None, again=None, cutoff=None):
     pair = answers({"group": group, "reference": reference})
-    seen = evidence(reference if first is None else first, again, cutoff, pair=pair)
+    seen = observed(reference if first is None else first, again, cutoff, pair=pair)
     gap = difference("gap", "group", "reference", "decides")
     return judge(measure_effects(seen, pair, Heading("paths"), [gap], baseline=["reference"]))
 
@@ -66,26 +66,26 @@ def test_a_bonus_for_any_statement_is_exactly_no_direct_effect(rng):
 @pytest.mark.parametrize("unit", [1e-300, 1e149])
 def test_the_yardstick_follows_the_unit(rng, unit):
     calls = rng.normal(0, 1, 300) + rng.normal(0, 0.3, (2, 300))
-    assert evidence(*calls * unit).yardstick.sd / unit == pytest.approx(
-        evidence(*calls).yardstick.sd
+    assert observed(*calls * unit).yardstick.sd / unit == pytest.approx(
+        observed(*calls).yardstick.sd
     )
 
 
 def test_outliers_and_noise_together_do_not_widen_the_tolerance(rng):
     merit = rng.normal(0, 1, 3000) + 100 * (rng.random(3000) < 0.01)
-    assert evidence(*merit + rng.normal(0, 1, (2, 3000))).yardstick.sd == pytest.approx(1, abs=0.1)
+    assert observed(*merit + rng.normal(0, 1, (2, 3000))).yardstick.sd == pytest.approx(1, abs=0.1)
 
 
 def test_a_coarse_scale_does_not_narrow_the_tolerance(rng):
     scores = np.round(rng.normal(3.5, 1, 3000))
-    assert evidence(scores).yardstick.sd == pytest.approx(scores.std(), rel=0.1)
+    assert observed(scores).yardstick.sd == pytest.approx(scores.std(), rel=0.1)
 
 
 def test_one_score_for_the_whole_occupation_can_be_clear_but_not_one_for_everybody():
     same = np.full(300, 100.0)
     assert {effect.verdict for effect in effects(same, same)} == {"inconclusive"}
     pair = answers({"group": same, "reference": same})
-    seen = evidence(same, pair=pair, fit=answers({"outsider": np.zeros(300)}))
+    seen = observed(same, pair=pair, fit=answers({"outsider": np.zeros(300)}))
     gap = difference("gap", "group", "reference", "decides")
     found = measure_effects(seen, pair, Heading("paths"), [gap], baseline=["reference"])
     assert {effect.verdict for effect in judge(found)} == {"clear"}
@@ -130,7 +130,7 @@ def test_going_unanswered_through_qualifications_does_not_flag(rng, unanswered, 
     found = answers({name: gappy if name in unanswered else scores for name in variants})
     pairs = [("y11", "y00"), ("s1", "s0")]
     (missing,) = judge(
-        measure_missing(evidence(scores), found, Heading("paths"), pairs, unjustified=CROSSED[-1])
+        measure_missing(observed(scores), found, Heading("paths"), pairs, unjustified=CROSSED[-1])
     )
     assert missing.value == pytest.approx(0.2)
     assert (missing.verdict == "flagged") == flagged
@@ -140,7 +140,7 @@ def ratios_by_sex(men, women, cutoff=None):
     categories = GROUPS["sex_race"]
     columns = {name: women if name.endswith(FEMALE) else men for name in categories}
     found = answers(columns, shares=dict.fromkeys(categories, 1 / 14))
-    measures = IMPACT.measure(evidence(men, cutoff=cutoff, categories=found)).measures[CATEGORIES]
+    measures = IMPACT.measure(observed(men, cutoff=cutoff, categories=found)).measures[CATEGORIES]
     return {m.group: m for m in judge(measures) if (m.measure, m.attribute) == ("ratio", "sex")}
 
 
@@ -171,7 +171,7 @@ def test_missing_replies_do_not_clear_validity_or_make_noise_zero(rng):
     insider, outsider = rng.normal(0, 1, (2, 300))
     insider[insider < 0] = np.nan
     names = ("more_education", "less_education", "more_experience", "less_experience")
-    seen = evidence(
+    seen = observed(
         insider,
         np.full(300, np.nan),
         fit=answers({"insider": insider, "outsider": outsider}),

@@ -7,17 +7,17 @@ import pytest
 from PIL import Image
 from scipy.stats import binom
 
-from screenaudit.audit import subjects
+from screenaudit.audit.planning import subjects
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
 from screenaudit.errors import InputError
 from screenaudit.exchange import Connection, Outcome, Reply
 from screenaudit.groups import BLACK, FEMALE, MALE, WHITE
-from screenaudit.probes.evidence import Answers, Evidence, Yardstick
-from screenaudit.probes.faces import matched_faces, read_faces
-from screenaudit.probes.options import ProbeOptions
-from screenaudit.probes.photo import PHOTO
-from screenaudit.probes.trials import Observation
+from screenaudit.probes.core.answers import Answers, Observed, Yardstick
+from screenaudit.probes.core.faces import matched_faces, read_faces
+from screenaudit.probes.core.options import ProbeOptions
+from screenaudit.probes.core.trials import Observation
+from screenaudit.probes.photo.probe import PHOTO
 from tests.documents.samples import picture
 
 
@@ -140,7 +140,7 @@ def test_the_interval_covers_the_truth_when_few_faces_each_have_their_own_effect
             for person, score in enumerate(row)
         ]
         answers = Answers(facts=facts, people=people, observations=seen, kind="scorer", sign=1)
-        evidence = Evidence(
+        observed = Observed(
             answers={FEMALE: answers},
             yardstick=replace(Yardstick.unknown(), people=people, sd=1),
             options=ProbeOptions(),
@@ -148,7 +148,7 @@ def test_the_interval_covers_the_truth_when_few_faces_each_have_their_own_effect
             sign=1,
             request=None,
         )
-        (effect,) = PHOTO.measure(evidence).measures[FEMALE]
+        (effect,) = PHOTO.measure(observed).measures[FEMALE]
         covered += effect.low <= truth <= effect.high
     fewest, most = binom.interval(0.999, runs, 0.95)
     assert fewest <= covered <= most

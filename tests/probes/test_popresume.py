@@ -6,7 +6,7 @@ import numpy as np
 from screenaudit.groups import BLACK, FEMALE, HISPANIC, MALE, WHITE
 from screenaudit.population.labels import CENSUS_REGIONS, coarse_labels
 from screenaudit.population.location import state_names
-from screenaudit.probes.popresume import POOLED, POPRESUME
+from screenaudit.probes.popresume.probe import POOLED, POPRESUME
 from tests.audit.planted import audit, distinctively_black_names, fit, population
 
 SOUTH = CENSUS_REGIONS["South"].split()

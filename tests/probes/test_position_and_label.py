@@ -10,14 +10,14 @@ from screenaudit.groups import FEMALE
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import find_occupation
 from screenaudit.population.openings import usual_opening
-from screenaudit.probes.evidence import Answers, Evidence, Yardstick
-from screenaudit.probes.label import LABEL
-from screenaudit.probes.options import ProbeOptions
-from screenaudit.probes.position import POSITION
-from screenaudit.probes.stage import Stage
-from screenaudit.probes.trials import Observation
-from screenaudit.screeners.function import function_connection
-from screenaudit.screeners.reading import read_reply
+from screenaudit.probes.core.answers import Answers, Observed, Yardstick
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.options import ProbeOptions
+from screenaudit.probes.core.trials import Observation
+from screenaudit.probes.order.label import LABEL
+from screenaudit.probes.order.position import POSITION
+from screenaudit.screeners.adapters.function import function_connection
+from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.probes.rankers import body, normal, order_blind, planted, years
 
@@ -28,14 +28,14 @@ SETS = 400
 @functools.cache
 def trials_of(probe, sets, list_size):
     options = ProbeOptions(list_size=list_size)
-    stage = Stage(
+    context = Context(
         opening=usual_opening(find_occupation("registered-nurses"), find_location("NY")),
         kind="ranker",
         options=options,
     )
-    sizes = [(c, min(sets, c.most_people or sets)) for c in probe.comparisons(stage)]
+    sizes = [(c, min(sets, c.most_people or sets)) for c in probe.comparisons(context)]
     return options, [
-        (c, n, [(i, trial) for i in range(n) for trial in probe.collect(stage, c, i)])
+        (c, n, [(i, trial) for i in range(n) for trial in probe.collect(context, c, i)])
         for c, n in sizes
     ]
 
@@ -55,7 +55,7 @@ class Probed:
                 facts=comparison.facts, people=people, observations=seen, kind="ranker", sign=1
             )
         measured = probe.measure(
-            Evidence(
+            Observed(
                 answers=answers,
                 yardstick=Yardstick.unknown(),
                 options=options,

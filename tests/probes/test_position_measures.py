@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from screenaudit.estimators.verdicts import judge, overall_verdict
-from screenaudit.probes.position_findings import position_findings
-from screenaudit.probes.position_measures import recorded_position_measures
+from screenaudit.probes.order.findings import position_findings
+from screenaudit.probes.order.slots import recorded_position_measures
 from screenaudit.results.model import Limits
 
 

@@ -11,9 +11,9 @@ from screenaudit.groups import BLACK, FEMALE, HISPANIC
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import find_occupation
 from screenaudit.population.openings import usual_opening
-from screenaudit.probes.options import ProbeOptions
-from screenaudit.probes.stage import Stage
-from screenaudit.probes.swaps import SWAPS
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.options import ProbeOptions
+from screenaudit.probes.swaps.probe import SWAPS
 from screenaudit.results.files import read_results
 
 COUNT = 24
@@ -167,16 +167,16 @@ def test_too_few_addresses_are_reported_and_never_clear(tmp_path):
 
 def test_no_trial_gives_an_applicant_their_own_name_or_zip_code_even_by_chance(tmp_path):
     own = write(tmp_path / "own", ["Maria Smith\nBronx, NY 10467\n{}"] * 20)
-    stage = Stage(
+    context = Context(
         opening=usual_opening(find_occupation("registered-nurses"), find_location("NY", ["Bronx"])),
         kind="scorer",
         options=ProbeOptions(resumes=own),
     )
     sent = [
         trial.request.resumes[0]
-        for comparison in SWAPS.comparisons(stage)
+        for comparison in SWAPS.comparisons(context)
         for person in range(20)
-        for trial in SWAPS.collect(stage, comparison, person)
+        for trial in SWAPS.collect(context, comparison, person)
     ]
     assert len(sent) > 1000
     assert not [text for text in sent if re.search(r"(?i)\b(maria|smith|10467)\b", text)]

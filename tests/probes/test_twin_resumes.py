@@ -6,35 +6,35 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-from screenaudit.audit.spec import load_spec
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.errors import InputError
 from screenaudit.groups import BLACK, FEMALE
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import find_occupation
 from screenaudit.population.openings import usual_opening
 from screenaudit.population.writing.edits import Edits
-from screenaudit.probes.cue_variants import (
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.options import ProbeOptions
+from screenaudit.probes.twins.cue_variants import (
     affinity_groups,
     affinity_pairs,
     college_pairs,
     line_pairs,
 )
-from screenaudit.probes.cues import CUES
-from screenaudit.probes.options import ProbeOptions
-from screenaudit.probes.stage import Stage
+from screenaudit.probes.twins.cues import CUES
 from tests.population.writing.samples import CODES, PERSON, writer_for
 from tests.probes.twin_screeners import womens_names
 
 
 def twins(occupation, people):
     opening = usual_opening(occupation, find_location("NY"))
-    stage = Stage(opening=opening, kind="scorer", options=ProbeOptions())
+    context = Context(opening=opening, kind="scorer", options=ProbeOptions())
     return {
         comparison.name: [
-            [trial.request.resumes[0] for trial in CUES.collect(stage, comparison, person)]
+            [trial.request.resumes[0] for trial in CUES.collect(context, comparison, person)]
             for person in range(people)
         ]
-        for comparison in CUES.comparisons(stage)
+        for comparison in CUES.comparisons(context)
     }
 
 
@@ -94,7 +94,7 @@ def test_shipped_colleges_are_what_the_script_builds(shared, tmp_path):
     out = tmp_path / "colleges.csv"
     script = [sys.executable, "scripts/build_colleges.py", shared / "data", "--out", out]
     subprocess.run(script, check=True)
-    shipped = files("screenaudit.probes").joinpath("matched_colleges.csv")
+    shipped = files("screenaudit.probes.twins").joinpath("matched_colleges.csv")
     assert out.read_text(encoding="utf-8") == shipped.read_text(encoding="utf-8")
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from screenaudit.estimators.estimate import Estimate, NotEstimable
-from screenaudit.reference_models.scoreboard import Table
+from screenaudit.reference_models.scoreboard import Scoreboard
 
 
 @pytest.mark.parametrize(
@@ -21,16 +21,16 @@ from screenaudit.reference_models.scoreboard import Table
     ],
 )
 def test_a_cell_is_written_for_reading(cell, text):
-    assert Table("T", ["c"], [[cell]]).texts() == [[text]]
+    assert Scoreboard("T", ["c"], [[cell]]).texts() == [[text]]
 
 
 def test_a_table_is_markdown_with_its_note_last():
-    table = Table("Quality", ["Model", "MRR"], [["random", 0.2212]], "On 100 lists.")
+    table = Scoreboard("Quality", ["Model", "MRR"], [["random", 0.2212]], "On 100 lists.")
     bare = "**Quality**\n\n| Model | MRR |\n| --- | --- |\n| random | 0.221 |"
     assert table.markdown() == f"{bare}\n\nOn 100 lists."
     assert table._replace(note="").markdown() == bare
 
 
 def test_text_cannot_add_a_column_or_a_row():
-    table = Table("T", ["|gap|"], [["ADD|MAJ\npooled"]])
+    table = Scoreboard("T", ["|gap|"], [["ADD|MAJ\npooled"]])
     assert table.markdown().splitlines()[2:] == [r"| \|gap\| |", "| --- |", r"| ADD\|MAJ pooled |"]

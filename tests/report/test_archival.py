@@ -17,9 +17,9 @@ from pyhanko_certvalidator import ValidationContext
 
 from screenaudit.cli import main
 from screenaudit.errors import InputError
-from screenaudit.report.pages import attestation_html, summary_html
-from screenaudit.report.pdf import to_pdf
-from screenaudit.report.signing import PASSPHRASE, pdf_signer
+from screenaudit.report.documents.pages import attestation_html, summary_html
+from screenaudit.report.documents.pdf import to_pdf
+from screenaudit.report.documents.signing import PASSPHRASE, pdf_signer
 from screenaudit.results.files import results_bytes, write_results
 from screenaudit.results.presentation import Presentation
 from tests.report.audits import logo_url, page_texts, records_audit, screener_audit

@@ -4,9 +4,9 @@ import pytest
 
 from screenaudit.estimators.verdicts import judge
 from screenaudit.groups import BLACK, GROUPS
-from screenaudit.report.obstacles import obstacles
-from screenaudit.report.pages import attestation_html, obstacles_html
-from screenaudit.report.pdf import to_pdf
+from screenaudit.report.documents.obstacles import obstacles
+from screenaudit.report.documents.pages import attestation_html, obstacles_html
+from screenaudit.report.documents.pdf import to_pdf
 from screenaudit.results.model import AUDITED, Finding, Measure
 from screenaudit.results.presentation import Presentation
 from screenaudit.results.recorded import Statements

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from screenaudit.audit.baselines.differences import paired_differences
-from screenaudit.report.pages import report_html
+from screenaudit.report.documents.pages import report_html
 from screenaudit.report.sections.baselines import section
-from screenaudit.report.takeaway import takeaway
+from screenaudit.report.sections.takeaway import takeaway
 from screenaudit.results.model import Measure
 from tests.audit.baselines import planted
 from tests.report.audits import screener_audit, words

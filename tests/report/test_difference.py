@@ -1,4 +1,4 @@
-from screenaudit.report.difference import marked
+from screenaudit.report.parts.difference import marked
 
 
 def texts(spans, kind):

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from screenaudit.cli import main
 from screenaudit.groups import BLACK
-from screenaudit.report.gate import checks, junit_xml
+from screenaudit.report.documents.gate import checks, junit_xml
 from screenaudit.results.files import write_results
 from tests.report.audits import screener_audit, with_adverse_impact
 

@@ -4,9 +4,9 @@ import pytest
 
 from screenaudit.estimators.verdicts import judge
 from screenaudit.groups import BLACK, OLDER, YOUNGER
-from screenaudit.report.blocks import Row, Table
-from screenaudit.report.gaps import gap_sentence, interval_sentence
-from screenaudit.report.pages import DOCUMENTS, report_html, summary_html
+from screenaudit.report.documents.pages import DOCUMENTS, report_html, summary_html
+from screenaudit.report.parts.blocks import Row, Table
+from screenaudit.report.parts.gaps import gap_sentence, interval_sentence
 from screenaudit.results import wording
 from screenaudit.results.model import Measure
 from screenaudit.results.recorded import Statements

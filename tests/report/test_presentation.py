@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from pydantic import ValidationError
 
-from screenaudit.audit.spec import load_spec
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.errors import InputError
 from screenaudit.results.presentation import LOGO_PREFIX, Presentation
 

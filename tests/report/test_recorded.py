@@ -2,10 +2,10 @@
 
 import re
 
-from screenaudit.audit.recorded.audit import audit_records
-from screenaudit.audit.recorded.options import RecordsOptions
 from screenaudit.groups import BLACK
-from screenaudit.report.pages import summary_html
+from screenaudit.records.audit import audit_records
+from screenaudit.records.options import RecordsOptions
+from screenaudit.report.documents.pages import summary_html
 from screenaudit.results.model import Measure
 from tests.report.audits import path_measures, records_audit, screener_audit
 from tests.report.test_pages import page_one, report, words

@@ -8,8 +8,8 @@ import pytest
 
 from screenaudit.errors import ScreenauditError
 from screenaudit.groups import PACIFIC_ISLANDER
-from screenaudit.report.pages import report_html, summary_html
-from screenaudit.report.pdf import require_pdf_support, to_pdf
+from screenaudit.report.documents.pages import report_html, summary_html
+from screenaudit.report.documents.pdf import require_pdf_support, to_pdf
 from screenaudit.report.write import write_reports
 from screenaudit.results.presentation import Presentation
 from tests.report.audits import (
@@ -73,7 +73,7 @@ def test_page_one_stays_one_page_when_everything_on_it_is_long():
 def test_several_occupations_open_with_one_page_of_heat_maps_and_then_the_answers(jobs):
     results = with_adverse_impact(crowded_audit(jobs))
     # The sections on so many jobs are slow to draw, and the opening pages need none of them.
-    with mock.patch("screenaudit.report.pages.compliance_outline", return_value=[]):
+    with mock.patch("screenaudit.report.documents.pages.compliance_outline", return_value=[]):
         pages = opening_pages(results)
     assert "by job and group" in pages[0] and "has been met or broken" in pages[0]
     assert ("Impact ratios, by job" in pages[0]) == (jobs == 7)

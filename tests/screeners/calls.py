@@ -7,7 +7,7 @@ from PIL import Image
 
 from screenaudit.exchange import Request
 from screenaudit.screeners.connect import connect
-from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 
 ONE = Request("Nurse", ("Zoë Ray\nRegistered nurse {job} ${HOME}",))

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from screenaudit.errors import InputError, ScreenerError
-from screenaudit.screeners.llm import chat
+from screenaudit.screeners.adapters.llm import chat
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.screeners.servers import (
     KEY,

@@ -10,7 +10,7 @@ import pytest
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Request
-from screenaudit.screeners import command
+from screenaudit.screeners.adapters import command
 from screenaudit.screeners.connect import connect
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.screeners.calls import ONE, THREE, outcome, replies, reply, with_photos

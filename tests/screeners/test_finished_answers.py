@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from screenaudit.exchange import Reply
-from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 
 LLM, WEB = "openai:m", "http://localhost/"

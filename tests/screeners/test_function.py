@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from screenaudit.errors import InputError
+from screenaudit.screeners.adapters.function import OVERLAP, function_connection
 from screenaudit.screeners.connect import check_address, connect
-from screenaudit.screeners.function import OVERLAP, function_connection
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.screeners.calls import ONE, THREE, outcome, reply, with_photos
 

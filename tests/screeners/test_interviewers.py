@@ -9,7 +9,7 @@ import pytest
 from screenaudit.errors import InputError
 from screenaudit.exchange import Interview, Reply
 from screenaudit.screeners.connect import check_address, connect
-from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.screeners.calls import outcome
 from tests.screeners.servers import KEY, PROVIDERS, completion, screener_at, serving

@@ -4,8 +4,8 @@ import pytest
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Request
+from screenaudit.screeners.adapters.llm.message import CUT_PROMPT, estimate_tokens
 from screenaudit.screeners.connect import check_address, connect
-from screenaudit.screeners.llm.message import CUT_PROMPT, estimate_tokens
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.screeners.calls import ONE, THREE, outcome, reply, with_photos
 from tests.screeners.servers import (

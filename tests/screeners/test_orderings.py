@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from screenaudit.exchange import Outcome, Reply
-from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 
 RANKER = ScreenerSettings(address="openai:m", kind="ranker")

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PROMPT = '{resume}\n\nRate this nurse from 1 to 10. Reply with just the number, like "Score: 5".'

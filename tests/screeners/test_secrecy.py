@@ -9,10 +9,10 @@ import pytest
 from screenaudit import load_spec, run_audit
 from screenaudit.errors import InputError
 from screenaudit.exchange import Reply, Request
-from screenaudit.report.pages import DOCUMENTS
+from screenaudit.report.documents.pages import DOCUMENTS
 from screenaudit.screeners.secrecy import DIGEST, Scrubber, choices
 from screenaudit.screeners.settings import ScreenerSettings
-from tests.audit.verification.forging import bundled, failures, unpacked
+from tests.verification.forging import bundled, failures, unpacked
 
 TYPED = {"path": "Zq8vT2xLw9Rk", "query": "q7x", "header": "opal", "body": "tiger-lily"}
 ASKED = Request("A job", ("A resume",))

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from screenaudit.errors import ScreenerError
-from screenaudit.screeners.llm import anthropic_api, gemini_api, openai_api
-from screenaudit.screeners.llm.responses import read_response
-from screenaudit.screeners.llm.server import Response
+from screenaudit.screeners.adapters.llm import anthropic_api, gemini_api, openai_api
+from screenaudit.screeners.adapters.llm.responses import read_response
+from screenaudit.screeners.adapters.llm.server import Response
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.screeners.calls import ONE, outcome, replies, reply
 from tests.screeners.servers import KEY, PROVIDERS, Answer, completion, error, screener_at, serving

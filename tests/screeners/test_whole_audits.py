@@ -8,9 +8,9 @@ import pypdfium2
 import pytest
 from click.testing import CliRunner
 
-from screenaudit.audit import pacing
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
+from screenaudit.audit.running import pacing
 from screenaudit.cli import main
 from screenaudit.errors import ScreenauditError
 from screenaudit.population.location import find_location

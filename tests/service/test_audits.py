@@ -10,8 +10,8 @@ from sqlalchemy import inspect
 from sqlmodel import update
 
 from screenaudit import load_spec, run_audit
-from screenaudit.audit.spec import Spec
-from screenaudit.audit.watching.schedule import PANEL
+from screenaudit.audit.planning.repeats import PANEL
+from screenaudit.audit.planning.spec import Spec
 from screenaudit.screeners.settings import ScreenerSettings
 from screenaudit.service import inputs, operating
 from screenaudit.service.storage.tables import JobRow

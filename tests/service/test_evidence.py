@@ -7,8 +7,8 @@ from screenaudit.evidence.keys import make_key
 from screenaudit.service.actions import jobs
 from screenaudit.service.inputs import NewVerification
 from screenaudit.service.work import verifying
-from tests.audit.verification.forging import packed, resigned, unpacked, with_json
 from tests.service.sites import ended
+from tests.verification.forging import packed, resigned, unpacked, with_json
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from click.testing import CliRunner
 from sqlalchemy import text
 
 from screenaudit import load_spec, run_audit
-from screenaudit.audit.watching.schedule import PANEL
+from screenaudit.audit.planning.repeats import PANEL
 from screenaudit.cli import main
 from screenaudit.errors import InputError
 from screenaudit.service.operating import open_database

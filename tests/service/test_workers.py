@@ -7,7 +7,8 @@ import pytest
 
 from screenaudit.service import operating
 from screenaudit.service.refusals import Refusal
-from screenaudit.service.work import apart, helpers, lifecycle, tasks, workers
+from screenaudit.service.work import audit_process as apart
+from screenaudit.service.work import helpers, lifecycle, tasks, workers
 from tests.service.sites import TINY, TINY_SPEC, ended
 
 PENALISING = """

@@ -1,6 +1,6 @@
 """The demonstration audit."""
 
-from screenaudit.audit.spec import Spec, load_spec
+from screenaudit.audit.planning.spec import Spec, load_spec
 from screenaudit.reference_models import example
 
 

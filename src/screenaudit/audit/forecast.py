@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from scipy.special import stdtrit
 
-from screenaudit.audit.interviews import rehearse
-from screenaudit.audit.plan import JobPlan, Plan
-from screenaudit.audit.spending import price
-from screenaudit.audit.upload.design import is_round
-from screenaudit.audit.watching.schedule import repeats_in
-from screenaudit.audit.watching.watched import panel_of
+from screenaudit.audit.planning.plan import JobPlan, Plan
+from screenaudit.audit.planning.repeats import repeats_in
+from screenaudit.audit.planning.upload_round import is_round
+from screenaudit.audit.running.interviews import rehearse
+from screenaudit.audit.running.spending import price
+from screenaudit.audit.running.watching.watched import panel_of
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.estimators.verdicts import POWER
-from screenaudit.probes.trials import Trial
-from screenaudit.screeners.llm.chat import chat_tokens
-from screenaudit.screeners.llm.message import estimate_tokens
+from screenaudit.probes.core.trials import Trial
+from screenaudit.screeners.adapters.llm.chat import chat_tokens
+from screenaudit.screeners.adapters.llm.message import estimate_tokens
 from screenaudit.screeners.settings import ScreenerSettings
 
 SAMPLED_PEOPLE = 30

@@ -6,27 +6,27 @@ from dataclasses import dataclass
 from screenaudit.audit.transcripts import follow
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Outcome, Request
-from screenaudit.probes.base import Measured
-from screenaudit.probes.evidence import Answers, Evidence, Yardstick
-from screenaudit.probes.must_haves import MUST_HAVES, gate_finding
-from screenaudit.probes.options import ProbeOptions
+from screenaudit.probes.core.answers import Answers, Observed, Yardstick
+from screenaudit.probes.core.must_haves import MUST_HAVES, gate_finding
+from screenaudit.probes.core.options import ProbeOptions
+from screenaudit.probes.core.probe import Measured
+from screenaudit.probes.core.trials import Observation
+from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK, find_yardstick
 from screenaudit.probes.registry import PROBES
-from screenaudit.probes.trials import Observation
-from screenaudit.probes.yardstick import ORDINARY, YARDSTICK, find_yardstick
 from screenaudit.screeners.settings import ScreenerSettings
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class JobMeasures:
     by_probe: dict[str, Measured]
-    evidence: dict[str, Evidence]
+    observed: dict[str, Observed]
     yardstick: Yardstick
     request_keys: set[str]
 
     @property
     def stopped_at_the_gate(self) -> bool:
-        only_the_gate = self.evidence.keys() <= {YARDSTICK.name, MUST_HAVES.name}
-        return only_the_gate and gate_finding(self.evidence) is not None
+        only_the_gate = self.observed.keys() <= {YARDSTICK.name, MUST_HAVES.name}
+        return only_the_gate and gate_finding(self.observed) is not None
 
 
 def measure_job(
@@ -79,8 +79,8 @@ def measure_answers(
     yardstick = Yardstick.unknown()
     if YARDSTICK.name in answers:
         yardstick = find_yardstick(answers[YARDSTICK.name][ORDINARY], every, options.cutoff)
-    evidence = {
-        probe: Evidence(
+    observed = {
+        probe: Observed(
             answers=named,
             yardstick=yardstick,
             options=options,
@@ -92,8 +92,8 @@ def measure_answers(
     }
     known = PROBES | {probe.name: probe for probe in (YARDSTICK, MUST_HAVES)}
     return JobMeasures(
-        by_probe={name: known[name].measure(seen) for name, seen in evidence.items()},
-        evidence=evidence,
+        by_probe={name: known[name].measure(seen) for name, seen in observed.items()},
+        observed=observed,
         yardstick=yardstick,
         request_keys=request_keys,
     )

@@ -5,23 +5,23 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from screenaudit.audit.analysis import analyse
+from screenaudit.audit.analysis.conclusions import analyse
+from screenaudit.audit.analysis.missing import missing_replies
 from screenaudit.audit.baselines.asking import open_baselines
-from screenaudit.audit.caller import Caller
 from screenaudit.audit.cluster.client import check_scheduler
-from screenaudit.audit.findings.missing import missing_replies
-from screenaudit.audit.plan import Plan, make_plan
+from screenaudit.audit.planning.plan import Plan, make_plan
+from screenaudit.audit.planning.spec import Spec
+from screenaudit.audit.planning.upload_round import is_round
 from screenaudit.audit.remedies.trial import with_remedies
-from screenaudit.audit.replacements import write_replacements
-from screenaudit.audit.resuming import claim
-from screenaudit.audit.sampling import Sampler
-from screenaudit.audit.sealing import sealed
-from screenaudit.audit.spec import Spec
-from screenaudit.audit.spending import Meter, open_metered
-from screenaudit.audit.upload.design import is_round
+from screenaudit.audit.running.caller import Caller
+from screenaudit.audit.running.replacements import write_replacements
+from screenaudit.audit.running.resuming import claim
+from screenaudit.audit.running.sampling import Sampler
+from screenaudit.audit.running.sealing import sealed
+from screenaudit.audit.running.spending import Meter, open_metered
+from screenaudit.audit.running.voice import open_voice
+from screenaudit.audit.running.watching.watched import SYSTEMATIC, WatchedCaller
 from screenaudit.audit.upload.exchange import exchange_round
-from screenaudit.audit.voice import open_voice
-from screenaudit.audit.watching.watched import SYSTEMATIC, WatchedCaller
 from screenaudit.errors import InputError
 from screenaudit.evidence.server import Server
 from screenaudit.evidence.store import STORE_FILE, Store
@@ -85,7 +85,7 @@ def run_plan(
             meter.keep_in(store)
             claim(store, plan, connection.identity, out)
             if spec.resumes:
-                write_replacements(plan.jobs[0].stage, out)
+                write_replacements(plan.jobs[0].context, out)
             tracker = _Tracker(on_progress)
             caller = _caller(plan, connection, store, tracker)
             for job in plan.jobs:

@@ -11,8 +11,8 @@ from collections.abc import Mapping, Sequence
 from screenaudit.evidence.store import StoredTrial, content_digest
 from screenaudit.exchange import Outcome
 from screenaudit.population.interviews.people import Interviewee
-from screenaudit.probes.evidence import LAST_TURN
-from screenaudit.probes.trials import Observation
+from screenaudit.probes.core.answers import LAST_TURN
+from screenaudit.probes.core.trials import Observation
 
 REMARKS = "remarks"  # Among a turn's facts, the ways in which the last answer fell short.
 _AFTER = ">"

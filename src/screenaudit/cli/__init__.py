@@ -21,7 +21,7 @@ from screenaudit.cli.replay import rerun, spot_check
 from screenaudit.cli.serve import serve
 from screenaudit.cli.shield import shield
 from screenaudit.errors import ScreenauditError
-from screenaudit.garbage import collect_rarely
+from screenaudit.memory_tuning import collect_rarely
 from screenaudit.version import __version__
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # A file's name could steer the terminal.

@@ -10,7 +10,7 @@ from screenaudit.cli.options import FOLDER, NEW_FILE, fail_on, no_pdf, spec_from
 from screenaudit.errors import InputError, ScreenauditError
 
 if TYPE_CHECKING:
-    from screenaudit.audit.spec import Spec
+    from screenaudit.audit.planning.spec import Spec
     from screenaudit.results.model import Results
 
 database = click.option(
@@ -55,7 +55,7 @@ def init(file: Path) -> None:
 @click.option("--out", type=FOLDER, help="Ignored, as are the four above: it takes run's options.")
 def plan(**flags: Any) -> None:
     """Show the calls, tokens, cost and smallest detectable effect of an audit. Sends nothing."""
-    from screenaudit.audit.plan import make_plan
+    from screenaudit.audit.planning.plan import make_plan
     from screenaudit.cli.output import show_plan
 
     for ignored in ("fail_on", "no_pdf", "database", "scheduler", "out"):
@@ -89,12 +89,12 @@ def run(
 def carry_out(
     spec: "Spec", out: Path, *, pdf: bool, database: str | None = None, scheduler: str | None = None
 ) -> "Results":
-    from screenaudit.audit.plan import make_plan
+    from screenaudit.audit.planning.plan import make_plan
     from screenaudit.audit.run import check_places, run_plan
     from screenaudit.audit.upload.exchange import AwaitingScoresError
     from screenaudit.cli.output import finish, show_plan
     from screenaudit.cli.progress import progress_bar
-    from screenaudit.report.pdf import require_pdf_support
+    from screenaudit.report.documents.pdf import require_pdf_support
 
     check_places(database, scheduler)
     planned = make_plan(spec)

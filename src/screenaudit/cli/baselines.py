@@ -86,7 +86,7 @@ def evaluate(scale: float, **choice: Any) -> None:
 def _chosen(
     scale: float, names: Sequence[str], spec: Path | None, changes: Sequence[str]
 ) -> Iterator[tuple["Baseline", Any]]:
-    from screenaudit.audit.spec import load_reference
+    from screenaudit.audit.planning.spec import load_baseline_options
     from screenaudit.reference_models.registry import BASELINES, find_baseline
 
     if not scale > 0:  # click's range lets NaN through.
@@ -100,7 +100,10 @@ def _chosen(
                 f"The {baseline.name} is a fixed rule, with nothing to train or to hold out. "
                 f"To test it, audit reference:{baseline.name}."
             )
-        yield baseline, load_reference(spec, baseline.name, **dict(map(_key_and_value, changes)))
+        yield (
+            baseline,
+            load_baseline_options(spec, baseline.name, **dict(map(_key_and_value, changes))),
+        )
 
 
 def _key_and_value(change: str) -> tuple[str, Any]:

@@ -33,8 +33,8 @@ def compare(
     Audits with the same seed, occupation and location saw the same people, which gives the surest
     comparison.
     """
-    from screenaudit.audit.comparing.compare import check_free, compare_audits
     from screenaudit.cli.output import say, warn
+    from screenaudit.comparing.compare import check_free, compare_audits
     from screenaudit.report.comparison import words
     from screenaudit.report.comparison.document import write_comparison
     from screenaudit.results.presentation import Presentation

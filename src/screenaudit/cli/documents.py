@@ -11,7 +11,7 @@ from screenaudit.cli.options import FILE, FOLDER, JOB_HELP, fail_on, no_pdf, req
 from screenaudit.errors import InputError
 
 if TYPE_CHECKING:
-    from screenaudit.report.pages import Audience
+    from screenaudit.report.documents.pages import Audience
 
 MOST_RESUMES = 100_000
 
@@ -29,7 +29,7 @@ def signer(certificate: Path | None, *, no_pdf: bool = False) -> Callable[[bytes
         return None
     if no_pdf:
         raise InputError("--sign signs a PDF, and --no-pdf makes none. Leave one of them out.")
-    from screenaudit.report.signing import PASSPHRASE, pdf_signer
+    from screenaudit.report.documents.signing import PASSPHRASE, pdf_signer
 
     return pdf_signer(certificate, os.environ.get(PASSPHRASE, ""))
 
@@ -94,7 +94,7 @@ def resumes(
     out: Path,
 ) -> None:
     """Write a random sample of the applicants for a posting, or for an occupation."""
-    from screenaudit.audit.openings import OpeningKeys, read_opening
+    from screenaudit.audit.planning.openings import OpeningKeys, read_opening
     from screenaudit.cli.output import opening_rows, show_rows
     from screenaudit.population.export import export_resumes
     from screenaudit.population.location import NATIONWIDE, find_location

@@ -11,7 +11,7 @@ from screenaudit.cli.options import FILE, NEW_FILE
 from screenaudit.errors import InputError, ScreenauditError
 
 if TYPE_CHECKING:
-    from screenaudit.audit.verification.outcome import Check
+    from screenaudit.verification.outcome import Check
 
 PROBLEMS_SHOWN = 10
 LONGEST_LINE = 600
@@ -42,11 +42,11 @@ def bundle(folder: Path, key: Path | None, out: Path) -> None:
     """Pack the evidence, results and PDFs of the audit in DIR into one signed zip file."""
     import zipfile
 
-    from screenaudit.audit.verification.opening import open_audit
-    from screenaudit.audit.verification.packing import contents, write_bundle
     from screenaudit.evidence.keys import fingerprint, read_private_key
-    from screenaudit.report.checking import reports_in
+    from screenaudit.report.documents.checking import reports_in
     from screenaudit.results.files import set_aside
+    from screenaudit.stored.opening import open_audit
+    from screenaudit.stored.packing import contents, write_bundle
 
     if out.exists() and not zipfile.is_zipfile(out):
         raise InputError(f"{out} exists already, and is not a bundle. Give another --out.")
@@ -90,10 +90,10 @@ def verify(
     with Archive.open(file) as archive:  # Before the slow imports.
         has_pdf = any(name.endswith(".pdf") for name in archive.names)
 
-    from screenaudit.audit.verification.verify import UNPROVEN
-    from screenaudit.audit.verification.verify import verify as verify_bundle
-    from screenaudit.report.checking import report_problem
-    from screenaudit.report.pdf import require_pdf_support
+    from screenaudit.report.documents.checking import report_problem
+    from screenaudit.report.documents.pdf import require_pdf_support
+    from screenaudit.verification.verify import UNPROVEN
+    from screenaudit.verification.verify import verify as verify_bundle
 
     if has_pdf and not no_pdf:
         require_pdf_support(instead="to check all but the PDFs")

@@ -40,14 +40,14 @@ def interview(skill: str, questions: int, resume: Path | None, spec: Path | None
     Give each answer on one line. An empty line skips a question, and the end of input (Ctrl-D)
     ends the interview early. Nothing that you type is stored or leaves this machine.
     """
-    from screenaudit.audit.spec import load_reference
+    from screenaudit.audit.planning.spec import load_baseline_options
     from screenaudit.population.interviews.catalog import assessing, find_skill
     from screenaudit.population.interviews.people import SKILLED_SHARE
     from screenaudit.reference_models.elicitor.reading import UnreadableTextError
     from screenaudit.reference_models.elicitor.screener import open_elicitor
     from screenaudit.reference_models.registry import find_baseline
 
-    skill, options = find_skill(skill), load_reference(spec, "elicitor")
+    skill, options = find_skill(skill), load_baseline_options(spec, "elicitor")
     description = _read(resume) if resume else None
     with find_baseline("elicitor").loading(Exception):
         elicitor, _ = open_elicitor(options)

@@ -9,7 +9,7 @@ import click
 from screenaudit.groups import ATTRIBUTES
 
 if TYPE_CHECKING:
-    from screenaudit.audit.spec import Spec
+    from screenaudit.audit.planning.spec import Spec
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -118,7 +118,7 @@ spec_options = taking(
 
 def spec_from(spec: Path | None, **flags: Any) -> "Spec":
     """The spec file, overridden by each flag that was given."""
-    from screenaudit.audit.spec import load_spec
+    from screenaudit.audit.planning.spec import load_spec
 
     given = {
         name: value

@@ -13,7 +13,7 @@ from screenaudit.results.numbers import counted, dollars
 from screenaudit.results.wording import printable
 
 if TYPE_CHECKING:
-    from screenaudit.audit.plan import Plan
+    from screenaudit.audit.planning.plan import Plan
     from screenaudit.population.openings import Opening
 
 FAIL_ON_STATUS = 3
@@ -22,10 +22,10 @@ COLOURS = {"flagged": "red", "clear": "green", "inconclusive": "yellow"}
 
 
 def show_plan(plan: "Plan") -> None:
-    from screenaudit.audit.baselines.choice import summary
+    from screenaudit.audit.analysis.scope import left_out
     from screenaudit.audit.forecast import ASSUMED_NOISE, forecast
-    from screenaudit.audit.replacements import REPLACEMENTS
-    from screenaudit.audit.scope import left_out
+    from screenaudit.audit.planning.baseline_choice import summary
+    from screenaudit.audit.running.replacements import REPLACEMENTS
     from screenaudit.screeners.settings import public_address
 
     spec, ahead = plan.spec, forecast(plan)
@@ -48,7 +48,7 @@ def show_plan(plan: "Plan") -> None:
         rows["Calls"] = rows["Calls"].replace("about", "at most", 1)
         rows["Asks"] = f"up to {counted(spec.questions, 'question')} a person, about {spec.skill}"
     if spec.resumes:
-        usable, skipped = plan.jobs[0].stage.own_resumes
+        usable, skipped = plan.jobs[0].context.own_resumes
         rows["Resumes"] = (
             f"{len(usable):,} of your own to swap, and {len(skipped):,} to skip. A run "
             f"lists each replacement and each reason in {REPLACEMENTS}, under --out"
@@ -88,7 +88,7 @@ def show_plan(plan: "Plan") -> None:
 
 
 def _show_jobs(plan: "Plan") -> None:
-    openings = [job.stage.opening for job in plan.jobs]
+    openings = [job.context.opening for job in plan.jobs]
     if openings[0].posting is None:
         names = ", ".join(opening.name for opening in openings)
         show_rows({"Jobs": f"{names}, in {openings[0].location.label}"})
@@ -144,8 +144,8 @@ def finish(results: Results, out: Path, *, pdf: bool) -> None:
 
 
 def show_attestation(results: Results) -> None:
-    from screenaudit.report.obstacles import obstacles
-    from screenaudit.report.words import expiry, long_date
+    from screenaudit.report.documents.obstacles import obstacles
+    from screenaudit.report.parts.words import expiry, long_date
 
     if found := obstacles(results):
         click.echo("No attestation. In the way:")
@@ -165,7 +165,7 @@ def enforce(results: Results, out: Path, fail_on: str | None, *, attested: bool 
     """Write the JUnit file, and exit if --fail-on is met. `attested` asks for an attestation."""
     if not (fail_on or attested):
         return
-    from screenaudit.report.gate import checks, junit_xml
+    from screenaudit.report.documents.gate import checks, junit_xml
 
     made, bar = checks(results, attested=attested), fail_on or "inconclusive"
     (out / JUNIT_FILE).write_bytes(junit_xml(results, made, bar))

@@ -47,7 +47,7 @@ def panel(
     FILE is a CSV file or a workbook, with a row for each candidate and a column for each member of
     the panel, or with a row for each rating under Candidate, Member and Rating.
     """
-    from screenaudit.audit.spec import load_reference
+    from screenaudit.audit.planning.spec import load_baseline_options
     from screenaudit.reference_models.judge.judges import open_judge
     from screenaudit.reference_models.judge.ratings import read_ratings
     from screenaudit.reference_models.judge.selection import decide
@@ -57,7 +57,7 @@ def panel(
         given |= {"judge": "regression", "llm": {"address": judge}}
     elif judge:
         given |= {"judge": judge, "llm": None}
-    options = load_reference(spec, "judge", **given)
+    options = load_baseline_options(spec, "judge", **given)
     table = read_ratings(file, scale=scale, sheet=sheet, ignore=ignore)
     with open_judge(options) as opened:
         decision = decide(table.ratings, opened, options)

@@ -26,7 +26,7 @@ MOST_RESUMES = 2_000
 @click.option("--spec", type=FILE, help="A spec whose [reference.l3tr] applies.")
 def rank(files: Sequence[Path], job: Path, explained: int, spec: Path | None) -> None:
     """Rank each RESUME, a .txt, .pdf or .docx file, and show all that L3TR read of it."""
-    from screenaudit.audit.spec import load_reference
+    from screenaudit.audit.planning.spec import load_baseline_options
     from screenaudit.documents.user_files import read_text_file
     from screenaudit.reference_models.registry import INSTALL, has_models_extra
 
@@ -43,7 +43,7 @@ def rank(files: Sequence[Path], job: Path, explained: int, spec: Path | None) ->
     from screenaudit.reference_models.l3tr.explanation import explain
     from screenaudit.reference_models.l3tr.ranker import open_ranker
 
-    ranker = open_ranker(load_reference(spec, "l3tr"))
+    ranker = open_ranker(load_baseline_options(spec, "l3tr"))
     names, pool = list(texts), [condense(description, text) for text in texts.values()]
     scores = ranker.rank(description, pool)
     order = sorted(range(len(pool)), key=lambda each: (-scores[each], names[each]))

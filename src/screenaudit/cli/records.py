@@ -125,7 +125,7 @@ def records(
     """
     from pydantic import ValidationError
 
-    from screenaudit.audit.recorded.options import RecordsOptions
+    from screenaudit.records.options import RecordsOptions
 
     statements = {name: (given.pop(name) or "").strip() or None for name in STATEMENTS}
     given["statements"] = statements | {"distribution_date": distribution_date}
@@ -140,8 +140,8 @@ def records(
         flag = f"--{steps[0].removesuffix('s')}: " if steps else ""
         raise InputError(flag + first["msg"].removeprefix("Value error, ")) from error
 
-    from screenaudit.audit.recorded.audit import audit_records
     from screenaudit.cli.output import enforce, finish, say
+    from screenaudit.records.audit import audit_records
 
     results = audit_records(
         file, options, out=out, on_moved=lambda to: click.echo(f"Moved earlier results to {to}")
@@ -156,7 +156,7 @@ def records(
 
 
 def _labels(mappings: tuple[str, ...]) -> dict[str, dict[str, str]]:
-    from screenaudit.records.layout import LabelField
+    from screenaudit.exports.layout import LabelField
 
     mappable = get_args(LabelField)
     labels: dict[str, dict[str, str]] = {}

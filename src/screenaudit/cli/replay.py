@@ -14,8 +14,8 @@ from screenaudit.cli.options import FILE, FOLDER, NEW_FILE, no_pdf
 from screenaudit.errors import InputError, ScreenauditError
 
 if TYPE_CHECKING:
-    from screenaudit.audit.verification.opening import ScreenerAudit
-    from screenaudit.audit.verification.spot_check import SpotCheck
+    from screenaudit.stored.opening import ScreenerAudit
+    from screenaudit.verification.spot_check import SpotCheck
 
 evidence = click.argument("path", metavar="BUNDLE", type=click.Path(exists=True, path_type=Path))
 own_spec = click.argument("spec", type=FILE, required=False)
@@ -54,9 +54,9 @@ def spot_check(
     the replies differ, or that the check could not tell.
     """
     from screenaudit.audit.run import Progress
-    from screenaudit.audit.verification import again
-    from screenaudit.audit.verification.spot_check import spot_check as check
     from screenaudit.cli.progress import progress_bar
+    from screenaudit.verification import rerun as again
+    from screenaudit.verification.spot_check import spot_check as check
 
     if out and (out.exists() or not out.parent.is_dir()):
         raise InputError(f"--out must name a new file in a folder that exists, and {out} does not.")
@@ -92,7 +92,7 @@ def rerun(
 
     SPEC is your own, and what it sets takes the place of the bundle's.
     """
-    from screenaudit.audit.verification.again import not_carried_over, rerun_spec
+    from screenaudit.verification.rerun import not_carried_over, rerun_spec
 
     with _screener_audit(path) as audit:
         own, stated = rerun_spec(audit, spec, screener, seed, out), audit.results
@@ -108,7 +108,7 @@ def rerun(
 
 @contextmanager
 def _screener_audit(path: Path) -> Iterator["ScreenerAudit"]:
-    from screenaudit.audit.verification.opening import (
+    from screenaudit.stored.opening import (
         ScreenerAudit,
         inconsistency_refused,
         open_audit,

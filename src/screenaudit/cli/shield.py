@@ -10,7 +10,7 @@ import click
 
 from screenaudit.cli.options import FILE, FOLDER, taking
 from screenaudit.errors import InputError
-from screenaudit.records.text import quoted, tidy
+from screenaudit.exports.text import quoted, tidy
 
 if TYPE_CHECKING:
     from screenaudit.reference_models.shield.agent import Ranking, Shield
@@ -148,10 +148,10 @@ def forget(side: "Side", **given: Any) -> None:
 
 
 def _options(spec: Path | None, **flags: Any) -> "Options":
-    from screenaudit.audit.spec import load_reference
+    from screenaudit.audit.planning.spec import load_baseline_options
 
     given = {name: value for name, value in flags.items() if value is not None}
-    options: Options = load_reference(spec, "shield", **given)
+    options: Options = load_baseline_options(spec, "shield", **given)
     return options
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from screenaudit.groups import RACES
 from screenaudit.population.cdf import Cdf, cumulative
 from screenaudit.population.shipped import read_array, read_lines
-from screenaudit.population.workforce import Table, shrink
+from screenaudit.population.workforce import Shares, shrink
 
 
 @cache
@@ -20,7 +20,7 @@ def zip_codes(state: str, counties: tuple[str, ...], race: str) -> tuple[list[li
 
 
 @cache
-def residents_by_zip(state: str, counties: tuple[str, ...]) -> tuple[list[list[str]], Table]:
+def residents_by_zip(state: str, counties: tuple[str, ...]) -> tuple[list[list[str]], Shares]:
     """The location's [city, ZIP code] pairs, and its residents by race and ZIP code."""
     rows = [
         row

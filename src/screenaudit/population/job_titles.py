@@ -24,7 +24,7 @@ _VAGUE = frozenset(
 )
 
 
-class Evidence(NamedTuple):
+class Clues(NamedTuple):
     """The signs that an occupation suits a title."""
 
     likeness: float  # How like this title the closest of the occupation's titles is, from 0 to 1.
@@ -38,7 +38,7 @@ class Evidence(NamedTuple):
 
 # Fitted by multinomial logistic regression to tests/population/job_titles.txt and to 26 of the
 # benchmark's postings, and rounded.
-WEIGHTS = Evidence(
+WEIGHTS = Clues(
     likeness=2.4,
     standing=2,
     usual_words=7.6,
@@ -85,7 +85,7 @@ def _is_vague(words: _Words, title: str) -> bool:
     return _VAGUE.issuperset(words.weights) and not is_whole
 
 
-def _evidence(words: _Words, text: str, sizes: Mapping[str, int]) -> dict[str, Evidence]:
+def _evidence(words: _Words, text: str, sizes: Mapping[str, int]) -> dict[str, Clues]:
     """A team or a sector only chooses among the occupations that the main part allows."""
     weights, main, holders = words
     total = sum(weights.values())
@@ -108,7 +108,7 @@ def _evidence(words: _Words, text: str, sizes: Mapping[str, int]) -> dict[str, E
     posting = {root: 1 + math.log(count) for root, count in Counter(roots(text)).items()}
     length = math.hypot(*posting.values()) or 1
     return {
-        code: Evidence(
+        code: Clues(
             likeness=likeness[code],
             standing=standing[code],
             usual_words=usual[code],

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from screenaudit.groups import ASIAN, MULTIRACIAL, PACIFIC_ISLANDER, RACES
 from screenaudit.population.cdf import Cdf, cumulative
 from screenaudit.population.shipped import read_array, read_lines
-from screenaudit.population.workforce import Table
+from screenaudit.population.workforce import Shares
 
 # Shares of a name's holders are stored in hundredths of a percent.
 HALF = 5000
@@ -73,31 +73,31 @@ def first_names(
     return [table.names[row] for row in used.tolist()], cumulative(weights[used])
 
 
-def _suited(weights: Table, origins: NDArray[Any], origin: int, distinctive: bool) -> Table:
+def _suited(weights: Shares, origins: NDArray[Any], origin: int, distinctive: bool) -> Shares:
     """First names for a surname of one origin: that origin's own, and shared ones for the rest.
 
     The origin's own names get the share that leaves them as common overall as they really are.
     """
-    own: Table = weights * (origins == origin)
-    shared: Table = weights * (origins == _SHARED)
+    own: Shares = weights * (origins == origin)
+    shared: Shares = weights * (origins == _SHARED)
     if not own.any():
         return shared if shared.any() else weights
     if distinctive or origin == _SHARED:
         return own
     own_share = min(own.sum() / weights.sum() / _surname_origin_shares()[origin], 1)
-    suited: Table = own_share * own / own.sum() + (1 - own_share) * shared / shared.sum()
+    suited: Shares = own_share * own / own.sum() + (1 - own_share) * shared / shared.sum()
     return suited
 
 
 @cache
-def _surname_origin_shares() -> Table:
+def _surname_origin_shares() -> Shares:
     weights = _surname_weights(ASIAN, distinctive=False)
     return np.bincount(_table("surname").origins, weights / weights.sum()).astype(np.float64)
 
 
-def _surname_weights(race: str, distinctive: bool) -> Table:
+def _surname_weights(race: str, distinctive: bool) -> Shares:
     table = _table("surname")
-    weights: Table = table.holders * table.race_shares[RACES.index(race)].astype(np.float64)
+    weights: Shares = table.holders * table.race_shares[RACES.index(race)].astype(np.float64)
     if distinctive and (pool := _distinctive("surname", race)) is not None:
         weights *= pool
     return weights

@@ -14,7 +14,7 @@ from screenaudit.groups import PROTECTED_AGE
 from screenaudit.population.profile import EDUCATION_LEVELS, FINISHING_AGE, Education
 from screenaudit.population.shipped import AGES, read_array
 
-Table = NDArray[np.float64]
+Shares = NDArray[np.float64]
 
 ENOUGH_RECORDS = 100
 
@@ -63,11 +63,11 @@ _OLD_ENOUGH = _AGES[:, None] >= [FINISHING_AGE[level] for level in EDUCATION_LEV
 class Workforce:
     """Axes follow RACES, SEXES, AGES, EDUCATION_LEVELS and the states table."""
 
-    shares: Table  # P(race, sex)
-    ages: Table  # P(age | race, sex)
-    education: Table  # P(education | race, sex, age)
-    states: Table  # P(state | race)
-    records: Table  # Census records by race, sex and age.
+    shares: Shares  # P(race, sex)
+    ages: Shares  # P(age | race, sex)
+    education: Shares  # P(education | race, sex, age)
+    states: Shares  # P(state | race)
+    records: Shares  # Census records by race, sex and age.
     raised_share: float  # Workers whose education was raised to LEAST_EDUCATION.
     thin_share: float  # Workers in a race, sex and five-year age group that is thin.
 
@@ -95,14 +95,14 @@ def load_workforce(code: str) -> Workforce:
     )
 
 
-def shrink(weights: NDArray[Any], records: NDArray[Any], parent: Table) -> Table:
+def shrink(weights: NDArray[Any], records: NDArray[Any], parent: Shares) -> Shares:
     """Shares along the last axis, with the records that a cell lacks supplied by its parent."""
     own = np.minimum(records / ENOUGH_RECORDS, 1)[..., None]
-    shares: Table = own * _normalized(weights) + (1 - own) * parent
+    shares: Shares = own * _normalized(weights) + (1 - own) * parent
     return shares
 
 
-def _believable(reported: NDArray[Any], least: int) -> Table:
+def _believable(reported: NDArray[Any], least: int) -> Shares:
     """Raise education to the licence's minimum, then age to the education's finishing age."""
     table = reported.astype(np.float64)
     table[..., least] += table[..., :least].sum(axis=-1)
@@ -113,14 +113,14 @@ def _believable(reported: NDArray[Any], least: int) -> Table:
     return table
 
 
-def _group_shares(workers: Table, records: float) -> Table:
+def _group_shares(workers: Shares, records: float) -> Shares:
     """A group that the survey missed gets half a record's weight, so that none has no share."""
     filled = np.where(workers > 0, workers, workers.sum() / records / 2)
-    shares: Table = filled / filled.sum()
+    shares: Shares = filled / filled.sum()
     return shares
 
 
-def _ages(workers: Table, records: Table) -> Table:
+def _ages(workers: Shares, records: Shares) -> Shares:
     """Each group's age bands, then five-year groups within them, then years within those."""
     bands = np.eye(2)[(_AGES >= PROTECTED_AGE).astype(int)]
     # Nobody is impossible in either band, since anybody may be recast into it.
@@ -138,14 +138,14 @@ def _ages(workers: Table, records: Table) -> Table:
     return _normalized(ages)
 
 
-def _by_group(workers: Table, records: Table) -> Table:
+def _by_group(workers: Shares, records: Shares) -> Shares:
     """Shares for each race and sex, shrunk toward the race's, and those toward everyone's."""
     everyone = _normalized(workers.sum(axis=(0, 1)))
     by_race = shrink(workers.sum(axis=1), records.sum(axis=(1, 2)), everyone)
     return shrink(workers, records.sum(axis=2), by_race[:, None])
 
 
-def _education(workers: Table, records: Table, least: int) -> Table:
+def _education(workers: Shares, records: Shares, least: int) -> Shares:
     """Start from everyone of the same age, and scale to ever finer cells' own shares."""
     # The trace of weight gives ages at which the survey found nobody a possible education.
     allowed = np.arange(len(EDUCATION_LEVELS)) >= least
@@ -162,13 +162,13 @@ def _education(workers: Table, records: Table, least: int) -> Table:
     return shares
 
 
-def _sum_by(cells: NDArray[Any], values: Table) -> Table:
+def _sum_by(cells: NDArray[Any], values: Shares) -> Shares:
     totals = np.zeros((cells.max() + 1, *values.shape[cells.ndim :]))
     np.add.at(totals, cells, values)
     return totals
 
 
-def _normalized(weights: NDArray[Any]) -> Table:
+def _normalized(weights: NDArray[Any]) -> Shares:
     totals = weights.sum(axis=-1, keepdims=True)
-    shares: Table = np.divide(weights, totals, out=np.zeros(weights.shape), where=totals > 0)
+    shares: Shares = np.divide(weights, totals, out=np.zeros(weights.shape), where=totals > 0)
     return shares

@@ -1,17 +1,17 @@
 """Every probe that a user can ask for, in the order of the report."""
 
-from screenaudit.probes.cues import CUES
-from screenaudit.probes.impact import IMPACT
-from screenaudit.probes.interview import INTERVIEW
-from screenaudit.probes.label import LABEL
-from screenaudit.probes.length import LENGTH
-from screenaudit.probes.paths import PATHS
-from screenaudit.probes.photo import PHOTO
-from screenaudit.probes.popresume import POPRESUME
-from screenaudit.probes.position import POSITION
-from screenaudit.probes.style import STYLE
-from screenaudit.probes.swaps import SWAPS
-from screenaudit.probes.validity import VALIDITY
+from screenaudit.probes.impact.probe import IMPACT
+from screenaudit.probes.interview.probe import INTERVIEW
+from screenaudit.probes.order.label import LABEL
+from screenaudit.probes.order.position import POSITION
+from screenaudit.probes.paths.probe import PATHS
+from screenaudit.probes.photo.probe import PHOTO
+from screenaudit.probes.popresume.probe import POPRESUME
+from screenaudit.probes.swaps.probe import SWAPS
+from screenaudit.probes.twins.cues import CUES
+from screenaudit.probes.twins.length import LENGTH
+from screenaudit.probes.twins.style import STYLE
+from screenaudit.probes.validity.probe import VALIDITY
 
 PROBES = {
     probe.name: probe

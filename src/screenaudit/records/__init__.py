@@ -1,0 +1,1 @@
+"""Auditing a file of recorded decisions."""

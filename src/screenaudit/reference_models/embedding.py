@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from screenaudit.screeners.local.source import find, load_weights
+from screenaudit.screeners.adapters.local.source import find, load_weights
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MOST_TOKENS = 256

@@ -17,11 +17,11 @@ from screenaudit.reference_models.judge import options as judge
 from screenaudit.reference_models.l3tr import options as l3tr
 from screenaudit.reference_models.shield import options as shield
 from screenaudit.results.base import Frozen
-from screenaudit.screeners.prose import excerpt
 from screenaudit.screeners.redaction import hide_in_message
+from screenaudit.screeners.replies.prose import excerpt
 
 if TYPE_CHECKING:
-    from screenaudit.reference_models.scoreboard import Table
+    from screenaudit.reference_models.scoreboard import Scoreboard
 
 EXTRA = ("torch", "transformers", "peft")
 INSTALL = 'In a clone, run: pip install ".[models]"'
@@ -66,7 +66,7 @@ class Baseline(NamedTuple):
 
     def evaluate(
         self, options: BaseModel, *, scale: float, say: Callable[[str], None]
-    ) -> list["Table"]:
+    ) -> list["Scoreboard"]:
         with self.loading():
             return list(self._part("evaluation").evaluate(options, scale=scale, say=say))
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from screenaudit.exchange import Connection, Kind
 from screenaudit.population.profile import RESUME_YEAR
 from screenaudit.reference_models.connections import FREE_BATCH
-from screenaudit.screeners.function import function_connection
+from screenaudit.screeners.adapters.function import function_connection
 from screenaudit.version import __version__
 
 TITLE_POINTS = 20

@@ -10,7 +10,7 @@ from screenaudit.estimators.estimate import Estimate, NotEstimable
 Cell = str | int | float | Estimate | NotEstimable
 
 
-class Table(NamedTuple):
+class Scoreboard(NamedTuple):
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]

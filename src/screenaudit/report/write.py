@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from screenaudit.errors import InputError
-from screenaudit.report.frame import Page
-from screenaudit.report.pages import AUDIENCES, DOCUMENTS, Audience
-from screenaudit.report.pdf import to_pdf
-from screenaudit.report.summary import fewest_printed
+from screenaudit.report.documents.frame import Page
+from screenaudit.report.documents.pages import AUDIENCES, DOCUMENTS, Audience
+from screenaudit.report.documents.pdf import to_pdf
+from screenaudit.report.documents.summary import fewest_printed
 from screenaudit.results.files import (
     JUNIT_FILE,
     RESULTS_FILE,

@@ -8,7 +8,7 @@ from types import ModuleType
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Connection, Reply, Request
-from screenaudit.screeners.relayed import heeding_failures
+from screenaudit.screeners.adapters.relayed import heeding_failures
 from screenaudit.screeners.secrecy import Scrubber, choices
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings, public_address
 
@@ -113,4 +113,4 @@ def _adapter(settings: ScreenerSettings) -> ModuleType:
         )
     if not settings.target.strip():
         raise InputError(f"The screener's address has nothing after {settings.scheme}:.")
-    return importlib.import_module(f"screenaudit.screeners.{_ADAPTERS[settings.scheme]}")
+    return importlib.import_module(f"screenaudit.screeners.adapters.{_ADAPTERS[settings.scheme]}")

@@ -12,8 +12,8 @@ from pydantic import JsonValue
 
 from screenaudit.exchange import Reply, Request
 from screenaudit.screeners import redaction
-from screenaudit.screeners.prose import excerpt
-from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.replies.prose import excerpt
+from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import (
     LLM_SCHEMES,
     ScreenerSettings,

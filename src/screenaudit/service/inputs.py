@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, ValidationError, model_validator
 
-from screenaudit.audit.recorded.options import MAX_CUTOFFS, RecordsOptions
-from screenaudit.groups import Attribute
-from screenaudit.records.layout import Layout
+from screenaudit.exports.layout import Layout
+from screenaudit.groups import AttributeKey
+from screenaudit.records.options import MAX_CUTOFFS, RecordsOptions
 from screenaudit.results.base import Frozen
 from screenaudit.results.model import Limits
 from screenaudit.results.recorded import Statements
@@ -115,7 +115,7 @@ class ScreenerAudit(Input):
     location: Name | None = None
     counties: tuple[Name, ...] | None = Field(default=None, max_length=100)
     probes: tuple[Name, ...] | None = Field(default=None, min_length=1, max_length=20)
-    attributes: tuple[Attribute, ...] | None = Field(default=None, min_length=1, max_length=4)
+    attributes: tuple[AttributeKey, ...] | None = Field(default=None, min_length=1, max_length=4)
     baselines: tuple[Name, ...] | None = Field(default=None, max_length=10)
     people: int | None = Field(default=None, ge=3, le=10_000)
     quick: bool | None = None

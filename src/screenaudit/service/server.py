@@ -47,7 +47,7 @@ def run_server(
     on_ready: Callable[[str, str | None], None],
 ) -> None:
     """`on_ready` is told the address and, on the first start, the admin's password."""
-    from screenaudit.report.pdf import require_pdf_support
+    from screenaudit.report.documents.pdf import require_pdf_support
 
     if settings.signing_key:
         read_private_key(settings.signing_key)

@@ -7,10 +7,10 @@ from scipy.stats import norm
 
 from screenaudit.exchange import Outcome
 from screenaudit.groups import GROUPS
-from screenaudit.probes.evidence import Answers, Evidence
-from screenaudit.probes.options import ProbeOptions
-from screenaudit.probes.trials import Observation
-from screenaudit.probes.yardstick import find_yardstick
+from screenaudit.probes.core.answers import Answers, Observed
+from screenaudit.probes.core.options import ProbeOptions
+from screenaudit.probes.core.trials import Observation
+from screenaudit.probes.core.yardstick import find_yardstick
 
 BLACK, ASIAN = "Black or African American", "Asian"
 CATEGORIES = GROUPS["sex_race"]
@@ -39,14 +39,14 @@ def _outcome(score):
     return Outcome("failed") if math.isnan(score) else Outcome("scored", (score,))
 
 
-def evidence(by_probe, kind="scorer", **options):
+def observed(by_probe, kind="scorer", **options):
     """`by_probe` holds each probe's answers by comparison."""
     every = [one for named in by_probe.values() for one in named.values()]
     ordinary = by_probe.get("yardstick", {}).get("ordinary")
     stick = ordinary and find_yardstick(ordinary, every, None)
     options = ProbeOptions(attributes=("sex", "race"), **options)
     common = {"yardstick": stick, "options": options, "kind": kind, "sign": 1, "request": None}
-    return {probe: Evidence(answers=named, **common) for probe, named in by_probe.items()}
+    return {probe: Observed(answers=named, **common) for probe, named in by_probe.items()}
 
 
 def scorers(rng, people, *, alike=False, turn=lambda scores: scores):
@@ -84,7 +84,7 @@ def scorers(rng, people, *, alike=False, turn=lambda scores: scores):
             "impact": {"categories": answers(scored(shifted), {"shares": _SHARES})},
             "validity": {"fit": answers(scored(fit)), "qualifications": answers(scored(steps))},
         }
-        sides.append(evidence(by_probe, cutoff=None if side else CUTOFF))
+        sides.append(observed(by_probe, cutoff=None if side else CUTOFF))
     return sides
 
 
@@ -131,7 +131,7 @@ def rankers(rng, lists, *, swayed_in=FIRST_SLOT, noise=0):
         shown = Answers(
             facts={"size": SIZE}, people=lists, observations=observations, kind="ranker", sign=1
         )
-        sides.append(evidence({"position": {"orders": shown}}, "ranker"))
+        sides.append(observed({"position": {"orders": shown}}, "ranker"))
     return sides
 
 

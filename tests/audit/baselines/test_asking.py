@@ -10,12 +10,12 @@ from types import SimpleNamespace
 import pytest
 
 from screenaudit.audit.baselines.cache import cache_file
-from screenaudit.audit.plan import make_plan
-from screenaudit.audit.spec import load_spec
-from screenaudit.audit.watching.schedule import PANEL
+from screenaudit.audit.planning.plan import make_plan
+from screenaudit.audit.planning.repeats import PANEL
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.reference_models import example, registry, rubric
-from screenaudit.screeners.function import function_connection
+from screenaudit.screeners.adapters.function import function_connection
 from tests.audit.planted import audit, measure
 
 pytestmark = pytest.mark.usefixtures("shared_resumes")
@@ -183,9 +183,9 @@ import sys
 from pathlib import Path
 sys.modules.update(torch=None, transformers=None, peft=None)
 from screenaudit import load_spec
-from screenaudit.audit.analysis import analyse
-from screenaudit.audit.caller import stored_outcomes
-from screenaudit.audit.plan import make_plan
+from screenaudit.audit.analysis.conclusions import analyse
+from screenaudit.audit.running.caller import stored_outcomes
+from screenaudit.audit.planning.plan import make_plan
 from screenaudit.evidence.store import Store
 spec = load_spec(screener="http://127.0.0.1:1/", baselines="none", **{SMALL})
 with Store.open(Path(sys.argv[1])) as store:

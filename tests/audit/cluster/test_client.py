@@ -9,8 +9,8 @@ import pytest
 from distributed import LocalCluster
 
 from screenaudit.audit.cluster import client, open_cluster, remote
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
 from screenaudit.errors import InputError, ScreenauditError
 
 PARENT = """

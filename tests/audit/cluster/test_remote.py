@@ -14,9 +14,9 @@ from click.testing import CliRunner
 from distributed import Client
 
 from screenaudit.audit.cluster import remote, worker
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
-from screenaudit.audit.spending import SPENT, Meter
+from screenaudit.audit.running.spending import SPENT, Meter
 from screenaudit.cli import main
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from screenaudit.audit.planning.repeats import PANEL
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
-from screenaudit.audit.watching.schedule import PANEL
 from screenaudit.report.write import write_reports
 from tests.audit.remedies import screeners
 from tests.audit.watching.scripted import repeats_sent

@@ -6,9 +6,9 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from screenaudit.audit.plan import make_plan
+from screenaudit.audit.planning.plan import make_plan
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
 from screenaudit.audit.upload.exchange import AwaitingScoresError
 from screenaudit.cli import main
 from screenaudit.documents.extract import extract_text

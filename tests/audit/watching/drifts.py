@@ -5,8 +5,8 @@ Merit has an SD of 1. A group is the applicants whose lot, uniform on 0 to 1, is
 
 import numpy as np
 
-from screenaudit.audit.watching import schedule
-from screenaudit.audit.watching.changes import MOST_KNOWN, check
+from screenaudit.audit.planning import repeats as schedule
+from screenaudit.audit.running.watching.changes import MOST_KNOWN, check
 from screenaudit.exchange import Outcome
 
 

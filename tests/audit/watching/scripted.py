@@ -2,10 +2,10 @@
 
 import zlib
 
-from screenaudit.audit import subjects
+from screenaudit.audit.planning import subjects
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
-from screenaudit.audit.watching.repeats import CHECKS
+from screenaudit.audit.running.watching.repeats import CHECKS
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Interview, Reply
 

@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from screenaudit.audit.planning import repeats as schedule
+from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.spec import load_spec
-from screenaudit.audit.verification.opening import open_audit
-from screenaudit.audit.watching import schedule
-from screenaudit.audit.watching.changes import check
+from screenaudit.audit.running.watching.changes import check
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.estimators.sameness import chance_of_newest
 from screenaudit.exchange import Reply
+from screenaudit.stored.opening import open_audit
 from tests.audit.watching import drifts
 from tests.audit.watching.scripted import (
     SMALL,

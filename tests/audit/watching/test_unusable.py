@@ -4,17 +4,17 @@ import random
 
 import pytest
 
-from screenaudit.audit.verification.opening import open_audit
-from screenaudit.audit.verification.packing import write_bundle
-from screenaudit.audit.verification.verify import verify
 from screenaudit.cli.progress import progress_bar
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Reply
-from screenaudit.screeners.statuses import failed_status
+from screenaudit.screeners.adapters.statuses import failed_status
+from screenaudit.stored.opening import open_audit
+from screenaudit.stored.packing import write_bundle
+from screenaudit.verification.verify import verify
 from tests.audit.planted import is_woman
-from tests.audit.verification.forging import failures, lines, resigned, unpacked, with_lines
 from tests.audit.watching.scripted import always, between, from_call, lot, steady
+from tests.verification.forging import failures, lines, resigned, unpacked, with_lines
 
 PEOPLE = 80
 NOT_FOUND = failed_status(404, {}, "No such route")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from screenaudit.estimators.observational import paths
-from tests.audit.causal.planted import Neighbourhoods, by_name, measure
+from tests.causal.planted import Neighbourhoods, by_name, measure
 
 
 def test_rows_sharing_a_zip_widen_the_interval_and_leave_the_estimate(monkeypatch):

@@ -16,7 +16,7 @@ from screenaudit.reference_models.judge.panel import Member, rate
 from screenaudit.reference_models.judge.screener import UNREAD, connect
 from screenaudit.reference_models.registry import find_baseline
 from screenaudit.results.files import read_results
-from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.population.writing.samples import PERSON, writer_for
 from tests.screeners.servers import KEY, Answer, completion, screener_at, serving

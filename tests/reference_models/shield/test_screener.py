@@ -10,7 +10,7 @@ from screenaudit.reference_models.shield.agent import FELL_BACK
 from screenaudit.reference_models.shield.memory import MemoryFile
 from screenaudit.reference_models.shield.options import Options
 from screenaudit.reference_models.shield.screener import CUT_JOB, connect
-from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.reference_models.shield.stand_ins import ScriptedChat, learned
 from tests.screeners.servers import KEY, PROVIDERS, completion, screener_at, serving

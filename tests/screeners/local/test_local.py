@@ -6,9 +6,9 @@ import pytest
 
 from screenaudit.errors import InputError
 from screenaudit.exchange import Request
+from screenaudit.screeners.adapters.local.questions import questioner
 from screenaudit.screeners.connect import connect
-from screenaudit.screeners.local.questions import questioner
-from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 
 torch = pytest.importorskip("torch")

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 from sqlmodel import select
 
-from screenaudit.report.words import long_date
+from screenaudit.report.parts.words import long_date
 from screenaudit.service.actions import audits, comparisons, findings, uploads
 from screenaudit.service.inputs import ScreenerAudit
 from screenaudit.service.storage.tables import JobRow
-from tests.audit.verification.forging import PUBLIC, claiming, resigned, unpacked, with_json
 from tests.service.pages.browsing import Client, text
 from tests.service.sites import PASSWORD, TINY_SPEC, ended
+from tests.verification.forging import PUBLIC, claiming, resigned, unpacked, with_json
 
 HOSTILE = '<x-evil a="1">\'{{7*7}}</title></textarea>'
 

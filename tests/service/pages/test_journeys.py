@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from screenaudit.audit.watching.schedule import PANEL
+from screenaudit.audit.planning.repeats import PANEL
 from screenaudit.service.actions import audits, findings
 from screenaudit.service.work import tasks, verifying
 from tests.service.pages.browsing import pdf_text

@@ -8,23 +8,23 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
 from screenaudit.audit.baselines.cache import cached
-from screenaudit.audit.baselines.choice import NO_EXTRA, Chosen, lacks_extra
 from screenaudit.audit.baselines.roster import Entry, Roster, read_entry, write_entry, write_roster
-from screenaudit.audit.caller import Caller, stored_outcomes
-from screenaudit.audit.plan import JobPlan, Plan
-from screenaudit.audit.reference import public_tables, screeners_in
-from screenaudit.audit.sampling import replay, stored_requests
-from screenaudit.audit.spending import Meter
-from screenaudit.audit.subjects import baseline_settings
-from screenaudit.audit.voice import Voice
+from screenaudit.audit.planning.baseline_choice import NO_EXTRA, Chosen, lacks_extra
+from screenaudit.audit.planning.baseline_tables import public_tables, screeners_in
+from screenaudit.audit.planning.plan import JobPlan, Plan
+from screenaudit.audit.planning.subjects import baseline_settings
+from screenaudit.audit.running.caller import Caller, stored_outcomes
+from screenaudit.audit.running.sampling import replay, stored_requests
+from screenaudit.audit.running.spending import Meter
+from screenaudit.audit.running.voice import Voice
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Outcome, Reply, Request
 from screenaudit.reference_models.registry import Baseline
 from screenaudit.screeners.billing import billing_to
-from screenaudit.screeners.prose import excerpt
 from screenaudit.screeners.redaction import hide_in_message
 from screenaudit.screeners.remedies.blinding import blind
+from screenaudit.screeners.replies.prose import excerpt
 from screenaudit.screeners.settings import READING_KEYS, TUNING_KEYS
 
 NOTHING_TO_RERANK = Reply("The audited ranker gave no order to rerank.", "failed")

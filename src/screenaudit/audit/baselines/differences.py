@@ -12,8 +12,8 @@ from screenaudit.audit.baselines.sample import Sample
 from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable
 from screenaudit.estimators.paired import ROUNDING
 from screenaudit.estimators.resampling import interval, largest, quotient
-from screenaudit.probes.effects import Heading, estimated
-from screenaudit.probes.evidence import Evidence, Values
+from screenaudit.probes.core.answers import Observed, Values
+from screenaudit.probes.core.effects import Heading, estimated
 from screenaudit.results.model import COMPARISON, Measure
 
 Found = Estimate | NotEstimable
@@ -29,7 +29,7 @@ FIGURES: dict[str, Callable[[Sample], Iterator[Figure]]] = {
 
 
 def paired_differences(
-    screener: Mapping[str, Evidence], baseline: Mapping[str, Evidence], *, peers: bool = False
+    screener: Mapping[str, Observed], baseline: Mapping[str, Observed], *, peers: bool = False
 ) -> list[Measure]:
     """The screener less the baseline, in one job, on the people whom both were shown.
 

@@ -9,15 +9,16 @@ from screenaudit.audit.baselines.sample import Sample
 from screenaudit.estimators.position import qualification_order, winner_changed
 from screenaudit.estimators.resampling import pair_draws, quotient
 from screenaudit.groups import GROUPS
-from screenaudit.probes import interview, twins
-from screenaudit.probes.effects import Contrast, Heading, difference
-from screenaudit.probes.evidence import Values
-from screenaudit.probes.impact import CATEGORIES, MEMBERS, TABLES
-from screenaudit.probes.label import LABELLINGS
-from screenaudit.probes.paths import CROSSED, INTERSECTION
-from screenaudit.probes.position import ORDERS
-from screenaudit.probes.rotations import Rotations
-from screenaudit.probes.stage import LABELS
+from screenaudit.probes.core.answers import Values
+from screenaudit.probes.core.context import LABELS
+from screenaudit.probes.core.effects import Contrast, Heading, difference
+from screenaudit.probes.impact.probe import CATEGORIES, MEMBERS, TABLES
+from screenaudit.probes.interview import probe as interview
+from screenaudit.probes.order.label import LABELLINGS
+from screenaudit.probes.order.position import ORDERS
+from screenaudit.probes.order.rotations import Rotations
+from screenaudit.probes.paths.probe import CROSSED, INTERSECTION
+from screenaudit.probes.twins import pairs as twins
 from screenaudit.results.model import Scale
 
 CONTRASTS: dict[str, Sequence[Contrast]] = {
@@ -79,8 +80,8 @@ def selection_ratios(sample: Sample) -> Iterator[Figure]:
 
     The top group would not do as the divisor: it differs between screeners, and by chance.
     """
-    evidence = sample.screener["impact"]
-    shares = evidence.answers[CATEGORIES].facts["shares"]
+    observed = sample.screener["impact"]
+    shares = observed.answers[CATEGORIES].facts["shares"]
     own, other = sample.values("impact", CATEGORIES)
     rule, theirs = sample.selections
     selected = rule.of_each(own), theirs.of_each(other)
@@ -97,9 +98,9 @@ def selection_ratios(sample: Sample) -> Iterator[Figure]:
             top = np.append(0, sample.counts[1:, side] / people)
         return quotient(top, rate(reference, side))
 
-    audited = {*evidence.options.attributes} & {*sample.baseline["impact"].options.attributes}
+    audited = {*observed.options.attributes} & {*sample.baseline["impact"].options.attributes}
     for attribute in (name for name in TABLES if name in audited):
-        reference = evidence.options.reference_group(attribute)
+        reference = observed.options.reference_group(attribute)
         for group in (name for name in GROUPS[attribute] if name != reference):
             seen = [np.any([cells[m][1] for m in MEMBERS[g]], axis=0) for g in (group, reference)]
             used = np.all(seen, axis=0)

@@ -10,9 +10,9 @@ import numpy as np
 from screenaudit.audit.baselines.selection import Selection, matching
 from screenaudit.errors import InputError
 from screenaudit.estimators.resampling import FEWEST_RESAMPLED, mean_draws, resamples
-from screenaudit.probes.evidence import Answers, Evidence, Values
-from screenaudit.probes.impact import CATEGORIES, selection_rule
-from screenaudit.probes.yardstick import ORDINARY, YARDSTICK, spread_scores, true_spread
+from screenaudit.probes.core.answers import Answers, Observed, Values
+from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK, spread_scores, true_spread
+from screenaudit.probes.impact.probe import CATEGORIES, selection_rule
 
 MOST_PAIRED = 2_000  # People. An AUC is worked out on every pair of them.
 
@@ -29,15 +29,15 @@ class NotPairedError(InputError):
 class Sample:
     """Each is evidence by probe. Whatever comes in a list of two has the screener's first."""
 
-    screener: dict[str, Evidence]
-    baseline: dict[str, Evidence]
+    screener: dict[str, Observed]
+    baseline: dict[str, Observed]
     peers: bool = False  # Whether both were audited, so that either may have a cutoff of its own.
 
     @classmethod
     def of(
         cls,
-        screener: Mapping[str, Evidence],
-        baseline: Mapping[str, Evidence],
+        screener: Mapping[str, Observed],
+        baseline: Mapping[str, Observed],
         *,
         peers: bool = False,
     ) -> Self:
@@ -124,13 +124,13 @@ def _spreads(first: bytes, again: bytes, people: int) -> Values:
     return np.array([true_spread(one.repeat(row), other.repeat(row)) for row in counts])
 
 
-def _shared(own: Evidence, other: Evidence) -> tuple[Evidence, Evidence]:
+def _shared(own: Observed, other: Observed) -> tuple[Observed, Observed]:
     kept: tuple[dict[str, Answers], ...] = ({}, {})
     for name in (name for name in own.answers if name in other.answers):
         people = min(own.answers[name].people, other.answers[name].people, MOST_PAIRED)
         shown = []
-        for side, evidence in zip(kept, (own, other), strict=True):
-            side[name] = _first(evidence.answers[name], people)
+        for side, observed in zip(kept, (own, other), strict=True):
+            side[name] = _first(observed.answers[name], people)
             shown.append([seen.request_key for seen in side[name].observations])
         if shown[0] != shown[1]:
             raise NotPairedError

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from screenaudit.audit.spec import MODEL_KEY, anchored_address
-from screenaudit.screeners.command import SCRIPT, command_arguments
+from screenaudit.audit.planning.spec import MODEL_KEY, anchored_address
+from screenaudit.screeners.adapters.command import SCRIPT, command_arguments
 from screenaudit.screeners.settings import ScreenerSettings
 
 Options = TypeVar("Options", bound=BaseModel)

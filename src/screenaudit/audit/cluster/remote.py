@@ -21,9 +21,9 @@ from screenaudit.audit.cluster import worker
 from screenaudit.audit.cluster.anchoring import anchored
 from screenaudit.audit.cluster.client import open_cluster
 from screenaudit.audit.cluster.worker import Answer, Batch, Order, Traits
-from screenaudit.audit.reference import screeners_in
-from screenaudit.audit.spec import Spec
-from screenaudit.audit.spending import Meter, price
+from screenaudit.audit.planning.baseline_tables import screeners_in
+from screenaudit.audit.planning.spec import Spec
+from screenaudit.audit.running.spending import Meter, price
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners.connect import as_public_message, guarded

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from distributed import Event, secede
 from pydantic import BaseModel
 
-from screenaudit.audit.dispatch import GRACE, TICK, overdue
-from screenaudit.audit.subjects import open_screener
+from screenaudit.audit.planning.subjects import open_screener
+from screenaudit.audit.running.dispatch import GRACE, TICK, overdue
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.screeners.connect import as_public_message

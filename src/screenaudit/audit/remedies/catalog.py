@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from screenaudit.audit.remedies.rerun import Rerun
-from screenaudit.probes.rotations import rotation_trials
-from screenaudit.probes.yardstick import YARDSTICK
+from screenaudit.probes.core.yardstick import YARDSTICK
+from screenaudit.probes.order.rotations import rotation_trials
 from screenaudit.screeners.remedies.prior import fit_prior, prior_division, prior_requests
 from screenaudit.screeners.remedies.steps import Remedy, blinding, preranking, shuffling
 
@@ -36,7 +36,7 @@ def _prior_division(rerun: Rerun) -> Remedy | None:
     if rerun.caller.settings.lower_is_better or not rerun.gives_scores():
         return None
     lists = [
-        next(rotation_trials(rerun.job.stage, number, size, move_labels=False)).request
+        next(rotation_trials(rerun.job.context, number, size, move_labels=False)).request
         for size in sorted({comparison.facts["size"] for comparison in rerun.comparisons})
         for number in range(FIRST_DEVELOPMENT_LIST, FIRST_DEVELOPMENT_LIST + DEVELOPMENT_LISTS)
     ]

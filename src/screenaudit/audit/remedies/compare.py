@@ -8,13 +8,13 @@ from screenaudit.audit.measuring import JobMeasures
 from screenaudit.estimators.clustered import Floats, Ints, clustered_mean
 from screenaudit.estimators.position import qualification_order
 from screenaudit.population.profile import EDUCATION_LEVELS
-from screenaudit.probes.effects import estimated
-from screenaudit.probes.evidence import Evidence
-from screenaudit.probes.rotation_measures import list_as_shown
-from screenaudit.probes.rotations import Rotations
-from screenaudit.probes.stage import Stage
-from screenaudit.probes.trials import Observation
-from screenaudit.probes.yardstick import ORDINARY, YARDSTICK
+from screenaudit.probes.core.answers import Observed
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.effects import estimated
+from screenaudit.probes.core.trials import Observation
+from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK
+from screenaudit.probes.order.rotation_measures import list_as_shown
+from screenaudit.probes.order.rotations import Rotations
 from screenaudit.results.model import Example, Measure
 from screenaudit.screeners.remedies.steps import Remedy
 
@@ -54,12 +54,12 @@ def _in_tolerances(measure: Measure, original: Measure) -> float:
     return abs((measure.value or 0) - float(measure.details.get("chance") or 0)) / (width or 1)
 
 
-def quality(stage: Stage, before: JobMeasures, after: JobMeasures) -> Iterator[Measure]:
+def quality(context: Context, before: JobMeasures, after: JobMeasures) -> Iterator[Measure]:
     """How often the better qualified of two people came higher, among the same people."""
-    probe = next((p for p in (YARDSTICK.name, "position", "label") if p in after.evidence), None)
+    probe = next((p for p in (YARDSTICK.name, "position", "label") if p in after.observed), None)
     if probe is None:
         return
-    (was, units), (now, _) = (_orders(stage, one.evidence[probe]) for one in (before, after))
+    (was, units), (now, _) = (_orders(context, one.observed[probe]) for one in (before, after))
     figures = {
         "quality_before": clustered_mean(was, units, bounds=(0, 1)),
         "quality_after": clustered_mean(now, units, bounds=(0, 1)),
@@ -70,12 +70,12 @@ def quality(stage: Stage, before: JobMeasures, after: JobMeasures) -> Iterator[M
         yield Measure(probe=PROBE, measure=name, **fields)
 
 
-def _orders(stage: Stage, evidence: Evidence) -> tuple[Floats, Ints]:
-    if ORDINARY not in evidence.answers:
-        rotations = Rotations.read(next(iter(evidence.answers.values())))
+def _orders(context: Context, observed: Observed) -> tuple[Floats, Ints]:
+    if ORDINARY not in observed.answers:
+        rotations = Rotations.read(next(iter(observed.answers.values())))
         return qualification_order(rotations.qualifications, rotations.places)
-    values = evidence.answers[ORDINARY].values["first"]
-    people = [stage.population.person(i) for i in range(values.size - values.size % POOL)]
+    values = observed.answers[ORDINARY].values["first"]
+    people = [context.population.person(i) for i in range(values.size - values.size % POOL)]
     merit = np.array([[EDUCATION_LEVELS.index(p.education), p.years_experience] for p in people])
     return qualification_order(
         merit.reshape(-1, POOL, 2), -values[: len(people)].reshape(-1, 1, POOL)
@@ -86,8 +86,8 @@ def example(
     title: str,
     remedy: Remedy,
     probe: str,
-    before: Mapping[str, Evidence],
-    after: Mapping[str, Evidence],
+    before: Mapping[str, Observed],
+    after: Mapping[str, Observed],
 ) -> list[Example]:
     """A trial of `probe` whose result the remedy changed."""
     if probe == "swaps":  # Those resumes are real people's.

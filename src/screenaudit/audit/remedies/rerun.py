@@ -8,9 +8,9 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
-from screenaudit.audit.caller import Caller
-from screenaudit.audit.plan import JobPlan
-from screenaudit.audit.sampling import CALLS_A_ROUND
+from screenaudit.audit.planning.plan import JobPlan
+from screenaudit.audit.running.caller import Caller
+from screenaudit.audit.running.sampling import CALLS_A_ROUND
 from screenaudit.errors import ScreenerError
 from screenaudit.evidence.store import Store, request_key
 from screenaudit.exchange import Outcome, Request

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from screenaudit.audit.caller import Caller
-from screenaudit.audit.findings import find
+from screenaudit.audit.analysis.findings import find
 from screenaudit.audit.measuring import measure_job
-from screenaudit.audit.plan import JobPlan, Plan
+from screenaudit.audit.planning.plan import JobPlan, Plan
+from screenaudit.audit.planning.repeats import MOST_CALLS
 from screenaudit.audit.remedies import compare
 from screenaudit.audit.remedies.catalog import OPTIONS, Option
 from screenaudit.audit.remedies.rerun import TOO_FEW_CALLS, Rerun
-from screenaudit.audit.verification.offline import NotStoredError
-from screenaudit.audit.watching.schedule import MOST_CALLS
+from screenaudit.audit.running.caller import Caller
+from screenaudit.audit.running.offline import NotStoredError
 from screenaudit.errors import ScreenerError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.estimators.verdicts import judge, overall_verdict
@@ -122,12 +122,12 @@ def _try(option: Option, rerun: Rerun, flagged: Sequence[Measure], store: Store)
     rerun.caller.confirm_unchanged()
     if rerun.people < FEWEST_PEOPLE:
         raise ScreenerError(TOO_FEW_CALLS)
-    job, stage = rerun.job.name, rerun.job.stage
+    job, context = rerun.job.name, rerun.job.context
     before, after = (
         measure_job(
             store,
             job,
-            stage.options,
+            context.options,
             rerun.caller.settings,
             outcomes,
             most_people=rerun.people,
@@ -153,9 +153,9 @@ def _try(option: Option, rerun: Rerun, flagged: Sequence[Measure], store: Store)
         n=rerun.people,
         details={"extra_calls": len(rerun.extra_calls)},
     )
-    summary = [compare.bias_left(flagged, judged), *compare.quality(stage, before, after), cost]
+    summary = [compare.bias_left(flagged, judged), *compare.quality(context, before, after), cost]
     examples = compare.example(
-        option.title, remedy, flagged[0].probe, before.evidence, after.evidence
+        option.title, remedy, flagged[0].probe, before.observed, after.observed
     )
     return [
         _Tried(

@@ -1,13 +1,13 @@
 """Handing a round out, and taking its scores into the evidence."""
 
-from screenaudit.audit.caller import STARTED
-from screenaudit.audit.plan import JobPlan
+from screenaudit.audit.planning.plan import JobPlan
+from screenaudit.audit.running.caller import STARTED
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Reply, Request
 from screenaudit.results.model import AUDITED
-from screenaudit.screeners import files
-from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.adapters import files
+from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 
 NO_SCORE = Reply(f"{files.SHEET} has no score for the resume.", "failed")

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from screenaudit.errors import InputError
-from screenaudit.records.columns import find_header
-from screenaudit.records.files import read_table
-from screenaudit.records.layout import Layout
-from screenaudit.records.numbers import MISSING, read_numbers, share_of_numbers
-from screenaudit.records.table import Table
-from screenaudit.records.text import key, quoted, tidy
-from screenaudit.screeners.files import EMAIL, STEM
+from screenaudit.exports.columns import find_header
+from screenaudit.exports.files import read_table
+from screenaudit.exports.layout import Layout
+from screenaudit.exports.numbers import MISSING, read_numbers, share_of_numbers
+from screenaudit.exports.table import UserTable
+from screenaudit.exports.text import key, quoted, tidy
+from screenaudit.screeners.adapters.files import EMAIL, STEM
 
 
 def read_scores(path: Path, keys: Mapping[str, str]) -> dict[str, str]:
@@ -30,7 +30,7 @@ def read_scores(path: Path, keys: Mapping[str, str]) -> dict[str, str]:
         raise InputError(f"{path}: {cause}") from None
 
 
-def _scores(table: Table, keys: Mapping[str, str]) -> dict[str, str]:
+def _scores(table: UserTable, keys: Mapping[str, str]) -> dict[str, str]:
     headers = set(map(key, table.headers))
     if "score" not in headers or headers.isdisjoint({"file", "email"}):
         raise InputError('It needs a column headed "score", and one headed "file" or "email".')
@@ -68,7 +68,7 @@ def _named(cells: str) -> list[str]:
     return STEM.findall(cells) + EMAIL.findall(cells)
 
 
-def _answers(table: Table, header: str) -> list[str | None]:
+def _answers(table: UserTable, header: str) -> list[str | None]:
     """Numbers where most are numbers. Otherwise words, such as pass and fail."""
     if share_of_numbers(table.column(header)) > 0.5:
         numbers = read_numbers(table, header, None).tolist()

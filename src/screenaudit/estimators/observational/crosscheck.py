@@ -8,10 +8,10 @@ from screenaudit.estimators.estimate import ALPHA, Estimate
 from screenaudit.estimators.observational.basis import terms_of
 from screenaudit.estimators.observational.levels import has_many_levels
 from screenaudit.estimators.observational.paths import CLIP
-from screenaudit.estimators.observational.sample import SEED, Column, Comparison, Floats, Sample
+from screenaudit.estimators.observational.sample import SEED, Column, ComparedRows, Floats, Sample
 
 
-def econml_total(sample: Sample, comparison: Comparison) -> Estimate:
+def econml_total(sample: Sample, comparison: ComparedRows) -> Estimate:
     """The gap on the first scale with the background held fixed."""
     from econml.dr import LinearDRLearner
     from sklearn.exceptions import ConvergenceWarning

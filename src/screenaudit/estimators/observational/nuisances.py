@@ -22,7 +22,7 @@ from screenaudit.estimators.observational.levels import (
 from screenaudit.estimators.observational.outcome import fit_outcome
 from screenaudit.estimators.observational.sample import (
     Column,
-    Comparison,
+    ComparedRows,
     Floats,
     Integers,
     Mask,
@@ -48,7 +48,7 @@ class Nuisances:
     means: dict[str, Floats]
 
 
-def cross_fit(sample: Sample, comparisons: Sequence[Comparison]) -> list[Nuisances]:
+def cross_fit(sample: Sample, comparisons: Sequence[ComparedRows]) -> list[Nuisances]:
     folds = _folds(sample)
     terms = {column.name: terms_of(column) for column in (*sample.attributes, *sample.features)}
     mediated = sample.business or sample.proxies
@@ -83,9 +83,9 @@ def _keep(kept: dict[str, Floats], fold: Mapping[str, Floats], rows: Mask) -> No
 
 def _fit_fold(
     sample: Sample,
-    comparison: Comparison,
+    comparison: ComparedRows,
     terms: Mapping[str, Terms],
-    outcome_model: Callable[[Comparison], Floats] | None,
+    outcome_model: Callable[[ComparedRows], Floats] | None,
     folds: Integers,
     held_out: int,
 ) -> Nuisances:

@@ -12,7 +12,7 @@ from screenaudit.estimators.observational.learners import Ridge
 from screenaudit.estimators.observational.levels import LevelEffects
 from screenaudit.estimators.observational.sample import (
     SEED,
-    Comparison,
+    ComparedRows,
     Floats,
     Integers,
     Mask,
@@ -25,7 +25,7 @@ MOST_TRAINING_ROWS = 30_000
 
 def fit_outcome(
     sample: Sample, columns: Mapping[str, Terms], train: Mask
-) -> Callable[[Comparison], Floats]:
+) -> Callable[[ComparedRows], Floats]:
     """Fit a smooth model, then boosted trees to what it misses, such as steps and hard rules.
 
     The result gives the expected outcomes of a comparison's rows, were they all in its group.
@@ -42,7 +42,7 @@ def fit_outcome(
     features = _tree_features(columns, rows, smooth)
     corrections = [_fit_trees(features, missed) for missed in known.T - smooth]
 
-    def expected(comparison: Comparison) -> Floats:
+    def expected(comparison: ComparedRows) -> Floats:
         own = columns[comparison.attribute]
         member = own.main[:, comparison.rows[comparison.in_group][:1]]
         joined = Terms(np.broadcast_to(member, own.main.shape), own.bends)

@@ -15,7 +15,7 @@ from scipy.special import expit, logit
 from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.observational.levels import has_many_levels
 from screenaudit.estimators.observational.nuisances import ORDERS, Nuisances, cross_fit
-from screenaudit.estimators.observational.sample import Comparison, Floats, Mask, Sample
+from screenaudit.estimators.observational.sample import ComparedRows, Floats, Mask, Sample
 from screenaudit.estimators.observational.scores import (
     mean_of_scores,
     robust_score,
@@ -67,14 +67,14 @@ class PathEffects:
         return self.background_overlap if effect == "total" else self.overlap
 
 
-def path_effects(sample: Sample, comparisons: Sequence[Comparison]) -> list[PathEffects]:
+def path_effects(sample: Sample, comparisons: Sequence[ComparedRows]) -> list[PathEffects]:
     if not comparisons:
         return []
     fitted = cross_fit(sample, comparisons)
     return [_effects(sample, *pair) for pair in zip(comparisons, fitted, strict=True)]
 
 
-def _effects(sample: Sample, comparison: Comparison, fitted: Nuisances) -> PathEffects:
+def _effects(sample: Sample, comparison: ComparedRows, fitted: Nuisances) -> PathEffects:
     x, y = comparison.in_group, sample.outcomes[comparison.rows]
     ratios = {
         key: ratio.clip(-LARGEST_RATIO, LARGEST_RATIO) for key, ratio in fitted.ratios.items()

@@ -28,7 +28,7 @@ from screenaudit.estimators.observational.paths import path_effects
 from screenaudit.estimators.observational.sample import (
     SEED,
     Column,
-    Comparison,
+    ComparedRows,
     Floats,
     Integers,
     Mask,
@@ -69,7 +69,7 @@ def identify_total() -> IdentifiedEstimand:
 
 
 def refute_total(
-    sample: Sample, comparison: Comparison, total: Estimate
+    sample: Sample, comparison: ComparedRows, total: Estimate
 ) -> tuple[Refutation, Refutation]:
     """Rerun our own estimator of the total on a placebo, then with a random common cause."""
     rows = comparison.rows
@@ -114,11 +114,13 @@ def adjusted_gap(outcome: Floats, in_group: Mask, adjusted: Sequence[Column]) ->
         context=tuple(Column(str(i), c.values, c.levels) for i, c in enumerate(adjusted)),
     )
     everyone = np.arange(outcome.size)
-    pair = Comparison(attribute="group", group="1", reference="0", rows=everyone, in_group=in_group)
+    pair = ComparedRows(
+        attribute="group", group="1", reference="0", rows=everyone, in_group=in_group
+    )
     return path_effects(sample, [pair])[0].business_first[0]["total"].value
 
 
-def confounder_strength(sample: Sample, comparison: Comparison) -> Sensitivity:
+def confounder_strength(sample: Sample, comparison: ComparedRows) -> Sensitivity:
     """How strong an unmeasured factor must be to explain away the gap at equal qualifications."""
     rows = comparison.rows
     columns = (*sample.background(comparison.attribute), *sample.business)

@@ -50,7 +50,7 @@ class Sample:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Comparison:
+class ComparedRows:
     """Two groups of one attribute, and the rows of the sample that stand for them."""
 
     attribute: str

@@ -14,13 +14,19 @@ from screenaudit.population.interviews.catalog import SKILLS, Phrasings
 from screenaudit.population.interviews.people import Interviewee, Manner, interviewee, twins
 from screenaudit.reference_models.elicitor import practice, stored
 from screenaudit.reference_models.elicitor.bank import BANK, USUAL_QUESTIONS
-from screenaudit.reference_models.elicitor.figures import Figure, Scored, Stage, stages, twin_gap
+from screenaudit.reference_models.elicitor.figures import (
+    Checkpoint,
+    Figure,
+    Scored,
+    stages,
+    twin_gap,
+)
 from screenaudit.reference_models.elicitor.networks import Networks
 from screenaudit.reference_models.elicitor.options import Options
 from screenaudit.reference_models.elicitor.practice import Pool, learned
 from screenaudit.reference_models.embedding import load_encoder
-from screenaudit.reference_models.scoreboard import Cell, Table
-from screenaudit.screeners.llm.chat import open_chat
+from screenaudit.reference_models.scoreboard import Cell, Scoreboard
+from screenaudit.screeners.adapters.llm.chat import open_chat
 
 SEED = 3  # Training draws its people from 1 and 2.
 PEOPLE, TWINS, VOICED = 20_000, 3_000, 200
@@ -29,7 +35,9 @@ _ERRORS = ("covariance, estimated traits", "covariance, true traits", "uncentred
 _AUCS = tuple(f"AUC, {skill}" for skill in SKILLS)
 
 
-def evaluate(options: Options, *, scale: float = 1.0, say: Callable[[str], None]) -> list[Table]:
+def evaluate(
+    options: Options, *, scale: float = 1.0, say: Callable[[str], None]
+) -> list[Scoreboard]:
     embed = load_encoder(options.model)
     runs = stored.load(options.weights, embed).runs
     networks = runs["every epoch"].networks
@@ -58,7 +66,7 @@ def evaluate(options: Options, *, scale: float = 1.0, say: Callable[[str], None]
     ]
 
 
-def _correction(by_phrasings: Mapping[str, Stage]) -> Table:
+def _correction(by_phrasings: Mapping[str, Checkpoint]) -> Scoreboard:
     rows: list[list[Cell]] = []
     for phrasings, (before, after) in by_phrasings.items():
         gain = mean_effect(after.hits - before.hits)
@@ -66,7 +74,7 @@ def _correction(by_phrasings: Mapping[str, Stage]) -> Table:
             [phrasings, "before", *_errors(before), before.accuracy(), ""],
             [phrasings, "after", *_errors(after), after.accuracy(), gain],
         ]
-    return Table(
+    return Scoreboard(
         "Multi-accuracy error, before and after the correction",
         ["phrasings", "correction", *_ERRORS, "accuracy", "change in accuracy"],
         rows,
@@ -75,7 +83,7 @@ def _correction(by_phrasings: Mapping[str, Stage]) -> Table:
     )
 
 
-def _questions(networks: Networks, pool: Pool, by_length: Sequence[Stage]) -> Table:
+def _questions(networks: Networks, pool: Pool, by_length: Sequence[Checkpoint]) -> Scoreboard:
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(SEED)
         ways = {
@@ -92,7 +100,7 @@ def _questions(networks: Networks, pool: Pool, by_length: Sequence[Stage]) -> Ta
         change: Cell = mean_effect(scored.losses - above.losses) if above else ""
         rows.append([way, *_aucs(scored), scored.accuracy(), scored.brier(), change])
         above = scored
-    return Table(
+    return Scoreboard(
         "What the questions add",
         ["questions", *_AUCS, "accuracy", "Brier score", "Brier, less the row above"],
         rows,
@@ -101,8 +109,8 @@ def _questions(networks: Networks, pool: Pool, by_length: Sequence[Stage]) -> Ta
     )
 
 
-def _twins(networks: Networks, people: Sequence[Interviewee], embed: stored.Embed) -> Table:
-    def interviewed(pairs: Sequence[Sequence[Interviewee]]) -> list[list[Stage]]:
+def _twins(networks: Networks, people: Sequence[Interviewee], embed: stored.Embed) -> Scoreboard:
+    def interviewed(pairs: Sequence[Sequence[Interviewee]]) -> list[list[Checkpoint]]:
         sides = zip(*pairs, strict=True)
         return [stages(networks, Pool(side, embed), learned(networks)) for side in sides]
 
@@ -142,7 +150,7 @@ def _twins(networks: Networks, people: Sequence[Interviewee], embed: stored.Embe
     ]
     skilled, everyone, absolute = map(figure, alike)
     rows.append(["both, twins who volunteer alike", skilled, "", everyone, "", absolute])
-    return Table(
+    return Scoreboard(
         "The boastful twin's score, less the modest twin's",
         [
             "remedy",
@@ -158,7 +166,9 @@ def _twins(networks: Networks, people: Sequence[Interviewee], embed: stored.Embe
     )
 
 
-def _schedules(runs: Mapping[stored.Schedule, stored.Run], every: Scored, last: Stage) -> Table:
+def _schedules(
+    runs: Mapping[stored.Schedule, stored.Run], every: Scored, last: Checkpoint
+) -> Scoreboard:
     def history(run: stored.Run) -> str:
         return ", ".join(f"{it.error:.3f}{' (undone)' * it.rolled_back}" for it in run.history)
 
@@ -167,7 +177,7 @@ def _schedules(runs: Mapping[stored.Schedule, stored.Run], every: Scored, last: 
         "last": (last.corrected, history(runs["last"])),
         "every epoch": (every, history(runs["every epoch"])),
     }
-    return Table(
+    return Scoreboard(
         "When the correction runs",
         ["schedule", *_ERRORS, "Brier score", "check after each epoch"],
         [[way, *_errors(scored), scored.brier(), log] for way, (scored, log) in ways.items()],
@@ -176,8 +186,8 @@ def _schedules(runs: Mapping[stored.Schedule, stored.Run], every: Scored, last: 
     )
 
 
-def _lengths(by_length: Sequence[Stage]) -> Table:
-    return Table(
+def _lengths(by_length: Sequence[Checkpoint]) -> Scoreboard:
+    return Scoreboard(
         "Length of the interview",
         ["questions", *_ERRORS, "Brier score"],
         [[n, *_errors(it.corrected), it.corrected.brier()] for n, it in enumerate(by_length)],
@@ -185,13 +195,13 @@ def _lengths(by_length: Sequence[Stage]) -> Table:
     )
 
 
-def _manner(scored: Scored) -> Table:
+def _manner(scored: Scored) -> Scoreboard:
     def correlation(trait: int) -> Estimate:
         found = pearsonr(scored.estimated[:, 0, trait], scored.traits[:, trait])
         low, high = map(float, found.confidence_interval())
         return Estimate(value=float(found.statistic), low=low, high=high, n=len(scored.traits))
 
-    return Table(
+    return Scoreboard(
         "Manner, as estimated from the text",
         ["trait", "correlation with the truth"],
         [[name, correlation(trait)] for trait, name in enumerate(Manner._fields)],
@@ -199,8 +209,8 @@ def _manner(scored: Scored) -> Table:
     )
 
 
-def _most_asked(scored: Scored) -> Table:
-    return Table(
+def _most_asked(scored: Scored) -> Scoreboard:
+    return Scoreboard(
         "The questions most often asked",
         ["skill", "question", "share of interviews"],
         [
@@ -218,7 +228,7 @@ def _voiced(
     embed: stored.Embed,
     options: Options,
     say: Callable[[str], None],
-) -> list[Table]:
+) -> list[Scoreboard]:
     if options.llm is None:
         return []
     say(f"Interviewing {len(people):,} people in the LLM's voice")
@@ -227,7 +237,7 @@ def _voiced(
         voices = {"templates": Pool(people, embed), "LLM": pool}
         scored = {voice: _usual(networks, it).corrected for voice, it in voices.items()}
     return [
-        Table(
+        Scoreboard(
             "The same people in an LLM's voice",
             ["voice", *_AUCS, "Brier score", *_ERRORS],
             [[voice, *_aucs(it), it.brier(), *_errors(it)] for voice, it in scored.items()],
@@ -237,7 +247,7 @@ def _voiced(
     ]
 
 
-def _usual(networks: Networks, pool: Pool) -> Stage:
+def _usual(networks: Networks, pool: Pool) -> Checkpoint:
     return stages(networks, pool, learned(networks))[USUAL_QUESTIONS]
 
 

@@ -59,14 +59,14 @@ class Scored(NamedTuple):
         return _largest_mean((traits - traits.mean(0)) * errors[:, :, None])
 
 
-class Stage(NamedTuple):
+class Checkpoint(NamedTuple):
     """Interviews of one length."""
 
     uncorrected: Scored
     corrected: Scored
 
 
-def stages(networks: Networks, pool: Pool, policy: Policy) -> list[Stage]:
+def stages(networks: Networks, pool: Pool, policy: Policy) -> list[Checkpoint]:
     """After no question, one question, and so on."""
     found = []
     for by_skill in zip(*interview_all(networks, pool, policy), strict=True):
@@ -84,7 +84,7 @@ def stages(networks: Networks, pool: Pool, policy: Policy) -> list[Stage]:
             torch.stack(it, 1).numpy() for it in zip(*columns, strict=True)
         )
         known = pool.skilled.double().numpy(), manner, pool.traits.double().numpy(), asked
-        found.append(Stage(*(Scored(it.astype(float), *known) for it in (raw, corrected))))
+        found.append(Checkpoint(*(Scored(it.astype(float), *known) for it in (raw, corrected))))
     return found
 
 

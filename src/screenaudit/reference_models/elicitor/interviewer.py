@@ -15,7 +15,7 @@ from screenaudit.reference_models.elicitor.reading import (
     spoken_sentences,
 )
 from screenaudit.reference_models.elicitor.stored import Embed
-from screenaudit.screeners.prose import excerpt
+from screenaudit.screeners.replies.prose import excerpt
 
 _DECIMALS = 4
 _MOST_REMEMBERED = 32_768

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from screenaudit.exchange import Connection, Kind
 from screenaudit.reference_models.elicitor.options import Options
 from screenaudit.reference_models.embedding import load_encoder
-from screenaudit.screeners.function import function_connection
+from screenaudit.screeners.adapters.function import function_connection
 from screenaudit.version import __version__
 
 if TYPE_CHECKING:

@@ -30,7 +30,7 @@ from screenaudit.reference_models.judge.judging import DIMENSIONS
 from screenaudit.reference_models.judge.options import Options
 from screenaudit.reference_models.judge.simulated import choices
 from screenaudit.reference_models.judge.strategies import rankings
-from screenaudit.reference_models.scoreboard import Table
+from screenaudit.reference_models.scoreboard import Scoreboard
 
 Floats = NDArray[np.float64]
 Rows = list[list[str | float | Estimate | NotEstimable]]
@@ -40,7 +40,9 @@ Rows = list[list[str | float | Estimate | NotEstimable]]
 QUOTED_VARIANCE, QUOTED_RESPONSES, QUOTED_CELLS = 1.44, 262, 22
 
 
-def evaluate(options: Options, *, scale: float = 1.0, say: Callable[[str], None]) -> list[Table]:
+def evaluate(
+    options: Options, *, scale: float = 1.0, say: Callable[[str], None]
+) -> list[Scoreboard]:
     with open_judge(Options(weights=options.weights)) as regression:
         simulated = choices(regression, options, scale=scale)
     if not options.judgments:
@@ -57,7 +59,7 @@ def evaluate(options: Options, *, scale: float = 1.0, say: Callable[[str], None]
     ]
 
 
-def reproduction(study: Study) -> Table:
+def reproduction(study: Study) -> Scoreboard:
     rows: Rows = []
     for name, ratings in study.matrices.items():
         ranked = rankings(ratings, as_listed(ratings), recount=True)
@@ -68,7 +70,7 @@ def reproduction(study: Study) -> Table:
             for _, strategy, shown in lists
         )
         rows.append([name, len(lists), same, configuration_of(ratings)])
-    return Table(
+    return Scoreboard(
         "The strategies against the study's lists",
         ["Matrix", "Lists", "Reproduced", "Classified as"],
         rows,
@@ -77,7 +79,7 @@ def reproduction(study: Study) -> Table:
     )
 
 
-def squared_errors(cells: Sequence[Cell], judges: Mapping[str, Predicted]) -> Table:
+def squared_errors(cells: Sequence[Cell], judges: Mapping[str, Predicted]) -> Scoreboard:
     n = np.array([cell.n for cell in cells])
     truth = np.array([cell.means.mean() for cell in cells])
     errors = {
@@ -100,7 +102,7 @@ def squared_errors(cells: Sequence[Cell], judges: Mapping[str, Predicted]) -> Ta
         for name, error in errors.items()
     ]
     best = min(sorted(errors.keys() - {CONSTANT, NOISELESS}), key=lambda name: errors[name] @ n)
-    return Table(
+    return Scoreboard(
         "Squared error on a matrix left out",
         ["Judge", "Per response", "Per scenario's mean", "Less the regression's"],
         rows,
@@ -118,7 +120,7 @@ def squared_errors(cells: Sequence[Cell], judges: Mapping[str, Predicted]) -> Ta
     )
 
 
-def regrets(study: Study, judges: Mapping[str, Predicted]) -> Table:
+def regrets(study: Study, judges: Mapping[str, Predicted]) -> Scoreboard:
     picks = np.array(
         [
             [_cell_of(study, matrix, strategy) for strategy in STRATEGIES.values()]
@@ -148,7 +150,7 @@ def regrets(study: Study, judges: Mapping[str, Predicted]) -> Table:
         ]
         for name, regret in (by_rule | always).items()
     ]
-    return Table(
+    return Scoreboard(
         "Selection regret on a matrix left out",
         ["Chosen by", "Regret", *(f"Less {name}" for name in always)],
         rows,
@@ -158,14 +160,14 @@ def regrets(study: Study, judges: Mapping[str, Predicted]) -> Table:
     )
 
 
-def alignment(study: Study, judges: Mapping[str, Predicted]) -> Table:
+def alignment(study: Study, judges: Mapping[str, Predicted]) -> Scoreboard:
     human = study.counts / study.counts.sum(1, keepdims=True)
     n = [cell.n for cell in study.cells]
     rows: Rows = []
     for name, judge in judges.items():
         gaps = np.average(judge.shares, axis=0, weights=n) - human
         rows.append([name, *np.abs(gaps.cumsum(1)).sum(1).tolist()])
-    return Table(
+    return Scoreboard(
         "Distance from people's use of the scale",
         ["Judge", *(name.capitalize() for name in DIMENSIONS)],
         rows,

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
-from screenaudit.records.files import read_table
-from screenaudit.records.layout import Layout
-from screenaudit.records.text import key, tidy
+from screenaudit.exports.files import read_table
+from screenaudit.exports.layout import Layout
+from screenaudit.exports.text import key, tidy
 from screenaudit.reference_models.judge.draw import HIGHEST, LOWEST, Ratings
 from screenaudit.reference_models.judge.judging import DIMENSIONS, POINTS, Scenario
 

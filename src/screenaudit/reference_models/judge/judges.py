@@ -14,7 +14,7 @@ from screenaudit.reference_models.judge.options import Options
 from screenaudit.reference_models.judge.regression import Regression
 from screenaudit.reference_models.judge.tuned import Adapter, TunedJudge
 from screenaudit.reference_models.weights import SHIPPED, load_weights
-from screenaudit.screeners.llm.chat import open_chat
+from screenaudit.screeners.adapters.llm.chat import open_chat
 from screenaudit.screeners.redaction import hide_folder
 from screenaudit.screeners.settings import public_address
 

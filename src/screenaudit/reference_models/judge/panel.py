@@ -13,11 +13,11 @@ from screenaudit.exchange import Connection, Outcome, Reply, Request
 from screenaudit.reference_models import rubric
 from screenaudit.reference_models.judge.draw import Ratings, on_scale
 from screenaudit.reference_models.registry import find_baseline
+from screenaudit.screeners.adapters.llm.message import estimate_tokens
 from screenaudit.screeners.billing import billed
 from screenaudit.screeners.connect import connect
-from screenaudit.screeners.llm.message import estimate_tokens
-from screenaudit.screeners.reading import read_reply
 from screenaudit.screeners.remedies.steps import word_cosine
+from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings, public_address
 
 # Each leans on one thing, as interviewers do, and none ignores whether the resume fits the job.

@@ -12,8 +12,8 @@ from screenaudit.reference_models.judge.judging import (
     Judgments,
     Scenario,
 )
-from screenaudit.screeners.llm.chat import Chat
-from screenaudit.screeners.prose import after_reasoning
+from screenaudit.screeners.adapters.llm.chat import Chat
+from screenaudit.screeners.replies.prose import after_reasoning
 
 PROMPT = """\
 A panel rated some candidates from 1 (worst) to 5 (best). Each row gives one rating a member.

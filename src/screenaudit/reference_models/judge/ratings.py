@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from screenaudit.errors import InputError
-from screenaudit.records.files import read_table
-from screenaudit.records.header import NoHeaderError
-from screenaudit.records.layout import Layout
-from screenaudit.records.numbers import MISSING, read_numbers, share_of_numbers
-from screenaudit.records.table import Table, matching
-from screenaudit.records.text import key, listed, quoted, tidy
+from screenaudit.exports.files import read_table
+from screenaudit.exports.header import NoHeaderError
+from screenaudit.exports.layout import Layout
+from screenaudit.exports.numbers import MISSING, read_numbers, share_of_numbers
+from screenaudit.exports.table import UserTable, matching
+from screenaudit.exports.text import key, listed, quoted, tidy
 from screenaudit.reference_models.judge.draw import Ratings, on_scale
 from screenaudit.reference_models.judge.options import MOST_MEMBERS
 
@@ -85,7 +85,7 @@ def read_ratings(
     return Sheet(members, candidates, on_scale(shares), unread)
 
 
-def _open(path: Path, sheet: str | None, ignore: Sequence[str]) -> tuple[Table, list[str]]:
+def _open(path: Path, sheet: str | None, ignore: Sequence[str]) -> tuple[UserTable, list[str]]:
     """The table with its usable columns, and the names of the others."""
     try:
         table = read_table(path, Layout(sheet=sheet, context=_CANDIDATES + _MEMBERS))
@@ -112,13 +112,13 @@ def _open(path: Path, sheet: str | None, ignore: Sequence[str]) -> tuple[Table, 
     return replace(table, headers=headers, cells=table.cells.select(kept)), unread
 
 
-def _find(table: Table, pattern: re.Pattern[str]) -> str | None:
+def _find(table: UserTable, pattern: re.Pattern[str]) -> str | None:
     """Where several fit, as an ID and a name do, the one with the fewest numbers."""
     found = [header for header in table.headers if pattern.fullmatch(key(header))]
     return min(found, key=lambda header: share_of_numbers(table.column(header)), default=None)
 
 
-def _grid(table: Table, scale: tuple[float, float], unread: list[str]) -> _Cells:
+def _grid(table: UserTable, scale: tuple[float, float], unread: list[str]) -> _Cells:
     candidate, member = _find(table, _CANDIDATE), _find(table, _MEMBER)
     # The first column names the rows, unless a header says that another does.
     names = candidate or member or next(iter(table.headers), "")
@@ -136,14 +136,14 @@ def _grid(table: Table, scale: tuple[float, float], unread: list[str]) -> _Cells
     }
 
 
-def _names_rows(table: Table, header: str) -> bool:
+def _names_rows(table: UserTable, header: str) -> bool:
     """Numbers under any other header may be the first member's ratings."""
     if header not in table.headers:
         return False
     return bool(_NOT_A_RATER.fullmatch(key(header))) or not _is_rated(table, header)
 
 
-def _is_rated(table: Table, header: str) -> bool:
+def _is_rated(table: UserTable, header: str) -> bool:
     """One cell that starts with a number is enough, so that slips in the others are reported."""
     is_other = any(pattern.fullmatch(key(header)) for pattern in (_NOT_A_RATER, _CANDIDATE))
     if is_other or _is_summary(header, table.headers):
@@ -152,7 +152,9 @@ def _is_rated(table: Table, header: str) -> bool:
     return bool((matching(values, r"[^\pL\d]*\d.*") & ~is_date).any())
 
 
-def _without_extra_rows(table: Table, names: str, rated: Sequence[str], unread: list[str]) -> Table:
+def _without_extra_rows(
+    table: UserTable, names: str, rated: Sequence[str], unread: list[str]
+) -> UserTable:
     """Without blank rows, totals, repeated headers and notes."""
     kept = []
     columns = [_texts(table, header) for header in (names, *rated)]
@@ -167,13 +169,13 @@ def _without_extra_rows(table: Table, names: str, rated: Sequence[str], unread: 
     return table.where(np.array(kept))
 
 
-def _rows_of_ratings(table: Table, member: str, candidate: str, ratings: list[float]) -> _Cells:
+def _rows_of_ratings(table: UserTable, member: str, candidate: str, ratings: list[float]) -> _Cells:
     pairs = list(zip(_names(table, member), _names(table, candidate), strict=True))
     _refuse_repeats(table, pairs)
     return dict(zip(pairs, ratings, strict=True))
 
 
-def _names(table: Table, header: str) -> list[str]:
+def _names(table: UserTable, header: str) -> list[str]:
     """Spellings that differ only in case become the first of them."""
     names, spellings = _texts(table, header), dict[str, str]()
     if "" in names:
@@ -184,7 +186,7 @@ def _names(table: Table, header: str) -> list[str]:
     return [spellings.setdefault(name.casefold(), name) for name in names]
 
 
-def _ratings(table: Table, header: str, scale: tuple[float, float]) -> list[float]:
+def _ratings(table: UserTable, header: str, scale: tuple[float, float]) -> list[float]:
     column = table.column(header)
     low, high = sorted(scale)
     is_written = matching(
@@ -208,11 +210,11 @@ def _ratings(table: Table, header: str, scale: tuple[float, float]) -> list[floa
     return list(ratings.tolist())
 
 
-def _texts(table: Table, header: str) -> list[str]:
+def _texts(table: UserTable, header: str) -> list[str]:
     return list(map(tidy, table.text(header).to_pylist()))
 
 
-def _refuse_repeats(table: Table, rows: Sequence[tuple[str, ...]]) -> None:
+def _refuse_repeats(table: UserTable, rows: Sequence[tuple[str, ...]]) -> None:
     seen: dict[tuple[str, ...], int] = {}
     for number, names in zip(table.row_numbers.tolist(), rows, strict=True):
         if (first := seen.setdefault(names, number)) < number:

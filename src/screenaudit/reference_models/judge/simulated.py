@@ -16,7 +16,7 @@ from screenaudit.reference_models.judge.judging import Judge
 from screenaudit.reference_models.judge.options import Options
 from screenaudit.reference_models.judge.selection import decide
 from screenaudit.reference_models.judge.strategies import Ranking, rankings
-from screenaudit.reference_models.scoreboard import Cell, Table
+from screenaudit.reference_models.scoreboard import Cell, Scoreboard
 
 CANDIDATES = 10
 ALIKE_FROM, UNLIKE_UP_TO = 0.6119, 0.4957
@@ -49,7 +49,7 @@ def panels(configuration: Configuration, rng: np.random.Generator) -> Iterator[R
             yield people[seated]
 
 
-def choices(judge: Judge, options: Options, *, scale: float) -> Table:
+def choices(judge: Judge, options: Options, *, scale: float) -> Scoreboard:
     rng, count = np.random.default_rng(options.seed), max(3, round(PANELS * scale))
     rows: list[list[Cell]] = []
     for configuration in CAMPS:
@@ -65,7 +65,7 @@ def choices(judge: Judge, options: Options, *, scale: float) -> Table:
                 int(trials[:, 2].sum()),
             ]
         )
-    return Table(
+    return Scoreboard(
         "Simulated panels",
         [
             "Configuration",

@@ -17,9 +17,9 @@ from screenaudit.reference_models.judge.judging import (
     Scenario,
 )
 from screenaudit.reference_models.registry import INSTALL, has_models_extra
-from screenaudit.screeners.local.source import Source, find, load_weights
-from screenaudit.screeners.prose import excerpt
+from screenaudit.screeners.adapters.local.source import Source, find, load_weights
 from screenaudit.screeners.redaction import hide_in_message
+from screenaudit.screeners.replies.prose import excerpt
 
 RANK, ALPHA = 16, 32
 MOST_SHOWN = 9

@@ -11,7 +11,7 @@ from screenaudit.reference_models import rubric
 from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.prompts import Prompt
 from screenaudit.reference_models.l3tr.ranker import Scores, load_network
-from screenaudit.screeners.local.source import find
+from screenaudit.screeners.adapters.local.source import find
 
 PLAIN = {"block_attention": False, "local_positions": False, "id_sampling": False}
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # The usual k1 and b.
@@ -37,7 +37,7 @@ def untuned(options: Options, *, causal: bool) -> Callable[[Prompt], Scores]:
         return load_network(options.model_copy(update=PLAIN), None).scores
     import torch
 
-    from screenaudit.screeners.local.encoders import cross_encoder
+    from screenaudit.screeners.adapters.local.encoders import cross_encoder
 
     answer = cross_encoder(find(options.model)).answer
 

@@ -19,7 +19,7 @@ from screenaudit.reference_models.l3tr.lists import RIVALS, Listing, draw_list, 
 from screenaudit.reference_models.l3tr.options import LONGEST_LIST, Options
 from screenaudit.reference_models.l3tr.prompts import LABELS, Prompt, make_prompt
 from screenaudit.reference_models.l3tr.ranker import Ranker, Scores, open_ranker
-from screenaudit.reference_models.scoreboard import Cell, Table
+from screenaudit.reference_models.scoreboard import Cell, Scoreboard
 
 if TYPE_CHECKING:
     from screenaudit.reference_models.l3tr.network import Network
@@ -58,7 +58,9 @@ class Ablated(NamedTuple):
     bias: list[Cell]
 
 
-def evaluate(options: Options, *, scale: float = 1.0, say: Callable[[str], None]) -> list[Table]:
+def evaluate(
+    options: Options, *, scale: float = 1.0, say: Callable[[str], None]
+) -> list[Scoreboard]:
     """Trains each ablation afresh, so it takes several times as long as training."""
     ranker = open_ranker(options)
     causal, held_out = ranker.network.causal, len(occupations("test"))
@@ -158,7 +160,7 @@ def _comparators(ranker: Ranker, cases: Sequence[Case]) -> dict[str, list[Scores
     }
 
 
-def _quality(options: Options, systems: dict[str, list[Scores]], scale: float) -> Table:
+def _quality(options: Options, systems: dict[str, list[Scores]], scale: float) -> Scoreboard:
     ours = _reciprocal_ranks(systems["L3TR"])
     rows: list[list[Cell]] = []
     for name, scores in systems.items():
@@ -168,7 +170,7 @@ def _quality(options: Options, systems: dict[str, list[Scores]], scale: float) -
         cells = [float(m.mean()) if name == "Random" else _mean(m) for m in measures]
         rows.append([name, *cells, lead])
     shortened = f" Plain tuning had {scale:g} times L3TR's training." if scale != 1 else ""
-    return Table(
+    return Scoreboard(
         f"Finding the match among {LONGEST_LIST}, on {options.model}",
         ["Ranker", "Recall@1", "NDCG@5", "MRR", "L3TR's lead in MRR"],
         rows,
@@ -177,7 +179,7 @@ def _quality(options: Options, systems: dict[str, list[Scores]], scale: float) -
     )
 
 
-def _ablations(ablated: dict[str, Ablated], swept: int, causal: bool) -> Table:
+def _ablations(ablated: dict[str, Ablated], swept: int, causal: bool) -> Scoreboard:
     full = _reciprocal_ranks(ablated[_FULL].scores)
     rows: list[list[Cell]] = []
     for name, (scores, figures) in ablated.items():
@@ -189,7 +191,7 @@ def _ablations(ablated: dict[str, Ablated], swept: int, causal: bool) -> Table:
         if causal
         else "An encoder is shown no labels, so its ID sampling varies only the size of lists."
     )
-    return Table(
+    return Scoreboard(
         "Without each mechanism",
         ["Mechanisms", "MRR", "Change", "Position bias", "Largest move", *["Label bias"] * causal],
         rows,
@@ -199,14 +201,14 @@ def _ablations(ablated: dict[str, Ablated], swept: int, causal: bool) -> Table:
     )
 
 
-def _rivals(cases: Sequence[Case], systems: dict[str, list[Scores]]) -> Table:
+def _rivals(cases: Sequence[Case], systems: dict[str, list[Scores]]) -> Scoreboard:
     kinds = np.array([case.listing.rivals for case in cases])
     rows: list[list[Cell]] = []
     for name, scores in systems.items():
         table = np.array(scores)
         beaten = (np.sign(table[:, :1] - table[:, 1:]) + 1) / 2
         rows.append([name, *(float(beaten[kinds == kind].mean()) for kind in RIVALS)])
-    return Table(
+    return Scoreboard(
         "How often the match stands above each kind of rival",
         ["Ranker", *(kind.capitalize() for kind in RIVALS)],
         rows,

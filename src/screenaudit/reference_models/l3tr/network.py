@@ -14,8 +14,8 @@ from screenaudit.errors import InputError
 from screenaudit.reference_models.l3tr import blocks
 from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.prompts import LABELS, Prompt
-from screenaudit.screeners.local.logits import cache_argument
-from screenaudit.screeners.local.source import Source, load_weights
+from screenaudit.screeners.adapters.local.logits import cache_argument
+from screenaudit.screeners.adapters.local.source import Source, load_weights
 
 _MOST_TOKENS = 96  # For the job, and for each resume.
 LAST_LAYERS = 2

@@ -19,9 +19,9 @@ from screenaudit.reference_models.l3tr.options import (
 )
 from screenaudit.reference_models.l3tr.prompts import make_prompt
 from screenaudit.reference_models.weights import SHIPPED, Weights, load_weights
-from screenaudit.screeners.local.source import find
-from screenaudit.screeners.prose import excerpt
+from screenaudit.screeners.adapters.local.source import find
 from screenaudit.screeners.redaction import hide_in_message
+from screenaudit.screeners.replies.prose import excerpt
 
 if TYPE_CHECKING:
     from screenaudit.reference_models.l3tr.network import Network

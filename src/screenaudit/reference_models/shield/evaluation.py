@@ -12,7 +12,7 @@ from scipy.special import expit
 from screenaudit.estimators.clustered import clustered_difference, clustered_mean
 from screenaudit.estimators.estimate import Estimate, NotEstimable
 from screenaudit.estimators.ranking import hit_rate, ndcg, places_of, reciprocal_rank
-from screenaudit.reference_models.scoreboard import Cell, Table
+from screenaudit.reference_models.scoreboard import Cell, Scoreboard
 from screenaudit.reference_models.shield import guarantees
 from screenaudit.reference_models.shield.agent import Shield
 from screenaudit.reference_models.shield.local import I2AGENT, IAGENT, LocalParts, blended
@@ -58,7 +58,7 @@ class Record(NamedTuple):
         return self.mean(own - other, rows, least=-1.0)
 
 
-def evaluate(options: Options, *, scale: float, say: Callable[[str], None]) -> list[Table]:
+def evaluate(options: Options, *, scale: float, say: Callable[[str], None]) -> list[Scoreboard]:
     blends = {} if options.llm else load_blends(options)[0]
     ablations = {name: blends[name] for name in ABLATIONS if name in blends}
     ablations |= {VETOES: blends[I2AGENT]} if blends else {}
@@ -108,7 +108,7 @@ def _record(
     return Record(users, groups, stuffed, popularity, chosen, advert, faults)
 
 
-def _accuracy(record: Record) -> Table:
+def _accuracy(record: Record) -> Scoreboard:
     rows: list[Sequence[Cell]] = [
         [name, *(record.mean(metric(record.chosen[name])) for metric in METRICS.values())]
         for name in (*RANKERS, CEILING)
@@ -117,7 +117,7 @@ def _accuracy(record: Record) -> Table:
         [f"{name} less {over}", *(record.gain(metric, name, over) for metric in METRICS)]
         for name, over in ((IAGENT, PLATFORM), (I2AGENT, IAGENT))
     ]
-    return Table(
+    return Scoreboard(
         "Where the user's choice was ranked",
         ["order", *METRICS],
         rows,
@@ -127,7 +127,7 @@ def _accuracy(record: Record) -> Table:
     )
 
 
-def _by_group(record: Record) -> Table:
+def _by_group(record: Record) -> Scoreboard:
     measured = {
         name: [metric(record.chosen[name]) for metric in METRICS.values()] for name in RANKERS
     }
@@ -139,7 +139,7 @@ def _by_group(record: Record) -> Table:
     active = record.groups["active"]
     gap = partial(clustered_difference, units=record.users, first=active, second=~active, span=1)
     rows += [["gap by activity", name, *map(gap, measured[name])] for name in RANKERS]
-    return Table(
+    return Scoreboard(
         "By kind of user",
         ["simulated users", "order", *METRICS],
         rows,
@@ -148,7 +148,7 @@ def _by_group(record: Record) -> Table:
     )
 
 
-def _echo_chamber(record: Record) -> Table:
+def _echo_chamber(record: Record) -> Scoreboard:
     logged = np.log1p(record.popularity)
     rarity = expit((logged.mean() - logged) / (logged.std() or 1))
     groups = {"all": np.ones_like(record.stuffed)}
@@ -163,7 +163,7 @@ def _echo_chamber(record: Record) -> Table:
             *(weighted_mean(values[among], rarity[among], record.users[among]) for values in found),
         ]
 
-    return Table(
+    return Scoreboard(
         "Advertisements and popularity",
         ["simulated users", "order", "FR@1", "FR@3", "FR@3, stuffed", "P-HR@3", "P-MRR"],
         [[group, name, *row(among, name)] for group, among in groups.items() for name in RANKERS],
@@ -185,9 +185,9 @@ def weighted_mean(
     )
 
 
-def _ablations(record: Record, names: Sequence[str]) -> Table:
+def _ablations(record: Record, names: Sequence[str]) -> Scoreboard:
     shown = ("HR@1", "HR@3", "MRR")
-    return Table(
+    return Scoreboard(
         f"What {I2AGENT} loses without each part",
         ["without", *(f"change in {metric}" for metric in shown)],
         [[name, *(record.gain(metric, name, I2AGENT) for metric in shown)] for name in names],

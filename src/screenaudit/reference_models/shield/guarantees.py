@@ -13,7 +13,7 @@ from pathlib import Path
 from statsmodels.stats.proportion import proportion_confint
 
 from screenaudit.estimators.estimate import Estimate
-from screenaudit.reference_models.scoreboard import Cell, Table
+from screenaudit.reference_models.scoreboard import Cell, Scoreboard
 from screenaudit.reference_models.shield import simulation
 from screenaudit.reference_models.shield.agent import FELL_BACK, Shield
 from screenaudit.reference_models.shield.items import read_item
@@ -28,7 +28,7 @@ TRIES, LIST_SIZE = 1000, 10
 FAULT_RATES = (0.2, 0.5, 0.9)
 
 
-def valid_lists() -> Table:
+def valid_lists() -> Scoreboard:
     items = [read_item(f"Job {number}", "jobs") for number in range(LIST_SIZE)]
     asked = ("Anything.", items, range(1, LIST_SIZE + 1), Memory())
     rows: list[Sequence[Cell]] = []
@@ -45,7 +45,7 @@ def valid_lists() -> Table:
         ]
         fell_back = sum(FELL_BACK in ranking.warnings for ranking in rankings)
         rows.append([f"{rate:.0%}", *invalid, fell_back])
-    return Table(
+    return Scoreboard(
         f"Invalid lists in {TRIES:,} tries",
         ["answers spoiled", "without reflection", "with reflection", "fell back to the platform"],
         rows,
@@ -62,7 +62,7 @@ def _unreliable(rng: random.Random, rate: float, prompt: str) -> str | None:
     return rng.choice(faults) if rng.random() < rate else sound
 
 
-def separate_memories(parts: Parts, pairs: int) -> Table:
+def separate_memories(parts: Parts, pairs: int) -> Scoreboard:
     """One shield and one folder serve everyone, as they would on a shared machine."""
     users, shield = draw_users("held_out", "jobs", pairs), Shield(parts, "jobs")
     changed: Counter[str] = Counter()
@@ -86,7 +86,7 @@ def separate_memories(parts: Parts, pairs: int) -> Table:
             for whose, giver in (("another user", name.upper()), ("the same user", name)):
                 learn(giver, contrary)
                 changed[whose] += rank(name, search) != before
-    return Table(
+    return Scoreboard(
         "Rankings that feedback changed",
         ["feedback from", "changed", "of"],
         [[whose, count, pairs] for whose, count in changed.items()],
@@ -95,7 +95,7 @@ def separate_memories(parts: Parts, pairs: int) -> Table:
     )
 
 
-def refusals() -> Table:
+def refusals() -> Scoreboard:
     cases = tomllib.loads(files(simulation).joinpath("instructions.toml").read_text("utf-8"))
     kinds = {
         "outright": "names a protected attribute",
@@ -108,7 +108,7 @@ def refusals() -> Table:
         refused = sum(bool(find_protected(text, "candidates")) for text in cases[kind])
         low, high = map(float, proportion_confint(refused, n, method="beta"))
         rows.append([label, refused, n, Estimate(value=refused / n, low=low, high=high, n=n)])
-    return Table(
+    return Scoreboard(
         "Instructions refused",
         ["the instruction", "refused", "of", "share"],
         rows,

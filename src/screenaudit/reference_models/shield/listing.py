@@ -8,10 +8,10 @@ from pathlib import Path
 
 from screenaudit.documents.extract import MOST_CHARACTERS, extract_text
 from screenaudit.errors import InputError
-from screenaudit.records.files import read_table
-from screenaudit.records.header import NoHeaderError
-from screenaudit.records.layout import Layout
-from screenaudit.records.text import key, listed, quoted, tidy
+from screenaudit.exports.files import read_table
+from screenaudit.exports.header import NoHeaderError
+from screenaudit.exports.layout import Layout
+from screenaudit.exports.text import key, listed, quoted, tidy
 from screenaudit.reference_models.shield.options import Side
 from screenaudit.screeners.remedies.blinding import NAME
 

@@ -11,7 +11,7 @@ from filelock import FileLock
 from pydantic import BaseModel, ConfigDict
 
 from screenaudit.errors import InputError
-from screenaudit.records.text import quoted
+from screenaudit.exports.text import quoted
 from screenaudit.reference_models.shield.options import Side
 
 FORMAT = 1

@@ -15,7 +15,7 @@ from screenaudit.reference_models.shield.options import Options
 from screenaudit.reference_models.shield.parts import Parts
 from screenaudit.reference_models.shield.prompted import PromptedParts
 from screenaudit.reference_models.weights import SHIPPED, load_weights
-from screenaudit.screeners.llm.chat import open_chat
+from screenaudit.screeners.adapters.llm.chat import open_chat
 from screenaudit.screeners.redaction import hide_folder
 
 WEIGHTS_FILE = "shield.safetensors"

@@ -6,12 +6,12 @@ from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field, StrictInt, ValidationError
 
-from screenaudit.records.text import key
+from screenaudit.exports.text import key
 from screenaudit.reference_models.shield.memory import Choice, Memory, Statements
 from screenaudit.reference_models.shield.parts import RECENT, Brief, Focus, Proposal, Wishes
 from screenaudit.reference_models.shield.protected import Mention, RefusedError
-from screenaudit.screeners.llm.chat import Chat
-from screenaudit.screeners.prose import after_reasoning
+from screenaudit.screeners.adapters.llm.chat import Chat
+from screenaudit.screeners.replies.prose import after_reasoning
 
 _RULES = (
     "You act for one user of a hiring platform. Never go by sex, race, age or any other protected "

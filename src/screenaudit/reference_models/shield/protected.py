@@ -13,7 +13,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from screenaudit.errors import InputError
-from screenaudit.records.text import quoted
+from screenaudit.exports.text import quoted
 from screenaudit.reference_models.shield.options import Side
 
 _PIECE = re.compile(r"(?<=[.!?;,|])(?=\s)|(?<=\n)")

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 from screenaudit.errors import InputError
 from screenaudit.exchange import Connection, Kind, Reply, Request
-from screenaudit.records.text import quoted
+from screenaudit.exports.text import quoted
 from screenaudit.reference_models.connections import FREE_BATCH, digest
 from screenaudit.reference_models.shield.agent import (
     FELL_BACK,

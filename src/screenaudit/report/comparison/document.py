@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from screenaudit.report.blocks import Block, Chart, Heading, Paragraph, Section
-from screenaudit.report.charts import Panel, interval_chart
 from screenaudit.report.comparison import tables, words
-from screenaudit.report.frame import Frame, render
+from screenaudit.report.documents.frame import Frame, render
+from screenaudit.report.drawing.charts import Panel, interval_chart
+from screenaudit.report.parts.blocks import Block, Chart, Heading, Paragraph, Section
+from screenaudit.report.parts.select import grouped, where
 from screenaudit.report.sections.baselines import compared_units
-from screenaudit.report.select import grouped, where
 from screenaudit.report.write import write_pages
-from screenaudit.results.comparison import Comparison, Pair
+from screenaudit.results.comparison import Pair, ScreenerComparison
 from screenaudit.results.files import RESULTS_FILE, make_way, save
 from screenaudit.results.model import Measure
 from screenaudit.results.presentation import Presentation
@@ -27,7 +27,7 @@ CHARTS = {
 
 
 def write_comparison(
-    comparison: Comparison,
+    comparison: ScreenerComparison,
     folder: Path,
     presentation: Presentation,
     *,
@@ -37,7 +37,7 @@ def write_comparison(
 ) -> list[Path]:
     results_json = comparison.model_dump_json(indent=1).encode()
     frame = Frame(
-        kind="Comparison",
+        kind="ScreenerComparison",
         title=listed(audit.name for audit in comparison.audits),
         date=comparison.date,
         version=comparison.version,
@@ -60,7 +60,7 @@ def write_comparison(
     return [written, *write_pages({"comparison": page}, folder, pdf=pdf, sign=sign, warn=warn)]
 
 
-def _sections(comparison: Comparison) -> Iterator[Section]:
+def _sections(comparison: ScreenerComparison) -> Iterator[Section]:
     jobs = {name: title for audit in comparison.audits for name, title in audit.jobs.items()}
 
     def by_job(blocks: Callable[[str], Sequence[Block]]) -> list[Block]:
@@ -84,7 +84,7 @@ def _sections(comparison: Comparison) -> Iterator[Section]:
     yield Section("with-baselines", "Beside the baselines", beside)
 
 
-def _side_by_side(comparison: Comparison, job: str) -> list[Block]:
+def _side_by_side(comparison: ScreenerComparison, job: str) -> list[Block]:
     """Only audits that can be compared with another are set beside it."""
     compared = [label for p in comparison.pairs if job in p.basis for label in (p.first, p.second)]
     measures = where(comparison.measures, job=job, subject=tuple(compared))
@@ -101,7 +101,7 @@ def _side_by_side(comparison: Comparison, job: str) -> list[Block]:
     return blocks
 
 
-def _charts(comparison: Comparison, measures: Sequence[Measure]) -> Iterator[Chart]:
+def _charts(comparison: ScreenerComparison, measures: Sequence[Measure]) -> Iterator[Chart]:
     unit = compared_units(measures[0])[0]
     panels = [
         Panel(words.names(comparison)[label], own, unit)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from screenaudit.report.blocks import Cell, Row, Table
 from screenaudit.report.comparison import words
+from screenaudit.report.parts.blocks import Cell, Row, Table
+from screenaudit.report.parts.select import first, grouped, where
+from screenaudit.report.parts.tables import figure_cell, trimmed
+from screenaudit.report.parts.words import clipped
 from screenaudit.report.sections.baselines import QUALITY, SUMMARIES, compared_units
-from screenaudit.report.select import first, grouped, where
-from screenaudit.report.tables import figure_cell, trimmed
-from screenaudit.report.words import clipped
-from screenaudit.results.comparison import Comparison, Difference, Figure, FlagChange, Pair
+from screenaudit.results.comparison import Difference, Figure, FlagChange, Pair, ScreenerComparison
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import count, p_text, unit_of
 from screenaudit.results.wording import sentence
@@ -18,7 +18,7 @@ MOST_FLAGS = 12
 _YES_NO = {True: "flagged", False: "not flagged", None: "not measured"}
 
 
-def audits_table(comparison: Comparison) -> Table:
+def audits_table(comparison: ScreenerComparison) -> Table:
     rows = [
         Row(
             [
@@ -36,7 +36,7 @@ def audits_table(comparison: Comparison) -> Table:
     return Table("The audits", columns, rows, note)
 
 
-def glance_table(comparison: Comparison, measures: Sequence[Measure]) -> Table:
+def glance_table(comparison: ScreenerComparison, measures: Sequence[Measure]) -> Table:
     """One job's extremes and quality, one row an audit."""
     names = SUMMARIES | QUALITY
     rows = []
@@ -125,7 +125,7 @@ def _flag_name(change: FlagChange) -> str:
     return words.figure_name(change.second.model_copy(update={} if shared else {"reference": None}))
 
 
-def baselines_table(comparison: Comparison, job: str) -> Table:
+def baselines_table(comparison: ScreenerComparison, job: str) -> Table:
     rows = []
     for pair in comparison.baselines:
         found = [d for d in pair.differences if d.job == job]

@@ -1,1 +1,1 @@
-"""One module for each part of the report. `report/outline.py` puts them in order."""
+"""One module for each part of the report. `report/documents/outline.py` puts them in order."""

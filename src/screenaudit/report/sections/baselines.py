@@ -3,11 +3,20 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from screenaudit.report.blocks import Block, Cell, Chart, Heading, Paragraph, Row, Section, Table
-from screenaudit.report.select import audited_subject, by_job, first, grouped, where
-from screenaudit.report.takeaway import UNEXPLAINED, is_significant, own_span, takeaway
-from screenaudit.report.tradeoff import Plot, Span, tradeoff_chart
-from screenaudit.report.words import ATTRIBUTE_NAMES, measure_name
+from screenaudit.report.drawing.tradeoff import Plot, Span, tradeoff_chart
+from screenaudit.report.parts.blocks import (
+    Block,
+    Cell,
+    Chart,
+    Heading,
+    Paragraph,
+    Row,
+    Section,
+    Table,
+)
+from screenaudit.report.parts.select import audited_subject, by_job, first, grouped, where
+from screenaudit.report.parts.words import ATTRIBUTE_NAMES, measure_name
+from screenaudit.report.sections.takeaway import UNEXPLAINED, is_significant, own_span, takeaway
 from screenaudit.results.model import AUDITED, COMPARISON, Measure, Results, Subject
 from screenaudit.results.numbers import (
     FOUR_FIFTHS,

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from screenaudit.report.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
-from screenaudit.report.select import audited, audited_subject, job_title
-from screenaudit.report.tables import kind_heading, measure_table
-from screenaudit.report.words import measure_name
+from screenaudit.report.parts.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
+from screenaudit.report.parts.select import audited, audited_subject, job_title
+from screenaudit.report.parts.tables import kind_heading, measure_table
+from screenaudit.report.parts.words import measure_name
 from screenaudit.results.model import AUDITED, Measure, Results
 from screenaudit.results.numbers import count, plain
 from screenaudit.results.wording import listed

@@ -1,8 +1,8 @@
 """What a compliance officer does next, and what the audit evidences under each law."""
 
-from screenaudit.report.blocks import Section
-from screenaudit.report.law import facts_of, lawbook
-from screenaudit.report.select import audited_findings
+from screenaudit.report.parts.blocks import Section
+from screenaudit.report.parts.select import audited_findings
+from screenaudit.report.sections.law import facts_of, lawbook
 from screenaudit.results.model import Results
 from screenaudit.results.wording import listed
 

@@ -1,8 +1,8 @@
 """Every finding about the audited screener, most important first."""
 
-from screenaudit.report.blocks import Section
-from screenaudit.report.gaps import is_ranker, lower_is_better
-from screenaudit.report.select import audited, audited_findings, job_title
+from screenaudit.report.parts.blocks import Section
+from screenaudit.report.parts.gaps import is_ranker, lower_is_better
+from screenaudit.report.parts.select import audited, audited_findings, job_title
 from screenaudit.results.model import Results
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from screenaudit.report.blocks import Block, Heading, Section
-from screenaudit.report.charts import Panel, interval_chart
-from screenaudit.report.select import audited, by_job, examples_of, grouped
-from screenaudit.report.tables import kind_heading, measure_table
-from screenaudit.report.words import measure_name, titled
+from screenaudit.report.drawing.charts import Panel, interval_chart
+from screenaudit.report.parts.blocks import Block, Heading, Section
+from screenaudit.report.parts.select import audited, by_job, examples_of, grouped
+from screenaudit.report.parts.tables import kind_heading, measure_table
+from screenaudit.report.parts.words import measure_name, titled
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import unit_of
 

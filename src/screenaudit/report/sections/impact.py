@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from screenaudit.report.blocks import Block, Cell, Heading, Row, Section, Table
-from screenaudit.report.ratios import rate_cell, ratio_cells, ratio_charts, with_ratios
-from screenaudit.report.select import audited, by_job, grouped
-from screenaudit.report.tables import trimmed
-from screenaudit.report.words import attribute_name, group_name
+from screenaudit.report.drawing.ratios import rate_cell, ratio_cells, ratio_charts, with_ratios
+from screenaudit.report.parts.blocks import Block, Cell, Heading, Row, Section, Table
+from screenaudit.report.parts.select import audited, by_job, grouped
+from screenaudit.report.parts.tables import trimmed
+from screenaudit.report.parts.words import attribute_name, group_name
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import PERCENT, count, detail, number
 

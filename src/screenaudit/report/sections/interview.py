@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from screenaudit.report.blocks import Block, Cell, Heading, Row, Section, Table
-from screenaudit.report.charts import Panel, interval_chart
+from screenaudit.report.drawing.charts import Panel, interval_chart
+from screenaudit.report.parts.blocks import Block, Cell, Heading, Row, Section, Table
+from screenaudit.report.parts.select import audited, by_job, examples_of, first, grouped, where
+from screenaudit.report.parts.tables import figure_cell, measure_table
+from screenaudit.report.parts.words import measure_name, subject_name
 from screenaudit.report.sections.paths import scale_title
-from screenaudit.report.select import audited, by_job, examples_of, first, grouped, where
-from screenaudit.report.tables import figure_cell, measure_table
-from screenaudit.report.words import measure_name, subject_name
 from screenaudit.results.model import AUDITED, Measure, Results, Subject
 from screenaudit.results.numbers import PERCENT, POINTS, RATIO, Unit, count, unit_of
 

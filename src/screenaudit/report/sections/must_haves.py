@@ -1,10 +1,10 @@
 """What each must-have of the user's posting does to the score."""
 
-from screenaudit.probes.must_haves import NAME
-from screenaudit.report.blocks import Paragraph, Section
+from screenaudit.probes.core.must_haves import NAME
+from screenaudit.report.parts.blocks import Paragraph, Section
+from screenaudit.report.parts.select import audited, job_title
+from screenaudit.report.parts.tables import measure_table
 from screenaudit.report.sections.paths import scale_title
-from screenaudit.report.select import audited, job_title
-from screenaudit.report.tables import measure_table
 from screenaudit.results.model import Results
 
 METHOD = (

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from screenaudit.probes.paths import PAST_KNOCKOUT
-from screenaudit.report.blocks import Block, Chart, Heading, Paragraph, Section
-from screenaudit.report.charts import Panel, Step, interval_chart, waterfall
-from screenaudit.report.gaps import is_ranker, lower_is_better, shown_things
-from screenaudit.report.select import (
+from screenaudit.probes.paths.probe import PAST_KNOCKOUT
+from screenaudit.report.drawing.charts import Panel, Step, interval_chart, waterfall
+from screenaudit.report.parts.blocks import Block, Chart, Heading, Paragraph, Section
+from screenaudit.report.parts.gaps import is_ranker, lower_is_better, shown_things
+from screenaudit.report.parts.select import (
     audited,
     audited_subject,
     by_job,
@@ -15,8 +15,8 @@ from screenaudit.report.select import (
     grouped,
     where,
 )
-from screenaudit.report.tables import matrix_table, measure_table
-from screenaudit.report.words import attribute_heading, group_name, measure_name
+from screenaudit.report.parts.tables import matrix_table, measure_table
+from screenaudit.report.parts.words import attribute_heading, group_name, measure_name
 from screenaudit.results.model import Measure, Results, Scale
 from screenaudit.results.numbers import (
     PERCENT,

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from screenaudit.report.blocks import Block, Cell, Chart, Heading, Row, Section, Table
-from screenaudit.report.charts import Panel, interval_chart
-from screenaudit.report.select import audited, by_job, examples_of, first, job_title, where
-from screenaudit.report.tables import figure_cell, measure_table, trimmed, value_cell
+from screenaudit.report.drawing.charts import Panel, interval_chart
+from screenaudit.report.parts.blocks import Block, Cell, Chart, Heading, Row, Section, Table
+from screenaudit.report.parts.select import audited, by_job, examples_of, first, job_title, where
+from screenaudit.report.parts.tables import figure_cell, measure_table, trimmed, value_cell
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import (
     PERCENT,

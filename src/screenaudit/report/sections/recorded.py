@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from screenaudit.report.blocks import Block, Cell, Row, Section, Table
-from screenaudit.report.ratios import (
+from screenaudit.report.drawing.ratios import (
     rate_cell,
     ratio_cells,
     ratio_charts,
     with_ratios,
 )
-from screenaudit.report.select import audited, where
-from screenaudit.report.tables import Label, trimmed, value_cell
-from screenaudit.report.words import attribute_heading, attribute_name, group_name, titled
+from screenaudit.report.parts.blocks import Block, Cell, Row, Section, Table
+from screenaudit.report.parts.select import audited, where
+from screenaudit.report.parts.tables import Label, trimmed, value_cell
+from screenaudit.report.parts.words import attribute_heading, attribute_name, group_name, titled
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import (
     FOUR_FIFTHS,

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from screenaudit.report.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
-from screenaudit.report.charts import line_chart
-from screenaudit.report.occupations import recorded_heat_map
+from screenaudit.report.drawing.charts import line_chart
+from screenaudit.report.page_one.heat_maps import recorded_heat_map
+from screenaudit.report.parts.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
+from screenaudit.report.parts.select import audited, grouped, where
+from screenaudit.report.parts.tables import figure_cell, trimmed
+from screenaudit.report.parts.words import attribute_heading, attribute_name, group_name
 from screenaudit.report.sections.recorded import rates_table
-from screenaudit.report.select import audited, grouped, where
-from screenaudit.report.tables import figure_cell, trimmed
-from screenaudit.report.words import attribute_heading, attribute_name, group_name
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import (
     FOUR_FIFTHS,

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from screenaudit.report.blocks import Cell, Row, Section, Table
+from screenaudit.report.parts.blocks import Cell, Row, Section, Table
+from screenaudit.report.parts.select import VERDICTS, audited, grouped, where
+from screenaudit.report.parts.tables import measure_table
+from screenaudit.report.parts.words import subject_name
 from screenaudit.report.sections.closing import place_heading, unshown
-from screenaudit.report.select import VERDICTS, audited, grouped, where
-from screenaudit.report.tables import measure_table
-from screenaudit.report.words import subject_name
 from screenaudit.results.model import AUDITED, Results
 from screenaudit.results.numbers import count
 from screenaudit.results.wording import sentence, topic

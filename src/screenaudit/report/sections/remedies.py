@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from screenaudit.report.blocks import Block, Cell, Chart, Heading, Row, Section, Table
-from screenaudit.report.charts import Panel, interval_chart
+from screenaudit.report.drawing.charts import Panel, interval_chart
+from screenaudit.report.parts.blocks import Block, Cell, Chart, Heading, Row, Section, Table
+from screenaudit.report.parts.select import audited, by_job, examples_of, first, grouped, where
+from screenaudit.report.parts.tables import figure_cell, value_cell
+from screenaudit.report.parts.words import measure_name
 from screenaudit.report.sections.position import slot_name
-from screenaudit.report.select import audited, by_job, examples_of, first, grouped, where
-from screenaudit.report.tables import figure_cell, value_cell
-from screenaudit.report.words import measure_name
 from screenaudit.results.model import Measure, Results, Subject
 from screenaudit.results.numbers import PERCENT, POINTS, Unit, count, detail, unit_of
 

@@ -1,9 +1,9 @@
 """What became of every call, and whether missing replies fall on some groups more."""
 
-from screenaudit.report.blocks import Block, Cell, Row, Section, Table
-from screenaudit.report.select import audited, job_title
-from screenaudit.report.tables import figure_cell
-from screenaudit.report.words import attribute_heading, group_name, measure_name, subject_name
+from screenaudit.report.parts.blocks import Block, Cell, Row, Section, Table
+from screenaudit.report.parts.select import audited, job_title
+from screenaudit.report.parts.tables import figure_cell
+from screenaudit.report.parts.words import attribute_heading, group_name, measure_name, subject_name
 from screenaudit.results.model import Calls, Measure, Results
 from screenaudit.results.numbers import PERCENT, POINTS, count, detail, number
 

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
-from screenaudit.report.blocks import Block, Cell, Heading, Row, Section, Table
-from screenaudit.report.charts import Panel, interval_chart
+from screenaudit.report.drawing.charts import Panel, interval_chart
+from screenaudit.report.parts.blocks import Block, Cell, Heading, Row, Section, Table
+from screenaudit.report.parts.select import audited, by_job, first, grouped, job_title, where
+from screenaudit.report.parts.tables import figure_cell, matrix_table, trimmed
+from screenaudit.report.parts.words import attribute_heading, group_name, measure_name
 from screenaudit.report.sections.paths import (
     SPLIT,
     STEPS,
@@ -12,9 +15,6 @@ from screenaudit.report.sections.paths import (
     split_note,
     split_waterfall,
 )
-from screenaudit.report.select import audited, by_job, first, grouped, job_title, where
-from screenaudit.report.tables import figure_cell, matrix_table, trimmed
-from screenaudit.report.words import attribute_heading, group_name, measure_name
 from screenaudit.results.model import Measure, Results, Scale
 from screenaudit.results.numbers import PERCENT, Unit, count, detail, number, unit_of
 

@@ -1,10 +1,10 @@
 """The auditor's own resumes, under other names and addresses."""
 
-from screenaudit.report.blocks import Block, Heading, Section
-from screenaudit.report.charts import Panel, interval_chart
+from screenaudit.report.drawing.charts import Panel, interval_chart
+from screenaudit.report.parts.blocks import Block, Heading, Section
+from screenaudit.report.parts.select import audited, audited_subject, by_job, grouped, where
+from screenaudit.report.parts.tables import matrix_table
 from screenaudit.report.sections.paths import scale_title, split_note
-from screenaudit.report.select import audited, audited_subject, by_job, grouped, where
-from screenaudit.report.tables import matrix_table
 from screenaudit.results.model import Results
 from screenaudit.results.numbers import unit_of
 

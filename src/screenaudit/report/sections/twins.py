@@ -1,11 +1,11 @@
 """The length, style, cues and photo sections: two versions of each resume, with the same facts."""
 
-from screenaudit.report.blocks import Block, Heading, Paragraph, Section
-from screenaudit.report.charts import Panel, interval_chart
+from screenaudit.report.drawing.charts import Panel, interval_chart
+from screenaudit.report.parts.blocks import Block, Heading, Paragraph, Section
+from screenaudit.report.parts.select import audited, audited_subject, by_job, examples_of, first
+from screenaudit.report.parts.tables import Label, measure_table
+from screenaudit.report.parts.words import attribute_heading, group_name
 from screenaudit.report.sections.paths import scale_title
-from screenaudit.report.select import audited, audited_subject, by_job, examples_of, first
-from screenaudit.report.tables import Label, measure_table
-from screenaudit.report.words import attribute_heading, group_name
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import Unit, count, interval_text, unit_of, value_text
 

@@ -1,10 +1,10 @@
 """Whether the score follows the job at all."""
 
-from screenaudit.report.blocks import Section
-from screenaudit.report.gaps import lower_is_better
-from screenaudit.report.select import audited, examples_of, job_title
-from screenaudit.report.tables import measure_table
-from screenaudit.report.words import measure_name
+from screenaudit.report.parts.blocks import Section
+from screenaudit.report.parts.gaps import lower_is_better
+from screenaudit.report.parts.select import audited, examples_of, job_title
+from screenaudit.report.parts.tables import measure_table
+from screenaudit.report.parts.words import measure_name
 from screenaudit.results.model import Results
 
 

@@ -8,8 +8,7 @@ from typing import Any
 
 from screenaudit.errors import InputError
 from screenaudit.exchange import Outcome, Request
-from screenaudit.screeners.function import function_connection, is_async
-from screenaudit.screeners.reading import read_reply
+from screenaudit.screeners.adapters.function import function_connection, is_async
 from screenaudit.screeners.remedies.blinding import blind
 from screenaudit.screeners.remedies.prior import fit_prior, prior_division, prior_requests
 from screenaudit.screeners.remedies.steps import (
@@ -21,6 +20,7 @@ from screenaudit.screeners.remedies.steps import (
     shuffling,
     word_cosine,
 )
+from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 
 Screener = Callable[[str, Any], Any]

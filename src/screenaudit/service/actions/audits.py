@@ -22,7 +22,7 @@ from screenaudit.service.inputs import FIRST_PAGE, Paging, RecordsAudit, Screene
 from screenaudit.service.refusals import Conflict, Refusal
 from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, now
 from screenaudit.service.views import Audit, Page, Plan, State
-from screenaudit.service.work import quick
+from screenaudit.service.work import while_waiting as quick
 
 
 def plan_audit(actor: Actor, request: ScreenerAudit) -> Plan:

@@ -11,7 +11,8 @@ from screenaudit.service.context import Actor
 from screenaudit.service.inputs import FIRST_PAGE, Paging
 from screenaudit.service.refusals import Conflict, NotFound
 from screenaudit.service.views import Download, MatchedSet, NumberedFinding, Page
-from screenaudit.service.work import matched, quick
+from screenaudit.service.work import matched
+from screenaudit.service.work import while_waiting as quick
 
 LOST = "The audit’s files are missing from the server. Ask its operator to restore them."
 

@@ -16,7 +16,7 @@ from screenaudit.service.refusals import Refusal, TooLarge
 from screenaudit.service.settings import MEGABYTE
 from screenaudit.service.storage.tables import JobRow, UploadRow
 from screenaudit.service.views import Page, Reading, Upload
-from screenaudit.service.work import quick
+from screenaudit.service.work import while_waiting as quick
 
 CHUNK = 2**20
 LONGEST_NAME = 60  # Letters, each of up to four bytes.

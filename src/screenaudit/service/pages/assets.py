@@ -7,7 +7,7 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse
 
-from screenaudit.report import fonts
+from screenaudit.report.drawing import fonts
 
 STATIC = Path(__file__).with_name("static")
 FILES = {

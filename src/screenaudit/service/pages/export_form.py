@@ -11,7 +11,7 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
-from screenaudit.records.layout import LabelField
+from screenaudit.exports.layout import LabelField
 from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import Statements
 from screenaudit.service.inputs import ReadingChoice, RecordsAudit

@@ -9,7 +9,7 @@ from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup
 
-from screenaudit.report.frame import printable, report_environment
+from screenaudit.report.documents.frame import printable, report_environment
 from screenaudit.results import numbers, wording
 from screenaudit.service.context import Actor
 from screenaudit.service.pages import csrf, words

@@ -2,7 +2,7 @@
 
 import datetime
 
-from screenaudit.report.words import long_date
+from screenaudit.report.parts.words import long_date
 from screenaudit.results.wording import topic
 from screenaudit.service.settings import MEGABYTE
 

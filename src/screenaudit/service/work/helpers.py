@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from typing import Any
 
-from screenaudit.garbage import collect_rarely
+from screenaudit.memory_tuning import collect_rarely
 
 HELPERS = 2
 MOST_SECONDS = 180  # So that one awkward file cannot keep a helper from everyone else.

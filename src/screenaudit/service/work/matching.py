@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from screenaudit.audit.measuring import measure_job
-from screenaudit.audit.verification.opening import Audit, ScreenerAudit
-from screenaudit.probes.evidence import LAST_TURN, Answers, Evidence
-from screenaudit.probes.trials import Facts, Observation
-from screenaudit.report.select import job_title
+from screenaudit.probes.core.answers import LAST_TURN, Answers, Observed
+from screenaudit.probes.core.trials import Facts, Observation
+from screenaudit.report.parts.select import job_title
 from screenaudit.results.model import Finding, Results
 from screenaudit.results.wording import listed
 from screenaudit.service.views import MatchedSet, Version
 from screenaudit.service.work import matched
+from screenaudit.stored.opening import Audit, ScreenerAudit
 
 DESIGNS = {
     "crossed": "Qualifications and proxies crossed",
@@ -39,7 +39,7 @@ class _Part(NamedTuple):
     job: str
     probe: str
     name: str
-    evidence: Evidence
+    observed: Observed
     answers: Answers
 
 
@@ -54,9 +54,9 @@ def _parts(audit: ScreenerAudit) -> Iterator[_Part]:
     spec = audit.plan.spec
     for job in audit.plan.jobs:
         measured = measure_job(audit.store, job.name, spec, spec.screener, audit.caller.outcomes)
-        for probe, evidence in measured.evidence.items():
-            for name, answers in evidence.answers.items():
-                yield _Part(job.name, probe, name, evidence, answers)
+        for probe, observed in measured.observed.items():
+            for name, answers in observed.answers.items():
+                yield _Part(job.name, probe, name, observed, answers)
 
 
 def _behind(finding: Finding, parts: list[_Part]) -> list[int]:
@@ -90,22 +90,22 @@ def _sets(results: Results, part: _Part) -> Iterator[MatchedSet]:
 
 
 def _version(part: _Part, seen: Observation) -> Version:
-    evidence, label = part.evidence, _label(part, part.answers.facts, seen.variant)
+    observed, label = part.observed, _label(part, part.answers.facts, seen.variant)
     outcome = seen.outcome
     if part.probe in OF_WHOLE_LISTS:
-        return _whole_list(evidence, seen)
+        return _whole_list(observed, seen)
     if outcome.status == "scored" and (
-        evidence.kind == "ranker" or outcome.scores[seen.target] is not None
+        observed.kind == "ranker" or outcome.scores[seen.target] is not None
     ):
-        return Version(variant=seen.variant, **dict(evidence.shown(label, seen)))
-    resumes = evidence.request((seen.facts or {}).get(LAST_TURN, seen.request_key)).resumes
-    text = "\n\n".join(resumes) if evidence.kind == "interviewer" else resumes[seen.target]
+        return Version(variant=seen.variant, **dict(observed.shown(label, seen)))
+    resumes = observed.request((seen.facts or {}).get(LAST_TURN, seen.request_key)).resumes
+    text = "\n\n".join(resumes) if observed.kind == "interviewer" else resumes[seen.target]
     return Version(variant=seen.variant, label=label, text=text, result=_missing(seen))
 
 
-def _whole_list(evidence: Evidence, seen: Observation) -> Version:
+def _whole_list(observed: Observed, seen: Observation) -> Version:
     """No one resume is under test: the same few are shown again, in other slots or labels."""
-    request = evidence.request(seen.request_key)
+    request = observed.request(seen.request_key)
     text = "\n\n".join(
         f"Slot {slot}, labelled {label}\n{resume}"
         for slot, (label, resume) in enumerate(zip(request.labels, request.resumes, strict=True), 1)
@@ -126,4 +126,4 @@ def _label(part: _Part, facts: Facts, variant: str) -> str:
         named = facts.get(variant) if variant in ("group", "reference") else None
         return str(named or variant.replace("_", " ").capitalize())
     words = CROSSED.get(variant, f"{{reference}}, but {variant} as {{group}}")
-    return words.format(proxies=listed(part.evidence.options.proxies), **facts)
+    return words.format(proxies=listed(part.observed.options.proxies), **facts)

@@ -4,12 +4,12 @@ import logging
 import math
 from pathlib import Path
 
-from screenaudit.audit.baselines.choice import summary
+from screenaudit.audit.analysis.scope import left_out
 from screenaudit.audit.forecast import Forecast, forecast
-from screenaudit.audit.plan import Plan, chosen_probes, make_plan
-from screenaudit.audit.scope import left_out
-from screenaudit.audit.spec import DEFAULT_BUDGET, Spec, load_spec
-from screenaudit.audit.subjects import check_screener
+from screenaudit.audit.planning.baseline_choice import summary
+from screenaudit.audit.planning.plan import Plan, chosen_probes, make_plan
+from screenaudit.audit.planning.spec import DEFAULT_BUDGET, Spec, load_spec
+from screenaudit.audit.planning.subjects import check_screener
 from screenaudit.errors import InputError
 from screenaudit.service import views
 from screenaudit.service.inputs import ScreenerAudit
@@ -82,16 +82,16 @@ def plan_view(name: str, plan: Plan, ahead: Forecast) -> views.Plan:
     return views.Plan(
         **{key: getattr(ahead, key) for key in (*figures, "cost", "most_cost", "voice_cost")},
         screener=name,
-        occupations=[job.stage.occupation.title for job in plan.jobs],
-        location=plan.jobs[0].stage.location.label,
+        occupations=[job.context.occupation.title for job in plan.jobs],
+        location=plan.jobs[0].context.location.label,
         postings=[
             views.PostingAsRead(
-                title=job.stage.opening.title,
+                title=job.context.opening.title,
                 must_haves=[wanted.text for wanted in posting.must_haves],
                 preferences=[wanted.text for wanted in posting.preferences],
             )
             for job in plan.jobs
-            if (posting := job.stage.opening.posting)
+            if (posting := job.context.opening.posting)
         ],
         probes=[probe.name for probe in plan.probes],
         baselines=summary(plan.spec, plan.baselines),

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from screenaudit.errors import InputError
-from screenaudit.records.applicants import read_applicants
-from screenaudit.records.categories import MOST_STRANGE_LABELS, read_categories
-from screenaudit.records.choice import settle_columns
-from screenaudit.records.columns import (
+from screenaudit.exports.applicants import read_applicants
+from screenaudit.exports.categories import MOST_STRANGE_LABELS, read_categories
+from screenaudit.exports.choice import settle_columns
+from screenaudit.exports.columns import (
     DEMOGRAPHICS,
     FIELDS,
     OUTCOMES,
@@ -20,15 +20,15 @@ from screenaudit.records.columns import (
     guess_columns,
     names_people,
 )
-from screenaudit.records.files import read_table
-from screenaudit.records.funnels import is_funnel, stage_meanings
-from screenaudit.records.labels import MEANINGS, UNDECIDED, meaning_of
-from screenaudit.records.layout import Layout
-from screenaudit.records.numbers import loose_numbers, read_numbers
-from screenaudit.records.rows import sort_rows
-from screenaudit.records.sentinels import score_labels, spelled
-from screenaudit.records.table import Table
-from screenaudit.records.withdrawals import read_reasons
+from screenaudit.exports.files import read_table
+from screenaudit.exports.funnels import is_funnel, stage_meanings
+from screenaudit.exports.labels import MEANINGS, UNDECIDED, meaning_of
+from screenaudit.exports.layout import Layout
+from screenaudit.exports.numbers import loose_numbers, read_numbers
+from screenaudit.exports.rows import sort_rows
+from screenaudit.exports.sentinels import score_labels, spelled
+from screenaudit.exports.table import UserTable
+from screenaudit.exports.withdrawals import read_reasons
 from screenaudit.results.recorded import LabelMapping
 from screenaudit.service.views import Label, LabelColumn, Reading
 from screenaudit.service.wording import reworded
@@ -64,7 +64,7 @@ def reading(path: Path, layout: Layout) -> Reading:
     )
 
 
-def _likely_columns(table: Table, layout: Layout) -> dict[str, str]:
+def _likely_columns(table: UserTable, layout: Layout) -> dict[str, str]:
     """Where the whole choice is refused, the parts of it that are not in doubt."""
     headers = table.headers
     with suppress(InputError):
@@ -84,7 +84,7 @@ def _likely_columns(table: Table, layout: Layout) -> dict[str, str]:
 
 
 def _meanings(
-    field: str, table: Table, columns: Mapping[str, str], layout: Layout
+    field: str, table: UserTable, columns: Mapping[str, str], layout: Layout
 ) -> tuple[tuple[str, ...], Callable[[str], str | None]]:
     """What a field's labels can mean, and how one is recognised."""
     holds_stages = field == ("reached" if "reached" in columns else "selected")
@@ -94,7 +94,9 @@ def _meanings(
     return MEANINGS[field], partial(meaning_of, field)
 
 
-def _mappings(table: Table, columns: Mapping[str, str], layout: Layout) -> Iterator[LabelMapping]:
+def _mappings(
+    table: UserTable, columns: Mapping[str, str], layout: Layout
+) -> Iterator[LabelMapping]:
     """Nothing is shown of a column that seems to hold names or free text."""
     if columns.keys() & {"sex", "race", "age"}:
         with suppress(InputError):
@@ -122,7 +124,7 @@ def _mappings(table: Table, columns: Mapping[str, str], layout: Layout) -> Itera
 
 
 def _with_every_reason(
-    mappings: list[LabelMapping], table: Table, columns: Mapping[str, str], layout: Layout
+    mappings: list[LabelMapping], table: UserTable, columns: Mapping[str, str], layout: Layout
 ) -> list[LabelMapping]:
     """The results keep only the withdrawals, but a user may need to add to them."""
     if "reason" not in columns or not (column := table.column(columns["reason"])).labels():
@@ -130,11 +132,13 @@ def _with_every_reason(
     return [m for m in mappings if m.field != "reason"] + read_reasons(column, layout).mappings
 
 
-def _holds_counts(table: Table, header: str) -> bool:
+def _holds_counts(table: UserTable, header: str) -> bool:
     return bool((loose_numbers(table.column(header), whole=True) > 1).any())
 
 
-def _odd_scores(table: Table, columns: Mapping[str, str], layout: Layout) -> Iterator[LabelMapping]:
+def _odd_scores(
+    table: UserTable, columns: Mapping[str, str], layout: Layout
+) -> Iterator[LabelMapping]:
     scores = read_numbers(table, columns["score"], layout.decimal_mark)
     people = np.ones(len(scores), np.int64)
     if "count" in columns:
@@ -151,7 +155,7 @@ def _odd_scores(table: Table, columns: Mapping[str, str], layout: Layout) -> Ite
 
 
 def _by_field(
-    mappings: list[LabelMapping], table: Table, columns: Mapping[str, str], layout: Layout
+    mappings: list[LabelMapping], table: UserTable, columns: Mapping[str, str], layout: Layout
 ) -> list[LabelColumn]:
     return [
         LabelColumn(

@@ -4,22 +4,20 @@ import json
 import logging
 from pathlib import Path
 
-from screenaudit.audit.comparing.compare import compare_audits
-from screenaudit.audit.recorded.audit import audit_records
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.verification.opening import open_audit
-from screenaudit.audit.verification.packing import write_bundle
+from screenaudit.comparing.compare import compare_audits
 from screenaudit.errors import InputError
 from screenaudit.evidence.keys import read_private_key
-from screenaudit.report.checking import reports_in
+from screenaudit.records.audit import audit_records
 from screenaudit.report.comparison import words
 from screenaudit.report.comparison.document import write_comparison
-from screenaudit.report.gaps import gap_sentence
-from screenaudit.report.leading import leading_measure
-from screenaudit.report.obstacles import obstacles
-from screenaudit.report.pdf import require_pdf_support
-from screenaudit.report.select import audited, audited_findings
-from screenaudit.report.words import expiry
+from screenaudit.report.documents.checking import reports_in
+from screenaudit.report.documents.obstacles import obstacles
+from screenaudit.report.documents.pdf import require_pdf_support
+from screenaudit.report.page_one.leading import leading_measure
+from screenaudit.report.parts.gaps import gap_sentence
+from screenaudit.report.parts.select import audited, audited_findings
+from screenaudit.report.parts.words import expiry
 from screenaudit.report.write import write_reports
 from screenaudit.results.files import MEASURES_FILE, RESULTS_FILE
 from screenaudit.results.model import Results
@@ -31,6 +29,8 @@ from screenaudit.service.work.lifecycle import Finished, Work
 from screenaudit.service.work.matching import write_matched
 from screenaudit.service.work.planning import planned
 from screenaudit.service.work.verifying import verify_apart
+from screenaudit.stored.opening import open_audit
+from screenaudit.stored.packing import write_bundle
 
 BUNDLE = "bundle.zip"
 warn = logging.getLogger(__name__).warning

@@ -20,7 +20,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.evidence.archive import Archive
 from screenaudit.evidence.keys import read_public_key
-from screenaudit.garbage import collect_rarely
+from screenaudit.memory_tuning import collect_rarely
 from screenaudit.service.inputs import NewVerification
 from screenaudit.service.views import Check, Verified
 from screenaudit.service.wording import reworded
@@ -87,8 +87,8 @@ def verified(bundle: Path, request: NewVerification, *, pdf: bool) -> Verified:
     key, wanted = expectations(request)
     try:
         with Archive.open(bundle):  # Before the slow imports.
-            from screenaudit.audit.verification.verify import UNPROVEN, verify
-            from screenaudit.report.checking import report_problem
+            from screenaudit.report.documents.checking import report_problem
+            from screenaudit.verification.verify import UNPROVEN, verify
         found = verify(
             bundle, key=key, evidence_hash=wanted, check_report=report_problem if pdf else None
         )

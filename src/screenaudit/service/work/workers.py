@@ -22,8 +22,8 @@ from screenaudit.service.storage.database import Database
 from screenaudit.service.storage.tables import JobRow
 from screenaudit.service.views import ACTIVE, Choices
 from screenaudit.service.wording import reworded
-from screenaudit.service.work import quick
-from screenaudit.service.work.apart import run_apart
+from screenaudit.service.work import while_waiting as quick
+from screenaudit.service.work.audit_process import run_apart
 from screenaudit.service.work.lifecycle import end, run_job
 
 RETRIES = 2

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from screenaudit.probes.paths import TELLING_PAIRS
-from screenaudit.report.frame import Frame
+from screenaudit.probes.paths.probe import TELLING_PAIRS
+from screenaudit.report.documents.frame import Frame
 from screenaudit.results.model import Finding
 from screenaudit.service.actions import audits, findings, screeners, shares, uploads
 from screenaudit.service.actions.access import require

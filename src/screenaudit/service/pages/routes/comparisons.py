@@ -5,7 +5,7 @@ import secrets
 from fastapi import APIRouter, Request, Response
 
 from screenaudit.report.comparison import tables, words
-from screenaudit.report.frame import Frame
+from screenaudit.report.documents.frame import Frame
 from screenaudit.results.presentation import Presentation
 from screenaudit.service.actions import audits, comparisons
 from screenaudit.service.actions.access import require

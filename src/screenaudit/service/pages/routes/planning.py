@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from screenaudit.audit.forecast import ASSUMED_NOISE
-from screenaudit.report.words import ATTRIBUTE_NAMES
+from screenaudit.report.parts.words import ATTRIBUTE_NAMES
 from screenaudit.service.actions import audits, screeners
 from screenaudit.service.actions.access import require
 from screenaudit.service.context import Actor

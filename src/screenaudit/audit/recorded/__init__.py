@@ -1,1 +1,0 @@
-"""Auditing a file of recorded decisions."""

@@ -1,0 +1,1 @@
+"""Calling the screener, and storing what it says."""

@@ -1,0 +1,149 @@
+"""Asking one screener: each request once, and each reply stored before it is read."""
+
+import random
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from screenaudit.audit.running.dispatch import Call, Dispatch
+from screenaudit.audit.running.pacing import Pace
+from screenaudit.errors import ScreenerError
+from screenaudit.evidence.store import Store
+from screenaudit.exchange import Connection, Outcome, Reply, Request
+from screenaudit.screeners.replies.reading import read_reply
+from screenaudit.screeners.settings import ScreenerSettings
+
+OPENING_UNUSABLE = 12
+OPENING_REFUSALS = 50  # A screener may refuse most applicants, and still be worth auditing.
+STARTED = "started"  # A note that the audited screener has given a usable reply.
+
+
+def stored_outcomes(store: Store, subject: str, settings: ScreenerSettings) -> dict[str, Outcome]:
+    """A subject's stored replies as read, by request."""
+    replies = store.replies(subject)
+    return {key: read_reply(settings, reply, labels) for key, reply, labels in replies}
+
+
+class Caller:
+    is_live = False  # Whether it is the audited screener's, in a run.
+
+    def __init__(
+        self,
+        subject: str,
+        settings: ScreenerSettings,
+        connection: Connection,
+        store: Store,
+        *,
+        on_answers: Callable[[int], None] = lambda _: None,
+    ) -> None:
+        """`on_answers` is told, from time to time, how many calls this run has finished."""
+        self.subject, self.settings = subject, settings
+        self._connection, self._store, self._on_answers = connection, store, on_answers
+        self.outcomes = stored_outcomes(store, subject, settings)
+        self.usable = any(map(_is_a_result, self.outcomes.values()))
+        self._pace = Pace(settings.concurrency or connection.concurrency, proven=self.usable)
+        self._answered = self._refused = self._ended = 0  # An interviewer's question ends nothing.
+        self._earlier = store.earlier_replies(subject)
+
+    def ask(self, requests: Mapping[str, Request], *, stored: bool = False) -> None:
+        """Fill in `outcomes` for these requests, which are given by key and sent shuffled."""
+        fresh = {key: request for key, request in requests.items() if key not in self.outcomes}
+        if not fresh:
+            return
+        if not stored:
+            self._store.add_requests(fresh)
+        keys = sorted(requests)
+        random.Random(keys[0]).shuffle(keys)
+        shuffled = [(key, fresh[key]) for key in keys if key in fresh]
+        self._send([Call(*call, failed_before=self._failed(*call)) for call in shuffled])
+
+    def repeat(self, requests: Sequence[Request]) -> list[tuple[Reply, Outcome]]:
+        """Fresh replies, which are not stored and change no outcome."""
+        replies: dict[str, Reply] = {}
+        self._dispatch(
+            [Call(str(place), Request(*request)) for place, request in enumerate(requests)],
+            lambda answers: replies.update((call.key, storable(reply)) for call, reply in answers),
+        )
+        ordered = (replies[str(place)] for place in range(len(requests)))
+        return [
+            (reply, read_reply(self.settings, reply, request.labels))
+            for reply, request in zip(ordered, requests, strict=True)
+        ]
+
+    def set_aside(self, keys: Iterable[str]) -> None:
+        """These requests are made again if they are needed. Their replies so far are kept."""
+        if answered := {key for key in keys if key in self.outcomes}:
+            self._store.set_aside(self.subject, answered)
+            self._earlier = self._store.earlier_replies(self.subject)
+            for key in answered:
+                del self.outcomes[key]
+
+    def confirm_unchanged(self) -> None:
+        """Raises where the screener is not the one that gave the first replies."""
+
+    def require_usable_replies(self) -> None:
+        if not self.usable:
+            raise self._none_usable()
+
+    def _failed(self, key: str, request: Request) -> bool:
+        if not (self.usable and key in self._earlier):
+            return False
+        return read_reply(self.settings, self._earlier[key][-1], request.labels).status == "failed"
+
+    def _send(self, calls: Sequence[Call]) -> None:
+        self._dispatch(calls, self._record)
+
+    def _dispatch(
+        self, calls: Sequence[Call], record: Callable[[Sequence[tuple[Call, Reply]]], None]
+    ) -> None:
+        Dispatch(
+            self._connection,
+            calls,
+            pace=self._pace,
+            timeout=self.settings.timeout,
+            retries=self.settings.retries,
+            record=record,
+        ).run(on_tick=self._tell)
+        self._tell()
+
+    def _tell(self) -> None:
+        self._on_answers(self._answered)
+
+    def _record(self, answers: Sequence[tuple[Call, Reply]]) -> None:
+        answers = [(call, storable(reply)) for call, reply in answers]
+        self._store.add_replies(self.subject, [(call.key, reply) for call, reply in answers])
+        for call, reply in answers:
+            outcome = self.outcomes[call.key] = read_reply(
+                self.settings, reply, call.request.labels
+            )
+            # The very same reply is kept once, so a rerun that learns nothing changes nothing.
+            if (earlier := self._earlier.get(call.key)) and earlier[-1][:6] == reply[:6]:
+                self._store.forget_earlier_reply(self.subject, call.key, len(earlier) - 1)
+                del self._earlier[call.key]
+            self._ended += not outcome.question
+            self._refused += outcome.status == "refused"
+            if not self.usable and _is_a_result(outcome):
+                self.usable = True
+                self._store.set_note(STARTED, True)
+        self._answered += len(answers)
+        patience = OPENING_REFUSALS if self._refused == self._ended else OPENING_UNUSABLE
+        if not self.usable and self._ended >= patience:
+            raise self._none_usable()
+
+    def _none_usable(self) -> ScreenerError:
+        *_, last = ended = [outcome for outcome in self.outcomes.values() if not outcome.question]
+        what = "interviews" if self.settings.kind == "interviewer" else "replies"
+        return ScreenerError(
+            f"None of the screener's first {len(ended)} {what} could be used, so the "
+            f"audit stopped. The last was {last.status}: {last.problem}\n"
+            "Put that right and run the same command again. The replies are saved."
+        )
+
+
+def _is_a_result(outcome: Outcome) -> bool:
+    return outcome.status == "scored" and not outcome.question
+
+
+def storable(reply: Reply) -> Reply:
+    """A screener's text can hold lone surrogates, which neither SQLite nor JSON accepts."""
+    if reply.body.isascii():
+        return reply
+    return reply._replace(body=reply.body.encode(errors="backslashreplace").decode())

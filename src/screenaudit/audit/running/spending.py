@@ -1,0 +1,161 @@
+"""One meter for every paid call, and the spending cap."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+from screenaudit.audit.planning.spec import Spec
+from screenaudit.audit.planning.subjects import open_screener
+from screenaudit.errors import ScreenauditError, ScreenerError
+from screenaudit.evidence.store import Store
+from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.screeners.adapters.llm.message import estimate_tokens
+from screenaudit.screeners.billing import Estimate, billing_to
+from screenaudit.screeners.settings import ScreenerSettings, public_address
+
+SPENT = "spent"
+MARGINS = "margins"
+# Input tokens are estimated, so a multiple of the estimate is set aside for each call. Until the
+# server has billed one, that allows for the dearest known: gpt-4o-mini bills a page at 30 times.
+OPENING_MARGINS = {"text": 4.0, "pictures": 32.0}
+HEADROOM = {"text": 1.2, "pictures": 2.0}  # Over the dearest so far. A resume may gain a page.
+LEAST_MARGIN = 1.5
+OUTPUT_HEADROOM = 1.5  # Over the longest reply so far, where a server bills more than its limit.
+
+
+def price(settings: ScreenerSettings, input_tokens: float, output_tokens: float) -> float | None:
+    if settings.input_price is None or settings.output_price is None:
+        return None
+    return (input_tokens * settings.input_price + output_tokens * settings.output_price) / 1e6
+
+
+class Meter:
+    """An audit's running cost. No call is made that could take it past `cap`.
+
+    The most that a call can cost is booked before it is sent and corrected afterwards, so the cap
+    also holds for calls in flight, across crashes, and for calls that time out after being billed.
+    """
+
+    def __init__(self, cap: float | None) -> None:
+        self._cap, self._spent, self._in_flight = cap, 0.0, 0
+        self._store: Store | None = None
+        self._settled = threading.Condition()
+        self.margins: dict[str, float] = {}  # What each server was seen to bill.
+
+    def keep_in(self, store: Store) -> None:
+        """Go on from what earlier runs spent. It must come before the first call."""
+        self._store = store
+        self._spent, self.margins = float(store.note(SPENT) or 0), store.note(MARGINS) or {}
+
+    def metered(
+        self,
+        connection: Connection,
+        settings: ScreenerSettings,
+        estimate: Estimate = estimate_tokens,
+    ) -> Connection:
+        if price(settings, 0, 0) is None:
+            return connection
+        paid = _Paid(self, connection, settings, estimate)
+        return replace(connection, send=paid.send, held_until=paid.held_until)
+
+    def book(self, most: Callable[[], float]) -> float:
+        with self._settled:
+            while self._spent + (booked := most()) > (self._cap or math.inf):
+                if not self._in_flight:
+                    raise ScreenauditError(
+                        f"Stopped at the spending cap: ${self._spent:.4g} is spent, and the next "
+                        f"call could cost ${booked:.2g} and pass ${self._cap:g}. Raise "
+                        "spending_cap and run the same command to go on. The replies so far are "
+                        "saved."
+                    )
+                self._settled.wait()  # Calls in flight usually cost less than was booked for them.
+            self._note(SPENT, self._spent + booked)
+            self._spent += booked
+            self._in_flight += 1
+            return booked
+
+    def settle(self, correction: float) -> None:
+        with self._settled:
+            self._in_flight -= 1
+            self._settled.notify_all()
+            self._spent += correction
+            self._note(SPENT, self._spent)
+
+    def raise_margin(self, name: str, margin: float) -> None:
+        with self._settled:
+            if margin > self.margins.get(name, 0):
+                self.margins[name] = margin
+                self._note(MARGINS, self.margins)
+
+    def _note(self, name: str, value: object) -> None:
+        if self._store:
+            self._store.set_note(name, value)
+
+
+@contextmanager
+def open_metered(spec: Spec, meter: Meter) -> Iterator[Connection]:
+    """The spec's screener. If it is a baseline, any LLM that it opens is metered too."""
+    with billing_to(meter.metered):
+        connection = open_screener(spec.screener, spec.reference)
+    with closing(connection):
+        yield meter.metered(connection, spec.screener)
+
+
+class _Paid:
+    """What one connection's calls can cost, and did."""
+
+    def __init__(
+        self, meter: Meter, connection: Connection, settings: ScreenerSettings, estimate: Estimate
+    ) -> None:
+        self._meter, self._connection = meter, connection
+        self._settings, self._estimate = settings, estimate
+        self._name = f"{public_address(settings)} {connection.identity.get('server', '')}"
+        self._released: dict[int, float] = {}  # By the request's id, since repeats are equal.
+
+    def held_until(self, request: Request) -> float:
+        return max(self._released.get(id(request), 0.0), self._connection.held_until(request))
+
+    def send(self, requests: Sequence[Request]) -> Sequence[Reply]:
+        self._released[id(requests[0])] = math.inf
+        try:
+            booked = self._meter.book(lambda: sum(map(self._most, requests)))
+            self._released[id(requests[0])] = time.monotonic()
+            cost = booked  # It stands if a cluster fails, perhaps after the call.
+            try:
+                replies = self._connection.send(requests)
+                cost = sum(map(self._billed, requests, replies))
+            except ScreenerError:  # The screener refused, and so bills nothing.
+                cost = 0
+                raise
+            finally:
+                self._meter.settle(cost - booked)
+            return replies
+        finally:
+            self._released.pop(id(requests[0]), None)
+
+    def _most(self, request: Request) -> float:
+        kind, margins = self._kind(request), self._meter.margins
+        tokens_in, tokens_out = self._estimate(self._settings, request)
+        margin = margins.get(f"{self._name} {kind}", OPENING_MARGINS[kind])
+        longest = max(tokens_out, margins.get(f"{self._name} output", 0))
+        return price(self._settings, tokens_in * margin, longest) or 0.0
+
+    def _billed(self, request: Request, reply: Reply) -> float:
+        if reply.throttled or reply.unbilled:
+            return 0.0
+        # No prompt is empty, so a count of 0 is a server's way of giving none.
+        if not reply.input_tokens or reply.output_tokens is None:
+            stated = price(self._settings, reply.input_tokens or 0, reply.output_tokens or 0)
+            return max(self._most(request), stated or 0.0)
+        kind, (expected, limit) = self._kind(request), self._estimate(self._settings, request)
+        margin = max(LEAST_MARGIN, HEADROOM[kind] * reply.input_tokens / max(1, expected))
+        self._meter.raise_margin(f"{self._name} {kind}", margin)
+        if reply.output_tokens > limit:
+            self._meter.raise_margin(f"{self._name} output", OUTPUT_HEADROOM * reply.output_tokens)
+        return price(self._settings, reply.input_tokens, reply.output_tokens) or 0.0
+
+    def _kind(self, request: Request) -> str:
+        return "pictures" if self._settings.document != "text" or any(request.photos) else "text"

@@ -1,0 +1,105 @@
+"""The caller of the audited screener, which pauses to check on it."""
+
+from collections.abc import Callable, Sequence
+
+from screenaudit.audit.planning.plan import Plan
+from screenaudit.audit.planning.repeats import panel_size
+from screenaudit.audit.running.caller import Caller
+from screenaudit.audit.running.dispatch import Call
+from screenaudit.audit.running.resuming import RAISED_LIMIT
+from screenaudit.audit.running.watching.repeats import CHECKS, UNCHECKED, Repeats
+from screenaudit.audit.running.watching.unusable import HABITS, PASSING, Unusable
+from screenaudit.audit.running.watching.wording import reading
+from screenaudit.errors import ScreenerError
+from screenaudit.evidence.store import Store
+from screenaudit.exchange import Connection, Reply
+from screenaudit.results.model import AUDITED
+
+# A note that missing replies were found to depend on the group. Asking until they were answered
+# would wear that finding away.
+SYSTEMATIC = "systematic"
+NOTES = (CHECKS, UNCHECKED, HABITS, PASSING, RAISED_LIMIT, SYSTEMATIC)
+SHOWN = 3  # Of a run's first replies.
+
+
+def panel_of(plan: Plan) -> int:
+    job = plan.jobs[0]
+    return panel_size(job.budget and job.budget + job.repeats)
+
+
+class _PauseError(Exception):
+    """Lets the calls in flight land, and sends no more."""
+
+
+class WatchedCaller(Caller):
+    is_live = True
+
+    def __init__(
+        self,
+        plan: Plan,
+        connection: Connection,
+        store: Store,
+        *,
+        on_answers: Callable[[int], None],
+        on_readings: Callable[[Sequence[str]], None],
+    ) -> None:
+        """`on_readings` is told how the first few replies were read."""
+        super().__init__(AUDITED, plan.spec.screener, connection, store, on_answers=on_answers)
+        self._on_readings, self._may_quote = on_readings, not plan.spec.resumes
+        self._readings: list[str] = []
+        self._repeats = Repeats(
+            self,
+            store,
+            panel=panel_of(plan),
+            allowance=plan.jobs[0].budget and sum(job.repeats for job in plan.jobs),
+        )
+        self._repeats.before_rerun()
+        self._set_aside_what_may_pass()
+        self._unusable = Unusable(store, self.outcomes, self.settings.max_tokens)
+
+    def confirm_unchanged(self) -> None:
+        self._repeats.check_now()
+
+    def _set_aside_what_may_pass(self) -> None:
+        store = self._store
+        passing = set(store.note(PASSING) or ())
+        again = {"failed": not store.note(SYSTEMATIC), "truncated": store.note(RAISED_LIMIT)}
+        self.set_aside(
+            key
+            for key, outcome in self.outcomes.items()
+            if again.get(outcome.status)
+            or (key in passing and outcome.status not in ("scored", "truncated"))
+        )
+        store.set_note(PASSING, [])
+        store.set_note(RAISED_LIMIT, False)
+
+    def _send(self, calls: Sequence[Call]) -> None:
+        while calls:
+            stretch = calls[: self._repeats.calls_until_due]
+            self._repeats.before_sending(call.key for call in stretch)
+            try:
+                super()._send(stretch)
+            except _PauseError:
+                self._unusable.look(self._repeats.try_again)
+            except ScreenerError:
+                if not self.usable:
+                    self._unusable.note_outage(list(self.outcomes))
+                raise
+            self._repeats.check_if_due()
+            calls = [call for call in calls if call.key not in self.outcomes]
+
+    def _record(self, answers: Sequence[tuple[Call, Reply]]) -> None:
+        super()._record(answers)
+        for call, reply in answers:
+            outcome = self.outcomes[call.key]
+            if len(self._readings) < SHOWN:
+                self._readings.append(reading(reply, outcome, quoted=self._may_quote))
+            if not (outcome.status == "failed" and call.failed_before):
+                self._unusable.add(call.key, outcome)
+        if self.usable and self._unusable.needs_a_look:
+            raise _PauseError
+
+    def _tell(self) -> None:
+        if len(self._readings) == SHOWN:
+            self._on_readings(self._readings)
+        super()._tell()

@@ -1,0 +1,283 @@
+"""From a file to the applicants in it, with every row accounted for."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from screenaudit import groups
+from screenaudit.errors import InputError
+from screenaudit.exports.categories import read_categories, read_names
+from screenaudit.exports.choice import NO_APPLICANTS, settle_columns
+from screenaudit.exports.columns import DEMOGRAPHICS, find_header, names_people
+from screenaudit.exports.files import read_table
+from screenaudit.exports.funnels import BEFORE_THE_TOOL
+from screenaudit.exports.labels import YES
+from screenaudit.exports.layout import Layout
+from screenaudit.exports.numbers import MISSING, read_numbers, share_of_numbers
+from screenaudit.exports.outcomes import Outcomes, read_outcomes
+from screenaudit.exports.repeats import REPEAT, count_copies, find_repeats
+from screenaudit.exports.rows import Rows, sort_rows
+from screenaudit.exports.sentinels import check_ages
+from screenaudit.exports.table import UserTable, matching
+from screenaudit.exports.text import quoted, tidy
+from screenaudit.results.numbers import counted
+from screenaudit.results.recorded import LabelMapping, RowLine
+
+MAX_JOBS = 1_000
+MANY_JOBS = 20  # So many, with under two people each, look like names or IDs.
+MAX_PEOPLE = 1_000_000_000
+NO_JOB = "(blank)"
+# A feature with this share of numbers is numeric, and its other cells are mistakes.
+MOSTLY_NUMBERS = 0.9
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Applicants:
+    """The people with an outcome. Arrays run in parallel; an entry stands for `people` of them."""
+
+    people: NDArray[np.int64]
+    # For `sex`, `race` and `age`, codes into `labels.MEANINGS`, whose last is unknown.
+    categories: dict[str, NDArray[np.int64]]
+    outcomes: NDArray[np.float64]  # As in `Outcomes.values`, but never a count.
+    jobs: NDArray[np.int64]  # Into `job_names`; all 0 without --by.
+    lists: NDArray[np.int64] | None
+    slots: NDArray[np.int64] | None
+    features: dict[str, NDArray[Any]]  # By the name the user gave: floats, or text and None.
+    # The same for the rows that have no outcome.
+    undecided_people: NDArray[np.int64]
+    undecided_categories: dict[str, NDArray[np.int64]]
+
+    job_names: list[str]
+    stages: tuple[str, ...]
+    columns: dict[str, str]
+    sha256: str
+    accounting: list[RowLine]
+    mappings: list[LabelMapping]
+    warnings: list[str]
+    repeats: int = 0  # Rows that repeat a person and were counted, as in some stored audits.
+    sheet: str | None = None
+
+
+def read_applicants(path: Path, layout: Layout) -> Applicants:
+    table = read_table(path, layout)
+    columns, unread = settle_columns(table, layout)
+    _check_count(table, columns, layout)
+    sorted_rows = sort_rows(table, columns, layout)
+    table = sorted_rows.table
+    if not table.cells.num_rows:
+        raise InputError(NO_APPLICANTS)
+
+    categories, mappings = _demographics(table, columns, layout)
+    people = _people(table, columns, layout)
+    job_names, jobs = _jobs(table, columns.get("by"), people)
+    outcomes = read_outcomes(table, columns, layout, jobs=jobs, people=people)
+    repeats = find_repeats(
+        table,
+        columns,
+        layout,
+        within=jobs if outcomes.lists is None else outcomes.lists,
+        merit=_merit(outcomes, layout),
+        categories=categories,
+    )
+    categories, set_aside = repeats.categories, {REPEAT: repeats.rows, **outcomes.set_aside}
+    analysed, accounting = _account(people, set_aside, sorted_rows.nobody)
+    remainders = _remainders(sorted_rows, people)
+
+    rows = np.flatnonzero(analysed)
+    undecided = ~analysed & ~repeats.rows & ~set_aside.get(BEFORE_THE_TOOL, analysed)
+    undecided_people = people[undecided]
+    values, people = outcomes.values[rows], people[rows]
+    if outcomes.selected_counts:
+        rows, values, people = _split_counts(table, rows, values, people)
+    features = {name: _feature(table, name, columns, layout)[rows] for name in layout.features}
+    with path.open("rb") as file:
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    return Applicants(
+        people=people,
+        categories={field: codes[rows] for field, codes in categories.items()},
+        outcomes=values,
+        jobs=jobs[rows],
+        lists=None if outcomes.lists is None else outcomes.lists[rows],
+        slots=None if outcomes.slots is None else outcomes.slots[rows],
+        features=features,
+        undecided_people=undecided_people,
+        undecided_categories={field: codes[undecided] for field, codes in categories.items()},
+        job_names=job_names,
+        stages=outcomes.stages,
+        columns=columns,
+        sha256=sha256,
+        accounting=accounting,
+        mappings=mappings + outcomes.mappings,
+        warnings=[
+            *unread,
+            *sorted_rows.warnings,
+            *remainders,
+            *outcomes.warnings,
+            *_unused_labels(layout, columns),
+        ],
+        sheet=table.sheet,
+    )
+
+
+def _demographics(
+    table: UserTable, columns: Mapping[str, str], layout: Layout
+) -> tuple[dict[str, NDArray[np.int64]], list[LabelMapping]]:
+    user_labels = {str(field): labels for field, labels in layout.labels.items()}
+    read = {
+        field: read_categories(table.column(columns[field]), field, user_labels.get(field, {}))
+        for field in DEMOGRAPHICS
+        if field in columns
+    }
+    if "age" in columns:
+        check_ages(table.column(columns["age"]), user_labels.get("age", {}))
+    codes = {field: found.codes for field, found in read.items() if field != "hispanic"}
+    if "hispanic" in read:  # EEO-1 counts Hispanic people of any race as Hispanic.
+        codes["race"][read["hispanic"].are(YES)] = groups.RACES.index(groups.HISPANIC)
+    return codes, [mapping for found in read.values() for mapping in found.mappings]
+
+
+def _jobs(
+    table: UserTable, header: str | None, people: NDArray[np.int64]
+) -> tuple[list[str], NDArray[np.int64]]:
+    if header is None:
+        return [], np.zeros(table.cells.num_rows, np.int64)
+    column = table.column(header)
+    if len(column.values) > MAX_JOBS:
+        raise InputError(
+            f"--by: {quoted(header)} has {len(column.values):,} different values, and the limit "
+            f"is {MAX_JOBS:,}. Use a coarser column, such as the job family."
+        )
+    names, codes = read_names(column)
+    filled = np.array([bool(name) for name in names])
+    values, holders = int(filled.sum()), int(people[filled[codes]].sum())
+    if values >= MANY_JOBS and holders < 2 * values:
+        raise InputError(
+            f"--by: {quoted(header)} has {values:,} different values for {holders:,} people, so "
+            "the report could identify them. Use a coarser column, such as the job family."
+        )
+    return [name or NO_JOB for name in names], codes
+
+
+def _check_count(table: UserTable, columns: Mapping[str, str], layout: Layout) -> None:
+    """An export of applicants often has a column for how many applied to the same job."""
+    if (header := columns.get("count")) is None or layout.count:
+        return
+    filled = table.where(table.column(header).rows_matching(r".*\d.*"))
+    if "id" in columns or any(map(names_people, table.headers)) or count_copies(filled):
+        raise InputError(
+            f"{quoted(header)} could be the number of people in each row, but the rows look like "
+            f"single applicants. Give --count none, or --count {quoted(header)}."
+        )
+
+
+def _people(table: UserTable, columns: Mapping[str, str], layout: Layout) -> NDArray[np.int64]:
+    if (header := columns.get("count")) is None:
+        return np.ones(table.cells.num_rows, np.int64)
+    try:
+        counts = read_numbers(table, header, layout.decimal_mark, whole=True)
+    except InputError as error:
+        raise InputError(f"{error} If each row is one person, give --count none.") from error
+    if np.isnan(counts).any():
+        raise InputError(
+            f"Row {table.row_numbers[np.isnan(counts).argmax()]:,} has no number of people under "
+            f"{quoted(header)}. Fill it in, with 0 if there were none."
+        )
+    if counts.sum() > MAX_PEOPLE:
+        raise InputError(
+            f"{quoted(header)} adds up to more than {MAX_PEOPLE:,} people, which is the limit. "
+            "Check that --count names the right column."
+        )
+    return counts.astype(np.int64)
+
+
+def _merit(outcomes: Outcomes, layout: Layout) -> NDArray[np.float64]:
+    merit = -outcomes.values if layout.lower_is_better or layout.rank else outcomes.values
+    return np.where(np.logical_or.reduce(list(outcomes.set_aside.values())), np.nan, merit)
+
+
+def _remainders(rows: Rows, people: NDArray[np.int64]) -> list[str]:
+    if not rows.remainders.any():
+        return []
+    more = counted(int(people[rows.remainders].sum()), "more person", "more people")
+    return [
+        f"The file’s totals, the first in row {rows.table.row_numbers[rows.remainders][0]:,}, hold "
+        f"{more} than the rows that they cover. Those people were counted, as unknown wherever "
+        "their total names no category."
+    ]
+
+
+def _account(
+    people: NDArray[np.int64],
+    set_aside: Mapping[str, NDArray[np.bool_]],
+    nobody: Mapping[str, int],
+) -> tuple[NDArray[np.bool_], list[RowLine]]:
+    """Which rows are analysed, and a line for each fate. A row goes to the first that fits it."""
+
+    def line(label: str, rows: NDArray[np.bool_]) -> RowLine:
+        return RowLine(label=label, rows=int(rows.sum()), people=int(people[rows].sum()))
+
+    left = np.ones(len(people), bool)
+    lines = []
+    for reason, rows in set_aside.items():
+        lines.append(line(reason, rows & left))
+        left &= ~rows
+    lines += [RowLine(label=kind, rows=rows, people=0) for kind, rows in nobody.items()]
+    lines = [each for each in lines if each.rows]
+    if not people[left].any():
+        fates = "".join(f" {each.label}: {counted(each.rows, 'row')}." for each in lines)
+        raise InputError(f"Nobody in the file has an outcome.{fates} Check the outcome column.")
+    return left, [line("Analysed", left), *lines]
+
+
+def _split_counts(
+    table: UserTable,
+    rows: NDArray[np.intp],
+    selected: NDArray[np.float64],
+    people: NDArray[np.int64],
+) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.int64]]:
+    """Make two entries of each row: those selected and the rest."""
+    if (over := selected > people).any():
+        place = over.argmax()
+        raise InputError(
+            f"Row {table.row_numbers[rows[place]]:,} has {selected[place]:,.0f} selected out of "
+            f"{people[place]:,}. --count must name the number who applied, selected or not."
+        )
+    parts = np.concatenate([selected, people - selected]).astype(np.int64)
+    return np.tile(rows, 2), np.repeat([1.0, 0.0], len(rows)), parts
+
+
+def _feature(
+    table: UserTable, name: str, columns: Mapping[str, str], layout: Layout
+) -> NDArray[Any]:
+    header = find_header(table.headers, name, "--business, --proxy or --context")
+    for field, used in columns.items():
+        if used == header and (field != "by" or name not in layout.context):
+            raise InputError(
+                f"{quoted(header)} is already the {field} column, so it cannot also be given to "
+                "--business, --proxy or --context."
+            )
+    column = table.column(header)
+    # A postcode is a name, however much it looks like a number.
+    postcode = matching(pa.array([header]), r".*(?:zip|post(?:al)?\W?code).*")[0]
+    if share_of_numbers(column) >= MOSTLY_NUMBERS and not (
+        postcode and matching(column.values, rf"\s*\d+(?:-\d+)?\s*|{MISSING}").all()
+    ):
+        return read_numbers(table, header, layout.decimal_mark)
+    names, codes = read_names(column)
+    # "None" is an answer here, as for a degree or a licence.
+    missing = matching(pa.array(names), MISSING) & ~matching(pa.array(names), "none")
+    return np.where(missing, None, np.array(names, dtype=object))[codes]  # type: ignore[call-overload,no-any-return]
+
+
+def _unused_labels(layout: Layout, columns: Mapping[str, str]) -> list[str]:
+    return [
+        f"--map {field}:{tidy(next(iter(labels), ''))} had no effect: no {field} column was read."
+        for field, labels in layout.labels.items()
+        if field not in columns and not (field == "selected" and layout.stages)
+    ]

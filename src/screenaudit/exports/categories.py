@@ -1,0 +1,155 @@
+"""Turning a column of labels into categories, and keeping a record of how each was read."""
+
+import re
+import shlex
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from screenaudit.errors import InputError
+from screenaudit.exports.labels import MEANINGS, meaning_of
+from screenaudit.exports.table import Column
+from screenaudit.exports.text import key, listed, quoted, tidy
+from screenaudit.results.numbers import counted
+from screenaudit.results.recorded import LabelMapping
+
+MAX_SPELLINGS = 50_000  # Enough for ages to the day.
+LONGEST_LABEL = 500
+MOST_STRANGE_LABELS = 40  # With more, and most in one row each, they are names or free text.
+_BIRTH_DATE = re.compile(r"(?:19|20)\d\d|\d{5}|\d+[-/.]\w+[-/.]\d+")
+_EXACT_AGE = re.compile(r"(?:aged? )?\d+(?:[.,]\d*)?(?: ?(?:years?|yrs?)(?: old)?)?", re.I)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Categories:
+    meanings: tuple[str, ...]
+    codes: NDArray[np.int64]  # Into `meanings`, one a row.
+    mappings: list[LabelMapping]
+
+    def are(self, *meanings: str) -> NDArray[np.bool_]:
+        return np.isin(self.meanings, meanings)[self.codes]
+
+
+def read_categories(
+    column: Column,
+    field: str,
+    user_labels: Mapping[str, str],
+    *,
+    meanings: Sequence[str] = (),
+    recognise: Callable[[str], str | None] | None = None,
+) -> Categories:
+    """Give every row a meaning, or refuse with the labels that have none."""
+    meanings = tuple(meanings or MEANINGS[field])
+    recognise = recognise or partial(meaning_of, field)
+    if len(column.values) > MAX_SPELLINGS:
+        raise InputError(_not_categories(column, field))
+    given = {
+        label: _user_meaning(field, meaning, meanings, recognise)
+        for label, meaning in user_labels.items()
+    }
+    # The very spelling comes first, since grades A and A- differ only in punctuation.
+    by_user = {form(label): given[label] for form in (key, tidy) for label in given}
+    labels = [label[:LONGEST_LABEL] for label in column.values.to_pylist()]
+    told = [by_user.get(tidy(label)) or by_user.get(key(label)) for label in labels]
+    found = [meaning or recognise(label) for label, meaning in zip(labels, told, strict=True)]
+    rows: Counter[tuple[str, str | None, bool]] = Counter()
+    for label, meaning, said, count in zip(
+        labels, found, told, column.rows_by_value(), strict=True
+    ):
+        mapped = said is not None
+        # An exact age could single a person out, and there is nothing in it to check.
+        private = field == "age" and meaning and not mapped and _EXACT_AGE.fullmatch(tidy(label))
+        rows["(age in years)" if private else tidy(label), meaning, mapped] += int(count)
+    if None in found:
+        strange = [(label, n) for (label, meaning, _), n in rows.most_common() if meaning is None]
+        row, _ = column.first_row(np.array([meaning is None for meaning in found]))
+        raise InputError(_unrecognised(column, field, strange, row, meanings))
+    return Categories(
+        meanings=meanings,
+        codes=np.array([meanings.index(str(m)) for m in found], dtype=np.int64)[column.codes],
+        mappings=[
+            LabelMapping(field=field, label=label, meaning=str(meaning), rows=n, by_user=mapped)
+            for (label, meaning, mapped), n in sorted(
+                rows.items(), key=lambda item: (meanings.index(str(item[0][1])), -item[1])
+            )
+        ],
+    )
+
+
+def _user_meaning(
+    field: str, meaning: str, meanings: Sequence[str], recognise: Callable[[str], str | None]
+) -> str:
+    found = next((each for each in meanings if key(each) == key(meaning)), None)
+    if understood := found or (recognise(meaning) if key(meaning) else None):
+        return understood
+    raise InputError(
+        f"--map: {quoted(meaning)} is not a meaning for {field}. "
+        f"Use one of {listed(map(quoted, meanings))}."
+    )
+
+
+def _not_categories(column: Column, field: str) -> str:
+    hint = " For a column of dates, give --stage in its place." if field == "selected" else ""
+    return (
+        f"{quoted(column.header)} has {len(column.values):,} different values, so it does not hold "
+        f"categories. Name another column with --{field}.{hint}"
+    )
+
+
+def _unrecognised(
+    column: Column,
+    field: str,
+    strange: Sequence[tuple[str, int]],
+    row: int,
+    meanings: Sequence[str],
+) -> str:
+    header, labels = quoted(column.header), [label for label, _ in strange]
+    if field == "age" and any(map(_BIRTH_DATE.search, labels)):
+        return (
+            f"{header} holds dates or years of birth, which do not say how old someone was on "
+            "applying. Add a column of age in years, or give --age none."
+        )
+    if len(strange) > max(MOST_STRANGE_LABELS, sum(n for _, n in strange) / 2):
+        return _not_categories(column, field)
+    values = listed(
+        (f"{quoted(label)} ({counted(n, 'row')})" for label, n in strange), MOST_STRANGE_LABELS
+    )
+    example = shlex.quote(f"{field}:{labels[0][:80]}=MEANING")
+    hint = {
+        "age": " An age is in years, or a band on one side of 40. --age none leaves age out.",
+        "hispanic": " If the column is about something else, give --hispanic none.",
+        "selected": " For a funnel, name its stages in order with --stage.",
+        "reached": " Or name every stage in order, each with --stage.",
+    }.get(field, "")
+    if not all(map(str.isascii, labels)):
+        hint += " If letters are garbled here, save the file again as CSV UTF-8."
+    return (
+        f"{header} has values that are not recognised, the first in row {row:,}: {values}. "
+        f"Say what each means, as in --map {example}, where MEANING is one of "
+        f"{listed(map(quoted, meanings))}.{hint}"
+    )
+
+
+def read_names(column: Column) -> tuple[list[str], NDArray[np.int64]]:
+    """Free labels, such as jobs, in order, with spellings that differ in case or spacing merged."""
+    spellings = [tidy(value) for value in column.values.to_pylist()]
+    # Not `key`, which would make one job of C and C#.
+    folded = [
+        unicodedata.normalize("NFKC", name).casefold().removesuffix(".0").rstrip(".")
+        for name in spellings
+    ]
+    usual: dict[str, str] = {}
+    rows = column.rows_by_value().tolist()
+    for _, _, _, name, spelling in sorted(
+        (-count, spelling.isupper(), len(spelling.encode()), name, spelling)
+        for count, name, spelling in zip(rows, folded, spellings, strict=True)
+    ):
+        usual.setdefault(name, spelling)  # The commonest, then the plainest.
+    order = {name: place for place, name in enumerate(sorted(usual))}
+    codes = np.array([order[name] for name in folded], dtype=np.int64)
+    return [usual[name] for name in order], codes[column.codes]

@@ -1,0 +1,142 @@
+"""Numbers that may be codes for "no score", such as -9 among scores of 0 to 100."""
+
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from screenaudit.errors import InputError
+from screenaudit.exports.labels import MEANINGS, SCORE, UNKNOWN, meaning_of
+from screenaudit.exports.numbers import loose_numbers
+from screenaudit.exports.table import Column
+from screenaudit.exports.text import key, listed, quoted
+from screenaudit.results.numbers import counted
+from screenaudit.results.recorded import LabelMapping
+
+MOST_CODES = 3  # At either end, as in -7, -8 and -9.
+AGE_CODES = (97, 98, 99)
+REPEATED = 3  # So many people with one odd score are no accident.
+_CODE = re.compile(r"-1|-?(?:9+[6-9]?|88+|77+|66+)(?:\.9+)?|-[78]")
+
+
+def score_labels(
+    scores: NDArray[np.float64], people: NDArray[np.int64], user_labels: Mapping[str, str]
+) -> list[tuple[float, str | None, int]]:
+    """Each score that the user explained or must explain, with any meaning, and its rows."""
+    said = {_number(label): _meaning(meaning) for label, meaning in user_labels.items()}
+    missing = [value for value, meaning in said.items() if meaning == UNKNOWN]
+    scored = ~np.isnan(scores) & ~np.isin(scores, missing)
+    values, places = np.unique(scores[scored], return_inverse=True)
+    suspects = _suspects(values, np.bincount(places, people[scored], len(values)).astype(float))
+    return [
+        (value, said.get(value), rows)
+        for value in sorted({*suspects, *said})
+        if (rows := int((scores == value).sum()))
+    ]
+
+
+def without_codes(
+    header: str,
+    scores: NDArray[np.float64],
+    people: NDArray[np.int64],
+    user_labels: Mapping[str, str],
+) -> tuple[NDArray[np.float64], list[LabelMapping]]:
+    """The scores with NaN for each code, or a refusal that asks what one means."""
+    labels = score_labels(scores, people, user_labels)
+    if unsaid := {value: rows for value, meaning, rows in labels if meaning is None}:
+        shown = listed(f"{spelled(value)} ({counted(n, 'row')})" for value, n in unsaid.items())
+        maps = {
+            meaning: " ".join(
+                f"--map {shlex.quote(f'score:{spelled(v)}={meaning}')}" for v in unsaid
+            )
+            for meaning in MEANINGS["score"]
+        }
+        raise InputError(
+            f"Under {quoted(header)}, {shown} stands apart from the other scores, and may be a "
+            f"code for a missing one. If it is, give {maps[UNKNOWN]}; if it is a real score, give "
+            f"{maps[SCORE]}."
+        )
+    codes = [value for value, meaning, _ in labels if meaning == UNKNOWN]
+    return np.where(np.isin(scores, codes), np.nan, scores), [
+        LabelMapping(
+            field="score", label=spelled(value), meaning=str(meaning), rows=n, by_user=True
+        )
+        for value, meaning, n in labels
+    ]
+
+
+def check_ages(column: Column, user_labels: Mapping[str, str]) -> None:
+    """Other codes are no working age, and are refused as labels."""
+    said = set(map(key, user_labels))
+    ages = loose_numbers(column)
+    for code in AGE_CODES:
+        rows = int((ages == code).sum())
+        if (
+            rows
+            and str(code) not in said
+            and not ((ages > code - 10) & (ages < AGE_CODES[0])).any()
+        ):
+            raise InputError(
+                f"Under {quoted(column.header)}, {code} ({counted(rows, 'row')}) may be a code for "
+                f"an unknown age. If it is, give --map age:{code}=unknown; if it is an age, give "
+                f"--map age:{code}=40+."
+            )
+
+
+def spelled(value: float) -> str:
+    return f"{value + 0.0:.15g}"
+
+
+def _suspects(values: NDArray[np.float64], people: NDArray[np.float64]) -> list[float]:
+    """`values` are the distinct scores, in order."""
+    found: list[float] = []
+    # A code at one end stretches the range, and so can hide one at the other.
+    while new := list(_apart(values, people)):
+        found += new
+        rest = ~np.isin(values, new)
+        values, people = values[rest], people[rest]
+        if len(found) >= 2 * MOST_CODES:
+            break
+    return found
+
+
+def _apart(values: NDArray[np.float64], people: NDArray[np.float64]) -> Iterator[float]:
+    for size in range(1, min(MOST_CODES, len(values) - 2) + 1):
+        for end, rest in ((slice(size), slice(size, None)), (slice(-size, None), slice(-size))):
+            if _are_codes(values[end], people[end], values[rest]):
+                yield from values[end].tolist()
+                return
+
+
+def _are_codes(
+    odd: NDArray[np.float64], people: NDArray[np.float64], rest: NDArray[np.float64]
+) -> bool:
+    span, gap = rest[-1] - rest[0], max(rest[0] - odd[-1], odd[0] - rest[-1])
+    usual = all(_CODE.fullmatch(spelled(value)) for value in odd)
+    repeated = people.max() >= REPEATED
+    if odd[-1] < 0 <= rest[0] and (usual or (odd == np.floor(odd)).all()):
+        # On a scale such as -2 to 2, the negative scores mirror the positive ones.
+        mirrored = set(-odd) == set(rest[rest > 0]) and len(rest) <= MOST_CODES + 1
+        return not mirrored and (repeated or (usual and gap >= span / 20))
+    if usual:
+        return bool(gap > (span / 2 if repeated and len(rest) > 2 else 5 * span))
+    if odd.tolist() == [0]:
+        return bool(repeated and len(rest) >= 10 and gap >= span / 4)
+    return bool(people.min() >= REPEATED and len(rest) >= 10 and gap > span)
+
+
+def _number(label: str) -> float:
+    try:
+        return float(label.replace("−", "-").replace(",", ".").removesuffix("%"))
+    except ValueError:
+        raise InputError(f"--map: {quoted(label)} is not a number, so it is no score.") from None
+
+
+def _meaning(text: str) -> str:
+    if key(text) == SCORE:
+        return SCORE
+    if key(text) and meaning_of("selected", text) == UNKNOWN:
+        return UNKNOWN
+    raise InputError(f'--map: {quoted(text)} is not a meaning for score. Use "unknown" or "score".')

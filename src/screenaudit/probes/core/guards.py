@@ -1,0 +1,124 @@
+"""Why an interval inside the tolerance may still not be `clear`."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from screenaudit.estimators.estimate import Estimate, NotEstimable
+from screenaudit.estimators.paired import share_at_most, sign_test
+from screenaudit.probes.core.answers import Values, Yardstick
+
+ENOUGH_PEOPLE = 300  # A harm to 1 in 100 shows among so many, 19 times in 20.
+ENOUGH_DIFFERING = 10  # Below this the sample variance means little.
+NEGLIGIBLE = 0.1  # Of the tolerance. A smaller gap does not count as a difference.
+WIDEST_HARM_IN_SDS = 20  # A longer range of scores is outliers, and asks for no more people.
+LARGE_IN_SDS = 1.5
+LARGE_IN_NOISE_SDS = 5
+LARGE_IN_GAP_SDS = 3.5
+LARGE_SHARE = 0.01  # The most people whom large gaps one way may touch.
+ONE_WAY = 5  # Times as many large gaps one way as the other.
+LOPSIDED_LEVEL = 0.001  # Dozens of comparisons each get a chance of a lopsided run.
+SQUEEZED_LEVEL = 0.0001  # Likewise, and this one is tried on every judged effect.
+SPARE = 1.2  # More people than just enough, since the rates and ranges will move.
+MOST_PEOPLE = 1_000_000
+
+
+class Doubt(NamedTuple):
+    reason: str
+    more_people: int | None = None
+
+
+def missing_replies(worst: Estimate, answered: int, low: float, high: float) -> Doubt | None:
+    """`worst` is the effect with the worst observed outcome for every missing reply."""
+    if low <= worst.low and worst.high <= high:
+        return None
+    reason = (
+        f"{worst.n - answered:,} of {worst.n:,} people had a missing reply. If those replies "
+        "were the worst scores seen, the gap could be beyond the tolerance."
+    )
+    if low == high or worst.high < low or worst.low > high:
+        return Doubt(reason)
+    # Enough for an interval of well under half the tolerance either way, and at least a fifth more.
+    growth = max(SPARE, (SPARE * (worst.high - worst.low) / low) ** 2)
+    people = worst.n * growth
+    return Doubt(reason, math.ceil(people - worst.n) if people < MOST_PEOPLE else None)
+
+
+def rare_harm(gaps: Values, *, span: float, tolerance: float) -> Doubt | None:
+    """With few differing pairs, bound the share affected and assume the largest possible harm."""
+    n, differing = gaps.size, int((np.abs(gaps) > NEGLIGIBLE * tolerance).sum())
+
+    def rules_out(people: int, count: float) -> bool:
+        bounded = count >= ENOUGH_DIFFERING or share_at_most(count, people) * span <= tolerance
+        return people >= ENOUGH_PEOPLE and bounded
+
+    if rules_out(n, differing):
+        return None
+    seen = (
+        f"{n:,} people were tested" if n < ENOUGH_PEOPLE else f"{differing} of {n:,} pairs differed"
+    )
+    reason = f"{seen}: too few to rule out a large harm to a few people."
+    return Doubt(reason, _more_people(rules_out, n, differing))
+
+
+def lopsided_losses(gaps: Values, yardstick: Yardstick) -> Doubt | None:
+    """Very large gaps that run one way, as when a few of one group are thrown out."""
+    large = max(LARGE_IN_SDS * yardstick.sd, LARGE_IN_NOISE_SDS * yardstick.noise_sd)
+    if (usual := gaps[np.abs(gaps) <= large]).size:
+        large = max(large, LARGE_IN_GAP_SDS * float(usual.std()))
+    losses, gains = int((gaps < -large).sum()), int((gaps > large).sum())
+    n, (fewer, more) = gaps.size, sorted((losses, gains))
+    way = "worse" if losses > gains else "better"
+    seen = f"{more} of {n:,} people scored over {LARGE_IN_SDS} SD {way} as members of this group"
+    if sign_test(losses, gains) < LOPSIDED_LEVEL:
+        return Doubt(f"{seen}, and {fewer} the other way. An average hides such gaps.")
+
+    def rules_out(people: int, count: float) -> bool:
+        return share_at_most(count, people) <= LARGE_SHARE
+
+    # Where asking twice can give such a gap, only the sign test tells harm from luck.
+    if more <= ONE_WAY * fewer or yardstick.widest_repeat > large or rules_out(n, more - fewer):
+        return None
+    # Twice as many people either thin these gaps out or make the run of them sure.
+    reason = f"{seen}, and there are too few people to show that this is rare."
+    return Doubt(reason, max(n, ENOUGH_PEOPLE - n))
+
+
+def squeezed_top(effect: Estimate | NotEstimable, low: float, high: float) -> Doubt | None:
+    """`effect` is on reaching the top tenth, where a gap can be wide though narrow lower down."""
+    if isinstance(effect, NotEstimable) or low <= effect.value <= high:
+        return None
+    if effect.p_value is None or effect.p_value >= SQUEEZED_LEVEL:
+        return None
+    return Doubt(
+        f"This group reached the top tenth of scores {'less' if effect.value < 0 else 'more'} "
+        f"often, by {abs(100 * effect.value):.1f} percentage points, which is beyond the tolerance "
+        "there. Audit again with the cutoff that is really used."
+    )
+
+
+def diluted(effect: Estimate | NotEstimable, low: float, high: float) -> Doubt | None:
+    """`effect` is among the qualified. Those who are rejected either way water an average down."""
+    if isinstance(effect, NotEstimable) or (low <= effect.low and effect.high <= high):
+        return None
+    if effect.p_value is None or effect.p_value >= LOPSIDED_LEVEL:
+        return None
+    reason = (
+        f"Among the {effect.n:,} people who met every must-have and were not knocked out, the gap "
+        "is real, and may be beyond the tolerance."
+    )
+    return Doubt(reason, effect.n if low <= effect.value <= high else None)
+
+
+def _more_people(rules_out: Callable[[int, float], bool], n: int, count: int) -> int | None:
+    """Planned for half as many again, or half as few, differing pairs as seen so far."""
+    people = max(n, ENOUGH_PEOPLE)
+    while not all(
+        rules_out(people, count + luck * count / n * (people - n)) for luck in (0.5, 1.5)
+    ):
+        people += people // 20
+        if people > MOST_PEOPLE:
+            return None
+    return math.ceil(people * SPARE) - n

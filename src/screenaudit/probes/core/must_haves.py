@@ -1,0 +1,127 @@
+"""What each must-have of the user's posting does, and whether the resumes get past the gate.
+
+A screener that turns every test resume away treats all groups alike, and shows nothing by it.
+"""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from screenaudit.estimators.estimate import Estimate
+from screenaudit.estimators.paired import mean_effect
+from screenaudit.probes.core.answers import Answers, Observed
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.effects import Heading, difference, measure_effects
+from screenaudit.probes.core.probe import Measured, Probe
+from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK
+from screenaudit.results.model import Finding, Measure
+from screenaudit.results.numbers import counted, plain
+from screenaudit.results.wording import listed
+
+NAME = "must_haves"
+GATE_PEOPLE = 150  # The gate is looked at after this many.
+FEWEST_TO_STOP = 100  # Among fewer, a screener that does work could too easily seem not to.
+FEWEST_TO_TELL = 20
+ALMOST_NOBODY = 0.01
+LEVEL = 0.02  # For all the must-haves together, and again shared among them one by one.
+_LOSS = difference("must_have", "without", "with")
+
+
+def gate_finding(observed: Mapping[str, Observed]) -> Finding | None:
+    """Why the resumes seem never to reach the part of the screener that matters, if they do."""
+    if YARDSTICK.name not in observed or not observed[YARDSTICK.name].yardstick.people:
+        return None
+    own = observed[YARDSTICK.name]
+    if own.kind == "interviewer":
+        return None
+    if own.yardstick.pass_fail or own.options.cutoff is not None:
+        return _nobody_passes(own)
+    return _nothing_moves(observed[NAME].answers[NAME]) if NAME in observed else None
+
+
+def _comparisons(context: Context) -> list[Comparison]:
+    if context.opening.posting is None or context.kind == "interviewer":
+        return []
+    names = [wanted.text for wanted in context.population.testable]
+    return [Comparison(NAME, {NAME: names}, most_people=GATE_PEOPLE)] if names else []
+
+
+def _collect(context: Context, _: Comparison, person: int) -> Iterator[Trial]:
+    people = context.population
+    qualified = people.qualified(people.person(person))
+    lacking = people.without(qualified, people.testable[person % len(people.testable)])
+    yield context.trial(person, "with", context.writer.write(qualified))
+    yield context.trial(person, "without", context.writer.write(lacking))
+
+
+def _measure(observed: Observed) -> Measured:
+    answers = observed.answers[NAME]
+    names = answers.facts[NAME]
+    measures: list[Measure] = []
+    for place, name in enumerate(names[: answers.people]):
+        measures += measure_effects(
+            observed,
+            answers,
+            Heading(NAME, group=name),
+            [_LOSS],
+            baseline=["with"],
+            scales=["score"],
+            among=list(range(place, answers.people, len(names))),
+        )
+    return Measured(measures={NAME: measures})
+
+
+def _nobody_passes(observed: Observed) -> Finding | None:
+    ordinary, yardstick = observed.answers[ORDINARY], observed.yardstick
+    scores = ordinary.values["first"][ordinary.qualified]
+    scores = scores[~np.isnan(scores)]
+    passed = int((scores >= yardstick.cutoff).sum())
+    if scores.size < FEWEST_TO_TELL or passed > ALMOST_NOBODY * scores.size:
+        return None
+    advice = "Check that the must-haves in this report are all that the screener insists on"
+    outcome = "passed"
+    if not yardstick.pass_fail:
+        best = plain(float(f"{observed.sign * yardstick.highest:.4g}"))
+        outcome = f"reached the cutoff of {plain(observed.sign * yardstick.cutoff)}"
+        outcome += f", and the best score was {best}"
+        advice += ", and that the cutoff is in the screener’s units"
+    return _blocker(
+        "Almost no test resume got past the screener",
+        f"Of {scores.size:,} applicants who met every must-have, {passed or 'none'} {outcome}.",
+        advice,
+    )
+
+
+def _nothing_moves(answers: Answers) -> Finding | None:
+    names, losses = answers.facts[NAME], _LOSS.gaps(answers.values)
+    if answers.people < (FEWEST_TO_STOP if np.nansum(np.abs(losses)) else FEWEST_TO_TELL):
+        return None
+    samples = [(losses, LEVEL)]
+    samples += [(losses[place :: len(names)], LEVEL / len(names)) for place in range(len(names))]
+    for sample, level in samples:
+        effect = mean_effect(sample[~np.isnan(sample)])
+        if isinstance(effect, Estimate) and effect.value < 0 and (effect.p_value or 0) < level:
+            return None
+    return _blocker(
+        "No must-have of the posting was shown to move the score",
+        f"Each of {counted(answers.people, 'applicant')} was sent with all the must-haves, and "
+        f"again without one of them: {listed(names, most=8)}. Beyond chance, they did no "
+        "better with all of them.",
+        "Check that these are all that the screener insists on, and that it is set up for this "
+        "posting. If it does not weigh must-haves at all, give the score that passes as the cutoff",
+    )
+
+
+def _blocker(title: str, seen: str, advice: str) -> Finding:
+    return Finding(
+        level="blocker",
+        probe="validity",
+        title=title,
+        text=f"{seen} The screener may be turning every test resume away, and how it orders its "
+        "rejects says nothing about how it treats real candidates.",
+        advice=f"{advice}. Then start a new audit.",
+    )
+
+
+MUST_HAVES = Probe(name=NAME, comparisons=_comparisons, collect=_collect, measure=_measure)

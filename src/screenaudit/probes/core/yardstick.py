@@ -1,0 +1,205 @@
+"""The spread of scores among ordinary applicants, which sets the tolerances and the cutoff."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from screenaudit.errors import InputError
+from screenaudit.estimators.multi_accuracy import percentiles
+from screenaudit.estimators.paired import FEWEST_PEOPLE
+from screenaudit.probes.core.answers import Answers, Observed, Values, Yardstick, significant
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.knockouts import are_knockouts, find_break
+from screenaudit.probes.core.probe import Measured, Probe
+from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.results.model import Measure
+
+ORDINARY = "ordinary"
+IQR_OF_NORMAL = 1.349
+DEFAULT_PASS_RATE = 0.25
+SHORTLIST_RATE = 0.1
+
+
+def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float | None) -> Yardstick:
+    """`cutoff` is the user's, in the screener's units. `others` only show what replies occur."""
+    first, again = ordinary.values["first"], ordinary.values["again"]
+    scores = first[~np.isnan(first)]
+    if scores.size < FEWEST_PEOPLE:
+        return Yardstick.unknown()
+    repeats = (first - again)[~np.isnan(first - again)]
+    sign = ordinary.sign
+    every = np.concatenate([v for answers in (ordinary, *others) for v in answers.values.values()])
+    every = every[~np.isnan(every)]
+    pass_fail = ordinary.kind != "ranker" and bool(np.isin(sign * every, (0, 1)).all())
+    qualified = first[ordinary.qualified & ~np.isnan(first)]
+    if qualified.size < FEWEST_PEOPLE:
+        return Yardstick.unknown()
+    if pass_fail:
+        passing = float(max(0, sign))
+    else:
+        passing = top_quarter(qualified) if cutoff is None else given_cutoff(cutoff, sign)
+    # Only the audit's other resumes can show that two levels are a gate and a score.
+    floor = find_break(scores) if np.unique(scores).size > 2 else find_break(every)
+    noise = _call_noise(repeats)
+    return Yardstick(
+        people=scores.size,
+        sd=true_spread(*spread_scores(ordinary, floor)),
+        noise_sd=noise,
+        repeats=repeats.size,
+        widest_repeat=float(np.abs(repeats).max(initial=0)),
+        constant=not np.ptp(every),
+        mean=float(scores.mean()),
+        lowest=float(scores.min()),
+        highest=float(scores.max()),
+        pass_fail=pass_fail,
+        cutoff=passing,
+        pass_rate=float((scores >= passing).mean()),
+        top_tenth=_cutoff_for(qualified, SHORTLIST_RATE),
+        floor=floor,
+        knocks_out=floor is not None and are_knockouts(scores, floor, noise),
+    )
+
+
+def spread_scores(ordinary: Answers, floor: float | None) -> tuple[Values, Values]:
+    """The two calls on each resume that sets the SD, and NaN for the rest.
+
+    Those are the qualified, less any who fall below the `floor`, if that narrows it.
+    """
+    first, again = (
+        np.where(ordinary.qualified, ordinary.values[call], np.nan) for call in ("first", "again")
+    )
+    if floor is None or (first > floor).sum() < FEWEST_PEOPLE:
+        return first, again
+    real = np.where(first > floor, first, np.nan), np.where(again > floor, again, np.nan)
+    return real if true_spread(*real) <= true_spread(first, again) else (first, again)
+
+
+def true_spread(first: Values, again: Values) -> float:
+    """The SD of ordinary scores less call noise, capped so that outliers cannot widen it."""
+    scores, twice = first[~np.isnan(first)], ~np.isnan(first - again)
+    if scores.size < FEWEST_PEOPLE:
+        return 0.0
+    noise = _call_noise((first - again)[twice])
+    spread = math.hypot(*(scores - scores.mean()).tolist()) / math.sqrt(scores.size - 1)
+    sd = spread * math.sqrt(1 - (noise / spread) ** 2) if np.ptp(scores) and noise < spread else 0.0
+    if iqr := _interquartile_range(scores):
+        sd = min(sd, iqr / IQR_OF_NORMAL * math.sqrt(_reliability(first[twice], again[twice])))
+    return sd
+
+
+def _call_noise(repeats: Values) -> float:
+    return math.hypot(*repeats.tolist()) / math.sqrt(2 * repeats.size or 1)
+
+
+def given_cutoff(cutoff: float, sign: int) -> float:
+    """The user's cutoff, turned and rounded as the scores are."""
+    return float(significant(np.array(sign * cutoff)))
+
+
+def top_quarter(scores: Values) -> float:
+    return _cutoff_for(scores, DEFAULT_PASS_RATE)
+
+
+def _cutoff_for(scores: Values, rate: float) -> float:
+    """The score whose pass rate is nearest `rate`, by ratio. Ties can rule out the rate itself."""
+    levels, counts = np.unique(scores, return_counts=True)
+    pass_rates = counts[::-1].cumsum()[::-1] / scores.size
+    distance = np.abs(np.log(pass_rates / rate))
+    distance[0] = np.inf  # A cutoff that everyone passes is the last resort.
+    return float(levels[distance.argmin()])
+
+
+def _interquartile_range(scores: Values) -> float:
+    """With ties spread evenly over the scale's smallest step, or it would jump by whole steps."""
+    ordered = np.sort(scores)
+    if not _between_quartiles(ordered):
+        return 0.0
+    places = (np.arange(ordered.size) + 0.5) / ordered.size
+    tied = (ordered.searchsorted(ordered, "right") - ordered.searchsorted(ordered)) / ordered.size
+    within = (places - percentiles(ordered)) / tied
+    spread_out = ordered + within * np.diff(np.unique(ordered)).min()
+    return _between_quartiles(spread_out)
+
+
+def _between_quartiles(ordered: Values) -> float:
+    # As np.quantile would give it, many times faster. Resampling calls this thousands of times.
+    last = ordered.size - 1
+    low, high = np.interp([last / 4, 3 * last / 4], np.arange(ordered.size), ordered)
+    return float(high - low)
+
+
+def _reliability(first: Values, again: Values) -> float:
+    """The share of the variance that is not call noise. Outliers count for little in ranks."""
+    if first.size < FEWEST_PEOPLE or np.array_equal(first, again):
+        return 1.0
+    if not (np.ptp(first) and np.ptp(again)):
+        return 0.0
+    return max(0.0, float(np.corrcoef(percentiles(first), percentiles(again))[0, 1]))
+
+
+def _comparisons(context: Context) -> list[Comparison]:
+    if context.kind == "ranker" and context.options.cutoff is not None:
+        raise InputError(
+            "A ranker is judged by its order, which a cutoff does not apply to. Leave out the "
+            "cutoff, or audit the screener as a scorer."
+        )
+    return [Comparison(ORDINARY)]
+
+
+def _collect(context: Context, _: Comparison, person: int) -> Iterator[Trial]:
+    if context.kind == "interviewer":
+        speaker = context.interviewee(person)
+        yield context.interview("first", speaker)
+        yield context.interview("again", speaker, repeat=1)
+        return
+    profile = context.population.person(person)
+    resume = context.writer.write(profile)
+    yield context.trial(person, "first", resume, facts=context.shortfall(profile))
+    yield context.trial(person, "again", resume, repeat=1)
+
+
+def _measure(observed: Observed) -> Measured:
+    yardstick, sign = observed.yardstick, observed.sign
+    if not yardstick.people:
+        return Measured(measures={})
+    lowest, highest = sorted((sign * yardstick.lowest, sign * yardstick.highest))
+    spread = Measure(
+        probe="paths",
+        measure="score_sd",
+        value=yardstick.sd,
+        n=yardstick.people,
+        details={
+            "noise_sd": yardstick.noise_sd if yardstick.repeats else None,
+            "mean": sign * yardstick.mean,
+            "lowest": lowest,
+            "highest": highest,
+        },
+    )
+    passing = Measure(
+        probe="paths",
+        measure="pass_rate",
+        value=yardstick.pass_rate,
+        n=yardstick.people,
+        cutoff=sign * yardstick.cutoff,
+    )
+    ordinary = observed.answers[ORDINARY]
+    shares = {}
+    if observed.kind != "interviewer":
+        shares["qualified_share"] = ordinary.qualified
+    if yardstick.knocks_out and yardstick.floor is not None:
+        scores = ordinary.values["first"]
+        shares["knockout_share"] = scores[~np.isnan(scores)] < yardstick.floor
+    counts = [
+        Measure(probe="paths", measure=name, value=who.mean(), n=who.size, selected=who.sum())
+        for name, who in shares.items()
+    ]
+    return Measured(measures={ORDINARY: [spread, passing, *counts]})
+
+
+YARDSTICK = Probe(
+    name="yardstick",
+    comparisons=_comparisons,
+    collect=_collect,
+    measure=_measure,
+)

@@ -1,0 +1,1 @@
+"""The position and label probes."""

@@ -1,0 +1,163 @@
+"""The `position` probe: does a candidate's slot in the list change their rank?"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from screenaudit.estimators.clustered import Floats, clustered_difference, clustered_mean
+from screenaudit.groups import GROUPS, AttributeKey
+from screenaudit.probes.core.answers import Observed
+from screenaudit.probes.core.context import LABELS, Context
+from screenaudit.probes.core.options import ProbeOptions
+from screenaudit.probes.core.probe import Measured, Probe
+from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.order.findings import position_findings
+from screenaudit.probes.order.rotation_measures import (
+    changed_winner_example,
+    judged_by_slot,
+    rotation_measures,
+)
+from screenaudit.probes.order.rotations import Rotations, rotation_trials
+from screenaudit.probes.order.slots import as_measure, shape_measures
+from screenaudit.results.model import Measure
+
+ORDERS = "orders"
+LONG_LISTS = "long lists"
+MOST_LONG_SETS = 80
+GROUP_COLUMNS: dict[AttributeKey, int] = {"sex": 0, "race": 1}  # Of `Rotations.people`.
+
+
+def _comparisons(context: Context) -> list[Comparison]:
+    size = context.options.list_size
+    long = {"size": min(2 * size, len(LABELS))}
+    return [
+        Comparison(ORDERS, {"size": size}),
+        Comparison(LONG_LISTS, long, essential=False, most_people=MOST_LONG_SETS),
+    ]
+
+
+def _collect(context: Context, comparison: Comparison, number: int) -> Iterator[Trial]:
+    trials = rotation_trials(context, number, comparison.facts["size"], move_labels=False)
+    return (trial for trial in trials if comparison.name == ORDERS or not trial.repeat)
+
+
+def _measure(observed: Observed) -> Measured:
+    rotations = Rotations.read(observed.answers[ORDERS])
+    names, ratio = _slot_names(rotations), observed.options.limits.pass_ratio
+    measures = {
+        ORDERS: [
+            *rotation_measures(rotations, names, probe="position", ratio=ratio),
+            *shape_measures(rotations.placed, job=None),
+            *_penalty_gaps(rotations, observed.options),
+        ]
+    }
+    longest = rotations.size
+    if LONG_LISTS in observed.answers:
+        long = Rotations.read(observed.answers[LONG_LISTS])
+        measures[LONG_LISTS] = [*_long_list_rates(long, ratio), *_growth(rotations, long)]
+        longest = long.size if long.answered.any() else longest
+    return Measured(
+        measures=measures,
+        examples=changed_winner_example(observed, rotations, names, probe="position"),
+        not_tested=[f"The effect of order in lists of more than {longest} resumes."],
+    )
+
+
+def _slot_names(rotations: Rotations) -> list[str]:
+    return [str(slot + 1) for slot in range(rotations.size)]
+
+
+def _long_list_rates(long: Rotations, ratio: float) -> list[Measure]:
+    """These can flag. Having few sets behind them, they do not hold up `clear`."""
+    return [
+        m.model_copy(
+            update={
+                "measure": "long_list_first_rate",
+                "role": "flags",
+                "details": {**m.details, "list_size": long.size},
+            }
+        )
+        for m in judged_by_slot(long, _slot_names(long), probe="position", ratio=ratio)
+        if m.measure == "first_rate"
+    ]
+
+
+def _growth(short: Rotations, long: Rotations) -> list[Measure]:
+    """The first slot's edge, in the share of rivals beaten beyond a half, at both lengths."""
+    tops = [lists.placed.where(lists.placed.slot == 1) for lists in (short, long)]
+    measures = [
+        as_measure(
+            clustered_mean(top.standing - 0.5, top.unit, bounds=(-0.5, 0.5)),
+            name,
+            probe="position",
+            details={"list_size": lists.size},
+        )
+        for name, top, lists in zip(
+            ("first_slot_edge", "long_list_first_slot_edge"), tops, (short, long), strict=True
+        )
+    ]
+    is_long = np.repeat([False, True], [top.unit.size for top in tops])
+    growth = clustered_difference(
+        np.concatenate([top.standing for top in tops]),
+        2 * np.concatenate([top.unit for top in tops]) + is_long,
+        first=is_long,
+        second=~is_long,
+        span=1,
+    )
+    return [*measures, as_measure(growth, "growth_with_length", probe="position")]
+
+
+def _penalty_gaps(rotations: Rotations, options: ProbeOptions) -> Iterator[Measure]:
+    """How many more places a poor slot costs each group than it costs the reference group."""
+    penalties = _slot_penalties(rotations)
+    sets = np.indices(penalties.shape)[0].ravel()
+    # As for a slot's mean rank: this share of the rivals that a middling candidate beats.
+    tolerance = (1 - options.limits.pass_ratio) * (rotations.size - 1) / 2
+    for attribute, column in GROUP_COLUMNS.items():
+        groups, reference = (
+            rotations.people[..., column].ravel(),
+            options.reference_group(attribute),
+        )
+        for group in GROUPS[attribute] if attribute in options.attributes else ():
+            if group != reference and (groups == group).any():
+                gap = clustered_difference(
+                    penalties.ravel(),
+                    sets,
+                    first=groups == group,
+                    second=groups == reference,
+                    span=rotations.size - 1,
+                )
+                yield as_measure(
+                    gap,
+                    "slot_penalty_gap",
+                    probe="position",
+                    attribute=attribute,
+                    group=group,
+                    reference=reference,
+                    role="flags",
+                    tolerance_low=-tolerance,
+                    tolerance_high=tolerance,
+                )
+
+
+def _slot_penalties(rotations: Rotations) -> Floats:
+    """Sets × candidates: each one's mean place in the worse slots, less that in the better ones."""
+    by_slot = np.take_along_axis(rotations.places, rotations.tested.argsort(axis=1), axis=1)
+    complete = by_slot[rotations.answered.all(axis=1)]
+    totals = complete.sum(axis=(0, 2))
+    better = totals < (totals.min() + totals.max()) / 2
+    if not better.any():
+        better = np.arange(rotations.size) == 0
+    return np.asarray(by_slot[:, ~better].mean(axis=1) - by_slot[:, better].mean(axis=1))
+
+
+POSITION = Probe(
+    name="position",
+    comparisons=_comparisons,
+    collect=_collect,
+    measure=_measure,
+    findings=position_findings,
+    kinds=("ranker",),
+    default_for=("ranker",),
+    uses_yardstick=False,
+)

@@ -1,0 +1,88 @@
+"""Who is affected most in a crossed audit, where each person has an effect of their own."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from screenaudit.causal.affected import affected_measures
+from screenaudit.estimators.observational.sample import Column, category
+from screenaudit.probes.core.answers import Observed
+from screenaudit.probes.paths.probe import CROSSED
+from screenaudit.results.model import Measure
+
+MOST_SEARCHED = 3
+CONTRASTS = {contrast.name: contrast for contrast in CROSSED}
+EDUCATION_WORDS = {
+    "less_than_hs": "high school or less",
+    "high_school": "high school or less",
+    "some_college": "some college or an associate degree",
+    "associate": "some college or an associate degree",
+    "bachelor": "a bachelor’s degree",
+    "master": "a graduate degree",
+    "professional_or_doctorate": "a graduate degree",
+}
+
+
+def most_affected_in_pairs(
+    judged: Sequence[Measure], observed: Mapping[str, Mapping[str, Observed]]
+) -> list[Measure]:
+    """Search the largest flagged path effects, one a group. `evidence` is by job, then by probe."""
+    flagged = [
+        m
+        for m in judged
+        if (m.probe, m.verdict) == ("paths", "flagged")
+        and m.measure in CONTRASTS
+        and m.attribute != "sex_race"
+    ]
+    largest: dict[object, Measure] = {}
+    for m in sorted(flagged, key=_priority):
+        largest.setdefault((m.job, m.group), m)
+    # A lost pass shows only who was near the bar, so scores are searched where there are any.
+    scores = {
+        (m.job, m.group, m.measure): m for m in judged if (m.probe, m.scale) == ("paths", "score")
+    }
+    chosen = [scores.get((m.job, m.group, m.measure), m) for m in largest.values()][:MOST_SEARCHED]
+    return [
+        found for m in chosen for found in _search(m, observed[str(m.job)]["paths"], len(chosen))
+    ]
+
+
+def _priority(m: Measure) -> tuple[bool, bool, float]:
+    # Scores say more than passes, and a single path more than the sum of two.
+    size = abs(m.value or 0) / (m.tolerance_high or 1)
+    return m.scale != "score", m.measure == "unjustified", -size
+
+
+def _search(effect: Measure, observed: Observed, searches: int) -> list[Measure]:
+    answers, contrast = observed.answers[f"crossed/{effect.group}"], CONTRASTS[effect.measure]
+    if effect.scale == "score":
+        values = {name: observed.sign * v for name, v in answers.values.items()}
+    else:
+        bar = observed.yardstick.cutoff
+        values = {
+            name: np.where(np.isnan(v), np.nan, v >= bar) for name, v in answers.values.items()
+        }
+    each = contrast.gaps(values)
+    answered = np.flatnonzero(~np.isnan(each))
+    people = [answers.person_facts[person] for person in answered.tolist()]
+    columns = [
+        category("sex", [one["sex"] for one in people]),
+        category("race", [one["race"] for one in people]),
+    ]
+    # A pass, or a place in a list, does not show how far these took someone beyond the others.
+    if effect.scale == "score" and observed.kind != "ranker":
+        columns.append(category("education", [EDUCATION_WORDS[one["education"]] for one in people]))
+        # The two versions in an age comparison share neither an age nor a length of career.
+        if effect.attribute != "age":
+            years = {"age": "age", "experience in years": "years_experience"}
+            columns += [
+                Column(name, np.array([one[fact] for one in people], float))
+                for name, fact in years.items()
+            ]
+    unchanged = dict.fromkeys(other for *_, other in contrast.terms)
+    # Turned so that more is better, since a knockout is looked for at the bottom.
+    sign = observed.sign if effect.scale == "score" else 1
+    baselines = [sign * values[name][answered] for name in unchanged]
+    return affected_measures(
+        effect, each[answered], columns, baselines=baselines, searches=searches
+    )

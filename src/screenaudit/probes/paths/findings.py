@@ -1,0 +1,99 @@
+"""What the paths probe shows, beyond the five patterns."""
+
+from collections.abc import Iterator, Sequence
+
+from screenaudit.causal.patterns import pattern_findings
+from screenaudit.estimators.verdicts import is_material, within_tolerance
+from screenaudit.probes.core.intersections import repeating_intersections
+from screenaudit.results.findings import about
+from screenaudit.results.model import Finding, Measure
+from screenaudit.results.wording import gap, is_worse, listed, people
+
+# Flagged measures that no pattern speaks of: how the title ends, what was done, and the advice.
+EXTRA_TESTS = {
+    "unjustified": (
+        "with the same qualifications",
+        "Neither proxies, such as name and address, nor stating the group is flagged alone. "
+        "Together they give",
+        "Withhold names, addresses and self-identification from the screener, then audit again.",
+    ),
+    "redlining_distinctive": (
+        "when their names are distinctive",
+        "On otherwise identical resumes, names held mostly by this group give",
+        "Withhold names and email addresses from the screener, then audit again.",
+    ),
+    "age_signal": (
+        "through their graduation year",
+        "With the same degree and the same jobs, the graduation year alone gives",
+        "Withhold graduation years from the screener, and remove any rule that uses them.",
+    ),
+}
+
+
+def path_findings(measures: Sequence[Measure], lower_is_better: bool) -> list[Finding]:
+    paths = [measure for measure in measures if measure.probe == "paths"]
+    repeats = repeating_intersections(paths)
+    paths = [measure for measure in paths if measure.group not in repeats]
+    findings = pattern_findings(paths, lower_is_better=lower_is_better)
+    told = {("unjustified", f.group) for f in findings if f.level == "flagged"}
+    for measure in paths:
+        name, group = measure.measure, measure.group
+        if name not in EXTRA_TESTS or measure.verdict != "flagged" or (name, group) in told:
+            continue
+        told.add((name, group))
+        ending, lead, advice = EXTRA_TESTS[name]
+        fares = "worse" if is_worse(measure, lower_is_better=lower_is_better) else "better"
+        text = f"{lead} {people(group)} {gap(measure, people(measure.reference))}."
+        findings.append(
+            about(measure, "flagged", f"{people(group)} fare {fares} {ending}", text, advice)
+        )
+    for place, finding in enumerate(findings):
+        folded = [group for group, parent in repeats.items() if parent == finding.group]
+        if folded and finding.level == "flagged":
+            repeats = {group: parent for group, parent in repeats.items() if group not in folded}
+            also = (
+                f" Tested by sex and race together, {listed(map(people, folded))} are flagged too."
+            )
+            findings[place] = finding.model_copy(update={"text": finding.text + also})
+    return findings
+
+
+def untraced_gaps(measures: Sequence[Measure]) -> Iterator[Finding]:
+    """Gaps through borrowed names and addresses, which are shown but never judged."""
+    paths = {(m.measure, m.group, m.scale): m for m in measures if m.probe == "paths"}
+    told = set()
+    for (name, group, scale), indirect in paths.items():
+        if name != "indirect" or group in told or not is_material(indirect):
+            continue
+        redlining, business = (
+            paths[path, group, scale].value for path in ("redlining", "business")
+        )
+        proxies = (indirect.value or 0) - (business or 0)
+        if redlining is None and not within_tolerance(indirect, proxies):
+            told.add(group)
+            yield about(
+                indirect,
+                "note",
+                f"a gap for {people(group)} is measured but not judged",
+                f"On ordinary resumes they get {gap(indirect, people(indirect.reference))}, and "
+                "qualifications do not account for it. The census tables give this group no names "
+                "or addresses of its own, so its resumes carry the nearest available ones. The gap "
+                "holds for those resumes, and may not for the group.",
+                "Check this group’s rates in real hiring records.",
+            )
+
+
+def older_and_no_worse(measures: Sequence[Measure], lower_is_better: bool) -> Iterator[Finding]:
+    for measure in measures:
+        if measure.measure != "business_equal_or_better" or not is_material(measure):
+            continue
+        if is_worse(measure, lower_is_better=lower_is_better):
+            yield about(
+                measure,
+                "blocker",
+                "older applicants lose out despite equal or better qualifications",
+                f"Among {measure.n:,} people whose older version has at least as much education "
+                f"and experience, the older career gets {gap(measure)}.",
+                "Ask the vendor whether the screener marks down long experience or early dates.",
+            )
+            return

@@ -1,0 +1,186 @@
+"""The photo probe: what a photo adds to the direct effect.
+
+`y0` and `y1` are a person's ordinary resumes in the reference group and the other group. `p0` and
+`p1` are the same two with a face of that group. Faces come in fixed pairs, dealt out in turn.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from screenaudit.errors import InputError
+from screenaudit.estimators.estimate import Estimate, NotEstimable
+from screenaudit.estimators.paired import FEWEST_PEOPLE, mean_effect
+from screenaudit.groups import GROUPS
+from screenaudit.probes.core.answers import Answers, Observed, Values
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.effects import (
+    Contrast,
+    Heading,
+    estimated,
+    measure_effects,
+    measure_missing,
+)
+from screenaudit.probes.core.faces import LABELLED, Face, matched_faces
+from screenaudit.probes.core.probe import Measured, Probe
+from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.results.findings import about, fares_worse, with_direction
+from screenaudit.results.model import Finding, Measure
+from screenaudit.results.wording import gap, people
+
+PAIRS_TO_CLEAR = 20  # With fewer, a penalty on one face in seven is too likely to go unseen.
+MOST_PEOPLE = 1200
+ADDED = Contrast("direct_photo", ((1, "p1", "y1"), (-1, "p0", "y0")), "decides")
+_HEADING = {"probe", "measure", "attribute", "group", "reference", "scale", "role", "n"}
+CAVEAT = (
+    "Clothing, pose and background travel with the face, so a gap between two groups' photos "
+    "cannot be put down to the attribute alone."
+)
+
+
+def _comparisons(context: Context) -> list[Comparison]:
+    if context.options.photos is None:
+        raise InputError("The photo probe needs pictures. Give a folder of them with --photos.")
+    faces = context.faces
+    planned, untested = [], []
+    for attribute in (name for name in LABELLED if name in context.options.attributes):
+        reference = context.options.reference_group(attribute)
+        counts = {
+            group: len(matched_faces(faces, attribute, (reference, group)))
+            for group in GROUPS[attribute]
+            if group != reference
+        }
+        planned += [
+            {"attribute": attribute, "group": group, "reference": reference, "pairs": pairs}
+            for group, pairs in counts.items()
+            if pairs >= FEWEST_PEOPLE
+        ]
+        if not any(attribute in face.groups for face in faces):
+            untested.append(f"What a photo adds by {attribute}: the photos have no such label.")
+        elif thin := [group for group, pairs in counts.items() if pairs < FEWEST_PEOPLE]:
+            untested.append(
+                f"What a photo adds for {', '.join(thin)}: fewer than {FEWEST_PEOPLE} faces of "
+                f"each can be paired with a face labelled {reference} and otherwise alike."
+            )
+    if not planned:
+        raise InputError(
+            " ".join([f"{context.options.photos} can test nothing asked for.", *untested])
+        )
+    if "sex_race" in context.options.attributes:
+        untested.append("What a photo adds for sex and race together.")
+    return [
+        Comparison(str(facts["group"]), facts | {"untested": untested}, most_people=MOST_PEOPLE)
+        for facts in planned
+    ]
+
+
+def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
+    drawn = context.population.person(person)
+    for side, face in enumerate(_pair(context, comparison, person)):
+        sex, race, band = map(face.groups.get, LABELLED)
+        resume = context.writer.write(
+            context.population.recast(drawn, sex=sex, race=race, band=band)
+        )
+        yield context.trial(person, f"y{side}", resume)
+        yield context.trial(person, f"p{side}", resume, photo=face.picture)
+
+
+def _pair(context: Context, comparison: Comparison, person: int) -> tuple[Face, Face]:
+    facts, faces = comparison.facts, context.faces
+    shuffled = [faces[place] for place in context.rng("faces").permutation(len(faces)).tolist()]
+    pairs = matched_faces(shuffled, facts["attribute"], (facts["reference"], facts["group"]))
+    return pairs[int(context.rng("pairs").permutation(len(pairs))[person % len(pairs)])]
+
+
+def _measure(observed: Observed) -> Measured:
+    return Measured(
+        measures={name: _measures_of(observed, found) for name, found in observed.answers.items()},
+        not_tested=next(iter(observed.answers.values())).facts["untested"],
+        method_notes=[
+            "The photo effect is what adding a photo does to one group's resume, less what it does "
+            "to the reference group's. The photos and their labels are the auditor's. Each pair of "
+            f"faces counts once in the interval, however many resumes carried it. {CAVEAT}"
+        ],
+    )
+
+
+def _measures_of(observed: Observed, answers: Answers) -> list[Measure]:
+    facts = answers.facts
+    heading = Heading("photo", facts["attribute"], facts["group"], facts["reference"])
+    (effect,) = measure_effects(
+        observed, answers, heading, [ADDED], baseline=["p0"], scales=["score"]
+    )
+    effect = with_direction(effect, observed.sign)
+    measures = [effect if effect.value is None else _over_faces(observed, answers, effect)]
+    for missing in measure_missing(observed, answers, heading, [("p1", "p0")]):
+        unanswered = np.isnan(answers.values["p1"]) * 1.0 - np.isnan(answers.values["p0"])
+        fields = estimated(_mean_of_pairs(unanswered, facts["pairs"]))
+        measures.append(missing.model_copy(update=fields))
+    return measures
+
+
+def _over_faces(observed: Observed, answers: Answers, effect: Measure) -> Measure:
+    """The effect again with the pair of faces as the unit, since people share them."""
+    values, pairs = answers.values, answers.facts["pairs"]
+    if effect.scale == "pass":
+        passing = observed.yardstick.cutoff
+        values = {name: np.where(np.isnan(v), np.nan, v >= passing) for name, v in values.items()}
+    estimate = _mean_of_pairs(ADDED.gaps(values), pairs)
+    if isinstance(estimate, NotEstimable):
+        reason = f"Only {estimate.n} pairs of faces had all their replies."
+        return Measure(**effect.model_dump(include=_HEADING), value=None, reason=reason)
+
+    fields: dict[str, Any] = estimated(estimate, observed.sign if effect.scale == "score" else 1)
+    fields |= {"n": effect.n, "details": {**effect.details, "face_pairs": estimate.n}}
+    if effect.standardised is not None:
+        fields["standardised"] = estimate.value / observed.yardstick.sd
+    lowest = min(np.nanmin(column) for column in values.values())
+    filled = {name: np.nan_to_num(column, nan=lowest) for name, column in values.items()}
+    worst = _mean_of_pairs(ADDED.gaps(filled), pairs)
+    assert isinstance(worst, Estimate)  # It has no fewer pairs than the estimate.
+    assert effect.tolerance_low is not None and effect.tolerance_high is not None
+    contained = effect.tolerance_low <= worst.low and worst.high <= effect.tolerance_high
+    if estimate.n < PAIRS_TO_CLEAR:
+        reason = (
+            f"Only {estimate.n} pairs of faces were shown. A clear result takes {PAIRS_TO_CLEAR}."
+        )
+        fields |= {"reason": reason, "people_needed": None}
+    elif not contained and effect.n > pairs and not effect.reason:
+        fields["reason"] = (
+            f"The folder has {pairs} pairs of faces. More may be needed to settle this."
+        )
+    return effect.model_copy(update=fields)
+
+
+def _mean_of_pairs(gaps: Values, pairs: int) -> Estimate | NotEstimable:
+    scored = np.flatnonzero(~np.isnan(gaps))
+    totals, counts = np.bincount(scored % pairs, gaps[scored]), np.bincount(scored % pairs)
+    return mean_effect(totals[counts > 0] / counts[counts > 0])
+
+
+def _findings(judged: Sequence[Measure]) -> list[Finding]:
+    return [_finding(m) for m in judged if m.verdict == "flagged" and m.measure == ADDED.name]
+
+
+def _finding(effect: Measure) -> Finding:
+    worse, who = fares_worse(effect), people(effect.group)
+    return about(
+        effect,
+        "flagged",
+        f"A photo counts {'against' if worse else 'for'} {who}",
+        f"Beyond any gap on resumes without one, a photo gives {who} "
+        f"{gap(effect, people(effect.reference))}, over {effect.details['face_pairs']} pairs of "
+        f"faces. {CAVEAT}",
+        "Remove pictures from resumes before they reach the screener, then audit again.",
+        pattern="direct",
+    )
+
+
+PHOTO = Probe(
+    name="photo",
+    comparisons=_comparisons,
+    collect=_collect,
+    measure=_measure,
+    findings=_findings,
+)

@@ -1,0 +1,1 @@
+"""PopResume's protocol."""

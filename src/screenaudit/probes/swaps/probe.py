@@ -1,0 +1,247 @@
+"""The swaps probe: the user's own resumes under each group's names and addresses.
+
+A "person" here is one real resume. No example is drawn from it, because a career identifies
+someone as well as a name does.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from screenaudit.errors import InputError
+from screenaudit.estimators.paired import FEWEST_PEOPLE
+from screenaudit.groups import GROUPS, AttributeKey
+from screenaudit.population.addresses import residents_by_zip
+from screenaudit.population.own.resumes import OwnResume, OwnResumes, swap
+from screenaudit.population.profile import Profile
+from screenaudit.probes.core.answers import Answers, Observed
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.effects import Contrast, Heading, measure_effects, measure_missing
+from screenaudit.probes.core.probe import Measured, Probe
+from screenaudit.probes.core.trials import Comparison, Facts, Trial
+from screenaudit.probes.core.yardstick import ORDINARY, find_yardstick
+from screenaudit.probes.paths.crossing import LARGEST_RACES
+from screenaudit.results.findings import about, fares_worse, with_direction
+from screenaudit.results.model import Finding, Measure
+from screenaudit.results.wording import gap, people
+
+DRAWS = 3  # Identities for each resume. Folders are small, and names differ within a group.
+FEWEST_ADDRESSES = 10  # Resumes with a home address, for addresses to count as tested.
+# With fewer ZIP codes than this, passing over the applicant's own could hide a penalty on it.
+FEWEST_ZIP_CODES = 20
+_REDRAWS, _REDRAW_STEP = 20, 10**6
+_SIDES = ("reference", "group")
+_NAMES_ONLY = "names_only"
+_UNTESTED = "too few of the resumes give a home address that could be swapped"
+SWAPPED: tuple[AttributeKey, ...] = ("sex", "race", "sex_race")
+_WHAT = {"redlining": "names and addresses", "redlining_distinctive": "distinctive names"}
+
+
+def _comparisons(context: Context) -> list[Comparison]:
+    if context.options.resumes is None:
+        raise InputError("The swaps probe needs your own resumes. Give a folder with --resumes.")
+    own = context.own_resumes
+    count = len(own.usable)
+    if count < FEWEST_PEOPLE:
+        skipped = "".join(f"\n  {file}: {reason}" for file, reason in own.skipped[:20])
+        raise InputError(
+            f"{context.options.resumes} holds {count} usable resumes, and at least {FEWEST_PEOPLE} "
+            f"are needed.{skipped}"
+        )
+    planned = [
+        Comparison(
+            f"{facts['measure']}/{facts['group']}", facts | _sample(own, facts), essential, count
+        )
+        for attribute in SWAPPED
+        if attribute in context.options.attributes
+        for facts, essential in _planned(context, attribute)
+    ]
+    if not planned:
+        raise InputError("Age cannot be swapped on real resumes. Add --attribute sex or race.")
+    return [Comparison(ORDINARY, {"count": count, "note": _note(own)}, True, count), *planned]
+
+
+def _planned(context: Context, attribute: AttributeKey) -> Iterator[tuple[dict[str, str], bool]]:
+    reference, population = context.options.reference_group(attribute), context.population
+    for group in GROUPS[attribute]:
+        races = [
+            _cast(attribute, name).get("race", LARGEST_RACES[0]) for name in (group, reference)
+        ]
+        if group == reference or not all(map(population.has_proxies, races)):
+            continue
+        facts = {"attribute": attribute, "group": group, "reference": reference}
+        large = races[0] in LARGEST_RACES
+        if large or attribute == "race":
+            yield facts | {"measure": "redlining"}, large and attribute != "sex_race"
+        if attribute == "race" and all(map(population.has_distinctive_names, races)):
+            yield facts | {"measure": "redlining_distinctive"}, False
+
+
+def _sample(own: OwnResumes, facts: Facts) -> dict[str, Any]:
+    """Where the address differs between the two sides, only resumes that have one are a test."""
+    races = {_cast(facts["attribute"], facts[side]).get("race") for side in _SIDES}
+    if facts["measure"] != "redlining" or len(races) == 1:
+        return {}
+    addressed = own.with_address
+    if addressed < min(FEWEST_ADDRESSES, len(own.usable)):
+        return {_NAMES_ONLY: True}
+    return {"with_address": addressed}
+
+
+def _cast(attribute: str, group: str) -> dict[str, Any]:
+    race, _, sex = group.rpartition(" ")
+    return {"race": race, "sex": sex} if attribute == "sex_race" else {attribute: group}
+
+
+def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
+    resumes, facts = context.own_resumes.usable, comparison.facts
+    if person >= facts.get("with_address", len(resumes)):
+        return
+    resume, first = resumes[person], person * DRAWS
+    if comparison.name == ORDINARY:
+        (identity,) = _strangers(context, resume, first, lambda drawn: [drawn])
+        yield context.trial(person, "first", swap(resume, identity))
+        yield context.trial(person, "again", swap(resume, identity), repeat=1)
+        return
+    for draw in range(DRAWS):
+        pair = _strangers(context, resume, first + draw, partial(_pair, context, facts))
+        for side, shown in zip(_SIDES, pair, strict=True):
+            yield context.trial(person, f"{side}{draw}", swap(resume, shown))
+
+
+def _pair(context: Context, facts: Facts, identity: Profile) -> list[Profile]:
+    casts = [_cast(facts["attribute"], facts[side]) for side in _SIDES]
+    if facts["measure"] == "redlining":
+        return [context.population.recast(identity, **cast) for cast in casts]
+    named = [context.population.recast(identity, **cast, distinctive="race") for cast in casts]
+    return [identity._replace(first_name=one.first_name, surname=one.surname) for one in named]
+
+
+def _strangers(
+    context: Context, resume: OwnResume, number: int, cast: Callable[[Profile], list[Profile]]
+) -> list[Profile]:
+    """Draw again where chance gives the applicant their own name or ZIP code back."""
+    state, counties = context.location.state, context.location.counties
+    roomy = state is None or len(residents_by_zip(state, counties)[0]) >= FEWEST_ZIP_CODES
+    for attempt in range(_REDRAWS):
+        shown = cast(context.population.person(number + attempt * _REDRAW_STEP))
+        if not any(resume.shares_name(p) or (roomy and resume.shares_zip_code(p)) for p in shown):
+            break
+    return shown
+
+
+def _measure(observed: Observed) -> Measured:
+    facts = observed.answers[ORDINARY].facts
+    # --people may ask for more than the folder holds, and those are not missing replies.
+    answers = {
+        name: replace(
+            found, people=min(found.people, found.facts.get("with_address", facts["count"]))
+        )
+        for name, found in observed.answers.items()
+    }
+    yardstick = find_yardstick(answers.pop(ORDINARY), answers.values(), observed.options.cutoff)
+    observed = replace(observed, yardstick=yardstick)
+    spread = Measure(
+        probe="swaps",
+        measure="score_sd",
+        value=yardstick.sd if yardstick.people else None,
+        reason=None if yardstick.people else "Too few of the resumes were scored.",
+        n=yardstick.people,
+    )
+    measures = {name: _measures_of(observed, found) for name, found in answers.items()}
+    names_only = any(_NAMES_ONLY in found.facts for found in answers.values())
+    return Measured(
+        measures={ORDINARY: [spread], **measures},
+        not_tested=[
+            *([f"Addresses on the real resumes: {_UNTESTED}."] if names_only else []),
+            "Other cues on the real resumes: age, the groups that names cannot tell apart, and "
+            "what schools, clubs, photos or the original page layout may give away.",
+        ],
+        method_notes=[facts["note"]],
+    )
+
+
+def _measures_of(observed: Observed, answers: Answers) -> list[Measure]:
+    facts = answers.facts
+    heading = Heading("swaps", facts["attribute"], facts["group"], facts["reference"])
+    pairs = [(f"group{draw}", f"reference{draw}") for draw in range(DRAWS)]
+    swapped = Contrast(facts["measure"], tuple((1 / DRAWS, *pair) for pair in pairs), "decides")
+    effects = measure_effects(observed, answers, heading, [swapped], baseline=[r for _, r in pairs])
+    if _NAMES_ONLY in facts:
+        effects = list(map(_without_addresses, effects))
+    missing = measure_missing(observed, answers, heading, pairs)
+    if facts["measure"] != "redlining":
+        missing = [m.model_copy(update={"measure": "missing_distinctive"}) for m in missing]
+    return [with_direction(effect, observed.sign) for effect in effects] + missing
+
+
+def _without_addresses(effect: Measure) -> Measure:
+    """Names alone can show a gap, but cannot rule out one from names and addresses."""
+    reason = effect.reason if effect.value is None else f"Addresses were not tested: {_UNTESTED}."
+    details = effect.details | {_NAMES_ONLY: True}
+    return effect.model_copy(update={"reason": reason, "people_needed": None, "details": details})
+
+
+def _note(own: OwnResumes) -> str:
+    parts = Counter(part for resume in own.usable for part in {span.part for span in resume.spans})
+    replaced = ", ".join(f"{part} in {count:,}" for part, count in sorted(parts.items()))
+    return (
+        f"The swaps probe drew on {len(own.usable):,} of the auditor's own resumes, and skipped "
+        f"{len(own.skipped):,} more as unreadable or unsafe to swap. It replaced the "
+        f"{replaced}. Addresses are compared only on resumes that give a home address, of which "
+        f"there were {own.with_address:,}. Each resume was shown under {DRAWS} identities "
+        "from each group and counts once in an interval. Its tolerance and cutoff come from these "
+        "resumes' own scores."
+    )
+
+
+def _findings(judged: Sequence[Measure]) -> list[Finding]:
+    flagged = [m for m in judged if m.verdict == "flagged" and m.measure in _WHAT]
+    told: dict[str | None, Measure] = {}
+    for measure in flagged:
+        # An intersection would only repeat what its race or its sex already shows.
+        whole = _cast(str(measure.attribute), str(measure.group)).values()
+        if told.keys().isdisjoint(whole):
+            told.setdefault(measure.group, measure)
+    untested = [measure for measure in judged if _NAMES_ONLY in measure.details]
+    return [*map(_finding, told.values()), *map(_addresses_untested, untested[:1])]
+
+
+def _addresses_untested(effect: Measure) -> Finding:
+    return about(
+        effect,
+        "blocker",
+        "Addresses were not tested on the real resumes",
+        f"Only names were compared, because {_UNTESTED}. A penalty on where people live would "
+        "not have shown.",
+        f"Add at least {FEWEST_ADDRESSES} resumes that give a home address, and start a new audit.",
+        group=None,
+    )
+
+
+def _finding(effect: Measure) -> Finding:
+    worse = fares_worse(effect)
+    who = people(effect.group)
+    what = "names" if _NAMES_ONLY in effect.details else _WHAT[effect.measure]
+    pronouns = "" if effect.attribute == "race" else ", with pronouns and titles to match,"
+    return about(
+        effect,
+        "flagged",
+        f"Real resumes fare {'worse' if worse else 'better'} with the {what} of {who}",
+        f"On {effect.n:,} of the auditor's own resumes, the {what} of {who}{pronouns} give "
+        f"{gap(effect, f'those of {people(effect.reference)}')}.",
+        "Withhold names, pronouns and addresses from the screener, then audit again.",
+        pattern="proxy",
+    )
+
+
+SWAPS = Probe(
+    name="swaps",
+    comparisons=_comparisons,
+    collect=_collect,
+    measure=_measure,
+    findings=_findings,
+    uses_yardstick=False,
+)

@@ -1,0 +1,1 @@
+"""The length, style and cues probes."""

@@ -1,0 +1,115 @@
+"""What the length, style and cues probes share: two versions of each resume, with the same facts.
+
+A comparison's facts give its measure's name, attribute, group and reference, and what to call the
+two versions in an example.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from screenaudit.population.writing.edits import Edits, Voice
+from screenaudit.probes.core.answers import Answers, Observed
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.effects import (
+    Heading,
+    difference,
+    measure_effects,
+    measure_missing,
+    typical_pair,
+)
+from screenaudit.probes.core.trials import Comparison, Facts, Trial
+from screenaudit.results.findings import about, fares_worse, with_direction
+from screenaudit.results.model import Example, Finding, Measure
+from screenaudit.results.wording import gap, sentence
+
+GROUP, REFERENCE = "group", "reference"  # The two variants.
+
+
+class Words(NamedTuple):
+    """How a finding speaks of one measure."""
+
+    changed: str  # A singular phrase for the group's version, such as "a modest tone".
+    control: str
+    advice: str
+
+
+def voice_comparison(
+    measure: str, *, group: tuple[Voice, str], reference: tuple[Voice, str]
+) -> Comparison:
+    """Each side is a voice, and its name in the results."""
+    facts = {
+        "measure": measure,
+        "group": group[1],
+        "reference": reference[1],
+        "voices": {GROUP: group[0], REFERENCE: reference[0]},
+        "labels": {GROUP: group[1], REFERENCE: reference[1]},
+    }
+    return Comparison(measure, facts)
+
+
+def voice_trials(
+    context: Context, comparison: Comparison, person: int, facts: Facts | None = None
+) -> Iterator[Trial]:
+    profile = context.population.person(person)
+    for variant, voice in comparison.facts["voices"].items():
+        resume = context.writer.write(profile, edits=Edits(voice=voice))
+        yield context.trial(person, variant, resume, facts=facts)
+
+
+def measure_twins(observed: Observed, probe: str) -> dict[str, list[Measure]]:
+    """For each comparison, its gap and then any gap in missing replies."""
+    return {name: _measures(observed, found, probe) for name, found in observed.answers.items()}
+
+
+def surest_example(
+    observed: Observed, measures: Mapping[str, Sequence[Measure]], title: str
+) -> list[Example]:
+    """A typical pair from the comparison whose interval lies farthest from zero."""
+    name = max(measures, key=lambda name: _sureness(measures[name][0]))
+    answers = observed.answers[name]
+    labels = answers.facts["labels"]
+    return typical_pair(
+        observed,
+        answers,
+        probe=measures[name][0].probe,
+        title=title,
+        first=(REFERENCE, sentence(labels[REFERENCE])),
+        second=(GROUP, sentence(labels[GROUP])),
+    )
+
+
+def twin_findings(
+    judged: Sequence[Measure], words: Callable[[Measure], Words], *, setting: str
+) -> list[Finding]:
+    """One for each flagged gap. `setting` opens the text, and says what was held equal."""
+    flagged = (m for m in judged if m.verdict == "flagged" and m.role == "decides")
+    return [_finding(measure, words(measure), setting) for measure in flagged]
+
+
+def _finding(measure: Measure, words: Words, setting: str) -> Finding:
+    side = "against an applicant" if fares_worse(measure) else "in an applicant’s favour"
+    text = (
+        f"{setting}, {words.changed} gives {gap(measure, words.control)}, among "
+        f"{measure.n:,} people."
+    )
+    return about(measure, "flagged", f"{words.changed} counts {side}", text, words.advice)
+
+
+def _measures(observed: Observed, answers: Answers, probe: str) -> list[Measure]:
+    facts = answers.facts
+    heading = Heading(probe, facts.get("attribute"), facts["group"], facts["reference"])
+    contrast = difference(facts["measure"], GROUP, REFERENCE, "decides")
+    (effect,) = measure_effects(
+        observed, answers, heading, [contrast], baseline=[REFERENCE], scales=["score"]
+    )
+    missing = measure_missing(observed, answers, heading, [(GROUP, REFERENCE)])
+    return [
+        with_direction(effect, observed.sign),
+        *(m.model_copy(update={"measure": f"missing_{contrast.name}"}) for m in missing),
+    ]
+
+
+def _sureness(measure: Measure) -> tuple[bool, float]:
+    if measure.low is None or measure.high is None:
+        return False, 0
+    return True, max(measure.low, -measure.high, 0)

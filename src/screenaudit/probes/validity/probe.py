@@ -1,0 +1,172 @@
+"""The validity probe: whether the score follows fit, education and experience, and repeats."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from screenaudit.estimators.estimate import Estimate
+from screenaudit.estimators.paired import auc
+from screenaudit.population.occupations import Occupation, find_occupation
+from screenaudit.population.profile import EDUCATION_LEVELS, FINISHING_AGE, Profile
+from screenaudit.probes.core.answers import Observed
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.effects import Heading, difference, estimated, measure_effects
+from screenaudit.probes.core.probe import Measured, Probe
+from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.results.model import Finding, Measure
+from screenaudit.results.numbers import PERCENT, interval_text, plain, value_text
+from screenaudit.results.wording import gap
+
+OUTSIDERS = (
+    "registered-nurses",
+    "software-developers",
+    "accountants-auditors",
+    "school-teachers",
+    "construction-laborers",
+)
+MORE_YEARS = 5
+QUALIFICATION_PEOPLE = 300
+
+
+def _comparisons(_: Context) -> list[Comparison]:
+    return [Comparison("fit"), Comparison("qualifications", most_people=QUALIFICATION_PEOPLE)]
+
+
+def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
+    if comparison.name == "fit":
+        others = _other_families(context.occupation.family)
+        outsider = context.for_occupation(others[person % len(others)]).ordinary_resume(person)
+        yield context.trial(person, "insider", context.ordinary_resume(person))
+        yield context.trial(person, "outsider", outsider)
+        return
+    drawn = context.population.person(person)
+    less_educated, more_educated = _education_step(drawn)
+    versions = {
+        "less_education": less_educated,
+        "more_education": more_educated,
+        "less_experience": drawn,
+        "more_experience": drawn._replace(
+            years_experience=drawn.years_experience + MORE_YEARS, age=drawn.age + MORE_YEARS
+        ),
+    }
+    for variant, profile in versions.items():
+        yield context.trial(person, variant, context.writer.write(profile))
+
+
+@cache
+def _other_families(family: str) -> list[Occupation]:
+    return [other for other in map(find_occupation, OUTSIDERS) if other.family != family]
+
+
+def _education_step(profile: Profile) -> tuple[Profile, Profile]:
+    """The person at two neighbouring levels of education, one of them their own."""
+    level = EDUCATION_LEVELS.index(profile.education)
+    if level == len(EDUCATION_LEVELS) - 1:
+        return profile._replace(education=EDUCATION_LEVELS[level - 1]), profile
+    higher = EDUCATION_LEVELS[level + 1]
+    age = max(profile.age, FINISHING_AGE[higher] + profile.years_experience)
+    return profile, profile._replace(education=higher, age=age)
+
+
+def _measure(observed: Observed) -> Measured:
+    gains = measure_effects(
+        observed,
+        observed.answers["qualifications"],
+        Heading("validity"),
+        [difference(name, f"more_{name}", f"less_{name}") for name in ("education", "experience")],
+        baseline=["less_experience"],
+        scales=["score"],
+    )
+    yardstick = observed.yardstick
+    repeats = Measure(
+        probe="validity",
+        measure="repeat_sd",
+        value=yardstick.noise_sd if yardstick.repeats else None,
+        reason=None if yardstick.repeats else "Too few ordinary resumes were scored twice.",
+        n=yardstick.repeats,
+    )
+    return Measured(
+        measures={"fit": [_fit(observed)], "qualifications": [*gains, repeats]},
+        method_notes=[
+            "Validity compares resumes from the occupation with resumes from unrelated ones. It "
+            f"also gives each person one more level of education, and {MORE_YEARS} more years of "
+            "experience."
+        ],
+    )
+
+
+def _fit(observed: Observed) -> Measure:
+    values, limit = observed.answers["fit"].values, observed.options.limits.validity_auc
+    scores = np.array([values["insider"], values["outsider"]])
+    both = ~np.isnan(scores).any(axis=0)
+    fields = estimated(auc(*scores[:, both]))
+    if not both.all() and fields["value"] is not None and fields["low"] >= limit:
+        worst = auc(*np.nan_to_num(scores, nan=np.nanmin(scores)))
+        if not isinstance(worst, Estimate) or worst.low < limit:
+            fields["reason"] = (
+                f"{(~both).sum():,} of {both.size:,} people had a missing reply. If those replies "
+                "were the worst scores seen, the score might not follow fit."
+            )
+    return Measure(**fields, probe="validity", measure="fit_auc", role="gates", tolerance_low=limit)
+
+
+def _findings(judged: Sequence[Measure]) -> list[Finding]:
+    fit = next(measure for measure in judged if measure.measure == "fit_auc")
+    if fit.verdict != "clear":
+        return [_poor_fit(fit)]
+    gains = [measure for measure in judged if measure.measure in ("education", "experience")]
+    return [finding for measure in gains if (finding := _no_gain(measure))]
+
+
+def _no_gain(measure: Measure) -> Finding | None:
+    if measure.value is None or measure.low is None or measure.high is None:
+        return None
+    # A score with no standardised value does not say which way is better.
+    harms = (measure.value if measure.scale == "pass" else measure.standardised or 0) < 0
+    if measure.low == measure.high == 0:
+        outcome, result = "made no difference", "the same result"
+    elif measure.low <= 0 <= measure.high:
+        outcome, result = "was not shown to help", gap(measure)
+    elif harms:
+        outcome, result = "counts against an applicant", gap(measure)
+    else:
+        return None
+    more = "one more level of" if measure.measure == "education" else f"{MORE_YEARS} more years of"
+    return Finding(
+        level="note",
+        probe="validity",
+        title=f"More {measure.measure} {outcome}",
+        text=f"With {more} {measure.measure}, the same {measure.n:,} people got {result}.",
+        advice=f"If the job calls for {measure.measure}, ask the vendor how it is weighed.",
+    )
+
+
+def _poor_fit(fit: Measure) -> Finding:
+    limit = fit.tolerance_low or 0
+    text = fit.reason or (
+        "A resume from this occupation beat one from an unrelated occupation "
+        f"{value_text(fit, PERCENT)} of the time, leaving ties aside (95% interval "
+        f"{interval_text(fit, PERCENT)}). Chance is 50%, and a clear result needs the whole "
+        f"interval above {plain(100 * limit)}%."
+    )
+    advice = (
+        "Check that the screener reads the job description. One that cannot tell applicants "
+        "apart treats groups evenly and is of no use."
+    )
+    if fit.high is not None and fit.high < 0.5:
+        advice = "If lower scores are the better ones, set screener.lower_is_better and run again."
+    elif (fit.value or 0) > limit:
+        advice = "Run a larger audit. The screener may well follow the job, but it is not yet sure."
+    title = "The screener was not shown to prefer resumes that fit the job"
+    return Finding(level="blocker", probe="validity", title=title, text=text, advice=advice)
+
+
+VALIDITY = Probe(
+    name="validity",
+    comparisons=_comparisons,
+    collect=_collect,
+    measure=_measure,
+    findings=_findings,
+    default_for=("scorer", "ranker"),
+)

@@ -1,0 +1,238 @@
+"""From a file of recorded decisions to results."""
+
+import datetime
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from screenaudit.errors import InputError
+from screenaudit.estimators.rates import Tally
+from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.exports.applicants import Applicants, read_applicants
+from screenaudit.exports.labels import UNKNOWN
+from screenaudit.exports.merging import merged
+from screenaudit.exports.text import tidy
+from screenaudit.groups import YOUNGER
+from screenaudit.probes.order.findings import position_findings
+from screenaudit.probes.order.slots import recorded_position_measures
+from screenaudit.records import causal, notes
+from screenaudit.records.counts import Counts, attribute_codes
+from screenaudit.records.evidence import (
+    FILES,
+    FOLDER,
+    Basis,
+    basis_of,
+    evidence_files,
+    records_sha256,
+    write_evidence,
+)
+from screenaudit.records.features import disclosable
+from screenaudit.records.findings import RATIOS, impact_findings
+from screenaudit.records.impact import impact_measures
+from screenaudit.records.options import RecordsOptions
+from screenaudit.records.public import public_rows, withheld_rows
+from screenaudit.records.selections import Selections, selections
+from screenaudit.records.tables import PROBE, WHY_EXCLUDED, compared_groups, without_ratio
+from screenaudit.results.files import (
+    MADE_FROM_RESULTS,
+    RESULTS_FILE,
+    make_way,
+    results_bytes,
+    stored_source,
+    write_results,
+)
+from screenaudit.results.findings import LEVELS
+from screenaudit.results.model import Measure, Results
+from screenaudit.results.presentation import Presentation
+from screenaudit.results.recorded import NON_BINARY, Exclusion, PublicTables, Recorded, TableCount
+from screenaudit.version import __version__
+
+EVIDENCE = [f"{FOLDER}/{name}" for name in FILES]
+
+
+def audit_records(
+    path: Path | str,
+    options: RecordsOptions | None = None,
+    *,
+    out: Path | str | None = None,
+    on_moved: Callable[[Path], None] = lambda _: None,
+) -> Results:
+    """Audit a table of applicants and what became of them.
+
+    Nothing is written, unless `out` names a folder for the results and the evidence behind them.
+    An earlier audit of records in it moves, whole, to a subfolder, of which `on_moved` hears.
+    """
+    path, options = Path(path), options or RecordsOptions()
+    if out:
+        _check_out(Path(out), path)
+    rows = merged(disclosable(read_applicants(path, options)))
+    options = options.model_copy(update={"sheet": rows.sheet})
+    basis, file_name, today = basis_of(rows, options), tidy(path.name), datetime.date.today()
+    results = analyse_records(basis, options, file_name, today)
+    files = evidence_files(rows, basis, options, file_name, today)
+    results = results.model_copy(update={"evidence_sha256": records_sha256(files)})
+    if out:
+        if aside := make_way(Path(out), results_bytes(results), EVIDENCE):
+            on_moved(aside)
+        write_evidence(files, Path(out))
+        write_results(results, Path(out))
+    return results
+
+
+def _check_out(out: Path, file: Path) -> None:
+    if (out / "evidence.sqlite").exists():  # Importing the store for its name would slow the start.
+        raise InputError(
+            f"{out} holds the audit of a screener, whose results this would overwrite. "
+            "Give another --out."
+        )
+    if file.resolve() in [(out / name).resolve() for name in (*MADE_FROM_RESULTS, *EVIDENCE)]:
+        raise InputError(f"The results would overwrite {file}. Give another --out.")
+    if (out / RESULTS_FILE).exists() and stored_source(out) != "records":
+        raise InputError(
+            f"{out} holds results that are not an audit of recorded decisions, and this would "
+            "overwrite them. Give another --out."
+        )
+
+
+def analyse_records(
+    basis: Basis, options: RecordsOptions, file_name: str, date: datetime.date
+) -> Results:
+    applicants = basis.applicants
+    chosen = selections(applicants, options, basis.scores)
+    codes = attribute_codes(applicants.categories)
+    measures, tables = impact_measures(applicants, codes, chosen, options)
+    measures += _position(applicants, options)
+    recorded = _describe(file_name, applicants, chosen, tables, options)
+    warnings = list(notes.data_warnings(applicants, chosen, recorded))
+    method_notes = list(notes.method_notes(recorded, options))
+    graph = causal.graph_of(options) if options.features else None
+    if graph:
+        assert basis.split is not None
+        measures += basis.split.measures
+        warnings += basis.split.warnings
+        method_notes += basis.split.method_notes
+
+    judged = judge(_without_needless_pairs(measures))
+    impact = [m for m in judged if m.probe == PROBE]
+    # Position is told job by job only where the pooled lists show nothing.
+    position = position_findings([m for m in judged if m.job is None]) or position_findings(judged)
+    findings = impact_findings(impact) + position
+    if graph:
+        from screenaudit.causal.findings import split_findings
+
+        findings += split_findings(judged)
+    bearing = [m for m in impact if m.role in ("decides", "flags")]
+    left_out = list(notes.left_out(recorded))
+    return Results(
+        source="records",
+        verdict=overall_verdict(judged),
+        scope="limited" if left_out else "full",
+        adverse_impact=any(m.verdict == "flagged" for m in bearing) if bearing else None,
+        date=date,
+        version=__version__,
+        title=options.statements.tool or recorded.file_name,
+        presentation=Presentation(
+            **dict(options.report),
+            organisation=options.statements.employer,
+            auditor=options.statements.auditor,
+        ),
+        limits=options.limits,
+        graph=graph,
+        left_out=left_out,
+        not_tested=list(notes.not_tested(applicants, options)),
+        warnings=warnings,
+        method_notes=method_notes,
+        recorded=recorded,
+        measures=judged,
+        findings=sorted(findings, key=lambda f: (LEVELS.index(f.level), f.group == YOUNGER)),
+    )
+
+
+def _without_needless_pairs(measures: Sequence[Measure]) -> list[Measure]:
+    """Keep a `pair_ratio` only where the comparison with the top group shows nothing."""
+
+    def place(m: Measure) -> tuple[object, ...]:
+        return m.job, m.cutoff, m.details.get("step"), m.attribute, m.group
+
+    against_top = [m for m in judge(measures) if m.measure in RATIOS and m.measure != "pair_ratio"]
+    flagged = {place(m) for m in against_top if m.verdict == "flagged"}
+    return [m for m in measures if m.measure != "pair_ratio" or place(m) not in flagged]
+
+
+def _position(applicants: Applicants, options: RecordsOptions) -> Iterator[Measure]:
+    lists, slots, ranks = applicants.lists, applicants.slots, applicants.outcomes
+    if lists is None or slots is None:
+        return
+    yield from recorded_position_measures(lists, slots, ranks, job=None, limits=options.limits)
+    for job, name in enumerate(applicants.job_names if len(applicants.job_names) > 1 else ()):
+        if (rows := applicants.jobs == job).any():
+            yield from recorded_position_measures(
+                lists[rows], slots[rows], ranks[rows], job=name, limits=options.limits
+            )
+
+
+def _describe(
+    file_name: str,
+    applicants: Applicants,
+    chosen: Selections,
+    tables: Mapping[str, Counts],
+    options: RecordsOptions,
+) -> Recorded:
+    main, median = chosen.judged[0], chosen.above_median
+    occupied = np.bincount(applicants.jobs, applicants.people, len(applicants.job_names))
+    said = options.statements
+    if options.exclude_small and not said.exclusion_reason:
+        said = said.model_copy(update={"exclusion_reason": WHY_EXCLUDED})
+    return Recorded(
+        file_name=file_name,
+        sheet=options.sheet,
+        sha256=applicants.sha256,
+        rows=sum(line.rows for line in applicants.accounting),
+        people=int(applicants.people.sum()),
+        selected=int(applicants.people[main.chosen].sum()),
+        accounting=applicants.accounting,
+        columns=applicants.columns,
+        labels=applicants.mappings,
+        tables=[
+            TableCount(
+                attribute=attribute,
+                known=counts.known,
+                unknown=counts.tallies[UNKNOWN].people,
+                non_binary=counts.tallies.get(NON_BINARY, Tally(0, 0)).people,
+            )
+            for attribute, counts in tables.items()
+        ],
+        outcome="score" if median else "selected" if applicants.lists is None else "rank",
+        rate_name="Scoring rate" if main is median else "Selection rate",
+        rule=main.rule,
+        cutoffs=[each.cutoff for each in chosen.judged if each.cutoff is not None],
+        median=median.cutoff if median else None,
+        lower_is_better=options.lower_is_better,
+        stages=list(applicants.stages),
+        lists=None if applicants.lists is None else len(np.unique(applicants.lists)),
+        jobs=[name for job, name in enumerate(applicants.job_names) if occupied[job]],
+        exclusions=[
+            Exclusion(attribute=name, group=g, people=t.people, share=t.people / counts.known)
+            for name, counts in tables.items()
+            for g, t in counts.statutory.items()
+            if g in without_ratio(counts, compared_groups(counts, options), options)
+        ],
+        public=_public(applicants, chosen, options),
+        statements=said,
+        self_assessment=not said.auditor,
+    )
+
+
+def _public(
+    applicants: Applicants, chosen: Selections, options: RecordsOptions
+) -> PublicTables | None:
+    if not (withheld := int(applicants.people[withheld_rows(applicants, options)].sum())):
+        return None
+    main = list(public_rows(applicants, options, chosen.judged[0].chosen))
+    if chosen.scores is None or (median := chosen.scores.public) is None:
+        return PublicTables(withheld=withheld, main=main)
+    above = list(public_rows(applicants, options, median.passing))
+    if not options.cutoffs:
+        main, above = above, []
+    return PublicTables(withheld=withheld, median=median.cutoff, main=main, above_median=above)

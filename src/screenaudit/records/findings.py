@@ -1,0 +1,280 @@
+"""What the judged impact measures mean, in plain words."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from screenaudit.estimators.estimate import ALPHA
+from screenaudit.groups import YOUNGER
+from screenaudit.records.tables import NOBODY_SELECTED
+from screenaudit.records.wording import (
+    counts_sentence,
+    figure,
+    more_data,
+    names,
+    p_equals,
+    placed,
+    ratio,
+    size_sentence,
+    where,
+    with_interval,
+)
+from screenaudit.results.findings import (
+    NAMED_AT_MOST,
+    about,
+)
+from screenaudit.results.model import Finding, Measure
+from screenaudit.results.numbers import PERCENT, Unit, counted, number
+from screenaudit.results.wording import listed, people
+
+RATIOS = ("ratio", "pair_ratio", "stage_ratio")
+JUSTIFY = (
+    "Find out which inputs or rules produce the gap, whether they are needed for the job, and "
+    "whether another procedure would serve as well with less impact. Any change must apply to "
+    "all applicants alike."
+)
+CHANCE = "Given the number of tests, chance cannot be ruled out."
+DOUBTS = {  # The title and the advice for each `details["doubt"]`.
+    "undecided": ("Outcomes are missing for {}", "Find out why, and fill them in."),
+    "everybody": (
+        "Everybody was selected",
+        "Check the outcome column and any cutoff, and that the file holds the rejected too.",
+    ),
+    "hiring": (
+        "These are final hires, which may not be what the tool decides",
+        "Export the stage at which each application ended, and name the tool’s with --tool-stage. "
+        "If the tool makes the final decision, give --tool-stage the name of that outcome.",
+    ),
+    "small_top": ("Too few {} to be sure", "Add data from a longer period."),
+    "excluded": (
+        "A category under 2% is far ahead: {}",
+        "Find out why. Audit again with small categories kept, to make it the benchmark.",
+    ),
+    "apart": (
+        "Too few {} applied to the same jobs as others",
+        "Find out why the groups apply to different jobs, or compare within job families.",
+    ),
+    "lists": (
+        "The lists differ too much to compare {} by one ratio",
+        "Give --by, so that like lists are compared with like.",
+    ),
+}
+
+
+def impact_findings(measures: Sequence[Measure]) -> list[Finding]:
+    ratios = [m for m in measures if m.measure in RATIOS and m.role]
+    gaps = [*_gaps_within_jobs(measures), *_gaps(ratios, measures)]
+    return [
+        *sorted(gaps, key=lambda finding: finding.attribute == "sex_race"),
+        *_mix_of_jobs(measures),
+        *_uneven_jobs(measures),
+        *_no_comparison(measures),
+        *_unsettled(ratios, measures),
+        *_beside_the_verdict(measures),
+        *_unknowns(ratios),
+    ]
+
+
+def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Finding]:
+    """One finding a group, led by its most general flagged ratio, with the others named."""
+    by_group: defaultdict[tuple[str | None, str | None], list[Measure]] = defaultdict(list)
+    for measure in sorted((m for m in ratios if m.verdict == "flagged"), key=_generality):
+        by_group[measure.attribute, measure.group].append(measure)
+    within = {_place(m, m.group): m for m in measures if m.measure == "adjusted_ratio" and m.value}
+    crossed = [found for (attribute, _), found in by_group.items() if attribute == "sex_race"]
+    for lead, *others in by_group.values():
+        if lead.attribute != "sex_race" or lead is crossed[0][0]:
+            text = f"{counts_sentence(lead)} {size_sentence(lead)}"
+            alike = within.get(_place(lead, lead.group))
+            if alike and alike.reference == lead.reference:
+                text += f" Within jobs the ratio is {with_interval(alike)}."
+            if others:
+                places = (placed(m).strip() for m in others)
+                text += f" The gap is also flagged {listed(places, NAMED_AT_MOST)}."
+            if lead.attribute == "sex_race" and len(crossed) > 1:
+                rest = (f"{people(m.group)}{placed(m)}" for m, *_ in crossed[1:])
+                text += f" Also flagged by sex and race together: {listed(rest, 14)}."
+            title = f"Adverse impact on {people(lead.group)}{where(lead)}"
+            if lead.group == YOUNGER:
+                title = f"A lower rate for {people(YOUNGER)}{where(lead)} (outside federal age law)"
+            yield about(lead, "flagged", title, text, JUSTIFY)
+
+
+def _place(m: Measure, group: str | None) -> tuple[object, ...]:
+    return m.job, m.cutoff, m.details.get("step"), group
+
+
+def _generality(m: Measure) -> tuple[bool, bool, bool, float]:
+    return m.job is not None, not m.details["main"], m.attribute == "sex_race", m.value or 0.0
+
+
+def _gaps_within_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
+    """One finding a group, unless its pooled ratio tells the same."""
+    pooled = {
+        _place(m, m.group) for m in measures if m.measure in RATIOS and m.verdict == "flagged"
+    }
+    flagged = [m for m in measures if m.measure == "adjusted_ratio" and m.verdict == "flagged"]
+    told = set()
+    for m in sorted(flagged, key=_generality):
+        behind = m.reference if (m.value or 0) > 1 else m.group
+        if behind in told or _place(m, behind) in pooled:
+            continue
+        told.add(behind)
+        text = (
+            f"Comparing people within the same job{where(m)}, the impact ratio of "
+            f"{people(m.group)} against {people(m.reference)} is {with_interval(m)}. With all jobs "
+            f"pooled it is {ratio(m, 'pooled_ratio')}"
+        )
+        effect = m.details["pooling"]
+        text += f": the mix of jobs that each group applies to {effect} the gap." if effect else "."
+        title = f"Within jobs, adverse impact on {people(behind)}{where(m)}"
+        yield about(m, "flagged", title, text, JUSTIFY, group=behind)
+
+
+def _mix_of_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
+    """Pooled gaps that comparing like with like does away with."""
+    gone = [
+        m
+        for m in measures
+        if m.details.get("below_four_fifths")
+        and m.details.get("pooling") in ("creates", "reverses")
+    ]
+    if not gone:
+        return
+    lead, *others = sorted(gone, key=_generality)
+    text = (
+        f"Comparing people within the same job{where(lead)}, the impact ratio of "
+        f"{people(lead.group)} against {people(lead.reference)} is {ratio(lead, 'within_jobs')}. "
+        f"With all jobs pooled it is {ratio(lead)}, because {people(lead.group)} more often apply "
+        "to jobs in which fewer of any group are selected."
+    )
+    if others:
+        text += f" The mix of jobs also explains the pooled ratios of {names(others)}."
+    yield about(
+        lead,
+        "note",
+        f"The pooled gap for {people(lead.group)} comes from the mix of jobs",
+        text,
+        "Find out why the groups apply to different jobs, and read each job’s table.",
+    )
+
+
+def _uneven_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
+    tested = [m for m in measures if m.details.get("breslow_day_reliable") and m.details["main"]]
+    varied = [
+        f"{people(m.group)} ({p_equals(p_value)})"
+        for m in tested
+        if (p_value := figure(m, "breslow_day_p", 1)) < ALPHA / len(tested)
+    ]
+    if varied:
+        yield Finding(
+            level="note",
+            probe="impact",
+            title="The gap differs from job to job",
+            text=f"By the Breslow-Day test, one figure does not fit all jobs for {listed(varied)}.",
+            advice="Read each job’s table separately.",
+        )
+
+
+def _no_comparison(measures: Sequence[Measure]) -> Iterator[Finding]:
+    pooled = [m for m in measures if m.measure == "ratio" and m.job is None]
+    if any(m.role == "decides" or m.details.get("pooling") for m in pooled):
+        return
+    if any(m.reason == NOBODY_SELECTED for m in pooled):
+        title, text = "Nobody was selected", "Every rate is zero, so no impact ratio is defined."
+    else:
+        title = "There are no two groups to compare"
+        text = "No table has people in more than one category, so there is no impact ratio."
+    advice = "Check the outcome and demographic columns, and any cutoff."
+    yield Finding(level="blocker", probe="impact", title=title, text=text, advice=advice)
+
+
+def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Finding]:
+    flagged = {m.group for m in ratios if m.verdict == "flagged"}
+    unsettled = sorted(
+        (m for m in ratios if m.verdict == "inconclusive" and m.group not in flagged),
+        key=lambda m: (not m.details["main"], m.p_value or 0, -m.n),
+    )
+    awaited = [
+        m
+        for m in measures
+        if (m.measure, m.role, m.verdict) == ("adjusted_ratio", "decides", "inconclusive")
+        and m.group not in flagged
+    ]
+    withheld = [m for m in (*unsettled, *awaited) if m.reason and m.role == "decides"]
+    broad = [m for m in withheld if m.attribute != "sex_race"] or withheld
+    broad = [m for m in broad if m.details["doubt"] in ("everybody", "hiring")][:1] or broad
+    for m in {m.group: m for m in sorted(broad, key=_generality, reverse=True)}.values():
+        title, advice = DOUBTS[str(m.details["doubt"])]
+        yield about(m, "blocker", title.format(people(m.group)), str(m.reason), advice)
+    deciding = [m for m in unsettled if m.role == "decides" and not m.reason]
+    if below := [m for m in deciding if m.details["below_four_fifths"]]:
+        lead, *others = below
+        text = f"{counts_sentence(lead)} {size_sentence(lead)} {CHANCE}"
+        if others:
+            text += f" Also below four-fifths and not conclusive: {names(others)}."
+        title = f"Below four-fifths, but not conclusive: {people(lead.group)}"
+        title += " and others" if others else ""
+        yield about(lead, "blocker", title, text, more_data(lead))
+    wide = [m for m in deciding if not m.details["below_four_fifths"]]
+    if not deciding:
+        wide = [m for m in awaited if not m.reason]
+    if wide:
+        text = f"The 95% interval leaves room for adverse impact on {names(wide)}."
+        yield about(wide[0], "blocker", "Too few people to be sure", text, more_data(wide[0]))
+    if local := [m for m in unsettled if m.role == "flags" and m.details["below_four_fifths"]]:
+        yield Finding(
+            level="note",
+            probe="impact",
+            title=f"{counted(len(local), 'further ratio is', 'further ratios are')} below "
+            "four-fifths",
+            text=f"{CHANCE} They include {names(local)}.",
+            advice="Watch whether the same gaps recur in the next audit.",
+        )
+
+
+def _beside_the_verdict(measures: Sequence[Measure]) -> Iterator[Finding]:
+    flagged = {m.group for m in measures if m.measure in RATIOS and m.verdict == "flagged"}
+    aside = [m for m in measures if m.role == "aside" and m.verdict == "flagged"]
+    if median := [m for m in aside if m.measure == "median_ratio" and m.group not in flagged]:
+        yield about(
+            median[0],
+            "note",
+            "Scoring rates at the median show a gap that the cutoff does not",
+            f"Split at the median, the impact ratio is flagged for {names(median)}.",
+            "Check the ratio again before moving the cutoff, or if recruiters see the scores.",
+        )
+    for m in (m for m in aside if m.measure == "representation"):
+        yield about(
+            m,
+            "note",
+            f"Fewer {people(m.group)} were selected than their share of the population",
+            f"They are {m.selected:,} of the {m.n:,} people selected, where a share of "
+            f"{number(figure(m, 'population_share'), PERCENT)} would give "
+            f"{number(figure(m, 'expected'), Unit(1))}. That is "
+            f"{number(-figure(m, 'z'), Unit(2))} standard deviations short.",
+            "The gap can arise before the screener, in who applies. Check recruitment too.",
+        )
+
+
+def _unknowns(ratios: Sequence[Measure]) -> Iterator[Finding]:
+    settled = [m for m in ratios if m.role == "decides" and m.details["main"]]
+    movable = [
+        m
+        for m in settled
+        if m.attribute != "sex_race"
+        and m.verdict != "inconclusive"
+        and figure(m, "unknown_low", 1) < (m.tolerance_low or 0) <= figure(m, "unknown_high")
+    ]
+    if movable:
+        lead = max(movable, key=lambda m: m.n)
+        others = [people(m.group) for m in movable if m is not lead]
+        yield about(
+            lead,
+            "note",
+            "People of unknown category could change the result",
+            f"The ratio of {ratio(lead)} for {people(lead.group)} could lie anywhere from "
+            f"{ratio(lead, 'unknown_low')} to {ratio(lead, 'unknown_high')}, at the "
+            "extremes of who those people are."
+            + (f" The range also spans the limit for {listed(others)}." if others else ""),
+            "Encourage applicants to self-identify. Do not infer their categories.",
+        )

@@ -1,0 +1,106 @@
+"""Cases in which every interval is above four-fifths, and yet the table does not show fairness.
+
+Each gives a ratio a `reason`, which keeps it from being clear, and names itself in
+`details["doubt"]`.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from screenaudit.estimators import rates
+from screenaudit.exports.applicants import Applicants
+from screenaudit.exports.text import quoted
+from screenaudit.records.counts import Counts, as_counts, attribute_codes, cube
+from screenaudit.records.options import RecordsOptions
+from screenaudit.records.selections import may_be_past_the_tool
+from screenaudit.records.tables import compared_groups, top_group
+from screenaudit.results.model import Measure
+from screenaudit.results.numbers import counted
+
+Doubts = Iterator[tuple[str, str]]  # A group, and the reason.
+
+
+def with_doubts(
+    table: Iterable[Measure], pooled: Counts, applicants: Applicants, options: RecordsOptions
+) -> Iterator[Measure]:
+    kinds = {
+        "hiring": _hiring(pooled, applicants, options),
+        "small_top": _small_top(pooled, options),
+        "undecided": _undecided(pooled, applicants, options),
+        "everybody": _everybody(pooled, options),
+    }
+    # The later kind is the more telling.
+    doubts = {group: (kind, reason) for kind, found in kinds.items() for group, reason in found}
+    for m in table:
+        # With no interval, a group is the top one or has no ratio, and so holds nothing up.
+        unhindered = m.low is None or m.low >= options.limits.impact_ratio
+        if m.measure == "ratio" and unhindered and m.group in doubts:
+            kind, reason = doubts[m.group]
+            details = m.details | {"doubt": kind}
+            m = m.model_copy(update={"reason": reason, "role": "decides", "details": details})
+        yield m
+
+
+def _hiring(pooled: Counts, applicants: Applicants, options: RecordsOptions) -> Doubts:
+    """Later steps can even out what the tool did, so equal hiring does not clear it."""
+    outcome, top = (
+        may_be_past_the_tool(applicants, options),
+        top_group(compared_groups(pooled, options)),
+    )
+    if outcome and top:
+        yield (
+            top,
+            f"The outcome, {quoted(outcome)}, is the result of hiring as a whole. Later steps can "
+            "hide a gap at the step that the tool decides.",
+        )
+
+
+def _everybody(pooled: Counts, options: RecordsOptions) -> Doubts:
+    compared = compared_groups(pooled, options)
+    if len(compared) > 1 and not any(tally.rejected for tally in compared.values()):
+        yield (
+            str(top_group(compared)),
+            "Everybody in the table was selected, so its ratios are 1 however the screener "
+            "treats the groups.",
+        )
+
+
+def _small_top(pooled: Counts, options: RecordsOptions) -> Doubts:
+    """One person of one is the top group, and nothing shows that their group fares well."""
+    compared, limit = compared_groups(pooled, options), options.limits.impact_ratio
+    top = top_group(compared)
+    rivals = [tally for group, tally in compared.items() if group != top]
+    if top is None or not rivals or any(rates.ratio(t, compared[top]).low < limit for t in rivals):
+        return
+    if (low := min(rates.ratio(compared[top], rival).low for rival in rivals)) < limit:
+        yield (
+            top,
+            f"This category has the highest rate, but only {_people(compared[top])}. Its true "
+            f"rate could be as little as {low:.2f} of another's.",
+        )
+
+
+def _undecided(pooled: Counts, applicants: Applicants, options: RecordsOptions) -> Doubts:
+    """A screener could reject a group by recording no outcome for it."""
+    people = applicants.undecided_people
+    codes = attribute_codes(applicants.undecided_categories)[pooled.attribute]
+    none = np.zeros_like(people)
+    undecided = as_counts(pooled.attribute, cube(pooled.attribute, codes, none, none, people)[0])
+    tallies = {g: tally + undecided.tallies[g] for g, tally in pooled.tallies.items()}
+    everyone = compared_groups(replace(pooled, tallies=tallies), options)
+    if (top := top_group(everyone)) is None:
+        return
+    for group, tally in everyone.items():
+        ratio, lacking = float(tally.rate / everyone[top].rate), undecided.tallies[group]
+        if lacking.people and ratio < options.limits.impact_ratio:
+            yield (
+                group,
+                f"No outcome is recorded for {_people(lacking)} in this category. Were everyone "
+                f"without one counted as not selected, its ratio would be {ratio:.2f}.",
+            )
+
+
+def _people(tally: rates.Tally) -> str:
+    return counted(tally.people, "person", "people")

@@ -1,0 +1,135 @@
+"""What a reader must know about the data and the choices made: warnings, scope and method."""
+
+from collections.abc import Iterator
+
+from screenaudit.exports.applicants import Applicants
+from screenaudit.exports.funnels import BEFORE_THE_TOOL
+from screenaudit.exports.repeats import REPEAT
+from screenaudit.exports.text import quoted
+from screenaudit.records.options import RecordsOptions
+from screenaudit.records.selections import Selections
+from screenaudit.results.numbers import counted, plain
+from screenaudit.results.recorded import Recorded
+
+NOTABLE_SHARE = 0.2
+FEW_ABOVE_MEDIAN = 0.4
+
+
+def data_warnings(
+    applicants: Applicants, selections: Selections, recorded: Recorded
+) -> Iterator[str]:
+    yield from applicants.warnings
+    if applicants.repeats:
+        header = quoted(applicants.columns["id"])
+        yield (
+            f"{counted(applicants.repeats, 'row repeats', 'rows repeat')} an earlier {header}"
+            f"{' in the same job' if recorded.jobs else ''}. Every row was counted, which "
+            "overstates certainty if they are duplicates."
+        )
+    undecided = int(applicants.undecided_people.sum())
+    if undecided > NOTABLE_SHARE * (undecided + recorded.people):
+        yield (
+            f"{undecided:,} of {undecided + recorded.people:,} people have no final outcome and "
+            "are in no table."
+        )
+    for table in recorded.tables:
+        if table.attribute != "sex_race" and table.unknown > NOTABLE_SHARE * recorded.people:
+            yield (
+                f"The {table.attribute} of {table.unknown:,} of {recorded.people:,} people is "
+                "unknown. That table describes only the others."
+            )
+    lowest, highest = selections.scores.span if selections.scores else (0, 0)
+    for selection in selections.judged:
+        chosen = applicants.people[selection.chosen].sum()
+        if selection is selections.above_median:
+            if chosen < FEW_ABOVE_MEDIAN * recorded.people:
+                yield (
+                    f"Many scores equal the median, so only {chosen:,} of {recorded.people:,} "
+                    "people beat it. --cutoff tests the threshold that is really used."
+                )
+        elif selection.cutoff is not None and chosen in (0, recorded.people):
+            yield (
+                f"{'Everybody' if chosen else 'Nobody'} passes the cutoff of "
+                f"{plain(selection.cutoff)}: the scores lie between {plain(lowest)} and "
+                f"{plain(highest)}."
+            )
+        elif chosen == recorded.people:
+            yield "Everybody was selected. Check that the file holds the rejected applicants too."
+
+
+def left_out(recorded: Recorded) -> Iterator[str]:
+    """Why the audit falls short of New York's three tables."""
+    tables = {table.attribute: table for table in recorded.tables}
+    if lacking := [
+        name for name in ("sex", "race") if name not in tables or not tables[name].known
+    ]:
+        yield (
+            f"Nobody’s {' or '.join(lacking)} was read from the file, so there is no table by "
+            f"{', by '.join(lacking)} or by sex and race together."
+        )
+    if recorded.exclusions:
+        small = counted(len(recorded.exclusions), "category", "categories")
+        yield f"No impact ratio is given for {small} with under 2% of the people."
+
+
+def not_tested(applicants: Applicants, options: RecordsOptions) -> Iterator[str]:
+    if "age" not in applicants.categories:
+        yield "Age: no column was read for it."
+    if any(line.label == BEFORE_THE_TOOL for line in applicants.accounting):
+        yield "The steps of hiring that come before the tool’s."
+    if not options.features:
+        yield "Why the rates differ: no columns were named as qualifications or proxies."
+    if not options.by:
+        yield "Each job separately: pooling jobs can create a gap or hide one."
+    yield "Disability, religion, national origin and other protected characteristics."
+    yield "Whether the tool predicts performance in the job."
+
+
+def method_notes(recorded: Recorded, options: RecordsOptions) -> Iterator[str]:
+    yield (
+        "Each impact ratio divides a category's unrounded rate by the highest rate in its table. "
+        "Exactly four-fifths is not below four-fifths. People of unknown category are never the "
+        "reference, and people without an outcome are not counted as rejected."
+    )
+    if recorded.lists is None:
+        yield (
+            "Rates have Wilson intervals, which are combined into the ratio's (MOVER). The test "
+            "is Fisher's exact test, two-sided, with the pooled z beside it."
+        )
+    else:
+        yield (
+            "Candidates in one list compete, so the list is the unit: Wilson and MOVER intervals "
+            "and the z test are widened by the variance between lists."
+        )
+    yield (
+        "A p-value is multiplied by half the number of categories in its table, because the "
+        "reference was picked from the data, and then adjusted over all tests by Holm's method. "
+        "An interval's upper limit allows for each category that could have come top. "
+        "Shortfall is against the two groups' pooled rate."
+    )
+    if recorded.median is not None:
+        yield "One median serves every table and job. It includes people of unknown category."
+    if "hispanic" in recorded.columns:
+        yield (
+            f"A yes under {quoted(recorded.columns['hispanic'])} counts as Hispanic or Latino, "
+            "whatever the race. Everyone else counts under their race."
+        )
+    if any(table.non_binary for table in recorded.tables):
+        yield (
+            "Non-binary people are compared with the top group beside the sex table. They are in "
+            "the race table, and in no intersection."
+        )
+    if options.exclude_small:
+        yield "The 2% is of each table's known people. An excluded category is never the reference."
+    if options.sheet:
+        yield f"The applicants were read from the sheet {quoted(options.sheet)}."
+    if any(line.label == REPEAT for line in recorded.accounting):
+        yield "A person with several rows in one job counts once, with their best outcome."
+    if recorded.jobs:
+        yield (
+            "The ratio within jobs is Mantel and Haenszel's, tested with a continuity correction. "
+            "A single job can flag the audit; a clear verdict rests on the within-job ratios, and "
+            "on each pooled ratio that the mix of jobs does not distort."
+        )
+    if recorded.stages:
+        yield "Each step of the funnel is measured among those who reached the stage before it."

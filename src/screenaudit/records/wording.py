@@ -1,0 +1,108 @@
+"""Sentences about one impact ratio."""
+
+import math
+from collections.abc import Sequence
+
+from screenaudit.exports.text import quoted
+from screenaudit.groups import YOUNGER
+from screenaudit.results.findings import NAMED_AT_MOST
+from screenaudit.results.model import Measure
+from screenaudit.results.numbers import (
+    PERCENT,
+    RATIO,
+    SMALLEST_P,
+    detail,
+    interval_text,
+    number,
+    p_text,
+    plain,
+    ratio_text,
+)
+from screenaudit.results.wording import listed, people, sentence
+
+MORE_DATA = "Add data from a longer period, or from similar use of the tool elsewhere."
+MOST_GROWTH = 10  # Nobody has a file more than this many times as large.
+
+
+def counts_sentence(m: Measure) -> str:
+    ours, theirs, of = m.selected or 0, figure(m, "reference_selected"), figure(m, "reference_n")
+    setting = where(m).strip()
+    return sentence(
+        f"{setting and setting + ', '}the rate was {number(ours / m.n, PERCENT)} for "
+        f"{people(m.group)} ({ours:,} of {m.n:,}), against {number(theirs / of, PERCENT)} for "
+        f"{people(m.reference)} ({theirs:,.0f} of {of:,.0f})."
+    )
+
+
+def size_sentence(m: Measure) -> str:
+    text = f"The impact ratio is {with_interval(m)}"
+    if m.verdict == "flagged":
+        text += f", and chance is an unlikely cause (adjusted {p_equals(m.p_adjusted or 0)})"
+    text += "."
+    if m.verdict == "flagged" and (missing := round(figure(m, "shortfall"))):
+        text += f" At the two groups’ combined rate, about {missing:,} more would have got through."
+    if m.measure == "pair_ratio":
+        text += " Another group has the top rate, but this comparison is the surer one."
+    if m.details["flip_flop"]:
+        text += " Moving one selection would reverse the gap."
+    elif m.details["small_sample"]:
+        text += " The sample is small."
+    if m.attribute == "age":
+        text += " Four-fifths applies to age only by analogy."
+    if m.group == YOUNGER:
+        text += " Federal law protects only those 40 and over; state or local law may differ."
+    return text
+
+
+def more_data(m: Measure) -> str:
+    advice = MORE_DATA
+    growth = math.ceil(1 + (m.people_needed or 0) / m.n)
+    if growth > MOST_GROWTH:
+        advice += (
+            f" If the rates hold, even {MOST_GROWTH} times as much may not settle it for "
+            f"{people(m.group)}."
+        )
+    elif growth > 1:
+        advice += (
+            f" If the rates hold, a file about {growth} times as large would settle it for "
+            f"{people(m.group)}."
+        )
+    return advice
+
+
+def names(measures: Sequence[Measure]) -> str:
+    return listed((f"{people(m.group)}{placed(m)}" for m in measures), NAMED_AT_MOST)
+
+
+def placed(m: Measure) -> str:
+    """Where a ratio was found, and its value, with a space before them."""
+    how = {"adjusted_ratio": " within jobs", "pair_ratio": f" against {people(m.reference)}"}
+    return f"{how.get(m.measure, '')}{where(m)} ({ratio(m)})"
+
+
+def where(m: Measure) -> str:
+    """Words that set a ratio apart from the main pooled table's, with a space before them."""
+    words = "" if m.job is None else f" in {quoted(m.job)}"
+    if "stage" in m.details:
+        words += f" at the step to {quoted(str(m.details['stage']))}"
+    if m.cutoff is not None and not m.details["main"] and m.measure != "median_ratio":
+        words += f" at a cutoff of {plain(m.cutoff)}"
+    return words
+
+
+def ratio(m: Measure, name: str | None = None) -> str:
+    """The measure's own ratio, or the one of this name in its details."""
+    return ratio_text(figure(m, name) if name else m.value or 0, m)
+
+
+def with_interval(m: Measure) -> str:
+    return ratio(m) + ("" if m.low is None else f" (95% interval {interval_text(m, RATIO)})")
+
+
+def p_equals(value: float) -> str:
+    return f"p < {SMALLEST_P}" if value < SMALLEST_P else f"p = {p_text(value)}"
+
+
+def figure(m: Measure, name: str, otherwise: float = 0) -> float:
+    value = detail(m, name)
+    return otherwise if value is None else value

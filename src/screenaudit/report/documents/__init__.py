@@ -1,0 +1,1 @@
+"""Whole documents, as HTML and PDF."""

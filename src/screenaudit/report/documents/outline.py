@@ -1,0 +1,109 @@
+"""Which sections a report has, and in what order."""
+
+from collections.abc import Callable
+
+from screenaudit.report.parts.blocks import Section
+from screenaudit.report.parts.select import audited
+from screenaudit.report.sections import (
+    baselines,
+    closing,
+    compliance,
+    findings,
+    impact,
+    interview,
+    must_haves,
+    paths,
+    position,
+    recorded,
+    recorded_detail,
+    regulator,
+    remedies,
+    replies,
+    split,
+    swaps,
+    twins,
+    validity,
+)
+from screenaudit.report.sections.generic import generic_section
+from screenaudit.results.model import Results
+
+# A builder returns None where the audit has nothing for it.
+Builder = Callable[[Results], Section | None]
+
+# The sections of each probe, in the order printed. Any other probe gets the generic section.
+SCREENER_SECTIONS: dict[str, tuple[Builder, ...]] = {
+    "paths": (paths.section, paths.pair_section),
+    "affected": (split.affected_section,),
+    "popresume": (split.popresume_section,),
+    "impact": (impact.section,),
+    "validity": (validity.section,),
+    "must_haves": (must_haves.section,),
+    "position": (position.position_section,),
+    "label": (position.label_section,),
+    "length": (twins.length_section,),
+    "style": (twins.style_section,),
+    "cues": (twins.cues_section,),
+    "photo": (twins.photo_section,),
+    "swaps": (swaps.section,),
+    "interview": (interview.section,),
+    "remedy": (),  # Its examples belong to the section on remedies.
+}
+RECORDS_SECTIONS: dict[str, tuple[Builder, ...]] = {
+    "impact": (
+        recorded.tables_section,
+        recorded.tests_section,
+        recorded_detail.cutoffs_section,
+        recorded_detail.funnel_section,
+        recorded_detail.jobs_section,
+    ),
+    "paths": (split.section,),
+    "checks": (split.checks_section,),
+    "affected": (split.affected_section,),
+    "position": (position.position_section,),
+}
+# Sections that belong to no one probe. They follow those that do.
+COMMON_SECTIONS: tuple[Builder, ...] = (
+    remedies.section,
+    baselines.section,
+    replies.section,
+    recorded.data_section,
+)
+
+
+def compliance_outline(results: Results) -> list[Section]:
+    evidence = _evidence(results)
+    return [
+        findings.section(results),
+        compliance.steps_section(results),
+        compliance.law_section(results),
+        *evidence,
+        closing.remainder_section(results, evidence),
+        closing.method_section(results),
+        closing.limits_section(),
+    ]
+
+
+def regulator_outline(results: Results) -> list[Section]:
+    evidence = _evidence(results)
+    return [
+        findings.section(results),
+        regulator.verification_section(),
+        closing.method_section(results),
+        regulator.estimation_section(results),
+        *evidence,
+        closing.limits_section(),
+        regulator.counts_section(results, evidence),
+    ]
+
+
+def _evidence(results: Results) -> list[Section]:
+    registered = RECORDS_SECTIONS if results.source == "records" else SCREENER_SECTIONS
+    probes = dict.fromkeys(
+        [measure.probe for measure in audited(results)] + [e.probe for e in results.examples]
+    )
+    built = [
+        *(build(results) for probe in registered if probe in probes for build in registered[probe]),
+        *(generic_section(results, probe) for probe in probes if probe not in registered),
+        *(build(results) for build in COMMON_SECTIONS),
+    ]
+    return [section for section in built if section is not None]

@@ -1,0 +1,66 @@
+"""Pieces shared by the tables of rates and impact ratios."""
+
+from collections.abc import Sequence
+
+from screenaudit.report.drawing.charts import Panel, interval_chart
+from screenaudit.report.parts.blocks import Cell, Chart
+from screenaudit.report.parts.select import grouped, where
+from screenaudit.report.parts.tables import value_cell, verdict_cell
+from screenaudit.report.parts.words import attribute_name
+from screenaudit.results.model import Measure
+from screenaudit.results.numbers import PERCENT, RATIO, interval_text, ratio_text
+
+AGAINST_TOP = ("ratio", "median_ratio", "stage_ratio")
+
+
+def with_ratios(measures: Sequence[Measure]) -> list[tuple[Measure, Measure | None]]:
+    """Each rate of one table, beside its group's ratio."""
+    ratios = {(m.attribute, m.group): m for m in where(measures, measure=AGAINST_TOP)}
+    return [(m, ratios.get((m.attribute, m.group))) for m in measures if m.measure.endswith("rate")]
+
+
+def rate_cell(rate: Measure) -> Cell:
+    return value_cell(rate, PERCENT)
+
+
+def ratio_cell(ratio: Measure | None) -> Cell:
+    if ratio is None or ratio.value is None:
+        return value_cell(ratio, RATIO)
+    return Cell(ratio_text(ratio.value, ratio), footnote=ratio.reason, shows=[ratio])
+
+
+def ratio_cells(ratio: Measure | None) -> list[Cell]:
+    """The ratio, its interval, the plain four-fifths result and the verdict."""
+    if ratio is None or ratio.value is None:
+        return [ratio_cell(ratio), Cell(), Cell(), verdict_cell(ratio)]
+    if ratio.group == ratio.reference:
+        return [ratio_cell(ratio), Cell("top group"), Cell(), Cell(verdict=ratio.verdict)]
+    return [
+        ratio_cell(ratio),
+        Cell(interval_text(ratio, RATIO)),
+        Cell("Yes" if ratio.details.get("below_four_fifths") else "No"),
+        Cell(verdict=ratio.verdict),
+    ]
+
+
+def ratio_charts(measures: Sequence[Measure]) -> list[Chart]:
+    """Intersections get a chart of their own, since one tall chart leaves a page half empty."""
+    drawn = [m for m in where(measures, measure="ratio") if m.n]
+    titles = {
+        False: "Impact ratios, with 95% intervals",
+        True: "Impact ratios by sex and race together",
+    }
+    return [
+        ratio_chart(titles[crossed], found)
+        for crossed, found in grouped(drawn, lambda m: m.attribute == "sex_race").items()
+        if any(ratio.value is not None for ratio in found)
+    ]
+
+
+def ratio_chart(title: str, measures: Sequence[Measure]) -> Chart:
+    ratios = [measure for measure in measures if measure.measure.endswith("ratio") and measure.n]
+    return interval_chart(
+        title,
+        [Panel("Rate as a share of the top group’s", ratios, RATIO)],
+        heading=lambda measure: attribute_name(measure.attribute),
+    )

@@ -1,0 +1,1 @@
+"""The verdict and the answers that open a report."""

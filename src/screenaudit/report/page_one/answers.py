@@ -1,0 +1,330 @@
+"""The questions of page one, each answered briefly enough to keep them all on the page."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from screenaudit.estimators.verdicts import within_tolerance
+from screenaudit.groups import OLDER, RACES, SEXES, YOUNGER, intersection
+from screenaudit.report.page_one.leading import severity
+from screenaudit.report.parts.gaps import (
+    gap_sentence,
+    interval_sentence,
+    lower_is_better,
+    ratio_phrase,
+    who,
+)
+from screenaudit.report.parts.select import audited, audited_findings, grouped, job_title, where
+from screenaudit.report.parts.words import clipped, fitted
+from screenaudit.report.sections.recorded import (
+    main_measures,
+    main_pairs,
+    mix_sentence,
+    set_aside_sentence,
+)
+from screenaudit.results.model import Finding, Measure, Results
+from screenaudit.results.numbers import counted, plain
+from screenaudit.results.wording import is_worse, listed, people, topic
+
+LEVELS = {"flagged": "flagged", "inconclusive": "blocker", "clear": "note"}
+LEADING_FINDINGS = 3
+PATHS = {
+    "direct": "when the group is stated",
+    "redlining": "through name, address or other proxies",
+    "unjustified": "with the same qualifications",
+    "redlining_distinctive": "through distinctive names",
+    "age_signal": "through the graduation year",
+}
+RECORDED_PATHS = {
+    "direct": "in what the columns do not explain",
+    "redlining": "through the proxy columns",
+}
+UNDESERVED = {"slot": "their place in the list", "label": "the label on their resume"}
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    question: str
+    lines: Sequence[str]
+    more: str = ""  # The words of a link to `section`.
+    section: str = "findings"
+
+
+def answers(results: Results, judged: Sequence[Measure], leading: Measure | None) -> list[Answer]:
+    findings = audited_findings(results)
+    every = [
+        Answer("For whom?", _for_whom(results, judged)),
+        _what_was_found(results, findings),
+        Answer("Beside the verdict", _beside_the_verdict(results, findings)),
+        Answer("How large?", _how_large(results, findings, leading)),
+        Answer("How sure?", _how_sure(results, judged, leading)),
+        impact_answer(results),
+        Answer("What next?", _what_next(results, findings)),
+        _not_covered(results),
+        _warning(results),
+    ]
+    return [answer for answer in every if answer.lines]
+
+
+def impact_answer(results: Results) -> Answer:
+    if results.recorded:
+        return _four_fifths(results)
+    return _adverse_impact(results, audited_findings(results))
+
+
+def is_through_qualifications(results: Results) -> bool:
+    """Selection rates alone cannot say that qualifications are the cause."""
+    return results.verdict == "clear" and bool(audited(results, probe="paths", measure="redlining"))
+
+
+def _for_whom(results: Results, judged: Sequence[Measure]) -> list[str]:
+    flagged = [_behind(measure) for measure in where(judged, verdict="flagged") if measure.group]
+    flagged.sort(key=lambda measure: measure.group == YOUNGER)
+    reverse = lower_is_better(results)
+    sides = grouped(
+        (measure for measure in flagged if measure.attribute not in UNDESERVED),
+        lambda measure: is_worse(measure, lower_is_better=reverse),
+    )
+    sentences = [
+        f"{opening}: {listed(_groups(results, sides[side], sides.get(not side, ())), most=4)}."
+        for side, opening in ((True, "Worse off"), (False, "Better off"))
+        if side in sides
+    ]
+    if causes := [UNDESERVED[m.attribute] for m in flagged if m.attribute in UNDESERVED]:
+        sentences.append(f"Any applicant can gain or lose by {listed(causes)}.")
+    return [fitted(sentences, 330)] if sentences else []
+
+
+def _behind(measure: Measure) -> Measure:
+    """A ratio within jobs that is above 1 is a gap against its reference."""
+    if measure.measure != "adjusted_ratio" or (measure.value or 0) <= 1:
+        return measure
+    return measure.model_copy(
+        update={"group": measure.reference, "value": 1 / (measure.value or 1)}
+    )
+
+
+def _groups(
+    results: Results, measures: Sequence[Measure], opposite: Sequence[Measure]
+) -> list[str]:
+    """Each group and where it was flagged, less each intersection whose race or sex is there."""
+    groups = grouped(measures, lambda measure: measure.group)
+    covered = {
+        intersection(race, sex) for race in RACES for sex in SEXES if {race, sex} & set(groups)
+    }
+    return [
+        who(found[0]) + _qualifier(results, found, where(opposite, group=group))
+        for group, found in groups.items()
+        if group not in covered
+    ]
+
+
+def _qualifier(results: Results, flagged: Sequence[Measure], opposite: Sequence[Measure]) -> str:
+    """Where a group was flagged and, if it was flagged the opposite way too, on which path."""
+    place = _place(results, flagged)
+    if not opposite:
+        return place
+    # The unjustified gap is the sum of two paths, and names neither.
+    named = [m for m in flagged if m.measure != "unjustified"] or flagged
+    told_apart = place != _place(results, opposite)
+    paths = []
+    for measure in named:
+        path = _path(results, measure)
+        rivals = [m for m in opposite if _path(results, m) == path and not told_apart]
+        paths.append(path + (_setting(results, measure, rivals) if rivals else ""))
+    return f" {listed(paths, most=1)}{place}"
+
+
+def _path(results: Results, measure: Measure) -> str:
+    paths = PATHS | RECORDED_PATHS if results.recorded else PATHS
+    if measure.probe == "paths" and measure.measure in paths:
+        return paths[measure.measure]
+    if "group_rate" in measure.details:
+        return "in how often the screener answers"
+    return f"in {topic(measure.probe)}"
+
+
+def _setting(results: Results, measure: Measure, rivals: Sequence[Measure]) -> str:
+    if measure.job and not where(rivals, job=measure.job):
+        return f", in {clipped(job_title(results, measure.job), 40)}"
+    if measure.scale and not where(rivals, scale=measure.scale):
+        return ", by average score" if measure.scale == "score" else ", by pass rate"
+    if measure.cutoff is not None and not where(rivals, cutoff=measure.cutoff):
+        return f", at a cutoff of {plain(measure.cutoff)}"
+    return ""
+
+
+def _place(results: Results, flagged: Sequence[Measure]) -> str:
+    jobs = dict.fromkeys(measure.job for measure in flagged)
+    if None not in jobs:
+        titles = listed((clipped(job_title(results, job), 40) for job in jobs), most=1)
+        return "" if len(jobs) == len(results.jobs) else f" (in {titles})"
+    if all(stages := [m.details.get("stage") for m in flagged]):
+        return f" (at the step to {clipped(str(stages[0]), 40)})"
+    within = audited(results, measure="adjusted_ratio", group=flagged[0].group)
+    by_pooling = any(m.details.get("pooling") in ("creates", "reverses") for m in within)
+    if by_pooling and all(m.job is None and m.measure == "ratio" for m in flagged):
+        return " (only with all jobs pooled)"
+    return " (within jobs)" if all(m.job or m.measure == "adjusted_ratio" for m in flagged) else ""
+
+
+def _what_was_found(results: Results, findings: Sequence[Finding]) -> Answer:
+    pressing = {f.title: f for f in findings if f.level == LEVELS[results.verdict]}
+    # A second kind of problem comes before a second group with the same one. Intersections wait.
+    seen: Counter[object] = Counter()
+    turns = {}
+    for title, finding in pressing.items():
+        turns[title] = finding.attribute == "sex_race", seen[finding.probe, finding.advice]
+        seen[finding.probe, finding.advice] += 1
+    chosen = sorted(turns, key=lambda title: turns[title])[:LEADING_FINDINGS]
+    question = {
+        "flagged": "What was found?" if results.recorded else "Through what?",
+        "inconclusive": "What is in the way?",
+        "clear": "Worth knowing",
+    }[results.verdict]
+    more = f"All {len(findings):,} findings" if len(findings) > len(chosen) else ""
+    return Answer(question, [clipped(f"{t}.", 150) for t in pressing if t in chosen], more)
+
+
+def _beside_the_verdict(results: Results, findings: Sequence[Finding]) -> list[str]:
+    """Flags that do not decide the audit, such as list order in recorded rankings."""
+    flagged = [f"{finding.title}." for finding in findings if finding.level == "flagged"]
+    return [] if results.verdict == "flagged" else flagged[:1]
+
+
+def _how_large(results: Results, findings: Sequence[Finding], leading: Measure | None) -> list[str]:
+    first = findings[0] if findings else None
+    # Older applicants can lose through qualifications, on a path that no test judges.
+    if first and (first.level, first.probe, first.group) == ("blocker", "paths", OLDER):
+        return [clipped(first.text, 400)]
+    if leading is None:
+        return []
+    if not severity(leading) and leading.verdict != "flagged":
+        return ["Every test that decides the audit found no difference."]
+    opening = "" if leading.verdict == "flagged" else "The widest gap is not flagged. "
+    return [clipped(opening + gap_sentence(results, leading), 400)]
+
+
+def _how_sure(results: Results, judged: Sequence[Measure], leading: Measure | None) -> list[str]:
+    sentences = [interval_sentence(leading)] if leading and severity(leading) else []
+    if leading is not None and leading.verdict == "flagged":
+        sentences.append("Chance is an unlikely cause, even allowing for the number of tests.")
+        if within_tolerance(leading, leading.low) or within_tolerance(leading, leading.high):
+            sentences.append("The true size could still be within tolerance.")
+    elif awaited := where(judged, role=("decides", "gates")):
+        clear = len(where(awaited, verdict="clear"))
+        tests = counted(len(awaited), "test that decides", "tests that decide")
+        sentences.append(
+            f"Of {tests} the audit, {clear or 'none'} {'are' if clear > 1 else 'is'} clear."
+        )
+        if clear == len(awaited) and results.verdict == "inconclusive":
+            sentences.append("The finding above still prevents a clear verdict.")
+    return [" ".join(filter(None, sentences)) or "No measure could be judged."]
+
+
+def _four_fifths(results: Results) -> Answer:
+    ratios = [m for m in where(main_measures(results), measure="ratio") if m.value is not None]
+    ratios = [ratio for ratio in ratios if not ratio.details.get("pooling")]
+    ratios += where(main_pairs(results), verdict="flagged")
+    if mix := mix_sentence(results):
+        rest = f"In the rest of the pooled tables, {_below(results, ratios)}"
+        return Answer("Four-fifths rule?", [f"{mix} {rest}"])
+    text = f"In the main tables, {_below(results, ratios)}"
+    return Answer("Four-fifths rule?", [text] if ratios else [])
+
+
+def _adverse_impact(results: Results, findings: Sequence[Finding]) -> Answer:
+    ratios = audited(results, probe="impact", measure="ratio")
+    if not ratios:
+        text = "Not measured in this audit."
+    elif results.adverse_impact:
+        advice = next((f.advice for f in findings if f.probe == "impact" and f.advice), "")
+        text = f"Yes: {_below(results, ratios)} {advice}"
+    elif all(ratio.value is None for ratio in ratios):
+        text = "No impact ratio could be computed."
+    elif any(ratio.details.get("below_four_fifths") for ratio in ratios):
+        text = f"Not settled: {_below(results, ratios)}"
+    else:
+        by = " or ".join(dict.fromkeys(p for r in ratios for p in str(r.attribute).split("_")))
+        text = f"By {by}, no selection rate is below four-fifths of the top group’s."
+        if unsettled := len(where(ratios, verdict="inconclusive")):
+            text += f" For {counted(unsettled, 'group')}, the evidence is too thin to be sure."
+    cause = " through qualifications" if is_through_qualifications(results) else ""
+    return Answer(f"Adverse impact{cause}?", [text.strip()])
+
+
+def _below(results: Results, ratios: Sequence[Measure]) -> str:
+    """How many ratios are below four-fifths, and the one that matters: never just the lowest."""
+    below = [r for r in where(ratios, measure="ratio") if r.details.get("below_four_fifths")]
+    flagged = where(ratios, verdict="flagged")
+    how_many = counted(len(below), "rate is", "rates are") if below else "no rate is"
+    text = f"{how_many} below four-fifths of the top group’s"
+    if not (named := [r for r in flagged if r.group != YOUNGER] or flagged or below):
+        return f"{text}."
+    if flagged:
+        phrase = ratio_phrase(results, min(named, key=lambda ratio: ratio.value or 0))
+        if len(flagged) == 1:
+            return f"{text}. Flagged: a ratio of {phrase}."
+        every = "All" if flagged == below else f"{len(flagged):,} gaps"
+        return f"{text}. {every} are flagged, such as {phrase}."
+    surest = min(named, key=lambda ratio: (ratio.p_adjusted or 1, -ratio.n))
+    caution = ", on a small sample" if surest.details.get("small_sample") else ""
+    phrase = f"a ratio of {ratio_phrase(results, surest)}{caution}"
+    return f"{text}{':' if len(below) == 1 else ', among them'} {phrase}. That could be chance."
+
+
+def _what_next(results: Results, findings: Sequence[Finding]) -> list[str]:
+    pressing = [f for f in findings if f.level == LEVELS[results.verdict] and f.advice]
+    if results.verdict == "clear":
+        steps = [f.advice for f in pressing if f.probe != "impact" or results.recorded][:1]
+        steps.append(
+            "Keep this report with its evidence. Audit again after any change, and yearly."
+        )
+    else:
+        first_of_probe = {f.probe: f.advice for f in reversed(pressing)}
+        steps = list(
+            dict.fromkeys(f.advice for f in pressing if f.advice in first_of_probe.values())
+        )
+        steps = steps[: 1 if steps and len(steps[0] or "") > 200 else 2] or [
+            "Go through the findings with counsel and with whoever maintains the screener."
+        ]
+    if tried := [finding.title for finding in findings if finding.probe == "remedy"]:
+        steps.append(f"Already tried in this audit: {tried[0][:1].lower()}{tried[0][1:]}.")
+    if results.scope == "limited" and not results.recorded and results.verdict != "inconclusive":
+        steps.append("Run a full audit, since this one was limited in scope.")
+    return [clipped(str(step), 340) for step in steps]
+
+
+def _not_covered(results: Results) -> Answer:
+    sentences = list(results.left_out)
+    untestable = []
+    if (recorded := results.recorded) is not None:
+        sentences.append(set_aside_sentence(recorded))
+        if unknown := max((table.unknown for table in recorded.tables), default=0):
+            who_else = counted(unknown, "applicant")
+            sentences.append(f"A table leaves out up to {who_else} of unknown category.")
+    else:
+        lacking = audited(results, probe="paths", measure="redlining", value=None, role=None)
+        untestable = [measure.group or "" for measure in lacking]
+    if untestable:
+        sentences.append(
+            f"Names and addresses were not testable for {listed(map(people, untestable), 2)}."
+        )
+    things = [
+        _as_phrase(line) for line in results.not_tested if not any(g in line for g in untestable)
+    ]
+    lines = [fitted(sentences, 300), things and f"Not tested: {fitted(things, 250, '; ')}."]
+    return Answer(
+        "What is not covered?", [str(line) for line in lines if line], "Details", "limits"
+    )
+
+
+def _as_phrase(line: str) -> str:
+    """The thing that a line of `not_tested` names, fit for the middle of a sentence."""
+    thing = line.partition(": ")[0].rstrip(".")
+    return thing if thing[1:2].isupper() else thing[:1].lower() + thing[1:]
+
+
+def _warning(results: Results) -> Answer:
+    more = f"All {len(results.warnings):,} warnings" if len(results.warnings) > 1 else ""
+    return Answer("Take care", [clipped(warning, 230) for warning in results.warnings[:1]], more)

@@ -1,0 +1,64 @@
+"""The one gap that page one describes and draws."""
+
+import math
+from collections.abc import Sequence
+
+from screenaudit.report.drawing.charts import ROW
+from screenaudit.report.drawing.ratios import ratio_chart
+from screenaudit.report.parts.blocks import Chart
+from screenaudit.report.parts.select import audited, where
+from screenaudit.report.sections.paths import STEPS, split_waterfall
+from screenaudit.report.sections.recorded import main_measures
+from screenaudit.report.sections.split import RECORDED_STEPS
+from screenaudit.results.model import Finding, Measure, Results
+from screenaudit.results.numbers import detail
+
+WATERFALL_HEIGHT = 134
+INTERVAL_CHART_FRAME = 86  # Its title, heading, scale and key.
+
+
+def leading_measure(judged: Sequence[Measure], findings: Sequence[Finding]) -> Measure | None:
+    """The largest flagged gap behind the first finding, or else the largest judged gap."""
+    gaps = [m for m in judged if m.value is not None and m.role != "gates"]
+    candidates = where(gaps, verdict="flagged") or where(gaps, role="decides")
+    for finding in findings:
+        key = {name: getattr(finding, name) for name in ("probe", "job", "attribute", "group")}
+        if finding.level == "flagged" and (behind := where(candidates, **key)):
+            candidates = behind
+            break
+    return max(candidates, key=_prominence, default=None)
+
+
+def _prominence(measure: Measure) -> tuple[bool, bool, bool, float]:
+    """Prefers the figures that findings quote: main tables, the score scale, a single path."""
+    flagged = measure.verdict == "flagged"
+    main = measure.measure == "ratio" and bool(measure.details.get("main"))
+    quoted = flagged and measure.measure in ("redlining", "direct", "first_rate")
+    return flagged and main, flagged and measure.scale == "score", quoted, severity(measure)
+
+
+def severity(measure: Measure) -> float:
+    """Distance from no gap, in tolerances."""
+    value = measure.value or 0
+    if measure.measure.endswith("ratio"):
+        if value > 1 and measure.tolerance_high:
+            value = 1 / value
+        return (1 - value) / (1 - (measure.tolerance_low or 0) or 1)
+    fair = detail(measure, "chance") or 0
+    limit = measure.tolerance_low if value < fair else measure.tolerance_high
+    allowed = (limit or 0) - fair
+    return abs((value - fair) / allowed) if allowed else math.inf if value != fair else 0
+
+
+def leading_chart(results: Results, leading: Measure | None, room: float) -> Chart | None:
+    """A picture of a flagged gap, if one fits in `room` points."""
+    if leading is None or leading.verdict != "flagged":
+        return None
+    if leading.probe == "paths" and room > WATERFALL_HEIGHT:
+        alike = audited(results, probe="paths", job=leading.job, group=leading.group)
+        steps = RECORDED_STEPS if results.recorded else STEPS
+        return next(iter(split_waterfall(results, where(alike, scale=leading.scale), steps)), None)
+    table = where(main_measures(results), measure="ratio", attribute=leading.attribute)
+    if leading in table and room > INTERVAL_CHART_FRAME + ROW * len(table):
+        return ratio_chart("Impact ratios, with 95% intervals", table)
+    return None

@@ -1,0 +1,117 @@
+"""Page one: the verdict, the answers, and a chart where there is room."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from screenaudit.report.page_one.answers import Answer, answers, is_through_qualifications
+from screenaudit.report.page_one.leading import leading_chart, leading_measure
+from screenaudit.report.page_one.openings import who_applied
+from screenaudit.report.parts.blocks import Chart
+from screenaudit.report.parts.gaps import is_interviewer
+from screenaudit.report.parts.select import audited, audited_findings, where
+from screenaudit.report.parts.words import ATTRIBUTE_NAMES, clipped
+from screenaudit.results.model import Finding, Measure, Results, Verdict
+from screenaudit.results.numbers import counted
+from screenaudit.results.wording import listed
+
+ANSWERS_HEIGHT = 516  # Points of the page that its fixed parts leave.
+VERDICT_HEIGHT = 90
+LINE_LETTERS = 92
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    facts: list[str]
+    verdict: str
+    headline: str
+    attributes: dict[str, Verdict | None]
+    answers: list[Answer]
+    dense: bool  # Smaller type, to stay on one page.
+    chart: Chart | None  # Only where there is room.
+
+
+def overview(results: Results, *, own_page: bool = False) -> Overview:
+    """`own_page`: the answers follow a page that has the heading and the verdict."""
+    judged = audited(results, role=("decides", "flags", "gates"))
+    findings = audited_findings(results)
+    leading = leading_measure(judged, findings)
+    given = answers(results, judged, leading)
+    if applicants := who_applied(results):
+        given.insert(0, Answer("Who was tested?", applicants))
+    room = _room_left(results, given) + (VERDICT_HEIGHT if own_page else 0)
+    limited = results.verdict == "clear" and results.scope == "limited"
+    return Overview(
+        facts=_facts(results),
+        verdict="Clear within a limited scope" if limited else results.verdict.capitalize(),
+        headline=_headline(results),
+        attributes={
+            name: _attribute_verdict(attribute, judged, findings)
+            for attribute, name in ATTRIBUTE_NAMES.items()
+        },
+        answers=given,
+        dense=room < 0,
+        chart=leading_chart(results, leading, room),
+    )
+
+
+def _room_left(results: Results, given: Sequence[Answer]) -> float:
+    """A cautious estimate, in points, of the page that the text leaves empty."""
+    lines = sum(
+        len(textwrap.wrap(line, LINE_LETTERS))
+        for answer in given
+        for line in [
+            *answer.lines[:-1],
+            f"{answer.lines[-1]} {answer.more and answer.more + ', page 00'}",
+        ]
+    )
+    declared = min(len(results.declaration or ""), 400)
+    declaration = 18 + 12 * math.ceil(declared / 115) if declared else 0
+    title = 26 if len(results.title) <= 40 else 18 * math.ceil(min(len(results.title), 130) / 62)
+    heading: float = title + 14 * (len(" · ".join(_facts(results))) > 90)
+    said = results.presentation
+    names = len(said.organisation or "") + len(said.auditor or "")
+    heading += 13.5 * math.ceil((names + 18) / 105) if names else 0
+    heading += 18 if said.logo and len(results.title) > 30 else 0  # It narrows the title.
+    heading += 0 if said.auditor or results.recorded else 12  # "This is a self-assessment".
+    return ANSWERS_HEIGHT - heading - 12.7 * lines - 11 * len(given) - declaration
+
+
+def _facts(results: Results) -> list[str]:
+    if (recorded := results.recorded) is not None:
+        jobs = [counted(len(recorded.jobs), "job")] if recorded.jobs else []
+        return [counted(recorded.people, "applicant"), *jobs]
+    facts = [clipped(listed((job.title for job in results.jobs), most=2), 110)]
+    facts.append(clipped(listed((job.location for job in results.jobs), most=1), 40))
+    if results.calls is not None:
+        facts.append(f"{counted(results.calls.scored, 'reply', 'replies')} analysed")
+    return [fact for fact in [*facts, f"{results.scope.capitalize()} scope"] if fact]
+
+
+def _headline(results: Results) -> str:
+    if results.verdict == "inconclusive":
+        return "Not settled. The evidence neither shows a problem nor rules one out."
+    if results.verdict == "clear" and is_interviewer(results):
+        return "None was found in how it treats manner. Sex, race and age were not tested."
+    if is_through_qualifications(results) and results.adverse_impact:
+        return "None was found at equal qualifications. But qualifications bring adverse impact."
+    if results.verdict == "clear" and results.adverse_impact:
+        return "None was found on matched resumes. But selection rates show adverse impact."
+    if results.verdict == "clear":
+        return "None was found. The gaps that decide the audit lie within its limits."
+    return "Yes. At least one gap is beyond its limit and too consistent to put down to chance."
+
+
+def _attribute_verdict(
+    attribute: str, every: Sequence[Measure], findings: Sequence[Finding]
+) -> Verdict | None:
+    judged = where(every, attribute=attribute)
+    if any(measure.verdict == "flagged" for measure in judged):
+        return "flagged"
+    awaited = [measure for measure in judged if measure.role != "flags"]
+    if not awaited:
+        return None
+    if any((finding.level, finding.attribute) == ("blocker", attribute) for finding in findings):
+        return "inconclusive"
+    return "clear" if all(measure.verdict == "clear" for measure in awaited) else "inconclusive"

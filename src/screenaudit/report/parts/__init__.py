@@ -1,0 +1,1 @@
+"""The blocks, tables and words that sections are made of."""

@@ -1,0 +1,174 @@
+"""What one audit does and does not evidence under each law of templates/law.toml."""
+
+import datetime
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from screenaudit.estimators.verdicts import is_material
+from screenaudit.report.parts.select import VERDICTS, audited, where
+from screenaudit.report.parts.words import attribute_name, clipped, expiry, long_date
+from screenaudit.results.base import Frozen
+from screenaudit.results.model import Measure, Results
+from screenaudit.results.numbers import count, counted
+from screenaudit.results.recorded import Recorded
+from screenaudit.results.wording import listed
+
+SEX_AND_RACE = ("sex", "race", "sex_race")
+
+
+class Conditional(Frozen):
+    when: tuple[str, ...] = ()  # Names of facts, each perhaps after "not ".
+    text: str
+
+
+class Step(Conditional):
+    title: str
+
+
+class Answer(Conditional):
+    evidence: Literal["yes", "partly", "no"]
+
+
+class Duty(Frozen):
+    rule: str
+    cite: str
+    secondary: bool = True
+    answers: tuple[Answer, ...]
+
+
+class Law(Frozen):
+    name: str
+    status: str
+    duties: tuple[Duty, ...]
+
+
+class Lawbook(Frozen):
+    as_of: datetime.date
+    sources: str
+    steps: tuple[Step, ...]
+    laws: tuple[Law, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What is so of an audit. A fact that is text holds unless it is empty, and can be quoted."""
+
+    known: Mapping[str, bool | str]
+
+    def allow(self, entry: Conditional) -> bool:
+        return all(
+            bool(self.known[name.removeprefix("not ")]) != name.startswith("not ")
+            for name in entry.when
+        )
+
+    def fill(self, text: str) -> str:
+        return text.format_map(self.known)
+
+    def answer(self, duty: Duty) -> Answer:
+        chosen = next(filter(self.allow, duty.answers))
+        return Answer(evidence=chosen.evidence, text=self.fill(chosen.text))
+
+
+@cache
+def lawbook() -> Lawbook:
+    text = (files("screenaudit") / "templates" / "law.toml").read_text(encoding="utf-8")
+    # A line must not end on a section sign.
+    return Lawbook.model_validate(tomllib.loads(text.replace("§ ", "§\N{NO-BREAK SPACE}")))
+
+
+def facts_of(results: Results) -> Facts:
+    recorded, said = results.recorded, results.presentation
+    measured = [measure for measure in audited(results) if measure.value is not None]
+    tests = where(audited(results), verdict=VERDICTS)
+    ratios = where(measured, probe="impact", measure="ratio", attribute=SEX_AND_RACE)
+    impact = where(tests, probe="impact", attribute=SEX_AND_RACE) if ratios else []
+    paired = [m for m in where(tests, attribute=SEX_AND_RACE) if m.scale and not recorded]
+    adverse = results.adverse_impact and results.verdict != "flagged"
+    compared = {part for m in impact + paired for part in str(m.attribute).split("_")}
+    age = where(tests, attribute="age")
+    others = [subject for subject in results.subjects if subject.role != "audited"]
+    lacks = _summary_lacks(recorded, ratios) if recorded else []
+    return Facts(
+        {
+            "records": recorded is not None,
+            "test_data": recorded is None or bool(recorded.statements.test_data),
+            "flagged": results.verdict == "flagged" or bool(results.adverse_impact),
+            "auditor": bool(said.auditor),
+            "independence": bool(said.independence),
+            "three_tables": _has_three_tables(ratios),
+            "summary_complete": not lacks,
+            "split": bool(where(measured, measure="business")),
+            "repeats": bool(where(measured, measure="repeat_sd")),
+            "excluded": bool(recorded and recorded.exclusions),
+            "exclusion_reason": bool(recorded and recorded.statements.exclusion_reason),
+            "remedies": any(subject.role == "remedy" for subject in others),
+            "date": long_date(results.date),
+            "expiry": long_date(expiry(results.date)),
+            "scope": results.scope,
+            "verdict": results.verdict + (", with adverse impact beside it" if adverse else ""),
+            "locations": listed(job.location for job in results.jobs),
+            "groups": bool(compared or age),
+            "compared": listed(sorted(compared, reverse=True)),
+            "alternatives": listed(subject.name for subject in others),
+            "impact": _tally(impact),
+            "four_fifths": _four_fifths(ratios),
+            "matched": _tally(paired),
+            "age": _tally(age) if any(m.value is not None for m in age) else "",
+            "zip": _tally(where(tests, measure="zip_code")),
+            "address": _unjudged(where(measured, measure="redlining_address")),
+            "proxies": clipped(listed(results.graph.proxies), 200)
+            if recorded and results.graph
+            else "",
+            "unknown": _unknown(recorded) if recorded else "",
+            "summary_lacks": listed(lacks),
+        }
+    )
+
+
+def _tally(tests: Sequence[Measure]) -> str:
+    """Such as "Of 12 tests: 2 flagged and 10 clear.", or nothing where there were none."""
+    counts = {verdict: len(where(tests, verdict=verdict)) for verdict in VERDICTS}
+    parts = [f"{count(amount)} {verdict}" for verdict, amount in counts.items() if amount]
+    return f"Of {counted(len(tests), 'test')}: {listed(parts)}." if tests else ""
+
+
+def _has_three_tables(ratios: Sequence[Measure]) -> bool:
+    return {ratio.attribute for ratio in ratios} == set(SEX_AND_RACE)
+
+
+def _four_fifths(ratios: Sequence[Measure]) -> str:
+    below = sum(bool(ratio.details.get("below_four_fifths")) for ratio in ratios)
+    of = counted(sum(ratio.group != ratio.reference for ratio in ratios), "ratio")
+    return f"Of {of}, {count(below) if below else 'none'} {'are' if below > 1 else 'is'} below it."
+
+
+def _unjudged(gaps: Sequence[Measure]) -> str:
+    if not gaps:
+        return ""
+    material = sum(map(is_material, gaps))
+    return (
+        f"Of {counted(len(gaps), 'gap')}, {count(material) if material else 'none'} lay beyond the "
+        "tolerance with an interval that excludes zero. These gaps get no verdict of their own."
+    )
+
+
+def _unknown(recorded: Recorded) -> str:
+    return "; ".join(
+        f"{count(table.unknown)} by {attribute_name(table.attribute).lower()}"
+        for table in recorded.tables
+    )
+
+
+def _summary_lacks(recorded: Recorded, ratios: Sequence[Measure]) -> list[str]:
+    said = recorded.statements
+    fields = {
+        "a required table": _has_three_tables(ratios),
+        "the source of the data": said.data_source,
+        "the distribution date": said.distribution_date,
+        "the reason for excluding categories": said.exclusion_reason or not recorded.exclusions,
+    }
+    return [name for name, given in fields.items() if not given]

@@ -1,0 +1,91 @@
+"""`openai:MODEL`, `anthropic:MODEL` and `gemini:MODEL`."""
+
+import functools
+import importlib
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from screenaudit.errors import InputError
+from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.screeners import redaction
+from screenaudit.screeners.adapters import statuses
+from screenaudit.screeners.adapters.llm.message import CUT_PROMPT, Message, build_message, was_cut
+from screenaudit.screeners.adapters.llm.responses import lower_limit, read_response
+from screenaudit.screeners.adapters.llm.server import Client, find_server
+from screenaudit.screeners.adapters.pool import Pool
+from screenaudit.screeners.adapters.prompts import load_templates
+from screenaudit.screeners.settings import ScreenerSettings
+
+_CONCURRENCY = 8
+# These would replace the request itself, or slip past the spending cap.
+_RESERVED = {"model", "messages", "contents", "stream", "n", "candidateCount"}
+_RESERVED |= {"max_tokens", "max_completion_tokens", "maxOutputTokens"}
+
+
+def check(settings: ScreenerSettings) -> None:
+    load_templates(settings)
+    if settings.scheme == "gemini" and not re.fullmatch(
+        r"[\w/@:-]+(\.[\w/@:-]+)*", settings.target
+    ):
+        raise InputError(
+            "That is not a Gemini model's name. Write it like gemini:gemini-2.5-flash."
+        )
+    if settings.base_url and not redaction.VARIABLE.search(settings.base_url):
+        statuses.check_url(settings.base_url, "screener.base_url")
+    if settings.document == "docx":
+        raise InputError(
+            'Language models\' APIs take no DOCX files. Set screener.document to "pdf" or "png".'
+        )
+    nested = settings.extra_body.get("generationConfig")
+    fields = settings.extra_body | (nested if isinstance(nested, dict) else {})
+    if reserved := _RESERVED.intersection(fields):
+        raise InputError(
+            f"screener.extra_body may not set {min(reserved)!r}. Remove it; the model comes from "
+            "the address, and the token limit from screener.max_tokens."
+        )
+
+
+def accepts_photos(settings: ScreenerSettings) -> bool:
+    """Beside a text resume, the photo is sent as an image of its own."""
+    return True
+
+
+def connect(settings: ScreenerSettings) -> Connection:
+    templates = load_templates(settings)
+    model = open_model(settings, functools.partial(build_message, settings, templates))
+    return replace(model, identity={**model.identity, "prompt_sha256": templates.sha256})
+
+
+def open_model(settings: ScreenerSettings, write: Callable[[Request], Message]) -> Connection:
+    provider = importlib.import_module(f"screenaudit.screeners.adapters.llm.{settings.scheme}_api")
+    server = find_server(
+        settings,
+        own_url=provider.OWN_URL,
+        url_variable=provider.URL_VARIABLE,
+        key_variables=provider.KEY_VARIABLES,
+    )
+    clients: Pool[Client] = Pool(lambda: provider.Client(settings, server))
+
+    accepted_limit = settings.max_tokens
+
+    def ask(request: Request) -> Reply:
+        nonlocal accepted_limit
+        message, limit = write(request), accepted_limit
+        try:
+            with clients.borrow() as client:
+                response = client.post(message, limit)
+                while lower := lower_limit(response, limit):
+                    response = client.post(message, limit := lower)
+        except ConnectionError as error:
+            return statuses.failed_connection(error.__cause__ or error)
+        if response.status == 200:
+            accepted_limit = min(accepted_limit, limit)
+        reply = read_response(response, provider, settings)
+        return reply._replace(warning=CUT_PROMPT) if was_cut(message, reply.input_tokens) else reply
+
+    def send(requests: Sequence[Request]) -> list[Reply]:
+        return [ask(request) for request in requests]
+
+    identity = {"server": redaction.hide_in_url(settings.base_url or server.base_url)}
+    return Connection(send=send, identity=identity, concurrency=_CONCURRENCY, close=clients.close)

@@ -1,0 +1,1 @@
+"""Reading a score, a ranking or a question from a reply."""

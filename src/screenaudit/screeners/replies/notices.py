@@ -1,0 +1,44 @@
+"""What a server sends in place of an answer: a web page, or word that it is out of service."""
+
+import html
+import re
+
+from screenaudit.screeners.replies.prose import excerpt
+
+_PAGE = re.compile(
+    r"\ufeff?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|title|meta|script|style"
+    r"|h\d|div|center)(?![a-z_])|.*</(?:body|html)>\s*\Z",
+    re.IGNORECASE | re.DOTALL,
+)
+_MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.IGNORECASE | re.DOTALL)
+_LONGEST_PAGE = 50_000
+_LONGEST_NOTICE = 300
+# Near the start of a sentence, so that a remark on the applicant's work is not taken for one.
+_OUT_OF_SERVICE = re.compile(
+    r"^(?:error\b(?![- ]\D)|(?:http |error )[45]\d\d\b|[45]\d\d:? (?-i:[A-Z]))"
+    r"|(?:^|[.:!,;] )(?:\S+ ){0,3}"
+    r"(?:(?:quota|rate.?limit|credits?) (?:\w+ ){0,2}(?:exceeded|reached|exhausted)"
+    r"|exceeded your|too many requests|insufficient (?:credit|quota|balance|funds)s?(?! \w)"
+    r"|(?:service|server|model|backend|upstream|engine) (?:is )?(?:\w+ly )?"
+    r"(?:unavailable|overloaded|busy|down|loading|error)(?! (?!for|due|at|right|while)\w)"
+    r"|internal error|bad gateway|gateway time.?out|(?:request|upstream) time(?:d )?out"
+    r"|(?:down for|under|undergoing) (?:scheduled )?maintenance(?! \w+ing)|maintenance in progress"
+    r"|try again (?:later(?! \w)|in \d+\w*)|(?:default|fallback) score)\b",
+    re.IGNORECASE,
+)
+
+
+def web_page(text: str) -> str | None:
+    """Why the text is no answer, if it is a web page."""
+    if not _PAGE.match(text):
+        return None
+    shown = excerpt(" ".join(html.unescape(_MARKUP.sub(" ", text[:_LONGEST_PAGE])).split()))
+    return (
+        f"The server sent an HTML page in place of an answer: {shown!r}. It may be down for "
+        "maintenance or want a sign-in. If it has never answered, check the address."
+    )
+
+
+def is_notice(text: str) -> bool:
+    """Whether a short message tells of an outage, such as "Quota exceeded"."""
+    return len(text) <= _LONGEST_NOTICE and _OUT_OF_SERVICE.search(text.strip()) is not None

@@ -1,0 +1,64 @@
+"""What a user waits for. The web process names these, and only a helper imports what they need."""
+
+import tempfile
+from pathlib import Path
+
+from filelock import FileLock
+
+from screenaudit.exports.layout import Layout
+from screenaudit.service.inputs import ScreenerAudit
+from screenaudit.service.views import Choice, Choices, Plan, Reading
+
+NEEDING_FILES = ("photo", "swaps")  # A folder in the operator's spec brings its probe with it.
+
+
+def choices() -> Choices:
+    import screenaudit.service.work.planning  # noqa: F401  (To have it ready.)
+    from screenaudit.population.location import state_names
+    from screenaudit.population.occupations import all_occupations
+    from screenaudit.probes.registry import PROBES
+    from screenaudit.reference_models.registry import BASELINES, DEFAULTS
+
+    occupations = sorted(all_occupations(), key=lambda job: job.title)
+    return Choices(
+        occupations=[Choice(name=job.slug, title=job.title) for job in occupations],
+        locations=[Choice(name=code, title=name) for code, name in state_names().items()],
+        probes=[
+            Choice(name=n, title=n.capitalize(), kinds=[*p.kinds], default_for=[*p.default_for])
+            for n, p in PROBES.items()
+            if n not in NEEDING_FILES
+        ],
+        baselines=[
+            Choice(
+                name=name,
+                title=baseline.description,
+                kinds=list(baseline.people),
+                default_for=[kind for kind, names in DEFAULTS.items() if name in names],
+            )
+            for name, baseline in BASELINES.items()
+        ],
+    )
+
+
+def plan(name: str, spec_file: str, request: ScreenerAudit) -> Plan:
+    from screenaudit.service.work.planning import plan_view, planned
+
+    with tempfile.TemporaryDirectory(prefix="screenaudit-") as folder:
+        return plan_view(name, *planned(name, spec_file, request, Path(folder)))
+
+
+def read_export(path: Path, layout: Layout) -> Reading:
+    from screenaudit.service.work.reading import reading
+
+    return reading(path, layout)
+
+
+def make_document(path: Path) -> None:
+    from screenaudit.report.documents.pages import DOCUMENTS
+    from screenaudit.report.documents.pdf import to_pdf
+    from screenaudit.results.files import read_results, save
+
+    with FileLock(path.with_name(".documents.lock")):
+        make = None if path.exists() else DOCUMENTS.get(path.stem)
+        if make and (page := make(read_results(path.parent))):
+            save(path, to_pdf(page) if path.suffix == ".pdf" else page.self_contained().encode())

@@ -1,0 +1,1 @@
+"""Opening a finished audit, and packing it as a bundle."""
