@@ -1,9 +1,9 @@
 """The protected attributes and their categories, as every output spells them."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 AttributeKey = Literal["sex", "race", "age", "sex_race"]
-ATTRIBUTES: tuple[AttributeKey, ...] = ("sex", "race", "age", "sex_race")
 
 MALE = "Male"
 FEMALE = "Female"
@@ -32,10 +32,37 @@ def intersection(race: str, sex: str) -> str:
     return f"{race} {sex}"
 
 
-GROUPS: dict[AttributeKey, tuple[str, ...]] = {
-    "sex": SEXES,
-    "race": RACES,
-    "age": AGE_BANDS,
-    "sex_race": tuple(intersection(race, sex) for race in RACES for sex in SEXES),
-}
-DEFAULT_REFERENCES: dict[AttributeKey, str] = {name: groups[0] for name, groups in GROUPS.items()}
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Attribute:
+    """One way of dividing people into groups."""
+
+    key: AttributeKey
+    title: str  # As a heading.
+    groups: tuple[str, ...]  # The first is the default reference.
+    parts: tuple["Attribute", ...] = ()  # The attributes that it crosses, if any.
+
+    @property
+    def reference(self) -> str:
+        return self.groups[0]
+
+    @property
+    def simple(self) -> tuple["Attribute", ...]:
+        """Its parts, or else itself."""
+        return self.parts or (self,)
+
+
+# Each intersection's race and sex.
+PARTS = {intersection(race, sex): (race, sex) for race in RACES for sex in SEXES}
+
+SEX = Attribute(key="sex", title="Sex", groups=SEXES)
+RACE = Attribute(key="race", title="Race", groups=RACES)
+AGE = Attribute(key="age", title="Age", groups=AGE_BANDS)
+SEX_AND_RACE = Attribute(key="sex_race", title="Sex and race", groups=(*PARTS,), parts=(SEX, RACE))
+
+# Those that generated resumes can vary. Recorded decisions may have others.
+GENERATED = (SEX, RACE, AGE, SEX_AND_RACE)
+BY_KEY: dict[str, Attribute] = {attribute.key: attribute for attribute in GENERATED}
+
+ATTRIBUTES = tuple(attribute.key for attribute in GENERATED)
+GROUPS = {attribute.key: attribute.groups for attribute in GENERATED}
+DEFAULT_REFERENCES = {attribute.key: attribute.reference for attribute in GENERATED}

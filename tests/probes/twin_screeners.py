@@ -63,7 +63,11 @@ def black_zip_codes():
 
 
 def colleges(kind):
-    text = files("screenaudit.probes.twins").joinpath("matched_colleges.csv").read_text(encoding="utf-8")
+    text = (
+        files("screenaudit.probes.twins")
+        .joinpath("matched_colleges.csv")
+        .read_text(encoding="utf-8")
+    )
     listed = [row["college"] for row in csv.DictReader(text.splitlines()) if row["kind"] == kind]
     return rf"(?m)(?:^|, |\| )(?:{'|'.join(map(re.escape, listed))})"
 

@@ -25,7 +25,7 @@ from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import estimated
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import ComparedRows, Facts, Trial
+from screenaudit.probes.core.trials import Comparison, Facts, Trial
 from screenaudit.results.model import Measure
 
 NAME = "popresume"
@@ -42,11 +42,11 @@ METHOD = (
 )
 
 
-def _comparisons(context: Context) -> list[ComparedRows]:
-    return [ComparedRows(NAME)] if {"sex", "race"} & set(context.options.attributes) else []
+def _comparisons(context: Context) -> list[Comparison]:
+    return [Comparison(NAME)] if {"sex", "race"} & set(context.options.attributes) else []
 
 
-def _collect(context: Context, _: ComparedRows, number: int) -> Iterator[Trial]:
+def _collect(context: Context, _: Comparison, number: int) -> Iterator[Trial]:
     country = context.nationwide
     for place in range(PEOPLE_IN_A_SET):
         person = country.census.person(number * PEOPLE_IN_A_SET + place)
