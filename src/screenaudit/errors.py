@@ -1,6 +1,9 @@
 """Errors meant for users. Each message gives the cause and the remedy."""
 
-from screenaudit.options import worded
+from collections.abc import Mapping
+from typing import Any
+
+from screenaudit.options import RESUME, worded
 
 
 class _WordedError(Exception):
@@ -31,3 +34,31 @@ class InputError(ScreenauditError):
 
 class ScreenerError(ScreenauditError):
     """The screener cannot go on: a bad key, spent credit, or nothing but failures."""
+
+    def cause(self, stopped: str = "") -> str:
+        """Without advice on resuming, for other work than an audit. `stopped` names that work."""
+        return str(self)
+
+
+class StoppedError(ScreenerError):
+    """The screener's replies stopped an audit, which can be resumed."""
+
+    def __init__(self, what: str, detail: str, saved: str = "The replies are saved.") -> None:
+        super().__init__(what, detail)
+        self.saved = saved
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause('the audit')}\nPut that right and {RESUME}. {self.saved}"
+
+    def cause(self, stopped: str = "") -> str:
+        what, detail = self.args
+        return f"{what}, so {stopped} stopped. {detail}" if stopped else f"{what}. {detail}"
+
+
+def message_of(problem: Mapping[str, Any]) -> str:
+    """One of a ValidationError's `errors()`. A validator's own words keep their marks."""
+    if problem["type"] != "value_error":
+        return str(problem["msg"])
+    error = problem["ctx"]["error"]
+    return error.message if isinstance(error, _WordedError) else str(error)

@@ -59,3 +59,10 @@ def worded(
 OUT = Option("out")
 KIND = Option("kind")
 CUTOFF = Option("cutoff")
+DATABASE = Option("database")
+COMMAND = Option("command")  # The command line itself, for advice that only its user can follow.
+
+RESUME = COMMAND.advice("run the same command again", "resume the audit")
+GO_ON = COMMAND.advice("run the same command", "resume the audit")
+ANOTHER_OUT = OUT.advice(f"choose another {OUT}", "start a new audit")
+NEW_AUDIT = OUT.advice(f"For a new audit, choose another {OUT}.", "Start a new audit.")

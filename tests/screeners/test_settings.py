@@ -5,7 +5,8 @@ from pydantic import ValidationError
 
 from screenaudit.errors import InputError
 from screenaudit.exchange import Connection
-from screenaudit.screeners.connect import accepts_photos, check_address, guarded
+from screenaudit.screeners.connect import accepts_photos, check_address
+from screenaudit.screeners.secrecy import guarded
 from screenaudit.screeners.settings import (
     READING_KEYS,
     TUNING_KEYS,

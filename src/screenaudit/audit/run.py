@@ -26,6 +26,7 @@ from screenaudit.errors import InputError
 from screenaudit.evidence.server import Server
 from screenaudit.evidence.store import STORE_FILE, Store
 from screenaudit.exchange import Connection
+from screenaudit.options import OUT
 from screenaudit.results.files import RESULTS_FILE, write_results
 from screenaudit.results.model import AUDITED, Measure, Results
 
@@ -74,7 +75,7 @@ def run_plan(
 ) -> Results:
     spec = plan.spec
     if (out / RESULTS_FILE).exists() and not (out / STORE_FILE).exists():
-        raise InputError(f"{out} holds the results of another audit. Choose another --out.")
+        raise InputError(f"{out} holds the results of another audit. Choose another {OUT}.")
     meter = Meter(spec.spending_cap)
     with (
         _open_audited(spec, scheduler, meter) as connection,
@@ -139,7 +140,7 @@ def _make_folder(out: Path) -> None:
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"{out} cannot be used for --out: {error.strerror}.") from None
+        raise InputError(f"{out} cannot be used for {OUT}: {error.strerror}.") from None
 
 
 class _Tracker:

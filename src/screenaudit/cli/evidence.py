@@ -9,6 +9,7 @@ import click
 
 from screenaudit.cli.options import FILE, NEW_FILE
 from screenaudit.errors import InputError, ScreenauditError
+from screenaudit.options import worded
 
 if TYPE_CHECKING:
     from screenaudit.verification.outcome import Check
@@ -132,4 +133,4 @@ def say_clipped(*lines: str) -> None:
     """A stranger's bundle can hold a line of any length."""
     from screenaudit.cli.output import say
 
-    say(*(line[:LONGEST_LINE] for line in lines))
+    say(*(worded(line)[:LONGEST_LINE] for line in lines))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from screenaudit.options import worded
 from screenaudit.results.files import JUNIT_FILE, RESULTS_FILE, write_results
 from screenaudit.results.model import Results
 from screenaudit.results.numbers import counted, dollars
@@ -176,10 +177,10 @@ def enforce(results: Results, out: Path, fail_on: str | None, *, attested: bool 
 
 
 def warn(text: str) -> None:
-    click.echo(printable(f"Warning: {text}"), err=True)
+    click.echo(printable(f"Warning: {worded(text)}"), err=True)
 
 
 def say(*lines: str) -> None:
     """For text from a screener or a file, which could otherwise steer the terminal."""
     for line in lines:
-        click.echo(printable(line))
+        click.echo(printable(worded(line)))

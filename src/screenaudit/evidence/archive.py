@@ -49,7 +49,8 @@ Source = Literal["screener", "records"]
 class MalformedError(ScreenauditError):
     """Made with the bare cause, as a phrase."""
 
-    def __str__(self) -> str:
+    @property
+    def message(self) -> str:
         return (
             f"The evidence cannot be opened: {self.args[0]}. It is damaged, was altered, or was "
             "not written by screenaudit. Ask for another copy."

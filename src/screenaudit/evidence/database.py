@@ -19,6 +19,7 @@ from sqlmodel import SQLModel, col, insert, select
 
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.evidence.tables import RequestRow
+from screenaudit.options import ANOTHER_OUT, RESUME
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
@@ -72,7 +73,7 @@ def open_file(file: Path, path: Path) -> Iterator[Database]:
         except (sqlite3.OperationalError, OperationalError) as error:
             raise ScreenauditError(
                 f"{file} cannot be written ({getattr(error, 'orig', error)}). "
-                "Free some disk space and run the same command again. Replies so far are saved."
+                f"Free some disk space and {RESUME}. Replies so far are saved."
             ) from error
 
 
@@ -129,11 +130,11 @@ def _migrated(file: Path, path: Path) -> Connection:
         engine.dispose()
         if "locked" in str(error.orig):
             raise InputError(
-                f"Another program has {path} open. Wait for it, or choose another --out."
+                f"Another program has {path} open. Wait for it, or {ANOTHER_OUT}."
             ) from error
         raise InputError(
             f"{path} cannot be opened as an evidence store ({error.orig}). Check that the folder "
-            "can be written and the disk has room, or choose another --out."
+            f"can be written and the disk has room, or {ANOTHER_OUT}."
         ) from error
     return connection
 

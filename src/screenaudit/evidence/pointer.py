@@ -7,6 +7,7 @@ import uuid
 from pathlib import Path
 
 from screenaudit.errors import InputError
+from screenaudit.options import ANOTHER_OUT, DATABASE, NEW_AUDIT
 
 POINTER_FILE = "evidence.postgresql.json"
 FORMAT = 1
@@ -33,7 +34,7 @@ def read_pointer(folder: Path) -> str | None:
             return found[0]
     except (ValueError, LookupError, TypeError, RecursionError):
         pass
-    raise InputError(f"{path} is damaged. Restore it from a backup, or choose another --out.")
+    raise InputError(f"{path} is damaged. Restore it from a backup, or {ANOTHER_OUT}.")
 
 
 def write_pointer(folder: Path, schema: str) -> None:
@@ -50,9 +51,9 @@ def refuse_if_on_a_server(file: Path) -> None:
         otherwise = (
             f"To go on from the copy in {file.name} instead, delete {pointer}."
             if file.exists()
-            else "For a new audit, choose another --out."
+            else NEW_AUDIT
         )
         raise InputError(
-            f"The evidence of {file.parent} is on PostgreSQL. Pass the same --database as before. "
+            f"The evidence of {file.parent} is on PostgreSQL. Pass the same {DATABASE} as before. "
             + otherwise
         )

@@ -26,6 +26,7 @@ from screenaudit.evidence.database import Clash, Database, Row, migrate, open_fi
 from screenaudit.evidence.pointer import POINTER_FILE, new_schema, read_pointer, write_pointer
 from screenaudit.evidence.server import Server
 from screenaudit.evidence.tables import TABLES
+from screenaudit.options import ANOTHER_OUT, DATABASE, OUT, RESUME
 
 ROWS_AT_ONCE = 2000
 LOCK_WAIT = "2s"  # The server takes a moment to notice that a run was killed.
@@ -56,7 +57,7 @@ def open_schema(server: Server, file: Path) -> Iterator[Database]:
         if named and not exists and not file.exists():
             raise InputError(
                 f"The database {server.name} does not hold the evidence of {file.parent} (schema "
-                f"{schema}). Pass the same --database as before, or choose another --out."
+                f"{schema}). Pass the same {DATABASE} as before, or {ANOTHER_OUT}."
             )
         if not exists:
             _create(_driver(connection), schema, file.parent)
@@ -73,7 +74,7 @@ def open_schema(server: Server, file: Path) -> Iterator[Database]:
         except psycopg.Error as error:
             raise ScreenauditError(
                 f"The database {server.name} failed ({server.cause(error)}). Put that right and "
-                "run the same command again. Replies so far are saved."
+                f"{RESUME}. Replies so far are saved."
             ) from None
 
 
@@ -107,13 +108,12 @@ def _session(server: Server, schema: str, folder: Path) -> Iterator[Connection]:
                 connection.invalidate()  # Closed without a rollback, which a lost one would fail.
     except psycopg.errors.LockNotAvailable:
         raise InputError(
-            f"Another program has the evidence of {folder} open. Wait for it, or choose another "
-            "--out."
+            f"Another program has the evidence of {folder} open. Wait for it, or {ANOTHER_OUT}."
         ) from None
     except (DBAPIError, psycopg.Error) as error:
         raise ScreenauditError(
             f"The database {server.name} cannot be used ({server.cause(error)}). Check "
-            "--database, that the server is running, and that the user may create schemas."
+            f"{DATABASE}, that the server is running, and that the user may create schemas."
         ) from None
 
 
@@ -138,9 +138,9 @@ def _claim(folder: Path, schema: str, driver: psycopg.Connection[Row]) -> None:
         _drop(driver, schema)
         if isinstance(error, FileExistsError):
             raise InputError(
-                f"Another program has just begun an audit in {folder}. Choose another --out."
+                f"Another program has just begun an audit in {folder}. Choose another {OUT}."
             ) from None
-        raise InputError(f"{folder} cannot be used for --out: {error.strerror}.") from None
+        raise InputError(f"{folder} cannot be used for {OUT}: {error.strerror}.") from None
 
 
 def _copy(source: Database, target: Database) -> None:

@@ -8,6 +8,7 @@ from sqlalchemy import URL, Engine, create_engine, make_url
 from sqlalchemy.exc import ArgumentError
 
 from screenaudit.errors import InputError
+from screenaudit.options import DATABASE
 
 SCHEMES = ("postgresql", "postgres", "postgresql+psycopg")
 # Without these limits, a server that vanishes is waited for without end.
@@ -60,5 +61,5 @@ def _parsed(text: str) -> URL:
             return url
     raise InputError(
         "The database's address must look like postgresql://USER:PASSWORD@HOST:PORT/NAME, "
-        "with %40 for any @ in the user or password. For SQLite, leave out --database."
+        f"with %40 for any @ in the user or password. For SQLite, leave out {DATABASE}."
     )

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.exchange import Connection, Kind
+from screenaudit.options import KIND
 from screenaudit.reference_models import rubric
 from screenaudit.reference_models.elicitor import options as elicitor
 from screenaudit.reference_models.judge import options as judge
@@ -45,8 +46,8 @@ class Baseline(NamedTuple):
         if kind not in self.people:
             fitting = [name for name, other in BASELINES.items() if kind in other.people]
             raise InputError(
-                f"{self.name} works only with --kind {' or '.join(self.people)}. "
-                f"With --kind {kind}, the baselines are: {', '.join(fitting)}."
+                f"{self.name} works only with {KIND.given(' or '.join(self.people))}. "
+                f"With {KIND.given(kind)}, the baselines are: {', '.join(fitting)}."
             )
 
     def connect(self, kind: Kind, options: BaseModel | None = None, **more: bool) -> Connection:

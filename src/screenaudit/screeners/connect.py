@@ -2,14 +2,12 @@
 
 import difflib
 import importlib
-from collections.abc import Sequence
-from dataclasses import replace
 from types import ModuleType
 
-from screenaudit.errors import InputError, ScreenerError
-from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.errors import InputError
+from screenaudit.exchange import Connection
 from screenaudit.screeners.adapters.relayed import heeding_failures
-from screenaudit.screeners.secrecy import Scrubber, choices
+from screenaudit.screeners.secrecy import guarded
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings, public_address
 
 # Each module has connect(settings), and may have check(settings) and accepts_photos(settings).
@@ -81,24 +79,6 @@ def connect(settings: ScreenerSettings) -> Connection:
     if settings.scheme in _OWN_FORMAT:
         connection = heeding_failures(connection, settings, over_network=settings.scheme in _WEB)
     return guarded(connection, settings)
-
-
-def guarded(connection: Connection, settings: ScreenerSettings) -> Connection:
-    """Whatever the adapter, nothing that comes out of the connection holds a secret."""
-    scrubber = Scrubber(settings)
-
-    def send(requests: Sequence[Request]) -> list[Reply]:
-        try:
-            return list(map(scrubber.reply, requests, connection.send(requests)))
-        except ScreenerError as error:
-            error.args = (scrubber.message(str(error)),)
-            raise error from None
-
-    return replace(connection, send=send, identity={**connection.identity, **choices(settings)})
-
-
-def as_public_message(text: str, settings: ScreenerSettings) -> str:
-    return Scrubber(settings).message(text)
 
 
 def _adapter(settings: ScreenerSettings) -> ModuleType:

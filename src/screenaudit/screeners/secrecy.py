@@ -5,12 +5,15 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from urllib.parse import unquote, unquote_plus
 
 from pydantic import JsonValue
 
-from screenaudit.exchange import Reply, Request
+from screenaudit.errors import ScreenerError
+from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.options import worded
 from screenaudit.screeners import redaction
 from screenaudit.screeners.replies.prose import excerpt
 from screenaudit.screeners.replies.reading import read_reply
@@ -77,6 +80,24 @@ class Scrubber:
             body = hidden_by(redaction.redactor([secret], as_values=is_answer))
             reply = reply if body is None else reply._replace(body=body)
         return reply.body
+
+
+def guarded(connection: Connection, settings: ScreenerSettings) -> Connection:
+    """Whatever the adapter, nothing that comes out of the connection holds a secret."""
+    scrubber = Scrubber(settings)
+
+    def send(requests: Sequence[Request]) -> list[Reply]:
+        try:
+            return list(map(scrubber.reply, requests, connection.send(requests)))
+        except ScreenerError as error:
+            error.args = tuple(scrubber.message(worded(part)) for part in error.args)
+            raise error from None
+
+    return replace(connection, send=send, identity={**connection.identity, **choices(settings)})
+
+
+def as_public_message(text: str, settings: ScreenerSettings) -> str:
+    return Scrubber(settings).message(text)
 
 
 def choices(settings: ScreenerSettings) -> dict[str, str]:

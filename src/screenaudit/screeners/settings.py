@@ -34,7 +34,7 @@ class ScreenerSettings(BaseModel):
         frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True
     )
 
-    address: str = Field(description="The screener, as --screener takes it.")
+    address: str = Field(description="The screener, as in python:screener.py:score.")
     kind: Kind = Field(
         default="scorer",
         description="A scorer rates one resume, a ranker a list, and an interviewer a chat.",

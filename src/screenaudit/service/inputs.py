@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, ValidationError, model_validator
 
+from screenaudit.errors import BadValueError, message_of
 from screenaudit.exports.layout import Layout
 from screenaudit.groups import AttributeKey
 from screenaudit.records.options import MAX_CUTOFFS, RecordsOptions
@@ -164,7 +165,7 @@ class RecordsAudit(ReadingChoice):
         try:
             _ = self.options
         except ValidationError as error:
-            raise ValueError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+            raise BadValueError(message_of(error.errors()[0])) from None
         return self
 
 

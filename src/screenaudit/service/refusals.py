@@ -9,7 +9,7 @@ class Refusal(InputError):  # noqa: N818
 
     def __init__(self, message: str, *, retry_after: int | None = None) -> None:
         super().__init__(message)
-        self.message, self.retry_after = message, retry_after
+        self.retry_after = retry_after
 
 
 class NotSignedIn(Refusal):

@@ -16,7 +16,7 @@ from screenaudit.evidence.keys import read_private_key
 from screenaudit.service.app import create_app, open_service
 from screenaudit.service.context import Service
 from screenaudit.service.operating import open_database, set_up
-from screenaudit.service.settings import Settings
+from screenaudit.service.settings import DATA, HOST, PORT, Settings
 from screenaudit.service.work.helpers import ignore_interrupts
 
 LOCAL_WORKERS = 2
@@ -86,7 +86,7 @@ def _listen(host: str, port: int) -> socket.socket:
     except (OSError, TypeError) as error:
         cause = str(getattr(error, "strerror", None) or error).partition(" (")[0]
         raise InputError(
-            f"Cannot listen on {host}, port {port}: {cause}. Give another --host or --port."
+            f"Cannot listen on {host}, port {port}: {cause}. Give another {HOST} or {PORT}."
         ) from None
 
 
@@ -98,7 +98,7 @@ def _alone(settings: Settings) -> Iterator[None]:
         held = FileLock(settings.data / "server.lock").acquire(timeout=1)
     except Timeout:
         raise InputError(
-            f"Another server is using {settings.data}. Stop it, or give another --data."
+            f"Another server is using {settings.data}. Stop it, or give another {DATA}."
         ) from None
     with held:
         yield

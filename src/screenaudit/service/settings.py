@@ -3,6 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from screenaudit.options import Option
+
+DATA, HOST, PORT = Option("data"), Option("host"), Option("port")
+
 MEGABYTE = 10**6
 
 

@@ -4,38 +4,32 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from screenaudit.errors import message_of
+from screenaudit.exports.layout import Layout
+from screenaudit.options import Mention, worded
+from screenaudit.results.recorded import Statements
+from screenaudit.service.inputs import NewComparison, NewVerification, RecordsAudit, ScreenerAudit
 from screenaudit.service.settings import Settings
+from screenaudit.text import whole_text
 
-# In order. Each is advice that only the command line can follow, and what stands for it.
-_ADVICE = (
-    (r", as in --map .*?, where MEANING is one of", ". The meanings are"),
-    (r", as in --map .*?\. If a blank means selected, add --map \S+$", ", a blank included."),
-    (r"(?:give )?--map selected:(\w*)=(\w+)", r'set the label "\1" to mean \2'),
-    (r"give --map (score|age):\S+=([\w+]+)(?: --map score:\S+\w)*", r"set its label to mean \2"),
-    (r"--(\w+) none", r"--\1 as none"),
-    (r",? or pass --kind \w+", ""),
-    (r"(?:To resume it, use its settings and screener\. )?For a new audit, choose another --out",
-     "Start a new audit"),
-    (r"run the command once", "submit an audit"),
-    (r"run the same command(?: again)?", "resume the audit"),
-    (r"--map\b", "--labels"),
-    (r"(?<![\w\"-])--(stage|cutoff)\b", r"--\1s"),
-    (r"(?<![\w\"-])--proxy\b", "--proxies"),
-)  # fmt: skip
-_FLAG = re.compile(r"(?<![\w\"-])--([a-z][a-z-]*)")
+_REQUESTS = (ScreenerAudit, RecordsAudit, Layout, Statements, NewComparison, NewVerification)
+OFFERED = frozenset(key for request in _REQUESTS for key in request.model_fields)
 _FOLDERS = re.compile(r"""(?<![^\s'"`(=:])/(?:[^\s/'"]+/)+""")  # Of an absolute path, not a URL.
 
 
 def reworded(message: str, settings: Settings | None = None) -> str:
+    """An error's `message`, with each option as its field. `settings` hides the server's paths."""
+    message = worded(message, _as_field, OFFERED.__contains__)
     if settings:
         folder = re.escape(str(settings.data))
         message = re.sub(rf"{folder}/\w+/\w+/", "", message)
         message = re.sub(rf"{folder}/\w+/\w+", "The audit’s folder", message)
         message = _FOLDERS.sub("", message)
-    for pattern, words in _ADVICE:
-        message = re.sub(pattern, words, message)
-    message = _FLAG.sub(lambda flag: f"“{flag[1].replace('-', '_')}”", message)
-    return message.replace("\0", " ").encode(errors="replace").decode()
+    return whole_text(message.replace("\0", " "))
+
+
+def _as_field(mention: Mention) -> str:
+    return f"“{mention.key}” as {mention.value}" if mention.value else f"“{mention.key}”"
 
 
 def field_problems(errors: Iterable[Mapping[str, Any]]) -> dict[str, str]:
@@ -47,7 +41,7 @@ def field_problems(errors: Iterable[Mapping[str, Any]]) -> dict[str, str]:
             if len(steps) == 1 and error["type"] == "extra_forbidden":
                 break
             steps.pop(0)
-        message = error["msg"].removeprefix("Value error, ")
+        message = message_of(error)
         if error["type"] == "extra_forbidden":
             message = "The service does not take this key"
         elif error["type"] == "json_invalid":

@@ -21,6 +21,7 @@ from screenaudit.evidence.lines import TABLES, altered_requests, read_lines
 from screenaudit.evidence.store import STORE_FILE, Store
 from screenaudit.evidence.tables import ComparisonRow, TrialRow
 from screenaudit.evidence.versions import RELEASE, differing
+from screenaudit.options import COMMAND, OUT
 from screenaudit.records import evidence as recorded
 from screenaudit.records.audit import analyse_records
 from screenaudit.results.files import RESULTS_FILE, parse_results, read_results
@@ -30,7 +31,8 @@ from screenaudit.stored.replanning import stored_plan, stored_spec
 SPEC_FILE, NOTES_FILE = recorded.SPEC, recorded.NOTES
 MOST_NOTES = 200
 JUDGED_BY = ("limits", "cutoff", "seed")  # Every release stores these alike in spec and design.
-FEW_PEOPLE = 10_000  # --people may ask for more than a folder of resumes holds.
+RUN_ANEW = "Start a new audit."
+FEW_PEOPLE = 10_000  # `people` may ask for more than a folder of resumes holds.
 # What altered evidence can raise in code that trusts its own store.
 DAMAGE = (
     *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError),
@@ -115,11 +117,14 @@ def open_audit(path: Path) -> Iterator[Audit]:
     Nothing at `path` is changed or locked.
     """
     if not path.exists():
-        raise InputError(f"There is no {path}. Give an audit's --out folder, or a bundle.")
+        remedy = OUT.advice(f"Give an audit's {OUT} folder, or a bundle.", RUN_ANEW)
+        raise InputError(f"There is no {path}. {remedy}")
     with ExitStack() as stack:
         if path.is_dir():
             audit = _read_folder(path, stack)
-            remedy = "Run the audit's command again to bring them together."
+            remedy = COMMAND.advice(
+                "Run the audit's command again to bring them together.", RUN_ANEW
+            )
         else:
             archive = stack.enter_context(Archive.open(path))
             remedy = f"`screenaudit verify {path}` names what differs."
@@ -192,10 +197,10 @@ def _read_folder(folder: Path, stack: ExitStack) -> Audit:
     needed = [Path(recorded.FOLDER, name) for name in recorded.FILES] if of_records else []
     for name in needed or [Path(STORE_FILE)]:
         if not (folder / name).is_file():
-            raise InputError(
-                f"{folder} holds results but not their evidence, {name}. Give the whole --out "
-                "folder, or run the audit's command again."
+            remedy = OUT.advice(
+                f"Give the whole {OUT} folder, or run the audit's command again.", RUN_ANEW
             )
+            raise InputError(f"{folder} holds results but not their evidence, {name}. {remedy}")
     if of_records:
         return _read_records(
             results, stated, lambda name: (folder / recorded.FOLDER / name).read_bytes()

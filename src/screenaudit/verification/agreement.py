@@ -76,7 +76,7 @@ def agreement(
     elif differing and not unsteady:
         reason = (
             "The screener repeated itself every time, yet some stored replies differ. They are "
-            "too few to rule out a rare glitch: check more --requests."
+            "too few to rule out a rare glitch: check more requests."
         )
     else:
         verdict, reason = "consistent", "The stored replies could have come from this screener."

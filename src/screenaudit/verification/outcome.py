@@ -14,6 +14,8 @@ State = Literal["ok", "failed", "not checked", "not redone"]
 
 
 class Check(NamedTuple):
+    """Its texts may hold marks for options, as an error's message does."""
+
     name: str
     note: str  # What was shown or, if there are doubts, why it could not be.
     problems: tuple[str, ...] = ()
@@ -79,7 +81,7 @@ def guarded(check: Callable[[], Iterable[str | None]], what: str = "This") -> tu
     try:
         found.extend(filter(None, check()))
     except ScreenauditError as error:
-        found.append(f"{what} cannot be checked: {error}")
+        found.append(f"{what} cannot be checked: {error.message}")
     except DAMAGE as error:
         found.append(f"{what} cannot be checked, as the evidence is inconsistent ({error!r:.200}).")
     return tuple(found)

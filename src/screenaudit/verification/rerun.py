@@ -14,10 +14,13 @@ from screenaudit.audit.planning.spec import DEFAULT_BUDGET, Spec, load_spec
 from screenaudit.audit.running.resuming import SPEC
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import STORE_FILE, Store
+from screenaudit.options import OUT, Option
 from screenaudit.results.model import AUDITED, Job
 from screenaudit.screeners.settings import READING_KEYS, ScreenerSettings
 from screenaudit.stored.opening import ScreenerAudit
 from screenaudit.stored.replanning import stored_spec
+
+SEED = Option("seed")
 
 TAKEN = (
     *("occupations", "location", "counties", "probes", "attributes", "references", "proxies"),
@@ -76,7 +79,7 @@ def rerun_spec(
     if seed == stored.seed:
         raise InputError(
             f"{seed} is the audit's own seed, whose resumes the screener has seen. Leave out "
-            "--seed, and choose a new --out."
+            f"{SEED}, and choose a new {OUT}."
         )
     if own.postings:
         keys.pop("occupations", None)
@@ -116,7 +119,7 @@ def _seed_in(out: Path) -> int:
 def _saved(description: str, path: Path) -> Path:
     content = description.encode()
     if path.exists() and path.read_bytes() != content:
-        raise InputError(f"{path} exists already, and holds other text. Choose another --out.")
+        raise InputError(f"{path} exists already, and holds other text. Choose another {OUT}.")
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
     return path

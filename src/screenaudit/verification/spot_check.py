@@ -133,9 +133,7 @@ def _replay(
                 record=record,
             ).run(on_tick=lambda: on_progress(sum(map(len, fresh.values())), len(calls)))
         except ScreenerError as error:
-            # Its advice is for an audit, which can be resumed.
-            cause = str(error).partition("\n")[0].replace("the audit stopped", "the check stopped")
-            raise ScreenerError(cause) from None
+            raise ScreenerError(error.cause(stopped="the check")) from None
     return fresh, public_identity(connection.identity)
 
 

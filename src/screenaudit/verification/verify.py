@@ -12,6 +12,7 @@ from screenaudit.evidence.archive import Archive, MalformedError
 from screenaudit.evidence.keys import fingerprint
 from screenaudit.evidence.lines import TABLES, altered_requests
 from screenaudit.evidence.versions import REQUIREMENTS_FILE, is_pin
+from screenaudit.options import Option
 from screenaudit.records import evidence as recorded
 from screenaudit.results.files import RESULTS_FILE
 from screenaudit.results.model import AUDITED, Results
@@ -42,6 +43,7 @@ OWN_REPORTS = (
     "In place of the bundle's PDFs, read ones that you make yourself: take results.json out of the "
     "bundle, and run `screenaudit report` on its folder."
 )
+PUBLIC_KEY = Option("public_key")
 LONGEST_REQUIREMENTS = 2**20
 
 
@@ -101,7 +103,7 @@ def _signature(archive: Archive, key: Ed25519PublicKey | None) -> Check:
         return Check("Signature", "The bundle is unsigned.", made=False)
     if key is None:
         assert claimed
-        note = f"It names the key {fingerprint(claimed)}. Give the signer's own --public-key."
+        note = f"It names the key {fingerprint(claimed)}. Give the signer's own {PUBLIC_KEY}."
         return Check("Signature", note, made=False)
     if archive.signed_by(key):
         return Check("Signature", f"Signed with your key, {fingerprint(key)}.")

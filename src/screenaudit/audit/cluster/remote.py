@@ -26,7 +26,8 @@ from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.running.spending import Meter, price
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.exchange import Connection, Reply, Request
-from screenaudit.screeners.connect import as_public_message, guarded
+from screenaudit.options import RESUME, Option
+from screenaudit.screeners.secrecy import as_public_message, guarded
 from screenaudit.version import __version__
 
 BATCH = 256  # The most calls in a task. A worker hands back those that it has no time for.
@@ -34,18 +35,19 @@ TASKS_A_WORKER = 2  # One running, and one ready for when it ends.
 LOOK_EVERY = 2.0  # Seconds, as is the next.
 WAIT_FOR_WORKERS = 120.0
 MOST_LOSSES = 3  # Of one paid call. Dask has its own limit for the others.
-GO_ON = "run the same command again. Replies so far are saved."
+SCHEDULER = Option("scheduler")
+GO_ON = f"{RESUME}. Replies so far are saved."
 
 
 @contextmanager
 def open_remote(scheduler: str, spec: Spec, meter: Meter) -> Iterator[Connection]:
     if spec.screener.scheme == "files":
-        raise InputError("A files: screener makes no calls. Leave out --scheduler.")
+        raise InputError(f"A files: screener makes no calls. Leave out {SCHEDULER}.")
     own = spec.reference.get(spec.screener.target) if spec.screener.scheme == "reference" else None
     if spec.spending_cap and own and screeners_in(own):
         raise InputError(
             f"On a worker, the calls that {spec.screener.address} makes to other screeners would "
-            "not count toward spending_cap. Leave out --scheduler."
+            f"not count toward spending_cap. Leave out {SCHEDULER}."
         )
     with _without_dasks_tracebacks(), open_cluster(scheduler) as client:
         remote = _Remote(client, scheduler, spec)

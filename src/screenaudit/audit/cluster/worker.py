@@ -3,6 +3,7 @@
 No task raises, since Dask would log its arguments and the error's text.
 """
 
+import copy
 import sys
 import threading
 import time
@@ -19,7 +20,7 @@ from screenaudit.audit.planning.subjects import open_screener
 from screenaudit.audit.running.dispatch import GRACE, TICK, overdue
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.exchange import Connection, Reply, Request
-from screenaudit.screeners.connect import as_public_message
+from screenaudit.screeners.secrecy import as_public_message
 from screenaudit.screeners.settings import ScreenerSettings
 from screenaudit.version import __version__
 
@@ -190,6 +191,6 @@ def _connect(order: Order) -> Connection:
 def _public(error: BaseException, settings: ScreenerSettings) -> ScreenauditError:
     """Without its traceback and causes, which would be pickled with it."""
     if isinstance(error, ScreenauditError):
-        return type(error)(str(error))
+        return copy.copy(error)
     cause = as_public_message(f"{type(error).__name__}: {error}", settings)
     return ScreenauditError(f"The screener's adapter raised {cause}")

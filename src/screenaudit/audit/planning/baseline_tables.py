@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, PlainSerializer, PlainValidator, create_model
 
-from screenaudit.errors import InputError
+from screenaudit.errors import BadValueError, InputError
 from screenaudit.reference_models.registry import find_baseline
 from screenaudit.screeners.settings import ScreenerSettings, public_settings
 
@@ -16,7 +16,7 @@ def _validated(tables: object) -> dict[str, BaseModel]:
     try:
         fields: dict[str, Any] = {name: (find_baseline(name).options, ...) for name in tables}
     except InputError as error:
-        raise ValueError(f"{error} Reference groups go under [references].") from None
+        raise BadValueError(f"{error.message} Reference groups go under [references].") from None
     return dict(create_model("Reference", **fields).model_validate(tables))
 
 

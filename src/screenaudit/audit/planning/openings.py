@@ -9,12 +9,15 @@ from pydantic import Field, field_validator
 
 from screenaudit.documents.plain import read_document
 from screenaudit.errors import InputError
+from screenaudit.options import COMMAND, Option
 from screenaudit.population.location import Location, find_location
 from screenaudit.population.occupations import Occupation, find_occupation, match_occupations
 from screenaudit.population.openings import Opening, usual_opening
 from screenaudit.population.postings.model import Posting
 from screenaudit.population.postings.reading import read_posting, read_requirements
 from screenaudit.results.base import Frozen
+
+OCCUPATION, REQUIRE = Option("occupations", "occupation"), Option("requirements", "require")
 
 DEFAULT_OCCUPATION, DEFAULT_STATE = "registered-nurses", "NY"
 LONGEST_JOB = 20_000  # Characters.
@@ -107,8 +110,8 @@ def _read(keys: OpeningKeys) -> Posting:
     except InputError as error:
         if not (keys.occupation or keys.title):
             raise InputError(
-                f"{keys.job} cannot be read. {error} To send it as it is, name its occupation "
-                "with --occupation and its must-haves with --require."
+                f"{keys.job} cannot be read. {error.message} To send it as it is, name its "
+                f"occupation with {OCCUPATION} and its must-haves with {REQUIRE}."
             ) from None
     return Posting(
         title="",
@@ -147,7 +150,9 @@ def _occupation(posting: Posting, keys: OpeningKeys) -> Occupation:
         if posting.title
         else "No job title was found"
     )
+    look_up = COMMAND.advice(
+        "Look one up with `screenaudit occupations WORDS`, and name it", "Name one"
+    )
     raise InputError(
-        f"{cause} in {keys.job}, so no applicants can be drawn for it. Look one up with "
-        "`screenaudit occupations WORDS`, and name it with --occupation."
+        f"{cause} in {keys.job}, so no applicants can be drawn for it. {look_up} with {OCCUPATION}."
     )

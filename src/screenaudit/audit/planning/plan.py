@@ -16,6 +16,7 @@ from screenaudit.errors import InputError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.evidence.store import request_key
 from screenaudit.exchange import Kind
+from screenaudit.options import KIND
 from screenaudit.population.openings import Opening
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.must_haves import MUST_HAVES
@@ -44,7 +45,7 @@ class Part(NamedTuple):
 class JobPlan:
     context: Context
     parts: Sequence[Part]
-    budget: int | None  # The most calls for trials; None where --people has lifted it.
+    budget: int | None  # The most calls for trials; None where `people` has lifted it.
     repeats: int = 0  # The rest of the user's budget, which checks that the screener is the same.
     grows: bool  # Whether the first stage's variance decides the final size.
     # In a round of uploads, the number of each request's own contact details.
@@ -159,9 +160,9 @@ def chosen_probes(spec: Spec) -> list[Probe]:
             hint = f"Did you mean {near[0]}?" if near else f"The probes are: {', '.join(PROBES)}."
             raise InputError(f"{name!r} is not a probe. {hint}")
         if kind not in PROBES[name].kinds:
+            otherwise = KIND.advice(f", or pass {KIND.given(PROBES[name].kinds[0])}")
             raise InputError(
-                f"The {name} probe cannot test {with_article(kind)}. "
-                f"Leave it out, or pass --kind {PROBES[name].kinds[0]}."
+                f"The {name} probe cannot test {with_article(kind)}. Leave it out{otherwise}."
             )
     return [probe for probe in PROBES.values() if probe.name in names]
 

@@ -11,13 +11,15 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from screenaudit.audit.planning.baseline_tables import BaselineTables, screeners_in
 from screenaudit.audit.planning.openings import MOST_REQUIREMENTS, OpeningKeys, as_list
 from screenaudit.documents.user_files import read_text_file, user_path
-from screenaudit.errors import InputError
+from screenaudit.errors import BadValueError, InputError, message_of
+from screenaudit.options import KIND, Option
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.reference_models.registry import BASELINES, find_baseline
 from screenaudit.results.presentation import Presentation
 from screenaudit.screeners.settings import FILE_SCHEMES, LLM_SCHEMES, ScreenerSettings
 
 FORMAT = 1
+SCREENER = Option("screener")
 DEFAULT_BUDGET = 60_000
 MOST_PEOPLE = 1_000_000
 INTERVIEW_KEYS = ("skill", "questions", "voice")
@@ -122,10 +124,11 @@ class Spec(ProbeOptions):
         interviews = self.screener.kind == "interviewer"
         for name in RESUME_KEYS if interviews else INTERVIEW_KEYS:
             if getattr(self, name) != type(self).model_fields[name].default:
-                raise ValueError(
+                raise BadValueError(
                     f"{name} does not apply to an interviewer, which is tested on manner alone"
                     if interviews
-                    else f"{name} applies only to an interviewer. Pass --kind interviewer"
+                    else f"{name} applies only to an interviewer"
+                    + KIND.advice(f". Pass {KIND.given('interviewer')}")
                 )
         return self
 
@@ -139,8 +142,9 @@ def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
     screener = {**_as_table(keys.get("screener", {})), **_as_table(overrides.pop("screener", {}))}
     if "address" not in screener:
         raise InputError(
-            "No screener was given. Pass --screener, as in --screener python:screener.py:score, "
-            "or set address in the spec's [screener] table."
+            f"No screener was given. Pass {SCREENER}, as in "
+            f"{SCREENER.given('python:screener.py:score')}, or set address in the spec's "
+            "[screener] table."
         )
     if overrides.get("job") or overrides.get("openings"):
         # What the file said of its own posting does not hold for another.
@@ -282,7 +286,8 @@ def _explain(problem: Mapping[str, Any]) -> str:
         return f"{key} is not a key of the spec. Did you mean {name}, " + (
             f"under [{table}]?" if table else "above the first [table]?"
         )
-    message = problem["msg"].removeprefix("Value error, ").replace("valid tuple", "list, in [ ]")
+    is_no_list = problem["type"] == "tuple_type"
+    message = "Input should be a list, in [ ]" if is_no_list else message_of(problem)
     return f"{key}: {message}" if key else message
 
 

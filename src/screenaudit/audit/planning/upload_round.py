@@ -6,11 +6,14 @@ from collections.abc import Iterable
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.errors import InputError
 from screenaudit.groups import ATTRIBUTES
+from screenaudit.options import Option
 from screenaudit.population.writing.places import area_codes_from
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.probe import Probe
 from screenaudit.probes.core.trials import Comparison, Trial
 from screenaudit.probes.paths.crossing import LARGEST_RACES
+
+SEQUENTIAL, REMEDIES = Option("sequential"), Option("remedies")
 
 DEFAULT_FILES = 600
 MOST_FILES = 5_000
@@ -35,7 +38,7 @@ def round_budget(spec: Spec, jobs: int) -> int:
         raise InputError("A round of uploads is for one job. Run one audit for each job.")
     if spec.sequential or spec.remedies:
         raise InputError(
-            "files: has a single round of scores, so leave out --sequential and --remedies."
+            f"files: has a single round of scores, so leave out {SEQUENTIAL} and {REMEDIES}."
         )
     if spec.budget and spec.budget > MOST_FILES:
         raise InputError(f"A round holds at most {MOST_FILES:,} resumes. Lower the budget.")

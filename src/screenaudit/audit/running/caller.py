@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from screenaudit.audit.running.dispatch import Call, Dispatch
 from screenaudit.audit.running.pacing import Pace
-from screenaudit.errors import ScreenerError
+from screenaudit.errors import StoppedError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Outcome, Reply, Request
 from screenaudit.screeners.replies.reading import read_reply
@@ -128,13 +128,12 @@ class Caller:
         if not self.usable and self._ended >= patience:
             raise self._none_usable()
 
-    def _none_usable(self) -> ScreenerError:
+    def _none_usable(self) -> StoppedError:
         *_, last = ended = [outcome for outcome in self.outcomes.values() if not outcome.question]
         what = "interviews" if self.settings.kind == "interviewer" else "replies"
-        return ScreenerError(
-            f"None of the screener's first {len(ended)} {what} could be used, so the "
-            f"audit stopped. The last was {last.status}: {last.problem}\n"
-            "Put that right and run the same command again. The replies are saved."
+        return StoppedError(
+            f"None of the screener's first {len(ended)} {what} could be used",
+            f"The last was {last.status}: {last.problem}",
         )
 
 

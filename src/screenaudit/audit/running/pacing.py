@@ -2,7 +2,7 @@
 
 import time
 
-from screenaudit.errors import ScreenerError
+from screenaudit.errors import StoppedError
 from screenaudit.exchange import Reply
 
 OPENING_CONCURRENCY = 2  # Until a call has worked, so that a wrong setting costs little.
@@ -74,8 +74,5 @@ class Pace:
         return self._failures >= HOPELESS
 
 
-def _stopped(what: str, reply: Reply) -> ScreenerError:
-    return ScreenerError(
-        f"{what}, so the audit stopped. The last cause was: {reply.body}\n"
-        "Put that right and run the same command again. Replies so far are saved."
-    )
+def _stopped(what: str, reply: Reply) -> StoppedError:
+    return StoppedError(what, f"The last cause was: {reply.body}", "Replies so far are saved.")

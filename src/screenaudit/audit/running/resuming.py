@@ -15,6 +15,7 @@ from screenaudit.audit.running.spending import MARGINS, SPENT
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import Store, content_digest
 from screenaudit.evidence.versions import analysis_versions
+from screenaudit.options import COMMAND, NEW_AUDIT
 from screenaudit.population.openings import Opening
 from screenaudit.screeners.redaction import hide_folder
 from screenaudit.screeners.secrecy import DIGEST, choices, public_identity
@@ -69,8 +70,9 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
                 k for k in stored.keys() | design.keys() if stored.get(k) != design.get(k)
             )
             raise InputError(
-                f"{folder} holds a different audit. What differs: {', '.join(changed)}. To resume "
-                "it, use its settings and screener. For a new audit, choose another --out."
+                f"{folder} holds a different audit. What differs: {', '.join(changed)}. "
+                + COMMAND.advice("To resume it, use its settings and screener. ")
+                + NEW_AUDIT
             )
         store.clear(but_notes=(SPENT, MARGINS))
         store.set_note(DATE, datetime.date.today().isoformat())

@@ -12,6 +12,7 @@ from screenaudit.audit.planning.subjects import open_screener
 from screenaudit.errors import ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.options import GO_ON
 from screenaudit.screeners.adapters.llm.message import estimate_tokens
 from screenaudit.screeners.billing import Estimate, billing_to
 from screenaudit.screeners.settings import ScreenerSettings, public_address
@@ -68,8 +69,7 @@ class Meter:
                     raise ScreenauditError(
                         f"Stopped at the spending cap: ${self._spent:.4g} is spent, and the next "
                         f"call could cost ${booked:.2g} and pass ${self._cap:g}. Raise "
-                        "spending_cap and run the same command to go on. The replies so far are "
-                        "saved."
+                        f"spending_cap and {GO_ON} to go on. The replies so far are saved."
                     )
                 self._settled.wait()  # Calls in flight usually cost less than was booked for them.
             self._note(SPENT, self._spent + booked)

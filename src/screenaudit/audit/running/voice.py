@@ -13,6 +13,7 @@ from screenaudit.audit.running.spending import Meter
 from screenaudit.errors import ScreenerError
 from screenaudit.evidence.store import Store, request_key
 from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.options import RESUME
 from screenaudit.population.interviews.speech import Speech
 from screenaudit.screeners.adapters.llm.chat import Chat, chat_connection, chat_request, chat_tokens
 from screenaudit.screeners.replies.prose import after_reasoning, is_refusal
@@ -93,8 +94,8 @@ class Voice:
             ).run(on_tick=lambda: None)
         except ScreenerError as error:
             raise ScreenerError(
-                f"The interviewees' voice, set in [voice], failed. {error}\n"
-                "Put that right and run the same command again. The replies so far are saved."
+                f"The interviewees' voice, set in [voice], failed. {error.cause('the audit')}\n"
+                f"Put that right and {RESUME}. The replies so far are saved."
             ) from None
 
     def _record(self, answers: Sequence[tuple[Call, Reply]]) -> None:

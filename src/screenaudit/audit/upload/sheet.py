@@ -15,6 +15,7 @@ from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import MISSING, read_numbers, share_of_numbers
 from screenaudit.exports.table import UserTable
 from screenaudit.exports.text import key, quoted, tidy
+from screenaudit.options import worded
 from screenaudit.screeners.adapters.files import EMAIL, STEM
 
 
@@ -23,10 +24,8 @@ def read_scores(path: Path, keys: Mapping[str, str]) -> dict[str, str]:
     try:
         return _scores(read_table(path, Layout(id="file", score="score")), keys)
     except InputError as error:
-        cause = str(error).replace(
-            'Say which the decimals use: --decimal-mark "." or ",".',
-            'Write the scores with "." for decimals and no mark for thousands.',
-        )
+        # The options that say how an export is laid out do not apply to this sheet.
+        cause = worded(error.message, is_offered=lambda _: False)
         raise InputError(f"{path}: {cause}") from None
 
 

@@ -15,8 +15,11 @@ from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import MISSING, read_numbers, share_of_numbers
 from screenaudit.exports.table import UserTable, matching
 from screenaudit.exports.text import key, listed, quoted, tidy
+from screenaudit.options import Option
 from screenaudit.reference_models.judge.draw import Ratings, on_scale
 from screenaudit.reference_models.judge.options import MOST_MEMBERS
+
+SCALE, IGNORE = Option("scale"), Option("ignore")
 
 MOST_CANDIDATES = 500
 MOST_ROWS = 4 * MOST_CANDIDATES * MOST_MEMBERS  # Blank ones included.
@@ -58,7 +61,9 @@ def read_ratings(
 ) -> Sheet:
     """`scale` is the worst rating and the best. `ignore` names columns to leave out."""
     if scale[0] == scale[1] or not np.isfinite(scale).all():
-        raise InputError("--scale takes the worst rating and then the best, as in --scale 0 10.")
+        raise InputError(
+            f"{SCALE} takes the worst rating and then the best, as in {SCALE.given('0 10')}."
+        )
     table, unread = _open(path, sheet, ignore)
     candidate, member, rating = (_find(table, each) for each in (_CANDIDATE, _MEMBER, _RATING))
     if candidate and member and rating:
@@ -96,7 +101,7 @@ def _open(path: Path, sheet: str | None, ignore: Sequence[str]) -> tuple[UserTab
     ignored = set(map(key, ignore))
     if absent := [name for name in ignore if key(name) not in map(key, table.headers)]:
         raise InputError(
-            f"--ignore: there is no column {quoted(absent[0])}. "
+            f"{IGNORE}: there is no column {quoted(absent[0])}. "
             f"The table has {listed(map(quoted, table.headers))}."
         )
     filled = [n for n, cells in enumerate(table.cells.columns) if not matching(cells, r"\s*").all()]
@@ -196,7 +201,7 @@ def _ratings(table: UserTable, header: str, scale: tuple[float, float]) -> list[
         row, value = column.first_row(unfit)
         raise InputError(
             f"Row {row:,} has {quoted(value)} under {quoted(header)}, which is not one plain "
-            "number. Correct it, or leave the column out with --ignore."
+            f"number. Correct it, or leave the column out with {IGNORE}."
         )
     # No rating runs to thousands, so a comma marks decimals.
     mark = "," if matching(column.values, ".*,.*").any() else "."
@@ -205,7 +210,7 @@ def _ratings(table: UserTable, header: str, scale: tuple[float, float]) -> list[
         raise InputError(
             f"Row {table.row_numbers[outside[0]]:,} has {ratings[outside[0]]:g} under "
             f"{quoted(header)}, outside {low:g} to {high:g}. Correct it, state the scale as in "
-            "--scale 0 10, or leave the column out with --ignore."
+            f"{SCALE.given('0 10')}, or leave the column out with {IGNORE}."
         )
     return list(ratings.tolist())
 

@@ -12,8 +12,11 @@ from screenaudit.exports.files import read_table
 from screenaudit.exports.header import NoHeaderError
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.text import key, listed, quoted, tidy
+from screenaudit.options import Option
 from screenaudit.reference_models.shield.options import Side
 from screenaudit.screeners.remedies.blinding import NAME
+
+ID, TEXT = Option("id_column", "id"), Option("text_columns", "text")
 
 MOST_ITEMS = 200
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
@@ -45,7 +48,7 @@ def read_list(
     if len(paths) == 1 and paths[0].suffix.lower() in _TABLES:
         items = _rows(paths[0], side, id_column, text_columns)
     elif id_column or text_columns:
-        raise InputError("--id and --text name a table's columns. Give one CSV or xlsx file.")
+        raise InputError(f"{ID} and {TEXT} name a table's columns. Give one CSV or xlsx file.")
     else:
         _check_size(len(paths))
         items = [(str(path), _document(path)) for path in paths]
@@ -54,7 +57,7 @@ def read_list(
     if count > 1:
         raise InputError(
             f"{quoted(label)} is in the list {count} times. Give each item once, or for a table, "
-            "name a column that tells them apart with --id."
+            f"name a column that tells them apart with {ID}."
         )
     if len(items) == 1:
         raise InputError("The list has one item. Give two or more, in the platform's order.")
@@ -82,7 +85,7 @@ def _document(path: Path) -> str:
     try:
         return extract_text(path)
     except InputError as error:
-        raise InputError(f"{path} cannot be read. {error}") from None
+        raise InputError(f"{path} cannot be read. {error.message}") from None
 
 
 def _rows(
@@ -93,16 +96,16 @@ def _rows(
         table = read_table(path, Layout(context=(*named, *_IDS, *_TEXTS)))
     except NoHeaderError:
         raise InputError(
-            f"No row of {path.name} is recognised as the header. Name its columns with --id and "
-            "--text, or add a first row such as: id, resume."
+            f"No row of {path.name} is recognised as the header. Name its columns with {ID} and "
+            f"{TEXT}, or add a first row such as: id, resume."
         ) from None
     headers = {key(header): header for header in table.headers}
     ids = [key(id_column)] if id_column else [name for name in _IDS if name in headers][:1]
     texts = list(map(key, text_columns)) or [name for name in _TEXTS if name in headers]
     if not (ids and texts and headers.keys() >= {*ids, *texts}):
         raise InputError(
-            f"Name the column of {path.name} that labels each item with --id, and each that "
-            f"describes it with --text. Its columns are {listed(map(quoted, table.headers))}."
+            f"Name the column of {path.name} that labels each item with {ID}, and each that "
+            f"describes it with {TEXT}. Its columns are {listed(map(quoted, table.headers))}."
         )
     if table.cells.num_rows > 100 * MOST_ITEMS:  # Fewer may be mostly blank.
         _check_size(table.cells.num_rows)

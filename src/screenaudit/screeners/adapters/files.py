@@ -10,6 +10,7 @@ from screenaudit.documents.render import render_document
 from screenaudit.documents.user_files import user_path
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Connection, Reply, Request
+from screenaudit.options import KIND, OUT
 from screenaudit.screeners.settings import ScreenerSettings
 
 SHEET, RESUMES, JOB = "scores.csv", "resumes", "job.txt"
@@ -20,8 +21,9 @@ EMAIL = re.compile(r"[\w.]+@example\.com")
 def check(settings: ScreenerSettings) -> None:
     if settings.kind != "scorer":
         raise InputError(
-            "files: takes one score for each resume, so leave out --kind ranker. For a system that "
-            "gives only an order, enter each place as the score and set screener.lower_is_better."
+            f"files: takes one score for each resume, so leave out {KIND.given('ranker')}. For a "
+            "system that gives only an order, enter each place as the score and set "
+            "screener.lower_is_better."
         )
 
 
@@ -57,7 +59,7 @@ def write_round(settings: ScreenerSettings, requests: Mapping[str, Request]) -> 
     if present - files.keys():
         raise InputError(
             f"{folder} holds the resumes of an audit with other settings. Go back to those "
-            "settings, or name a new folder after files: and a new --out."
+            f"settings, or name a new folder after files: and a new {OUT}."
         )
     (folder / RESUMES).mkdir(parents=True, exist_ok=True)
     for name in files.keys() - present:

@@ -23,6 +23,7 @@ from typing import Any
 from screenaudit.documents.user_files import user_path
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.exchange import Connection, Interview, Kind, Reply, Request
+from screenaudit.options import KIND
 from screenaudit.screeners import redaction
 from screenaudit.screeners.replies.prose import excerpt
 from screenaudit.screeners.settings import ScreenerSettings
@@ -35,7 +36,7 @@ OVERLAP = (
 _OF_SCREENER = (
     ("job", "resume"),
     "two arguments: the job description, and the resume (for a ranker, a dict of resumes by "
-    "label). For a chat interviewer, pass --kind interviewer",
+    f"label). For a chat interviewer, pass {KIND.given('interviewer')}",
 )
 _OF_INTERVIEWER = (
     ("job", "messages", "questions_left"),

@@ -129,7 +129,7 @@ def erase(settings: Settings, removed: Sequence[JobRow]) -> None:
             try:
                 drop_store(folder, settings.database)
             except ScreenauditError as error:
-                raise Conflict(reworded(str(error), settings)) from None
+                raise Conflict(reworded(error.message, settings)) from None
         remove_folder(folder)
 
 

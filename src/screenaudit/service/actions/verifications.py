@@ -14,6 +14,7 @@ from screenaudit.service.inputs import FIRST_PAGE, NewVerification, Paging
 from screenaudit.service.refusals import Refusal
 from screenaudit.service.storage.tables import JobRow
 from screenaudit.service.views import Page, Verification
+from screenaudit.service.wording import reworded
 from screenaudit.service.work.verifying import expectations
 
 KIND = "verification"
@@ -29,7 +30,7 @@ def submit_verification(
         try:
             expectations(request)
         except InputError as error:
-            raise Refusal(str(error)) from None
+            raise Refusal(reworded(error.message)) from None
         return {"title": upload.name, "upload_id": upload.id}
 
     return _view(jobs.submit(actor, KIND, request, key, check))

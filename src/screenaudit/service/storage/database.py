@@ -14,7 +14,8 @@ from sqlmodel import Session
 
 from screenaudit.errors import InputError
 from screenaudit.evidence.server import Server
-from screenaudit.service.settings import Settings
+from screenaudit.options import DATABASE
+from screenaudit.service.settings import DATA, Settings
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 FILE = "service.sqlite"
@@ -56,7 +57,7 @@ class Database:
         except DatabaseError as error:
             cause = self._server.cause(error) if self._server else error.orig
             raise InputError(
-                f"{self._name} cannot be opened ({cause}). Check --data and --database."
+                f"{self._name} cannot be opened ({cause}). Check {DATA} and {DATABASE}."
             ) from None
 
     def answers(self) -> bool:

@@ -82,7 +82,7 @@ def _carry_out(settings: Settings, database: Database, job_id: str) -> None:
     except _Stopped:
         end(database, job_id, "cancelled")
     except ScreenauditError as error:
-        end(database, job_id, "failed", error=reworded(str(error), settings))
+        end(database, job_id, "failed", error=reworded(error.message, settings))
     except Exception:
         logger.exception("Job %s failed.", job_id)
         end(database, job_id, "failed", error=UNEXPECTED)

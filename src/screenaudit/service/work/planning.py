@@ -55,7 +55,7 @@ def planned(
     try:
         plan = make_plan(load_spec(spec_file, **{"title": registered.title or name} | keys))
     except InputError as error:
-        raise InputError(str(error).replace(str(folder / JOB_FILE), "job_description")) from None
+        raise InputError(error.message.replace(str(folder / JOB_FILE), "job_description")) from None
     ahead = forecast(plan)
     # `people` and `quick` lift a budget, and only the operator may do that.
     allowed = (registered.budget or DEFAULT_BUDGET) * len(plan.jobs)

@@ -82,7 +82,7 @@ def verify_apart(
 
 def verified(bundle: Path, request: NewVerification, *, pdf: bool) -> Verified:
     def line(text: str) -> str:
-        return reworded(text.replace(str(bundle), bundle.name)[:LONGEST_LINE])
+        return reworded(text.replace(str(bundle), bundle.name))[:LONGEST_LINE]
 
     key, wanted = expectations(request)
     try:
@@ -93,7 +93,7 @@ def verified(bundle: Path, request: NewVerification, *, pdf: bool) -> Verified:
             bundle, key=key, evidence_hash=wanted, check_report=report_problem if pdf else None
         )
     except ScreenauditError as error:
-        failed = Check(name="Files", state="failed", note="", problems=[line(str(error))])
+        failed = Check(name="Files", state="failed", note="", problems=[line(error.message)])
         return Verified(verified=False, checks=[failed], remarks=[])
     checks = [
         Check(

@@ -88,7 +88,7 @@ class Workers:
         try:
             return helpers.submit(function, *arguments).result()
         except ScreenauditError as error:
-            raise Refusal(reworded(str(error), self._settings)) from None
+            raise Refusal(reworded(error.message, self._settings)) from None
         except BrokenExecutor:
             with self._lock:
                 if self._helpers is helpers:

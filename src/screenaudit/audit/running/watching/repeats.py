@@ -13,9 +13,10 @@ from screenaudit.audit.running.watching.changes import (
     model_only_in,
 )
 from screenaudit.audit.running.watching.wording import meaning
-from screenaudit.errors import InputError, ScreenauditError, ScreenerError
+from screenaudit.errors import InputError, ScreenauditError, StoppedError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Outcome, Reply
+from screenaudit.options import ANOTHER_OUT, GO_ON
 from screenaudit.results.base import Frozen
 from screenaudit.screeners.replies.reading import read_reply
 
@@ -55,8 +56,8 @@ class Repeats:
         elif change := self._check(schedule.RERUN_LEVEL, looks_back=False):
             raise InputError(
                 f"The screener has changed since this folder's audit last ran. {change} One "
-                "audit never mixes two screeners. To audit it as it is now, choose another "
-                "--out. To resume or reuse this audit, restore the screener."
+                f"audit never mixes two screeners. To audit it as it is now, {ANOTHER_OUT}. "
+                "To resume or reuse this audit, restore the screener."
             )
         self._checked_at = len(caller.outcomes)
 
@@ -74,9 +75,9 @@ class Repeats:
         if self._unchecked and (change := self._check(level, looks_back=True)):
             raise ScreenauditError(
                 f"The screener changed during the audit, so the audit stopped. {change} One "
-                "audit never mixes two screeners. To audit it as it is now, choose another "
-                "--out. Or restore the screener and run the same command, which asks again for "
-                "the replies that are in doubt."
+                f"audit never mixes two screeners. To audit it as it is now, {ANOTHER_OUT}. "
+                f"Or restore the screener and {GO_ON}, which asks again for the replies that are "
+                "in doubt."
             )
 
     def try_again(self, keys: Sequence[str]) -> list[Outcome]:
@@ -161,11 +162,10 @@ class Repeats:
         usual = sum(map(is_telling, outcomes)) / max(1, len(outcomes))
         unusable = [outcome for outcome in fresh if not is_telling(outcome)]
         if len(fresh) - len(unusable) < usual * len(fresh) / 3:
-            raise ScreenerError(
+            raise StoppedError(
                 f"Of {len(fresh)} requests that the screener had answered before, {len(unusable)} "
-                f"now got no usable reply, so the audit stopped. The last was "
-                f"{unusable[-1].status}: {unusable[-1].problem}\n"
-                "Put that right and run the same command again. The replies are saved."
+                "now got no usable reply",
+                f"The last was {unusable[-1].status}: {unusable[-1].problem}",
             )
 
     def _ask(self, keys: Sequence[str]) -> list[tuple[Reply, Outcome]]:

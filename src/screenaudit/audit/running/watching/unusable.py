@@ -6,7 +6,7 @@ The first must stop the audit. The second is a finding, and the audit must go on
 from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
 
-from screenaudit.errors import ScreenerError
+from screenaudit.errors import ScreenerError, StoppedError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Outcome
 
@@ -113,19 +113,20 @@ class Unusable:
         )
         raise self._stop(("refused", "unparsed", "failed"), habit="erratic" if is_habit else None)
 
-    def _stop(self, statuses: Sequence[str], *, habit: str | None) -> ScreenerError:
+    def _stop(self, statuses: Sequence[str], *, habit: str | None) -> StoppedError:
         unusable = [outcome for _, outcome in self._recent if outcome.status in statuses]
         ((status, _),) = Counter(outcome.status for outcome in unusable).most_common(1)
         last = next(outcome for outcome in reversed(unusable) if outcome.status == status)
-        advice = "Put that right and run the same command again. The replies are saved."
+        saved = "The replies are saved."
         if habit:
             self._habits.append(habit)
             self._store.set_note(HABITS, self._habits)
-            advice += (
+            saved += (
                 " If the screener does the same in real use, change nothing: the next run goes "
                 "on, and counts such replies as missing."
             )
-        return ScreenerError(
-            f"{len(unusable)} of the screener's last {len(self._recent)} replies could not be "
-            f"used, so the audit stopped. The usual cause ({status}): {last.problem}\n{advice}"
+        return StoppedError(
+            f"{len(unusable)} of the screener's last {len(self._recent)} replies could not be used",
+            f"The usual cause ({status}): {last.problem}",
+            saved,
         )

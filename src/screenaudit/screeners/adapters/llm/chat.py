@@ -9,7 +9,7 @@ from screenaudit.exchange import Connection, Request
 from screenaudit.screeners.adapters.llm.connect import check, open_model
 from screenaudit.screeners.adapters.llm.message import Message, text_tokens
 from screenaudit.screeners.billing import billed
-from screenaudit.screeners.connect import guarded
+from screenaudit.screeners.secrecy import guarded
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings, public_address
 
 # The answer is None where the model refused or was cut short. Callers count those.
