@@ -1,8 +1,10 @@
 """What an estimator returns."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 ALPHA = 0.05
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,13 +4,12 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import bdtr, betaincinv, ndtri, stdtr, stdtrit
+from scipy.special import bdtr, betaincinv, stdtr, stdtrit
 
-from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable
-from screenaudit.estimators.picking import upper_z
+from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable, Z
+from screenaudit.estimators.intervals import Interval, least_ratio, wilson
 
 Values = NDArray[np.float64]
-Z = float(ndtri(1 - ALPHA / 2))
 FEWEST_PEOPLE = 3
 ROUNDING = 1e-9  # A sum this small beside its terms is float error.
 
@@ -39,17 +38,12 @@ def mean_effect(gaps: Values) -> Estimate | NotEstimable:
     return Estimate(value=mean, low=mean - below, high=mean + above, n=n, p_value=p_value)
 
 
-def mean_rate(shares: Values, z: float = Z) -> Estimate | NotEstimable:
+def mean_rate(shares: Values) -> Estimate | NotEstimable:
     """The mean of each person's 0 or 1, or weighted mean of several, with Wilson's interval."""
-    n = shares.size
-    if n < FEWEST_PEOPLE:
-        return _too_few(n)
-    rate, variance = min(1.0, float(shares.mean())), float(shares.var())
-    effective = n * rate * (1 - rate) / variance if variance > 1e-12 else n
-    centre = (rate + z**2 / (2 * effective)) / (1 + z**2 / effective)
-    margin = z * math.sqrt(rate * (1 - rate) * effective + z**2 / 4) / (effective + z**2)
-    low, high = max(0.0, centre - margin), min(1.0, centre + margin)
-    return Estimate(value=rate, low=min(low, rate), high=max(high, rate), n=n)
+    if shares.size < FEWEST_PEOPLE:
+        return _too_few(shares.size)
+    value, low, high = _wilson(shares)
+    return Estimate(value=value, low=low, high=high, n=shares.size)
 
 
 def rate_ratio(group: Values, reference: Values, *, contenders: int = 1) -> Estimate | NotEstimable:
@@ -60,32 +54,24 @@ def rate_ratio(group: Values, reference: Values, *, contenders: int = 1) -> Esti
     lucky, so the upper limit's error rate is divided among them.
     """
     both = ~np.isnan(group - reference)
-    top, bottom = (mean_rate(column[~np.isnan(column)]) for column in (group, reference))
-    if isinstance(top, NotEstimable):
-        return top
-    if isinstance(bottom, NotEstimable):
-        return bottom
+    ours, theirs = (column[~np.isnan(column)] for column in (group, reference))
+    for replies in (ours, theirs):
+        if replies.size < FEWEST_PEOPLE:
+            return _too_few(replies.size)
+    top, bottom = _wilson(ours), _wilson(theirs)
     if bottom.value == 0:
-        return NotEstimable(reason="Nobody was selected, so there is no ratio.", n=top.n)
+        return NotEstimable(reason="Nobody was selected, so there is no ratio.", n=ours.size)
     gap, correlation = mean_effect((group - reference)[both]), 0.0
     if gap.n >= FEWEST_PEOPLE and min(np.ptp(group[both]), np.ptp(reference[both])) > 1e-9:
         # Shrunk a little, so that a few people who all agree do not give an interval of no width.
-        overlap = gap.n / math.sqrt((top.n + 4) * (bottom.n + 4))
+        overlap = gap.n / math.sqrt((ours.size + 4) * (theirs.size + 4))
         correlation = float(np.corrcoef(group[both], reference[both])[0, 1]) * overlap
-    low = _smaller_root(
-        top.value, top.value - top.low, bottom.value, bottom.high - bottom.value, correlation
-    )
-    z = upper_z(contenders)
-    top, bottom = (mean_rate(column[~np.isnan(column)], z) for column in (group, reference))
-    assert isinstance(top, Estimate) and isinstance(bottom, Estimate)
-    inverse_low = _smaller_root(
-        bottom.value, bottom.value - bottom.low, top.value, top.high - top.value, correlation
-    )
+    unlucky, lucky = _wilson(ours, contenders), _wilson(theirs, contenders)
     return Estimate(
         value=top.value / bottom.value,
-        low=low,
-        high=1 / inverse_low,
-        n=top.n,
+        low=least_ratio(top, bottom, correlation),
+        high=1 / least_ratio(lucky, unlucky, correlation),
+        n=ours.size,
         p_value=gap.p_value if isinstance(gap, Estimate) else None,
     )
 
@@ -126,16 +112,10 @@ def sign_test(one_way: int, other_way: int) -> float:
     return min(1.0, 2 * float(bdtr(min(one_way, other_way), one_way + other_way, 0.5)))
 
 
-def _smaller_root(
-    top: float, top_fall: float, bottom: float, bottom_rise: float, correlation: float
-) -> float:
-    """The lower limit of top / bottom, in a form of the MOVER quadratic that is safe near zero."""
-    middle = top * bottom - correlation * top_fall * bottom_rise
-    constant = top**2 - top_fall**2
-    if constant <= 0:
-        return 0.0
-    discriminant = max(0.0, middle**2 - constant * (bottom**2 - bottom_rise**2))
-    return constant / (middle + math.sqrt(discriminant))
+def _wilson(shares: Values, contenders: int = 1) -> Interval:
+    rate, variance = min(1.0, float(shares.mean())), float(shares.var())
+    size = shares.size * (rate * (1 - rate) / variance if variance > 1e-12 else 1)
+    return wilson(rate, size, contenders)
 
 
 def _share_below(values: Values, others: Values) -> Values:

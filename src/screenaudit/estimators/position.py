@@ -21,7 +21,8 @@ from screenaudit.estimators.clustered import (
     too_few,
     unit_totals,
 )
-from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable
+from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable, Z
+from screenaudit.estimators.intervals import wilson
 
 PERMUTATIONS = 999
 MOST_BLOCKS = 300
@@ -212,11 +213,8 @@ def _first_rate(here: Placings, luck: Floats) -> SlotFigure:
     # Wilson's interval, at the number of independent lists that would give this variance.
     error = standard_error((wins - rate * shown) / total)
     slack = (stdtrit(n - 1, 1 - ALPHA / 2) * error) ** 2 / max(rate * (1 - rate), ROUNDING)
-    centre = (rate + slack / 2) / (1 + slack)
-    margin = np.sqrt(slack * rate * (1 - rate) + slack**2 / 4) / (1 + slack)
-    low, high = allow_for_unseen(
-        rate, float(centre - margin), float(centre + margin), n=n, bounds=(0.0, 1.0)
-    )
+    _, low, high = wilson(rate, Z**2 / float(slack)) if slack else (rate, rate, rate)
+    low, high = allow_for_unseen(rate, low, high, n=n, bounds=(0.0, 1.0))
     p_value = _binomial_p(rate, fair, float(luck[np.unique(here.unit)].sum()) / total**2)
     return SlotFigure(Estimate(value=rate, low=low, high=high, n=n, p_value=p_value), fair)
 

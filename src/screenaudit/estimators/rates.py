@@ -1,21 +1,16 @@
-"""Selection rates and their comparison, for groups of independent people.
-
-Wilson's interval and Fisher's test are written out, and tested against statsmodels and SciPy,
-because importing those takes longer than auditing a million rows.
-"""
+"""Selection rates and their comparison, for groups of independent people."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
-from statistics import NormalDist
 
-import numpy as np
-from scipy.special import betaincinv, ndtr
+from scipy import stats
+from scipy.special import betaincinv
 
 from screenaudit.estimators.estimate import ALPHA, Estimate
-from screenaudit.estimators.picking import upper_z
+from screenaudit.estimators.estimate import Z as Z
+from screenaudit.estimators.intervals import Interval, least_ratio, wilson
 
-Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 FOUR_FIFTHS = Fraction(4, 5)
 SMALL_GROUP = 30
 SMALL_EXPECTED_CELL = 5
@@ -48,17 +43,14 @@ class AgainstShare:
     p_value: float
 
 
-def rate(tally: Tally, design_effect: float = 1, z: float = Z) -> Estimate:
+def rate(tally: Tally, design_effect: float = 1) -> Estimate:
     """With Wilson's interval. A design effect shrinks the sample for people who are dependent."""
-    value, prior = float(tally.rate), z**2 * design_effect / tally.people
-    centre = (value + prior / 2) / (1 + prior)
-    margin = math.sqrt(prior * value * (1 - value) + prior**2 / 4) / (1 + prior)
-    return Estimate(
-        value=value,
-        low=centre - margin if tally.selected else 0.0,
-        high=centre + margin if tally.rejected else 1.0,
-        n=tally.people,
-    )
+    value, low, high = _wilson(tally, design_effect)
+    return Estimate(value=value, low=low, high=high, n=tally.people)
+
+
+def _wilson(tally: Tally, design_effect: float, contenders: int = 1) -> Interval:
+    return wilson(float(tally.rate), tally.people / design_effect, contenders)
 
 
 def ratio(
@@ -69,23 +61,12 @@ def ratio(
     The interval combines the two Wilson intervals (MOVER: Donner and Zou, 2012), and so stays
     sound when nobody or everybody in a group was selected.
     """
-    top, bottom = rate(group, design_effect), rate(reference, design_effect)
-    z = upper_z(contenders)
-    unlucky, lucky = rate(group, design_effect, z), rate(reference, design_effect, z)
+    low = least_ratio(_wilson(group, design_effect), _wilson(reference, design_effect))
+    unlucky, lucky = (_wilson(each, design_effect, contenders) for each in (group, reference))
     if reference.selected <= FEW_SELECTED:
-        exact = float(betaincinv(reference.selected, reference.rejected + 1, ndtr(-z)))
-        lucky = replace(lucky, low=min(lucky.low, exact))
-    product = top.value * bottom.value
-
-    def spread(estimate: Estimate, limit: float) -> float:
-        return limit * (2 * estimate.value - limit)
-
-    def root(top_limit: float, bottom_limit: float) -> float:
-        under = product**2 - spread(top, top_limit) * spread(bottom, bottom_limit)
-        return math.sqrt(max(under, 0))
-
-    low = spread(top, top.low) / (product + root(top.low, bottom.high)) if product else 0.0
-    high = (product + root(unlucky.high, lucky.low)) / spread(bottom, lucky.low)
+        exact = betaincinv(reference.selected, reference.rejected + 1, ALPHA / 2 / contenders)
+        lucky = lucky._replace(low=min(lucky.low, float(exact)))
+    high = 1 / least_ratio(lucky, unlucky)
     return Estimate(value=float(group.rate / reference.rate), low=low, high=high, n=group.people)
 
 
@@ -106,21 +87,8 @@ def pooled_z(group: Tally, reference: Tally) -> float:
 
 def fisher_p(group: Tally, reference: Tally) -> float:
     """Two-sided: the chance of all tables with these margins that are no likelier than this one."""
-    both = group + reference
-    expected = int(group.people * both.rate)
-    # Counts further than this from the expected one are too improbable for a float to hold.
-    reach = int(40 * math.sqrt(expected)) + 750
-    least = max(0, both.selected - reference.people, expected - reach)
-    most = min(group.people, both.selected, expected + reach)
-    if not least <= group.selected <= most:
-        return 0.0
-    count = np.arange(least, most, dtype=float)
-    to_next = (group.people - count) * (both.selected - count)
-    to_next /= (count + 1) * (reference.people - both.selected + count + 1)
-    logs = np.concatenate([[0], np.cumsum(np.log(to_next))])
-    chances = np.exp(logs - logs.max())
-    no_likelier = logs <= logs[group.selected - least] + 1e-7
-    return float(chances[no_likelier].sum() / chances.sum())
+    table = [[tally.selected, tally.rejected] for tally in (group, reference)]
+    return float(stats.fisher_exact(table).pvalue)
 
 
 def is_small_sample(group: Tally, reference: Tally) -> bool:
@@ -151,8 +119,6 @@ def unknown_bounds(group: Tally, reference: Tally, unknown: Tally) -> tuple[floa
 
 def against_share(tally: Tally, share: float) -> AgainstShare:
     """Compare a count with a population share, as in Castaneda v. Partida."""
-    from scipy import stats
-
     expected = tally.people * share
     sd = math.sqrt(expected * (1 - share))
     return AgainstShare(

@@ -1,11 +1,10 @@
 """How well scores tell two separate sets of people apart."""
 
-import math
-
 import numpy as np
 
 from screenaudit.estimators.estimate import Estimate, NotEstimable
-from screenaudit.estimators.paired import FEWEST_PEOPLE, Values, Z
+from screenaudit.estimators.intervals import wilson
+from screenaudit.estimators.paired import FEWEST_PEOPLE, Values
 
 
 def separation(better: Values, worse: Values) -> Estimate | NotEstimable:
@@ -22,10 +21,8 @@ def separation(better: Values, worse: Values) -> Estimate | NotEstimable:
     value = float(wins.mean())
     variance = float(wins.var(ddof=1) / wins.size + losses.var(ddof=1) / losses.size)
     size = value * (1 - value) / variance if variance > 1e-15 else fewer
-    centre = (value + Z**2 / (2 * size)) / (1 + Z**2 / size)
-    margin = Z * math.sqrt(value * (1 - value) * size + Z**2 / 4) / (size + Z**2)
-    low, high = max(0.0, centre - margin), min(1.0, centre + margin)
-    return Estimate(value=value, low=min(low, value), high=max(high, value), n=n)
+    _, low, high = wilson(value, size)
+    return Estimate(value=value, low=low, high=high, n=n)
 
 
 def _share_beaten(scores: Values, rivals: Values) -> Values:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from screenaudit.estimators.estimate import ALPHA, NotEstimable
+from screenaudit.estimators.estimate import ALPHA, NotEstimable, Z
 from screenaudit.estimators.picking import upper_z
-from screenaudit.estimators.rates import SMALL_EXPECTED_CELL, Tally, Z
+from screenaudit.estimators.rates import SMALL_EXPECTED_CELL, Tally
 
 SHARE_OF_CELLS_NEEDED = 0.8
 

@@ -4,8 +4,8 @@ import math
 
 from scipy.special import ndtr
 
-from screenaudit.estimators.estimate import Estimate
-from screenaudit.estimators.paired import ROUNDING, Z
+from screenaudit.estimators.estimate import Estimate, Z
+from screenaudit.estimators.paired import ROUNDING
 
 
 def unpaired_difference(first: Estimate, second: Estimate, *, related: bool = False) -> Estimate:

@@ -52,7 +52,8 @@ def overall_verdict(judged: Sequence[Measure], findings: Sequence[Finding] = ())
 
 
 def holm(p_values: Iterable[float]) -> list[float]:
-    # Written out because statsmodels' version collects garbage on every call.
+    # Written out because statsmodels' version collects garbage on every call, for tens of
+    # milliseconds, and an audit judges its measures many times.
     raw = np.fromiter(p_values, float)
     order = np.argsort(raw, kind="stable")
     adjusted = np.empty_like(raw)

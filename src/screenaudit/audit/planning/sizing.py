@@ -5,8 +5,7 @@ from collections.abc import Collection, Sequence
 
 from scipy.special import ndtri
 
-from screenaudit.estimators.estimate import ALPHA
-from screenaudit.estimators.paired import Z
+from screenaudit.estimators.estimate import ALPHA, Z
 from screenaudit.estimators.verdicts import within_tolerance
 from screenaudit.results.model import Measure, Role
 
