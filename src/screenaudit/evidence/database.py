@@ -8,9 +8,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Protocol, cast
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
 from sqlalchemy import Connection, Delete, Select, StaticPool, create_engine
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DatabaseError, OperationalError
@@ -18,6 +15,7 @@ from sqlalchemy.orm import class_mapper
 from sqlmodel import SQLModel, col, insert, select
 
 from screenaudit.errors import InputError, ScreenauditError
+from screenaudit.evidence.migrating import upgrade
 from screenaudit.evidence.tables import RequestRow
 from screenaudit.options import ANOTHER_OUT, RESUME
 
@@ -44,14 +42,7 @@ class Database(Protocol):
 
 
 def migrate(connection: Connection, name: str) -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    try:
-        command.upgrade(config, "head")
-    except CommandError as error:
-        raise InputError(
-            f"{name} was written by a newer screenaudit. Upgrade screenaudit to open it."
-        ) from error
+    upgrade(connection, MIGRATIONS, name)
 
 
 def whole_table(table: type[SQLModel]) -> Select[*Row]:

@@ -5,14 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
 from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.exc import DatabaseError
 from sqlmodel import Session
 
 from screenaudit.errors import InputError
+from screenaudit.evidence.migrating import upgrade
 from screenaudit.evidence.server import Server
 from screenaudit.options import DATABASE
 from screenaudit.service.settings import DATA, Settings
@@ -47,13 +45,7 @@ class Database:
         try:
             with self.engine.begin() as connection:
                 connection.exec_driver_sql(lock[connection.dialect.name])
-                config = Config(attributes={"connection": connection})
-                config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-                command.upgrade(config, "head")
-        except CommandError as error:
-            raise InputError(
-                f"{self._name} was written by a newer screenaudit. Upgrade screenaudit to open it."
-            ) from error
+                upgrade(connection, MIGRATIONS, self._name)
         except DatabaseError as error:
             cause = self._server.cause(error) if self._server else error.orig
             raise InputError(
