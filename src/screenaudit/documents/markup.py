@@ -9,6 +9,7 @@ from typing import Any
 
 from screenaudit.documents.extract import MOST_CHARACTERS
 from screenaudit.errors import InputError
+from screenaudit.text import whole_text
 
 MOST_TAGS = 50_000
 MOST_RTF_CHARACTERS = 2_000_000  # Apart from its pictures.
@@ -60,9 +61,8 @@ def rtf_text(rtf: str) -> str:
         text: str = rtf_to_text(rtf, errors="replace")  # type: ignore[no-untyped-call]
     except (LookupError, TypeError, ValueError):
         raise InputError("It is a damaged RTF file. Save it again.") from None
-    # RTF writes a character beyond 16 bits as two halves, and the library ends a cell with "|".
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    text = re.sub(r'\("(?:https?|mailto):[^"\n]*"\)', "", text)
+    text = re.sub(r'\("(?:https?|mailto):[^"\n]*"\)', "", whole_text(text))
+    # The library ends a cell with "|".
     rows = (line.split("|")[:-1] if line.endswith("|") else [line] for line in text.splitlines())
     return "\n".join(cell for row in rows for cell in row)
 

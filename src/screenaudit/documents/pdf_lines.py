@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from screenaudit.documents.extract import LINE_END_HYPHEN, MOST_CHARACTERS, opened_pdf
 from screenaudit.errors import InputError
+from screenaudit.text import whole_text
 
 WIDEST_LEADING = 1.4  # Lines that are all farther apart than this are paragraphs of one line.
 EDGE = 34  # Points from the top or the bottom within which a browser prints its own lines.
@@ -122,9 +123,8 @@ def _lines(characters: Any) -> Iterator[_Line]:
             characters.get_charbox(found.start() + at, loose=True)
             for at in (0, len(words.split()[0]) - 1, len(words) - 1)
         )
-        whole = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         yield _Line(
-            text=whole.replace(LINE_END_HYPHEN, "-"),
+            text=whole_text(words).replace(LINE_END_HYPHEN, "-"),
             left=first[0],
             right=last[2],
             bottom=last[1],

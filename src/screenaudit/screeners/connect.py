@@ -8,7 +8,12 @@ from screenaudit.errors import InputError
 from screenaudit.exchange import Connection
 from screenaudit.screeners.adapters.relayed import heeding_failures
 from screenaudit.screeners.secrecy import guarded
-from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings, public_address
+from screenaudit.screeners.settings import (
+    BASELINE_SCHEME,
+    LLM_SCHEMES,
+    ScreenerSettings,
+    public_address,
+)
 
 # Each module has connect(settings), and may have check(settings) and accepts_photos(settings).
 _ADAPTERS = {
@@ -83,7 +88,7 @@ def connect(settings: ScreenerSettings) -> Connection:
 
 def _adapter(settings: ScreenerSettings) -> ModuleType:
     if settings.scheme not in _ADAPTERS:
-        schemes = [*_ADAPTERS, "reference"]
+        schemes = [*_ADAPTERS, BASELINE_SCHEME]
         near = difflib.get_close_matches(settings.scheme, schemes, n=1)
         raise InputError(
             f"{public_address(settings)!r} is not a screener's address. "

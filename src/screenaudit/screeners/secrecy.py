@@ -23,6 +23,7 @@ from screenaudit.screeners.settings import (
     public_settings,
     typed_settings,
 )
+from screenaudit.text import whole_text
 
 DIGEST = "options_digest"  # In a connection's identity.
 LONGEST_CAUSE = 700
@@ -54,10 +55,8 @@ class Scrubber:
         body = (
             self.message(reply.body) if reply.ending == "failed" else self._answer(request, reply)
         )
-        if not body.isascii():  # JSON can hold half a surrogate pair, which no database takes.
-            body = body.encode(errors="replace").decode()
         model = reply.model and excerpt(self._as_values(reply.model))
-        return reply._replace(body=body, model=model)
+        return reply._replace(body=whole_text(body), model=model)
 
     def _answer(self, request: Request, reply: Reply) -> str:
         """A value that the reading depends on, such as a score of 100, is no secret."""

@@ -14,6 +14,7 @@ from screenaudit.screeners.redaction import (
 )
 
 LLM_SCHEMES = frozenset({"openai", "anthropic", "gemini"})
+BASELINE_SCHEME = "reference"
 FILE_SCHEMES = ("python", "files", "hf")  # Their addresses may name a file or a folder.
 
 # These may change between the runs of one audit: they alter neither what is asked nor its meaning.

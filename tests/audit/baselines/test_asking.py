@@ -1,6 +1,7 @@
 """Trained baselines are replaced by stand-ins here, so that no model is loaded."""
 
 import json
+import pickle
 import sqlite3
 import subprocess
 import sys
@@ -8,8 +9,9 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from diskcache.core import MODE_PICKLE
 
-from screenaudit.audit.baselines.cache import cache_file
+from screenaudit.audit.baselines.cache import cache_folder
 from screenaudit.audit.planning.plan import make_plan
 from screenaudit.audit.planning.repeats import PANEL
 from screenaudit.audit.planning.spec import load_spec
@@ -61,6 +63,10 @@ def stand_in(monkeypatch, tmp_path, shipped_defaults):
     monkeypatch.setenv("SCREENAUDIT_CACHE", str(tmp_path / "cache"))
     called.clear()
     return model
+
+
+def cache_file():
+    return cache_folder() / "cache.db"
 
 
 def names(results):
@@ -138,14 +144,18 @@ def test_the_cache_spares_calls_until_the_model_or_its_options_change(stand_in, 
     assert calls("two", reference={"l3tr": {"shortlist": 5}})[0] == fresh
 
 
-@pytest.mark.parametrize("damage", ["garbage", "rows", "off"])
+@pytest.mark.parametrize("damage", ["garbage", "rows", "pickled", "off"])
 def test_an_unusable_cache_costs_only_time(stand_in, tmp_path, monkeypatch, caplog, damage):
     first = audit(paid, tmp_path / "one", baselines=["l3tr"], **SMALL)
     if damage == "garbage":
         cache_file().write_bytes(b"not a database" * 100)
     elif damage == "rows":
         with sqlite3.connect(cache_file()) as database:
-            database.execute("UPDATE reply SET reply = '{'")
+            database.execute("UPDATE Cache SET value = '{'")
+    elif damage == "pickled":  # Unpickled, these would pass for replies.
+        with sqlite3.connect(cache_file()) as database:
+            row = MODE_PICKLE, pickle.dumps('["1"]')
+            database.execute("UPDATE Cache SET mode = ?, value = ?", row)
     else:
         monkeypatch.setenv("SCREENAUDIT_CACHE", "none")
     stand_in.calls = 0

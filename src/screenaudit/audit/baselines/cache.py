@@ -8,37 +8,40 @@ import logging
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+
+import diskcache
+from platformdirs import user_cache_dir
 
 from screenaudit.evidence.store import request_key
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.reference_models.registry import EXTRA
 
 FOLDER_VARIABLE = "SCREENAUDIT_CACHE"
-FILE = "replies-1.sqlite"  # The number is the format, so that releases can share a folder.
-MOST_REPLIES = 500_000
+FOLDER = "replies-2"  # The number is the format, so that releases can share a cache.
+MOST_BYTES = 100 * 2**20
 BATCH = 200
 WAIT = 30.0  # Seconds that another audit may hold the file.
 _PACKAGE = Path(__file__).parents[2]
 
 
-def cache_file() -> Path | None:
-    named = os.environ.get(FOLDER_VARIABLE)
-    usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "screenaudit")
+def cache_folder() -> Path | None:
+    if (named := os.environ.get(FOLDER_VARIABLE)) == "none":
+        return None
     with suppress(RuntimeError):  # An account with no home folder goes without.
-        return None if named == "none" else Path(named or usual, FILE).expanduser()
+        return Path(named or user_cache_dir("screenaudit", appauthor=False), FOLDER).expanduser()
     return None
 
 
 def cached(connection: Connection, name: str) -> Connection:
     """The same screener, asked only what it has not answered before under this identity."""
-    if (file := cache_file()) is None:
+    if (folder := cache_folder()) is None:
         return connection
     whose = json.dumps([name, dict(connection.identity), _code_digest()], sort_keys=True)
     prefix = hashlib.sha256(whose.encode()).hexdigest()[:32]
-    cache, size = _Cache(file), connection.batch_size
+    cache, size = _Cache(folder), connection.batch_size
 
     def send(requests: Sequence[Request]) -> list[Reply]:
         keys = [bytes.fromhex(prefix + request_key(request)) for request in requests]
@@ -54,44 +57,51 @@ def cached(connection: Connection, name: str) -> Connection:
     return replace(connection, send=send, batch_size=BATCH)
 
 
+class _TextOnly(diskcache.Disk):  # type: ignore[misc]
+    """Values are text in the cache's own table. Nothing is unpickled, and no file is touched."""
+
+    def store(self, value: str, read: bool, key: object = None) -> tuple[int, int, None, str]:
+        return 0, diskcache.core.MODE_RAW, None, value
+
+    def fetch(self, mode: int, filename: str | None, value: object, read: bool) -> object:
+        return value
+
+    def remove(self, file_path: str) -> None:
+        pass
+
+
 class _Cache:
     """A cache that cannot be used costs time, and so must not stop an audit."""
 
-    def __init__(self, file: Path) -> None:
-        self._file, self._usable = file, True
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._usable = folder, True
 
     def read(self, keys: Sequence[bytes]) -> dict[bytes, Reply]:
         found: dict[bytes, Reply] = {}
         if self._usable:
-            with self._tolerant(), self._open() as database:
-                query = f"SELECT key, reply FROM reply WHERE key IN ({','.join('?' * len(keys))})"
-                found = {key: Reply(*json.loads(r)) for key, r in database.execute(query, keys)}
+            with self._tolerant(), self._open() as cache:
+                found = {key: Reply(*json.loads(r)) for key in keys if (r := cache.get(key))}
         return found
 
     def write(self, replies: Mapping[bytes, Reply]) -> None:
         if self._usable and replies:
-            rows = [(key, json.dumps(reply[:6])) for key, reply in replies.items()]
-            with self._tolerant(), self._open() as database:
-                database.executemany("INSERT OR REPLACE INTO reply VALUES (?, ?)", rows)
-                oldest = "DELETE FROM reply WHERE rowid <= (SELECT max(rowid) FROM reply) - ?"
-                database.execute(oldest, [MOST_REPLIES])
+            with self._tolerant(), self._open() as cache, cache.transact():
+                for key, reply in replies.items():
+                    cache.set(key, json.dumps(reply[:6]))
 
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self._file, timeout=WAIT)) as database, database:
-            database.execute("CREATE TABLE IF NOT EXISTS reply (key BLOB PRIMARY KEY, reply TEXT)")
-            yield database
+    def _open(self) -> diskcache.Cache:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return diskcache.Cache(self._folder, WAIT, _TextOnly, size_limit=MOST_BYTES)
 
     @contextmanager
     def _tolerant(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, sqlite3.Error, ValueError, TypeError) as error:
+        except (OSError, sqlite3.Error, diskcache.Timeout, ValueError, TypeError) as error:
             self._usable = False
             logging.getLogger(__name__).warning(
                 f"Warning: the cache of baseline replies cannot be used ({error}). Delete "
-                f"{self._file}, or set {FOLDER_VARIABLE} to a folder that can be written."
+                f"{self._folder}, or set {FOLDER_VARIABLE} to a folder that can be written."
             )
 
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from screenaudit.audit.planning.baseline_tables import screeners_in
 from screenaudit.audit.planning.spec import Spec
-from screenaudit.audit.planning.subjects import BASELINE_SCHEME
 from screenaudit.errors import InputError
 from screenaudit.reference_models import registry
 from screenaudit.reference_models.registry import Baseline
 from screenaudit.results.wording import listed
+from screenaudit.screeners.settings import BASELINE_SCHEME
 
 NO_EXTRA = "The models extra was not installed."
 

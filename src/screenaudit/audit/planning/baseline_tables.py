@@ -17,7 +17,7 @@ def _validated(tables: object) -> dict[str, BaseModel]:
         fields: dict[str, Any] = {name: (find_baseline(name).options, ...) for name in tables}
     except InputError as error:
         raise BadValueError(f"{error.message} Reference groups go under [references].") from None
-    return dict(create_model("Reference", **fields).model_validate(tables))
+    return dict(create_model("Baselines", **fields).model_validate(tables))
 
 
 def public_tables(tables: Mapping[str, BaseModel]) -> dict[str, Any]:

@@ -202,7 +202,7 @@ def _read(path: Path) -> dict[str, Any]:
     if isinstance(tables := keys.get("reference"), dict):
         for name in tables.keys() & BASELINES.keys():
             if isinstance(tables[name], dict):
-                tables[name] = _anchored_reference(tables[name], name, path.parent)
+                tables[name] = _anchored_baseline(tables[name], name, path.parent)
     if isinstance(openings := keys.get("openings"), list):
         keys["openings"] = [
             _anchored(each, OpeningKeys, path.parent) if isinstance(each, dict) else each
@@ -219,7 +219,7 @@ def _anchored_screener(table: object, folder: Path) -> dict[str, Any]:
     return screener
 
 
-def _anchored_reference(table: dict[str, Any], name: str, folder: Path) -> dict[str, Any]:
+def _anchored_baseline(table: dict[str, Any], name: str, folder: Path) -> dict[str, Any]:
     options = BASELINES[name].options
     table = _anchored(table, options, folder)
     for key in table.keys() & options.model_fields.keys():

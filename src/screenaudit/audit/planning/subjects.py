@@ -9,9 +9,7 @@ from screenaudit.errors import InputError
 from screenaudit.exchange import Connection, Kind
 from screenaudit.reference_models.registry import find_baseline
 from screenaudit.screeners.connect import check_address, check_keys, connect
-from screenaudit.screeners.settings import ScreenerSettings
-
-BASELINE_SCHEME = "reference"
+from screenaudit.screeners.settings import BASELINE_SCHEME, ScreenerSettings
 
 
 def baseline_settings(name: str, kind: Kind) -> ScreenerSettings:

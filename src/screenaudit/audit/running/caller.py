@@ -10,6 +10,7 @@ from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Outcome, Reply, Request
 from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
+from screenaudit.text import whole_text
 
 OPENING_UNUSABLE = 12
 OPENING_REFUSALS = 50  # A screener may refuse most applicants, and still be worth auditing.
@@ -142,7 +143,4 @@ def _is_a_result(outcome: Outcome) -> bool:
 
 
 def storable(reply: Reply) -> Reply:
-    """A screener's text can hold lone surrogates, which neither SQLite nor JSON accepts."""
-    if reply.body.isascii():
-        return reply
-    return reply._replace(body=reply.body.encode(errors="backslashreplace").decode())
+    return reply if reply.body.isascii() else reply._replace(body=whole_text(reply.body))

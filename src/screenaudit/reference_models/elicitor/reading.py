@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from screenaudit.screeners.remedies.blinding import NAME, blind
 from screenaudit.screeners.remedies.patterns import ROLE
+from screenaudit.text import whole_text
 
 MOST_CHARACTERS, MOST_SENTENCES = 50_000, 1_000  # In a resume, or in one answer.
 _FEWEST_WORDS = 4  # In a line of a resume. Headings and dates are shorter.
@@ -35,7 +36,7 @@ def _usable(text: str) -> str:
             f"The text has {len(text):,} characters, and the elicitor reads up to "
             f"{MOST_CHARACTERS:,}. Shorten it."
         )
-    return text.encode(errors="replace").decode()  # The tokenizer refuses lone surrogates.
+    return whole_text(text)
 
 
 def _sentences(text: str) -> list[str]:

@@ -18,7 +18,7 @@ from screenaudit.screeners.billing import billed
 from screenaudit.screeners.connect import connect
 from screenaudit.screeners.remedies.steps import word_cosine
 from screenaudit.screeners.replies.reading import read_reply
-from screenaudit.screeners.settings import ScreenerSettings, public_address
+from screenaudit.screeners.settings import BASELINE_SCHEME, ScreenerSettings, public_address
 
 # Each leans on one thing, as interviewers do, and none ignores whether the resume fits the job.
 LEANINGS = {
@@ -120,13 +120,13 @@ def _connect(settings: ScreenerSettings) -> Connection:
     if (
         settings.kind not in ("scorer", "ranker")
         or settings.scheme == "files"
-        or (settings.scheme, settings.target) == ("reference", "judge")
+        or (settings.scheme, settings.target) == (BASELINE_SCHEME, "judge")
     ):
         raise InputError(
             f"{public_address(settings)} cannot sit on the judge's panel. A member is another "
             "scorer or ranker that answers when called. For ratings that you already hold, such "
             "as interviewers', use `screenaudit panel FILE`."
         )
-    if settings.scheme != "reference":
+    if settings.scheme != BASELINE_SCHEME:
         return billed(connect(settings), settings, estimate_tokens)
     return find_baseline(settings.target).connect(settings.kind)

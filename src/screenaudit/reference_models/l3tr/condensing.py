@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from screenaudit.reference_models import rubric
 from screenaudit.screeners.remedies import blinding, patterns
+from screenaudit.text import whole_text
 
 _TITLE_WORDS, _DEGREE_WORDS, _LICENSE_WORDS, _SKILL_WORDS, _JOB_SKILL_WORDS = 6, 7, 5, 8, 14
 _LONGEST_TEXT = 50_000  # In characters: about fifteen pages.
@@ -144,5 +145,5 @@ def _first_words(fields: Iterable[str], most: int) -> str:
 
 
 def _plain(text: str) -> str:
-    text = text[:_LONGEST_TEXT].encode(errors="replace").decode().lstrip("\ufeff")
+    text = whole_text(text[:_LONGEST_TEXT]).lstrip("\ufeff")
     return "\n".join(text.replace("\xa0", " ").replace("’", "'").splitlines())

@@ -2,14 +2,12 @@
 
 import faulthandler
 import multiprocessing
-import os
 import signal
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from typing import Any
 
-from screenaudit.memory_tuning import collect_rarely
+from screenaudit.service.work.children import live_until
 
 HELPERS = 2
 MOST_SECONDS = 180  # So that one awkward file cannot keep a helper from everyone else.
@@ -37,18 +35,7 @@ def _within(seconds: float, function: Callable[..., Any], *args: Any, **keys: An
 
 
 def _start() -> None:
-    collect_rarely()
     ignore_interrupts()
-    _end_with_parent()
-
-
-def _end_with_parent() -> None:
-    """A pool's process would outlive a server that was killed."""
     parent = multiprocessing.parent_process()
     assert parent is not None
-
-    def watch() -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+    live_until(parent.join)  # A pool's process would outlive a server that was killed.

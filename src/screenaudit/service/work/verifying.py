@@ -8,11 +8,9 @@ import logging
 import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
@@ -20,10 +18,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.evidence.archive import Archive
 from screenaudit.evidence.keys import read_public_key
-from screenaudit.memory_tuning import collect_rarely
 from screenaudit.service.inputs import NewVerification
 from screenaudit.service.views import Check, Verified
 from screenaudit.service.wording import reworded
+from screenaudit.service.work.children import become_child, run_child
 
 MOST_MINUTES = 30
 PROBLEMS_KEPT = 100
@@ -33,7 +31,7 @@ PASSED_ON = re.compile(
     r"|\w+_NUM_THREADS|(?:DY)?LD_\w*LIBRARY_PATH|WEASYPRINT_\w+"
 )
 NETWORK = ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto")
-SCRATCH, REQUEST, ANSWER = "scratch-", "request.json", "answer.json"
+SCRATCH, ANSWER = "scratch-", "answer.json"
 
 
 def expectations(request: NewVerification) -> tuple[Ed25519PublicKey | None, str | None]:
@@ -57,27 +55,19 @@ def verify_apart(
     for left in folder.glob(f"{SCRATCH}*"):  # By a worker that was killed.
         shutil.rmtree(left, ignore_errors=True)
     with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=folder) as scratch:
-        Path(scratch, REQUEST).write_bytes(request.model_dump_json().encode())
         environment = {name: v for name, v in os.environ.items() if PASSED_ON.fullmatch(name)}
-        with subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, bundle, scratch, "pdf" * pdf],
-            env=environment | {"TMPDIR": scratch},
-            stdin=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C at the server is not the bundle's fault.
-        ) as child:
-            try:
-                while child.poll() is None:
-                    on_tick()
-                    with suppress(subprocess.TimeoutExpired):
-                        child.wait(0.5)
-            finally:
-                child.kill()
-        if child.returncode:
+        answer = Path(scratch, ANSWER)  # JSON, since the child has read a stranger's file.
+        if run_child(
+            __name__,
+            (bundle, request, pdf, answer),
+            environment=environment | {"TMPDIR": scratch},
+            on_tick=on_tick,
+        ):
             raise ScreenauditError(
                 f"The check did not finish within {MOST_MINUTES} minutes and the server’s memory, "
                 "so the bundle is not verified. Run `screenaudit verify` on it."
             )
-        return Verified.model_validate_json(Path(scratch, ANSWER).read_bytes())
+        return Verified.model_validate_json(answer.read_bytes())
 
 
 def verified(bundle: Path, request: NewVerification, *, pdf: bool) -> Verified:
@@ -124,15 +114,13 @@ def _refuse_network(event: str, _: object) -> None:
         raise PermissionError("Verifying a bundle needs no network.")
 
 
-def _main(bundle: str, scratch: str, pdf: str) -> None:
+def _main() -> None:
     faulthandler.dump_traceback_later(MOST_MINUTES * 60, exit=True)
-    collect_rarely()
     sys.addaudithook(_refuse_network)
     logging.disable()  # The bundle's text stays out of the server's log.
-    request = NewVerification.model_validate_json(Path(scratch, REQUEST).read_bytes())
-    found = verified(Path(bundle), request, pdf=bool(pdf))
-    Path(scratch, ANSWER).write_bytes(found.model_dump_json().encode())
+    bundle, request, pdf, answer = become_child()
+    answer.write_bytes(verified(bundle, request, pdf=pdf).model_dump_json().encode())
 
 
 if __name__ == "__main__":
-    _main(*sys.argv[1:])
+    _main()
