@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 
 import pytest
@@ -152,7 +153,7 @@ def test_a_bundles_spec_runs_reads_and_calls_nothing(site, audit_id, tmp_path):
 def test_the_verifier_has_no_secret_no_network_and_can_be_stopped(tmp_path, monkeypatch):
     """A stand-in for the library, which Python finds at start-up, says what the process can do."""
     (tmp_path / "sitecustomize.py").write_text(SPY.format(report=str(tmp_path / "report")))
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.setenv("OPENAI_API_KEY", "hunter2")
 
     def stop_once_reported():
