@@ -24,7 +24,7 @@ from screenaudit.service.wording import field_problems, reworded
 
 PACKAGE = Path(screenaudit.__file__).parent
 MARK = re.compile("[\uf8f0-\uf8f5]")
-FLAG = re.compile(r"(?<![\w(-])--(?:[a-z]|$)")  # At the end of a string, the name is put in after.
+FLAG = re.compile(r"(?<![\w(-])--[a-z]|(?<!\S)--$")  # At a string's end, a name is put in after.
 # The command line itself, and the commands that a regulator is given to type.
 SPEAK_IN_FLAGS = (
     *("cli", "options.py", "templates/audit.toml"),

@@ -6,7 +6,11 @@ from typing import Any
 from screenaudit.options import RESUME, worded
 
 
-class _WordedError(Exception):
+class ScreenauditError(Exception):
+    """The work could not be finished."""
+
+    exit_status = 1
+
     @property
     def message(self) -> str:
         """With its marks for options. Use this, not str(), to pass it on or to word it."""
@@ -16,20 +20,14 @@ class _WordedError(Exception):
         return worded(self.message)
 
 
-class BadValueError(_WordedError, ValueError):
-    """For a pydantic validator whose message names an option."""
-
-
-class ScreenauditError(_WordedError):
-    """The work could not be finished."""
-
-    exit_status = 1
-
-
 class InputError(ScreenauditError):
     """An option, spec or file cannot be used as given."""
 
     exit_status = 2
+
+
+class BadValueError(InputError, ValueError):
+    """For a pydantic validator whose message names an option."""
 
 
 class ScreenerError(ScreenauditError):
@@ -61,4 +59,4 @@ def message_of(problem: Mapping[str, Any]) -> str:
     if problem["type"] != "value_error":
         return str(problem["msg"])
     error = problem["ctx"]["error"]
-    return error.message if isinstance(error, _WordedError) else str(error)
+    return error.message if isinstance(error, ScreenauditError) else str(error)

@@ -237,6 +237,7 @@ def test_a_failed_audit_says_why_and_resumes_once_mended(site, auditor, audit_id
     assert failed["state"] == "failed"
     assert "The model is down" in failed["error"]
     assert "command" not in failed["error"]
+    assert "\nPut that right and resume the audit. " in failed["error"]
     (gate.folder / "broken").unlink()
     auditor.post(f"{path}/resume")
     assert ended(auditor, path)["error"] is None

@@ -31,12 +31,13 @@ def show_plan(plan: "Plan") -> None:
 
     spec, ahead = plan.spec, forecast(plan)
     grows = ahead.most_calls > ahead.calls
+    about = "at most" if plan.jobs[0].interviews else "about"
     show_rows({"Screener": f"{public_address(spec.screener)} ({spec.screener.kind})"})
     _show_jobs(plan)
     rows = {
         "Probes": ", ".join(probe.name for probe in plan.probes),
         "Scope": f"limited. {' '.join(reasons)}" if (reasons := left_out(plan)) else "full",
-        "Calls": f"about {ahead.calls:,}, for {ahead.people:,} people"
+        "Calls": f"{about} {ahead.calls:,}, for {ahead.people:,} people"
         + (f"; then as many as precision needs, up to {ahead.most_calls:,}" if grows else ""),
     }
     if ahead.repeats:
@@ -46,7 +47,6 @@ def show_plan(plan: "Plan") -> None:
     if contacts := plan.jobs[0].contacts:
         rows["Calls"] = f"{len(contacts):,} resumes to upload, for {ahead.people:,} people"
     if plan.jobs[0].interviews:
-        rows["Calls"] = rows["Calls"].replace("about", "at most", 1)
         rows["Asks"] = f"up to {counted(spec.questions, 'question')} a person, about {spec.skill}"
     if spec.resumes:
         usable, skipped = plan.jobs[0].context.own_resumes

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.errors import InputError
-from screenaudit.groups import ATTRIBUTES
+from screenaudit.groups import ATTRIBUTES, RACE, SEX
 from screenaudit.options import Option
 from screenaudit.population.writing.places import area_codes_from
 from screenaudit.probes.core.context import Context
@@ -52,9 +52,9 @@ def is_worth_files(spec: Spec, probe: Probe, comparison: Comparison) -> bool:
         return True
     if facts["design"] == "carriers":
         return False
-    if facts["attribute"] == "race":
+    if facts["attribute"] == RACE.key:
         return facts["group"] in LARGEST_RACES
-    if facts["attribute"] == "sex":
+    if facts["attribute"] == SEX.key:
         return comparison.essential  # Nearly every first name is distinctive of a sex already.
     return facts["design"] == "graduation" or _narrowed(spec)
 

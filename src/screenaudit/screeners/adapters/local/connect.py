@@ -13,6 +13,7 @@ from screenaudit.screeners.replies.prose import excerpt
 from screenaudit.screeners.settings import ScreenerSettings
 
 # Their steps are too small to share between cores, and they keep no cache that calls would share.
+_ENCODERS = ("cross-encoder", "embedder")  # The other families are language models.
 _A_REQUEST_A_CORE = ("cross-encoder", "embedder", "sequence-to-sequence language model")
 
 
@@ -63,7 +64,7 @@ def connect(settings: ScreenerSettings) -> Connection:
         "score": model.method,
         "device": model.device,
     }
-    if family.endswith("language model"):
+    if family not in _ENCODERS:
         identity["prompt_sha256"] = templates(settings).sha256
     return Connection(send=send, identity=identity, concurrency=at_once)
 
@@ -99,7 +100,7 @@ def _load(source: Source, family: str, settings: ScreenerSettings) -> Loaded:
             f"{source.name} ({family}) cannot see a page image. Remove screener.document, or name "
             "a vision-language model."
         )
-    if family.endswith("language model"):
+    if family not in _ENCODERS:
         from screenaudit.screeners.adapters.local.language import language_model
 
         return language_model(source, family, settings)
