@@ -13,6 +13,7 @@ import pytest
 from click.testing import CliRunner
 from distributed import Client
 
+from screenaudit.audit.caller import Caller
 from screenaudit.audit.cluster import remote, worker
 from screenaudit.audit.run import run_audit
 from screenaudit.audit.spec import load_spec
@@ -69,8 +70,19 @@ def test_a_killed_worker_costs_no_stored_reply_and_changes_no_result(
     home, client, scheduler, database, monkeypatch
 ):
     spec = spec_for("python:screeners.py:mortal", people=40)
+    repeated, repeat = Counter(), Caller.repeat
+
+    def counting(caller, requests):
+        repeated.update(zlib.crc32(request.resumes[0].encode()) for request in requests)
+        return repeat(caller, requests)
+
+    def calls_besides_repeats():  # Which requests are repeated depends on the order of replies.
+        return Counter(checksum for _, checksum in logged(home)) - repeated
+
+    monkeypatch.setattr(Caller, "repeat", counting)
     local = run_audit(spec, "local")
-    needed = Counter(checksum for _, checksum in logged(home))
+    needed = calls_besides_repeats()
+    repeated.clear()
     (home / "calls.log").unlink()
     (home / "wanted").touch()
     ours, stored, add = worker_pids(client), [], Store.add_replies
@@ -95,10 +107,10 @@ def test_a_killed_worker_costs_no_stored_reply_and_changes_no_result(
         spec, "spread", on_progress=kill_the_one_that_waits, database=database, scheduler=scheduler
     )
 
-    assert 0 < len(at_the_kill) < len(stored) == needed.total() - repeats_sent(home / "local")
+    assert 0 < len(at_the_kill) < len(stored) == needed.total()
     assert local.calls.failed > 0
     assert spread == local  # Measures, findings and the evidence hash.
-    made = Counter(checksum for _, checksum in logged(home))
+    made = calls_besides_repeats()
     only_once = [checksum for checksum in at_the_kill if needed[checksum] == 1]
     assert only_once and {made[checksum] for checksum in only_once} == {1}
     assert made.total() - needed.total() <= 2 * 16
