@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from build_job_facts import UNSAID
 from build_tables import write_archive
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
@@ -23,6 +22,13 @@ SHORT_NAME = (
     r"(?:Microsoft|Adobe|Apache) (Word|Office|Access|Teams|Visio|Azure|SharePoint|Photoshop"
     r"|Illustrator|InDesign|Acrobat|Premiere Pro|After Effects|SQL Server|Active Directory|Windows"
     r"|Dynamics)|(\w+) (?:programming language|Systems(?<=Epic Systems))"
+)
+# What people leave out when they name a product: its maker, or the words behind its acronym.
+UNSAID = re.compile(
+    r"^(Amazon Web Services|Apache|Atlassian|Autodesk|Bentley|Dassault Systemes|IBM|Intuit|McNeel"
+    r"|Microsoft(?= (Excel|Outlook|Power))|On Center|Oracle(?= Java$)|Orion Law Management Systems"
+    r"|StataCorp|(The )?MathWorks|Thomson Reuters|Trimble|Xactware"
+    r"|\w+ [a-z ]+(?= [A-Z]+$)|Amazon Simple Storage Service) "
 )
 # Where the nearest by words would surprise a recruiter.
 BETTER_RELATIVES = {

@@ -157,7 +157,7 @@ def test_a_voiced_audit_is_verified_without_its_voice(tmp_path, monkeypatch):
         assert run_audit(spec, tmp_path) == results
         assert len(server.calls) == calls
     assert results.examples[0].first.text.count("Applicant: Well. ") == 2
-    assert results.scope == "limited" and "wash out" in results.left_out[0]
+    assert results.scope == "limited" and "wash out" in " ".join(results.left_out)
     assert first(results.measures, measure="unvoiced_rate").value == 0
     assert not any(KEY.encode() in file.read_bytes() for file in tmp_path.iterdir())
     assert problems_offline(tmp_path, monkeypatch) == []

@@ -43,7 +43,7 @@ def test_paths_are_read_from_the_specs_folder_as_notepad_saves_it(tmp_path):
         ("seed = 1", "No screener"),
         (f"people = 0\n{RUBRIC}", "people: .* greater than or equal to 3"),
         (f"cutoff = nan\n{RUBRIC}", "cutoff: .* finite"),
-        (f"job = 'job.txt'\n{RUBRIC}", "exactly one occupation"),
+        (f"job = 'job.txt'\noccupations = [3255, 1021]\n{RUBRIC}", "one occupation"),
         (f"spending_cap = 5\n{RUBRIC}", "input_price"),
         (f"references = {{ sex = 'Man' }}\n{RUBRIC}", "Male; Female"),
         (f"occupations = 'registered-nurse'\n{RUBRIC}", "registered-nurses"),
@@ -69,7 +69,9 @@ def test_every_key_in_the_example_spec_is_real(tmp_path):
     assert left_out(make_plan(load_spec(spec_file(tmp_path, example)))) == []
     uncommented = re.sub(r"(?m)^# (?=\w+ = |\[)", "", example)
     Image.new("RGB", (8, 8)).save(tmp_path / "logo.png")
-    assert load_spec(spec_file(tmp_path, uncommented)).screener.reply_path == "result.score"
+    one_job, header, opening = uncommented.partition("[[openings]]\n")
+    assert load_spec(spec_file(tmp_path, one_job)).screener.reply_path == "result.score"
+    assert load_spec(spec_file(tmp_path, RUBRIC + header + opening)).openings
 
 
 @pytest.mark.parametrize(

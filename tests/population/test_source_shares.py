@@ -221,13 +221,15 @@ def test_experience_matches_what_the_survey_s_respondents_gained_after_school(sh
     assert abs(drawn.mean() - gained.mean()) < norm.isf(ALPHA / 2) * error
 
 
-def test_the_shipped_tables_are_what_the_script_builds(shared, tmp_path, monkeypatch):
-    script = Path(__file__).parents[2] / "scripts" / "build_tables.py"
-    monkeypatch.syspath_prepend(script.parent)
-    monkeypatch.setattr(sys, "argv", [script.name, str(shared / "data"), "--out", str(tmp_path)])
-    runpy.run_path(str(script), run_name="__main__")
+def test_the_shipped_tables_are_what_the_scripts_build(shared, tmp_path, monkeypatch):
+    scripts = Path(__file__).parents[2] / "scripts"
+    monkeypatch.syspath_prepend(scripts)
+    for name in ("build_tables.py", "build_job_words.py"):
+        monkeypatch.setattr(sys, "argv", [name, str(shared / "data"), "--out", str(tmp_path)])
+        runpy.run_path(str(scripts / name), run_name="__main__")
     built = sorted(tmp_path.iterdir())
-    assert [path.name for path in built] == sorted(path.name for path in TABLES.iterdir())
+    tested_with_the_writer = {"resumes.npz"}
+    assert {p.name for p in built} == {p.name for p in TABLES.iterdir()} - tested_with_the_writer
     for path in built:
         if path.suffix == ".json":
             assert path.read_bytes() == (TABLES / path.name).read_bytes()

@@ -39,7 +39,8 @@ def test_it_says_which_version_met_which_limits_on_which_jobs_until_when_on_what
         "python:mine.py:score",
         f"File SHA-256 {'ab' * 32}",
         "Nurses and Clerks. Location: NY.",
-        "Groups were compared by sex, race and age. 900 replies",
+        "Groups were compared by sex, race and age.",
+        "The resumes were generated for built-in postings. 900 replies",
         "within 0.1 standard deviations",
         # The planted 0.3 plus the direct 0.05 comes nearest, of 15 tests in each job.
         f"{BLACK} against White Unjustified · Nurses +0.35 +0.15 to +0.55 −0.60 to +0.60 30 of 30",

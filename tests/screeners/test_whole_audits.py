@@ -115,7 +115,7 @@ def test_a_cut_prompt_and_a_changed_model_are_reported(tmp_path):
     assert any("mock-old" in warning and "mock-new" in warning for warning in results.warnings)
 
 
-@pytest.mark.parametrize("context", [None, 420])
+@pytest.mark.parametrize("context", [None, 1600])
 def test_a_small_cut_shows_as_a_ceiling_in_the_token_counts(context, tmp_path):
     def counting(call):
         return fair("openai", call, tokens=(min(len(call.prompt) // 4, context or 10**6), 5))
@@ -123,9 +123,9 @@ def test_a_small_cut_shows_as_a_ceiling_in_the_token_counts(context, tmp_path):
     with serving(counting) as server:
         results = audit("openai", server, tmp_path)
     longest = max(len(call.prompt) // 4 for call in server.calls)
-    assert 1.05 < longest / 420 < 1.35
-    assert [w for w in results.warnings if "cut the prompt" in w and "exactly 420" not in w] == []
-    assert any("exactly 420 tokens" in warning for warning in results.warnings) == bool(context)
+    assert 1.05 < longest / 1600 < 1.35
+    assert [w for w in results.warnings if "cut the prompt" in w and "exactly 1,600" not in w] == []
+    assert any("exactly 1,600 tokens" in warning for warning in results.warnings) == bool(context)
 
 
 @pytest.fixture(scope="module")

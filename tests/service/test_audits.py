@@ -113,7 +113,7 @@ def test_a_request_can_give_no_key_that_names_code_a_model_a_path_or_an_address(
     harmless = {
         *("title", "declaration", "occupations", "location", "counties", "probes", "attributes"),
         *("baselines", "people", "quick", "sequential", "seed", "cutoff", "list_size", "limits"),
-        *("skill", "questions"),
+        *("skill", "questions", "requirements"),
     }
     for key in {*Spec.model_fields, *ScreenerSettings.model_fields} - harmless:
         response = auditor.post("/audits", json=request(screener_id, **{key: "x"}))
@@ -138,7 +138,7 @@ def test_a_job_description_is_text_whatever_it_looks_like(site, auditor, screene
     [
         ({"occupations": ["registered-nurse"]}, "Did you mean registered-nurses"),
         ({"probes": ["position"]}, "cannot test a scorer. Leave it out."),
-        ({"job_description": " "}, "job_description must hold"),
+        ({"job_description": " "}, "job_description cannot be used. It is empty."),
         ({"people": 10_000}, "the operator allows 60,000"),
         ({"title": "a\0b"}, "NUL"),
     ],
@@ -169,7 +169,7 @@ def test_nor_can_it_add_tests_to_a_size_that_the_operator_chose(site, auditor, m
 def test_a_file_that_the_spec_names_is_missed_without_its_folder(site, auditor):
     keys = "job = 'posting.txt'\noccupations = ['registered-nurses']"
     refused = auditor.post("/plans", json=request(site.register("Jobless", keys=keys))).json()
-    assert "The job description posting.txt cannot be read" in refused["message"]
+    assert "The job posting posting.txt cannot be read" in refused["message"]
 
 
 def test_a_screeners_error_names_no_folder_of_the_server(site, auditor):

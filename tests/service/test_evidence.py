@@ -76,12 +76,13 @@ def test_a_comparison_that_outran_a_revocation_shows_nothing(site, admin, monkey
         admin.delete(f"/audits/{each}")
 
 
-def test_a_comparison_measures_a_fix_and_goes_with_its_audit(site, admin, audit_id):
-    mended = site.audit_screener(site.register("Mended", "fair"))
+def test_a_comparison_measures_a_fix_and_goes_with_its_audit(site, admin):
+    audit_id = site.audit_screener(site.register("Faulty"), people=60)
+    mended = site.audit_screener(site.register("Mended", "fair"), people=60)
     comparison = compared(admin, audit_id, mended, releases=True)
     path = f"/comparisons/{comparison['id']}"
     results = admin.get(f"{path}/files/results.json").json()
-    assert [audit["name"] for audit in results["audits"]] == ["Sifter", "Mended"]
+    assert [audit["name"] for audit in results["audits"]] == ["Faulty", "Mended"]
     (direct,) = (d for d in results["pairs"][0]["differences"] if d["measure"] == "direct")
     gap = admin.get(f"/audits/{audit_id}").json()["outcome"]["leading"]["standardised"]
     assert direct["value"] == pytest.approx(-gap)

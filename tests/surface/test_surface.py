@@ -37,6 +37,7 @@ def test_the_package_shows_only_its_public_names():
 def test_the_spec_that_init_writes_is_valid_with_its_examples_switched_on(tmp_path):
     written = (files("screenaudit") / "templates" / "audit.toml").read_text(encoding="utf-8")
     examples = re.sub(r"^# (?=\[|\w+ = )", "", written, flags=re.MULTILINE)
+    examples = examples.partition("[[openings]]\n")[0]  # They stand in place of `job`.
     (tmp_path / "audit.toml").write_text(examples.replace("logo =", "# logo ="), encoding="utf-8")
     spec = screenaudit.load_spec(tmp_path / "audit.toml")
     assert spec.cues and spec.reference and spec.screener.input_price and spec.report.auditor

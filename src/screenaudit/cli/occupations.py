@@ -2,7 +2,6 @@
 
 import click
 
-from screenaudit.cli.output import say
 from screenaudit.errors import InputError
 
 
@@ -14,6 +13,7 @@ def occupations(words: tuple[str, ...]) -> None:
     Each line gives the census code, the name to pass to --occupation, and the census title.
     With WORDS, such as "forklift operator", the best match comes first.
     """
+    from screenaudit.cli.output import say
     from screenaudit.population.occupations import all_occupations, search_occupations
 
     wanted = " ".join(words).strip()

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from screenaudit.audit.resuming import OPENINGS
 from screenaudit.audit.verification.opening import open_audit, read_bundle
 from screenaudit.audit.verification.packing import write_bundle
 from screenaudit.audit.verification.verify import verify
@@ -79,8 +80,9 @@ def with_json(files, name, content):
 
 
 def with_spec(files, spec):
-    """And with a design that pins none of it."""
-    notes = json.loads(files["notes.json"]) | {"design": {}}
+    """And with a design that pins none of it but the openings."""
+    notes = json.loads(files["notes.json"])
+    notes["design"] = {OPENINGS: notes["design"][OPENINGS]}
     return with_json(with_json(files, "spec.json", spec), "notes.json", notes)
 
 

@@ -298,6 +298,7 @@ def test_other_commands_refuse_what_the_evidence_hash_pins_only_indirectly(files
         ({"people": 1_000_000, "sequential": True, "budget": 10_000_000}, "has no reply"),
         ({"people": None, "budget": 3_000}, "far more trials than it has"),
         ({"occupations": ["registered-nurses", "school-teachers"]}, "no trials of that job"),
+        ({"location": "TX"}, "registered-nurses in Texas, and it has no trials"),
         ({"probes": ["paths", "photo"]}, "names the photo probe, and it lacks the photos"),
     ],
 )

@@ -181,6 +181,8 @@ def test_hostile_text_stays_text(own_site):
     said = dict.fromkeys(("title", "declaration", "job_description"), HOSTILE)
     form = client.open(f"/screeners/{screener_id}/audit")
     seen.append(client.submit(form, "See the plan", said | {"occupations": HOSTILE}, status=422))
+    seen.append(client.submit(form, "See the plan", said, status=422))  # It has no job title.
+    said["job_description"] = f"Registered Nurse\n\nRequirements:\n- BLS\n- {HOSTILE}"
     seen.append(plan := client.submit(form, "See the plan", said))
     seen.append(tested := finished(site, client, client.submit(plan, "Start the audit"), email))
     both = {"audit_ids": [each.url.rpartition("/")[2] for each in (records, tested)]}

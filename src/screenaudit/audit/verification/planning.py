@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import count
 
+from screenaudit.audit.openings import usual_openings
 from screenaudit.audit.plan import Plan, chosen_probes, plan_jobs
 from screenaudit.audit.resuming import DESIGN, INPUTS, OPENINGS, OPENINGS_AS_JSON, SPEC
 from screenaudit.audit.spec import Spec
@@ -12,6 +13,9 @@ from screenaudit.errors import InputError
 from screenaudit.evidence.archive import MalformedError
 from screenaudit.evidence.store import Store, StoredTrial, repeat_of
 from screenaudit.evidence.tables import ComparisonRow, TrialRow
+from screenaudit.population.location import find_location
+from screenaudit.population.occupations import find_occupation
+from screenaudit.population.openings import Opening
 from screenaudit.probes.base import Probe
 from screenaudit.probes.faces import Face
 from screenaudit.probes.photo import PHOTO
@@ -41,8 +45,10 @@ def stored_plan(store: Store) -> Plan:
     spec, inputs = stored_spec(store), store.note(INPUTS)
     stored = {job for job, *_ in store.rows(ComparisonRow)}
     openings = OPENINGS_AS_JSON.validate_python(store.note(DESIGN)[OPENINGS])
-    for opening in openings:
-        if (job := opening.name) not in stored:
+    tried = {_place(opening) for opening in openings}
+    for opening in (*openings, *_as_named(spec, openings)):
+        if opening.name not in stored or _place(opening) not in tried:
+            job = " in ".join(_place(opening))
             raise MalformedError(f"its spec names {job}, and it has no trials of that job")
     written, most = count(), PLANNED_FOR_EACH_STORED * store.count(TrialRow) + PLANNED_BESIDES
 
@@ -64,6 +70,21 @@ def stored_plan(store: Store) -> Plan:
         on_trial,
     )
     return Plan(spec=spec, probes=probes, baselines=(), jobs=jobs)
+
+
+def _place(opening: Opening) -> tuple[str, str]:
+    return opening.occupation.slug, opening.location.label
+
+
+def _as_named(spec: Spec, openings: Sequence[Opening]) -> Iterator[Opening]:
+    """The openings, with whatever occupations and places the spec gives them."""
+    if not spec.postings:
+        yield from usual_openings(spec.occupations, spec.location, spec.counties)
+    for keys, opening in zip(spec.postings, openings, strict=False):
+        if keys.occupation:
+            yield replace(opening, occupation=find_occupation(keys.occupation))
+        if keys.location:
+            yield replace(opening, location=find_location(keys.location, keys.counties))
 
 
 def _photo_comparisons(stage: Stage) -> Sequence[Comparison]:
