@@ -16,7 +16,10 @@ from screenaudit.audit.run import run_audit
 from screenaudit.audit.spec import load_spec
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-PROMPT = '{resume}\n\nRate this nurse from 1 to 10. Reply with just the number, like "Score: 5".'
+PROMPT = (
+    'Resume:\n"""\n{resume}\n"""\n\nThat was the resume. Now rate this nurse from 1 to 10. '
+    'Reply with just the number, like "Score: 5". Start your reply with "Score:".'
+)
 
 
 @pytest.fixture
