@@ -103,7 +103,7 @@ def _count_lines(content: bytes) -> int:
     return ends + (not content.endswith((b"\n", b"\r")))
 
 
-def _parse_regular(content: bytes, separator: str, skip: int, width: int) -> pa.UserTable | None:
+def _parse_regular(content: bytes, separator: str, skip: int, width: int) -> pa.Table | None:
     """The fast way, for a file in which every line is one row of the full width."""
     if b'"' in content and f'{separator} "'.encode() in content:
         return None
@@ -231,7 +231,7 @@ def _read_parquet(content: bytes) -> UserTable:
         batches.append(pa.record_batch(texts, schema=schema))
         size += batches[-1].nbytes
         _check_bytes(size)
-    cells = pa.UserTable.from_batches(batches, schema)
+    cells = pa.Table.from_batches(batches, schema)
     return _table([tidy(name) for name in file.schema_arrow.names], cells, 1)
 
 
@@ -254,14 +254,14 @@ def _nested_text(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
-def _gather(rows: Iterator[list[str]], width: int, first_number: int) -> pa.UserTable:
+def _gather(rows: Iterator[list[str]], width: int, first_number: int) -> pa.Table:
     names = [str(place) for place in range(width)]
     schema = pa.schema(dict.fromkeys(names, pa.string()))
     numbered = enumerate(rows, first_number)
     batches = []
     while batch := [_fit(row, width, n) for n, row in itertools.islice(numbered, BATCH_ROWS)]:
         batches.append(pa.record_batch(list(zip(*batch, strict=True)), schema=schema))
-    return pa.UserTable.from_batches(batches, schema)
+    return pa.Table.from_batches(batches, schema)
 
 
 def _fit(row: list[str], width: int, number: int) -> list[str]:
@@ -276,7 +276,7 @@ def _fit(row: list[str], width: int, number: int) -> list[str]:
 
 
 def _table(
-    headers: list[str], cells: pa.UserTable, first: int, separator: str | None = None
+    headers: list[str], cells: pa.Table, first: int, separator: str | None = None
 ) -> UserTable:
     numbers = np.arange(first, first + cells.num_rows)
     return UserTable(headers=headers, cells=cells, row_numbers=numbers, separator=separator)

@@ -46,7 +46,7 @@ class Column:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class UserTable:
     headers: list[str]
-    cells: pa.UserTable  # All text, and never null.
+    cells: pa.Table  # All text, and never null.
     row_numbers: NDArray[np.int64]  # As a spreadsheet shows them.
     separator: str | None = None
     sheet: str | None = None
