@@ -133,7 +133,7 @@ def test_equal_hires_do_not_clear_the_tool_until_they_are_said_to_be_its_own(
     rows = [(sex, *outcome) for sex in "MF" for outcome in ((yes, 900), (no, 2100))]
     results = audit(tmp_path, f"Sex,{header},Count", rows)
     assert results.verdict == verdict
-    assert any("--tool-stage" in f.advice for f in results.findings) == (verdict != "clear")
+    assert any("the tool decides" in f.advice for f in results.findings) == (verdict != "clear")
     assert audit(tmp_path, f"Sex,{header},Count", rows, tool_stage=header).verdict == "clear"
 
 

@@ -9,7 +9,7 @@ import pytest
 from screenaudit import InputError, RecordsOptions, audit_records
 from screenaudit.exports.applicants import read_applicants
 from screenaudit.records import evidence
-from screenaudit.records.features import disclosable
+from screenaudit.records.causal import disclosable
 from screenaudit.stored.opening import open_audit
 from tests.exports.exports import one, write
 

@@ -100,9 +100,8 @@ def test_the_steps_of_a_funnel_are_compared_within_jobs_too(tmp_path):
         )
     ]
     stages = ["Applied", "Test", "Interview"]
-    results = audit(
-        tmp_path, "job,sex,stage,count", rows, by="job", selected="stage", stages=stages
-    )
+    options = {"by": "job", "selected": "stage", "stages": stages, "tool_stage": "Interview"}
+    results = audit(tmp_path, "job,sex,stage,count", rows, **options)
     step = one(results, "stage_ratio", "Female", step=1)
     assert (round(step.value, 2), step.details["within_jobs"]) == (0.54, 1)
     assert results.verdict != "flagged" and "Worse off" not in page_one(results)

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from screenaudit.cli.options import FILE, FOLDER, fail_on, no_pdf, paper
 from screenaudit.errors import InputError
+from screenaudit.groups import questions
 
 STATEMENTS = ("employer", "tool", "data_source", "auditor", "test_data", "exclusion_reason")
 LETTERHEAD = ("independence", "logo", "paper")
@@ -18,12 +19,15 @@ def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], A
     return click.option(*names, metavar="COL", help=help, multiple=multiple)
 
 
+def _demographic_columns(command: Callable[..., None]) -> Callable[..., None]:
+    for key, question in reversed(questions().items()):
+        command = _column(f"--{key.replace('_', '-')}", help=question.help)(command)
+    return command
+
+
 @click.command(short_help="Audit an export of past decisions, scores or rankings.")
 @click.argument("file", type=FILE)
-@_column("--sex", help="Sex or gender.")
-@_column("--race", help="Race or ethnicity.")
-@_column("--hispanic", help="Hispanic origin, where it is a separate question.")
-@_column("--age", help="Age in years, or bands that split at 40.")
+@_demographic_columns
 @_column("--selected", help="The decision: yes or no, or a status.")
 @click.option(
     "--stage",
@@ -156,18 +160,17 @@ def records(
 
 
 def _labels(mappings: tuple[str, ...]) -> dict[str, dict[str, str]]:
-    from screenaudit.exports.layout import LabelField
+    from screenaudit.exports.layout import LABELED
 
-    mappable = get_args(LabelField)
     labels: dict[str, dict[str, str]] = {}
     for mapping in mappings:
         field, _, rest = mapping.partition(":")
         label, equals, meaning = rest.rpartition("=")
         field = field.strip().casefold()
-        if field not in mappable or not equals:
+        if field not in LABELED or not equals:
             raise InputError(
                 f"--map {mapping!r} is not FIELD:LABEL=MEANING, where FIELD is one of "
-                f"{', '.join(mappable)}. For example: --map 'selected:Phone screen=yes'."
+                f"{', '.join(LABELED)}. For example: --map 'selected:Phone screen=yes'."
             )
         labels.setdefault(field, {})[label] = meaning
     return labels

@@ -10,22 +10,23 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from screenaudit import groups
 from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.categories import read_categories, read_names
 from screenaudit.exports.choice import NO_APPLICANTS, settle_columns
-from screenaudit.exports.columns import DEMOGRAPHICS, find_header, names_people
+from screenaudit.exports.columns import find_header, names_people
 from screenaudit.exports.files import read_table
 from screenaudit.exports.funnels import BEFORE_THE_TOOL
-from screenaudit.exports.labels import YES
+from screenaudit.exports.labels import ASKED, FOLLOW_UPS, MEANINGS, QUESTIONS
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import MISSING, read_numbers, share_of_numbers
 from screenaudit.exports.outcomes import Outcomes, read_outcomes
 from screenaudit.exports.repeats import REPEAT, count_copies, find_repeats
 from screenaudit.exports.rows import Rows, sort_rows
-from screenaudit.exports.sentinels import check_ages
+from screenaudit.exports.sentinels import check_codes
 from screenaudit.exports.table import UserTable, matching
-from screenaudit.exports.text import quoted, tidy
+from screenaudit.exports.text import quoted
+from screenaudit.questions import YES
 from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import LabelMapping, RowLine
 
@@ -42,10 +43,10 @@ class Applicants:
     """The people with an outcome. Arrays run in parallel; an entry stands for `people` of them."""
 
     people: NDArray[np.int64]
-    # For `sex`, `race` and `age`, codes into `labels.MEANINGS`, whose last is unknown.
+    # For each attribute read, codes into `labels.MEANINGS`, whose last is unknown.
     categories: dict[str, NDArray[np.int64]]
     outcomes: NDArray[np.float64]  # As in `Outcomes.values`, but never a count.
-    jobs: NDArray[np.int64]  # Into `job_names`; all 0 without --by.
+    jobs: NDArray[np.int64]  # Into `job_names`; all 0 where no job was read.
     lists: NDArray[np.int64] | None
     slots: NDArray[np.int64] | None
     features: dict[str, NDArray[Any]]  # By the name the user gave: floats, or text and None.
@@ -128,17 +129,18 @@ def read_applicants(path: Path, layout: Layout) -> Applicants:
 def _demographics(
     table: UserTable, columns: Mapping[str, str], layout: Layout
 ) -> tuple[dict[str, NDArray[np.int64]], list[LabelMapping]]:
-    user_labels = {str(field): labels for field, labels in layout.labels.items()}
     read = {
-        field: read_categories(table.column(columns[field]), field, user_labels.get(field, {}))
-        for field in DEMOGRAPHICS
+        field: read_categories(table.column(columns[field]), field, layout.labels.get(field, {}))
+        for field in QUESTIONS
         if field in columns
     }
-    if "age" in columns:
-        check_ages(table.column(columns["age"]), user_labels.get("age", {}))
-    codes = {field: found.codes for field, found in read.items() if field != "hispanic"}
-    if "hispanic" in read:  # EEO-1 counts Hispanic people of any race as Hispanic.
-        codes["race"][read["hispanic"].are(YES)] = groups.RACES.index(groups.HISPANIC)
+    for field in read:
+        if figures := QUESTIONS[field].figures:
+            check_codes(table.column(columns[field]), field, figures, layout.labels.get(field, {}))
+    codes = {field: found.codes for field, found in read.items() if field in ASKED}
+    for field, follow_up in FOLLOW_UPS.items():
+        if follow_up.key in read:
+            codes[field][read[follow_up.key].are(YES)] = MEANINGS[field].index(follow_up.group)
     return codes, [mapping for found in read.values() for mapping in found.mappings]
 
 
@@ -150,16 +152,16 @@ def _jobs(
     column = table.column(header)
     if len(column.values) > MAX_JOBS:
         raise InputError(
-            f"--by: {quoted(header)} has {len(column.values):,} different values, and the limit "
-            f"is {MAX_JOBS:,}. Use a coarser column, such as the job family."
+            f"{named.BY}: {quoted(header)} has {len(column.values):,} different values, and the "
+            f"limit is {MAX_JOBS:,}. Use a coarser column, such as the job family."
         )
     names, codes = read_names(column)
     filled = np.array([bool(name) for name in names])
     values, holders = int(filled.sum()), int(people[filled[codes]].sum())
     if values >= MANY_JOBS and holders < 2 * values:
         raise InputError(
-            f"--by: {quoted(header)} has {values:,} different values for {holders:,} people, so "
-            "the report could identify them. Use a coarser column, such as the job family."
+            f"{named.BY}: {quoted(header)} has {values:,} different values for {holders:,} people, "
+            "so the report could identify them. Use a coarser column, such as the job family."
         )
     return [name or NO_JOB for name in names], codes
 
@@ -172,7 +174,7 @@ def _check_count(table: UserTable, columns: Mapping[str, str], layout: Layout) -
     if "id" in columns or any(map(names_people, table.headers)) or count_copies(filled):
         raise InputError(
             f"{quoted(header)} could be the number of people in each row, but the rows look like "
-            f"single applicants. Give --count none, or --count {quoted(header)}."
+            f"single applicants. Give {named.off('count')}, or {named.COUNT.given(quoted(header))}."
         )
 
 
@@ -182,7 +184,9 @@ def _people(table: UserTable, columns: Mapping[str, str], layout: Layout) -> NDA
     try:
         counts = read_numbers(table, header, layout.decimal_mark, whole=True)
     except InputError as error:
-        raise InputError(f"{error} If each row is one person, give --count none.") from error
+        raise InputError(
+            f"{error.message} If each row is one person, give {named.off('count')}."
+        ) from error
     if np.isnan(counts).any():
         raise InputError(
             f"Row {table.row_numbers[np.isnan(counts).argmax()]:,} has no number of people under "
@@ -191,7 +195,7 @@ def _people(table: UserTable, columns: Mapping[str, str], layout: Layout) -> NDA
     if counts.sum() > MAX_PEOPLE:
         raise InputError(
             f"{quoted(header)} adds up to more than {MAX_PEOPLE:,} people, which is the limit. "
-            "Check that --count names the right column."
+            f"Check that {named.COUNT} names the right column."
         )
     return counts.astype(np.int64)
 
@@ -246,7 +250,7 @@ def _split_counts(
         place = over.argmax()
         raise InputError(
             f"Row {table.row_numbers[rows[place]]:,} has {selected[place]:,.0f} selected out of "
-            f"{people[place]:,}. --count must name the number who applied, selected or not."
+            f"{people[place]:,}. {named.COUNT} must name the number who applied, selected or not."
         )
     parts = np.concatenate([selected, people - selected]).astype(np.int64)
     return np.tile(rows, 2), np.repeat([1.0, 0.0], len(rows)), parts
@@ -255,12 +259,12 @@ def _split_counts(
 def _feature(
     table: UserTable, name: str, columns: Mapping[str, str], layout: Layout
 ) -> NDArray[Any]:
-    header = find_header(table.headers, name, "--business, --proxy or --context")
+    header = find_header(table.headers, name, named.ANY_FEATURE)
     for field, used in columns.items():
         if used == header and (field != "by" or name not in layout.context):
             raise InputError(
                 f"{quoted(header)} is already the {field} column, so it cannot also be given to "
-                "--business, --proxy or --context."
+                f"{named.ANY_FEATURE}."
             )
     column = table.column(header)
     # A postcode is a name, however much it looks like a number.
@@ -277,7 +281,8 @@ def _feature(
 
 def _unused_labels(layout: Layout, columns: Mapping[str, str]) -> list[str]:
     return [
-        f"--map {field}:{tidy(next(iter(labels), ''))} had no effect: no {field} column was read."
+        f"The meaning given for the label {quoted(next(iter(labels), ''))} had no effect: no "
+        f"{field} column was read."
         for field, labels in layout.labels.items()
         if field not in columns and not (field == "selected" and layout.stages)
     ]

@@ -1,7 +1,6 @@
 """Turning a column of labels into categories, and keeping a record of how each was read."""
 
 import re
-import shlex
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -12,17 +11,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
-from screenaudit.exports.labels import MEANINGS, meaning_of
+from screenaudit.exports import named
+from screenaudit.exports.labels import MEANINGS, QUESTIONS, meaning_of
 from screenaudit.exports.table import Column
 from screenaudit.exports.text import key, listed, quoted, tidy
+from screenaudit.options import Option
+from screenaudit.questions import Figures
 from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import LabelMapping
 
 MAX_SPELLINGS = 50_000  # Enough for ages to the day.
 LONGEST_LABEL = 500
 MOST_STRANGE_LABELS = 40  # With more, and most in one row each, they are names or free text.
-_BIRTH_DATE = re.compile(r"(?:19|20)\d\d|\d{5}|\d+[-/.]\w+[-/.]\d+")
-_EXACT_AGE = re.compile(r"(?:aged? )?\d+(?:[.,]\d*)?(?: ?(?:years?|yrs?)(?: old)?)?", re.I)
+_IF_UNRECOGNIZED = {
+    **{field: question.if_unrecognized for field, question in QUESTIONS.items()},
+    "selected": f"For a funnel, name its stages in order with {named.STAGES}.",
+    "reached": f"Or name every stage in order, each with {named.STAGES}.",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,14 +62,17 @@ def read_categories(
     labels = [label[:LONGEST_LABEL] for label in column.values.to_pylist()]
     told = [by_user.get(tidy(label)) or by_user.get(key(label)) for label in labels]
     found = [meaning or recognise(label) for label, meaning in zip(labels, told, strict=True)]
+    figures = _figures(field)
     rows: Counter[tuple[str, str | None, bool]] = Counter()
     for label, meaning, said, count in zip(
         labels, found, told, column.rows_by_value(), strict=True
     ):
         mapped = said is not None
-        # An exact age could single a person out, and there is nothing in it to check.
-        private = field == "age" and meaning and not mapped and _EXACT_AGE.fullmatch(tidy(label))
-        rows["(age in years)" if private else tidy(label), meaning, mapped] += int(count)
+        shown = tidy(label)
+        # An exact figure could single a person out, and there is nothing in it to check.
+        if figures and meaning and not mapped and re.fullmatch(figures.exact, shown):
+            shown = figures.shown_as
+        rows[shown, meaning, mapped] += int(count)
     if None in found:
         strange = [(label, n) for (label, meaning, _), n in rows.most_common() if meaning is None]
         row, _ = column.first_row(np.array([meaning is None for meaning in found]))
@@ -81,6 +89,10 @@ def read_categories(
     )
 
 
+def _figures(field: str) -> Figures | None:
+    return QUESTIONS[field].figures if field in QUESTIONS else None
+
+
 def _user_meaning(
     field: str, meaning: str, meanings: Sequence[str], recognise: Callable[[str], str | None]
 ) -> str:
@@ -88,16 +100,18 @@ def _user_meaning(
     if understood := found or (recognise(meaning) if key(meaning) else None):
         return understood
     raise InputError(
-        f"--map: {quoted(meaning)} is not a meaning for {field}. "
+        f"{named.LABELS}: {quoted(meaning)} is not a meaning for {field}. "
         f"Use one of {listed(map(quoted, meanings))}."
     )
 
 
 def _not_categories(column: Column, field: str) -> str:
-    hint = " For a column of dates, give --stage in its place." if field == "selected" else ""
+    hint = (
+        f" For a column of dates, give {named.STAGES} in its place." if field == "selected" else ""
+    )
     return (
         f"{quoted(column.header)} has {len(column.values):,} different values, so it does not hold "
-        f"categories. Name another column with --{field}.{hint}"
+        f"categories. Name another column with {Option(field)}.{hint}"
     )
 
 
@@ -109,28 +123,22 @@ def _unrecognised(
     meanings: Sequence[str],
 ) -> str:
     header, labels = quoted(column.header), [label for label, _ in strange]
-    if field == "age" and any(map(_BIRTH_DATE.search, labels)):
-        return (
-            f"{header} holds dates or years of birth, which do not say how old someone was on "
-            "applying. Add a column of age in years, or give --age none."
-        )
+    if (figures := _figures(field)) and any(re.search(figures.dates, each) for each in labels):
+        return f"{header} {figures.why_not_dates.format(off=named.off(field))}"
     if len(strange) > max(MOST_STRANGE_LABELS, sum(n for _, n in strange) / 2):
         return _not_categories(column, field)
     values = listed(
         (f"{quoted(label)} ({counted(n, 'row')})" for label, n in strange), MOST_STRANGE_LABELS
     )
-    example = shlex.quote(f"{field}:{labels[0][:80]}=MEANING")
-    hint = {
-        "age": " An age is in years, or a band on one side of 40. --age none leaves age out.",
-        "hispanic": " If the column is about something else, give --hispanic none.",
-        "selected": " For a funnel, name its stages in order with --stage.",
-        "reached": " Or name every stage in order, each with --stage.",
-    }.get(field, "")
+    example = named.mapped(field, labels[0][:80], "MEANING")
+    how = named.MAP.advice(f", as in {example}, where MEANING is one of", ". The meanings are")
+    hint = _IF_UNRECOGNIZED.get(field, "").format(off=named.off(field))
+    hint = hint and f" {hint}"
     if not all(map(str.isascii, labels)):
         hint += " If letters are garbled here, save the file again as CSV UTF-8."
     return (
         f"{header} has values that are not recognised, the first in row {row:,}: {values}. "
-        f"Say what each means, as in --map {example}, where MEANING is one of "
+        f"Say what each means{how} "
         f"{listed(map(quoted, meanings))}.{hint}"
     )
 

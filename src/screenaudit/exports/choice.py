@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.columns import (
     FIELDS,
     check_choice,
@@ -11,11 +12,10 @@ from screenaudit.exports.columns import (
     header_words,
     names_stages,
     names_status,
-    option,
     turned_off,
 )
 from screenaudit.exports.header import which_sheet
-from screenaudit.exports.labels import BLANK_CELL, DATE, YES, is_total, meaning_of
+from screenaudit.exports.labels import BLANK_CELL, DATE, is_total, meaning_of
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.lookalikes import settle_demographics
 from screenaudit.exports.numbers import share_of_numbers
@@ -31,6 +31,7 @@ from screenaudit.exports.stages import (
 from screenaudit.exports.table import Column, UserTable
 from screenaudit.exports.text import key, listed, quoted
 from screenaudit.exports.withdrawals import find_reason_column
+from screenaudit.questions import YES
 
 NO_APPLICANTS = "The file has a header but no applicants. Export it again."
 MOSTLY = 0.8
@@ -53,8 +54,9 @@ def settle_columns(table: UserTable, layout: Layout) -> tuple[dict[str, str], li
             columns["reason"] = reason
     elif layout.tool_stage:
         raise InputError(
-            f"--tool-stage applies to decisions, and the outcome is {quoted(columns['score'])}. "
-            "Name the decisions with --selected, or leave --tool-stage out."
+            f"{named.TOOL_STAGE} applies to decisions, and the outcome is "
+            f"{quoted(columns['score'])}. Name the decisions with {named.SELECTED}, or leave "
+            f"{named.TOOL_STAGE} out."
         )
     return {field: columns[field] for field in (*FIELDS, "status") if field in columns}, warnings
 
@@ -92,19 +94,19 @@ def _with_steps(table: UserTable, columns: dict[str, str], layout: Layout) -> di
     stages = stages_in(table.column(reached) if reached else outcome)
     if "reached" in columns and not (reached and stages):
         raise InputError(
-            f"--reached: {quoted(columns['reached'])} does not name the stage of each decision. "
-            "Name another column, or give --reached none."
+            f"{named.REACHED}: {quoted(columns['reached'])} does not name the stage of each "
+            f"decision. Name another column, or give {named.off('reached')}."
         )
     if not reached and not (layout.tool_stage and field == "selected"):
         stages = []
     if wanted and wanted.removeprefix("past ") in map(key, stages):
         return _with_status(table, columns | ({"reached": reached} if reached else {}))
     spare = [header for header in table.headers if header not in columns.values()]
-    if named := [
+    if headed := [
         header for header in spare if wanted and key(header) == wanted != key(reached or "")
     ]:
         status = {"status": outcome.header} if field == "selected" else {}
-        return columns | {field: named[0]} | status
+        return columns | {field: headed[0]} | status
 
     steps = _step_columns(table, columns) if names_hiring(*names) or wanted else []
     final = final_outcome(outcome, layout)
@@ -129,7 +131,7 @@ def _for_listed_stages(table: UserTable, columns: dict[str, str], layout: Layout
         return columns
     if "selected" not in columns:
         others = {field: header for field, header in columns.items() if field != "reached"}
-        statuses = [h for h in table.headers if names_status(h) and h not in columns.values()]
+        statuses = _statuses(table, columns)
         if not held(reached):
             return others
         return others | (
@@ -142,8 +144,12 @@ def _for_listed_stages(table: UserTable, columns: dict[str, str], layout: Layout
 
 def _with_status(table: UserTable, columns: dict[str, str]) -> dict[str, str]:
     """Stages alone do not tell a rejection from an application that is still open."""
-    statuses = [h for h in table.headers if names_status(h) and h not in columns.values()]
+    statuses = _statuses(table, columns)
     return columns | {"status": statuses[0]} if statuses and "reached" not in columns else columns
+
+
+def _statuses(table: UserTable, columns: Mapping[str, str]) -> list[str]:
+    return [h for h in table.headers if names_status(h) and h not in columns.values()]
 
 
 def _stage_column(table: UserTable, columns: Mapping[str, str], layout: Layout) -> str | None:
@@ -155,7 +161,7 @@ def _stage_column(table: UserTable, columns: Mapping[str, str], layout: Layout) 
     if len(found) > 1:
         raise InputError(
             f"The columns {listed(map(quoted, found))} could each say how far an applicant got. "
-            f"Give {' or '.join(option('reached', header) for header in found)}."
+            f"Give {' or '.join(named.given('reached', header) for header in found)}."
         )
     return next(iter(found), None)
 

@@ -2,14 +2,16 @@
 
 import difflib
 import re
-import shlex
 from collections.abc import Collection, Sequence
 
 from screenaudit.errors import InputError
+from screenaudit.exports import named
+from screenaudit.exports.labels import ASKED, QUESTIONS
 from screenaudit.exports.layout import Layout
-from screenaudit.exports.text import key, listed, quoted, tidy
+from screenaudit.exports.text import joined, key, listed, quoted
+from screenaudit.options import Option
 
-DEMOGRAPHICS = ("sex", "race", "hispanic", "age")
+DEMOGRAPHICS = tuple(QUESTIONS)
 OUTCOMES = ("selected", "selected_count", "score", "rank")
 FIELDS = (*DEMOGRAPHICS, *OUTCOMES, "reached", "reason", "list", "position", "by", "count", "id")
 _CAN_BE_OFF = (*DEMOGRAPHICS, "reached", "reason", "count", "id")
@@ -19,22 +21,13 @@ _WHOSE = (
     r"|(?:what is|please (?:identify|select)) your) ?)*"
 )
 _PERSON = r"(?:(?:full|first|last|given|family|preferred) ?)?name|surname|e ?mail(?: address)?"
-_RACE = r"race(?: (?:and |or )?ethnic(?:ity| group| origin))?(?: category| group)?|ethnicity race"
-_ETHNICITY = r"ethnic(?:ity| group| origin)"
 _TOOL = r"(?:(?:ai|aedt|match|fit|model|screener|screening|resume|overall|total|final) )*"
 _STATUS = r"(?:current |application |final )?status"
 _NUMBER = r" ?(?:id|number|num|no|ref|reference|key|uuid|guid|identifier)(?: number)?"
 _APPLICATION = rf"(?:application|app|opportunity|submission){_NUMBER}"
 # For each field, patterns of whole headers. A later one is tried only if no earlier one matches.
-_OBVIOUS = {
-    "sex": [r"sex|gender|sex gender|gender sex", r"gender identity"],
-    "race": [_RACE, _ETHNICITY],
-    "hispanic": [
-        r"(?:is |are you )?hispanic(?: (?:or )?latin[oax](?: a)?)?(?: origin| ethnicity)?",
-        _ETHNICITY,
-        r".*\b(?:hispanic|latin[oax])\b.*",  # Left unread, it would count Hispanic people as White.
-    ],
-    "age": [r"age(?: in years| years| at application| band| group| range)?"],
+_OBVIOUS: dict[str, Sequence[str]] = {
+    **{field: question.headers for field, question in QUESTIONS.items()},
     "selected": [
         r"(?:is |was )?(?:selected|hired|advanced|shortlisted|passed)(?: y n)?"
         r"|(?:final |screening |application )?(?:outcome|decision|disposition|result)",
@@ -86,14 +79,14 @@ def names_stages(header: str) -> bool:
 
 
 def turned_off(layout: Layout, field: str) -> bool:
-    return field in _CAN_BE_OFF and (getattr(layout, field) or "").casefold() == "none"
+    return field in _CAN_BE_OFF and (layout.said(field) or "").casefold() == named.OFF
 
 
 def choose_columns(headers: Sequence[str], layout: Layout) -> dict[str, str]:
     """The header for each field, as far as the user's word and the headers tell."""
-    given = {field: name for field in FIELDS if (name := getattr(layout, field))}
+    given = {field: name for field in FIELDS if (name := layout.said(field))}
     chosen = {
-        field: find_header(headers, name, flag(field))
+        field: find_header(headers, name, Option(field))
         for field, name in given.items()
         if not turned_off(layout, field)
     }
@@ -109,13 +102,13 @@ def choose_columns(headers: Sequence[str], layout: Layout) -> dict[str, str]:
         if len(set(found)) > 1 and field != "id":
             raise InputError(
                 f"The columns {listed(map(quoted, found))} could each hold {field}. "
-                f"Choose one with {flag(field)}."
+                f"Choose one with {Option(field)}."
             )
-        chosen[field] = find_header(headers, found[0], flag(field))
+        chosen[field] = find_header(headers, found[0], Option(field))
     return chosen
 
 
-def find_header(headers: Sequence[str], name: str, option: str) -> str:
+def find_header(headers: Sequence[str], name: str, option: Option | str) -> str:
     found = [h for h in headers if h == name] or [h for h in headers if h and key(h) == key(name)]
     if len(found) > 1:
         raise InputError(
@@ -129,15 +122,6 @@ def find_header(headers: Sequence[str], name: str, option: str) -> str:
     return found[0]
 
 
-def flag(field: str) -> str:
-    return "--" + field.replace("_", "-")
-
-
-def option(field: str, value: str) -> str:
-    """The flag with its value, ready to paste into a shell."""
-    return f"{flag(field)} {shlex.quote(tidy(value))}"
-
-
 def header_words(header: str) -> str:
     """Without any remark in brackets, and with camelCase taken apart."""
     plain = re.sub(r"\(.*\)", "", header).replace("#", " number ")
@@ -147,13 +131,13 @@ def header_words(header: str) -> str:
 def _only_outcome(found: Sequence[tuple[str, str]], headers: Sequence[str]) -> tuple[str, str]:
     if len(set(found)) == 1:
         field, header = found[0]
-        return field, find_header(headers, header, flag(field))
+        return field, find_header(headers, header, Option(field))
     if found:
-        choices = " or ".join(f"{flag(field)} {quoted(header)}" for field, header in found)
+        choices = " or ".join(Option(field).given(quoted(header)) for field, header in found)
         raise InputError(f"Several columns could be the outcome. Choose one: {choices}.")
     raise InputError(
-        "No column is obviously the outcome. Name it with --selected, --score, or --rank and "
-        f"--list. {_have(headers)}"
+        f"No column is obviously the outcome. Name it with {named.SELECTED}, {named.SCORE}, or "
+        f"{named.RANK} and {named.LIST}. {_have(headers)}"
     )
 
 
@@ -161,20 +145,23 @@ def check_choice(chosen: dict[str, str], headers: Sequence[str]) -> None:
     for field, header in chosen.items():
         if field not in ("id", "list") and names_people(header):
             raise InputError(
-                f"{flag(field)}: {quoted(header)} identifies applicants, who must stay out of the "
-                "report. Name another column, or rename this one if it holds something else."
+                f"{Option(field)}: {quoted(header)} identifies applicants, who must stay out of "
+                "the report. Name another column, or rename this one if it holds something else."
             )
     if not chosen.keys() & DEMOGRAPHICS:
+        nouns, options = [each.noun for each in ASKED.values()], [f"{Option(f)}" for f in ASKED]
         raise InputError(
-            "No column obviously holds sex, race or age. Name at least one with --sex, --race "
-            f"or --age. {_have(headers)}"
+            f"No column obviously holds {joined(nouns, 'or')}. Name at least one with "
+            f"{joined(options, 'or')}. {_have(headers)}"
         )
     if "selected_count" in chosen and "count" not in chosen:
-        raise InputError("--selected-count needs --count, the column with the number who applied.")
+        raise InputError(
+            f"{named.SELECTED_COUNT} needs {named.COUNT}, the column with the number who applied."
+        )
     if "rank" in chosen and "count" in chosen:
         raise InputError(
             f"Rankings need one row a candidate, but {quoted(chosen['count'])} is read as a "
-            "number of people. Give --count none."
+            f"number of people. Give {named.off('count')}."
         )
 
 

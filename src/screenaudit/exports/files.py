@@ -16,9 +16,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from bs4 import UnicodeDammit
 
+from screenaudit.documents.user_files import decode_text
 from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.header import (
     MAX_COLUMNS,
     ROWS_SEARCHED,
@@ -36,9 +37,6 @@ MAX_BYTES = 1_000_000_000  # Once unpacked.
 MAX_ROWS = 10_000_000
 MAX_CELLS = 200_000_000
 SEPARATORS = ",;\t|"
-# Tried in order where there is no byte-order mark. The last takes any bytes, so the library never
-# goes on to guess, and a file reads the same on every machine.
-ENCODINGS = ("utf-8", "windows-1252", "mac-roman")
 BATCH_ROWS, PARQUET_BATCH_ROWS = 20_000, 2_000
 ZIP_START, OLD_EXCEL_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -71,7 +69,7 @@ def _unpacked(content: bytes) -> bytes:
 def _read_delimited(content: bytes, layout: Layout) -> UserTable:
     if content.startswith(b"%PDF"):
         raise InputError("The file is not a table. Export it as CSV, xlsx or parquet.")
-    content = (UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or "").encode()
+    content = decode_text(content).encode()
     csv.field_size_limit(MAX_BYTES)
     # Lenient here, since quotes that are right for one separator are stray for the others.
     start = content[:1_000_000].decode(errors="ignore")
@@ -122,6 +120,7 @@ def _parse_regular(content: bytes, separator: str, skip: int, width: int) -> pa.
 
 
 def _parse_irregular(content: bytes, separator: str, skip: int) -> Iterator[list[str]]:
+    """Arrow refuses a short row, and lets an unclosed quotation mark swallow the rows below it."""
     text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
     for _ in itertools.islice(csv.reader(text, _dialect(separator, strict=False)), skip):
         pass
@@ -155,7 +154,7 @@ def _read_workbook(content: bytes, layout: Layout) -> UserTable:
         ) from error
     if not sheets:
         raise InputError(
-            f"--sheet: there is no sheet {quoted(layout.sheet or '')}. "
+            f"{named.SHEET}: there is no sheet {quoted(layout.sheet or '')}. "
             f"The workbook has {listed(map(quoted, book.sheet_names))}."
         )
     starts = {
@@ -295,5 +294,5 @@ def _check_size(rows: int, columns: int) -> None:
         raise InputError(
             f"The table spans {rows:,} rows and {columns:,} columns. The limits are {MAX_ROWS:,} "
             f"rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. Remove unused columns, or "
-            "aggregate the rows and give --count."
+            f"aggregate the rows and give {named.COUNT}."
         )

@@ -10,25 +10,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.categories import read_categories
 from screenaudit.exports.choice import final_outcome, stages_in
 from screenaudit.exports.columns import find_header
-from screenaudit.exports.labels import (
-    DATE,
-    NO,
-    PENDING,
-    UNDECIDED,
-    UNKNOWN,
-    WITHDRAWN,
-    YES,
-    meaning_of,
-    stage_of,
-)
+from screenaudit.exports.labels import DATE, PENDING, UNDECIDED, WITHDRAWN, meaning_of, stage_of
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.stages import HIRED, beside, find_tool_stage, place_of, which_stage
 from screenaudit.exports.table import Column, UserTable, matching
 from screenaudit.exports.text import key
 from screenaudit.exports.withdrawals import read_unfinished
+from screenaudit.questions import NO, UNKNOWN, YES
 from screenaudit.results.recorded import LabelMapping
 
 FIRST_STAGE = "Applied"
@@ -62,7 +54,7 @@ def read_funnel(
 ) -> tuple[Funnel, dict[str, NDArray[np.bool_]]]:
     """The funnel from the tool's step on, and why some rows are not in that step."""
     if len(set(map(key, layout.stages))) < len(layout.stages):
-        raise InputError("--stage names the same stage twice. Give each once, in order.")
+        raise InputError(f"{named.STAGES} names the same stage twice. Give each once, in order.")
     if "selected" in columns:
         funnel = _from_labels(table, columns, layout)
     else:
@@ -134,11 +126,10 @@ def _from_labels(table: UserTable, columns: Mapping[str, str], layout: Layout) -
     """One column holds the furthest stage, and another may hold what was decided there."""
     stages, recognise = stage_meanings(table, columns, layout)
     holder = "reached" if "reached" in columns else "selected"
-    user_labels = {str(name): labels for name, labels in layout.labels.items()}
     reached = read_categories(
         table.column(columns[holder]),
         holder,
-        user_labels.get(holder, {}),
+        layout.labels.get(holder, {}),
         meanings=(*stages, *UNDECIDED),
         recognise=recognise,
     )
@@ -147,7 +138,7 @@ def _from_labels(table: UserTable, columns: Mapping[str, str], layout: Layout) -
     mappings = reached.mappings
     if holder == "reached":
         column = table.column(columns["selected"])
-        decisions = read_categories(column, "selected", user_labels.get("selected", {}))
+        decisions = read_categories(column, "selected", layout.labels.get("selected", {}))
         final = final_outcome(column, layout)
         if layout.stages and key(final) not in map(key, stages) and place_of(stages[-1]) != HIRED:
             stages += (final,)
@@ -160,7 +151,10 @@ def _from_labels(table: UserTable, columns: Mapping[str, str], layout: Layout) -
 
 def _from_columns(table: UserTable, layout: Layout) -> Funnel:
     """One column a stage, holding a yes or a date for those who reached it."""
-    headers = [find_header(table.headers, s, "--stage (without --selected)") for s in layout.stages]
+    headers = [
+        find_header(table.headers, s, f"{named.STAGES} (without {named.SELECTED})")
+        for s in layout.stages
+    ]
     labels = layout.labels.get("selected", {})
     furthest = np.zeros(table.cells.num_rows)
     waiting = {meaning: np.zeros(len(furthest), bool) for meaning in (PENDING, WITHDRAWN)}

@@ -6,17 +6,22 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from screenaudit import groups
 from screenaudit.errors import InputError
-from screenaudit.exports.columns import FIELDS, guess_columns, option
-from screenaudit.exports.labels import meaning_of
+from screenaudit.exports import named
+from screenaudit.exports.columns import FIELDS, guess_columns
+from screenaudit.exports.labels import ASKED, FOLLOW_UPS, meaning_of
 from screenaudit.exports.layout import Layout
-from screenaudit.exports.text import key, listed, quoted, tidy
+from screenaudit.exports.text import joined, key, listed, quoted, tidy
+from screenaudit.options import Option
 
 ROWS_SEARCHED = 50
 MAX_COLUMNS = 2_000
 _READ_OF_A_CELL = 200
-_ONLY_IN_DATA = {*groups.SEXES, *groups.RACES} - {groups.HISPANIC}
+_MARKING = [field for field, attribute in ASKED.items() if attribute.marks_a_person]
+# A follow-up's group also heads the column that asks about it.
+_ONLY_IN_DATA = {group for field in _MARKING for group in ASKED[field].groups} - {
+    follow_up.group for follow_up in FOLLOW_UPS.values()
+}
 
 
 class NoHeaderError(InputError):
@@ -57,10 +62,11 @@ def column_names(header: Header) -> list[str]:
             "CSV UTF-8 or xlsx."
         )
     if not header.known and any(map(_is_data, filled)):
+        options = [f"{Option(field)}" for field in (*_MARKING, "selected")]
         raise NoHeaderError(
             f"None of the first {ROWS_SEARCHED} rows is recognised as the header. The file must be "
             "a table with one row an applicant, below a row of column names such as Gender, Race "
-            "and Hired. Add that row, or give its names with --sex, --race and --selected."
+            f"and Hired. Add that row, or give its names with {joined(options, 'and')}."
         )
     return [tidy(cell) for cell in header.cells]
 
@@ -80,7 +86,7 @@ def lists_people(rows: Sequence[Sequence[str]]) -> bool:
 def which_sheet(sheets: Sequence[str]) -> str:
     return (
         f"The sheets {listed(map(quoted, sheets))} could each hold the applicants. Choose one, "
-        f"with {' or '.join(option('sheet', name) for name in sheets[:20])}, or combine them."
+        f"with {' or '.join(named.given('sheet', name) for name in sheets[:20])}, or combine them."
     )
 
 
@@ -91,12 +97,12 @@ def _filled(row: Sequence[str]) -> list[str]:
 def _known_names(cells: Sequence[str], layout: Layout) -> int:
     if len(cells) < 2:
         return 0
-    named = [name for field in FIELDS if (name := getattr(layout, field))]
-    named += layout.features + (() if layout.selected else layout.stages)
-    named += itertools.chain(*guess_columns(cells).values())
-    found = set(map(key, named)) & set(map(key, cells))
+    names = [name for field in FIELDS if (name := layout.said(field))]
+    names += layout.features + (() if layout.selected else layout.stages)
+    names += itertools.chain(*guess_columns(cells).values())
+    found = set(map(key, names)) & set(map(key, cells))
     # "Hired" and "Hispanic or Latino" are also what an applicant's row holds.
-    labels = (meaning_of("selected", name) or meaning_of("race", name) for name in found)
+    labels = (any(meaning_of(f, name) for f in ("selected", *FOLLOW_UPS)) for name in found)
     return 0 if all(labels) else len(found)
 
 
@@ -105,4 +111,4 @@ def _is_data(cell: str) -> bool:
 
 
 def _describes_someone(cell: str) -> bool:
-    return bool({meaning_of("sex", cell), meaning_of("race", cell)} & _ONLY_IN_DATA)
+    return any(meaning_of(field, cell) in _ONLY_IN_DATA for field in _MARKING)

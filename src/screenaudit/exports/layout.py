@@ -1,21 +1,30 @@
 """What a user can say about how their file is laid out."""
 
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, create_model, model_validator
 
+from screenaudit.errors import BadValueError
+from screenaudit.exports import named
+from screenaudit.groups import questions
+from screenaudit.options import OUT, Option
 from screenaudit.results.base import Frozen
 
-LabelField = Literal["sex", "race", "hispanic", "age", "selected", "reached", "reason", "score"]
+LABELED = (*questions(), "selected", "reached", "reason", "score")
+
+if TYPE_CHECKING:
+    LabelField = str
+
+    class _Demographics(Frozen): ...
+else:
+    LabelField = Literal[LABELED]
+    _Demographics = create_model(
+        "Demographics", __base__=Frozen, **dict.fromkeys(questions(), (str | None, None))
+    )
 
 
-class Layout(Frozen):
+class Layout(_Demographics):
     """Which header holds what. A field left out is guessed, and `none` turns the guess off."""
-
-    sex: str | None = None
-    race: str | None = None
-    hispanic: str | None = None
-    age: str | None = None
 
     selected: str | None = None
     selected_count: str | None = None
@@ -47,26 +56,37 @@ class Layout(Frozen):
     def features(self) -> tuple[str, ...]:
         return (*self.business, *self.proxies, *self.context)
 
+    def said(self, field: str) -> str | None:
+        """The header that the user gave for a field."""
+        header: str | None = getattr(self, field)
+        return header
+
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
         outcomes = (self.selected or self.stages, self.selected_count, self.score, self.rank)
         if sum(map(bool, outcomes)) > 1:
-            raise ValueError(
-                "Give one outcome: --selected (with any --stage), --selected-count, --score "
-                "or --rank. To audit several, run the command once for each."
+            again = OUT.advice("run the command once", "submit an audit")
+            raise BadValueError(
+                f"Give one outcome: {named.SELECTED} (with any {named.STAGES}), "
+                f"{named.SELECTED_COUNT}, {named.SCORE} or {named.RANK}. To audit several, {again} "
+                "for each."
             )
         if bool(self.rank) != bool(self.list):
-            raise ValueError("--rank and --list go together: a rank only counts within its list.")
+            raise BadValueError(
+                f"{named.RANK} and {named.LIST} go together: a rank only counts within its list."
+            )
         if self.position and not self.rank:
-            raise ValueError("--position is the slot in a list, so it needs --rank and --list.")
+            raise BadValueError(
+                f"{named.POSITION} is the slot in a list, so it needs {named.RANK} and "
+                f"{named.LIST}."
+            )
         if self.selected and len(self.stages) == 1:
-            raise ValueError("A funnel needs --stage at least twice, from first stage to last.")
-        of_decisions = {
-            "tool-stage": self.tool_stage,
-            "reached": self.reached,
-            "reason": self.reason,
-        }
-        for flag, name in of_decisions.items():
-            if name and name.casefold() != "none" and (self.score or self.rank):
-                raise ValueError(f"--{flag} applies to decisions, not to --score or --rank.")
+            raise BadValueError(
+                f"A funnel needs {named.STAGES} at least twice, from first stage to last."
+            )
+        for key in ("tool_stage", "reached", "reason"):
+            if (self.said(key) or named.OFF).casefold() != named.OFF and (self.score or self.rank):
+                raise BadValueError(
+                    f"{Option(key)} applies to decisions, not to {named.SCORE} or {named.RANK}."
+                )
         return self

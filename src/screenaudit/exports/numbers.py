@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.table import Column, UserTable, matching
 from screenaudit.exports.text import quoted
 
@@ -36,10 +37,7 @@ def read_numbers(
         )
     text = pc.utf8_rtrim(text, "%")
     mark = _decimal_mark(column, text, missing, decimal_mark, table.separator, whole=whole)
-    text = pc.replace_substring(text, "," if mark == "." else ".", "")
-    text = pc.replace_substring(text, ",", ".").filter(~missing)
-    values = np.full(len(missing), np.nan)
-    values[~missing] = text.cast(pa.float64()).to_numpy()
+    values = _as_floats(text, mark, ~missing)
     unfit = ~missing & ~(np.abs(values) < LARGEST)
     if whole:
         unfit |= ~missing & ((values < 0) | (values != np.floor(values)))
@@ -53,10 +51,7 @@ def loose_numbers(column: Column, *, whole: bool = False) -> NDArray[np.float64]
     fits = {mark: matching(text, pattern) for mark, pattern in _WRITTEN_WITH.items()}
     thousands = whole and matching(text, r"\d{1,3}(?:\.\d{3})+").any()
     mark = "," if fits[","].sum() + thousands > fits["."].sum() else "."
-    text = pc.replace_substring(text, "," if mark == "." else ".", "")
-    values = np.full(len(text), np.nan)
-    numbers = pc.replace_substring(text, ",", ".").filter(fits[mark])
-    values[fits[mark]] = numbers.cast(pa.float64()).to_numpy()
+    values = _as_floats(text, mark, fits[mark])
     return np.where(np.abs(values) < LARGEST, values, np.nan)[column.codes]
 
 
@@ -77,6 +72,13 @@ def refuse(column: Column, unfit: NDArray[np.bool_], wanted: str) -> None:
             f"{f' (and {others:,} more like it)' if others else ''}. "
             "Correct or empty the cell, or delete the row if it is not an applicant."
         )
+
+
+def _as_floats(text: pa.Array, mark: str, fit: NDArray[np.bool_]) -> NDArray[np.float64]:
+    text = pc.replace_substring(text.filter(fit), "," if mark == "." else ".", "")
+    values = np.full(len(fit), np.nan)
+    values[fit] = pc.replace_substring(text, ",", ".").cast(pa.float64()).to_numpy()
+    return values
 
 
 def _bare(values: pa.Array) -> tuple[pa.Array, NDArray[np.bool_]]:
@@ -101,9 +103,10 @@ def _decimal_mark(
     possible = [mark for mark, fit in fits.items() if fit.all()]
     if not possible:
         if not share_of_numbers(column):
+            say = named.MAP.advice(f"{named.MAP} each to", "set each label to mean")
             raise InputError(
                 f"{quoted(column.header)} holds no numbers. Name another column. For grades such "
-                "as A to D, give --selected, and --map each to yes or no."
+                f"as A to D, give {named.SELECTED}, and {say} yes or no."
             )
         refuse(column, ~np.logical_or.reduce(list(fits.values())), "a number")
         usual = max(fits, key=lambda mark: fits[mark].sum())
@@ -120,7 +123,12 @@ def _decimal_mark(
         return "." if seen == "," else ","
     if seen == ("," if separator == ";" else ".") or (seen == "." and (marked | missing).all()):
         return seen
+    point = named.DECIMAL_MARK.given('"."')
+    advice = named.DECIMAL_MARK.advice(
+        f'Say which the decimals use: {point} or ",".',
+        'Write the scores with "." for decimals and no mark for thousands.',
+    )
     raise InputError(
         f'Row {row:,} has {quoted(value)} under {quoted(column.header)}, where "{seen}" could '
-        'mark decimals or thousands. Say which the decimals use: --decimal-mark "." or ",".'
+        f"mark decimals or thousands. {advice}"
     )

@@ -1,7 +1,6 @@
 """Reading what became of each row: a decision, a stage, a score or a rank."""
 
 import re
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -9,24 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.categories import read_categories, read_names
 from screenaudit.exports.funnels import dates_as_yes, is_funnel, read_funnel
-from screenaudit.exports.labels import (
-    NO,
-    PENDING,
-    UNDECIDED,
-    UNKNOWN,
-    WITHDRAWN,
-    YES,
-    is_bare_answer,
-    meaning_of,
-)
+from screenaudit.exports.labels import PENDING, UNDECIDED, WITHDRAWN, is_bare_answer, meaning_of
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import read_numbers, share_of_numbers
 from screenaudit.exports.sentinels import without_codes
 from screenaudit.exports.table import UserTable
 from screenaudit.exports.text import key, quoted
 from screenaudit.exports.withdrawals import read_unfinished
+from screenaudit.questions import NO, UNKNOWN, YES
 from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import LabelMapping
 
@@ -97,9 +89,12 @@ def _decisions(table: UserTable, columns: Mapping[str, str], layout: Layout) -> 
     _check_direction(header, decisions.mappings)
     blanks = any(not key(m.label) and not m.by_user for m in decisions.mappings)
     if blanks and decisions.are(YES).any() and not decisions.are(NO).any():
+        say = named.MAP.advice(
+            f"give {named.mapped('selected', '', NO)}", "set the blank label to mean no"
+        )
         raise InputError(
             f"{quoted(header)} marks who was selected but nobody as rejected, and a blank is not "
-            "taken for a rejection. If it is one, give --map selected:=no."
+            f"taken for a rejection. If it is one, {say}."
         )
     unfinished = read_unfinished(table, columns, layout)
     # A no in a step's own column stands, whatever became of the application afterward.
@@ -127,16 +122,19 @@ def _check_direction(header: str, mappings: list[LabelMapping]) -> None:
     names_both = re.match(r"(?:pass|accept|hire|select|advance)\w* (?:or )?\w+$", key(header))
     if bare and _ASKS_IF_REJECTED.search(key(header)) and not names_both:
         opposite = {m.label: NO if m.meaning == YES else YES for m in bare}
-        flags = (shlex.quote(f"selected:{label}={meaning}") for label, meaning in opposite.items())
+        each = " ".join(named.mapped("selected", *pair) for pair in opposite.items())
+        blank = named.mapped("selected", "", YES)
+        how = named.MAP.advice(
+            f"as in {each}. If a blank means selected, add {blank}", "a blank included"
+        )
         raise InputError(
             f"A yes under {quoted(header)} seems to mean not selected. Say for each value whether "
-            f"the person was selected, as in --map {' --map '.join(flags)}. If a blank means "
-            "selected, add --map selected:=yes."
+            f"the person was selected, {how}."
         )
 
 
 def _selected_as_counts(table: UserTable, columns: Mapping[str, str], layout: Layout) -> str | None:
-    """The `selected` header, if beside --count it holds numbers of people, not yes and no."""
+    """The `selected` header, if beside a count it holds numbers of people, not yes and no."""
     header = columns["selected"]
     if "count" not in columns or "selected" in layout.labels:
         return None
@@ -152,10 +150,11 @@ def _selected_as_counts(table: UserTable, columns: Mapping[str, str], layout: La
     kinds = len(np.unique(np.column_stack(others), axis=0))
     decided = len(np.unique(np.column_stack([*others, np.nan_to_num(values, nan=2)]), axis=0))
     if np.nanmax(values) == 1 and not kinds < decided == len(values):
+        say = named.MAP.advice(named.mapped("selected", "1", YES), 'set the label "1" to mean yes')
         raise InputError(
             f"A 1 under {quoted(header)} could mean that one person in the row was selected, or "
-            f"all of them. For one, give --selected-count {quoted(header)}; for all, "
-            "--map selected:1=yes."
+            f"all of them. For one, give {named.SELECTED_COUNT.given(quoted(header))}; for all, "
+            f"{say}."
         )
     return None
 
@@ -212,6 +211,6 @@ def _slots(
         raise InputError(
             f"The list in row {table.row_numbers[order[wrong.argmax()]]:,} does not number its "
             f"candidates 1, 2, 3 and so on under {quoted(header)}. Correct it, or if lists are "
-            "numbered afresh for each job, give --by."
+            f"numbered afresh for each job, give {named.BY}."
         )
     return slots.astype(np.int64)

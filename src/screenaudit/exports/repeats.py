@@ -10,19 +10,20 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.categories import read_names
 from screenaudit.exports.columns import (
     header_words,
     names_applications,
     names_people,
-    option,
     turned_off,
 )
-from screenaudit.exports.labels import MEANINGS, UNKNOWN
+from screenaudit.exports.labels import ASKED, MEANINGS
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import MISSING
 from screenaudit.exports.table import UserTable, matching
-from screenaudit.exports.text import quoted
+from screenaudit.exports.text import joined, quoted
+from screenaudit.questions import UNKNOWN
 
 REPEAT = "Repeat of an applicant"
 MOST_CONFLICTS = 0.1  # The share of repeats that may differ in sex or race, as slips do.
@@ -71,16 +72,17 @@ def find_repeats(
         unknown = MEANINGS[field].index(UNKNOWN)
         said = np.full(first.sum(), unknown)
         np.minimum.at(said, group, codes[rows])
-        if field != "age":
+        if ASKED[field].marks_a_person:
             conflicts |= (codes[rows] != unknown) & (codes[rows] != said[group])
         filled[field] = codes.copy()
         filled[field][rows] = np.where(codes[rows] == unknown, said[group], codes[rows])
     if not layout.id and conflicts.sum() > max(MOST_CONFLICTS * repeats.sum(), 1):
+        fixed = joined((each.noun for each in ASKED.values() if each.marks_a_person), "or")
         raise InputError(
-            f"Rows with the same {quoted(columns['id'])} differ in sex or race, as row "
+            f"Rows with the same {quoted(columns['id'])} differ in {fixed}, as row "
             f"{table.row_numbers[rows[conflicts]].min():,} does, so it may not identify a person. "
-            f"To count every row, give --id none; to count each value once a job, give "
-            f"{option('id', columns['id'])}."
+            f"To count every row, give {named.off('id')}; to count each value once a job, give "
+            f"{named.given('id', columns['id'])}."
         )
     if not layout.id:  # A lone clash is two people who share an address, such as a couple.
         repeats[rows[np.isin(group, group[conflicts])]] = False
@@ -94,8 +96,9 @@ def _check_applications(table: UserTable, columns: Mapping[str, str], person: Co
         if "id" in columns and len(np.unique(pairs, axis=0)) > len(np.unique(person)):
             raise InputError(
                 f"Some people have several applications under {quoted(header)}, and no column says "
-                f"for which jobs. Name that with --by. Or give {option('id', columns['id'])} to "
-                f"count each person once, or {option('id', header)} to count each application."
+                f"for which jobs. Name that with {named.BY}. Or give "
+                f"{named.given('id', columns['id'])} to count each person once, or "
+                f"{named.given('id', header)} to count each application."
             )
 
 
@@ -135,11 +138,13 @@ def _share_both_ends(names: pa.ChunkedArray) -> NDArray[np.bool_]:
 
 def _copied_people(table: UserTable) -> Codes | None:
     """With no ID, a copy of a row with a name in it is a duplicate, unless namesakes abound."""
-    named = [names_people(header) for header in table.headers]
-    if not any(named):
+    naming = [names_people(header) for header in table.headers]
+    if not any(naming):
         return None
-    names = [cells for cells, is_name in zip(table.cells.columns, named, strict=True) if is_name]
-    rest = [cells for cells, is_name in zip(table.cells.columns, named, strict=True) if not is_name]
+    names = [cells for cells, is_name in zip(table.cells.columns, naming, strict=True) if is_name]
+    rest = [
+        cells for cells, is_name in zip(table.cells.columns, naming, strict=True) if not is_name
+    ]
     nameless = np.all([matching(cells, rf"\s*(?:{MISSING})\s*") for cells in names], axis=0)
     person = _alike(table.cells.columns)
     kinds, kinds_of_name, kinds_of_rest = (
@@ -154,6 +159,6 @@ def _copied_people(table: UserTable) -> Codes | None:
 
 
 def _alike(columns: list[pa.ChunkedArray]) -> Codes:
-    joined = pc.binary_join_element_wise(*columns, "\0") if len(columns) > 1 else columns[0]
-    codes: Codes = pc.dictionary_encode(joined).combine_chunks().indices.to_numpy().astype(np.int64)
+    whole = pc.binary_join_element_wise(*columns, "\0") if len(columns) > 1 else columns[0]
+    codes: Codes = pc.dictionary_encode(whole).combine_chunks().indices.to_numpy().astype(np.int64)
     return codes

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.exports.columns import DEMOGRAPHICS, OUTCOMES
-from screenaudit.exports.labels import SPACE, is_total, meaning_of
+from screenaudit.exports.labels import SPACE, describing, is_total, meaning_of
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.summaries import find_summaries
 from screenaudit.exports.table import UserTable, matching
@@ -30,8 +30,7 @@ class Rows:
 def sort_rows(table: UserTable, columns: Mapping[str, str], layout: Layout) -> Rows:
     rows = table.cells.num_rows
     undescribed, header = np.ones((2, rows), bool)
-    # A totals row may add up the ages, but it has no sex or race.
-    for field in columns.keys() & {"sex", "race"} or {"age"}:
+    for field in describing(columns):
         column = table.column(columns[field])
         undescribed &= column.rows_matching(SPACE)
         header &= column.rows_matching(rf"{SPACE}{literal(column.header)}\s*")

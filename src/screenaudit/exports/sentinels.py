@@ -1,22 +1,22 @@
 """Numbers that may be codes for "no score", such as -9 among scores of 0 to 100."""
 
 import re
-import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
-from screenaudit.exports.labels import MEANINGS, SCORE, UNKNOWN, meaning_of
+from screenaudit.exports import named
+from screenaudit.exports.labels import QUESTIONS, SCORE, meaning_of
 from screenaudit.exports.numbers import loose_numbers
 from screenaudit.exports.table import Column
 from screenaudit.exports.text import key, listed, quoted
+from screenaudit.questions import UNKNOWN, Figures
 from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import LabelMapping
 
 MOST_CODES = 3  # At either end, as in -7, -8 and -9.
-AGE_CODES = (97, 98, 99)
 REPEATED = 3  # So many people with one odd score are no accident.
 _CODE = re.compile(r"-1|-?(?:9+[6-9]?|88+|77+|66+)(?:\.9+)?|-[78]")
 
@@ -47,16 +47,10 @@ def without_codes(
     labels = score_labels(scores, people, user_labels)
     if unsaid := {value: rows for value, meaning, rows in labels if meaning is None}:
         shown = listed(f"{spelled(value)} ({counted(n, 'row')})" for value, n in unsaid.items())
-        maps = {
-            meaning: " ".join(
-                f"--map {shlex.quote(f'score:{spelled(v)}={meaning}')}" for v in unsaid
-            )
-            for meaning in MEANINGS["score"]
-        }
+        if_code, if_score = (_say("score", map(spelled, unsaid), each) for each in (UNKNOWN, SCORE))
         raise InputError(
             f"Under {quoted(header)}, {shown} stands apart from the other scores, and may be a "
-            f"code for a missing one. If it is, give {maps[UNKNOWN]}; if it is a real score, give "
-            f"{maps[SCORE]}."
+            f"code for a missing one. If it is, {if_code}; if it is a real score, {if_score}."
         )
     codes = [value for value, meaning, _ in labels if meaning == UNKNOWN]
     return np.where(np.isin(scores, codes), np.nan, scores), [
@@ -67,26 +61,32 @@ def without_codes(
     ]
 
 
-def check_ages(column: Column, user_labels: Mapping[str, str]) -> None:
-    """Other codes are no working age, and are refused as labels."""
-    said = set(map(key, user_labels))
-    ages = loose_numbers(column)
-    for code in AGE_CODES:
-        rows = int((ages == code).sum())
-        if (
-            rows
-            and str(code) not in said
-            and not ((ages > code - 10) & (ages < AGE_CODES[0])).any()
-        ):
+def check_codes(
+    column: Column, field: str, figures: Figures, user_labels: Mapping[str, str]
+) -> None:
+    """For a demographic figure. Other codes are out of its range, and are refused as labels."""
+    said, values = set(map(key, user_labels)), loose_numbers(column)
+    for code in figures.codes:
+        rows = int((values == code).sum())
+        has_neighbors = ((values > code - 10) & (values < figures.codes[0])).any()
+        if rows and str(code) not in said and not has_neighbors:
+            if_code, if_real = (
+                _say(field, [str(code)], each) for each in (UNKNOWN, figures.codes_if_real)
+            )
             raise InputError(
                 f"Under {quoted(column.header)}, {code} ({counted(rows, 'row')}) may be a code for "
-                f"an unknown age. If it is, give --map age:{code}=unknown; if it is an age, give "
-                f"--map age:{code}=40+."
+                f"an unknown {QUESTIONS[field].noun}. If it is, {if_code}; if it is "
+                f"{figures.what}, {if_real}."
             )
 
 
 def spelled(value: float) -> str:
     return f"{value + 0.0:.15g}"
+
+
+def _say(field: str, labels: Iterable[str], meaning: str) -> str:
+    each = " ".join(named.mapped(field, label, meaning) for label in labels)
+    return named.MAP.advice(f"give {each}", f"set its label to mean {meaning}")
 
 
 def _suspects(values: NDArray[np.float64], people: NDArray[np.float64]) -> list[float]:
@@ -131,7 +131,9 @@ def _number(label: str) -> float:
     try:
         return float(label.replace("−", "-").replace(",", ".").removesuffix("%"))
     except ValueError:
-        raise InputError(f"--map: {quoted(label)} is not a number, so it is no score.") from None
+        raise InputError(
+            f"{named.LABELS}: {quoted(label)} is not a number, so it is no score."
+        ) from None
 
 
 def _meaning(text: str) -> str:
@@ -139,4 +141,6 @@ def _meaning(text: str) -> str:
         return SCORE
     if key(text) and meaning_of("selected", text) == UNKNOWN:
         return UNKNOWN
-    raise InputError(f'--map: {quoted(text)} is not a meaning for score. Use "unknown" or "score".')
+    raise InputError(
+        f'{named.LABELS}: {quoted(text)} is not a meaning for score. Use "unknown" or "score".'
+    )

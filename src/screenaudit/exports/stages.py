@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from screenaudit.errors import InputError
-from screenaudit.exports.columns import header_words, option
-from screenaudit.exports.labels import NO, UNKNOWN, YES, meaning_of
+from screenaudit.exports import named
+from screenaudit.exports.columns import header_words
+from screenaudit.exports.labels import meaning_of
 from screenaudit.exports.text import key, quoted
+from screenaudit.questions import NO, UNKNOWN, YES
 
 APPLIED, SCREENED, TESTED, MET, OFFERED, HIRED = range(6)
 # The first that fits gives a stage its place, so that a phone screen is not a resume screen.
@@ -76,18 +78,19 @@ def find_tool_stage(name: str | None, stages: Sequence[str]) -> int:
             if key(name) == key(_spelling(stages, place)):
                 return place
             raise InputError(
-                f"--tool-stage {quoted(stage)} could mean two steps. If the tool decides who gets "
-                f"that far, give {option('tool_stage', _spelling(stages, place - 1))}. If it "
-                f"decides who gets further, give {option('tool_stage', _spelling(stages, place))}."
+                f"{named.TOOL_STAGE.given(quoted(stage))} could mean two steps. If the tool "
+                "decides who gets that far, give "
+                f"{named.given('tool_stage', _spelling(stages, place - 1))}. If it decides who "
+                f"gets further, give {named.given('tool_stage', _spelling(stages, place))}."
             )
     raise InputError(which_stage(name, [_spelling(stages, place) for place in range(len(stages))]))
 
 
 def which_stage(given: str | None, choices: Sequence[str]) -> str:
     """The last choice is the final outcome."""
-    *steps, final = (option("tool_stage", name) for name in choices)
+    *steps, final = (named.given("tool_stage", name) for name in choices)
     cause = (
-        f"--tool-stage: there is no stage {quoted(given)}."
+        f"{named.TOOL_STAGE}: there is no stage {quoted(given)}."
         if given
         else "The file covers several steps of hiring, and the tables must be of the one that the "
         "tool decides."

@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.columns import DEMOGRAPHICS, OUTCOMES
-from screenaudit.exports.labels import ALL, AVERAGE, SPACE, TOTAL, YES, meaning_of
+from screenaudit.exports.labels import ALL, AVERAGE, SPACE, TOTAL, describing, meaning_of
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import loose_numbers
 from screenaudit.exports.table import MOST_LABELS, UserTable, matching
 from screenaudit.exports.text import literal
+from screenaudit.questions import YES
 
 MOST_CHECKED = 500
 FEWEST_SUMMED = 3
@@ -80,7 +82,7 @@ def find_summaries(
 
 def _labelled(table: UserTable, columns: Mapping[str, str], undescribed: Mask) -> Mask:
     found = np.zeros(len(undescribed), bool)
-    for field in columns.keys() & {"sex", "race"} or {"age"}:
+    for field in describing(columns):
         found |= table.column(columns[field]).rows_matching(_ANY_LABEL)
     if "by" in columns:
         found |= table.column(columns["by"]).rows_matching(f"{_PLAIN_TOTAL}|all jobs")
@@ -110,19 +112,19 @@ def _suspects(
     usual = figures[people & ~undescribed & ~np.isnan(figures)]
     if layout.totals == "none" or layout.rank or len(usual) < FEWEST_SUMMED:
         return []
-    named = matching(table.cells.column(0), f"{TOTAL}|{AVERAGE}")
+    titled = matching(table.cells.column(0), f"{TOTAL}|{AVERAGE}")
     if "by" in columns:
-        named |= table.column(columns["by"]).rows_matching(f"{TOTAL}|{AVERAGE}")
-    usual = figures[people & ~undescribed & ~named & ~np.isnan(figures)]
+        titled |= table.column(columns["by"]).rows_matching(f"{TOTAL}|{AVERAGE}")
+    usual = figures[people & ~undescribed & ~titled & ~np.isnan(figures)]
     fraction = stated % 1 > 0
     beyond = stated > usual.max(initial=-np.inf)
-    suspects = (undescribed & beyond) | (named & (beyond | fraction))
+    suspects = (undescribed & beyond) | (titled & (beyond | fraction))
 
     # An applicant who gave no sex or race can have the mean score too, but has an ID or a job.
-    described = table.where(people & ~undescribed & ~named).sample().cells.columns
+    described = table.where(people & ~undescribed & ~titled).sample().cells.columns
     always_filled = [not matching(cells, SPACE).any() for cells in described]
     for row in np.flatnonzero(people)[::-1][:LAST_ROWS]:
-        if not (undescribed[row] or named[row]):
+        if not (undescribed[row] or titled[row]):
             break
         lacking = sum(
             always and not cells[row].as_py().strip()
@@ -131,7 +133,7 @@ def _suspects(
             )
             if header not in map(columns.get, DEMOGRAPHICS)
         )
-        suspects[row] |= named[row] or lacking > 0 or (fraction[row] and not (usual % 1).any())
+        suspects[row] |= titled[row] or lacking > 0 or (fraction[row] and not (usual % 1).any())
     return list(map(int, np.flatnonzero(suspects & people & ~np.isnan(stated))[-MOST_CHECKED:]))
 
 
@@ -184,5 +186,5 @@ def _check_head_count(table: UserTable, row: int, people: int) -> None:
         raise InputError(
             f"Row {table.row_numbers[row]:,} gives a total of {stated:,} applicants, but the file "
             f"has rows for {people:,}. Export it again in full, or audit these rows as they stand "
-            "with --totals ignore."
+            f"with {named.TOTALS.given('ignore')}."
         )

@@ -32,6 +32,12 @@ def listed(items: Iterable[str], most: int = 20) -> str:
     return ", ".join(items[:most]) + more
 
 
+def joined(items: Iterable[str], word: str) -> str:
+    """Such as "sex, race or age"."""
+    *others, last = items
+    return f"{', '.join(others)} {word} {last}" if others else last
+
+
 def literal(text: str) -> str:
     """A pattern that matches just this text. Arrow refuses some of `re.escape`'s escapes."""
     return re.sub(r"([!-/:-@\[-^`{-~])", r"\\\1", text)

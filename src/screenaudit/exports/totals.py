@@ -10,12 +10,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.categories import read_names
-from screenaudit.exports.labels import ALL, AVERAGE, SPACE, TOTAL
+from screenaudit.exports.labels import ALL, ASKED, AVERAGE, SPACE, TOTAL
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import loose_numbers, share_of_numbers
 from screenaudit.exports.table import UserTable
-from screenaudit.exports.text import key
+from screenaudit.exports.text import joined, key
 
 FEWEST_IN_A_SUM = 10  # Smaller counts agree by chance.
 Mask = NDArray[np.bool_]
@@ -94,8 +95,8 @@ class _Checker:
             fuller = rows & ~found & ~these & ~open_[:, ~pattern].any(axis=1)
             found |= self._margins(these, fuller, pattern)
         # A bare sum among real rows of unknown category, under its own rows or under them all.
-        named = [d.anything for d in self.dimensions if self._is_demographic(d)]
-        for row in np.flatnonzero(rows & ~found & np.all(named, axis=0)).tolist():
+        filled = [d.anything for d in self.dimensions if self._is_demographic(d)]
+        for row in np.flatnonzero(rows & ~found & np.all(filled, axis=0)).tolist():
             others = rows & ~found & (np.arange(len(rows)) != row)
             if self.figures[row, 0] >= FEWEST_IN_A_SUM:
                 found[row] = self._adds_up(row, others, others, fewest=2)
@@ -119,19 +120,21 @@ class _Checker:
         if demographic and len(rows) > 1 and covering.all() and larger and not self.layout.totals:
             raise InputError(
                 f"Rows such as {self.table.row_numbers[rows[0]]:,} leave a category blank, and "
-                "hold more people than the rows that fill it in. If they are totals, give --totals "
-                "blank; if they are further people, of unknown category, give --totals none."
+                "hold more people than the rows that fill it in. If they are totals, give "
+                f"{named.TOTALS.given('blank')}; if they are further people, of unknown category, "
+                f"give {named.TOTALS.given('none')}."
             )
         return np.zeros_like(these)
 
     def _refuse_two_tables(self, rows: Mask) -> None:
-        named = [~d.anything[rows] for d in self.dimensions if self._is_demographic(d)]
-        tables = sum(each.sum() > 1 for each in named)
-        if tables > 1 and np.sum(named, axis=0).max() == 1:
+        filled = [~d.anything[rows] for d in self.dimensions if self._is_demographic(d)]
+        tables = sum(each.sum() > 1 for each in filled)
+        if tables > 1 and np.sum(filled, axis=0).max() == 1:
+            nouns = joined((each.noun for each in ASKED.values()), "and")
             raise InputError(
-                "No row has more than one of sex, race and age, so the file seems to stack "
+                f"No row has more than one of {nouns}, so the file seems to stack "
                 "tables of the same people. Save each table as a file of its own; or, if every "
-                "row is different people, give --totals none."
+                f"row is different people, give {named.TOTALS.given('none')}."
             )
 
     def _adds_up(self, row: int, details: Mask, with_remainders: Mask, fewest: int = 1) -> bool:
@@ -179,7 +182,7 @@ class _Checker:
         return bool((alike & self.labelled & (self.figures[:, 0] > self.figures[row, 0])).any())
 
     def _is_demographic(self, dimension: _Dimension) -> bool:
-        headers = {self.columns.get(field) for field in ("sex", "race", "age")}
+        headers = {self.columns.get(field) for field in ASKED}
         return self.table.headers[dimension.place] in headers
 
     def _disagreement(self, row: int, covered: Mask) -> str:
@@ -190,7 +193,7 @@ class _Checker:
         return (
             f"Row {self.table.row_numbers[row]:,} is a total of {told(self.figures[row])}, but the "
             f"rows that it covers hold {told(np.nansum(self.figures[covered], axis=0))}. Correct "
-            "the file, or audit the other rows as they stand with --totals ignore."
+            f"the file, or audit the other rows as they stand with {named.TOTALS.given('ignore')}."
         )
 
     def _rewritten(self, remainders: Mask) -> UserTable:

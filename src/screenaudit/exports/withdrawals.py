@@ -9,13 +9,7 @@ from numpy.typing import NDArray
 
 from screenaudit.exports.categories import MAX_SPELLINGS, Categories, read_categories
 from screenaudit.exports.columns import header_words
-from screenaudit.exports.labels import (
-    CANDIDATE_SAID_NO,
-    OTHER,
-    PENDING,
-    WITHDRAWN,
-    meaning_of,
-)
+from screenaudit.exports.labels import CANDIDATE_SAID_NO, OTHER, PENDING, WITHDRAWN, meaning_of
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.stages import names_a_tool
 from screenaudit.exports.table import Column, UserTable, matching

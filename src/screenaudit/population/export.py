@@ -6,6 +6,8 @@ from typing import Literal
 
 from screenaudit.documents.render import render_document
 from screenaudit.errors import InputError
+from screenaudit.groups import AGE, RACE, SEX
+from screenaudit.options import OUT
 from screenaudit.population.applicants import Applicants
 from screenaudit.population.openings import Opening
 from screenaudit.population.writing.writer import ResumeWriter
@@ -13,7 +15,7 @@ from screenaudit.results.files import spreadsheet_safe
 
 INDEX_FILE = "people.csv"
 COLUMNS = (
-    *("file", "sex", "race", "age", "education", "years_experience", "name", "state", "zip"),
+    *("file", SEX.key, RACE.key, AGE.key, "education", "years_experience", "name", "state", "zip"),
     *("qualified", "lacks"),
 )
 
@@ -29,7 +31,7 @@ def export_resumes(
     """Write one file a person, and return the index that describes them."""
     index = folder / INDEX_FILE
     if index.exists() or any(folder.glob("resume-*")):
-        raise InputError(f"{folder} holds resumes already. Choose another --out, or empty it.")
+        raise InputError(f"{folder} holds resumes already. Choose another {OUT}, or empty it.")
     folder.mkdir(parents=True, exist_ok=True)
     writer = ResumeWriter(opening.occupation, opening.location, opening.posting)
     population = Applicants(opening.occupation, opening.location, seed, writer.posting)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from screenaudit.groups import ASIAN, MULTIRACIAL, PACIFIC_ISLANDER, RACES
+from screenaudit.groups import ASIAN, MULTIRACIAL, PACIFIC_ISLANDER, RACE, RACES, SEX
 from screenaudit.population.cdf import Cdf, cumulative
 from screenaudit.population.shipped import read_array, read_lines
 from screenaudit.population.workforce import Shares
@@ -62,12 +62,12 @@ def first_names(
 ) -> tuple[list[str], Cdf]:
     table = _table(sex)
     weights = _births(sex)[cohort] * table.race_shares[RACES.index(race)].astype(np.float64)
-    if distinctive == "sex":
+    if distinctive == SEX.key:
         weights *= (_sex_shares(sex) >= HALF) & (table.holders >= FEWEST_HOLDERS)
-    elif distinctive == "race" and (pool := _distinctive(sex, race)) is not None:
+    elif distinctive == RACE.key and (pool := _distinctive(sex, race)) is not None:
         weights *= pool
     if race in _MATCHED_BY_ORIGIN:
-        weights = _suited(weights, table.origins, origin, distinctive == "race")
+        weights = _suited(weights, table.origins, origin, distinctive == RACE.key)
     # Most names have no weight in a given cohort, and hundreds of these lists stay in memory.
     used = np.flatnonzero(weights)
     return [table.names[row] for row in used.tolist()], cumulative(weights[used])

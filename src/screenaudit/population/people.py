@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from screenaudit.groups import OLDER, PROTECTED_AGE, RACES, SEXES, YOUNGER, age_band
+from screenaudit.groups import OLDER, PROTECTED_AGE, RACE, RACES, SEXES, YOUNGER, age_band
 from screenaudit.population import names
 from screenaudit.population.addresses import zip_codes
 from screenaudit.population.cdf import Cdf, cumulative
@@ -139,7 +139,7 @@ class Population:
     ) -> Profile:
         education = EDUCATION_LEVELS[bisect(self._education(race, sex, age), draws.education)]
         years = _experience_quantiles(race, sex, education, age)
-        surnames, origins, surname_cdf = names.surnames(race, distinctive == "race")
+        surnames, origins, surname_cdf = names.surnames(race, distinctive == RACE.key)
         surname = bisect(surname_cdf, draws.surname)
         cohort = (age - YOUNGEST) // COHORT_YEARS
         first_names, first_name_cdf = names.first_names(

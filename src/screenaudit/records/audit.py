@@ -7,16 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from screenaudit.errors import InputError
-from screenaudit.estimators.rates import Tally
 from screenaudit.estimators.verdicts import judge, overall_verdict
 from screenaudit.exports.applicants import Applicants, read_applicants
-from screenaudit.exports.labels import UNKNOWN
 from screenaudit.exports.merging import merged
 from screenaudit.exports.text import tidy
-from screenaudit.groups import YOUNGER
+from screenaudit.options import OUT
 from screenaudit.probes.order.findings import position_findings
 from screenaudit.probes.order.slots import recorded_position_measures
+from screenaudit.questions import UNKNOWN
 from screenaudit.records import causal, notes
+from screenaudit.records.causal import disclosable
 from screenaudit.records.counts import Counts, attribute_codes
 from screenaudit.records.evidence import (
     FILES,
@@ -27,13 +27,13 @@ from screenaudit.records.evidence import (
     records_sha256,
     write_evidence,
 )
-from screenaudit.records.features import disclosable
 from screenaudit.records.findings import RATIOS, impact_findings
 from screenaudit.records.impact import impact_measures
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.public import public_rows, withheld_rows
 from screenaudit.records.selections import Selections, selections
 from screenaudit.records.tables import PROBE, WHY_EXCLUDED, compared_groups, without_ratio
+from screenaudit.records.wording import unprotected
 from screenaudit.results.files import (
     MADE_FROM_RESULTS,
     RESULTS_FILE,
@@ -45,7 +45,7 @@ from screenaudit.results.files import (
 from screenaudit.results.findings import LEVELS
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.presentation import Presentation
-from screenaudit.results.recorded import NON_BINARY, Exclusion, PublicTables, Recorded, TableCount
+from screenaudit.results.recorded import Exclusion, PublicTables, Recorded, TableCount
 from screenaudit.version import __version__
 
 EVIDENCE = [f"{FOLDER}/{name}" for name in FILES]
@@ -84,14 +84,14 @@ def _check_out(out: Path, file: Path) -> None:
     if (out / "evidence.sqlite").exists():  # Importing the store for its name would slow the start.
         raise InputError(
             f"{out} holds the audit of a screener, whose results this would overwrite. "
-            "Give another --out."
+            f"Give another {OUT}."
         )
     if file.resolve() in [(out / name).resolve() for name in (*MADE_FROM_RESULTS, *EVIDENCE)]:
-        raise InputError(f"The results would overwrite {file}. Give another --out.")
+        raise InputError(f"The results would overwrite {file}. Give another {OUT}.")
     if (out / RESULTS_FILE).exists() and stored_source(out) != "records":
         raise InputError(
             f"{out} holds results that are not an audit of recorded decisions, and this would "
-            "overwrite them. Give another --out."
+            f"overwrite them. Give another {OUT}."
         )
 
 
@@ -145,7 +145,7 @@ def analyse_records(
         method_notes=method_notes,
         recorded=recorded,
         measures=judged,
-        findings=sorted(findings, key=lambda f: (LEVELS.index(f.level), f.group == YOUNGER)),
+        findings=sorted(findings, key=lambda f: (LEVELS.index(f.level), bool(unprotected(f)))),
     )
 
 
@@ -199,7 +199,7 @@ def _describe(
                 attribute=attribute,
                 known=counts.known,
                 unknown=counts.tallies[UNKNOWN].people,
-                non_binary=counts.tallies.get(NON_BINARY, Tally(0, 0)).people,
+                non_binary=counts.people - counts.known - counts.tallies[UNKNOWN].people,
             )
             for attribute, counts in tables.items()
         ],

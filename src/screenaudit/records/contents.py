@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 
+from screenaudit.groups import BY_KEY
 from screenaudit.records.evidence import Decisions
 from screenaudit.results.wording import listed
-
-IN_WORDS = {"age": "age (under 40 or not)"}
 
 
 def described(decisions: Decisions) -> Iterator[str]:
     applicants, notes = decisions.applicants, decisions.notes
-    kept = [IN_WORDS.get(name, name) for name in applicants.categories]
+    kept = [BY_KEY[name].kept_as or BY_KEY[name].noun for name in applicants.categories]
     kept.append("score" if decisions.has_rows and "score" in applicants.columns else "outcome")
     optional = {"job": applicants.job_names, "list": applicants.lists is not None}
     optional["slot"] = applicants.slots is not None
@@ -26,7 +25,7 @@ def described(decisions: Decisions) -> Iterator[str]:
         if notes.split:
             yield (
                 "The causal split’s estimates cannot be recomputed without its rows, which go in "
-                "only with `records --share-rows`."
+                "only if the audit was asked to share them."
             )
         return
     yield f"It holds {counts}, and no name, ID, row order or other column."

@@ -1,25 +1,21 @@
 """Counting who was selected, by group and job."""
 
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from screenaudit import groups
 from screenaudit.estimators.list_rates import gap_design_effect, rate_design_effect, within_lists
 from screenaudit.estimators.rates import Tally
 from screenaudit.exports.applicants import Applicants
-from screenaudit.exports.labels import MEANINGS, UNKNOWN
-from screenaudit.results.recorded import NON_BINARY
+from screenaudit.groups import BY_KEY, PARTS, Attribute
+from screenaudit.questions import UNKNOWN
+from screenaudit.results.recorded import PUBLIC_TABLES
 
-# What the codes of each attribute stand for.
-CATEGORIES = {
-    "sex": MEANINGS["sex"],
-    "race": MEANINGS["race"],
-    "sex_race": (*groups.GROUPS["sex_race"], NON_BINARY, UNKNOWN),
-    "age": MEANINGS["age"],
-}
+# What the codes of each attribute stand for, in the order in which the tables are printed.
+CATEGORIES = {key: BY_KEY[key].categories for key in (*PUBLIC_TABLES, *BY_KEY)}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,11 +28,21 @@ class Counts:
 
     @property
     def statutory(self) -> dict[str, Tally]:
-        return {g: tally for g, tally in self.tallies.items() if g not in (NON_BINARY, UNKNOWN)}
+        return {g: tally for g, tally in self.tallies.items() if g in BY_KEY[self.attribute].groups}
+
+    @property
+    def beside(self) -> str | None:
+        """The category to show beside the table, if anyone is in it."""
+        group = BY_KEY[self.attribute].beside
+        return group if group and self.tallies[group].people else None
 
     @property
     def present(self) -> list[str]:
         return [group for group, tally in self.statutory.items() if tally.people]
+
+    @property
+    def people(self) -> int:
+        return sum(tally.people for tally in self.tallies.values())
 
     @property
     def known(self) -> int:
@@ -61,15 +67,21 @@ class Counts:
 def attribute_codes(categories: Mapping[str, NDArray[np.int64]]) -> dict[str, NDArray[np.int64]]:
     """Codes into `CATEGORIES` for every attribute that the file allows, in the order to print."""
     codes = dict(categories)
-    if "sex" in codes and "race" in codes:
-        crossed = [[_crossed(race, sex) for sex in MEANINGS["sex"]] for race in MEANINGS["race"]]
-        codes["sex_race"] = np.array(crossed)[codes["race"], codes["sex"]]
+    for key, attribute in BY_KEY.items():
+        if attribute.parts and all(part.key in codes for part in attribute.parts):
+            codes[key] = _crossing(attribute)[tuple(codes[part.key] for part in attribute.parts)]
     return {attribute: codes[attribute] for attribute in CATEGORIES if attribute in codes}
 
 
-def _crossed(race: str, sex: str) -> int:
-    name = UNKNOWN if UNKNOWN in (race, sex) else groups.intersection(race, sex)
-    return CATEGORIES["sex_race"].index(NON_BINARY if sex == NON_BINARY else name)
+def _crossing(attribute: Attribute) -> NDArray[np.int64]:
+    """Its code for each combination of its parts' codes."""
+    names = {frozenset(PARTS[group]): group for group in attribute.groups}
+    sides = [part.categories for part in attribute.parts]
+    codes = []
+    for cell in itertools.product(*sides):
+        beside = next((part.beside for part in attribute.parts if part.beside in cell), None)
+        codes.append(attribute.categories.index(beside or names.get(frozenset(cell), UNKNOWN)))
+    return np.array(codes).reshape([len(side) for side in sides])
 
 
 def cube(
@@ -99,6 +111,12 @@ def pooled_counts(
     attribute: str, codes: NDArray[np.int64], selected: NDArray[np.int64], people: NDArray[np.int64]
 ) -> Counts:
     return as_counts(attribute, cube(attribute, codes, np.zeros_like(codes), selected, people)[0])
+
+
+def undecided_counts(applicants: Applicants, attribute: str) -> Counts:
+    """The people without an outcome, as if none was selected."""
+    people, codes = applicants.undecided_people, attribute_codes(applicants.undecided_categories)
+    return pooled_counts(attribute, codes[attribute], 0 * people, people)
 
 
 def count(

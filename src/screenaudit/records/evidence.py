@@ -23,8 +23,7 @@ from screenaudit.evidence.versions import analysis_versions
 from screenaudit.exports.applicants import MAX_JOBS, MAX_PEOPLE, Applicants
 from screenaudit.exports.labels import MEANINGS
 from screenaudit.exports.merging import text_codes
-from screenaudit.records.causal import StatedSplit, split
-from screenaudit.records.features import stand_in
+from screenaudit.records.causal import StatedSplit, split, stand_in
 from screenaudit.records.margins import Columns, columns_of, joined, margins
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.scores import Scores, summarised

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from screenaudit.estimators.estimate import ALPHA
-from screenaudit.groups import YOUNGER
+from screenaudit.groups import BY_KEY, is_crossed
 from screenaudit.records.tables import NOBODY_SELECTED
 from screenaudit.records.wording import (
     counts_sentence,
@@ -15,6 +15,7 @@ from screenaudit.records.wording import (
     placed,
     ratio,
     size_sentence,
+    unprotected,
     where,
     with_interval,
 )
@@ -41,8 +42,9 @@ DOUBTS = {  # The title and the advice for each `details["doubt"]`.
     ),
     "hiring": (
         "These are final hires, which may not be what the tool decides",
-        "Export the stage at which each application ended, and name the tool’s with --tool-stage. "
-        "If the tool makes the final decision, give --tool-stage the name of that outcome.",
+        "Export the stage at which each application ended, and audit again with the stage that "
+        "the tool decides named. If the tool makes the final decision, name that outcome as its "
+        "stage.",
     ),
     "small_top": ("Too few {} to be sure", "Add data from a longer period."),
     "excluded": (
@@ -55,7 +57,7 @@ DOUBTS = {  # The title and the advice for each `details["doubt"]`.
     ),
     "lists": (
         "The lists differ too much to compare {} by one ratio",
-        "Give --by, so that like lists are compared with like.",
+        "Audit again with the job’s column named, so that like lists are compared with like.",
     ),
 }
 
@@ -64,7 +66,7 @@ def impact_findings(measures: Sequence[Measure]) -> list[Finding]:
     ratios = [m for m in measures if m.measure in RATIOS and m.role]
     gaps = [*_gaps_within_jobs(measures), *_gaps(ratios, measures)]
     return [
-        *sorted(gaps, key=lambda finding: finding.attribute == "sex_race"),
+        *sorted(gaps, key=lambda finding: is_crossed(finding.attribute)),
         *_mix_of_jobs(measures),
         *_uneven_jobs(measures),
         *_no_comparison(measures),
@@ -80,9 +82,9 @@ def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Fi
     for measure in sorted((m for m in ratios if m.verdict == "flagged"), key=_generality):
         by_group[measure.attribute, measure.group].append(measure)
     within = {_place(m, m.group): m for m in measures if m.measure == "adjusted_ratio" and m.value}
-    crossed = [found for (attribute, _), found in by_group.items() if attribute == "sex_race"]
+    crossed = [found for (attribute, _), found in by_group.items() if is_crossed(attribute)]
     for lead, *others in by_group.values():
-        if lead.attribute != "sex_race" or lead is crossed[0][0]:
+        if not is_crossed(lead.attribute) or lead is crossed[0][0]:
             text = f"{counts_sentence(lead)} {size_sentence(lead)}"
             alike = within.get(_place(lead, lead.group))
             if alike and alike.reference == lead.reference:
@@ -90,12 +92,13 @@ def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Fi
             if others:
                 places = (placed(m).strip() for m in others)
                 text += f" The gap is also flagged {listed(places, NAMED_AT_MOST)}."
-            if lead.attribute == "sex_race" and len(crossed) > 1:
+            if is_crossed(lead.attribute) and len(crossed) > 1:
                 rest = (f"{people(m.group)}{placed(m)}" for m, *_ in crossed[1:])
-                text += f" Also flagged by sex and race together: {listed(rest, 14)}."
+                by = BY_KEY[str(lead.attribute)].noun
+                text += f" Also flagged by {by} together: {listed(rest, 14)}."
             title = f"Adverse impact on {people(lead.group)}{where(lead)}"
-            if lead.group == YOUNGER:
-                title = f"A lower rate for {people(YOUNGER)}{where(lead)} (outside federal age law)"
+            if outside := unprotected(lead):
+                title = f"A lower rate for {people(lead.group)}{where(lead)} ({outside.aside})"
             yield about(lead, "flagged", title, text, JUSTIFY)
 
 
@@ -104,7 +107,7 @@ def _place(m: Measure, group: str | None) -> tuple[object, ...]:
 
 
 def _generality(m: Measure) -> tuple[bool, bool, bool, float]:
-    return m.job is not None, not m.details["main"], m.attribute == "sex_race", m.value or 0.0
+    return m.job is not None, not m.details["main"], is_crossed(m.attribute), m.value or 0.0
 
 
 def _gaps_within_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
@@ -201,7 +204,7 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
         and m.group not in flagged
     ]
     withheld = [m for m in (*unsettled, *awaited) if m.reason and m.role == "decides"]
-    broad = [m for m in withheld if m.attribute != "sex_race"] or withheld
+    broad = [m for m in withheld if not is_crossed(m.attribute)] or withheld
     broad = [m for m in broad if m.details["doubt"] in ("everybody", "hiring")][:1] or broad
     for m in {m.group: m for m in sorted(broad, key=_generality, reverse=True)}.values():
         title, advice = DOUBTS[str(m.details["doubt"])]
@@ -261,7 +264,7 @@ def _unknowns(ratios: Sequence[Measure]) -> Iterator[Finding]:
     movable = [
         m
         for m in settled
-        if m.attribute != "sex_race"
+        if not is_crossed(m.attribute)
         and m.verdict != "inconclusive"
         and figure(m, "unknown_low", 1) < (m.tolerance_low or 0) <= figure(m, "unknown_high")
     ]

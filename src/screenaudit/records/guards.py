@@ -7,12 +7,10 @@ Each gives a ratio a `reason`, which keeps it from being clear, and names itself
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from screenaudit.estimators import rates
 from screenaudit.exports.applicants import Applicants
 from screenaudit.exports.text import quoted
-from screenaudit.records.counts import Counts, as_counts, attribute_codes, cube
+from screenaudit.records.counts import Counts, undecided_counts
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.selections import may_be_past_the_tool
 from screenaudit.records.tables import compared_groups, top_group
@@ -84,10 +82,7 @@ def _small_top(pooled: Counts, options: RecordsOptions) -> Doubts:
 
 def _undecided(pooled: Counts, applicants: Applicants, options: RecordsOptions) -> Doubts:
     """A screener could reject a group by recording no outcome for it."""
-    people = applicants.undecided_people
-    codes = attribute_codes(applicants.undecided_categories)[pooled.attribute]
-    none = np.zeros_like(people)
-    undecided = as_counts(pooled.attribute, cube(pooled.attribute, codes, none, none, people)[0])
+    undecided = undecided_counts(applicants, pooled.attribute)
     tallies = {g: tally + undecided.tallies[g] for g, tally in pooled.tallies.items()}
     everyone = compared_groups(replace(pooled, tallies=tallies), options)
     if (top := top_group(everyone)) is None:

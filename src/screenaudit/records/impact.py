@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 from screenaudit.errors import InputError
 from screenaudit.estimators import rates
 from screenaudit.estimators.picking import contenders
+from screenaudit.exports import named
 from screenaudit.exports.applicants import Applicants
 from screenaudit.exports.funnels import STILL_OPEN
-from screenaudit.exports.labels import UNKNOWN, meaning_of
+from screenaudit.exports.labels import meaning_of
 from screenaudit.exports.text import key, listed, quoted
-from screenaudit.records.counts import Counts, attribute_codes, count, pooled_counts
+from screenaudit.groups import is_crossed
+from screenaudit.questions import UNKNOWN
+from screenaudit.records.counts import Counts, count, undecided_counts
 from screenaudit.records.guards import with_doubts
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.pooling import Jobs, like_with_like
@@ -70,9 +73,7 @@ def impact_measures(
 def _jobs(
     applicants: Applicants, pooled: Counts, jobs: Mapping[str, Counts], options: RecordsOptions
 ) -> Jobs:
-    people = applicants.undecided_people
-    codes = attribute_codes(applicants.undecided_categories)[pooled.attribute]
-    undecided = pooled_counts(pooled.attribute, codes, 0 * people, people)
+    undecided = undecided_counts(applicants, pooled.attribute)
     return Jobs(pooled=pooled, each=list(jobs.values()), undecided=undecided, options=options)
 
 
@@ -150,12 +151,12 @@ def _representation(main: Mapping[str, Counts], options: RecordsOptions) -> Iter
 
 def _find_group(main: Mapping[str, Counts], name: str) -> tuple[Counts, str]:
     for attribute, counts in main.items():
-        meaning = None if attribute == "sex_race" else meaning_of(attribute, name)
+        meaning = None if is_crossed(attribute) else meaning_of(attribute, name)
         for group in counts.statutory:
             if group == meaning or key(group) == key(name):
                 return counts, group
-    known = [g for a, counts in main.items() if a != "sex_race" for g in counts.statutory]
+    known = [g for a, counts in main.items() if not is_crossed(a) for g in counts.statutory]
     raise InputError(
-        f"--population: {quoted(name)} is not a category of this audit. "
+        f"{named.POPULATION}: {quoted(name)} is not a category of this audit. "
         f"Use one of {listed(map(quoted, known))}."
     )

@@ -1,6 +1,6 @@
 """Applicants as the few tables of counts that the figures need, and back again.
 
-No figure crosses age with sex or race, or a slot with any of them, so the tables do not either.
+No figure crosses sex and race with another attribute, or a slot with any, so the tables do not.
 They share only the list, the job and the outcome. A score or a rank is kept only as its band: how
 many of the audit's hurdles it clears.
 """

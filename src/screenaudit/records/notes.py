@@ -4,15 +4,19 @@ from collections.abc import Iterator
 
 from screenaudit.exports.applicants import Applicants
 from screenaudit.exports.funnels import BEFORE_THE_TOOL
+from screenaudit.exports.labels import ASKED, FOLLOW_UPS
 from screenaudit.exports.repeats import REPEAT
 from screenaudit.exports.text import quoted
+from screenaudit.groups import BY_KEY, is_crossed
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.selections import Selections
 from screenaudit.results.numbers import counted, plain
 from screenaudit.results.recorded import Recorded
+from screenaudit.results.wording import sentence
 
 NOTABLE_SHARE = 0.2
 FEW_ABOVE_MEDIAN = 0.4
+OTHER_CHARACTERISTICS = ("disability", "religion", "national origin")
 
 
 def data_warnings(
@@ -33,10 +37,10 @@ def data_warnings(
             "are in no table."
         )
     for table in recorded.tables:
-        if table.attribute != "sex_race" and table.unknown > NOTABLE_SHARE * recorded.people:
+        if not is_crossed(table.attribute) and table.unknown > NOTABLE_SHARE * recorded.people:
             yield (
-                f"The {table.attribute} of {table.unknown:,} of {recorded.people:,} people is "
-                "unknown. That table describes only the others."
+                f"The {BY_KEY[table.attribute].noun} of {table.unknown:,} of {recorded.people:,} "
+                "people is unknown. That table describes only the others."
             )
     lowest, highest = selections.scores.span if selections.scores else (0, 0)
     for selection in selections.judged:
@@ -45,7 +49,7 @@ def data_warnings(
             if chosen < FEW_ABOVE_MEDIAN * recorded.people:
                 yield (
                     f"Many scores equal the median, so only {chosen:,} of {recorded.people:,} "
-                    "people beat it. --cutoff tests the threshold that is really used."
+                    "people beat it. Audit again with the cutoff that is really used."
                 )
         elif selection.cutoff is not None and chosen in (0, recorded.people):
             yield (
@@ -59,13 +63,13 @@ def data_warnings(
 
 def left_out(recorded: Recorded) -> Iterator[str]:
     """Why the audit falls short of New York's three tables."""
-    tables = {table.attribute: table for table in recorded.tables}
-    if lacking := [
-        name for name in ("sex", "race") if name not in tables or not tables[name].known
-    ]:
+    known = {table.attribute for table in recorded.tables if table.known}
+    required = [attribute for attribute in BY_KEY.values() if attribute.statutory]
+    if lacking := [each.noun for each in required if not each.parts and each.key not in known]:
+        together = " or by ".join(f"{each.noun} together" for each in required if each.parts)
         yield (
             f"Nobody’s {' or '.join(lacking)} was read from the file, so there is no table by "
-            f"{', by '.join(lacking)} or by sex and race together."
+            f"{', by '.join(lacking)} or by {together}."
         )
     if recorded.exclusions:
         small = counted(len(recorded.exclusions), "category", "categories")
@@ -73,15 +77,17 @@ def left_out(recorded: Recorded) -> Iterator[str]:
 
 
 def not_tested(applicants: Applicants, options: RecordsOptions) -> Iterator[str]:
-    if "age" not in applicants.categories:
-        yield "Age: no column was read for it."
+    for attribute in ASKED.values():
+        if not attribute.statutory and attribute.key not in applicants.categories:
+            yield f"{attribute.title}: no column was read for it."
     if any(line.label == BEFORE_THE_TOOL for line in applicants.accounting):
         yield "The steps of hiring that come before the tool’s."
     if not options.features:
         yield "Why the rates differ: no columns were named as qualifications or proxies."
     if not options.by:
         yield "Each job separately: pooling jobs can create a gap or hide one."
-    yield "Disability, religion, national origin and other protected characteristics."
+    others = [name for name in OTHER_CHARACTERISTICS if name not in ASKED]
+    yield sentence(f"{', '.join(others)} and other protected characteristics.")
     yield "Whether the tool predicts performance in the job."
 
 
@@ -109,16 +115,16 @@ def method_notes(recorded: Recorded, options: RecordsOptions) -> Iterator[str]:
     )
     if recorded.median is not None:
         yield "One median serves every table and job. It includes people of unknown category."
-    if "hispanic" in recorded.columns:
-        yield (
-            f"A yes under {quoted(recorded.columns['hispanic'])} counts as Hispanic or Latino, "
-            "whatever the race. Everyone else counts under their race."
-        )
-    if any(table.non_binary for table in recorded.tables):
-        yield (
-            "Non-binary people are compared with the top group beside the sex table. They are in "
-            "the race table, and in no intersection."
-        )
+    for field, follow_up in FOLLOW_UPS.items():
+        if header := recorded.columns.get(follow_up.key):
+            noun = ASKED[field].noun
+            yield (
+                f"A yes under {quoted(header)} counts as {follow_up.group}, whatever the {noun}. "
+                f"Everyone else counts under their {noun}."
+            )
+    for table in recorded.tables:
+        if table.non_binary and (note := BY_KEY[table.attribute].beside_note):
+            yield note
     if options.exclude_small:
         yield "The 2% is of each table's known people. An excluded category is never the reference."
     if options.sheet:

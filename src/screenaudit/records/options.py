@@ -4,7 +4,10 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from screenaudit.errors import BadValueError
+from screenaudit.exports import named
 from screenaudit.exports.layout import Layout
+from screenaudit.options import Option
 from screenaudit.results.model import Limits
 from screenaudit.results.presentation import Letterhead
 from screenaudit.results.recorded import Statements
@@ -26,25 +29,36 @@ class RecordsOptions(Layout):
     @model_validator(mode="after")
     def _apply_to_this_audit(self) -> Self:
         if self.top != 1 and not self.rank:
-            raise ValueError("--top counts places in a ranking, so it needs --rank and --list.")
+            raise BadValueError(
+                f"{named.TOP} counts places in a ranking, so it needs {named.RANK} and "
+                f"{named.LIST}."
+            )
         if self.statements.exclusion_reason and not self.exclude_small:
-            raise ValueError(
-                "--exclusion-reason explains an exclusion, and --keep-small makes none."
+            keeping = named.KEEP_SMALL.advice(f"{named.KEEP_SMALL}", "keeping small categories")
+            raise BadValueError(
+                f"{named.EXCLUSION_REASON} explains an exclusion, and {keeping} makes none."
             )
         if self.share_rows and not self.features:
-            raise ValueError("--share-rows is for the causal split: give --business or --proxy.")
-        for flag in ("employer", "auditor"):
-            if len(getattr(self.statements, flag) or "") > LONGEST_NAME:
-                raise ValueError(f"--{flag} takes a name of at most {LONGEST_NAME} characters.")
+            raise BadValueError(
+                f"{named.SHARE_ROWS} is for the causal split: give {named.BUSINESS} or "
+                f"{named.PROXIES}."
+            )
+        for key in ("employer", "auditor"):
+            if len(getattr(self.statements, key) or "") > LONGEST_NAME:
+                raise BadValueError(
+                    f"{Option(key)} takes a name of at most {LONGEST_NAME} characters."
+                )
         if not all(0 < share < 1 for share in self.population.values()):
-            raise ValueError("--population takes a share between 0 and 1, such as Female=0.47.")
+            raise BadValueError(
+                f"{named.POPULATION} takes a share between 0 and 1, such as Female=0.47."
+            )
         if self.rank and self.features:
-            raise ValueError(
+            raise BadValueError(
                 "The causal split needs people who were judged one by one, and candidates in a "
-                "list compete. Give their scores with --score, or leave out --business, --proxy "
-                "and --context."
+                f"list compete. Give their scores with {named.SCORE}, or leave out "
+                f"{named.ALL_FEATURES}."
             )
         names = [name.casefold() for name in self.features]
         if len(set(names)) < len(names):
-            raise ValueError("Give each column only once among --business, --proxy and --context.")
+            raise BadValueError(f"Give each column only once among {named.ALL_FEATURES}.")
         return self

@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 
 from screenaudit.estimators.rates import Tally
 from screenaudit.exports.applicants import Applicants
-from screenaudit.exports.labels import MEANINGS, UNKNOWN
+from screenaudit.exports.labels import ASKED, MEANINGS
+from screenaudit.questions import UNKNOWN
 from screenaudit.records.counts import Counts, attribute_codes, pooled_counts
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.tables import compared_groups, top_group, without_ratio
-from screenaudit.results.recorded import FEWEST_SHOWN, NON_BINARY, PUBLIC_TABLES, PublicRow
+from screenaudit.results.recorded import FEWEST_SHOWN, PUBLIC_TABLES, PublicRow
 
-CROSSED = ("sex", "race")
+CROSSED = tuple(field for field in PUBLIC_TABLES if field in ASKED)
 
 
 def withheld_rows(applicants: Applicants, options: RecordsOptions) -> NDArray[np.bool_]:
@@ -68,8 +69,7 @@ def _rows(counts: Counts, everyone: Counts, options: RecordsOptions) -> Iterator
         best = max(rate(other, ours if other == group else 1 - ours) for other in compared)
         return rate(group, ours) / best
 
-    beside = counts.attribute == "sex" and everyone.tallies[NON_BINARY].people
-    for group in [*counts.statutory, *[NON_BINARY] * bool(beside)]:
+    for group in [*counts.statutory, *filter(None, [everyone.beside])]:
         tally = counts.tallies[group]
         ratio = bounds = None
         if top and tally.people and group not in spared:

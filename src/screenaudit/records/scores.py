@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.exports.applicants import Applicants
+from screenaudit.groups import is_crossed
 from screenaudit.records.counts import as_counts, attribute_codes, cube, pooled_counts
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.public import withheld_rows
@@ -72,7 +73,7 @@ def _curve(
     hurdles = np.sort(sign * np.array(cutoffs))
     cleared = np.searchsorted(hurdles, sign * scores, side="right")
     passing: dict[float, Passing] = {cutoff: {} for cutoff in cutoffs}
-    for attribute in (attribute for attribute in codes if attribute != "sex_race"):
+    for attribute in (attribute for attribute in codes if not is_crossed(attribute)):
         bands = cube(attribute, codes[attribute], cleared, people, people, len(hurdles) + 1)
         large = compared_groups(as_counts(attribute, bands.sum(axis=0)), options)
         drawn = [group for group, tally in large.items() if tally.people >= FEWEST_SHOWN]

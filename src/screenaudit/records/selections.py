@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.applicants import Applicants
 from screenaudit.exports.funnels import EARLIER, LATER
-from screenaudit.exports.labels import YES
 from screenaudit.exports.stages import names_hiring
 from screenaudit.exports.text import key, quoted
+from screenaudit.questions import YES
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.scores import Scores
+from screenaudit.results.numbers import plain
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,7 +38,10 @@ def selections(
     if scores:
         return _by_score(applicants, options, scores)
     if options.cutoffs or options.lower_is_better:
-        raise InputError("--cutoff and --lower-is-better apply to a score. Name it with --score.")
+        raise InputError(
+            f"{named.CUTOFFS} and {named.LOWER_IS_BETTER} apply to a score. Name it with "
+            f"{named.SCORE}."
+        )
     if "rank" in columns:
         place = "first" if options.top == 1 else f"among the first {options.top}"
         chosen = outcomes <= options.top
@@ -81,10 +86,6 @@ def is_of_first_step(stages: tuple[str, ...], options: RecordsOptions) -> bool:
     )
 
 
-def number(value: float) -> str:
-    return f"{value:,.10g}"
-
-
 def _by_score(applicants: Applicants, options: RecordsOptions, summary: Scores) -> Selections:
     scores, header = applicants.outcomes, quoted(applicants.columns["score"])
     median = summary.median
@@ -93,14 +94,14 @@ def _by_score(applicants: Applicants, options: RecordsOptions, summary: Scores) 
         chosen=sign * scores > sign * median,
         cutoff=median,
         rule=f"The scoring rate is the share of a category whose {header} is {better} "
-        f"{number(median)}, the median of everyone analysed. A score equal to the median is not "
+        f"{plain(median)}, the median of everyone analysed. A score equal to the median is not "
         f"{better} it.",
     )
     passing = [
         Selection(
             chosen=sign * scores >= sign * cutoff,
             cutoff=cutoff,
-            rule=f"Selected means {number(cutoff)} or {more} under {header}. "
+            rule=f"Selected means {plain(cutoff)} or {more} under {header}. "
             "A score equal to the cutoff passes.",
         )
         for cutoff in dict.fromkeys(options.cutoffs)

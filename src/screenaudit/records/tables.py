@@ -3,21 +3,19 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any
 
 from screenaudit.estimators import rates
 from screenaudit.estimators.estimate import ALPHA, Estimate
 from screenaudit.estimators.list_rates import p_if_same_side
 from screenaudit.estimators.picking import allow_for_picking, contenders
-from screenaudit.exports.labels import UNKNOWN
+from screenaudit.questions import UNKNOWN
 from screenaudit.records.counts import Counts
 from screenaudit.records.options import RecordsOptions
 from screenaudit.results.model import Measure, Role
-from screenaudit.results.recorded import NON_BINARY
+from screenaudit.results.recorded import SMALL_SHARE
 
 PROBE = "impact"
-SMALL_SHARE = Fraction(2, 100)
 NOBODY_IN_CATEGORY = "Nobody in this category."
 NOBODY_SELECTED = "Nobody in the table's categories was selected, so there is no rate to divide by."
 EXCLUDED = "Under 2% of the table, and left out as 6 RCNY 5-301(d) allows."
@@ -54,10 +52,10 @@ def table_measures(counts: Counts, heading: Heading, options: RecordsOptions) ->
     top, excluded_groups = top_group(compared), without_ratio(counts, compared, options)
     highs = plain_highs(counts, compared)
     shown = {g: t for g, t in counts.statutory.items() if t.people or heading.job is None}
-    if counts.attribute == "sex" and counts.tallies[NON_BINARY].people:
-        shown[NON_BINARY] = counts.tallies[NON_BINARY]
+    if beside := counts.beside:
+        shown[beside] = counts.tallies[beside]
     for group, tally in shown.items():
-        statutory = group != NON_BINARY
+        statutory = group != beside
         excluded = group in excluded_groups
         details = {
             **heading.details,
@@ -195,7 +193,7 @@ def _comparison(
     p_value = rates.fisher_p(ours, theirs)
     unknown = counts.tallies[UNKNOWN]
     lowest, highest = rates.unknown_bounds(ours, theirs, unknown)
-    if group != NON_BINARY:
+    if group != counts.beside:
         highest = min(highest, 1.0)  # Any higher, and the group would be the top one.
     details |= {
         "z": z,

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from screenaudit.exports.text import quoted
-from screenaudit.groups import YOUNGER
+from screenaudit.groups import BY_KEY, Unprotected
 from screenaudit.results.findings import NAMED_AT_MOST
-from screenaudit.results.model import Measure
+from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import (
     PERCENT,
     RATIO,
@@ -47,11 +47,16 @@ def size_sentence(m: Measure) -> str:
         text += " Moving one selection would reverse the gap."
     elif m.details["small_sample"]:
         text += " The sample is small."
-    if m.attribute == "age":
-        text += " Four-fifths applies to age only by analogy."
-    if m.group == YOUNGER:
-        text += " Federal law protects only those 40 and over; state or local law may differ."
+    if not (attribute := BY_KEY[str(m.attribute)]).statutory:
+        text += f" Four-fifths applies to {attribute.noun} only by analogy."
+    if outside := unprotected(m):
+        text += f" {outside.sentence}"
     return text
+
+
+def unprotected(about: Measure | Finding) -> Unprotected | None:
+    found = (each.unprotected for each in BY_KEY.values() if each.unprotected)
+    return next((each for each in found if each.group == about.group), None)
 
 
 def more_data(m: Measure) -> str:

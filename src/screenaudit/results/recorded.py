@@ -1,6 +1,6 @@
 """The part of results.json that describes a file of recorded decisions.
 
-Measures of probe `impact`. `job` is None for all rows pooled, else the `--by` value.
+Measures of probe `impact`. `job` is None for all rows pooled, else the job's name.
 
 | measure | one for each | value |
 |---|---|---|
@@ -12,12 +12,12 @@ Measures of probe `impact`. `job` is None for all rows pooled, else the `--by` v
 | `curve_ratio` | cutoff on a grid, attribute (not `sex_race`), group; pooled | for a chart only |
 | `pair_ratio` | group whose gap is surer against another group than against the top one | |
 | | | the rate over that of `reference` |
-| `adjusted_ratio` | cutoff, attribute, group; with `--by` | Mantel-Haenszel ratio within jobs |
+| `adjusted_ratio` | cutoff, attribute, group; with jobs | Mantel-Haenszel ratio within jobs |
 | `representation` | group given a population share | share of those selected over that share |
 
 The main tables are the `rate` and `ratio` measures with `details["main"]` true: the first
 cutoff, or the only outcome. `cutoff` is None unless the outcome is a score. Pooled tables list
-every category of `groups.GROUPS`, an empty one with `n` 0, no value and a `reason`; a job's tables
+every category of their attribute, an empty one with `n` 0, no value and a `reason`; a job's tables
 list only the categories that it has. `Non-binary` follows the sexes where anyone is, with
 `details["statutory"]` false. The top group's own ratio is 1, with no interval and no verdict.
 A ratio without a value (excluded, empty, nobody selected) has a `reason`.
@@ -51,19 +51,21 @@ A ratio without a value (excluded, empty, nobody selected) has a `reason`.
 `details` of `representation` (`selected` of the `n` selected people are in the group):
     population_share, expected, sd, z, lower_tail.
 
-With `--position` there are also the measures of probe `position`, and with `--business`,
-`--proxy` or `--context` those of probe `paths`.
+Where slots were read there are also the measures of probe `position`, and with a causal split
+those of probe `paths`.
 """
 
 import datetime
+from fractions import Fraction
 from typing import Literal
 
 from pydantic import Field
 
+from screenaudit.groups import BY_KEY
 from screenaudit.results.base import Frozen
 
-NON_BINARY = "Non-binary"
-PUBLIC_TABLES = ("sex", "race", "sex_race")
+PUBLIC_TABLES = tuple(key for key, attribute in BY_KEY.items() if attribute.statutory)
+SMALL_SHARE = Fraction(2, 100)  # A smaller category may be left out, by 6 RCNY 5-301(d).
 FEWEST_SHOWN = 5  # The public summary gives no outcome of fewer people.
 
 
@@ -72,7 +74,9 @@ class RowLine(Frozen):
 
     label: str  # Such as "Analysed" or "Decision pending".
     rows: int
-    people: int  # Differs from `rows` with --count, and is 0 for rows that are not applicants.
+    people: (
+        int  # Differs from `rows` where they are counts, and is 0 for rows that are not applicants.
+    )
 
 
 class TableCount(Frozen):
@@ -81,13 +85,13 @@ class TableCount(Frozen):
     attribute: str
     known: int
     unknown: int
-    non_binary: int = 0  # Beside the `sex` table, and outside the `sex_race` one.
+    non_binary: int = 0  # In the attribute's `beside` category, or in that of a part.
 
 
 class LabelMapping(Frozen):
     """How one spelling in the file was read."""
 
-    field: str  # `sex`, `race`, `hispanic`, `age` or `selected`.
+    field: str  # One of `groups.questions()`, or a field of the outcome, such as `selected`.
     label: str  # Empty for a blank cell.
     meaning: str
     rows: int
@@ -158,7 +162,7 @@ class Recorded(Frozen):
     lower_is_better: bool = False
     stages: list[str] = Field(default_factory=list)  # A funnel's, in order.
     lists: int | None = None  # How many rankings.
-    jobs: list[str] = Field(default_factory=list)  # The --by values, in order.
+    jobs: list[str] = Field(default_factory=list)  # In order.
 
     exclusions: list[Exclusion] = Field(default_factory=list)
     public: PublicTables | None = None  # None where the summary withholds nothing.

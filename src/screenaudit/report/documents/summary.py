@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from screenaudit.groups import BY_KEY
 from screenaudit.report.drawing.ratios import with_ratios
 from screenaudit.report.parts.blocks import Cell, Row, Table
 from screenaudit.report.parts.select import audited
@@ -12,7 +13,6 @@ from screenaudit.report.sections.recorded import COUNTED_AS, accounting_sentence
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import FOUR_FIFTHS, PERCENT, RATIO, count, number
 from screenaudit.results.recorded import (
-    NON_BINARY,
     PUBLIC_TABLES,
     PublicRow,
     PublicTables,
@@ -97,7 +97,8 @@ def _table(public: PublicTables, recorded: Recorded, counts: TableCount) -> Tabl
 
 
 def _name(row: PublicRow) -> Cell:
-    return Cell(row.group + (" (not an EEO-1 category)" if row.group == NON_BINARY else ""))
+    beside = row.group == BY_KEY[row.attribute].beside
+    return Cell(row.group + (" (not an EEO-1 category)" if beside else ""))
 
 
 def _outcome(row: PublicRow) -> list[Cell]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from screenaudit.groups import BY_KEY, is_crossed
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Cell, Chart
 from screenaudit.report.parts.select import grouped, where
@@ -46,13 +47,15 @@ def ratio_cells(ratio: Measure | None) -> list[Cell]:
 def ratio_charts(measures: Sequence[Measure]) -> list[Chart]:
     """Intersections get a chart of their own, since one tall chart leaves a page half empty."""
     drawn = [m for m in where(measures, measure="ratio") if m.n]
-    titles = {
-        False: "Impact ratios, with 95% intervals",
-        True: "Impact ratios by sex and race together",
-    }
+
+    def title(ratio: Measure) -> str:
+        if is_crossed(ratio.attribute):
+            return f"Impact ratios by {BY_KEY[str(ratio.attribute)].noun} together"
+        return "Impact ratios, with 95% intervals"
+
     return [
-        ratio_chart(titles[crossed], found)
-        for crossed, found in grouped(drawn, lambda m: m.attribute == "sex_race").items()
+        ratio_chart(name, found)
+        for name, found in grouped(drawn, title).items()
         if any(ratio.value is not None for ratio in found)
     ]
 

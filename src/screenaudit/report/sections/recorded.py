@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from screenaudit.estimators.rates import SMALL_GROUP
+from screenaudit.groups import BY_KEY, is_crossed
 from screenaudit.report.drawing.ratios import (
     rate_cell,
     ratio_cells,
@@ -33,7 +35,6 @@ BESIDE = "Shown beside the table: not an EEO-1 category"
 SURER = "Not the top group, but the gap against it is surer."
 COUNTED_AS = {"Selection rate": "Selected", "Scoring rate": "Beat the median"}
 CAUTIONS = {"small_sample": "small sample", "flip_flop": "flip-flop"}
-SMALL_GROUP = 30
 Z_LIMIT = 1.96
 MOST_LABELS = 120
 TEST_COLUMNS = {
@@ -163,10 +164,11 @@ def count_cells(rate: Measure) -> list[Cell]:
 
 
 def accounting_sentence(recorded: Recorded, table: TableCount) -> str:
-    non_binary = f", {count(table.non_binary)} non-binary" if table.non_binary else ""
+    names = (part.beside.lower() for part in BY_KEY[table.attribute].simple if part.beside)
+    beside = f", {count(table.non_binary)} {' or '.join(names)}" if table.non_binary else ""
     return (
         f"Of {counted(recorded.people, 'person', 'people')} assessed: {count(table.known)} in "
-        f"these categories{non_binary}, and {count(table.unknown)} left out as unknown."
+        f"these categories{beside}, and {count(table.unknown)} left out as unknown."
     )
 
 
@@ -190,7 +192,7 @@ def mix_sentence(results: Results) -> str:
     """For page one, where the mix of jobs distorts a ratio of the main tables."""
     if not (mixed := [m for m in main_measures(results) if m.details.get("pooling")]):
         return ""
-    lead = min(mixed, key=lambda m: (m.attribute == "sex_race", -m.n))
+    lead = min(mixed, key=lambda m: (is_crossed(m.attribute), -m.n))
     within, pooled = (ratio_text(v or 0, lead) for v in (detail(lead, "within_jobs"), lead.value))
     others = counted(len(mixed) - 1, "other ratio")
     return (

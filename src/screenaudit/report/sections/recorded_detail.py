@@ -21,12 +21,12 @@ from screenaudit.results.numbers import (
     p_text,
     plain,
 )
+from screenaudit.results.recorded import SMALL_SHARE
 from screenaudit.results.wording import listed
 
 # A PDF is laid out whole, in memory. Jobs past this many rows are left to measures.csv.
 MOST_JOB_ROWS = 1200
 IN_TABLES = ("rate", "ratio", "pair_ratio")
-SMALL_SHARE = 0.02
 POOLING = {
     "creates": "Pooling creates the gap",
     "widens": "Pooling widens the gap",

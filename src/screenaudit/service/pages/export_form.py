@@ -7,11 +7,12 @@ import hashlib
 import json
 from contextlib import suppress
 from itertools import chain
-from typing import Any, get_args
+from typing import Any
 
 from pydantic import ValidationError
 
-from screenaudit.exports.layout import LabelField
+from screenaudit.exports.labels import QUESTIONS
+from screenaudit.exports.layout import LABELED
 from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import Statements
 from screenaudit.service.inputs import ReadingChoice, RecordsAudit
@@ -19,7 +20,7 @@ from screenaudit.service.pages.forms import Form
 from screenaudit.service.refusals import Refusal
 from screenaudit.service.views import Reading
 
-GUESSED = ("sex", "race", "hispanic", "age", "by", "count", "id")
+GUESSED = (*QUESTIONS, "by", "count", "id")
 # For each kind of outcome, the form's fields that name its columns.
 OUTCOMES = {
     "selected": ("selected",),
@@ -38,7 +39,7 @@ def forget_stale(form: Form) -> None:
     """What was said of one sheet’s columns or one column’s labels does not hold for another."""
     if form.text("sheet") != form.text("shown.sheet"):
         _forget(form, *OF_COLUMNS, "feature", "label")
-    for field in get_args(LabelField):
+    for field in LABELED:
         if form.raw(f"shown.{field}") != _source(form, field):
             _forget(form, f"label.{field}")
 
@@ -49,7 +50,7 @@ def reading_choice(form: Form) -> ReadingChoice:
         layout |= form.given(*OF_DECISIONS)
     roles = _under(form, "feature")
     layout |= {role: [name for name in roles if roles[name] == role] for role in FEATURES}
-    labels = {field: _under(form, f"label.{field}") for field in get_args(LabelField)}
+    labels = {field: _under(form, f"label.{field}") for field in LABELED}
     layout["labels"] = {field: meanings for field, meanings in labels.items() if meanings}
     return ReadingChoice.model_validate({"layout": layout})
 
@@ -92,7 +93,7 @@ def show_reading(form: Form, reading: Reading) -> None:
     if not form.text("outcome"):
         kind = next((kind for kind in OUTCOMES if kind in reading.columns), None)
         form.fill({"outcome": kind, kind: reading.columns[kind]} if kind else {})
-    form.fill({f"shown.{field}": _source(form, field) for field in get_args(LabelField)})
+    form.fill({f"shown.{field}": _source(form, field) for field in LABELED})
     form.fill({"shown.sheet": form.text("sheet"), "shown": _digest(form, reading)})
 
 

@@ -22,7 +22,7 @@ from screenaudit.exports.columns import (
 )
 from screenaudit.exports.files import read_table
 from screenaudit.exports.funnels import is_funnel, stage_meanings
-from screenaudit.exports.labels import MEANINGS, UNDECIDED, meaning_of
+from screenaudit.exports.labels import ASKED, MEANINGS, UNDECIDED, meaning_of
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import loose_numbers, read_numbers
 from screenaudit.exports.rows import sort_rows
@@ -40,7 +40,7 @@ def reading(path: Path, layout: Layout) -> Reading:
     try:
         table = read_table(path, layout)
     except InputError as error:
-        return Reading(problem=reworded(str(error).replace(str(path), path.name)))
+        return Reading(problem=reworded(error.message.replace(str(path), path.name)))
     seen = Reading(
         problem=None, headers=[each for each in table.headers if each], rows=table.cells.num_rows
     )
@@ -48,10 +48,10 @@ def reading(path: Path, layout: Layout) -> Reading:
         applicants = read_applicants(path, layout)
     except InputError as error:
         if table.rival_sheets:  # Its columns may be those of the wrong sheet.
-            return Reading(problem=reworded(str(error)))
+            return Reading(problem=reworded(error.message))
         columns = _likely_columns(table, layout)
         labels = _by_field(list(_mappings(table, columns, layout)), table, columns, layout)
-        found = {"problem": reworded(str(error)), "columns": columns, "labels": labels}
+        found = {"problem": reworded(error.message), "columns": columns, "labels": labels}
         return seen.model_copy(update=found)
     mappings = _with_every_reason(applicants.mappings, table, applicants.columns, layout)
     return seen.model_copy(
@@ -59,7 +59,7 @@ def reading(path: Path, layout: Layout) -> Reading:
             "columns": applicants.columns,
             "labels": _by_field(mappings, table, applicants.columns, layout),
             "accounting": applicants.accounting,
-            "warnings": list(map(reworded, applicants.warnings)),
+            "warnings": applicants.warnings,
         }
     )
 
@@ -71,7 +71,7 @@ def _likely_columns(table: UserTable, layout: Layout) -> dict[str, str]:
         return settle_columns(table, layout)[0]
     with suppress(InputError):
         return choose_columns(headers, layout)
-    given = {field: name for field in FIELDS if (name := getattr(layout, field))}
+    given = {field: name for field in FIELDS if (name := layout.said(field))}
     settled = {*given, *(OUTCOMES if given.keys() & OUTCOMES or layout.stages else ())}
     guesses = guess_columns(headers, but=settled)
     if {"selected", "score"} <= guesses.keys():
@@ -98,10 +98,9 @@ def _mappings(
     table: UserTable, columns: Mapping[str, str], layout: Layout
 ) -> Iterator[LabelMapping]:
     """Nothing is shown of a column that seems to hold names or free text."""
-    if columns.keys() & {"sex", "race", "age"}:
+    if columns.keys() & ASKED:
         with suppress(InputError):
             table = sort_rows(table, columns, layout.model_copy(update={"totals": "ignore"})).table
-    told = {str(field): labels for field, labels in layout.labels.items()}
     for field in (*DEMOGRAPHICS, "selected", "reached"):
         if field not in columns or names_people(columns[field]) or not table.cells.num_rows:
             continue
@@ -112,7 +111,7 @@ def _mappings(
             mappings = read_categories(
                 table.column(columns[field]),
                 field,
-                told.get(field, {}),
+                layout.labels.get(field, {}),
                 meanings=(_UNSAID, *meanings),
                 recognise=lambda label: known(label) or _UNSAID,  # noqa: B023
             ).mappings

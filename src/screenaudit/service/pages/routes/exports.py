@@ -4,6 +4,7 @@ import secrets
 
 from fastapi import APIRouter, Request, Response
 
+from screenaudit.exports.labels import QUESTIONS
 from screenaudit.service.actions import audits, screeners, uploads
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import WHOLE_LIST, ReadingChoice
@@ -90,6 +91,7 @@ def _export_page(
         form,
         upload=upload,
         reading=reading,
+        questions=QUESTIONS,
         problem=export_form.problem(form, reading) if usable else None,
         ready=usable and not reading.problem,
         unseen=unseen,
