@@ -8,7 +8,7 @@ from screenaudit.estimators import rates
 from screenaudit.records.counts import as_counts
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.tables import Heading, table_measures
-from screenaudit.report.documents.pages import summary_html
+from screenaudit.report.documents.pages import attestation_html, report_html, summary_html
 from tests.exports.exports import AGGREGATED, audit, one
 from tests.report.test_pages import words
 
@@ -30,6 +30,15 @@ def test_a_category_under_two_percent_is_not_the_benchmark(tmp_path, size):
     assert "§ 5-301(d)" in summary and "Reason: So few people" in summary
     if size >= 5:
         assert f"{groups.PACIFIC_ISLANDER} {size} {size} 100.0% excluded" in summary
+
+
+def test_a_category_left_out_is_named_and_does_not_limit_the_scope(tmp_path):
+    results = with_small(tmp_path, 20, 6)
+    assert (results.verdict, results.scope, results.left_out) == ("clear", "full", [])
+    said = f"2 categories under 2% of the people: {groups.PACIFIC_ISLANDER} and"
+    assert said in words(report_html(results).html)
+    attested = words(attestation_html(results).html)
+    assert "Clear, at full scope" in attested and said in attested
 
 
 def test_the_auditors_own_reason_is_printed(tmp_path):

@@ -140,7 +140,7 @@ def analyse_records(
         limits=options.limits,
         graph=graph,
         left_out=left_out,
-        not_tested=list(notes.not_tested(applicants, options)),
+        not_tested=list(notes.not_tested(recorded, applicants, options)),
         warnings=warnings,
         method_notes=method_notes,
         recorded=recorded,

@@ -12,10 +12,11 @@ from screenaudit.records.options import RecordsOptions
 from screenaudit.records.selections import Selections
 from screenaudit.results.numbers import counted, plain
 from screenaudit.results.recorded import Recorded
-from screenaudit.results.wording import sentence
+from screenaudit.results.wording import listed, sentence
 
 NOTABLE_SHARE = 0.2
 FEW_ABOVE_MEDIAN = 0.4
+MOST_NAMED = 5  # So that the attestation has room for the rest of what was not tested.
 OTHER_CHARACTERISTICS = ("disability", "religion", "national origin")
 
 
@@ -71,12 +72,17 @@ def left_out(recorded: Recorded) -> Iterator[str]:
             f"Nobody’s {' or '.join(lacking)} was read from the file, so there is no table by "
             f"{', by '.join(lacking)} or by {together}."
         )
-    if recorded.exclusions:
-        small = counted(len(recorded.exclusions), "category", "categories")
-        yield f"No impact ratio is given for {small} with under 2% of the people."
 
 
-def not_tested(applicants: Applicants, options: RecordsOptions) -> Iterator[str]:
+def not_tested(
+    recorded: Recorded, applicants: Applicants, options: RecordsOptions
+) -> Iterator[str]:
+    if small := sorted(recorded.exclusions, key=lambda each: is_crossed(each.attribute)):
+        yield (
+            f"The impact {'ratios' if small[1:] else 'ratio'} of "
+            f"{counted(len(small), 'category', 'categories')} under 2% of the people: "
+            f"{listed((each.group for each in small), MOST_NAMED)}. 6 RCNY § 5-301(d) allows this."
+        )
     for attribute in ASKED.values():
         if not attribute.statutory and attribute.key not in applicants.categories:
             yield f"{attribute.title}: no column was read for it."
