@@ -95,8 +95,8 @@ class _Checker:
             fuller = rows & ~found & ~these & ~open_[:, ~pattern].any(axis=1)
             found |= self._margins(these, fuller, pattern)
         # A bare sum among real rows of unknown category, under its own rows or under them all.
-        filled = [d.anything for d in self.dimensions if self._is_demographic(d)]
-        for row in np.flatnonzero(rows & ~found & np.all(filled, axis=0)).tolist():
+        unstated = [d.anything for d in self.dimensions if self._is_demographic(d)]
+        for row in np.flatnonzero(rows & ~found & np.all(unstated, axis=0)).tolist():
             others = rows & ~found & (np.arange(len(rows)) != row)
             if self.figures[row, 0] >= FEWEST_IN_A_SUM:
                 found[row] = self._adds_up(row, others, others, fewest=2)

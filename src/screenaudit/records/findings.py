@@ -42,9 +42,8 @@ DOUBTS = {  # The title and the advice for each `details["doubt"]`.
     ),
     "hiring": (
         "These are final hires, which may not be what the tool decides",
-        "Export the stage at which each application ended, and audit again with the stage that "
-        "the tool decides named. If the tool makes the final decision, name that outcome as its "
-        "stage.",
+        "Export the stage at which each application ended. Audit again, and say which stage the "
+        "tool decides. If it makes the final decision, name that outcome as its stage.",
     ),
     "small_top": ("Too few {} to be sure", "Add data from a longer period."),
     "excluded": (
@@ -57,7 +56,7 @@ DOUBTS = {  # The title and the advice for each `details["doubt"]`.
     ),
     "lists": (
         "The lists differ too much to compare {} by one ratio",
-        "Audit again with the job’s column named, so that like lists are compared with like.",
+        "Audit again by job, so that like lists are compared with like.",
     ),
 }
 
