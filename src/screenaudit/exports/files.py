@@ -16,9 +16,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from bs4 import UnicodeDammit
 
+from screenaudit.documents.user_files import decode_text
 from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.header import (
     MAX_COLUMNS,
     ROWS_SEARCHED,
@@ -36,9 +37,6 @@ MAX_BYTES = 1_000_000_000  # Once unpacked.
 MAX_ROWS = 10_000_000
 MAX_CELLS = 200_000_000
 SEPARATORS = ",;\t|"
-# Tried in order where there is no byte-order mark. The last takes any bytes, so the library never
-# goes on to guess, and a file reads the same on every machine.
-ENCODINGS = ("utf-8", "windows-1252", "mac-roman")
 BATCH_ROWS, PARQUET_BATCH_ROWS = 20_000, 2_000
 ZIP_START, OLD_EXCEL_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -71,7 +69,7 @@ def _unpacked(content: bytes) -> bytes:
 def _read_delimited(content: bytes, layout: Layout) -> UserTable:
     if content.startswith(b"%PDF"):
         raise InputError("The file is not a table. Export it as CSV, xlsx or parquet.")
-    content = (UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or "").encode()
+    content = decode_text(content).encode()
     csv.field_size_limit(MAX_BYTES)
     # Lenient here, since quotes that are right for one separator are stray for the others.
     start = content[:1_000_000].decode(errors="ignore")
@@ -103,7 +101,7 @@ def _count_lines(content: bytes) -> int:
     return ends + (not content.endswith((b"\n", b"\r")))
 
 
-def _parse_regular(content: bytes, separator: str, skip: int, width: int) -> pa.UserTable | None:
+def _parse_regular(content: bytes, separator: str, skip: int, width: int) -> pa.Table | None:
     """The fast way, for a file in which every line is one row of the full width."""
     if b'"' in content and f'{separator} "'.encode() in content:
         return None
@@ -122,6 +120,7 @@ def _parse_regular(content: bytes, separator: str, skip: int, width: int) -> pa.
 
 
 def _parse_irregular(content: bytes, separator: str, skip: int) -> Iterator[list[str]]:
+    """Arrow refuses a short row, and lets an unclosed quotation mark swallow the rows below it."""
     text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
     for _ in itertools.islice(csv.reader(text, _dialect(separator, strict=False)), skip):
         pass
@@ -155,7 +154,7 @@ def _read_workbook(content: bytes, layout: Layout) -> UserTable:
         ) from error
     if not sheets:
         raise InputError(
-            f"--sheet: there is no sheet {quoted(layout.sheet or '')}. "
+            f"{named.SHEET}: there is no sheet {quoted(layout.sheet or '')}. "
             f"The workbook has {listed(map(quoted, book.sheet_names))}."
         )
     starts = {
@@ -231,7 +230,7 @@ def _read_parquet(content: bytes) -> UserTable:
         batches.append(pa.record_batch(texts, schema=schema))
         size += batches[-1].nbytes
         _check_bytes(size)
-    cells = pa.UserTable.from_batches(batches, schema)
+    cells = pa.Table.from_batches(batches, schema)
     return _table([tidy(name) for name in file.schema_arrow.names], cells, 1)
 
 
@@ -254,14 +253,14 @@ def _nested_text(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
-def _gather(rows: Iterator[list[str]], width: int, first_number: int) -> pa.UserTable:
+def _gather(rows: Iterator[list[str]], width: int, first_number: int) -> pa.Table:
     names = [str(place) for place in range(width)]
     schema = pa.schema(dict.fromkeys(names, pa.string()))
     numbered = enumerate(rows, first_number)
     batches = []
     while batch := [_fit(row, width, n) for n, row in itertools.islice(numbered, BATCH_ROWS)]:
         batches.append(pa.record_batch(list(zip(*batch, strict=True)), schema=schema))
-    return pa.UserTable.from_batches(batches, schema)
+    return pa.Table.from_batches(batches, schema)
 
 
 def _fit(row: list[str], width: int, number: int) -> list[str]:
@@ -276,7 +275,7 @@ def _fit(row: list[str], width: int, number: int) -> list[str]:
 
 
 def _table(
-    headers: list[str], cells: pa.UserTable, first: int, separator: str | None = None
+    headers: list[str], cells: pa.Table, first: int, separator: str | None = None
 ) -> UserTable:
     numbers = np.arange(first, first + cells.num_rows)
     return UserTable(headers=headers, cells=cells, row_numbers=numbers, separator=separator)
@@ -295,5 +294,5 @@ def _check_size(rows: int, columns: int) -> None:
         raise InputError(
             f"The table spans {rows:,} rows and {columns:,} columns. The limits are {MAX_ROWS:,} "
             f"rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. Remove unused columns, or "
-            "aggregate the rows and give --count."
+            f"aggregate the rows and give {named.COUNT}."
         )
