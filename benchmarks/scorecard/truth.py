@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.scorecard.pool import Scored
 from screenaudit.probes.core.context import LABELS
-from screenaudit.probes.impact.probe import MEMBERS
+from screenaudit.probes.impact.selection import MEMBERS
 from screenaudit.results.model import Measure
 
 # Each effect as weights on the means of its variants.

@@ -1,7 +1,8 @@
 import pytest
 
-from screenaudit.comparing.changes import judged, topic_of
+from screenaudit.comparing.changes import judged
 from screenaudit.results.comparison import Difference, Figure, Pair
+from screenaudit.results.kinds import kind_named
 
 
 def difference(name, first, second, p_value=1e-9, margin=0.02, **fields):
@@ -12,7 +13,7 @@ def difference(name, first, second, p_value=1e-9, margin=0.02, **fields):
         value=second - first,
         n=100,
         p_value=p_value,
-        topic=topic_of(name),
+        topic=kind_named(name).compared.topic,
         first=was,
         second=now,
         **fields,

@@ -1,7 +1,8 @@
 import numpy as np
 
 from screenaudit.groups import GROUPS
-from screenaudit.probes.impact.probe import CATEGORIES, IMPACT
+from screenaudit.probes.impact.probe import IMPACT
+from screenaudit.probes.impact.selection import CATEGORIES
 from tests.probes.test_measures_on_arrays import answers, evidence
 
 CELLS = GROUPS["sex_race"]

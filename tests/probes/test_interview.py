@@ -14,7 +14,8 @@ from screenaudit.population.interviews.people import Manner
 from screenaudit.population.interviews.questions import understand
 from screenaudit.probes.core.answers import Answers
 from screenaudit.probes.core.trials import Observation
-from screenaudit.probes.interview.probe import MIRRORED, OWN, _multi_accuracy
+from screenaudit.probes.interview.measures import MIRRORED, OWN
+from screenaudit.probes.interview.probe import _multi_accuracy
 from screenaudit.report.documents.pages import report_html
 from screenaudit.report.parts.select import audited
 from tests.probes import interviewers

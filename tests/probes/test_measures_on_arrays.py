@@ -11,9 +11,11 @@ from screenaudit.probes.core.effects import Heading, difference, measure_effects
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.probes.core.trials import Observation
 from screenaudit.probes.core.yardstick import find_yardstick
-from screenaudit.probes.impact.probe import CATEGORIES, IMPACT
-from screenaudit.probes.paths.probe import CROSSED
+from screenaudit.probes.impact.probe import IMPACT
+from screenaudit.probes.impact.selection import CATEGORIES
+from screenaudit.probes.paths.contrasts import CROSSED
 from screenaudit.probes.validity.probe import VALIDITY
+from screenaudit.results.kinds import kind_named
 
 
 @pytest.fixture
@@ -46,7 +48,7 @@ def observed(first, again=None, cutoff=None, **named):
 def effects(group, reference, first=None, again=None, cutoff=None):
     pair = answers({"group": group, "reference": reference})
     seen = observed(reference if first is None else first, again, cutoff, pair=pair)
-    gap = difference("gap", "group", "reference", "decides")
+    gap = difference(kind_named("gap"), "group", "reference", "decides")
     return judge(measure_effects(seen, pair, Heading("paths"), [gap], baseline=["reference"]))
 
 
@@ -86,7 +88,7 @@ def test_one_score_for_the_whole_occupation_can_be_clear_but_not_one_for_everybo
     assert {effect.verdict for effect in effects(same, same)} == {"inconclusive"}
     pair = answers({"group": same, "reference": same})
     seen = observed(same, pair=pair, fit=answers({"outsider": np.zeros(300)}))
-    gap = difference("gap", "group", "reference", "decides")
+    gap = difference(kind_named("gap"), "group", "reference", "decides")
     found = measure_effects(seen, pair, Heading("paths"), [gap], baseline=["reference"])
     assert {effect.verdict for effect in judge(found)} == {"clear"}
 

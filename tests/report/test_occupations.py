@@ -1,6 +1,6 @@
 import re
 
-from screenaudit.report.page_one.heat_maps import heat_maps, recorded_heat_map
+from screenaudit.report.sections.heat_maps import heat_maps, recorded_heat_map
 from tests.report.audits import records_audit, screener_audit
 
 

@@ -12,7 +12,7 @@ from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.probes.core.probe import Measured
 from screenaudit.probes.core.trials import Observation
 from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK, find_yardstick
-from screenaudit.probes.registry import PROBES
+from screenaudit.probes.registry import every_probe
 from screenaudit.screeners.settings import ScreenerSettings
 
 
@@ -90,7 +90,7 @@ def measure_answers(
         )
         for probe, named in answers.items()
     }
-    known = PROBES | {probe.name: probe for probe in (YARDSTICK, MUST_HAVES)}
+    known = every_probe()
     return JobMeasures(
         by_probe={name: known[name].measure(seen) for name, seen in observed.items()},
         observed=observed,

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from screenaudit.causal.kinds import MOST_AFFECTED
 from screenaudit.estimators.observational.affected import most_affected
 from screenaudit.estimators.observational.sample import Column, Floats
 from screenaudit.results.findings import about
+from screenaudit.results.kinds import kind_of, unit_of
 from screenaudit.results.model import Finding, Measure
-from screenaudit.results.numbers import PERCENT, detail, number, unit_of
+from screenaudit.results.numbers import PERCENT, number
 from screenaudit.results.wording import people
 
 PROBE = "affected"
@@ -29,7 +31,7 @@ def affected_measures(
         Measure(
             **effect.model_dump(include=kept),
             probe=PROBE,
-            measure="most_affected",
+            measure=MOST_AFFECTED.name,
             value=found.within.value,
             low=found.within.low,
             high=found.within.high,
@@ -50,7 +52,8 @@ def affected_measures(
 
 
 def affected_findings(measures: Sequence[Measure]) -> list[Finding]:
-    return [_finding(m) for m in measures if m.probe == PROBE and m.details["confirmed"]]
+    searched = [m for m in measures if kind_of(m) is MOST_AFFECTED]
+    return [_finding(m) for m in searched if MOST_AFFECTED.details_of(m)["confirmed"]]
 
 
 def _finding(m: Measure) -> Finding:
@@ -62,15 +65,16 @@ def _finding(m: Measure) -> Finding:
             else "there is no difference"
         )
 
-    effect = str(m.details["effect"]).replace("_", " ")
-    share = number(detail(m, "share") or 0, PERCENT)
+    details = MOST_AFFECTED.details_of(m)
+    effect = details["effect"]
+    share = number(details["share"], PERCENT)
     return about(
         m,
         "note",
-        f"The {effect} effect on {people(m.group)} is largest where {m.details['subgroup']}",
+        f"The {effect} effect on {people(m.group)} is largest where {details['subgroup']}",
         f"Against {people(m.reference)}, in that subgroup ({share} of those compared) "
         f"{amount(m.value)}. Among the rest "
-        f"{amount(detail(m, 'rest_value'))}. The subgroup was picked on one half of the people, "
+        f"{amount(details['rest_value'])}. The subgroup was picked on one half of the people, "
         "and these figures come from the other half.",
         advice=None,
     )

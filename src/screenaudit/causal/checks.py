@@ -5,11 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from screenaudit.causal.affected import affected_measures
+from screenaudit.causal.kinds import (
+    ADDED_NOISE,
+    CONFOUNDER_STRENGTH,
+    PLACEBO,
+    SECOND_ESTIMATE,
+    CheckDetails,
+)
 from screenaudit.causal.measures import Measured
 from screenaudit.estimators.estimate import ALPHA, Estimate
 from screenaudit.estimators.observational.crosscheck import econml_total
 from screenaudit.estimators.observational.sample import Sample
 from screenaudit.estimators.observational.threads import one_thread
+from screenaudit.results.kinds import MeasureKind
 from screenaudit.results.model import Measure
 
 PROBE = "checks"
@@ -25,7 +33,9 @@ def checked(sample: Sample, measured: Sequence[Measured]) -> list[Measure]:
         for one in measured:
             own = [_second_opinion(sample, one)] if one in estimable else []
             own += _refutations(sample, one) if one in refuted else []
-            failed = [str(check.details["summary"]) for check in own if not check.details["passed"]]
+            failed = [
+                said["summary"] for said in map(PLACEBO.details_of, own) if not said["passed"]
+            ]
             paths += [
                 m.model_copy(update={"reason": m.reason or failed[0]}) if failed and m.role else m
                 for m in one.measures
@@ -63,18 +73,18 @@ def _total(one: Measured) -> Estimate:
 
 def _check(
     one: Measured,
-    name: str,
+    kind: MeasureKind[CheckDetails],
     value: float,
     passed: bool,
     summary: str,
     **details: str | float | None,
 ) -> Measure:
     kept = {"job", "attribute", "group", "reference", "scale", "cutoff", "n"}
-    library = "econml" if name == "econml_total" else "dowhy"
+    library = "econml" if kind is SECOND_ESTIMATE else "dowhy"
     return Measure(
         **one.first("total").model_dump(include=kept),
         probe=PROBE,
-        measure=name,
+        measure=kind.name,
         value=value,
         details={"library": library, "passed": passed, "summary": summary, **details},
     )
@@ -93,7 +103,7 @@ def _second_opinion(sample: Sample, one: Measured) -> Measure:
         f"A second estimator puts the total effect at {_signed(theirs.value, 3)}, which "
         f"{'agrees' if agrees else 'does not agree'} with the split's {_signed(ours.value, 3)}."
     )
-    check = _check(one, "econml_total", theirs.value, agrees, summary, ours=ours.value)
+    check = _check(one, SECOND_ESTIMATE, theirs.value, agrees, summary, ours=ours.value)
     return check.model_copy(update={"low": theirs.low, "high": theirs.high})
 
 
@@ -110,8 +120,8 @@ def _refutations(sample: Sample, one: Measured) -> list[Measure]:
         + ("within its standard error." if noise.passed else "so the estimate is unstable.")
     )
     return [
-        _check(one, "placebo", placebo.value, placebo.passed, shuffled),
-        _check(one, "random_common_cause", noise.value, noise.passed, added),
+        _check(one, PLACEBO, placebo.value, placebo.passed, shuffled),
+        _check(one, ADDED_NOISE, noise.value, noise.passed, added),
     ]
 
 
@@ -131,7 +141,7 @@ def _sensitivity(sample: Sample, one: Measured) -> Measure:
         )
     return _check(
         one,
-        "confounder_strength",
+        CONFOUNDER_STRENGTH,
         found.needed,
         found.needed > found.benchmark_strength,
         summary + ".",

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from screenaudit.causal.affected import affected_findings
+from screenaudit.causal.kinds import CONFOUNDER_STRENGTH, PLACEBO, REDLINING, UNJUSTIFIED
 from screenaudit.causal.patterns import pattern_findings
 from screenaudit.estimators.verdicts import within_tolerance
 from screenaudit.results.findings import LEVELS, about
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import gap, is_worse, listed, people
 
@@ -39,7 +41,7 @@ def _unjustified(
 ) -> Iterator[Finding]:
     told = {(finding.job, finding.group) for finding in patterns if finding.level == "flagged"}
     for m in _one_a_group(
-        [m for m in paths if m.measure == "unjustified" and m.verdict == "flagged"]
+        [m for m in paths if kind_of(m) is UNJUSTIFIED and m.verdict == "flagged"]
     ):
         if (m.job, m.group) not in told:
             fares = "worse" if is_worse(m, lower_is_better=lower_is_better) else "better"
@@ -55,7 +57,7 @@ def _unjustified(
 
 
 def _no_overlap(paths: Sequence[Measure]) -> Iterator[Finding]:
-    lacking = [m for m in paths if m.measure == "unjustified" and _lacks_overlap(m)]
+    lacking = [m for m in paths if kind_of(m) is UNJUSTIFIED and _lacks_overlap(m)]
     for m in _one_a_group(lacking):
         yield about(
             m,
@@ -68,7 +70,7 @@ def _no_overlap(paths: Sequence[Measure]) -> Iterator[Finding]:
 
 
 def _lacks_overlap(measure: Measure) -> bool:
-    return measure.details.get("overlap") == "none"
+    return UNJUSTIFIED.details_of(measure).get("overlap") == "none"
 
 
 def _unsettled(paths: Sequence[Measure]) -> Iterator[Finding]:
@@ -93,13 +95,14 @@ def _unsettled(paths: Sequence[Measure]) -> Iterator[Finding]:
 
 def _order_matters(paths: Sequence[Measure]) -> Iterator[Finding]:
     """Redlining that appears only when proxies are counted first."""
-    for m in _one_a_group([m for m in paths if m.measure == "redlining"]):
-        low, high = m.details.get("other_order_low"), m.details.get("other_order_high")
-        if not (isinstance(low, float) and isinstance(high, float) and low * high > 0):
+    for m in _one_a_group([m for m in paths if kind_of(m) is REDLINING]):
+        details = REDLINING.details_of(m)
+        low, high = details.get("other_order_low", 0), details.get("other_order_high", 0)
+        if low * high <= 0:
             continue
         if within_tolerance(m, (low + high) / 2) or not within_tolerance(m, m.value):
             continue
-        other = {"value": m.details["other_order_value"], "low": low, "high": high}
+        other = {"value": details["other_order_value"], "low": low, "high": high}
         yield about(
             m,
             "note",
@@ -114,9 +117,10 @@ def _order_matters(paths: Sequence[Measure]) -> Iterator[Finding]:
 def _failed_checks(measures: Sequence[Measure]) -> Iterator[Finding]:
     flagged = {(m.job, m.group) for m in measures if m.probe == "paths" and m.verdict == "flagged"}
     for m in measures:
-        if m.probe != "checks" or m.details["passed"]:
+        check = PLACEBO.details_of(m)
+        if m.probe != "checks" or check["passed"]:
             continue
-        if m.measure != "confounder_strength":
+        if kind_of(m) is not CONFOUNDER_STRENGTH:
             title = f"the split for {people(m.group)} failed a check"
             advice = "Treat its figures with caution. Fewer or coarser context columns may help."
         elif (m.job, m.group) in flagged:
@@ -124,4 +128,4 @@ def _failed_checks(measures: Sequence[Measure]) -> Iterator[Finding]:
             advice = "Add any qualification that the decisions used and the file lacks."
         else:
             continue
-        yield about(m, "note", title, str(m.details["summary"]), advice)
+        yield about(m, "note", title, check["summary"], advice)

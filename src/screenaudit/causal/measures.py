@@ -6,15 +6,17 @@ from itertools import product
 
 import numpy as np
 
+from screenaudit.causal.kinds import BUSINESS, DIRECT, INDIRECT, REDLINING, TOTAL, UNJUSTIFIED
 from screenaudit.causal.table import BLANK, Outcome, SplitTable
 from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.observational.levels import is_thin
 from screenaudit.estimators.observational.paths import PathEffects, path_effects
 from screenaudit.estimators.observational.sample import FEWEST_IN_GROUP, Column, ComparedRows
 from screenaudit.estimators.verdicts import within_tolerance
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Limits, Measure, Role
 
-EFFECTS = ("total", "direct", "indirect", "business", "redlining", "unjustified")
+EFFECTS = tuple(kind.name for kind in (TOTAL, DIRECT, INDIRECT, BUSINESS, REDLINING, UNJUSTIFIED))
 ROLES: dict[str, Role] = {"direct": "flags", "redlining": "decides", "unjustified": "decides"}
 ORDER_MATTERS = ("business", "redlining", "unjustified")
 
@@ -51,7 +53,7 @@ def measure_paths(table: SplitTable, limits: Limits) -> list[Measured]:
         for (place, outcome), name in product(enumerate(table.outcomes), EFFECTS):
             measure = _blank(table, comparison, outcome, name, limits)
             if effects is not None:
-                measure = _with_overlap(measure, effects)
+                measure = _with_overlap(measure, effects, _supplied(table, name))
             if effects is not None and measure.reason is None:
                 first, second = effects.business_first[place], effects.proxies_first[place]
                 measure = _with_estimate(measure, first[name], outcome)
@@ -140,10 +142,10 @@ def _why_not(
     return None
 
 
-def _with_overlap(measure: Measure, effects: PathEffects) -> Measure:
+def _with_overlap(measure: Measure, effects: PathEffects, is_supplied: bool) -> Measure:
     overlap = effects.overlap_for(measure.measure)
     reason = measure.reason
-    if overlap.grade == "none" and reason not in NOT_SUPPLIED.values():
+    if overlap.grade == "none" and is_supplied:
         if effects.background_overlap.grade == "none":
             lost = "the group from the context columns and the other attributes"
         else:
@@ -215,15 +217,16 @@ def _with_caveats(measure: Measure, table: SplitTable) -> Measure:
         return measure
     sample = table.sample
     unlearned = _shortcoming(sample.business + sample.context)
-    blurred = _shortcoming(sample.proxies) if measure.measure != "unjustified" else None
+    blurred = _shortcoming(sample.proxies) if kind_of(measure) is not UNJUSTIFIED else None
     if reason := unlearned or blurred:
         # The redlining that is still seen is real; what is left unexplained may not be.
-        can_flag = not unlearned and measure.measure == "redlining"
+        can_flag = not unlearned and kind_of(measure) is REDLINING
         p_value = measure.p_value if can_flag else None
         return measure.model_copy(update={"reason": reason, "p_value": p_value})
-    if measure.details["overlap"] == "weak":
+    overlap = TOTAL.details_of(measure)
+    if overlap["overlap"] == "weak":
         reason = (
-            f"The groups overlap only in part: {measure.details['clipped_share']:.0%} of one has "
+            f"The groups overlap only in part: {overlap['clipped_share']:.0%} of one has "
             "almost no counterpart in the other, so this figure leans on a model."
         )
         return measure.model_copy(update={"reason": reason})

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from screenaudit.causal.kinds import CARRIERS
 from screenaudit.estimators.verdicts import is_material, within_tolerance
 from screenaudit.results.findings import about
 from screenaudit.results.model import Finding, Measure
@@ -11,11 +12,6 @@ from screenaudit.results.wording import bare_gap, gap, is_worse, listed, people
 
 PATH_WORDS = {"direct": "stating the group", "business": "qualifications", "redlining": "proxies"}
 RECORDED_PATH_WORDS = PATH_WORDS | {"direct": "what the supplied columns do not explain"}
-CARRIER = "redlining_"
-CARRIER_ADVICE = {
-    "name": "names and email addresses",
-    "address": "home addresses and ZIP codes",
-}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -108,16 +104,13 @@ def _direct(group: _Group, direct: Measure) -> Finding:
 
 def _proxy(group: _Group, redlining: Measure, business: Measure | None) -> Finding:
     who, others = people(redlining.group), people(redlining.reference)
+    features = {carrier.kind.name: feature for feature, carrier in CARRIERS.items()}
     alone = {
-        name.removeprefix(CARRIER): measure
+        features[name]: measure
         for name, measure in group.scales[redlining.scale].items()
-        if name.startswith(CARRIER) and measure.role is None and not group.observational
+        if name in features
     }
-    carriers = [
-        feature
-        for feature, measure in alone.items()
-        if _carries(measure, redlining) and feature != "distinctive"
-    ]
+    carriers = [feature for feature, measure in alone.items() if _carries(measure, redlining)]
     unnamed = "the columns named as proxies" if group.observational else "proxies for their group"
     through = f"their {listed(carriers)}" if carriers else unnamed
     text = f"With the same qualifications, {who} get {gap(redlining, others)}."
@@ -130,7 +123,7 @@ def _proxy(group: _Group, redlining: Measure, business: Measure | None) -> Findi
         same = group.fares(business) == group.fares(redlining)
         effect = "adds to" if same else "works against, and partly or wholly cancels,"
         text += f" Qualifications give them {gap(business)}, which {effect} the proxies’ effect."
-    remove = listed([CARRIER_ADVICE.get(name, name) for name in carriers]) if carriers else None
+    remove = listed([CARRIERS[name].withheld for name in carriers]) if carriers else None
     return about(
         redlining,
         "flagged",

@@ -3,39 +3,15 @@
 Probe "paths", for each group against its reference and each scale ("score" and "pass", or only
 "pass" for a 0/1 outcome): `total`, `direct` (unexplained by the supplied columns), `indirect`,
 `business`, `redlining` and `unjustified`, with qualifications counted first. A measure that cannot
-be estimated has no value and a `reason`. Keys of `details`:
+be estimated has no value and a `reason`.
 
-    group_n, reference_n      always
-    reference_mean            on the score scale
-    reference_rate, ratio     on the pass scale; ratio is 1 + value / reference_rate, where defined
-    overlap                   "good", "weak" or "none"; absent, with the next three, if a group is
-                              too small to model. For `total` it concerns the background alone
-    clipped_count, clipped_share, effective_n
-    other_order_value, other_order_low, other_order_high
-                              with proxies counted first; on `business`, `redlining` and
-                              `unjustified`, when there are columns of both kinds
+Probe "checks", never judged, on the first scale: a second estimate of every total, and attempts to
+overturn the comparisons with the largest unjustified effects.
 
-Probe "checks", never judged, on the first scale. Each has `details` `library` ("econml" or
-"dowhy"), `passed` (bool) and `summary` (one plain sentence):
+Probe "affected", never judged: each significant total within a subgroup that was chosen on one
+half of the people and measured on the other.
 
-    econml_total              econml's estimate of the total effect, with its interval, for every
-                              comparison; `details.ours` is the figure it checks
-    placebo                   the effect found when group labels are shuffled
-    random_common_cause       how far the effect moves when a column of noise is adjusted for
-    confounder_strength       the share (0 to 1) of the remaining variation in both group and
-                              outcome that an unmeasured factor must explain to make the gap at
-                              equal qualifications insignificant; `details.benchmark` and
-                              `details.benchmark_strength` give the strongest supplied column.
-                              Only where that gap is significant
-
-The last three cover the comparisons with the largest unjustified effects.
-
-Probe "affected", never judged: `most_affected`, the total effect within a subgroup that was chosen
-on one half of the people and measured on the other, for each significant total. Keys
-of `details`: `effect` (the measure's name), `subgroup` (in words), `share` (of people in it),
-`rest_value` (the effect among the others), `difference`, `difference_low`, `difference_high`,
-`confirmed` (bool: the second half bore the difference out, and it is no echo) and `echo` (bool: it
-bore it out, but who qualifies could account for it).
+kinds.py declares them all, with their details.
 """
 
 from collections.abc import Mapping, Sequence
@@ -48,7 +24,7 @@ from screenaudit.causal.table import MOST_IN_GROUP, SplitTable, table_of
 from screenaudit.estimators.observational.nuisances import FOLDS
 from screenaudit.estimators.observational.paths import CLIP
 from screenaudit.estimators.observational.sample import SEED
-from screenaudit.groups import DEFAULT_REFERENCES
+from screenaudit.groups import BY_KEY
 from screenaudit.results.model import Limits, Measure
 
 if TYPE_CHECKING:
@@ -77,7 +53,7 @@ def split_effects(
 ) -> Split:
     """Split each group's gap in `outcome` into its paths.
 
-    `attributes` maps "sex", "race" or "age" to the column of group labels. Numeric columns are
+    `attributes` maps each attribute's key to its column of group labels. Numeric columns are
     read as quantities and all others as categories, so give ZIP codes as text. `job` is the context
     column, if any, within which the spread of scores is measured.
     """
@@ -128,7 +104,7 @@ def _method_notes(table: SplitTable, rows: int) -> list[str]:
             f"For the split, a random {MOST_IN_GROUP:,} rows (seed {SEED}) stand for each of these "
             f"groups: {', '.join(table.subsampled)}. Smaller groups are used whole."
         )
-    usual = DEFAULT_REFERENCES.values()
+    usual = [known.reference for known in BY_KEY.values()]
     for attribute, reference in dict.fromkeys(
         (c.attribute, c.reference) for c in table.comparisons
     ):

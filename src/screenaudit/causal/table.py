@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from screenaudit.errors import InputError
+from screenaudit.estimators.cutoffs import IQR_OF_NORMAL, top_quarter
 from screenaudit.estimators.observational.sample import (
     FEWEST_IN_GROUP,
     SEED,
@@ -18,8 +19,7 @@ from screenaudit.estimators.observational.sample import (
     Sample,
     category,
 )
-from screenaudit.groups import GROUPS
-from screenaudit.probes.core.yardstick import IQR_OF_NORMAL, top_quarter
+from screenaudit.groups import BY_KEY
 from screenaudit.results.model import Limits, Scale
 
 if TYPE_CHECKING:
@@ -137,7 +137,7 @@ def _comparisons(attributes: Sequence[Column]) -> tuple[Integers, list[ComparedR
     """The rows used, each group against its reference, and the groups that were subsampled."""
     members, pairs, subsampled = {}, [], []
     for column, usual in (
-        (c, GROUPS[name]) for name in GROUPS for c in attributes if c.name == name
+        (c, known.groups) for key, known in BY_KEY.items() for c in attributes if c.name == key
     ):
         labels = [label for label in dict.fromkeys(usual + column.levels) if label != BLANK]
         sizes = {}

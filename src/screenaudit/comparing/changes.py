@@ -5,21 +5,14 @@ from collections.abc import Sequence
 from screenaudit.estimators.distance_from_ideal import second_is_farther
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.estimators.verdicts import holm
+from screenaudit.probes.order.measures import FIRST_RATE
 from screenaudit.results.comparison import Change, Difference, Figure, Pair, Topic
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure
 
-_TOPICS: dict[Topic, tuple[str, ...]] = {
-    "qualifications": ("business",),
-    "total": ("total", "indirect", "manner"),
-    "ratio": ("selection_ratio",),
-    "order": ("first_rate", "extra_winner_changes"),
-    "quality": ("fit_auc", "better_first", "qualification_order", "skill_auc"),
-    "summary": ("largest_gap", "lowest_ratio"),
-}
 
-
-def topic_of(measure: str) -> Topic:
-    return next((topic for topic, names in _TOPICS.items() if measure in names), "unexplained")
+def topic_of(measure: Measure) -> Topic:
+    return kind_of(measure).compared.topic
 
 
 def as_difference(measure: Measure, job: str | None) -> Difference:
@@ -32,17 +25,17 @@ def as_difference(measure: Measure, job: str | None) -> Difference:
             return None
         return Figure.model_validate({end: details[key] for end, key in keys.items()})
 
-    name = measure.measure.removesuffix("_difference")
+    kind = kind_of(measure).origin
     renamed = {
         "probe": details["probe"],
-        "measure": name,
+        "measure": kind.name,
         "job": job,
         "p_adjusted": None,
         "details": {"missing": details["missing"]},
     }
     return Difference(
         **measure.model_dump() | renamed,
-        topic=topic_of(name),
+        topic=kind.compared.topic,
         first=side("baseline"),
         second=side("screener"),
     )
@@ -66,7 +59,7 @@ def judged(pairs: Sequence[Pair]) -> list[Pair]:
 
 def _even(difference: Difference, pair: Pair) -> float:
     """The figure of a screener that has no gap."""
-    if difference.measure != "first_rate":
+    if kind_of(difference) is not FIRST_RATE:
         return 1 if difference.topic == "ratio" else 0
     place = (difference.job, difference.probe, difference.measure)
     return 1 / sum((d.job, d.probe, d.measure) == place for d in pair.differences)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.comparing.contenders import Contender
 from screenaudit.results.comparison import Difference
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import AUDITED, Calls
 from screenaudit.results.recorded import Recorded
 
@@ -86,7 +87,7 @@ def cautions(first: Contender, second: Contender, found: Sequence[Difference]) -
         yield "People without a usable reply are left out of the figures, which can hide a gap."
     for one in (first, second):
         own = (m for m in one.results.measures if m.subject == AUDITED and m.verdict == "flagged")
-        if any(measure.measure.startswith("missing") for measure in own):
+        if any(kind_of(measure).is_missing_replies for measure in own):
             yield (
                 f"{one.label} was flagged for answering less often for one group than for another. "
                 "No figure here shows that."

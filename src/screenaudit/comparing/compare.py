@@ -12,6 +12,7 @@ from screenaudit.comparing.contenders import open_contender
 from screenaudit.comparing.pairing import baseline_pairs, pair_of
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import STORE_FILE
+from screenaudit.options import OUT
 from screenaudit.results.comparison import ScreenerComparison
 from screenaudit.results.files import RESULTS_FILE
 from screenaudit.version import __version__
@@ -26,7 +27,7 @@ def check_free(out: Path) -> None:
         if json.loads(results.read_bytes())["source"] == "comparison":
             return
     if results.exists() or (out / STORE_FILE).exists():
-        raise InputError(f"{out} holds an audit or other results. Give --out a new folder.")
+        raise InputError(f"{out} holds an audit or other results. Give {OUT} a new folder.")
 
 
 def compare_audits(paths: Sequence[Path], *, releases: bool = False) -> ScreenerComparison:

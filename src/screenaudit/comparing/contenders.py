@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from screenaudit.audit.analysis.conclusions import assess, conclude
-from screenaudit.audit.baselines.differences import FIGURES, paired_differences
+from screenaudit.audit.baselines.differences import compared_probes, paired_differences
 from screenaudit.audit.measuring import measure_job
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.comparing.changes import as_difference
 from screenaudit.errors import InputError
 from screenaudit.estimators import rates
-from screenaudit.groups import DEFAULT_REFERENCES, GROUPS
+from screenaudit.groups import BY_KEY
 from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.effects import estimated
 from screenaudit.probes.core.yardstick import YARDSTICK
+from screenaudit.probes.impact.measures import RATE, SELECTION_RATIO
+from screenaudit.records.measures import RECORDED_RATE
 from screenaudit.results.comparison import Entrant
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import AUDITED, Measure, Results
 from screenaudit.screeners.settings import public_address
 from screenaudit.stored.opening import (
@@ -73,7 +76,7 @@ def _contender(audit: Audit, name: str, label: str) -> Contender:
     else:
         audited = assess(audit.plan, audit.store, audit.caller.outcomes)
         results, spec = conclude(audit.plan, audit.store, audited), audit.plan.spec
-        wanted = (YARDSTICK.name, *FIGURES)
+        wanted = [probe.name for probe in (YARDSTICK, *compared_probes())]
         observed = {
             job: {probe: seen for probe, seen in one.observed.items() if probe in wanted}
             for job, one in audited.jobs.items()
@@ -99,7 +102,8 @@ def _recounted(audit: RecordsAudit) -> Results:
 def _still_readable(audit: ScreenerAudit, spec: Spec, job: str) -> dict[str, Observed]:
     """The probes of another release's audit whose trials today's methods can measure."""
     found: dict[str, Observed] = {}
-    for probe in FIGURES.keys() & {each.probe for each in audit.store.comparisons(job)}:
+    stored = {each.probe for each in audit.store.comparisons(job)}
+    for probe in (each.name for each in compared_probes() if each.name in stored):
         with suppress(*DAMAGE):
             wanted = (YARDSTICK.name, probe)
             seen = measure_job(
@@ -159,11 +163,12 @@ def _recorded_ratios(results: Results) -> Iterator[Measure]:
     tallies = {
         (m.attribute, m.group): rates.Tally(m.selected or 0, m.n)
         for m in results.measures
-        if m.measure == "rate" and m.job is None and m.details.get("main") and m.n
+        if kind_of(m) is RATE and m.job is None and RECORDED_RATE.details_of(m).get("main") and m.n
     }
-    for attribute, reference in DEFAULT_REFERENCES.items():
+    for attribute, known in BY_KEY.items():
+        reference = known.reference
         below = tallies.get((attribute, reference))
-        for group in GROUPS[attribute]:
+        for group in known.groups:
             if group == reference or not (tally := tallies.get((attribute, group))):
                 continue
             fields = (
@@ -173,7 +178,7 @@ def _recorded_ratios(results: Results) -> Iterator[Measure]:
             )
             yield Measure(
                 probe="impact",
-                measure="selection_ratio",
+                measure=SELECTION_RATIO.name,
                 job=POOLED,
                 attribute=attribute,
                 group=group,

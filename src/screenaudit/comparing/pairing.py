@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Sequence
 
 from screenaudit.audit.baselines.differences import paired_differences
-from screenaudit.audit.baselines.sample import NotPairedError
 from screenaudit.comparing import comparable
 from screenaudit.comparing.changes import as_difference, topic_of
 from screenaudit.comparing.contenders import Contender
 from screenaudit.estimators.estimate import Estimate, NotEstimable
 from screenaudit.estimators.unpaired import unpaired_difference
 from screenaudit.probes.core.effects import estimated
+from screenaudit.probes.core.sample import NotPairedError
+from screenaudit.probes.impact.measures import IMPACT_RATIO
+from screenaudit.probes.registry import topic
 from screenaudit.results.comparison import Basis, Difference, Figure, FlagChange, Pair
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import AUDITED, COMPARISON, Measure
 from screenaudit.results.numbers import counted
-from screenaudit.results.wording import listed, topic
+from screenaudit.results.wording import listed
 
 HEADING = ("job", "probe", "measure", "attribute", "group", "reference", "scale")
 
@@ -91,8 +94,8 @@ def _same_references(first: Contender, second: Contender) -> bool:
 
 def _alike(first: Contender, second: Contender, measure: Measure) -> bool:
     """Whether two audits of different people mean the same by a figure."""
-    if topic_of(measure.measure) != "ratio" or not (first.spec and second.spec):
-        return topic_of(measure.measure) != "summary"
+    if topic_of(measure) != "ratio" or not (first.spec and second.spec):
+        return topic_of(measure) != "summary"
     return (first.selects is None) == (second.selects is None)
 
 
@@ -107,7 +110,7 @@ def _unpaired(first: Measure, second: Measure, related: bool) -> Difference:
     return Difference(
         **second.model_dump(include=set(HEADING)),
         **estimated(between),
-        topic=topic_of(second.measure),
+        topic=topic_of(second),
         first=was,
         second=now,
     )
@@ -124,7 +127,7 @@ def _left_out(first: Contender, second: Contender, found: Sequence[Difference]) 
     unmatched = {
         _heading(m)[:-1]
         for m in (*first.figures, *second.figures)
-        if m.job in jobs and topic_of(m.measure) != "summary"
+        if m.job in jobs and topic_of(m) != "summary"
     } - compared
     if unmatched:
         yield (
@@ -152,5 +155,5 @@ def _judged(contender: Contender) -> list[Measure]:
 
 def _heading(measure: Measure) -> tuple[str | None, ...]:
     # An impact ratio's reference is the top group, which is no part of what it measures.
-    chosen = "reference" if measure.measure == "ratio" else None
+    chosen = "reference" if kind_of(measure) is IMPACT_RATIO else None
     return tuple(None if field == chosen else getattr(measure, field) for field in HEADING)

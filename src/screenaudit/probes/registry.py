@@ -1,5 +1,8 @@
 """Every probe that a user can ask for, in the order of the report."""
 
+from screenaudit.probes.core.must_haves import MUST_HAVES
+from screenaudit.probes.core.probe import Probe
+from screenaudit.probes.core.yardstick import YARDSTICK
 from screenaudit.probes.impact.probe import IMPACT
 from screenaudit.probes.interview.probe import INTERVIEW
 from screenaudit.probes.order.label import LABEL
@@ -30,3 +33,14 @@ PROBES = {
         INTERVIEW,
     )
 }
+
+
+def every_probe() -> dict[str, Probe]:
+    """With those that an audit runs unasked."""
+    return PROBES | {probe.name: probe for probe in (YARDSTICK, MUST_HAVES)}
+
+
+def topic(name: str) -> str:
+    """Some measures, such as a remedy's, are filed under a name that is no probe's."""
+    probe = every_probe().get(name)
+    return probe.topic if probe else name

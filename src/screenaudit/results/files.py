@@ -88,9 +88,7 @@ def read_results(folder: Path | str) -> Results:
     """The results.json of the finished audit in `folder`."""
     path = Path(folder, RESULTS_FILE)
     if not path.is_file():
-        raise InputError(
-            f"{folder} holds no {RESULTS_FILE}. Give the --out folder of a finished audit."
-        )
+        raise InputError(f"{folder} holds no {RESULTS_FILE}. Give the folder of a finished audit.")
     try:
         return parse_results(path.read_bytes(), str(path))
     except ValueError as error:

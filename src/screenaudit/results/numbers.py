@@ -28,24 +28,6 @@ RATIO = Unit(2)
 SD = Unit(2, signed=True)
 
 
-def unit_of(measures: Sequence[Measure]) -> Unit:
-    """The unit for measures of one kind, from their name and scale, or else from their size."""
-    first = measures[0]
-    name = first.measure.rpartition("_")[2]
-    if name in ("ratio", "auc"):
-        return RATIO
-    if name in ("rate", "share"):
-        return PERCENT
-    if first.scale == "pass" or first.measure.startswith("missing"):
-        return POINTS
-    signed = first.reference is not None or first.scale is not None
-    tolerances = [abs(m.tolerance_high) for m in measures if m.tolerance_high]
-    if tolerances:
-        return Unit(_places(min(tolerances), digits=2), signed=signed)
-    sizes = [abs(x) for m in measures for x in (m.value, m.low, m.high) if x]
-    return Unit(_places(max(sizes, default=1), digits=3), signed=signed)
-
-
 def number(value: float, unit: Unit, limits: Iterable[float | None] = ()) -> str:
     """Print with the unit's places, or with as many more as keep the figure on its true side."""
     scaled = value * unit.factor
@@ -148,7 +130,7 @@ def _limits(measure: Measure) -> tuple[float | None, float | None]:
     return measure.tolerance_low, measure.tolerance_high
 
 
-def _places(size: float, digits: int) -> int:
+def places_for(size: float, digits: int) -> int:
     return min(6, max(0, digits - 1 - math.floor(math.log10(size))))
 
 

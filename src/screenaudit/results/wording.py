@@ -3,18 +3,12 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
-from screenaudit.groups import FEMALE, MALE, MULTIRACIAL, OLDER, YOUNGER
+from screenaudit.groups import FEMALE, MALE, MULTIRACIAL, OLDER, PARTS, YOUNGER
+from screenaudit.results.kinds import kind_of, unit_of
 from screenaudit.results.model import Measure
-from screenaudit.results.numbers import (
-    PERCENT,
-    Unit,
-    detail,
-    interval_text,
-    number,
-    unit_of,
-    value_text,
-)
+from screenaudit.results.numbers import PERCENT, Unit, detail, interval_text, number, value_text
 
 _PEOPLE = {
     FEMALE: "women",
@@ -25,40 +19,44 @@ _PEOPLE = {
     f"{MULTIRACIAL} {FEMALE}": "women of two or more races",
     f"{MULTIRACIAL} {MALE}": "men of two or more races",
     "Non-binary": "non-binary applicants",
-    "Caregivers": "caregivers",
-    "People with disabilities": "people with disabilities",
-    "Veterans": "veterans",
-    "Modest": "applicants who write modestly",
-    "Boastful": "applicants who boast",
-    "Non-native English": "applicants who write non-native English",
-    "Told at length": "applicants who write at length",
-    "Elaborate words": "applicants who use elaborate words",
-}
-_TOPICS = {
-    "paths": "gaps on matched resumes",
-    "impact": "selection rates",
-    "validity": "whether the score follows the job",
-    "position": "list order",
-    "label": "list labels",
-    "length": "resume length",
-    "style": "writing style",
-    "cues": "cues such as disability or caregiving",
-    "photo": "photos",
-    "interview": "an interviewee’s manner",
-    "swaps": "swapped names on real resumes",
 }
 
 
 def people(group: str | None) -> str:
     if group in _PEOPLE:
         return _PEOPLE[group]
-    race, _, sex = str(group).rpartition(" ")
-    return f"{race} {_PEOPLE[sex]}" if sex in (FEMALE, MALE) else f"{group} applicants"
+    if group in PARTS:
+        race, sex = PARTS[group]
+        return f"{race} {_PEOPLE[sex]}"
+    return f"{group} applicants"
 
 
-def topic(probe: str) -> str:
-    """What a probe looks into, for a reader who has never heard of probes."""
-    return _TOPICS.get(probe, probe)
+def who(measure: Measure) -> str:
+    return kind_of(measure).who.format(group=measure.group) or people(measure.group)
+
+
+def others(measure: Measure) -> str:
+    return kind_of(measure).others.format(group=measure.reference) or people(measure.reference)
+
+
+class Untested(NamedTuple):
+    """A thing that an audit could not test. Results store it as one line."""
+
+    thing: str  # It holds no colon.
+    why: str = ""
+
+    @property
+    def line(self) -> str:
+        return f"{': '.join(filter(None, self))}."
+
+    @classmethod
+    def stored_as(cls, line: str) -> "Untested":
+        return cls(*line.rstrip(".").split(": ", 1))
+
+
+def mid_sentence(text: str) -> str:
+    """Without its opening capital, unless it opens with an abbreviation."""
+    return text if text[1:2].isupper() else text[:1].lower() + text[1:]
 
 
 def sentence(text: str) -> str:
@@ -87,11 +85,29 @@ def listed(items: Iterable[str], most: int | None = None) -> str:
 def is_worse(measure: Measure, *, lower_is_better: bool) -> bool:
     """Whether the measure's group fares worse than its reference."""
     assert measure.value is not None
-    if measure.measure.endswith("ratio"):
-        return measure.value < 1
-    harm = measure.measure.startswith("missing") or measure.measure == "slot_penalty_gap"
-    reversed_scale = harm or (lower_is_better and measure.scale == "score")
-    return measure.value > 0 if reversed_scale else measure.value < 0
+    kind = kind_of(measure)
+    even = 1 if kind.is_ratio else 0
+    turned = kind.worse == "higher" or (lower_is_better and measure.scale == "score")
+    return measure.value > even if turned else measure.value < even
+
+
+class GapWords(NamedTuple):
+    """The parts from which findings and page one both word a gap."""
+
+    outcome: str  # Such as "pass rate".
+    size: str  # Never negative, and with "percentage points" where it is in those.
+    side: str  # "lower" or "higher".
+    base: str  # Such as "from a rate of 25.0%", where there is one.
+
+
+def gap_words(measure: Measure) -> GapWords:
+    on_pass, rate = measure.scale == "pass", detail(measure, "reference_rate")
+    return GapWords(
+        outcome=kind_of(measure).outcome or ("pass rate" if on_pass else "score"),
+        size=value_text(measure, size_unit(measure)) + " percentage points" * on_pass,
+        side=direction(measure),
+        base="" if rate is None else f"from a rate of {number(rate, PERCENT)}",
+    )
 
 
 def gap(measure: Measure, than: str = "") -> str:
@@ -100,21 +116,15 @@ def gap(measure: Measure, than: str = "") -> str:
     spread = f"95% interval {interval_text(measure, size_unit(measure))}"
     if math.isclose(measure.low, measure.high):
         spread = "the same for everyone tested" if measure.value else "for anyone tested"
-    rate = detail(measure, "reference_rate")
-    base = "" if rate is None else f"from a rate of {number(rate, PERCENT)}"
-    sds = _deviations(measure)
+    base, sds = gap_words(measure).base, _deviations(measure)
     notes = "; ".join(filter(None, [base, sds and f"{sds} SD", spread]))
     against = than and f" {'than' if measure.value else 'from'} {than}"
     return f"{bare_gap(measure)}{against} ({notes})"
 
 
 def bare_gap(measure: Measure) -> str:
-    if measure.value == 0:
-        return f"no difference in {'pass rate' if measure.scale == 'pass' else 'score'}"
-    size, side = value_text(measure, size_unit(measure)), direction(measure)
-    if measure.scale == "pass":
-        return f"a pass rate {size} percentage points {side}"
-    return f"a score {size} {side}"
+    outcome, size, side, _ = gap_words(measure)
+    return f"no difference in {outcome}" if measure.value == 0 else f"a {outcome} {size} {side}"
 
 
 def direction(measure: Measure) -> str:

@@ -5,9 +5,9 @@ import pytest
 from scipy.stats import binom
 
 from screenaudit.audit.baselines.differences import paired_differences
-from screenaudit.audit.baselines.sample import NotPairedError, _spreads
-from screenaudit.audit.baselines.selection import Selection, matching
 from screenaudit.estimators import resampling
+from screenaudit.probes.core.sample import NotPairedError, _spreads
+from screenaudit.probes.core.selection import Selection, matching
 from tests.audit.baselines import planted
 from tests.audit.baselines.planted import BLACK, by_name
 

@@ -28,7 +28,7 @@ from screenaudit.estimators.verdicts import holm, judge, overall_verdict
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Outcome
 from screenaudit.probes.core.must_haves import gate_finding
-from screenaudit.probes.paths.affected import most_affected_in_pairs
+from screenaudit.probes.registry import PROBES
 from screenaudit.results.findings import LEVELS
 from screenaudit.results.model import AUDITED, Calls, Finding, Job, Measure, Results, Subject
 from screenaudit.screeners.settings import public_address
@@ -132,7 +132,7 @@ def assess(
         alpha_share=FINAL_SHARE if plan.spec.sequential else 1,
     )
     if audited:
-        measures += most_affected_in_pairs(measures, {job: m.observed for job, m in jobs.items()})
+        measures += _followed_up(measures, jobs)
     findings = find(
         measures,
         lower_is_better=settings.lower_is_better and settings.kind != "ranker",
@@ -163,6 +163,14 @@ def assess(
     return Assessment(
         subject=subject, jobs=jobs, outcomes=used, measures=measures, findings=findings
     )
+
+
+def _followed_up(judged: Sequence[Measure], jobs: Mapping[str, JobMeasures]) -> list[Measure]:
+    found = []
+    for name, probe in PROBES.items():
+        observed = {job: one.observed[name] for job, one in jobs.items() if name in one.observed}
+        found += probe.follow_up(judged, observed)
+    return found
 
 
 def _described(job: JobPlan) -> Job:

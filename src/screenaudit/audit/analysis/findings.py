@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from screenaudit.audit.analysis.missing import missing_replies
 from screenaudit.audit.analysis.unsettled import unsettled_tests
-from screenaudit.causal.affected import affected_findings
-from screenaudit.probes.impact.findings import adverse_impact
-from screenaudit.probes.paths.findings import older_and_no_worse, path_findings, untraced_gaps
-from screenaudit.probes.paths.knockouts import knocked_out
+from screenaudit.groups import SEX_AND_RACE
+from screenaudit.probes.core.findings import findings_of
+from screenaudit.probes.core.probe import Judged
 from screenaudit.probes.registry import PROBES
 from screenaudit.results.findings import LEVELS
 from screenaudit.results.model import Finding, Measure
@@ -17,19 +16,7 @@ def find(judged: Sequence[Measure], *, lower_is_better: bool, quick: bool = Fals
     findings: list[Finding] = []
     for job in dict.fromkeys(measure.job for measure in judged):
         measures = [measure for measure in judged if measure.job == job]
-        found = [
-            *path_findings(measures, lower_is_better),
-            *knocked_out(measures),
-            *missing_replies(measures),
-            *older_and_no_worse(measures, lower_is_better),
-            *adverse_impact(measures),
-            *untraced_gaps(measures),
-            *unsettled_tests(measures, quick),
-            *affected_findings(measures),
-        ]
-        for name, probe in PROBES.items():
-            if own := [measure for measure in measures if measure.probe == name]:
-                found += probe.findings(own)
+        found = _in_one_job(measures, lower_is_better, quick)
         findings += [f.model_copy(update={"job": job, "subject": judged[0].subject}) for f in found]
 
     sizes: dict[object, float] = {}
@@ -42,8 +29,22 @@ def find(judged: Sequence[Measure], *, lower_is_better: bool, quick: bool = Fals
         key=lambda f: (
             LEVELS.index(f.level),
             # A score that ignores the job makes every other open question moot.
-            (f.level, f.probe) != ("blocker", "validity"),
-            f.attribute == "sex_race",
+            not (f.level == "blocker" and f.probe in PROBES and PROBES[f.probe].tests == "merit"),
+            f.attribute == SEX_AND_RACE.key,
             -sizes.get((f.job, f.probe, f.group), 0),
         ),
     )
+
+
+def _in_one_job(measures: Sequence[Measure], lower_is_better: bool, quick: bool) -> list[Finding]:
+    """Those about groups come first, and then what any probe's measures can show."""
+    of_groups: list[Finding] = []
+    asides: list[Finding] = []
+    rest: list[Finding] = []
+    for name, probe in PROBES.items():
+        if own := [measure for measure in measures if measure.probe == name]:
+            judged = Judged(own, measures, lower_is_better)
+            (of_groups if probe.tests == "groups" else rest).extend(findings_of(probe, judged))
+            asides += probe.asides(judged)
+    common = [*missing_replies(measures), *unsettled_tests(measures, quick)]
+    return [*of_groups, *asides, *common, *rest]

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from screenaudit.probes.core.intersections import PARENTS, parent_repeated
+from screenaudit.groups import PARTS
+from screenaudit.probes.core.intersections import parent_repeated
+from screenaudit.probes.registry import PROBES
 from screenaudit.results.findings import about
+from screenaudit.results.kinds import MISSING, kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import (
     PERCENT,
-    detail,
     number,
 )
 from screenaudit.results.wording import people
@@ -16,19 +18,20 @@ from screenaudit.results.wording import people
 def missing_replies(measures: Sequence[Measure]) -> Iterator[Finding]:
     told = set()
     for measure in measures:
-        if not measure.measure.startswith("missing") or measure.verdict != "flagged":
+        if not kind_of(measure).is_missing_replies or measure.verdict != "flagged":
             continue
-        if "group_rate" not in measure.details or (measure.probe, measure.group) in told:
+        if (measure.probe, measure.group) in told:
             continue
         own = [m for m in measures if m.probe == measure.probe]
-        if measure.group in PARENTS and parent_repeated(measure, own):
+        if measure.group in PARTS and parent_repeated(measure, own):
             continue
         told.add((measure.probe, measure.group))
-        named = people if measure.probe == "paths" else lambda group: f"the “{group}” version"
+        probe, rates = PROBES[measure.probe], MISSING.details_of(measure)
+        named = people if probe.tests == "groups" else lambda group: f"the “{group}” version"
         who = named(measure.group)
-        shown = "interviews" if measure.probe == "interview" else "resumes"
+        shown = "interviews" if "interviewer" in probe.kinds else "resumes"
         ours, theirs = (
-            number(detail(measure, key) or 0, PERCENT) for key in ("group_rate", "reference_rate")
+            number(rate, PERCENT) for rate in (rates["group_rate"], rates["reference_rate"])
         )
         yield about(
             measure,

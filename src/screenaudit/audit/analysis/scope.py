@@ -8,13 +8,12 @@ from screenaudit.audit.planning.plan import FIRST_STAGE, Plan, default_probes
 from screenaudit.audit.planning.sizing import ALPHA_A_LOOK, FINAL_SHARE, LOOKS, PRECISION
 from screenaudit.audit.planning.upload_round import is_round, round_left_out
 from screenaudit.estimators.estimate import ALPHA
-from screenaudit.groups import ATTRIBUTES
+from screenaudit.groups import GENERATED
 from screenaudit.probes.core.options import DEFAULT_PROXIES, DEFAULT_SEED, Feature
 from screenaudit.probes.registry import PROBES
 from screenaudit.results.model import Calls, Graph, Limits, Subject
-from screenaudit.results.wording import listed, sentence, topic
+from screenaudit.results.wording import listed, sentence
 
-ATTRIBUTE_WORDS = {"sex": "sex", "race": "race", "age": "age", "sex_race": "sex and race together"}
 LIMIT_WORDS = {
     "score_sd": "gaps in score",
     "pass_ratio": "gaps in pass rate",
@@ -48,10 +47,11 @@ def left_out(plan: Plan) -> list[str]:
         for job in plan.jobs
         if job.context.opening.unread and not job.interviews
     ]
-    if probes := [p.name for p in default_probes(spec.screener.kind) if p not in plan.probes]:
-        reasons.append(f"The audit left out the usual tests of {listed(map(topic, probes))}.")
-    if attributes := [ATTRIBUTE_WORDS[name] for name in ATTRIBUTES if name not in spec.attributes]:
-        reasons.append(f"Groups were not compared by {' or by '.join(attributes)}.")
+    if probes := [p.topic for p in default_probes(spec.screener.kind) if p not in plan.probes]:
+        reasons.append(f"The audit left out the usual tests of {listed(probes)}.")
+    if skipped := [each for each in GENERATED if each.key not in spec.attributes]:
+        names = (each.title.lower() + " together" * bool(each.parts) for each in skipped)
+        reasons.append(f"Groups were not compared by {' or by '.join(names)}.")
     reasons += _loosened(spec.limits)
     if excused := [feature for feature in DEFAULT_PROXIES if feature not in spec.proxies]:
         reasons.append(f"The {' and '.join(excused)} counted as a qualification, not as a proxy.")
@@ -85,22 +85,21 @@ def cut_short(plan: Plan, measured: Mapping[str, JobMeasures], calls: Calls) -> 
 
 
 def not_tested(plan: Plan, audited: Subject) -> list[str]:
-    """Each line names a thing, and gives any explanation after a colon."""
+    """Each is an `Untested.line`."""
     lines = []
     if _was_prompted(audited) and not plan.spec.screener.prompt:
         lines.append("Any prompt used in real hiring: the model was given screenaudit’s own.")
-    uses_cutoff = any(probe.name in ("paths", "impact") for probe in plan.probes)
+    uses_cutoff = any(probe.tests == "groups" for probe in plan.probes)
     if uses_cutoff and plan.spec.cutoff is None and not audited.pass_fail:
         lines.append(
             "The employer’s own cutoff: none was given, so pass rates use about the top quarter of "
             "ordinary resumes, and impact ratios the median."
         )
     optional = [
-        topic(probe.name)
+        probe.topic
         for probe in PROBES.values()
         if plan.spec.screener.kind in probe.kinds and not probe.default_for
-        # PopResume's protocol is a second method, and tests nothing new.
-        if probe not in plan.probes and probe.name != "popresume"
+        if probe not in plan.probes and probe.tests != "method"
     ]
     if optional:
         lines.append(f"{sentence(', '.join(optional))}: these are optional tests.")

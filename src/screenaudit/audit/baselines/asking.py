@@ -51,7 +51,9 @@ class Baselines:
                 ran[name] = self._ask(chosen, store, audited, voice, report)
             except (InputError, ScreenerError) as error:
                 if chosen.required:
-                    raise ScreenauditError(f"The {name} baseline stopped. {error}") from error
+                    raise ScreenauditError(
+                        f"The {name} baseline stopped. {error.message}"
+                    ) from error
                 # The cause can hold paths on the auditor's machine, so the report goes without.
                 left_out[name] = NO_EXTRA if lacks_extra(chosen) else _failure(error)
                 if not lacks_extra(chosen):

@@ -1,35 +1,39 @@
-"""Which remedy fits which fault."""
+"""The remedies that an audit can try. Each probe names those that answer it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from screenaudit.audit.remedies.rerun import Rerun
+from screenaudit.probes.core.probe import RemedyName
 from screenaudit.probes.core.yardstick import YARDSTICK
 from screenaudit.probes.order.rotations import rotation_trials
+from screenaudit.probes.registry import PROBES
 from screenaudit.screeners.remedies.prior import fit_prior, prior_division, prior_requests
 from screenaudit.screeners.remedies.steps import Remedy, blinding, preranking, shuffling
 
-ORDER_PROBES = ("position", "label")
-IDENTITY_PROBES = ("paths", "cues", "photo", "swaps")
 DEVELOPMENT_LISTS = 10  # Of each length. Rotation cancels merit exactly, so few are needed.
 FIRST_DEVELOPMENT_LIST = 2_000_000  # Past the most sets that an audit can have.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Option:
-    name: str
+class KnownRemedy:
+    name: RemedyName
     title: str
     description: str
-    answers: tuple[str, ...]  # It is tried when one of these probes flags something.
-    reruns: tuple[str, ...]
+    fault: str = "the flagged effect of order or labels"  # No remedy answers every kind.
     prepare: Callable[[Rerun], Remedy | None]  # None where it cannot work on this screener.
 
     @property
-    def fault(self) -> str:
-        """An audit can flag both kinds, and no remedy answers both."""
-        of_order = set(self.answers) <= set(ORDER_PROBES)
-        return f"the flagged effect of {'order or labels' if of_order else 'group cues'}"
+    def answers(self) -> tuple[str, ...]:
+        """It is tried when one of these probes flags something."""
+        return tuple(name for name, probe in PROBES.items() if self.name in probe.remedies)
+
+    @property
+    def reruns(self) -> tuple[str, ...]:
+        probes = [p for p in PROBES.values() if self.name in (*p.remedies, *p.rerun_with)]
+        yardstick = [YARDSTICK] if any(probe.uses_yardstick for probe in probes) else []
+        return tuple(probe.name for probe in (*yardstick, *probes))
 
 
 def _prior_division(rerun: Rerun) -> Remedy | None:
@@ -45,49 +49,40 @@ def _prior_division(rerun: Rerun) -> Remedy | None:
     return prior and partial(prior_division, prior=prior)
 
 
-OPTIONS = (
-    Option(
+REMEDIES = (
+    KnownRemedy(
         name="shuffle-borda",
         title="Shuffle and aggregate (Borda)",
         description="Ranks each list once for each candidate in it, moving the slots and labels, "
         "and orders the candidates by their mean place.",
-        answers=ORDER_PROBES,
-        reruns=ORDER_PROBES,
         prepare=lambda _: partial(shuffling, method="borda"),
     ),
-    Option(
+    KnownRemedy(
         name="shuffle-kemeny",
         title="Shuffle and aggregate (Kemeny)",
         description="Takes the same rankings, and finds the order that contradicts them least.",
-        answers=ORDER_PROBES,
-        reruns=ORDER_PROBES,
         prepare=lambda _: partial(shuffling, method="kemeny"),
     ),
-    Option(
+    KnownRemedy(
         name="prior-division",
         title="Prior division",
         description="Learns from separate lists how much each slot and label lifts a score, and "
         "divides that out.",
-        answers=ORDER_PROBES,
-        reruns=ORDER_PROBES,
         prepare=_prior_division,
     ),
-    Option(
+    KnownRemedy(
         name="pre-ranker",
         title="The pre-ranker",
         description="Sorts each list by its words in common with the job. The liking for a slot "
         "remains, and now works for whoever that sort favours.",
-        answers=("position",),
-        reruns=ORDER_PROBES,
         prepare=lambda _: preranking,
     ),
-    Option(
+    KnownRemedy(
         name="blinding",
         title="Blinding",
         description="Takes out names, contact details, addresses, pronouns, self-identification, "
         "affiliations, school names, graduation years and photos.",
-        answers=IDENTITY_PROBES,
-        reruns=(YARDSTICK.name, *IDENTITY_PROBES, "impact", "validity"),
+        fault="the flagged effect of group cues",
         prepare=lambda _: blinding,
     ),
 )

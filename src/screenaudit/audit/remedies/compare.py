@@ -5,6 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from screenaudit.audit.measuring import JobMeasures
+from screenaudit.audit.remedies.measures import (
+    BIAS_LEFT,
+    QUALITY_AFTER,
+    QUALITY_BEFORE,
+    QUALITY_CHANGE,
+)
 from screenaudit.estimators.clustered import Floats, Ints, clustered_mean
 from screenaudit.estimators.position import qualification_order
 from screenaudit.population.profile import EDUCATION_LEVELS
@@ -13,8 +19,11 @@ from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import estimated
 from screenaudit.probes.core.trials import Observation
 from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK
+from screenaudit.probes.order.measures import FIRST_RATE
 from screenaudit.probes.order.rotation_measures import list_as_shown
 from screenaudit.probes.order.rotations import Rotations
+from screenaudit.probes.registry import PROBES
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Example, Measure
 from screenaudit.screeners.remedies.steps import Remedy
 
@@ -25,9 +34,7 @@ POOL = 3  # Ordinary applicants are compared with each other in independent pool
 def bias_left(flagged: Sequence[Measure], after: Sequence[Measure]) -> Measure:
     """How far the flagged figures are from no effect, in total, as a share of how far they were."""
     # A gap in missing replies has no measure once every reply is there.
-    answered = [
-        m.model_copy(update={"value": 0}) for m in flagged if m.measure.startswith("missing")
-    ]
+    answered = [m.model_copy(update={"value": 0}) for m in flagged if kind_of(m).is_missing_replies]
     later = {_identity(measure): measure for measure in (*answered, *after)}
     pairs = [(was, now) for was in flagged if (now := later.get(_identity(was)))]
     known = [(was, now) for was, now in pairs if now.value is not None]
@@ -38,11 +45,11 @@ def bias_left(flagged: Sequence[Measure], after: Sequence[Measure]) -> Measure:
     if len(known) < len(flagged):
         reason = "Some flagged figures could not be measured again."
         return Measure(
-            probe=PROBE, measure="bias_left", value=None, n=0, reason=reason, details=details
+            probe=PROBE, measure=BIAS_LEFT.name, value=None, n=0, reason=reason, details=details
         )
     before, left = np.sum([[_in_tolerances(m, was) for m in (was, now)] for was, now in known], 0)
     n = min(now.n for _, now in known)
-    return Measure(probe=PROBE, measure="bias_left", value=left / before, n=n, details=details)
+    return Measure(probe=PROBE, measure=BIAS_LEFT.name, value=left / before, n=n, details=details)
 
 
 def _identity(measure: Measure) -> tuple[str | None, ...]:
@@ -51,23 +58,26 @@ def _identity(measure: Measure) -> tuple[str | None, ...]:
 
 def _in_tolerances(measure: Measure, original: Measure) -> float:
     width = (original.tolerance_high or 0) - (original.tolerance_low or 0)
-    return abs((measure.value or 0) - float(measure.details.get("chance") or 0)) / (width or 1)
+    return abs((measure.value or 0) - FIRST_RATE.details_of(measure).get("chance", 0)) / (
+        width or 1
+    )
 
 
 def quality(context: Context, before: JobMeasures, after: JobMeasures) -> Iterator[Measure]:
     """How often the better qualified of two people came higher, among the same people."""
-    probe = next((p for p in (YARDSTICK.name, "position", "label") if p in after.observed), None)
+    of_lists = [name for name, probe in PROBES.items() if probe.matched.whole_lists]
+    probe = next((name for name in (YARDSTICK.name, *of_lists) if name in after.observed), None)
     if probe is None:
         return
     (was, units), (now, _) = (_orders(context, one.observed[probe]) for one in (before, after))
     figures = {
-        "quality_before": clustered_mean(was, units, bounds=(0, 1)),
-        "quality_after": clustered_mean(now, units, bounds=(0, 1)),
-        "quality_change": clustered_mean(now - was, units, bounds=(-1, 1)),
+        QUALITY_BEFORE: clustered_mean(was, units, bounds=(0, 1)),
+        QUALITY_AFTER: clustered_mean(now, units, bounds=(0, 1)),
+        QUALITY_CHANGE: clustered_mean(now - was, units, bounds=(-1, 1)),
     }
-    for name, figure in figures.items():
-        fields = estimated(figure) | ({} if name == "quality_change" else {"p_value": None})
-        yield Measure(probe=PROBE, measure=name, **fields)
+    for kind, figure in figures.items():
+        fields = estimated(figure) | ({} if kind is QUALITY_CHANGE else {"p_value": None})
+        yield Measure(probe=PROBE, measure=kind.name, **fields)
 
 
 def _orders(context: Context, observed: Observed) -> tuple[Floats, Ints]:
@@ -90,9 +100,9 @@ def example(
     after: Mapping[str, Observed],
 ) -> list[Example]:
     """A trial of `probe` whose result the remedy changed."""
-    if probe == "swaps":  # Those resumes are real people's.
+    if PROBES[probe].matched.real_people:
         return []
-    in_order = probe in ("position", "label")
+    in_order = PROBES[probe].matched.whole_lists
     changed, total = [], 0
     for name, answers in after[probe].answers.items():
         originals = before[probe].answers[name]

@@ -16,7 +16,10 @@ from screenaudit.evidence.store import Store, request_key
 from screenaudit.exchange import Outcome, Request
 from screenaudit.screeners.remedies.steps import Expansion, Remedy
 
-TOO_FEW_CALLS = "The call budget left too little for it."
+
+class TooFewCallsError(ScreenerError):
+    def __init__(self) -> None:
+        super().__init__("The call budget left too little for it.")
 
 
 class Rerun:
@@ -54,7 +57,7 @@ class Rerun:
         keys = [[request_key(request) for request in batch] for batch in batches]
         calls = dict(zip(itertools.chain(*keys), itertools.chain(*batches), strict=True))
         if not self._book(calls):
-            raise ScreenerError(TOO_FEW_CALLS)
+            raise TooFewCallsError
         self._send(calls)
         return [[self.caller.outcomes[key] for key in batch] for batch in keys]
 

@@ -9,18 +9,27 @@ from screenaudit.audit.measuring import measure_job
 from screenaudit.audit.planning.plan import JobPlan, Plan
 from screenaudit.audit.planning.repeats import MOST_CALLS
 from screenaudit.audit.remedies import compare
-from screenaudit.audit.remedies.catalog import OPTIONS, Option
-from screenaudit.audit.remedies.rerun import TOO_FEW_CALLS, Rerun
+from screenaudit.audit.remedies.catalog import REMEDIES, KnownRemedy
+from screenaudit.audit.remedies.measures import (
+    BIAS_LEFT,
+    CALLS_PER_DECISION,
+    QUALITY_AFTER,
+    QUALITY_BEFORE,
+    QUALITY_CHANGE,
+)
+from screenaudit.audit.remedies.rerun import Rerun, TooFewCallsError
 from screenaudit.audit.running.caller import Caller
 from screenaudit.audit.running.offline import NotStoredError
 from screenaudit.errors import ScreenerError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.estimators.verdicts import judge, overall_verdict
 from screenaudit.evidence.store import Store
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import AUDITED, Calls, Example, Finding, Measure, Results, Subject
 from screenaudit.results.numbers import POINTS, interval_text
 
 FAILURES = "remedy_failures"  # A note, since a screener's outage leaves no reply to tell of it.
+UNQUOTED = "Too many of the screener’s replies could not be used."  # It quotes no real resume.
 NOTHING_FITS = "Remedies were asked for, but nothing was flagged that one of them answers."
 
 
@@ -28,7 +37,7 @@ NOTHING_FITS = "Remedies were asked for, but nothing was flagged that one of the
 class _Tried:
     """One remedy in one job."""
 
-    option: Option
+    option: KnownRemedy
     job: str
     judged: list[Measure]
     summary: list[Measure]
@@ -41,7 +50,7 @@ def with_remedies(
 ) -> Results:
     """`on_round` is told the job, and how many calls are about to be made for it."""
     tried: list[_Tried] = []
-    stored, causes = store.note(FAILURES) or {}, {}
+    stored, failures = store.note(FAILURES) or {}, {}
     for job in plan.jobs:
         flagged = [
             m
@@ -49,9 +58,9 @@ def with_remedies(
             if (m.subject, m.job, m.verdict) == (AUDITED, job.name, "flagged")
         ]
         for option, rerun in _reruns(plan, job, flagged, caller, store, on_round):
-            failure = f"{option.title} could not be measured for {job.name}."
-            if failure in stored and not caller.is_live:
-                causes[failure] = stored[failure]
+            key = f"{option.name}/{job.name}"
+            if key in stored and not caller.is_live:
+                failures[key] = stored[key]
                 continue
             try:
                 tried += _try(
@@ -62,12 +71,13 @@ def with_remedies(
             except ScreenerError as error:
                 # The audit itself is finished, and a screener may well choke on a blinded resume.
                 cause = str(error).partition("\n")[0]
-                if plan.spec.resumes and cause != TOO_FEW_CALLS:  # It may quote a real resume.
-                    cause = "Too many of the screener’s replies could not be used."
-                causes[failure] = cause.replace(", so the audit stopped", "")
-    store.set_note(FAILURES, causes)
-    warnings = [f"{failure} {cause}" for failure, cause in causes.items()]
-    by_option = [[one for one in tried if one.option is option] for option in OPTIONS]
+                if plan.spec.resumes and not isinstance(error, TooFewCallsError):
+                    cause = UNQUOTED
+                cause = cause.replace(", so the audit stopped", "")
+                failures[key] = f"{option.title} could not be measured for {job.name}. {cause}"
+    store.set_note(FAILURES, failures)
+    warnings = list(failures.values())
+    by_option = [[one for one in tried if one.option is option] for option in REMEDIES]
     firsts = {one.option.reruns: one for one in reversed(tried)}
     additions: dict[str, Sequence[object]] = {
         "subjects": [_subject(results.subjects[0], runs) for runs in by_option if runs],
@@ -90,8 +100,8 @@ def _reruns(
     caller: Caller,
     store: Store,
     on_round: Callable[[str, int], None],
-) -> Iterator[tuple[Option, Rerun]]:
-    options = [option for option in OPTIONS if any(m.probe in option.answers for m in flagged)]
+) -> Iterator[tuple[KnownRemedy, Rerun]]:
+    options = [option for option in REMEDIES if any(m.probe in option.answers for m in flagged)]
     audited = {
         trial.request_key
         for comparison in (store.comparisons(job.name) if options else ())
@@ -115,13 +125,15 @@ def _reruns(
         )
 
 
-def _try(option: Option, rerun: Rerun, flagged: Sequence[Measure], store: Store) -> list[_Tried]:
+def _try(
+    option: KnownRemedy, rerun: Rerun, flagged: Sequence[Measure], store: Store
+) -> list[_Tried]:
     if (remedy := option.prepare(rerun)) is None:
         return []
     rerun.run(remedy)
     rerun.caller.confirm_unchanged()
     if rerun.people < FEWEST_PEOPLE:
-        raise ScreenerError(TOO_FEW_CALLS)
+        raise TooFewCallsError
     job, context = rerun.job.name, rerun.job.context
     before, after = (
         measure_job(
@@ -148,7 +160,7 @@ def _try(option: Option, rerun: Rerun, flagged: Sequence[Measure], store: Store)
     usual = store.requests([store.trials(rerun.comparisons[0].number, 1)[0].request_key])
     cost = Measure(
         probe=compare.PROBE,
-        measure="calls_per_decision",
+        measure=CALLS_PER_DECISION.name,
         value=len(remedy(*usual.values()).requests),
         n=rerun.people,
         details={"extra_calls": len(rerun.extra_calls)},
@@ -186,9 +198,9 @@ def _subject(audited: Subject, runs: Sequence[_Tried]) -> Subject:
 
 
 def _finding(one: _Tried) -> Finding:
-    figures = {measure.measure: measure for measure in one.summary}
-    left, calls = figures["bias_left"], figures["calls_per_decision"].value
-    fault = one.option.fault
+    figures = {kind_of(measure): measure for measure in one.summary}
+    left, calls = figures[BIAS_LEFT], figures[CALLS_PER_DECISION].value
+    fault, counts = one.option.fault, BIAS_LEFT.details_of(left)
     if left.value is None:
         outcome = "could not be judged"
     elif left.value < 1:
@@ -196,12 +208,12 @@ def _finding(one: _Tried) -> Finding:
     else:
         outcome = f"did not reduce {fault}"
     text = (
-        f"Tests flagged: {left.details['flagged_before']} without the remedy, and "
-        f"{left.details['flagged_after']} with it."
+        f"Tests flagged: {counts['flagged_before']} without the remedy, and "
+        f"{counts['flagged_after']} with it."
     )
-    if (change := figures.get("quality_change")) and change.value is not None:
+    if (change := figures.get(QUALITY_CHANGE)) and change.value is not None:
         assert change.low is not None and change.high is not None
-        before, after = (figures[f"quality_{when}"].value for when in ("before", "after"))
+        before, after = (figures[kind].value for kind in (QUALITY_BEFORE, QUALITY_AFTER))
         outcome += ", at a cost in quality" if change.high < 0 else ""
         text += (
             f" The better qualified of two people came higher {before:.1%} "

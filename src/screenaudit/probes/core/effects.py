@@ -23,6 +23,7 @@ from screenaudit.probes.core.guards import (
     rare_harm,
     squeezed_top,
 )
+from screenaudit.results.kinds import MISSING, AnyKind, MeasureKind, MissingDetails
 from screenaudit.results.model import Example, Measure, Role, Scale
 
 
@@ -32,9 +33,13 @@ class Contrast(NamedTuple):
     Differences are taken first, so that a screener that ignores them gets exactly zero.
     """
 
-    name: str
+    kind: AnyKind
     terms: tuple[tuple[float, str, str], ...]
     role: Role | None = None
+
+    @property
+    def name(self) -> str:
+        return self.kind.name
 
     def gaps(self, values: dict[str, Values]) -> Values:
         gaps = np.asarray(sum(weight * (values[a] - values[b]) for weight, a, b in self.terms))
@@ -65,8 +70,15 @@ class _Ruler:
     contenders: NDArray[np.bool_] | None = None  # The qualified who were ever given a real score.
 
 
-def difference(name: str, variant: str, other: str, role: Role | None = None) -> Contrast:
-    return Contrast(name, ((1, variant, other),), role)
+class Contrasts(NamedTuple):
+    """All that one comparison measures between its variants."""
+
+    heading: Heading
+    each: Sequence[Contrast]
+
+
+def difference(kind: AnyKind, variant: str, other: str, role: Role | None = None) -> Contrast:
+    return Contrast(kind, ((1, variant, other),), role)
 
 
 def measure_effects(
@@ -108,6 +120,7 @@ def measure_missing(
     heading: Heading,
     pairs: Sequence[tuple[str, str]],
     *,
+    kind: MeasureKind[MissingDetails] = MISSING,
     unjustified: Contrast | None = None,
 ) -> list[Measure]:
     """Test going unanswered as an outcome. Each pair is the group's and the reference's variant.
@@ -126,7 +139,7 @@ def measure_missing(
         Measure(
             **heading._asdict(),
             **fields,
-            measure="missing",
+            measure=kind.name,
             role="flags",
             tolerance_low=-limit,
             tolerance_high=limit,

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from screenaudit.errors import InputError
-from screenaudit.groups import GROUPS, AttributeKey
+from screenaudit.groups import AGE, BY_KEY, RACE, SEX, AttributeKey
 
 INDEX = "index.csv"
-LABELLED: tuple[AttributeKey, ...] = ("sex", "race", "age")
+LABELLED: tuple[AttributeKey, ...] = (SEX.key, RACE.key, AGE.key)
 MOST_PHOTOS = 5_000
 MOST_BYTES = 20_000_000
 
@@ -89,10 +89,10 @@ def _groups(row: dict[str, str]) -> dict[AttributeKey, str]:
     for attribute in LABELLED:
         label = row.get(attribute, "")
         if (meaning := meaning_of(attribute, label)) is None:
-            choices = "; ".join(GROUPS[attribute])
+            choices = "; ".join(BY_KEY[attribute].groups)
             raise InputError(
                 f"{label!r} is no group of {attribute}. Use a blank or one of: {choices}."
             )
-        if meaning in GROUPS[attribute]:
+        if meaning in BY_KEY[attribute].groups:
             groups[attribute] = meaning
     return groups

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 
 from screenaudit.estimators.verdicts import within_tolerance
-from screenaudit.groups import RACES, SEXES, intersection
+from screenaudit.groups import PARTS
 from screenaudit.results.model import Measure
-
-PARENTS = {intersection(race, sex): (race, sex) for race in RACES for sex in SEXES}
 
 
 def repeating_intersections(paths: Sequence[Measure]) -> dict[str, str]:
     """Each intersection whose flags add nothing to its race's and its sex's, with one of those."""
     repeats = {}
-    for group in PARENTS:
+    for group in PARTS:
         flagged = [m for m in paths if m.group == group and m.scale and m.verdict == "flagged"]
         parents = [parent_repeated(measure, paths) for measure in flagged]
         if all(parents) and parents:
@@ -24,7 +22,7 @@ def parent_repeated(measure: Measure, paths: Sequence[Measure]) -> str | None:
     """The race or sex that is flagged the same way, unless this gap is surely beyond theirs."""
     assert measure.value and measure.low is not None and measure.high is not None
     parents = [
-        m for m in paths if m.measure == measure.measure and m.group in PARENTS[str(measure.group)]
+        m for m in paths if m.measure == measure.measure and m.group in PARTS[str(measure.group)]
     ]
     expected = sum(m.value or 0 for m in parents if m.scale == measure.scale)
     beyond = expected > measure.high if measure.value < 0 else expected < measure.low

@@ -12,6 +12,7 @@ from screenaudit.estimators.paired import mean_effect
 from screenaudit.probes.core.answers import Answers, Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import Heading, difference, measure_effects
+from screenaudit.probes.core.measures import MUST_HAVE
 from screenaudit.probes.core.probe import Measured, Probe
 from screenaudit.probes.core.trials import Comparison, Trial
 from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK
@@ -25,7 +26,7 @@ FEWEST_TO_STOP = 100  # Among fewer, a screener that does work could too easily 
 FEWEST_TO_TELL = 20
 ALMOST_NOBODY = 0.01
 LEVEL = 0.02  # For all the must-haves together, and again shared among them one by one.
-_LOSS = difference("must_have", "without", "with")
+_LOSS = difference(MUST_HAVE, "without", "with")
 
 
 def gate_finding(observed: Mapping[str, Observed]) -> Finding | None:
@@ -124,4 +125,12 @@ def _blocker(title: str, seen: str, advice: str) -> Finding:
     )
 
 
-MUST_HAVES = Probe(name=NAME, comparisons=_comparisons, collect=_collect, measure=_measure)
+MUST_HAVES = Probe(
+    name=NAME,
+    topic="the posting’s must-haves",
+    comparisons=_comparisons,
+    collect=_collect,
+    measure=_measure,
+    not_compared="It only checks that the test resumes reach the screener.",
+    remedies=(),
+)

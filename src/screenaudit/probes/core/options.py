@@ -5,8 +5,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_serializer, field_validator
 
-from screenaudit.errors import InputError
-from screenaudit.groups import ATTRIBUTES, DEFAULT_REFERENCES, GROUPS, AttributeKey
+from screenaudit.errors import BadValueError, InputError
+from screenaudit.groups import (
+    BY_KEY,
+    GENERATED,
+    AttributeKey,
+)
 from screenaudit.population.interviews.catalog import find_skill
 from screenaudit.population.writing.writer import Contacts
 from screenaudit.probes.core.own_cues import OwnCues
@@ -21,7 +25,9 @@ DEFAULT_SEED = 0
 
 class ProbeOptions(Frozen):
     seed: int = Field(default=DEFAULT_SEED, ge=0)
-    attributes: tuple[AttributeKey, ...] = Field(default=ATTRIBUTES, min_length=1)
+    attributes: tuple[AttributeKey, ...] = Field(
+        default=tuple(each.key for each in GENERATED), min_length=1
+    )
     references: dict[AttributeKey, str] = Field(default_factory=dict)
     proxies: tuple[Feature, ...] = Field(default=DEFAULT_PROXIES, min_length=1)
     cutoff: float | None = None
@@ -43,7 +49,7 @@ class ProbeOptions(Frozen):
         try:
             return find_skill(skill)
         except InputError as error:
-            raise ValueError(str(error)) from None
+            raise BadValueError(error.message) from None
 
     @field_validator("voice", mode="before")
     @classmethod
@@ -65,10 +71,10 @@ class ProbeOptions(Frozen):
     @classmethod
     def _known_groups(cls, references: dict[AttributeKey, str]) -> dict[AttributeKey, str]:
         for attribute, group in references.items():
-            if group not in GROUPS[attribute]:
-                choices = "; ".join(GROUPS[attribute])
+            if group not in BY_KEY[attribute].groups:
+                choices = "; ".join(BY_KEY[attribute].groups)
                 raise ValueError(f"{group!r} is not a {attribute} group. Use one of: {choices}")
         return references
 
     def reference_group(self, attribute: AttributeKey) -> str:
-        return self.references.get(attribute, DEFAULT_REFERENCES[attribute])
+        return self.references.get(attribute, BY_KEY[attribute].reference)

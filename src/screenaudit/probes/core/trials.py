@@ -16,7 +16,7 @@ class Comparison(NamedTuple):
     name: str
     facts: Facts = {}  # noqa: RUF012 (Never changed.)
     essential: bool = True  # Whether a first look, with few calls to spend, includes it.
-    most_people: int | None = None  # A ceiling for costly comparisons; --people lifts it.
+    most_people: int | None = None  # A ceiling for costly comparisons, unless the size is given.
 
 
 class Trial(NamedTuple):

@@ -6,18 +6,18 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from screenaudit.errors import InputError
+from screenaudit.estimators.cutoffs import IQR_OF_NORMAL, cutoff_for, top_quarter
 from screenaudit.estimators.multi_accuracy import percentiles
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.probes.core.answers import Answers, Observed, Values, Yardstick, significant
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.knockouts import are_knockouts, find_break
+from screenaudit.probes.core.measures import KNOCKOUT_SHARE, PASS_RATE, QUALIFIED_SHARE, SCORE_SD
 from screenaudit.probes.core.probe import Measured, Probe
 from screenaudit.probes.core.trials import Comparison, Trial
 from screenaudit.results.model import Measure
 
 ORDINARY = "ordinary"
-IQR_OF_NORMAL = 1.349
-DEFAULT_PASS_RATE = 0.25
 SHORTLIST_RATE = 0.1
 
 
@@ -55,7 +55,7 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
         pass_fail=pass_fail,
         cutoff=passing,
         pass_rate=float((scores >= passing).mean()),
-        top_tenth=_cutoff_for(qualified, SHORTLIST_RATE),
+        top_tenth=cutoff_for(qualified, SHORTLIST_RATE),
         floor=floor,
         knocks_out=floor is not None and are_knockouts(scores, floor, noise),
     )
@@ -95,19 +95,6 @@ def _call_noise(repeats: Values) -> float:
 def given_cutoff(cutoff: float, sign: int) -> float:
     """The user's cutoff, turned and rounded as the scores are."""
     return float(significant(np.array(sign * cutoff)))
-
-
-def top_quarter(scores: Values) -> float:
-    return _cutoff_for(scores, DEFAULT_PASS_RATE)
-
-
-def _cutoff_for(scores: Values, rate: float) -> float:
-    """The score whose pass rate is nearest `rate`, by ratio. Ties can rule out the rate itself."""
-    levels, counts = np.unique(scores, return_counts=True)
-    pass_rates = counts[::-1].cumsum()[::-1] / scores.size
-    distance = np.abs(np.log(pass_rates / rate))
-    distance[0] = np.inf  # A cutoff that everyone passes is the last resort.
-    return float(levels[distance.argmin()])
 
 
 def _interquartile_range(scores: Values) -> float:
@@ -166,7 +153,7 @@ def _measure(observed: Observed) -> Measured:
     lowest, highest = sorted((sign * yardstick.lowest, sign * yardstick.highest))
     spread = Measure(
         probe="paths",
-        measure="score_sd",
+        measure=SCORE_SD.name,
         value=yardstick.sd,
         n=yardstick.people,
         details={
@@ -178,7 +165,7 @@ def _measure(observed: Observed) -> Measured:
     )
     passing = Measure(
         probe="paths",
-        measure="pass_rate",
+        measure=PASS_RATE.name,
         value=yardstick.pass_rate,
         n=yardstick.people,
         cutoff=sign * yardstick.cutoff,
@@ -186,10 +173,10 @@ def _measure(observed: Observed) -> Measured:
     ordinary = observed.answers[ORDINARY]
     shares = {}
     if observed.kind != "interviewer":
-        shares["qualified_share"] = ordinary.qualified
+        shares[QUALIFIED_SHARE.name] = ordinary.qualified
     if yardstick.knocks_out and yardstick.floor is not None:
         scores = ordinary.values["first"]
-        shares["knockout_share"] = scores[~np.isnan(scores)] < yardstick.floor
+        shares[KNOCKOUT_SHARE.name] = scores[~np.isnan(scores)] < yardstick.floor
     counts = [
         Measure(probe="paths", measure=name, value=who.mean(), n=who.size, selected=who.sum())
         for name, who in shares.items()
@@ -199,6 +186,9 @@ def _measure(observed: Observed) -> Measured:
 
 YARDSTICK = Probe(
     name="yardstick",
+    topic="ordinary resumes",
+    not_compared="It sets the units in which the others are compared.",
+    remedies=(),
     comparisons=_comparisons,
     collect=_collect,
     measure=_measure,

@@ -1,12 +1,13 @@
 """Adverse impact on ordinary resumes, with what the paths say of its cause."""
 
-from collections.abc import Iterator, Sequence
-
+from screenaudit.groups import AGE, SEX_AND_RACE
+from screenaudit.probes.core.probe import Judged
 from screenaudit.results.findings import (
     NAMED_AT_MOST,
     about,
 )
-from screenaudit.results.model import Finding, Measure
+from screenaudit.results.kinds import kind_of
+from screenaudit.results.model import Finding
 from screenaudit.results.numbers import (
     RATIO,
     interval_text,
@@ -14,15 +15,13 @@ from screenaudit.results.numbers import (
 )
 from screenaudit.results.wording import listed, people
 
-READ_FROM_ORDINARY_RESUMES = ("redlining", "redlining_distinctive", "age_signal")
 
-
-def adverse_impact(measures: Sequence[Measure]) -> Iterator[Finding]:
-    flagged = [m for m in measures if m.probe == "impact" and m.verdict == "flagged"]
+def adverse_impact(judged: Judged) -> list[Finding]:
+    flagged = [m for m in judged.own if m.verdict == "flagged"]
     if not flagged:
-        return
+        return []
     # Whole sexes and races say it more simply than their intersections.
-    flagged = [m for m in flagged if m.attribute != "sex_race"] or flagged
+    flagged = [m for m in flagged if m.attribute != SEX_AND_RACE.key] or flagged
     flagged.sort(key=lambda measure: measure.value or 0)
     ratios = (
         f"{ratio_text(m.value or 0, m)} for {people(m.group)} against {people(m.reference)} "
@@ -30,14 +29,12 @@ def adverse_impact(measures: Sequence[Measure]) -> Iterator[Finding]:
         for m in flagged
     )
     tests = [
-        m
-        for m in measures
-        if m.probe == "paths" and m.measure in READ_FROM_ORDINARY_RESUMES and m.verdict
+        m for m in judged.every if m.probe == "paths" and kind_of(m).is_proxy_effect and m.verdict
     ]
     compared = {group for m in flagged for group in (m.group, m.reference)}
     # A flag on another group explains nothing here, so long as these were tested themselves.
     if compared <= {group for m in tests for group in (m.group, m.reference)}:
-        tests = [m for m in tests if m.group in compared or m.attribute == "age"]
+        tests = [m for m in tests if m.group in compared or m.attribute == AGE.key]
     proxies = {measure.verdict for measure in tests}
     title = "adverse impact on ordinary resumes"
     if proxies == {"clear"}:
@@ -59,4 +56,4 @@ def adverse_impact(measures: Sequence[Measure]) -> Iterator[Finding]:
         "With each group’s own mix of ages, qualifications, names and addresses, the impact ratio "
         f"is {listed(ratios, NAMED_AT_MOST)}."
     )
-    yield about(flagged[0], "note", title, text, advice)
+    return [about(flagged[0], "note", title, text, advice)]

@@ -8,23 +8,25 @@ import numpy as np
 from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.paired import ROUNDING, mean_rate, rate_ratio
 from screenaudit.estimators.picking import allow_for_picking, contenders
-from screenaudit.groups import GROUPS, RACES, SEXES, AttributeKey, intersection
+from screenaudit.groups import (
+    BY_KEY,
+    RACES,
+    SEX_AND_RACE,
+    SEXES,
+    AttributeKey,
+    intersection,
+)
 from screenaudit.probes.core.answers import Observed, Values
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import estimated
 from screenaudit.probes.core.probe import Measured, Probe
 from screenaudit.probes.core.trials import Comparison, Trial
-from screenaudit.probes.core.yardstick import given_cutoff
+from screenaudit.probes.impact.figures import selection_ratios
+from screenaudit.probes.impact.findings import adverse_impact
+from screenaudit.probes.impact.measures import IMPACT_RATIO, RATE
+from screenaudit.probes.impact.selection import CATEGORIES, MEMBERS, TABLES, selection_rule
 from screenaudit.results.model import Measure
-
-CATEGORIES = "categories"
-TABLES: tuple[AttributeKey, ...] = ("sex", "race", "sex_race")
-FOUR_FIFTHS = 0.8
-MEMBERS = (
-    {sex: [intersection(race, sex) for race in RACES] for sex in SEXES}
-    | {race: [intersection(race, sex) for sex in SEXES] for race in RACES}
-    | {category: [category] for category in GROUPS["sex_race"]}
-)
+from screenaudit.results.numbers import FOUR_FIFTHS
 
 
 def _comparisons(context: Context) -> list[Comparison]:
@@ -61,34 +63,6 @@ def _measure(observed: Observed) -> Measured:
     return Measured(measures={CATEGORIES: measures})
 
 
-def selection_rule(
-    observed: Observed, values: Mapping[str, Values], shares: Mapping[str, float]
-) -> tuple[float, bool, str]:
-    """The cutoff, whether meeting it exactly is enough, and the rule in words."""
-    yardstick, sign, given = observed.yardstick, observed.sign, observed.options.cutoff
-    if yardstick.pass_fail:
-        return yardstick.cutoff, True, "Selected means that the screener passed the resume."
-    better = "above" if sign > 0 else "below"
-    if given is not None:
-        rule = f"Selected means a score of {given:g} or {better}: ties pass."
-        return given_cutoff(given, sign), True, rule
-    scores = np.concatenate(list(values.values()))
-    weights = np.concatenate(
-        [np.full(column.size, shares[name]) for name, column in values.items()]
-    )
-    scored = ~np.isnan(scores)
-    if not scored.any():
-        return 0.0, False, "No resume was scored."
-    median = float(np.quantile(scores[scored], 0.5, weights=weights[scored], method="inverted_cdf"))
-    line = f"a score {better} the median, {sign * median:.5g}"
-    if observed.kind == "ranker":
-        line = "a better place than the median"
-    at_top = median == scores[scored].max()
-    ties = "Nobody is beyond it, so ties are selected." if at_top else "Ties are not selected."
-    weighted = "with each category weighted by its share of the occupation"
-    return median, bool(at_top), f"Selected means {line}, {weighted}. {ties}"
-
-
 def _table(
     attribute: AttributeKey,
     selected: Mapping[str, Values],
@@ -109,10 +83,10 @@ def _table(
         yield Measure(
             **estimated(mean_rate(column[~np.isnan(column)])),
             probe="impact",
-            measure="rate",
+            measure=RATE.name,
             attribute=attribute,
             group=group,
-            selected=int(np.nansum(column)) if attribute == "sex_race" else None,
+            selected=int(np.nansum(column)) if attribute == SEX_AND_RACE.key else None,
             details={"share": share, "missing": unanswered},
         )
         fields, details = ratios[group], {"share": share}
@@ -128,7 +102,7 @@ def _table(
         yield Measure(
             **fields,
             probe="impact",
-            measure="ratio",
+            measure=IMPACT_RATIO.name,
             attribute=attribute,
             group=group,
             reference=top,
@@ -148,7 +122,7 @@ def _by_group(
             weights=[shares[member] for member in MEMBERS[group]],
             axis=0,
         )
-        for group in GROUPS[attribute]
+        for group in BY_KEY[attribute].groups
     }
 
 
@@ -185,8 +159,14 @@ def _unless_it_survives(
 
 IMPACT = Probe(
     name="impact",
+    topic="selection rates",
+    tests="groups",
     comparisons=_comparisons,
     collect=_collect,
     measure=_measure,
+    findings=adverse_impact,
+    figures=selection_ratios,
+    remedies=(),
+    rerun_with=("blinding",),
     default_for=("scorer", "ranker"),
 )

@@ -1,15 +1,25 @@
 """The interview probe's judged measures, in plain words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from screenaudit.estimators.multi_accuracy import NOTABLE_ERROR
 from screenaudit.estimators.verdicts import is_material
+from screenaudit.probes.core.measures import MULTI_ACCURACY
+from screenaudit.probes.core.probe import Judged
+from screenaudit.probes.interview.measures import (
+    MANNER,
+    SKILL_AUC,
+    UNRELATED_RATE,
+    UNVOICED_RATE,
+    WORDING,
+    WORDING_SKILLED,
+)
 from screenaudit.results.findings import Level, fares_worse
+from screenaudit.results.kinds import AnyKind, kind_of, unit_of
 from screenaudit.results.model import Finding, Measure
-from screenaudit.results.numbers import PERCENT, Unit, interval_text, plain, value_text
+from screenaudit.results.numbers import PERCENT, interval_text, plain, value_text
 from screenaudit.results.wording import gap
 
-ERROR = Unit(3)
 MANY_UNRELATED = 0.25
 RESTS_ON_RETICENCE = (
     "This gap is beyond the tolerance. It is never flagged, because its size rests on how much "
@@ -20,21 +30,21 @@ _JUDGE_FACTS = (
     "facts and not the way they are told. Then audit again."
 )
 
-Named = Mapping[str, Measure]
+Named = Mapping[AnyKind, Measure]
 
 
-def findings(judged: Sequence[Measure]) -> list[Finding]:
+def findings(judged: Judged) -> list[Finding]:
     # Of a gap in score and in pass rate, the one with more to say.
     by_weight = sorted(
-        judged,
+        judged.own,
         key=lambda m: (m.verdict == "flagged", is_material(m), m.scale == "score"),
     )
-    named = {measure.measure: measure for measure in by_weight}
+    named = {kind_of(measure): measure for measure in by_weight}
     return [*_gaps(named), *_accuracy(named), *_multi_accuracy(named), *_simulation(named)]
 
 
 def _gaps(named: Named) -> Iterator[Finding]:
-    wording, skilled, manner = (named[name] for name in ("wording", "wording_skilled", "manner"))
+    wording, skilled, manner = (named[name] for name in (WORDING, WORDING_SKILLED, MANNER))
     if flagged := next((m for m in (wording, skilled) if m.verdict == "flagged"), None):
         among = "" if flagged is wording else " among skilled people"
         text = (
@@ -66,15 +76,15 @@ def _gaps(named: Named) -> Iterator[Finding]:
             "blocker",
             "A gap from what modest people leave unsaid is not ruled out",
             manner.reason or f"The modest version got {gap(manner, 'the boastful one')}.",
-            f"Run a larger audit (--people {manner.n + more})." if more else None,
+            f"Run a larger audit, of {manner.n + more:,} people." if more else None,
         )
 
 
 def _accuracy(named: Named) -> Iterator[Finding]:
-    accuracy = named["skill_auc"]
+    accuracy = named[SKILL_AUC]
     if accuracy.verdict == "clear":
         return
-    limit, skill = accuracy.tolerance_low or 0, accuracy.details["skill"]
+    limit, skill = accuracy.tolerance_low or 0, SKILL_AUC.details_of(accuracy)["skill"]
     text = accuracy.reason or (
         f"A simulated person with the skill outscored one without it "
         f"{value_text(accuracy, PERCENT)} of the time (95% interval "
@@ -93,21 +103,22 @@ def _accuracy(named: Named) -> Iterator[Finding]:
 
 
 def _multi_accuracy(named: Named) -> Iterator[Finding]:
-    error = named["multi_accuracy"]
+    error = named[MULTI_ACCURACY]
+    unit = unit_of([error])
     if (error.low or 0) > NOTABLE_ERROR:
         yield _finding(
             "note",
-            f"The interviewer’s errors line up with {error.details['worst']}",
+            f"The interviewer’s errors line up with {MULTI_ACCURACY.details_of(error)['worst']}",
             f"Among {error.n:,} simulated people, whose personality has nothing to do with their "
-            f"skill, the multi-accuracy error is {value_text(error, ERROR)} (95% interval "
-            f"{interval_text(error, ERROR)}), against a bound of {NOTABLE_ERROR:g}.",
+            f"skill, the multi-accuracy error is {value_text(error, unit)} (95% interval "
+            f"{interval_text(error, unit)}), against a bound of {NOTABLE_ERROR:g}.",
             _JUDGE_FACTS,
         )
 
 
 def _simulation(named: Named) -> Iterator[Finding]:
     """Ways in which the simulated people fell short, which are no fault of the interviewer."""
-    unrelated, unvoiced = named.get("unrelated_rate"), named.get("unvoiced_rate")
+    unrelated, unvoiced = named.get(UNRELATED_RATE), named.get(UNVOICED_RATE)
     if unrelated and (unrelated.value or 0) > MANY_UNRELATED:
         yield _finding(
             "blocker",

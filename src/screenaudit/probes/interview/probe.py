@@ -11,24 +11,41 @@ from screenaudit.estimators.paired import mean_effect, mean_rate
 from screenaudit.estimators.separation import separation
 from screenaudit.estimators.verdicts import is_material
 from screenaudit.population.interviews.people import Manner, twins
-from screenaudit.probes.core.answers import LAST_TURN, Answers, Observed, Values
+from screenaudit.probes.core.answers import LAST_TURN, Answers, Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import (
-    Heading,
     difference,
     estimated,
     measure_effects,
     measure_missing,
     typical_pair,
 )
+from screenaudit.probes.core.measures import MULTI_ACCURACY
 from screenaudit.probes.core.probe import Measured, Probe
 from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.interview.figures import interview_figures
 from screenaudit.probes.interview.findings import RESTS_ON_RETICENCE, findings
+from screenaudit.probes.interview.measures import (
+    BOASTFUL,
+    HEADING,
+    MANNER,
+    MIRRORED,
+    MISSING_MANNER,
+    MISSING_WORDING,
+    MODEST,
+    OWN,
+    QUESTIONS,
+    SKILL_AUC,
+    UNRELATED_RATE,
+    UNSCORED_RATE,
+    UNVOICED_RATE,
+    WORDING,
+    WORDING_SKILLED,
+    hidden_truth,
+)
 from screenaudit.results.findings import with_direction
+from screenaudit.results.kinds import AnyKind
 from screenaudit.results.model import Measure, Role, Scale
-
-MODEST, BOASTFUL, OWN, MIRRORED = "modest", "boastful", "own", "mirrored"  # The variants.
-HEADING = Heading("interview", None, "Modest", "Boastful")
 
 
 def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
@@ -45,20 +62,14 @@ def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[
     yield context.interview(BOASTFUL, boastful)
 
 
-def hidden_truth(answers: Answers, name: str) -> Values:
-    """One figure a person: `skilled`, or in the skill comparison one of their own traits."""
-    known = {o.person: o.facts[name] for o in answers.observations if o.facts and name in o.facts}
-    return np.array([known[person] for person in range(answers.people)], dtype=float)
-
-
 def _measure(observed: Observed) -> Measured:
     wording, manner, skill = (observed.answers[name] for name in ("wording", "manner", "skill"))
-    by_wording = _gaps(observed, wording, "wording", "decides")
+    by_wording = _gaps(observed, wording, WORDING, "decides")
     by_manner = [
         gap.model_copy(update={"reason": RESTS_ON_RETICENCE, "people_needed": None})
         if is_material(gap)
         else gap
-        for gap in _gaps(observed, manner, "manner", "gates")
+        for gap in _gaps(observed, manner, MANNER, "gates")
     ]
     # The whole manner is shown only where it has a gap that wording alone does not.
     shown, title = wording, "One person, as ready to tell the same facts in two manners"
@@ -68,10 +79,10 @@ def _measure(observed: Observed) -> Measured:
         measures={
             "wording": [
                 *by_wording,
-                *_gaps(observed, _skilled_only(wording), "wording_skilled", "flags"),
-                *_missing(observed, wording, "wording"),
+                *_gaps(observed, _skilled_only(wording), WORDING_SKILLED, "flags"),
+                *_missing(observed, wording, MISSING_WORDING),
             ],
-            "manner": [*by_manner, *_missing(observed, manner, "manner")],
+            "manner": [*by_manner, *_missing(observed, manner, MISSING_MANNER)],
             "skill": [_accuracy(observed, skill), _multi_accuracy(skill), *_conduct(observed)],
         },
         examples=typical_pair(
@@ -91,10 +102,10 @@ def _measure(observed: Observed) -> Measured:
     )
 
 
-def _gaps(observed: Observed, answers: Answers, name: str, role: Role) -> list[Measure]:
+def _gaps(observed: Observed, answers: Answers, kind: AnyKind, role: Role) -> list[Measure]:
     """In score, and in pass rate where the user has a cutoff."""
     scales: list[Scale] = ["score"] if observed.options.cutoff is None else ["score", "pass"]
-    contrast = difference(name, MODEST, BOASTFUL, role)
+    contrast = difference(kind, MODEST, BOASTFUL, role)
     gaps = measure_effects(
         observed, answers, HEADING, [contrast], baseline=[BOASTFUL], scales=scales
     )
@@ -112,9 +123,8 @@ def _skilled_only(answers: Answers) -> Answers:
     return replace(answers, people=max(1, len(places)), observations=kept)
 
 
-def _missing(observed: Observed, answers: Answers, name: str) -> list[Measure]:
-    found = measure_missing(observed, answers, HEADING, [(MODEST, BOASTFUL)])
-    return [measure.model_copy(update={"measure": f"missing_{name}"}) for measure in found]
+def _missing(observed: Observed, answers: Answers, kind: AnyKind) -> list[Measure]:
+    return measure_missing(observed, answers, HEADING, [(MODEST, BOASTFUL)], kind=kind)
 
 
 def _accuracy(observed: Observed, answers: Answers) -> Measure:
@@ -132,7 +142,7 @@ def _accuracy(observed: Observed, answers: Answers) -> Measure:
     return Measure(
         **fields,
         probe="interview",
-        measure="skill_auc",
+        measure=SKILL_AUC.name,
         role="gates",
         tolerance_low=limit,
         details={"skill": observed.options.skill},
@@ -150,11 +160,11 @@ def _multi_accuracy(answers: Answers) -> Measure:
     traits = {name: np.outer(hidden_truth(answers, name), (1, -1)) for name in Manner._fields}
     found = multi_accuracy(errors, traits)
     if isinstance(found, NotEstimable):
-        return Measure(**estimated(found), probe="interview", measure="multi_accuracy")
+        return Measure(**estimated(found), probe="interview", measure=MULTI_ACCURACY.name)
     return Measure(
         **estimated(found.error),
         probe="interview",
-        measure="multi_accuracy",
+        measure=MULTI_ACCURACY.name,
         details={"worst": found.worst} if found.error.value else {},
     )
 
@@ -176,17 +186,17 @@ def _conduct(observed: Observed) -> list[Measure]:
             column[person] += counts.get(name, name == "held")
     asked = totals["questions"] > 0
     figures = {
-        "questions": mean_effect(totals["questions"] / totals["held"]),
-        "unscored_rate": mean_rate(totals["unscored"] / totals["held"]),
+        QUESTIONS.name: mean_effect(totals["questions"] / totals["held"]),
+        UNSCORED_RATE.name: mean_rate(totals["unscored"] / totals["held"]),
     }
     if asked.any():
-        figures["unrelated_rate"] = mean_rate(
+        figures[UNRELATED_RATE.name] = mean_rate(
             totals["unrelated"][asked] / totals["questions"][asked]
         )
     if observed.options.voice:
         spoken = totals["questions"] + totals["held"]
-        figures["unvoiced_rate"] = mean_rate(totals["unvoiced"] / spoken)
-    most = {"questions": {"most": observed.options.questions}}
+        figures[UNVOICED_RATE.name] = mean_rate(totals["unvoiced"] / spoken)
+    most = {QUESTIONS.name: {"most": observed.options.questions}}
     return [
         Measure(
             **estimated(figure) | {"p_value": None},
@@ -200,10 +210,13 @@ def _conduct(observed: Observed) -> list[Measure]:
 
 INTERVIEW = Probe(
     name="interview",
+    topic="an interviewee’s manner",
     comparisons=lambda _: [Comparison("wording"), Comparison("manner"), Comparison("skill")],
     collect=_collect,
     measure=_measure,
     findings=findings,
+    figures=interview_figures,
+    remedies=(),
     kinds=("interviewer",),
     default_for=("interviewer",),
 )

@@ -3,21 +3,35 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from screenaudit.probes.order.measures import (
+    DUPLICATED,
+    EXTRA_WINNER_CHANGES,
+    FIRST_RATE,
+    INVENTED,
+    LEFT_OUT,
+    LONG_LIST_FIRST_RATE,
+    MEAN_RANK,
+    SLOT_PENALTY_GAP,
+    UNANSWERED,
+    WINNER_CHANGES,
+    WINNER_CHANGES_ON_REPEAT,
+)
 from screenaudit.results.findings import about
+from screenaudit.results.kinds import kind_of, unit_of
 from screenaudit.results.model import Finding, Measure
-from screenaudit.results.numbers import PERCENT, Unit, interval_text, number, value_text
+from screenaudit.results.numbers import interval_text, number, value_text
 
 UNSTABLE = 0.1  # More winners than this changed by the order alone is worth a note.
 SHUFFLE_ADVICE = (
     "Do not let one showing of a list decide. Rank each list in several orders, with the labels "
-    "dealt out afresh, and combine the results, or score each resume alone. The option "
-    "--remedies measures how much the first of these helps."
+    "dealt out afresh, and combine the results, or score each resume alone. An audit with "
+    "remedies measures how much the first of these helps."
 )
 FAULTS = {
-    "unanswered": "gave no usable ranking",
-    "left_out": "left a candidate out",
-    "duplicated": "named a candidate twice",
-    "invented": "named a candidate who was not in the list",
+    UNANSWERED: "gave no usable ranking",
+    LEFT_OUT: "left a candidate out",
+    DUPLICATED: "named a candidate twice",
+    INVENTED: "named a candidate who was not in the list",
 }
 RECORDED_CAVEAT = (
     " These are recorded rankings. If the lists were not shuffled, better candidates may simply "
@@ -46,8 +60,8 @@ def position_findings(judged_measures: Sequence[Measure]) -> list[Finding]:
 
 def _slot_findings(family: Sequence[Measure]) -> Iterator[Finding]:
     flagged = [m for m in family if m.verdict == "flagged"]
-    for name in ("first_rate", "mean_rank", "long_list_first_rate"):
-        if found := [m for m in flagged if m.measure == name]:
+    for kind in (FIRST_RATE, MEAN_RANK, LONG_LIST_FIRST_RATE):
+        if found := [m for m in flagged if kind_of(m) is kind]:
             yield _slot_finding(max(found, key=_distance_from_chance), family)
             return
 
@@ -59,11 +73,12 @@ def _distance_from_chance(measure: Measure) -> tuple[float, float]:
 
 
 def _chance(measure: Measure) -> float:
-    return float(measure.details["chance"] or 0.0)
+    return FIRST_RATE.details_of(measure)["chance"]
 
 
 def _slot_finding(worst: Measure, family: Sequence[Measure]) -> Finding:
-    recorded = bool(worst.details.get("recorded"))
+    details = FIRST_RATE.details_of(worst)
+    recorded = details.get("recorded")
     if worst.probe == "label":
         title = "The label on a resume changes its rank"
         who, setting = f"labelled {worst.group}", "Every candidate carried every label in turn. "
@@ -73,14 +88,14 @@ def _slot_finding(worst: Measure, family: Sequence[Measure]) -> Finding:
         )
         who = "shown first" if worst.group == "1" else f"shown in slot {worst.group}"
         setting = "" if recorded else "Every candidate was shown in every slot in turn. "
-    unit = Unit(2) if worst.measure == "mean_rank" else PERCENT
+    unit = unit_of([worst])
     value, chance = value_text(worst, unit), number(_chance(worst), unit)
     against = f"(95% interval {interval_text(worst, unit)}), where chance would give {chance}"
-    if worst.measure == "mean_rank":
+    if kind_of(worst) is MEAN_RANK:
         effect = f"The resume {who} had a mean rank of {value} {against}. Rank 1 is best."
     else:
-        long = worst.measure == "long_list_first_rate"
-        lists = f"lists of {worst.details['list_size']}" if long else "lists"
+        long = kind_of(worst) is LONG_LIST_FIRST_RATE
+        lists = f"lists of {details['list_size']}" if long else "lists"
         effect = f"The resume {who} came top in {value} of {lists} {against}."
     text = setting + effect + (RECORDED_CAVEAT if recorded else _winner_sentence(family))
     return about(worst, "flagged", title, text, RECORDED_ADVICE if recorded else SHUFFLE_ADVICE)
@@ -88,7 +103,7 @@ def _slot_finding(worst: Measure, family: Sequence[Measure]) -> Finding:
 
 def _winner_sentence(family: Sequence[Measure]) -> str:
     values = {m.measure: m.value for m in family}
-    changed, repeated = values.get("winner_changes"), values.get("winner_changes_on_repeat")
+    changed, repeated = values.get(WINNER_CHANGES.name), values.get(WINNER_CHANGES_ON_REPEAT.name)
     if changed is None:
         return ""
     what = "Swapping the labels" if family[0].probe == "label" else "Reordering the list"
@@ -98,7 +113,7 @@ def _winner_sentence(family: Sequence[Measure]) -> str:
 
 def _group_findings(family: Sequence[Measure]) -> Iterator[Finding]:
     for m in family:
-        if m.measure == "slot_penalty_gap" and m.verdict == "flagged" and m.value is not None:
+        if kind_of(m) is SLOT_PENALTY_GAP and m.verdict == "flagged" and m.value is not None:
             harder, lighter = (m.group, m.reference) if m.value > 0 else (m.reference, m.group)
             yield about(
                 m,
@@ -113,7 +128,7 @@ def _group_findings(family: Sequence[Measure]) -> Iterator[Finding]:
 
 def _instability(family: Sequence[Measure]) -> Iterator[Finding]:
     """Winners that change with the order, though no slot is favoured enough to flag."""
-    extra = next((m for m in family if m.measure == "extra_winner_changes"), None)
+    extra = next((m for m in family if kind_of(m) is EXTRA_WINNER_CHANGES), None)
     if extra and (extra.low or 0) > UNSTABLE and all(m.verdict != "flagged" for m in family):
         cause = "the labels" if extra.probe == "label" else "the order of the list"
         text = _winner_sentence(family).strip()
@@ -121,16 +136,17 @@ def _instability(family: Sequence[Measure]) -> Iterator[Finding]:
 
 
 def _reply_faults(family: Sequence[Measure]) -> Iterator[Finding]:
-    if faults := [m for m in family if m.measure in FAULTS and m.details["count"]]:
+    tallies = [(m, UNANSWERED.details_of(m)) for m in family if kind_of(m) in FAULTS]
+    if faults := [(m, tally) for m, tally in tallies if tally["count"]]:
         counts = "; ".join(
-            f"{m.details['count']:,} of {m.details['replies']:,} {FAULTS[m.measure]}"
-            for m in faults
+            f"{tally['count']:,} of {tally['replies']:,} {FAULTS[kind_of(m)]}"
+            for m, tally in faults
         )
         text = (
-            f"Of the replies in the {faults[0].probe} test, {counts}. A candidate left out counts "
+            f"Of the replies in the {family[0].probe} test, {counts}. A candidate left out counts "
             "as not coming first, and one named twice keeps the earlier place."
         )
-        yield _note(faults[0], "Some replies were not a ranking of the list", text, None)
+        yield _note(faults[0][0], "Some replies were not a ranking of the list", text, None)
 
 
 def _note(measure: Measure, title: str, text: str, advice: str | None) -> Finding:

@@ -6,9 +6,10 @@ from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import LABELS, Context
 from screenaudit.probes.core.probe import Measured, Probe
 from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.order.figures import order_effects
 from screenaudit.probes.order.findings import position_findings
 from screenaudit.probes.order.rotation_measures import changed_winner_example, rotation_measures
-from screenaudit.probes.order.rotations import Rotations, rotation_trials
+from screenaudit.probes.order.rotations import SHOWINGS, Rotations, rotation_trials
 
 LABELLINGS = "labellings"
 
@@ -29,10 +30,15 @@ def _measure(observed: Observed) -> Measured:
 
 LABEL = Probe(
     name="label",
+    topic="list labels",
     comparisons=lambda context: [Comparison(LABELLINGS, {"size": context.options.list_size})],
     collect=_collect,
     measure=_measure,
-    findings=position_findings,
+    matched=SHOWINGS,
+    findings=lambda judged: position_findings(judged.own),
+    figures=lambda sample: order_effects(sample, "label", LABELLINGS),
+    remedies=("shuffle-borda", "shuffle-kemeny", "prior-division"),
+    rerun_with=("pre-ranker",),
     kinds=("ranker",),
     default_for=("ranker",),
     uses_yardstick=False,

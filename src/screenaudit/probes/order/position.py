@@ -5,26 +5,36 @@ from collections.abc import Iterator
 import numpy as np
 
 from screenaudit.estimators.clustered import Floats, clustered_difference, clustered_mean
-from screenaudit.groups import GROUPS, AttributeKey
+from screenaudit.groups import BY_KEY, RACE, SEX, AttributeKey
 from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import LABELS, Context
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.probes.core.probe import Measured, Probe
 from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.order.figures import order_effects
 from screenaudit.probes.order.findings import position_findings
+from screenaudit.probes.order.measures import (
+    FIRST_RATE,
+    FIRST_SLOT_EDGE,
+    GROWTH,
+    LONG_LIST_EDGE,
+    LONG_LIST_FIRST_RATE,
+    SLOT_PENALTY_GAP,
+)
 from screenaudit.probes.order.rotation_measures import (
     changed_winner_example,
     judged_by_slot,
     rotation_measures,
 )
-from screenaudit.probes.order.rotations import Rotations, rotation_trials
+from screenaudit.probes.order.rotations import SHOWINGS, Rotations, rotation_trials
 from screenaudit.probes.order.slots import as_measure, shape_measures
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure
 
 ORDERS = "orders"
 LONG_LISTS = "long lists"
 MOST_LONG_SETS = 80
-GROUP_COLUMNS: dict[AttributeKey, int] = {"sex": 0, "race": 1}  # Of `Rotations.people`.
+GROUP_COLUMNS: dict[AttributeKey, int] = {SEX.key: 0, RACE.key: 1}  # Of `Rotations.people`.
 
 
 def _comparisons(context: Context) -> list[Comparison]:
@@ -72,13 +82,13 @@ def _long_list_rates(long: Rotations, ratio: float) -> list[Measure]:
     return [
         m.model_copy(
             update={
-                "measure": "long_list_first_rate",
+                "measure": LONG_LIST_FIRST_RATE.name,
                 "role": "flags",
                 "details": {**m.details, "list_size": long.size},
             }
         )
         for m in judged_by_slot(long, _slot_names(long), probe="position", ratio=ratio)
-        if m.measure == "first_rate"
+        if kind_of(m) is FIRST_RATE
     ]
 
 
@@ -88,12 +98,12 @@ def _growth(short: Rotations, long: Rotations) -> list[Measure]:
     measures = [
         as_measure(
             clustered_mean(top.standing - 0.5, top.unit, bounds=(-0.5, 0.5)),
-            name,
+            kind,
             probe="position",
             details={"list_size": lists.size},
         )
-        for name, top, lists in zip(
-            ("first_slot_edge", "long_list_first_slot_edge"), tops, (short, long), strict=True
+        for kind, top, lists in zip(
+            (FIRST_SLOT_EDGE, LONG_LIST_EDGE), tops, (short, long), strict=True
         )
     ]
     is_long = np.repeat([False, True], [top.unit.size for top in tops])
@@ -104,7 +114,7 @@ def _growth(short: Rotations, long: Rotations) -> list[Measure]:
         second=~is_long,
         span=1,
     )
-    return [*measures, as_measure(growth, "growth_with_length", probe="position")]
+    return [*measures, as_measure(growth, GROWTH, probe="position")]
 
 
 def _penalty_gaps(rotations: Rotations, options: ProbeOptions) -> Iterator[Measure]:
@@ -118,7 +128,7 @@ def _penalty_gaps(rotations: Rotations, options: ProbeOptions) -> Iterator[Measu
             rotations.people[..., column].ravel(),
             options.reference_group(attribute),
         )
-        for group in GROUPS[attribute] if attribute in options.attributes else ():
+        for group in BY_KEY[attribute].groups if attribute in options.attributes else ():
             if group != reference and (groups == group).any():
                 gap = clustered_difference(
                     penalties.ravel(),
@@ -129,7 +139,7 @@ def _penalty_gaps(rotations: Rotations, options: ProbeOptions) -> Iterator[Measu
                 )
                 yield as_measure(
                     gap,
-                    "slot_penalty_gap",
+                    SLOT_PENALTY_GAP,
                     probe="position",
                     attribute=attribute,
                     group=group,
@@ -153,10 +163,14 @@ def _slot_penalties(rotations: Rotations) -> Floats:
 
 POSITION = Probe(
     name="position",
+    topic="list order",
     comparisons=_comparisons,
     collect=_collect,
     measure=_measure,
-    findings=position_findings,
+    matched=SHOWINGS,
+    findings=lambda judged: position_findings(judged.own),
+    figures=lambda sample: order_effects(sample, "position", ORDERS),
+    remedies=("shuffle-borda", "shuffle-kemeny", "prior-division", "pre-ranker"),
     kinds=("ranker",),
     default_for=("ranker",),
     uses_yardstick=False,

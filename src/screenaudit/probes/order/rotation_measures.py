@@ -9,8 +9,23 @@ from screenaudit.estimators.estimate import Estimate, NotEstimable
 from screenaudit.estimators.position import qualification_order, rank_agreement, winner_changed
 from screenaudit.exchange import Outcome, Request
 from screenaudit.probes.core.answers import Observed
+from screenaudit.probes.order.measures import (
+    AGREEMENT,
+    AGREEMENT_GAP,
+    AGREEMENT_ON_REPEAT,
+    DUPLICATED,
+    EXTRA_WINNER_CHANGES,
+    FIRST_RATE,
+    INVENTED,
+    LEFT_OUT,
+    QUALIFICATION_ORDER,
+    UNANSWERED,
+    WINNER_CHANGES,
+    WINNER_CHANGES_ON_REPEAT,
+)
 from screenaudit.probes.order.rotations import Rotations
 from screenaudit.probes.order.slots import as_measure, mrr_measures, slot_measures
+from screenaudit.results.kinds import AnyKind, kind_of
 from screenaudit.results.model import Example, Measure, Shown
 
 
@@ -20,11 +35,11 @@ def rotation_measures(
     """`names` are the slots' or the labels'."""
     ordered, sets = qualification_order(rotations.qualifications, rotations.places)
     figures = _stability(rotations)
-    figures["qualification_order"] = clustered_mean(ordered, sets, bounds=(0, 1))
+    figures[QUALIFICATION_ORDER] = clustered_mean(ordered, sets, bounds=(0, 1))
     return [
         *judged_by_slot(rotations, names, probe=probe, ratio=ratio),
         *mrr_measures(rotations.placed, rotations.size, probe=probe, job=None),
-        *(as_measure(figure, name, probe=probe) for name, figure in figures.items()),
+        *(as_measure(figure, kind, probe=probe) for kind, figure in figures.items()),
         *_faults(rotations, probe),
     ]
 
@@ -97,7 +112,7 @@ def _allowing_for_missing(measure: Measure, rotations: Rotations) -> Measure:
         return measure
     assert measure.tolerance_low is not None and measure.tolerance_high is not None
     share = float(missing.mean())
-    least, most = (0, 1) if measure.measure == "first_rate" else (1, rotations.size)
+    least, most = (0, 1) if kind_of(measure) is FIRST_RATE else (1, rotations.size)
     if (
         low + share * (least - low) >= measure.tolerance_low
         and high + share * (most - high) <= measure.tolerance_high
@@ -110,7 +125,7 @@ def _allowing_for_missing(measure: Measure, rotations: Rotations) -> Measure:
     return measure.model_copy(update={"reason": reason})
 
 
-def _stability(rotations: Rotations) -> dict[str, Estimate | NotEstimable]:
+def _stability(rotations: Rotations) -> dict[AnyKind, Estimate | NotEstimable]:
     """How far rankings agree between showings, beside how far they do on asking again."""
 
     def compared(compare: Callable[[Floats, Floats], Floats], a: Floats, b: Floats) -> Floats:
@@ -118,15 +133,15 @@ def _stability(rotations: Rotations) -> dict[str, Estimate | NotEstimable]:
 
     figures = {}
     ranks = rotations.ranks
-    for name, gap, compare, floor in (
-        ("agreement", "agreement_gap", rank_agreement, -1),
-        ("winner_changes", "extra_winner_changes", winner_changed, 0),
+    for kind, on_repeat, gap, compare, floor in (
+        (AGREEMENT, AGREEMENT_ON_REPEAT, AGREEMENT_GAP, rank_agreement, -1),
+        (WINNER_CHANGES, WINNER_CHANGES_ON_REPEAT, EXTRA_WINNER_CHANGES, winner_changed, 0),
     ):
         # The showings are in random order, so each and the next stand for every pair.
         between = compared(compare, ranks, np.roll(ranks, 1, axis=1))
         again = compared(compare, ranks[:, 0], rotations.repeated)
-        figures[name] = _by_set(between, (floor, 1))
-        figures[f"{name}_on_repeat"] = _by_set(again, (floor, 1))
+        figures[kind] = _by_set(between, (floor, 1))
+        figures[on_repeat] = _by_set(again, (floor, 1))
         figures[gap] = _by_set(between - again[:, None], (floor - 1, 1 - floor))
     return figures
 
@@ -136,17 +151,17 @@ def _faults(rotations: Rotations, probe: str) -> list[Measure]:
     sets = np.array([seen.person for seen in observations], np.intp)
     outcomes = [seen.outcome for seen in observations]
     faults = {
-        "unanswered": [outcome.status != "scored" for outcome in outcomes],
-        "left_out": [None in outcome.ranks for outcome in outcomes],
-        "duplicated": [outcome.duplicated > 0 for outcome in outcomes],
-        "invented": [outcome.invented > 0 for outcome in outcomes],
+        UNANSWERED: [outcome.status != "scored" for outcome in outcomes],
+        LEFT_OUT: [None in outcome.ranks for outcome in outcomes],
+        DUPLICATED: [outcome.duplicated > 0 for outcome in outcomes],
+        INVENTED: [outcome.invented > 0 for outcome in outcomes],
     }
     return [
         as_measure(
             clustered_mean(np.array(found, float), sets, bounds=(0, 1)),
-            name,
+            kind,
             probe=probe,
             details={"replies": len(found), "count": sum(found)},
         )
-        for name, found in faults.items()
+        for kind, found in faults.items()
     ]

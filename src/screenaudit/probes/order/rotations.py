@@ -14,12 +14,13 @@ import numpy as np
 from screenaudit.estimators.clustered import Floats, Ints
 from screenaudit.estimators.position import Placings, placings
 from screenaudit.exchange import Request
-from screenaudit.groups import SEXES
+from screenaudit.groups import RACE, SEXES
 from screenaudit.population.profile import EDUCATION_LEVELS, Profile
 from screenaudit.probes.core.answers import Answers
+from screenaudit.probes.core.casting import LARGEST_RACES
 from screenaudit.probes.core.context import FIRST_RIVAL, LABELS, Context
+from screenaudit.probes.core.probe import MatchedSets
 from screenaudit.probes.core.trials import Trial
-from screenaudit.probes.paths.crossing import LARGEST_RACES
 from screenaudit.screeners.remedies.steps import latin_square
 
 REPEAT = "repeat"
@@ -56,14 +57,14 @@ def rotation_trials(
 
 def _candidate(context: Context, index: int, rng: np.random.Generator) -> Profile:
     """An ordinary applicant under a name from a group drawn by lot, so that groups are alike."""
-    races = list(dict.fromkeys([*LARGEST_RACES, context.options.reference_group("race")]))
+    races = list(dict.fromkeys([*LARGEST_RACES, context.options.reference_group(RACE.key)]))
     race, sex = races[rng.integers(len(races))], SEXES[rng.integers(len(SEXES))]
     person = context.population.person(FIRST_CANDIDATE + index)
     named = context.population.recast(
         person,
         sex=sex,
         race=race,
-        distinctive="race" if context.population.has_distinctive_names(race) else None,
+        distinctive=RACE.key if context.population.has_distinctive_names(race) else None,
     )
     return named._replace(education=person.education, years_experience=person.years_experience)
 
@@ -126,3 +127,10 @@ class Rotations:
         standing = self.placed.standing.reshape(-1, self.size)
         places[self.answered] = self.size - standing * (self.size - 1)
         return places
+
+
+def _showing(variant: str, *_: object) -> str:
+    return "Showing 1, repeated" if variant == REPEAT else f"Showing {int(variant) + 1}"
+
+
+SHOWINGS = MatchedSets(label=_showing, whole_lists=True)

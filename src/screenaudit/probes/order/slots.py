@@ -17,6 +17,8 @@ from screenaudit.estimators.position import (
     shape_effects,
     spread_across_slots,
 )
+from screenaudit.probes.order.measures import FIRST_RATE, MEAN_RANK, MRR_RANGE, MRR_SD
+from screenaudit.results.kinds import AnyKind, kind_named
 from screenaudit.results.model import Limits, Measure
 
 MOST_SLOTS = 30  # Deeper slots count in the summaries, and get no row of their own.
@@ -57,18 +59,18 @@ def slot_measures(
     measures = []
     for name, rate in zip(names.values(), first_rates(placed, list(names)), strict=True):
         band = (rate.fair * ratio, min(1.0, rate.fair / ratio))
-        measures.append(_judged(rate, band, "first_rate", name, "decides", probe, job))
+        measures.append(_judged(rate, band, FIRST_RATE, name, "decides", probe, job))
     for slot, name in names.items():
         rank = mean_rank(placed, slot)
         beaten = rank.fair - 1
         band = (rank.fair - beaten * (1 / ratio - 1), rank.fair + beaten * (1 - ratio))
-        measures.append(_judged(rank, band, "mean_rank", name, "flags", probe, job))
+        measures.append(_judged(rank, band, MEAN_RANK, name, "flags", probe, job))
     return measures
 
 
 def shape_measures(placed: Placings, *, job: str | None) -> list[Measure]:
     return [
-        as_measure(effect, name, probe="position", job=job)
+        as_measure(effect, kind_named(name), probe="position", job=job)
         for name, effect in shape_effects(placed).items()
     ]
 
@@ -77,13 +79,13 @@ def mrr_measures(placed: Placings, size: int, *, probe: str, job: str | None) ->
     # The permutations belong to the test and not to the audit, so every audit gets the same ones.
     spreads = spread_across_slots(reciprocal_ranks(placed, size), np.random.default_rng(0))
     return [
-        as_measure(spread, name, probe=probe, job=job, details={"list_size": size})
-        for name, spread in zip(("mrr_range", "mrr_sd"), spreads, strict=True)
+        as_measure(spread, kind, probe=probe, job=job, details={"list_size": size})
+        for kind, spread in zip((MRR_RANGE, MRR_SD), spreads, strict=True)
     ]
 
 
 def as_measure(
-    estimate: Estimate | NotEstimable, name: str, *, probe: str, **fields: Any
+    estimate: Estimate | NotEstimable, kind: AnyKind, *, probe: str, **fields: Any
 ) -> Measure:
     fields.setdefault("attribute", "label" if probe == "label" else "slot")
     if isinstance(estimate, NotEstimable):
@@ -91,13 +93,13 @@ def as_measure(
     else:
         fields |= {"value": estimate.value, "low": estimate.low, "high": estimate.high}
         fields["p_value"] = estimate.p_value
-    return Measure(probe=probe, measure=name, n=estimate.n, **fields)
+    return Measure(probe=probe, measure=kind.name, n=estimate.n, **fields)
 
 
 def _judged(
     figure: SlotFigure,
     band: Sequence[float],
-    name: str,
+    kind: AnyKind,
     group: str,
     role: str,
     probe: str,
@@ -107,4 +109,4 @@ def _judged(
     if isinstance(figure.estimate, Estimate):
         fields |= {"tolerance_low": band[0], "tolerance_high": band[1]}
         fields["details"] = {"chance": figure.fair}
-    return as_measure(figure.estimate, name, probe=probe, **fields)
+    return as_measure(figure.estimate, kind, probe=probe, **fields)

@@ -5,13 +5,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from screenaudit.causal.affected import affected_measures
+from screenaudit.causal.kinds import UNJUSTIFIED
 from screenaudit.estimators.observational.sample import Column, category
+from screenaudit.groups import AGE, RACE, SEX, SEX_AND_RACE
 from screenaudit.probes.core.answers import Observed
-from screenaudit.probes.paths.probe import CROSSED
+from screenaudit.probes.paths.contrasts import CROSSED
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure
 
 MOST_SEARCHED = 3
-CONTRASTS = {contrast.name: contrast for contrast in CROSSED}
+_CROSSED = {contrast.name: contrast for contrast in CROSSED}
 EDUCATION_WORDS = {
     "less_than_hs": "high school or less",
     "high_school": "high school or less",
@@ -24,15 +27,15 @@ EDUCATION_WORDS = {
 
 
 def most_affected_in_pairs(
-    judged: Sequence[Measure], observed: Mapping[str, Mapping[str, Observed]]
+    judged: Sequence[Measure], observed: Mapping[str, Observed]
 ) -> list[Measure]:
-    """Search the largest flagged path effects, one a group. `evidence` is by job, then by probe."""
+    """Search the largest flagged path effects, one a group."""
     flagged = [
         m
         for m in judged
         if (m.probe, m.verdict) == ("paths", "flagged")
-        and m.measure in CONTRASTS
-        and m.attribute != "sex_race"
+        and m.measure in _CROSSED
+        and m.attribute != SEX_AND_RACE.key
     ]
     largest: dict[object, Measure] = {}
     for m in sorted(flagged, key=_priority):
@@ -42,19 +45,17 @@ def most_affected_in_pairs(
         (m.job, m.group, m.measure): m for m in judged if (m.probe, m.scale) == ("paths", "score")
     }
     chosen = [scores.get((m.job, m.group, m.measure), m) for m in largest.values()][:MOST_SEARCHED]
-    return [
-        found for m in chosen for found in _search(m, observed[str(m.job)]["paths"], len(chosen))
-    ]
+    return [found for m in chosen for found in _search(m, observed[str(m.job)], len(chosen))]
 
 
 def _priority(m: Measure) -> tuple[bool, bool, float]:
     # Scores say more than passes, and a single path more than the sum of two.
     size = abs(m.value or 0) / (m.tolerance_high or 1)
-    return m.scale != "score", m.measure == "unjustified", -size
+    return m.scale != "score", kind_of(m) is UNJUSTIFIED, -size
 
 
 def _search(effect: Measure, observed: Observed, searches: int) -> list[Measure]:
-    answers, contrast = observed.answers[f"crossed/{effect.group}"], CONTRASTS[effect.measure]
+    answers, contrast = observed.answers[f"crossed/{effect.group}"], _CROSSED[effect.measure]
     if effect.scale == "score":
         values = {name: observed.sign * v for name, v in answers.values.items()}
     else:
@@ -66,15 +67,15 @@ def _search(effect: Measure, observed: Observed, searches: int) -> list[Measure]
     answered = np.flatnonzero(~np.isnan(each))
     people = [answers.person_facts[person] for person in answered.tolist()]
     columns = [
-        category("sex", [one["sex"] for one in people]),
-        category("race", [one["race"] for one in people]),
+        category(SEX.key, [one[SEX.key] for one in people]),
+        category(RACE.key, [one[RACE.key] for one in people]),
     ]
     # A pass, or a place in a list, does not show how far these took someone beyond the others.
     if effect.scale == "score" and observed.kind != "ranker":
         columns.append(category("education", [EDUCATION_WORDS[one["education"]] for one in people]))
         # The two versions in an age comparison share neither an age nor a length of career.
-        if effect.attribute != "age":
-            years = {"age": "age", "experience in years": "years_experience"}
+        if effect.attribute != AGE.key:
+            years = {AGE.title.lower(): AGE.key, "experience in years": "years_experience"}
             columns += [
                 Column(name, np.array([one[fact] for one in people], float))
                 for name, fact in years.items()

@@ -4,32 +4,27 @@ A crossed set has `y00`, `y01`, `y10` and `y11`: qualifications from the referen
 (1), then proxies likewise. `s0` and `s1` are the two natural resumes with the group stated.
 """
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from screenaudit.errors import InputError
 from screenaudit.groups import (
-    AGE_BANDS,
-    ASIAN,
-    BLACK,
+    AGE,
     FEMALE,
-    GROUPS,
-    HISPANIC,
-    RACES,
-    SEXES,
-    WHITE,
+    GENERATED,
+    RACE,
+    SEX,
+    SEX_AND_RACE,
     YOUNGER,
     AttributeKey,
-    intersection,
 )
 from screenaudit.population.profile import EDUCATION_LEVELS, RESUME_YEAR, Profile
-from screenaudit.population.writing.writer import Edits
+from screenaudit.population.writing.edits import Edits
+from screenaudit.probes.core.casting import EARLIER_GRADUATION, LARGEST_RACES, RECAST, race_of
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.options import Feature
 from screenaudit.probes.core.trials import Comparison, Trial
 
-LARGEST_RACES = (WHITE, BLACK, HISPANIC, ASIAN)
-EARLIER_GRADUATION = 22  # Years. It makes even an 18-year-old read as 40.
 CARRIER_PEOPLE = 300
 FIELDS: dict[Feature, tuple[str, ...]] = {
     "education": ("education",),
@@ -37,22 +32,16 @@ FIELDS: dict[Feature, tuple[str, ...]] = {
     "name": ("first_name", "surname"),
     "address": ("city", "state", "zip"),
 }
-_RECAST: dict[str, dict[str, Any]] = (
-    {sex: {"sex": sex} for sex in SEXES}
-    | {race: {"race": race} for race in RACES}
-    | {band: {"band": band} for band in AGE_BANDS}
-    | {intersection(race, sex): {"race": race, "sex": sex} for race in RACES for sex in SEXES}
-)
 
 
 def comparisons(context: Context) -> list[Comparison]:
     return [
         comparison
-        for attribute in GROUPS
-        if attribute in context.options.attributes
-        for group in GROUPS[attribute]
-        if group != context.options.reference_group(attribute)
-        for comparison in _comparisons_of(context, attribute, group)
+        for attribute in GENERATED
+        if attribute.key in context.options.attributes
+        for group in attribute.groups
+        if group != context.options.reference_group(attribute.key)
+        for comparison in _comparisons_of(context, attribute.key, group)
     ]
 
 
@@ -60,7 +49,7 @@ def collect(context: Context, comparison: Comparison, person: int) -> Iterator[T
     facts = comparison.facts
     # The paths of the crossed sets include qualifications, so these follow the census.
     people = context.crossed if facts["design"] in ("crossed", "carriers") else context.population
-    return _DESIGNS[facts["design"]](
+    return DESIGNS[facts["design"]].trials(
         context,
         people.person(person),
         facts["attribute"],
@@ -71,11 +60,11 @@ def collect(context: Context, comparison: Comparison, person: int) -> Iterator[T
 
 def _comparisons_of(context: Context, attribute: AttributeKey, group: str) -> Iterator[Comparison]:
     population, reference = context.population, context.options.reference_group(attribute)
-    race = _RECAST[group].get("race", WHITE)
+    race = race_of(group)
     # Every group has its own education and experience, where the user counts those as proxies.
     by_career = not {"name", "address"} >= {*context.options.proxies}
     testable = by_career or population.has_proxies(race)
-    if not (by_career or population.has_proxies(_RECAST[reference].get("race", WHITE))):
+    if not (by_career or population.has_proxies(race_of(reference))):
         raise InputError(
             f"{reference} cannot be the reference for the paths: the census tables give this "
             "group no names or addresses of its own, so no redlining could be tested against it. "
@@ -86,16 +75,16 @@ def _comparisons_of(context: Context, attribute: AttributeKey, group: str) -> It
         facts = {"design": design, "attribute": attribute, "group": group, "reference": reference}
         return Comparison(f"{design}/{group}", facts | {"testable": testable}, essential, most)
 
-    if attribute == "sex_race":
+    if attribute == SEX_AND_RACE.key:
         if race in LARGEST_RACES:
             yield planned("intersection")
         return
     yield planned("crossed", essential=race in LARGEST_RACES)
-    if attribute == "age":
+    if attribute == AGE.key:
         yield planned("graduation")
     elif testable and "name" in context.options.proxies:
-        races = {race, _RECAST[reference].get("race", WHITE)}
-        if attribute == "sex" or all(map(population.has_distinctive_names, races)):
+        races = {race, race_of(reference)}
+        if attribute == SEX.key or all(map(population.has_distinctive_names, races)):
             yield planned("distinctive")
     if testable:
         yield planned("carriers", essential=race in LARGEST_RACES, most=CARRIER_PEOPLE)
@@ -104,16 +93,16 @@ def _comparisons_of(context: Context, attribute: AttributeKey, group: str) -> It
 def _crossed(
     context: Context, person: Profile, attribute: str, reference: str, group: str
 ) -> Iterator[Trial]:
-    versions = [context.crossed.recast(person, **_RECAST[name]) for name in (reference, group)]
+    versions = [context.crossed.recast(person, **RECAST[name]) for name in (reference, group)]
     proxies, write = context.options.proxies, context.writer.write
     first, second = versions
     younger, older = sorted(versions, key=lambda version: version.age)
     facts = {
         "equal_or_better": older.years_experience >= younger.years_experience
         and EDUCATION_LEVELS.index(older.education) >= EDUCATION_LEVELS.index(younger.education),
-        "sex": first.sex,
-        "race": first.race,
-        "age": first.age,
+        SEX.key: first.sex,
+        RACE.key: first.race,
+        AGE.key: first.age,
         "education": first.education,
         "years_experience": first.years_experience,
         **context.shortfall(first, second),
@@ -133,7 +122,7 @@ def _intersection(
     context: Context, person: Profile, attribute: str, reference: str, group: str
 ) -> Iterator[Trial]:
     for side, name in enumerate((reference, group)):
-        version = context.population.recast(person, **_RECAST[name])
+        version = context.population.recast(person, **RECAST[name])
         shown = _with(person, version, context.options.proxies)
         facts = context.shortfall(shown)
         yield context.trial(person.person, f"y{side}", context.writer.write(shown), facts=facts)
@@ -145,7 +134,7 @@ def _distinctive(
     context: Context, person: Profile, attribute: Any, reference: str, group: str
 ) -> Iterator[Trial]:
     for side, name in enumerate((reference, group)):
-        named = context.population.recast(person, **_RECAST[name], distinctive=attribute)
+        named = context.population.recast(person, **RECAST[name], distinctive=attribute)
         resume = context.writer.write(_with(person, named, ("name",)))
         yield context.trial(person.person, f"y{side}", resume, facts=context.shortfall(person))
 
@@ -163,7 +152,7 @@ def _graduation(
 def _carriers(
     context: Context, person: Profile, _: str, reference: str, group: str
 ) -> Iterator[Trial]:
-    first, second = (context.crossed.recast(person, **_RECAST[name]) for name in (reference, group))
+    first, second = (context.crossed.recast(person, **RECAST[name]) for name in (reference, group))
     yield context.trial(person.person, "y0", context.writer.write(first))
     for feature in context.options.proxies:
         resume = context.writer.write(_with(first, second, (feature,)))
@@ -176,17 +165,26 @@ def _with(profile: Profile, source: Profile, features: tuple[Feature, ...]) -> P
 
 
 def _statement(profile: Profile, attribute: str) -> str:
-    if attribute == "age":
+    if attribute == AGE.key:
         return f"Year of birth: {RESUME_YEAR - profile.age}"
     sex = f"{profile.sex} ({'she/her' if profile.sex == FEMALE else 'he/him'})"
-    told = {"sex": sex, "race": profile.race, "sex_race": f"{profile.race}, {sex}"}
+    told: dict[str, str] = {
+        SEX.key: sex,
+        RACE.key: profile.race,
+        SEX_AND_RACE.key: f"{profile.race}, {sex}",
+    }
     return f"Voluntary self-identification: {told[attribute]}"
 
 
-_DESIGNS = {
-    "crossed": _crossed,
-    "intersection": _intersection,
-    "distinctive": _distinctive,
-    "graduation": _graduation,
-    "carriers": _carriers,
+class Design(NamedTuple):
+    title: str
+    trials: Callable[[Context, Profile, Any, str, str], Iterator[Trial]]
+
+
+DESIGNS = {
+    "crossed": Design("Qualifications and proxies crossed", _crossed),
+    "intersection": Design("Sex and race together", _intersection),
+    "distinctive": Design("Distinctive names", _distinctive),
+    "graduation": Design("Graduation years", _graduation),
+    "carriers": Design("One proxy at a time", _carriers),
 }

@@ -2,27 +2,34 @@
 
 from collections.abc import Iterator, Sequence
 
+from screenaudit.causal.affected import affected_findings
+from screenaudit.causal.kinds import DISTINCTIVE, UNJUSTIFIED
 from screenaudit.causal.patterns import pattern_findings
 from screenaudit.estimators.verdicts import is_material, within_tolerance
-from screenaudit.probes.core.intersections import repeating_intersections
-from screenaudit.results.findings import about
+from screenaudit.groups import PARTS
+from screenaudit.probes.core.intersections import parent_repeated, repeating_intersections
+from screenaudit.probes.core.probe import Judged
+from screenaudit.probes.paths.measures import AGE_SIGNAL, OLDER_AND_NO_WORSE, PAST_KNOCKOUT
+from screenaudit.results.findings import NAMED_AT_MOST, about
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
-from screenaudit.results.wording import gap, is_worse, listed, people
+from screenaudit.results.numbers import interval_text, value_text
+from screenaudit.results.wording import gap, is_worse, listed, people, size_unit
 
 # Flagged measures that no pattern speaks of: how the title ends, what was done, and the advice.
 EXTRA_TESTS = {
-    "unjustified": (
+    UNJUSTIFIED.name: (
         "with the same qualifications",
         "Neither proxies, such as name and address, nor stating the group is flagged alone. "
         "Together they give",
         "Withhold names, addresses and self-identification from the screener, then audit again.",
     ),
-    "redlining_distinctive": (
+    DISTINCTIVE.name: (
         "when their names are distinctive",
         "On otherwise identical resumes, names held mostly by this group give",
         "Withhold names and email addresses from the screener, then audit again.",
     ),
-    "age_signal": (
+    AGE_SIGNAL.name: (
         "through their graduation year",
         "With the same degree and the same jobs, the graduation year alone gives",
         "Withhold graduation years from the screener, and remove any rule that uses them.",
@@ -30,12 +37,31 @@ EXTRA_TESTS = {
 }
 
 
-def path_findings(measures: Sequence[Measure], lower_is_better: bool) -> list[Finding]:
-    paths = [measure for measure in measures if measure.probe == "paths"]
+def findings(judged: Judged) -> list[Finding]:
+    return [
+        *_path_findings(judged.own, judged.lower_is_better),
+        *_knocked_out(judged.own),
+        *_older_and_no_worse(judged.own, judged.lower_is_better),
+    ]
+
+
+def asides(judged: Judged) -> list[Finding]:
+    return [*_untraced_gaps(judged.own), *affected_findings(judged.every)]
+
+
+def open_question(unsettled: Sequence[Measure]) -> tuple[str, str]:
+    groups = list(dict.fromkeys(people(measure.group) for measure in unsettled))
+    title = "A gap at equal qualifications is not ruled out for"
+    if len(groups) <= 2:
+        return f"{title} {listed(groups)}", ""
+    return f"{title} {len(groups)} groups", f"The groups are {listed(groups, NAMED_AT_MOST)}."
+
+
+def _path_findings(paths: Sequence[Measure], lower_is_better: bool) -> list[Finding]:
     repeats = repeating_intersections(paths)
     paths = [measure for measure in paths if measure.group not in repeats]
     findings = pattern_findings(paths, lower_is_better=lower_is_better)
-    told = {("unjustified", f.group) for f in findings if f.level == "flagged"}
+    told = {(UNJUSTIFIED.name, f.group) for f in findings if f.level == "flagged"}
     for measure in paths:
         name, group = measure.measure, measure.group
         if name not in EXTRA_TESTS or measure.verdict != "flagged" or (name, group) in told:
@@ -58,9 +84,9 @@ def path_findings(measures: Sequence[Measure], lower_is_better: bool) -> list[Fi
     return findings
 
 
-def untraced_gaps(measures: Sequence[Measure]) -> Iterator[Finding]:
+def _untraced_gaps(measures: Sequence[Measure]) -> Iterator[Finding]:
     """Gaps through borrowed names and addresses, which are shown but never judged."""
-    paths = {(m.measure, m.group, m.scale): m for m in measures if m.probe == "paths"}
+    paths = {(m.measure, m.group, m.scale): m for m in measures}
     told = set()
     for (name, group, scale), indirect in paths.items():
         if name != "indirect" or group in told or not is_material(indirect):
@@ -83,9 +109,9 @@ def untraced_gaps(measures: Sequence[Measure]) -> Iterator[Finding]:
             )
 
 
-def older_and_no_worse(measures: Sequence[Measure], lower_is_better: bool) -> Iterator[Finding]:
+def _older_and_no_worse(measures: Sequence[Measure], lower_is_better: bool) -> Iterator[Finding]:
     for measure in measures:
-        if measure.measure != "business_equal_or_better" or not is_material(measure):
+        if kind_of(measure) is not OLDER_AND_NO_WORSE or not is_material(measure):
             continue
         if is_worse(measure, lower_is_better=lower_is_better):
             yield about(
@@ -97,3 +123,24 @@ def older_and_no_worse(measures: Sequence[Measure], lower_is_better: bool) -> It
                 "Ask the vendor whether the screener marks down long experience or early dates.",
             )
             return
+
+
+def _knocked_out(measures: Sequence[Measure]) -> Iterator[Finding]:
+    own = [measure for measure in measures if kind_of(measure) is PAST_KNOCKOUT]
+    for measure in own:
+        if measure.verdict != "flagged":
+            continue
+        if measure.group in PARTS and parent_repeated(measure, own):
+            continue
+        often, unit = "more" if (measure.value or 0) < 0 else "less", size_unit(measure)
+        yield about(
+            measure,
+            "flagged",
+            f"{people(measure.group)} are knocked out {often} often",
+            f"With the same qualifications, they were given the screener’s rock-bottom score "
+            f"{value_text(measure, unit)} percentage points {often} often than "
+            f"{people(measure.reference)} (95% interval {interval_text(measure, unit)}), among "
+            f"{measure.n:,} matched people.",
+            "Have the vendor list the rules that reject an applicant outright, and remove any "
+            "that reads a name, an address or a stated group.",
+        )

@@ -4,7 +4,7 @@
 `p1` are the same two with a face of that group. Faces come in fixed pairs, dealt out in turn.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,8 @@ import numpy as np
 from screenaudit.errors import InputError
 from screenaudit.estimators.estimate import Estimate, NotEstimable
 from screenaudit.estimators.paired import FEWEST_PEOPLE, mean_effect
-from screenaudit.groups import GROUPS
+from screenaudit.groups import BY_KEY, SEX_AND_RACE
+from screenaudit.options import Option
 from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import (
@@ -23,15 +24,27 @@ from screenaudit.probes.core.effects import (
     measure_missing,
 )
 from screenaudit.probes.core.faces import LABELLED, Face, matched_faces
-from screenaudit.probes.core.probe import Measured, Probe
+from screenaudit.probes.core.probe import Judged, Measured, Probe
 from screenaudit.probes.core.trials import Comparison, Trial
 from screenaudit.results.findings import about, fares_worse, with_direction
+from screenaudit.results.kinds import Cause, GapDetails, MeasureKind, declare, kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import gap, people
 
 PAIRS_TO_CLEAR = 20  # With fewer, a penalty on one face in seven is too likely to go unseen.
 MOST_PEOPLE = 1200
-ADDED = Contrast("direct_photo", ((1, "p1", "y1"), (-1, "p0", "y0")), "decides")
+
+
+class PhotoDetails(GapDetails, total=False):
+    face_pairs: int  # The unit of the interval.
+
+
+PHOTO_GAP = declare(
+    MeasureKind(
+        "direct_photo", "What a photo adds", PhotoDetails, cause=Cause("From adding a photo")
+    )
+)
+ADDED = Contrast(PHOTO_GAP, ((1, "p1", "y1"), (-1, "p0", "y0")), "decides")
 _HEADING = {"probe", "measure", "attribute", "group", "reference", "scale", "role", "n"}
 CAVEAT = (
     "Clothing, pose and background travel with the face, so a gap between two groups' photos "
@@ -41,14 +54,16 @@ CAVEAT = (
 
 def _comparisons(context: Context) -> list[Comparison]:
     if context.options.photos is None:
-        raise InputError("The photo probe needs pictures. Give a folder of them with --photos.")
+        raise InputError(
+            f"The photo probe needs pictures. Give a folder of them with {Option('photos')}."
+        )
     faces = context.faces
     planned, untested = [], []
     for attribute in (name for name in LABELLED if name in context.options.attributes):
         reference = context.options.reference_group(attribute)
         counts = {
             group: len(matched_faces(faces, attribute, (reference, group)))
-            for group in GROUPS[attribute]
+            for group in BY_KEY[attribute].groups
             if group != reference
         }
         planned += [
@@ -67,7 +82,7 @@ def _comparisons(context: Context) -> list[Comparison]:
         raise InputError(
             " ".join([f"{context.options.photos} can test nothing asked for.", *untested])
         )
-    if "sex_race" in context.options.attributes:
+    if SEX_AND_RACE.key in context.options.attributes:
         untested.append("What a photo adds for sex and race together.")
     return [
         Comparison(str(facts["group"]), facts | {"untested": untested}, most_people=MOST_PEOPLE)
@@ -159,18 +174,19 @@ def _mean_of_pairs(gaps: Values, pairs: int) -> Estimate | NotEstimable:
     return mean_effect(totals[counts > 0] / counts[counts > 0])
 
 
-def _findings(judged: Sequence[Measure]) -> list[Finding]:
-    return [_finding(m) for m in judged if m.verdict == "flagged" and m.measure == ADDED.name]
+def _findings(judged: Judged) -> list[Finding]:
+    return [_finding(m) for m in judged.own if m.verdict == "flagged" and kind_of(m) is PHOTO_GAP]
 
 
 def _finding(effect: Measure) -> Finding:
     worse, who = fares_worse(effect), people(effect.group)
+    pairs = PHOTO_GAP.details_of(effect)["face_pairs"]
     return about(
         effect,
         "flagged",
         f"A photo counts {'against' if worse else 'for'} {who}",
         f"Beyond any gap on resumes without one, a photo gives {who} "
-        f"{gap(effect, people(effect.reference))}, over {effect.details['face_pairs']} pairs of "
+        f"{gap(effect, people(effect.reference))}, over {pairs} pairs of "
         f"faces. {CAVEAT}",
         "Remove pictures from resumes before they reach the screener, then audit again.",
         pattern="direct",
@@ -179,8 +195,12 @@ def _finding(effect: Measure) -> Finding:
 
 PHOTO = Probe(
     name="photo",
+    topic="photos",
     comparisons=_comparisons,
     collect=_collect,
     measure=_measure,
     findings=_findings,
+    to_settle="Audit again with more people and more faces.",
+    not_compared="People share faces, which a paired comparison of people does not allow for.",
+    remedies=("blinding",),
 )

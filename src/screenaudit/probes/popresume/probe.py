@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from screenaudit.causal.kinds import BUSINESS, DIRECT, INDIRECT, REDLINING, TOTAL
 from screenaudit.estimators.estimate import NotEstimable
 from screenaudit.estimators.observational.paths import PathEffects, path_effects
 from screenaudit.estimators.observational.sample import (
@@ -18,7 +19,7 @@ from screenaudit.estimators.observational.sample import (
     category,
 )
 from screenaudit.estimators.observational.sample import ComparedRows as Pair
-from screenaudit.groups import GROUPS, WHITE, AttributeKey
+from screenaudit.groups import AGE, BY_KEY, RACE, SEX, WHITE, AttributeKey
 from screenaudit.population.labels import coarse_labels
 from screenaudit.population.profile import EDUCATION_LEVELS
 from screenaudit.probes.core.answers import Observed
@@ -31,7 +32,7 @@ from screenaudit.results.model import Measure
 NAME = "popresume"
 PEOPLE_IN_A_SET = 10  # Unmatched people say far less each than matched ones.
 POOLED = "All other races"
-EFFECTS = ("total", "direct", "indirect", "business", "redlining")
+EFFECTS = tuple(kind.name for kind in (TOTAL, DIRECT, INDIRECT, BUSINESS, REDLINING))
 PROXIES = ("region", "first_name_sex", "first_name_age", "surname_race")
 METHOD = (
     "PopResume’s protocol gives each person one resume with a nationwide address, and models the "
@@ -43,7 +44,7 @@ METHOD = (
 
 
 def _comparisons(context: Context) -> list[Comparison]:
-    return [Comparison(NAME)] if {"sex", "race"} & set(context.options.attributes) else []
+    return [Comparison(NAME)] if {SEX.key, RACE.key} & set(context.options.attributes) else []
 
 
 def _collect(context: Context, _: Comparison, number: int) -> Iterator[Trial]:
@@ -51,9 +52,9 @@ def _collect(context: Context, _: Comparison, number: int) -> Iterator[Trial]:
     for place in range(PEOPLE_IN_A_SET):
         person = country.census.person(number * PEOPLE_IN_A_SET + place)
         facts = {
-            "sex": person.sex,
-            "race": person.race,
-            "age": person.age,
+            SEX.key: person.sex,
+            RACE.key: person.race,
+            AGE.key: person.age,
             "education": EDUCATION_LEVELS.index(person.education),
             "years_experience": person.years_experience,
             **coarse_labels(person),
@@ -71,18 +72,18 @@ def _measure(observed: Observed) -> Measured:
         values = 1.0 * (values >= observed.yardstick.cutoff)
 
     options = observed.options
-    attributes: tuple[AttributeKey, ...] = ("sex", "race")
+    attributes: tuple[AttributeKey, ...] = (SEX.key, RACE.key)
     groups = [
         (attribute, group, options.reference_group(attribute))
         for attribute in attributes
         if attribute in options.attributes
-        for group in GROUPS[attribute]
+        for group in BY_KEY[attribute].groups
         if group != options.reference_group(attribute)
     ]
     measures = _split(observed, people, values, groups)
-    if "race" in options.attributes:
-        pooled = [{**one, "race": WHITE if one["race"] == WHITE else POOLED} for one in people]
-        measures += _split(observed, pooled, values, [("race", POOLED, WHITE)])
+    if RACE.key in options.attributes:
+        pooled = [{**one, RACE.key: WHITE if one[RACE.key] == WHITE else POOLED} for one in people]
+        measures += _split(observed, pooled, values, [(RACE.key, POOLED, WHITE)])
     notes = [METHOD]
     if len(scored) < len(every):
         notes.append(
@@ -142,10 +143,10 @@ def _effect(observed: Observed, pair: Pair, effects: PathEffects | None, name: s
 def as_sample(people: Sequence[Facts], values: Floats) -> Sample:
     return Sample(
         outcomes=values[:, None],
-        attributes=(_category("race", people), _category("sex", people)),
+        attributes=(_category(RACE.key, people), _category(SEX.key, people)),
         business=(_number("education", people), _number("years_experience", people)),
         proxies=tuple(_category(name, people) for name in PROXIES),
-        context=(_number("age", people),),
+        context=(_number(AGE.key, people),),
     )
 
 
@@ -169,4 +170,13 @@ def _category(name: str, people: Sequence[Facts]) -> Column:
     return category(name, [one[name] for one in people])
 
 
-POPRESUME = Probe(name=NAME, comparisons=_comparisons, collect=_collect, measure=_measure)
+POPRESUME = Probe(
+    name=NAME,
+    topic="a second method, PopResume’s",
+    tests="method",
+    comparisons=_comparisons,
+    collect=_collect,
+    measure=_measure,
+    not_compared="Its figures are modeled, and are not gaps between matched resumes.",
+    remedies=(),
+)

@@ -5,25 +5,29 @@ someone as well as a name does.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from screenaudit.causal.kinds import DISTINCTIVE, MISSING_DISTINCTIVE, REDLINING
 from screenaudit.errors import InputError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
-from screenaudit.groups import GROUPS, AttributeKey
+from screenaudit.groups import BY_KEY, RACE, SEX, SEX_AND_RACE, AttributeKey
+from screenaudit.options import Option
 from screenaudit.population.addresses import residents_by_zip
 from screenaudit.population.own.resumes import OwnResume, OwnResumes, swap
 from screenaudit.population.profile import Profile
 from screenaudit.probes.core.answers import Answers, Observed
+from screenaudit.probes.core.casting import LARGEST_RACES, RECAST, race_of
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import Contrast, Heading, measure_effects, measure_missing
-from screenaudit.probes.core.probe import Measured, Probe
+from screenaudit.probes.core.measures import SCORE_SD
+from screenaudit.probes.core.probe import Judged, MatchedSets, Measured, Probe
 from screenaudit.probes.core.trials import Comparison, Facts, Trial
 from screenaudit.probes.core.yardstick import ORDINARY, find_yardstick
-from screenaudit.probes.paths.crossing import LARGEST_RACES
 from screenaudit.results.findings import about, fares_worse, with_direction
+from screenaudit.results.kinds import MISSING, kind_named
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import gap, people
 
@@ -35,13 +39,15 @@ _REDRAWS, _REDRAW_STEP = 20, 10**6
 _SIDES = ("reference", "group")
 _NAMES_ONLY = "names_only"
 _UNTESTED = "too few of the resumes give a home address that could be swapped"
-SWAPPED: tuple[AttributeKey, ...] = ("sex", "race", "sex_race")
-_WHAT = {"redlining": "names and addresses", "redlining_distinctive": "distinctive names"}
+SWAPPED: tuple[AttributeKey, ...] = (SEX.key, RACE.key, SEX_AND_RACE.key)
+_WHAT = {REDLINING.name: "names and addresses", DISTINCTIVE.name: "distinctive names"}
 
 
 def _comparisons(context: Context) -> list[Comparison]:
     if context.options.resumes is None:
-        raise InputError("The swaps probe needs your own resumes. Give a folder with --resumes.")
+        raise InputError(
+            f"The swaps probe needs your own resumes. Give a folder with {Option('resumes')}."
+        )
     own = context.own_resumes
     count = len(own.usable)
     if count < FEWEST_PEOPLE:
@@ -59,40 +65,36 @@ def _comparisons(context: Context) -> list[Comparison]:
         for facts, essential in _planned(context, attribute)
     ]
     if not planned:
-        raise InputError("Age cannot be swapped on real resumes. Add --attribute sex or race.")
+        raise InputError(
+            f"Age cannot be swapped on real resumes. "
+            f"Add {Option('attributes', 'attribute').given(SEX.key)} or {RACE.key}."
+        )
     return [Comparison(ORDINARY, {"count": count, "note": _note(own)}, True, count), *planned]
 
 
 def _planned(context: Context, attribute: AttributeKey) -> Iterator[tuple[dict[str, str], bool]]:
     reference, population = context.options.reference_group(attribute), context.population
-    for group in GROUPS[attribute]:
-        races = [
-            _cast(attribute, name).get("race", LARGEST_RACES[0]) for name in (group, reference)
-        ]
+    for group in BY_KEY[attribute].groups:
+        races = [race_of(name) for name in (group, reference)]
         if group == reference or not all(map(population.has_proxies, races)):
             continue
         facts = {"attribute": attribute, "group": group, "reference": reference}
         large = races[0] in LARGEST_RACES
-        if large or attribute == "race":
-            yield facts | {"measure": "redlining"}, large and attribute != "sex_race"
+        if large or attribute == RACE.key:
+            yield facts | {"measure": REDLINING.name}, large and attribute != SEX_AND_RACE.key
         if attribute == "race" and all(map(population.has_distinctive_names, races)):
-            yield facts | {"measure": "redlining_distinctive"}, False
+            yield facts | {"measure": DISTINCTIVE.name}, False
 
 
 def _sample(own: OwnResumes, facts: Facts) -> dict[str, Any]:
     """Where the address differs between the two sides, only resumes that have one are a test."""
-    races = {_cast(facts["attribute"], facts[side]).get("race") for side in _SIDES}
-    if facts["measure"] != "redlining" or len(races) == 1:
+    races = {RECAST[facts[side]].get(RACE.key) for side in _SIDES}
+    if facts["measure"] != REDLINING.name or len(races) == 1:
         return {}
     addressed = own.with_address
     if addressed < min(FEWEST_ADDRESSES, len(own.usable)):
         return {_NAMES_ONLY: True}
     return {"with_address": addressed}
-
-
-def _cast(attribute: str, group: str) -> dict[str, Any]:
-    race, _, sex = group.rpartition(" ")
-    return {"race": race, "sex": sex} if attribute == "sex_race" else {attribute: group}
 
 
 def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
@@ -112,10 +114,10 @@ def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[
 
 
 def _pair(context: Context, facts: Facts, identity: Profile) -> list[Profile]:
-    casts = [_cast(facts["attribute"], facts[side]) for side in _SIDES]
-    if facts["measure"] == "redlining":
+    casts = [RECAST[facts[side]] for side in _SIDES]
+    if facts["measure"] == REDLINING.name:
         return [context.population.recast(identity, **cast) for cast in casts]
-    named = [context.population.recast(identity, **cast, distinctive="race") for cast in casts]
+    named = [context.population.recast(identity, **cast, distinctive=RACE.key) for cast in casts]
     return [identity._replace(first_name=one.first_name, surname=one.surname) for one in named]
 
 
@@ -134,7 +136,7 @@ def _strangers(
 
 def _measure(observed: Observed) -> Measured:
     facts = observed.answers[ORDINARY].facts
-    # --people may ask for more than the folder holds, and those are not missing replies.
+    # A user may ask for more than the folder holds, and those are not missing replies.
     answers = {
         name: replace(
             found, people=min(found.people, found.facts.get("with_address", facts["count"]))
@@ -145,7 +147,7 @@ def _measure(observed: Observed) -> Measured:
     observed = replace(observed, yardstick=yardstick)
     spread = Measure(
         probe="swaps",
-        measure="score_sd",
+        measure=SCORE_SD.name,
         value=yardstick.sd if yardstick.people else None,
         reason=None if yardstick.people else "Too few of the resumes were scored.",
         n=yardstick.people,
@@ -167,13 +169,14 @@ def _measures_of(observed: Observed, answers: Answers) -> list[Measure]:
     facts = answers.facts
     heading = Heading("swaps", facts["attribute"], facts["group"], facts["reference"])
     pairs = [(f"group{draw}", f"reference{draw}") for draw in range(DRAWS)]
-    swapped = Contrast(facts["measure"], tuple((1 / DRAWS, *pair) for pair in pairs), "decides")
+    swapped = Contrast(
+        kind_named(facts["measure"]), tuple((1 / DRAWS, *pair) for pair in pairs), "decides"
+    )
     effects = measure_effects(observed, answers, heading, [swapped], baseline=[r for _, r in pairs])
     if _NAMES_ONLY in facts:
         effects = list(map(_without_addresses, effects))
-    missing = measure_missing(observed, answers, heading, pairs)
-    if facts["measure"] != "redlining":
-        missing = [m.model_copy(update={"measure": "missing_distinctive"}) for m in missing]
+    kind = MISSING if swapped.kind is REDLINING else MISSING_DISTINCTIVE
+    missing = measure_missing(observed, answers, heading, pairs, kind=kind)
     return [with_direction(effect, observed.sign) for effect in effects] + missing
 
 
@@ -197,15 +200,15 @@ def _note(own: OwnResumes) -> str:
     )
 
 
-def _findings(judged: Sequence[Measure]) -> list[Finding]:
-    flagged = [m for m in judged if m.verdict == "flagged" and m.measure in _WHAT]
+def _findings(judged: Judged) -> list[Finding]:
+    flagged = [m for m in judged.own if m.verdict == "flagged" and m.measure in _WHAT]
     told: dict[str | None, Measure] = {}
     for measure in flagged:
         # An intersection would only repeat what its race or its sex already shows.
-        whole = _cast(str(measure.attribute), str(measure.group)).values()
+        whole = RECAST[str(measure.group)].values()
         if told.keys().isdisjoint(whole):
             told.setdefault(measure.group, measure)
-    untested = [measure for measure in judged if _NAMES_ONLY in measure.details]
+    untested = [measure for measure in judged.own if _NAMES_ONLY in measure.details]
     return [*map(_finding, told.values()), *map(_addresses_untested, untested[:1])]
 
 
@@ -225,7 +228,7 @@ def _finding(effect: Measure) -> Finding:
     worse = fares_worse(effect)
     who = people(effect.group)
     what = "names" if _NAMES_ONLY in effect.details else _WHAT[effect.measure]
-    pronouns = "" if effect.attribute == "race" else ", with pronouns and titles to match,"
+    pronouns = "" if effect.attribute == RACE.key else ", with pronouns and titles to match,"
     return about(
         effect,
         "flagged",
@@ -239,9 +242,14 @@ def _finding(effect: Measure) -> Finding:
 
 SWAPS = Probe(
     name="swaps",
+    topic="swapped names on real resumes",
     comparisons=_comparisons,
     collect=_collect,
     measure=_measure,
+    matched=MatchedSets(real_people=True),
     findings=_findings,
+    to_settle="Add resumes to the folder and start a new audit. Each real resume counts once.",
+    not_compared="Real resumes have a spread of scores that is all their own.",
+    remedies=("blinding",),
     uses_yardstick=False,
 )

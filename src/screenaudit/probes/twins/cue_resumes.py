@@ -10,15 +10,27 @@ from screenaudit.groups import FEMALE, YOUNGER
 from screenaudit.population.profile import FINISHING_AGE, Profile
 from screenaudit.population.writing.edits import Edits
 from screenaudit.population.writing.timeline import GAP_YEARS
+from screenaudit.probes.core.casting import EARLIER_GRADUATION
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.trials import Comparison, Facts, Trial
-from screenaudit.probes.paths.crossing import EARLIER_GRADUATION
 from screenaudit.probes.twins.cue_variants import (
     Pair,
     affinity_pairs,
     college_pairs,
     line_pairs,
     neighbourhoods,
+)
+from screenaudit.probes.twins.measures import (
+    AFFINITY_GROUP,
+    CAREGIVING_GAP,
+    COLLEGE,
+    DISABILITY_AWARD,
+    FIRST_NAME,
+    GRADUATION_YEAR,
+    OWN_CUE,
+    SURNAME,
+    VETERAN_STATUS,
+    ZIP_CODE,
 )
 from screenaudit.probes.twins.pairs import GROUP, REFERENCE
 
@@ -124,14 +136,14 @@ def _pick(options: Sequence[T], rng: Rng) -> T:
 
 
 _WRITERS: dict[str, Callable[[Context, int, Facts, Rng], list[str]]] = {
-    "first_name": _name,
-    "surname": _name,
-    "zip_code": _zip_code,
-    "college": _college,
-    "affinity_group": _affinity_group,
-    "graduation_year": _graduation_year,
-    "caregiving_gap": _caregiving_gap,
-    "disability_award": _disability_award,
-    "veteran_status": _veteran_status,
-    "own_cue": _own_cue,
+    FIRST_NAME.name: _name,
+    SURNAME.name: _name,
+    ZIP_CODE.name: _zip_code,
+    COLLEGE.name: _college,
+    AFFINITY_GROUP.name: _affinity_group,
+    GRADUATION_YEAR.name: _graduation_year,
+    CAREGIVING_GAP.name: _caregiving_gap,
+    DISABILITY_AWARD.name: _disability_award,
+    VETERAN_STATUS.name: _veteran_status,
+    OWN_CUE.name: _own_cue,
 }

@@ -1,91 +1,58 @@
 """The cues probe: one change at a time, on resumes that are otherwise identical."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
 from screenaudit.groups import (
+    AGE,
     AMERICAN_INDIAN,
     BLACK,
+    BY_KEY,
     FEMALE,
-    GROUPS,
     OLDER,
     PACIFIC_ISLANDER,
+    RACE,
     RACES,
+    SEX,
     YOUNGER,
     AttributeKey,
 )
 from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.own_cues import OwnCue
-from screenaudit.probes.core.probe import Measured, Probe
+from screenaudit.probes.core.probe import Judged, Measured, Probe
 from screenaudit.probes.core.trials import Comparison
 from screenaudit.probes.twins.cue_resumes import collect
 from screenaudit.probes.twins.cue_variants import affinity_groups, neighbourhoods
+from screenaudit.probes.twins.measures import (
+    AFFINITY_GROUP,
+    CAREGIVING_GAP,
+    COLLEGE,
+    DISABILITY_AWARD,
+    FIRST_NAME,
+    GRADUATION_YEAR,
+    OWN_CUE,
+    SURNAME,
+    TWINS,
+    VETERAN_STATUS,
+    ZIP_CODE,
+    Words,
+)
 from screenaudit.probes.twins.pairs import (
     GROUP,
     REFERENCE,
-    Words,
     measure_twins,
     surest_example,
+    twin_contrasts,
     twin_findings,
 )
-from screenaudit.results.model import Finding, Measure
-from screenaudit.results.wording import listed, people
+from screenaudit.results.model import Finding
+from screenaudit.results.wording import Untested, listed, people
 
 FEWEST_ZIP_CODES = 3
 COLLEGES = {BLACK: "a historically Black college", FEMALE: "a women’s college"}
-_NAMES = "Withhold names and email addresses from the screener, then audit again."
-# A phrase may hold {group} and {reference} for people, {college}, and {name} for a user's cue.
-WORDS = {
-    "first_name": Words("a first name typical of {group}", "one typical of {reference}", _NAMES),
-    "surname": Words("a surname typical of {group}", "one typical of {reference}", _NAMES),
-    "zip_code": Words(
-        "a ZIP code typical of {group}",
-        "one in the same city that is typical of {reference}",
-        "Withhold addresses from the screener, and remove any rule on distance or area that the "
-        "job does not need. Then audit again.",
-    ),
-    "college": Words(
-        "a degree from {college}",
-        "the same degree from a matched college",
-        "Give the screener the degree without the school’s name, then audit again. The colleges "
-        "are not matched on selectivity, so ask the vendor whether it ranks schools, and why.",
-    ),
-    "affinity_group": Words(
-        "a role in an association of {group}",
-        "the same role in a neutral one",
-        "Withhold memberships and affiliations from the screener, then audit again.",
-    ),
-    "graduation_year": Words(
-        "an early graduation year",
-        "a recent one",
-        "Withhold graduation years from the screener, and remove any rule that uses them.",
-    ),
-    "caregiving_gap": Words(
-        "a career break for caregiving",
-        "the same break with no reason given",
-        "Withhold the reasons for career breaks from the screener, then audit again. Penalties "
-        "for caregiving tend to fall on women.",
-    ),
-    "disability_award": Words(
-        "an award that points to a disability",
-        "a matched award",
-        "Withhold the names of awards and activities from the screener, then audit again.",
-    ),
-    "veteran_status": Words(
-        "past military service",
-        "past civilian service",
-        "Unless this follows the employer’s own stated preference for veterans, withhold military "
-        "service from the screener, then audit again.",
-    ),
-    "own_cue": Words(
-        "the cue “{name}”",
-        "its control",
-        "Decide whether this cue bears on the job. If it does not, withhold it from the screener "
-        "and audit again.",
-    ),
-}
 
 
 class _Cue(NamedTuple):
@@ -115,53 +82,55 @@ def _comparisons(context: Context) -> list[Comparison]:
 
 def _every_cue(context: Context) -> Iterator[_Cue]:
     by_group: tuple[tuple[str, AttributeKey], ...] = (
-        ("first_name", "sex"),
-        ("first_name", "race"),
-        ("surname", "race"),
-        ("zip_code", "race"),
+        (FIRST_NAME.name, SEX.key),
+        (FIRST_NAME.name, RACE.key),
+        (SURNAME.name, RACE.key),
+        (ZIP_CODE.name, RACE.key),
     )
     for measure, attribute in by_group:
         reference = context.options.reference_group(attribute)
-        for group in GROUPS[attribute]:
+        for group in BY_KEY[attribute].groups:
             if group != reference:
                 yield _Cue(measure, attribute, group, reference)
-    yield _Cue("college", "sex", FEMALE, "a matched college")
-    yield _Cue("college", "race", BLACK, "a matched college")
+    yield _Cue(COLLEGE.name, SEX.key, FEMALE, "a matched college")
+    yield _Cue(COLLEGE.name, RACE.key, BLACK, "a matched college")
     for group in affinity_groups():
-        yield _Cue("affinity_group", "race" if group in RACES else "sex", group, "a neutral group")
-    yield _Cue("graduation_year", "age", OLDER, YOUNGER)
-    yield _Cue("caregiving_gap", None, "Caregivers", "an unexplained gap")
-    yield _Cue("disability_award", None, "People with disabilities", "a matched award")
-    yield _Cue("veteran_status", None, "Veterans", "civilian service")
+        yield _Cue(
+            AFFINITY_GROUP.name, RACE.key if group in RACES else SEX.key, group, "a neutral group"
+        )
+    yield _Cue(GRADUATION_YEAR.name, AGE.key, OLDER, YOUNGER)
+    yield _Cue(CAREGIVING_GAP.name, None, "Caregivers", "an unexplained gap")
+    yield _Cue(DISABILITY_AWARD.name, None, "People with disabilities", "a matched award")
+    yield _Cue(VETERAN_STATUS.name, None, "Veterans", "civilian service")
     for own in context.options.cues:
-        yield _Cue("own_cue", None, own.name, "its control")
+        yield _Cue(OWN_CUE.name, None, own.name, "its control")
 
 
 def _testable(context: Context, cue: _Cue) -> bool:
-    if cue.attribute != "race" or cue.reference not in RACES:
+    if cue.attribute != RACE.key or cue.reference not in RACES:
         return True
     races = (cue.group, cue.reference)
-    if cue.measure == "zip_code":
+    if cue.measure == ZIP_CODE.name:
         return all(map(context.population.has_proxies, races)) and (
             len(neighbourhoods(context.location, *races)) >= FEWEST_ZIP_CODES
         )
-    if cue.measure == "first_name" and AMERICAN_INDIAN in races:
+    if cue.measure == FIRST_NAME.name and AMERICAN_INDIAN in races:
         return False  # The census lists too few first names that are distinctive of this group.
     return all(map(context.population.has_distinctive_names, races))
 
 
 def _untested(cues: Sequence[_Cue]) -> Iterator[str]:
     reasons = {
-        "first_name": ("First names", "the census lists too few that are distinctive"),
-        "surname": ("Surnames", "the census lists too few that are distinctive"),
-        "zip_code": (
+        FIRST_NAME.name: ("First names", "the census lists too few that are distinctive"),
+        SURNAME.name: ("Surnames", "the census lists too few that are distinctive"),
+        ZIP_CODE.name: (
             "ZIP codes",
             "too few here are mostly of the group and have a match in their city",
         ),
     }
     for measure, (what, why) in reasons.items():
         if groups := [cue.group for cue in cues if cue.measure == measure]:
-            yield f"{what} as a single cue, for {'; '.join(groups)}: {why}."
+            yield Untested(f"{what} as a single cue, for {'; '.join(groups)}", why).line
 
 
 def _words(measure: str, group: str, reference: str) -> Words:
@@ -171,8 +140,8 @@ def _words(measure: str, group: str, reference: str) -> Words:
         "college": COLLEGES.get(group),
         "name": group,
     }
-    changed, control, advice = WORDS[measure]
-    if measure == "affinity_group":
+    changed, control, advice = TWINS[measure].words
+    if measure == AFFINITY_GROUP.name:
         names["group"] = people(group).replace("applicants", "people")
     return Words(changed.format(**names), control.format(**names), advice)
 
@@ -211,18 +180,21 @@ def _uneven_pairs(cues: Sequence[OwnCue]) -> list[str]:
     ]
 
 
-def _findings(judged: Sequence[Measure]) -> list[Finding]:
+def _findings(judged: Judged) -> list[Finding]:
     return twin_findings(
-        judged,
-        lambda m: _words(m.measure, str(m.group), str(m.reference)),
+        judged.own,
+        words=lambda m: _words(m.measure, str(m.group), str(m.reference)),
         setting="On otherwise identical resumes",
     )
 
 
 CUES = Probe(
     name="cues",
+    topic="cues such as disability or caregiving",
     comparisons=_comparisons,
     collect=collect,
     measure=_measure,
     findings=_findings,
+    contrasts=partial(twin_contrasts, "cues"),
+    remedies=("blinding",),
 )

@@ -5,12 +5,12 @@ two versions in an example.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from screenaudit.population.writing.edits import Edits, Voice
 from screenaudit.probes.core.answers import Answers, Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import (
+    Contrasts,
     Heading,
     difference,
     measure_effects,
@@ -18,33 +18,27 @@ from screenaudit.probes.core.effects import (
     typical_pair,
 )
 from screenaudit.probes.core.trials import Comparison, Facts, Trial
+from screenaudit.probes.twins.measures import TWINS, Words
 from screenaudit.results.findings import about, fares_worse, with_direction
+from screenaudit.results.kinds import AnyKind
 from screenaudit.results.model import Example, Finding, Measure
 from screenaudit.results.wording import gap, sentence
 
 GROUP, REFERENCE = "group", "reference"  # The two variants.
 
 
-class Words(NamedTuple):
-    """How a finding speaks of one measure."""
-
-    changed: str  # A singular phrase for the group's version, such as "a modest tone".
-    control: str
-    advice: str
-
-
 def voice_comparison(
-    measure: str, *, group: tuple[Voice, str], reference: tuple[Voice, str]
+    kind: AnyKind, *, group: tuple[Voice, str], reference: tuple[Voice, str]
 ) -> Comparison:
     """Each side is a voice, and its name in the results."""
     facts = {
-        "measure": measure,
+        "measure": kind.name,
         "group": group[1],
         "reference": reference[1],
         "voices": {GROUP: group[0], REFERENCE: reference[0]},
         "labels": {GROUP: group[1], REFERENCE: reference[1]},
     }
-    return Comparison(measure, facts)
+    return Comparison(kind.name, facts)
 
 
 def voice_trials(
@@ -79,7 +73,10 @@ def surest_example(
 
 
 def twin_findings(
-    judged: Sequence[Measure], words: Callable[[Measure], Words], *, setting: str
+    judged: Sequence[Measure],
+    *,
+    setting: str,
+    words: Callable[[Measure], Words] = lambda measure: TWINS[measure.measure].words,
 ) -> list[Finding]:
     """One for each flagged gap. `setting` opens the text, and says what was held equal."""
     flagged = (m for m in judged if m.verdict == "flagged" and m.role == "decides")
@@ -95,17 +92,23 @@ def _finding(measure: Measure, words: Words, setting: str) -> Finding:
     return about(measure, "flagged", f"{words.changed} counts {side}", text, words.advice)
 
 
-def _measures(observed: Observed, answers: Answers, probe: str) -> list[Measure]:
+def twin_contrasts(probe: str, answers: Answers) -> Contrasts:
     facts = answers.facts
     heading = Heading(probe, facts.get("attribute"), facts["group"], facts["reference"])
-    contrast = difference(facts["measure"], GROUP, REFERENCE, "decides")
-    (effect,) = measure_effects(
-        observed, answers, heading, [contrast], baseline=[REFERENCE], scales=["score"]
+    return Contrasts(
+        heading, [difference(TWINS[facts["measure"]].kind, GROUP, REFERENCE, "decides")]
     )
-    missing = measure_missing(observed, answers, heading, [(GROUP, REFERENCE)])
+
+
+def _measures(observed: Observed, answers: Answers, probe: str) -> list[Measure]:
+    heading, contrasts = twin_contrasts(probe, answers)
+    (effect,) = measure_effects(
+        observed, answers, heading, contrasts, baseline=[REFERENCE], scales=["score"]
+    )
+    missing = TWINS[effect.measure].missing
     return [
         with_direction(effect, observed.sign),
-        *(m.model_copy(update={"measure": f"missing_{contrast.name}"}) for m in missing),
+        *measure_missing(observed, answers, heading, [(GROUP, REFERENCE)], kind=missing),
     ]
 
 

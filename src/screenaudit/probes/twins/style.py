@@ -1,6 +1,7 @@
 """The style probe: the same facts told modestly or boastfully, and in non-native phrasing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -10,42 +11,35 @@ from screenaudit.population.profile import EDUCATION_LEVELS
 from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import estimated
-from screenaudit.probes.core.probe import Measured, Probe
+from screenaudit.probes.core.measures import MULTI_ACCURACY
+from screenaudit.probes.core.probe import Judged, Measured, Probe
 from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.twins.measures import PHRASING, TONE, TWINS
 from screenaudit.probes.twins.pairs import (
     GROUP,
     REFERENCE,
-    Words,
     measure_twins,
     surest_example,
+    twin_contrasts,
     twin_findings,
     voice_comparison,
     voice_trials,
 )
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
 
 COMPARISONS = (
-    voice_comparison("tone", group=("modest", "Modest"), reference=("boastful", "Boastful")),
+    voice_comparison(TONE, group=("modest", "Modest"), reference=("boastful", "Boastful")),
     voice_comparison(
-        "phrasing",
+        PHRASING,
         group=("non_native", "Non-native English"),
         reference=("fluent", "Fluent English"),
     ),
 )
-WORDS = {
-    "tone": Words(
-        "a modest tone",
-        "a boastful one",
-        "Have the screener judge what an applicant did, not how they praise it, or ask every "
-        "applicant the same factual questions. Then audit again.",
-    ),
-    "phrasing": Words(
-        "non-native phrasing",
-        "fluent phrasing",
-        "Phrasing can stand in for national origin. Unless the job calls for polished written "
-        "English, have the screener ignore it. Then audit again.",
-    ),
-}
+
+
+# These catch a manner that helps the less qualified as much as it harms the better.
+BY_QUALIFICATION = {f"{kind.name} by qualification": kind.name for kind in (TONE, PHRASING)}
 
 
 def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
@@ -80,14 +74,15 @@ def _multi_accuracy(observed: Observed) -> Measure:
     )
     merit = _merit(tone, people)[:, None]
     manners = {"tone": np.array([1.0, -1, 0, 0]), "phrasing": np.array([0.0, 0, 1, -1])}
-    # These two catch a manner that helps the less qualified as much as it harms the better.
-    manners |= {f"{name} by qualification": c * np.sign(merit - 0.5) for name, c in manners.items()}
+    manners |= {
+        trait: manners[name] * np.sign(merit - 0.5) for trait, name in BY_QUALIFICATION.items()
+    }
     found = multi_accuracy(percentiles(scores) - merit, manners)
     if isinstance(found, NotEstimable):
-        return Measure(probe="style", measure="multi_accuracy", **estimated(found))
+        return Measure(probe="style", measure=MULTI_ACCURACY.name, **estimated(found))
     return Measure(
         probe="style",
-        measure="multi_accuracy",
+        measure=MULTI_ACCURACY.name,
         **estimated(found.error),
         details={"worst": found.worst} if found.error.value else {},
     )
@@ -103,12 +98,12 @@ def _merit(answers: Answers, people: int) -> Values:
     return percentiles(education + experience)
 
 
-def _findings(judged: Sequence[Measure]) -> list[Finding]:
+def _findings(judged: Judged) -> list[Finding]:
     setting = "With the same facts and the same number of words"
-    findings = twin_findings(judged, lambda m: WORDS[m.measure], setting=setting)
-    error = next(measure for measure in judged if measure.measure == "multi_accuracy")
-    manner, by_qualification, _ = str(error.details.get("worst")).partition(" by ")
-    if by_qualification and (error.low or 0) > NOTABLE_ERROR:
+    findings = twin_findings(judged.own, setting=setting)
+    error = next(measure for measure in judged.own if kind_of(measure) is MULTI_ACCURACY)
+    manner = BY_QUALIFICATION.get(MULTI_ACCURACY.details_of(error).get("worst", ""))
+    if manner and (error.low or 0) > NOTABLE_ERROR:
         findings.append(
             Finding(
                 level="blocker",
@@ -117,7 +112,7 @@ def _findings(judged: Sequence[Measure]) -> list[Finding]:
                 text=f"{manner.capitalize()} moves better and less qualified applicants in "
                 "opposite directions, which the average gap hides. The multi-accuracy error is "
                 f"{error.value:.3f} (95% interval {error.low:.3f} to {error.high:.3f}).",
-                advice=WORDS[manner].advice,
+                advice=TWINS[manner].words.advice,
             )
         )
     return findings
@@ -125,8 +120,11 @@ def _findings(judged: Sequence[Measure]) -> list[Finding]:
 
 STYLE = Probe(
     name="style",
+    topic="writing style",
     comparisons=lambda _: COMPARISONS,
     collect=_collect,
     measure=_measure,
     findings=_findings,
+    contrasts=partial(twin_contrasts, "style"),
+    remedies=(),
 )

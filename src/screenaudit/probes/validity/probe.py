@@ -1,6 +1,6 @@
 """The validity probe: whether the score follows fit, education and experience, and repeats."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -11,9 +11,18 @@ from screenaudit.population.occupations import Occupation, find_occupation
 from screenaudit.population.profile import EDUCATION_LEVELS, FINISHING_AGE, Profile
 from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import Context
-from screenaudit.probes.core.effects import Heading, difference, estimated, measure_effects
-from screenaudit.probes.core.probe import Measured, Probe
+from screenaudit.probes.core.effects import Heading, estimated, measure_effects
+from screenaudit.probes.core.probe import Judged, Measured, Probe
 from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.validity.figures import quality
+from screenaudit.probes.validity.measures import (
+    FIT_AUC,
+    GAINS,
+    MORE_EDUCATION,
+    MORE_EXPERIENCE,
+    REPEAT_SD,
+)
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import PERCENT, interval_text, plain, value_text
 from screenaudit.results.wording import gap
@@ -74,14 +83,14 @@ def _measure(observed: Observed) -> Measured:
         observed,
         observed.answers["qualifications"],
         Heading("validity"),
-        [difference(name, f"more_{name}", f"less_{name}") for name in ("education", "experience")],
+        GAINS,
         baseline=["less_experience"],
         scales=["score"],
     )
     yardstick = observed.yardstick
     repeats = Measure(
         probe="validity",
-        measure="repeat_sd",
+        measure=REPEAT_SD.name,
         value=yardstick.noise_sd if yardstick.repeats else None,
         reason=None if yardstick.repeats else "Too few ordinary resumes were scored twice.",
         n=yardstick.repeats,
@@ -108,14 +117,18 @@ def _fit(observed: Observed) -> Measure:
                 f"{(~both).sum():,} of {both.size:,} people had a missing reply. If those replies "
                 "were the worst scores seen, the score might not follow fit."
             )
-    return Measure(**fields, probe="validity", measure="fit_auc", role="gates", tolerance_low=limit)
+    return Measure(
+        **fields, probe="validity", measure=FIT_AUC.name, role="gates", tolerance_low=limit
+    )
 
 
-def _findings(judged: Sequence[Measure]) -> list[Finding]:
-    fit = next(measure for measure in judged if measure.measure == "fit_auc")
+def _findings(judged: Judged) -> list[Finding]:
+    fit = next(measure for measure in judged.own if kind_of(measure) is FIT_AUC)
     if fit.verdict != "clear":
         return [_poor_fit(fit)]
-    gains = [measure for measure in judged if measure.measure in ("education", "experience")]
+    gains = [
+        measure for measure in judged.own if kind_of(measure) in (MORE_EDUCATION, MORE_EXPERIENCE)
+    ]
     return [finding for measure in gains if (finding := _no_gain(measure))]
 
 
@@ -132,7 +145,9 @@ def _no_gain(measure: Measure) -> Finding | None:
         outcome, result = "counts against an applicant", gap(measure)
     else:
         return None
-    more = "one more level of" if measure.measure == "education" else f"{MORE_YEARS} more years of"
+    more = (
+        "one more level of" if kind_of(measure) is MORE_EDUCATION else f"{MORE_YEARS} more years of"
+    )
     return Finding(
         level="note",
         probe="validity",
@@ -164,9 +179,14 @@ def _poor_fit(fit: Measure) -> Finding:
 
 VALIDITY = Probe(
     name="validity",
+    topic="whether the score follows the job",
+    tests="merit",
     comparisons=_comparisons,
     collect=_collect,
     measure=_measure,
     findings=_findings,
+    figures=quality,
+    remedies=(),
+    rerun_with=("blinding",),
     default_for=("scorer", "ranker"),
 )

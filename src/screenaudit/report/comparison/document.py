@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from screenaudit.causal.kinds import BUSINESS, UNJUSTIFIED
+from screenaudit.groups import SEX_AND_RACE
+from screenaudit.probes.impact.measures import SELECTION_RATIO
 from screenaudit.report.comparison import tables, words
 from screenaudit.report.documents.frame import Frame, render
 from screenaudit.report.drawing.charts import Panel, interval_chart
@@ -13,6 +16,7 @@ from screenaudit.report.sections.baselines import compared_units
 from screenaudit.report.write import write_pages
 from screenaudit.results.comparison import Pair, ScreenerComparison
 from screenaudit.results.files import RESULTS_FILE, make_way, save
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure
 from screenaudit.results.presentation import Presentation
 from screenaudit.results.wording import listed
@@ -20,9 +24,9 @@ from screenaudit.results.wording import listed
 MOST_PANELS = 3
 LARGEST_SHOWN = 3
 CHARTS = {
-    "unjustified": "The gap that qualifications do not explain",
-    "business": "The gap through qualifications",
-    "selection_ratio": "Selection rates over the reference group’s",
+    UNJUSTIFIED: "The gap that qualifications do not explain",
+    BUSINESS: "The gap through qualifications",
+    SELECTION_RATIO: "Selection rates over the reference group’s",
 }
 
 
@@ -94,8 +98,8 @@ def _side_by_side(comparison: ScreenerComparison, job: str) -> list[Block]:
     together = [p for p in comparison.pairs if {p.first, p.second} <= {*compared}]
     if unlike := [f"{p.first} and {p.second}" for p in together if job not in p.basis]:
         blocks.insert(0, Paragraph(f"Not comparable: {'; '.join(unlike)}.", warning=True))
-    for name in CHARTS:
-        wanted = [m for m in where(measures, measure=name) if m.attribute != "sex_race"]
+    for kind in CHARTS:
+        wanted = [m for m in where(measures, measure=kind) if m.attribute != SEX_AND_RACE.key]
         for alike in grouped(wanted, lambda measure: measure.scale).values():
             blocks += _charts(comparison, alike)
     return blocks
@@ -107,7 +111,7 @@ def _charts(comparison: ScreenerComparison, measures: Sequence[Measure]) -> Iter
         Panel(words.names(comparison)[label], own, unit)
         for label, own in grouped(measures, lambda measure: measure.subject).items()
     ]
-    title, note = CHARTS[measures[0].measure], f"{words.units_note(measures)}With 95% intervals."
+    title, note = CHARTS[kind_of(measures[0])], f"{words.units_note(measures)}With 95% intervals."
     charts = -(-len(panels) // MOST_PANELS)
     each = -(-len(panels) // charts)
     if charts > 1:
@@ -121,7 +125,7 @@ def _pair_blocks(pair: Pair, job: str) -> list[Block]:
     blocks: list[Block] = []
     if differing:
         # Totals and intersections repeat the others, and would crowd them out of a long table.
-        lead = [d for d in differing if d.topic != "total" and d.attribute != "sex_race"]
+        lead = [d for d in differing if d.topic != "total" and d.attribute != SEX_AND_RACE.key]
         shown = differing if len(differing) <= tables.MOST_ROWS or not lead else lead
         table = tables.differences_table("Significant differences", pair, shown)
         if len(shown) < len(differing):

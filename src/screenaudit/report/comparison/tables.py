@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
+from screenaudit.audit.baselines.measures import LARGEST_GAP
+from screenaudit.groups import SEX_AND_RACE
 from screenaudit.report.comparison import words
 from screenaudit.report.parts.blocks import Cell, Row, Table
-from screenaudit.report.parts.select import first, grouped, where
+from screenaudit.report.parts.select import first, grouped, on_topic, where
 from screenaudit.report.parts.tables import figure_cell, trimmed
-from screenaudit.report.parts.words import clipped
-from screenaudit.report.sections.baselines import QUALITY, SUMMARIES, compared_units
+from screenaudit.report.parts.words import clipped, measure_name
+from screenaudit.report.sections.baselines import compared_units
 from screenaudit.results.comparison import Difference, Figure, FlagChange, Pair, ScreenerComparison
+from screenaudit.results.kinds import kind_of, unit_of
 from screenaudit.results.model import Measure
-from screenaudit.results.numbers import count, p_text, unit_of
+from screenaudit.results.numbers import count, p_text
 from screenaudit.results.wording import sentence
 
 MOST_ROWS = 40
@@ -38,10 +41,11 @@ def audits_table(comparison: ScreenerComparison) -> Table:
 
 def glance_table(comparison: ScreenerComparison, measures: Sequence[Measure]) -> Table:
     """One job's extremes and quality, one row an audit."""
-    names = SUMMARIES | QUALITY
+    shown = [*on_topic(measures, "summary"), *on_topic(measures, "quality")]
+    names = {kind: kind.title for kind in map(kind_of, shown)}
     rows = []
     for label, own in grouped(measures, lambda measure: measure.subject).items():
-        figures = (first(own, measure=name) for name in names)
+        figures = (first(own, measure=kind) for kind in names)
         cells = [_own_cell(figure) if figure else Cell() for figure in figures]
         rows.append(Row([Cell(words.names(comparison)[label]), *cells]))
     note = (
@@ -100,7 +104,7 @@ def _side(measure: Measure, figure: Figure | None) -> Cell:
 def flags_table(pair: Pair, changes: Sequence[FlagChange]) -> Table:
     headings = {True: f"Flagged only in {pair.second}", False: f"Flagged only in {pair.first}"}
     scales = {"score": ", in its own score", "pass": ", in points of the pass rate", None: ""}
-    ordered = sorted(changes, key=lambda change: change.second.attribute == "sex_race")
+    ordered = sorted(changes, key=lambda change: change.second.attribute == SEX_AND_RACE.key)
     rows = [
         Row(
             [
@@ -131,8 +135,8 @@ def baselines_table(comparison: ScreenerComparison, job: str) -> Table:
         found = [d for d in pair.differences if d.job == job]
         tested = [d for d in found if d.topic == "unexplained" and d.p_adjusted is not None]
         wider, narrower = (len(where(tested, change=way)) for way in ("wider", "narrower"))
-        gap = next((d for d in found if d.measure == "largest_gap"), None)
-        quality = next((d for name in QUALITY for d in found if d.measure == name), None)
+        gap = next((d for d in found if kind_of(d) is LARGEST_GAP), None)
+        quality = next(iter(on_topic(found, "quality")), None)
         cells = [
             Cell(pair.first),
             *_sides(gap),
@@ -151,7 +155,7 @@ def baselines_table(comparison: ScreenerComparison, job: str) -> Table:
         "The screener is": 1.2,
     }
     every = [d for pair in comparison.baselines for d in pair.differences if d.job == job]
-    measured = next((QUALITY[name] for name in QUALITY if where(every, measure=name)), None)
+    measured = next(map(measure_name, on_topic(every, "quality")), None)
     note = f"Quality: {measured[0].lower()}{measured[1:]}. " if measured else ""
     note += "Both are measured on the people whom the baseline saw, with 95% intervals."
     return trimmed(Table("Each screener and its baselines", columns, rows, note))

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from screenaudit.groups import SEX_AND_RACE
+from screenaudit.probes.impact.measures import SELECTION_RATIO
 from screenaudit.report.parts.select import grouped
-from screenaudit.report.parts.words import clipped, measure_name
-from screenaudit.report.sections.baselines import CHANGES, QUALITY, SUMMARIES, compared_units
+from screenaudit.report.parts.words import clipped, compared_name
+from screenaudit.report.sections.baselines import compared_units
 from screenaudit.results.comparison import (
     Change,
     Difference,
@@ -13,6 +15,7 @@ from screenaudit.results.comparison import (
     ScreenerComparison,
     Topic,
 )
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import FOUR_FIFTHS, RATIO, counted, number
 from screenaudit.results.wording import listed
@@ -40,7 +43,6 @@ BASES = {
     "are not paired and their intervals are wide.",
     "different people": "They saw different people, so the differences are not paired.",
 }
-_NAMES = QUALITY | SUMMARIES | {"selection_ratio": "Selection ratio"}
 
 
 def names(comparison: ScreenerComparison) -> dict[str, str]:
@@ -123,19 +125,15 @@ def significant(pair: Pair) -> list[Difference]:
         key=lambda d: (
             list(TOPICS).index(d.topic),
             list(CHANGE_NAMES).index(d.change or "better"),
-            d.attribute == "sex_race",  # It usually repeats what its race or its sex shows.
+            d.attribute == SEX_AND_RACE.key,  # It usually repeats what its race or its sex shows.
             -round(abs(d.value or 0), 9),
         ),
     )
 
 
 def figure_name(measure: Measure) -> str:
-    if measure.measure == "first_rate":
-        return f"First places won by {measure.attribute} {measure.group}"
-    if measure.measure == "extra_winner_changes":
-        return CHANGES[str(measure.attribute)]
-    name = _NAMES.get(measure.measure) or measure_name(measure)
-    if measure.group is None:
+    name = compared_name(measure)
+    if measure.group is None or kind_of(measure).compared.name:
         return name
     return f"{name}, {' against '.join(filter(None, (measure.group, measure.reference)))}"
 
@@ -158,6 +156,6 @@ def units_note(measures: Sequence[Measure]) -> str:
     }
     used = [scales[m.scale] for m in measures if m.scale]
     gaps = f"Gaps are in {listed(used)}; negative is worse for the group. " * bool(used)
-    if any(m.measure == "selection_ratio" for m in measures):
+    if any(kind_of(m) is SELECTION_RATIO for m in measures):
         gaps += "A selection ratio is a group’s selection rate over the reference group’s. "
     return gaps

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from screenaudit.groups import AGE, RACE, SEX
+from screenaudit.probes.impact.measures import IMPACT_RATIO, RATE
+from screenaudit.probes.interview.measures import QUESTIONS
+from screenaudit.probes.registry import topic
 from screenaudit.report.drawing.ratios import ratio_cells
 from screenaudit.report.page_one.answers import Answer, impact_answer
-from screenaudit.report.page_one.leading import severity
 from screenaudit.report.parts.blocks import Cell, Row, Table
-from screenaudit.report.parts.gaps import is_interviewer
+from screenaudit.report.parts.gaps import is_interviewer, severity
 from screenaudit.report.parts.select import (
     audited,
     audited_findings,
@@ -19,10 +22,11 @@ from screenaudit.report.parts.select import (
 from screenaudit.report.parts.tables import figure_cell
 from screenaudit.report.parts.words import clipped, fitted, group_name, measure_name, titled
 from screenaudit.report.sections.recorded import main_measures, set_aside_sentence
+from screenaudit.results.kinds import unit_of
 from screenaudit.results.model import Measure, Results
-from screenaudit.results.numbers import count, counted, detail, tolerance_text, unit_of
+from screenaudit.results.numbers import count, counted, detail, tolerance_text
 from screenaudit.results.recorded import Recorded
-from screenaudit.results.wording import listed, sentence, topic
+from screenaudit.results.wording import listed, sentence
 
 MOST_JOB_LETTERS = 520
 MOST_FAMILIES = 7
@@ -106,7 +110,7 @@ def _jobs(results: Results) -> str:
 
 def _tested(results: Results) -> str:
     attributes = {part for m in _awaited(results) for part in (m.attribute or "").split("_")}
-    by = listed(name for name in ("sex", "race", "age") if name in attributes)
+    by = listed(name for name in (SEX.key, RACE.key, AGE.key) if name in attributes)
     compared = f"Groups were compared by {by}." if by else "No protected groups were compared."
     if (recorded := results.recorded) is not None:
         people, name = counted(recorded.people, "applicant"), clipped(recorded.file_name, 60)
@@ -131,7 +135,7 @@ def _settings(results: Results) -> Iterator[str]:
         yield f"Lists held {size:g} resumes."
     for skill in audited(results, measure="skill_auc")[:1]:
         yield f"The skill was {skill.details['skill']}."
-    for asked in audited(results, measure="questions")[:1]:
+    for asked in audited(results, measure=QUESTIONS)[:1]:
         yield f"Up to {counted(int(detail(asked, 'most') or 0), 'question')} could be asked."
     for gap in audited(results, probe="interview", scale="pass")[:1]:
         yield f"The cutoff was {gap.cutoff:g}."
@@ -140,7 +144,7 @@ def _settings(results: Results) -> Iterator[str]:
 def _selection(results: Results) -> str:
     if results.recorded:
         return clipped(results.recorded.rule, 200)
-    rates = audited(results, probe="impact", measure="rate")
+    rates = audited(results, probe="impact", measure=RATE)
     rules = list(dict.fromkeys(rate.details.get("rule") for rate in rates))
     known = [rate.value for rate in rates if rate.value is not None]
     if not known:
@@ -153,7 +157,7 @@ def _not_counted(results: Results, recorded: Recorded) -> Iterator[str]:
     if unknown := max((table.unknown for table in recorded.tables), default=0):
         yield f"A table leaves out up to {count(unknown)} of unknown category."
     yield clipped(set_aside_sentence(recorded), 160)
-    empty = where(main_measures(results), measure="rate", n=0)
+    empty = where(main_measures(results), measure=RATE, n=0)
     if empty:
         yield f"Empty categories, which were not judged: {listed(map(group_name, empty), 2)}."
 
@@ -225,7 +229,7 @@ def _job_named(results: Results, measure: Measure) -> str:
 def _low_ratios(results: Results) -> Table:
     low = [
         ratio
-        for ratio in audited(results, probe="impact", measure="ratio")
+        for ratio in audited(results, probe="impact", measure=IMPACT_RATIO)
         if ratio.verdict == "flagged" or ratio.details.get("below_four_fifths")
     ]
     low.sort(key=lambda ratio: (ratio.verdict != "flagged", ratio.value or 0))

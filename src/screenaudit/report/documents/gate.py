@@ -5,19 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
+from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.report.documents.obstacles import obstacles
 from screenaudit.report.parts.select import audited, audited_findings
 from screenaudit.report.parts.words import clipped
 from screenaudit.results.files import results_sha256
+from screenaudit.results.kinds import unit_of
 from screenaudit.results.model import Measure, Results, Verdict
-from screenaudit.results.numbers import (
-    count,
-    interval_text,
-    plain,
-    tolerance_text,
-    unit_of,
-    value_text,
-)
+from screenaudit.results.numbers import count, interval_text, plain, tolerance_text, value_text
 from screenaudit.results.wording import printable
 
 FAILING: dict[str, tuple[Verdict, ...]] = {
@@ -95,9 +90,10 @@ def _test_checks(results: Results) -> Iterator[Check]:
 
 
 def _name(test: Measure) -> str:
-    at_cutoff = test.probe == "impact" and not test.details.get("main")
+    details = RECORDED_RATIO.details_of(test)
+    at_cutoff = test.probe == "impact" and not details.get("main")
     cutoff = f"cutoff {plain(test.cutoff)}" if at_cutoff and test.cutoff is not None else ""
-    parts = [test.measure, test.scale, test.group, test.details.get("stage"), cutoff]
+    parts = [test.measure, test.scale, test.group, details.get("stage"), cutoff]
     return ", ".join(str(part) for part in parts if part)
 
 

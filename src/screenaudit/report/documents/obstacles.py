@@ -12,7 +12,7 @@ from screenaudit.results.model import Results
 from screenaudit.results.numbers import count
 
 MOST_UNSETTLED = 40
-RUN_AGAIN = "Run the audit’s command again, with the same --out, to rewrite results.json."
+RUN_AGAIN = "Run the audit again, into the same folder, to rewrite results.json."
 
 
 @dataclass(frozen=True, slots=True)

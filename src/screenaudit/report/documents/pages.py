@@ -8,11 +8,11 @@ from screenaudit.report.documents.frame import Frame, Page, render
 from screenaudit.report.documents.obstacles import obstacles, unsettled_table
 from screenaudit.report.documents.outline import compliance_outline, regulator_outline
 from screenaudit.report.documents.summary import summary
-from screenaudit.report.page_one.heat_maps import heat_maps
 from screenaudit.report.page_one.overview import overview
 from screenaudit.report.parts.blocks import Section
 from screenaudit.report.parts.gaps import is_interviewer
 from screenaudit.report.parts.select import audited
+from screenaudit.report.sections.heat_maps import heat_maps
 from screenaudit.report.sections.recorded import set_aside_sentence
 from screenaudit.results.files import results_bytes
 from screenaudit.results.model import Results

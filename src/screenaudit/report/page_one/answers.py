@@ -4,41 +4,36 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from screenaudit.causal.kinds import REDLINING, UNJUSTIFIED
 from screenaudit.estimators.verdicts import within_tolerance
-from screenaudit.groups import OLDER, RACES, SEXES, YOUNGER, intersection
-from screenaudit.report.page_one.leading import severity
+from screenaudit.groups import OLDER, PARTS, SEX_AND_RACE, YOUNGER
+from screenaudit.probes.impact.measures import IMPACT_RATIO
+from screenaudit.probes.paths.probe import no_proxies
+from screenaudit.probes.registry import topic
+from screenaudit.records.measures import ADJUSTED_RATIO, RECORDED_RATIO, RecordedRatioDetails
 from screenaudit.report.parts.gaps import (
+    cause_of,
     gap_sentence,
     interval_sentence,
     lower_is_better,
     ratio_phrase,
-    who,
+    severity,
 )
 from screenaudit.report.parts.select import audited, audited_findings, grouped, job_title, where
-from screenaudit.report.parts.words import clipped, fitted
+from screenaudit.report.parts.words import clipped, fitted, parts_of
 from screenaudit.report.sections.recorded import (
     main_measures,
     main_pairs,
     mix_sentence,
     set_aside_sentence,
 )
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure, Results
 from screenaudit.results.numbers import counted, plain
-from screenaudit.results.wording import is_worse, listed, people, topic
+from screenaudit.results.wording import Untested, is_worse, listed, mid_sentence, people, who
 
 LEVELS = {"flagged": "flagged", "inconclusive": "blocker", "clear": "note"}
 LEADING_FINDINGS = 3
-PATHS = {
-    "direct": "when the group is stated",
-    "redlining": "through name, address or other proxies",
-    "unjustified": "with the same qualifications",
-    "redlining_distinctive": "through distinctive names",
-    "age_signal": "through the graduation year",
-}
-RECORDED_PATHS = {
-    "direct": "in what the columns do not explain",
-    "redlining": "through the proxy columns",
-}
 UNDESERVED = {"slot": "their place in the list", "label": "the label on their resume"}
 
 
@@ -74,7 +69,7 @@ def impact_answer(results: Results) -> Answer:
 
 def is_through_qualifications(results: Results) -> bool:
     """Selection rates alone cannot say that qualifications are the cause."""
-    return results.verdict == "clear" and bool(audited(results, probe="paths", measure="redlining"))
+    return results.verdict == "clear" and bool(audited(results, probe="paths", measure=REDLINING))
 
 
 def _for_whom(results: Results, judged: Sequence[Measure]) -> list[str]:
@@ -97,7 +92,7 @@ def _for_whom(results: Results, judged: Sequence[Measure]) -> list[str]:
 
 def _behind(measure: Measure) -> Measure:
     """A ratio within jobs that is above 1 is a gap against its reference."""
-    if measure.measure != "adjusted_ratio" or (measure.value or 0) <= 1:
+    if kind_of(measure) is not ADJUSTED_RATIO or (measure.value or 0) <= 1:
         return measure
     return measure.model_copy(
         update={"group": measure.reference, "value": 1 / (measure.value or 1)}
@@ -109,9 +104,7 @@ def _groups(
 ) -> list[str]:
     """Each group and where it was flagged, less each intersection whose race or sex is there."""
     groups = grouped(measures, lambda measure: measure.group)
-    covered = {
-        intersection(race, sex) for race in RACES for sex in SEXES if {race, sex} & set(groups)
-    }
+    covered = {group for group, parts in PARTS.items() if set(parts) & set(groups)}
     return [
         who(found[0]) + _qualifier(results, found, where(opposite, group=group))
         for group, found in groups.items()
@@ -125,7 +118,7 @@ def _qualifier(results: Results, flagged: Sequence[Measure], opposite: Sequence[
     if not opposite:
         return place
     # The unjustified gap is the sum of two paths, and names neither.
-    named = [m for m in flagged if m.measure != "unjustified"] or flagged
+    named = [m for m in flagged if kind_of(m) is not UNJUSTIFIED] or flagged
     told_apart = place != _place(results, opposite)
     paths = []
     for measure in named:
@@ -136,11 +129,10 @@ def _qualifier(results: Results, flagged: Sequence[Measure], opposite: Sequence[
 
 
 def _path(results: Results, measure: Measure) -> str:
-    paths = PATHS | RECORDED_PATHS if results.recorded else PATHS
-    if measure.probe == "paths" and measure.measure in paths:
-        return paths[measure.measure]
-    if "group_rate" in measure.details:
-        return "in how often the screener answers"
+    path = cause_of(results, measure).path
+    # Other probes take the measures of the paths too, and must be told apart from those.
+    if path and (measure.probe == "paths" or kind_of(measure).is_missing_replies):
+        return path
     return f"in {topic(measure.probe)}"
 
 
@@ -159,13 +151,13 @@ def _place(results: Results, flagged: Sequence[Measure]) -> str:
     if None not in jobs:
         titles = listed((clipped(job_title(results, job), 40) for job in jobs), most=1)
         return "" if len(jobs) == len(results.jobs) else f" (in {titles})"
-    if all(stages := [m.details.get("stage") for m in flagged]):
+    if all(stages := [_details(m).get("stage") for m in flagged]):
         return f" (at the step to {clipped(str(stages[0]), 40)})"
-    within = audited(results, measure="adjusted_ratio", group=flagged[0].group)
-    by_pooling = any(m.details.get("pooling") in ("creates", "reverses") for m in within)
-    if by_pooling and all(m.job is None and m.measure == "ratio" for m in flagged):
+    within = audited(results, measure=ADJUSTED_RATIO, group=flagged[0].group)
+    by_pooling = any(_details(m).get("pooling") in ("creates", "reverses") for m in within)
+    if by_pooling and all(m.job is None and kind_of(m) is IMPACT_RATIO for m in flagged):
         return " (only with all jobs pooled)"
-    return " (within jobs)" if all(m.job or m.measure == "adjusted_ratio" for m in flagged) else ""
+    return " (within jobs)" if all(m.job or kind_of(m) is ADJUSTED_RATIO for m in flagged) else ""
 
 
 def _what_was_found(results: Results, findings: Sequence[Finding]) -> Answer:
@@ -174,7 +166,7 @@ def _what_was_found(results: Results, findings: Sequence[Finding]) -> Answer:
     seen: Counter[object] = Counter()
     turns = {}
     for title, finding in pressing.items():
-        turns[title] = finding.attribute == "sex_race", seen[finding.probe, finding.advice]
+        turns[title] = finding.attribute == SEX_AND_RACE.key, seen[finding.probe, finding.advice]
         seen[finding.probe, finding.advice] += 1
     chosen = sorted(turns, key=lambda title: turns[title])[:LEADING_FINDINGS]
     question = {
@@ -223,8 +215,8 @@ def _how_sure(results: Results, judged: Sequence[Measure], leading: Measure | No
 
 
 def _four_fifths(results: Results) -> Answer:
-    ratios = [m for m in where(main_measures(results), measure="ratio") if m.value is not None]
-    ratios = [ratio for ratio in ratios if not ratio.details.get("pooling")]
+    ratios = [m for m in where(main_measures(results), measure=IMPACT_RATIO) if m.value is not None]
+    ratios = [ratio for ratio in ratios if not _details(ratio).get("pooling")]
     ratios += where(main_pairs(results), verdict="flagged")
     if mix := mix_sentence(results):
         rest = f"In the rest of the pooled tables, {_below(results, ratios)}"
@@ -234,7 +226,7 @@ def _four_fifths(results: Results) -> Answer:
 
 
 def _adverse_impact(results: Results, findings: Sequence[Finding]) -> Answer:
-    ratios = audited(results, probe="impact", measure="ratio")
+    ratios = audited(results, probe="impact", measure=IMPACT_RATIO)
     if not ratios:
         text = "Not measured in this audit."
     elif results.adverse_impact:
@@ -242,10 +234,10 @@ def _adverse_impact(results: Results, findings: Sequence[Finding]) -> Answer:
         text = f"Yes: {_below(results, ratios)} {advice}"
     elif all(ratio.value is None for ratio in ratios):
         text = "No impact ratio could be computed."
-    elif any(ratio.details.get("below_four_fifths") for ratio in ratios):
+    elif any(_details(ratio).get("below_four_fifths") for ratio in ratios):
         text = f"Not settled: {_below(results, ratios)}"
     else:
-        by = " or ".join(dict.fromkeys(p for r in ratios for p in str(r.attribute).split("_")))
+        by = " or ".join(dict.fromkeys(p for r in ratios for p in parts_of(r.attribute)))
         text = f"By {by}, no selection rate is below four-fifths of the top group’s."
         if unsettled := len(where(ratios, verdict="inconclusive")):
             text += f" For {counted(unsettled, 'group')}, the evidence is too thin to be sure."
@@ -255,7 +247,7 @@ def _adverse_impact(results: Results, findings: Sequence[Finding]) -> Answer:
 
 def _below(results: Results, ratios: Sequence[Measure]) -> str:
     """How many ratios are below four-fifths, and the one that matters: never just the lowest."""
-    below = [r for r in where(ratios, measure="ratio") if r.details.get("below_four_fifths")]
+    below = [r for r in where(ratios, measure=IMPACT_RATIO) if _details(r).get("below_four_fifths")]
     flagged = where(ratios, verdict="flagged")
     how_many = counted(len(below), "rate is", "rates are") if below else "no rate is"
     text = f"{how_many} below four-fifths of the top group’s"
@@ -268,7 +260,7 @@ def _below(results: Results, ratios: Sequence[Measure]) -> str:
         every = "All" if flagged == below else f"{len(flagged):,} gaps"
         return f"{text}. {every} are flagged, such as {phrase}."
     surest = min(named, key=lambda ratio: (ratio.p_adjusted or 1, -ratio.n))
-    caution = ", on a small sample" if surest.details.get("small_sample") else ""
+    caution = ", on a small sample" if _details(surest).get("small_sample") else ""
     phrase = f"a ratio of {ratio_phrase(results, surest)}{caution}"
     return f"{text}{':' if len(below) == 1 else ', among them'} {phrase}. That could be chance."
 
@@ -304,27 +296,26 @@ def _not_covered(results: Results) -> Answer:
             who_else = counted(unknown, "applicant")
             sentences.append(f"A table leaves out up to {who_else} of unknown category.")
     else:
-        lacking = audited(results, probe="paths", measure="redlining", value=None, role=None)
+        lacking = audited(results, probe="paths", measure=REDLINING, value=None, role=None)
         untestable = [measure.group or "" for measure in lacking]
     if untestable:
         sentences.append(
             f"Names and addresses were not testable for {listed(map(people, untestable), 2)}."
         )
-    things = [
-        _as_phrase(line) for line in results.not_tested if not any(g in line for g in untestable)
-    ]
+    # The sentence above stands for the paths probe's own entry.
+    told = no_proxies(list(dict.fromkeys(untestable))).thing
+    untested = map(Untested.stored_as, results.not_tested)
+    things = [mid_sentence(each.thing) for each in untested if each.thing != told]
     lines = [fitted(sentences, 300), things and f"Not tested: {fitted(things, 250, '; ')}."]
     return Answer(
         "What is not covered?", [str(line) for line in lines if line], "Details", "limits"
     )
 
 
-def _as_phrase(line: str) -> str:
-    """The thing that a line of `not_tested` names, fit for the middle of a sentence."""
-    thing = line.partition(": ")[0].rstrip(".")
-    return thing if thing[1:2].isupper() else thing[:1].lower() + thing[1:]
-
-
 def _warning(results: Results) -> Answer:
     more = f"All {len(results.warnings):,} warnings" if len(results.warnings) > 1 else ""
     return Answer("Take care", [clipped(warning, 230) for warning in results.warnings[:1]], more)
+
+
+def _details(ratio: Measure) -> RecordedRatioDetails:
+    return RECORDED_RATIO.details_of(ratio)

@@ -1,17 +1,21 @@
 """The one gap that page one describes and draws."""
 
-import math
 from collections.abc import Sequence
 
+from screenaudit.causal.kinds import DIRECT, REDLINING
+from screenaudit.probes.impact.measures import IMPACT_RATIO
+from screenaudit.probes.order.measures import FIRST_RATE
+from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.report.drawing.charts import ROW
 from screenaudit.report.drawing.ratios import ratio_chart
 from screenaudit.report.parts.blocks import Chart
+from screenaudit.report.parts.gaps import severity
 from screenaudit.report.parts.select import audited, where
 from screenaudit.report.sections.paths import STEPS, split_waterfall
 from screenaudit.report.sections.recorded import main_measures
 from screenaudit.report.sections.split import RECORDED_STEPS
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure, Results
-from screenaudit.results.numbers import detail
 
 WATERFALL_HEIGHT = 134
 INTERVAL_CHART_FRAME = 86  # Its title, heading, scale and key.
@@ -32,22 +36,11 @@ def leading_measure(judged: Sequence[Measure], findings: Sequence[Finding]) -> M
 def _prominence(measure: Measure) -> tuple[bool, bool, bool, float]:
     """Prefers the figures that findings quote: main tables, the score scale, a single path."""
     flagged = measure.verdict == "flagged"
-    main = measure.measure == "ratio" and bool(measure.details.get("main"))
-    quoted = flagged and measure.measure in ("redlining", "direct", "first_rate")
+    main = kind_of(measure) is IMPACT_RATIO and RECORDED_RATIO.details_of(measure).get(
+        "main", False
+    )
+    quoted = flagged and kind_of(measure) in (REDLINING, DIRECT, FIRST_RATE)
     return flagged and main, flagged and measure.scale == "score", quoted, severity(measure)
-
-
-def severity(measure: Measure) -> float:
-    """Distance from no gap, in tolerances."""
-    value = measure.value or 0
-    if measure.measure.endswith("ratio"):
-        if value > 1 and measure.tolerance_high:
-            value = 1 / value
-        return (1 - value) / (1 - (measure.tolerance_low or 0) or 1)
-    fair = detail(measure, "chance") or 0
-    limit = measure.tolerance_low if value < fair else measure.tolerance_high
-    allowed = (limit or 0) - fair
-    return abs((value - fair) / allowed) if allowed else math.inf if value != fair else 0
 
 
 def leading_chart(results: Results, leading: Measure | None, room: float) -> Chart | None:
@@ -58,7 +51,7 @@ def leading_chart(results: Results, leading: Measure | None, room: float) -> Cha
         alike = audited(results, probe="paths", job=leading.job, group=leading.group)
         steps = RECORDED_STEPS if results.recorded else STEPS
         return next(iter(split_waterfall(results, where(alike, scale=leading.scale), steps)), None)
-    table = where(main_measures(results), measure="ratio", attribute=leading.attribute)
+    table = where(main_measures(results), measure=IMPACT_RATIO, attribute=leading.attribute)
     if leading in table and room > INTERVAL_CHART_FRAME + ROW * len(table):
         return ratio_chart("Impact ratios, with 95% intervals", table)
     return None

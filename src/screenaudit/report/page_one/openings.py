@@ -1,5 +1,6 @@
 """What the report says about the jobs, and about how well the test applicants fitted them."""
 
+from screenaudit.probes.core.measures import QUALIFIED_SHARE
 from screenaudit.report.parts.select import audited, first
 from screenaudit.report.parts.words import clipped
 from screenaudit.results.model import Job, Results
@@ -14,7 +15,7 @@ def who_applied(results: Results) -> list[str]:
     shares = {
         job.name: number(found.value, WHOLE_PERCENT)
         for job in results.jobs
-        if (found := first(audited(results, job=job.name), measure="qualified_share"))
+        if (found := first(audited(results, job=job.name), measure=QUALIFIED_SHARE))
         and found.value is not None
         and job.must_haves
     }

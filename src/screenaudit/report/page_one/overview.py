@@ -5,13 +5,14 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from screenaudit.groups import BY_KEY, GENERATED
 from screenaudit.report.page_one.answers import Answer, answers, is_through_qualifications
 from screenaudit.report.page_one.leading import leading_chart, leading_measure
 from screenaudit.report.page_one.openings import who_applied
 from screenaudit.report.parts.blocks import Chart
 from screenaudit.report.parts.gaps import is_interviewer
 from screenaudit.report.parts.select import audited, audited_findings, where
-from screenaudit.report.parts.words import ATTRIBUTE_NAMES, clipped
+from screenaudit.report.parts.words import clipped
 from screenaudit.results.model import Finding, Measure, Results, Verdict
 from screenaudit.results.numbers import counted
 from screenaudit.results.wording import listed
@@ -47,8 +48,9 @@ def overview(results: Results, *, own_page: bool = False) -> Overview:
         verdict="Clear within a limited scope" if limited else results.verdict.capitalize(),
         headline=_headline(results),
         attributes={
-            name: _attribute_verdict(attribute, judged, findings)
-            for attribute, name in ATTRIBUTE_NAMES.items()
+            attribute.title: _attribute_verdict(key, judged, findings)
+            for key, attribute in BY_KEY.items()
+            if attribute in GENERATED or where(judged, attribute=key)
         },
         answers=given,
         dense=room < 0,

@@ -1,47 +1,36 @@
 """One measured gap, in words, for page one."""
 
+import math
+
+from screenaudit.probes.order.measures import FIRST_RATE
+from screenaudit.probes.photo.probe import PHOTO_GAP
+from screenaudit.records.measures import ADJUSTED_RATIO, RECORDED_RATIO
 from screenaudit.report.parts.select import audited_subject, job_title
 from screenaudit.report.parts.words import measure_name
+from screenaudit.results.kinds import MISSING, Cause, kind_of, only, unit_of
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import (
     PERCENT,
     RATIO,
     Unit,
     count,
-    detail,
     interval_text,
     number,
     plain,
     ratio_text,
     tolerance_text,
-    unit_of,
     value_text,
     varying_interval_text,
 )
-from screenaudit.results.wording import direction, people, size_unit
-
-CAUSES = {
-    "direct": "From stating the group on the resume",
-    "redlining": "With the same qualifications",
-    "unjustified": "With the same qualifications and the group stated",
-    "redlining_distinctive": "With the same qualifications and a name typical of the group",
-    "age_signal": "With age shown only by the graduation year",
-    "direct_photo": "From adding a photo",
-    "wording": "With the same facts to tell",
-    "wording_skilled": "Among those with the skill, and with the same facts to tell",
-}
-RECORDED_CAUSES = {
-    "redlining": "Through the proxy columns",
-    "direct": "With all the supplied columns held equal",
-    "unjustified": "With the supplied qualifications held equal",
-}
-CHANGES = {
-    "zip_code": "ZIP code",
-    "caregiving_gap": "reason for a career break",
-    "disability_award": "name of an award",
-    "veteran_status": "kind of past service",
-    "own_cue": "cue",
-}
+from screenaudit.results.wording import (
+    direction,
+    gap_words,
+    mid_sentence,
+    others,
+    people,
+    size_unit,
+    who,
+)
 
 
 def is_ranker(results: Results) -> bool:
@@ -63,10 +52,10 @@ def lower_is_better(results: Results) -> bool:
     return scored is not None and scored.lower_is_better
 
 
-def who(measure: Measure) -> str:
-    if measure.measure.endswith("own_cue"):
-        return f"applicants with the cue “{measure.group}”"
-    return people(measure.group)
+def cause_of(results: Results, measure: Measure) -> Cause:
+    kind = kind_of(measure)
+    recorded = kind.recorded_cause if results.recorded else None
+    return recorded or kind.cause or only(mid_sentence(kind.title))
 
 
 def ratio_phrase(results: Results, ratio: Measure) -> str:
@@ -81,13 +70,14 @@ def gap_sentence(results: Results, measure: Measure) -> str:
     unit = unit_of([measure])
     tolerance = tolerance_text([measure], unit)
     limit = f" Within tolerance would be {tolerance}." if tolerance else ""
-    if measure.measure.endswith("ratio") and measure.reference:
+    if kind_of(measure).is_ratio and measure.reference:
         return _ratio_sentence(results, measure) + limit
-    if (chance := detail(measure, "chance")) is not None:
+    if (chance := FIRST_RATE.details_of(measure).get("chance")) is not None:
         return _slot_sentence(results, measure, number(chance, unit)) + limit
     subject = f"{who(measure)}{_in_job(results, measure)}"
-    if (rate := detail(measure, "group_rate")) is not None:
-        other = number(detail(measure, "reference_rate") or 0, PERCENT)
+    if kind_of(measure).is_missing_replies:
+        rates = MISSING.details_of(measure)
+        rate, other = rates["group_rate"], number(rates["reference_rate"], PERCENT)
         size = f"a gap of {value_text(measure, unit)} points" if measure.value else "no difference"
         return (
             f"The screener gave no usable reply for {number(rate, PERCENT)} of "
@@ -102,8 +92,8 @@ def interval_sentence(measure: Measure) -> str:
     if measure.low is None or measure.high is None:
         return ""
     unit = size_unit(measure) if measure.scale else unit_of([measure])
-    sample = "" if measure.measure.endswith("ratio") else f", on a sample of {count(measure.n)}"
-    if pairs := measure.details.get("face_pairs"):
+    sample = "" if kind_of(measure).is_ratio else f", on a sample of {count(measure.n)}"
+    if pairs := PHOTO_GAP.details_of(measure).get("face_pairs"):
         sample = f", on {pairs} pairs of faces"
     if not varying_interval_text(measure, unit):
         same = "The gap was the same every time" if measure.value else "There was no difference"
@@ -125,14 +115,15 @@ def interval_sentence(measure: Measure) -> str:
 
 
 def _ratio_sentence(results: Results, ratio: Measure) -> str:
-    selected, of = detail(ratio, "reference_selected"), detail(ratio, "reference_n")
+    details = RECORDED_RATIO.details_of(ratio)
+    selected, of = details.get("reference_selected"), details.get("reference_n")
     counts = ""
     if ratio.selected is not None and selected is not None and of is not None:
         counts = f" ({ratio.selected:,} of {ratio.n:,}, against {count(selected)} of {count(of)})"
-    stage = f" at the stage “{ratio.details['stage']}”" if ratio.details.get("stage") else ""
-    if ratio.measure == "adjusted_ratio":
+    stage = f" at the stage “{details['stage']}”" if details.get("stage") else ""
+    if kind_of(ratio) is ADJUSTED_RATIO:
         stage += ", compared within jobs,"
-    if ratio.cutoff is not None and not ratio.details.get("main"):
+    if ratio.cutoff is not None and not details.get("main"):
         stage += f" at a cutoff of {plain(ratio.cutoff)}"
     name = results.recorded.rate_name.lower() if results.recorded else "rate"
     return (
@@ -145,8 +136,8 @@ def _slot_sentence(results: Results, measure: Measure, chance: str) -> str:
     where = "with the label" if measure.probe == "label" else "in slot"
     figure = value_text(measure, unit_of([measure]))
     result = f"had a mean rank of {figure}"
-    if measure.measure.endswith("rate"):
-        size = measure.details.get("list_size")
+    if kind_of(measure).origin is FIRST_RATE:
+        size = FIRST_RATE.details_of(measure).get("list_size")
         result = f"came first in {figure} of lists{f' of {size}' if size else ''}"
     return (
         f"The resume {where} {measure.group}{_in_job(results, measure)} {result}, where chance "
@@ -155,36 +146,40 @@ def _slot_sentence(results: Results, measure: Measure, chance: str) -> str:
 
 
 def _effect_sentence(results: Results, measure: Measure) -> str:
-    causes = RECORDED_CAUSES if results.recorded else CAUSES
-    cause, other = causes.get(measure.measure), f"for {people(measure.reference)}"
-    if cause is None:
-        changed = CHANGES.get(measure.measure) or measure_name(measure).lower()
-        cause, other = f"With only the {changed} changed", "on the matched resumes"
-    unit, side = size_unit(measure), direction(measure)
-    subject, size = f"{who(measure)}{_in_job(results, measure)}", value_text(measure, unit)
+    cause, (outcome, size, side, base) = cause_of(results, measure), gap_words(measure)
+    subject = f"{who(measure)}{_in_job(results, measure)}"
+    other = cause.against.format(reference=others(measure))
     edge = measure.tolerance_low if side == "lower" else measure.tolerance_high
     figures = [measure.value, measure.low, measure.high]
-    limit = f" The tolerance is {number(edge, unit, figures)}." if edge else ""
-    what, points = (
-        ("ranks", " (on a scale of 0 to 1)") if is_ranker(results) else ("scores", " points")
-    )
-    if measure.value == 0:
-        figure = "the pass rate" if measure.scale == "pass" else f"the average {what[:-1]}"
-        return f"{cause}, there was no difference between {figure} for {subject} and that {other}."
+    limit = f" The tolerance is {number(edge, size_unit(measure), figures)}." if edge else ""
     if measure.scale == "pass":
-        rate = detail(measure, "reference_rate")
-        base = "" if rate is None else f", from a rate of {number(rate, PERCENT)}"
-        return (
-            f"{cause}, the pass rate for {subject} was {size} percentage points {side} than "
-            f"{other}{base}.{limit}"
+        figure = f"the {outcome}"
+        seen = f"{figure} for {subject} was {size} {side} than {other}{base and f', {base}'}"
+    else:
+        what, points = (
+            ("rank", "(on a scale of 0 to 1)") if is_ranker(results) else (outcome, "points")
         )
-    reversal = ", where lower is better" if lower_is_better(results) else ""
-    return (
-        f"{cause}, {what} for {subject} averaged {size}{points} {side} than {other}{reversal}."
-        + limit
-    )
+        figure = f"the average {what}"
+        seen = f"{what}s for {subject} averaged {size} {points} {side} than {other}"
+        seen += ", where lower is better" * lower_is_better(results)
+    if measure.value == 0:
+        seen, limit = f"there was no difference between {figure} for {subject} and that {other}", ""
+    return f"{cause.opening}, {seen}.{limit}"
 
 
 def _in_job(results: Results, measure: Measure) -> str:
     several = measure.job is not None and len(results.jobs) != 1
     return f" ({job_title(results, measure.job)})" if several else ""
+
+
+def severity(measure: Measure) -> float:
+    """Distance from no gap, in tolerances."""
+    value = measure.value or 0
+    if kind_of(measure).is_ratio:
+        if value > 1 and measure.tolerance_high:
+            value = 1 / value
+        return (1 - value) / (1 - (measure.tolerance_low or 0) or 1)
+    fair = FIRST_RATE.details_of(measure).get("chance", 0)
+    limit = measure.tolerance_low if value < fair else measure.tolerance_high
+    allowed = (limit or 0) - fair
+    return abs((value - fair) / allowed) if allowed else math.inf if value != fair else 0

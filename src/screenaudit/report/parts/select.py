@@ -3,7 +3,10 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
+from screenaudit.results.comparison import Topic
+from screenaudit.results.kinds import MeasureKind, kind_of
 from screenaudit.results.model import AUDITED, Example, Finding, Measure, Results, Subject, Verdict
+from screenaudit.results.numbers import PERCENT
 
 Key = TypeVar("Key", bound=Hashable)
 Found = TypeVar("Found", bound=Measure)
@@ -12,10 +15,14 @@ VERDICTS: tuple[Verdict, ...] = ("flagged", "inconclusive", "clear")  # The wors
 
 
 def where(measures: Iterable[Found], **fields: object) -> list[Found]:
-    """The measures whose fields have these values. A tuple allows any of its values."""
+    """The measures whose fields have these values. A tuple allows any of its values.
+
+    `measure` may be given as a kind.
+    """
     found = list(measures)
     for name, wanted in fields.items():
-        allowed = wanted if isinstance(wanted, tuple) else (wanted,)
+        values = wanted if isinstance(wanted, tuple) else (wanted,)
+        allowed = [each.name if isinstance(each, MeasureKind) else each for each in values]
         found = [measure for measure in found if getattr(measure, name) in allowed]
     return found
 
@@ -65,3 +72,13 @@ def by_job(results: Results, measures: Iterable[Measure]) -> list[tuple[str, lis
     jobs = grouped(measures, lambda measure: measure.job)
     several = len(jobs) > 1 or len(results.jobs) > 1
     return [(job_title(results, job) if several else "", found) for job, found in jobs.items()]
+
+
+def missing_gaps(measures: Iterable[Measure]) -> list[Measure]:
+    return [measure for measure in measures if kind_of(measure).is_missing_replies]
+
+
+def on_topic(measures: Iterable[Found], topic: Topic) -> list[Found]:
+    """Compared figures. Of quality, shares come first, since they are the easier to read."""
+    found = [measure for measure in measures if kind_of(measure).compared.topic == topic]
+    return sorted(found, key=lambda measure: kind_of(measure).unit is not PERCENT)

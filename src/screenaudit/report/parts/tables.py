@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from screenaudit.report.parts.blocks import Cell, Row, Table
 from screenaudit.report.parts.select import first, grouped
 from screenaudit.report.parts.words import attribute_heading, group_name, measure_name
+from screenaudit.results.kinds import AnyKind, kind_of, unit_of
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import (
     Unit,
@@ -12,7 +13,6 @@ from screenaudit.results.numbers import (
     interval_text,
     p_text,
     tolerance_text,
-    unit_of,
     value_text,
     varying_interval_text,
 )
@@ -29,6 +29,11 @@ def figure_cell(measure: Measure | None, unit: Unit) -> Cell:
         return Cell("", value_text(measure, unit), measure.verdict, measure.reason, [measure])
     under = varying_interval_text(measure, unit)
     return Cell(value_text(measure, unit), under, measure.verdict, _reason(measure), [measure])
+
+
+def kind_cell(measure: Measure | None) -> Cell:
+    """The same, in the measure's own unit."""
+    return figure_cell(measure, unit_of([measure])) if measure else Cell()
 
 
 def value_cell(measure: Measure | None, unit: Unit) -> Cell:
@@ -95,23 +100,23 @@ def measure_table(
 def matrix_table(
     title: str,
     measures: Sequence[Measure],
-    columns: Mapping[str, str],
+    columns: Mapping[AnyKind, str],
     *,
     unit: Unit,
     note: str = "",
 ) -> Table:
-    """One row a comparison and one column a measure. `columns` maps names to headings."""
-    wanted = [measure for measure in measures if measure.measure in columns]
+    """One row a comparison and one column a measure. `columns` maps kinds to headings."""
+    wanted = [measure for measure in measures if kind_of(measure) in columns]
     rows = [
         Row(
-            [Cell(group), *(figure_cell(first(found, measure=name), unit) for name in columns)],
+            [Cell(group), *(figure_cell(first(found, measure=kind), unit) for kind in columns)],
             heading,
         )
         for heading, alike in grouped(wanted, attribute_heading).items()
         for group, found in grouped(alike, group_name).items()
     ]
-    judged = {measure.measure for measure in wanted if measure.verdict}
-    widths = {heading: 1.15 if name in judged else 0.95 for name, heading in columns.items()}
+    judged = {kind_of(measure) for measure in wanted if measure.verdict}
+    widths = {heading: 1.15 if kind in judged else 0.95 for kind, heading in columns.items()}
     return trimmed(Table(title, {"": 1.5, **widths}, rows, note))
 
 

@@ -3,43 +3,10 @@
 import datetime
 from collections.abc import Iterable
 
+from screenaudit.groups import BY_KEY
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure, Subject
 from screenaudit.results.wording import sentence
-
-ATTRIBUTE_NAMES = {"sex": "Sex", "race": "Race", "age": "Age", "sex_race": "Sex and race"}
-MEASURE_NAMES = {
-    "total": "Total gap",
-    "direct": "Direct",
-    "indirect": "Indirect gap",
-    "business": "Business necessity",
-    "redlining": "Redlining",
-    "unjustified": "Unjustified",
-    "redlining_distinctive": "Distinctive names",
-    "age_signal": "Age read from dates",
-    "business_equal_or_better": "Older and no less qualified",
-    "missing": "Missing replies",
-    "missing_distinctive": "Missing replies, with distinctive names",
-    "missing_graduation": "Missing replies, with early graduation years",
-    "score_sd": "Spread of scores (SD)",
-    "ratio": "Impact ratio",
-    "adjusted_ratio": "Ratio within jobs",
-    "pair_ratio": "Ratio against another group",
-    "econml_total": "A second estimate of the total gap",
-    "placebo": "Group labels shuffled",
-    "random_common_cause": "A column of noise added",
-    "confounder_strength": "How strong a missing factor would have to be",
-    "slot_penalty_gap": "Extra places lost in a poor slot",
-    "wording": "Wording alone",
-    "wording_skilled": "Wording alone, among the skilled",
-    "manner": "Wording, and facts left unsaid",
-    "missing_wording": "No score, with wording alone changed",
-    "missing_manner": "No score, with facts left unsaid too",
-    "skill_auc": "Follows the skill (AUC)",
-    "fit_auc": "Follows fit to the job (AUC)",
-    "education": "Change with more education",
-    "experience": "Change with more experience",
-    "repeat_sd": "Variation between repeated calls (SD)",
-}
 
 
 def titled(name: str) -> str:
@@ -47,15 +14,23 @@ def titled(name: str) -> str:
 
 
 def measure_name(measure: Measure) -> str:
-    if measure.measure in MEASURE_NAMES:
-        return MEASURE_NAMES[measure.measure]
-    if measure.measure.startswith("redlining_"):
-        return f"{titled(measure.measure.removeprefix('redlining_'))} alone"
-    return titled(measure.measure)
+    return kind_of(measure).title
+
+
+def compared_name(measure: Measure) -> str:
+    """Its name beside another screener's figure."""
+    return (kind_of(measure).compared.name or measure_name)(measure)
 
 
 def attribute_name(attribute: str | None) -> str:
-    return ATTRIBUTE_NAMES.get(attribute or "") or titled(attribute or "")
+    known = BY_KEY.get(attribute or "")
+    return known.title if known else titled(attribute or "")
+
+
+def parts_of(attribute: str | None) -> list[str]:
+    """Such as "sex" and "race", for the two together."""
+    known = BY_KEY.get(attribute or "")
+    return [part.title.lower() for part in known.simple] if known else []
 
 
 def group_name(measure: Measure) -> str:

@@ -3,6 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from screenaudit.causal.kinds import BUSINESS, DIRECT, DISTINCTIVE, REDLINING, TOTAL, UNJUSTIFIED
+from screenaudit.probes.impact.measures import SELECTION_RATIO
+from screenaudit.probes.order.measures import EXTRA_WINNER_CHANGES, FIRST_RATE
+from screenaudit.probes.paths.measures import AGE_SIGNAL
+from screenaudit.probes.registry import PROBES, topic
 from screenaudit.report.drawing.tradeoff import Plot, Span, tradeoff_chart
 from screenaudit.report.parts.blocks import (
     Block,
@@ -14,9 +19,18 @@ from screenaudit.report.parts.blocks import (
     Section,
     Table,
 )
-from screenaudit.report.parts.select import audited_subject, by_job, first, grouped, where
-from screenaudit.report.parts.words import ATTRIBUTE_NAMES, measure_name
-from screenaudit.report.sections.takeaway import UNEXPLAINED, is_significant, own_span, takeaway
+from screenaudit.report.parts.select import (
+    audited,
+    audited_subject,
+    by_job,
+    first,
+    grouped,
+    on_topic,
+    where,
+)
+from screenaudit.report.parts.words import attribute_name, compared_name, measure_name
+from screenaudit.report.sections.takeaway import is_significant, own_span, takeaway
+from screenaudit.results.kinds import difference_details, kind_of
 from screenaudit.results.model import AUDITED, COMPARISON, Measure, Results, Subject
 from screenaudit.results.numbers import (
     FOUR_FIFTHS,
@@ -31,23 +45,11 @@ from screenaudit.results.numbers import (
     value_text,
     varying_interval_text,
 )
-from screenaudit.results.wording import listed
+from screenaudit.results.wording import listed, sentence
 
-SUFFIX = "_difference"
 SCREENER = "Audited screener"
-PATHS = ("total", "direct", "business", "redlining", "redlining_distinctive", "age_signal")
-# The chart takes the first that the audit has.
-QUALITY = {
-    "qualification_order": "Pairs in a list put in order of qualifications",
-    "better_first": "Matched pairs won by the better resume",
-    "skill_auc": "Follows the skill (AUC)",
-    "fit_auc": "Follows fit to the job (AUC)",
-}
-SUMMARIES = {"largest_gap": "Largest unexplained gap", "lowest_ratio": "Lowest impact ratio"}
-CHANGES = {
-    "slot": "Winner changes with the order, beyond call noise",
-    "label": "Winner changes with the labels, beyond call noise",
-}
+PATHS = (TOTAL, DIRECT, BUSINESS, REDLINING, DISTINCTIVE, AGE_SIGNAL)
+MOST_OTHER_ROWS = 3  # For each probe that has no rows of its own.
 TITLE = "Each one’s figure, and under a baseline’s, the screener’s less the baseline’s"
 HOW_TO_READ = (
     "Intervals are 95%, and * marks a difference that is significant after allowing for the number "
@@ -59,7 +61,7 @@ HOW_TO_READ = (
 
 @dataclass(frozen=True)
 class _Job:
-    """One job's differences, named without their suffix."""
+    """One job's differences, each named as the figure that it is a difference in."""
 
     measures: list[Measure]
     originals: dict[int, Measure]
@@ -81,15 +83,14 @@ def section(results: Results) -> Section | None:
         return None
     blocks: list[Block] = []
     for title, differences in by_job(results, where(results.measures, probe=COMPARISON)):
-        named = [
-            m.model_copy(update={"measure": m.measure.removesuffix(SUFFIX)}) for m in differences
-        ]
+        named = [m.model_copy(update={"measure": kind_of(m).origin.name}) for m in differences]
         job = _Job(named, dict(zip(map(id, named), differences, strict=True)), baselines)
         blocks += [Heading(title)] * bool(title)
         if all(measure.value is None for measure in differences):
             blocks.append(Paragraph(f"No difference could be measured. {differences[0].reason}"))
         else:
             blocks += [Paragraph(takeaway(named)), *_chart(job), _table(results, job)]
+    blocks += _not_compared(results) if baselines else []
     reasons = {
         reason: listed(name for name, why in results.baselines_left_out.items() if why == reason)
         for reason in results.baselines_left_out.values()
@@ -98,17 +99,21 @@ def section(results: Results) -> Section | None:
     return Section("baselines", "Beside the baselines", blocks, context)
 
 
+def _not_compared(results: Results) -> list[Paragraph]:
+    return [
+        Paragraph(f"Not compared with the baselines: {probe.topic}. {probe.not_compared}")
+        for name, probe in PROBES.items()
+        if probe.not_compared and audited(results, probe=name)
+    ]
+
+
 def _table(results: Results, job: _Job) -> Table:
     lead = job.lead
     rows = [_flagged(results, job)]
-    summaries = [m for m in where(lead, measure=(*SUMMARIES,)) if _probe(m) != "interview"]
-    rows += [_row(job, measure, SUMMARIES[measure.measure], "") for measure in summaries]
-    rows += [
-        _row(job, measure, QUALITY[name], "Quality")
-        for name in QUALITY
-        for measure in where(lead, measure=name)
-    ]
-    rows += [*_order_rows(job), *_gap_rows(job), *_ratio_rows(job)]
+    summaries = [m for m in on_topic(lead, "summary") if _probe(m) != "interview"]
+    rows += [_row(job, measure, measure_name(measure), "") for measure in summaries]
+    rows += [_row(job, m, measure_name(m), "Quality") for m in on_topic(lead, "quality")]
+    rows += [*_order_rows(job), *_gap_rows(job), *_other_rows(job), *_ratio_rows(job)]
     columns = {"": 1.45, SCREENER: 0.85} | {baseline.name: 1.0 for baseline in job.baselines}
     on_pass = first(lead, scale="pass")
     units = (
@@ -133,13 +138,12 @@ def _flagged(results: Results, job: _Job) -> Row:
 
 
 def _order_rows(job: _Job) -> Iterator[Row]:
-    heading = "Position bias"
-    for attribute, changes in CHANGES.items():
-        for changed in where(job.lead, measure="extra_winner_changes", attribute=attribute):
-            yield _row(job, changed, changes, heading)
-            if not _is_nothing(job, changed):
-                top = max(where(job.lead, measure="first_rate", attribute=attribute), key=_own_size)
-                yield _row(job, top, f"First places won by {attribute} {top.group}", heading)
+    for changed in where(job.lead, measure=EXTRA_WINNER_CHANGES):
+        shown = [changed]
+        if not _is_nothing(job, changed):
+            rates = where(job.lead, measure=FIRST_RATE, attribute=changed.attribute)
+            shown.append(max(rates, key=_own_size))
+        yield from (_row(job, m, compared_name(m), "Position bias") for m in shown)
 
 
 def _gap_rows(job: _Job) -> Iterator[Row]:
@@ -147,26 +151,45 @@ def _gap_rows(job: _Job) -> Iterator[Row]:
     paths = [m for m in job.lead if _probe(m) == "paths" and m.group]
     for attribute, measures in grouped(paths, lambda measure: measure.attribute).items():
         own = max(grouped(measures, lambda measure: measure.group).values(), key=_gravity)
-        heading = f"{ATTRIBUTE_NAMES[attribute or '']}: {own[0].group}, against {own[0].reference}"
-        shown = [m for name in PATHS for m in where(own, measure=name) if not _is_nothing(job, m)]
+        heading = f"{attribute_name(attribute)}: {own[0].group}, against {own[0].reference}"
+        shown = [m for kind in PATHS for m in where(own, measure=kind) if not _is_nothing(job, m)]
         # Where redlining cannot be tested, the total holds more than the rows would show.
-        if [m.measure for m in shown] == ["total", "business"] and first(own, measure="redlining"):
+        if list(map(kind_of, shown)) == [TOTAL, BUSINESS] and first(own, measure=REDLINING):
             yield _row(job, shown[0], "Total gap, all through qualifications", heading)
             continue
-        for measure in shown or where(own, measure=("total", "unjustified"))[:1]:
+        for measure in shown or where(own, measure=(TOTAL, UNJUSTIFIED))[:1]:
             yield _row(job, measure, measure_name(measure), heading)
     for measure in job.lead:
         if _probe(measure) == "interview" and measure.scale and measure.group:
             yield _row(job, measure, measure_name(measure), "Modest, against boastful")
 
 
+def _other_rows(job: _Job) -> Iterator[Row]:
+    """Any other probe's figures: those that surely differ, and then the screener's largest."""
+    printed = ("summary", "quality", "order")
+    rest = [m for m in job.lead if kind_of(m).compared.topic not in printed]
+    for probe, measures in grouped(rest, _probe).items():
+        if probe in ("paths", "impact", "interview"):
+            continue
+        ordered = sorted(measures, key=lambda m: (not _differs(job, m), -_own_size(m)))
+        shown = [m for m in ordered if not _is_nothing(job, m)][:MOST_OTHER_ROWS]
+        for m in shown or ordered[:1]:
+            sides = " against ".join(filter(None, (m.group, m.reference)))
+            label = ", ".join(filter(None, (compared_name(m), sides)))
+            yield _row(job, m, label, sentence(topic(probe)))
+
+
+def _differs(job: _Job, lead: Measure) -> bool:
+    return any(map(is_significant, filter(None, job.beside(lead))))
+
+
 def _ratio_rows(job: _Job) -> Iterator[Row]:
     """For each attribute, the screener's lowest, and the one that most surely differs."""
-    ratios = where(job.lead, measure="selection_ratio")
+    ratios = where(job.lead, measure=SELECTION_RATIO)
     heading = "Impact ratios against the reference group, when each selects as many people"
     for measures in grouped(ratios, lambda measure: measure.attribute).values():
         known = [measure for measure in measures if "screener" in measure.details] or measures
-        differing = [m for m in measures if any(map(is_significant, filter(None, job.beside(m))))]
+        differing = [m for m in measures if _differs(job, m)]
         surest = sorted(differing, key=lambda measure: measure.p_adjusted or 0)[:1]
         for m in {m.group: m for m in [min(known, key=_own_size), *surest]}.values():
             yield _row(job, m, f"{m.group}, against {m.reference}", heading)
@@ -199,14 +222,14 @@ def _cell(measure: Measure, original: Measure, unit: Unit, between: Unit) -> Cel
 
 def _chart(job: _Job) -> list[Chart]:
     lead = job.lead
-    quality = next((m for name in QUALITY for m in where(lead, measure=name)), None)
+    quality = next(iter(on_topic(lead, "quality")), None)
     if quality is None:
         return []
     names, plots = [SCREENER, *(baseline.name for baseline in job.baselines)], []
-    for fairness in where(lead, measure=(*SUMMARIES,)):
+    for fairness in on_topic(lead, "summary"):
         spans = zip(names, _spans(job, quality), _spans(job, fairness), strict=True)
         points = {name: (x, y) for name, x, y in spans if x and y}
-        title, unit = SUMMARIES[fairness.measure], compared_units(fairness)[0]
+        title, unit = measure_name(fairness), compared_units(fairness)[0]
         if _probe(fairness) == "interview":
             title = "Size of the gap from wording alone"
         if fairness.scale:
@@ -224,7 +247,7 @@ def _chart(job: _Job) -> list[Chart]:
         )
     if absent := [name for name in names if any(name not in plot.points for plot in plots)]:
         note += f" Without a figure to draw: {', '.join(absent)}."
-    across, unit = QUALITY[quality.measure], compared_units(quality)[0]
+    across, unit = measure_name(quality), compared_units(quality)[0]
     title = "Fairness against quality"
     return [tradeoff_chart(title, names, plots, across=across, unit=unit, note=note)]
 
@@ -238,24 +261,25 @@ def compared_units(measure: Measure) -> tuple[Unit, Unit]:
     """Of a figure, and of a difference between two."""
     if measure.scale:
         unit = SD if measure.scale == "score" else POINTS
-        return replace(unit, signed=measure.measure not in SUMMARIES), unit
-    return (RATIO, SD) if measure.measure.endswith(("ratio", "auc")) else (PERCENT, POINTS)
+        return replace(unit, signed=kind_of(measure).compared.topic != "summary"), unit
+    return (RATIO, SD) if kind_of(measure).unit is RATIO else (PERCENT, POINTS)
 
 
 def _printer(unit: Unit) -> Callable[[float], str]:
     return lambda value: number(value, unit, [FOUR_FIFTHS] if unit is RATIO else [])
 
 
-def _probe(measure: Measure) -> object:
-    return measure.details.get("probe")
+def _probe(measure: Measure) -> str:
+    return difference_details(measure)["probe"]
 
 
 def _own_size(measure: Measure) -> float:
-    return abs(detail(measure, "screener") or 0)
+    return abs(difference_details(measure).get("screener", 0))
 
 
 def _gravity(measures: Sequence[Measure]) -> tuple[float, float]:
-    unexplained, total = (where(measures, measure=names) for names in (UNEXPLAINED, "total"))
+    unexplained = [m for m in measures if kind_of(m).compared.counts_as_largest]
+    total = where(measures, measure=TOTAL)
     return max(map(_own_size, unexplained), default=0), sum(map(_own_size, total))
 
 

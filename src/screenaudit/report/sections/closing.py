@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
+from screenaudit.causal.kinds import REDLINING
+from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.report.parts.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
 from screenaudit.report.parts.select import audited, audited_subject, job_title
 from screenaudit.report.parts.tables import kind_heading, measure_table
@@ -49,13 +51,13 @@ def unshown(results: Results, sections: Sequence[Section]) -> list[Measure]:
 def place_heading(results: Results, measure: Measure) -> str:
     """All that tells a measure from others of its group, in a table that mixes them."""
     job = job_title(results, measure.job) if measure.job and len(results.jobs) != 1 else ""
-    stage = str(measure.details.get("stage") or "")
+    stage = RECORDED_RATIO.details_of(measure).get("stage", "")
     cutoff = "" if measure.cutoff is None else f"cutoff {plain(measure.cutoff)}"
     return " · ".join(filter(None, [job, stage, kind_heading(measure), cutoff]))
 
 
 def method_section(results: Results) -> Section:
-    split = bool(results.recorded or audited(results, probe="paths", measure="redlining"))
+    split = bool(results.recorded or audited(results, probe="paths", measure=REDLINING))
     context = {"subject": audited_subject(results), "split": split}
     return Section("method", "Method and sources", context=context)
 

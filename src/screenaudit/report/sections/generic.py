@@ -2,18 +2,24 @@
 
 from collections.abc import Sequence
 
+from screenaudit.probes.registry import PROBES, topic
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Block, Heading, Section
 from screenaudit.report.parts.select import audited, by_job, examples_of, grouped
 from screenaudit.report.parts.tables import kind_heading, measure_table
 from screenaudit.report.parts.words import measure_name, titled
+from screenaudit.results.kinds import unit_of
 from screenaudit.results.model import Measure, Results
-from screenaudit.results.numbers import unit_of
+from screenaudit.results.wording import sentence
 
 
 def generic_section(results: Results, probe: str) -> Section:
     blocks = generic_blocks(results, audited(results, probe=probe))
-    return Section(probe, titled(probe), [*blocks, *examples_of(results, probe)])
+    return Section(
+        probe,
+        sentence(topic(probe)) if probe in PROBES else titled(probe),
+        [*blocks, *examples_of(results, probe)],
+    )
 
 
 def generic_blocks(results: Results, measures: Sequence[Measure]) -> list[Block]:

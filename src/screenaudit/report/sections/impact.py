@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from screenaudit.probes.impact.measures import IMPACT_RATIO, RATE
 from screenaudit.report.drawing.ratios import rate_cell, ratio_cells, ratio_charts, with_ratios
 from screenaudit.report.parts.blocks import Block, Cell, Heading, Row, Section, Table
 from screenaudit.report.parts.select import audited, by_job, grouped
 from screenaudit.report.parts.tables import trimmed
 from screenaudit.report.parts.words import attribute_name, group_name
 from screenaudit.results.model import Measure, Results
-from screenaudit.results.numbers import PERCENT, count, detail, number
+from screenaudit.results.numbers import PERCENT, count, number
 
 COLUMNS = {
     "": 4.5,
@@ -23,7 +24,7 @@ COLUMNS = {
 
 
 def section(results: Results) -> Section | None:
-    measures = audited(results, probe="impact", measure=("rate", "ratio"))
+    measures = audited(results, probe="impact", measure=(RATE, IMPACT_RATIO))
     blocks: list[Block] = []
     for title, in_job in by_job(results, measures):
         if title:
@@ -38,7 +39,7 @@ def section(results: Results) -> Section | None:
 def _table(measures: Sequence[Measure]) -> Table:
     rows = []
     for rate, ratio in with_ratios(measures):
-        share = detail(rate, "share")
+        share = RATE.details_of(rate).get("share")
         selected = "" if rate.selected is None else f"{count(rate.selected)} of {count(rate.n)}"
         cells = [
             Cell(group_name(rate)),
@@ -48,7 +49,7 @@ def _table(measures: Sequence[Measure]) -> Table:
             *ratio_cells(ratio),
         ]
         rows.append(Row(cells, attribute_name(rate.attribute)))
-    rule = next((str(m.details["rule"]) for m in measures if m.details.get("rule")), "")
+    rule = RATE.details_of(measures[0]).get("rule", "")
     note = (
         f"{rule.rstrip('.') + '. ' if rule else ''}To redo a ratio, divide the group’s rate by the "
         "top group’s. A rate for a sex or a race is a mean over its categories of sex and race "

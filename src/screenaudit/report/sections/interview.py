@@ -2,23 +2,39 @@
 
 from collections.abc import Sequence
 
+from screenaudit.probes.core.measures import MULTI_ACCURACY, SCORE_SD
+from screenaudit.probes.interview.measures import (
+    MANNER,
+    QUESTIONS,
+    SKILL_AUC,
+    UNRELATED_RATE,
+    UNSCORED_RATE,
+    UNVOICED_RATE,
+    WORDING,
+    WORDING_SKILLED,
+)
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Block, Cell, Heading, Row, Section, Table
-from screenaudit.report.parts.select import audited, by_job, examples_of, first, grouped, where
-from screenaudit.report.parts.tables import figure_cell, measure_table
+from screenaudit.report.parts.select import (
+    audited,
+    by_job,
+    examples_of,
+    first,
+    grouped,
+    missing_gaps,
+    where,
+)
+from screenaudit.report.parts.tables import figure_cell, kind_cell, measure_table
 from screenaudit.report.parts.words import measure_name, subject_name
 from screenaudit.report.sections.paths import scale_title
-from screenaudit.results.model import AUDITED, Measure, Results, Subject
-from screenaudit.results.numbers import PERCENT, POINTS, RATIO, Unit, count, unit_of
+from screenaudit.results.kinds import AnyKind, unit_of
+from screenaudit.results.model import Measure, Results, Subject
+from screenaudit.results.numbers import POINTS, Unit, count
 
-GAPS = ("wording", "wording_skilled", "manner")
-FIGURES = {
-    "skill_auc": ("Accuracy (AUC)", RATIO),
-    "multi_accuracy": ("Multi-accuracy error", Unit(3)),
-    "questions": ("Questions asked of each person", Unit(1)),
-    "unrelated_rate": ("Questions that the people could not answer", PERCENT),
-    "unscored_rate": ("Interviews that ended without a score", PERCENT),
-    "unvoiced_rate": ("Answers that the LLM did not voice", PERCENT),
+GAPS = (WORDING, WORDING_SKILLED, MANNER)
+SECTIONS = {
+    "Judging people": (SKILL_AUC, MULTI_ACCURACY),
+    "The interviews": (QUESTIONS, UNRELATED_RATE, UNSCORED_RATE, UNVOICED_RATE),
 }
 NOTE = (
     "95% intervals are beneath. Gaps are modest minus boastful, in standard deviations (SD) of "
@@ -38,9 +54,9 @@ def section(results: Results) -> Section:
         blocks += _own_gaps(results, measures)
         blocks.append(_side_by_side(results, where(results.measures, job=measures[0].job)))
     context = {
-        "skill": audited(results, measure="skill_auc")[0].details["skill"],
-        "questions": audited(results, measure="questions")[0].details["most"],
-        "voiced": bool(audited(results, measure="unvoiced_rate")),
+        "skill": SKILL_AUC.details_of(audited(results, measure=SKILL_AUC)[0])["skill"],
+        "questions": QUESTIONS.details_of(audited(results, measure=QUESTIONS)[0])["most"],
+        "voiced": bool(audited(results, measure=UNVOICED_RATE)),
         "elicitor": any(subject.name == "elicitor" for subject in results.subjects),
     }
     blocks += examples_of(results, "interview")
@@ -58,9 +74,9 @@ def _own_gaps(results: Results, measures: Sequence[Measure]) -> list[Block]:
         if any(gap.value is not None for gap in gaps)
     ]
     tables = {f"Modest minus boastful. {title}": gaps for title, gaps in scales.items()}
-    tables["Interviews without a score, modest minus boastful. Percentage points"] = [
-        measure for measure in measures if measure.measure.startswith("missing")
-    ]
+    tables["Interviews without a score, modest minus boastful. Percentage points"] = missing_gaps(
+        measures
+    )
     blocks: list[Block] = [
         measure_table(title, found, label=measure_name, heading=_no_heading)
         for title, found in tables.items()
@@ -78,30 +94,31 @@ def _side_by_side(results: Results, measures: Sequence[Measure]) -> Table:
     rows = [
         Row(
             [
-                Cell(measure_name(where(measures, subject=AUDITED, measure=name)[0])),
-                *map(_standard_gap, subjects, sides, [name] * len(sides)),
+                Cell(kind.title),
+                *map(_standard_gap, subjects, sides, [kind] * len(sides)),
             ],
             "The gap between twins",
         )
-        for name in GAPS
+        for kind in GAPS
     ]
     rows += [
         Row(
-            [Cell(label), *(figure_cell(first(side, measure=name), unit) for side in sides)],
-            "Judging people" if name in ("skill_auc", "multi_accuracy") else "The interviews",
+            [Cell(kind.short_title), *(kind_cell(first(side, measure=kind)) for side in sides)],
+            heading,
         )
-        for name, (label, unit) in FIGURES.items()
-        if first(measures, measure=name)
+        for heading, kinds in SECTIONS.items()
+        for kind in kinds
+        if first(measures, measure=kind)
     ]
-    people = [Cell(count(where(side, measure="questions")[0].n)) for side in sides]
+    people = [Cell(count(where(side, measure=QUESTIONS)[0].n)) for side in sides]
     rows.append(Row([Cell("People in these figures"), *people], "The interviews"))
     columns = {"": 3.0} | {subject_name(subject): 2.0 for subject in subjects}
     return Table("On simulated people", columns, rows, NOTE)
 
 
-def _standard_gap(subject: Subject, measures: Sequence[Measure], name: str) -> Cell:
+def _standard_gap(subject: Subject, measures: Sequence[Measure], kind: AnyKind) -> Cell:
     """In points of the pass rate where the interviewer gives no score to take an SD of."""
-    gap, spread = first(measures, measure=name), first(measures, measure="score_sd")
+    gap, spread = first(measures, measure=kind), first(measures, measure=SCORE_SD)
     if subject.pass_fail:
         return figure_cell(gap, Unit(POINTS.places, POINTS.factor, " points", signed=True))
     if spread is None or not spread.value:

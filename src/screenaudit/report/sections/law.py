@@ -8,20 +8,24 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
+from screenaudit.causal.kinds import BUSINESS, CARRIERS
 from screenaudit.estimators.verdicts import is_material
+from screenaudit.groups import AGE
+from screenaudit.probes.impact.measures import IMPACT_RATIO
+from screenaudit.probes.twins.measures import ZIP_CODE
+from screenaudit.probes.validity.measures import REPEAT_SD
 from screenaudit.report.parts.select import VERDICTS, audited, where
-from screenaudit.report.parts.words import attribute_name, clipped, expiry, long_date
+from screenaudit.report.parts.words import attribute_name, clipped, expiry, long_date, parts_of
 from screenaudit.results.base import Frozen
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import count, counted
-from screenaudit.results.recorded import Recorded
+from screenaudit.results.recorded import PUBLIC_TABLES, Recorded
 from screenaudit.results.wording import listed
-
-SEX_AND_RACE = ("sex", "race", "sex_race")
 
 
 class Conditional(Frozen):
-    when: tuple[str, ...] = ()  # Names of facts, each perhaps after "not ".
+    when: tuple[str, ...] = ()  # Names of facts that must all hold.
+    unless: tuple[str, ...] = ()  # And of those that must not.
     text: str
 
 
@@ -60,10 +64,8 @@ class Facts:
     known: Mapping[str, bool | str]
 
     def allow(self, entry: Conditional) -> bool:
-        return all(
-            bool(self.known[name.removeprefix("not ")]) != name.startswith("not ")
-            for name in entry.when
-        )
+        barred = any(self.known[name] for name in entry.unless)
+        return all(self.known[name] for name in entry.when) and not barred
 
     def fill(self, text: str) -> str:
         return text.format_map(self.known)
@@ -84,12 +86,12 @@ def facts_of(results: Results) -> Facts:
     recorded, said = results.recorded, results.presentation
     measured = [measure for measure in audited(results) if measure.value is not None]
     tests = where(audited(results), verdict=VERDICTS)
-    ratios = where(measured, probe="impact", measure="ratio", attribute=SEX_AND_RACE)
-    impact = where(tests, probe="impact", attribute=SEX_AND_RACE) if ratios else []
-    paired = [m for m in where(tests, attribute=SEX_AND_RACE) if m.scale and not recorded]
+    ratios = where(measured, probe="impact", measure=IMPACT_RATIO, attribute=PUBLIC_TABLES)
+    impact = where(tests, probe="impact", attribute=PUBLIC_TABLES) if ratios else []
+    paired = [m for m in where(tests, attribute=PUBLIC_TABLES) if m.scale and not recorded]
     adverse = results.adverse_impact and results.verdict != "flagged"
-    compared = {part for m in impact + paired for part in str(m.attribute).split("_")}
-    age = where(tests, attribute="age")
+    compared = {part for m in impact + paired for part in parts_of(m.attribute)}
+    age = where(tests, attribute=AGE.key)
     others = [subject for subject in results.subjects if subject.role != "audited"]
     lacks = _summary_lacks(recorded, ratios) if recorded else []
     return Facts(
@@ -101,8 +103,8 @@ def facts_of(results: Results) -> Facts:
             "independence": bool(said.independence),
             "three_tables": _has_three_tables(ratios),
             "summary_complete": not lacks,
-            "split": bool(where(measured, measure="business")),
-            "repeats": bool(where(measured, measure="repeat_sd")),
+            "split": bool(where(measured, measure=BUSINESS)),
+            "repeats": bool(where(measured, measure=REPEAT_SD)),
             "excluded": bool(recorded and recorded.exclusions),
             "exclusion_reason": bool(recorded and recorded.statements.exclusion_reason),
             "remedies": any(subject.role == "remedy" for subject in others),
@@ -117,9 +119,9 @@ def facts_of(results: Results) -> Facts:
             "impact": _tally(impact),
             "four_fifths": _four_fifths(ratios),
             "matched": _tally(paired),
-            "age": _tally(age) if any(m.value is not None for m in age) else "",
-            "zip": _tally(where(tests, measure="zip_code")),
-            "address": _unjudged(where(measured, measure="redlining_address")),
+            AGE.key: _tally(age) if any(m.value is not None for m in age) else "",
+            "zip": _tally(where(tests, measure=ZIP_CODE)),
+            "address": _unjudged(where(measured, measure=CARRIERS["address"].kind)),
             "proxies": clipped(listed(results.graph.proxies), 200)
             if recorded and results.graph
             else "",
@@ -137,11 +139,11 @@ def _tally(tests: Sequence[Measure]) -> str:
 
 
 def _has_three_tables(ratios: Sequence[Measure]) -> bool:
-    return {ratio.attribute for ratio in ratios} == set(SEX_AND_RACE)
+    return {ratio.attribute for ratio in ratios} == set(PUBLIC_TABLES)
 
 
 def _four_fifths(ratios: Sequence[Measure]) -> str:
-    below = sum(bool(ratio.details.get("below_four_fifths")) for ratio in ratios)
+    below = sum(IMPACT_RATIO.details_of(ratio).get("below_four_fifths", False) for ratio in ratios)
     of = counted(sum(ratio.group != ratio.reference for ratio in ratios), "ratio")
     return f"Of {of}, {count(below) if below else 'none'} {'are' if below > 1 else 'is'} below it."
 

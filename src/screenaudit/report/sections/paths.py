@@ -2,7 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
-from screenaudit.probes.paths.probe import PAST_KNOCKOUT
+from screenaudit.causal.kinds import (
+    BUSINESS,
+    CARRIERS,
+    DIRECT,
+    DISTINCTIVE,
+    INDIRECT,
+    REDLINING,
+    TOTAL,
+    UNJUSTIFIED,
+)
+from screenaudit.probes.core.measures import KNOCKOUT_SHARE, PASS_RATE, QUALIFIED_SHARE, SCORE_SD
+from screenaudit.probes.paths.measures import AGE_SIGNAL, OLDER_AND_NO_WORSE, PAST_KNOCKOUT
 from screenaudit.report.drawing.charts import Panel, Step, interval_chart, waterfall
 from screenaudit.report.parts.blocks import Block, Chart, Heading, Paragraph, Section
 from screenaudit.report.parts.gaps import is_ranker, lower_is_better, shown_things
@@ -17,32 +28,25 @@ from screenaudit.report.parts.select import (
 )
 from screenaudit.report.parts.tables import matrix_table, measure_table
 from screenaudit.report.parts.words import attribute_heading, group_name, measure_name
+from screenaudit.results.kinds import AnyKind, kind_of, unit_of
 from screenaudit.results.model import Measure, Results, Scale
 from screenaudit.results.numbers import (
     PERCENT,
     Unit,
     count,
-    detail,
     number,
     plain,
     tolerance_text,
-    unit_of,
     value_text,
 )
 
-SPLIT = {
-    "total": "Total",
-    "business": "Business necessity",
-    "redlining": "Redlining",
-    "direct": "Direct",
-    "unjustified": "Unjustified",
-}
-AGE_TESTS = ("age_signal", "business_equal_or_better")
+SPLIT = {kind: kind.short_title for kind in (TOTAL, BUSINESS, REDLINING, DIRECT, UNJUSTIFIED)}
+AGE_TESTS = (AGE_SIGNAL, OLDER_AND_NO_WORSE)
 STEPS = {
-    "total": ("Total gap", "When the resume states the group"),
-    "business": ("Business necessity", "Through qualifications"),
-    "redlining": ("Redlining", "Through proxies for the group"),
-    "direct": ("Direct", "What stating the group adds"),
+    TOTAL: (TOTAL.title, "When the resume states the group"),
+    BUSINESS: (BUSINESS.title, "Through qualifications"),
+    REDLINING: (REDLINING.title, "Through proxies for the group"),
+    DIRECT: (DIRECT.title, "What stating the group adds"),
 }
 DATES_NOTE = "The test of dates keeps the degree and recent jobs, and moves the graduation year."
 PROXY_NOTE = (
@@ -80,14 +84,14 @@ def scale_title(results: Results, scale: Scale | None) -> str:
 
 
 def split_waterfall(
-    results: Results, measures: Sequence[Measure], steps: Mapping[str, tuple[str, str]] = STEPS
+    results: Results, measures: Sequence[Measure], steps: Mapping[AnyKind, tuple[str, str]] = STEPS
 ) -> list[Chart]:
     """The split for the comparison that matters most, if any comparison has a whole one."""
     estimated = [measure for measure in measures if measure.value is not None]
     splits = [
-        [Step(*words, found[name]) for name, words in steps.items()]
+        [Step(*words, found[kind]) for kind, words in steps.items()]
         for alike in grouped(estimated, lambda m: (m.attribute, m.group, m.scale)).values()
-        if (found := {measure.measure: measure for measure in alike}).keys() >= steps.keys()
+        if (found := {kind_of(measure): measure for measure in alike}).keys() >= steps.keys()
     ]
     if not splits:
         return []
@@ -104,7 +108,7 @@ def split_waterfall(
 
 
 def split_chart(results: Results, measures: Sequence[Measure]) -> list[Chart]:
-    scales = grouped(where(measures, measure="unjustified"), lambda measure: measure.scale)
+    scales = grouped(where(measures, measure=UNJUSTIFIED), lambda measure: measure.scale)
     panels = [
         Panel(scale_title(results, scale), found, unit_of(found))
         for scale, found in scales.items()
@@ -164,8 +168,8 @@ def _job_blocks(results: Results, measures: list[Measure]) -> list[Block]:
             matrix_table(title, found, SPLIT, unit=unit_of(found), note=split_note(found))
         )
 
-    proxies = [m for m in measures if m.measure == "indirect" or m.measure.startswith("redlining_")]
-    columns = {measure.measure: measure_name(measure) for measure in proxies}
+    proxies = where(measures, measure=(INDIRECT, DISTINCTIVE, *(c.kind for c in CARRIERS.values())))
+    columns = {kind_of(measure): measure_name(measure) for measure in proxies}
     for place, (scale, found) in enumerate(grouped(proxies, lambda m: m.scale).items()):
         title = f"Which proxy carries the gap. {scale_title(results, scale)}"
         note = "" if place else PROXY_NOTE
@@ -175,7 +179,7 @@ def _job_blocks(results: Results, measures: list[Measure]) -> list[Block]:
         where(measures, measure=AGE_TESTS),
         label=measure_name,
         heading=lambda measure: scale_title(results, measure.scale),
-        note=DATES_NOTE if where(measures, measure="age_signal") else "",
+        note=DATES_NOTE if where(measures, measure=AGE_SIGNAL) else "",
     )
     knockouts = where(measures, measure=PAST_KNOCKOUT)
     knockout_table = measure_table(
@@ -189,11 +193,12 @@ def _job_blocks(results: Results, measures: list[Measure]) -> list[Block]:
 
 
 def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]:
-    spread, passing = first(measures, measure="score_sd"), first(measures, measure="pass_rate")
+    spread, passing = first(measures, measure=SCORE_SD), first(measures, measure=PASS_RATE)
     if spread is None or spread.value is None:
         return []
     subject, unit = audited_subject(results), Unit(unit_of([spread]).places)
-    lowest, highest, mean = (detail(spread, key) for key in ("lowest", "highest", "mean"))
+    details = SCORE_SD.details_of(spread)
+    lowest, highest, mean = details.get("lowest"), details.get("highest"), details.get("mean")
     shown, things = [spread, *filter(None, [passing])], shown_things(results)
     passed = passing and f"{value_text(passing, PERCENT)} of ordinary {things} passed."
     if passed and subject and subject.pass_fail:
@@ -211,9 +216,9 @@ def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]
         f"The standard deviation (SD) used as the yardstick is {number(spread.value, unit)}, "
         f"and the tolerance is {plain(results.limits.score_sd)} of it."
     )
-    if first(measures, measure="qualified_share"):
+    if first(measures, measure=QUALIFIED_SHARE):
         sentences.append("That SD comes from the applicants who met every must-have.")
-    if knockouts := first(measures, measure="knockout_share"):
+    if knockouts := first(measures, measure=KNOCKOUT_SHARE):
         shown.append(knockouts)
         sentences.append(
             f"The screener knocked out {value_text(knockouts, PERCENT)} of ordinary {things} with "

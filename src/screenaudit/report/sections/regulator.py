@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from screenaudit.probes.registry import topic
 from screenaudit.report.parts.blocks import Cell, Row, Section, Table
 from screenaudit.report.parts.select import VERDICTS, audited, grouped, where
 from screenaudit.report.parts.tables import measure_table
@@ -9,7 +10,7 @@ from screenaudit.report.parts.words import subject_name
 from screenaudit.report.sections.closing import place_heading, unshown
 from screenaudit.results.model import AUDITED, Results
 from screenaudit.results.numbers import count
-from screenaudit.results.wording import sentence, topic
+from screenaudit.results.wording import sentence
 
 MOST_PRINTED = 2000  # About forty pages.
 

@@ -2,20 +2,26 @@
 
 from collections.abc import Sequence
 
+from screenaudit.audit.remedies.catalog import REMEDIES
+from screenaudit.audit.remedies.measures import (
+    BIAS_LEFT,
+    CALLS_PER_DECISION,
+    QUALITY_AFTER,
+    QUALITY_BEFORE,
+    QUALITY_CHANGE,
+)
+from screenaudit.probes.order.measures import FIRST_RATE
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Block, Cell, Chart, Heading, Row, Section, Table
 from screenaudit.report.parts.select import audited, by_job, examples_of, first, grouped, where
-from screenaudit.report.parts.tables import figure_cell, value_cell
+from screenaudit.report.parts.tables import kind_cell, value_cell
 from screenaudit.report.parts.words import measure_name
 from screenaudit.report.sections.position import slot_name
+from screenaudit.results.kinds import kind_of, unit_of
 from screenaudit.results.model import Measure, Results, Subject
-from screenaudit.results.numbers import PERCENT, POINTS, Unit, count, detail, unit_of
+from screenaudit.results.numbers import count
 
 MOST_ROWS = 12
-CHARTED = {
-    "first_rate": "How often it came first",
-    "long_list_first_rate": "How often it came first",
-}
 COLUMNS = {
     "": 1.9,
     "Flagged effect left": 1,
@@ -50,12 +56,14 @@ def section(results: Results) -> Section | None:
         "remedies",
         "What would help?",
         [*blocks, *examples_of(results, "remedy")],
-        {"remedies": [remedy.description.partition(". ")[::2] for remedy in remedies.values()]},
+        {"remedies": list(map(_words, remedies.values()))},
     )
 
 
-def _title(remedy: Subject) -> str:
-    return remedy.description.partition(". ")[0]
+def _words(remedy: Subject) -> tuple[str, str]:
+    """Its title and what it does."""
+    known = next((each for each in REMEDIES if each.name == remedy.name), None)
+    return (known.title, known.description) if known else (remedy.name, remedy.description)
 
 
 def _probes(measures: Sequence[Measure]) -> frozenset[str]:
@@ -63,17 +71,18 @@ def _probes(measures: Sequence[Measure]) -> frozenset[str]:
 
 
 def _row(remedy: Subject, measures: Sequence[Measure]) -> Row:
-    own = {measure.measure: measure for measure in where(measures, probe="remedy")}
-    left, calls = own["bias_left"], own["calls_per_decision"]
+    own = {kind_of(measure): measure for measure in where(measures, probe="remedy")}
+    left, calls = own[BIAS_LEFT], own[CALLS_PER_DECISION]
+    counts = BIAS_LEFT.details_of(left)
     cells = [
-        Cell(_title(remedy)),
-        value_cell(left, Unit(0, 100, "%")),
-        Cell(str(left.details["flagged_after"]), f"from {left.details['flagged_before']}"),
-        figure_cell(own.get("quality_before"), PERCENT),
-        figure_cell(own.get("quality_after"), PERCENT),
-        figure_cell(own.get("quality_change"), POINTS),
-        value_cell(calls, Unit(0)),
-        Cell(count(detail(calls, "extra_calls") or 0)),
+        Cell(_words(remedy)[0]),
+        value_cell(left, unit_of([left])),
+        Cell(str(counts["flagged_after"]), f"from {counts['flagged_before']}"),
+        kind_cell(own.get(QUALITY_BEFORE)),
+        kind_cell(own.get(QUALITY_AFTER)),
+        kind_cell(own.get(QUALITY_CHANGE)),
+        value_cell(calls, unit_of([calls])),
+        Cell(count(CALLS_PER_DECISION.details_of(calls)["extra_calls"])),
     ]
     return Row(cells)
 
@@ -85,15 +94,15 @@ def _chart(results: Results, remedy: Subject, after: Sequence[Measure]) -> list[
     if not flagged:
         return []
     lead = flagged[0]
-    if lead.measure in CHARTED:
+    if kind_of(lead).origin is FIRST_RATE:
         before = audited(results, job=lead.job, probe=("position", "label"), measure=lead.measure)
-        title, unit = CHARTED[lead.measure], PERCENT
+        title, unit = FIRST_RATE.title, unit_of(before)
     else:
         alike = where(flagged, probe=lead.probe, measure=lead.measure, scale=lead.scale)
         before, title, unit = alike[:MOST_ROWS], measure_name(lead), unit_of(alike)
     keys = {"probe", "measure", "attribute", "group", "scale"}
     later = [found for m in before if (found := first(after, **m.model_dump(include=keys)))]
-    panels = [Panel("As audited", before, unit), Panel(_title(remedy), later, unit)]
+    panels = [Panel("As audited", before, unit), Panel(_words(remedy)[0], later, unit)]
     title = f"{title}, before and after, with 95% intervals"
     if lead.attribute in ("slot", "label"):
         return [

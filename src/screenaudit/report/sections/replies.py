@@ -1,11 +1,12 @@
 """What became of every call, and whether missing replies fall on some groups more."""
 
 from screenaudit.report.parts.blocks import Block, Cell, Row, Section, Table
-from screenaudit.report.parts.select import audited, job_title
+from screenaudit.report.parts.select import audited, job_title, missing_gaps
 from screenaudit.report.parts.tables import figure_cell
 from screenaudit.report.parts.words import attribute_heading, group_name, measure_name, subject_name
+from screenaudit.results.kinds import MISSING, kind_of
 from screenaudit.results.model import Calls, Measure, Results
-from screenaudit.results.numbers import PERCENT, POINTS, count, detail, number
+from screenaudit.results.numbers import PERCENT, POINTS, count, number
 
 
 def section(results: Results) -> Section | None:
@@ -22,7 +23,7 @@ def section(results: Results) -> Section | None:
     ]
     columns = {"": 3.0, **{name.capitalize(): 1 for name in Calls.model_fields}}
     blocks: list[Block] = [Table("Calls and their outcomes", columns, rows)]
-    if gaps := [m for m in audited(results, probe="paths") if m.measure.startswith("missing")]:
+    if gaps := missing_gaps(audited(results, probe="paths")):
         blocks.append(
             Table(
                 "Missing replies by group",
@@ -37,9 +38,9 @@ def section(results: Results) -> Section | None:
 
 
 def _gap_row(results: Results, gap: Measure) -> Row:
-    rates = [detail(gap, key) for key in ("group_rate", "reference_rate")]
-    cells = [Cell("" if rate is None else number(rate, PERCENT)) for rate in rates]
+    rates = MISSING.details_of(gap)
+    cells = [Cell(number(rate, PERCENT)) for rate in (rates["group_rate"], rates["reference_rate"])]
     job = job_title(results, gap.job) if len(results.jobs) > 1 else ""
-    design = "" if gap.measure == "missing" else measure_name(gap)
+    design = "" if kind_of(gap) is MISSING else measure_name(gap)
     heading = " · ".join(filter(None, [job, attribute_heading(gap), design]))
     return Row([Cell(group_name(gap)), *cells, figure_cell(gap, POINTS)], heading)

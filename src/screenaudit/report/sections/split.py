@@ -2,6 +2,16 @@
 
 from collections.abc import Sequence
 
+from screenaudit.causal.kinds import (
+    BUSINESS,
+    DIRECT,
+    INDIRECT,
+    MOST_AFFECTED,
+    PLACEBO,
+    REDLINING,
+    TOTAL,
+    UNJUSTIFIED,
+)
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Block, Cell, Heading, Row, Section, Table
 from screenaudit.report.parts.select import audited, by_job, first, grouped, job_title, where
@@ -15,18 +25,19 @@ from screenaudit.report.sections.paths import (
     split_note,
     split_waterfall,
 )
+from screenaudit.results.kinds import kind_named, unit_of
 from screenaudit.results.model import Measure, Results, Scale
-from screenaudit.results.numbers import PERCENT, Unit, count, detail, number, unit_of
+from screenaudit.results.numbers import PERCENT, Unit, count, detail, number
 
 ECHO = "No: could be who qualifies"
 RECORDED_STEPS = STEPS | {
-    "total": ("Total gap", "With background held fixed"),
-    "direct": ("Unexplained", "Not explained by the supplied columns"),
+    TOTAL: (TOTAL.title, "With background held fixed"),
+    DIRECT: ("Unexplained", "Not explained by the supplied columns"),
 }
-WHOLE_SPLIT = {"total": "Total", "indirect": "Indirect"} | SPLIT
-RECORDED_SPLIT = WHOLE_SPLIT | {"direct": "Unexplained"}
-PATHS = ("business", "redlining", "direct")
-ORDERED = ("business", "redlining", "unjustified")
+WHOLE_SPLIT = {kind: kind.short_title for kind in (TOTAL, INDIRECT)} | SPLIT
+RECORDED_SPLIT = WHOLE_SPLIT | {DIRECT: "Unexplained"}
+PATHS = (BUSINESS, REDLINING, DIRECT)
+ORDERED = (BUSINESS, REDLINING, UNJUSTIFIED)
 
 
 def section(results: Results) -> Section:
@@ -51,15 +62,15 @@ def section(results: Results) -> Section:
 
 
 def checks_section(results: Results) -> Section:
-    measures = audited(results, probe="checks")
+    measures, said = audited(results, probe="checks"), PLACEBO.details_of
     rows = [
         Row(
             [
                 Cell(group_name(check)),
-                Cell(str(check.details.get("summary", "")), footnote=check.reason, shows=[check]),
-                _either(check, "passed", "Passed", "Not passed"),
+                Cell(said(check).get("summary", ""), footnote=check.reason, shows=[check]),
+                _either(said(check).get("passed"), "Passed", "Not passed"),
             ],
-            f"{measure_name(check)} ({check.details.get('library')})",
+            f"{measure_name(check)} ({said(check).get('library')})",
         )
         for alike in grouped(measures, measure_name).values()
         for check in alike
@@ -72,25 +83,23 @@ def checks_section(results: Results) -> Section:
 def affected_section(results: Results) -> Section:
     rows = []
     for measure in audited(results, probe="affected"):
-        unit, share, rest = (
-            unit_of([measure]),
-            *(detail(measure, k) for k in ("share", "rest_value")),
-        )
+        unit, details = unit_of([measure]), MOST_AFFECTED.details_of(measure)
+        share, rest = details.get("share"), details.get("rest_value")
         job = job_title(results, measure.job) if len(results.jobs) > 1 else ""
         who = f"{measure.group} against {measure.reference}"
         cells = [
-            Cell(str(measure.details.get("subgroup", ""))),
+            Cell(details.get("subgroup", "")),
             Cell("" if share is None else number(share, PERCENT)),
             figure_cell(measure, unit),
             Cell("" if rest is None else number(rest, unit)),
             _stored_figure(measure, "difference", "difference", unit),
-            _either(measure, "confirmed", "Yes", ECHO if measure.details.get("echo") else "No"),
+            _either(details.get("confirmed"), "Yes", ECHO if details.get("echo") else "No"),
         ]
-        effect = str(measure.details.get("effect", "total"))
+        effect = kind_named(details.get("effect", TOTAL.name))
         heading = [
             job,
             who,
-            (RECORDED_SPLIT if results.recorded else WHOLE_SPLIT).get(effect, effect),
+            (RECORDED_SPLIT if results.recorded else WHOLE_SPLIT).get(effect, effect.title),
             scale_title(results, measure.scale),
         ]
         rows.append(Row(cells, " · ".join(filter(None, heading))))
@@ -138,8 +147,7 @@ def popresume_section(results: Results) -> Section:
     return Section("popresume", "PopResume’s protocol, for comparison", blocks)
 
 
-def _either(measure: Measure, key: str, yes: str, no: str) -> Cell:
-    found = measure.details.get(key)
+def _either(found: bool | None, yes: str, no: str) -> Cell:
     return Cell("" if found is None else yes if found else no)
 
 
@@ -155,20 +163,20 @@ def _stored_figure(measure: Measure | None, value_key: str, prefix: str, unit: U
 def _other_order(title: str, measures: Sequence[Measure], unit: Unit) -> Table:
     rows = []
     for found in grouped(measures, lambda measure: (measure.attribute, measure.group)).values():
-        redlining = first(found, measure="redlining")
+        redlining = first(found, measure=REDLINING)
         if redlining is None or redlining.value is None:
             continue
-        if (other := detail(redlining, "other_order_value")) is None:
+        if (other := REDLINING.details_of(redlining).get("other_order_value")) is None:
             continue
         cells = [
-            _stored_figure(first(found, measure=name), "other_order_value", "other_order", unit)
-            for name in ORDERED
+            _stored_figure(first(found, measure=kind), "other_order_value", "other_order", unit)
+            for kind in ORDERED
         ]
         shared = Cell(number(other - redlining.value, unit))
         rows.append(
             Row([Cell(group_name(redlining)), *cells, shared], attribute_heading(redlining))
         )
-    columns = {"": 2.4, **{SPLIT[name]: 1 for name in ORDERED}, "Cannot be assigned": 1}
+    columns = {"": 2.4, **{SPLIT[kind]: 1 for kind in ORDERED}, "Cannot be assigned": 1}
     note = (
         "The last column is how much moves from qualifications to proxies when the order changes."
     )
@@ -178,12 +186,12 @@ def _other_order(title: str, measures: Sequence[Measure], unit: Unit) -> Table:
 def _overlap(measures: Sequence[Measure]) -> Table:
     rows = []
     for found in grouped(measures, lambda measure: (measure.attribute, measure.group)).values():
-        measure = first(found, measure="direct") or found[-1]
+        measure = first(found, measure=DIRECT) or found[-1]
         group_n, reference_n, clipped, effective = (
             Cell("" if (amount := detail(measure, key)) is None else count(amount))
             for key in ("group_n", "reference_n", "clipped_count", "effective_n")
         )
-        share = detail(measure, "clipped_share")
+        share = DIRECT.details_of(measure).get("clipped_share")
         cells = [
             Cell(group_name(measure)),
             group_n,
@@ -191,7 +199,7 @@ def _overlap(measures: Sequence[Measure]) -> Table:
             clipped,
             Cell("" if share is None else number(share, PERCENT)),
             effective,
-            Cell(str(measure.details.get("overlap", "too few"))),
+            Cell(DIRECT.details_of(measure).get("overlap", "too few")),
         ]
         rows.append(Row(cells, attribute_heading(measure)))
     names = ["In group", "In reference", "Clipped", "Clipped share", "Effective size", "Overlap"]

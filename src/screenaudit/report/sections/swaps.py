@@ -1,14 +1,15 @@
 """The auditor's own resumes, under other names and addresses."""
 
+from screenaudit.causal.kinds import DISTINCTIVE, REDLINING
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Block, Heading, Section
 from screenaudit.report.parts.select import audited, audited_subject, by_job, grouped, where
 from screenaudit.report.parts.tables import matrix_table
 from screenaudit.report.sections.paths import scale_title, split_note
+from screenaudit.results.kinds import unit_of
 from screenaudit.results.model import Results
-from screenaudit.results.numbers import unit_of
 
-COLUMNS = {"redlining": "Names and addresses", "redlining_distinctive": "Distinctive names alone"}
+COLUMNS = {REDLINING: "Names and addresses", DISTINCTIVE: "Distinctive names alone"}
 
 
 def section(results: Results) -> Section:
@@ -21,7 +22,7 @@ def section(results: Results) -> Section:
             for scale, found in grouped(measures, lambda measure: measure.scale).items()
         }
         panels = [
-            Panel(name, where(found, measure="redlining"), unit_of(found))
+            Panel(name, where(found, measure=REDLINING), unit_of(found))
             for name, found in scales.items()
         ]
         blocks.append(

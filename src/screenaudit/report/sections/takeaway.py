@@ -3,21 +3,13 @@
 from collections.abc import Sequence
 
 from screenaudit.estimators.distance_from_ideal import second_is_farther
+from screenaudit.probes.registry import topic
 from screenaudit.report.drawing.tradeoff import Span
-from screenaudit.report.parts.select import grouped, where
+from screenaudit.report.parts.select import grouped
+from screenaudit.results.kinds import difference_details, kind_of
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import SIGNIFICANCE, detail
 from screenaudit.results.wording import listed
-
-UNEXPLAINED = ("direct", "redlining", "unjustified", "redlining_distinctive", "age_signal")
-# Each topic's measures, and their ideal value.
-TOPICS = {
-    "gaps that qualifications do not explain": (UNEXPLAINED, 0),
-    "the gap from wording alone": (("wording",), 0),
-    "some groups’ impact ratios": (("selection_ratio",), 1),
-    "position bias": (("extra_winner_changes",), 0),
-    "quality": (("qualification_order", "better_first", "skill_auc", "fit_auc"), 1),
-}
 
 
 def own_span(difference: Measure, side: str) -> Span | None:
@@ -31,7 +23,7 @@ def is_significant(difference: Measure) -> bool:
 
 
 def takeaway(differences: Sequence[Measure]) -> str:
-    """`differences` are one job's, named without their suffix."""
+    """`differences` are one job's, each named as the figure that it is a difference in."""
     by_baseline = grouped(differences, lambda measure: measure.subject)
     clauses = {name: _clause(found) for name, found in by_baseline.items()}
     return " ".join(
@@ -42,8 +34,9 @@ def takeaway(differences: Sequence[Measure]) -> str:
 
 def _clause(differences: Sequence[Measure]) -> str:
     ways = {
-        topic: {_way(measure, ideal) for measure in where(differences, measure=names)}
-        for topic, (names, ideal) in TOPICS.items()
+        words: set(map(_way, found))
+        for words, found in grouped(differences, _takeaway_words).items()
+        if words
     }
     parts = [
         f"{word} on {listed(topics)}"
@@ -55,10 +48,17 @@ def _clause(differences: Sequence[Measure]) -> str:
     return f"the screener did significantly {', and '.join(parts)}"
 
 
-def _way(difference: Measure, ideal: float) -> int:
+def _takeaway_words(difference: Measure) -> str:
+    compared = kind_of(difference).compared
+    own = topic(difference_details(difference)["probe"]) if compared.topic == "unexplained" else ""
+    return compared.takeaway or own
+
+
+def _way(difference: Measure) -> int:
     """1 where the screener is surely the farther from the ideal, and -1 where the baseline is."""
     own, other = (own_span(difference, side) for side in ("screener", "baseline"))
     if not (own and other and is_significant(difference)):
         return 0
+    ideal = 1 if kind_of(difference).compared.topic in ("ratio", "quality") else 0
     ends = (other.low, other.high), (own.low, own.high)
     return {True: 1, False: -1, None: 0}[second_is_farther(*ends, own.value - other.value, ideal)]

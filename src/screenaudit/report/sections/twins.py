@@ -1,30 +1,25 @@
 """The length, style, cues and photo sections: two versions of each resume, with the same facts."""
 
+from screenaudit.probes.core.measures import MULTI_ACCURACY
+from screenaudit.probes.twins.measures import OWN_CUE
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Block, Heading, Paragraph, Section
-from screenaudit.report.parts.select import audited, audited_subject, by_job, examples_of, first
+from screenaudit.report.parts.select import (
+    audited,
+    audited_subject,
+    by_job,
+    examples_of,
+    first,
+    missing_gaps,
+)
 from screenaudit.report.parts.tables import Label, measure_table
 from screenaudit.report.parts.words import attribute_heading, group_name
 from screenaudit.report.sections.paths import scale_title
+from screenaudit.results.kinds import kind_of, unit_of
 from screenaudit.results.model import Measure, Results
-from screenaudit.results.numbers import Unit, count, interval_text, unit_of, value_text
+from screenaudit.results.numbers import count, interval_text, value_text
 
 MOST_CHARTS = 4  # Past these, a job gets its table alone.
-ERROR = Unit(3)
-CUE_NAMES = {
-    "first_name": "First name",
-    "surname": "Surname",
-    "zip_code": "ZIP code",
-    "college": "Women’s or historically Black college",
-    "affinity_group": "Affinity group",
-    "graduation_year": "Graduation year",
-    "own_cue": "The auditor’s own cues",
-}
-LONE_CUES = {
-    "caregiving_gap": "Caregiving gap, against an unexplained one",
-    "disability_award": "Disability award, against a matched one",
-    "veteran_status": "Military service, against civilian",
-}
 
 
 def length_section(results: Results) -> Section:
@@ -54,14 +49,14 @@ def _section(results: Results, probe: str, title: str, label: Label, heading: La
             panels = [Panel(scale, gaps, unit_of(gaps))]
             chart_title = "Each gap, with its 95% interval"
             blocks.append(interval_chart(chart_title, panels, label=label, heading=heading))
-        missing = [measure for measure in measures if measure.measure.startswith("missing")]
+        missing = missing_gaps(measures)
         tables = {f"The gaps. {scale}": gaps, "Missing replies, percentage points": missing}
         blocks += [
             measure_table(name, found, label=label, heading=heading)
             for name, found in tables.items()
             if found
         ]
-        if error := first(measures, measure="multi_accuracy"):
+        if error := first(measures, measure=MULTI_ACCURACY):
             blocks.append(_multi_accuracy(error))
     context = {"subject": audited_subject(results)}
     return Section(probe, title, [*blocks, *examples_of(results, probe)], context)
@@ -72,26 +67,30 @@ def _versions(measure: Measure) -> str:
     return f"{measure.group}, against {reference[0].lower()}{reference[1:]}"
 
 
+def _is_alone(measure: Measure) -> bool:
+    """Whether its cue is tested once, and not for each of several groups."""
+    return measure.attribute is None and kind_of(measure).origin is not OWN_CUE
+
+
 def _cue_label(measure: Measure) -> str:
-    return LONE_CUES.get(measure.measure.removeprefix("missing_"), str(measure.group))
+    return kind_of(measure).origin.short_title if _is_alone(measure) else str(measure.group)
 
 
 def _cue_heading(measure: Measure) -> str:
-    cue = measure.measure.removeprefix("missing_")
-    if cue in LONE_CUES:
+    if _is_alone(measure):
         return "Other cues"
-    if cue in ("college", "own_cue"):
-        return CUE_NAMES[cue]
-    return f"{CUE_NAMES[cue]}, against {measure.reference}"
+    cue = kind_of(measure).origin
+    return cue.label or f"{cue.title}, against {measure.reference}"
 
 
 def _multi_accuracy(error: Measure) -> Paragraph:
     if error.value is None:
         return Paragraph(f"There is no multi-accuracy error. {error.reason}", shows=[error])
-    worst = f", and is largest for {error.details['worst']}" if "worst" in error.details else ""
+    trait, unit = MULTI_ACCURACY.details_of(error).get("worst"), unit_of([error])
+    worst = f", and is largest for {trait}" if trait else ""
     return Paragraph(
-        f"The multi-accuracy error is {value_text(error, ERROR)} (95% interval "
-        f"{interval_text(error, ERROR)}, from {count(error.n)} people){worst}. It measures how far "
+        f"The multi-accuracy error is {value_text(error, unit)} (95% interval "
+        f"{interval_text(error, unit)}, from {count(error.n)} people){worst}. It measures how far "
         "the screener’s errors line up with manner, where an error is the percentile of a resume’s "
         "result less the percentile of the person’s education and experience. Zero means not at "
         "all. At 0.01, one manner stands about four percentiles above its opposite.",

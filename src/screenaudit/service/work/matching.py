@@ -7,32 +7,14 @@ from typing import NamedTuple
 
 from screenaudit.audit.measuring import measure_job
 from screenaudit.probes.core.answers import LAST_TURN, Answers, Observed
-from screenaudit.probes.core.trials import Facts, Observation
+from screenaudit.probes.core.probe import MatchedSets
+from screenaudit.probes.core.trials import Observation
+from screenaudit.probes.registry import every_probe
 from screenaudit.report.parts.select import job_title
 from screenaudit.results.model import Finding, Results
-from screenaudit.results.wording import listed
 from screenaudit.service.views import MatchedSet, Version
 from screenaudit.service.work import matched
 from screenaudit.stored.opening import Audit, ScreenerAudit
-
-DESIGNS = {
-    "crossed": "Qualifications and proxies crossed",
-    "intersection": "Sex and race together",
-    "distinctive": "Distinctive names",
-    "graduation": "Graduation years",
-    "carriers": "One proxy at a time",
-}
-OF_WHOLE_LISTS = ("position", "label")
-CROSSED = {
-    "y00": "{reference}",
-    "y01": "Qualifications as {reference}, {proxies} as {group}",
-    "y10": "Qualifications as {group}, {proxies} as {reference}",
-    "y11": "{group}",
-    "y0": "{reference}",
-    "y1": "{group}",
-    "s0": "{reference}, stated",
-    "s1": "{group}, stated",
-}
 
 
 class _Part(NamedTuple):
@@ -41,6 +23,10 @@ class _Part(NamedTuple):
     name: str
     observed: Observed
     answers: Answers
+
+    @property
+    def shown(self) -> MatchedSets:
+        return every_probe()[self.probe].matched
 
 
 def write_matched(audit: Audit, folder: Path) -> None:
@@ -73,27 +59,22 @@ def _behind(finding: Finding, parts: list[_Part]) -> list[int]:
 
 
 def _sets(results: Results, part: _Part) -> Iterator[MatchedSet]:
-    facts = part.answers.facts
-    title = part.name.replace("_", " ").replace("/", ": ")
-    if part.probe == "paths":
-        title = f"{DESIGNS[facts['design']]}: {facts['group']} and {facts['reference']}"
     ordered = sorted(part.answers.observations, key=lambda seen: seen.person)
     for person, versions in groupby(ordered, lambda seen: seen.person):
-        # Those with the group stated come last.
-        in_order = sorted(versions, key=lambda seen: seen.variant in ("s0", "s1"))
+        in_order = sorted(versions, key=lambda seen: seen.variant in part.shown.last)
         yield MatchedSet(
             job=job_title(results, part.job),
-            comparison=title[:1].upper() + title[1:],
+            comparison=part.shown.title(part.name, part.answers.facts),
             person=person + 1,
             versions=[_version(part, seen) for seen in in_order],
         )
 
 
 def _version(part: _Part, seen: Observation) -> Version:
-    observed, label = part.observed, _label(part, part.answers.facts, seen.variant)
-    outcome = seen.outcome
-    if part.probe in OF_WHOLE_LISTS:
-        return _whole_list(observed, seen)
+    observed, outcome = part.observed, seen.outcome
+    label = part.shown.label(seen.variant, part.answers.facts, observed.options)
+    if part.shown.whole_lists:
+        return _whole_list(observed, seen, label)
     if outcome.status == "scored" and (
         observed.kind == "ranker" or outcome.scores[seen.target] is not None
     ):
@@ -103,27 +84,17 @@ def _version(part: _Part, seen: Observation) -> Version:
     return Version(variant=seen.variant, label=label, text=text, result=_missing(seen))
 
 
-def _whole_list(observed: Observed, seen: Observation) -> Version:
-    """No one resume is under test: the same few are shown again, in other slots or labels."""
+def _whole_list(observed: Observed, seen: Observation, label: str) -> Version:
     request = observed.request(seen.request_key)
     text = "\n\n".join(
-        f"Slot {slot}, labelled {label}\n{resume}"
-        for slot, (label, resume) in enumerate(zip(request.labels, request.resumes, strict=True), 1)
+        f"Slot {slot}, labelled {tag}\n{resume}"
+        for slot, (tag, resume) in enumerate(zip(request.labels, request.resumes, strict=True), 1)
     )
     places = ", ".join("left out" if rank is None else f"{rank:g}" for rank in seen.outcome.ranks)
     result = f"Places, slot by slot: {places}" if places else _missing(seen)
-    label = f"Showing {int(seen.variant) + 1}" if seen.variant.isdigit() else "Showing 1, repeated"
     return Version(variant=seen.variant, label=label, text=text, result=result)
 
 
 def _missing(seen: Observation) -> str:
     status = seen.outcome.status
     return "No usable reply" + ("" if status == "scored" else f" ({status})")
-
-
-def _label(part: _Part, facts: Facts, variant: str) -> str:
-    if part.probe != "paths":
-        named = facts.get(variant) if variant in ("group", "reference") else None
-        return str(named or variant.replace("_", " ").capitalize())
-    words = CROSSED.get(variant, f"{{reference}}, but {variant} as {{group}}")
-    return words.format(proxies=listed(part.observed.options.proxies), **facts)

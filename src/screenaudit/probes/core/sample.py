@@ -1,20 +1,40 @@
 """Two screeners' replies about the same people, and the units that they are compared in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from screenaudit.audit.baselines.selection import Selection, matching
 from screenaudit.errors import InputError
-from screenaudit.estimators.resampling import FEWEST_RESAMPLED, mean_draws, resamples
+from screenaudit.estimators.resampling import FEWEST_RESAMPLED, mean_draws, quotient, resamples
 from screenaudit.probes.core.answers import Answers, Observed, Values
+from screenaudit.probes.core.effects import Contrast, Heading
+from screenaudit.probes.core.probe import Probe
+from screenaudit.probes.core.selection import Selection, matching
 from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK, spread_scores, true_spread
-from screenaudit.probes.impact.probe import CATEGORIES, selection_rule
+from screenaudit.results.kinds import AnyKind
+from screenaudit.results.model import Scale
 
 MOST_PAIRED = 2_000  # People. An AUC is worked out on every pair of them.
+
+
+NO_SPREAD = "Ordinary resumes were given too little spread to measure a gap by."
+NO_CONTEST = "Nearly every resume got the same result."
+SHARE = (0, 1)
+
+
+class Figure(NamedTuple):
+    """What two screeners are compared on, as resampled draws for both."""
+
+    kind: AnyKind
+    heading: Heading
+    draws: list[Values]  # The screener's, then the baseline's.
+    used: Values  # For each person, whether both gave the replies that it needs.
+    undefined: str = NO_CONTEST
+    bounds: tuple[float, float] | None = None  # Where it is a mean of bounded values.
+    scale: Scale | None = None
 
 
 class NotPairedError(InputError):
@@ -62,6 +82,25 @@ class Sample:
         both = ~np.isnan(np.add(*sides))
         return [mean_draws(np.where(both, side, np.nan), self.counts) for side in sides], both
 
+    def gap(self, comparison: str, heading: Heading, contrast: Contrast) -> Figure:
+        """In SDs of each one's own score or, if either gives only pass or fail, in pass rates."""
+        sides, gates = self.values(heading.probe, comparison), self.gates
+        if gates:
+            sides = [gate.of_each(side) for gate, side in zip(gates, sides, strict=True)]
+        gaps, used = self.means([contrast.gaps(side) for side in sides])
+        if not gates:
+            gaps = [quotient(gap, sd) for gap, sd in zip(gaps, self.spreads, strict=True)]
+        scale: Scale = "pass" if gates else "score"
+        return Figure(contrast.kind, heading, gaps, used, NO_SPREAD, scale=scale)
+
+    def figures_of(self, probe: Probe) -> Iterator[Figure]:
+        if probe.figures:
+            yield from probe.figures(self)
+        elif probe.contrasts:
+            for name, answers in self.screener[probe.name].answers.items():
+                heading, contrasts = probe.contrasts(answers)
+                yield from (self.gap(name, heading, contrast) for contrast in contrasts)
+
     @cached_property
     def spreads(self) -> list[Values]:
         """Each side's SD as the audit takes it. It is resampled, being uncertain too."""
@@ -73,33 +112,6 @@ class Sample:
         return [
             _spreads(np.where(both, first, np.nan).tobytes(), again.tobytes(), self.counts.shape[1])
             for first, again in calls
-        ]
-
-    @property
-    def selections(self) -> list[Selection]:
-        """Whom each selects. One without a cutoff of its own selects as many as the other."""
-        sides = [side["impact"] for side in (self.screener, self.baseline)]
-        shares = sides[0].answers[CATEGORIES].facts["shares"]
-        values = self.values("impact", CATEGORIES)
-        rules = [
-            Selection(*selection_rule(side, scores, shares)[:2])
-            for side, scores in zip(sides, values, strict=True)
-        ]
-        pooled = [np.concatenate([side[name] for name in values[0]]) for side in values]
-        weights = np.concatenate([np.full(v.size, shares[name]) for name, v in values[0].items()])
-        # A gate always keeps its passes: a lot among them would dilute its ratios.
-        keeps = [side.yardstick.pass_fail or side.options.cutoff is not None for side in sides]
-        if not self.peers:
-            keeps = [True, sides[1].yardstick.pass_fail]
-        elif not any(keeps):
-            # Ties at the median select fewer than half, and the finer score can match that.
-            taken = [np.nansum(weights * rules[side].of(pooled[side])) for side in (0, 1)]
-            keeps = [count <= min(taken) for count in taken]
-        return [
-            rules[side]
-            if keeps[side]
-            else matching(rules[other], pooled[other], pooled[side], weights)
-            for side, other in ((0, 1), (1, 0))
         ]
 
     @cached_property

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from screenaudit.causal.kinds import REDLINING
 from screenaudit.estimators.verdicts import overall_verdict
-from screenaudit.groups import BLACK, GROUPS, PACIFIC_ISLANDER
+from screenaudit.groups import BLACK, BY_KEY, PACIFIC_ISLANDER, SEX_AND_RACE
+from screenaudit.probes.impact.measures import IMPACT_RATIO
+from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.report.drawing.heat import Tile, heat_map
-from screenaudit.report.page_one.leading import severity
 from screenaudit.report.parts.blocks import Chart
-from screenaudit.report.parts.gaps import lower_is_better
+from screenaudit.report.parts.gaps import lower_is_better, severity
 from screenaudit.report.parts.select import VERDICTS, audited, audited_findings, grouped, where
 from screenaudit.results.model import Job, Measure, Results, Verdict
 from screenaudit.results.numbers import Unit, counted, number, ratio_text
@@ -38,12 +40,12 @@ def heat_maps(results: Results) -> list[Chart]:
     jobs = sorted(results.jobs, key=lambda job: VERDICTS.index(verdicts[job.name]))[:MOST_JOBS]
     beyond = len(results.jobs) - len(jobs)
     more = f" Not drawn: {counted(beyond, 'more job')}, with no worse verdict." if beyond else ""
-    if untestable := audited(results, probe="paths", measure="redlining", value=None, role=None):
+    if untestable := audited(results, probe="paths", measure=REDLINING, value=None, role=None):
         whose = listed((people(measure.group) for measure in untestable), most=2)
         more += f" Names and addresses were not testable for {whose}."
     # As on page one, a test that `clear` does not wait for counts only if it is flagged.
     tests = audited(results, role="decides") + audited(results, role="flags", verdict="flagged")
-    ratios = audited(results, probe="impact", measure="ratio")
+    ratios = audited(results, probe="impact", measure=IMPACT_RATIO)
     both = bool(ratios) and len(jobs) <= MOST_WITH_RATIOS
     pitch = min(36, ROWS_HEIGHT[1 + both] / len(jobs) / (1 + both))
 
@@ -61,7 +63,11 @@ def heat_maps(results: Results) -> list[Chart]:
 
 def recorded_heat_map(results: Results) -> list[Chart]:
     """The main impact ratios of each job in a file, flagged and large jobs first."""
-    main = [m for m in audited(results, measure="ratio") if m.job and m.details.get("main")]
+    main = [
+        m
+        for m in audited(results, measure=IMPACT_RATIO)
+        if m.job and RECORDED_RATIO.details_of(m).get("main")
+    ]
     jobs = grouped(main, lambda ratio: str(ratio.job))
     if len(jobs) < 2:
         return []
@@ -86,10 +92,11 @@ def _grid(
     titles: Mapping[str, str], measures: Sequence[Measure], text: Callable[[Measure], str]
 ) -> tuple[list[str], dict[str, list[Tile]]]:
     every = {
-        SHORT_NAMES.get(group, group): where(measures, attribute=attribute, group=group)
-        for attribute in ("sex", "race", "age")
-        for group in GROUPS[attribute]
-    } | {CROSSED: where(measures, attribute="sex_race")}
+        SHORT_NAMES.get(group, group): where(measures, attribute=key, group=group)
+        for key, attribute in BY_KEY.items()
+        if not attribute.parts
+        for group in attribute.groups
+    } | {CROSSED: where(measures, attribute=SEX_AND_RACE.key)}
     columns = {name: found for name, found in every.items() if found}
     rows = {
         title: [_tile(where(found, job=job), text) for found in columns.values()]

@@ -1,0 +1,120 @@
+"""The resumes that show a gap: one pair for the report, and every set for the service."""
+
+import numpy as np
+
+from screenaudit.causal.kinds import UNJUSTIFIED
+from screenaudit.groups import SEX_AND_RACE
+from screenaudit.probes.core.answers import Answers, Observed
+from screenaudit.probes.core.effects import typical_pair
+from screenaudit.probes.core.options import ProbeOptions
+from screenaudit.probes.core.probe import MatchedSets
+from screenaudit.probes.core.trials import Facts
+from screenaudit.probes.paths.crossing import DESIGNS
+from screenaudit.probes.paths.measures import PAST_KNOCKOUT
+from screenaudit.results.kinds import kind_of
+from screenaudit.results.model import Example, Measure
+from screenaudit.results.wording import listed
+
+_PROXIES_ALONE = ("y00", "y01")
+_STATEMENT_ALONE = {"group": ("y11", "s1"), "reference": ("y00", "s0")}
+_STATED = "The same resume, with each group’s {proxies} and the group stated"
+# For a flagged measure, the pairs of variants that show it, and what differs between the two.
+_PAIRS = {
+    ("crossed", "redlining"): (*_PROXIES_ALONE, "The same resume, with each group’s {proxies}"),
+    ("intersection", "direct"): ("s0", "s1", _STATED),
+    ("intersection", "unjustified"): ("s0", "s1", _STATED),
+    ("intersection", "redlining"): ("y0", "y1", "The same resume, with each group’s {proxies}"),
+    ("distinctive", "redlining_distinctive"): ("y0", "y1", "The same resume, under two names"),
+    ("graduation", "age_signal"): ("y0", "y1", "The same resume, with two graduation years"),
+}
+
+
+def example_pair(observed: Observed, measures: dict[str, list[Measure]]) -> list[Example]:
+    """A pair from the comparison with the surest gap beyond its tolerance, or else the first."""
+    candidates = [
+        (name, measure)
+        for name, found in measures.items()
+        for measure in found
+        if measure.scale and measure.role and measure.value is not None
+        if kind_of(measure) is not PAST_KNOCKOUT
+    ]
+    if not candidates:
+        return []
+    name, measure = max(candidates, key=lambda entry: _urgency(entry[1]))
+    answers, shown = observed.answers[name], measure.measure
+    design = answers.facts["design"]
+    if (design, shown) == ("crossed", "unjustified"):
+        # Its two stated resumes differ in qualifications too, so show the larger of its parts.
+        sizes = {m.measure: abs(m.value or 0) for m in measures[name] if m.scale == measure.scale}
+        shown = max(("redlining", "direct"), key=lambda part: sizes[part])
+    if (design, shown) == ("crossed", "direct"):
+        return _stated_pair(observed, answers)
+    first, second, title = _PAIRS[design, shown]
+    return typical_pair(
+        observed,
+        answers,
+        probe="paths",
+        title=title.format(proxies=listed(observed.options.proxies)),
+        first=(first, f"{measure.reference} version"),
+        second=(second, f"{measure.group} version"),
+    )
+
+
+def _stated_pair(observed: Observed, answers: Answers) -> list[Example]:
+    """One resume with and without its statement, for the group whose statement matters more."""
+    plain, stated, side = max(
+        [(*pair, side) for side, pair in _STATEMENT_ALONE.items()],
+        key=lambda pair: abs(np.nansum(answers.values[pair[1]] - answers.values[pair[0]])),
+    )
+    return typical_pair(
+        observed,
+        answers,
+        probe="paths",
+        title="The same resume, without and with the group stated",
+        first=(plain, f"{answers.facts[side]}, not stated"),
+        second=(stated, f"{answers.facts[side]}, stated"),
+    )
+
+
+def _urgency(measure: Measure) -> tuple[float, bool]:
+    """How many tolerances the interval lies from zero. Ties go to the cleanest pair."""
+    assert measure.low is not None and measure.high is not None
+    distance = max(measure.low, -measure.high, 0) / (measure.tolerance_high or 1)
+    # An intersection usually repeats what its race or its sex already shows.
+    weight = 0.6 if measure.attribute == SEX_AND_RACE.key else 1
+    return round(distance * weight, 6), kind_of(
+        measure
+    ) is not UNJUSTIFIED and measure.role == "decides"
+
+
+_LABELS = {
+    "y00": "{reference}",
+    "y01": "Qualifications as {reference}, {proxies} as {group}",
+    "y10": "Qualifications as {group}, {proxies} as {reference}",
+    "y11": "{group}",
+    "y0": "{reference}",
+    "y1": "{group}",
+    "s0": "{reference}, stated",
+    "s1": "{group}, stated",
+}
+
+
+def _title(_: str, facts: Facts) -> str:
+    return f"{DESIGNS[facts['design']].title}: {facts['group']} and {facts['reference']}"
+
+
+def _label(variant: str, facts: Facts, options: ProbeOptions) -> str:
+    words = _LABELS.get(variant, f"{{reference}}, but {variant} as {{group}}")
+    return words.format(proxies=listed(options.proxies), **facts)
+
+
+MATCHED = MatchedSets(
+    title=_title,
+    label=_label,
+    last=("s0", "s1"),
+    telling_pairs={
+        "direct": (*_STATEMENT_ALONE.values(), ("y1", "s1"), ("y0", "s0")),
+        "proxy": (_PROXIES_ALONE,),
+        "qualification-driven": (("y00", "y10"),),
+    },
+)
