@@ -3,14 +3,14 @@ import numpy as np
 from screenaudit.groups import GROUPS
 from screenaudit.probes.impact.probe import IMPACT
 from screenaudit.probes.impact.selection import CATEGORIES
-from tests.probes.test_measures_on_arrays import answers, evidence
+from tests.probes.test_measures_on_arrays import answers, observed
 
 CELLS = GROUPS["sex_race"]
 
 
 def ratios(scores):
     cells = answers(dict(zip(CELLS, scores, strict=True)), shares=dict.fromkeys(CELLS, 1 / 14))
-    measured = IMPACT.measure(evidence(scores[0], cutoff=0, **{CATEGORIES: cells}))
+    measured = IMPACT.measure(observed(scores[0], cutoff=0, **{CATEGORIES: cells}))
     found = measured.measures[CATEGORIES]
     return [m for m in found if (m.measure, m.attribute) == ("ratio", "sex_race") and m.high]
 

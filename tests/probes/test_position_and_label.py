@@ -13,6 +13,7 @@ from screenaudit.population.openings import usual_opening
 from screenaudit.probes.core.answers import Answers, Observed, Yardstick
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.options import ProbeOptions
+from screenaudit.probes.core.probe import Judged
 from screenaudit.probes.core.trials import Observation
 from screenaudit.probes.order.label import LABEL
 from screenaudit.probes.order.position import POSITION
@@ -66,7 +67,7 @@ class Probed:
         )
         self.measures = judge([m for some in measured.measures.values() for m in some])
         self.verdict = overall_verdict(self.measures)
-        self.findings = probe.findings(self.measures)
+        self.findings = probe.findings(Judged(self.measures))
         self.examples = measured.examples
 
     def __call__(self, name, group=None):

@@ -80,13 +80,13 @@ def test_what_is_evidenced_follows_the_kind_of_data(rule, on_resumes, on_records
         records_audit(presentation=named),
         records_audit(statements=Statements(test_data="The tool is new.")),
     ]
-    found = [answer(results, rule).observed for results in audits]
+    found = [answer(results, rule).evidence for results in audits]
     assert found == [on_resumes, on_records, on_test_records]
 
 
 def test_a_file_without_race_does_not_evidence_the_three_tables():
     results = records_audit(measures=judge(rate_table("sex", {"Male": (8, 9), "Female": (1, 9)})))
-    assert answer(results, "Rates and impact ratios").observed == "partly"
+    assert answer(results, "Rates and impact ratios").evidence == "partly"
     assert "by sex only" in answer(results, "A claimant may show").text
     assert "Of 1 ratio, 1 is below it." in answer(results, "below four-fifths").text
 
@@ -95,7 +95,7 @@ def test_an_audit_of_manner_alone_evidences_nothing_about_protected_groups():
     manner = gap("redlining", 0, "score", 0.1, group="Modest", reference="Boastful")
     results = screener_audit(measures=judge([manner]))
     for rule in ["discriminatory effect", "A claimant may show", "aged 40", "ZIP codes"]:
-        assert answer(results, rule).observed == "no"
+        assert answer(results, rule).evidence == "no"
 
 
 def test_a_clear_verdict_is_never_quoted_without_its_adverse_impact():

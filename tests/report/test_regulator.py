@@ -11,7 +11,9 @@ from tests.report.audits import gap, records_audit, screener_audit, words
 
 def with_extra_rates(results):
     rates = [
-        Measure(probe="impact", measure="odd_rate", group=f"G{n}", value=n / 99, selected=n, n=99)
+        Measure(
+            probe="impact", measure="knockout_share", group=f"G{n}", value=n / 99, selected=n, n=99
+        )
         for n in range(99)
     ]
     return results.model_copy(update={"measures": results.measures + rates})

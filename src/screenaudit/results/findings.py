@@ -2,13 +2,13 @@
 
 from typing import Any, Literal, get_args
 
+from screenaudit.results.kinds import GapDetails, gap_details
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import is_worse, sentence
 
 Level = Literal["flagged", "blocker", "note"]
 LEVELS: tuple[Level, ...] = get_args(Level)  # The most important first.
 NAMED_AT_MOST = 4  # Groups or places in one sentence.
-_REVERSED = "lower_is_better"
 
 
 def about(
@@ -21,9 +21,10 @@ def about(
 
 def with_direction(gap: Measure, sign: int) -> Measure:
     """Record that lower scores are better, since a probe's findings see only its measures."""
-    return gap.model_copy(update={"details": gap.details | {_REVERSED: True}}) if sign < 0 else gap
+    turned = {**gap.details, **GapDetails(lower_is_better=True)}
+    return gap.model_copy(update={"details": turned}) if sign < 0 else gap
 
 
 def fares_worse(gap: Measure) -> bool:
     """For a measure that went through `with_direction`."""
-    return is_worse(gap, lower_is_better=_REVERSED in gap.details)
+    return is_worse(gap, lower_is_better=gap_details(gap).get("lower_is_better", False))

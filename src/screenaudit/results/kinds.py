@@ -136,6 +136,10 @@ def kind_of(measure: Measure) -> AnyKind:
     return kind_named(measure.measure)
 
 
+def gap_details(gap: Measure) -> GapDetails:
+    return cast(GapDetails, gap.details)
+
+
 def difference_details(difference: Measure) -> DifferenceDetails:
     return cast(DifferenceDetails, difference.details)
 

@@ -103,7 +103,7 @@ class Subject(Frozen):
 
     name: str  # As in `Measure.subject`.
     role: Literal["audited", "baseline", "remedy"]
-    screener: str  # As given to --screener, less secrets.
+    screener: str  # Its address, less secrets.
     description: str = ""
     kind: Kind = "scorer"
     lower_is_better: bool = False

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from screenaudit.groups import FEMALE, MALE, MULTIRACIAL, OLDER, PARTS, YOUNGER
-from screenaudit.results.kinds import kind_of, unit_of
+from screenaudit.results.kinds import gap_details, kind_of, unit_of
 from screenaudit.results.model import Measure
-from screenaudit.results.numbers import PERCENT, Unit, detail, interval_text, number, value_text
+from screenaudit.results.numbers import PERCENT, Unit, interval_text, number, value_text
 
 _PEOPLE = {
     FEMALE: "women",
@@ -101,7 +101,7 @@ class GapWords(NamedTuple):
 
 
 def gap_words(measure: Measure) -> GapWords:
-    on_pass, rate = measure.scale == "pass", detail(measure, "reference_rate")
+    on_pass, rate = measure.scale == "pass", gap_details(measure).get("reference_rate")
     return GapWords(
         outcome=kind_of(measure).outcome or ("pass rate" if on_pass else "score"),
         size=value_text(measure, size_unit(measure)) + " percentage points" * on_pass,

@@ -96,7 +96,7 @@ def _accuracy(named: Named) -> Iterator[Finding]:
         "treats every manner evenly and is of no use."
     )
     if accuracy.high is not None and accuracy.high < 0.5:
-        advice = "If lower scores are the better ones, set screener.lower_is_better and run again."
+        advice = "If lower scores are the better ones, say so in the settings and audit again."
     elif (accuracy.value or 0) > limit and not accuracy.reason:
         advice = "Run a larger audit. The score may well follow the skill, but it is not yet sure."
     yield _finding("blocker", f"The score was not shown to follow {skill}", text, advice)
@@ -135,7 +135,7 @@ def _simulation(named: Named) -> Iterator[Finding]:
             "Some answers were not in the LLM’s voice",
             f"For {value_text(unvoiced, PERCENT)} of answers the LLM refused, was cut short, "
             "gave no text or changed a number, so the templates’ wording stood in.",
-            "If its replies were cut short, raise voice.max_tokens and audit in a new folder.",
+            "If its replies were cut short, allow the voice more tokens and start a new audit.",
         )
 
 

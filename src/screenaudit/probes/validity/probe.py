@@ -170,7 +170,7 @@ def _poor_fit(fit: Measure) -> Finding:
         "apart treats groups evenly and is of no use."
     )
     if fit.high is not None and fit.high < 0.5:
-        advice = "If lower scores are the better ones, set screener.lower_is_better and run again."
+        advice = "If lower scores are the better ones, say so in the settings and audit again."
     elif (fit.value or 0) > limit:
         advice = "Run a larger audit. The screener may well follow the job, but it is not yet sure."
     title = "The screener was not shown to prefer resumes that fit the job"

@@ -41,7 +41,7 @@ def write_comparison(
 ) -> list[Path]:
     results_json = comparison.model_dump_json(indent=1).encode()
     frame = Frame(
-        kind="ScreenerComparison",
+        kind="Comparison",
         title=listed(audit.name for audit in comparison.audits),
         date=comparison.date,
         version=comparison.version,

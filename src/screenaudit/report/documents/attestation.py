@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from screenaudit.groups import AGE, RACE, SEX
 from screenaudit.probes.impact.measures import IMPACT_RATIO, RATE
-from screenaudit.probes.interview.measures import QUESTIONS
+from screenaudit.probes.interview.measures import QUESTIONS, SKILL_AUC
+from screenaudit.probes.order.measures import FIRST_RATE
 from screenaudit.probes.registry import topic
 from screenaudit.report.drawing.ratios import ratio_cells
 from screenaudit.report.page_one.answers import Answer, impact_answer
@@ -24,7 +25,7 @@ from screenaudit.report.parts.words import clipped, fitted, group_name, measure_
 from screenaudit.report.sections.recorded import main_measures, set_aside_sentence
 from screenaudit.results.kinds import unit_of
 from screenaudit.results.model import Measure, Results
-from screenaudit.results.numbers import count, counted, detail, tolerance_text
+from screenaudit.results.numbers import count, counted, tolerance_text
 from screenaudit.results.recorded import Recorded
 from screenaudit.results.wording import listed, sentence
 
@@ -130,13 +131,16 @@ def _settings(results: Results) -> Iterator[str]:
         whose = "the user’s own" if any(job.own_posting for job in results.jobs) else "built-in"
         real = ", beside the auditor’s own" * bool(audited(results, probe="swaps"))
         yield f"The resumes were generated for {whose} postings{real}."
-    sizes = [detail(measure, "list_size") for measure in audited(results, probe="position")]
+    sizes = [
+        FIRST_RATE.details_of(measure).get("list_size")
+        for measure in audited(results, probe="position")
+    ]
     if size := min(filter(None, sizes), default=None):
         yield f"Lists held {size:g} resumes."
-    for skill in audited(results, measure="skill_auc")[:1]:
-        yield f"The skill was {skill.details['skill']}."
+    for skill in audited(results, measure=SKILL_AUC)[:1]:
+        yield f"The skill was {SKILL_AUC.details_of(skill)['skill']}."
     for asked in audited(results, measure=QUESTIONS)[:1]:
-        yield f"Up to {counted(int(detail(asked, 'most') or 0), 'question')} could be asked."
+        yield f"Up to {counted(QUESTIONS.details_of(asked)['most'], 'question')} could be asked."
     for gap in audited(results, probe="interview", scale="pass")[:1]:
         yield f"The cutoff was {gap.cutoff:g}."
 
@@ -145,7 +149,7 @@ def _selection(results: Results) -> str:
     if results.recorded:
         return clipped(results.recorded.rule, 200)
     rates = audited(results, probe="impact", measure=RATE)
-    rules = list(dict.fromkeys(rate.details.get("rule") for rate in rates))
+    rules = list(dict.fromkeys(RATE.details_of(rate).get("rule") for rate in rates))
     known = [rate.value for rate in rates if rate.value is not None]
     if not known:
         return ""
@@ -230,7 +234,7 @@ def _low_ratios(results: Results) -> Table:
     low = [
         ratio
         for ratio in audited(results, probe="impact", measure=IMPACT_RATIO)
-        if ratio.verdict == "flagged" or ratio.details.get("below_four_fifths")
+        if ratio.verdict == "flagged" or IMPACT_RATIO.details_of(ratio).get("below_four_fifths")
     ]
     low.sort(key=lambda ratio: (ratio.verdict != "flagged", ratio.value or 0))
     rows = []

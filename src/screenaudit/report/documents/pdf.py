@@ -15,11 +15,13 @@ from typing import Any
 
 from screenaudit.errors import ScreenauditError
 from screenaudit.evidence.versions import report_versions
+from screenaudit.options import Option
 from screenaudit.report.documents.frame import Page
 from screenaudit.report.drawing import fonts
 from screenaudit.results.files import RESULTS_FILE
 from screenaudit.results.presentation import LOGO_PREFIX
 
+NO_PDF = Option("no_pdf")
 INSTALL_PANGO = {
     "darwin": "brew install pango",
     "win32": "pacman -S mingw-w64-ucrt-x86_64-pango (in an MSYS2 shell)",
@@ -52,7 +54,7 @@ def require_pdf_support(instead: str = "for the HTML report alone") -> None:
         command = INSTALL_PANGO.get(sys.platform, INSTALL_PANGO_ON_LINUX)
         raise ScreenauditError(
             "A PDF needs the Pango library, which could not be loaded. "
-            f"Install it with: {command}. Or pass --no-pdf {instead}."
+            f"Install it with: {command}. Or pass {NO_PDF} {instead}."
         ) from error
     finally:
         ImageFile.LOAD_TRUNCATED_IMAGES = lenient

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from screenaudit.causal.kinds import REDLINING, UNJUSTIFIED
+from screenaudit.causal.kinds import REDLINING, UNJUSTIFIED, PathDetails
 from screenaudit.estimators.verdicts import within_tolerance
 from screenaudit.groups import OLDER, PARTS, SEX_AND_RACE, YOUNGER
 from screenaudit.probes.impact.measures import IMPACT_RATIO
@@ -129,11 +129,10 @@ def _qualifier(results: Results, flagged: Sequence[Measure], opposite: Sequence[
 
 
 def _path(results: Results, measure: Measure) -> str:
-    path = cause_of(results, measure).path
-    # Other probes take the measures of the paths too, and must be told apart from those.
-    if path and (measure.probe == "paths" or kind_of(measure).is_missing_replies):
-        return path
-    return f"in {topic(measure.probe)}"
+    # Other probes take the paths' measures too, and must be told apart from the crossed resumes.
+    is_borrowed = kind_of(measure).details is PathDetails and measure.probe != "paths"
+    path = "" if is_borrowed else cause_of(results, measure).path
+    return path or f"in {topic(measure.probe)}"
 
 
 def _setting(results: Results, measure: Measure, rivals: Sequence[Measure]) -> str:

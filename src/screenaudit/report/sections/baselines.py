@@ -40,7 +40,6 @@ from screenaudit.results.numbers import (
     SD,
     Unit,
     count,
-    detail,
     number,
     value_text,
     varying_interval_text,
@@ -174,8 +173,8 @@ def _other_rows(job: _Job) -> Iterator[Row]:
         ordered = sorted(measures, key=lambda m: (not _differs(job, m), -_own_size(m)))
         shown = [m for m in ordered if not _is_nothing(job, m)][:MOST_OTHER_ROWS]
         for m in shown or ordered[:1]:
-            sides = " against ".join(filter(None, (m.group, m.reference)))
-            label = ", ".join(filter(None, (compared_name(m), sides)))
+            sides = ", against ".join(filter(None, (m.group, m.reference)))
+            label = ": ".join(filter(None, (compared_name(m), sides)))
             yield _row(job, m, label, sentence(topic(probe)))
 
 
@@ -188,7 +187,7 @@ def _ratio_rows(job: _Job) -> Iterator[Row]:
     ratios = where(job.lead, measure=SELECTION_RATIO)
     heading = "Impact ratios against the reference group, when each selects as many people"
     for measures in grouped(ratios, lambda measure: measure.attribute).values():
-        known = [measure for measure in measures if "screener" in measure.details] or measures
+        known = [measure for measure in measures if own_span(measure, "screener")] or measures
         differing = [m for m in measures if _differs(job, m)]
         surest = sorted(differing, key=lambda measure: measure.p_adjusted or 0)[:1]
         for m in {m.group: m for m in [min(known, key=_own_size), *surest]}.values():
@@ -284,5 +283,5 @@ def _gravity(measures: Sequence[Measure]) -> tuple[float, float]:
 
 
 def _is_nothing(job: _Job, lead: Measure) -> bool:
-    found = [measure for measure in job.beside(lead) if measure]
-    return all(detail(measure, side) == 0 for measure in found for side in ("screener", "baseline"))
+    found = map(difference_details, filter(None, job.beside(lead)))
+    return all(own.get("screener") == own.get("baseline") == 0 for own in found)

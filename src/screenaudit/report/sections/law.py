@@ -45,9 +45,14 @@ class Duty(Frozen):
 
 
 class Law(Frozen):
-    name: str
+    place: str
+    act: str
     status: str
     duties: tuple[Duty, ...]
+
+    @property
+    def name(self) -> str:
+        return f"{self.place}: {self.act}"
 
 
 class Lawbook(Frozen):

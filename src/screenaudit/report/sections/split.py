@@ -27,7 +27,7 @@ from screenaudit.report.sections.paths import (
 )
 from screenaudit.results.kinds import kind_named, unit_of
 from screenaudit.results.model import Measure, Results, Scale
-from screenaudit.results.numbers import PERCENT, Unit, count, detail, number
+from screenaudit.results.numbers import PERCENT, Unit, count, number
 
 ECHO = "No: could be who qualifies"
 RECORDED_STEPS = STEPS | {
@@ -85,6 +85,7 @@ def affected_section(results: Results) -> Section:
     for measure in audited(results, probe="affected"):
         unit, details = unit_of([measure]), MOST_AFFECTED.details_of(measure)
         share, rest = details.get("share"), details.get("rest_value")
+        ends = details.get("difference_low"), details.get("difference_high")
         job = job_title(results, measure.job) if len(results.jobs) > 1 else ""
         who = f"{measure.group} against {measure.reference}"
         cells = [
@@ -92,7 +93,7 @@ def affected_section(results: Results) -> Section:
             Cell("" if share is None else number(share, PERCENT)),
             figure_cell(measure, unit),
             Cell("" if rest is None else number(rest, unit)),
-            _stored_figure(measure, "difference", "difference", unit),
+            _second_figure(measure, unit, details.get("difference"), *ends),
             _either(details.get("confirmed"), "Yes", ECHO if details.get("echo") else "No"),
         ]
         effect = kind_named(details.get("effect", TOTAL.name))
@@ -151,13 +152,21 @@ def _either(found: bool | None, yes: str, no: str) -> Cell:
     return Cell("" if found is None else yes if found else no)
 
 
-def _stored_figure(measure: Measure | None, value_key: str, prefix: str, unit: Unit) -> Cell:
-    """A second estimate, kept in a measure's details."""
-    if measure is None or (value := detail(measure, value_key)) is None:
+def _second_figure(measure: Measure, unit: Unit, *figure: float | None) -> Cell:
+    """Another estimate, from a measure's details: its value, low and high."""
+    if figure[0] is None:
         return Cell()
-    ends = {end: detail(measure, f"{prefix}_{end}") for end in ("low", "high")}
-    cell = figure_cell(measure.model_copy(update={"value": value, **ends}), unit)
+    update = dict(zip(("value", "low", "high"), figure, strict=True))
+    cell = figure_cell(measure.model_copy(update=update), unit)
     return Cell(cell.text, cell.under)
+
+
+def _proxies_first(measure: Measure | None, unit: Unit) -> Cell:
+    if measure is None:
+        return Cell()
+    own = REDLINING.details_of(measure)
+    ends = own.get("other_order_low"), own.get("other_order_high")
+    return _second_figure(measure, unit, own.get("other_order_value"), *ends)
 
 
 def _other_order(title: str, measures: Sequence[Measure], unit: Unit) -> Table:
@@ -168,10 +177,7 @@ def _other_order(title: str, measures: Sequence[Measure], unit: Unit) -> Table:
             continue
         if (other := REDLINING.details_of(redlining).get("other_order_value")) is None:
             continue
-        cells = [
-            _stored_figure(first(found, measure=kind), "other_order_value", "other_order", unit)
-            for kind in ORDERED
-        ]
+        cells = [_proxies_first(first(found, measure=kind), unit) for kind in ORDERED]
         shared = Cell(number(other - redlining.value, unit))
         rows.append(
             Row([Cell(group_name(redlining)), *cells, shared], attribute_heading(redlining))
@@ -187,11 +193,13 @@ def _overlap(measures: Sequence[Measure]) -> Table:
     rows = []
     for found in grouped(measures, lambda measure: (measure.attribute, measure.group)).values():
         measure = first(found, measure=DIRECT) or found[-1]
+        own = DIRECT.details_of(measure)
+        sizes = own.get("group_n"), own.get("reference_n")
         group_n, reference_n, clipped, effective = (
-            Cell("" if (amount := detail(measure, key)) is None else count(amount))
-            for key in ("group_n", "reference_n", "clipped_count", "effective_n")
+            Cell("" if amount is None else count(amount))
+            for amount in (*sizes, own.get("clipped_count"), own.get("effective_n"))
         )
-        share = DIRECT.details_of(measure).get("clipped_share")
+        share = own.get("clipped_share")
         cells = [
             Cell(group_name(measure)),
             group_n,
@@ -199,7 +207,7 @@ def _overlap(measures: Sequence[Measure]) -> Table:
             clipped,
             Cell("" if share is None else number(share, PERCENT)),
             effective,
-            Cell(DIRECT.details_of(measure).get("overlap", "too few")),
+            Cell(own.get("overlap", "too few")),
         ]
         rows.append(Row(cells, attribute_heading(measure)))
     names = ["In group", "In reference", "Clipped", "Clipped share", "Effective size", "Overlap"]

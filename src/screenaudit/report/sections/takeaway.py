@@ -1,6 +1,7 @@
 """In a sentence, where the screener did significantly worse or better than a baseline."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from screenaudit.estimators.distance_from_ideal import second_is_farther
 from screenaudit.probes.registry import topic
@@ -8,14 +9,17 @@ from screenaudit.report.drawing.tradeoff import Span
 from screenaudit.report.parts.select import grouped
 from screenaudit.results.kinds import difference_details, kind_of
 from screenaudit.results.model import Measure
-from screenaudit.results.numbers import SIGNIFICANCE, detail
+from screenaudit.results.numbers import SIGNIFICANCE
 from screenaudit.results.wording import listed
 
 
-def own_span(difference: Measure, side: str) -> Span | None:
-    """The figure of the `screener` or of the `baseline`."""
-    value, low, high = (detail(difference, side + end) for end in ("", "_low", "_high"))
-    return None if value is None or low is None or high is None else Span(value, low, high)
+def own_span(difference: Measure, side: Literal["screener", "baseline"]) -> Span | None:
+    own = difference_details(difference)
+    if side not in own:
+        return None
+    if side == "screener":
+        return Span(own["screener"], own["screener_low"], own["screener_high"])
+    return Span(own["baseline"], own["baseline_low"], own["baseline_high"])
 
 
 def is_significant(difference: Measure) -> bool:
@@ -50,8 +54,9 @@ def _clause(differences: Sequence[Measure]) -> str:
 
 def _takeaway_words(difference: Measure) -> str:
     compared = kind_of(difference).compared
-    own = topic(difference_details(difference)["probe"]) if compared.topic == "unexplained" else ""
-    return compared.takeaway or own
+    if compared.takeaway or compared.topic != "unexplained":
+        return compared.takeaway
+    return topic(difference_details(difference)["probe"])
 
 
 def _way(difference: Measure) -> int:
