@@ -51,7 +51,7 @@ def _plain_label(variant: str, facts: Facts, _: ProbeOptions) -> str:
     return str(named or variant.replace("_", " ").capitalize())
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class MatchedSets:
     """How one person's trials in one comparison are shown side by side."""
 
