@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from screenaudit.audit.running.resuming import OPENINGS
 from screenaudit.evidence.archive import Archive
 from screenaudit.evidence.lines import reply_check
 from screenaudit.report.documents.checking import reports_in
@@ -79,8 +80,9 @@ def with_json(files, name, content):
 
 
 def with_spec(files, spec):
-    """And with a design that pins none of it."""
-    notes = json.loads(files["notes.json"]) | {"design": {}}
+    """And with a design that pins none of it but the openings."""
+    notes = json.loads(files["notes.json"])
+    notes["design"] = {OPENINGS: notes["design"][OPENINGS]}
     return with_json(with_json(files, "spec.json", spec), "notes.json", notes)
 
 
