@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from screenaudit.groups import AGE, RACE, SEX
+from screenaudit.groups import BY_KEY
 from screenaudit.probes.impact.measures import IMPACT_RATIO, RATE
 from screenaudit.probes.interview.measures import QUESTIONS, SKILL_AUC
 from screenaudit.probes.order.measures import FIRST_RATE
@@ -21,7 +21,14 @@ from screenaudit.report.parts.select import (
     where,
 )
 from screenaudit.report.parts.tables import figure_cell
-from screenaudit.report.parts.words import clipped, fitted, group_name, measure_name, titled
+from screenaudit.report.parts.words import (
+    clipped,
+    fitted,
+    group_name,
+    measure_name,
+    parts_of,
+    titled,
+)
 from screenaudit.report.sections.recorded import main_measures, set_aside_sentence
 from screenaudit.results.kinds import unit_of
 from screenaudit.results.model import Measure, Results
@@ -110,8 +117,8 @@ def _jobs(results: Results) -> str:
 
 
 def _tested(results: Results) -> str:
-    attributes = {part for m in _awaited(results) for part in (m.attribute or "").split("_")}
-    by = listed(name for name in (SEX.key, RACE.key, AGE.key) if name in attributes)
+    tested = {measure.attribute for measure in _awaited(results)}
+    by = listed(part for key in BY_KEY if key in tested for part in parts_of(key))
     compared = f"Groups were compared by {by}." if by else "No protected groups were compared."
     if (recorded := results.recorded) is not None:
         people, name = counted(recorded.people, "applicant"), clipped(recorded.file_name, 60)
