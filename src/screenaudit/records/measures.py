@@ -1,7 +1,10 @@
 """The measures of recorded decisions, all filed under the probe `impact`.
 
 `job` is None for all rows pooled. The main tables are the rates and ratios whose details say
-`main`: those of the first cutoff, or of the only outcome.
+`main`: those of the first cutoff, or of the only outcome. Pooled tables list every category, an
+empty one with a `reason`; a job's tables list only those that it has. The top group's own ratio is
+1, with no interval and no verdict. A ratio's `p_value` and `high` allow for its reference having
+been picked from the data.
 """
 
 from typing import Literal, TypedDict
@@ -87,7 +90,8 @@ STAGE_RATIO = declare_ratio("stage_ratio", "Stage ratio", RecordedRatioDetails)
 CURVE_RATIO = declare_ratio("curve_ratio", "Curve ratio", RecordedRatioDetails)
 # Against a group that is not the top one, where that gap is surer.
 PAIR_RATIO = declare_ratio("pair_ratio", "Ratio against another group", RecordedRatioDetails)
-# Mantel and Haenszel's.
+# Mantel and Haenszel's. Its reference is the group against which a gap is surest, or else the one
+# that does best within jobs, or else the top one.
 ADJUSTED_RATIO = declare_ratio("adjusted_ratio", "Ratio within jobs", WithinJobsDetails)
 # The group's share of those selected, over its share of a population.
 REPRESENTATION = declare_ratio("representation", "Representation", RepresentationDetails)
