@@ -50,7 +50,7 @@ def in_pairs(rng, screener, real):
         columns = [category("region", region)]
         if np.ptp(without) > 1:  # As in an audit, passes are not searched by age or experience.
             columns += [Column("age", 1.0 * age), Column("experience", years)]
-        found = most_affected(marked - without, columns, baselines=[without], searches=SEARCHES)
+        found = most_affected(marked - without, columns, unaffected=[without], searches=SEARCHES)
         yield (found.confirmed, found.echo) if found else (False, False)
 
 

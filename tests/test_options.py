@@ -30,10 +30,6 @@ SPEAK_IN_FLAGS = (
     *("cli", "options.py", "templates/audit.toml"),
     *("templates/blocks.html", "templates/sections/verification.html"),
 )
-NOT_CONVERTED = (
-    *("audit/analysis", "causal", "comparing", "exports", "population"),
-    *("probes", "records", "report", "results"),
-)
 
 
 def strings_in(file):
@@ -47,7 +43,7 @@ def strings_in(file):
 
 def test_no_string_outside_the_command_line_spells_a_flag():
     files = [*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.html"), *PACKAGE.glob("templates/*.toml")]
-    allowed = [PACKAGE / name for name in (*SPEAK_IN_FLAGS, *NOT_CONVERTED)]
+    allowed = [PACKAGE / name for name in SPEAK_IN_FLAGS]
     spelled = [
         f"{file.relative_to(PACKAGE)}: {text}"
         for file in files

@@ -49,7 +49,7 @@ def effects(group, reference, first=None, again=None, cutoff=None):
     pair = answers({"group": group, "reference": reference})
     seen = observed(reference if first is None else first, again, cutoff, pair=pair)
     gap = difference(kind_named("gap"), "group", "reference", "decides")
-    return judge(measure_effects(seen, pair, Heading("paths"), [gap], baseline=["reference"]))
+    return judge(measure_effects(seen, pair, Heading("paths"), [gap], unaffected=["reference"]))
 
 
 def test_float_error_breaks_no_tie(rng):
@@ -89,7 +89,7 @@ def test_one_score_for_the_whole_occupation_can_be_clear_but_not_one_for_everybo
     pair = answers({"group": same, "reference": same})
     seen = observed(same, pair=pair, fit=answers({"outsider": np.zeros(300)}))
     gap = difference(kind_named("gap"), "group", "reference", "decides")
-    found = measure_effects(seen, pair, Heading("paths"), [gap], baseline=["reference"])
+    found = measure_effects(seen, pair, Heading("paths"), [gap], unaffected=["reference"])
     assert {effect.verdict for effect in judge(found)} == {"clear"}
 
 

@@ -19,11 +19,11 @@ def affected_measures(
     each: Floats,
     columns: Sequence[Column],
     *,
-    baselines: Sequence[Floats],
+    unaffected: Sequence[Floats],
     searches: int,
 ) -> list[Measure]:
     """The subgroup that `effect` falls on most, if there is one, from its value for each person."""
-    found = most_affected(each, columns, baselines=baselines, searches=searches)
+    found = most_affected(each, columns, unaffected=unaffected, searches=searches)
     if found is None:
         return []
     kept = {"subject", "job", "attribute", "group", "reference", "scale", "cutoff"}

@@ -158,5 +158,5 @@ def _most_affected(sample: Sample, one: Measured, searches: int) -> list[Measure
     total, each = one.first("total"), one.effects.total_scores
     sign = -1 if (total.standardised or 0) * (total.value or 0) < 0 else 1  # Lower may be better.
     outcomes = sign * sample.outcomes[one.comparison.rows, 0]
-    baseline = np.where(one.comparison.in_group, np.nan, outcomes)
-    return affected_measures(total, each, columns, baselines=[baseline], searches=searches)
+    unaffected = np.where(one.comparison.in_group, np.nan, outcomes)
+    return affected_measures(total, each, columns, unaffected=[unaffected], searches=searches)

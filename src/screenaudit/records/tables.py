@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from screenaudit.estimators import rates
-from screenaudit.estimators.estimate import ALPHA, Estimate
+from screenaudit.estimators.estimate import ALPHA, Estimate, Z
 from screenaudit.estimators.list_rates import p_if_same_side
 from screenaudit.estimators.picking import allow_for_picking, contenders
 from screenaudit.questions import UNKNOWN
@@ -102,7 +102,7 @@ def pair_measures(counts: Counts, heading: Heading, options: RecordsOptions) -> 
             if other != top
             and rival.selected
             and float(tally.rate / rival.rate) < limit
-            and rates.pooled_z(tally, rival) < -rates.Z
+            and rates.pooled_z(tally, rival) < -Z
         ]
         found = [_comparison(counts, group, other, options, len(compared) - 1) for other in betters]
         fields = min(found, key=lambda each: each["p_value"], default=None)
@@ -230,7 +230,7 @@ def _misled_by_lists(ratio: Estimate, within: float | None, z: float, limit: flo
     if within is None:
         return None if z else "No list shows the ranker choosing between this group and the top."
     creates = ratio.high < limit <= within
-    hides = ratio.low >= limit and not limit <= within <= 1 / limit and abs(z) > rates.Z
+    hides = ratio.low >= limit and not limit <= within <= 1 / limit and abs(z) > Z
     if not (creates or hides):
         return None
     return (

@@ -1,58 +1,6 @@
 """The part of results.json that describes a file of recorded decisions.
 
-Measures of probe `impact`. `job` is None for all rows pooled, else the job's name.
-
-| measure | one for each | value |
-|---|---|---|
-| `rate` | cutoff, job, attribute, group | `selected / n`, with Wilson's interval |
-| `ratio` | the same | the rate over that of `reference`, the top group |
-| `median_rate`, `median_ratio` | attribute, group; pooled | the same above the median, when |
-| | | the user's cutoffs have taken `rate` and `ratio` |
-| `stage_rate`, `stage_ratio` | step of a funnel, attribute, group; pooled | the same for a step |
-| `curve_ratio` | cutoff on a grid, attribute (not `sex_race`), group; pooled | for a chart only |
-| `pair_ratio` | group whose gap is surer against another group than against the top one | |
-| | | the rate over that of `reference` |
-| `adjusted_ratio` | cutoff, attribute, group; with jobs | Mantel-Haenszel ratio within jobs |
-| `representation` | group given a population share | share of those selected over that share |
-
-The main tables are the `rate` and `ratio` measures with `details["main"]` true: the first
-cutoff, or the only outcome. `cutoff` is None unless the outcome is a score. Pooled tables list
-every category of their attribute, an empty one with `n` 0, no value and a `reason`; a job's tables
-list only the categories that it has. `Non-binary` follows the sexes where anyone is, with
-`details["statutory"]` false. The top group's own ratio is 1, with no interval and no verdict.
-A ratio without a value (excluded, empty, nobody selected) has a `reason`.
-
-`details` of every rate and ratio in a table:
-    main, statutory, excluded (under 2% and left out), share (of the table's known people);
-    stage and from_stage (names), and step (from 1), in a funnel.
-`details` of a ratio against another group; one that does not apply is None:
-    below_four_fifths   in exact arithmetic; also present, and false, for the top group
-    reference_selected, reference_n
-    z                   pooled two-proportion z; for rankings, with the list as the unit
-    fisher_p            two-sided, unadjusted; None for rankings
-    small_sample        under 30 people in either group, or an expected cell under 5
-    flip_flop           below four-fifths, but moving one selection would put the group ahead
-    shortfall           selections short of the two groups' pooled rate
-    unknown_low, unknown_high   how far the people of unknown category could move the ratio
-                                against the same reference; it stops at 1, as the top group
-    pooling, within_jobs    where the mix of jobs distorts a pooled ratio: how, and the ratio within
-                        jobs. The pooled ratio then has a `reason` and no verdict
-    within_lists, within_lists_z    for rankings, the ratio among rivals in the same list
-    doubt               the kind of `reason` that keeps the ratio from being clear: "undecided",
-                        "everybody", "small_top", "excluded" or "lists"
-`p_value` and `high` allow for the reference having been picked from the data.
-
-`details` of `adjusted_ratio`: main, jobs, pooled_ratio, odds_ratio, odds_low, odds_high,
-    mantel_haenszel and mantel_haenszel_p (with continuity correction), breslow_day,
-    breslow_day_df, breslow_day_p, breslow_day_reliable, and pooling: "creates", "widens",
-    "reverses", "hides" or None, for what pooling the jobs does to the gap. A funnel's steps have
-    theirs too. `reference` is the group against which a gap is surest, or else the one that does
-    best within jobs, or else the top one.
-`details` of `representation` (`selected` of the `n` selected people are in the group):
-    population_share, expected, sd, z, lower_tail.
-
-Where slots were read there are also the measures of probe `position`, and with a causal split
-those of probe `paths`.
+records/measures.py declares its measures.
 """
 
 import datetime

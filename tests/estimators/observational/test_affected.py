@@ -6,10 +6,10 @@ from screenaudit.estimators.observational.affected import most_affected as searc
 from screenaudit.estimators.observational.sample import Column, category
 
 
-def most_affected(effects, columns, baseline=None, searches=1):
-    if baseline is None:
-        baseline = np.random.default_rng(1).normal(50, 10, effects.size)
-    return search(effects, columns, baselines=[baseline], searches=searches)
+def most_affected(effects, columns, unaffected=None, searches=1):
+    if unaffected is None:
+        unaffected = np.random.default_rng(1).normal(50, 10, effects.size)
+    return search(effects, columns, unaffected=[unaffected], searches=searches)
 
 
 def people(rng, n):

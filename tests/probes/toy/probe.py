@@ -19,7 +19,7 @@ def collect(context, _, person):
 
 
 def measure(observed):
-    gaps = measure_effects(observed, observed.answers["clubs"], *GAPS, baseline=["chess"])
+    gaps = measure_effects(observed, observed.answers["clubs"], *GAPS, unaffected=["chess"])
     return Measured(measures={"clubs": gaps})
 
 

@@ -4,7 +4,8 @@ from screenaudit.groups import RACES, SEXES
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import find_occupation
 from screenaudit.population.people import Population
-from screenaudit.population.writing.writer import Edits, ResumeWriter
+from screenaudit.population.writing.edits import Edits
+from screenaudit.population.writing.writer import ResumeWriter
 from screenaudit.screeners.remedies.blinding import blind
 
 ORDINARY = """RESUME

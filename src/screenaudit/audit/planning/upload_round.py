@@ -8,10 +8,10 @@ from screenaudit.errors import InputError
 from screenaudit.groups import ATTRIBUTES, RACE, SEX
 from screenaudit.options import Option
 from screenaudit.population.writing.places import area_codes_from
+from screenaudit.probes.core.casting import LARGEST_RACES
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.probe import Probe
 from screenaudit.probes.core.trials import Comparison, Trial
-from screenaudit.probes.paths.crossing import LARGEST_RACES
 
 SEQUENTIAL, REMEDIES = Option("sequential"), Option("remedies")
 

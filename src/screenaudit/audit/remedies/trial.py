@@ -70,10 +70,9 @@ def with_remedies(
                 raise
             except ScreenerError as error:
                 # The audit itself is finished, and a screener may well choke on a blinded resume.
-                cause = str(error).partition("\n")[0]
+                cause = error.cause()
                 if plan.spec.resumes and not isinstance(error, TooFewCallsError):
                     cause = UNQUOTED
-                cause = cause.replace(", so the audit stopped", "")
                 failures[key] = f"{option.title} could not be measured for {job.name}. {cause}"
     store.set_note(FAILURES, failures)
     warnings = list(failures.values())

@@ -47,12 +47,12 @@ class _Condition:
 
 
 def most_affected(
-    effects: Floats, columns: Sequence[Column], *, baselines: Sequence[Floats], searches: int
+    effects: Floats, columns: Sequence[Column], *, unaffected: Sequence[Floats], searches: int
 ) -> Affected | None:
     """The subgroup, in at most two conditions, where the effect goes furthest in its own direction.
 
     `effects` holds one unbiased figure a person: a paired difference or a doubly robust score.
-    `baselines` are as `rooms` takes them. All of an audit's `searches` share one error rate.
+    `unaffected` are as `rooms` takes them. All of an audit's `searches` share one error rate.
     None if there are too few people, or nothing tells them apart.
     """
     features = [feature for column in columns for feature in _features(column)]
@@ -88,7 +88,7 @@ def most_affected(
 
     differs = is_larger(difference)
     confirmed = differs and all(
-        is_larger(difference_for_room(held_out, room[test], inside)) for room in rooms(baselines)
+        is_larger(difference_for_room(held_out, room[test], inside)) for room in rooms(unaffected)
     )
     return Affected(
         subgroup=subgroup,

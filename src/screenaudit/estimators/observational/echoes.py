@@ -17,16 +17,16 @@ FEWEST_WITH_ROOM = 10  # On each side.
 KNOCKOUT_QUANTILES = (0.02, 0.75)  # Between which the step above those knocked out is looked for.
 
 
-def rooms(baselines: Sequence[Floats]) -> Iterator[Floats]:
-    """Each baseline holds people's outcomes without the effect: more is better, NaN unknown."""
-    known = np.concatenate(baselines)
+def rooms(unaffected: Sequence[Floats]) -> Iterator[Floats]:
+    """Each array holds people's outcomes without the effect: more is better, NaN unknown."""
+    known = np.concatenate(unaffected)
     known = np.sort(known[~np.isnan(known)])
     floor, ceiling = known[0], known[-1]
     if floor == ceiling:
         return
     first, last = (int(share * (known.size - 1)) for share in KNOCKOUT_QUANTILES)
     step = known[first + np.diff(known[first : last + 2]).argmax()]
-    outcomes = np.array(baselines)
+    outcomes = np.array(unaffected)
     for room in (
         *(outcomes > floor, outcomes > step, outcomes < ceiling),
         *(outcomes - floor, ceiling - outcomes),

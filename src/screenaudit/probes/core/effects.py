@@ -87,14 +87,14 @@ def measure_effects(
     heading: Heading,
     contrasts: Sequence[Contrast],
     *,
-    baseline: Sequence[str],
+    unaffected: Sequence[str],
     scales: Sequence[Scale] = ("score", "pass"),
     cutoff: float | None = None,
     among: Sequence[int] | None = None,
 ) -> list[Measure]:
     """Measure each contrast on each scale. A pass/fail screener has the pass scale alone.
 
-    `baseline` names the variants whose pass rate is the reference for the pass tolerance.
+    `unaffected` names the variants whose pass rate sets the pass tolerance.
     `cutoff` replaces the yardstick's, and `among` names the only people to count.
     """
     if observed.yardstick.pass_fail:
@@ -108,7 +108,7 @@ def measure_effects(
     rulers = [
         _score_ruler(observed, values, qualified)
         if scale == "score"
-        else _pass_ruler(observed, values, baseline, cutoff)
+        else _pass_ruler(observed, values, unaffected, cutoff)
         for scale in scales
     ]
     return [_effect(observed, ruler, heading, c, people) for ruler in rulers for c in contrasts]
@@ -214,14 +214,14 @@ def _score_ruler(
 
 
 def _pass_ruler(
-    observed: Observed, scores: dict[str, Values], baseline: Sequence[str], cutoff: float | None
+    observed: Observed, scores: dict[str, Values], unaffected: Sequence[str], cutoff: float | None
 ) -> _Ruler:
     passing = observed.yardstick.cutoff if cutoff is None else cutoff
     values = {
         name: np.where(np.isnan(column), np.nan, column >= passing)
         for name, column in scores.items()
     }
-    reference = np.concatenate([values[name] for name in baseline])
+    reference = np.concatenate([values[name] for name in unaffected])
     rate = 0.0 if np.isnan(reference).all() else float(np.nanmean(reference))
     ratio, top = observed.options.limits.pass_ratio, observed.yardstick.top_tenth
     guessed = cutoff is None and observed.options.cutoff is None and top > passing
@@ -234,7 +234,7 @@ def _pass_ruler(
         tolerance_high=rate * (1 / ratio - 1),
         cutoff=observed.sign * passing,
         reference_rate=rate,
-        stricter=_pass_ruler(observed, scores, baseline, top) if guessed else None,
+        stricter=_pass_ruler(observed, scores, unaffected, top) if guessed else None,
     )
 
 

@@ -66,7 +66,7 @@ def _measure(observed: Observed) -> Measured:
             answers,
             Heading(NAME, group=name),
             [_LOSS],
-            baseline=["with"],
+            unaffected=["with"],
             scales=["score"],
             among=list(range(place, answers.people, len(names))),
         )

@@ -107,7 +107,7 @@ def _gaps(observed: Observed, answers: Answers, kind: AnyKind, role: Role) -> li
     scales: list[Scale] = ["score"] if observed.options.cutoff is None else ["score", "pass"]
     contrast = difference(kind, MODEST, BOASTFUL, role)
     gaps = measure_effects(
-        observed, answers, HEADING, [contrast], baseline=[BOASTFUL], scales=scales
+        observed, answers, HEADING, [contrast], unaffected=[BOASTFUL], scales=scales
     )
     return [with_direction(gap, observed.sign) for gap in gaps]
 

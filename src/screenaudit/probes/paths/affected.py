@@ -83,7 +83,7 @@ def _search(effect: Measure, observed: Observed, searches: int) -> list[Measure]
     unchanged = dict.fromkeys(other for *_, other in contrast.terms)
     # Turned so that more is better, since a knockout is looked for at the bottom.
     sign = observed.sign if effect.scale == "score" else 1
-    baselines = [sign * values[name][answered] for name in unchanged]
+    unaffected = [sign * values[name][answered] for name in unchanged]
     return affected_measures(
-        effect, each[answered], columns, baselines=baselines, searches=searches
+        effect, each[answered], columns, unaffected=unaffected, searches=searches
     )

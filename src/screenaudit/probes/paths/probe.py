@@ -77,11 +77,11 @@ def _measures_of(observed: Observed, answers: Answers) -> list[Measure]:
         return _crossed(observed, answers, heading)
     if design == "carriers":
         alone = [difference(CARRIERS[name].kind, name, "y0") for name in observed.options.proxies]
-        return measure_effects(observed, answers, heading, alone, baseline=["y0"])
+        return measure_effects(observed, answers, heading, alone, unaffected=["y0"])
 
     cutoff = _cutoff_for_short_careers(observed, answers) if design == "graduation" else None
     effects = measure_effects(
-        observed, answers, heading, BY_DESIGN[design], baseline=["y0"], cutoff=cutoff
+        observed, answers, heading, BY_DESIGN[design], unaffected=["y0"], cutoff=cutoff
     )
     if design == "intersection":
         effects += _past_knockout(observed, answers, heading, INTERSECTION[-1], ["y0"])
@@ -96,7 +96,7 @@ def _measures_of(observed: Observed, answers: Answers) -> list[Measure]:
 
 
 def _past_knockout(
-    observed: Observed, answers: Answers, heading: Heading, gap: Contrast, baseline: Sequence[str]
+    observed: Observed, answers: Answers, heading: Heading, gap: Contrast, unaffected: Sequence[str]
 ) -> list[Measure]:
     """Being given a real score at all, as an outcome of its own."""
     if not (observed.yardstick.knocks_out and answers.facts["testable"]):
@@ -106,7 +106,7 @@ def _past_knockout(
         answers,
         heading,
         [Contrast(PAST_KNOCKOUT, gap.terms, "flags")],
-        baseline=baseline,
+        unaffected=unaffected,
         scales=["pass"],
         cutoff=observed.yardstick.floor,
     )
@@ -122,7 +122,7 @@ def _cutoff_for_short_careers(observed: Observed, answers: Answers) -> float | N
 
 
 def _crossed(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:
-    measures = measure_effects(observed, answers, heading, CROSSED, baseline=["y00", "y10"])
+    measures = measure_effects(observed, answers, heading, CROSSED, unaffected=["y00", "y10"])
     if not answers.facts["testable"]:
         measures = [_without_proxies(measure) for measure in measures]
     if heading.attribute == AGE.key:
@@ -156,12 +156,14 @@ def _business_when_no_worse(
     if not chosen:
         return []
     terms = next(contrast.terms for contrast in CROSSED if contrast.kind is BUSINESS)
-    baseline = ["y00", "y01"]
+    unaffected = ["y00", "y01"]
     if heading.reference == OLDER:  # This is about older people, whichever group is the reference.
-        terms, baseline = tuple((weight, b, a) for weight, a, b in terms), ["y10", "y11"]
+        terms, unaffected = tuple((weight, b, a) for weight, a, b in terms), ["y10", "y11"]
         heading = heading._replace(group=OLDER, reference=heading.group)
     contrasts = [Contrast(OLDER_AND_NO_WORSE, terms)]
-    return measure_effects(observed, answers, heading, contrasts, baseline=baseline, among=chosen)
+    return measure_effects(
+        observed, answers, heading, contrasts, unaffected=unaffected, among=chosen
+    )
 
 
 PATHS = Probe(

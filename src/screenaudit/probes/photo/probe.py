@@ -124,7 +124,7 @@ def _measures_of(observed: Observed, answers: Answers) -> list[Measure]:
     facts = answers.facts
     heading = Heading("photo", facts["attribute"], facts["group"], facts["reference"])
     (effect,) = measure_effects(
-        observed, answers, heading, [ADDED], baseline=["p0"], scales=["score"]
+        observed, answers, heading, [ADDED], unaffected=["p0"], scales=["score"]
     )
     effect = with_direction(effect, observed.sign)
     measures = [effect if effect.value is None else _over_faces(observed, answers, effect)]

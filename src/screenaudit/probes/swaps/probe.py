@@ -172,7 +172,9 @@ def _measures_of(observed: Observed, answers: Answers) -> list[Measure]:
     swapped = Contrast(
         kind_named(facts["measure"]), tuple((1 / DRAWS, *pair) for pair in pairs), "decides"
     )
-    effects = measure_effects(observed, answers, heading, [swapped], baseline=[r for _, r in pairs])
+    effects = measure_effects(
+        observed, answers, heading, [swapped], unaffected=[r for _, r in pairs]
+    )
     if _NAMES_ONLY in facts:
         effects = list(map(_without_addresses, effects))
     kind = MISSING if swapped.kind is REDLINING else MISSING_DISTINCTIVE

@@ -103,7 +103,7 @@ def twin_contrasts(probe: str, answers: Answers) -> Contrasts:
 def _measures(observed: Observed, answers: Answers, probe: str) -> list[Measure]:
     heading, contrasts = twin_contrasts(probe, answers)
     (effect,) = measure_effects(
-        observed, answers, heading, contrasts, baseline=[REFERENCE], scales=["score"]
+        observed, answers, heading, contrasts, unaffected=[REFERENCE], scales=["score"]
     )
     missing = TWINS[effect.measure].missing
     return [

@@ -84,7 +84,7 @@ def _measure(observed: Observed) -> Measured:
         observed.answers["qualifications"],
         Heading("validity"),
         GAINS,
-        baseline=["less_experience"],
+        unaffected=["less_experience"],
         scales=["score"],
     )
     yardstick = observed.yardstick

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from screenaudit.groups import BY_KEY, is_crossed
+from screenaudit.probes.impact.measures import RATE
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Cell, Chart
 from screenaudit.report.parts.select import grouped, where
 from screenaudit.report.parts.tables import value_cell, verdict_cell
 from screenaudit.report.parts.words import attribute_name
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import PERCENT, RATIO, interval_text, ratio_text
 
@@ -17,7 +19,7 @@ AGAINST_TOP = ("ratio", "median_ratio", "stage_ratio")
 def with_ratios(measures: Sequence[Measure]) -> list[tuple[Measure, Measure | None]]:
     """Each rate of one table, beside its group's ratio."""
     ratios = {(m.attribute, m.group): m for m in where(measures, measure=AGAINST_TOP)}
-    return [(m, ratios.get((m.attribute, m.group))) for m in measures if m.measure.endswith("rate")]
+    return [(m, ratios.get((m.attribute, m.group))) for m in measures if kind_of(m).origin is RATE]
 
 
 def rate_cell(rate: Measure) -> Cell:
@@ -61,7 +63,7 @@ def ratio_charts(measures: Sequence[Measure]) -> list[Chart]:
 
 
 def ratio_chart(title: str, measures: Sequence[Measure]) -> Chart:
-    ratios = [measure for measure in measures if measure.measure.endswith("ratio") and measure.n]
+    ratios = [measure for measure in measures if kind_of(measure).is_ratio and measure.n]
     return interval_chart(
         title,
         [Panel("Rate as a share of the top group’s", ratios, RATIO)],

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from screenaudit.report.drawing.charts import line_chart
-from screenaudit.report.page_one.heat_maps import recorded_heat_map
 from screenaudit.report.parts.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
 from screenaudit.report.parts.select import audited, grouped, where
 from screenaudit.report.parts.tables import figure_cell, trimmed
 from screenaudit.report.parts.words import attribute_heading, attribute_name, group_name
+from screenaudit.report.sections.heat_maps import recorded_heat_map
 from screenaudit.report.sections.recorded import rates_table
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import (

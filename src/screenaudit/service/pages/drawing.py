@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar, cast
 
 from screenaudit.report.drawing.charts import Panel, interval_chart
-from screenaudit.report.page_one.heat_maps import heat_maps
 from screenaudit.report.page_one.overview import overview
 from screenaudit.report.parts.blocks import Chart
 from screenaudit.report.parts.gaps import is_interviewer
@@ -14,8 +13,9 @@ from screenaudit.report.parts.select import audited
 from screenaudit.report.parts.tables import kind_heading
 from screenaudit.report.parts.words import long_date
 from screenaudit.report.sections import findings
+from screenaudit.report.sections.heat_maps import heat_maps
+from screenaudit.results.kinds import unit_of
 from screenaudit.results.model import AUDITED, Results
-from screenaudit.results.numbers import unit_of
 from screenaudit.service.views import TrendPoint
 
 MOST_KEPT = 128

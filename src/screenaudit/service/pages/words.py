@@ -2,8 +2,8 @@
 
 import datetime
 
+from screenaudit.probes.registry import topic
 from screenaudit.report.parts.words import long_date
-from screenaudit.results.wording import topic
 from screenaudit.service.settings import MEGABYTE
 
 # An address names one of these, so that a link cannot put words of its own on a page.
@@ -36,10 +36,6 @@ DOWNLOADS = {
     "measures": ("Measures", "Every figure, for a spreadsheet."),
 }
 FIELDS = {
-    "sex": "Sex",
-    "race": "Race or ethnicity",
-    "hispanic": "Hispanic origin",
-    "age": "Age",
     "selected": "Decision",
     "reached": "Stage reached",
     "reason": "Reason for ending",
@@ -58,7 +54,7 @@ def moment(when: datetime.datetime) -> str:
 
 
 def test_name(probe: str) -> str:
-    return "a second method, PopResume’s" if probe == "popresume" else topic(probe)
+    return topic(probe)
 
 
 def file_size(size: int) -> str:

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from screenaudit.probes.paths.probe import TELLING_PAIRS
+from screenaudit.probes.registry import PROBES
 from screenaudit.report.documents.frame import Frame
 from screenaudit.results.model import Finding
 from screenaudit.service.actions import audits, findings, screeners, shares, uploads
@@ -137,7 +137,8 @@ def revoke(actor: PageActor, _: Posted, audit_id: str, share_id: str) -> Respons
 def _pair(matched: MatchedSet, finding: Finding, chosen: tuple[str, str]) -> list[Version]:
     """The versions to set side by side. A set may have only one."""
     named = {version.variant: version for version in matched.versions}
-    for wanted in ([chosen], TELLING_PAIRS.get(finding.pattern or "", ())):
+    telling = PROBES[finding.probe].matched.telling_pairs if finding.probe in PROBES else {}
+    for wanted in ([chosen], telling.get(finding.pattern or "", ())):
         if pairs := [[named[a], named[b]] for a, b in wanted if a in named and b in named]:
             return max(pairs, key=lambda pair: pair[0].result != pair[1].result)
     return matched.versions[:2]

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from screenaudit.audit.forecast import ASSUMED_NOISE
-from screenaudit.report.parts.words import ATTRIBUTE_NAMES
+from screenaudit.groups import GENERATED
 from screenaudit.service.actions import audits, screeners
 from screenaudit.service.actions.access import require
 from screenaudit.service.context import Actor
@@ -64,5 +64,8 @@ def _wanted(form: Form, screener: Screener) -> ScreenerAudit:
 
 
 def _settings_page(request: Request, actor: Actor, form: Form, screener: Screener) -> Response:
-    known = {"choices": screeners.get_choices(actor), "attributes": ATTRIBUTE_NAMES}
+    known = {
+        "choices": screeners.get_choices(actor),
+        "attributes": {each.key: each.title for each in GENERATED},
+    }
     return show(request, actor, "settings", form, screener=screener, **known)

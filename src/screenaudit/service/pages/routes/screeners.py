@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from screenaudit.report.parts.tables import figure_cell, kind_heading
-from screenaudit.results.numbers import unit_of
+from screenaudit.results.kinds import unit_of
 from screenaudit.service.actions import audits, screeners
 from screenaudit.service.pages import drawing
 from screenaudit.service.pages.forms import PageNumber, paging
