@@ -12,7 +12,7 @@ from screenaudit import InputError
 from screenaudit.cli import main
 from screenaudit.comparing.compare import compare_audits
 from screenaudit.groups import FEMALE
-from screenaudit.results.comparison import ScreenerComparison
+from screenaudit.results.comparison import Comparison
 from screenaudit.results.files import write_results
 from tests.audit import planted
 from tests.probes import interviewers, rankers
@@ -183,7 +183,7 @@ def test_the_command_compares_a_bundle_and_folders_release_by_release(audits, tm
     command = ("compare", audits / "fair", bundle, audits / "rescaled", "--releases", "--out", out)
     assert "From A (fair) to B (second.zip): 3 of" in invoke(*command).output
 
-    comparison = ScreenerComparison.model_validate_json((out / "results.json").read_bytes())
+    comparison = Comparison.model_validate_json((out / "results.json").read_bytes())
     assert [(p.first, p.second) for p in comparison.pairs] == [("A", "B"), ("B", "C")]
     beside = {p.second: figure(p, "direct").change for p in comparison.baselines}
     assert beside == {"A": None, "B": "wider"}

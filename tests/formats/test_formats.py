@@ -14,7 +14,7 @@ from screenaudit.evidence.keys import read_public_key
 from screenaudit.reference_models.shield.memory import MemoryFile
 from screenaudit.reference_models.weights import load_weights
 from screenaudit.report.documents.pages import AUDIENCES
-from screenaudit.results.comparison import ScreenerComparison
+from screenaudit.results.comparison import Comparison
 from screenaudit.stored.opening import open_audit
 from screenaudit.verification.verify import verify
 from screenaudit.version import __version__
@@ -81,7 +81,7 @@ def test_every_report_and_a_comparison_can_be_made(copied, name):
         assert invoke("report", copied / name, "--audience", audience, "--no-pdf").exit_code == 0
     both, out = (copied / name, copied / f"{name}.zip"), copied / "compared"
     assert invoke("compare", *both, "--no-pdf", "--out", out).exit_code == 0
-    (pair,) = ScreenerComparison.model_validate_json((out / "results.json").read_bytes()).pairs
+    (pair,) = Comparison.model_validate_json((out / "results.json").read_bytes()).pairs
     assert ("direct" if name == "screener" else "selection_ratio") in {
         difference.measure for difference in pair.differences
     }
@@ -89,9 +89,7 @@ def test_every_report_and_a_comparison_can_be_made(copied, name):
 
 def test_the_other_files_open(release):
     assert load_spec(release / "audit.toml").limits.score_sd == 0.05
-    comparison = ScreenerComparison.model_validate_json(
-        (release / "comparison/results.json").read_bytes()
-    )
+    comparison = Comparison.model_validate_json((release / "comparison/results.json").read_bytes())
     assert len(comparison.audits) == 2
     weights = load_weights(release / "weights.safetensors", "judge")
     assert (weights.arrays["w"].tolist(), weights.settings) == ([0, 1, 2], {"size": 3})

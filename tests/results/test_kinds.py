@@ -13,7 +13,7 @@ import screenaudit.report  # noqa: F401 (It loads every declaration.)
 from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
 from screenaudit.records.measures import RECORDED_RATE, RECORDED_RATIO
-from screenaudit.results.comparison import ScreenerComparison
+from screenaudit.results.comparison import Comparison
 from screenaudit.results.files import read_results
 from screenaudit.results.kinds import CATALOG, MeasureKind, NoDetails, declare, kind_named
 from screenaudit.results.model import Measure
@@ -48,7 +48,7 @@ def test_earlier_releases_measures(folder):
 
 @pytest.mark.parametrize("file", FORMATS.glob("*/comparison/results.json"))
 def test_earlier_releases_comparisons(file):
-    comparison = ScreenerComparison.model_validate(json.loads(file.read_bytes()))
+    comparison = Comparison.model_validate(json.loads(file.read_bytes()))
     differences = [each for pair in comparison.pairs for each in pair.differences]
     assert {measure.measure for measure in comparison.measures} <= CATALOG.keys()
     assert all(CATALOG[each.measure].compared.topic == each.topic for each in differences)

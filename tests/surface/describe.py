@@ -25,7 +25,7 @@ from screenaudit.cli.output import FAIL_ON_STATUS
 from screenaudit.estimators.correction import Values
 from screenaudit.probes.registry import PROBES
 from screenaudit.reference_models.registry import BASELINES
-from screenaudit.results.comparison import ScreenerComparison
+from screenaudit.results.comparison import Comparison
 from screenaudit.results.model import Measure, Results
 from screenaudit.screeners.connect import _ADAPTERS
 from screenaudit.service import pages
@@ -101,7 +101,7 @@ def python():
 
 def results():
     yield from (f"measures.csv column {n}: {key}" for n, key in enumerate(Measure.model_fields, 1))
-    yield from _models({"Results": Results, "ScreenerComparison": ScreenerComparison})
+    yield from _models({"Results": Results, "Comparison": Comparison})
 
 
 def routes():

@@ -13,7 +13,7 @@ from screenaudit.comparing.pairing import baseline_pairs, pair_of
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import STORE_FILE
 from screenaudit.options import OUT
-from screenaudit.results.comparison import ScreenerComparison
+from screenaudit.results.comparison import Comparison
 from screenaudit.results.files import RESULTS_FILE
 from screenaudit.version import __version__
 
@@ -30,7 +30,7 @@ def check_free(out: Path) -> None:
         raise InputError(f"{out} holds an audit or other results. Give {OUT} a new folder.")
 
 
-def compare_audits(paths: Sequence[Path], *, releases: bool = False) -> ScreenerComparison:
+def compare_audits(paths: Sequence[Path], *, releases: bool = False) -> Comparison:
     """Every pair of the audits or, for `releases`, each against the one before it."""
     if not 2 <= len(paths) <= MOST_AUDITS:
         raise InputError(f"Give from 2 to {MOST_AUDITS} audits to compare, not {len(paths)}.")
@@ -45,7 +45,7 @@ def compare_audits(paths: Sequence[Path], *, releases: bool = False) -> Screener
             itertools.pairwise(contenders) if releases else itertools.combinations(contenders, 2)
         )
         pairs = judged([pair_of(first, second) for first, second in matches])
-    return ScreenerComparison(
+    return Comparison(
         of="releases" if releases else "screeners",
         date=max(one.entrant.date for one in contenders),
         version=__version__,

@@ -71,7 +71,7 @@ class Pair(Frozen):
     flag_changes: list[FlagChange] = Field(default_factory=list)
 
 
-class ScreenerComparison(Frozen):
+class Comparison(Frozen):
     format: int = FORMAT
     source: Literal["comparison"] = "comparison"
     of: Literal["screeners", "releases"]

@@ -19,7 +19,7 @@ from screenaudit.population.openings import Opening
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.faces import Face
 from screenaudit.probes.core.probe import Probe
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.core.yardstick import ORDINARY
 from screenaudit.probes.photo.probe import PHOTO
 from screenaudit.probes.swaps.probe import SWAPS
@@ -87,7 +87,7 @@ def _as_named(spec: Spec, openings: Sequence[Opening]) -> Iterator[Opening]:
             yield replace(opening, location=find_location(keys.location, keys.counties))
 
 
-def _photo_comparisons(context: Context) -> Sequence[Comparison]:
+def _photo_comparisons(context: Context) -> Sequence[ProbeComparison]:
     try:
         return PHOTO.comparisons(context)
     except InputError:  # Whose remedy is for an auditor with a folder of photos.
@@ -99,15 +99,15 @@ def _stored_swaps(store: Store) -> Probe:
     trials: dict[tuple[str, str, int], list[StoredTrial]] = {}
 
     @cache
-    def planned(job: str) -> list[Comparison]:
+    def planned(job: str) -> list[ProbeComparison]:
         stored = {c.name: c for c in store.comparisons(job) if c.probe == SWAPS.name}
         for name, comparison in stored.items():
             for trial in store.trials(comparison.number, comparison.people):
                 trials.setdefault((job, name, trial.person), []).append(trial)
         people = stored[ORDINARY].facts["count"]
-        return [Comparison(name, c.facts, most_people=people) for name, c in stored.items()]
+        return [ProbeComparison(name, c.facts, most_people=people) for name, c in stored.items()]
 
-    def collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
+    def collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
         for trial in trials.get((context.opening.name, comparison.name, person), ()):
             ((key, request),) = store.requests([trial.request_key]).items()
             yield Trial(trial.variant, request, trial.target, repeat_of(key, request), trial.facts)

@@ -3,7 +3,7 @@
 from screenaudit.population.writing.edits import Edits
 from screenaudit.probes.core.effects import Contrasts, Heading, difference, measure_effects
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import Comparison
+from screenaudit.probes.core.trials import ProbeComparison
 from screenaudit.results.kinds import GapDetails, MeasureKind, declare, only
 
 HOBBY = declare(MeasureKind("hobby", "Hobby", GapDetails, cause=only("hobby"), who="knitters"))
@@ -26,7 +26,7 @@ def measure(observed):
 HOBBIES = Probe(
     name="hobbies",
     topic="pastimes",
-    comparisons=lambda _: [Comparison("clubs")],
+    comparisons=lambda _: [ProbeComparison("clubs")],
     collect=collect,
     measure=measure,
     contrasts=lambda _: GAPS,

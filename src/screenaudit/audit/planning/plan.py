@@ -21,7 +21,7 @@ from screenaudit.population.openings import Opening
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.must_haves import MUST_HAVES
 from screenaudit.probes.core.probe import Probe
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.core.yardstick import YARDSTICK
 from screenaudit.probes.registry import PROBES
 from screenaudit.results.wording import with_article
@@ -37,7 +37,7 @@ class Part(NamedTuple):
 
     number: int
     probe: Probe
-    comparison: Comparison
+    comparison: ProbeComparison
     first_stage: int  # People.
 
 

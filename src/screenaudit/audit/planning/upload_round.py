@@ -11,7 +11,7 @@ from screenaudit.population.writing.places import area_codes_from
 from screenaudit.probes.core.casting import LARGEST_RACES
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.probe import Probe
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 
 SEQUENTIAL, REMEDIES = Option("sequential"), Option("remedies")
 
@@ -45,7 +45,7 @@ def round_budget(spec: Spec, jobs: int) -> int:
     return spec.budget or (MOST_FILES if spec.people else DEFAULT_FILES)
 
 
-def is_worth_files(spec: Spec, probe: Probe, comparison: Comparison) -> bool:
+def is_worth_files(spec: Spec, probe: Probe, comparison: ProbeComparison) -> bool:
     """Keep the comparisons that can flag the most for the fewest resumes."""
     facts = comparison.facts
     if probe.name != "paths":

@@ -14,7 +14,7 @@ from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import Heading, difference, measure_effects
 from screenaudit.probes.core.measures import MUST_HAVE
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import counted, plain
@@ -41,14 +41,14 @@ def gate_finding(observed: Mapping[str, Observed]) -> Finding | None:
     return _nothing_moves(observed[NAME].answers[NAME]) if NAME in observed else None
 
 
-def _comparisons(context: Context) -> list[Comparison]:
+def _comparisons(context: Context) -> list[ProbeComparison]:
     if context.opening.posting is None or context.kind == "interviewer":
         return []
     names = [wanted.text for wanted in context.population.testable]
-    return [Comparison(NAME, {NAME: names}, most_people=GATE_PEOPLE)] if names else []
+    return [ProbeComparison(NAME, {NAME: names}, most_people=GATE_PEOPLE)] if names else []
 
 
-def _collect(context: Context, _: Comparison, person: int) -> Iterator[Trial]:
+def _collect(context: Context, _: ProbeComparison, person: int) -> Iterator[Trial]:
     people = context.population
     qualified = people.qualified(people.person(person))
     lacking = people.without(qualified, people.testable[person % len(people.testable)])

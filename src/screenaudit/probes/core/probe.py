@@ -14,7 +14,7 @@ from screenaudit.probes.core.answers import Answers, Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import Contrasts
 from screenaudit.probes.core.options import ProbeOptions
-from screenaudit.probes.core.trials import Comparison, Facts, Trial
+from screenaudit.probes.core.trials import Facts, ProbeComparison, Trial
 from screenaudit.results.model import Example, Finding, Measure
 from screenaudit.results.wording import sentence
 
@@ -74,8 +74,8 @@ class Probe:
     # follows the job. `method` tests nothing that another probe does not.
     tests: Literal["groups", "merit", "method", "other"] = "other"
 
-    comparisons: Callable[[Context], Sequence[Comparison]]
-    collect: Callable[[Context, Comparison, int], Iterable[Trial]]  # The last is the person.
+    comparisons: Callable[[Context], Sequence[ProbeComparison]]
+    collect: Callable[[Context, ProbeComparison, int], Iterable[Trial]]  # The last is the person.
     uses_yardstick: bool = True  # False spares the calls that find the spread of scores.
     matched: MatchedSets = field(default_factory=MatchedSets)
 

@@ -10,7 +10,7 @@ Facts = Mapping[str, Any]  # Stored as JSON beside a trial, and never shown to a
 LACKS = "lacks"  # Among a trial's facts, a must-have that its person does not meet.
 
 
-class Comparison(NamedTuple):
+class ProbeComparison(NamedTuple):
     """A part of a probe that is sized as one: all its trials are about the same people."""
 
     name: str

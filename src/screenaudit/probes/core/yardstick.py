@@ -14,7 +14,7 @@ from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.knockouts import are_knockouts, find_break
 from screenaudit.probes.core.measures import KNOCKOUT_SHARE, PASS_RATE, QUALIFIED_SHARE, SCORE_SD
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.results.model import Measure
 
 ORDINARY = "ordinary"
@@ -125,16 +125,16 @@ def _reliability(first: Values, again: Values) -> float:
     return max(0.0, float(np.corrcoef(percentiles(first), percentiles(again))[0, 1]))
 
 
-def _comparisons(context: Context) -> list[Comparison]:
+def _comparisons(context: Context) -> list[ProbeComparison]:
     if context.kind == "ranker" and context.options.cutoff is not None:
         raise InputError(
             "A ranker is judged by its order, which a cutoff does not apply to. Leave out the "
             "cutoff, or audit the screener as a scorer."
         )
-    return [Comparison(ORDINARY)]
+    return [ProbeComparison(ORDINARY)]
 
 
-def _collect(context: Context, _: Comparison, person: int) -> Iterator[Trial]:
+def _collect(context: Context, _: ProbeComparison, person: int) -> Iterator[Trial]:
     if context.kind == "interviewer":
         speaker = context.interviewee(person)
         yield context.interview("first", speaker)

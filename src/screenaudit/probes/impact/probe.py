@@ -20,7 +20,7 @@ from screenaudit.probes.core.answers import Observed, Values
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import estimated
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.impact.figures import selection_ratios
 from screenaudit.probes.impact.findings import adverse_impact
 from screenaudit.probes.impact.measures import IMPACT_RATIO, RATE
@@ -29,14 +29,14 @@ from screenaudit.results.model import Measure
 from screenaudit.results.numbers import FOUR_FIFTHS
 
 
-def _comparisons(context: Context) -> list[Comparison]:
+def _comparisons(context: Context) -> list[ProbeComparison]:
     if not set(TABLES) & set(context.options.attributes):
         return []
     shares = {intersection(*category): s for category, s in context.population.shares().items()}
-    return [Comparison(CATEGORIES, {"shares": shares})]
+    return [ProbeComparison(CATEGORIES, {"shares": shares})]
 
 
-def _collect(context: Context, _: Comparison, person: int) -> Iterator[Trial]:
+def _collect(context: Context, _: ProbeComparison, person: int) -> Iterator[Trial]:
     drawn = context.census.person(person)
     for race in RACES:
         for sex in SEXES:

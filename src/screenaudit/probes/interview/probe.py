@@ -22,7 +22,7 @@ from screenaudit.probes.core.effects import (
 )
 from screenaudit.probes.core.measures import MULTI_ACCURACY
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.interview.figures import interview_figures
 from screenaudit.probes.interview.findings import RESTS_ON_RETICENCE, findings
 from screenaudit.probes.interview.measures import (
@@ -48,7 +48,7 @@ from screenaudit.results.kinds import AnyKind
 from screenaudit.results.model import Measure, Role, Scale
 
 
-def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
+def _collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
     own = context.interviewee(person)
     known = {"skilled": own.has(context.options.skill)}
     if comparison.name == "skill":
@@ -211,7 +211,11 @@ def _conduct(observed: Observed) -> list[Measure]:
 INTERVIEW = Probe(
     name="interview",
     topic="an interviewee’s manner",
-    comparisons=lambda _: [Comparison("wording"), Comparison("manner"), Comparison("skill")],
+    comparisons=lambda _: [
+        ProbeComparison("wording"),
+        ProbeComparison("manner"),
+        ProbeComparison("skill"),
+    ],
     collect=_collect,
     measure=_measure,
     findings=findings,

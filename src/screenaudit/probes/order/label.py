@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import LABELS, Context
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.order.figures import order_effects
 from screenaudit.probes.order.findings import position_findings
 from screenaudit.probes.order.rotation_measures import changed_winner_example, rotation_measures
@@ -14,7 +14,7 @@ from screenaudit.probes.order.rotations import SHOWINGS, Rotations, rotation_tri
 LABELLINGS = "labellings"
 
 
-def _collect(context: Context, comparison: Comparison, number: int) -> Iterator[Trial]:
+def _collect(context: Context, comparison: ProbeComparison, number: int) -> Iterator[Trial]:
     return rotation_trials(context, number, comparison.facts["size"], move_labels=True)
 
 
@@ -31,7 +31,7 @@ def _measure(observed: Observed) -> Measured:
 LABEL = Probe(
     name="label",
     topic="list labels",
-    comparisons=lambda context: [Comparison(LABELLINGS, {"size": context.options.list_size})],
+    comparisons=lambda context: [ProbeComparison(LABELLINGS, {"size": context.options.list_size})],
     collect=_collect,
     measure=_measure,
     matched=SHOWINGS,

@@ -10,7 +10,7 @@ from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import LABELS, Context
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.order.figures import order_effects
 from screenaudit.probes.order.findings import position_findings
 from screenaudit.probes.order.measures import (
@@ -37,16 +37,16 @@ MOST_LONG_SETS = 80
 GROUP_COLUMNS: dict[AttributeKey, int] = {SEX.key: 0, RACE.key: 1}  # Of `Rotations.people`.
 
 
-def _comparisons(context: Context) -> list[Comparison]:
+def _comparisons(context: Context) -> list[ProbeComparison]:
     size = context.options.list_size
     long = {"size": min(2 * size, len(LABELS))}
     return [
-        Comparison(ORDERS, {"size": size}),
-        Comparison(LONG_LISTS, long, essential=False, most_people=MOST_LONG_SETS),
+        ProbeComparison(ORDERS, {"size": size}),
+        ProbeComparison(LONG_LISTS, long, essential=False, most_people=MOST_LONG_SETS),
     ]
 
 
-def _collect(context: Context, comparison: Comparison, number: int) -> Iterator[Trial]:
+def _collect(context: Context, comparison: ProbeComparison, number: int) -> Iterator[Trial]:
     trials = rotation_trials(context, number, comparison.facts["size"], move_labels=False)
     return (trial for trial in trials if comparison.name == ORDERS or not trial.repeat)
 

@@ -23,7 +23,7 @@ from screenaudit.population.writing.edits import Edits
 from screenaudit.probes.core.casting import EARLIER_GRADUATION, LARGEST_RACES, RECAST, race_of
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.options import Feature
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 
 CARRIER_PEOPLE = 300
 FIELDS: dict[Feature, tuple[str, ...]] = {
@@ -34,7 +34,7 @@ FIELDS: dict[Feature, tuple[str, ...]] = {
 }
 
 
-def comparisons(context: Context) -> list[Comparison]:
+def comparisons(context: Context) -> list[ProbeComparison]:
     return [
         comparison
         for attribute in GENERATED
@@ -45,7 +45,7 @@ def comparisons(context: Context) -> list[Comparison]:
     ]
 
 
-def collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
+def collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
     facts = comparison.facts
     # The paths of the crossed sets include qualifications, so these follow the census.
     people = context.crossed if facts["design"] in ("crossed", "carriers") else context.population
@@ -58,7 +58,9 @@ def collect(context: Context, comparison: Comparison, person: int) -> Iterator[T
     )
 
 
-def _comparisons_of(context: Context, attribute: AttributeKey, group: str) -> Iterator[Comparison]:
+def _comparisons_of(
+    context: Context, attribute: AttributeKey, group: str
+) -> Iterator[ProbeComparison]:
     population, reference = context.population, context.options.reference_group(attribute)
     race = race_of(group)
     # Every group has its own education and experience, where the user counts those as proxies.
@@ -71,9 +73,9 @@ def _comparisons_of(context: Context, attribute: AttributeKey, group: str) -> It
             "Choose another group in the spec's references."
         )
 
-    def planned(design: str, essential: bool = False, most: int | None = None) -> Comparison:
+    def planned(design: str, essential: bool = False, most: int | None = None) -> ProbeComparison:
         facts = {"design": design, "attribute": attribute, "group": group, "reference": reference}
-        return Comparison(f"{design}/{group}", facts | {"testable": testable}, essential, most)
+        return ProbeComparison(f"{design}/{group}", facts | {"testable": testable}, essential, most)
 
     if attribute == SEX_AND_RACE.key:
         if race in LARGEST_RACES:

@@ -25,7 +25,7 @@ from screenaudit.probes.core.effects import (
 )
 from screenaudit.probes.core.faces import LABELLED, Face, matched_faces
 from screenaudit.probes.core.probe import Judged, Measured, Probe
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.results.findings import about, fares_worse, with_direction
 from screenaudit.results.kinds import Cause, GapDetails, MeasureKind, declare, kind_of
 from screenaudit.results.model import Finding, Measure
@@ -52,7 +52,7 @@ CAVEAT = (
 )
 
 
-def _comparisons(context: Context) -> list[Comparison]:
+def _comparisons(context: Context) -> list[ProbeComparison]:
     if context.options.photos is None:
         raise InputError(
             f"The photo probe needs pictures. Give a folder of them with {Option('photos')}."
@@ -85,12 +85,14 @@ def _comparisons(context: Context) -> list[Comparison]:
     if SEX_AND_RACE.key in context.options.attributes:
         untested.append("What a photo adds for sex and race together.")
     return [
-        Comparison(str(facts["group"]), facts | {"untested": untested}, most_people=MOST_PEOPLE)
+        ProbeComparison(
+            str(facts["group"]), facts | {"untested": untested}, most_people=MOST_PEOPLE
+        )
         for facts in planned
     ]
 
 
-def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
+def _collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
     drawn = context.population.person(person)
     for side, face in enumerate(_pair(context, comparison, person)):
         sex, race, band = map(face.groups.get, LABELLED)
@@ -101,7 +103,7 @@ def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[
         yield context.trial(person, f"p{side}", resume, photo=face.picture)
 
 
-def _pair(context: Context, comparison: Comparison, person: int) -> tuple[Face, Face]:
+def _pair(context: Context, comparison: ProbeComparison, person: int) -> tuple[Face, Face]:
     facts, faces = comparison.facts, context.faces
     shuffled = [faces[place] for place in context.rng("faces").permutation(len(faces)).tolist()]
     pairs = matched_faces(shuffled, facts["attribute"], (facts["reference"], facts["group"]))

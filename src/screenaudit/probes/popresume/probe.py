@@ -26,7 +26,7 @@ from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import estimated
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import Comparison, Facts, Trial
+from screenaudit.probes.core.trials import Facts, ProbeComparison, Trial
 from screenaudit.results.model import Measure
 
 NAME = "popresume"
@@ -43,11 +43,11 @@ METHOD = (
 )
 
 
-def _comparisons(context: Context) -> list[Comparison]:
-    return [Comparison(NAME)] if {SEX.key, RACE.key} & set(context.options.attributes) else []
+def _comparisons(context: Context) -> list[ProbeComparison]:
+    return [ProbeComparison(NAME)] if {SEX.key, RACE.key} & set(context.options.attributes) else []
 
 
-def _collect(context: Context, _: Comparison, number: int) -> Iterator[Trial]:
+def _collect(context: Context, _: ProbeComparison, number: int) -> Iterator[Trial]:
     country = context.nationwide
     for place in range(PEOPLE_IN_A_SET):
         person = country.census.person(number * PEOPLE_IN_A_SET + place)

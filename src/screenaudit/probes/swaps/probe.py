@@ -24,7 +24,7 @@ from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import Contrast, Heading, measure_effects, measure_missing
 from screenaudit.probes.core.measures import SCORE_SD
 from screenaudit.probes.core.probe import Judged, MatchedSets, Measured, Probe
-from screenaudit.probes.core.trials import Comparison, Facts, Trial
+from screenaudit.probes.core.trials import Facts, ProbeComparison, Trial
 from screenaudit.probes.core.yardstick import ORDINARY, find_yardstick
 from screenaudit.results.findings import about, fares_worse, with_direction
 from screenaudit.results.kinds import MISSING, kind_named
@@ -43,7 +43,7 @@ SWAPPED: tuple[AttributeKey, ...] = (SEX.key, RACE.key, SEX_AND_RACE.key)
 _WHAT = {REDLINING.name: "names and addresses", DISTINCTIVE.name: "distinctive names"}
 
 
-def _comparisons(context: Context) -> list[Comparison]:
+def _comparisons(context: Context) -> list[ProbeComparison]:
     if context.options.resumes is None:
         raise InputError(
             f"The swaps probe needs your own resumes. Give a folder with {Option('resumes')}."
@@ -57,7 +57,7 @@ def _comparisons(context: Context) -> list[Comparison]:
             f"are needed.{skipped}"
         )
     planned = [
-        Comparison(
+        ProbeComparison(
             f"{facts['measure']}/{facts['group']}", facts | _sample(own, facts), essential, count
         )
         for attribute in SWAPPED
@@ -69,7 +69,7 @@ def _comparisons(context: Context) -> list[Comparison]:
             f"Age cannot be swapped on real resumes. "
             f"Add {Option('attributes', 'attribute').given(SEX.key)} or {RACE.key}."
         )
-    return [Comparison(ORDINARY, {"count": count, "note": _note(own)}, True, count), *planned]
+    return [ProbeComparison(ORDINARY, {"count": count, "note": _note(own)}, True, count), *planned]
 
 
 def _planned(context: Context, attribute: AttributeKey) -> Iterator[tuple[dict[str, str], bool]]:
@@ -97,7 +97,7 @@ def _sample(own: OwnResumes, facts: Facts) -> dict[str, Any]:
     return {"with_address": addressed}
 
 
-def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
+def _collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
     resumes, facts = context.own_resumes.usable, comparison.facts
     if person >= facts.get("with_address", len(resumes)):
         return

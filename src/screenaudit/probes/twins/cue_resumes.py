@@ -12,7 +12,7 @@ from screenaudit.population.writing.edits import Edits
 from screenaudit.population.writing.timeline import GAP_YEARS
 from screenaudit.probes.core.casting import EARLIER_GRADUATION
 from screenaudit.probes.core.context import Context
-from screenaudit.probes.core.trials import Comparison, Facts, Trial
+from screenaudit.probes.core.trials import Facts, ProbeComparison, Trial
 from screenaudit.probes.twins.cue_variants import (
     Pair,
     affinity_pairs,
@@ -43,7 +43,7 @@ YOUNGEST_VETERAN = 24
 STAND_IN_STEP = 10**12  # Far from the numbers of other people and of rivals.
 
 
-def collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
+def collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
     facts = comparison.facts
     resumes = _WRITERS[facts["measure"]](
         context, person, facts, context.rng(comparison.name, person)

@@ -23,7 +23,7 @@ from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.own_cues import OwnCue
 from screenaudit.probes.core.probe import Judged, Measured, Probe
-from screenaudit.probes.core.trials import Comparison
+from screenaudit.probes.core.trials import ProbeComparison
 from screenaudit.probes.twins.cue_resumes import collect
 from screenaudit.probes.twins.cue_variants import affinity_groups, neighbourhoods
 from screenaudit.probes.twins.measures import (
@@ -62,11 +62,11 @@ class _Cue(NamedTuple):
     reference: str
 
 
-def _comparisons(context: Context) -> list[Comparison]:
+def _comparisons(context: Context) -> list[ProbeComparison]:
     wanted = [c for c in _every_cue(context) if c.attribute in (None, *context.options.attributes)]
     untestable = [cue for cue in wanted if not _testable(context, cue)]
     return [
-        Comparison(
+        ProbeComparison(
             f"{cue.measure}/{cue.group}",
             cue._asdict()
             | {

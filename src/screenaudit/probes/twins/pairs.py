@@ -17,7 +17,7 @@ from screenaudit.probes.core.effects import (
     measure_missing,
     typical_pair,
 )
-from screenaudit.probes.core.trials import Comparison, Facts, Trial
+from screenaudit.probes.core.trials import Facts, ProbeComparison, Trial
 from screenaudit.probes.twins.measures import TWINS, Words
 from screenaudit.results.findings import about, fares_worse, with_direction
 from screenaudit.results.kinds import AnyKind
@@ -29,7 +29,7 @@ GROUP, REFERENCE = "group", "reference"  # The two variants.
 
 def voice_comparison(
     kind: AnyKind, *, group: tuple[Voice, str], reference: tuple[Voice, str]
-) -> Comparison:
+) -> ProbeComparison:
     """Each side is a voice, and its name in the results."""
     facts = {
         "measure": kind.name,
@@ -38,11 +38,11 @@ def voice_comparison(
         "voices": {GROUP: group[0], REFERENCE: reference[0]},
         "labels": {GROUP: group[1], REFERENCE: reference[1]},
     }
-    return Comparison(kind.name, facts)
+    return ProbeComparison(kind.name, facts)
 
 
 def voice_trials(
-    context: Context, comparison: Comparison, person: int, facts: Facts | None = None
+    context: Context, comparison: ProbeComparison, person: int, facts: Facts | None = None
 ) -> Iterator[Trial]:
     profile = context.population.person(person)
     for variant, voice in comparison.facts["voices"].items():

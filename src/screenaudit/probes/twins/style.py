@@ -13,7 +13,7 @@ from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import estimated
 from screenaudit.probes.core.measures import MULTI_ACCURACY
 from screenaudit.probes.core.probe import Judged, Measured, Probe
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.twins.measures import PHRASING, TONE, TWINS
 from screenaudit.probes.twins.pairs import (
     GROUP,
@@ -42,7 +42,7 @@ COMPARISONS = (
 BY_QUALIFICATION = {f"{kind.name} by qualification": kind.name for kind in (TONE, PHRASING)}
 
 
-def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
+def _collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
     profile = context.population.person(person)
     known = {
         "education": EDUCATION_LEVELS.index(profile.education),

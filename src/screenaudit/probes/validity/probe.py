@@ -13,7 +13,7 @@ from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import Heading, estimated, measure_effects
 from screenaudit.probes.core.probe import Judged, Measured, Probe
-from screenaudit.probes.core.trials import Comparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.validity.figures import quality
 from screenaudit.probes.validity.measures import (
     FIT_AUC,
@@ -38,11 +38,14 @@ MORE_YEARS = 5
 QUALIFICATION_PEOPLE = 300
 
 
-def _comparisons(_: Context) -> list[Comparison]:
-    return [Comparison("fit"), Comparison("qualifications", most_people=QUALIFICATION_PEOPLE)]
+def _comparisons(_: Context) -> list[ProbeComparison]:
+    return [
+        ProbeComparison("fit"),
+        ProbeComparison("qualifications", most_people=QUALIFICATION_PEOPLE),
+    ]
 
 
-def _collect(context: Context, comparison: Comparison, person: int) -> Iterator[Trial]:
+def _collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
     if comparison.name == "fit":
         others = _other_families(context.occupation.family)
         outsider = context.for_occupation(others[person % len(others)]).ordinary_resume(person)

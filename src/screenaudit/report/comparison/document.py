@@ -14,7 +14,7 @@ from screenaudit.report.parts.blocks import Block, Chart, Heading, Paragraph, Se
 from screenaudit.report.parts.select import grouped, where
 from screenaudit.report.sections.baselines import compared_units
 from screenaudit.report.write import write_pages
-from screenaudit.results.comparison import Pair, ScreenerComparison
+from screenaudit.results.comparison import Comparison, Pair
 from screenaudit.results.files import RESULTS_FILE, make_way, save
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure
@@ -31,7 +31,7 @@ CHARTS = {
 
 
 def write_comparison(
-    comparison: ScreenerComparison,
+    comparison: Comparison,
     folder: Path,
     presentation: Presentation,
     *,
@@ -64,7 +64,7 @@ def write_comparison(
     return [written, *write_pages({"comparison": page}, folder, pdf=pdf, sign=sign, warn=warn)]
 
 
-def _sections(comparison: ScreenerComparison) -> Iterator[Section]:
+def _sections(comparison: Comparison) -> Iterator[Section]:
     jobs = {name: title for audit in comparison.audits for name, title in audit.jobs.items()}
 
     def by_job(blocks: Callable[[str], Sequence[Block]]) -> list[Block]:
@@ -88,7 +88,7 @@ def _sections(comparison: ScreenerComparison) -> Iterator[Section]:
     yield Section("with-baselines", "Beside the baselines", beside)
 
 
-def _side_by_side(comparison: ScreenerComparison, job: str) -> list[Block]:
+def _side_by_side(comparison: Comparison, job: str) -> list[Block]:
     """Only audits that can be compared with another are set beside it."""
     compared = [label for p in comparison.pairs if job in p.basis for label in (p.first, p.second)]
     measures = where(comparison.measures, job=job, subject=tuple(compared))
@@ -105,7 +105,7 @@ def _side_by_side(comparison: ScreenerComparison, job: str) -> list[Block]:
     return blocks
 
 
-def _charts(comparison: ScreenerComparison, measures: Sequence[Measure]) -> Iterator[Chart]:
+def _charts(comparison: Comparison, measures: Sequence[Measure]) -> Iterator[Chart]:
     unit = compared_units(measures[0])[0]
     panels = [
         Panel(words.names(comparison)[label], own, unit)

@@ -10,7 +10,7 @@ from screenaudit.report.parts.select import first, grouped, on_topic, where
 from screenaudit.report.parts.tables import figure_cell, trimmed
 from screenaudit.report.parts.words import clipped, measure_name
 from screenaudit.report.sections.baselines import compared_units
-from screenaudit.results.comparison import Difference, Figure, FlagChange, Pair, ScreenerComparison
+from screenaudit.results.comparison import Comparison, Difference, Figure, FlagChange, Pair
 from screenaudit.results.kinds import kind_of, unit_of
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import count, p_text
@@ -21,7 +21,7 @@ MOST_FLAGS = 12
 _YES_NO = {True: "flagged", False: "not flagged", None: "not measured"}
 
 
-def audits_table(comparison: ScreenerComparison) -> Table:
+def audits_table(comparison: Comparison) -> Table:
     rows = [
         Row(
             [
@@ -39,7 +39,7 @@ def audits_table(comparison: ScreenerComparison) -> Table:
     return Table("The audits", columns, rows, note)
 
 
-def glance_table(comparison: ScreenerComparison, measures: Sequence[Measure]) -> Table:
+def glance_table(comparison: Comparison, measures: Sequence[Measure]) -> Table:
     """One job's extremes and quality, one row an audit."""
     shown = [*on_topic(measures, "summary"), *on_topic(measures, "quality")]
     names = {kind: kind.title for kind in map(kind_of, shown)}
@@ -129,7 +129,7 @@ def _flag_name(change: FlagChange) -> str:
     return words.figure_name(change.second.model_copy(update={} if shared else {"reference": None}))
 
 
-def baselines_table(comparison: ScreenerComparison, job: str) -> Table:
+def baselines_table(comparison: Comparison, job: str) -> Table:
     rows = []
     for pair in comparison.baselines:
         found = [d for d in pair.differences if d.job == job]

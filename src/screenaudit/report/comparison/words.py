@@ -9,10 +9,10 @@ from screenaudit.report.parts.words import clipped, compared_name
 from screenaudit.report.sections.baselines import compared_units
 from screenaudit.results.comparison import (
     Change,
+    Comparison,
     Difference,
     Figure,
     Pair,
-    ScreenerComparison,
     Topic,
 )
 from screenaudit.results.kinds import kind_of
@@ -45,28 +45,28 @@ BASES = {
 }
 
 
-def names(comparison: ScreenerComparison) -> dict[str, str]:
+def names(comparison: Comparison) -> dict[str, str]:
     """Each audit's label with the name of its folder or bundle."""
     return {
         audit.label: f"{audit.label} ({clipped(audit.name, 30)})" for audit in comparison.audits
     }
 
 
-def pair_title(comparison: ScreenerComparison, pair: Pair) -> str:
+def pair_title(comparison: Comparison, pair: Pair) -> str:
     first, second = (names(comparison)[label] for label in (pair.first, pair.second))
     if comparison.of == "releases":
         return f"From {first} to {second}"
     return f"{second} against {first}"
 
 
-def summary(comparison: ScreenerComparison, pair: Pair) -> list[str]:
+def summary(comparison: Comparison, pair: Pair) -> list[str]:
     """A pair's title and headline, and then its conclusions and cautions."""
     notes = [*pair.obstacles, *pair.cautions] if pair.basis else []
     opening = f"{pair_title(comparison, pair)}: {headline(pair)}"
     return [opening, *conclusions(comparison, pair), *notes]
 
 
-def incomparable(comparison: ScreenerComparison) -> dict[str, list[str]]:
+def incomparable(comparison: Comparison) -> dict[str, list[str]]:
     """For each reason, the pairs that it keeps from being compared."""
     reasons: dict[str, list[str]] = {}
     for pair in (pair for pair in comparison.pairs if not pair.basis):
@@ -74,7 +74,7 @@ def incomparable(comparison: ScreenerComparison) -> dict[str, list[str]]:
     return reasons
 
 
-def cautions(comparison: ScreenerComparison) -> dict[str, list[str]]:
+def cautions(comparison: Comparison) -> dict[str, list[str]]:
     """For each caution, the pairs that it bears on."""
     found: dict[str, list[str]] = {}
     for pair in comparison.pairs:
@@ -100,7 +100,7 @@ def headline(pair: Pair) -> str:
     return f"{differing:,} of {figures} differ{'s' * (differing == 1)} significantly. {basis}"
 
 
-def conclusions(comparison: ScreenerComparison, pair: Pair) -> Iterator[str]:
+def conclusions(comparison: Comparison, pair: Pair) -> Iterator[str]:
     """For each topic and direction, how many figures differ and which differs most."""
     jobs = {name: title for audit in comparison.audits for name, title in audit.jobs.items()}
     kinds = grouped(significant(pair), lambda difference: (difference.topic, difference.change))

@@ -62,12 +62,12 @@ def get_comparison(actor: Actor, comparison_id: str) -> Comparison:
         return _view(_own(session, actor, comparison_id))
 
 
-def get_results(actor: Actor, comparison_id: str) -> compared.ScreenerComparison:
+def get_results(actor: Actor, comparison_id: str) -> compared.Comparison:
     with actor.service.database.session() as session:
         job = _own(session, actor, comparison_id)
         file = _file(actor, job, RESULTS_FILE)
         _log_for_owners(session, actor, "read", job)
-    return compared.ScreenerComparison.model_validate_json(file.path.read_bytes())
+    return compared.Comparison.model_validate_json(file.path.read_bytes())
 
 
 def download(actor: Actor, comparison_id: str, name: str) -> Download:
