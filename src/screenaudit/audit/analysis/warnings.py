@@ -50,7 +50,8 @@ def reply_warnings(store: Store, spec: Spec, outcomes: Mapping[str, Outcome]) ->
 def scale_warnings(spec: Spec, yardsticks: Mapping[str, Yardstick]) -> list[str]:
     warnings = []
     for job, yardstick in yardsticks.items():
-        if spec.cutoff is None or not yardstick.people:
+        # One reply for everyone says nothing of the scale.
+        if spec.cutoff is None or not yardstick.people or yardstick.constant:
             continue
         if yardstick.pass_fail:
             warnings.append(f"The cutoff is unused for {job}: the screener only passed or failed.")
