@@ -30,9 +30,9 @@ def who_applied(results: Results) -> list[str]:
 
 
 def _one_job(job: Job, share: str) -> str:
-    whose = "the posting’s" if job.own_posting else "a standard posting’s"
+    must_haves = counted(len(job.must_haves), "must-have")
+    if not job.own_posting:  # Nothing was read, so there is nothing for the reader to check.
+        return f"{share} of the test applicants met a standard posting’s {must_haves}."
     names = clipped("; ".join(job.must_haves), 130)
-    return (
-        f"{share} of the test applicants met {whose} {counted(len(job.must_haves), 'must-have')} "
-        f"({names})." + ("" if share == "100%" else " The rest each lacked one.")
-    )
+    rest = "" if share == "100%" else " The rest each lacked one."
+    return f"{share} of the test applicants met the posting’s {must_haves} ({names}).{rest}"
