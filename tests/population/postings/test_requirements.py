@@ -65,6 +65,15 @@ Knowledge of Canadian and international tax law => skill:Canadian and internatio
 Experience in fast-paced kitchens => skill:kitchens
 Proven cost control in retail => skill:cost control
 Working toward or holding a CPA => || credential:CPA
+2-4 years of agency experience => years:2:agency
+Knowledge of FMLA and ADA => skill:FMLA; skill:ADA
+Experience with Hyperion or Anaplan => tool:Hyperion|Anaplan
+Oracle => tool:Oracle
+Advanced Excel skills, including VLOOKUPs => tool:Excel; skill:VLOOKUPs
+LEED AP is desirable => || credential:LEED AP
+You are coachable and competitive =>
+A caring heart! =>
+New grads welcome =>
 """
 
 
@@ -86,6 +95,48 @@ def test_a_line_under_requirements(case):
     posting = read_posting(f"Clerk\nRequirements:\n- {line}")
     assert brief(posting.must_haves) == must_haves.strip()
     assert brief(posting.preferences) == preferences.strip()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Java Developer\nCharlotte, NC\nOur client is growing its team.\nJava\nKafka\n5+ years",
+            "tool:Java; tool:Kafka; years:5",
+        ),
+        (
+            "Bookkeeper\n- QuickBooks\n- Bank reconciliations\n- Prepare invoices\n- Xero a plus",
+            "tool:QuickBooks; skill:bank reconciliations",
+        ),
+        (
+            "Truck Driver\n- Home weekends\n- Late model trucks\n- Class A CDL",
+            "credential:Class A CDL",
+        ),
+        ("Cashier\n- Employee meals\n- Free CPR certification\n- Uniforms", ""),
+        ("Engineer\nOur clients include:\n- Google\n- Microsoft\n- Salesforce", ""),
+        ("Data Analyst\n- Build dashboards in Tableau\n- Write SQL queries\n- Present results", ""),
+        ("Clerk\nSalesforce\nDowntown Office\nYou will run the front office.", ""),
+    ],
+)
+def test_a_list_under_no_heading(text, expected):
+    assert brief(read_posting(text).must_haves) == expected
+
+
+def test_a_posting_that_lost_its_line_breaks():
+    posting = read_posting(
+        "Staff Accountant Responsibilities Prepare journal entries Reconcile bank accounts "
+        "Qualifications Bachelor's degree in Accounting Minimum 2 years of accounting experience "
+        "Strong Excel skills Working knowledge of US GAAP SHRM-CP preferred Benefits Paid holidays"
+    )
+    assert brief(posting.must_haves) == (
+        "degree:bachelor:Accounting; years:2:accounting; tool:Excel; skill:US GAAP"
+    )
+    assert brief(posting.preferences) == "credential:SHRM-CP"
+    assert posting.duties == ("prepare journal entries", "reconcile bank accounts")
+
+
+def test_a_state_in_capitals():
+    assert read_posting("CITY OF SALEM, OREGON\nPosition Title: Plant Operator").state == "OR"
 
 
 def test_a_mixed_list_keeps_every_item():

@@ -37,6 +37,7 @@ _NEXT = re.compile(
     rf"|,) "
     r"(?!(?:including|such|like|e\.g|particularly|especially|specifically|in|with|or|\w+ing)\b)"
 )
+_IS_A_TRAIT = re.compile(r"(?i)\b(?:are|be|you're) $")  # As in "you are coachable".
 _STATUS_ALONE = re.compile(r"(?i)\b(?:valid|current|active|unrestricted|able|willing\w*|ability)$")
 
 
@@ -68,6 +69,8 @@ def read_part(part: str, *, is_list: bool, papers_expected: bool = False) -> lis
         return hours
     if not lead and (papers_expected or names_credential(text)):
         return read_credentials(text, expected=papers_expected)
+    if not lead and plain.islower() and _IS_A_TRAIT.search(part.removesuffix(text)):
+        is_list = False
     # "Must have a laptop" and "must know SQL" name a thing, and "must be tidy" does not.
     has_thing = bool(re.search(r"(?i)\b(?:have|know|need|requires) $", part.removesuffix(text)))
     return read_abilities(plain, is_list=is_list or (has_thing and plain != plain.lower()))

@@ -18,10 +18,10 @@ _PAPER = re.compile(
 _HELD = re.compile(r"(?i)\b(?:certified|licensed|registered|chartered)\b")
 _BAR = re.compile(r"(?i)\b(?:admi\w+|member\w*|standing)\b.*\bbar\b|\bbar (?:admi|member)")
 # Those that are not also job titles, which O*NET lists.
-_ABBREVIATIONS = re.compile(
+ABBREVIATIONS = re.compile(
     r"\b(?:CPR|BLS|BCLS|ACLS|PALS|NRP|TNCC|CCRN|CEN|CNOR|NIHSS|ARRT|ASCP|RHI[AT]|CPC|CCS|PTCB"
     r"|N?R?EMT|CDL|TWIC|OSHA[- ]?[13]0|EPA 608|ASE|NCCER|ServSafe|TIPS|PMP|CAPM|CSM|CFA|CFP|CIA"
-    r"|CIS[AM]|CISSP|CCN[AP]|S?PHR|SHRM-S?CP|CPIM|CCMA|NATE|Series \d\d?|(?i:first aid"
+    r"|CIS[AM]|CISSP|CCN[AP]|S?PHR|SHRM-S?CP|CPIM|CCMA|NATE|LEED AP|Series \d\d?|(?i:first aid"
     r"|(?:basic|advanced cardi\w+) life support|six sigma \w+ belt))\b|\b(?:Security|Network|A)\+"
 )
 # "CPT" may be a credential, and "CPT coding" is none.
@@ -137,4 +137,4 @@ def _singular(paper: str) -> str:
 
 def _is_known(text: str) -> bool:
     titles = words_of("credentials").intersection(_LAST_ABBREVIATION.findall(text))
-    return bool(titles or _ABBREVIATIONS.search(text)) and len(text.split()) <= 2 * MOST_WORDS
+    return bool(titles or ABBREVIATIONS.search(text)) and len(text.split()) <= 2 * MOST_WORDS

@@ -1,11 +1,15 @@
 """What kind of word a word is, from an English dictionary and from O*NET's own prose."""
 
 import re
+from collections import Counter
 from functools import cache, lru_cache
 
 from screenaudit.population.job_words import stem, words_of
 
-_ABSTRACT = re.compile(r"[a-z]{3}(?:ing|ion|ment|ology|omy|ity|ic|ship|ical|ance|ence|ure|sis)s?$")
+_ABSTRACT = re.compile(
+    r"[a-z]{3}(?:ing|(?<!r)ion|ment|ology|omy|ity|ic|ship|ical|ance|ence|ure|sis)s?$"
+)
+_PRODUCTS_OF_A_MAKER = 8
 _AFTER_THEIR_NOUN = ("payable", "receivable")
 _SMALL = frozenset({"AN", "AND", "AT", "BE", "IN", "OF", "OR", "THE", "TO", "WITH"})
 _COMPOUND_ADJECTIVE = re.compile(r"-(?:\w+ed|driven|level|grade|scale|term|facing|specific|time)?$")
@@ -83,7 +87,8 @@ def product_named(name: str) -> str:
     """A product that O*NET lists, as its maker spells it, or "". "Word" is one and "word" none."""
     known = _products().get(name.lower(), "")
     is_word = name.islower() and " " not in name and (is_common(name) or is_verb(name))
-    return "" if is_word else known
+    is_initials = name.isupper() and len(name) <= 3 and known[1:].islower()  # The ADA is not Ada.
+    return "" if is_word or is_initials else known
 
 
 def without_first_capital(text: str) -> str:
@@ -94,6 +99,8 @@ def without_first_capital(text: str) -> str:
     word, joint, following = found.groups()
     ordinary = is_common(word) or (bool(_lemmas(word)) and len(word) > 1) or word == "A"
     if product_named(word) and (joint or not is_common(word) or len(text.split()) <= 3):
+        return text
+    if word in _makers() and not is_common(word):
         return text
     if following in ("platform", "framework") and not (joint or is_common(word)):
         return text  # "Summit platform".
@@ -136,6 +143,12 @@ def mid_sentence(name: str) -> str:
 def is_proper(name: str) -> bool:
     first = mid_sentence(name.strip()).partition(" ")[0]
     return first != first.lower() or bool(product_named(first))
+
+
+@cache
+def _makers() -> frozenset[str]:
+    firsts = Counter(name.split()[0] for name in words_of("software"))
+    return frozenset(word for word, count in firsts.items() if count >= _PRODUCTS_OF_A_MAKER)
 
 
 @cache

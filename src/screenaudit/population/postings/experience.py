@@ -22,7 +22,7 @@ AT_LEAST = r"(?:(?:an? |at )?(?:least|minimum|min\.?|over|more than)(?: of)?:? )
 YEARS = re.compile(
     rf"(?i:(?<![\w.$-])({_COUNT}|a(?= year)){_AGAIN}\+?(?: ?(?:-|–|—|to|or) ?{_COUNT}{_AGAIN})?"
     r" ?(?:\+|plus|or more)?(?: |-(?=\w+ (?:of )?exp))?(?:full )?(years?|yrs?|months?)\b\.?(?:'s?"
-    r"|\(s\))?\+?(?: or more)?(?! ?(?:old|of age|or older|of college|ago|(?:\w+ )?(?:degree"
+    r"|\(s\))?\+?(?: or more)?(?! ?(?:old|of age\b|or older|of college|ago|(?:\w+ )?(?:degree"
     r"|college|university|program|contract|apprenticeship|institution|commitment))))"
 )
 _A_PERIOD = re.compile(r"(?i)\b(?:within|last|past|every|first|after|next|previous|up to|than) $")

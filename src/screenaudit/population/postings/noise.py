@@ -43,12 +43,13 @@ SOFT = re.compile(
     r"|resourceful|presence|cross-functional|interaction with|honest|\blift(?:ing)? (?:up|\d"
     r"|heavy)|\blbs?\b|pounds|stamina|dexterity|physical(?! therap| sec)|standing|walking|bending"
     r"|background (?:check|screen|invest)|drug[- ](?:test|screen|free)|criminal (?:rec|hist|back)"
-    r"|authoriz\w+ to|work authoriz|citizen|sponsorship|passport|of age|or older"
+    r"|authoriz\w+ to|work authoriz|citizen|sponsorship|passport|of age\b|or older"
     r"|(?:driving|vehicle) (?:record|history)|\bmvr\b|references|appearance|\bown\b"
     r"|^transportation$|attendance|vaccinated|proof of|tb test|presentation(?: skills|$)|diplomacy"
     r"|direct deposit|physical exam|forms? of id|\blove\b|mentality|hand-eye|boots|color vision"
     r"|hearing$|portfolio(?: of|$)|willingness|(?:ful|ive|li)ness|spirit|\btact\b|culture"
     r"|work(?:ing)? environment|internet (?:conn|acc)|(?:auto|car|valid) insurance|entry.level$"
+    r"|^caring(?! for)|(?:big|kind|servant's) heart|^(?:new |recent )?grad(?:uate)?s$"
 )
 # Words that add nothing to a name.
 _EMPTY = frozenset(

@@ -90,6 +90,8 @@ def _needed_examples(item: str) -> list[list[str]]:
         for each in things_in(item[marker.end() :].partition(")")[0])
         if is_proper(each.options[0]) or not head
     ]
+    if named and product_named(head):  # "Excel, including VLOOKUPs" asks for Excel above all.
+        named.insert(0, [head])
     return [] if SOFT.search(item[: marker.start()]) else named
 
 

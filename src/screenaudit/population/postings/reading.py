@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from screenaudit.errors import InputError
 from screenaudit.population.job_words import stems
 from screenaudit.population.postings.abilities import LEAD
+from screenaudit.population.postings.bare_lists import with_bare_lists
 from screenaudit.population.postings.clauses import parts_of, read_part
 from screenaudit.population.postings.duties import read_duties
 from screenaudit.population.postings.english import product_named, without_first_capital
@@ -27,7 +28,7 @@ MOST_TYPED_WORDS = 8  # In an item that no rule reads, which is then taken as it
 def read_posting(text: str) -> Posting:
     """The title or the must-haves may be empty. Raises InputError if there is nothing to read."""
     lines = lines_of(text)
-    sentences = list(sentences_of(lines))
+    sentences = with_bare_lists(list(sentences_of(lines)), lines)
     required: list[Requirement] = []
     preferred: list[Requirement] = []
     untestable: list[str] = []

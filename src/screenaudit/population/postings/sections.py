@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Literal, NamedTuple
+
+from screenaudit.population.postings.run_on import with_breaks
 
 Section = Literal["required", "preferred", "duties", "conditions", "other", "unread"]
 
@@ -107,7 +110,7 @@ def lines_of(text: str) -> list[Line]:
     """Without markup, and with hard-wrapped lines joined."""
     lines: list[Line] = []
     above = ""
-    for raw in text.translate(_TYPOGRAPHY).splitlines():
+    for raw in chain.from_iterable(map(with_breaks, text.translate(_TYPOGRAPHY).splitlines())):
         plain = " ".join(
             re.sub(r"\*\*|__|`|^\s*#+ |[\U0001f000-\U0001faff\ufe0f]", "", raw).split()
         )
@@ -145,7 +148,7 @@ def _sentences_in(line: Line, under: Sentence) -> Iterator[Sentence]:
     for text in _SENTENCE_END.split(line.text):
         labeled = _LABEL.fullmatch(text)
         if labeled and labeled[2] and len(labeled[1].split()) <= 5:
-            if _section_named(labeled[1]) and not (
+            if section_named(labeled[1]) and not (
                 line.listed and under.section in ("duties", "unread")
             ):
                 sentence, text = _opened(labeled[1], sentence, is_followed=True), labeled[2]
@@ -204,14 +207,14 @@ def _is_heading(line: Line, *, ends_list: bool, starts_list: bool) -> bool:
         return False
     if starts_list and len(words.split()) <= 12:
         return True
-    shouted = words.isupper() and _section_named(words) not in (None, "required")
+    shouted = words.isupper() and section_named(words) not in (None, "required")
     known = shouted or _HEADING_WORDS.fullmatch(re.sub(r" *\(.*\)", "", words))
     return len(words.split()) <= 7 and bool(known or (ends_list and not re.search(r"\d|,", words)))
 
 
 def _opened(heading: str, under: Sentence, *, is_followed: bool) -> Sentence:
     """What the lines after a heading stand under. `is_followed` says that a list comes next."""
-    named = _section_named(heading)
+    named = section_named(heading)
     if named is None:
         section = under.section if is_followed or under.section == "unread" else "other"
         return under._replace(section=section, heading=heading, is_sure=False)
@@ -220,5 +223,5 @@ def _opened(heading: str, under: Sentence, *, is_followed: bool) -> Sentence:
     return under._replace(section=named, heading=heading, is_sure=True)
 
 
-def _section_named(words: str) -> Section | None:
+def section_named(words: str) -> Section | None:
     return next((section for section, pattern in _COMPILED if pattern.search(words)), None)

@@ -114,6 +114,8 @@ def read_state(lines: list[Line]) -> str | None:
 
 
 def _states_in(text: str) -> list[str]:
+    for name in state_names().values():
+        text = text.replace(f", {name.upper()}", f", {name}")
     text = re.sub(
         r"(\bin [A-Z][a-z]+(?: [A-Z][a-z]+)?) (?=[A-Z]{2}[.,]|[A-Z]{2}$)"
         r"|(?<=[a-z]) (?=[A-Z]{2} \d{5})",
