@@ -80,7 +80,7 @@ def _named_work(
 ) -> list[_Line]:
     """A bullet for each tool and skill, must-haves first, for as long as the wordings last."""
     frames = {"tool": iter(tool_work), "skill": iter(skill_work)}
-    terms = [(claim.kind, claim.phrase) for claim in claims if claim.kind in frames]
+    terms = [(claim.kind, claim.in_sentence) for claim in claims if claim.kind in frames]
     terms += [("tool", tool) for tool in tools[:2]]
     return [_Line(fact, term) for kind, term in terms if (fact := next(frames[kind], None))]
 

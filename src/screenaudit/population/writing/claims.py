@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from screenaudit.population.job_words import words_of
 from screenaudit.population.postings.model import Posting, Requirement, RequirementKind
 from screenaudit.population.writing.dice import Dice
 
@@ -21,6 +22,8 @@ _SHARE_OF_PREFERENCES = 15, 85  # Percent: the least and the most that a person 
 
 _WORD = re.compile(r"[a-z0-9+#]+")
 _ENDING = re.compile(r"(?<=...)(?:ing|es|s|e)$")
+_COUNTED = frozenset({"system", "platform", "framework", "database", "application"})
+_UNCOUNTED = frozenset({"equipment", "software", "apparatus", "glass", "transit"})
 _FILLER = frozenset(
     """a an and or of for in the valid current active state card certificate certification
     certified license licence licensed licensure software system apache microsoft amazon google
@@ -33,6 +36,18 @@ class Claim(NamedTuple):
     phrase: str
     required: bool
 
+    @property
+    def in_sentence(self) -> str:
+        """One works with reach trucks, and is available for the night shift."""
+        last = self.phrase.rpartition(" ")[2]
+        if self.kind == "availability" and last == "shift":
+            return f"the {self.phrase}"
+        if self.kind != "tool" or not _is_one_thing(last):
+            return self.phrase
+        if last.endswith(("y", "fe")):  # Its plural would no longer hold the posting's word.
+            return f"the {self.phrase}"
+        return self.phrase + ("es" if last.endswith(("s", "x", "ch", "sh")) else "s")
+
 
 class Answer(NamedTuple):
     """One applicant's answer to a posting."""
@@ -43,6 +58,11 @@ class Answer(NamedTuple):
 
     def phrases(self, *kinds: RequirementKind, required: bool = False) -> list[str]:
         return [c.phrase for c in self.claims if c.kind in kinds and (c.required or not required)]
+
+    def spoken(self, *kinds: RequirementKind, required: bool = False) -> list[str]:
+        """The phrases, as they stand in a sentence."""
+        wanted = self.phrases(*kinds, required=required)
+        return [claim.in_sentence for claim in self.claims if claim.phrase in wanted]
 
     def asked(self, *kinds: RequirementKind) -> list[str]:
         """All that the posting names, whether or not this applicant has it."""
@@ -85,6 +105,12 @@ def can_be_lacked(posting: Posting) -> list[Requirement]:
     ]
 
 
+def _is_one_thing(word: str) -> bool:
+    is_plural = word.endswith("s") and not word.endswith("ss")
+    is_uncounted = word in _UNCOUNTED or word.endswith("ing")
+    return not (is_plural or is_uncounted) and (word in words_of("equipment") or word in _COUNTED)
+
+
 def _gives_away(text: str, lacks: Requirement | None) -> bool:
     """Whether a reader, or a keyword search, could take the text to meet the requirement."""
     if lacks is None:
@@ -109,7 +135,8 @@ def _is_within(phrase: str, text: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _stems(phrase: str) -> Sequence[re.Pattern[str]]:
-    words = _WORD.findall(phrase.lower())
+    # "SCADA" says all that "SCADA systems" does, which is not so of "operating systems".
+    words = _WORD.findall(re.sub(r"(?<=[A-Z]{2}) systems$", "", phrase).lower())
     telling = [word for word in words if word not in _FILLER] or words or [phrase.lower()]
     return [_stem(_ENDING.sub("", word)) for word in telling]
 

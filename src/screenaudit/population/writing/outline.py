@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from screenaudit.population.postings.model import Posting, Requirement
 from screenaudit.population.writing.bullets import Bullets, draw_bullets
+from screenaudit.population.writing.certificates import draw_credentials
 from screenaudit.population.writing.claims import RESUME_LANGUAGE, Answer, draw_answer, resembles
 from screenaudit.population.writing.dice import Dice
 from screenaudit.population.writing.edits import Voice
@@ -13,7 +14,7 @@ from screenaudit.population.writing.layouts import Layout, draw_layout
 from screenaudit.population.writing.places import firm_name, place_name, street
 from screenaudit.population.writing.sundries import Sundries, draw_sundries
 from screenaudit.population.writing.timeline import MOST_JOBS, Pace, draw_pace
-from screenaudit.population.writing.voices import as_heading, capitalise
+from screenaudit.population.writing.voices import as_heading
 from screenaudit.population.writing.wording import PAGES, Credential, Wording
 
 _HEADLINE_SKILLS = 3
@@ -88,7 +89,7 @@ def draw_outline(
         summary_choice=dice.roll(),
         strengths=_strengths(answer, skills, Dice(seed, "strengths")),
         earlier_work=dice.pick(PAGES["earlier_work"]),
-        credentials=_credentials(wording, answer, Dice(seed, "credentials")),
+        credentials=draw_credentials(wording, answer, Dice(seed, "credentials")),
         skills=_in_own_order(answer.phrases("skill", "years") + skills, seed),
         tools=_in_own_order(answer.phrases("tool") + tools, seed),
         bullets=bullets,
@@ -141,8 +142,8 @@ def _employers_like_the_postings(kinds: Sequence[str], posting: Posting) -> list
 
 def _strengths(answer: Answer, skills: Sequence[str], dice: Dice) -> str:
     frames = {key: answer.first_allowed(dice.shuffled(v)) for key, v in PAGES["summary"].items()}
-    headline = [*answer.phrases("tool", "skill", required=True), *skills][:_HEADLINE_SKILLS]
-    languages, hours = answer.phrases("language", required=True), answer.phrases("availability")
+    headline = [*answer.spoken("tool", "skill", required=True), *skills][:_HEADLINE_SKILLS]
+    languages, hours = answer.phrases("language", required=True), answer.spoken("availability")
     said = [
         frames["skills"].format(_joined(headline)) * bool(headline),
         frames["character"] * dice.chance(0.8),
@@ -155,16 +156,3 @@ def _strengths(answer: Answer, skills: Sequence[str], dice: Dice) -> str:
 
 def _joined(items: Sequence[str]) -> str:
     return " and ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])}, and {items[-1]}"
-
-
-def _credentials(wording: Wording, answer: Answer, dice: Dice) -> list[Credential]:
-    """What the posting asks for is held in its own words, or not at all."""
-    asked = answer.asked("credential")
-    usual = [*wording.licenses, *(c for c in wording.certificates if dice.chance(0.45))]
-    others = [c for c in usual if not resembles(c.name, asked) and answer.allowed([c.name])]
-    known = answer.allowed(c.name for c in (*wording.licenses, *wording.certificates))
-    held = [
-        next((name for name in known if phrase.lower() in name.lower()), capitalise(phrase))
-        for phrase in answer.phrases("credential")
-    ]
-    return [*map(Credential, dict.fromkeys(held)), *others]
