@@ -11,7 +11,11 @@ PEOPLE += [(f"D{n}", "Cook", "F", int(n < 279)) for n in range(600)]
 
 
 @pytest.mark.parametrize(
-    "header", ["Candidate ID", "Applicant #", "application_id", "Email", "Name"]
+    "header",
+    [
+        *("Candidate ID", "Applicant #", "application_id", "Email", "Name"),
+        *("Person : System ID", "Job Application ID", "Applicant Code"),
+    ],
 )
 @pytest.mark.parametrize("by", [None, "Job"])
 def test_rejections_recorded_twice_make_no_gap(tmp_path, header, by):

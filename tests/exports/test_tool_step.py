@@ -137,6 +137,20 @@ def test_equal_hires_do_not_clear_the_tool_until_they_are_said_to_be_its_own(
     assert audit(tmp_path, f"Sex,{header},Count", rows, tool_stage=header).verdict == "clear"
 
 
+@pytest.mark.parametrize("step", ["AI Recommendation", "Passed AI Screen"])
+def test_a_guessed_outcome_does_not_hide_the_tools_own_column(tmp_path, step):
+    rows = [
+        (sex, "Yes" if status == "Hired" else "No", "Reject" if at == STAGES[0] else "Advance", n)
+        for sex, status, at, n in funnel()
+    ]
+    header = f"Gender,Selected,{step},Count"
+    with pytest.raises(InputError) as refusal:
+        audit(tmp_path, header, rows)
+    assert offered(refusal, "--tool-stage") == [step, "Selected"]
+    assert women(audit(tmp_path, header, rows, tool_stage=step))[0] == 0.5
+    assert women(audit(tmp_path, header, rows, selected="Selected"))[0] == 1
+
+
 def test_the_tools_own_column_needs_no_question(tmp_path):
     rows = [(sex, "No" if at == STAGES[0] else "Yes", at, n) for sex, _, at, n in funnel()]
     assert women(audit(tmp_path, "Gender,Advanced,Stage Name,Count", rows))[0] == 0.5
@@ -150,6 +164,7 @@ def test_the_tools_own_column_needs_no_question(tmp_path):
         ("reasonType", "RejectedByCandidate", "RejectedByOrg"),
         ("Archive Reason", "Withdrew", "Offer withdrawn"),
         ("Disposition Reason", "Accepted another offer", "Not qualified"),
+        ("Disposition Reason", "Declined Offer - Compensation", "Offer rejected by manager"),
         ("Rejected by", "Candidate", "Employer"),
     ],
 )

@@ -57,7 +57,7 @@ def _demographic_columns(command: Callable[..., None]) -> Callable[..., None]:
 @_column("--list", help="Which list the candidate was ranked in.")
 @_column("--position", help="The slot in which the candidate was shown, from 1.")
 @click.option("--top", type=int, default=1, metavar="K", help="Places that count as selected.")
-@_column("--by", help="The job. Adds a table for each, and a comparison within jobs.")
+@_column("--by", help="The job, for a table of each and a comparison within jobs.")
 @_column("--count", help="How many people the row stands for.")
 @_column("--selected-count", help="How many of those were selected.")
 @_column("--id", help="The applicant's ID. Counts each person once a job.")

@@ -15,6 +15,7 @@ from screenaudit.exports.columns import (
     turned_off,
 )
 from screenaudit.exports.header import which_sheet
+from screenaudit.exports.jobs import find_job_column
 from screenaudit.exports.labels import BLANK_CELL, DATE, is_total, meaning_of
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.lookalikes import settle_demographics
@@ -58,6 +59,8 @@ def settle_columns(table: UserTable, layout: Layout) -> tuple[dict[str, str], li
             f"{quoted(columns['score'])}. Name the decisions with {named.SELECTED}, or leave "
             f"{named.TOOL_STAGE} out."
         )
+    if job := find_job_column(table, columns, layout):
+        columns["by"] = job
     return {field: columns[field] for field in (*FIELDS, "status") if field in columns}, warnings
 
 
@@ -108,7 +111,9 @@ def _with_steps(table: UserTable, columns: dict[str, str], layout: Layout) -> di
         status = {"status": outcome.header} if field == "selected" else {}
         return columns | {field: headed[0]} | status
 
-    steps = _step_columns(table, columns) if names_hiring(*names) or wanted else []
+    # A guessed "Selected" or "Outcome" does not say of which step it is.
+    in_doubt = names_hiring(*names) or not layout.said(field)
+    steps = _step_columns(table, columns) if in_doubt or wanted else []
     final = final_outcome(outcome, layout)
     stages = [stage for stage in stages if key(stage) != key(final)]
     if stages and not steps:

@@ -14,7 +14,7 @@ from screenaudit.options import Option
 DEMOGRAPHICS = tuple(QUESTIONS)
 OUTCOMES = ("selected", "selected_count", "score", "rank")
 FIELDS = (*DEMOGRAPHICS, *OUTCOMES, "reached", "reason", "list", "position", "by", "count", "id")
-_CAN_BE_OFF = (*DEMOGRAPHICS, "reached", "reason", "count", "id")
+_CAN_BE_OFF = (*DEMOGRAPHICS, "reached", "reason", "by", "count", "id")
 
 _WHOSE = (
     r"(?:(?:systemfield|eeoc?|eeo 1|applicants?|candidates?|self identified|legal"
@@ -24,7 +24,7 @@ _PERSON = r"(?:(?:full|first|last|given|family|preferred) ?)?name|surname|e ?mai
 _TOOL = r"(?:(?:ai|aedt|match|fit|model|screener|screening|resume|overall|total|final) )*"
 _STATUS = r"(?:current |application |final )?status"
 _NUMBER = r" ?(?:id|number|num|no|ref|reference|key|uuid|guid|identifier)(?: number)?"
-_APPLICATION = rf"(?:application|app|opportunity|submission){_NUMBER}"
+_APPLICATION = rf"(?:job )?(?:application|app|opportunity|submission){_NUMBER}"
 # For each field, patterns of whole headers. A later one is tried only if no earlier one matches.
 _OBVIOUS: dict[str, Sequence[str]] = {
     **{field: question.headers for field, question in QUESTIONS.items()},
@@ -37,10 +37,10 @@ _OBVIOUS: dict[str, Sequence[str]] = {
     "score": [_TOOL + "score"],
     "count": [r"count|applicants|number of (?:applicants|candidates|people)"],
     "id": [
-        rf"(?:candidate|cand|applicant|person|contact|profile){_NUMBER}",
+        rf"(?:candidate|cand|applicant|person|contact|profile)(?: system)?(?:{_NUMBER}| ?code)",
         _APPLICATION,
         r"(?:primary |personal )?e ?mail(?: address)?",
-        r"id",
+        r"(?:system |unique )?id",
     ],
 }
 

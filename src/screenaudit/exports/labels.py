@@ -64,13 +64,16 @@ _WITHDREW = (
     rf"{CANDIDATE_SAID_NO}|{_THEY}withdr(?:awn|ew|awal|aw)"
     r"(?: (?:by (?:the )?(?:candidate|applicant)|(?:their )?application|from (?:the )?\w+))?"
 )
+# As in Workday's "Declined Offer - Compensation".
+_WHY = r"(?: (?:due to )?(?:compensation|salary|pay|benefits|location|commute|schedule|other))?"
 _THEIR_REASONS = (
     rf"{_WITHDREW}|{_THEY}withdr(?:awn|ew|awal) (?!by|offer)\w+(?: \w+){{0,4}}"
     rf"|{_THEY}(?:(?:accepted|took) (?:an ?)?(?:other|competing|different) "
     r"(?:offer|job|position|role)"
     r"|(?:no longer|not) interested(?: in (?:the )?\w+)?|dropped out"
-    r"|(?:declined|rejected|turned down) (?:the |our )?(?:offer|interview))"
-    r"|offer (?:declined|rejected)(?: by (?:the )?candidate)?|(?:candidate|applicant) declined"
+    rf"|(?:declined|rejected|turned down) (?:the |our )?(?:offer|interview){_WHY})"
+    rf"|offer (?:declined|rejected)(?: by (?:the )?candidate)?{_WHY}"
+    r"|(?:candidate|applicant) declined"
 )
 _DECISIONS = {
     YES: rf"{SAYS_YES}|selected|hired?|pass(?:ed)?|advanced?|accept(?:ed)?|shortlist(?:ed)?"

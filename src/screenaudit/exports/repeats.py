@@ -1,6 +1,5 @@
 """Counting each person once a job."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -12,12 +11,8 @@ from numpy.typing import NDArray
 from screenaudit.errors import InputError
 from screenaudit.exports import named
 from screenaudit.exports.categories import read_names
-from screenaudit.exports.columns import (
-    header_words,
-    names_applications,
-    names_people,
-    turned_off,
-)
+from screenaudit.exports.columns import names_applications, names_people, turned_off
+from screenaudit.exports.jobs import names_jobs
 from screenaudit.exports.labels import ASKED, MEANINGS
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import MISSING
@@ -27,11 +22,6 @@ from screenaudit.questions import UNKNOWN
 
 REPEAT = "Repeat of an applicant"
 MOST_CONFLICTS = 0.1  # The share of repeats that may differ in sex or race, as slips do.
-_JOB = re.compile(
-    r"(?:applied (?:for )?)?"
-    r"(?:(?:job|req|requisition|position|posting|role|opening|vacancy|department) ?)+"
-    r"(?:id|number|no|code|ref|reference|title|name)?(?: applied(?: for| to)?)?"
-)
 Codes = NDArray[np.int64]
 
 
@@ -55,7 +45,7 @@ def find_repeats(
     if person is None or not (recurs := np.bincount(person)[person] > 1).any():
         return Repeats(rows=repeats, categories=categories)
     rows = np.flatnonzero(recurs)
-    jobs = [] if layout.rank else [h for h in table.headers if _JOB.fullmatch(header_words(h))]
+    jobs = [] if layout.rank else list(filter(names_jobs, table.headers))
     suspects = table.where(recurs)
     keys = [person[rows], within[rows], *(read_names(suspects.column(h))[1] for h in jobs)]
     order = np.lexsort((-merit[rows], *keys))
@@ -64,7 +54,7 @@ def find_repeats(
     rows, group = rows[order], np.cumsum(first) - 1
     repeats[rows[~first]] = True
 
-    if not (layout.id or layout.by or layout.rank or jobs):
+    if not (layout.id or "by" in columns or layout.rank or jobs):
         _check_applications(suspects, columns, person[recurs])
 
     filled, conflicts = {}, np.zeros(len(rows), bool)

@@ -67,7 +67,8 @@ def audit_records(
     if out:
         _check_out(Path(out), path)
     rows = merged(disclosable(read_applicants(path, options)))
-    options = options.model_copy(update={"sheet": rows.sheet})
+    by = (options.by or rows.columns["by"]) if "by" in rows.columns else None
+    options = options.model_copy(update={"sheet": rows.sheet, "by": by})
     basis, file_name, today = basis_of(rows, options), tidy(path.name), datetime.date.today()
     results = analyse_records(basis, options, file_name, today)
     files = evidence_files(rows, basis, options, file_name, today)

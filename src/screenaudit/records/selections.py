@@ -52,10 +52,7 @@ def selections(
     elif options.tool_stage and is_of_first_step(applicants.stages, options):
         chosen = outcomes >= 1
         start, goal = (s if s in (EARLIER, LATER) else quoted(s) for s in applicants.stages[:2])
-        rule = (
-            f"Selected means having moved on from {start} to {goal}, "
-            "the step that the tool decides."
-        )
+        rule = f"Selected means having moved on from {start} to {goal}. The tool decides that step."
     elif applicants.stages:
         chosen = outcomes >= len(applicants.stages) - 1
         rule = f"Selected means having reached the last stage, {quoted(applicants.stages[-1])}."
