@@ -50,6 +50,9 @@ def test_values_alone_or_inferred_ones_are_asked_about(tmp_path, header):
         ("Race code", ("1", "2"), "--race"),
         ("Col 4", ("W", "B"), "--race"),
         ("Black", ("0", "1"), "--race"),
+        ("EEO Code", ("1", "2"), "--race"),
+        ("EEO Category", ("WHT", "BLK"), "--race"),
+        ("URM", ("No", "Yes"), "--race"),
         ("Group", ("White - British", "Asian/Pacific Islander"), "--race"),
         ("Hispanic", ("Yes", "No"), "--hispanic"),
         ("Band", ("25-34", "45-54"), "--age"),
@@ -80,6 +83,12 @@ def test_columns_that_stay_unread_are_named(tmp_path):
     assert all(f'"{name}"' in warnings for name in header.split(",")[1:4])
 
 
+@pytest.mark.parametrize("header", ["Pronouns", "YOB", "Generation", "Citizenship"])
+def test_a_column_that_is_not_audited_is_named(tmp_path, header):
+    (warning,) = audit(tmp_path, f"Sex,{header},Selected", by_race(white="x", black="y")).warnings
+    assert f'were not audited: "{header}"' in warning
+
+
 @pytest.mark.parametrize(
     ("header", "values"),
     [
@@ -90,6 +99,8 @@ def test_columns_that_stay_unread_are_named(tmp_path):
         ("Years of experience", ("0-5", "10-20")),
         ("Average rating", "45"),
         ("Trace", "12"),
+        ("EEO Category", ("Professionals", "Technicians")),
+        ("EEO form completed", "YN"),
     ],
 )
 def test_ordinary_columns_draw_no_question(tmp_path, header, values):

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from screenaudit.errors import InputError
+from screenaudit.exports.applicants import read_applicants
+from screenaudit.exports.layout import Layout
 from screenaudit.exports.sentinels import score_labels
-from tests.exports.exports import accounting, audit, one
+from tests.exports.exports import accounting, audit, one, write
 
 PERCENTS = list(range(101))
 RNG = np.random.default_rng(0)
@@ -66,6 +68,22 @@ def test_codes(scores, codes):
 )
 def test_ordinary_scales(scores):
     assert asked(scores) == []
+
+
+@pytest.mark.parametrize("role", ["business", "proxies", "context"])
+@pytest.mark.parametrize(
+    ("extra", "codes"),
+    [([-9], [-9]), ([-1, 999], [-1, 999]), ([-2, -1], []), ([-99, -2, -1], [-99]), ([31], [])],
+)
+def test_a_code_among_qualifications_is_a_blank(tmp_path, role, extra, codes):
+    years = [*range(30), *extra] * 5
+    path = write(tmp_path, "Sex,Years,Selected", [("F", each, "Yes") for each in years])
+    found = read_applicants(path, Layout(**{role: ["Years"]}))
+    expected = [np.nan if each in codes else each for each in years]
+    np.testing.assert_array_equal(found.features["Years"], expected)
+    assert [f"for {5 * len(codes)} people" in each for each in found.warnings] == [True][
+        : len(codes)
+    ]
 
 
 def test_an_age_of_99_is_asked_about(tmp_path):

@@ -110,6 +110,7 @@ MEAN = f"{SCORES.mean():.1f}"
         ("", "", "", SCORES.sum()),
         ("", "", "", MEAN),
         ("Gesamt", "", "", SCORES.sum()),
+        ("Max", "", "", SCORES.max()),
         ("Total: 870 applicants", "", "", ""),
     ],
 )

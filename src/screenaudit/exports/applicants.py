@@ -23,9 +23,9 @@ from screenaudit.exports.numbers import MISSING, read_numbers, share_of_numbers
 from screenaudit.exports.outcomes import Outcomes, read_outcomes
 from screenaudit.exports.repeats import REPEAT, count_copies, find_repeats
 from screenaudit.exports.rows import Rows, sort_rows
-from screenaudit.exports.sentinels import check_codes
+from screenaudit.exports.sentinels import check_codes, spelled, usual_codes
 from screenaudit.exports.table import UserTable, matching
-from screenaudit.exports.text import quoted
+from screenaudit.exports.text import joined, quoted
 from screenaudit.questions import YES
 from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import LabelMapping, RowLine
@@ -97,6 +97,7 @@ def read_applicants(path: Path, layout: Layout) -> Applicants:
     if outcomes.selected_counts:
         rows, values, people = _split_counts(table, rows, values, people)
     features = {name: _feature(table, name, columns, layout)[rows] for name in layout.features}
+    features, blanked = _without_codes(features, people)
     with path.open("rb") as file:
         sha256 = hashlib.file_digest(file, "sha256").hexdigest()
     return Applicants(
@@ -120,6 +121,7 @@ def read_applicants(path: Path, layout: Layout) -> Applicants:
             *sorted_rows.warnings,
             *remainders,
             *outcomes.warnings,
+            *blanked,
             *_unused_labels(layout, columns),
         ],
         sheet=table.sheet,
@@ -277,6 +279,23 @@ def _feature(
     # "None" is an answer here, as for a degree or a licence.
     missing = matching(pa.array(names), MISSING) & ~matching(pa.array(names), "none")
     return np.where(missing, None, np.array(names, dtype=object))[codes]  # type: ignore[call-overload,no-any-return]
+
+
+def _without_codes(
+    features: Mapping[str, NDArray[Any]], people: NDArray[np.int64]
+) -> tuple[dict[str, NDArray[Any]], list[str]]:
+    """The split gives blanks a term of their own, so a real value loses little as one."""
+    cleaned, warnings = dict(features), []
+    for name, values in features.items():
+        if values.dtype != object and (codes := usual_codes(values, people)):
+            coded = np.isin(values, codes)
+            cleaned[name] = np.where(coded, np.nan, values)
+            warnings.append(
+                f"Under {quoted(name)}, {joined(map(spelled, codes), 'or')} was read as a blank "
+                f"for {counted(int(people[coded].sum()), 'person', 'people')}: it stands apart "
+                "from the other numbers, as a code for a missing one does."
+            )
+    return cleaned, warnings
 
 
 def _unused_labels(layout: Layout, columns: Mapping[str, str]) -> list[str]:

@@ -32,8 +32,12 @@ _SOMEONE_ELSES = re.compile(r"\b(?:recruiter|manager|interviewer|reviewer|referr
 _INFERRED = re.compile(r"\b(?:infer|imput|predict|estimat|guess|perceiv|probab|bisg)")
 _NOT_AUDITED = re.compile(
     r"\b(?:birth|dob\b|born\b|disabilit|disabled|veteran|religio|marital|pregnan|nationality"
-    r"|national origin|sexual orientation|transgender)"
+    r"|national origin|sexual orientation|transgender|lgbt|pronoun|citizen|generation|yob\b)"
 )
+# Headers that do not say which characteristic they hold, and are most often of race.
+_VAGUE = re.compile(r"\b(?:eeoc?\d?|demographics?|diversity|urm|bipoc|poc|underrepresented)\b")
+_OF_PAPERWORK = re.compile(r"\b(?:job|date|form|survey|statement|consent|source|complet|submit)")
+_EEO_JOBS = r".*(?:official|manager|professional|technician|sales|support|worker|operative|labor).*"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -103,6 +107,8 @@ def _lookalike(column: Column) -> _Lookalike | None:
     if len(shown) == 1 and _FOLLOWS.get(shown[0]) in headed:
         headed = shown
     field = next(iter([f for f in headed if f in shown] or shown or headed), None)
+    if field is None and answers and _is_vague(column, words):
+        field = "race"
     if field is None or ((other := _SIGNS[field].not_in_header) and re.search(other, words)):
         return None
     readable = field in headed and _says_something(column, field, share=MOSTLY)
@@ -112,6 +118,13 @@ def _lookalike(column: Column) -> _Lookalike | None:
         certain=readable and not _INFERRED.search(words),
         someone_elses=bool(_SOMEONE_ELSES.search(words)),
     )
+
+
+def _is_vague(column: Column, words: str) -> bool:
+    """An "EEO category" is as often a kind of job as a race."""
+    if not _VAGUE.search(words) or _OF_PAPERWORK.search(words) or _NOT_AUDITED.search(words):
+        return False
+    return not column.rows_matching(_EEO_JOBS).any()
 
 
 def _shows(answers: Mapping[str, int], field: str) -> bool:

@@ -80,6 +80,15 @@ def check_codes(
             )
 
 
+def usual_codes(values: NDArray[np.float64], people: NDArray[np.int64]) -> list[float]:
+    """The numbers that stand apart and are also written as codes are, such as -9 or 999."""
+    apart = [value for value, _, _ in score_labels(values, people, {})]
+    codes = [value for value in apart if _CODE.fullmatch(spelled(value))]
+    # Beside a -2, a -1 is part of the scale.
+    signed = any(value < 0 and value not in codes for value in apart)
+    return [code for code in codes if code > 0 or not signed or code < min(set(apart) - {*codes})]
+
+
 def spelled(value: float) -> str:
     return f"{value + 0.0:.15g}"
 

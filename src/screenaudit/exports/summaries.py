@@ -23,6 +23,8 @@ LAST_ROWS = 10  # Where a bare figure is taken for a statistic if it equals one.
 MANY = 30
 _ANY_LABEL = f"{TOTAL}|{AVERAGE}|{ALL}"
 _PLAIN_TOTAL = r"\W*(?:grand |sub\W?)?totals?\W*"
+# Max and Min are first names too, so these count only in a last row that lacks what others have.
+_EXTREME = r"\W*(?:max|min|highest|lowest)(?: score)?\W*"
 _PEOPLE = r"(?:applicants?|applications?|candidates?|people|records?|rows?)"
 _HEAD_COUNT = re.compile(
     rf"\b(?:total|number of|count of) {_PEOPLE}\W*(\d[\d,]*)\W*$|(\d[\d,]*) {_PEOPLE}\b", re.I
@@ -155,6 +157,8 @@ def _agrees(
         if len(values) < (1 if labelled else FEWEST_SUMMED):
             continue
         statistics = [values.sum(), values.mean(), 100 * values.mean() if "%" in text else np.nan]
+        if re.fullmatch(_EXTREME, table.cells.column(0)[row].as_py(), re.IGNORECASE):
+            statistics += [values.min(), values.max()]
         if labelled:
             statistics += [scope.sum(), len(values), np.median(values), values.min(), values.max()]
             statistics += [values.std(), values.std(ddof=1) if len(values) > 1 else 0]
