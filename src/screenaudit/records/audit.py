@@ -29,6 +29,7 @@ from screenaudit.records.evidence import (
 )
 from screenaudit.records.findings import RATIOS, impact_findings
 from screenaudit.records.impact import impact_measures
+from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.public import public_rows, withheld_rows
 from screenaudit.records.selections import Selections, selections
@@ -154,7 +155,7 @@ def _without_needless_pairs(measures: Sequence[Measure]) -> list[Measure]:
     """Keep a `pair_ratio` only where the comparison with the top group shows nothing."""
 
     def place(m: Measure) -> tuple[object, ...]:
-        return m.job, m.cutoff, m.details.get("step"), m.attribute, m.group
+        return m.job, m.cutoff, RECORDED_RATIO.details_of(m).get("step"), m.attribute, m.group
 
     against_top = [m for m in judge(measures) if m.measure in RATIOS and m.measure != "pair_ratio"]
     flagged = {place(m) for m in against_top if m.verdict == "flagged"}

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.groups import BY_KEY, is_crossed
+from screenaudit.records.measures import ADJUSTED_RATIO, RECORDED_RATIO, REPRESENTATION
 from screenaudit.records.tables import NOBODY_SELECTED
 from screenaudit.records.wording import (
     counts_sentence,
-    figure,
     more_data,
     names,
     p_equals,
     placed,
     ratio,
+    ratio_like,
     size_sentence,
     unprotected,
     where,
@@ -27,6 +28,7 @@ from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import PERCENT, Unit, counted, number
 from screenaudit.results.wording import listed, people
 
+_of_ratio, _within_jobs = RECORDED_RATIO.details_of, ADJUSTED_RATIO.details_of
 RATIOS = ("ratio", "pair_ratio", "stage_ratio")
 JUSTIFY = (
     "Find out which inputs or rules produce the gap, whether they are needed for the job, and "
@@ -102,11 +104,11 @@ def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Fi
 
 
 def _place(m: Measure, group: str | None) -> tuple[object, ...]:
-    return m.job, m.cutoff, m.details.get("step"), group
+    return m.job, m.cutoff, _of_ratio(m).get("step"), group
 
 
 def _generality(m: Measure) -> tuple[bool, bool, bool, float]:
-    return m.job is not None, not m.details["main"], is_crossed(m.attribute), m.value or 0.0
+    return m.job is not None, not _of_ratio(m)["main"], is_crossed(m.attribute), m.value or 0.0
 
 
 def _gaps_within_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
@@ -124,9 +126,9 @@ def _gaps_within_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
         text = (
             f"Comparing people within the same job{where(m)}, the impact ratio of "
             f"{people(m.group)} against {people(m.reference)} is {with_interval(m)}. With all jobs "
-            f"pooled it is {ratio(m, 'pooled_ratio')}"
+            f"pooled it is {ratio_like(m, _within_jobs(m).get('pooled_ratio'))}"
         )
-        effect = m.details["pooling"]
+        effect = _within_jobs(m)["pooling"]
         text += f": the mix of jobs that each group applies to {effect} the gap." if effect else "."
         title = f"Within jobs, adverse impact on {people(behind)}{where(m)}"
         yield about(m, "flagged", title, text, JUSTIFY, group=behind)
@@ -137,15 +139,16 @@ def _mix_of_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
     gone = [
         m
         for m in measures
-        if m.details.get("below_four_fifths")
-        and m.details.get("pooling") in ("creates", "reverses")
+        if _of_ratio(m).get("below_four_fifths")
+        and _of_ratio(m).get("pooling") in ("creates", "reverses")
     ]
     if not gone:
         return
     lead, *others = sorted(gone, key=_generality)
+    within = ratio_like(lead, _of_ratio(lead).get("within_jobs"))
     text = (
         f"Comparing people within the same job{where(lead)}, the impact ratio of "
-        f"{people(lead.group)} against {people(lead.reference)} is {ratio(lead, 'within_jobs')}. "
+        f"{people(lead.group)} against {people(lead.reference)} is {within}. "
         f"With all jobs pooled it is {ratio(lead)}, because {people(lead.group)} more often apply "
         "to jobs in which fewer of any group are selected."
     )
@@ -161,11 +164,16 @@ def _mix_of_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
 
 
 def _uneven_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
-    tested = [m for m in measures if m.details.get("breslow_day_reliable") and m.details["main"]]
+    tested = [
+        m
+        for m in measures
+        if _within_jobs(m).get("breslow_day_reliable") and _within_jobs(m)["main"]
+    ]
     varied = [
         f"{people(m.group)} ({p_equals(p_value)})"
         for m in tested
-        if (p_value := figure(m, "breslow_day_p", 1)) < ALPHA / len(tested)
+        if (p_value := _within_jobs(m).get("breslow_day_p")) is not None
+        and p_value < ALPHA / len(tested)
     ]
     if varied:
         yield Finding(
@@ -179,7 +187,7 @@ def _uneven_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
 
 def _no_comparison(measures: Sequence[Measure]) -> Iterator[Finding]:
     pooled = [m for m in measures if m.measure == "ratio" and m.job is None]
-    if any(m.role == "decides" or m.details.get("pooling") for m in pooled):
+    if any(m.role == "decides" or _of_ratio(m).get("pooling") for m in pooled):
         return
     if any(m.reason == NOBODY_SELECTED for m in pooled):
         title, text = "Nobody was selected", "Every rate is zero, so no impact ratio is defined."
@@ -194,7 +202,7 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
     flagged = {m.group for m in ratios if m.verdict == "flagged"}
     unsettled = sorted(
         (m for m in ratios if m.verdict == "inconclusive" and m.group not in flagged),
-        key=lambda m: (not m.details["main"], m.p_value or 0, -m.n),
+        key=lambda m: (not _of_ratio(m)["main"], m.p_value or 0, -m.n),
     )
     awaited = [
         m
@@ -204,12 +212,12 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
     ]
     withheld = [m for m in (*unsettled, *awaited) if m.reason and m.role == "decides"]
     broad = [m for m in withheld if not is_crossed(m.attribute)] or withheld
-    broad = [m for m in broad if m.details["doubt"] in ("everybody", "hiring")][:1] or broad
+    broad = [m for m in broad if _of_ratio(m)["doubt"] in ("everybody", "hiring")][:1] or broad
     for m in {m.group: m for m in sorted(broad, key=_generality, reverse=True)}.values():
-        title, advice = DOUBTS[str(m.details["doubt"])]
+        title, advice = DOUBTS[_of_ratio(m)["doubt"]]
         yield about(m, "blocker", title.format(people(m.group)), str(m.reason), advice)
     deciding = [m for m in unsettled if m.role == "decides" and not m.reason]
-    if below := [m for m in deciding if m.details["below_four_fifths"]]:
+    if below := [m for m in deciding if _of_ratio(m)["below_four_fifths"]]:
         lead, *others = below
         text = f"{counts_sentence(lead)} {size_sentence(lead)} {CHANCE}"
         if others:
@@ -217,13 +225,13 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
         title = f"Below four-fifths, but not conclusive: {people(lead.group)}"
         title += " and others" if others else ""
         yield about(lead, "blocker", title, text, more_data(lead))
-    wide = [m for m in deciding if not m.details["below_four_fifths"]]
+    wide = [m for m in deciding if not _of_ratio(m)["below_four_fifths"]]
     if not deciding:
         wide = [m for m in awaited if not m.reason]
     if wide:
         text = f"The 95% interval leaves room for adverse impact on {names(wide)}."
         yield about(wide[0], "blocker", "Too few people to be sure", text, more_data(wide[0]))
-    if local := [m for m in unsettled if m.role == "flags" and m.details["below_four_fifths"]]:
+    if local := [m for m in unsettled if m.role == "flags" and _of_ratio(m)["below_four_fifths"]]:
         yield Finding(
             level="note",
             probe="impact",
@@ -246,36 +254,41 @@ def _beside_the_verdict(measures: Sequence[Measure]) -> Iterator[Finding]:
             "Check the ratio again before moving the cutoff, or if recruiters see the scores.",
         )
     for m in (m for m in aside if m.measure == "representation"):
+        details = REPRESENTATION.details_of(m)
         yield about(
             m,
             "note",
             f"Fewer {people(m.group)} were selected than their share of the population",
             f"They are {m.selected:,} of the {m.n:,} people selected, where a share of "
-            f"{number(figure(m, 'population_share'), PERCENT)} would give "
-            f"{number(figure(m, 'expected'), Unit(1))}. That is "
-            f"{number(-figure(m, 'z'), Unit(2))} standard deviations short.",
+            f"{number(details['population_share'], PERCENT)} would give "
+            f"{number(details['expected'], Unit(1))}. That is "
+            f"{number(-(details['z'] or 0), Unit(2))} standard deviations short.",
             "The gap can arise before the screener, in who applies. Check recruitment too.",
         )
 
 
+def _is_movable(m: Measure) -> bool:
+    low, high = _of_ratio(m).get("unknown_low"), _of_ratio(m).get("unknown_high")
+    return low is not None and low < (m.tolerance_low or 0) <= (high or 0)
+
+
 def _unknowns(ratios: Sequence[Measure]) -> Iterator[Finding]:
-    settled = [m for m in ratios if m.role == "decides" and m.details["main"]]
+    settled = [m for m in ratios if m.role == "decides" and _of_ratio(m)["main"]]
     movable = [
         m
         for m in settled
-        if not is_crossed(m.attribute)
-        and m.verdict != "inconclusive"
-        and figure(m, "unknown_low", 1) < (m.tolerance_low or 0) <= figure(m, "unknown_high")
+        if not is_crossed(m.attribute) and m.verdict != "inconclusive" and _is_movable(m)
     ]
     if movable:
         lead = max(movable, key=lambda m: m.n)
         others = [people(m.group) for m in movable if m is not lead]
+        low, high = _of_ratio(lead)["unknown_low"], _of_ratio(lead)["unknown_high"]
         yield about(
             lead,
             "note",
             "People of unknown category could change the result",
             f"The ratio of {ratio(lead)} for {people(lead.group)} could lie anywhere from "
-            f"{ratio(lead, 'unknown_low')} to {ratio(lead, 'unknown_high')}, at the "
+            f"{ratio_like(lead, low)} to {ratio_like(lead, high)}, at the "
             "extremes of who those people are."
             + (f" The range also spans the limit for {listed(others)}." if others else ""),
             "Encourage applicants to self-identify. Do not infer their categories.",

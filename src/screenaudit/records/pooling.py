@@ -13,10 +13,11 @@ from screenaudit.estimators.list_rates import p_if_same_side
 from screenaudit.estimators.picking import allow_for_picking, contenders
 from screenaudit.estimators.strata import Stratified, stratify
 from screenaudit.records.counts import Counts
+from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.tables import Heading, compared_groups, rivals_of
 from screenaudit.results.model import Measure
-from screenaudit.results.numbers import RATIO, detail, number
+from screenaudit.results.numbers import RATIO, number
 
 # With few people, a mix that moves a ratio by this factor counts without being shown sure.
 LARGE_MIX = 1.1
@@ -42,7 +43,9 @@ def like_with_like(table: Sequence[Measure], jobs: Jobs, heading: Heading) -> li
     if len(jobs.each) < 2:
         return list(table)
     against_top = [
-        m for m in table if m.details.get("statutory") and m.reference and m.low is not None
+        m
+        for m in table
+        if RECORDED_RATIO.details_of(m).get("statutory") and m.reference and m.low is not None
     ]
     adjusted = list(_adjusted(against_top, jobs, heading)) if heading.role != "aside" else []
     replaced = {m.group for m in adjusted}
@@ -61,7 +64,8 @@ def _explained(m: Measure, jobs: Jobs, *, replaced: bool) -> Measure:
     shown_within = within.ratio < limit and (within.high or 0) < 1
     if shown_within and not (replaced and within.test_reliable):
         return m
-    if (among_rivals := detail(m, "within_lists")) is not None and among_rivals < limit:
+    among_rivals = RECORDED_RATIO.details_of(m).get("within_lists")
+    if among_rivals is not None and among_rivals < limit:
         return m
     if (effect := _effect_of_pooling(m.value, m.low, within, limit)) is None:
         return m

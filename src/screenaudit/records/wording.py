@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from screenaudit.exports.text import quoted
 from screenaudit.groups import BY_KEY, Unprotected
+from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.results.findings import NAMED_AT_MOST
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import (
     PERCENT,
     RATIO,
     SMALLEST_P,
-    detail,
     interval_text,
     number,
     p_text,
@@ -25,7 +25,8 @@ MOST_GROWTH = 10  # Nobody has a file more than this many times as large.
 
 
 def counts_sentence(m: Measure) -> str:
-    ours, theirs, of = m.selected or 0, figure(m, "reference_selected"), figure(m, "reference_n")
+    details = RECORDED_RATIO.details_of(m)
+    ours, theirs, of = m.selected or 0, details["reference_selected"], details["reference_n"]
     setting = where(m).strip()
     return sentence(
         f"{setting and setting + ', '}the rate was {number(ours / m.n, PERCENT)} for "
@@ -35,17 +36,18 @@ def counts_sentence(m: Measure) -> str:
 
 
 def size_sentence(m: Measure) -> str:
+    details = RECORDED_RATIO.details_of(m)
     text = f"The impact ratio is {with_interval(m)}"
     if m.verdict == "flagged":
         text += f", and chance is an unlikely cause (adjusted {p_equals(m.p_adjusted or 0)})"
     text += "."
-    if m.verdict == "flagged" and (missing := round(figure(m, "shortfall"))):
+    if m.verdict == "flagged" and (missing := round(details.get("shortfall") or 0)):
         text += f" At the two groups’ combined rate, about {missing:,} more would have got through."
     if m.measure == "pair_ratio":
         text += " Another group has the top rate, but this comparison is the surer one."
-    if m.details["flip_flop"]:
+    if details["flip_flop"]:
         text += " Moving one selection would reverse the gap."
-    elif m.details["small_sample"]:
+    elif details["small_sample"]:
         text += " The sample is small."
     if not (attribute := BY_KEY[str(m.attribute)]).statutory:
         text += f" Four-fifths applies to {attribute.noun} only by analogy."
@@ -87,17 +89,22 @@ def placed(m: Measure) -> str:
 
 def where(m: Measure) -> str:
     """Words that set a ratio apart from the main pooled table's, with a space before them."""
+    details = RECORDED_RATIO.details_of(m)
     words = "" if m.job is None else f" in {quoted(m.job)}"
-    if "stage" in m.details:
-        words += f" at the step to {quoted(str(m.details['stage']))}"
-    if m.cutoff is not None and not m.details["main"] and m.measure != "median_ratio":
+    if "stage" in details:
+        words += f" at the step to {quoted(details['stage'])}"
+    if m.cutoff is not None and not details["main"] and m.measure != "median_ratio":
         words += f" at a cutoff of {plain(m.cutoff)}"
     return words
 
 
-def ratio(m: Measure, name: str | None = None) -> str:
-    """The measure's own ratio, or the one of this name in its details."""
-    return ratio_text(figure(m, name) if name else m.value or 0, m)
+def ratio(m: Measure) -> str:
+    return ratio_like(m, m.value)
+
+
+def ratio_like(m: Measure, value: float | None) -> str:
+    """A ratio from the measure's details, written as its own is."""
+    return ratio_text(value or 0, m)
 
 
 def with_interval(m: Measure) -> str:
@@ -106,8 +113,3 @@ def with_interval(m: Measure) -> str:
 
 def p_equals(value: float) -> str:
     return f"p < {SMALLEST_P}" if value < SMALLEST_P else f"p = {p_text(value)}"
-
-
-def figure(m: Measure, name: str, otherwise: float = 0) -> float:
-    value = detail(m, name)
-    return otherwise if value is None else value

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from screenaudit.groups import BY_KEY
+from screenaudit.records.measures import RECORDED_RATE
 from screenaudit.report.drawing.ratios import with_ratios
 from screenaudit.report.parts.blocks import Cell, Row, Table
 from screenaudit.report.parts.select import audited
@@ -71,7 +72,7 @@ def _literal(measures: Sequence[Measure]) -> list[PublicRow]:
             people=rate.n,
             selected=rate.selected or 0,
             ratio=ratio.value if ratio else None,
-            excluded=bool(rate.details.get("excluded")),
+            excluded=bool(RECORDED_RATE.details_of(rate).get("excluded")),
         )
         for rate, ratio in with_ratios(measures)
         if rate.attribute in PUBLIC_TABLES

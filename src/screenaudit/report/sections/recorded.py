@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from screenaudit.estimators.rates import SMALL_GROUP
 from screenaudit.groups import BY_KEY, is_crossed
+from screenaudit.records.measures import RECORDED_RATE, RECORDED_RATIO, REPRESENTATION
 from screenaudit.report.drawing.ratios import (
     rate_cell,
     ratio_cells,
@@ -22,7 +23,6 @@ from screenaudit.results.numbers import (
     Unit,
     count,
     counted,
-    detail,
     interval_text,
     number,
     p_text,
@@ -34,7 +34,6 @@ from screenaudit.results.wording import people
 BESIDE = "Shown beside the table: not an EEO-1 category"
 SURER = "Not the top group, but the gap against it is surer."
 COUNTED_AS = {"Selection rate": "Selected", "Scoring rate": "Beat the median"}
-CAUTIONS = {"small_sample": "small sample", "flip_flop": "flip-flop"}
 Z_LIMIT = 1.96
 MOST_LABELS = 120
 TEST_COLUMNS = {
@@ -52,12 +51,12 @@ TEST_COLUMNS = {
 def main_measures(results: Results) -> list[Measure]:
     """The rates and ratios of the main tables, with all jobs pooled."""
     pooled = audited(results, probe="impact", measure=("rate", "ratio"), job=None)
-    return [measure for measure in pooled if measure.details.get("main")]
+    return [measure for measure in pooled if RECORDED_RATE.details_of(measure).get("main")]
 
 
 def main_pairs(results: Results) -> list[Measure]:
     pairs = audited(results, probe="impact", measure="pair_ratio", job=None)
-    return [pair for pair in pairs if pair.details.get("main")]
+    return [pair for pair in pairs if RECORDED_RATIO.details_of(pair).get("main")]
 
 
 def tables_section(results: Results) -> Section | None:
@@ -69,7 +68,7 @@ def tables_section(results: Results) -> Section | None:
             attribute_name(table.attribute),
             where([*measures, *main_pairs(results)], attribute=table.attribute),
             recorded.rate_name,
-            heading=lambda rate: "" if rate.details.get("statutory", True) else BESIDE,
+            heading=_beside,
             note=accounting_sentence(recorded, table) + _small_groups(measures, table.attribute),
         )
         for table in recorded.tables
@@ -190,16 +189,22 @@ def set_aside_sentence(recorded: Recorded) -> str:
 
 def mix_sentence(results: Results) -> str:
     """For page one, where the mix of jobs distorts a ratio of the main tables."""
-    if not (mixed := [m for m in main_measures(results) if m.details.get("pooling")]):
+    mixed = [m for m in main_measures(results) if RECORDED_RATIO.details_of(m).get("pooling")]
+    if not mixed:
         return ""
     lead = min(mixed, key=lambda m: (is_crossed(m.attribute), -m.n))
-    within, pooled = (ratio_text(v or 0, lead) for v in (detail(lead, "within_jobs"), lead.value))
+    within = ratio_text(RECORDED_RATIO.details_of(lead).get("within_jobs") or 0, lead)
+    pooled = ratio_text(lead.value or 0, lead)
     others = counted(len(mixed) - 1, "other ratio")
     return (
         f"Within jobs, the ratio for {people(lead.group)} against {people(lead.reference)} is "
         f"{within}. With all jobs pooled it is {pooled}, through the mix of jobs that each group "
         f"applies to{f', which distorts {others} too' if mixed[1:] else ''}."
     )
+
+
+def _beside(rate: Measure) -> str:
+    return "" if RECORDED_RATE.details_of(rate).get("statutory", True) else BESIDE
 
 
 def _small_groups(measures: Sequence[Measure], attribute: str) -> str:
@@ -213,15 +218,17 @@ def _small_groups(measures: Sequence[Measure], attribute: str) -> str:
 
 
 def _test_row(ratio: Measure) -> Row:
-    z, shortfall = detail(ratio, "z"), detail(ratio, "shortfall")
-    bounds = [detail(ratio, "unknown_low"), detail(ratio, "unknown_high")]
+    details = RECORDED_RATIO.details_of(ratio)
+    z, shortfall = details.get("z"), details.get("shortfall")
+    bounds = [details.get("unknown_low"), details.get("unknown_high")]
     ends = [number(end, RATIO, [FOUR_FIFTHS]) for end in bounds if end is not None]
-    cautions = [name for key, name in CAUTIONS.items() if ratio.details.get(key)]
+    applies = {"small sample": details.get("small_sample"), "flip-flop": details.get("flip_flop")}
+    cautions = [name for name in applies if applies[name]]
     cells = [
         Cell(group_name(ratio)),
         value_cell(ratio, RATIO),
         Cell("" if z is None else number(z, Unit(2), [-Z_LIMIT, Z_LIMIT])),
-        Cell(p_text(detail(ratio, "fisher_p"))),
+        Cell(p_text(details.get("fisher_p"))),
         Cell(p_text(ratio.p_adjusted)),
         Cell("" if shortfall is None else number(shortfall, Unit(1))),
         Cell(" to ".join(ends) if len(set(bounds)) == len(ends) == 2 else ""),
@@ -237,7 +244,9 @@ def _test_row(ratio: Measure) -> Row:
 def _representation_table(measures: Sequence[Measure]) -> Table:
     rows = []
     for measure in measures:
-        share, expected, z = (detail(measure, key) for key in ("population_share", "expected", "z"))
+        details = REPRESENTATION.details_of(measure)
+        share, expected = details.get("population_share"), details.get("expected")
+        z = details.get("z")
         cells = [
             Cell(group_name(measure)),
             Cell("" if share is None else number(share, PERCENT)),

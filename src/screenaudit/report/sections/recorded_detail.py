@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from screenaudit.records.measures import ADJUSTED_RATIO, RECORDED_RATE
 from screenaudit.report.drawing.charts import line_chart
 from screenaudit.report.parts.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
 from screenaudit.report.parts.select import audited, grouped, where
@@ -16,7 +17,6 @@ from screenaudit.results.numbers import (
     RATIO,
     Unit,
     count,
-    detail,
     number,
     p_text,
     plain,
@@ -26,6 +26,7 @@ from screenaudit.results.wording import listed
 
 # A PDF is laid out whole, in memory. Jobs past this many rows are left to measures.csv.
 MOST_JOB_ROWS = 1200
+_of_table = RECORDED_RATE.details_of  # What every rate and ratio says of the table that it is in.
 IN_TABLES = ("rate", "ratio", "pair_ratio")
 POOLING = {
     "creates": "Pooling creates the gap",
@@ -52,7 +53,7 @@ def cutoffs_section(results: Results) -> Section | None:
     others = [
         m
         for m in where(pooled, measure=IN_TABLES)
-        if not m.details.get("main") and "stage" not in m.details
+        if not _of_table(m).get("main") and "stage" not in _of_table(m)
     ]
     for cutoff, found in grouped(others, lambda measure: measure.cutoff or 0).items():
         blocks.append(rates_table(f"At a cutoff of {plain(cutoff)}", found, "Selection rate"))
@@ -62,8 +63,8 @@ def cutoffs_section(results: Results) -> Section | None:
 
 
 def funnel_section(results: Results) -> Section | None:
-    measures = [m for m in audited(results, probe="impact") if "stage" in m.details]
-    steps = grouped(measures, lambda m: (m.details.get("from_stage"), m.details.get("stage")))
+    measures = [m for m in audited(results, probe="impact") if "stage" in _of_table(m)]
+    steps = grouped(measures, lambda m: (_of_table(m).get("from_stage"), _of_table(m).get("stage")))
     blocks = [
         rates_table(f"From “{earlier}” to “{later}”", found, "Selection rate")
         for (earlier, later), found in steps.items()
@@ -107,18 +108,18 @@ def jobs_section(results: Results) -> Section | None:
 def _worth_printing(measures: Sequence[Measure]) -> list[Measure]:
     """The main cutoff's measures, and at other cutoffs each table that has a flag."""
 
-    def table(m: Measure) -> tuple[object, ...]:
-        alone = m.measure == "adjusted_ratio" and (m.group, m.details.get("step"))
+    def place(m: Measure) -> tuple[object, ...]:
+        alone = m.measure == "adjusted_ratio" and (m.group, _of_table(m).get("step"))
         return m.job, m.cutoff, m.attribute, alone
 
-    flagged = {table(measure) for measure in where(measures, verdict="flagged")}
-    return [m for m in measures if m.details.get("main") or table(m) in flagged]
+    flagged = {place(measure) for measure in where(measures, verdict="flagged")}
+    return [m for m in measures if _of_table(m).get("main") or place(m) in flagged]
 
 
 def _at_cutoff(measure: Measure) -> str:
-    if stage := measure.details.get("stage"):
+    if stage := _of_table(measure).get("stage"):
         return f", where flagged at the step to “{stage}”"
-    if measure.cutoff is None or measure.details.get("main"):
+    if measure.cutoff is None or _of_table(measure).get("main"):
         return ""
     return f", where flagged at a cutoff of {plain(measure.cutoff)}"
 
@@ -167,21 +168,23 @@ def _curve(attribute: str | None, measures: Sequence[Measure]) -> Chart:
 
 
 def _within_job_row(ratio: Measure) -> Row:
-    def figure(key: str, limit: float) -> str:
-        found = detail(ratio, key)
+    details = ADJUSTED_RATIO.details_of(ratio)
+
+    def figure(found: float | None, limit: float) -> str:
         return "" if found is None else number(found, Unit(2), [limit])
 
-    odds_range = " to ".join(filter(None, [figure("odds_low", 1), figure("odds_high", 1)]))
-    homogeneity = p_text(detail(ratio, "breslow_day_p"))
-    thin = homogeneity and not ratio.details.get("breslow_day_reliable")
+    odds_ends = figure(details.get("odds_low"), 1), figure(details.get("odds_high"), 1)
+    odds_range = " to ".join(filter(None, odds_ends))
+    homogeneity = p_text(details.get("breslow_day_p"))
+    thin = homogeneity and not details.get("breslow_day_reliable")
     cells = [
         Cell(group_name(ratio)),
-        Cell(count(detail(ratio, "jobs") or 0)),
-        Cell(figure("pooled_ratio", FOUR_FIFTHS)),
+        Cell(count(details.get("jobs") or 0)),
+        Cell(figure(details.get("pooled_ratio"), FOUR_FIFTHS)),
         figure_cell(ratio, RATIO),
-        Cell(figure("odds_ratio", 1), odds_range),
-        Cell(p_text(detail(ratio, "mantel_haenszel_p"))),
+        Cell(figure(details.get("odds_ratio"), 1), odds_range),
+        Cell(p_text(details.get("mantel_haenszel_p"))),
         Cell(homogeneity, footnote="Too few people a job to rely on this test." if thin else None),
-        Cell(POOLING.get(str(ratio.details.get("pooling")), "")),
+        Cell(POOLING.get(str(details.get("pooling")), "")),
     ]
     return Row(cells, attribute_heading(ratio))
