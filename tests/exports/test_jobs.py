@@ -25,6 +25,12 @@ def test_a_gap_hidden_by_the_mix_of_jobs_is_not_clear(tmp_path):
     assert (results.verdict, one(results, "ratio", "Female").value) == ("flagged", 1)
 
 
+def test_a_total_with_no_job_does_not_hide_the_column(tmp_path):
+    rows = [("", *row) for row in HIDDEN] + [("Grand Total", "", "", 4000, 1400)]
+    results = audit(tmp_path, "Site,Job,Sex,Applicants,Selected", rows)
+    assert (results.recorded.jobs, results.recorded.people) == (["A", "B"], 4000)
+
+
 def test_none_pools_the_jobs_and_says_so(tmp_path):
     results = audit(tmp_path, "Job,Sex,Selected", rows_of(MADE), by="none")
     assert (results.verdict, results.recorded.jobs) == ("flagged", [])

@@ -151,6 +151,16 @@ def test_a_guessed_outcome_does_not_hide_the_tools_own_column(tmp_path, step):
     assert women(audit(tmp_path, header, rows, selected="Selected"))[0] == 1
 
 
+@pytest.mark.parametrize(
+    ("header", "passed", "failed"),
+    [("Interview Date", "2025-01-02", ""), ("Screening Questions Completed", "Yes", "Yes")],
+)
+def test_a_column_that_adds_no_earlier_step_needs_no_question(tmp_path, header, passed, failed):
+    rows = [("M", "Yes", passed, 40), ("M", "No", failed, 60)]
+    rows += [("F", "Yes", passed, 20), ("F", "No", failed, 80)]
+    assert women(audit(tmp_path, f"Sex,Selected,{header},Count", rows))[0] == 0.5
+
+
 def test_the_tools_own_column_needs_no_question(tmp_path):
     rows = [(sex, "No" if at == STAGES[0] else "Yes", at, n) for sex, _, at, n in funnel()]
     assert women(audit(tmp_path, "Gender,Advanced,Stage Name,Count", rows))[0] == 0.5

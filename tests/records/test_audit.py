@@ -28,6 +28,19 @@ def test_empty_categories_do_not_stand_in_the_way_of_clear(tmp_path):
     assert results.scope == "limited"
 
 
+@pytest.mark.parametrize(
+    ("decided", "undecided", "scope"), [(2, 0, "limited"), (10, 600, "limited"), (10, 5, "full")]
+)
+def test_few_people_or_few_outcomes_limit_the_scope(tmp_path, decided, undecided, scope):
+    rows = [
+        row
+        for cell in (("M", "White"), ("M", "Asian"), ("F", "White"), ("F", "Asian"))
+        for row in people(*cell, selected=1, of=decided) + [(*cell, "")] * undecided
+    ]
+    results = audit(tmp_path, "sex,race,selected", rows)
+    assert (results.scope, bool(results.left_out)) == (scope, scope == "limited")
+
+
 def test_a_flagged_gap_is_told_with_its_counts(tmp_path):
     results = by_race(tmp_path, [("White", 80, 48), ("Black", 40, 12)])
     (finding,) = results.findings

@@ -32,7 +32,7 @@ from screenaudit.exports.stages import (
 from screenaudit.exports.table import Column, UserTable
 from screenaudit.exports.text import key, listed, quoted
 from screenaudit.exports.withdrawals import find_reason_column
-from screenaudit.questions import YES
+from screenaudit.questions import NO, YES
 
 NO_APPLICANTS = "The file has a header but no applicants. Export it again."
 MOSTLY = 0.8
@@ -111,9 +111,10 @@ def _with_steps(table: UserTable, columns: dict[str, str], layout: Layout) -> di
         status = {"status": outcome.header} if field == "selected" else {}
         return columns | {field: headed[0]} | status
 
-    # A guessed "Selected" or "Outcome" does not say of which step it is.
-    in_doubt = names_hiring(*names) or not layout.said(field)
-    steps = _step_columns(table, columns) if in_doubt or wanted else []
+    if names_hiring(*names) or wanted:
+        steps = _step_columns(table, columns)
+    else:  # A guessed "Selected" or "Outcome" does not say of which step it is.
+        steps = [] if layout.said(field) else _earlier_steps(table, columns, outcome, layout)
     final = final_outcome(outcome, layout)
     stages = [stage for stage in stages if key(stage) != key(final)]
     if stages and not steps:
@@ -197,6 +198,19 @@ def _step_columns(table: UserTable, columns: Mapping[str, str]) -> list[str]:
         if not blank.all() and (counts or dates or (decisions and not _graded(column))):
             found.append(column.header)
     return found
+
+
+def _earlier_steps(
+    table: UserTable, columns: Mapping[str, str], outcome: Column, layout: Layout
+) -> list[str]:
+    """The steps that tell apart people who were not selected in the end."""
+    features = set(map(key, layout.features))
+    steps = [header for header in _step_columns(table, columns) if key(header) not in features]
+    if not steps:
+        return []
+    rejected = outcome.rows_where(lambda label: meaning_of("selected", label) == NO)
+    others = table.where(rejected) if rejected.any() else table
+    return [header for header in steps if len(others.column(header).values) > 1]
 
 
 def _graded(column: Column) -> bool:

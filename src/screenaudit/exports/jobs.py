@@ -7,10 +7,10 @@ import numpy as np
 
 from screenaudit.exports.categories import read_names
 from screenaudit.exports.columns import header_words
-from screenaudit.exports.labels import BLANK_CELL, is_total
+from screenaudit.exports.labels import BLANK_CELL, TOTAL, is_total
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import loose_numbers
-from screenaudit.exports.table import UserTable
+from screenaudit.exports.table import UserTable, matching
 from screenaudit.exports.text import key
 
 MOST_FOUND = 200  # Each job adds tests, and so makes a gap in the pooled tables harder to flag.
@@ -51,7 +51,9 @@ def _sorts_into_jobs(table: UserTable, header: str, columns: Mapping[str, str]) 
     if "count" in columns:
         people = np.nan_to_num(loose_numbers(table.column(columns["count"]), whole=True))
     blank, total = column.rows_matching(BLANK_CELL), column.rows_where(is_total)
-    named = ~blank & ~total
+    for cells in table.cells.columns if "count" in columns else ():
+        total |= matching(cells, TOTAL)  # It leaves the job blank, and counts everyone again.
+    named, blank = ~blank & ~total, blank & ~total
     jobs, holders = len(np.unique(read_names(column)[1][named])), people[named].sum()
     filled = people[blank].sum() <= MOST_BLANK * holders
     return bool(filled and 1 < jobs <= min(MOST_FOUND, holders / FEWEST_A_JOB))

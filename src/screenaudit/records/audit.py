@@ -125,7 +125,7 @@ def analyse_records(
 
         findings += split_findings(judged)
     bearing = [m for m in impact if m.role in ("decides", "flags")]
-    left_out = list(notes.left_out(recorded))
+    left_out = list(notes.left_out(recorded, applicants))
     return Results(
         source="records",
         verdict=overall_verdict(judged),

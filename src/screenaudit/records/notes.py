@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from screenaudit.estimators.rates import SMALL_GROUP
 from screenaudit.exports.applicants import Applicants
 from screenaudit.exports.funnels import BEFORE_THE_TOOL
 from screenaudit.exports.labels import ASKED, FOLLOW_UPS
@@ -62,8 +63,8 @@ def data_warnings(
             yield "Everybody was selected. Check that the file holds the rejected applicants too."
 
 
-def left_out(recorded: Recorded) -> Iterator[str]:
-    """Why the audit falls short of New York's three tables."""
+def left_out(recorded: Recorded, applicants: Applicants) -> Iterator[str]:
+    """Why the audit falls short of New York's three tables, or of the people they should hold."""
     known = {table.attribute for table in recorded.tables if table.known}
     required = [attribute for attribute in BY_KEY.values() if attribute.statutory]
     if lacking := [each.noun for each in required if not each.parts and each.key not in known]:
@@ -72,6 +73,13 @@ def left_out(recorded: Recorded) -> Iterator[str]:
             f"Nobody’s {' or '.join(lacking)} was read from the file, so there is no table by "
             f"{', by '.join(lacking)} or by {together}."
         )
+    if recorded.people < SMALL_GROUP:
+        yield (
+            f"The tables hold {counted(recorded.people, 'person', 'people')}, where a full audit "
+            f"has {SMALL_GROUP} or more."
+        )
+    if applicants.undecided_people.sum() > recorded.people:
+        yield "Most people in the file have no final outcome, and so are in no table."
 
 
 def not_tested(
