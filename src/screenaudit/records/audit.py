@@ -29,6 +29,7 @@ from screenaudit.records.evidence import (
 )
 from screenaudit.records.findings import RATIOS, impact_findings
 from screenaudit.records.impact import impact_measures
+from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.public import public_rows, withheld_rows
 from screenaudit.records.selections import Selections, selections
@@ -67,7 +68,8 @@ def audit_records(
     if out:
         _check_out(Path(out), path)
     rows = merged(disclosable(read_applicants(path, options)))
-    options = options.model_copy(update={"sheet": rows.sheet})
+    by = (options.by or rows.columns["by"]) if "by" in rows.columns else None
+    options = options.model_copy(update={"sheet": rows.sheet, "by": by})
     basis, file_name, today = basis_of(rows, options), tidy(path.name), datetime.date.today()
     results = analyse_records(basis, options, file_name, today)
     files = evidence_files(rows, basis, options, file_name, today)
@@ -123,7 +125,7 @@ def analyse_records(
 
         findings += split_findings(judged)
     bearing = [m for m in impact if m.role in ("decides", "flags")]
-    left_out = list(notes.left_out(recorded))
+    left_out = list(notes.left_out(recorded, applicants))
     return Results(
         source="records",
         verdict=overall_verdict(judged),
@@ -153,7 +155,7 @@ def _without_needless_pairs(measures: Sequence[Measure]) -> list[Measure]:
     """Keep a `pair_ratio` only where the comparison with the top group shows nothing."""
 
     def place(m: Measure) -> tuple[object, ...]:
-        return m.job, m.cutoff, m.details.get("step"), m.attribute, m.group
+        return m.job, m.cutoff, RECORDED_RATIO.details_of(m).get("step"), m.attribute, m.group
 
     against_top = [m for m in judge(measures) if m.measure in RATIOS and m.measure != "pair_ratio"]
     flagged = {place(m) for m in against_top if m.verdict == "flagged"}
