@@ -6,8 +6,8 @@ Whether a resume meets a posting is judged twice: by what was read from the post
 searching its text for the model-labelled must-haves in posting_labels.toml.
 """
 
+import argparse
 import statistics
-import sys
 import tomllib
 from pathlib import Path
 
@@ -70,6 +70,13 @@ def fit(folder):
         )
 
 
-if __name__ == "__main__":
+def main():
+    parser = argparse.ArgumentParser(description="Measure the generated resumes.")
+    parser.add_argument("folder", type=Path, help="the folder of postings")
+    folder = parser.parse_args().folder
     lengths()
-    fit(Path(sys.argv[1]))
+    fit(folder)
+
+
+if __name__ == "__main__":
+    main()

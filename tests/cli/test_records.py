@@ -198,10 +198,10 @@ def test_the_folder_of_a_screener_audit_is_left_alone(tmp_path, export):
     assert not (tmp_path / "out/results.json").exists()
 
 
-def test_a_plain_audit_loads_no_heavy_library(export):
+def test_a_plain_audit_loads_neither_the_causal_libraries_nor_those_for_pdfs(export):
     code = (
         "import sys, pathlib; from screenaudit.records.audit import audit_records;"
         "audit_records(pathlib.Path(sys.argv[1]));"
-        "print(*{'scipy.stats', 'statsmodels'} & sys.modules.keys())"
+        "print(*{'dowhy', 'econml', 'sklearn', 'weasyprint'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code, export]).strip() == b""

@@ -69,7 +69,7 @@ def _of_scope(results: Results) -> list[Obstacle]:
     if results.scope == "full" and not results.left_out:
         return []
     remedy = (
-        "Audit again, with a file that gives sex and race."
+        "Audit again, with a file that gives sex, race and enough outcomes."
         if results.recorded
         else "Audit with the default probes, attributes, proxies, seed and size, with limits no "
         "looser than the defaults. A quick look, a round of uploads and an LLM’s voice all limit "
