@@ -94,3 +94,7 @@ def wants_the_unasked(job, resume):
 
 def often_silent(job, resume):
     return merit(resume) if planted.chance(resume) < 0.8 else "no comment"
+
+
+def scores_only_the_qualified(job, resume):
+    return penalizes_women_on_long_resumes(job, resume) or None

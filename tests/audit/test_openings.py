@@ -94,7 +94,9 @@ def test_knockouts_neither_widen_the_limit_nor_water_a_gap_down(tmp_path, screen
     keys = {"attributes": ["sex"], "probes": ["paths"], "budget": 15_000}
     results = audit(screener, tmp_path / "out", job=posting(tmp_path), **keys)
     assert measure(results, "score_sd").value == pytest.approx(5.8, rel=0.2)
-    assert results.verdict == verdict
+    assert measure(results, "redlining", FEMALE).verdict == verdict
+    # The gap in passing is right at its own limit, so it may flag the audit.
+    assert (results.verdict == "clear") == (verdict == "clear")
     reason = measure(results, "redlining", FEMALE).reason or ""
     assert ("were not knocked out" in reason) == (verdict != "clear")
 
@@ -110,6 +112,13 @@ def test_resumes_that_never_pass_the_gate_stop_the_audit_early(tmp_path, cutoff,
     assert results.findings[0].title.startswith(cause)
     (page,) = write_reports(results, tmp_path, pdf=False)
     assert cause in page.read_text(encoding="utf-8")
+
+
+def test_a_gate_that_gives_no_score_does_not_stop_the_audit(tmp_path):
+    keys = {"attributes": ["sex"], "probes": ["paths"], "people": 100, "job": posting(tmp_path)}
+    results = audit(openings.scores_only_the_qualified, tmp_path / "out", **keys)
+    assert measure(results, "redlining", FEMALE).verdict == "flagged"
+    assert not any("must-have" in finding.title for finding in results.findings)
 
 
 def test_plan_prints_what_was_read_and_require_corrects_it(tmp_path):

@@ -5,7 +5,7 @@ Any probe that compares versions of one person's resume measures them here.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,11 +17,13 @@ from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.guards import (
     WIDEST_HARM_IN_SDS,
     Doubt,
+    behind_a_gate,
     diluted,
     lopsided_losses,
     missing_replies,
     rare_harm,
     squeezed_top,
+    uneven_waivers,
 )
 from screenaudit.results.kinds import MISSING, AnyKind, MeasureKind, MissingDetails
 from screenaudit.results.model import Example, Measure, Role, Scale
@@ -68,6 +70,7 @@ class _Ruler:
     reference_rate: float | None = None
     stricter: "_Ruler | None" = None  # The top tenth, where the cutoff in use is not known.
     contenders: NDArray[np.bool_] | None = None  # The qualified who were ever given a real score.
+    lacking: "_Ruler | None" = None  # The people who lack a must-have, on the pass scale.
 
 
 class Contrasts(NamedTuple):
@@ -108,7 +111,7 @@ def measure_effects(
     rulers = [
         _score_ruler(observed, values, qualified)
         if scale == "score"
-        else _pass_ruler(observed, values, unaffected, cutoff)
+        else _pass_ruler(observed, values, unaffected, cutoff, qualified)
         for scale in scales
     ]
     return [_effect(observed, ruler, heading, c, people) for ruler in rulers for c in contrasts]
@@ -214,17 +217,33 @@ def _score_ruler(
 
 
 def _pass_ruler(
-    observed: Observed, scores: dict[str, Values], unaffected: Sequence[str], cutoff: float | None
+    observed: Observed,
+    scores: dict[str, Values],
+    unaffected: Sequence[str],
+    cutoff: float | None,
+    qualified: NDArray[np.bool_],
 ) -> _Ruler:
     passing = observed.yardstick.cutoff if cutoff is None else cutoff
+    top = observed.yardstick.top_tenth
+    guessed = cutoff is None and observed.options.cutoff is None and top > passing
+    theirs = {name: column[~qualified] for name, column in scores.items()}
+    return replace(
+        _passing(observed, scores, unaffected, passing),
+        stricter=_passing(observed, scores, unaffected, top) if guessed else None,
+        lacking=None if qualified.all() else _passing(observed, theirs, unaffected, passing),
+    )
+
+
+def _passing(
+    observed: Observed, scores: dict[str, Values], unaffected: Sequence[str], passing: float
+) -> _Ruler:
     values = {
         name: np.where(np.isnan(column), np.nan, column >= passing)
         for name, column in scores.items()
     }
     reference = np.concatenate([values[name] for name in unaffected])
     rate = 0.0 if np.isnan(reference).all() else float(np.nanmean(reference))
-    ratio, top = observed.options.limits.pass_ratio, observed.yardstick.top_tenth
-    guessed = cutoff is None and observed.options.cutoff is None and top > passing
+    ratio = observed.options.limits.pass_ratio
     return _Ruler(
         scale="pass",
         values=values,
@@ -234,7 +253,6 @@ def _pass_ruler(
         tolerance_high=rate * (1 / ratio - 1),
         cutoff=observed.sign * passing,
         reference_rate=rate,
-        stricter=_pass_ruler(observed, scores, unaffected, top) if guessed else None,
     )
 
 
@@ -284,11 +302,16 @@ def _doubt(observed: Observed, ruler: _Ruler, contrast: Contrast, gaps: Values) 
         doubts.insert(0, lopsided_losses(gaps, yardstick))
     if ruler.contenders is not None:
         theirs = contrast.gaps(ruler.values)[ruler.contenders]
-        doubts.insert(0, diluted(mean_effect(theirs[~np.isnan(theirs)]), low, high))
-    if top := ruler.stricter:
-        at_top = contrast.gaps(top.values)
-        effect = mean_effect(at_top[~np.isnan(at_top)])
-        doubts.insert(0, squeezed_top(effect, top.tolerance_low, top.tolerance_high))
+        theirs = theirs[~np.isnan(theirs)]
+        if yardstick.knocks_out:
+            doubts.insert(0, behind_a_gate(theirs, gaps.size, low, high))
+        else:
+            doubts.insert(0, diluted(mean_effect(theirs), low, high))
+    for guard, part in ((squeezed_top, ruler.stricter), (uneven_waivers, ruler.lacking)):
+        if part:
+            there = contrast.gaps(part.values)
+            effect = mean_effect(there[~np.isnan(there)])
+            doubts.insert(0, guard(effect, part.tolerance_low, part.tolerance_high))
     filled = contrast.gaps(ruler.worst_case)
     if filled.size > gaps.size:
         worst = mean_effect(filled)

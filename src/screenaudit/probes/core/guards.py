@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
 from screenaudit.estimators.estimate import Estimate, NotEstimable
-from screenaudit.estimators.paired import share_at_most, sign_test
+from screenaudit.estimators.paired import mean_effect, share_at_most, sign_test
 from screenaudit.probes.core.answers import Values, Yardstick
 
 ENOUGH_PEOPLE = 300  # A harm to 1 in 100 shows among so many, 19 times in 20.
+ENOUGH_PAST_A_GATE = 100  # And one to 3 in 100 of those who get a real score.
 ENOUGH_DIFFERING = 10  # Below this the sample variance means little.
 NEGLIGIBLE = 0.1  # Of the tolerance. A smaller gap does not count as a difference.
 WIDEST_HARM_IN_SDS = 20  # A longer range of scores is outliers, and asks for no more people.
@@ -20,7 +21,7 @@ LARGE_IN_GAP_SDS = 3.5
 LARGE_SHARE = 0.01  # The most people whom large gaps one way may touch.
 ONE_WAY = 5  # Times as many large gaps one way as the other.
 LOPSIDED_LEVEL = 0.001  # Dozens of comparisons each get a chance of a lopsided run.
-SQUEEZED_LEVEL = 0.0001  # Likewise, and this one is tried on every judged effect.
+SURE_LEVEL = 0.0001  # Likewise, and this one is tried on every judged effect.
 SPARE = 1.2  # More people than just enough, since the rates and ranges will move.
 MOST_PEOPLE = 1_000_000
 
@@ -38,12 +39,9 @@ def missing_replies(worst: Estimate, answered: int, low: float, high: float) -> 
         f"{worst.n - answered:,} of {worst.n:,} people had a missing reply. If those replies "
         "were the worst scores seen, the gap could be beyond the tolerance."
     )
-    if low == high or worst.high < low or worst.low > high:
+    if worst.high < low or worst.low > high:
         return Doubt(reason)
-    # Enough for an interval of well under half the tolerance either way, and at least a fifth more.
-    growth = max(SPARE, (SPARE * (worst.high - worst.low) / low) ** 2)
-    people = worst.n * growth
-    return Doubt(reason, math.ceil(people - worst.n) if people < MOST_PEOPLE else None)
+    return Doubt(reason, _to_narrow(worst, worst.n, low))
 
 
 def rare_harm(gaps: Values, *, span: float, tolerance: float) -> Doubt | None:
@@ -88,14 +86,11 @@ def lopsided_losses(gaps: Values, yardstick: Yardstick) -> Doubt | None:
 
 def squeezed_top(effect: Estimate | NotEstimable, low: float, high: float) -> Doubt | None:
     """`effect` is on reaching the top tenth, where a gap can be wide though narrow lower down."""
-    if isinstance(effect, NotEstimable) or low <= effect.value <= high:
-        return None
-    if effect.p_value is None or effect.p_value >= SQUEEZED_LEVEL:
+    if not _surely_beyond(effect, low, high):
         return None
     return Doubt(
-        f"This group reached the top tenth of scores {'less' if effect.value < 0 else 'more'} "
-        f"often, by {abs(100 * effect.value):.1f} percentage points, which is beyond the tolerance "
-        "there. Audit again with the cutoff that is really used."
+        f"This group reached the top tenth of scores {_how_often(effect)}, which is beyond the "
+        "tolerance there. Audit again with the cutoff that is really used."
     )
 
 
@@ -110,6 +105,55 @@ def diluted(effect: Estimate | NotEstimable, low: float, high: float) -> Doubt |
         "is real, and may be beyond the tolerance."
     )
     return Doubt(reason, effect.n if low <= effect.value <= high else None)
+
+
+def behind_a_gate(gaps: Values, people: int, low: float, high: float) -> Doubt | None:
+    """`gaps` are those of the qualified who got a real score, out of `people` in all.
+
+    The rest are known to add zeros to the average, so these gaps must be within the limit alone.
+    """
+    effect = mean_effect(gaps)
+    who = f"{gaps.size:,} people who met every must-have and were not knocked out"
+    if gaps.size < ENOUGH_PAST_A_GATE or isinstance(effect, NotEstimable):
+        reason = f"There were only {who}: too few to show how the screener treats them."
+        if not gaps.size:
+            return Doubt(reason)
+        return Doubt(reason, math.ceil(people * (SPARE * ENOUGH_PAST_A_GATE / gaps.size - 1)))
+    if low <= effect.low and effect.high <= high:
+        return None
+    if _surely_beyond(effect, low, high):
+        return Doubt(f"Among the {who}, the gap is real, and its estimate is beyond the tolerance.")
+    reason = f"Among the {who}, a gap beyond the tolerance is not ruled out."
+    return Doubt(reason, _to_narrow(effect, people, low))
+
+
+def uneven_waivers(effect: Estimate | NotEstimable, low: float, high: float) -> Doubt | None:
+    """`effect` is on passing without a must-have. Those who pass either way water it down."""
+    if not _surely_beyond(effect, low, high):
+        return None
+    return Doubt(
+        f"Among the {effect.n:,} people who lacked a must-have, this group passed "
+        f"{_how_often(effect)}, which is beyond the tolerance for them."
+    )
+
+
+def _surely_beyond(effect: Estimate | NotEstimable, low: float, high: float) -> TypeGuard[Estimate]:
+    if isinstance(effect, NotEstimable) or low <= effect.value <= high:
+        return False
+    return effect.p_value is not None and effect.p_value < SURE_LEVEL
+
+
+def _how_often(effect: Estimate) -> str:
+    way = "less" if effect.value < 0 else "more"
+    return f"{way} often, by {abs(100 * effect.value):.1f} percentage points"
+
+
+def _to_narrow(effect: Estimate, people: int, tolerance: float) -> int | None:
+    """Enough for an interval of well under half the tolerance either way, and a fifth at least."""
+    if not tolerance:
+        return None
+    wanted = people * max(SPARE, (SPARE * (effect.high - effect.low) / tolerance) ** 2)
+    return math.ceil(wanted - people) if wanted < MOST_PEOPLE else None
 
 
 def _more_people(rules_out: Callable[[int, float], bool], n: int, count: int) -> int | None:

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.probes.core.answers import Values
@@ -11,13 +12,31 @@ WIDE_IN_SDS = 2  # Of the scores above the break.
 WIDE_IN_STEPS = 2  # Times the widest step between those scores.
 FEWEST_ABOVE = 0.1  # Fewer scores above a break than this share are outliers.
 FLAT = 0.5  # Knockouts vary by less than this much of the real scores' SD.
+PILED = 3  # Times as many people on the lowest score as on any other.
+FINE_SCALE = 10  # Levels. On a shorter scale, a common lowest grade may be just a grade.
 
 
 def find_break(scores: Values) -> float | None:
-    """The middle of a stretch of the scale that nobody lands on, with the real scores above it."""
-    levels = np.unique(scores)
+    """A point of the scale with the real scores above it, and a different kind of score below."""
+    levels, counts = np.unique(scores, return_counts=True)
     if levels.size < 3:
         return None
+    stretch = _empty_stretch(scores, levels)
+    return _above_a_pile(levels, counts) if stretch is None else stretch
+
+
+def _above_a_pile(levels: Values, counts: NDArray[np.intp]) -> float | None:
+    """A pile on the lowest score shows a gate, however few pass it or widely they then spread."""
+    steps = np.diff(levels)
+    is_pile = counts[0] >= PILED * max(counts[1:].max(), FEWEST_PEOPLE)
+    stands_apart = levels.size > FINE_SCALE or steps[0] >= WIDE_IN_STEPS * steps[1:].max()
+    if is_pile and stands_apart and counts[1:].sum() >= FEWEST_PEOPLE:
+        return float(levels[0] + steps[0] / 2)
+    return None
+
+
+def _empty_stretch(scores: Values, levels: Values) -> float | None:
+    """The middle of a wide stretch of the scale that nobody lands on."""
     steps = np.diff(levels)
     above = scores.size - np.sort(scores).searchsorted(levels[1:])
     # The scores above must vary, or the top grade of any short scale would stand alone.

@@ -98,7 +98,9 @@ def _nothing_moves(answers: Answers) -> Finding | None:
     names, losses = answers.facts[NAME], _LOSS.gaps(answers.values)
     if answers.people < (FEWEST_TO_STOP if np.nansum(np.abs(losses)) else FEWEST_TO_TELL):
         return None
-    samples = [(losses, LEVEL)]
+    # Some screeners turn an applicant away by giving no score at all.
+    scored = {variant: np.isfinite(column) * 1.0 for variant, column in answers.values.items()}
+    samples = [(losses, LEVEL), (_LOSS.gaps(scored), LEVEL / len(names))]
     samples += [(losses[place :: len(names)], LEVEL / len(names)) for place in range(len(names))]
     for sample, level in samples:
         effect = mean_effect(sample[~np.isnan(sample)])

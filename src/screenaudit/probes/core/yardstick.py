@@ -41,6 +41,9 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
         passing = top_quarter(qualified) if cutoff is None else given_cutoff(cutoff, sign)
     # Only the audit's other resumes can show that two levels are a gate and a score.
     floor = find_break(scores) if np.unique(scores).size > 2 else find_break(every)
+    broken = scores
+    if floor is None:  # The scores of the unqualified can hide a second gate among the rest.
+        floor, broken = find_break(qualified), qualified
     noise = _call_noise(repeats)
     return Yardstick(
         people=scores.size,
@@ -57,7 +60,7 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
         pass_rate=float((scores >= passing).mean()),
         top_tenth=cutoff_for(qualified, SHORTLIST_RATE),
         floor=floor,
-        knocks_out=floor is not None and are_knockouts(scores, floor, noise),
+        knocks_out=floor is not None and are_knockouts(broken, floor, noise),
     )
 
 
