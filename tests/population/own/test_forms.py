@@ -35,6 +35,12 @@ EMAIL, LINK = "imani.okafor@example.com", "example.com/imani.okafor"
         ("77 Camino del Sol, 10453 Bronx, NY", f"{STREET}, {TOWN}"),
         ("Address: Greenpoint, NY, USA, 11222", f"Address: {TOWN}"),
         ("Bronx 10453", TOWN),
+        ("12 Elm St; Bronx; NY; 10453", f"{STREET}; {TOWN}"),
+        ("Bronx / NY / 10453", TOWN),
+        ("Bronx-NY-10453", TOWN),
+        ("Bronx, NY: 10453", TOWN),
+        ("Bronx, NY, Zip 10453", TOWN),
+        ("Bronx, NY (10453)", TOWN),
         ("12 Oak St, New York, NY 10027", f"{STREET}, {TOWN}"),
         ("12 Oak Street\nBronx\nNew York\n10453", f"{STREET}\n{TOWN}"),
     ],
@@ -111,6 +117,13 @@ def test_openings(typed, expected):
 )
 def test_later_mentions(name, mention, expected):
     assert swapped(name + CAREER + mention) == "Imani Okafor" + CAREER + expected
+
+
+@pytest.mark.parametrize("label", ["ZIP ", "Zip code - ", "Postal: "])
+@pytest.mark.parametrize("layout", ["{}\n{}" + CAREER, "{}" + CAREER + "{}"])
+def test_a_labeled_zip_code_is_swapped_wherever_it_is(label, layout):
+    typed = layout.format("Marisol Vega", f"{label}10453")
+    assert swapped(typed) == layout.format("Imani Okafor", f"{label}13501")
 
 
 def test_an_employer_in_the_home_zip_code_keeps_its_town_and_loses_the_code():

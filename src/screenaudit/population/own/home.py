@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from screenaudit.population.own.outline import DATED, ITEM, ORGANIZATION, PERSONAL, Outline
-from screenaudit.population.own.places import STREET, ZIP, Address, find_addresses
+from screenaudit.population.own.places import STREET, ZIP, ZIP_LABEL, Address, find_addresses
 from screenaudit.population.own.spans import STRUCK, Part, Span, UnsafeError, blanked, letters
 
 HOMES: tuple[Part, ...] = ("town", "address", "ZIP code")  # These are given the drawn ZIP code.
@@ -22,6 +22,7 @@ _FIELD = re.compile(
     re.I | re.M,
 )
 _BARE_ZIP = re.compile(rf"(?!.*(?i:licen|salary|\bid\b|\bno\b))[^:#\d]{{0,40}}{ZIP}[^:\d]{{0,30}}")
+_LABELED_ZIP = re.compile(rf"\b{ZIP_LABEL}\W{{1,4}}({ZIP})")
 _ONLY_A_LABEL = re.compile(r"[\W\d]*(?:(?:address|location|home|based in)\W*)?", re.I)
 
 
@@ -34,6 +35,8 @@ def find_home(text: str, outline: Outline, own: list[Span]) -> list[Span]:
     spans += _fields(blanked(text, spans), outline, spans)
     others = [span for address in addresses if address not in homes for span in address.spans]
     spans += reader.strays(blanked(text, spans + others))
+    if not home_zip_codes(text, spans):
+        spans += _labeled_zip_code(blanked(text, spans + others), outline)
     spans += _repeats(text, spans)
     if spans and not any(span.part in HOMES for span in spans):
         return [span._replace(part="address") if span.part == "street" else span for span in spans]
@@ -251,6 +254,18 @@ def _fields(text: str, outline: Outline, known: list[Span]) -> list[Span]:
     if any(span.part == "town" for span in spans):
         return [span._replace(part="street") if span.part == "address" else span for span in spans]
     return spans
+
+
+def _labeled_zip_code(text: str, outline: Outline) -> list[Span]:
+    """One that belongs to no address, wherever it is."""
+    found = [
+        code
+        for code in _LABELED_ZIP.finditer(text)
+        if outline.line(code.start()).section != "references"
+    ]
+    if len({code[1] for code in found}) > 1:
+        raise _whose(outline.line(found[0].start()).number)
+    return [Span(*code.span(1), "ZIP code") for code in found]
 
 
 def home_zip_codes(text: str, spans: Iterable[Span]) -> set[str]:

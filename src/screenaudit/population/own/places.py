@@ -15,7 +15,8 @@ _OLD_ABBREVIATIONS = (
     "|Ore|Penna?|Tenn|Tex|Wash|Wisc?|Wyo|PR|Puerto Rico|GU|Guam|VI|AE|AP"
 )
 _CITY = r"[^\W\d_][\w.'-]{0,24}(?: [^\W\d_][\w.'-]{0,24}){0,3}"
-_COMMA = r"(?: ?,\s{0,2}| [|•·–-] | {1,2})"
+ZIP_LABEL = r"(?i:zip(?: ?code)?|post(?:al)? ?code|postal)"
+_COMMA = r"(?: ?[,;]\s{0,2}| [|•·–/-] | {1,2})"
 _UNIT = (
     r"(?:(?i:apt|apartment|unit|suite|ste|floor|fl|flat|bldg|building|room|lot)\b\.? ?#? ?|# ?)"
     r"(?:[A-Za-z]?-?\d[\w-]{0,5}|[A-Za-z]\b)|\d\d?(?:st|nd|rd|th) (?i:floor|fl)\b"
@@ -31,7 +32,7 @@ _NAMED_STREET = (
 STREET = re.compile(rf"(?<![\w$])(?:{_NAMED_STREET})(?:,? (?:{_UNIT}))?")
 # Just before a town, a number and some capitalized words are a street, whatever the last word is.
 _ANY_STREET = rf"{_NUMBER}(?:(?:de|del|la|las|los|of|the) |[A-Z\d][\w.'/-]* ){{0,5}}[A-Z\d][\w.'-]*"
-_BREAK = r"[\s,|•·*–—-]"
+_BREAK = r"[\s,;|•·*–—-]"
 _STREET_BEFORE = re.compile(
     rf"(?<![\w$/-])(?P<street>(?:(?:{_UNIT}),? )?(?:{_NAMED_STREET}|{_ANY_STREET})"
     rf"(?:{_BREAK}{{1,90}}(?:{_UNIT})|, \d\w{{0,3}})?(?:, [A-Z][a-z]+(?: [A-Z][a-z]+)?)?)"
@@ -123,10 +124,11 @@ def _town_patterns() -> list[re.Pattern[str]]:
     return [
         re.compile(pattern)
         for pattern in (
-            rf"{city}(?:{_COMMA}|(?P<apart>\n| ?\()){state}[.)]?"
-            rf"(?:{country},|,? USA?,?|,)?(?:\s{{0,2}}| - )"
+            rf"{city}(?:{_COMMA}|(?P<apart>\n| ?\(|[/-])){state}[.)]?"
+            rf"(?:{country},|,? USA?,?|,)?(?:\s{{0,2}}| ?[:;/–-] ?| {ZIP_LABEL}:? )"
             rf"(?P<zip>\d{{5}}(?: ?[–-] ?\d{{4}}|\d{{4}})?)(?![\w%])",
             rf"{city}{_COMMA}(?P<zip>{ZIP})",
+            rf"{city}(?:, ?{state})? ?\((?P<zip>{ZIP})\)",
             rf"(?P<zip>{ZIP}){_COMMA}{city}(?:, ?{state}\b)?",
             rf"{city}(?: ?, ?| ){state}\b(?![\w'-])(?:(?<=\.[A-Z])\.)?(?P<zip>)",
             rf"{city},? (?P<state>[A-Z]{{2}},? |(?=[A-Z]))(?P<zip>{_POSTCODE})",
