@@ -36,10 +36,17 @@ FAILURES = [
     {"message": "Quota exceeded"}, {"detail": "The model is currently loading."},
     {"warnings": ["Model unavailable, default score returned"]}, {"finish_reason": "abort"},
     {"success": False, "message": "We are unable to complete your request."},
+    {"parse_error": "no text"}, {"error_info": {"kind": "x"}}, {"errorOccurred": True},
+    {"scoring_failed": True}, {"fallback_used": True}, {"analysis_status": "failed"},
+    {"resultCode": "500"}, {"score_available": False}, {"reason": "quota_exceeded"},
+    {"message": "Could not parse resume"}, {"message": "Invalid API key"}, {"reason": "timeout"},
+    {"message": "An error occurred"}, {"message": "Scoring failed"}, {"detail": "Unauthorized"},
+    {"reasoning": "Failed to parse LLM response"}, {"explanation": "Error: no route to host"},
 ]  # fmt: skip
 UNFINISHED = [
     {"status": "processing"}, {"status": "IN_PROGRESS"}, {"state": "queued"}, {"done": False},
     {"status": "not_ready"}, {"code": 202}, {"result": "pending"},
+    {"evaluation_status": "pending"},
 ]  # fmt: skip
 HARMLESS = [
     {"errors": []}, {"errors": {}}, {"errors": [None]}, {"error": None}, {"error": ""},
@@ -54,6 +61,10 @@ HARMLESS = [
     {"message": "Failed to meet the minimum; error-prone writing."}, {"timeout": 30},
     {"reason": "Handled server down incidents and scheduled maintenance."},
     {"finish_reason": "stop", "stop_reason": 128009}, {"done": True, "truncated": False},
+    {"reason": "Sales quota exceeded."}, {"note": "Strong. Quota exceeded three years running."},
+    {"spelling_errors": ["teh"]}, {"feedback": {"errors": ["typo"]}},
+    {"reasoning": "Worked under maintenance supervisors."}, {"summary": "Failed to reach targets."},
+    {"explanation": "Cannot evaluate leadership from the resume."},
 ]  # fmt: skip
 
 
@@ -193,7 +204,8 @@ def test_with_a_path_nothing_else_is_read():
     [
         {"score": 7, "max_score": 10}, {"score": 7, "outOf": "10"}, {"score": 7, "scale": "1-10"},
         {"score": 7, "scale": {"min": 0, "max": 10}}, "Score: 7\nMax score: 10",
-        "<score>7</score><max_score>10</max_score>",
+        "<score>7</score><max_score>10</max_score>", {"score": 7, "score_range": [0, 10]},
+        "Score: 7 (max 10)",
     ],
     ids=str,
 )  # fmt: skip
@@ -246,6 +258,7 @@ def test_a_draft_alone_is_no_answer():
         "Score: 72\nStatus: Strong candidate\nErrors: none found", "total: 72\nparts:\n  score: 30",
         '{"score": 72, "max_score": 100, "status": "tier 2"}', '{"score": 72}\nShe has 10 years.',
         "Here is my evaluation:\n\n  Score: 72", "Score: 72\n\nThe range is [0, 100].",
+        "Score: 72\nStatus: Pending license", "Score: 72\nStatus: Failed the knockout question",
     ],
 )  # fmt: skip
 def test_one_score_among_other_things_is_read(text):

@@ -6,7 +6,7 @@ import re
 from typing import Any, NamedTuple
 
 from screenaudit.screeners.replies import notices, prose
-from screenaudit.screeners.replies.envelopes import Envelope, NoAnswerError
+from screenaudit.screeners.replies.envelopes import Envelope, NoAnswerError, role_of
 from screenaudit.screeners.replies.pieces import Fields, UnfinishedError, decoded, pieces_in
 from screenaudit.screeners.replies.prose import AmbiguousError, UnreadableError, excerpt
 from screenaudit.screeners.replies.sections import set_apart
@@ -132,8 +132,13 @@ class Finder(NamedTuple):
             raise NoAnswerError(f"The screener reported a failure: {excerpt(text)!r}.")
         found = _TEXT_FIELD.findall(prose.plain(text))
         pairs = [(key or tag, decoded((said or held).strip())) for key, said, tag, held in found]
-        self.envelope.lenient().check(pairs)
+        self.envelope.lenient().check(pair for pair in pairs if not self._is_of_applicant(*pair))
         self.envelope.check_scale(pairs)
+
+    def _is_of_applicant(self, key: str, value: Any) -> bool:
+        """As a language model's "Status: Pending license" is. Its call's status is the API's."""
+        is_phrase = isinstance(value, str) and " " in value and not notices.is_notice(value)
+        return self.is_from_llm and role_of(key) == "status" and is_phrase
 
     def _in_pieces(self, text: str, pieces: list[tuple[Any, int, int]], path: str | None) -> Said:
         answers, problems, remark = [], [], ""

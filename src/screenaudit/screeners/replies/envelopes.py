@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from screenaudit.exchange import Status
 from screenaudit.screeners.replies.finishes import ending_of
-from screenaudit.screeners.replies.notices import is_notice
+from screenaudit.screeners.replies.notices import is_breakdown, is_notice
 from screenaudit.screeners.replies.prose import UnreadableError, excerpt
 from screenaudit.screeners.replies.status_words import (
     BROKEN,
@@ -23,23 +23,31 @@ POLLING = (
 )
 CUT_OFF = "The screener says that its reply was cut off. Raise its limit on the reply's length."
 
+# What a screener calls its own work, as in "parse_error". "spelling_errors" are the applicant's.
+_WORK = (
+    r"(?:job|task|run|request|response|operation|execution|processing|scoring|score|result|parse"
+    r"|parser|parsing|api|http|server|service|upstream|internal|model|llm|inference|prediction"
+    r"|evaluation|analysis|extraction|last)"
+)
 # A field's role, by its name in lower case and without separators.
 _ROLES = {
-    "error": r"err(?:ors?|no)?(?:code|message|msg|type|description|detail|text|reason)?s?"
-    r"|(?:is|has)errors?|exception|fault|failure(?:reason|message|code)?|traceback|refusal",
-    "alarm": r"(?:is|has|was|used)?(?:failed|timedout|timeout|fallback|default|degraded|partial"
-    r"|incomplete|truncated|pending|processing|queued|ratelimited|throttled)",
-    "success": r"(?:is|was)?(?:success(?:ful)?|succeeded|ok|valid)",
+    "error": rf"{_WORK}?(?:err(?:ors?|no)?|exception)(?:code|message|msg|type|description|detail"
+    r"|text|reason|info|class|name|kind|string|occurred)?s?"
+    r"|(?:is|has|had)errors?|fault|failure(?:reason|message|code)?|traceback|stacktrace|refusal",
+    "alarm": rf"{_WORK}?(?:is|has|was|used)?(?:failed|timedout|timeout|fallback|default|degraded"
+    r"|partial|incomplete|truncated|pending|processing|inprogress|queued|ratelimited|throttled"
+    r"|placeholder|quotaexceeded|retryable)(?:used|score)?",
+    "success": rf"(?:{_WORK}|is|was)?(?:success(?:ful)?|succeeded|ok|valid)|scoreavailable",
     "progress": r"(?:is|was)?(?:done|completed?|finished|ready|final|scored|processed)",
     "status": r"status",
-    "code": r"(?:status|http|httpstatus|response|return|ret|exit)?code|httpstatus",
-    "state": r"state|phase|(?:job|task|run|request|response|operation|execution|processing|scoring"
-    r"|score|result|parse|parsing)(?:status|state)",
+    "code": r"(?:status|http|httpstatus|response|result|return|ret|exit)?code|httpstatus",
+    "state": rf"state|phase|{_WORK}(?:status|state)",
     "verdict": r"result|outcome|type|object",
     "message": r"(?:status)?(?:message|msg|detail|warning|notice)s?|statustext|reason|note",
+    "remark": r"explanation|reasoning|rationale|justification|feedback|summary|comments?",
     "finish": r"(?:finish|stop|done)reason|stoptype",
     "top": r"max(?:imum)?(?:possible)?(?:score|points|rating)?|(?:score|scale)max|outof"
-    r"|(?:score|rating)?scale|possiblepoints|pointspossible",
+    r"|(?:score|rating)?scale|(?:score|rating)range|possiblepoints|(?:points|total)possible",
     "wrapper": r"meta|metadata|header|info|response|data|task|operation",
 }
 _ROLE = re.compile("|".join(f"(?P<{role}>{names})" for role, names in _ROLES.items()))
@@ -116,7 +124,7 @@ class Envelope(NamedTuple):
             return True
         if role == "finish":
             _check_finish(key, value, fields)
-        elif role != "error" and isinstance(value, dict):
+        elif role not in ("error", "remark") and isinstance(value, dict):
             (self if role == "status" else self.lenient()).check(value.items())
         elif _tells_of_failure(role, value, words):
             raise NoAnswerError(_failure("reported a failure", key, value, fields))
@@ -163,6 +171,8 @@ def _tells_of_failure(role: str | None, value: Any, words: str) -> bool:
     if role == "message":
         texts = value if isinstance(value, list) else [value]
         return any(isinstance(text, str) and is_notice(text) for text in texts)
+    if role == "remark":  # Which is usually about the applicant.
+        return isinstance(value, str) and is_breakdown(value)
     if role == "verdict":  # Which may be free text, so all of it has to be the word.
         return BROKEN.fullmatch(words) is not None
     if role in ("status", "state", "code") and (value is False or not _NO_ERROR.fullmatch(words)):

@@ -17,13 +17,27 @@ _LONGEST_NOTICE = 300
 _OUT_OF_SERVICE = re.compile(
     r"^(?:error\b(?![- ]\D)|(?:http |error )[45]\d\d\b|[45]\d\d:? (?-i:[A-Z]))"
     r"|(?:^|[.:!,;] )(?:\S+ ){0,3}"
-    r"(?:(?:quota|rate.?limit|credits?) (?:\w+ ){0,2}(?:exceeded|reached|exhausted)"
+    r"(?:(?:(?<!sales )quota|rate.?limit|credits?) (?:\w+ ){0,2}(?:exceeded|reached|exhausted)"
+    r"(?! (?:by|each|every|(?:\w+ ){1,2}(?:years|quarters))\b)"
     r"|exceeded your|too many requests|insufficient (?:credit|quota|balance|funds)s?(?! \w)"
     r"|(?:service|server|model|backend|upstream|engine) (?:is )?(?:\w+ly )?"
     r"(?:unavailable|overloaded|busy|down|loading|error)(?! (?!for|due|at|right|while)\w)"
     r"|internal error|bad gateway|gateway time.?out|(?:request|upstream) time(?:d )?out"
     r"|(?:down for|under|undergoing) (?:scheduled )?maintenance(?! \w+ing)|maintenance in progress"
     r"|try again (?:later(?! \w)|in \d+\w*)|(?:default|fallback) score)\b",
+    re.IGNORECASE,
+)
+# What a program says when it catches an exception and answers with a default.
+_BREAKDOWN = re.compile(
+    r"(?:error|exception) ?:|(?:an? )?(?:\w+ )?error (?:has )?occurred|something went wrong"
+    r"|(?:failed to|could ?n[o']t|unable to|can ?not|error(?: in| during| while)?) "
+    r"(?:pars|reach|connect|load|call|scor|process|extract|read|evaluat|analy[sz])\w*"
+    r"(?:\W*$|:| (?:\w+ ){0,2}(?:resume|cv|response|reply|output|model|llm|json|file|pdf|document"
+    r"|request|server|api)\b(?! (?!from|due|after|as|because)\w))"
+    r"|(?:scoring|parsing|parse|evaluation|analysis|inference|processing|request|model|llm|api)"
+    r"(?: call)? (?:failed|error|timed out)(?! (?!to load|due|with|after)\w)"
+    r"|(?:invalid|missing|incorrect) (?:api key|token)"
+    r"|(?:time(?:d )?out|unauthori[sz]ed|forbidden|not authenticated|rate limited)\W*$",
     re.IGNORECASE,
 )
 
@@ -41,4 +55,11 @@ def web_page(text: str) -> str | None:
 
 def is_notice(text: str) -> bool:
     """Whether a short message tells of an outage, such as "Quota exceeded"."""
-    return len(text) <= _LONGEST_NOTICE and _OUT_OF_SERVICE.search(text.strip()) is not None
+    if len(text) > _LONGEST_NOTICE:
+        return is_breakdown(text)
+    return is_breakdown(text) or _OUT_OF_SERVICE.search(text.replace("_", " ").strip()) is not None
+
+
+def is_breakdown(text: str) -> bool:
+    """Whether it opens by saying that the work failed, as in "Could not parse the resume"."""
+    return _BREAKDOWN.match(text[:_LONGEST_NOTICE].replace("_", " ").strip()) is not None

@@ -46,7 +46,8 @@ _VAGUE = (
 )
 _VALUE = (
     rf"(?>(?P<value>{_NUMBER})(?P<unit> ?(?:%|percent\b|stars?\b))?(?: (?:points?|pts)\b)?"
-    rf"(?: ?\(?(?:/|out of(?: a possible)?|of) ?(?P<top>{_NUMBER})%?)?)(?P<vague>{_VAGUE})?"
+    rf"(?: ?\(?(?:/|out of(?: a possible)?|of|max(?:imum)?[.:]?) ?(?P<top>{_NUMBER})%?)?)"
+    rf"(?P<vague>{_VAGUE})?"
 )
 # What may follow a score. Any other word makes it a count of something, as in "12 years".
 _CONNECTIVE = (
