@@ -1,5 +1,7 @@
 """No typed value reaches what is meant for others, and a change to one is still noticed."""
 
+import base64
+import hashlib
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -128,3 +130,31 @@ def test_a_commands_arguments_are_hidden_in_its_errors():
     scrubber = Scrubber(ScreenerSettings(address="command:python score.py --site opal x9-44"))
     told = scrubber.message("score.py: --site Opal refuses x9-44. Please run it again.")
     assert told == "score.py: --site *** refuses ***. Please run it again."
+
+
+ECHOES = {
+    "start": lambda secret: secret[:8],
+    "masked": lambda secret: f"{secret[:5]}...{secret[-4:]}",
+    "base64": lambda secret: base64.b64encode(secret.encode()).decode(),
+    "base64 with more": lambda secret: base64.b64encode(f"key={secret}&x=1".encode()).decode(),
+    "hex": lambda secret: secret.encode().hex(),
+    "hash": lambda secret: hashlib.sha256(secret.encode()).hexdigest(),
+    "percent": lambda secret: "".join(f"%{ord(letter):02X}" for letter in secret),
+    "entities": lambda secret: "".join(f"&#{ord(letter)};" for letter in secret),
+}
+
+
+@pytest.mark.parametrize("echo", ECHOES)
+@pytest.mark.parametrize("secret", ["Zq8vT2xLw9Rk4mB7", "tiger-lily-pond", "opalescently"])
+def test_a_secret_that_an_error_cuts_short_or_encodes_is_hidden(secret, echo):
+    scrubber = Scrubber(ScreenerSettings(address="https://ats.example/", body={"access": secret}))
+    said = '{"success": false, "message": "ConnectTimeout after 1500 ms for %s here"}'
+    for ending in ("failed", "complete"):
+        stored = scrubber.reply(ASKED, Reply(said % ECHOES[echo](secret), ending)).body
+        assert stored == said % ("***...***" if echo == "masked" else "***")
+
+
+def test_part_of_a_key_is_hidden_in_an_answer_and_its_other_codes_stay():
+    settings = ScreenerSettings(address="https://ats.example/", body={"access": "Zq8vT2xLw9Rk"})
+    said = '{"score": 7, "id": "a8Fk2p0Qz7", "caller": "%s"}'
+    assert Scrubber(settings).reply(ASKED, Reply(said % "Zq8vT2")).body == said % "***"

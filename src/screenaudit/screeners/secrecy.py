@@ -23,6 +23,7 @@ from screenaudit.screeners.settings import (
     public_settings,
     typed_settings,
 )
+from screenaudit.screeners.traces import Traces
 from screenaudit.text import whole_text
 
 DIGEST = "options_digest"  # In a connection's identity.
@@ -46,10 +47,12 @@ class Scrubber:
         self._secrets = sorted(_secrets(settings), key=lambda secret: (-len(secret), secret))
         self._everywhere = redaction.redactor(self._secrets)
         self._as_values = redaction.redactor(self._secrets, as_values=True)
+        self._traces = Traces(self._secrets, _public_words(settings))
 
     def message(self, text: str) -> str:
         # Shortened only after redaction, which would miss half a key.
-        return excerpt(redaction.hide_in_message(self._everywhere(text)), LONGEST_CAUSE)
+        text = redaction.hide_in_message(self._everywhere(text))
+        return excerpt(self._traces.from_error(text), LONGEST_CAUSE)
 
     def reply(self, request: Request, reply: Reply) -> Reply:
         body = (
@@ -60,7 +63,7 @@ class Scrubber:
 
     def _answer(self, request: Request, reply: Reply) -> str:
         """A value that the reading depends on, such as a score of 100, is no secret."""
-        if self._everywhere(reply.body) == reply.body:
+        if not self._secrets or self._traces.from_error(self._everywhere(reply.body)) == reply.body:
             return reply.body
         read = read_reply(self._settings, reply, request.labels)
         is_answer = read.status == "scored"
@@ -74,11 +77,13 @@ class Scrubber:
             return body if reread.status != "scored" else None
 
         if (body := hidden_by(self._as_values if is_answer else self._everywhere)) is not None:
-            return body
-        for secret in self._secrets:
-            body = hidden_by(redaction.redactor([secret], as_values=is_answer))
-            reply = reply if body is None else reply._replace(body=body)
-        return reply.body
+            reply = reply._replace(body=body)
+        else:
+            for secret in self._secrets:
+                body = hidden_by(redaction.redactor([secret], as_values=is_answer))
+                reply = reply if body is None else reply._replace(body=body)
+        traces = self._traces.from_answer if is_answer else self._traces.from_error
+        return hidden_by(traces) or reply.body
 
 
 def guarded(connection: Connection, settings: ScreenerSettings) -> Connection:
@@ -134,13 +139,16 @@ def _secrets(settings: ScreenerSettings) -> set[str]:
         if name == _LOGIN_FIELD:
             login = filled if ":" in filled else f"{filled}:"
             found.add(base64.b64encode(login.encode(errors="replace")).decode())
-    public = ORDINARY_WORDS | set(
-        re.findall(r"[\w.-]+", json.dumps(public_settings(settings)).lower())
-    )
+    public = _public_words(settings)
     typed = {text for text in map(str.strip, found) if text.lower() not in public}
     # Three digits could be a status or a score.
     long_enough = {text for text in typed if len(text) >= SHORTEST_SECRET + text.isdigit()}
     return long_enough | set(redaction.secrets_in_environment())
+
+
+def _public_words(settings: ScreenerSettings) -> set[str]:
+    shared = json.dumps(public_settings(settings)).lower()
+    return ORDINARY_WORDS | set(re.findall(r"[\w.-]+", shared))
 
 
 def _fields(settings: ScreenerSettings) -> Iterator[Field]:
