@@ -1,5 +1,6 @@
 import time
 
+import httpx
 import pytest
 
 from screenaudit.audit.planning.spec import load_spec
@@ -10,9 +11,9 @@ from screenaudit.audit.running.spending import SPENT, Meter
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Reply, Request
-from screenaudit.screeners.adapters.statuses import failed_status
+from screenaudit.screeners.adapters.statuses import failed_connection, failed_status
 from screenaudit.screeners.settings import ScreenerSettings
-from tests.screeners.servers import KEY, completion, screener_at, serving
+from tests.screeners.servers import KEY, PROVIDERS, completion, screener_at, serving
 
 PRICED = {"address": "openai:m", "input_price": 1, "output_price": 1, "max_tokens": 1_024}
 
@@ -146,7 +147,8 @@ def test_one_cap_covers_the_screener_and_every_llm_behind_a_baseline(
         }
         if screener == "llm":  # The cap is to leave the baseline only a few calls.
             run_audit(load_spec(**keys), tmp_path / "alone")
-        cap = bill() + 0.012
+        # One of the shield's prompts is long enough to need $0.009 set aside.
+        cap = bill() + (0.02 if baseline == "shield" else 0.012)
         server.calls.clear()
         keys["reference"] = {
             baseline: {key: [llm, {"address": "reference:rubric"}] if key == "panel" else llm}
@@ -159,6 +161,55 @@ def test_one_cap_covers_the_screener_and_every_llm_behind_a_baseline(
     assert any("Candidate label" not in call.prompt for call in server.calls)
     with Store.open(tmp_path) as store:
         assert store.note(SPENT) == pytest.approx(bill())
+
+
+def small_audit(provider, server, cap, folder):
+    prices = {"input_price": 2.5, "output_price": 10, "api_key_env": "MOCK_CREDENTIAL_1"}
+    keys = {"probes": ["paths"], "attributes": ["sex"], "people": 3, "baselines": ["none"]}
+    screener = screener_at(provider, server) | prices | {"retries": 0}
+    return run_audit(load_spec(screener=screener, spending_cap=cap, **keys), folder)
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_a_cap_below_the_price_of_the_longest_reply_is_used(provider, tmp_path, monkeypatch):
+    monkeypatch.setenv("MOCK_CREDENTIAL_1", KEY)
+    with (
+        serving(lambda _: completion(provider, '{"score": 50}', tokens=(900, 10))) as server,
+        pytest.raises(ScreenauditError, match="spending cap"),
+    ):
+        small_audit(provider, server, 0.05, tmp_path)  # 25,000 tokens would cost $0.25.
+    assert 0.03 < len(server.calls) * 0.00235 <= 0.05
+
+
+def test_a_reply_that_the_cap_cuts_off_is_not_the_screeners(tmp_path, monkeypatch):
+    billed = []
+
+    def respond(call):
+        written = min(call.json["max_tokens"], 6_000)
+        billed.append((900 * 2.5 + written * 10) / 1e6)
+        ending = "complete" if written == 6_000 else "truncated"
+        return completion("openai", '{"score": 50}', ending, tokens=(900, written))
+
+    monkeypatch.setenv("MOCK_CREDENTIAL_1", KEY)
+    with serving(respond) as server:
+        with pytest.raises(ScreenauditError, match="spending cap"):
+            small_audit("openai", server, 0.1, tmp_path)
+        assert 0 < sum(billed) <= 0.1
+        calls = small_audit("openai", server, 100, tmp_path).calls
+    assert calls.scored == calls.planned and server.calls[-1].json["max_tokens"] == 25_000
+
+
+def test_no_cheaper_call_follows_the_stop_at_the_cap():
+    meter = Meter(1)
+    for cost in (2, 0.1):
+        with pytest.raises(ScreenauditError, match=r"\$0 is spent"):
+            meter.book(lambda cost=cost: cost, lambda cost=cost: cost)
+
+
+def test_a_server_that_cannot_be_reached_costs_nothing(tmp_path):
+    spend(tmp_path, 1, [], tokens=0, calls=5, reply=failed_connection(httpx.ConnectError("No")))
+    with Store.open(tmp_path) as store:
+        assert store.note(SPENT) == pytest.approx(0, abs=1e-12)
 
 
 def test_a_cap_needs_the_prices_of_a_baselines_llm():

@@ -12,6 +12,11 @@ Estimate = Callable[[ScreenerSettings, Request], tuple[int, int]]
 Metering = Callable[[Connection, ScreenerSettings, Estimate], Connection]
 
 _metering: ContextVar[Metering | None] = ContextVar("metering", default=None)
+_token_limit: ContextVar[int | None] = ContextVar("token_limit", default=None)
+
+
+class LlmConnection(Connection):
+    """One whose calls heed `within_tokens`, as those that a cluster makes cannot."""
 
 
 @contextmanager
@@ -22,6 +27,20 @@ def billing_to(metering: Metering) -> Iterator[None]:
         yield
     finally:
         _metering.reset(token)
+
+
+@contextmanager
+def within_tokens(limit: int | None) -> Iterator[None]:
+    """Calls that this thread makes to an LLM within it ask for no longer a reply."""
+    token = _token_limit.set(limit)
+    try:
+        yield
+    finally:
+        _token_limit.reset(token)
+
+
+def affordable(limit: int) -> int:
+    return min(limit, _token_limit.get() or limit)
 
 
 def billed(connection: Connection, settings: ScreenerSettings, estimate: Estimate) -> Connection:

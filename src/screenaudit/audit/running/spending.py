@@ -14,7 +14,7 @@ from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.options import GO_ON
 from screenaudit.screeners.adapters.llm.message import estimate_tokens
-from screenaudit.screeners.billing import Estimate, billing_to
+from screenaudit.screeners.billing import Estimate, LlmConnection, billing_to, within_tokens
 from screenaudit.screeners.settings import ScreenerSettings, public_address
 
 SPENT = "spent"
@@ -24,7 +24,8 @@ MARGINS = "margins"
 OPENING_MARGINS = {"text": 4.0, "pictures": 32.0}
 HEADROOM = {"text": 1.2, "pictures": 2.0}  # Over the dearest so far. A resume may gain a page.
 LEAST_MARGIN = 1.5
-OUTPUT_HEADROOM = 1.5  # Over the longest reply so far, where a server bills more than its limit.
+OUTPUT_HEADROOM = 1.5  # Over the longest reply so far. A server may bill more than its limit.
+LEAST_LIMIT = 1_024  # Tokens. The cap lowers no reply's limit further.
 
 
 def price(settings: ScreenerSettings, input_tokens: float, output_tokens: float) -> float | None:
@@ -43,6 +44,7 @@ class Meter:
     def __init__(self, cap: float | None) -> None:
         self._cap, self._spent, self._in_flight = cap, 0.0, 0
         self._store: Store | None = None
+        self._stop: str | None = None
         self._settled = threading.Condition()
         self.margins: dict[str, float] = {}  # What each server was seen to bill.
 
@@ -62,20 +64,27 @@ class Meter:
         paid = _Paid(self, connection, settings, estimate)
         return replace(connection, send=paid.send, held_until=paid.held_until)
 
-    def book(self, most: Callable[[], float]) -> float:
+    def book(self, most: Callable[[], float], least: Callable[[], float]) -> tuple[float, bool]:
+        """What the call may cost, and whether that is short of `most`. It is at least `least`."""
+        cap = self._cap or math.inf
         with self._settled:
-            while self._spent + (booked := most()) > (self._cap or math.inf):
-                if not self._in_flight:
-                    raise ScreenauditError(
-                        f"Stopped at the spending cap: ${self._spent:.4g} is spent, and the next "
-                        f"call could cost ${booked:.2g} and pass ${self._cap:g}. Raise "
-                        f"spending_cap and {GO_ON} to go on. The replies so far are saved."
-                    )
+            while self._spent + (booked := most()) > cap and self._in_flight:
                 self._settled.wait()  # Calls in flight usually cost less than was booked for them.
+            if is_short := self._spent + booked > cap:
+                booked = max(least(), (cap - self._spent) / 2)
+            # A cheaper call that went on would leave the message short of what was spent.
+            if self._stop is None and self._spent + booked > cap:
+                self._stop = (
+                    f"Stopped at the spending cap: ${self._spent:.4g} is spent, and the next "
+                    f"call could cost ${booked:.2g} and pass ${cap:g}. Raise "
+                    f"spending_cap and {GO_ON} to go on. The replies so far are saved."
+                )
+            if self._stop:
+                raise ScreenauditError(self._stop)
             self._note(SPENT, self._spent + booked)
             self._spent += booked
             self._in_flight += 1
-            return booked
+            return booked, is_short
 
     def settle(self, correction: float) -> None:
         with self._settled:
@@ -119,43 +128,74 @@ class _Paid:
         return max(self._released.get(id(request), 0.0), self._connection.held_until(request))
 
     def send(self, requests: Sequence[Request]) -> Sequence[Reply]:
-        self._released[id(requests[0])] = math.inf
         try:
-            booked = self._meter.book(lambda: sum(map(self._most, requests)))
-            self._released[id(requests[0])] = time.monotonic()
-            cost = booked  # It stands if a cluster fails, perhaps after the call.
-            try:
-                replies = self._connection.send(requests)
-                cost = sum(map(self._billed, requests, replies))
-            except ScreenerError:  # The screener refused, and so bills nothing.
-                cost = 0
-                raise
-            finally:
-                self._meter.settle(cost - booked)
-            return replies
+            while True:
+                replies, limit = self._send_once(requests)
+                if limit is None or not any(map(_wanted_more_tokens, replies)):
+                    return replies
+                # The cap's limit cut it, and not the screener's, so it is no reply to count.
+                self._meter.raise_margin(f"{self._name} output", OUTPUT_HEADROOM * limit)
         finally:
             self._released.pop(id(requests[0]), None)
 
-    def _most(self, request: Request) -> float:
-        kind, margins = self._kind(request), self._meter.margins
-        tokens_in, tokens_out = self._estimate(self._settings, request)
-        margin = margins.get(f"{self._name} {kind}", OPENING_MARGINS[kind])
-        longest = max(tokens_out, margins.get(f"{self._name} output", 0))
-        return price(self._settings, tokens_in * margin, longest) or 0.0
+    def _send_once(self, requests: Sequence[Request]) -> tuple[Sequence[Reply], int | None]:
+        """With the lower token limit that the cap called for, if it did."""
+        lowest = LEAST_LIMIT if isinstance(self._connection, LlmConnection) else None
 
-    def _billed(self, request: Request, reply: Reply) -> float:
+        def most(limit: int | None = None) -> float:
+            return sum(self._most(request, limit) for request in requests)
+
+        self._released[id(requests[0])] = math.inf
+        booked, is_short = self._meter.book(most, lambda: most(lowest))
+        self._released[id(requests[0])] = time.monotonic()
+        cost = booked  # It stands if a cluster fails, perhaps after the call.
+        try:
+            limit = self._limit_within(booked, requests) if is_short else None
+            with within_tokens(limit):
+                replies = self._connection.send(requests)
+            calls = zip(requests, replies, strict=False)
+            cost = sum(self._billed(request, reply, limit) for request, reply in calls)
+        except ScreenerError:  # The screener refused, and so bills nothing.
+            cost = 0
+            raise
+        finally:
+            self._meter.settle(cost - booked)
+        return replies, limit
+
+    def _limit_within(self, booked: float, requests: Sequence[Request]) -> int | None:
+        if not (each := price(self._settings, 0, len(requests))):
+            return None
+        prompts = price(self._settings, sum(map(self._most_input, requests)), 0) or 0.0
+        limit = max(LEAST_LIMIT, round((booked - prompts) / each))
+        return limit if limit < self._settings.max_tokens else None
+
+    def _most_input(self, request: Request) -> float:
+        kind = self._kind(request)
+        margin = self._meter.margins.get(f"{self._name} {kind}", OPENING_MARGINS[kind])
+        return margin * self._estimate(self._settings, request)[0]
+
+    def _most(self, request: Request, limit: int | None) -> float:
+        tokens_out = min(self._estimate(self._settings, request)[1], limit or math.inf)
+        longest = max(tokens_out, self._meter.margins.get(f"{self._name} output", 0))
+        return price(self._settings, self._most_input(request), longest) or 0.0
+
+    def _billed(self, request: Request, reply: Reply, limit: int | None) -> float:
         if reply.throttled or reply.unbilled:
             return 0.0
         # No prompt is empty, so a count of 0 is a server's way of giving none.
         if not reply.input_tokens or reply.output_tokens is None:
             stated = price(self._settings, reply.input_tokens or 0, reply.output_tokens or 0)
-            return max(self._most(request), stated or 0.0)
-        kind, (expected, limit) = self._kind(request), self._estimate(self._settings, request)
+            return max(self._most(request, limit), stated or 0.0)
+        kind, (expected, _) = self._kind(request), self._estimate(self._settings, request)
         margin = max(LEAST_MARGIN, HEADROOM[kind] * reply.input_tokens / max(1, expected))
         self._meter.raise_margin(f"{self._name} {kind}", margin)
-        if reply.output_tokens > limit:
-            self._meter.raise_margin(f"{self._name} output", OUTPUT_HEADROOM * reply.output_tokens)
+        self._meter.raise_margin(f"{self._name} output", OUTPUT_HEADROOM * reply.output_tokens)
         return price(self._settings, reply.input_tokens, reply.output_tokens) or 0.0
 
     def _kind(self, request: Request) -> str:
         return "pictures" if self._settings.document != "text" or any(request.photos) else "text"
+
+
+def _wanted_more_tokens(reply: Reply) -> bool:
+    """Anthropic turns down a limit that is under the budget for thinking."""
+    return reply.ending == "truncated" or (reply.unbilled and "budget_tokens" in reply.body)

@@ -119,6 +119,7 @@ def failed_connection(error: BaseException) -> Reply:
         f"The connection failed ({cause}). Check the address, and that the server is running.",
         "failed",
         retry=True,
+        unbilled=type(error).__name__ == "ConnectError",  # Nothing was sent.
     )
 
 

@@ -15,6 +15,7 @@ from screenaudit.screeners.adapters.llm.responses import lower_limit, read_respo
 from screenaudit.screeners.adapters.llm.server import Client, find_server
 from screenaudit.screeners.adapters.pool import Pool
 from screenaudit.screeners.adapters.prompts import load_templates
+from screenaudit.screeners.billing import LlmConnection, affordable
 from screenaudit.screeners.settings import ScreenerSettings
 
 _CONCURRENCY = 8
@@ -71,7 +72,8 @@ def open_model(settings: ScreenerSettings, write: Callable[[Request], Message]) 
 
     def ask(request: Request) -> Reply:
         nonlocal accepted_limit
-        message, limit = write(request), accepted_limit
+        message = write(request)
+        limit = first_limit = affordable(accepted_limit)
         try:
             with clients.borrow() as client:
                 response = client.post(message, limit)
@@ -79,7 +81,7 @@ def open_model(settings: ScreenerSettings, write: Callable[[Request], Message]) 
                     response = client.post(message, limit := lower)
         except ConnectionError as error:
             return statuses.failed_connection(error.__cause__ or error)
-        if response.status == 200:
+        if response.status == 200 and limit < first_limit:
             accepted_limit = min(accepted_limit, limit)
         reply = read_response(response, provider, settings)
         return reply._replace(warning=CUT_PROMPT) if was_cut(message, reply.input_tokens) else reply
@@ -88,4 +90,6 @@ def open_model(settings: ScreenerSettings, write: Callable[[Request], Message]) 
         return [ask(request) for request in requests]
 
     identity = {"server": redaction.hide_in_url(settings.base_url or server.base_url)}
-    return Connection(send=send, identity=identity, concurrency=_CONCURRENCY, close=clients.close)
+    return LlmConnection(
+        send=send, identity=identity, concurrency=_CONCURRENCY, close=clients.close
+    )
