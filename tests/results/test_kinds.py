@@ -46,7 +46,7 @@ def test_earlier_releases_measures(folder):
     assert_declared(read_results(folder))
 
 
-@pytest.mark.parametrize("file", FORMATS.glob("*/comparison/results.json"))
+@pytest.mark.parametrize("file", sorted(FORMATS.glob("*/comparison/results.json")))
 def test_earlier_releases_comparisons(file):
     comparison = Comparison.model_validate(json.loads(file.read_bytes()))
     differences = [each for pair in comparison.pairs for each in pair.differences]

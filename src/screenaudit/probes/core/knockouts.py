@@ -11,6 +11,7 @@ from screenaudit.probes.core.answers import Values
 WIDE_IN_SDS = 2  # Of the scores above the break.
 WIDE_IN_STEPS = 2  # Times the widest step between those scores.
 FEWEST_ABOVE = 0.1  # Fewer scores above a break than this share are outliers.
+FEWEST_PEOPLE_ABOVE = 10  # Fewer often lie close together, and apart from the rest, by chance.
 FLAT = 0.5  # Knockouts vary by less than this much of the real scores' SD.
 PILED = 3  # Times as many people on the lowest score as on any other.
 FINE_SCALE = 10  # Levels. On a shorter scale, a common lowest grade may be just a grade.
@@ -40,7 +41,7 @@ def _empty_stretch(scores: Values, levels: Values) -> float | None:
     steps = np.diff(levels)
     above = scores.size - np.sort(scores).searchsorted(levels[1:])
     # The scores above must vary, or the top grade of any short scale would stand alone.
-    eligible = (above >= max(FEWEST_ABOVE * scores.size, FEWEST_PEOPLE))[:-1]
+    eligible = (above >= max(FEWEST_ABOVE * scores.size, FEWEST_PEOPLE_ABOVE))[:-1]
     if not eligible.any():
         return None
     widest = int(np.where(eligible, steps[:-1], 0).argmax())
