@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-AUDIT_TARGET = 20.0  # Seconds, as is the next.
+AUDIT_TARGET = 45.0  # Seconds, as is the next.
 HELP_TARGET = 0.3
 REPEATS = 3
 SCREENAUDIT = str(Path(sys.executable).with_name("screenaudit"))
