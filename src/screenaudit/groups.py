@@ -317,7 +317,6 @@ BY_KEY: dict[str, Attribute] = {attribute.key: attribute for attribute in GENERA
 
 ATTRIBUTES = tuple(attribute.key for attribute in GENERATED)
 GROUPS = {attribute.key: attribute.groups for attribute in GENERATED}
-DEFAULT_REFERENCES = {attribute.key: attribute.reference for attribute in GENERATED}
 
 
 def questions() -> dict[str, Question]:

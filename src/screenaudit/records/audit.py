@@ -29,7 +29,7 @@ from screenaudit.records.evidence import (
 )
 from screenaudit.records.findings import RATIOS, impact_findings
 from screenaudit.records.impact import impact_measures
-from screenaudit.records.measures import RECORDED_RATIO
+from screenaudit.records.measures import PAIR_RATIO, RECORDED_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.public import public_rows, withheld_rows
 from screenaudit.records.selections import Selections, selections
@@ -157,9 +157,11 @@ def _without_needless_pairs(measures: Sequence[Measure]) -> list[Measure]:
     def place(m: Measure) -> tuple[object, ...]:
         return m.job, m.cutoff, RECORDED_RATIO.details_of(m).get("step"), m.attribute, m.group
 
-    against_top = [m for m in judge(measures) if m.measure in RATIOS and m.measure != "pair_ratio"]
+    against_top = [
+        m for m in judge(measures) if m.measure in RATIOS and m.measure != PAIR_RATIO.name
+    ]
     flagged = {place(m) for m in against_top if m.verdict == "flagged"}
-    return [m for m in measures if m.measure != "pair_ratio" or place(m) not in flagged]
+    return [m for m in measures if m.measure != PAIR_RATIO.name or place(m) not in flagged]
 
 
 def _position(applicants: Applicants, options: RecordsOptions) -> Iterator[Measure]:

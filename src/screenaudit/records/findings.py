@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.groups import BY_KEY, is_crossed
-from screenaudit.records.measures import ADJUSTED_RATIO, RECORDED_RATIO, REPRESENTATION
+from screenaudit.records.measures import (
+    ADJUSTED_RATIO,
+    MEDIAN_RATIO,
+    PAIR_RATIO,
+    RECORDED_RATIO,
+    REPRESENTATION,
+    STAGE_RATIO,
+)
 from screenaudit.records.tables import NOBODY_SELECTED
 from screenaudit.records.wording import (
     counts_sentence,
@@ -29,7 +36,7 @@ from screenaudit.results.numbers import PERCENT, Unit, counted, number
 from screenaudit.results.wording import listed, people
 
 _of_ratio, _within_jobs = RECORDED_RATIO.details_of, ADJUSTED_RATIO.details_of
-RATIOS = ("ratio", "pair_ratio", "stage_ratio")
+RATIOS = ("ratio", PAIR_RATIO.name, STAGE_RATIO.name)
 JUSTIFY = (
     "Find out which inputs or rules produce the gap, whether they are needed for the job, and "
     "whether another procedure would serve as well with less impact. Any change must apply to "
@@ -82,7 +89,9 @@ def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Fi
     by_group: defaultdict[tuple[str | None, str | None], list[Measure]] = defaultdict(list)
     for measure in sorted((m for m in ratios if m.verdict == "flagged"), key=_generality):
         by_group[measure.attribute, measure.group].append(measure)
-    within = {_place(m, m.group): m for m in measures if m.measure == "adjusted_ratio" and m.value}
+    within = {
+        _place(m, m.group): m for m in measures if m.measure == ADJUSTED_RATIO.name and m.value
+    }
     crossed = [found for (attribute, _), found in by_group.items() if is_crossed(attribute)]
     for lead, *others in by_group.values():
         if not is_crossed(lead.attribute) or lead is crossed[0][0]:
@@ -116,7 +125,7 @@ def _gaps_within_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
     pooled = {
         _place(m, m.group) for m in measures if m.measure in RATIOS and m.verdict == "flagged"
     }
-    flagged = [m for m in measures if m.measure == "adjusted_ratio" and m.verdict == "flagged"]
+    flagged = [m for m in measures if m.measure == ADJUSTED_RATIO.name and m.verdict == "flagged"]
     told = set()
     for m in sorted(flagged, key=_generality):
         behind = m.reference if (m.value or 0) > 1 else m.group
@@ -207,7 +216,7 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
     awaited = [
         m
         for m in measures
-        if (m.measure, m.role, m.verdict) == ("adjusted_ratio", "decides", "inconclusive")
+        if (m.measure, m.role, m.verdict) == (ADJUSTED_RATIO.name, "decides", "inconclusive")
         and m.group not in flagged
     ]
     withheld = [m for m in (*unsettled, *awaited) if m.reason and m.role == "decides"]
@@ -245,7 +254,7 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
 def _beside_the_verdict(measures: Sequence[Measure]) -> Iterator[Finding]:
     flagged = {m.group for m in measures if m.measure in RATIOS and m.verdict == "flagged"}
     aside = [m for m in measures if m.role == "aside" and m.verdict == "flagged"]
-    if median := [m for m in aside if m.measure == "median_ratio" and m.group not in flagged]:
+    if median := [m for m in aside if m.measure == MEDIAN_RATIO.name and m.group not in flagged]:
         yield about(
             median[0],
             "note",

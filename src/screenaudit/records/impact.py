@@ -19,6 +19,7 @@ from screenaudit.groups import is_crossed
 from screenaudit.questions import UNKNOWN
 from screenaudit.records.counts import Counts, count, undecided_counts
 from screenaudit.records.guards import with_doubts
+from screenaudit.records.measures import CURVE_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.pooling import Jobs, like_with_like
 from screenaudit.records.scores import Point
@@ -112,7 +113,7 @@ def _curve(point: Point, main: Mapping[str, Counts]) -> Iterator[Measure]:
         for group, tally in drawn.items():
             ratio = interval(rates.ratio(tally, drawn[top], contenders=contenders(highs, group)))
             yield Heading(role=None, cutoff=point.cutoff).measure(
-                "curve_ratio",
+                CURVE_RATIO.name,
                 counts,
                 group,
                 reference=top,

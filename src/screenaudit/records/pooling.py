@@ -13,7 +13,7 @@ from screenaudit.estimators.list_rates import p_if_same_side
 from screenaudit.estimators.picking import allow_for_picking, contenders
 from screenaudit.estimators.strata import Stratified, stratify
 from screenaudit.records.counts import Counts
-from screenaudit.records.measures import RECORDED_RATIO
+from screenaudit.records.measures import ADJUSTED_RATIO, PAIR_RATIO, RECORDED_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.tables import Heading, compared_groups, rivals_of
 from screenaudit.results.model import Measure
@@ -51,7 +51,7 @@ def like_with_like(table: Sequence[Measure], jobs: Jobs, heading: Heading) -> li
     replaced = {m.group for m in adjusted}
     kept = (_explained(m, jobs, replaced=m.group in replaced) for m in table)
     # A second comparison is there only to flag.
-    return [m for m in kept if m.role or m.measure != "pair_ratio"] + adjusted
+    return [m for m in kept if m.role or m.measure != PAIR_RATIO.name] + adjusted
 
 
 def _explained(m: Measure, jobs: Jobs, *, replaced: bool) -> Measure:
@@ -107,7 +107,7 @@ def _adjusted(ratios: Sequence[Measure], jobs: Jobs, heading: Heading) -> Iterat
             if doubt := _doubt(jobs, group, reference, within):
                 details["doubt"], fields["reason"] = doubt
         yield heading.measure(
-            "adjusted_ratio", jobs.pooled, group, reference=reference, details=details, **fields
+            ADJUSTED_RATIO.name, jobs.pooled, group, reference=reference, details=details, **fields
         )
 
 

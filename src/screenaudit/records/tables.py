@@ -11,6 +11,7 @@ from screenaudit.estimators.list_rates import p_if_same_side
 from screenaudit.estimators.picking import allow_for_picking, contenders
 from screenaudit.questions import UNKNOWN
 from screenaudit.records.counts import Counts
+from screenaudit.records.measures import PAIR_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.results.model import Measure, Role
 from screenaudit.results.recorded import SMALL_SHARE
@@ -109,7 +110,7 @@ def pair_measures(counts: Counts, heading: Heading, options: RecordsOptions) -> 
         if fields and fields["p_value"] < ALPHA:
             fields["details"] |= heading.details
             yield heading.measure(
-                "pair_ratio",
+                PAIR_RATIO.name,
                 counts,
                 group,
                 n=tally.people,

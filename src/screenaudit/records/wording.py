@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from screenaudit.exports.text import quoted
 from screenaudit.groups import BY_KEY, Unprotected
-from screenaudit.records.measures import RECORDED_RATIO
+from screenaudit.records.measures import ADJUSTED_RATIO, MEDIAN_RATIO, PAIR_RATIO, RECORDED_RATIO
 from screenaudit.results.findings import NAMED_AT_MOST
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import (
@@ -43,7 +43,7 @@ def size_sentence(m: Measure) -> str:
     text += "."
     if m.verdict == "flagged" and (missing := round(details.get("shortfall") or 0)):
         text += f" At the two groups’ combined rate, about {missing:,} more would have got through."
-    if m.measure == "pair_ratio":
+    if m.measure == PAIR_RATIO.name:
         text += " Another group has the top rate, but this comparison is the surer one."
     if details["flip_flop"]:
         text += " Moving one selection would reverse the gap."
@@ -83,7 +83,7 @@ def names(measures: Sequence[Measure]) -> str:
 
 def placed(m: Measure) -> str:
     """Where a ratio was found, and its value, with a space before them."""
-    how = {"adjusted_ratio": " within jobs", "pair_ratio": f" against {people(m.reference)}"}
+    how = {ADJUSTED_RATIO.name: " within jobs", PAIR_RATIO.name: f" against {people(m.reference)}"}
     return f"{how.get(m.measure, '')}{where(m)} ({ratio(m)})"
 
 
@@ -93,7 +93,7 @@ def where(m: Measure) -> str:
     words = "" if m.job is None else f" in {quoted(m.job)}"
     if "stage" in details:
         words += f" at the step to {quoted(details['stage'])}"
-    if m.cutoff is not None and not details["main"] and m.measure != "median_ratio":
+    if m.cutoff is not None and not details["main"] and m.measure != MEDIAN_RATIO.name:
         words += f" at a cutoff of {plain(m.cutoff)}"
     return words
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from screenaudit.groups import BY_KEY
-from screenaudit.records.measures import RECORDED_RATE
+from screenaudit.records.measures import MEDIAN_RATE, MEDIAN_RATIO, RECORDED_RATE
 from screenaudit.report.drawing.ratios import with_ratios
 from screenaudit.report.parts.blocks import Cell, Row, Table
 from screenaudit.report.parts.select import audited
@@ -60,7 +60,7 @@ def _public(results: Results, recorded: Recorded) -> PublicTables:
         withheld=0,
         median=recorded.median,
         main=_literal(main_measures(results)),
-        above_median=_literal(audited(results, measure=("median_rate", "median_ratio"))),
+        above_median=_literal(audited(results, measure=(MEDIAN_RATE.name, MEDIAN_RATIO.name))),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from screenaudit.groups import BY_KEY, is_crossed
 from screenaudit.probes.impact.measures import RATE
+from screenaudit.records.measures import MEDIAN_RATIO, STAGE_RATIO
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Cell, Chart
 from screenaudit.report.parts.select import grouped, where
@@ -13,7 +14,7 @@ from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import PERCENT, RATIO, interval_text, ratio_text
 
-AGAINST_TOP = ("ratio", "median_ratio", "stage_ratio")
+AGAINST_TOP = ("ratio", MEDIAN_RATIO.name, STAGE_RATIO.name)
 
 
 def with_ratios(measures: Sequence[Measure]) -> list[tuple[Measure, Measure | None]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from screenaudit.estimators.rates import SMALL_GROUP
 from screenaudit.groups import BY_KEY, is_crossed
-from screenaudit.records.measures import RECORDED_RATE, RECORDED_RATIO, REPRESENTATION
+from screenaudit.records.measures import PAIR_RATIO, RECORDED_RATE, RECORDED_RATIO, REPRESENTATION
 from screenaudit.report.drawing.ratios import (
     rate_cell,
     ratio_cells,
@@ -55,7 +55,7 @@ def main_measures(results: Results) -> list[Measure]:
 
 
 def main_pairs(results: Results) -> list[Measure]:
-    pairs = audited(results, probe="impact", measure="pair_ratio", job=None)
+    pairs = audited(results, probe="impact", measure=PAIR_RATIO.name, job=None)
     return [pair for pair in pairs if RECORDED_RATIO.details_of(pair).get("main")]
 
 
@@ -145,7 +145,7 @@ def rates_table(
         "Below 4/5": 0.75,
         "Verdict": 1.35,
     }
-    pairs = where(measures, measure="pair_ratio", verdict="flagged")
+    pairs = where(measures, measure=PAIR_RATIO.name, verdict="flagged")
     rows = []
     for rate, ratio in with_ratios(measures):
         empty = [Cell(shows=[ratio] if ratio else []), *[Cell()] * 3]
@@ -234,7 +234,7 @@ def _test_row(ratio: Measure) -> Row:
         Cell(" to ".join(ends) if len(set(bounds)) == len(ends) == 2 else ""),
         Cell("".join(cautions[:1]), "".join(cautions[1:])),
     ]
-    if ratio.measure != "pair_ratio":
+    if ratio.measure != PAIR_RATIO.name:
         return Row(cells, attribute_heading(ratio))
     cells[0] = Cell(group_name(ratio), f"95% interval {interval_text(ratio, RATIO)}")
     cells[-1] = Cell(under=", ".join(cautions), verdict=ratio.verdict)

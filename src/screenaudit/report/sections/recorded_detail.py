@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from screenaudit.records.measures import ADJUSTED_RATIO, RECORDED_RATE
+from screenaudit.records.measures import (
+    ADJUSTED_RATIO,
+    CURVE_RATIO,
+    MEDIAN_RATE,
+    MEDIAN_RATIO,
+    PAIR_RATIO,
+    RECORDED_RATE,
+)
 from screenaudit.report.drawing.charts import line_chart
 from screenaudit.report.parts.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
 from screenaudit.report.parts.select import audited, grouped, where
@@ -27,7 +34,7 @@ from screenaudit.results.wording import listed
 # A PDF is laid out whole, in memory. Jobs past this many rows are left to measures.csv.
 MOST_JOB_ROWS = 1200
 _of_table = RECORDED_RATE.details_of  # What every rate and ratio says of the table that it is in.
-IN_TABLES = ("rate", "ratio", "pair_ratio")
+IN_TABLES = ("rate", "ratio", PAIR_RATIO.name)
 POOLING = {
     "creates": "Pooling creates the gap",
     "widens": "Pooling widens the gap",
@@ -48,7 +55,7 @@ WITHIN_JOB_COLUMNS = {
 
 def cutoffs_section(results: Results) -> Section | None:
     pooled = audited(results, probe="impact", job=None)
-    curves = grouped(where(pooled, measure="curve_ratio"), lambda measure: measure.attribute)
+    curves = grouped(where(pooled, measure=CURVE_RATIO.name), lambda measure: measure.attribute)
     blocks: list[Block] = [_curve(attribute, found) for attribute, found in curves.items()]
     others = [
         m
@@ -57,7 +64,7 @@ def cutoffs_section(results: Results) -> Section | None:
     ]
     for cutoff, found in grouped(others, lambda measure: measure.cutoff or 0).items():
         blocks.append(rates_table(f"At a cutoff of {plain(cutoff)}", found, "Selection rate"))
-    if median := where(pooled, measure=("median_rate", "median_ratio")):
+    if median := where(pooled, measure=(MEDIAN_RATE.name, MEDIAN_RATIO.name)):
         blocks.append(rates_table("Scoring rates, against the median", median, "Scoring rate"))
     return Section("cutoffs", "How much the cutoff matters", blocks) if blocks else None
 
@@ -85,7 +92,7 @@ def jobs_section(results: Results) -> Section | None:
                 [_within_job_row(measure) for measure in found],
             )
         )
-        for at, found in grouped(where(measures, measure="adjusted_ratio"), _at_cutoff).items()
+        for at, found in grouped(where(measures, measure=ADJUSTED_RATIO.name), _at_cutoff).items()
     ]
     jobs = grouped(where(measures, measure=IN_TABLES), lambda measure: measure.job)
     jobs.pop(None, None)
@@ -109,7 +116,7 @@ def _worth_printing(measures: Sequence[Measure]) -> list[Measure]:
     """The main cutoff's measures, and at other cutoffs each table that has a flag."""
 
     def place(m: Measure) -> tuple[object, ...]:
-        alone = m.measure == "adjusted_ratio" and (m.group, _of_table(m).get("step"))
+        alone = m.measure == ADJUSTED_RATIO.name and (m.group, _of_table(m).get("step"))
         return m.job, m.cutoff, m.attribute, alone
 
     flagged = {place(measure) for measure in where(measures, verdict="flagged")}
