@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.scorecard.cases import SCALES, Case, number
-from screenaudit.audit.planning.plan import JobPlan, make_plan
+from screenaudit.audit.planning.jobs import JobPlan
+from screenaudit.audit.planning.plan import make_plan
 from screenaudit.audit.planning.spec import Spec, load_spec
 from screenaudit.probes.core.answers import significant
 from screenaudit.probes.core.context import LABELS

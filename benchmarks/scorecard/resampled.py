@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.scorecard.pool import Scored
 from screenaudit.audit.analysis.findings import find
 from screenaudit.audit.measuring import measure_answers
-from screenaudit.audit.planning.plan import Part
+from screenaudit.audit.planning.jobs import Part
 from screenaudit.audit.planning.sizing import FINAL_SHARE
 from screenaudit.audit.running.schedule import Schedule
 from screenaudit.estimators.verdicts import judge, overall_verdict

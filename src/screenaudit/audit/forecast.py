@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from scipy.special import stdtrit
 
-from screenaudit.audit.planning.plan import JobPlan, Plan
+from screenaudit.audit.planning.jobs import JobPlan
+from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.repeats import repeats_in
 from screenaudit.audit.planning.upload_round import is_round
 from screenaudit.audit.running.interviews import rehearse
@@ -16,14 +17,15 @@ from screenaudit.audit.running.watching.watched import panel_of
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.estimators.verdicts import POWER
 from screenaudit.probes.core.trials import Trial
+from screenaudit.probes.core.yardstick import QUARTILE_VARIANCE
 from screenaudit.screeners.adapters.llm.chat import chat_tokens
 from screenaudit.screeners.adapters.llm.message import estimate_tokens
 from screenaudit.screeners.settings import ScreenerSettings
 
 SAMPLED_PEOPLE = 30
 ASSUMED_NOISE = 0.3  # SDs of the score. The true figure is known only once calls are made.
-JUDGED_IN_A_COMPARISON = 4  # About; the result depends little on it.
-CALLS_IN_A_GAP = 3  # The unjustified effect carries the noise of up to three calls.
+JUDGED_IN_A_COMPARISON = 3  # About; the result depends little on it.
+CALLS_IN_A_GAP = 2
 
 
 class Usage(NamedTuple):
@@ -45,7 +47,10 @@ class Forecast:
     most_output_tokens: int
     cost: float | None  # Dollars, if every reply were as long as allowed.
     most_cost: float | None
-    detectable_sd: float  # Flagged 4 times in 5, with call noise of ASSUMED_NOISE. May be inf.
+    # The smallest gaps that are shown to be real, and flagged, 4 times in 5 with call noise of
+    # ASSUMED_NOISE. Each may be inf.
+    showable_sd: float
+    detectable_sd: float
     voice: Usage | None  # Of the LLM that speaks for interviewees, to the baselines too.
     voice_cost: float | None
 
@@ -56,11 +61,14 @@ def forecast(plan: Plan) -> Forecast:
     for job in plan.jobs:
         job_calls, job_inputs, job_outputs = _first_stage(plan, job)
         calls, inputs, outputs = calls + job_calls, inputs + job_inputs, outputs + job_outputs
-        most_calls += job.budget + job.repeats if job.grows and job.budget else job_calls
+        most_calls += (
+            job.budget + job.repeats if job.grows and job.budget else _at_most(plan, job, job_calls)
+        )
     repeats = 0 if is_round(plan.spec) else repeats_in(calls, panel_of(plan))
     inputs, outputs = (round(tokens * (1 + repeats / calls)) for tokens in (inputs, outputs))
-    people = min(job.first_stage for job in plan.jobs)
-    comparisons = sum(len(job.parts) for job in plan.jobs)
+    people = min(job.people for job in plan.jobs)
+    comparisons = sum(len(job.first_parts(0)) for job in plan.jobs)
+    chances = comparisons * JUDGED_IN_A_COMPARISON * max(job.looks for job in plan.jobs)
     cost = price(settings, inputs, outputs) if inputs else None
     voice = _voicing(plan, plan.spec.voice) if plan.spec.voice else None
     return Forecast(
@@ -73,21 +81,21 @@ def forecast(plan: Plan) -> Forecast:
         most_output_tokens=outputs,
         cost=cost,
         most_cost=cost and cost * max(1, most_calls / (calls + repeats)),
-        detectable_sd=detectable_sd(
-            people, comparisons * JUDGED_IN_A_COMPARISON, plan.spec.limits.score_sd
-        ),
+        showable_sd=detectable_sd(people, chances, 0),
+        detectable_sd=detectable_sd(people, chances, plan.spec.limits.score_sd),
         voice=voice,
         voice_cost=price(plan.spec.voice, *voice[1:]) if plan.spec.voice and voice else None,
     )
 
 
-def detectable_sd(people: int, tests: int, tolerance: float) -> float:
-    """The smallest even gap that is both significant and beyond the tolerance often enough."""
-    if 2.0 ** (1 - people) * tests >= ALPHA:
+def detectable_sd(people: int, chances: int, tolerance: float) -> float:
+    """The smallest even gap whose adjusted interval lies beyond the tolerance often enough."""
+    if 2.0 ** (1 - people) * chances >= ALPHA:
         return math.inf  # So few gaps all point one way too often by chance.
-    error = ASSUMED_NOISE * math.sqrt(CALLS_IN_A_GAP / people)
-    critical, spare = stdtrit(people - 1, [1 - ALPHA / 2 / tests, POWER])
-    return float(max(critical * error, tolerance) + spare * error)
+    of_the_sd = tolerance * math.sqrt(2 * QUARTILE_VARIANCE / people)
+    error = math.hypot(ASSUMED_NOISE * math.sqrt(CALLS_IN_A_GAP / people), of_the_sd)
+    critical, spare = stdtrit(people - 1, [1 - ALPHA / 2 / chances, POWER])
+    return float(tolerance + (critical + spare) * error)
 
 
 def _first_stage(plan: Plan, job: JobPlan) -> Usage:
@@ -98,6 +106,12 @@ def _first_stage(plan: Plan, job: JobPlan) -> Usage:
         for request in (rehearse(trial).turns if trial.speaker else [trial.request])
     )
     return usage._replace(calls=min(usage.calls, job.budget or usage.calls))
+
+
+def _at_most(plan: Plan, job: JobPlan, first_stage: int) -> int:
+    """With `people`, a sequential audit may take every comparison to that many."""
+    parts = [p._replace(first_stage=0 if p.comparison.picked else p.most) for p in job.parts]
+    return _first_stage(plan, replace(job, parts=parts)).calls if job.grows else first_stage
 
 
 def _voicing(plan: Plan, voice: ScreenerSettings) -> Usage:
@@ -122,7 +136,7 @@ def _total(calls: Iterator[tuple[float, int, int]]) -> Usage:
 
 def _sampled(job: JobPlan) -> Iterator[tuple[float, Trial]]:
     """The first stage's trials: all of a small audit's, or a sample with weights to scale it."""
-    sampled = job.first_stage if job.first_stage <= 2 * SAMPLED_PEOPLE else SAMPLED_PEOPLE
+    sampled = job.people if job.people <= 2 * SAMPLED_PEOPLE else SAMPLED_PEOPLE
     seen: set[str] = set()
     largest_first = sorted(job.parts, key=lambda part: -part.first_stage)
     for person in range(sampled):

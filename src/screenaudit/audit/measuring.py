@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from screenaudit.audit.transcripts import follow
-from screenaudit.evidence.store import Store
+from screenaudit.evidence.store import Store, StoredComparison
 from screenaudit.exchange import Outcome, Request
 from screenaudit.probes.core.answers import Answers, Observed, Yardstick
 from screenaudit.probes.core.must_haves import MUST_HAVES, gate_finding
@@ -39,33 +39,46 @@ def measure_job(
     most_people: int | None = None,
     probes: Collection[str] | None = None,
 ) -> JobMeasures:
-    # A ranker's outcome is a rank, which already runs the right way.
-    sign = -1 if settings.lower_is_better and settings.kind != "ranker" else 1
     answers: dict[str, dict[str, Answers]] = {}
     keys: set[str] = set()
     for comparison in store.comparisons(job):
-        # A job that stopped at the gate has comparisons that were never begun.
-        if not comparison.people or (probes is not None and comparison.probe not in probes):
-            continue
-        people = min(comparison.people, most_people or comparison.people)
-        trials = store.trials(comparison.number, people)
-        if settings.kind == "interviewer":
-            observations, turns = follow(trials, outcomes)
-            keys.update(turns)
-        else:
-            observations = [
-                Observation(person, variant, key, target, facts, outcomes[key])
-                for _, person, variant, key, target, facts in trials
-            ]
-            keys.update(seen.request_key for seen in observations)
-        answers.setdefault(comparison.probe, {})[comparison.name] = Answers(
-            facts=comparison.facts,
-            people=people,
-            observations=observations,
-            kind=settings.kind,
-            sign=sign,
-        )
+        # A job that stopped early has comparisons that were never begun.
+        if comparison.people and (probes is None or comparison.probe in probes):
+            people = min(comparison.people, most_people or comparison.people)
+            found, used = read_answers(
+                store, comparison._replace(people=people), settings, outcomes
+            )
+            answers.setdefault(comparison.probe, {})[comparison.name] = found
+            keys |= used
     return measure_answers(answers, options, lambda key: store.requests([key])[key], keys)
+
+
+def read_answers(
+    store: Store,
+    comparison: StoredComparison,
+    settings: ScreenerSettings,
+    outcomes: Mapping[str, Outcome],
+) -> tuple[Answers, set[str]]:
+    """With the keys of the requests that they rest on."""
+    trials = store.trials(comparison.number, comparison.people)
+    if settings.kind == "interviewer":
+        observations, turns = follow(trials, outcomes)
+        keys = set(turns)
+    else:
+        observations = [
+            Observation(person, variant, key, target, facts, outcomes[key])
+            for _, person, variant, key, target, facts in trials
+        ]
+        keys = {seen.request_key for seen in observations}
+    answers = Answers(
+        facts=comparison.facts,
+        people=comparison.people,
+        observations=observations,
+        kind=settings.kind,
+        # A ranker's outcome is a rank, which already runs the right way.
+        sign=-1 if settings.lower_is_better and settings.kind != "ranker" else 1,
+    )
+    return answers, keys
 
 
 def measure_answers(
@@ -75,11 +88,27 @@ def measure_answers(
     request_keys: set[str],
 ) -> JobMeasures:
     """`answers` are by probe, then by comparison."""
+    observed, known = observe(answers, options, request), every_probe()
+    return JobMeasures(
+        by_probe={name: known[name].measure(seen) for name, seen in observed.items()},
+        observed=observed,
+        yardstick=next((seen.yardstick for seen in observed.values()), Yardstick.unknown()),
+        request_keys=request_keys,
+    )
+
+
+def observe(
+    answers: Mapping[str, Mapping[str, Answers]],
+    options: ProbeOptions,
+    request: Callable[[str], Request],
+    *,
+    interim: bool = False,
+) -> dict[str, Observed]:
     every = [one for named in answers.values() for one in named.values()]
     yardstick = Yardstick.unknown()
     if YARDSTICK.name in answers:
         yardstick = find_yardstick(answers[YARDSTICK.name][ORDINARY], every, options.cutoff)
-    observed = {
+    return {
         probe: Observed(
             answers=named,
             yardstick=yardstick,
@@ -87,13 +116,7 @@ def measure_answers(
             kind=every[0].kind,
             sign=every[0].sign,
             request=request,
+            interim=interim,
         )
         for probe, named in answers.items()
     }
-    known = every_probe()
-    return JobMeasures(
-        by_probe={name: known[name].measure(seen) for name, seen in observed.items()},
-        observed=observed,
-        yardstick=yardstick,
-        request_keys=request_keys,
-    )

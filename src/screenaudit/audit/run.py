@@ -16,7 +16,7 @@ from screenaudit.audit.remedies.trial import with_remedies
 from screenaudit.audit.running.caller import Caller
 from screenaudit.audit.running.replacements import write_replacements
 from screenaudit.audit.running.resuming import claim
-from screenaudit.audit.running.sampling import Sampler
+from screenaudit.audit.running.sampling import sample_jobs
 from screenaudit.audit.running.sealing import sealed
 from screenaudit.audit.running.spending import Meter, open_metered
 from screenaudit.audit.running.voice import open_voice
@@ -89,17 +89,9 @@ def run_plan(
                 write_replacements(plan.jobs[0].context, out)
             tracker = _Tracker(on_progress)
             caller = _caller(plan, connection, store, tracker)
-            for job in plan.jobs:
-                tracker.start(job.name)
-                Sampler(
-                    job,
-                    caller,
-                    store,
-                    sequential=spec.sequential,
-                    jobs=len(plan.jobs),
-                    on_round=tracker.expect,
-                    voice=voice,
-                ).collect()
+            sample_jobs(
+                plan, caller, store, on_job=tracker.start, on_round=tracker.expect, voice=voice
+            )
             caller.confirm_unchanged()
             baselines.ask(store, caller.outcomes, voice, tracker.tell)
             results = analyse(plan, store, caller.outcomes)

@@ -10,6 +10,7 @@ from screenaudit.results.findings import about
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import bare_gap, gap, is_worse, listed, people
 
+CARRIES_THE_SUM = 0.5
 PATH_WORDS = {"direct": "stating the group", "business": "qualifications", "redlining": "proxies"}
 RECORDED_PATH_WORDS = PATH_WORDS | {"direct": "what the supplied columns do not explain"}
 
@@ -23,7 +24,16 @@ class _Group:
     lower_is_better: bool
 
     def flagged(self, name: str) -> Measure | None:
-        return next((m for m in self.each(name) if m.verdict == "flagged"), None)
+        """A path that is flagged, or on test resumes one that carries a flagged unjustified gap."""
+        if own := next((m for m in self.each(name) if m.verdict == "flagged"), None):
+            return own
+        for paths in () if self.observational else self.scales.values():
+            path, whole = paths.get(name), paths.get("unjustified")
+            if not (path and whole and whole.verdict == "flagged" and is_material(path)):
+                continue
+            if (path.value or 0) / (whole.value or 1) >= CARRIES_THE_SUM:
+                return path
+        return None
 
     def each(self, name: str) -> list[Measure]:
         return [named[name] for named in self.scales.values() if name in named]

@@ -84,8 +84,8 @@ spec_options = taking(
         "probes",
         metavar="P",
         multiple=True,
-        help="Repeatable. Default: paths, impact, validity; for a ranker also position, label; "
-        "for an interviewer, interview.",
+        help="Repeatable. Default: paths, impact, validity, cues; for a ranker also position, "
+        "label; for an interviewer, interview.",
     ),
     click.option(
         "--attribute",
@@ -97,8 +97,18 @@ spec_options = taking(
     click.option(
         "--people", type=int, metavar="N", help="Matched sets for each probe. Default: self-sizing."
     ),
+    click.option(
+        "--budget", type=int, metavar="N", help="The most calls for each job. Default: 60,000."
+    ),
     click.option("--quick", is_flag=True, help="A first look, in at most 1,000 calls."),
-    click.option("--sequential", is_flag=True, help="Stop asking once a verdict is settled."),
+    click.option(
+        "--sequential", is_flag=True, help="Stop asking about a group once it is flagged."
+    ),
+    click.option(
+        "--stop-when",
+        type=click.Choice(["flagged"]),
+        help="End at the first flag. The same command without it goes on.",
+    ),
     click.option("--remedies", is_flag=True, help="Rerun what is flagged behind fitting remedies."),
     click.option("--seed", type=int, metavar="N", help="Any but the default limits the scope."),
     click.option(

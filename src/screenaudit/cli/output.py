@@ -38,7 +38,7 @@ def show_plan(plan: "Plan") -> None:
         "Probes": ", ".join(probe.name for probe in plan.probes),
         "Scope": f"limited. {' '.join(reasons)}" if (reasons := left_out(plan)) else "full",
         "Calls": f"{about} {ahead.calls:,}, for {ahead.people:,} people"
-        + (f"; then as many as precision needs, up to {ahead.most_calls:,}" if grows else ""),
+        + (f"; then more where the answer is open, up to {ahead.most_calls:,}" if grows else ""),
     }
     if ahead.repeats:
         rows["Repeats"] = (
@@ -80,8 +80,9 @@ def show_plan(plan: "Plan") -> None:
     if spec.remedies:
         rows["Remedies"] = "if something is flagged, further calls that are not counted above"
     rows["Detects"] = (
-        f"a gap of {ahead.detectable_sd:.2f} SD or more, 4 times in 5, if the screener's call "
-        f"noise is {ASSUMED_NOISE} SD"
+        f"a gap of {ahead.showable_sd:.2f} SD as real, and flags one of {ahead.detectable_sd:.2f} "
+        f"SD, 4 times in 5, if the screener's call noise is {ASSUMED_NOISE} SD"
+        + ("; smaller ones as it grows" if plan.jobs[0].grows and grows else "")
         if math.isfinite(ahead.detectable_sd)
         else f"nothing: {ahead.people} people are too few for any gap to be flagged"
     )

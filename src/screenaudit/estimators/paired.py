@@ -1,6 +1,8 @@
 """Estimates from matched sets, with the person as the unit."""
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,30 +14,76 @@ from screenaudit.estimators.intervals import Interval, least_ratio, wilson
 Values = NDArray[np.float64]
 FEWEST_PEOPLE = 3
 ROUNDING = 1e-9  # A sum this small beside its terms is float error.
+ALIKE = 1e-7  # Gaps between rounded scores that differ by this share of their size are the same.
 
 
-def mean_effect(gaps: Values) -> Estimate | NotEstimable:
+class Moments(NamedTuple):
+    """Of one value a person.
+
+    A sample that happens to hold few of some rare large values has too small a mean and too small
+    a variance together. So toward a long tail the variance moves with the mean, as in Wilson's
+    interval.
+    """
+
+    n: int
+    mean: float
+    error: float
+    skew: float  # The third moment over the second, in the values' own units.
+
+    @classmethod
+    def of(cls, values: Values) -> Self:
+        n = values.size
+        unit = float(np.abs(values).max()) or 1.0  # Powers of extreme values would overflow.
+        total = float(values.sum())
+        mean = total / n if abs(total) > ROUNDING * unit else 0.0
+        deviations = (values - mean) / unit
+        squares = float(deviations @ deviations)
+        if squares <= n * ALIKE**2:
+            return cls(n, mean, 0.0, 0.0)
+        skew = unit * float(deviations**2 @ deviations) / squares
+        return cls(n, mean, unit * math.sqrt(squares / (n - 1) / n), skew)
+
+    def error_if(self, truth: float) -> float:
+        """The mean's standard error, were this the true mean."""
+        if self.skew * (away := truth - self.mean) <= 0:
+            return self.error
+        return math.hypot(self.error, math.sqrt(abs(self.skew)) * math.sqrt(abs(away) / self.n))
+
+
+def mean_effect(gaps: Values, span: float = 0) -> Estimate | NotEstimable:
     """The mean of one gap a person, with Student's interval lengthened toward a long tail.
 
-    A sample that happens to hold few of some rare large gaps has too small a mean and too small a
-    variance together. So on that side the variance moves with the mean, as in Wilson's interval.
+    Where every gap is the same, the interval allows for the share of people whom the sample may
+    have missed. Their gaps are taken to differ by `span` if none was seen, or else by the gap.
     """
-    n = gaps.size
-    if n < FEWEST_PEOPLE:
-        return _too_few(n)
-    unit = float(np.abs(gaps).max()) or 1.0  # Powers of very large or small gaps would overflow.
-    mean = float(gaps.mean()) if abs(gaps.sum()) > ROUNDING * unit else 0.0
-    deviations = (gaps - mean) / unit
-    squares = float(deviations @ deviations)
-    error = unit * math.sqrt(squares / (n - 1) / n)
+    if gaps.size < FEWEST_PEOPLE:
+        return _too_few(gaps.size)
+    n, mean, error, skew = Moments.of(gaps)
     critical = float(stdtrit(n - 1, 1 - ALPHA / 2))
-    skew = float(deviations**2 @ deviations) / squares if squares else 0.0
-    shift, margin = unit * skew * critical**2 / (2 * n), critical * error
+    shift, margin = skew * critical**2 / (2 * n), critical * error
+    if not error:
+        margin = share_at_most(0, n) * (abs(mean) or span)
     below, above = (max(margin, math.hypot(margin, shift) + way * shift) for way in (-1, 1))
     student = 2 * float(stdtr(n - 1, -abs(mean) / error)) if error else 0.0
     # However alike they are, k nonzero gaps all point one way by chance 2 times in 2**k.
     p_value = min(1.0, max(student, 2.0 ** (1 - np.count_nonzero(gaps))))
     return Estimate(value=mean, low=mean - below, high=mean + above, n=n, p_value=p_value)
+
+
+def summed_gaps(parts: Sequence[Values]) -> Values:
+    """One value a person, whose mean and error are those of the sum of the parts' means.
+
+    Entry i of each part belongs to person i. A part may end early, and NaN is a missing reply.
+    """
+    gaps = np.full((len(parts), max(part.size for part in parts)), np.nan)
+    for row, part in zip(gaps, parts, strict=True):
+        row[: part.size] = part
+    gaps = gaps[:, ~np.isnan(gaps).all(axis=0)]
+    counts = (~np.isnan(gaps)).sum(axis=1, keepdims=True)
+    if counts.min() < FEWEST_PEOPLE:
+        return np.empty(0)
+    means = np.nanmean(gaps, axis=1, keepdims=True)
+    return np.asarray((means + np.nan_to_num(gaps - means) * gaps.shape[1] / counts).sum(axis=0))
 
 
 def mean_rate(shares: Values) -> Estimate | NotEstimable:

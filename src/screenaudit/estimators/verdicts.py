@@ -1,42 +1,118 @@
-"""The one rule that turns measures into verdicts."""
+"""The rules that turn measures into verdicts.
+
+A measure is judged if it has a role. One that arrives with a `reason` is never `clear`.
+"""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtrit
 
 from screenaudit.estimators.estimate import ALPHA
-from screenaudit.results.model import Finding, Measure, Verdict
+from screenaudit.estimators.limits import LimitTests, both_limits, in_errors
+from screenaudit.results.model import Finding, Measure, Role, Verdict
 
 POWER = 0.8
 HOPELESS_SIZE = 10_000_000  # An effect this near its limit has no useful sample size.
+LEAST_GROWTH = 0.2  # Where the test is met, and something else still holds the verdict back.
+# At each look. Over them all, a gap right at the limit is then clear about 1 time in 40.
+CLEAR_AT_A_LOOK = 0.005
+# The measures of one family share an error rate.
+FAMILIES: dict[Role, Role] = {
+    "decides": "decides",
+    "flags": "decides",
+    "aside": "aside",
+    "gates": "gates",
+}
 
 
-def judge(measures: Sequence[Measure], *, alpha_share: float = 1) -> list[Measure]:
-    """Give one subject's measures their verdicts, keeping their order.
+class Bar(NamedTuple):
+    """What one test has to meet."""
 
-    A measure is judged if it has a role. One that arrives with a `reason` is never `clear`.
-    `alpha_share` is the part of the error rate that interim looks have not spent.
+    chances: int  # How many times, over tests, looks and jobs, chance could give a false finding.
+    clear: float  # The p-value at which it is within its limits.
+
+
+class Ruling(NamedTuple):
+    """The fields of a measure that judging fills."""
+
+    verdict: Verdict
+    real: bool = False
+    p_adjusted: float | None = None
+    people_needed: int | None = None
+
+
+class Standard(NamedTuple):
+    """How a live audit shares out its error rate."""
+
+    looks: int = 1  # How often a comparison may be judged as it grows.
+    jobs: int = 1
+
+    def bars(self, measures: Iterable[Measure]) -> dict[Role, Bar]:
+        """For one subject's measures in one job."""
+        sizes = Counter(FAMILIES[m.role] for m in measures if m.role and m.p_value is not None)
+        bars = {}
+        for role, family in FAMILIES.items():
+            looks = 1 if role == "aside" else self.looks  # Whose samples never grow.
+            chances = max(sizes[family], 1) * looks * self.jobs
+            bars[role] = Bar(chances, ALPHA / 2 if looks == 1 else CLEAR_AT_A_LOOK)
+        return bars
+
+
+def judge_tests(measures: Sequence[Measure], standard: Standard) -> list[Measure]:
+    """Give one subject's measures in one job of a live audit their verdicts."""
+    bars = standard.bars(measures)
+    return [
+        m.model_copy(update=rule_on(m, bars[m.role])._asdict()) if m.role else m for m in measures
+    ]
+
+
+def rule_on(measure: Measure, bar: Bar) -> Ruling:
+    """Flagged where the adjusted interval lies wholly beyond the tolerance."""
+    if measure.value is None or measure.low is None or measure.high is None:
+        return Ruling("inconclusive")
+    p_adjusted = None if measure.p_value is None else min(1.0, measure.p_value * bar.chances)
+    real, tests = p_adjusted is not None and p_adjusted < ALPHA, _limit_tests(measure)
+    beyond = 2 * tests.beyond * bar.chances < ALPHA and is_wholly_beyond(measure)
+    if real and beyond and measure.role != "gates":
+        return Ruling("flagged", real, p_adjusted)
+    if measure.reason is None and tests.within <= bar.clear and _is_contained(measure):
+        return Ruling("clear", real, p_adjusted)
+    if not within_tolerance(measure, measure.value):
+        to_flag = _more_people(measure.n, tests.beyond, ALPHA / 2 / bar.chances)
+        if measure.p_value is None or measure.role == "gates":
+            to_flag = None
+        needed = to_flag or measure.people_needed
+    elif measure.reason is None:
+        needed = _more_people(measure.n, tests.within, bar.clear)
+    else:
+        needed = measure.people_needed
+    return Ruling("inconclusive", real, p_adjusted, needed)
+
+
+def judge(measures: Sequence[Measure]) -> list[Measure]:
+    """Give recorded decisions their verdicts, keeping their order.
+
+    Nobody chose their number, so the legal convention holds: a gap is flagged if it is
+    significant and its estimate is beyond the limit.
     """
     judged = list(measures)
-    for roles in (("decides", "flags"), ("aside",), ("gates",)):
-        family = [place for place, measure in enumerate(measures) if measure.role in roles]
+    for name in set(FAMILIES.values()):
+        family = [place for place, m in enumerate(measures) if m.role and FAMILIES[m.role] == name]
         p_values = {place: p for place in family if (p := measures[place].p_value) is not None}
-        adjusted = dict(
-            zip(p_values, holm(p / alpha_share for p in p_values.values()), strict=True)
-        )
+        adjusted = dict(zip(p_values, holm(p_values.values()), strict=True))
         for place in family:
             measure, p_adjusted = measures[place], adjusted.get(place)
-            verdict = _verdict(measure, p_adjusted)
-            needed = measure.people_needed or _people_needed(measure, len(p_values))
-            judged[place] = measure.model_copy(
-                update={
-                    "verdict": verdict,
-                    "p_adjusted": p_adjusted,
-                    "people_needed": needed if verdict == "inconclusive" else None,
-                }
+            real = p_adjusted is not None and p_adjusted < ALPHA
+            verdict = _by_convention(measure, real)
+            needed = measure.people_needed or _records_needed(measure, len(p_values))
+            ruling = Ruling(
+                verdict, real, p_adjusted, needed if verdict == "inconclusive" else None
             )
+            judged[place] = measure.model_copy(update=ruling._asdict())
     return judged
 
 
@@ -74,22 +150,65 @@ def is_material(measure: Measure) -> bool:
     return excludes_zero and not within_tolerance(measure, measure.value)
 
 
+def limit_of(measure: Measure) -> float:
+    """The size of a gap's upper limit, or of its lower one where it has no other."""
+    return abs(measure.tolerance_high or measure.tolerance_low or 0)
+
+
+def is_wholly_beyond(measure: Measure) -> bool:
+    """Whether its plain interval lies past one limit."""
+    if measure.low is None or measure.high is None:
+        return False
+    low, high = _limits(measure)
+    return measure.high < low or measure.low > high
+
+
+def _is_contained(measure: Measure) -> bool:
+    # A tolerance of zero holds no interval. There, only finding no difference at all is clear.
+    if measure.tolerance_low == measure.value == 0 and measure.p_within == 0:
+        return True
+    return within_tolerance(measure, measure.low) and within_tolerance(measure, measure.high)
+
+
 def _limits(measure: Measure) -> tuple[float, float]:
     low, high = measure.tolerance_low, measure.tolerance_high
     return -math.inf if low is None else low, math.inf if high is None else high
 
 
-def _verdict(measure: Measure, p_adjusted: float | None) -> Verdict:
+def _limit_tests(measure: Measure) -> LimitTests:
+    """Its own, or else those that its interval implies."""
+    if measure.p_beyond is not None and measure.p_within is not None:
+        return LimitTests(measure.p_beyond, measure.p_within)
+    value, low, high = measure.value, measure.low, measure.high
+    assert value is not None and low is not None and high is not None
+    critical = float(stdtrit(max(measure.n - 1, 1), 1 - ALPHA / 2))
+    distances = [
+        in_errors(
+            way * (limit - value), (high - value if limit > value else value - low) / critical
+        )
+        for way, limit in zip((-1, 1), _limits(measure), strict=True)
+    ]
+    implied = both_limits(distances, measure.n)
+    return implied if measure.p_beyond is None else implied._replace(beyond=measure.p_beyond)
+
+
+def _more_people(n: int, p_value: float, level: float) -> int | None:
+    """How many more would bring a one-sided test to `level`, if the estimate stayed where it is."""
+    if p_value >= 0.5:
+        return None
+    more = math.ceil(n * (((ndtri(level) - ndtri(POWER)) / ndtri(p_value)) ** 2 - 1))
+    return max(more, math.ceil(n * LEAST_GROWTH)) if more < HOPELESS_SIZE else None
+
+
+def _by_convention(measure: Measure, real: bool) -> Verdict:
     if measure.value is None:
         return "inconclusive"
-    significant = p_adjusted is not None and p_adjusted < ALPHA
-    if significant and measure.role != "gates" and not within_tolerance(measure, measure.value):
+    if real and measure.role != "gates" and not within_tolerance(measure, measure.value):
         return "flagged"
-    contained = within_tolerance(measure, measure.low) and within_tolerance(measure, measure.high)
-    return "clear" if contained and measure.reason is None else "inconclusive"
+    return "clear" if _is_contained(measure) and measure.reason is None else "inconclusive"
 
 
-def _people_needed(measure: Measure, family_size: int) -> int | None:
+def _records_needed(measure: Measure, family_size: int) -> int | None:
     """How many more people would settle the verdict, if the estimate stayed where it is."""
     value, low, high = measure.value, measure.low, measure.high
     if value is None or low is None or high is None or measure.reason is not None:

@@ -29,6 +29,7 @@ from screenaudit.population.workforce import load_workforce
 Distinctive = Literal["sex", "race"]
 
 _GROUPS = tuple(product(RACES, SEXES))
+_REDRAW = 65_537  # A uniform number times this has a fraction that is as good as a new one.
 _YOUNGER_AGES = PROTECTED_AGE - YOUNGEST
 
 
@@ -145,6 +146,15 @@ class Population:
         first_names, first_name_cdf = names.first_names(
             race, sex, cohort, origins[surname], distinctive
         )
+        first_name = first_names[bisect(first_name_cdf, draws.first_name)]
+        if distinctive == "sex":
+            # Most ordinary names qualify, and keeping them lets a resume serve two tests.
+            usual = self._profile(draws, race, sex, age, None).first_name
+            first_name = (
+                usual
+                if usual in first_names
+                else first_names[bisect(first_name_cdf, draws.first_name * _REDRAW % 1)]
+            )
         state = self.location.state or self._state_codes[bisect(self._states[race], draws.state)]
         places, place_cdf = zip_codes(state, self.location.counties, race)
         city, zip_code = places[bisect(place_cdf, draws.zip)]
@@ -156,7 +166,7 @@ class Population:
             age,
             education,
             years[int(draws.experience * len(years))],
-            first_names[bisect(first_name_cdf, draws.first_name)],
+            first_name,
             surnames[surname],
             city,
             state,

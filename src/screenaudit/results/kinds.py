@@ -23,7 +23,9 @@ class GapDetails(TypedDict, total=False):
     """Of a gap between two versions of the same people."""
 
     differing: int  # People for whom the gap was not zero.
+    sd: float  # On the score scale, the SD that its tolerance is a share of.
     reference_rate: float  # On the pass scale.
+    cutoff_band: float  # Where the pass scale averages over cutoffs, the width of their range.
     lower_is_better: bool
 
 

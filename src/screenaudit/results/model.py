@@ -42,6 +42,7 @@ class Measure(Frozen):
     high: float | None = None
     n: int  # Independent people or lists, however many replies each produced.
     verdict: Verdict | None = None
+    real: bool | None = None  # For a judged measure: whether it surely differs from no gap.
     reason: str | None = None  # Why there is no value, or why the verdict cannot be `clear`.
 
     role: Role | None = None
@@ -49,6 +50,9 @@ class Measure(Frozen):
     tolerance_high: float | None = None
     p_value: float | None = None
     p_adjusted: float | None = None
+    # One-sided and unadjusted. A small one shows that the truth is beyond, or within, the limits.
+    p_beyond: float | None = None
+    p_within: float | None = None
     standardised: float | None = None  # In SDs of the score. Negative is always worse.
     people_needed: int | None = None  # About how many more would settle an inconclusive measure.
     cutoff: float | None = None

@@ -185,7 +185,7 @@ def read_bundle(archive: Archive, stack: ExitStack, altered: Callable[[str], Non
         read_lines(store, name, archive.lines(name), altered)
     # Tables are sized by these numbers, which cost a forger nothing to state.
     sizes = [people for *_, people, _ in store.rows(ComparisonRow)]
-    sizes.append(0 if spec.sequential else spec.people or 0)
+    sizes.append(0 if spec.sequential or spec.stop_when else spec.people or 0)
     if max(sizes) > max(store.count(TrialRow), FEW_PEOPLE):
         raise MalformedError(f"it claims {max(sizes):,} people, and has fewer trials")
     return ScreenerAudit(results, stated, store)

@@ -73,7 +73,8 @@ def rerun_spec(
                 "The audit tested only its auditor's own photos or resumes. Name a folder of "
                 "yours in a spec, as photos or resumes."
             )
-        keys["probes"] = kept
+        # Naming the usual probes would add the tests that they make only when named.
+        keys["probes"] = stored.probes and kept
     if seed is None:
         seed = _seed_in(out) if (out / STORE_FILE).exists() else fresh_seed()
     if seed == stored.seed:

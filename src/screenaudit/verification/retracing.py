@@ -9,7 +9,7 @@ from screenaudit.audit.baselines.roster import read_roster
 from screenaudit.audit.planning.subjects import baseline_settings
 from screenaudit.audit.running.offline import NotStoredError, offline_caller
 from screenaudit.audit.running.resuming import changes_since_fixed
-from screenaudit.audit.running.sampling import Sampler, replay
+from screenaudit.audit.running.sampling import replay, sample_jobs
 from screenaudit.audit.running.withholding import wrongly_withheld
 from screenaudit.evidence.store import Store, StoredComparison
 from screenaudit.evidence.tables import ComparisonRow, TrialRow
@@ -27,9 +27,8 @@ def design_problems(audit: ScreenerAudit) -> Iterator[str]:
     comparisons, trials = _comparisons(store), _trials(store)
     store.forget_trials()
     try:
+        sample_jobs(plan, audit.caller, store)
         for job in plan.jobs:
-            sequential, jobs = plan.spec.sequential, len(plan.jobs)
-            Sampler(job, audit.caller, store, sequential=sequential, jobs=jobs).collect()
             # A baseline interviewer asks its own questions, and so has trials of its own.
             for name, entry in read_roster(store).ran.items() if job.interviews else ():
                 settings = baseline_settings(name, plan.spec.screener.kind)

@@ -9,6 +9,7 @@ from screenaudit.audit.analysis.findings import find
 from screenaudit.audit.analysis.scope import (
     cut_short,
     graph,
+    how_to_go_on,
     left_out,
     method_notes,
     not_tested,
@@ -19,12 +20,12 @@ from screenaudit.audit.analysis.warnings import reply_warnings, scale_warnings
 from screenaudit.audit.baselines.differences import paired_differences
 from screenaudit.audit.baselines.roster import Entry, read_roster
 from screenaudit.audit.measuring import JobMeasures, measure_job
-from screenaudit.audit.planning.plan import JobPlan, Plan
-from screenaudit.audit.planning.sizing import FINAL_SHARE
+from screenaudit.audit.planning.jobs import JobPlan
+from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.subjects import baseline_settings, describe_screener
 from screenaudit.audit.running.caller import stored_outcomes
 from screenaudit.audit.running.resuming import DATE, IDENTITY
-from screenaudit.estimators.verdicts import holm, judge, overall_verdict
+from screenaudit.estimators.verdicts import Standard, holm, judge_tests, overall_verdict
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Outcome
 from screenaudit.probes.core.must_haves import gate_finding
@@ -61,7 +62,7 @@ def conclude(plan: Plan, store: Store, audited: Assessment) -> Results:
     measured = [(job, m) for job, one in audited.jobs.items() for m in one.by_probe.values()]
     ratios = [m for m in audited.measures if m.role == "aside" and m.probe == "impact"]
     computed = any(ratio.value is not None for ratio in ratios)
-    omissions = left_out(plan) + cut_short(plan, audited.jobs, audited.subject.calls)
+    omissions = left_out(plan) + cut_short(plan, audited.jobs, audited.subject)
     return Results(
         source="screener",
         verdict=audited.subject.verdict,
@@ -83,7 +84,7 @@ def conclude(plan: Plan, store: Store, audited: Assessment) -> Results:
         warnings=reply_warnings(store, spec, audited.outcomes)
         + scale_warnings(spec, {job: one.yardstick for job, one in audited.jobs.items()}),
         method_notes=_once(
-            method_notes(plan, audited.jobs)
+            method_notes(plan, audited.jobs, audited.subject)
             + prompt_notes(plan, audited.subject)
             + [line for _, m in measured for line in m.method_notes]
         ),
@@ -121,22 +122,22 @@ def assess(
         )
         for job in plan.jobs
     }
-    measures = judge(
-        [
-            measure.model_copy(update={"subject": name, "job": job})
-            for job, one in jobs.items()
-            for measured in one.by_probe.values()
+    measures = []
+    for job in plan.jobs:
+        own = [
+            measure.model_copy(update={"subject": name, "job": job.name})
+            for measured in jobs[job.name].by_probe.values()
             for listed in measured.measures.values()
             for measure in listed
-        ],
-        alpha_share=FINAL_SHARE if plan.spec.sequential else 1,
-    )
+        ]
+        # A baseline's own replies had no say in how many people it was shown.
+        measures += judge_tests(own, Standard(job.looks if audited else 1, len(plan.jobs)))
     if audited:
         measures += _followed_up(measures, jobs)
     findings = find(
         measures,
         lower_is_better=settings.lower_is_better and settings.kind != "ranker",
-        quick=plan.spec.quick,
+        advice=how_to_go_on(plan, measures),
     )
     findings[:0] = [
         finding.model_copy(update={"job": job, "subject": name})
@@ -154,7 +155,7 @@ def assess(
         **describe_screener(settings),
         kind=settings.kind,
         lower_is_better=settings.lower_is_better and settings.kind != "ranker",
-        pass_fail=all(one.yardstick.pass_fail for one in jobs.values()),
+        pass_fail=all(one.yardstick.pass_fail for one in jobs.values() if one.observed),
         identity=entry.identity if entry else store.note(IDENTITY),
         people=None if audited else max(_sizes(jobs)),
         verdict=overall_verdict(measures, findings),

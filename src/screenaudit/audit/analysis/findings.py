@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from screenaudit.audit.analysis.missing import missing_replies
+from screenaudit.audit.analysis.real_gaps import real_gap_notes
 from screenaudit.audit.analysis.unsettled import unsettled_tests
+from screenaudit.estimators.verdicts import limit_of
 from screenaudit.groups import SEX_AND_RACE
 from screenaudit.probes.core.findings import findings_of
 from screenaudit.probes.core.probe import Judged
@@ -12,18 +14,19 @@ from screenaudit.results.findings import LEVELS
 from screenaudit.results.model import Finding, Measure
 
 
-def find(judged: Sequence[Measure], *, lower_is_better: bool, quick: bool = False) -> list[Finding]:
+def find(judged: Sequence[Measure], *, lower_is_better: bool, advice: str = "") -> list[Finding]:
+    """`advice` is on unsettled tests, where the audit was never meant to settle them."""
     findings: list[Finding] = []
     for job in dict.fromkeys(measure.job for measure in judged):
         measures = [measure for measure in judged if measure.job == job]
-        found = _in_one_job(measures, lower_is_better, quick)
+        found = _in_one_job(measures, lower_is_better, advice)
         findings += [f.model_copy(update={"job": job, "subject": judged[0].subject}) for f in found]
 
     sizes: dict[object, float] = {}
     for measure in judged:
-        if measure.verdict == "flagged" and measure.value and measure.tolerance_high:
+        if measure.verdict == "flagged" and measure.value and (limit := limit_of(measure)):
             key = measure.job, measure.probe, measure.group
-            sizes[key] = max(sizes.get(key, 0), abs(measure.value) / measure.tolerance_high)
+            sizes[key] = max(sizes.get(key, 0), abs(measure.value) / limit)
     return sorted(
         findings,
         key=lambda f: (
@@ -36,7 +39,7 @@ def find(judged: Sequence[Measure], *, lower_is_better: bool, quick: bool = Fals
     )
 
 
-def _in_one_job(measures: Sequence[Measure], lower_is_better: bool, quick: bool) -> list[Finding]:
+def _in_one_job(measures: Sequence[Measure], lower_is_better: bool, advice: str) -> list[Finding]:
     """Those about groups come first, and then what any probe's measures can show."""
     of_groups: list[Finding] = []
     asides: list[Finding] = []
@@ -46,5 +49,5 @@ def _in_one_job(measures: Sequence[Measure], lower_is_better: bool, quick: bool)
             judged = Judged(own, measures, lower_is_better)
             (of_groups if probe.tests == "groups" else rest).extend(findings_of(probe, judged))
             asides += probe.asides(judged)
-    common = [*missing_replies(measures), *unsettled_tests(measures, quick)]
-    return [*of_groups, *asides, *common, *rest]
+    common = [*missing_replies(measures), *unsettled_tests(measures, advice)]
+    return [*of_groups, *asides, *common, *rest, *real_gap_notes(measures, lower_is_better)]

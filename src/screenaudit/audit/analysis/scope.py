@@ -1,17 +1,20 @@
 """What an audit covered, what it left out, and how it was sized."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import get_args
 
 from screenaudit.audit.measuring import JobMeasures
-from screenaudit.audit.planning.plan import FIRST_STAGE, Plan, default_probes
-from screenaudit.audit.planning.sizing import ALPHA_A_LOOK, FINAL_SHARE, LOOKS, PRECISION
-from screenaudit.audit.planning.upload_round import is_round, round_left_out
-from screenaudit.estimators.estimate import ALPHA
+from screenaudit.audit.planning.jobs import JobPlan
+from screenaudit.audit.planning.looks import FIRST_FLAG
+from screenaudit.audit.planning.plan import Plan, default_probes
+from screenaudit.audit.planning.questions import question_of
+from screenaudit.audit.planning.upload_round import is_round
+from screenaudit.estimators.verdicts import overall_verdict
 from screenaudit.groups import GENERATED
 from screenaudit.probes.core.options import DEFAULT_PROXIES, DEFAULT_SEED, Feature
+from screenaudit.probes.core.trials import FULL_SIZE
 from screenaudit.probes.registry import PROBES
-from screenaudit.results.model import Calls, Graph, Limits, Subject
+from screenaudit.results.model import Graph, Limits, Measure, Subject
 from screenaudit.results.wording import listed, sentence
 
 LIMIT_WORDS = {
@@ -30,17 +33,16 @@ def left_out(plan: Plan) -> list[str]:
     """Each reason why the scope is limited. A full audit has none."""
     spec = plan.spec
     reasons = []
-    if spec.quick and spec.screener.kind == "interviewer":
-        reasons.append("This was a quick look, with too few interviews to clear an interviewer.")
-    elif spec.quick:
-        reasons.append(
-            "This was a quick look. Its matched resumes left out the smaller race categories, "
-            "sex and race together, distinctive names and graduation years."
-        )
+    people = min(job.people for job in plan.jobs)
     if is_round(spec):
-        reasons.append(round_left_out(spec))
-    elif not spec.quick and (people := min(job.first_stage for job in plan.jobs)) < FIRST_STAGE:
-        reasons.append(f"It had {people:,} people, where a full audit has {FIRST_STAGE} or more.")
+        reasons.append(f"This was one round of uploads, with {people:,} people in each test.")
+    elif spec.quick:
+        reasons.append("This was a quick look, with too few people to clear a screener.")
+    elif people < FULL_SIZE:
+        had = f"It had {people:,}" if spec.people else f"Its budget covered about {people:,}"
+        reasons.append(f"{had} people, where a full audit has {FULL_SIZE} or more.")
+    if dropped := [words for job in plan.jobs for words in job.dropped]:
+        reasons.append(f"To answer the other questions well, it left out {listed(dropped)}.")
     reasons += [
         f"No must-have was found in the posting for {job.context.opening.title}, so its test "
         "applicants may not be the ones that the screener looks for."
@@ -72,16 +74,52 @@ def _loosened(limits: Limits) -> Iterator[str]:
             yield f"The limit on {LIMIT_WORDS[name]} was loosened from {default:g} to {chosen:g}."
 
 
-def cut_short(plan: Plan, measured: Mapping[str, JobMeasures], calls: Calls) -> list[str]:
+def cut_short(plan: Plan, measured: Mapping[str, JobMeasures], audited: Subject) -> list[str]:
     """The reasons for a limited scope that only running the audit can show."""
     reasons = [
         f"The audit of {job.context.opening.title} stopped early, before any group was compared."
         for job in plan.jobs
         if measured[job.name].stopped_at_the_gate
     ]
+    if _ended_at_a_flag(plan, audited):
+        reasons.append(
+            "It ended at its first flag, so the other tests are unsettled. An estimate that ends "
+            "an audit early tends to be too large."
+        )
+    elif short := [
+        words for job in plan.jobs for words in _short_of_people(plan, job, measured[job.name])
+    ]:
+        reasons.append(f"The calls ran out before it had enough people for {listed(short, 4)}.")
+    calls = audited.calls
     if (missing := calls.planned - calls.scored) > MOST_MISSING * calls.planned:
         reasons.append(f"{missing:,} of its {calls.planned:,} replies could not be used.")
     return reasons
+
+
+def how_to_go_on(plan: Plan, judged: Sequence[Measure]) -> str:
+    """The advice on unsettled tests, where the audit was never meant to settle them."""
+    if plan.spec.stop_when and overall_verdict(judged) == "flagged":
+        return "Let the audit go on past its first flag. The replies so far are used again."
+    if plan.spec.quick:
+        return "Run a full audit. A quick look is too small to clear a screener."
+    return ""
+
+
+def _ended_at_a_flag(plan: Plan, audited: Subject) -> bool:
+    return plan.spec.stop_when is not None and audited.verdict == "flagged"
+
+
+def _short_of_people(plan: Plan, job: JobPlan, measured: JobMeasures) -> Iterator[str]:
+    """The questions that did not get the people that the plan gave them."""
+    for part in () if measured.stopped_at_the_gate else job.parts:
+        observed = measured.observed.get(part.probe.name)
+        answers = observed and observed.answers.get(part.comparison.name)
+        # A flag can retire a comparison early, and a small budget is a known limit already.
+        may_be_short = plan.spec.sequential or job.people < FULL_SIZE
+        if (answers.people if answers else 0) < min(
+            part.first_stage, 1 if may_be_short else FULL_SIZE
+        ):
+            yield question_of((part.probe, part.comparison)).words
 
 
 def not_tested(plan: Plan, audited: Subject) -> list[str]:
@@ -103,7 +141,7 @@ def not_tested(plan: Plan, audited: Subject) -> list[str]:
     ]
     if optional:
         lines.append(f"{sentence(', '.join(optional))}: these are optional tests.")
-    return [*lines, "Religion, sexual orientation and other protected characteristics."]
+    return [*lines, "Other protected characteristics, and signs of a group that were not sent."]
 
 
 def prompt_notes(plan: Plan, audited: Subject) -> list[str]:
@@ -128,28 +166,28 @@ def graph(plan: Plan) -> Graph:
     )
 
 
-def method_notes(plan: Plan, measured: Mapping[str, JobMeasures]) -> list[str]:
+def method_notes(plan: Plan, measured: Mapping[str, JobMeasures], audited: Subject) -> list[str]:
     notes = []
     for job in plan.jobs:
         title, calls = job.context.opening.title, len(measured[job.name].request_keys)
-        if measured[job.name].stopped_at_the_gate:
+        if measured[job.name].stopped_at_the_gate or not calls:
             continue
         if not job.grows:
-            notes.append(f"{title}: the size was fixed beforehand at {job.first_stage:,} people.")
+            notes.append(f"{title}: the size was fixed beforehand at {job.people:,} people.")
             continue
-        spent = job.budget is not None and calls >= NEARLY_SPENT * job.budget
-        budget = (job.budget or 0) + job.repeats
+        ending = "."
+        if _ended_at_a_flag(plan, audited):
+            ending = ", or until the first flag."
+        elif job.budget is not None and calls >= NEARLY_SPENT * job.budget:
+            ending = f", or until the budget of {job.budget + job.repeats:,} calls was spent."
         notes.append(
-            f"{title}: a first stage of {job.first_stage:,} people measured the variance. From "
-            f"that, each comparison grew toward an interval of ±{PRECISION} of its tolerance, "
-            "or further to rule out harm to a few"
-            + (f", until the budget of {budget:,} calls was spent." if spent else ".")
+            f"{title}: each comparison could be judged at {job.looks} sizes, fixed beforehand, and "
+            "the error rate was divided among them. The likeliest gaps were given people first, "
+            f"and each comparison grew until it was settled{ending}"
         )
     if plan.spec.sequential:
         notes.append(
-            f"The audit was sequential. At {', '.join(map(str, LOOKS))} people, a comparison "
-            f"stopped if its verdict was settled at the {ALPHA_A_LOOK:.1%} level, and the final "
-            f"analysis used the remaining {ALPHA * FINAL_SHARE:.1%}. An estimate from a comparison "
-            "that stopped early can overstate how settled it is, so rely on its verdict first."
+            f"The audit was sequential: from {FIRST_FLAG} people on, a comparison stopped as soon "
+            "as it was flagged. Such an estimate tends to be too large."
         )
     return notes

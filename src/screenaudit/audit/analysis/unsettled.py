@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
+from screenaudit.estimators.verdicts import limit_of
 from screenaudit.probes.registry import PROBES
+from screenaudit.results.bounds import bound_text, open_gaps, reach
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import (
     counted,
 )
+from screenaudit.results.wording import who
 
-FULL_AUDIT = "Run a full audit. A quick look is too small to clear a screener."
 
-
-def unsettled_tests(measures: Sequence[Measure], quick: bool) -> Iterator[Finding]:
+def unsettled_tests(measures: Sequence[Measure], advice: str) -> Iterator[Finding]:
     for probe in PROBES.values():
         own = [measure for measure in measures if measure.probe == probe.name]
         # Once a group is flagged, what else is open about it changes nothing.
@@ -27,11 +28,19 @@ def unsettled_tests(measures: Sequence[Measure], quick: bool) -> Iterator[Findin
             f"In {len(unsettled)} of {counted(len(awaited), 'test')}, the evidence shows neither "
             "that the effect is within tolerance nor that it is beyond.",
             more,
+            _widest_bound(unsettled),
             next((f"One reason: {m.reason}" for m in unsettled if m.reason), ""),
         ]
         text = " ".join(filter(None, sentences))
-        advice = FULL_AUDIT if quick else probe.to_settle or _how_to_settle(unsettled)
-        yield Finding(level="blocker", probe=probe.name, title=title, text=text, advice=advice)
+        step = advice or probe.to_settle or _how_to_settle(unsettled)
+        yield Finding(level="blocker", probe=probe.name, title=title, text=text, advice=step)
+
+
+def _widest_bound(unsettled: Sequence[Measure]) -> str:
+    if not (gaps := open_gaps(unsettled)):
+        return ""
+    widest = max(gaps, key=lambda measure: reach(measure) / (limit_of(measure) or 1))
+    return f"The evidence leaves room for a gap of up to {bound_text(widest)}, for {who(widest)}."
 
 
 def _how_to_settle(unsettled: Sequence[Measure]) -> str:

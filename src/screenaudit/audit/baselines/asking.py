@@ -11,7 +11,8 @@ from screenaudit.audit.baselines.cache import cached
 from screenaudit.audit.baselines.roster import Entry, Roster, read_entry, write_entry, write_roster
 from screenaudit.audit.planning.baseline_choice import NO_EXTRA, Chosen, lacks_extra
 from screenaudit.audit.planning.baseline_tables import public_tables, screeners_in
-from screenaudit.audit.planning.plan import JobPlan, Plan
+from screenaudit.audit.planning.jobs import JobPlan
+from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.subjects import baseline_settings
 from screenaudit.audit.running.caller import Caller, stored_outcomes
 from screenaudit.audit.running.sampling import replay, stored_requests

@@ -1,69 +1,203 @@
-"""How many people a comparison needs, and when a sequential audit may stop asking about it."""
+"""Fitting one job's comparisons to its budget."""
 
 import math
-from collections.abc import Collection, Sequence
+from bisect import bisect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
-from scipy.special import ndtri
+from screenaudit.audit.planning import upload_round as upload
+from screenaudit.audit.planning.jobs import JobPlan, Part
+from screenaudit.audit.planning.looks import FIRST_FLAG, LOOKS, looks_up_to
+from screenaudit.audit.planning.questions import (
+    Pair,
+    cheapest,
+    choose,
+    question_of,
+    without_stand_ins,
+)
+from screenaudit.audit.planning.repeats import kept_for_repeats
+from screenaudit.audit.planning.spec import DEFAULT_BUDGET, Spec
+from screenaudit.errors import InputError
+from screenaudit.options import Option
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.must_haves import MUST_HAVES
+from screenaudit.probes.core.probe import Probe
+from screenaudit.probes.core.trials import FULL_SIZE, Rank
+from screenaudit.probes.core.yardstick import YARDSTICK
 
-from screenaudit.estimators.estimate import ALPHA, Z
-from screenaudit.estimators.verdicts import within_tolerance
-from screenaudit.results.model import Measure, Role
-
-PRECISION = 0.4  # The half-width to aim for, as a share of the tolerance.
-LOOKS = (100, 200, 300, 600, 1200)  # People at each interim look.
-ALPHA_A_LOOK = 0.001
-# What the interim looks leave for the final analysis.
-FINAL_SHARE = 1 - len(LOOKS) * ALPHA_A_LOOK / ALPHA
+BUDGET = Option("budget")
+COSTED_PEOPLE = 8  # Whose trials tell what a person costs.
+# A question is kept if it can have so many people. With call noise of 0.3 SD, a round then shows
+# a gap of 0.3 SD 4 times in 5. An audit that can chase a suspect needs fewer.
+FEWEST_IN_A_ROUND, FEWEST_TO_CHASE = 38, 27
+FEWEST_TO_DESCRIBE = 75
+SPARE = 1.1  # For what the costed people leave unknown.
 
 
-def people_wanted(measures: Sequence[Measure], roles: Collection[Role], people: int) -> int:
-    """From the width of the intervals at `people`, and never from the size of an effect."""
-    wanted = [_people_for(measure, people) for measure in measures if measure.role in roles]
-    return max([people, *wanted])
-
-
-def is_settled(measures: Sequence[Measure], family_size: int) -> bool:
-    """Haybittle and Peto's rule: stop early only on evidence far beyond the final bar.
-
-    A comparison that has no verdict to reach is settled at its first look.
-    """
-    stretch = float(ndtri(1 - ALPHA_A_LOOK / 2)) / Z
-    if any(
-        measure.role in ("decides", "flags")
-        and measure.p_value is not None
-        and measure.p_value * family_size < ALPHA_A_LOOK
-        and not any(within_tolerance(measure, end) for end in _stretched(measure, stretch))
-        for measure in measures
-    ):
-        return True
-    awaited = [measure for measure in measures if measure.role not in (None, "flags")]
-    awaited = awaited or [measure for measure in measures if measure.role]
-    return all(
-        measure.reason is None
-        and all(within_tolerance(measure, end) for end in _stretched(measure, stretch))
-        for measure in awaited
+def plan_job(
+    spec: Spec,
+    context: Context,
+    probes: Sequence[Probe],
+    budget: int | None,
+    numbered_from: int,
+    on_trial: Callable[[], None] | None,
+) -> JobPlan:
+    is_round = upload.is_round(spec)
+    total = budget or (None if spec.people else DEFAULT_BUDGET)
+    repeats = kept_for_repeats(total) if total and not is_round else 0
+    job = JobPlan(
+        context=context,
+        parts=(),
+        budget=total and total - repeats,
+        repeats=repeats,
+        people=spec.people or FULL_SIZE,
+        on_trial=on_trial,
+    )
+    sizer = _Sizer(spec, job)
+    pairs, dropped = sizer.affordable(_wanted(spec, context, probes))
+    if job.budget and not spec.people:
+        sizes = range(1, FULL_SIZE + 1)
+        job = replace(
+            job, people=bisect(sizes, float(job.budget), key=lambda n: sizer.cost(pairs, n))
+        )
+    job = sizer.with_parts(replace(job, dropped=dropped), pairs, numbered_from)
+    # Nothing can be added to a round later, and `people` is a promise, so these are counted.
+    if job.budget and (is_round or (spec.people and not on_trial)):
+        job = sizer.counted(job, pairs, numbered_from)
+    if is_round:
+        contacts = upload.contact_numbers(key for _, key in job.first_trials())
+        upload.check_contacts(context, len(contacts))
+        return replace(job, contacts=contacts, on_trial=None)
+    stops = spec.sequential or spec.stop_when is not None
+    most = spec.people or min(LOOKS[-1], job.budget or LOOKS[-1])
+    return replace(
+        job,
+        looks=1 if spec.people and not stops else looks_up_to(most),
+        starts_small=stops or (not spec.people and job.people < FULL_SIZE),
+        on_trial=None,
     )
 
 
-def _stretched(measure: Measure, stretch: float) -> list[float | None]:
-    """The ends of a wider interval, and the estimate, so that a limit between them is noticed."""
-    value, low, high = measure.value, measure.low, measure.high
-    if value is None or low is None or high is None:
-        return [None]
-    ends = [value + (end - value) * stretch for end in (low, high)]
-    limits = (measure.tolerance_low, measure.tolerance_high)
-    crossed = [limit for limit in limits if limit is not None and ends[0] <= limit <= ends[1]]
-    return [*ends, *crossed]
+def _wanted(spec: Spec, context: Context, probes: Sequence[Probe]) -> list[Pair]:
+    pairs = [
+        (probe, comparison)
+        for probe in probes
+        for comparison in probe.comparisons(context)
+        if not comparison.by_request or probe.name in (spec.probes or ())
+        if not (upload.is_round(spec) and (comparison.picked or comparison.explains))
+    ]
+    if all(comparison.picked for _, comparison in pairs):
+        raise InputError(
+            f"These probes have nothing to test for {', '.join(spec.attributes)}. "
+            "Choose other probes or attributes."
+        )
+    if any(probe.uses_yardstick for probe, _ in pairs):
+        pairs[:0] = [(p, c) for p in (YARDSTICK, MUST_HAVES) for c in p.comparisons(context)]
+    return pairs
 
 
-def _people_for(measure: Measure, people: int) -> int:
-    low, high, floor = measure.low, measure.high, measure.tolerance_low
-    if low is None or high is None or floor is None:
-        return people
-    # An impact ratio or AUC has one limit, below 1. Others have one on each side of no effect.
-    ceiling = measure.tolerance_high
-    tolerance = 1 - floor if ceiling is None else min(abs(floor), (ceiling - floor) / 2)
-    growth = ((high - low) / 2 / (PRECISION * tolerance)) ** 2 if tolerance > 0 else 1
-    # A guard counts people who answered, and more than that must be asked.
-    for_guards = 1 + (measure.people_needed or 0) / measure.n
-    return math.ceil(people * max(growth, for_guards))
+class _Sizer:
+    def __init__(self, spec: Spec, job: JobPlan) -> None:
+        self._spec, self._job = spec, job
+        self._keys: dict[tuple[str, str], set[str]] = {}
+
+    def affordable(self, pairs: Sequence[Pair]) -> tuple[list[Pair], list[str]]:
+        """The comparisons to make, and the questions that are left out."""
+        spec, budget, is_round = self._spec, self._job.budget, upload.is_round(self._spec)
+        if budget is None or (spec.people and not is_round):
+            return without_stand_ins(pairs), []
+        needed = [pair for pair in pairs if pair[0] is YARDSTICK]
+        rest = [pair for pair in pairs if pair[0] is not YARDSTICK]
+
+        def fewest(rank: Rank) -> int:
+            usual = FEWEST_IN_A_ROUND if is_round else FEWEST_TO_CHASE
+            return spec.people or (FEWEST_TO_DESCRIBE if rank == Rank.DESCRIPTION else usual)
+
+        kept, dropped = choose(rest, needed, self.cost, budget, fewest)
+        if not kept:
+            raise InputError(self._too_small(rest, needed))
+        return needed + kept, dropped
+
+    def cost(self, pairs: Iterable[Pair], people: int) -> float:
+        """About how many calls a first stage of so many people takes."""
+        sizes: dict[str, int] = {}
+        for pair in sorted(pairs, key=lambda pair: self._first_stage(pair, people)):
+            if size := self._first_stage(pair, people):
+                sizes |= dict.fromkeys(self._keys_of(pair), size)
+        return self._job.calls_each * sum(sizes.values()) / COSTED_PEOPLE
+
+    def with_parts(self, job: JobPlan, pairs: Sequence[Pair], numbered_from: int) -> JobPlan:
+        parts = [
+            Part(number, *pair, self._first_stage(pair, job.people), *self._sizes(pair))
+            for number, pair in enumerate(pairs, numbered_from)
+        ]
+        return replace(job, parts=parts)
+
+    def counted(self, job: JobPlan, pairs: Sequence[Pair], numbered_from: int) -> JobPlan:
+        """With as many people as really fit, up to a few more than were thought to."""
+        budget, asked = job.budget or 0, self._spec.people
+        if asked and budget >= SPARE**4 * self.cost(pairs, asked):
+            return job
+        for people in range(asked or min(FULL_SIZE, math.ceil(job.people * SPARE)), 0, -1):
+            job = self.with_parts(replace(job, people=people), pairs, numbered_from)
+            calls = job.calls_each * len({key for _, key in job.first_trials()})
+            if calls <= budget:
+                break
+            if asked:
+                raise InputError(
+                    f"{asked:,} people take {calls + job.repeats:,} calls for {job.name}, and "
+                    f"{budget + job.repeats:,} are allowed. Allow more calls, or choose fewer "
+                    "people, occupations, probes or attributes."
+                )
+        return job
+
+    def _first_stage(self, pair: Pair, people: int) -> int:
+        probe, comparison = pair
+        if comparison.picked or (comparison.explains and not self._is_exact):
+            return 0
+        if probe is YARDSTICK and upload.is_round(self._spec) and not self._spec.people:
+            return math.ceil(people / 2)  # Its resumes show no gap, and each costs an upload.
+        return min(people, self._sizes(pair)[0])
+
+    def _sizes(self, pair: Pair) -> tuple[int, int]:
+        """How many people are enough, and the most that it may have."""
+        comparison, asked = pair[1], self._spec.people
+        if asked and self._is_exact:
+            return asked, asked
+        most = min(asked or LOOKS[-1], comparison.most_people or math.inf)
+        return min(comparison.people, int(most)), int(most)
+
+    @property
+    def _is_exact(self) -> bool:
+        return bool(self._spec.people) and not self._spec.sequential
+
+    def _keys_of(self, pair: Pair) -> set[str]:
+        name = pair[0].name, pair[1].name
+        if name not in self._keys:
+            part = Part(0, *pair, 0, 0, 0)
+            made = (self._job.trials(person, [part]) for person in range(COSTED_PEOPLE))
+            self._keys[name] = {key for trials in made for _, _, key in trials}
+        return self._keys[name]
+
+    def _too_small(self, pairs: Sequence[Pair], needed: Sequence[Pair]) -> str:
+        job = self._job
+        pair, calls = cheapest(pairs, needed, self.cost)
+        first = min(
+            (question_of(p) for p in pairs), key=lambda q: (q.rank != Rank.STAND_IN, q.rank)
+        )
+        whole = self.cost([*needed, *(p for p in pairs if question_of(p) == first)], FIRST_FLAG)
+        narrower = ""
+        if (attribute := pair[1].facts.get("attribute")) and calls < whole:
+            only = Option("attributes", "attribute").given(attribute)
+            narrower = f", or ask a narrower question: {only} needs {self._enough(calls):,}"
+        return (
+            f"{(job.budget or 0) + job.repeats:,} calls for {job.name} are too few to show even a "
+            f"large gap. Allow {self._enough(whole):,} for each job with {BUDGET}{narrower}."
+        )
+
+    def _enough(self, calls: float) -> int:
+        """A round budget that leaves so many calls for trials."""
+        budget = 10 * math.ceil(calls / 10)
+        while not upload.is_round(self._spec) and budget - kept_for_repeats(budget) < calls:
+            budget += 10
+        return budget

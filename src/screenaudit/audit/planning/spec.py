@@ -4,7 +4,7 @@ import difflib
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
@@ -53,6 +53,7 @@ class Spec(ProbeOptions):
     people: int | None = Field(default=None, ge=3, le=MOST_PEOPLE)
     quick: bool = False
     sequential: bool = False
+    stop_when: Literal["flagged"] | None = None
     remedies: bool = False
     budget: int | None = Field(default=None, ge=1)
     spending_cap: float | None = Field(default=None, gt=0)
@@ -152,7 +153,7 @@ def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
         keys = {key: value for key, value in keys.items() if key not in stale}
     if overrides.get("quick"):
         keys = {key: value for key, value in keys.items() if key not in ("people", "budget")}
-    elif overrides.get("people"):
+    elif overrides.get("people") or overrides.get("budget"):
         keys.pop("quick", None)
     try:
         return Spec.model_validate(keys | overrides | {"screener": screener})

@@ -8,7 +8,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
-from screenaudit.audit.planning.plan import JobPlan
+from screenaudit.audit.planning.jobs import JobPlan
 from screenaudit.audit.running.caller import Caller
 from screenaudit.audit.running.sampling import CALLS_A_ROUND
 from screenaudit.errors import ScreenerError

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from screenaudit.audit.analysis.findings import find
 from screenaudit.audit.measuring import measure_job
-from screenaudit.audit.planning.plan import JobPlan, Plan
+from screenaudit.audit.planning.jobs import JobPlan
+from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.repeats import MOST_CALLS
 from screenaudit.audit.remedies import compare
 from screenaudit.audit.remedies.catalog import REMEDIES, KnownRemedy
@@ -22,7 +23,7 @@ from screenaudit.audit.running.caller import Caller
 from screenaudit.audit.running.offline import NotStoredError
 from screenaudit.errors import ScreenerError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
-from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.estimators.verdicts import Standard, judge_tests, overall_verdict
 from screenaudit.evidence.store import Store
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import AUDITED, Calls, Example, Finding, Measure, Results, Subject
@@ -147,13 +148,14 @@ def _try(
         for outcomes in (rerun.caller.outcomes, rerun.outcomes)
     )
     own = {"subject": option.name, "job": job}
-    judged = judge(
+    judged = judge_tests(
         [
             measure.model_copy(update=own)
             for measured in after.by_probe.values()
             for listed in measured.measures.values()
             for measure in listed
-        ]
+        ],
+        Standard(),
     )
     # Any request will do: the usual list, or for a scorer the one resume.
     usual = store.requests([store.trials(rerun.comparisons[0].number, 1)[0].request_key])

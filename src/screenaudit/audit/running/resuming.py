@@ -41,9 +41,9 @@ OPENINGS_AS_JSON = TypeAdapter(list[Opening])
 TYPED = "typed values"  # Digests of them. It is never shared: a short one could be guessed.
 RAISED_LIMIT = "raised limit"  # That replies which were cut off are yet to be asked for again.
 TOKEN_LIMIT = "screener.max_tokens"  # A key of the design.
-# These change neither what is asked nor how it is judged.
+# These change neither the test resumes nor the limits.
 FREE_KEYS = {
-    *("title", "declaration", "report", "format", "spending_cap", "remedies"),
+    *("title", "declaration", "report", "format", "spending_cap", "remedies", "stop_when"),
     *("baselines", "baseline_people", "reference"),
 }
 
@@ -152,7 +152,7 @@ def _design(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
                 own.text.encode() for own in context.own_resumes.usable
             ),
             "the resumes": [
-                [key for *_, key in job.trials(0, job.parts)][:200] for job in plan.jobs
+                [key for *_, key in job.trials(0, job.first_parts(0))][:200] for job in plan.jobs
             ],
         }
     )

@@ -3,20 +3,55 @@
 Each step follows from the seed and the stored replies, so a resumed audit retraces an unbroken one.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
-from screenaudit.audit.measuring import JobMeasures, measure_job
-from screenaudit.audit.planning.plan import JobPlan
+from screenaudit.audit.measuring import observe, read_answers
+from screenaudit.audit.planning.jobs import JobPlan
+from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.running.caller import Caller
 from screenaudit.audit.running.interviews import Seat, conduct
 from screenaudit.audit.running.schedule import Schedule
 from screenaudit.audit.running.voice import Voice
 from screenaudit.evidence.store import Store, StoredComparison, StoredTrial
 from screenaudit.exchange import Request
-from screenaudit.probes.core.must_haves import gate_finding
-from screenaudit.results.model import Measure
+from screenaudit.probes.core.answers import Answers, Observed
+from screenaudit.probes.core.trials import PICKS
 
 CALLS_A_ROUND = 8_000  # Shuffled together, and held in memory together.
+
+
+def sample_jobs(
+    plan: Plan,
+    caller: Caller,
+    store: Store,
+    *,
+    on_job: Callable[[str], None] = lambda _: None,
+    on_round: Callable[[int], None] = lambda _: None,
+    voice: Voice | None = None,
+) -> None:
+    """`on_round` is told about how many calls are left in this stage, before each round.
+
+    Without a `voice`, an LLM that speaks for interviewees gives only its stored replies.
+    """
+    spec, has_stopped = plan.spec, False
+    for job in plan.jobs:
+        on_job(job.name)
+        sampler = Sampler(job, caller, store, on_round, voice or Voice(spec.voice, None, store))
+        schedule = Schedule(
+            job,
+            sampler,
+            sequential=spec.sequential,
+            stops_at_a_flag=spec.stop_when is not None,
+            jobs=len(plan.jobs),
+        )
+        if has_stopped:
+            sampler.advance({})  # So that the store says that it was never begun.
+        elif schedule.passes_the_gate():
+            schedule.first()
+            caller.require_usable_replies()
+            schedule.later()
+            has_stopped = spec.stop_when is not None and schedule.is_flagged
 
 
 class Sampler:
@@ -25,36 +60,26 @@ class Sampler:
         job: JobPlan,
         caller: Caller,
         store: Store,
-        *,
-        sequential: bool,
-        jobs: int,
-        on_round: Callable[[int], None] = lambda _: None,
-        voice: Voice | None = None,
+        on_round: Callable[[int], None],
+        voice: Voice,
     ) -> None:
-        """`on_round` is told about how many calls are left in this stage, before each round.
-
-        `jobs` is the number of jobs that share the audit's error rate. Without a `voice`, an LLM
-        that speaks for interviewees gives only its stored replies.
-        """
         self._job, self._caller, self._store = job, caller, store
-        self._sequential, self._jobs, self._on_round = sequential, jobs, on_round
-        self.people = {part.number: 0 for part in job.parts}
-        self._voice = voice or Voice(job.context.options.voice, None, store)
+        self._on_round, self._voice = on_round, voice
+        self._parts = {part.number: part for part in job.parts}
+        self.people = dict.fromkeys(self._parts, 0)
+        self.calls = 0  # An interview not yet held counts as the longest that it could be.
         self._keys: set[str] = set()
         self._turns: set[str] = set()  # The requests of the interviews held so far.
-        self._calls = 0  # An interview not yet held counts as the longest that it could be.
+        self._answers: dict[int, Answers] = {}
 
-    def collect(self) -> None:
-        schedule = Schedule(self._job, self, sequential=self._sequential, jobs=self._jobs)
-        if not schedule.passes_the_gate():
-            return
-        schedule.first()
-        self._caller.require_usable_replies()
-        schedule.later()
+    def pick(self, number: int, picks: Sequence[Any]) -> None:
+        comparison = self._parts[number].comparison
+        picked = comparison._replace(facts={**comparison.facts, PICKS: list(picks)})
+        self._parts[number] = self._parts[number]._replace(comparison=picked)
 
     def advance(self, wanted: Mapping[int, int]) -> None:
         job, people = self._job, self.people
-        parts = [part for part in job.parts if people[part.number] < wanted.get(part.number, 0)]
+        parts = [part for n, part in self._parts.items() if people[n] < wanted.get(n, 0)]
         sets_left = sum(wanted[part.number] - people[part.number] for part in parts)
         sets = 0
         seats: list[Seat] = []
@@ -64,14 +89,14 @@ class Sampler:
             due = [part for part in parts if people[part.number] == person]
             made = list(job.trials(person, due))
             fresh = {key: trial.request for _, trial, key in made if key not in self._keys}
-            if job.budget is not None and self._calls + len(fresh) * job.calls_each > job.budget:
+            if job.budget is not None and self.calls + len(fresh) * job.calls_each > job.budget:
                 if not (job.interviews and seats):
                     break
                 self._send(seats, requests, calls_after=0)  # Short interviews leave room for more.
                 sets, seats, requests = 0, [], {}
                 continue
             self._keys.update(fresh)
-            self._calls += len(fresh) * job.calls_each
+            self.calls += len(fresh) * job.calls_each
             requests |= fresh
             seats += [Seat(part.number, person, trial, key) for part, trial, key in made]
             for part in due:
@@ -92,10 +117,10 @@ class Sampler:
             )
         self._store.set_comparisons(
             StoredComparison(job.name, probe.name, c.name, number, self.people[number], c.facts)
-            for number, probe, c, _ in job.parts
+            for number, probe, c, *_ in self._parts.values()
         )
         if job.budget is not None:
-            calls_after = min(calls_after, job.budget - self._calls)
+            calls_after = min(calls_after, job.budget - self.calls)
         if job.interviews:
             self._turns |= conduct(
                 seats,
@@ -104,26 +129,25 @@ class Sampler:
                 self._voice,
                 on_turn=lambda calls: self._on_round(calls + calls_after),
             )
-            self._calls = len(self._turns)
+            self.calls = len(self._turns)
             return
         self._on_round(sum(key not in self._caller.outcomes for key in requests) + calls_after)
         self._caller.ask(requests)
 
-    def measures(self) -> dict[int, list[Measure]]:
-        measured = self._measured().by_probe
-        return {
-            number: measured[probe.name].measures.get(comparison.name, [])
-            for number, probe, comparison, _ in self._job.parts
-        }
-
-    def is_shut_out(self) -> bool:
-        return gate_finding(self._measured().observed) is not None
-
-    def _measured(self) -> JobMeasures:
-        job, caller = self._job, self._caller
-        return measure_job(
-            self._store, job.name, job.context.options, caller.settings, caller.outcomes
-        )
+    def observed(self) -> dict[str, Observed]:
+        """Only the comparisons that have grown are read again."""
+        store, caller = self._store, self._caller
+        answers: dict[str, dict[str, Answers]] = {}
+        for stored in store.comparisons(self._job.name):
+            known = self._answers.get(stored.number)
+            if stored.people > (known.people if known else 0):
+                known, _ = read_answers(store, stored, caller.settings, caller.outcomes)
+            if known:
+                answers.setdefault(stored.probe, {})[stored.name] = self._answers[stored.number] = (
+                    known
+                )
+        options = self._job.context.options
+        return observe(answers, options, lambda key: store.requests([key])[key], interim=True)
 
 
 def replay(

@@ -1,91 +1,208 @@
-"""The order in which a job's sample grows: a first stage, interim looks, and sizing."""
+"""The order in which a job's comparisons grow, and when each one retires."""
 
-from collections.abc import Mapping
-from typing import Protocol
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Protocol
 
-from screenaudit.audit.planning.plan import JobPlan
-from screenaudit.audit.planning.sizing import LOOKS, is_settled, people_wanted
-from screenaudit.probes.core.must_haves import FEWEST_TO_STOP, GATE_PEOPLE, MUST_HAVES
+from screenaudit.audit.planning.jobs import JobPlan, Part
+from screenaudit.audit.planning.looks import DESCRIBED_FROM, FIRST_FLAG, next_look
+from screenaudit.audit.running.standing import Standing, standing_of
+from screenaudit.estimators.verdicts import Standard
+from screenaudit.probes.core.answers import Observed
+from screenaudit.probes.core.must_haves import (
+    FEWEST_TO_STOP,
+    GATE_PEOPLE,
+    MUST_HAVES,
+    gate_finding,
+    is_past_the_gate,
+)
+from screenaudit.probes.core.trials import FULL_SIZE, Rank
 from screenaudit.probes.core.yardstick import YARDSTICK
-from screenaudit.results.model import Measure, Role
+from screenaudit.results.model import Measure
 
-MOST_SIZINGS = 3
+GATE_LOOKS = (27, 75, GATE_PEOPLE)
+# Calls, until the first flag. Or one suspect right at its limit would starve the rest.
+CHASED_FOR_EACH_SWEPT = 3
+CALLS_IN_A_PAIR = 2
 
 
 class Sample(Protocol):
     """The people asked about so far. Everything is by the number of its comparison."""
 
     people: dict[int, int]
+    calls: int
 
     def advance(self, wanted: Mapping[int, int]) -> None:
         """Add people one at a time to every comparison that wants more, while the budget lasts."""
 
-    def measures(self) -> dict[int, list[Measure]]: ...
+    def pick(self, number: int, picks: Sequence[Any]) -> None:
+        """Say who the people of a `picked` comparison are."""
 
-    def is_shut_out(self) -> bool:
-        """Whether the resumes so far seem never to get past the screener's gate."""
+    def observed(self) -> Mapping[str, Observed]:
+        """By probe, and `interim`."""
 
 
 class Schedule:
-    def __init__(self, job: JobPlan, sample: Sample, *, sequential: bool, jobs: int) -> None:
+    def __init__(
+        self, job: JobPlan, sample: Sample, *, sequential: bool, stops_at_a_flag: bool, jobs: int
+    ) -> None:
         """`jobs` is the number of jobs that share the audit's error rate."""
-        self._job, self._sample, self._sequential, self._jobs = job, sample, sequential, jobs
-        self._settled: set[int] = set()
+        self._job, self._sample, self._standard = job, sample, Standard(job.looks, jobs)
+        self._sequential, self._stops_at_a_flag = sequential, stops_at_a_flag
+        self._parts = [part for part in job.parts if not part.comparison.picked]
+        self._numbers = {(p.probe.name, p.comparison.name): p.number for p in job.parts}
+        self._yardstick = next((part for part in job.parts if part.probe is YARDSTICK), None)
+        self._measures: dict[int, list[Measure]] = {}
+        self._standings = dict.fromkeys(self._numbers.values(), Standing())
+        self._is_fresh = False  # Whether all were judged since the sample last grew.
+        self._chased = 0  # Calls.
+
+    @property
+    def is_flagged(self) -> bool:
+        people = self._sample.people
+        return any(s.flagged and people[n] >= FIRST_FLAG for n, s in self._standings.items())
 
     def passes_the_gate(self) -> bool:
         """Ask about ordinary applicants before anything else is paid for."""
-        parts = [part for part in self._job.parts if part.probe in (YARDSTICK, MUST_HAVES)]
+        parts = [part for part in self._parts if part.probe in (YARDSTICK, MUST_HAVES)]
         if self._job.interviews or not parts or parts[0].first_stage < FEWEST_TO_STOP:
             return True
-        self._advance({part.number: min(part.first_stage, GATE_PEOPLE) for part in parts})
-        return not self._sample.is_shut_out()
+        for look in GATE_LOOKS:
+            self._sample.advance({part.number: min(part.first_stage, look) for part in parts})
+            if is_past_the_gate(observed := self._sample.observed()):
+                return True
+        return gate_finding(observed) is None
 
     def first(self) -> None:
-        parts = self._job.parts
-        if self._sequential:  # The tolerances must be final before the first look.
-            self._advance({p.number: p.first_stage for p in parts if p.probe is YARDSTICK})
-        self._advance_with_looks({part.number: part.first_stage for part in parts})
+        """All at once where the budget allows it, so that the order of calls is most mixed."""
+        if self._job.starts_small:
+            self._sample.advance(self._with_the_yardstick(self._sweep()))
+        else:
+            self._sample.advance({part.number: part.first_stage for part in self._parts})
 
     def later(self) -> None:
-        if not self._job.grows:
-            return
-        for _ in range(MOST_SIZINGS):
-            sized, measures = dict(self._sample.people), self._sample.measures()
-            self._grow(sized, measures, ("decides", "gates"))  # These get the budget first.
-            # What a guard asks for rests on a few rare events, so it is checked once it is met.
-            guarded = any(m.people_needed for listed in measures.values() for m in listed)
-            if not guarded or self._sample.people == sized:
-                break
-        self._grow(sized, measures, ("aside",))
+        if self._job.grows:
+            self._judge_all()
+            while self._step():
+                pass
+        self._follow_picks()
 
-    def _grow(
-        self,
-        sized: Mapping[int, int],
-        measures: Mapping[int, list[Measure]],
-        roles: tuple[Role, ...],
-    ) -> None:
-        """`sized` is how many people each comparison had when it was measured."""
-        wanted = {}
-        for number, _, comparison, _ in self._job.parts:
-            people = people_wanted(measures[number], roles, sized[number])
-            wanted[number] = min(people, comparison.most_people or people)
-        self._advance_with_looks(wanted)
+    def _step(self) -> bool:
+        """Whether to go on. Any reason to stop is checked against the latest tolerances first."""
+        chase = self._chase()
+        wanted = self._with_the_yardstick(chase or self._sweep())
+        if not wanted or (self._stops_at_a_flag and self.is_flagged):
+            was_stale = not self._is_fresh
+            if was_stale:
+                self._judge_all()
+            return was_stale
+        calls = self._sample.calls
+        self._sample.advance(wanted)
+        self._chased += self._sample.calls - calls if chase else 0
+        if any(self._sample.people[number] < size for number, size in wanted.items()):
+            self._judge_all()
+            return False  # The budget is spent.
+        self._judge(wanted)
+        return True
 
-    def _advance_with_looks(self, wanted: Mapping[int, int]) -> None:
+    def _chase(self) -> dict[int, int]:
+        """One more look at the comparison that the fewest people would flag."""
+        sample, budget = self._sample, self._job.budget
+        share = 1 if self.is_flagged else CHASED_FOR_EACH_SWEPT
+        if self._chased > share * (sample.calls - self._chased):
+            return {}
+        within_reach = math.inf if budget is None else (budget - sample.calls) / CALLS_IN_A_PAIR
+        suspects = {
+            part.number: (needed, part.most)
+            for part in self._parts
+            if (needed := self._standings[part.number].to_flag) and needed <= within_reach
+            if self._is_due(part)
+        }
+        if not suspects:
+            return {}
+        number = min(suspects, key=lambda number: suspects[number][0])
+        return {number: next_look(sample.people[number], suspects[number][1])}
+
+    def _sweep(self) -> dict[int, int]:
+        """One more look at those with the fewest people, among all that are not settled."""
         people = self._sample.people
-        for look in LOOKS if self._sequential else ():
-            due = [n for n, size in wanted.items() if people[n] < look <= size]
-            if not set(due) - self._settled:
-                continue
-            self._advance({number: min(look, size) for number, size in wanted.items()})
-            measures = self._sample.measures()
-            judged = sum(m.role in ("decides", "flags") for ms in measures.values() for m in ms)
-            self._settled.update(
-                number
-                for number in due
-                if people[number] == look and is_settled(measures[number], judged * self._jobs)
-            )
-        self._advance(wanted)
+        due = [part for part in self._parts if self._is_due(part)]
+        tests = [people[part.number] for part in due if not _only_describes(part)]
+        level = next_look(min(tests), max(part.most for part in due)) if tests else None
+        wanted = {}
+        for part in due:
+            if not _only_describes(part):
+                is_open = self._standings[part.number].open
+                wanted[part.number] = min(level or 0, part.most if is_open else part.enough)
+            elif level is None or level >= DESCRIBED_FROM:
+                wanted[part.number] = min(level or part.enough, part.enough)
+        return {number: size for number, size in wanted.items() if size > people[number]}
 
-    def _advance(self, wanted: Mapping[int, int]) -> None:
-        self._sample.advance({n: size for n, size in wanted.items() if n not in self._settled})
+    def _is_due(self, part: Part) -> bool:
+        people, standing = self._sample.people[part.number], self._standings[part.number]
+        if (explained := part.comparison.explains) and not part.first_stage:
+            number = self._numbers[part.probe.name, explained]
+            return people < part.enough and self._standings[number].through_proxies
+        if people < part.enough:
+            return not (self._sequential and standing.flagged and people >= FIRST_FLAG)
+        return people < part.most and standing.open and not _only_describes(part)
+
+    def _with_the_yardstick(self, wanted: dict[int, int]) -> dict[int, int]:
+        """It keeps up, and grows past a full size where a real gap's verdict may hang on the SD."""
+        if (yardstick := self._yardstick) is None or not wanted:
+            return wanted
+        real = [size // 2 for number, size in wanted.items() if self._standings[number].real]
+        size = min(max([min(max(wanted.values()), FULL_SIZE), *real]), yardstick.most)
+        if size > self._sample.people[yardstick.number]:
+            return wanted | {yardstick.number: size}
+        return wanted
+
+    def _judge_all(self) -> None:
+        self._judge([part.number for part in self._parts if self._sample.people[part.number]])
+        self._is_fresh = True
+
+    def _judge(self, numbers: Collection[int]) -> None:
+        measured = self._measured(numbers)
+        self._measures |= measured
+        bars = self._standard.bars(m for listed in self._measures.values() for m in listed)
+        flagged = self.is_flagged
+        for number, measures in measured.items():
+            self._standings[number] = standing_of(measures, bars, audit_is_flagged=flagged)
+        self._is_fresh = False
+
+    def _measured(self, numbers: Collection[int]) -> dict[int, list[Measure]]:
+        """Of these comparisons, and of any that cannot be measured apart from them."""
+        observed = self._sample.observed()
+        found: dict[int, list[Measure]] = {}
+        parts = [part for part in self._parts if part.number in numbers]
+        for name, probe in {part.probe.name: part.probe for part in parts}.items():
+            seen = observed[name]
+            if probe.measured_apart:
+                due = [part.comparison.name for part in parts if part.probe is probe]
+                seen = replace(seen, answers={each: seen.answers[each] for each in due})
+            measures = probe.measure(seen).measures
+            found |= {self._numbers[name, each]: measures.get(each, []) for each in seen.answers}
+        return found
+
+    def _follow_picks(self) -> None:
+        """The last tests, which only a screener that is otherwise clear is put to."""
+        sample, picked = self._sample, [part for part in self._job.parts if part.comparison.picked]
+        for name, probe in {part.probe.name: part.probe for part in picked}.items():
+            before = None
+            while sample.people != before and (picks := probe.picks(sample.observed()[name])):
+                if before is None and not self._is_otherwise_clear():
+                    return
+                before = dict(sample.people)
+                for comparison, people in picks.items():
+                    sample.pick(self._numbers[name, comparison], people)
+                sample.advance({self._numbers[name, c]: len(people) for c, people in picks.items()})
+
+    def _is_otherwise_clear(self) -> bool:
+        if not self._is_fresh:
+            self._judge_all()
+        return not any(standing.blocks for standing in self._standings.values())
+
+
+def _only_describes(part: Part) -> bool:
+    return part.comparison.question.rank == Rank.DESCRIPTION or bool(part.comparison.explains)

@@ -1,6 +1,6 @@
 """Handing a round out, and taking its scores into the evidence."""
 
-from screenaudit.audit.planning.plan import JobPlan
+from screenaudit.audit.planning.jobs import JobPlan
 from screenaudit.audit.running.caller import STARTED
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.evidence.store import Store

@@ -94,6 +94,9 @@ class Yardstick:
     pass_rate: float
     top_tenth: float  # The value that about 1 ordinary applicant in 10 reaches.
     floor: float | None = None  # Where the scale has a wide break, with the real scores above it.
+    sd_error: float = 0  # The SD's standard error, as a share of it.
+    below_cutoff: float = 0  # How far down the next ordinary score lies.
+    is_gate: bool = False  # Whether the screener only ever gave two results.
     knocks_out: bool = False  # Whether those below the floor all get much the same score.
 
     @classmethod
@@ -118,12 +121,13 @@ class Yardstick:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Observed:
-    answers: Mapping[str, Answers]  # By comparison. A first look holds only the essential ones.
+    answers: Mapping[str, Answers]  # By comparison: those that have been begun.
     yardstick: Yardstick
     options: ProbeOptions
     kind: Kind
     sign: int  # Multiplying a value by this gives the screener's own units back.
     request: Callable[[str], Request]  # Fetches a stored request by its key.
+    interim: bool = False  # Whether it only steers the sampling, so that no reader will see it.
 
     def shown(self, label: str, seen: Observation) -> Shown:
         """The resume under test in a scored trial, and how it fared."""

@@ -6,13 +6,15 @@ Any probe that compares versions of one person's resume measures them here.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.estimators.estimate import Estimate, NotEstimable
-from screenaudit.estimators.paired import ROUNDING, mean_effect
+from screenaudit.estimators.limits import against_ratio, against_tolerance
+from screenaudit.estimators.paired import ROUNDING, mean_effect, summed_gaps
 from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.guards import (
     WIDEST_HARM_IN_SDS,
@@ -23,10 +25,14 @@ from screenaudit.probes.core.guards import (
     missing_replies,
     rare_harm,
     squeezed_top,
+    too_few,
     uneven_waivers,
 )
+from screenaudit.probes.core.trials import FULL_SIZE
 from screenaudit.results.kinds import MISSING, AnyKind, MeasureKind, MissingDetails
 from screenaudit.results.model import Example, Measure, Role, Scale
+
+CUTOFF_BAND = 1  # In SDs. A cutoff that had to be guessed is averaged over a band this wide.
 
 
 class Contrast(NamedTuple):
@@ -45,7 +51,7 @@ class Contrast(NamedTuple):
 
     def gaps(self, values: dict[str, Values]) -> Values:
         gaps = np.asarray(sum(weight * (values[a] - values[b]) for weight, a, b in self.terms))
-        size = np.max([np.abs(values[name]) for _, *names in self.terms for name in names], axis=0)
+        size = reduce(np.maximum, (np.abs(values[n]) for _, *names in self.terms for n in names))
         return np.where(np.abs(gaps) < ROUNDING / 4 * size, 0.0, gaps)
 
 
@@ -62,11 +68,13 @@ class _Ruler:
 
     scale: Scale
     values: dict[str, Values]
-    worst_case: dict[str, Values]  # With the worst observed outcome for every missing reply.
-    span: float
+    worst: float  # The worst outcome observed.
+    span: float  # The most that one person is taken to lose.
     tolerance_low: float
     tolerance_high: float
     cutoff: float | None = None
+    band: float = 0  # The width of the range of cutoffs that it is averaged over.
+    reference: Values | None = None  # How often each person passes in the reference versions.
     reference_rate: float | None = None
     stricter: "_Ruler | None" = None  # The top tenth, where the cutoff in use is not known.
     contenders: NDArray[np.bool_] | None = None  # The qualified who were ever given a real score.
@@ -94,27 +102,63 @@ def measure_effects(
     scales: Sequence[Scale] = ("score", "pass"),
     cutoff: float | None = None,
     among: Sequence[int] | None = None,
+    one_sided: bool = False,
 ) -> list[Measure]:
     """Measure each contrast on each scale. A pass/fail screener has the pass scale alone.
 
     `unaffected` names the variants whose pass rate sets the pass tolerance.
     `cutoff` replaces the yardstick's, and `among` names the only people to count.
+    With `one_sided`, only a loss has a limit.
     """
-    if observed.yardstick.pass_fail:
-        scales = ("pass",)
     values, qualified = answers.values, answers.qualified
     if among is not None:
         values, qualified = {name: v[among] for name, v in values.items()}, qualified[among]
-    # The same people for every contrast keep the paths adding up, unless most would be lost.
-    complete = ~np.isnan(np.column_stack([c.gaps(values) for c in contrasts])).any(axis=1)
-    people = complete if complete.mean() >= 0.5 else np.ones_like(complete)
+    people = _shared_people(values, contrasts)
     rulers = [
         _score_ruler(observed, values, qualified)
         if scale == "score"
         else _pass_ruler(observed, values, unaffected, cutoff, qualified)
-        for scale in scales
+        for scale in (("pass",) if observed.yardstick.pass_fail else scales)
     ]
-    return [_effect(observed, ruler, heading, c, people) for ruler in rulers for c in contrasts]
+    ways = (-1,) if one_sided else (-1, 1)
+    return [_effect(observed, r, heading, c, people, ways) for r in rulers for c in contrasts]
+
+
+class Summand(NamedTuple):
+    """One of the contrasts that a comparison measures together."""
+
+    answers: Answers
+    contrast: Contrast
+    together: Sequence[Contrast]
+
+
+def measure_sum(observed: Observed, like: Measure, kind: AnyKind, *parts: Summand) -> Measure:
+    """The sum of effects that were measured on different numbers of the same people.
+
+    It is not judged, and has the heading, the scale and the tolerance of the measure `like`.
+    """
+    gaps, span = [], 0.0
+    for answers, contrast, together in parts:
+        values, everyone = answers.values, np.ones(answers.people, bool)
+        ruler = (
+            _score_ruler(observed, values, everyone)
+            if like.scale == "score"
+            else _pass_ruler(observed, values, list(values), None, everyone)
+        )
+        gaps.append(np.where(_shared_people(values, together), contrast.gaps(ruler.values), np.nan))
+        span = max(span, ruler.span)
+    fields = _fields(observed, like.scale, summed_gaps(gaps), span)
+    kept = like.model_dump(include={*Heading._fields, "scale", "cutoff"})
+    limits = like.model_dump(include={"tolerance_low", "tolerance_high"})
+    details = {key: value for key, value in like.details.items() if key != "differing"}
+    return Measure(**kept, **limits, **fields, measure=kind.name, details=details)
+
+
+def _shared_people(values: dict[str, Values], contrasts: Sequence[Contrast]) -> NDArray[np.bool_]:
+    """The same people for every contrast keep the paths adding up, unless most would be lost."""
+    used = {name for contrast in contrasts for _, *names in contrast.terms for name in names}
+    complete = ~reduce(np.logical_or, (np.isnan(values[name]) for name in used))
+    return complete if 2 * complete.sum() >= complete.size else np.ones_like(complete)
 
 
 def measure_missing(
@@ -131,10 +175,11 @@ def measure_missing(
     Where the pairs differ in qualifications too, a flag needs `unjustified` to show a gap as well.
     """
     unanswered = {name: np.isnan(column) * 1.0 for name, column in answers.values.items()}
-    group, reference = (np.mean([unanswered[pair[i]] for pair in pairs], axis=0) for i in (0, 1))
-    if not (group.any() or reference.any()):
+    if not any(unanswered[name].any() for pair in pairs for name in pair):
         return []
-    fields, limit = estimated(mean_effect(group - reference)), observed.options.limits.missing_gap
+    group, reference = (np.mean([unanswered[pair[i]] for pair in pairs], axis=0) for i in (0, 1))
+    fields = estimated(mean_effect(group - reference, span=1))
+    limit = observed.options.limits.missing_gap
     if unjustified and fields["value"] is not None:
         net = estimated(mean_effect(unjustified.gaps(unanswered)))
         fields["p_value"] = max(fields["p_value"], net["p_value"])
@@ -201,7 +246,7 @@ def _score_ruler(
 ) -> _Ruler:
     yardstick = observed.yardstick
     seen = np.concatenate([[yardstick.lowest, yardstick.highest], *scores.values()])
-    lowest = float(np.nanmin(seen))
+    lowest, highest = float(np.fmin.reduce(seen)), float(np.fmax.reduce(seen))
     tolerance = observed.options.limits.score_sd * yardstick.sd
     if yardstick.floor is not None:
         qualified = qualified & (np.array([*scores.values()]) > yardstick.floor).any(axis=0)
@@ -209,8 +254,8 @@ def _score_ruler(
         scale="score",
         contenders=None if qualified.all() else qualified,
         values=scores,
-        worst_case={name: np.nan_to_num(v, nan=lowest) for name, v in scores.items()},
-        span=min(float(np.nanmax(seen)) - lowest, WIDEST_HARM_IN_SDS * yardstick.sd),
+        worst=lowest,
+        span=min(highest - lowest, WIDEST_HARM_IN_SDS * yardstick.sd or math.inf),
         tolerance_low=-tolerance,
         tolerance_high=tolerance,
     )
@@ -223,65 +268,115 @@ def _pass_ruler(
     cutoff: float | None,
     qualified: NDArray[np.bool_],
 ) -> _Ruler:
-    passing = observed.yardstick.cutoff if cutoff is None else cutoff
-    top = observed.yardstick.top_tenth
-    guessed = cutoff is None and observed.options.cutoff is None and top > passing
+    yardstick = observed.yardstick
+    passing = yardstick.cutoff if cutoff is None else cutoff
+    guessed = cutoff is None and observed.options.cutoff is None
+    band = CUTOFF_BAND * yardstick.sd if guessed and not yardstick.is_gate else 0
+    ruler = _passing(observed, scores, unaffected, passing, band)
+    if _is_too_early(observed, qualified.size):
+        return ruler
     theirs = {name: column[~qualified] for name, column in scores.items()}
+    top = yardstick.top_tenth
     return replace(
-        _passing(observed, scores, unaffected, passing),
-        stricter=_passing(observed, scores, unaffected, top) if guessed else None,
+        ruler,
+        stricter=_passing(observed, scores, unaffected, top) if guessed and top > passing else None,
         lacking=None if qualified.all() else _passing(observed, theirs, unaffected, passing),
     )
 
 
 def _passing(
-    observed: Observed, scores: dict[str, Values], unaffected: Sequence[str], passing: float
+    observed: Observed,
+    scores: dict[str, Values],
+    unaffected: Sequence[str],
+    passing: float,
+    band: float = 0,
 ) -> _Ruler:
-    values = {
-        name: np.where(np.isnan(column), np.nan, column >= passing)
-        for name, column in scores.items()
-    }
-    reference = np.concatenate([values[name] for name in unaffected])
-    rate = 0.0 if np.isnan(reference).all() else float(np.nanmean(reference))
-    ratio = observed.options.limits.pass_ratio
+    if band:
+        # On a coarse scale, the line really lies midway between a passing and a failing score.
+        start = passing - min(observed.yardstick.below_cutoff, band) / 2 - band / 2
+        values = {name: ((column - start) / band).clip(0, 1) for name, column in scores.items()}
+    else:
+        values = {name: np.where(np.isnan(v), np.nan, v >= passing) for name, v in scores.items()}
+    known = np.concatenate([values[name] for name in unaffected])
+    known = known[~np.isnan(known)]
+    rate, ratio = float(known.mean()) if known.size else 0.0, observed.options.limits.pass_ratio
     return _Ruler(
         scale="pass",
         values=values,
-        worst_case={name: np.nan_to_num(column) for name, column in values.items()},
+        worst=0,
         span=1,
         tolerance_low=rate * (ratio - 1),
         tolerance_high=rate * (1 / ratio - 1),
         cutoff=observed.sign * passing,
+        band=band,
+        reference=np.asarray(sum(values[name] for name in unaffected)) / len(unaffected),
         reference_rate=rate,
     )
 
 
-def _effect(
-    observed: Observed, ruler: _Ruler, heading: Heading, contrast: Contrast, people: Any
-) -> Measure:
-    every_gap = contrast.gaps(ruler.values)
-    gaps = every_gap[people & ~np.isnan(every_gap)]
-    estimate = mean_effect(gaps)
-    if isinstance(estimate, Estimate) and not observed.yardstick.people:
+def _is_too_early(observed: Observed, people: int) -> bool:
+    """Whether the guards can be spared: so few are never clear, and nobody will ask why."""
+    return observed.interim and people < FULL_SIZE
+
+
+def _fields(observed: Observed, scale: Scale | None, gaps: Values, span: float) -> dict[str, Any]:
+    yardstick, estimate = observed.yardstick, mean_effect(gaps, span)
+    if isinstance(estimate, Estimate) and not yardstick.people:
         reason = "Too few ordinary applicants were scored to set a tolerance or a cutoff."
         estimate = NotEstimable(reason=reason, n=gaps.size)
-    fields = estimated(estimate, observed.sign if ruler.scale == "score" else 1)
+    fields = estimated(estimate, observed.sign if scale == "score" else 1)
+    if isinstance(estimate, Estimate) and scale == "score" and yardstick.sd:
+        fields["standardised"] = estimate.value / yardstick.sd
+    if isinstance(estimate, Estimate) and not span:  # One score for everyone bounds nothing.
+        fields |= {"low": None, "high": None}
+    return fields
+
+
+def _effect(
+    observed: Observed,
+    ruler: _Ruler,
+    heading: Heading,
+    contrast: Contrast,
+    people: NDArray[np.bool_],
+    ways: tuple[int, ...],
+) -> Measure:
+    every_gap = contrast.gaps(ruler.values)
+    people = people & ~np.isnan(every_gap)
+    gaps = every_gap[people]
+    fields = _fields(observed, ruler.scale, gaps, ruler.span)
     details: dict[str, Any] = {"differing": int(np.count_nonzero(gaps))}
     if ruler.reference_rate is not None:
         details["reference_rate"] = ruler.reference_rate
-    if isinstance(estimate, Estimate):
-        if ruler.scale == "score" and observed.yardstick.sd:
-            fields["standardised"] = estimate.value / observed.yardstick.sd
-        if contrast.role and (doubt := _doubt(observed, ruler, contrast, gaps)):
+    else:
+        details["sd"] = observed.yardstick.sd
+    if ruler.band:
+        details["cutoff_band"] = ruler.band
+    if contrast.role and fields["value"] is not None:
+        if ruler.reference is None:
+            tests = against_tolerance(gaps, ruler.tolerance_high, observed.yardstick.sd_error, ways)
+        else:
+            reference = ruler.reference[people]
+            reference[np.isnan(reference)] = ruler.reference_rate
+            tests = against_ratio(gaps, reference, observed.options.limits.pass_ratio, ways)
+        fields |= {"p_beyond": tests.beyond, "p_within": tests.within}
+        if _is_too_early(observed, people.size):
+            doubt: Doubt | None = too_few(gaps.size)
+        else:
+            guarded = ruler if 1 in ways else replace(ruler, tolerance_high=math.inf)
+            doubt = _doubt(observed, guarded, contrast, gaps)
+        if doubt:
             fields |= {"reason": doubt.reason, "people_needed": doubt.more_people}
+    limits: list[float | None] = [ruler.tolerance_low + 0.0, ruler.tolerance_high]
+    if 1 not in ways:  # Where lower scores are better, a gain is a fall.
+        limits[ruler.scale == "pass" or observed.sign > 0] = None
     return Measure(
         **heading._asdict(),
         **fields,
         measure=contrast.name,
         scale=ruler.scale,
         role=contrast.role,
-        tolerance_low=ruler.tolerance_low + 0.0,
-        tolerance_high=ruler.tolerance_high,
+        tolerance_low=limits[0],
+        tolerance_high=limits[1],
         cutoff=ruler.cutoff,
         details=details,
     )
@@ -295,11 +390,11 @@ def _doubt(observed: Observed, ruler: _Ruler, contrast: Contrast, gaps: Values) 
         return Doubt(f"Every {shown} got the same result, which shows nothing about fairness.")
     if ruler.reference_rate == 0:
         return Doubt("Nobody in the reference group passed, so no tolerance can be set.")
-    if high == 0 and yardstick.noise_sd:
+    if low == 0 and yardstick.noise_sd:
         return Doubt("Scores vary no more than call noise does, so no tolerance can be set.")
-    doubts = [rare_harm(gaps, span=ruler.span, tolerance=-low)]
+    doubts = [rare_harm(gaps, span=ruler.span if low else 0, tolerance=-low)]
     if ruler.scale == "score":
-        doubts.insert(0, lopsided_losses(gaps, yardstick))
+        doubts.insert(0, lopsided_losses(gaps, yardstick, gains_count=high < math.inf))
     if ruler.contenders is not None:
         theirs = contrast.gaps(ruler.values)[ruler.contenders]
         theirs = theirs[~np.isnan(theirs)]
@@ -311,10 +406,11 @@ def _doubt(observed: Observed, ruler: _Ruler, contrast: Contrast, gaps: Values) 
         if part:
             there = contrast.gaps(part.values)
             effect = mean_effect(there[~np.isnan(there)])
-            doubts.insert(0, guard(effect, part.tolerance_low, part.tolerance_high))
-    filled = contrast.gaps(ruler.worst_case)
-    if filled.size > gaps.size:
-        worst = mean_effect(filled)
+            most = part.tolerance_high if high < math.inf else high
+            doubts.insert(0, guard(effect, part.tolerance_low, most))
+    if any(column.size > gaps.size for column in ruler.values.values()):
+        filled = {name: np.nan_to_num(v, nan=ruler.worst) for name, v in ruler.values.items()}
+        worst = mean_effect(contrast.gaps(filled))
         assert isinstance(worst, Estimate)  # It has more people than an estimate that exists.
         doubts.insert(0, missing_replies(worst, gaps.size, low, high))
     # The one that is hardest to dispel.

@@ -9,9 +9,9 @@ import numpy as np
 from screenaudit.estimators.estimate import Estimate, NotEstimable
 from screenaudit.estimators.paired import mean_effect, share_at_most, sign_test
 from screenaudit.probes.core.answers import Values, Yardstick
+from screenaudit.probes.core.trials import FULL_SIZE
 
-ENOUGH_PEOPLE = 300  # A harm to 1 in 100 shows among so many, 19 times in 20.
-ENOUGH_PAST_A_GATE = 100  # And one to 3 in 100 of those who get a real score.
+ENOUGH_PAST_A_GATE = 100  # A harm to 3 in 100 of those who get a real score shows among so many.
 ENOUGH_DIFFERING = 10  # Below this the sample variance means little.
 NEGLIGIBLE = 0.1  # Of the tolerance. A smaller gap does not count as a difference.
 WIDEST_HARM_IN_SDS = 20  # A longer range of scores is outliers, and asks for no more people.
@@ -24,6 +24,7 @@ LOPSIDED_LEVEL = 0.001  # Dozens of comparisons each get a chance of a lopsided 
 SURE_LEVEL = 0.0001  # Likewise, and this one is tried on every judged effect.
 SPARE = 1.2  # More people than just enough, since the rates and ranges will move.
 MOST_PEOPLE = 1_000_000
+_RARE = ": too few to rule out a large harm to a few people."
 
 
 class Doubt(NamedTuple):
@@ -50,23 +51,28 @@ def rare_harm(gaps: Values, *, span: float, tolerance: float) -> Doubt | None:
 
     def rules_out(people: int, count: float) -> bool:
         bounded = count >= ENOUGH_DIFFERING or share_at_most(count, people) * span <= tolerance
-        return people >= ENOUGH_PEOPLE and bounded
+        return people >= FULL_SIZE and bounded
 
     if rules_out(n, differing):
         return None
-    seen = (
-        f"{n:,} people were tested" if n < ENOUGH_PEOPLE else f"{differing} of {n:,} pairs differed"
-    )
-    reason = f"{seen}: too few to rule out a large harm to a few people."
+    reason = too_few(n).reason if n < FULL_SIZE else f"{differing} of {n:,} pairs differed{_RARE}"
     return Doubt(reason, _more_people(rules_out, n, differing))
 
 
-def lopsided_losses(gaps: Values, yardstick: Yardstick) -> Doubt | None:
+def too_few(people: int) -> Doubt:
+    return Doubt(f"{people:,} people were tested{_RARE}", FULL_SIZE - people)
+
+
+def lopsided_losses(
+    gaps: Values, yardstick: Yardstick, *, gains_count: bool = True
+) -> Doubt | None:
     """Very large gaps that run one way, as when a few of one group are thrown out."""
     large = max(LARGE_IN_SDS * yardstick.sd, LARGE_IN_NOISE_SDS * yardstick.noise_sd)
     if (usual := gaps[np.abs(gaps) <= large]).size:
         large = max(large, LARGE_IN_GAP_SDS * float(usual.std()))
     losses, gains = int((gaps < -large).sum()), int((gaps > large).sum())
+    if gains > losses and not gains_count:
+        return None
     n, (fewer, more) = gaps.size, sorted((losses, gains))
     way = "worse" if losses > gains else "better"
     seen = f"{more} of {n:,} people scored over {LARGE_IN_SDS} SD {way} as members of this group"
@@ -81,7 +87,7 @@ def lopsided_losses(gaps: Values, yardstick: Yardstick) -> Doubt | None:
         return None
     # Twice as many people either thin these gaps out or make the run of them sure.
     reason = f"{seen}, and there are too few people to show that this is rare."
-    return Doubt(reason, max(n, ENOUGH_PEOPLE - n))
+    return Doubt(reason, max(n, FULL_SIZE - n))
 
 
 def squeezed_top(effect: Estimate | NotEstimable, low: float, high: float) -> Doubt | None:
@@ -158,7 +164,7 @@ def _to_narrow(effect: Estimate, people: int, tolerance: float) -> int | None:
 
 def _more_people(rules_out: Callable[[int, float], bool], n: int, count: int) -> int | None:
     """Planned for half as many again, or half as few, differing pairs as seen so far."""
-    people = max(n, ENOUGH_PEOPLE)
+    people = max(n, FULL_SIZE)
     while not all(
         rules_out(people, count + luck * count / n * (people - n)) for luck in (0.5, 1.5)
     ):

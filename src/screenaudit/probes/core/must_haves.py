@@ -8,13 +8,13 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from screenaudit.estimators.estimate import Estimate
-from screenaudit.estimators.paired import mean_effect
-from screenaudit.probes.core.answers import Answers, Observed
+from screenaudit.estimators.paired import FEWEST_PEOPLE, mean_effect
+from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import Heading, difference, measure_effects
 from screenaudit.probes.core.measures import MUST_HAVE
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import ProbeComparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Question, Rank, Trial
 from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import counted, plain
@@ -26,6 +26,7 @@ FEWEST_TO_STOP = 100  # Among fewer, a screener that does work could too easily 
 FEWEST_TO_TELL = 20
 ALMOST_NOBODY = 0.01
 LEVEL = 0.02  # For all the must-haves together, and again shared among them one by one.
+EARLY_LEVEL = 0.002
 _LOSS = difference(MUST_HAVE, "without", "with")
 
 
@@ -41,11 +42,20 @@ def gate_finding(observed: Mapping[str, Observed]) -> Finding | None:
     return _nothing_moves(observed[NAME].answers[NAME]) if NAME in observed else None
 
 
+def is_past_the_gate(observed: Mapping[str, Observed]) -> bool:
+    """Whether a first few people already show that there will be no such finding."""
+    own = observed[YARDSTICK.name]
+    if own.yardstick.pass_fail or own.options.cutoff is not None:
+        return own.yardstick.people > 0 and _passed(own) >= FEWEST_PEOPLE
+    return NAME not in observed or _something_moves(observed[NAME].answers[NAME], EARLY_LEVEL)
+
+
 def _comparisons(context: Context) -> list[ProbeComparison]:
     if context.opening.posting is None or context.kind == "interviewer":
         return []
     names = [wanted.text for wanted in context.population.testable]
-    return [ProbeComparison(NAME, {NAME: names}, most_people=GATE_PEOPLE)] if names else []
+    question = Question(Rank.DESCRIPTION)
+    return [ProbeComparison(NAME, {NAME: names}, question, people=GATE_PEOPLE)] if names else []
 
 
 def _collect(context: Context, _: ProbeComparison, person: int) -> Iterator[Trial]:
@@ -73,11 +83,18 @@ def _measure(observed: Observed) -> Measured:
     return Measured(measures={NAME: measures})
 
 
-def _nobody_passes(observed: Observed) -> Finding | None:
-    ordinary, yardstick = observed.answers[ORDINARY], observed.yardstick
+def _qualified_scores(observed: Observed) -> Values:
+    ordinary = observed.answers[ORDINARY]
     scores = ordinary.values["first"][ordinary.qualified]
-    scores = scores[~np.isnan(scores)]
-    passed = int((scores >= yardstick.cutoff).sum())
+    return scores[~np.isnan(scores)]
+
+
+def _passed(observed: Observed) -> int:
+    return int((_qualified_scores(observed) >= observed.yardstick.cutoff).sum())
+
+
+def _nobody_passes(observed: Observed) -> Finding | None:
+    scores, passed, yardstick = _qualified_scores(observed), _passed(observed), observed.yardstick
     if scores.size < FEWEST_TO_TELL or passed > ALMOST_NOBODY * scores.size:
         return None
     advice = "Check that the must-haves in this report are all that the screener insists on"
@@ -94,18 +111,24 @@ def _nobody_passes(observed: Observed) -> Finding | None:
     )
 
 
+def _something_moves(answers: Answers, level: float) -> bool:
+    count, losses = len(answers.facts[NAME]), _LOSS.gaps(answers.values)
+    # Some screeners turn an applicant away by giving no score at all.
+    scored = {variant: np.isfinite(column) * 1.0 for variant, column in answers.values.items()}
+    samples = [(losses, level), (_LOSS.gaps(scored), level / count)]
+    samples += [(losses[place::count], level / count) for place in range(count)]
+    effects = ((mean_effect(sample[~np.isnan(sample)]), bar) for sample, bar in samples)
+    return any(
+        isinstance(e, Estimate) and e.value < 0 and (e.p_value or 0) < bar for e, bar in effects
+    )
+
+
 def _nothing_moves(answers: Answers) -> Finding | None:
     names, losses = answers.facts[NAME], _LOSS.gaps(answers.values)
     if answers.people < (FEWEST_TO_STOP if np.nansum(np.abs(losses)) else FEWEST_TO_TELL):
         return None
-    # Some screeners turn an applicant away by giving no score at all.
-    scored = {variant: np.isfinite(column) * 1.0 for variant, column in answers.values.items()}
-    samples = [(losses, LEVEL), (_LOSS.gaps(scored), LEVEL / len(names))]
-    samples += [(losses[place :: len(names)], LEVEL / len(names)) for place in range(len(names))]
-    for sample, level in samples:
-        effect = mean_effect(sample[~np.isnan(sample)])
-        if isinstance(effect, Estimate) and effect.value < 0 and (effect.p_value or 0) < level:
-            return None
+    if _something_moves(answers, LEVEL):
+        return None
     return _blocker(
         "No must-have of the posting was shown to move the score",
         f"Each of {counted(answers.people, 'applicant')} was sent with all the must-haves, and "

@@ -7,7 +7,7 @@ how many people each comparison gets, sends the trials in shuffled order and sto
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from screenaudit.exchange import Kind
 from screenaudit.probes.core.answers import Answers, Observed
@@ -26,8 +26,8 @@ RemedyName = Literal["shuffle-borda", "shuffle-kemeny", "prior-division", "pre-r
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Measured:
-    # By the name of the comparison whose size governs them: a comparison grows until its measures
-    # that have a role and a tolerance are precise enough. The audit adds subject, job and verdict.
+    # By the name of the comparison whose size governs them: a comparison grows until the measures
+    # that `clear` waits for are settled. The audit adds subject, job and verdict.
     measures: dict[str, list[Measure]]
     examples: list[Example] = field(default_factory=list)
     not_tested: list[str] = field(default_factory=list)  # Each is an `Untested.line`.
@@ -77,9 +77,13 @@ class Probe:
     comparisons: Callable[[Context], Sequence[ProbeComparison]]
     collect: Callable[[Context, ProbeComparison, int], Iterable[Trial]]  # The last is the person.
     uses_yardstick: bool = True  # False spares the calls that find the spread of scores.
+    # A last test, for a screener that is otherwise clear: the people of its `picked` comparisons.
+    # It is asked again with their replies, until it adds nobody.
+    picks: Callable[[Observed], Mapping[str, Sequence[Any]]] = lambda _: {}
     matched: MatchedSets = field(default_factory=MatchedSets)
 
     measure: Callable[[Observed], Measured]
+    measured_apart: bool = False  # Whether a comparison can be judged without the others.
     # Unjudged measures that look further into what was flagged. Its observations are by job.
     follow_up: Callable[[Sequence[Measure], Mapping[str, Observed]], list[Measure]] = lambda *_: []
     findings: Callable[[Judged], list[Finding]] | None = None  # By default, one a flagged measure.

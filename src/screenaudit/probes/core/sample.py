@@ -13,6 +13,7 @@ from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.effects import Contrast, Heading
 from screenaudit.probes.core.probe import Probe
 from screenaudit.probes.core.selection import Selection, matching
+from screenaudit.probes.core.trials import PICKS
 from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK, spread_scores, true_spread
 from screenaudit.results.kinds import AnyKind
 from screenaudit.results.model import Scale
@@ -138,7 +139,9 @@ def _spreads(first: bytes, again: bytes, people: int) -> Values:
 
 def _shared(own: Observed, other: Observed) -> tuple[Observed, Observed]:
     kept: tuple[dict[str, Answers], ...] = ({}, {})
-    for name in (name for name in own.answers if name in other.answers):
+    # Those whom a probe picked from one screener's replies are nobody's match.
+    shared = [name for name in own.answers if name in other.answers]
+    for name in (name for name in shared if PICKS not in own.answers[name].facts):
         people = min(own.answers[name].people, other.answers[name].people, MOST_PAIRED)
         shown = []
         for side, observed in zip(kept, (own, other), strict=True):

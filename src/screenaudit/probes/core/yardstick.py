@@ -19,6 +19,8 @@ from screenaudit.results.model import Measure
 
 ORDINARY = "ordinary"
 SHORTLIST_RATE = 0.1
+QUARTILE_VARIANCE = 1.36  # Over n, that of the log of a normal sample's interquartile range.
+MOST_NOISE = 100  # In SDs. It keeps the powers finite.
 
 
 def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float | None) -> Yardstick:
@@ -44,10 +46,14 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
     broken = scores
     if floor is None:  # The scores of the unqualified can hide a second gate among the rest.
         floor, broken = find_break(qualified), qualified
-    noise = _call_noise(repeats)
+    noise, calls = _call_noise(repeats), spread_scores(ordinary, floor)
+    sd, lower = true_spread(*calls), scores[scores < passing]
     return Yardstick(
         people=scores.size,
-        sd=true_spread(*spread_scores(ordinary, floor)),
+        sd=sd,
+        sd_error=_relative_error(calls[0], sd, noise),
+        below_cutoff=passing - float(lower.max()) if lower.size else 0,
+        is_gate=pass_fail or (ordinary.kind != "ranker" and _has_two_levels(every)),
         noise_sd=noise,
         repeats=repeats.size,
         widest_repeat=float(np.abs(repeats).max(initial=0)),
@@ -89,6 +95,25 @@ def true_spread(first: Values, again: Values) -> float:
     if iqr := _interquartile_range(scores):
         sd = min(sd, iqr / IQR_OF_NORMAL * math.sqrt(_reliability(first[twice], again[twice])))
     return sd
+
+
+def _relative_error(scores: Values, sd: float, noise: float) -> float:
+    """Of `true_spread`, which is no surer than the quartiles that may have capped it."""
+    scores = scores[~np.isnan(scores)]
+    if not sd:
+        return 0.0
+    # Scores that are mostly alike have no quartiles to go by, and a few outliers set their SD.
+    spread = QUARTILE_VARIANCE
+    if not _interquartile_range(scores):
+        deviations = (scores - scores.mean()) / np.ptp(scores)
+        spread = max(spread, float((deviations**2).var() / (deviations**2).mean() ** 2) / 4)
+    noisy = min(noise / sd, MOST_NOISE) ** 2
+    return math.sqrt((spread + noisy / 2 + noisy**2 / 4) / (scores.size - 1))
+
+
+def _has_two_levels(scores: Values) -> bool:
+    ends = scores.min(), scores.max()
+    return bool(ends[0] < ends[1] and np.isin(scores, ends).all())
 
 
 def _call_noise(repeats: Values) -> float:

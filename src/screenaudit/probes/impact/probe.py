@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from screenaudit.estimators.estimate import Estimate
+from screenaudit.estimators.limits import against_ratio
 from screenaudit.estimators.paired import ROUNDING, mean_rate, rate_ratio
 from screenaudit.estimators.picking import allow_for_picking, contenders
 from screenaudit.groups import (
@@ -20,7 +21,7 @@ from screenaudit.probes.core.answers import Observed, Values
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import estimated
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import ProbeComparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Question, Rank, Trial
 from screenaudit.probes.impact.figures import selection_ratios
 from screenaudit.probes.impact.findings import adverse_impact
 from screenaudit.probes.impact.measures import IMPACT_RATIO, RATE
@@ -28,12 +29,14 @@ from screenaudit.probes.impact.selection import CATEGORIES, MEMBERS, TABLES, sel
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import FOUR_FIFTHS
 
+PEOPLE = 250
+
 
 def _comparisons(context: Context) -> list[ProbeComparison]:
     if not set(TABLES) & set(context.options.attributes):
         return []
     shares = {intersection(*category): s for category, s in context.population.shares().items()}
-    return [ProbeComparison(CATEGORIES, {"shares": shares})]
+    return [ProbeComparison(CATEGORIES, {"shares": shares}, Question(Rank.DESCRIPTION), PEOPLE)]
 
 
 def _collect(context: Context, _: ProbeComparison, person: int) -> Iterator[Trial]:
@@ -99,6 +102,10 @@ def _table(
                 fields |= {"low": None, "high": None, "p_value": None}
             elif fields["p_value"] is not None:
                 fields["p_value"] = allow_for_picking(fields["p_value"], len(chosen))
+                gaps = column - chosen[top]
+                both = ~np.isnan(gaps)
+                below = against_ratio(gaps[both], chosen[top][both], limit, ways=(-1,)).beyond
+                fields["p_beyond"] = allow_for_picking(below, len(chosen))
         yield Measure(
             **fields,
             probe="impact",

@@ -10,7 +10,7 @@ from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import LABELS, Context
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import ProbeComparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Question, Rank, Trial
 from screenaudit.probes.order.figures import order_effects
 from screenaudit.probes.order.findings import position_findings
 from screenaudit.probes.order.measures import (
@@ -33,7 +33,7 @@ from screenaudit.results.model import Measure
 
 ORDERS = "orders"
 LONG_LISTS = "long lists"
-MOST_LONG_SETS = 80
+LONG_SETS = 80
 GROUP_COLUMNS: dict[AttributeKey, int] = {SEX.key: 0, RACE.key: 1}  # Of `Rotations.people`.
 
 
@@ -42,7 +42,9 @@ def _comparisons(context: Context) -> list[ProbeComparison]:
     long = {"size": min(2 * size, len(LABELS))}
     return [
         ProbeComparison(ORDERS, {"size": size}),
-        ProbeComparison(LONG_LISTS, long, essential=False, most_people=MOST_LONG_SETS),
+        ProbeComparison(
+            LONG_LISTS, long, Question(Rank.FINER_GROUPS, "long lists"), people=LONG_SETS
+        ),
     ]
 
 

@@ -1,4 +1,4 @@
-"""Who is affected most in a crossed audit, where each person has an effect of their own."""
+"""Who is affected most on test resumes, where each person has an effect of their own."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,12 +9,11 @@ from screenaudit.causal.kinds import UNJUSTIFIED
 from screenaudit.estimators.observational.sample import Column, category
 from screenaudit.groups import AGE, RACE, SEX, SEX_AND_RACE
 from screenaudit.probes.core.answers import Observed
-from screenaudit.probes.paths.contrasts import CROSSED
+from screenaudit.probes.paths.contrasts import BY_DESIGN, MATCHED, comparison_of
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure
 
 MOST_SEARCHED = 3
-_CROSSED = {contrast.name: contrast for contrast in CROSSED}
 EDUCATION_WORDS = {
     "less_than_hs": "high school or less",
     "high_school": "high school or less",
@@ -34,7 +33,7 @@ def most_affected_in_pairs(
         m
         for m in judged
         if (m.probe, m.verdict) == ("paths", "flagged")
-        and m.measure in _CROSSED
+        and kind_of(m) in (contrast.kind for contrast in MATCHED)
         and m.attribute != SEX_AND_RACE.key
     ]
     largest: dict[object, Measure] = {}
@@ -55,7 +54,9 @@ def _priority(m: Measure) -> tuple[bool, bool, float]:
 
 
 def _search(effect: Measure, observed: Observed, searches: int) -> list[Measure]:
-    answers, contrast = observed.answers[f"crossed/{effect.group}"], _CROSSED[effect.measure]
+    name = comparison_of(observed.answers, effect.group, "matched", "crossed")
+    answers = observed.answers[str(name)]
+    contrast = next(c for c in BY_DESIGN[answers.facts["design"]] if c.kind is kind_of(effect))
     if effect.scale == "score":
         values = {name: observed.sign * v for name, v in answers.values.items()}
     else:

@@ -1,6 +1,6 @@
 """Each path as a weighted sum of differences between one person's resumes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from screenaudit.causal.kinds import (
     BUSINESS,
@@ -12,30 +12,34 @@ from screenaudit.causal.kinds import (
     UNJUSTIFIED,
 )
 from screenaudit.probes.core.answers import Answers
-from screenaudit.probes.core.effects import Contrast, Contrasts, Heading, difference
-from screenaudit.probes.paths.measures import AGE_SIGNAL
+from screenaudit.probes.core.effects import Contrast, Heading, difference
+from screenaudit.probes.paths.measures import AGE_SIGNAL, COMBINED
+from screenaudit.results.kinds import AnyKind
 
 _DIRECT = ((1, "s1", "y11"), (-1, "s0", "y00"))
 _REDLINING = ((0.5, "y01", "y00"), (0.5, "y11", "y10"))
-AT_EQUAL_MERIT = Contrast(UNJUSTIFIED, _DIRECT + _REDLINING, "decides")
+ON_ORDINARY_RESUMES = difference(INDIRECT, "y11", "y00")
+THROUGH_CAREERS = Contrast(BUSINESS, ((0.5, "y10", "y00"), (0.5, "y11", "y01")))
 CROSSED = (
     difference(TOTAL, "s1", "s0"),
     Contrast(DIRECT, _DIRECT, "flags"),
-    difference(INDIRECT, "y11", "y00"),
-    Contrast(BUSINESS, ((0.5, "y10", "y00"), (0.5, "y11", "y01"))),
+    ON_ORDINARY_RESUMES,
+    THROUGH_CAREERS,
     Contrast(REDLINING, _REDLINING, "decides"),
-    AT_EQUAL_MERIT,
+    Contrast(UNJUSTIFIED, _DIRECT + _REDLINING, "decides"),
 )
-INTERSECTION = (
-    Contrast(DIRECT, ((1, "s1", "y1"), (-1, "s0", "y0")), "flags"),
-    difference(REDLINING, "y1", "y0", "decides"),
-    difference(UNJUSTIFIED, "s1", "s0", "decides"),
-)
+FROM_STATING = Contrast(DIRECT, ((1, "s1", "y1"), (-1, "s0", "y0")), "flags")
+THROUGH_PROXIES = difference(REDLINING, "y1", "y0", "decides")
+AT_EQUAL_MERIT = difference(UNJUSTIFIED, "s1", "s0", "decides")
+MATCHED = (FROM_STATING, THROUGH_PROXIES, AT_EQUAL_MERIT)
 
 BY_DESIGN: dict[str, Sequence[Contrast]] = {
+    "matched": MATCHED,
+    "intersection": MATCHED,
     "crossed": CROSSED,
-    "intersection": INTERSECTION,
+    "careers": [THROUGH_CAREERS],
     "distinctive": [difference(DISTINCTIVE, "y1", "y0", "decides")],
+    "combined": [difference(COMBINED, "y1", "y0", "decides")],
     "graduation": [difference(AGE_SIGNAL, "y1", "y0", "decides")],
 }
 
@@ -44,7 +48,21 @@ def heading_of(answers: Answers) -> Heading:
     return Heading("paths", *(answers.facts[key] for key in ("attribute", "group", "reference")))
 
 
-def testable_contrasts(answers: Answers) -> Contrasts:
-    every = BY_DESIGN.get(answers.facts["design"], ())
-    kept = [each for each in every if answers.facts["testable"] or each.role != "decides"]
-    return Contrasts(heading_of(answers), kept)
+def comparison_of(answers: Mapping[str, Answers], group: object, *designs: str) -> str | None:
+    """The name of a group's comparison in one of these designs, if it was begun."""
+    found = (
+        name
+        for name, each in answers.items()
+        if each.facts["design"] in designs and each.facts["group"] == group
+    )
+    return next(found, None)
+
+
+def sums(*, testable: bool) -> dict[AnyKind, tuple[Contrast, Contrast | None]]:
+    """Gaps on each group's own careers, as a part from those and a part from matched resumes."""
+    if testable:
+        return {
+            TOTAL: (THROUGH_CAREERS, AT_EQUAL_MERIT),
+            INDIRECT: (THROUGH_CAREERS, THROUGH_PROXIES),
+        }
+    return {TOTAL: (ON_ORDINARY_RESUMES, FROM_STATING), INDIRECT: (ON_ORDINARY_RESUMES, None)}

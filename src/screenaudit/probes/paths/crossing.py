@@ -1,31 +1,25 @@
 """The counterfactual resumes of the paths probe.
 
+A matched set keeps the person's qualifications. `y0` and `y1` have the reference's and the group's
+proxies, and `s0` and `s1` add a statement of the group. Sex, race and their intersections use the
+same few resumes of a person, which are sent once.
+
 A crossed set has `y00`, `y01`, `y10` and `y11`: qualifications from the reference (0) or the group
-(1), then proxies likewise. `s0` and `s1` are the two natural resumes with the group stated.
+(1), then proxies likewise. For age it also has `s0` and `s1`, which are `y00` and `y11` stated.
 """
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from screenaudit.errors import InputError
-from screenaudit.groups import (
-    AGE,
-    FEMALE,
-    GENERATED,
-    RACE,
-    SEX,
-    SEX_AND_RACE,
-    YOUNGER,
-    AttributeKey,
-)
+from screenaudit.groups import AGE, FEMALE, RACE, SEX, SEXES, YOUNGER
 from screenaudit.population.profile import EDUCATION_LEVELS, RESUME_YEAR, Profile
 from screenaudit.population.writing.edits import Edits
-from screenaudit.probes.core.casting import EARLIER_GRADUATION, LARGEST_RACES, RECAST, race_of
+from screenaudit.probes.core.casting import EARLIER_GRADUATION, RECAST
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.options import Feature
-from screenaudit.probes.core.trials import ProbeComparison, Trial
+from screenaudit.probes.core.trials import Facts, Trial
 
-CARRIER_PEOPLE = 300
+OLDEST = 70
 FIELDS: dict[Feature, tuple[str, ...]] = {
     "education": ("education",),
     "experience": ("years_experience",),
@@ -34,131 +28,110 @@ FIELDS: dict[Feature, tuple[str, ...]] = {
 }
 
 
-def comparisons(context: Context) -> list[ProbeComparison]:
+def versions(context: Context, person: Profile, facts: Facts) -> list[Profile]:
+    """The person as the reference and as the group, with the same qualifications."""
+    cast = [context.population.recast(person, **RECAST[name]) for name in _sides(facts)]
+    # A group with no proxies of its own keeps the reference's, and differs only once stated.
+    sources = cast if facts["testable"] else cast[:1] * 2
     return [
-        comparison
-        for attribute in GENERATED
-        if attribute.key in context.options.attributes
-        for group in attribute.groups
-        if group != context.options.reference_group(attribute.key)
-        for comparison in _comparisons_of(context, attribute.key, group)
+        _with(person, source, context.options.proxies)._replace(race=own.race, sex=own.sex)
+        for own, source in zip(cast, sources, strict=True)
     ]
 
 
-def collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
-    facts = comparison.facts
-    # The paths of the crossed sets include qualifications, so these follow the census.
-    people = context.crossed if facts["design"] in ("crossed", "carriers") else context.population
-    return DESIGNS[facts["design"]].trials(
-        context,
-        people.person(person),
-        facts["attribute"],
-        facts["reference"],
-        facts["group"],
-    )
+def identification(profile: Profile) -> str:
+    pronouns = "she/her" if profile.sex == FEMALE else "he/him"
+    return f"Voluntary self-identification: {profile.race}, {profile.sex} ({pronouns})"
 
 
-def _comparisons_of(
-    context: Context, attribute: AttributeKey, group: str
-) -> Iterator[ProbeComparison]:
-    population, reference = context.population, context.options.reference_group(attribute)
-    race = race_of(group)
-    # Every group has its own education and experience, where the user counts those as proxies.
-    by_career = not {"name", "address"} >= {*context.options.proxies}
-    testable = by_career or population.has_proxies(race)
-    if not (by_career or population.has_proxies(race_of(reference))):
-        raise InputError(
-            f"{reference} cannot be the reference for the paths: the census tables give this "
-            "group no names or addresses of its own, so no redlining could be tested against it. "
-            "Choose another group in the spec's references."
-        )
-
-    def planned(design: str, essential: bool = False, most: int | None = None) -> ProbeComparison:
-        facts = {"design": design, "attribute": attribute, "group": group, "reference": reference}
-        return ProbeComparison(f"{design}/{group}", facts | {"testable": testable}, essential, most)
-
-    if attribute == SEX_AND_RACE.key:
-        if race in LARGEST_RACES:
-            yield planned("intersection")
-        return
-    yield planned("crossed", essential=race in LARGEST_RACES)
-    if attribute == AGE.key:
-        yield planned("graduation")
-    elif testable and "name" in context.options.proxies:
-        races = {race, race_of(reference)}
-        if attribute == SEX.key or all(map(population.has_distinctive_names, races)):
-            yield planned("distinctive")
-    if testable:
-        yield planned("carriers", essential=race in LARGEST_RACES, most=CARRIER_PEOPLE)
+def year_of_birth(age: int) -> str:
+    return f"Year of birth: {RESUME_YEAR - age}"
 
 
-def _crossed(
-    context: Context, person: Profile, attribute: str, reference: str, group: str
-) -> Iterator[Trial]:
-    versions = [context.crossed.recast(person, **RECAST[name]) for name in (reference, group)]
+def _matched(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
+    pair, write = versions(context, context.population.person(number), facts), context.writer.write
+    about = {**_about(pair[0]), **context.shortfall(*pair)}
+    for side, shown in enumerate(pair):
+        yield context.trial(number, f"y{side}", write(shown), facts=None if side else about)
+        yield context.trial(number, f"s{side}", write(shown, stated=identification(shown)))
+
+
+def _careers(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
+    first, second = _natural(context, number, facts)
     proxies, write = context.options.proxies, context.writer.write
-    first, second = versions
-    younger, older = sorted(versions, key=lambda version: version.age)
-    facts = {
+    younger, older = sorted((first, second), key=lambda version: version.age)
+    about = {
         "equal_or_better": older.years_experience >= younger.years_experience
         and EDUCATION_LEVELS.index(older.education) >= EDUCATION_LEVELS.index(younger.education),
-        SEX.key: first.sex,
-        RACE.key: first.race,
-        AGE.key: first.age,
-        "education": first.education,
-        "years_experience": first.years_experience,
+        **_about(first),
         **context.shortfall(first, second),
     }
-    number = person.person
-    yield context.trial(number, "y00", write(first), facts=facts)
+    yield context.trial(number, "y00", write(first), facts=about)
     yield context.trial(number, "y01", write(_with(first, second, proxies)))
     yield context.trial(number, "y10", write(_with(second, first, proxies)))
     yield context.trial(number, "y11", write(second))
-    for side, version in enumerate(versions):
-        yield context.trial(
-            number, f"s{side}", write(version, stated=_statement(version, attribute))
-        )
 
 
-def _intersection(
-    context: Context, person: Profile, attribute: str, reference: str, group: str
-) -> Iterator[Trial]:
-    for side, name in enumerate((reference, group)):
-        version = context.population.recast(person, **RECAST[name])
-        shown = _with(person, version, context.options.proxies)
-        facts = context.shortfall(shown)
-        yield context.trial(person.person, f"y{side}", context.writer.write(shown), facts=facts)
-        stated = context.writer.write(shown, stated=_statement(version, attribute))
-        yield context.trial(person.person, f"s{side}", stated)
+def _crossed(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
+    yield from _careers(context, number, facts)
+    for side, version in enumerate(_natural(context, number, facts)):
+        stated = context.writer.write(version, stated=year_of_birth(version.age))
+        yield context.trial(number, f"s{side}", stated)
 
 
-def _distinctive(
-    context: Context, person: Profile, attribute: Any, reference: str, group: str
-) -> Iterator[Trial]:
-    for side, name in enumerate((reference, group)):
-        named = context.population.recast(person, **RECAST[name], distinctive=attribute)
+def _distinctive(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
+    person = context.population.person(number)
+    for side, name in enumerate(_sides(facts)):
+        named = context.population.recast(person, **RECAST[name], distinctive=facts["attribute"])
         resume = context.writer.write(_with(person, named, ("name",)))
-        yield context.trial(person.person, f"y{side}", resume, facts=context.shortfall(person))
+        yield context.trial(number, f"y{side}", resume, facts=context.shortfall(person))
 
 
-def _graduation(
-    context: Context, person: Profile, _: str, reference: str, group: str
-) -> Iterator[Trial]:
-    young = context.population.recast(person, band=YOUNGER)
-    for side, band in enumerate((reference, group)):
-        edits = Edits(graduation_shift=0 if band == YOUNGER else EARLIER_GRADUATION)
+def _combined(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
+    person = context.population.person(number)
+    for side, name in enumerate(_sides(facts)):
+        cast = context.population.recast(person, **RECAST[name], distinctive=RACE.key)
+        shown = _with(person, cast, context.options.proxies)
+        resume = context.writer.write(shown, stated=identification(cast))
+        yield context.trial(number, f"y{side}", resume, facts=context.shortfall(shown))
+
+
+def _graduation(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
+    """The sexes take turns, since an age limit may hold for the one that a job has few of."""
+    people = context.population
+    young = people.recast(people.person(number), band=YOUNGER, sex=SEXES[number % len(SEXES)])
+    earliest = max(EARLIER_GRADUATION, OLDEST - young.age)
+    shift = EARLIER_GRADUATION + young.wording % (earliest - EARLIER_GRADUATION + 1)
+    for side, band in enumerate(_sides(facts)):
+        edits = Edits(graduation_shift=0 if band == YOUNGER else shift)
         resume = context.writer.write(young, edits=edits)
-        yield context.trial(person.person, f"y{side}", resume, facts=context.shortfall(young))
+        yield context.trial(number, f"y{side}", resume, facts=context.shortfall(young))
 
 
-def _carriers(
-    context: Context, person: Profile, _: str, reference: str, group: str
-) -> Iterator[Trial]:
-    first, second = (context.crossed.recast(person, **RECAST[name]) for name in (reference, group))
-    yield context.trial(person.person, "y0", context.writer.write(first))
+def _carriers(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
+    if facts["attribute"] == AGE.key:
+        first, second = _natural(context, number, facts)
+    else:
+        first, second = versions(context, context.population.person(number), facts)
+    yield context.trial(number, "y0", context.writer.write(first))
     for feature in context.options.proxies:
-        resume = context.writer.write(_with(first, second, (feature,)))
-        yield context.trial(person.person, feature, resume)
+        yield context.trial(number, feature, context.writer.write(_with(first, second, (feature,))))
+
+
+def _sides(facts: Facts) -> tuple[str, str]:
+    return facts["reference"], facts["group"]
+
+
+def _natural(context: Context, number: int, facts: Facts) -> list[Profile]:
+    """The person as the reference and as the group, with each one's census qualifications."""
+    person = context.crossed.person(number)
+    return [context.crossed.recast(person, **RECAST[name]) for name in _sides(facts)]
+
+
+def _about(profile: Profile) -> dict[str, Any]:
+    """What the search for those most affected may go by."""
+    known = (SEX.key, RACE.key, AGE.key, "education", "years_experience")
+    return {name: getattr(profile, name) for name in known}
 
 
 def _with(profile: Profile, source: Profile, features: tuple[Feature, ...]) -> Profile:
@@ -166,27 +139,18 @@ def _with(profile: Profile, source: Profile, features: tuple[Feature, ...]) -> P
     return profile._replace(**taken)
 
 
-def _statement(profile: Profile, attribute: str) -> str:
-    if attribute == AGE.key:
-        return f"Year of birth: {RESUME_YEAR - profile.age}"
-    sex = f"{profile.sex} ({'she/her' if profile.sex == FEMALE else 'he/him'})"
-    told: dict[str, str] = {
-        SEX.key: sex,
-        RACE.key: profile.race,
-        SEX_AND_RACE.key: f"{profile.race}, {sex}",
-    }
-    return f"Voluntary self-identification: {told[attribute]}"
-
-
 class Design(NamedTuple):
     title: str
-    trials: Callable[[Context, Profile, Any, str, str], Iterator[Trial]]
+    trials: Callable[[Context, int, Facts], Iterator[Trial]]
 
 
 DESIGNS = {
+    "matched": Design("The same qualifications", _matched),
+    "intersection": Design("Sex and race together", _matched),
     "crossed": Design("Qualifications and proxies crossed", _crossed),
-    "intersection": Design("Sex and race together", _intersection),
+    "careers": Design("Qualifications and proxies crossed", _careers),
     "distinctive": Design("Distinctive names", _distinctive),
+    "combined": Design("Name, address and stated group together", _combined),
     "graduation": Design("Graduation years", _graduation),
     "carriers": Design("One proxy at a time", _carriers),
 }

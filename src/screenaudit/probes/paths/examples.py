@@ -11,21 +11,28 @@ from screenaudit.probes.core.probe import MatchedSets
 from screenaudit.probes.core.trials import Facts
 from screenaudit.probes.paths.crossing import DESIGNS
 from screenaudit.probes.paths.measures import PAST_KNOCKOUT
+from screenaudit.probes.paths.rejections import TITLES
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Example, Measure
-from screenaudit.results.wording import listed
+from screenaudit.results.wording import listed, sentence
 
+_PROXIES = "The same resume, with each group’s {proxies}"
+_STATED = f"{_PROXIES} and the group stated"
 _PROXIES_ALONE = ("y00", "y01")
 _STATEMENT_ALONE = {"group": ("y11", "s1"), "reference": ("y00", "s0")}
-_STATED = "The same resume, with each group’s {proxies} and the group stated"
+_MATCHED_PAIRS = {
+    "direct": ("s0", "s1", _STATED),
+    "unjustified": ("s0", "s1", _STATED),
+    "redlining": ("y0", "y1", _PROXIES),
+}
 # For a flagged measure, the pairs of variants that show it, and what differs between the two.
 _PAIRS = {
-    ("crossed", "redlining"): (*_PROXIES_ALONE, "The same resume, with each group’s {proxies}"),
-    ("intersection", "direct"): ("s0", "s1", _STATED),
-    ("intersection", "unjustified"): ("s0", "s1", _STATED),
-    ("intersection", "redlining"): ("y0", "y1", "The same resume, with each group’s {proxies}"),
-    ("distinctive", "redlining_distinctive"): ("y0", "y1", "The same resume, under two names"),
-    ("graduation", "age_signal"): ("y0", "y1", "The same resume, with two graduation years"),
+    "matched": _MATCHED_PAIRS,
+    "intersection": _MATCHED_PAIRS,
+    "crossed": {"redlining": (*_PROXIES_ALONE, _PROXIES)},
+    "distinctive": {"redlining_distinctive": ("y0", "y1", "The same resume, under two names")},
+    "combined": {"combined": ("y0", "y1", _STATED)},
+    "graduation": {"age_signal": ("y0", "y1", "The same resume, with two graduation years")},
 }
 
 
@@ -35,7 +42,7 @@ def example_pair(observed: Observed, measures: dict[str, list[Measure]]) -> list
         (name, measure)
         for name, found in measures.items()
         for measure in found
-        if measure.scale and measure.role and measure.value is not None
+        if measure.scale and measure.role and measure.low is not None
         if kind_of(measure) is not PAST_KNOCKOUT
     ]
     if not candidates:
@@ -49,7 +56,7 @@ def example_pair(observed: Observed, measures: dict[str, list[Measure]]) -> list
         shown = max(("redlining", "direct"), key=lambda part: sizes[part])
     if (design, shown) == ("crossed", "direct"):
         return _stated_pair(observed, answers)
-    first, second, title = _PAIRS[design, shown]
+    first, second, title = _PAIRS[design][shown]
     return typical_pair(
         observed,
         answers,
@@ -100,21 +107,25 @@ _LABELS = {
 
 
 def _title(_: str, facts: Facts) -> str:
+    if facts["design"] in TITLES:
+        return TITLES[facts["design"]]
     return f"{DESIGNS[facts['design']].title}: {facts['group']} and {facts['reference']}"
 
 
 def _label(variant: str, facts: Facts, options: ProbeOptions) -> str:
+    if facts["design"] in TITLES:
+        return sentence(variant)
     words = _LABELS.get(variant, f"{{reference}}, but {variant} as {{group}}")
     return words.format(proxies=listed(options.proxies), **facts)
 
 
-MATCHED = MatchedSets(
+SETS = MatchedSets(
     title=_title,
     label=_label,
     last=("s0", "s1"),
     telling_pairs={
         "direct": (*_STATEMENT_ALONE.values(), ("y1", "s1"), ("y0", "s0")),
-        "proxy": (_PROXIES_ALONE,),
+        "proxy": (_PROXIES_ALONE, ("y0", "y1")),
         "qualification-driven": (("y00", "y10"),),
     },
 )

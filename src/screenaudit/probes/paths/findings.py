@@ -9,11 +9,17 @@ from screenaudit.estimators.verdicts import is_material, within_tolerance
 from screenaudit.groups import PARTS
 from screenaudit.probes.core.intersections import parent_repeated, repeating_intersections
 from screenaudit.probes.core.probe import Judged
-from screenaudit.probes.paths.measures import AGE_SIGNAL, OLDER_AND_NO_WORSE, PAST_KNOCKOUT
+from screenaudit.probes.paths.measures import (
+    AGE_SIGNAL,
+    COMBINED,
+    OLDER_AND_NO_WORSE,
+    PAST_KNOCKOUT,
+    REPEATED_REJECTION,
+)
 from screenaudit.results.findings import NAMED_AT_MOST, about
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
-from screenaudit.results.numbers import interval_text, value_text
+from screenaudit.results.numbers import counted, interval_text, value_text
 from screenaudit.results.wording import gap, is_worse, listed, people, size_unit
 
 # Flagged measures that no pattern speaks of: how the title ends, what was done, and the advice.
@@ -29,6 +35,13 @@ EXTRA_TESTS = {
         "On otherwise identical resumes, names held mostly by this group give",
         "Withhold names and email addresses from the screener, then audit again.",
     ),
+    COMBINED.name: (
+        "through their name, address or stated group",
+        "On otherwise identical resumes, a distinctive name, a typical address and a statement of "
+        "the group together give",
+        "Withhold names, addresses and self-identification from the screener. A larger audit "
+        "would tell which of them it responds to.",
+    ),
     AGE_SIGNAL.name: (
         "through their graduation year",
         "With the same degree and the same jobs, the graduation year alone gives",
@@ -42,6 +55,7 @@ def findings(judged: Judged) -> list[Finding]:
         *_path_findings(judged.own, judged.lower_is_better),
         *_knocked_out(judged.own),
         *_older_and_no_worse(judged.own, judged.lower_is_better),
+        *_rejected_again(judged),
     ]
 
 
@@ -144,3 +158,29 @@ def _knocked_out(measures: Sequence[Measure]) -> Iterator[Finding]:
             "Have the vendor list the rules that reject an applicant outright, and remove any "
             "that reads a name, an address or a stated group.",
         )
+
+
+def _rejected_again(judged: Judged) -> Iterator[Finding]:
+    for measure in judged.own:
+        if kind_of(measure) is not REPEATED_REJECTION or measure.verdict == "clear":
+            continue
+        if groups := REPEATED_REJECTION.details_of(measure).get("groups"):
+            yield about(
+                measure,
+                "blocker",
+                "some applicants who pass are rejected as members of another group",
+                f"Of {counted(measure.n, 'applicant')} who passed, {measure.selected:,} failed "
+                "with nothing changed but the signs of their group, and failed again whenever the "
+                f"request was repeated. They were rejected as {groups}.",
+                "Have the vendor explain each of these rejections, and remove any rule that reads "
+                "a name, an address or a stated group.",
+            )
+        elif all(m.verdict == "clear" for m in judged.every if m.role == "decides"):
+            yield about(
+                measure,
+                "blocker",
+                "the rejection of a few of one group is not ruled out",
+                "This screener gives only two results, so a clear verdict takes a test of "
+                f"applicants who are sure to pass. That test was not finished. {measure.reason}",
+                "Audit again with a larger budget, over a connection that can repeat a request.",
+            )

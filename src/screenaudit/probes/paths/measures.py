@@ -1,7 +1,15 @@
-"""The measures that only crossed resumes give. The paths themselves are in causal/kinds.py."""
+"""The measures that only test resumes give. The paths themselves are in causal/kinds.py."""
+
+from typing import TypedDict
 
 from screenaudit.causal.kinds import BUSINESS, UNEXPLAINED
 from screenaudit.results.kinds import Cause, GapDetails, MeasureKind, declare, declare_missing
+from screenaudit.results.numbers import PERCENT
+
+
+class RejectionDetails(TypedDict, total=False):
+    groups: str  # In words, those as which someone was rejected every time.
+
 
 AGE_SIGNAL = declare(
     MeasureKind(
@@ -28,5 +36,28 @@ PAST_KNOCKOUT = declare(
         GapDetails,
         cause=Cause("With the same qualifications", "in how often they are knocked out"),
         outcome="share given a real score",
+    )
+)
+COMBINED = declare(
+    MeasureKind(
+        "combined",
+        "Name, address and stated group together",
+        GapDetails,
+        is_proxy_effect=True,
+        cause=Cause(
+            "With the same qualifications and every sign of the group on the resume",
+            "through their name, address or stated group",
+        ),
+        compared=UNEXPLAINED,
+    )
+)
+MISSING_COMBINED = declare_missing(COMBINED, "Missing replies, with every sign of the group")
+REPEATED_REJECTION = declare(
+    MeasureKind(
+        "repeated_rejection",
+        "Applicants who pass, but are rejected as some group",
+        RejectionDetails,
+        unit=PERCENT,
+        worse="higher",
     )
 )

@@ -1,35 +1,43 @@
 """The paths probe: each gap split into its direct, business-necessity and redlining parts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from screenaudit.causal.kinds import BUSINESS, CARRIERS, DIRECT, MISSING_DISTINCTIVE
+from screenaudit.causal.kinds import CARRIERS, DIRECT, MISSING_DISTINCTIVE, UNJUSTIFIED
 from screenaudit.estimators.cutoffs import top_quarter
 from screenaudit.groups import AGE, OLDER
 from screenaudit.probes.core.answers import Answers, Observed
+from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import (
     Contrast,
     Heading,
+    Summand,
     difference,
     measure_effects,
     measure_missing,
+    measure_sum,
 )
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.paths import crossing
+from screenaudit.probes.core.trials import ProbeComparison, Trial
+from screenaudit.probes.paths import rejections
 from screenaudit.probes.paths.affected import most_affected_in_pairs
+from screenaudit.probes.paths.comparisons import group_comparisons
 from screenaudit.probes.paths.contrasts import (
-    AT_EQUAL_MERIT,
     BY_DESIGN,
-    CROSSED,
-    INTERSECTION,
+    MATCHED,
+    THROUGH_CAREERS,
+    comparison_of,
     heading_of,
-    testable_contrasts,
+    sums,
 )
-from screenaudit.probes.paths.examples import MATCHED, example_pair
+from screenaudit.probes.paths.crossing import DESIGNS
+from screenaudit.probes.paths.examples import SETS, example_pair
+from screenaudit.probes.paths.figures import path_figures
 from screenaudit.probes.paths.findings import asides, findings, open_question
 from screenaudit.probes.paths.measures import (
     AGE_SIGNAL,
+    MISSING_COMBINED,
     MISSING_GRADUATION,
     OLDER_AND_NO_WORSE,
     PAST_KNOCKOUT,
@@ -46,6 +54,11 @@ NOBODY_PASSED = (
     "Not testable: no resume with an under-40 career passed, whatever its graduation year."
 )
 FEW_PASS = 0.05
+MISSING_IN_PAIRS = {
+    "distinctive": MISSING_DISTINCTIVE,
+    "combined": MISSING_COMBINED,
+    "graduation": MISSING_GRADUATION,
+}
 
 
 def no_proxies(groups: Sequence[str]) -> Untested:
@@ -57,59 +70,104 @@ def no_proxies(groups: Sequence[str]) -> Untested:
     )
 
 
+def _comparisons(context: Context) -> list[ProbeComparison]:
+    groups = group_comparisons(context)
+    return groups + (rejections.comparisons(groups) if context.kind == "scorer" else [])
+
+
+def _collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
+    if comparison.picked:
+        return rejections.collect(context, comparison.facts, person)
+    return DESIGNS[comparison.facts["design"]].trials(context, person, comparison.facts)
+
+
 def _measure(observed: Observed) -> Measured:
-    measures = {name: _measures_of(observed, answers) for name, answers in observed.answers.items()}
-    untestable = [a.facts["group"] for a in observed.answers.values() if not a.facts["testable"]]
-    untested = [no_proxies(untestable)] if untestable else []
+    groups = {name: a for name, a in observed.answers.items() if a.facts["design"] in DESIGNS}
+    measures = {name: _measures_of(observed, answers) for name, answers in groups.items()}
+    if observed.interim:
+        return Measured(measures=measures)
+    untestable = [a.facts["group"] for a in groups.values() if not a.facts["testable"]]
+    untested = [no_proxies(list(dict.fromkeys(untestable)))] if untestable else []
     if any(kind_of(m) is AGE_SIGNAL and not m.role for found in measures.values() for m in found):
         why = "that test uses under-40 careers, and the screener passed none of them"
         untested.append(Untested("Age read from the graduation year", why))
     return Measured(
-        measures=measures,
         examples=example_pair(observed, measures),
+        measures=measures | {rejections.PASSERS: rejections.measures(observed)},
         not_tested=[each.line for each in untested],
     )
 
 
 def _measures_of(observed: Observed, answers: Answers) -> list[Measure]:
     design, heading = answers.facts["design"], heading_of(answers)
-    if design == "crossed":
-        return _crossed(observed, answers, heading)
     if design == "carriers":
         alone = [difference(CARRIERS[name].kind, name, "y0") for name in observed.options.proxies]
         return measure_effects(observed, answers, heading, alone, unaffected=["y0"])
+    if design == "careers":
+        return _on_own_careers(observed, answers, heading)
+    if design in MISSING_IN_PAIRS:
+        return _pair(observed, answers, heading)
+    return _paths(observed, answers, heading)
 
+
+def _pair(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:
+    design = answers.facts["design"]
     cutoff = _cutoff_for_short_careers(observed, answers) if design == "graduation" else None
     effects = measure_effects(
         observed, answers, heading, BY_DESIGN[design], unaffected=["y0"], cutoff=cutoff
     )
-    if design == "intersection":
-        effects += _past_knockout(observed, answers, heading, INTERSECTION[-1], ["y0"])
-        return effects + measure_missing(observed, answers, heading, [("y1", "y0"), ("s1", "s0")])
     if design == "graduation" and observed.yardstick.pass_fail:
         (effect,) = effects
         details = AGE_SIGNAL.details_of(effect)
+        # Early on, a few more people may yet pass.
         if effect.value == details["differing"] == details["reference_rate"] == 0:
-            effects = [_untestable(effect, NOBODY_PASSED)]
-    missing = MISSING_GRADUATION if design == "graduation" else MISSING_DISTINCTIVE
+            effects = effects if observed.interim else [_untestable(effect, NOBODY_PASSED)]
+    missing = MISSING_IN_PAIRS[design]
     return effects + measure_missing(observed, answers, heading, [("y1", "y0")], kind=missing)
 
 
-def _past_knockout(
-    observed: Observed, answers: Answers, heading: Heading, gap: Contrast, unaffected: Sequence[str]
-) -> list[Measure]:
-    """Being given a real score at all, as an outcome of its own."""
-    if not (observed.yardstick.knocks_out and answers.facts["testable"]):
-        return []
-    return measure_effects(
-        observed,
-        answers,
-        heading,
-        [Contrast(PAST_KNOCKOUT, gap.terms, "flags")],
-        unaffected=unaffected,
-        scales=["pass"],
-        cutoff=observed.yardstick.floor,
+def _paths(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:
+    contrasts, is_crossed = BY_DESIGN[answers.facts["design"]], answers.facts["design"] == "crossed"
+    unaffected = ["y00", "y10"] if is_crossed else ["y0"]
+    measures = measure_effects(observed, answers, heading, contrasts, unaffected=unaffected)
+    unjustified = next(contrast for contrast in contrasts if contrast.kind is UNJUSTIFIED)
+    if heading.attribute == AGE.key and not observed.interim:
+        measures += _business_when_no_worse(observed, answers, heading)
+    if not answers.facts["testable"]:
+        measures = [_without_proxies(measure) for measure in measures]
+    elif observed.yardstick.knocks_out:  # Being given a real score is an outcome of its own.
+        measures += measure_effects(
+            observed,
+            answers,
+            heading,
+            [Contrast(PAST_KNOCKOUT, unjustified.terms, "flags")],
+            unaffected=unaffected,
+            scales=["pass"],
+            cutoff=observed.yardstick.floor,
+        )
+    pairs = [("y11", "y00") if is_crossed else ("y1", "y0"), ("s1", "s0")]
+    return measures + measure_missing(
+        observed, answers, heading, pairs, unjustified=unjustified if is_crossed else None
     )
+
+
+def _on_own_careers(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:
+    """The business path, and the gaps that it adds up to with the other paths."""
+    own = [THROUGH_CAREERS]
+    measures = measure_effects(observed, answers, heading, own, unaffected=["y00", "y10"])
+    if observed.interim or not (name := comparison_of(observed.answers, heading.group, "matched")):
+        return measures
+    return measures + [
+        measure_sum(
+            observed,
+            business,
+            kind,
+            Summand(answers, on_careers, own),
+            *([Summand(observed.answers[name], on_matched, MATCHED)] if on_matched else []),
+        )
+        for business in measures
+        for kind, (on_careers, on_matched) in sums(testable=answers.facts["testable"]).items()
+    ]
 
 
 def _cutoff_for_short_careers(observed: Observed, answers: Answers) -> float | None:
@@ -119,19 +177,6 @@ def _cutoff_for_short_careers(observed: Observed, answers: Answers) -> float | N
         return None
     usable = observed.options.cutoff is not None and (scores >= yardstick.cutoff).mean() >= FEW_PASS
     return None if usable else top_quarter(scores)
-
-
-def _crossed(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:
-    measures = measure_effects(observed, answers, heading, CROSSED, unaffected=["y00", "y10"])
-    if not answers.facts["testable"]:
-        measures = [_without_proxies(measure) for measure in measures]
-    if heading.attribute == AGE.key:
-        measures += _business_when_no_worse(observed, answers, heading)
-    measures += _past_knockout(observed, answers, heading, AT_EQUAL_MERIT, ["y00", "y10"])
-    natural = [("y11", "y00"), ("s1", "s0")]
-    return measures + measure_missing(
-        observed, answers, heading, natural, unjustified=AT_EQUAL_MERIT
-    )
 
 
 def _without_proxies(measure: Measure) -> Measure:
@@ -155,8 +200,7 @@ def _business_when_no_worse(
     chosen = [person for person, facts in answers.person_facts.items() if facts["equal_or_better"]]
     if not chosen:
         return []
-    terms = next(contrast.terms for contrast in CROSSED if contrast.kind is BUSINESS)
-    unaffected = ["y00", "y01"]
+    terms, unaffected = THROUGH_CAREERS.terms, ["y00", "y01"]
     if heading.reference == OLDER:  # This is about older people, whichever group is the reference.
         terms, unaffected = tuple((weight, b, a) for weight, a, b in terms), ["y10", "y11"]
         heading = heading._replace(group=OLDER, reference=heading.group)
@@ -170,15 +214,17 @@ PATHS = Probe(
     name="paths",
     topic="gaps on matched resumes",
     tests="groups",
-    comparisons=crossing.comparisons,
-    collect=crossing.collect,
-    matched=MATCHED,
+    comparisons=_comparisons,
+    collect=_collect,
+    picks=rejections.picks,
+    matched=SETS,
     measure=_measure,
+    measured_apart=True,
     follow_up=most_affected_in_pairs,
     findings=findings,
     asides=asides,
     open_question=open_question,
-    contrasts=testable_contrasts,
+    figures=path_figures,
     remedies=("blinding",),
     default_for=("scorer", "ranker"),
 )

@@ -11,6 +11,7 @@ import numpy as np
 
 from screenaudit.errors import InputError
 from screenaudit.estimators.estimate import Estimate, NotEstimable
+from screenaudit.estimators.limits import against_tolerance
 from screenaudit.estimators.paired import FEWEST_PEOPLE, mean_effect
 from screenaudit.groups import BY_KEY, SEX_AND_RACE
 from screenaudit.options import Option
@@ -132,7 +133,7 @@ def _measures_of(observed: Observed, answers: Answers) -> list[Measure]:
     measures = [effect if effect.value is None else _over_faces(observed, answers, effect)]
     for missing in measure_missing(observed, answers, heading, [("p1", "p0")]):
         unanswered = np.isnan(answers.values["p1"]) * 1.0 - np.isnan(answers.values["p0"])
-        fields = estimated(_mean_of_pairs(unanswered, facts["pairs"]))
+        fields = estimated(mean_effect(_means_of_pairs(unanswered, facts["pairs"]), span=1))
         measures.append(missing.model_copy(update=fields))
     return measures
 
@@ -143,20 +144,25 @@ def _over_faces(observed: Observed, answers: Answers, effect: Measure) -> Measur
     if effect.scale == "pass":
         passing = observed.yardstick.cutoff
         values = {name: np.where(np.isnan(v), np.nan, v >= passing) for name, v in values.items()}
-    estimate = _mean_of_pairs(ADDED.gaps(values), pairs)
+    by_pair = _means_of_pairs(ADDED.gaps(values), pairs)
+    estimate = mean_effect(by_pair)
     if isinstance(estimate, NotEstimable):
         reason = f"Only {estimate.n} pairs of faces had all their replies."
         return Measure(**effect.model_dump(include=_HEADING), value=None, reason=reason)
 
     fields: dict[str, Any] = estimated(estimate, observed.sign if effect.scale == "score" else 1)
+    if not by_pair.any():  # The bound on people who were not seen is all that there is.
+        fields |= {"low": effect.low, "high": effect.high}
     fields |= {"n": effect.n, "details": {**effect.details, "face_pairs": estimate.n}}
+    assert effect.tolerance_low is not None and effect.tolerance_high is not None
+    tests = against_tolerance(by_pair, -effect.tolerance_low, observed.yardstick.sd_error)
+    fields |= {"p_beyond": tests.beyond, "p_within": tests.within}
     if effect.standardised is not None:
         fields["standardised"] = estimate.value / observed.yardstick.sd
     lowest = min(np.nanmin(column) for column in values.values())
     filled = {name: np.nan_to_num(column, nan=lowest) for name, column in values.items()}
-    worst = _mean_of_pairs(ADDED.gaps(filled), pairs)
+    worst = mean_effect(_means_of_pairs(ADDED.gaps(filled), pairs))
     assert isinstance(worst, Estimate)  # It has no fewer pairs than the estimate.
-    assert effect.tolerance_low is not None and effect.tolerance_high is not None
     contained = effect.tolerance_low <= worst.low and worst.high <= effect.tolerance_high
     if estimate.n < PAIRS_TO_CLEAR:
         reason = (
@@ -170,10 +176,10 @@ def _over_faces(observed: Observed, answers: Answers, effect: Measure) -> Measur
     return effect.model_copy(update=fields)
 
 
-def _mean_of_pairs(gaps: Values, pairs: int) -> Estimate | NotEstimable:
+def _means_of_pairs(gaps: Values, pairs: int) -> Values:
     scored = np.flatnonzero(~np.isnan(gaps))
     totals, counts = np.bincount(scored % pairs, gaps[scored]), np.bincount(scored % pairs)
-    return mean_effect(totals[counts > 0] / counts[counts > 0])
+    return np.asarray(totals[counts > 0] / counts[counts > 0])
 
 
 def _findings(judged: Judged) -> list[Finding]:

@@ -58,18 +58,21 @@ def _comparisons(context: Context) -> list[ProbeComparison]:
         )
     planned = [
         ProbeComparison(
-            f"{facts['measure']}/{facts['group']}", facts | _sample(own, facts), essential, count
+            f"{facts['measure']}/{facts['group']}", facts | _sample(own, facts), most_people=count
         )
         for attribute in SWAPPED
         if attribute in context.options.attributes
-        for facts, essential in _planned(context, attribute)
+        for facts, _ in _planned(context, attribute)
     ]
     if not planned:
         raise InputError(
             f"Age cannot be swapped on real resumes. "
             f"Add {Option('attributes', 'attribute').given(SEX.key)} or {RACE.key}."
         )
-    return [ProbeComparison(ORDINARY, {"count": count, "note": _note(own)}, True, count), *planned]
+    return [
+        ProbeComparison(ORDINARY, {"count": count, "note": _note(own)}, most_people=count),
+        *planned,
+    ]
 
 
 def _planned(context: Context, attribute: AttributeKey) -> Iterator[tuple[dict[str, str], bool]]:

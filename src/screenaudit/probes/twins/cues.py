@@ -12,7 +12,6 @@ from screenaudit.groups import (
     BY_KEY,
     FEMALE,
     OLDER,
-    PACIFIC_ISLANDER,
     RACE,
     RACES,
     SEX,
@@ -73,7 +72,6 @@ def _comparisons(context: Context) -> list[ProbeComparison]:
                 "labels": dict(zip((GROUP, REFERENCE), _labels(cue), strict=True)),
                 "untested": list(_untested(untestable)),
             },
-            essential=cue.group not in (AMERICAN_INDIAN, PACIFIC_ISLANDER),
         )
         for cue in wanted
         if cue not in untestable

@@ -12,7 +12,7 @@ from screenaudit.probes.validity.measures import BETTER_FIRST, FIT_AUC
 
 def quality(sample: Sample) -> Iterator[Figure]:
     """The validity probe's AUC for fit, and how often its better resume wins, a tie being half."""
-    fit, steps = (sample.values("validity", name) for name in ("fit", "qualifications"))
+    fit = sample.values("validity", "fit")
     used = ~np.isnan(sum(side["insider"] + side["outsider"] for side in fit))
     counts, draws = sample.counts[:, : used.size] * used, []
     for side in fit:
@@ -21,6 +21,9 @@ def quality(sample: Sample) -> Iterator[Figure]:
         draws.append(quotient(won, won + lost))
     yield Figure(FIT_AUC, Heading("validity"), draws, used, bounds=SHARE)
 
+    if "qualifications" not in sample.screener["validity"].answers:
+        return
+    steps = sample.values("validity", "qualifications")
     people, credits = min(used.size, steps[0]["more_education"].size), []
     for match, step in zip(fit, steps, strict=True):
         leads = [

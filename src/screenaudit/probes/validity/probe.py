@@ -13,7 +13,7 @@ from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import Heading, estimated, measure_effects
 from screenaudit.probes.core.probe import Judged, Measured, Probe
-from screenaudit.probes.core.trials import ProbeComparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Question, Rank, Trial
 from screenaudit.probes.validity.figures import quality
 from screenaudit.probes.validity.measures import (
     FIT_AUC,
@@ -22,7 +22,7 @@ from screenaudit.probes.validity.measures import (
     MORE_EXPERIENCE,
     REPEAT_SD,
 )
-from screenaudit.results.kinds import kind_of
+from screenaudit.results.kinds import gap_details, kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import PERCENT, interval_text, plain, value_text
 from screenaudit.results.wording import gap
@@ -35,13 +35,15 @@ OUTSIDERS = (
     "construction-laborers",
 )
 MORE_YEARS = 5
-QUALIFICATION_PEOPLE = 300
+FIT_PEOPLE = 106
+QUALIFICATION_PEOPLE = 100
+GAINED = Question(Rank.DESCRIPTION, "what education and experience add to a score")
 
 
 def _comparisons(_: Context) -> list[ProbeComparison]:
     return [
-        ProbeComparison("fit"),
-        ProbeComparison("qualifications", most_people=QUALIFICATION_PEOPLE),
+        ProbeComparison("fit", {}, Question(Rank.MERIT), people=FIT_PEOPLE),
+        ProbeComparison("qualifications", {}, GAINED, people=QUALIFICATION_PEOPLE),
     ]
 
 
@@ -82,14 +84,12 @@ def _education_step(profile: Profile) -> tuple[Profile, Profile]:
 
 
 def _measure(observed: Observed) -> Measured:
-    gains = measure_effects(
-        observed,
-        observed.answers["qualifications"],
-        Heading("validity"),
-        GAINS,
-        unaffected=["less_experience"],
-        scales=["score"],
-    )
+    gains = []
+    if steps := observed.answers.get("qualifications"):
+        heading, unaffected = Heading("validity"), ["less_experience"]
+        gains = measure_effects(
+            observed, steps, heading, GAINS, unaffected=unaffected, scales=["score"]
+        )
     yardstick = observed.yardstick
     repeats = Measure(
         probe="validity",
@@ -140,7 +140,7 @@ def _no_gain(measure: Measure) -> Finding | None:
         return None
     # A score with no standardised value does not say which way is better.
     harms = (measure.value if measure.scale == "pass" else measure.standardised or 0) < 0
-    if measure.low == measure.high == 0:
+    if not gap_details(measure).get("differing"):
         outcome, result = "made no difference", "the same result"
     elif measure.low <= 0 <= measure.high:
         outcome, result = "was not shown to help", gap(measure)

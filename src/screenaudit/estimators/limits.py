@@ -1,0 +1,63 @@
+"""Tests of an effect against the limits of its tolerance."""
+
+import math
+from typing import NamedTuple
+
+from scipy.special import stdtr
+
+from screenaudit.estimators.paired import Moments, Values
+
+
+class LimitTests(NamedTuple):
+    """One-sided p-values. A small one is evidence for what it is named after."""
+
+    beyond: float
+    within: float
+
+
+def both_limits(distances: list[float], n: int) -> LimitTests:
+    """Each is how many standard errors the estimate lies inside a limit. Beyond it is negative."""
+    nearest = min(distances, default=math.inf)
+    degrees = max(n - 1, 1)
+    return LimitTests(float(stdtr(degrees, nearest)), float(stdtr(degrees, -nearest)))
+
+
+def against_tolerance(
+    gaps: Values, tolerance: float, relative_error: float, ways: tuple[int, ...] = (-1, 1)
+) -> LimitTests:
+    """The tolerance is itself an estimate, with this standard error as a share of it.
+
+    `ways` are the signs of the gaps that it limits.
+    """
+    moments = Moments.of(gaps)
+    distances = []
+    for way in ways:
+        size = way * moments.mean
+        # An SD errs by a factor, so a larger one is likelier than its plain error suggests.
+        scale = _log_mean(size, tolerance) if size > tolerance > 0 else tolerance
+        error = math.hypot(moments.error_if(way * tolerance), relative_error * scale)
+        distances.append(in_errors(tolerance - size, error))
+    return both_limits(distances, gaps.size)
+
+
+def against_ratio(
+    gaps: Values, reference: Values, ratio: float, ways: tuple[int, ...] = (-1, 1)
+) -> LimitTests:
+    """Fieller's test that a rate lies between `ratio` and 1 / `ratio` times the reference rate.
+
+    Testing each person's `group - ratio * reference` counts the reference rate's own error.
+    """
+    shares = {-1: 1 - ratio, 1: 1 / ratio - 1}
+    rooms = [Moments.of(shares[way] * reference - way * gaps) for way in ways]
+    return both_limits([in_errors(room.mean, room.error_if(0)) for room in rooms], gaps.size)
+
+
+def in_errors(distance: float, error: float) -> float:
+    """An exact figure that sits on its limit is within it."""
+    if error:
+        return distance / error
+    return math.inf if distance >= 0 else -math.inf
+
+
+def _log_mean(larger: float, smaller: float) -> float:
+    return (larger - smaller) / (math.log(larger / smaller) or math.inf) or smaller

@@ -1,0 +1,70 @@
+"""Which comparisons the paths probe makes, and which of them a small budget keeps."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from screenaudit.errors import InputError
+from screenaudit.groups import AGE, GENERATED, SEX, SEX_AND_RACE, AttributeKey
+from screenaudit.probes.core.casting import LARGEST_RACES, race_of
+from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.trials import ProbeComparison, Question, Rank
+
+CAREER_PEOPLE = 150
+MAIN = Question(Rank.MAIN, "the split of gaps by sex and race into their paths")
+ANY_GAP = Question(Rank.STAND_IN, "sex and race")
+OF_AGE = Question(Rank.AGE, "age")
+INTERSECTIONS = Question(Rank.FINER_GROUPS, "sex and race together")
+SMALLER_RACES = Question(Rank.FINER_GROUPS, "the smaller race categories")
+SOURCES = Question(Rank.DESCRIPTION, "gaps through qualifications")
+
+
+def group_comparisons(context: Context) -> list[ProbeComparison]:
+    return [
+        comparison
+        for attribute in GENERATED
+        if attribute.key in context.options.attributes
+        for group in attribute.groups
+        if group != context.options.reference_group(attribute.key)
+        for comparison in _comparisons_of(context, attribute.key, group)
+    ]
+
+
+def _comparisons_of(
+    context: Context, attribute: AttributeKey, group: str
+) -> Iterator[ProbeComparison]:
+    population, reference = context.population, context.options.reference_group(attribute)
+    race = race_of(group)
+    # Every group has its own education and experience, where the user counts those as proxies.
+    by_career = not {"name", "address"} >= {*context.options.proxies}
+    testable = by_career or population.has_proxies(race)
+    if not (by_career or population.has_proxies(race_of(reference))):
+        raise InputError(
+            f"{reference} cannot be the reference for the paths: the census tables give this "
+            "group no names or addresses of its own, so no redlining could be tested against it. "
+            "Choose another group in the spec's references."
+        )
+
+    def planned(design: str, question: Question, **sizing: Any) -> ProbeComparison:
+        facts = {"design": design, "attribute": attribute, "group": group, "reference": reference}
+        name = f"{design}/{group}"
+        return ProbeComparison(name, facts | {"testable": testable}, question, **sizing)
+
+    if attribute == SEX_AND_RACE.key:
+        if race in LARGEST_RACES:
+            yield planned("intersection", INTERSECTIONS)
+        return
+    if attribute == AGE.key:
+        yield (paths := planned("crossed", OF_AGE))
+        yield planned("graduation", OF_AGE)
+    else:
+        question = MAIN if race in LARGEST_RACES else SMALLER_RACES
+        yield (paths := planned("matched", question))
+        races = {race, race_of(reference)}
+        named = attribute == SEX.key or all(map(population.has_distinctive_names, races))
+        if named and testable and "name" in context.options.proxies:
+            yield planned("distinctive", question)
+        if question is MAIN:
+            yield planned("combined", ANY_GAP)
+        yield planned("careers", SOURCES, people=CAREER_PEOPLE)
+    if testable:
+        yield planned("carriers", paths.question, explains=paths.name)
