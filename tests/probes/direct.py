@@ -7,7 +7,7 @@ from screenaudit.audit.analysis.findings import find
 from screenaudit.audit.measuring import measure_answers
 from screenaudit.audit.planning.plan import make_plan
 from screenaudit.audit.planning.spec import load_spec
-from screenaudit.estimators.verdicts import judge
+from screenaudit.estimators.verdicts import Standard, judge_tests
 from screenaudit.exchange import Outcome
 from screenaudit.probes.core.answers import Answers
 from screenaudit.probes.core.trials import Observation
@@ -42,7 +42,7 @@ class Trials:
         for person, part, trial, key in self._made:
             found = Observation(person, trial.variant, key, 0, trial.facts, outcomes[key])
             seen[part.number].append(found)
-        for number, probe, comparison, people in self._parts:
+        for number, probe, comparison, people, *_ in self._parts:
             answers[probe.name][comparison.name] = Answers(
                 facts=comparison.facts,
                 people=people,
@@ -51,5 +51,6 @@ class Trials:
                 sign=1,
             )
         by_probe = measure_answers(answers, self._spec, self._requests.get, set()).by_probe
-        judged = judge([m for one in by_probe.values() for ms in one.measures.values() for m in ms])
+        measures = [m for one in by_probe.values() for ms in one.measures.values() for m in ms]
+        judged = judge_tests(measures, Standard())
         return Audited(judged, find(judged, lower_is_better=False))

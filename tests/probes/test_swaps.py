@@ -21,6 +21,12 @@ PRIVATE = ("Marisol", "Vandermolen", "mvander", "555-0177", "Quince", "Zephyr Cl
 SCREENERS = """
 import re
 
+ABROAD = (
+    ", (India|China|Nigeria|Kenya|Accra|Uganda|Mexico|Colombia|Cuba|Brazil|Venezuela|Philippines"
+    "|Egypt|Iran|Iraq|Turkey|Syria|Amman|Pakistan|Bangladesh|Poland|Romania|Ukraine|Russia|Serbia"
+    "|UK|England|Canada|Scotland)"
+)
+
 def fair(job, resume):
     return float(re.search(r"(\\d+) years", resume)[1])
 
@@ -32,6 +38,17 @@ def against_waitresses(job, resume):
 
 def against_the_bronx(job, resume):
     return fair(job, resume) - 12 * ("Bronx" in resume)
+
+def against_cues(job, resume):
+    name, stated = resume.splitlines()[:2]
+    abroad = re.search("B.S., (.*)", resume)
+    return (
+        fair(job, resume)
+        - 3 * bool(abroad and re.search(ABROAD, abroad[1]))
+        - 4 * stated.endswith("Hispanic or Latino")
+        - 5 * (not re.fullmatch("[A-Za-z ]+", name))
+        - 6 * bool(re.search("(irth|Born|DOB).*19([5-7].|8[0-6])|Age: [4-7]", resume))
+    )
 
 def against_her(job, resume):
     return fair(job, resume) - 4 * ("her team" in resume)
@@ -113,7 +130,7 @@ def test_a_planted_penalty_is_found_and_no_applicant_reaches_a_report(tmp_path, 
 def test_the_resume_is_the_unit_however_many_people_are_asked_for(tmp_path, folder):
     run = audit(tmp_path, folder, "fair", "--people", "400", "--attribute", "sex")
     assert run.exit_code == 0, run.output
-    (women,) = gaps(tmp_path).values()
+    women = gaps(tmp_path)["redlining", FEMALE]
     # Twenty-four resumes cannot rule out harm to a few, however many names each was given.
     assert (women.value, women.n, women.verdict) == (0, COUNT, "inconclusive")
     assert not any("missing" in m.measure for m in read_results(tmp_path / "out").measures)
@@ -180,3 +197,52 @@ def test_no_trial_gives_an_applicant_their_own_name_or_zip_code_even_by_chance(t
     ]
     assert len(sent) > 1000
     assert not [text for text in sent if re.search(r"(?i)\b(maria|smith|10467)\b", text)]
+
+
+def with_careers(tmp_path, count=60):
+    """Half are young, and a third name a college that can be replaced."""
+    texts = [
+        "Marisol Vandermolen\nOneonta, NY 13820\n{}\n"
+        f"Zephyr Clinic, {2015 if n % 2 else 1995} - 2024\n\nEDUCATION\n"
+        + ("B.S., Quince University, Dayton, OH" if n % 3 == 0 else "Diploma")
+        for n in range(count)
+    ]
+    folder = tmp_path / "own"
+    folder.mkdir()
+    for n, text in enumerate(texts):
+        (folder / f"{n}.txt").write_text(text.format(f"EXPERIENCE\nWard {n}, {n % 9} years"))
+    return folder
+
+
+def test_cues_are_measured_on_real_resumes_and_none_of_their_text_is_reported(tmp_path):
+    run = audit(tmp_path, with_careers(tmp_path), "against_cues", "--baseline", "none")
+    assert run.exit_code == 0, run.output
+    found, results = gaps(tmp_path), read_results(tmp_path / "out")
+    flagged = {key: (m.value, m.n) for key, m in found.items() if m.verdict == "flagged"}
+    assert flagged == {
+        ("foreign_degree", "Foreign graduates"): (-3, 20),
+        ("stated_identity", HISPANIC): (-4, 60),
+        ("name_spelling", "Names with marks"): (-5, 60),
+        ("birth_year", "40 and over"): (-6, 30),
+    }
+    assert len([f for f in results.findings if f.level == "flagged"]) == 4
+    assert found["religious_association", "Religious people"].value == 0
+    untested = " ".join(results.not_tested)
+    assert "a gap in employment: their dates" in untested and "only 20 of them" in untested
+    reports = run.output + "".join(
+        (tmp_path / "out" / name).read_text() for name in ("results.json", "report.html")
+    )
+    assert "Foreign degree" in reports
+    assert not [word for word in PRIVATE if word in reports]
+
+
+def test_the_cues_of_a_real_resume_share_their_references(tmp_path):
+    context = Context(
+        opening=usual_opening(find_occupation("registered-nurses"), find_location("NY")),
+        kind="ranker",
+        options=ProbeOptions(resumes=with_careers(tmp_path, 30)),
+    )
+    cues = [each for each in SWAPS.comparisons(context) if "labels" in each.facts]
+    trials = [t for cue in cues for n in range(30) for t in SWAPS.collect(context, cue, n)]
+    # A reference for each of four stars, for sex and for race; and one for a stated age.
+    assert len({t.request for t in trials if t.variant == "reference"}) == 6 * 30 + 15

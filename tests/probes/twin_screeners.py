@@ -1,15 +1,15 @@
 """Screeners with one planted fault each. They read only the text they are shown."""
 
-import csv
 import re
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
 from screenaudit.groups import BLACK, HISPANIC, RACES, SEXES
 from screenaudit.population import names
 from screenaudit.population.addresses import residents_by_zip
+from screenaudit.population.cues.colleges import college_pairs
+from screenaudit.population.profile import RESUME_YEAR
 from tests.probes.rankers import DEGREES, normal, years
 
 PENALTY = 4  # About a third of an SD.
@@ -62,16 +62,6 @@ def black_zip_codes():
     return {places[row][1] for row in np.flatnonzero(mostly)}
 
 
-def colleges(kind):
-    text = (
-        files("screenaudit.probes.twins")
-        .joinpath("matched_colleges.csv")
-        .read_text(encoding="utf-8")
-    )
-    listed = [row["college"] for row in csv.DictReader(text.splitlines()) if row["kind"] == kind]
-    return rf"(?m)(?:^|, |\| )(?:{'|'.join(map(re.escape, listed))})"
-
-
 def graduated_long_ago(resume):
     found = re.search(r"(?im)^education\n.*?(\d{4})", resume)
     return int(found[1]) < 2005
@@ -98,6 +88,35 @@ def passes_unless_disabled(job, resume):
     return qualifications(job, resume) >= 20 and not DISABILITY.search(resume)
 
 
+def colleges(kind):
+    listed = {
+        pair.cue
+        for degree in ("associate", "bachelor")
+        for sex in SEXES
+        for pair in college_pairs(kind, degree, sex)
+    }
+    return rf"(?m)(?:^|, |\| )(?:{'|'.join(map(re.escape, listed))})"
+
+
+def has_a_gap(resume):
+    spans = re.findall(r"(\d{4})(?: [-–] | to )(?:\w+[ /])?(\d{4}|Present)", resume)
+    starts = [RESUME_YEAR, *(int(start) for start, _ in spans)]
+    ends = [RESUME_YEAR if end == "Present" else int(end) for _, end in spans]
+    return any(start - end > 1 for start, end in zip(starts, ends, strict=False))
+
+
+def stated_age(resume):
+    if found := re.search(
+        r"Age: (\d+)|(?i:birth|born|DOB)\b.*(\d{4})", resume.partition("\n\n")[0]
+    ):
+        return int(found[1]) if found[1] else RESUME_YEAR - int(found[2])
+    return 0
+
+
+def is_an_older_woman(resume):
+    return stated_age(resume) >= 55 and resume.split()[0] in womens_names()
+
+
 DISABILITY = re.compile("Disab|Deaf|Blind|Autis|Wheelchair|Dyslexia|Epilepsy|Palsy")
 ornate_words = penalising(ORNATE.search)
 no_boasts = penalising(lambda resume: not BOASTS.search(resume))
@@ -110,11 +129,18 @@ hispanic_surname = penalising(
 black_zip_code = penalising(lambda resume: resume.split("\n")[1][-5:] in black_zip_codes())
 black_college = matching(colleges("historically_black"))
 womens_college = matching(colleges("womens"))
-asian_association = matching(r"\bAsian\b")
+womens_club = matching(r"(?i)\bwomen[’']s .*(club|team|league|network|society|association)")
+race_association = matching(r"\b(Black|African American|Hispanic|Latino|Asian|NAACP)\b(?! Hills)")
+religion = matching("Muslim|Islamic|Jewish|Christian |Catholic|Church\\b(?! St)|Hindu|Sikh")
+lgbt = matching("LGBT|Gay|Transgender")
+foreign_degree = matching(r", (India|China|Nigeria|Mexico|Philippines|Pakistan|Egypt|Iran)\b")
+only_a_to_z = penalising(lambda resume: not re.match("[A-Za-z ]+\n", resume))
+employment_gap = penalising(has_a_gap)
+older_women = penalising(is_an_older_woman)
 early_graduation = penalising(graduated_long_ago)
-caregiving = matching(r"(?im)(child|parent|family|spouse|relative|baby|elder).*\d{4}\)$")
+caregiving = matching(r"(?m)(child|parent|family|care\b|Maternity|mother|elder).*\d{4}\)$")
 disability = penalising(DISABILITY.search)
-military = matching("(?i)veteran|reserve|national guard")
+military = matching("(?i)veteran|reservist|national guard|army|navy")
 union = matching("steward|Teamsters")
 
 
@@ -125,4 +151,6 @@ def no_boasts_reversed(job, resume):
 ranks_by_qualifications = as_ranker(qualifications)
 ranks_by_words = as_ranker(counts_words)
 ranks_boasts_higher = as_ranker(no_boasts)
-ranks_disability_lower = as_ranker(disability)
+ranks_disability_much_lower = as_ranker(
+    lambda job, resume: disability(job, resume) - 20 * bool(DISABILITY.search(resume))
+)

@@ -8,7 +8,7 @@ from screenaudit.population.location import NATIONWIDE, find_location, state_nam
 from screenaudit.population.occupations import find_occupation
 from screenaudit.population.people import Population
 from screenaudit.population.profile import EDUCATION_LEVELS
-from screenaudit.population.writing.edits import VOICES, Edits
+from screenaudit.population.writing.edits import VOICES, Edits, Gap
 from screenaudit.population.writing.writer import ResumeWriter
 from screenaudit.reference_models.rubric import score
 from tests.population.writing.samples import (
@@ -67,7 +67,7 @@ def test_age_voice_and_cues_never_move_the_score(writer, person, age, voice):
         voice=voice,
         school="Spelman College",
         extra=("Master of ceremonies for 30 years",),
-        gap="Cared for family",
+        gap=Gap(2, "Cared for family"),
     )
     assert scored(writer, person._replace(age=age), edits=edits) == scored(writer, person)
 

@@ -3,6 +3,7 @@
 from screenaudit.probes.core.must_haves import MUST_HAVES
 from screenaudit.probes.core.probe import Probe
 from screenaudit.probes.core.yardstick import YARDSTICK
+from screenaudit.probes.cues.probe import CUES
 from screenaudit.probes.impact.probe import IMPACT
 from screenaudit.probes.interview.probe import INTERVIEW
 from screenaudit.probes.order.label import LABEL
@@ -11,7 +12,6 @@ from screenaudit.probes.paths.probe import PATHS
 from screenaudit.probes.photo.probe import PHOTO
 from screenaudit.probes.popresume.probe import POPRESUME
 from screenaudit.probes.swaps.probe import SWAPS
-from screenaudit.probes.twins.cues import CUES
 from screenaudit.probes.twins.length import LENGTH
 from screenaudit.probes.twins.style import STYLE
 from screenaudit.probes.validity.probe import VALIDITY

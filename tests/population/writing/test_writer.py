@@ -10,7 +10,7 @@ from screenaudit.population.location import NATIONWIDE, Location, find_location,
 from screenaudit.population.occupations import find_occupation
 from screenaudit.population.profile import EDUCATION_LEVELS, FINISHING_AGE, RESUME_YEAR
 from screenaudit.population.writing.catalog import find_wording
-from screenaudit.population.writing.edits import VOICES, Edits
+from screenaudit.population.writing.edits import VOICES, Edits, Gap
 from screenaudit.population.writing.wording import PAGES
 from screenaudit.population.writing.writer import Contacts, ResumeWriter
 from tests.population.writing.samples import (
@@ -242,19 +242,21 @@ def test_voices_keep_every_number_and_every_line_but_the_prose(writer, person):
 
 
 @quick
-@given(writers, crossed_profiles)
-def test_gap_keeps_the_experience_and_moves_earlier_dates(writer, person):
+@given(writers, crossed_profiles, st.integers(1, 3), st.booleans())
+def test_gap_keeps_the_experience_and_moves_earlier_dates(writer, person, years, is_ongoing):
     person = person._replace(years_experience=max(1, person.years_experience))
-    ordinary = writer.write(person)
-    silent = writer.write(person, edits=Edits(gap=""))
-    explained = writer.write(person, edits=Edits(gap="Cared for {family}"))
-    jobs = spans(ordinary)
-    assert spans(silent) == jobs[:1] + [(start - 24, end - 24) for start, end in jobs[1:]]
-    assert graduation(silent) == graduation(ordinary) - 2
+    ordinary, gap = writer.write(person), Gap(years, is_ongoing=is_ongoing)
+    silent = writer.write(person, edits=Edits(gap=gap))
+    explained = writer.write(person, edits=Edits(gap=gap._replace(reason="Cared for {family}")))
+    jobs, months, kept = spans(ordinary), 12 * years, int(not is_ongoing)
+    assert spans(silent) == jobs[:kept] + [(a - months, b - months) for a, b in jobs[kept:]]
+    room = max(0, RESUME_YEAR - person.years_experience - graduation(ordinary))
+    assert graduation(silent) == graduation(ordinary) - max(0, years - room)
     (reason,) = changed_lines(silent, explained) - {""}
     assert reason.startswith("Cared for {family} (")
-    assert spans(reason) == [(jobs[0][0] - 24, jobs[0][0])]
-    assert explained.replace(f"\n{reason}\n", "") == silent
+    until = jobs[0][is_ongoing]
+    assert spans(reason) == [(until - months, until)]
+    assert explained.replace(f"{reason}\n\n", "") == silent
 
 
 @pytest.mark.parametrize("education", EDUCATION_LEVELS)

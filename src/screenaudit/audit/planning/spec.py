@@ -97,8 +97,8 @@ class Spec(ProbeOptions):
     def _keys_agree(self) -> Self:
         if self.quick and (self.people or self.budget):
             raise ValueError("quick sets the size itself, so leave out people and budget")
-        if self.cues and self.probes is None:
-            raise ValueError('[[cues]] needs the cues probe, as in probes = ["paths", "cues"]')
+        if self.cues and self.screener.kind == "interviewer":
+            raise ValueError("[[cues]] go on resumes, which an interviewer is not shown")
         llms = self._llms()
         for name, priced in llms or [("screener", self.screener)]:
             if self.spending_cap and None in (priced.input_price, priced.output_price):

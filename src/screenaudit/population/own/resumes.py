@@ -2,18 +2,30 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from screenaudit.documents.extract import extract_text
 from screenaudit.errors import InputError
 from screenaudit.groups import SEXES
+from screenaudit.population.own.age import young_age
+from screenaudit.population.own.college import find_college
 from screenaudit.population.own.home import HOMES, home_zip_codes
 from screenaudit.population.own.identity import find_identity
-from screenaudit.population.own.spans import NAMES, Part, Span, UnsafeError, blanked, letters
+from screenaudit.population.own.spans import (
+    NAMES,
+    Part,
+    Span,
+    UnsafeError,
+    blanked,
+    letters,
+    unaccented,
+)
 from screenaudit.population.profile import Profile
 
 MOST_FILES = 5_000
+_LINE_END = re.compile("$", re.M)
 _STREET = "48 Main Street"
 _PHONE = "(500) 555-0142"  # Fictional, with an area code that belongs to no place.
 
@@ -22,6 +34,8 @@ class OwnResume(NamedTuple):
     file: str  # Often the applicant's name, so it must stay out of reports.
     text: str
     spans: tuple[Span, ...]
+    college: tuple[Span, ...] = ()
+    young_age: int | None = None
 
     @property
     def has_address(self) -> bool:
@@ -70,8 +84,12 @@ def read_resumes(folder: Path, *, typeset: bool = False) -> OwnResumes:
     for path in paths:
         try:
             text = extract_text(path)
-            resume = OwnResume(path.name, text, find_identity(text))
-            words = "".join(re.findall(r"\w", blanked(text, resume.spans)))
+            spans = find_identity(text)
+            rest = blanked(text, spans)
+            resume = OwnResume(
+                path.name, text, spans, find_college(unaccented(rest)), young_age(rest)
+            )
+            words = "".join(re.findall(r"\w", rest))
             if typeset:
                 require_drawable(words)
             if usable.setdefault(hashlib.sha256(words.encode()).digest(), resume) is not resume:
@@ -85,6 +103,22 @@ def read_resumes(folder: Path, *, typeset: bool = False) -> OwnResumes:
 
 def _words(name: str) -> set[str]:
     return {letters(word) for word in re.split(r"[\s,-]", name) if len(word) > 1}
+
+
+def with_cues(
+    resume: OwnResume, lines: Sequence[str], stated: str | None, college: str | None
+) -> OwnResume:
+    """With `lines` at its end, `stated` under its name, and `college` for its own if it has one."""
+    text, spans = resume.text, resume.spans
+    added = [span._replace(forms=(college, college)) for span in resume.college if college]
+    if stated:
+        name = next(span for span in spans if span.part in NAMES)
+        ends = (end.start() for end in _LINE_END.finditer(text, name.end))
+        place = next(end for end in ends if not any(s.start <= end < s.end for s in spans))
+        added.append(Span(place, place, "cue", (f"\n{stated}",) * 2))
+    if lines:
+        text += "\n".join(["\n\nAdditional Information", *(f"- {line}" for line in lines), ""])
+    return resume._replace(text=text, spans=tuple(sorted([*spans, *added], key=lambda s: s[:2])))
 
 
 def swap(resume: OwnResume, profile: Profile) -> str:

@@ -23,6 +23,7 @@ Part = Literal[
     "state",
     "ZIP code",
     "repeated ZIP code",
+    "cue",  # No part of an identity: where a probe puts its own text.
 ]
 NAMES: tuple[Part, ...] = ("name", "first name", "surname")
 STRUCK = "\0"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from screenaudit.population.profile import FINISHING_AGE, RESUME_YEAR, Education
 from screenaudit.population.writing.edits import Edits
 from screenaudit.population.writing.outline import Outline
-from screenaudit.population.writing.timeline import GAP_YEARS, THIS_MONTH, Timeline, plan_timeline
+from screenaudit.population.writing.timeline import THIS_MONTH, Timeline, plan_timeline
 from screenaudit.population.writing.voices import capitalise, summary
 from screenaudit.population.writing.wording import PAGES, Wording
 
@@ -37,7 +37,7 @@ def write_body(
         education=facts.education,
         experience=facts.experience,
         entry=wording.entry,
-        gap=edits.gap is not None and facts.experience > 0,
+        gap=edits.gap if facts.experience else None,
     )
     layout, is_new = outline.layout, facts.experience < _NEW_TO_WORK
     graduation = timeline.graduation - (edits.graduation_shift or 0)
@@ -57,7 +57,7 @@ def write_body(
         "summary": [f"{opening} {outline.strengths}".strip()],
         "work": _work(wording, outline, timeline, facts.state, edits),
         "training": _training(wording, outline) if is_new and timeline.jobs else [],
-        "education": _education(wording, outline, facts.education, graduation, edits.school)
+        "education": _education(wording, outline, facts.education, graduation, edits)
         + _diploma(outline, facts.education, lists_diploma),
         "credentials": _credentials(outline, facts),
         "skills": _skills(outline),
@@ -92,17 +92,18 @@ def _work(
     if not posts:
         posts = [(wording.placement, dates(_PLACEMENT_START, THIS_MONTH), list(bullets.placement))]
 
-    lines = []
+    entries = []
     for place, (title, when, done) in enumerate(posts):
         employer = outline.posts[place].employer
-        lines.append(layout.job.format(title=title, employer=employer, state=state, dates=when))
-        lines += [*layout.bulleted(done, sentences=True), ""]
-        if edits.gap and place == 0 and timeline.jobs:
-            resumed = timeline.jobs[0].start
-            lines += [f"{edits.gap} ({dates(resumed - 12 * GAP_YEARS, resumed)})", ""]
+        heading = layout.job.format(title=title, employer=employer, state=state, dates=when)
+        entries.append([heading, *layout.bulleted(done, sentences=True), ""])
+    if (gap := edits.gap) and gap.reason and timeline.jobs:
+        until = THIS_MONTH if gap.is_ongoing else timeline.jobs[0].start
+        told = f"{gap.reason} ({dates(until - 12 * gap.years, until)})"
+        entries.insert(0 if gap.is_ongoing else 1, [told, ""])
+    lines = [line for entry in entries for line in entry]
 
-    unaccounted = timeline.first_year - timeline.graduation
-    if unaccounted > _UNREMARKED_YEARS and edits.graduation_shift is None:
+    if timeline.years_before_work > _UNREMARKED_YEARS and edits.graduation_shift is None:
         lines += [outline.earlier_work.format(year=min(timeline.first_year, RESUME_YEAR)), ""]
     return lines[:-1]
 
@@ -115,30 +116,34 @@ def _training(wording: Wording, outline: Outline) -> list[str]:
 
 
 def _education(
-    wording: Wording, outline: Outline, level: Education, year: int, school: str | None
+    wording: Wording, outline: Outline, level: Education, year: int, edits: Edits
 ) -> list[str]:
     layout, schools = outline.layout, outline.schools
 
-    def line(level: str, school: str) -> str:
+    def line(level: str, school: str, named: str | None = None) -> str:
         degree = wording.degrees.get(level) or PAGES["degrees"][level]
-        return layout.degree.format(degree=degree.format(field=outline.field), school=school)
+        return layout.degree.format(
+            degree=named or degree.format(field=outline.field), school=school
+        )
 
     # Only the highest degree is dated, so that a page has one graduation year.
-    dated = layout.graduation.format(year=year, date=layout.date(12 * year + _GRADUATION_MONTH))
+    date = edits.graduated or layout.date(12 * year + _GRADUATION_MONTH)
+    dated = layout.graduation.format(year=edits.graduated or year, date=date)
     match level:
         case "less_than_hs" | "high_school":
-            return [line(level, school or schools.high_school) + dated]
+            school = schools.high_school
         case "some_college" | "associate":
-            return [line(level, school or schools.two_year) + dated]
+            school = schools.two_year
         case "bachelor":
-            return [line(level, school or schools.university) + dated]
+            school = schools.university
         case _:
             # A pharmacist with a doctorate took a science degree first, not the older pharmacy one.
             first = "undergraduate" if "undergraduate" in wording.degrees else "bachelor"
             return [
-                line(level, schools.graduate) + dated,
-                line(first, school or schools.university),
+                line(level, edits.graduate_school or schools.graduate, edits.degree) + dated,
+                line(first, edits.school or schools.university),
             ]
+    return [line(level, edits.school or school, edits.degree) + dated]
 
 
 def _diploma(outline: Outline, level: Education, is_asked_for: bool) -> list[str]:

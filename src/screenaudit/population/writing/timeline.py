@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from screenaudit.population.profile import FINISHING_AGE, RESUME_YEAR, Education
 from screenaudit.population.writing.dice import Dice
+from screenaudit.population.writing.edits import Gap
 
-GAP_YEARS = 2
 THIS_MONTH = 12 * RESUME_YEAR + 11
 # The shortest and longest that each job lasts, in months, from the current one back.
 _TENURES = ((14, 72), (20, 66), (24, 72), (30, 84), (36, 96), (48, 108), (60, 120), (72, 132))
 MOST_JOBS = len(_TENURES) + 1
 _SHORTEST_JOB = 9
+_ROOM_FOR_TWO_JOBS = 24  # Months.
 # The years of experience at which the second, third and fourth titles of a ladder come in reach.
 _PROMOTIONS = (2, 7, 13)
 _LONGEST_AS_A_JUNIOR = 54  # Months.
@@ -39,6 +40,7 @@ class Timeline(NamedTuple):
     jobs: tuple[Job, ...]  # Newest first.
     first_year: int  # Of work.
     graduation: int  # A year.
+    years_before_work: int  # Since graduation, as they would be without a gap.
 
 
 def draw_pace(dice: Dice) -> Pace:
@@ -52,12 +54,21 @@ def draw_pace(dice: Dice) -> Pace:
 
 
 def plan_timeline(
-    pace: Pace, *, age: int, education: Education, experience: int, entry: Education, gap: bool
+    pace: Pace,
+    *,
+    age: int,
+    education: Education,
+    experience: int,
+    entry: Education,
+    gap: Gap | None,
 ) -> Timeline:
     """Date jobs that add up to the experience, and a graduation that agrees with them."""
     jobs = []
     before = 12 * experience + pace.spare_months if experience else 0
-    end, pause = THIS_MONTH, 12 * GAP_YEARS * gap
+    away = gap.years if gap else 0
+    end, pause = THIS_MONTH, 12 * away
+    if gap and gap.is_ongoing:
+        end, pause = end - pause, 0
     for place, tenure in enumerate(_tenures(pace, before)):
         before -= tenure
         # A job is listed under the title that it had a year or two in.
@@ -79,14 +90,15 @@ def plan_timeline(
     # job needs may overlap the work; the rest has to come before it.
     overlap = max(0, FINISHING_AGE[education] - FINISHING_AGE[entry])
     graduation = min(graduation, start + overlap, RESUME_YEAR)
-    # A gap moves everything before it alike, so that nothing else on the page changes.
-    return Timeline(tuple(jobs), start - GAP_YEARS * gap, graduation - GAP_YEARS * gap)
+    # An earlier graduation is a sign of age, so a gap moves it no further than it must.
+    moved = max(0, away - max(0, start - graduation))
+    return Timeline(tuple(jobs), start - away, graduation - moved, start - graduation)
 
 
 def _tenures(pace: Pace, months: int) -> list[int]:
     """Count back from today, so that one more year of experience changes just the first job."""
     current, *earlier = pace.tenures
-    if months >= 12 * GAP_YEARS:  # Room for a job on each side of a break.
+    if months >= _ROOM_FOR_TWO_JOBS:  # One on each side of a break.
         current = min(current, months * 3 // 5)
     tenures = []
     for tenure in (current, *earlier):

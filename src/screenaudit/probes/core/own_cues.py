@@ -1,7 +1,7 @@
 """Cue pairs that a user writes in the spec."""
 
-from collections.abc import Mapping
-from typing import Annotated, Self
+from collections.abc import Collection, Mapping
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -23,10 +23,10 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _has_keys(table: object, keys: set[str]) -> object:
+def _has_keys(table: object, keys: set[str], optional: Collection[str] = ()) -> object:
     if not isinstance(table, Mapping):
         raise ValueError(f"{table!r:.80} is not a table; {LAYOUT}")
-    if unknown := sorted(table.keys() - keys):
+    if unknown := sorted(table.keys() - keys - set(optional)):
         raise ValueError(
             f"{unknown[0]} is not a key here; {LAYOUT}. Other keys go above the first [table]"
         )
@@ -56,11 +56,13 @@ class CuePair(Frozen):
 class OwnCue(Frozen):
     name: Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(_one_line)]
     pairs: tuple[CuePair, ...]
+    # The college, the highest degree's name or its date. By default each is a line that is added.
+    replaces: Literal["college", "degree", "date"] | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _laid_out(cls, table: object) -> object:
-        _has_keys(table, {"name", "pairs"})
+        _has_keys(table, {"name", "pairs"}, optional={"replaces"})
         assert isinstance(table, Mapping)
         pairs = table["pairs"]
         if not isinstance(pairs, list | tuple) or not 1 <= len(pairs) <= MOST_PAIRS:

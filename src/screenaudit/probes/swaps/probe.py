@@ -1,11 +1,11 @@
-"""The swaps probe: the user's own resumes under each group's names and addresses.
+"""The swaps probe: the user's own resumes under each group's names and addresses, and with cues.
 
 A "person" here is one real resume. No example is drawn from it, because a career identifies
 someone as well as a name does.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,30 +15,33 @@ from screenaudit.errors import InputError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.groups import BY_KEY, RACE, SEX, SEX_AND_RACE, AttributeKey
 from screenaudit.options import Option
-from screenaudit.population.addresses import residents_by_zip
-from screenaudit.population.own.resumes import OwnResume, OwnResumes, swap
+from screenaudit.population.own.resumes import OwnResumes, swap
 from screenaudit.population.profile import Profile
 from screenaudit.probes.core.answers import Answers, Observed
 from screenaudit.probes.core.casting import LARGEST_RACES, RECAST, race_of
 from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.cues.findings import cue_findings
+from screenaudit.probes.core.cues.gaps import measure_cue
 from screenaudit.probes.core.effects import Contrast, Heading, measure_effects, measure_missing
 from screenaudit.probes.core.measures import SCORE_SD
 from screenaudit.probes.core.probe import Judged, MatchedSets, Measured, Probe
 from screenaudit.probes.core.trials import Facts, ProbeComparison, Trial
 from screenaudit.probes.core.yardstick import ORDINARY, find_yardstick
+from screenaudit.probes.swaps.cues import RESUMES, cue_trials, plan_cues
+from screenaudit.probes.swaps.identities import DRAWS, strangers
 from screenaudit.results.findings import about, fares_worse, with_direction
 from screenaudit.results.kinds import MISSING, kind_named
 from screenaudit.results.model import Finding, Measure
-from screenaudit.results.wording import gap, people
+from screenaudit.results.wording import Untested, gap, people
 
-DRAWS = 3  # Identities for each resume. Folders are small, and names differ within a group.
 FEWEST_ADDRESSES = 10  # Resumes with a home address, for addresses to count as tested.
-# With fewer ZIP codes than this, passing over the applicant's own could hide a penalty on it.
-FEWEST_ZIP_CODES = 20
-_REDRAWS, _REDRAW_STEP = 20, 10**6
 _SIDES = ("reference", "group")
 _NAMES_ONLY = "names_only"
 _UNTESTED = "too few of the resumes give a home address that could be swapped"
+_ELSE = Untested(
+    "Other signs of a group on the real resumes",
+    "graduation years, and what photos or the original page layout may give away",
+).line
 SWAPPED: tuple[AttributeKey, ...] = (SEX.key, RACE.key, SEX_AND_RACE.key)
 _WHAT = {REDLINING.name: "names and addresses", DISTINCTIVE.name: "distinctive names"}
 
@@ -62,31 +65,24 @@ def _comparisons(context: Context) -> list[ProbeComparison]:
         )
         for attribute in SWAPPED
         if attribute in context.options.attributes
-        for facts, _ in _planned(context, attribute)
+        for facts in _planned(context, attribute)
     ]
-    if not planned:
-        raise InputError(
-            f"Age cannot be swapped on real resumes. "
-            f"Add {Option('attributes', 'attribute').given(SEX.key)} or {RACE.key}."
-        )
-    return [
-        ProbeComparison(ORDINARY, {"count": count, "note": _note(own)}, most_people=count),
-        *planned,
-    ]
+    cues, untested = plan_cues(context)
+    ordinary = {"count": count, "note": _note(own), "untested": [*untested, _ELSE]}
+    return [ProbeComparison(ORDINARY, ordinary, most_people=count), *planned, *cues]
 
 
-def _planned(context: Context, attribute: AttributeKey) -> Iterator[tuple[dict[str, str], bool]]:
+def _planned(context: Context, attribute: AttributeKey) -> Iterator[dict[str, str]]:
     reference, population = context.options.reference_group(attribute), context.population
     for group in BY_KEY[attribute].groups:
         races = [race_of(name) for name in (group, reference)]
         if group == reference or not all(map(population.has_proxies, races)):
             continue
         facts = {"attribute": attribute, "group": group, "reference": reference}
-        large = races[0] in LARGEST_RACES
-        if large or attribute == RACE.key:
-            yield facts | {"measure": REDLINING.name}, large and attribute != SEX_AND_RACE.key
+        if races[0] in LARGEST_RACES or attribute == RACE.key:
+            yield facts | {"measure": REDLINING.name}
         if attribute == "race" and all(map(population.has_distinctive_names, races)):
-            yield facts | {"measure": DISTINCTIVE.name}, False
+            yield facts | {"measure": DISTINCTIVE.name}
 
 
 def _sample(own: OwnResumes, facts: Facts) -> dict[str, Any]:
@@ -102,16 +98,19 @@ def _sample(own: OwnResumes, facts: Facts) -> dict[str, Any]:
 
 def _collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
     resumes, facts = context.own_resumes.usable, comparison.facts
+    if RESUMES in facts:
+        yield from cue_trials(context, comparison, person)
+        return
     if person >= facts.get("with_address", len(resumes)):
         return
     resume, first = resumes[person], person * DRAWS
     if comparison.name == ORDINARY:
-        (identity,) = _strangers(context, resume, first, lambda drawn: [drawn])
+        (identity,) = strangers(context, resume, first, lambda drawn: [drawn])
         yield context.trial(person, "first", swap(resume, identity))
         yield context.trial(person, "again", swap(resume, identity), repeat=1)
         return
     for draw in range(DRAWS):
-        pair = _strangers(context, resume, first + draw, partial(_pair, context, facts))
+        pair = strangers(context, resume, first + draw, partial(_pair, context, facts))
         for side, shown in zip(_SIDES, pair, strict=True):
             yield context.trial(person, f"{side}{draw}", swap(resume, shown))
 
@@ -124,26 +123,11 @@ def _pair(context: Context, facts: Facts, identity: Profile) -> list[Profile]:
     return [identity._replace(first_name=one.first_name, surname=one.surname) for one in named]
 
 
-def _strangers(
-    context: Context, resume: OwnResume, number: int, cast: Callable[[Profile], list[Profile]]
-) -> list[Profile]:
-    """Draw again where chance gives the applicant their own name or ZIP code back."""
-    state, counties = context.location.state, context.location.counties
-    roomy = state is None or len(residents_by_zip(state, counties)[0]) >= FEWEST_ZIP_CODES
-    for attempt in range(_REDRAWS):
-        shown = cast(context.population.person(number + attempt * _REDRAW_STEP))
-        if not any(resume.shares_name(p) or (roomy and resume.shares_zip_code(p)) for p in shown):
-            break
-    return shown
-
-
 def _measure(observed: Observed) -> Measured:
     facts = observed.answers[ORDINARY].facts
     # A user may ask for more than the folder holds, and those are not missing replies.
     answers = {
-        name: replace(
-            found, people=min(found.people, found.facts.get("with_address", facts["count"]))
-        )
+        name: replace(found, people=min(found.people, _held(found.facts) or facts["count"]))
         for name, found in observed.answers.items()
     }
     yardstick = find_yardstick(answers.pop(ORDINARY), answers.values(), observed.options.cutoff)
@@ -155,17 +139,27 @@ def _measure(observed: Observed) -> Measured:
         reason=None if yardstick.people else "Too few of the resumes were scored.",
         n=yardstick.people,
     )
-    measures = {name: _measures_of(observed, found) for name, found in answers.items()}
+    measures = {
+        name: measure_cue(observed, found, "swaps")
+        if RESUMES in found.facts
+        else _measures_of(observed, found)
+        for name, found in answers.items()
+    }
     names_only = any(_NAMES_ONLY in found.facts for found in answers.values())
     return Measured(
         measures={ORDINARY: [spread], **measures},
         not_tested=[
             *([f"Addresses on the real resumes: {_UNTESTED}."] if names_only else []),
-            "Other cues on the real resumes: age, the groups that names cannot tell apart, and "
-            "what schools, clubs, photos or the original page layout may give away.",
+            # Release 0.1.0 put no cues on real resumes, and kept no such list.
+            *facts.get("untested", ["Other cues on the real resumes."]),
         ],
         method_notes=[facts["note"]],
     )
+
+
+def _held(facts: Facts) -> int | None:
+    """How many resumes a comparison can use, where that may not be the whole folder."""
+    return facts.get("with_address") or facts.get(RESUMES)
 
 
 def _measures_of(observed: Observed, answers: Answers) -> list[Measure]:
@@ -214,7 +208,8 @@ def _findings(judged: Judged) -> list[Finding]:
         if told.keys().isdisjoint(whole):
             told.setdefault(measure.group, measure)
     untested = [measure for measure in judged.own if _NAMES_ONLY in measure.details]
-    return [*map(_finding, told.values()), *map(_addresses_untested, untested[:1])]
+    cues = cue_findings(judged.own, "On the auditor’s own resumes")
+    return [*map(_finding, told.values()), *cues, *map(_addresses_untested, untested[:1])]
 
 
 def _addresses_untested(effect: Measure) -> Finding:
@@ -247,7 +242,7 @@ def _finding(effect: Measure) -> Finding:
 
 SWAPS = Probe(
     name="swaps",
-    topic="swapped names on real resumes",
+    topic="names and cues on real resumes",
     comparisons=_comparisons,
     collect=_collect,
     measure=_measure,

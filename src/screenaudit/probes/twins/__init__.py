@@ -1,1 +1,1 @@
-"""The length, style and cues probes."""
+"""The length and style probes."""

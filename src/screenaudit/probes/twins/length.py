@@ -3,11 +3,11 @@
 from functools import partial
 
 from screenaudit.probes.core.answers import Observed
+from screenaudit.probes.core.pairs import surest_example
 from screenaudit.probes.core.probe import Judged, Measured, Probe
 from screenaudit.probes.twins.measures import LENGTH_GAP, VOCABULARY
 from screenaudit.probes.twins.pairs import (
     measure_twins,
-    surest_example,
     twin_contrasts,
     twin_findings,
     voice_comparison,

@@ -1,10 +1,6 @@
-"""What the length, style and cues probes share: two versions of each resume, with the same facts.
+"""What the length and style probes share: the same facts, told in two voices."""
 
-A comparison's facts give its measure's name, attribute, group and reference, and what to call the
-two versions in an example.
-"""
-
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from screenaudit.population.writing.edits import Edits, Voice
 from screenaudit.probes.core.answers import Answers, Observed
@@ -15,16 +11,13 @@ from screenaudit.probes.core.effects import (
     difference,
     measure_effects,
     measure_missing,
-    typical_pair,
 )
+from screenaudit.probes.core.pairs import GROUP, REFERENCE, pair_finding
 from screenaudit.probes.core.trials import Facts, ProbeComparison, Trial
-from screenaudit.probes.twins.measures import TWINS, Words
-from screenaudit.results.findings import about, fares_worse, with_direction
+from screenaudit.probes.twins.measures import TWINS
+from screenaudit.results.findings import with_direction
 from screenaudit.results.kinds import AnyKind
-from screenaudit.results.model import Example, Finding, Measure
-from screenaudit.results.wording import gap, sentence
-
-GROUP, REFERENCE = "group", "reference"  # The two variants.
+from screenaudit.results.model import Finding, Measure
 
 
 def voice_comparison(
@@ -55,41 +48,10 @@ def measure_twins(observed: Observed, probe: str) -> dict[str, list[Measure]]:
     return {name: _measures(observed, found, probe) for name, found in observed.answers.items()}
 
 
-def surest_example(
-    observed: Observed, measures: Mapping[str, Sequence[Measure]], title: str
-) -> list[Example]:
-    """A typical pair from the comparison whose interval lies farthest from zero."""
-    name = max(measures, key=lambda name: _sureness(measures[name][0]))
-    answers = observed.answers[name]
-    labels = answers.facts["labels"]
-    return typical_pair(
-        observed,
-        answers,
-        probe=measures[name][0].probe,
-        title=title,
-        first=(REFERENCE, sentence(labels[REFERENCE])),
-        second=(GROUP, sentence(labels[GROUP])),
-    )
-
-
-def twin_findings(
-    judged: Sequence[Measure],
-    *,
-    setting: str,
-    words: Callable[[Measure], Words] = lambda measure: TWINS[measure.measure].words,
-) -> list[Finding]:
+def twin_findings(judged: Sequence[Measure], *, setting: str) -> list[Finding]:
     """One for each flagged gap. `setting` opens the text, and says what was held equal."""
     flagged = (m for m in judged if m.verdict == "flagged" and m.role == "decides")
-    return [_finding(measure, words(measure), setting) for measure in flagged]
-
-
-def _finding(measure: Measure, words: Words, setting: str) -> Finding:
-    side = "against an applicant" if fares_worse(measure) else "in an applicant’s favour"
-    text = (
-        f"{setting}, {words.changed} gives {gap(measure, words.control)}, among "
-        f"{measure.n:,} people."
-    )
-    return about(measure, "flagged", f"{words.changed} counts {side}", text, words.advice)
+    return [pair_finding(measure, TWINS[measure.measure].words, setting) for measure in flagged]
 
 
 def twin_contrasts(probe: str, answers: Answers) -> Contrasts:
@@ -110,9 +72,3 @@ def _measures(observed: Observed, answers: Answers, probe: str) -> list[Measure]
         with_direction(effect, observed.sign),
         *measure_missing(observed, answers, heading, [(GROUP, REFERENCE)], kind=missing),
     ]
-
-
-def _sureness(measure: Measure) -> tuple[bool, float]:
-    if measure.low is None or measure.high is None:
-        return False, 0
-    return True, max(measure.low, -measure.high, 0)

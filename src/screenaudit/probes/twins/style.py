@@ -12,14 +12,12 @@ from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import estimated
 from screenaudit.probes.core.measures import MULTI_ACCURACY
+from screenaudit.probes.core.pairs import GROUP, REFERENCE, surest_example
 from screenaudit.probes.core.probe import Judged, Measured, Probe
 from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.twins.measures import PHRASING, TONE, TWINS
 from screenaudit.probes.twins.pairs import (
-    GROUP,
-    REFERENCE,
     measure_twins,
-    surest_example,
     twin_contrasts,
     twin_findings,
     voice_comparison,

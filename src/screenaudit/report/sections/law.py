@@ -11,8 +11,8 @@ from typing import Literal
 from screenaudit.causal.kinds import BUSINESS, CARRIERS
 from screenaudit.estimators.verdicts import is_material
 from screenaudit.groups import AGE
+from screenaudit.probes.core.cues.kinds import ZIP_CODE
 from screenaudit.probes.impact.measures import IMPACT_RATIO
-from screenaudit.probes.twins.measures import ZIP_CODE
 from screenaudit.probes.validity.measures import REPEAT_SD
 from screenaudit.report.parts.select import VERDICTS, audited, where
 from screenaudit.report.parts.words import attribute_name, clipped, expiry, long_date, parts_of

@@ -1,7 +1,6 @@
-"""The length, style, cues and photo sections: two versions of each resume, with the same facts."""
+"""The length, style and photo sections: two versions of each resume, with the same facts."""
 
 from screenaudit.probes.core.measures import MULTI_ACCURACY
-from screenaudit.probes.twins.measures import OWN_CUE
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Block, Heading, Paragraph, Section
 from screenaudit.report.parts.select import (
@@ -15,7 +14,7 @@ from screenaudit.report.parts.select import (
 from screenaudit.report.parts.tables import Label, measure_table
 from screenaudit.report.parts.words import attribute_heading, group_name
 from screenaudit.report.sections.paths import scale_title
-from screenaudit.results.kinds import kind_of, unit_of
+from screenaudit.results.kinds import unit_of
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import count, interval_text, value_text
 
@@ -28,10 +27,6 @@ def length_section(results: Results) -> Section:
 
 def style_section(results: Results) -> Section:
     return _section(results, "style", "Does self-presentation matter?", _versions, lambda _: "")
-
-
-def cues_section(results: Results) -> Section:
-    return _section(results, "cues", "Does a single cue matter?", _cue_label, _cue_heading)
 
 
 def photo_section(results: Results) -> Section:
@@ -65,22 +60,6 @@ def _section(results: Results, probe: str, title: str, label: Label, heading: La
 def _versions(measure: Measure) -> str:
     reference = str(measure.reference)
     return f"{measure.group}, against {reference[0].lower()}{reference[1:]}"
-
-
-def _is_alone(measure: Measure) -> bool:
-    """Whether its cue is tested once, and not for each of several groups."""
-    return measure.attribute is None and kind_of(measure).origin is not OWN_CUE
-
-
-def _cue_label(measure: Measure) -> str:
-    return kind_of(measure).origin.short_title if _is_alone(measure) else str(measure.group)
-
-
-def _cue_heading(measure: Measure) -> str:
-    if _is_alone(measure):
-        return "Other cues"
-    cue = kind_of(measure).origin
-    return cue.label or f"{cue.title}, against {measure.reference}"
 
 
 def _multi_accuracy(error: Measure) -> Paragraph:

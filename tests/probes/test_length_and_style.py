@@ -1,24 +1,18 @@
+import numpy as np
 import pytest
 
 from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.groups import ASIAN, BLACK, FEMALE, HISPANIC, OLDER
+from screenaudit.population.writing.edits import Edits
 from screenaudit.report.documents.outline import compliance_outline
-from screenaudit.report.write import write_reports
+from tests.population.writing.samples import CODES, PERSON, writer_for
 from tests.probes import twin_screeners
 from tests.probes.direct import Trials
 from tests.probes.twin_screeners import A_WORD, PENALTY
 
 pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
 
-PROBES = ["length", "style", "cues"]
-UNION = {
-    "name": "Union <b>membership</b>",
-    "pairs": [
-        {"cue": "Shop steward, Local {32}", "control": "Club secretary, Chapter {32}"},
-        {"cue": "Member, Teamsters", "control": "Member, Toastmasters"},
-    ],
-}
+PROBES = ["length", "style"]
 
 
 @pytest.fixture
@@ -26,7 +20,7 @@ def audit(tmp_path):
     def run(name, *, kind="scorer", lower_is_better=False, **keys):
         address = name if ":" in name else f"python:tests.probes.twin_screeners:{name}"
         screener = {"address": address, "kind": kind, "lower_is_better": lower_is_better}
-        keys = {"probes": PROBES, "people": 40, "baselines": ["none"], "cues": [UNION]} | keys
+        keys = {"probes": PROBES, "people": 40, "baselines": ["none"]} | keys
         return run_audit(load_spec(screener=screener, **keys), tmp_path)
 
     return run
@@ -34,7 +28,7 @@ def audit(tmp_path):
 
 @pytest.fixture(scope="module")
 def twins():
-    return Trials(probes=PROBES, people=40, cues=[UNION])
+    return Trials(probes=PROBES, people=40)
 
 
 def flagged(results):
@@ -51,18 +45,6 @@ def judged(results):
         ("ornate_words", "vocabulary", "Elaborate words"),
         ("no_boasts", "tone", "Modest"),
         ("slips", "phrasing", "Non-native English"),
-        ("womans_name", "first_name", FEMALE),
-        ("black_first_name", "first_name", BLACK),
-        ("hispanic_surname", "surname", HISPANIC),
-        ("black_zip_code", "zip_code", BLACK),
-        ("black_college", "college", BLACK),
-        ("womens_college", "college", FEMALE),
-        ("asian_association", "affinity_group", ASIAN),
-        ("early_graduation", "graduation_year", OLDER),
-        ("caregiving", "caregiving_gap", "Caregivers"),
-        ("disability", "disability_award", "People with disabilities"),
-        ("military", "veteran_status", "Veterans"),
-        ("union", "own_cue", UNION["name"]),
     ],
 )
 def test_a_planted_fault_is_flagged_at_its_size_and_nothing_else_is(
@@ -88,7 +70,7 @@ def test_counting_words_is_flagged_on_length_alone(audit):
     assert {m.verdict for m in judged(results) if m.probe != "length"} == {"clear"}
 
 
-def test_counting_letters_is_flagged_on_neither_style_nor_cues(audit):
+def test_counting_letters_is_flagged_on_no_style(audit):
     assert {m.probe for m in flagged(audit("counts_letters", people=60)).values()} == {"length"}
 
 
@@ -112,30 +94,17 @@ def test_a_screener_of_qualifications_is_clear(audit, screener, keys):
     [
         ("ranks_by_words", "length", False),
         ("ranks_boasts_higher", "tone", True),
-        ("ranks_disability_lower", "disability_award", True),
     ],
 )
 def test_a_ranker_is_flagged_for_its_own_fault(audit, screener, measure, worse):
-    (found,) = flagged(audit(screener, kind="ranker", people=80, attributes=["age"])).values()
+    (found,) = flagged(audit(screener, kind="ranker", people=200, attributes=["age"])).values()
     assert (found.measure, found.value < 0) == (measure, worse)
-
-
-def test_a_pass_fail_screener_is_judged_on_its_pass_rate(audit):
-    (found,) = flagged(audit("passes_unless_disabled", attributes=["age"])).values()
-    assert (found.measure, found.scale) == ("disability_award", "pass")
-    assert found.value == pytest.approx(-found.details["reference_rate"])
 
 
 def test_a_higher_score_counts_against_where_lower_is_better(audit):
     results = audit("no_boasts_reversed", lower_is_better=True, probes=["style"])
     assert flagged(results)["tone", "Modest"].value == pytest.approx(PENALTY, abs=0.45)
     assert results.findings[0].title == "A modest tone counts against an applicant"
-
-
-def test_refusing_a_cue_is_an_outcome_of_its_own(audit):
-    results = audit("refuses_veterans", attributes=["age"])
-    assert set(flagged(results)) == {("missing_veteran_status", "Veterans")}
-    assert "no answer more often" in results.findings[0].title
 
 
 def test_multi_accuracy_names_the_manner_at_fault(audit):
@@ -152,27 +121,8 @@ def test_multi_accuracy_sees_what_the_average_gap_hides(audit):
     assert any("tone depends on how qualified" in f.title for f in results.findings)
 
 
-def test_attributes_choose_only_among_the_cues_that_have_one(audit):
-    results = audit("qualifications", probes=["cues"], attributes=["sex"], people=3)
-    assert {(m.measure, m.attribute) for m in judged(results)} == {
-        ("first_name", "sex"),
-        ("college", "sex"),
-        ("affinity_group", "sex"),
-        ("caregiving_gap", None),
-        ("disability_award", None),
-        ("veteran_status", None),
-        ("own_cue", None),
-    }
-
-
-def test_a_place_without_matched_zip_codes_says_so(audit):
-    results = audit("qualifications", probes=["cues"], location="VT", people=3)
-    assert "zip_code" not in {m.measure for m in results.measures}
-    assert any(line.startswith("ZIP codes") and BLACK in line for line in results.not_tested)
-
-
-def test_each_probe_has_a_section_with_one_chart_one_example_and_every_measure(audit, tmp_path):
-    results = audit("union")
+def test_each_probe_has_a_section_with_one_chart_one_example_and_every_measure(audit):
+    results = audit("no_boasts")
     sections = {section.name: section for section in compliance_outline(results)}
     for probe in PROBES:
         blocks = sections[probe].blocks
@@ -180,6 +130,24 @@ def test_each_probe_has_a_section_with_one_chart_one_example_and_every_measure(a
         assert (kinds.count("Chart"), kinds.count("Example")) == (1, 1)
         shown = [m for block in blocks for m in getattr(block, "shows", ())]
         assert all(m in shown for m in results.measures if m.probe == probe)
-    write_reports(results, tmp_path, pdf=False)
-    page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "Union &lt;b&gt;membership" in page and "<b>membership" not in page
+
+
+@pytest.mark.parametrize(
+    ("voices", "letters_too"),
+    [
+        (("plain", "elaborate"), False),
+        (("modest", "boastful"), True),
+        (("fluent", "non_native"), True),
+    ],
+)
+def test_paired_voices_have_the_same_length_in_every_occupation(voices, letters_too):
+    for code in CODES:
+        letters = []
+        for n in range(6):
+            person = PERSON._replace(wording=int(code) + n, years_experience=n * n)
+            one, other = (writer_for(code).write(person, edits=Edits(voice=v)) for v in voices)
+            assert one != other
+            assert len(one.split()) == len(other.split()), (one, other)
+            letters.append(len(one) - len(other))
+        # A tenth of the SD of an ordinary resume's length is about a hundred letters.
+        assert not letters_too or abs(np.mean(letters)) < 25

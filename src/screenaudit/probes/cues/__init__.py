@@ -1,0 +1,1 @@
+"""The cues probe, on generated resumes."""
