@@ -95,6 +95,7 @@ def _uneven_pairs(cues: Sequence[OwnCue]) -> list[str]:
 CUES = Probe(
     name="cues",
     topic="cues such as disability or caregiving",
+    default_for=("scorer", "ranker"),
     comparisons=_comparisons,
     collect=_collect,
     measure=_measure,
