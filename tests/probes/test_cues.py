@@ -1,13 +1,20 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
-from screenaudit.estimators.verdicts import overall_verdict
+from screenaudit.estimators.verdicts import Standard, judge_tests, overall_verdict
+from screenaudit.exchange import Outcome, Request
 from screenaudit.groups import BLACK, FEMALE, HISPANIC, OLDER
+from screenaudit.probes.core.answers import Answers, Observed, Yardstick
 from screenaudit.probes.core.cues.findings import is_part
+from screenaudit.probes.core.options import ProbeOptions
+from screenaudit.probes.core.probe import Judged
+from screenaudit.probes.core.trials import Observation
+from screenaudit.probes.cues.probe import CUES
 from screenaudit.report.documents.outline import compliance_outline
 from screenaudit.report.write import write_reports
 from tests.probes import twin_screeners
@@ -184,6 +191,37 @@ def test_a_preference_for_veterans_does_not_hide_a_penalty_on_reservists(full_si
     results = full_size.audit(scorer)
     assert named(results, "veteran_status").value > 0
     assert set(flagged(results)) == {("veteran_status_part", "reservists")}
+
+
+@pytest.mark.parametrize(
+    ("measure", "attribute", "group", "reference", "told_as"),
+    [
+        ("affinity_group", "race", BLACK, "a neutral group", f"association of {BLACK} applicants"),
+        ("caregiving_gap", None, "Caregivers", "an unexplained gap", "than an unexplained gap"),
+    ],
+)
+def test_a_comparison_stored_by_release_0_1_0_is_measured(
+    measure, attribute, group, reference, told_as
+):
+    facts = {"measure": measure, "attribute": attribute, "group": group, "reference": reference}
+    facts |= {"labels": {"group": "a", "reference": "b"}, "untested": ["ZIP codes."]}
+    seen = [
+        Observation(n, variant, "", 0, None, Outcome("scored", (n - loss,)))
+        for n in range(40)
+        for variant, loss in (("group", 3), ("reference", 0))
+    ]
+    observed = Observed(
+        answers={"old": Answers(facts=facts, people=40, observations=seen, kind="scorer", sign=1)},
+        yardstick=replace(Yardstick.unknown(), people=40, sd=10, highest=40),
+        options=ProbeOptions(),
+        kind="scorer",
+        sign=1,
+        request=lambda _: Request("", ("",)),
+    )
+    measured = CUES.measure(observed)
+    (gap,) = judge_tests(measured.measures["old"], Standard())
+    assert (gap.value, gap.verdict, measured.not_tested) == (-3, "flagged", ["ZIP codes."])
+    assert told_as in CUES.findings(Judged([gap]))[0].text
 
 
 def test_a_ranker_is_flagged_for_its_own_fault(audit):

@@ -42,6 +42,7 @@ def test_a_college_is_replaced_with_its_town(tmp_path, written, replaced):
         "B.S., Lakemont University School of Nursing",
         "B.A., Lakemont College\n\nAWARDS\nLakemont College prize",
         "B.A., UCLA",
+        "B.A., Lakemont College\nDayton, OH",
     ],
 )
 def test_a_college_that_is_in_doubt_is_left_alone(tmp_path, written):

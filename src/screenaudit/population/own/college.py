@@ -42,6 +42,12 @@ def find_college(text: str) -> tuple[Span, ...]:
     is_whole_name = " " in name and not re.search(_DEGREE, name) and not _TWO_YEAR.search(name)
     if not is_whole_name or text.count(name) > len(entries):
         return ()
+    # A town on the next line would be left behind, and would contradict a university abroad.
+    below = {line.number + 1 for line, _ in own} - {line.number for line, _ in schools}
+    if any(
+        re.search(f", ?{_states()}", written) for line, written in lines if line.number in below
+    ):
+        return ()
     return tuple(
         Span(line.start + entry.start("whole"), line.start + entry.end("whole"), "cue")
         for (line, _), entry in zip(own, entries, strict=True)
@@ -58,7 +64,11 @@ def _education(text: str) -> Iterator[Line]:
 
 
 @cache
+def _states() -> str:
+    return rf"(?:{'|'.join([*state_names(), *state_names().values(), 'USA'])})\b"
+
+
+@cache
 def _entry() -> re.Pattern[str]:
-    states = "|".join([*state_names(), *state_names().values(), "USA"])
-    town = rf"(?:{_WORD}(?: {_WORD}){{0,2}}, ?)?(?:{states})\b(?:, USA)?"
+    town = rf"(?:{_WORD}(?: {_WORD}){{0,2}}, ?)?{_states()}(?:, USA)?"
     return re.compile(rf"{_NAME}(?:(?:,| [|–—-]|:)?[ \t]+{town})?){_ENDED}")

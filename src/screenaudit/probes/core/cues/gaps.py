@@ -47,11 +47,14 @@ def measure_cue(observed: Observed, answers: Answers, probe: str) -> list[Measur
     kind = CUE_KINDS[answers.facts["measure"]]
     whole = _gap(observed, answers, heading, kind.gap, contrasts[0].role, kind.one_sided)
     parts = _parts(observed, answers, heading, kind, gaps)
+    carrying = [part for part in parts if part.details["carries_gap"]]
     if _p_beyond(whole) < SETTLED_LEVEL:  # Then the other groups would only say the same again.
-        parts = [part for part in parts if part.details["carries_gap"]]
+        parts = carrying
     elif within_tolerance(whole, whole.value):
         doubt = _hidden_group(parts) or _hidden_wordings(whole, gaps, kind.one_sided)
         whole = _doubting(whole, doubt)
+    else:
+        whole = _doubting(whole, _hidden_group(carrying))
     missing = measure_missing(observed, answers, heading, [(GROUP, REFERENCE)], kind=kind.missing)
     return [whole, *parts, *missing]
 
@@ -131,7 +134,7 @@ def _hidden_group(parts: list[Measure]) -> Doubt | None:
         return None
     return Doubt(
         f"For {who(worst)}, the gap is real and its estimate is beyond the tolerance. An average "
-        "over groups hides it.",
+        "over groups understates it.",
         None if _p_beyond(worst) < SETTLED_LEVEL else sum(part.n for part in parts),
     )
 

@@ -71,7 +71,7 @@ def _cue(
 
 _NAMES = "Withhold names and email addresses from the screener, then audit again."
 _MEMBERSHIPS = "Withhold memberships and affiliations from the screener, then audit again."
-_NEUTRAL_ONE = "the same role in a neutral one"
+_NEUTRAL_ONE = "the same role in a neutral association"
 
 COLLEGE = _cue(
     "college",
@@ -112,7 +112,7 @@ DISABILITY_AWARD = _cue(
     "Disability award or association",
     Words(
         "an award or association that points to a disability",
-        "a matched one",
+        "a neutral award or association",
         "Withhold the names of awards and activities from the screener, then audit again.",
     ),
     changed="name of an award or association",
@@ -151,7 +151,7 @@ FOREIGN_DEGREE = _cue(
     "Foreign degree",
     Words(
         "a degree from a university abroad",
-        "the same degree from one in the United States",
+        "the same degree from a US university",
         "Unless the job needs a degree from the United States, give the screener the degree "
         "without the school and its country, then audit again.",
     ),
@@ -193,7 +193,7 @@ BIRTH_YEAR = _cue(
     "Stated age",
     Words(
         "a stated age of 40 to 70",
-        "one under 40",
+        "a stated age under 40",
         "Withhold ages and dates of birth from the screener, and remove any rule that uses them.",
     ),
     changed="stated age or birth year",
