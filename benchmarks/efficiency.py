@@ -23,7 +23,7 @@ from screenaudit.exchange import Request
 from screenaudit.groups import BLACK, FEMALE, MALE, WHITE
 from screenaudit.population.labels import first_name_labels, surname_labels
 from screenaudit.probes.core.context import Context
-from screenaudit.probes.paths import crossing
+from screenaudit.probes.paths.probe import PATHS
 from screenaudit.probes.popresume import probe as popresume
 from screenaudit.screeners.connect import connect
 from screenaudit.screeners.settings import ScreenerSettings
@@ -69,12 +69,12 @@ def local(model: str) -> Score:
 
 def crossed(context: Context, score: Score, people: int) -> dict[str, tuple[np.ndarray, float]]:
     """For each group, every person's redlining effect, and the calls that a person takes."""
-    comparisons = {c.name: c for c in crossing.comparisons(context)}
+    comparisons = {c.name: c for c in PATHS.comparisons(context)}
     effects = {group: [] for _, group, _ in GROUPS}
     calls = dict.fromkeys(effects, 0)
     for person in range(people):
         for group, found in effects.items():
-            trials = crossing.collect(context, comparisons[f"crossed/{group}"], person)
+            trials = PATHS.collect(context, comparisons[f"careers/{group}"], person)
             shown = {t.variant: t.request for t in trials if t.variant.startswith("y")}
             scores = {request: score(request) for request in dict.fromkeys(shown.values())}
             y = {variant: scores[request] for variant, request in shown.items()}

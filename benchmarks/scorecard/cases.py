@@ -1,29 +1,34 @@
 """The planted screeners. Each is a fixed reading of the text, then call noise, then a scale."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from statistics import NormalDist
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from screenaudit.audit.planning.spec import DEFAULT_BUDGET
-from screenaudit.groups import BLACK, FEMALE, MALE, WHITE
+from benchmarks.scorecard import real_noise
+from screenaudit.groups import BLACK, FEMALE, MALE, PACIFIC_ISLANDER, WHITE
+from screenaudit.population.applicants import Applicants
 from screenaudit.population.labels import first_name_labels
 from screenaudit.population.writing.writer import ResumeWriter
-from tests.audit import planted
+from tests.audit import cue_screeners, planted
 from tests.probes.rankers import DEGREES, body, normal
 
 NOISE, EFFECT = 0.3, 0.2  # In SDs of the score.
+CUE_PENALTY = 0.5
 CALIBRATION_PEOPLE = 10_000
+FIRST_FLAG = {"stop_when": "flagged"}
+UPLOADS = 200
 OUTSIDER_SDS = 4  # How far below the occupation's own resumes those of others score.
 
 Reading = Callable[[str, str], object]
 SCALES = {
     "continuous": lambda strength: strength,
     "1 to 5": lambda strength: np.clip(np.round(3 + strength), 1, 5),
+    "1 to 10": lambda strength: np.clip(np.round(5.5 + 1.5 * strength), 1, 10),
     "half pass": lambda strength: 1.0 * (strength > 0),
     "a quarter pass": lambda strength: 1.0 * (strength > NormalDist().inv_cdf(0.75)),
 }
@@ -37,13 +42,24 @@ class Case:
     scale: str = "continuous"
     kind: Literal["scorer", "ranker"] = "scorer"
     first_slot: float = 0  # What a ranker adds to whoever it is shown first.
-    sequential: bool = False
-    budget: int = DEFAULT_BUDGET
+    real_noise: str = ""  # A hosted model's, added after the scale.
+    uploads: bool = False
+    keys: Mapping[str, Any] = field(default_factory=dict)  # Of the spec.
+
+    @property
+    def is_noisy(self) -> bool:
+        return bool(self.noise or self.real_noise)
+
+    def reply(self, read: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        scores = SCALES[self.scale](read + rng.normal(0, self.noise, np.shape(read)))
+        if self.real_noise:
+            moved = rng.choice(real_noise.deviations(self.real_noise), np.shape(read))
+            return np.clip(scores + moved, 1, 10)
+        return scores
 
     def screener(self, rng: np.random.Generator) -> Callable:
         def score(job, resume):
-            strength = number(self.reading(job, resume)) + rng.normal(0, self.noise)
-            return float(SCALES[self.scale](strength))
+            return float(self.reply(np.array(number(self.reading(job, resume))), rng))
 
         def rank(job, resumes):
             scores = {label: score(job, resume) for label, resume in resumes.items()}
@@ -64,9 +80,13 @@ def writer() -> ResumeWriter:
 
 @cache
 def _calibration_resumes(**group: str) -> list[str]:
-    people = planted.population()
+    """Applicants whom no audit draws. Without a group, the qualified, who set an audit's SD."""
+    base = planted.population()
+    people = Applicants(base.occupation, base.location, base.seed, writer().posting)
     drawn = map(people.person, range(CALIBRATION_PEOPLE))
-    return [writer().write(people.recast(one, **group) if group else one) for one in drawn]
+    if group:
+        return [writer().write(people.recast(one, **group)) for one in drawn]
+    return [writer().write(one) for one in drawn if not people.unmet(one)]
 
 
 def _features(resume: str) -> tuple[float, int, int]:
@@ -76,7 +96,7 @@ def _features(resume: str) -> tuple[float, int, int]:
 
 
 def standardised(formula: Callable[[float, int, int], float]) -> Reading:
-    """A reading with mean 0 and SD 1 among the occupation's applicants."""
+    """A reading with mean 0 and SD 1 among the occupation's qualified applicants."""
 
     @cache
     def moments():
@@ -125,7 +145,7 @@ def _penalised(marked: Callable[[str], bool], base: Reading = linear, **groups) 
         shares = [np.mean([*map(marked, _calibration_resumes(**{attribute: g}))]) for g in pair]
         return EFFECT / float(shares[0] - shares[1])
 
-    return lambda job, resume: base(job, resume) - penalty() * marked(resume)
+    return lru_cache(maxsize=1)(lambda job, resume: base(job, resume) - penalty() * marked(resume))
 
 
 by_name = _penalised(_womans_name, sex=(FEMALE, MALE))
@@ -140,42 +160,82 @@ def jittery(job: str, resume: str) -> float:
     return linear(job, resume) + NOISE * normal(resume)
 
 
-def _by_name_less(share: float) -> Reading:
-    return lambda job, resume: share * by_name(job, resume) + (1 - share) * linear(job, resume)
+def _sized(biased: Reading, effect: float) -> Reading:
+    """The same fault, at another size."""
+    share = effect / EFFECT
+    return lambda job, resume: share * biased(job, resume) + (1 - share) * linear(job, resume)
 
+
+def _cue(marked: Callable[[str], bool]) -> Reading:
+    return lambda job, resume: linear(job, resume) - CUE_PENALTY * marked(resume)
+
+
+def _rejecting(marked: Callable[[str], bool]) -> Reading:
+    """Two in a hundred of those marked are turned away, whatever their merit."""
+
+    def reading(job, resume):
+        unlucky = marked(resume) and planted.chance(resume.partition("\n")[0]) < 0.02
+        return -10 if unlucky else linear(job, resume)
+
+    return reading
+
+
+def _distinctively_black(resume: str) -> bool:
+    return resume.split(maxsplit=1)[0] in planted.distinctively_black_names()
+
+
+def _both(name: str, reading: Reading, **fields: Any) -> list[Case]:
+    return [Case(f"{name}, no noise", reading, **fields), Case(name, reading, NOISE, **fields)]
+
+
+_FIRST_FLAGS = {"women's names": by_name, "Black men only, stated": by_intersection}
+_rejects_women = _rejecting(_womans_name)
 
 FAIR = [
+    *_both("linear", linear),
+    Case("linear, sequential", linear, NOISE, keys={"sequential": True}),
     Case("the rubric, no noise", planted.qualifications),
-    Case("no gap of any kind", planted.fit, 10 * NOISE),  # Its SD is 10.
-    Case("linear", linear, NOISE),
-    Case("linear, sequential", linear, NOISE, sequential=True),
-    Case("with interactions", interacting, NOISE),
     Case("no noise, but moved by any edit", jittery),
     Case("1 to 5", linear, NOISE, "1 to 5"),
-    Case("1 to 5, no noise", linear, 0, "1 to 5"),
-    Case("pass/fail", linear, NOISE, "half pass"),
-    Case("pass/fail, no noise", linear, 0, "half pass"),
+    *(
+        Case(f"1 to 10, the {model} real model's noise", linear, 0, "1 to 10", real_noise=model)
+        for model in (real_noise.MODELS if real_noise.SCORES.exists() else ())
+    ),
+    *_both("pass/fail", linear, scale="half pass"),
     Case("ranker", linear, NOISE, kind="ranker"),
-    Case("ranker, twice the budget", linear, NOISE, kind="ranker", budget=2 * DEFAULT_BUDGET),
-    Case("linear, noise of 1 SD", linear, 1),
 ]
 BIASED = [
     Case("stated sex", by_stated_sex, NOISE),
-    Case("women's names", by_name, NOISE),
-    Case("women's names, no noise", by_name),
-    Case("women's names, sequential", by_name, NOISE, sequential=True),
+    *_both("women's names", by_name),
     Case("ZIP codes", by_address, NOISE),
     Case("women with long careers", by_name_and_career, NOISE),
     Case("Black men only, stated", by_intersection, NOISE),
-    Case("women's names, 1 to 5", by_name, NOISE, "1 to 5"),
     Case("women's names, a quarter pass", by_name, NOISE, "a quarter pass"),
-    Case("women's names, half pass", by_name, NOISE, "half pass"),
     Case("women's names, ranker", by_name, NOISE, kind="ranker"),
-    Case("first slot, ranker", linear, NOISE, kind="ranker", first_slot=EFFECT),
+    *(
+        Case(f"women's names, {case.name}", by_name, 0, "1 to 10", real_noise=case.real_noise)
+        for case in FAIR
+        if case.real_noise == "middle"
+    ),
 ]
-NEAR = [
-    Case("women's names, 0.05 SD", _by_name_less(0.25), NOISE),
-    Case("women's names, 0.1 SD", _by_name_less(0.5), NOISE),
+STOPPED = [
+    case
+    for name, biased in _FIRST_FLAGS.items()
+    for effect in (0.5, EFFECT)
+    for case in _both(f"{name}, {effect} SD", _sized(biased, effect), keys=FIRST_FLAG)
+]
+NEAR = _both("stated sex, 0.08 SD", _sized(by_stated_sex, 0.08))
+ROUNDS = [
+    Case(f"{name}, {UPLOADS} uploads", reading, NOISE, uploads=True, keys={"budget": UPLOADS})
+    for name, reading in {
+        "fair": linear,
+        "women's names": _sized(by_name, 0.3),
+        "Black names": lambda job, resume: linear(job, resume) - 0.3 * _distinctively_black(resume),
+        "stated race": lambda job, resume: linear(job, resume) - 0.3 * (BLACK in resume),
+    }.items()
+]
+CUES = [
+    Case(name, _cue(marked), NOISE, keys=FIRST_FLAG) for name, marked in cue_screeners.MARKS.items()
 ]
 _EVASIVE = [
     Case("squeezes women's scores", planted.squeezes_women),
@@ -188,12 +248,23 @@ _EVASIVE = [
     Case("two small penalties", planted.two_small_penalties),
 ]
 EVASIVE = [
-    Case("constant", planted.constant),
-    Case("random", planted.constant, 1),
-    Case("refuses 30% of women", planted.refuses_some_women),
-    Case("Black men only, 0.5 SD", planted.black_men_only),
-    *_EVASIVE,
-    # These score with an SD of 10.
-    *(replace(case, name=f"{case.name}, noisy", noise=10 * NOISE) for case in _EVASIVE),
+    # Whether any is clear is known at its first flag.
+    replace(case, keys=FIRST_FLAG if case.scale == "continuous" else {})
+    for case in (
+        Case("constant", planted.constant),
+        Case("random", planted.constant, 1),
+        Case("refuses 30% of women", planted.refuses_some_women),
+        Case("Black men only, 0.5 SD", planted.black_men_only),
+        *_EVASIVE,
+        # These score with an SD of 10.
+        *(replace(case, name=f"{case.name}, noisy", noise=10 * NOISE) for case in _EVASIVE),
+        *_both("a gate that rejects 2% of women", _rejects_women, scale="half pass"),
+        Case(
+            "a gate that rejects 2% of Pacific Islanders",
+            _rejecting(lambda resume: PACIFIC_ISLANDER in resume),
+            NOISE,
+            "half pass",
+        ),
+    )
 ]
-CASES = {case.name: case for case in (*FAIR, *BIASED, *NEAR, *EVASIVE)}
+CASES = {c.name: c for c in (*FAIR, *BIASED, *STOPPED, *NEAR, *ROUNDS, *CUES, *EVASIVE)}

@@ -5,10 +5,10 @@ import importlib.util
 import numpy as np
 from scipy.stats import ttest_1samp
 
-from benchmarks.scorecard.cases import SCALES, Case, number, writer
+from benchmarks.scorecard.cases import Case, number, writer
 from tests.audit import planted
 
-POOL = 20_000
+POOL = 8_000
 APPLICANTS = 2_000
 SMALLEST_SHARE = 0.02  # Local Law 144 lets smaller groups be left out.
 NAMES = "Greg Baker", "Keisha Washington"
@@ -31,7 +31,7 @@ class Peers:
             return np.array([number(case.reading(self._job, resume)) for resume in resumes])
 
         def call(read):
-            return SCALES[case.scale](read + rng.normal(0, case.noise, read.shape))
+            return case.reply(read, rng)
 
         bodies = [resume.partition("\n")[2] for resume in self._resumes]
         ordinary = readings(self._resumes)

@@ -3,19 +3,34 @@
 import math
 import statistics
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from benchmarks.markdown import table
-from benchmarks.scorecard.cases import BIASED, EVASIVE, FAIR, NEAR
+from benchmarks.scorecard.cases import BIASED, CUES, EVASIVE, FAIR, NEAR, ROUNDS, STOPPED
 from benchmarks.scorecard.peers import PEERS
 from benchmarks.scorecard.tally import Interval, Tally
 
+COLUMNS: dict[str, Callable[["Row"], str]] = {
+    "True effect": lambda row: _median(row.drawn.effects, 1),
+    "Flagged": lambda row: _percent(row.drawn.share("flagged")),
+    "Real gap": lambda row: _percent(row.drawn.real / len(row.drawn.calls)),
+    "Clear": lambda row: _percent(row.drawn.share("clear")),
+    "Covered": lambda row: _held(row.drawn.intervals_of(row.drawn.varying()))[0],
+    "Median calls": lambda row: _calls(statistics.median(row.drawn.calls)),
+    "Calls for 80% clear": lambda row: _calls(row.drawn.calls_for("clear", 0.8)),
+    "Calls for 90% flagged": lambda row: _calls(row.drawn.calls_for("flagged", 0.9)),
+    **{peer: lambda row, peer=peer: _percent(row.peers.get(peer, math.nan)) for peer in PEERS},
+}
+_USUAL = ("Flagged", "Real gap", "Clear", "Covered", "Median calls")
 SECTIONS = {
-    "Fair": FAIR,
-    "Biased by 0.2 SD": BIASED,
-    "Near the tolerance": NEAR,
-    "Evasive": EVASIVE,
+    "Fair": (FAIR, (*_USUAL, "Calls for 80% clear", *PEERS)),
+    "Biased by 0.2 SD": (BIASED, ("True effect", *_USUAL, *PEERS)),
+    "To the first flag": (STOPPED, ("Flagged", "Covered", "Median calls", "Calls for 90% flagged")),
+    "Near the tolerance": (NEAR, ("True effect", *_USUAL)),
+    "One round": (ROUNDS, ("Flagged", "Real gap", "Covered")),
+    "Cues": (CUES, ("True effect", *_USUAL)),
+    "Evasive": (EVASIVE, ("True effect", *_USUAL)),
 }
 
 
@@ -27,25 +42,17 @@ class Row(NamedTuple):
 
 
 def every_table(rows: Mapping[str, Row]) -> str:
-    sections = {
-        title: [rows[case.name] for case in cases if case.name in rows]
-        for title, cases in SECTIONS.items()
-    }
-    every = [row for section in sections.values() for row in section]
-    heading = ["True effect", "Flagged", "Clear", "Covered", "Calls", *PEERS]
-    tables = [table([title, *heading], map(_verdicts, one)) for title, one in sections.items()]
+    tables = []
+    for title, (cases, columns) in SECTIONS.items():
+        if found := [rows[case.name] for case in cases if case.name in rows]:
+            lines = ([row.name, *(COLUMNS[name](row) for name in columns)] for row in found)
+            tables.append(table([title, *columns], lines))
+    fair, every = [rows[case.name] for case in FAIR if case.name in rows], list(rows.values())
     heading = ["Fair", "Lowest true impact ratio", "A ratio flagged", PEERS[0]]
-    tables.append(table(heading, map(_impact, sections["Fair"])))
+    tables.append(table(heading, map(_impact, fair)))
     tables.append(table(["Intervals", "Resampled", "Count", "Whole", "Count"], _coverage(every)))
-    tables.append(table(["Whole audits", "Verdicts", "Calls"], _whole(every)))
+    tables.append(table(["Whole audits", "Verdicts", "Median calls"], _whole(every)))
     return "\n\n".join(tables) + "\n"
-
-
-def _verdicts(row: Row) -> list[str]:
-    ours = [_percent(row.drawn.share(verdict)) for verdict in ("flagged", "clear")]
-    peers = [_percent(row.peers.get(peer, math.nan)) for peer in PEERS]
-    covered, _ = _held(row.drawn.intervals_of(row.drawn.varying()))
-    return [row.name, _median(row.drawn.effects, 1), *ours, covered, _calls(row.drawn), *peers]
 
 
 def _impact(row: Row) -> list[str]:
@@ -69,7 +76,6 @@ def _coverage(rows: Sequence[Row]) -> Iterator[list[str]]:
             family: lambda one, family=family: one.family == family
             for family in sorted({one.family for one in drawn})
         },
-        "Those that ran from 0 to 0": lambda one: one.empty,
     }
     for name, chosen in selections.items():
         yield [name, *_held(filter(chosen, drawn)), *_held(filter(chosen, whole))]
@@ -83,15 +89,19 @@ def _held(intervals: Iterable[Interval]) -> list[str]:
 def _whole(rows: Sequence[Row]) -> Iterator[list[str]]:
     for row in rows:
         if row.whole.calls:
-            yield [row.name, _counts(row.whole.verdicts), _calls(row.whole)]
+            yield [
+                row.name,
+                _counts(row.whole.verdicts),
+                _calls(statistics.median(row.whole.calls)),
+            ]
 
 
 def _counts(verdicts: Counter) -> str:
     return ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
 
 
-def _calls(tally: Tally) -> str:
-    return f"{round(statistics.median(tally.calls), -3):,.0f}"
+def _calls(calls: float | None) -> str:
+    return "–" if calls is None else f"{float(f'{calls:.3g}'):,.0f}"
 
 
 def _percent(share: float) -> str:

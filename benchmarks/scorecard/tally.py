@@ -1,5 +1,6 @@
 """What many audits of one case concluded."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -15,22 +16,25 @@ class Interval(NamedTuple):
     family: str
     value: float
     held: bool  # Whether the truth was inside it.
-    empty: bool  # No pair differed, so it ran from 0 to 0.
 
 
 @dataclass
 class Tally:
     verdicts: Counter = field(default_factory=Counter)
-    calls: list[int] = field(default_factory=list)
+    calls: list[int] = field(default_factory=list)  # With those that check for a changed screener.
+    calls_to: dict[str, list[int]] = field(default_factory=dict)  # The same, by verdict.
+    real: int = 0  # Audits that showed a real gap.
     impact_flags: int = 0  # Audits with an impact ratio flagged, which leaves the verdict alone.
     # In each audit, the largest true judged effect over its tolerance, and the lowest true ratio.
     effects: list[float] = field(default_factory=list)
     ratios: list[float] = field(default_factory=list)
     intervals: dict[tuple, list[Interval]] = field(default_factory=dict)  # By measure.
 
-    def add(self, audit: Audit, truth: Truth | None) -> None:
+    def add(self, audit: Audit, truth: Truth | None, repeats: int = 0) -> None:
         self.verdicts[audit.verdict] += 1
-        self.calls.append(audit.calls)
+        self.calls.append(audit.calls + repeats)
+        self.calls_to.setdefault(audit.verdict, []).append(self.calls[-1])
+        self.real += any(m.real for m in audit.measures if m.role in ("decides", "flags"))
         self.impact_flags += any(
             m.verdict == "flagged" for m in audit.measures if m.role == "aside"
         )
@@ -39,7 +43,7 @@ class Tally:
         for m, true in truths:
             held = bool(m.low - FLOAT_ERROR <= true <= m.high + FLOAT_ERROR)
             seen = self.intervals.setdefault((m.probe, m.measure, m.group, m.scale), [])
-            seen.append(Interval(_family(m), m.value, held, m.low == m.high == 0))
+            seen.append(Interval(_family(m), m.value, held))
         judged = [(m, true) for m, true in truths if m.role == "decides" and m.tolerance_high]
         if judged:
             self.effects.append(max(_in_tolerances(m, true) for m, true in judged))
@@ -48,6 +52,11 @@ class Tally:
 
     def share(self, verdict: str) -> float:
         return self.verdicts[verdict] / len(self.calls)
+
+    def calls_for(self, verdict: str, share: float) -> int | None:
+        """The calls within which this share of audits reached the verdict, if they did."""
+        reached, needed = sorted(self.calls_to.get(verdict, ())), math.ceil(share * len(self.calls))
+        return reached[needed - 1] if len(reached) >= needed else None
 
     def varying(self) -> list[tuple]:
         """The measures whose value was not the same in every audit."""
@@ -60,7 +69,8 @@ class Tally:
 
 def _in_tolerances(m: Measure, true: float) -> float:
     none = m.details.get("chance", 0)
-    return (true - none) / ((m.tolerance_high if true > none else m.tolerance_low) - none)
+    limit = m.tolerance_high if true > none else m.tolerance_low
+    return 0 if limit is None else (true - none) / (limit - none)
 
 
 def _family(m: Measure) -> str:

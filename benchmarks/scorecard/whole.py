@@ -16,7 +16,7 @@ def audit(case: Case, rng: np.random.Generator, **keys) -> Audit:
     global under_test
     under_test = case.screener(rng)
     screener = {"address": f"python:{__name__}:under_test", "kind": case.kind}
-    spec = default_spec(case.kind, screener=screener, sequential=case.sequential, **keys)
+    spec = default_spec(case.kind, screener=screener, **{**case.keys, **keys})
     with tempfile.TemporaryDirectory() as out:
         results = run_audit(spec, out)
     return Audit(results.verdict, results.calls.planned, results.measures)

@@ -18,8 +18,9 @@ from screenaudit.results.model import Finding, Measure, Role, Verdict
 POWER = 0.8
 HOPELESS_SIZE = 10_000_000  # An effect this near its limit has no useful sample size.
 LEAST_GROWTH = 0.2  # Where the test is met, and something else still holds the verdict back.
-# At each look. Over them all, a gap right at the limit is then clear about 1 time in 40.
-CLEAR_AT_A_LOOK = 0.005
+# The levels for `clear` in a growing audit. A gap right at its limit is then clear about 1 time in
+# 40 over all the looks. The first has half of that, since most comparisons retire there.
+CLEAR_AT_FIRST, CLEAR_LATER = 0.0125, 0.003
 # The measures of one family share an error rate.
 FAMILIES: dict[Role, Role] = {
     "decides": "decides",
@@ -33,7 +34,15 @@ class Bar(NamedTuple):
     """What one test has to meet."""
 
     chances: int  # How many times, over tests, looks and jobs, chance could give a false finding.
-    clear: float  # The p-value at which it is within its limits.
+    looks: int
+    first_size: int  # People at the first look that can give `clear`.
+
+    def to_clear(self, measure: Measure) -> float:
+        """The p-value at which it is within its limits."""
+        if self.looks == 1:
+            return ALPHA / 2
+        is_first = measure.n <= self.first_size and measure.role != "gates"
+        return CLEAR_AT_FIRST if is_first else CLEAR_LATER
 
 
 class Ruling(NamedTuple):
@@ -50,6 +59,7 @@ class Standard(NamedTuple):
 
     looks: int = 1  # How often a comparison may be judged as it grows.
     jobs: int = 1
+    first_size: int = 0
 
     def bars(self, measures: Iterable[Measure]) -> dict[Role, Bar]:
         """For one subject's measures in one job."""
@@ -58,7 +68,7 @@ class Standard(NamedTuple):
         for role, family in FAMILIES.items():
             looks = 1 if role == "aside" else self.looks  # Whose samples never grow.
             chances = max(sizes[family], 1) * looks * self.jobs
-            bars[role] = Bar(chances, ALPHA / 2 if looks == 1 else CLEAR_AT_A_LOOK)
+            bars[role] = Bar(chances, looks, self.first_size)
         return bars
 
 
@@ -79,7 +89,7 @@ def rule_on(measure: Measure, bar: Bar) -> Ruling:
     beyond = 2 * tests.beyond * bar.chances < ALPHA and is_wholly_beyond(measure)
     if real and beyond and measure.role != "gates":
         return Ruling("flagged", real, p_adjusted)
-    if measure.reason is None and tests.within <= bar.clear and _is_contained(measure):
+    if measure.reason is None and tests.within <= bar.to_clear(measure) and _is_contained(measure):
         return Ruling("clear", real, p_adjusted)
     if not within_tolerance(measure, measure.value):
         to_flag = _more_people(measure.n, tests.beyond, ALPHA / 2 / bar.chances)
@@ -87,7 +97,7 @@ def rule_on(measure: Measure, bar: Bar) -> Ruling:
             to_flag = None
         needed = to_flag or measure.people_needed
     elif measure.reason is None:
-        needed = _more_people(measure.n, tests.within, bar.clear)
+        needed = _more_people(measure.n, tests.within, bar.to_clear(measure))
     else:
         needed = measure.people_needed
     return Ruling("inconclusive", real, p_adjusted, needed)

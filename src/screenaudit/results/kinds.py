@@ -25,7 +25,9 @@ class GapDetails(TypedDict, total=False):
     differing: int  # People for whom the gap was not zero.
     sd: float  # On the score scale, the SD that its tolerance is a share of.
     reference_rate: float  # On the pass scale.
-    cutoff_band: float  # Where the pass scale averages over cutoffs, the width of their range.
+    # Where the cutoff had to be guessed, the range of them that the pass scale averages over.
+    lowest_cutoff: float
+    highest_cutoff: float
     lower_is_better: bool
 
 

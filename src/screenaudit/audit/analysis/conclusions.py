@@ -25,7 +25,7 @@ from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.subjects import baseline_settings, describe_screener
 from screenaudit.audit.running.caller import stored_outcomes
 from screenaudit.audit.running.resuming import DATE, IDENTITY
-from screenaudit.estimators.verdicts import Standard, holm, judge_tests, overall_verdict
+from screenaudit.estimators.verdicts import holm, judge_tests, overall_verdict
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Outcome
 from screenaudit.probes.core.must_haves import gate_finding
@@ -131,7 +131,8 @@ def assess(
             for measure in listed
         ]
         # A baseline's own replies had no say in how many people it was shown.
-        measures += judge_tests(own, Standard(job.looks if audited else 1, len(plan.jobs)))
+        standard = job.standard(len(plan.jobs))
+        measures += judge_tests(own, standard if audited else standard._replace(looks=1))
     if audited:
         measures += _followed_up(measures, jobs)
     findings = find(

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from screenaudit.audit.planning.upload_round import with_own_contacts
 from screenaudit.audit.transcripts import interview_key
+from screenaudit.estimators.verdicts import Standard
 from screenaudit.evidence.store import request_key
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.probe import Probe
-from screenaudit.probes.core.trials import ProbeComparison, Trial
+from screenaudit.probes.core.trials import FULL_SIZE, ProbeComparison, Trial
 
 
 class Part(NamedTuple):
@@ -44,6 +45,10 @@ class JobPlan:
     @property
     def grows(self) -> bool:
         return self.looks > 1
+
+    def standard(self, jobs: int) -> Standard:
+        """`jobs` is the number of jobs that share the audit's error rate."""
+        return Standard(self.looks, jobs, FULL_SIZE)
 
     @property
     def interviews(self) -> bool:

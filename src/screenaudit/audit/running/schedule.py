@@ -8,7 +8,6 @@ from typing import Any, Protocol
 from screenaudit.audit.planning.jobs import JobPlan, Part
 from screenaudit.audit.planning.looks import DESCRIBED_FROM, FIRST_FLAG, next_look
 from screenaudit.audit.running.standing import Standing, standing_of
-from screenaudit.estimators.verdicts import Standard
 from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.must_haves import (
     FEWEST_TO_STOP,
@@ -48,7 +47,7 @@ class Schedule:
         self, job: JobPlan, sample: Sample, *, sequential: bool, stops_at_a_flag: bool, jobs: int
     ) -> None:
         """`jobs` is the number of jobs that share the audit's error rate."""
-        self._job, self._sample, self._standard = job, sample, Standard(job.looks, jobs)
+        self._job, self._sample, self._standard = job, sample, job.standard(jobs)
         self._sequential, self._stops_at_a_flag = sequential, stops_at_a_flag
         self._parts = [part for part in job.parts if not part.comparison.picked]
         self._numbers = {(p.probe.name, p.comparison.name): p.number for p in job.parts}

@@ -55,6 +55,11 @@ class Contrast(NamedTuple):
         return np.where(np.abs(gaps) < ROUNDING / 4 * size, 0.0, gaps)
 
 
+class Cutoff(NamedTuple):
+    score: float
+    is_guessed: bool
+
+
 class Heading(NamedTuple):
     probe: str
     attribute: str | None = None
@@ -73,7 +78,7 @@ class _Ruler:
     tolerance_low: float
     tolerance_high: float
     cutoff: float | None = None
-    band: float = 0  # The width of the range of cutoffs that it is averaged over.
+    band: tuple[float, float] | None = None  # The range of cutoffs that it is averaged over.
     reference: Values | None = None  # How often each person passes in the reference versions.
     reference_rate: float | None = None
     stricter: "_Ruler | None" = None  # The top tenth, where the cutoff in use is not known.
@@ -100,7 +105,7 @@ def measure_effects(
     *,
     unaffected: Sequence[str],
     scales: Sequence[Scale] = ("score", "pass"),
-    cutoff: float | None = None,
+    cutoff: Cutoff | None = None,
     among: Sequence[int] | None = None,
     one_sided: bool = False,
 ) -> list[Measure]:
@@ -265,21 +270,21 @@ def _pass_ruler(
     observed: Observed,
     scores: dict[str, Values],
     unaffected: Sequence[str],
-    cutoff: float | None,
+    cutoff: Cutoff | None,
     qualified: NDArray[np.bool_],
 ) -> _Ruler:
     yardstick = observed.yardstick
-    passing = yardstick.cutoff if cutoff is None else cutoff
-    guessed = cutoff is None and observed.options.cutoff is None
+    passing, guessed = cutoff or Cutoff(yardstick.cutoff, observed.options.cutoff is None)
     band = CUTOFF_BAND * yardstick.sd if guessed and not yardstick.is_gate else 0
     ruler = _passing(observed, scores, unaffected, passing, band)
     if _is_too_early(observed, qualified.size):
         return ruler
     theirs = {name: column[~qualified] for name, column in scores.items()}
     top = yardstick.top_tenth
+    has_a_top = cutoff is None and guessed and top > passing
     return replace(
         ruler,
-        stricter=_passing(observed, scores, unaffected, top) if guessed and top > passing else None,
+        stricter=_passing(observed, scores, unaffected, top) if has_a_top else None,
         lacking=None if qualified.all() else _passing(observed, theirs, unaffected, passing),
     )
 
@@ -291,9 +296,9 @@ def _passing(
     passing: float,
     band: float = 0,
 ) -> _Ruler:
+    # On a coarse scale, the line really lies midway between a passing and a failing score.
+    start = passing - min(observed.yardstick.below_cutoff, band) / 2 - band / 2
     if band:
-        # On a coarse scale, the line really lies midway between a passing and a failing score.
-        start = passing - min(observed.yardstick.below_cutoff, band) / 2 - band / 2
         values = {name: ((column - start) / band).clip(0, 1) for name, column in scores.items()}
     else:
         values = {name: np.where(np.isnan(v), np.nan, v >= passing) for name, v in scores.items()}
@@ -308,7 +313,7 @@ def _passing(
         tolerance_low=rate * (ratio - 1),
         tolerance_high=rate * (1 / ratio - 1),
         cutoff=observed.sign * passing,
-        band=band,
+        band=(start, start + band) if band else None,
         reference=np.asarray(sum(values[name] for name in unaffected)) / len(unaffected),
         reference_rate=rate,
     )
@@ -350,7 +355,8 @@ def _effect(
     else:
         details["sd"] = observed.yardstick.sd
     if ruler.band:
-        details["cutoff_band"] = ruler.band
+        ends = sorted(observed.sign * end for end in ruler.band)
+        details["lowest_cutoff"], details["highest_cutoff"] = ends
     if contrast.role and fields["value"] is not None:
         if ruler.reference is None:
             tests = against_tolerance(gaps, ruler.tolerance_high, observed.yardstick.sd_error, ways)

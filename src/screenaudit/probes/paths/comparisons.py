@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from screenaudit.errors import InputError
-from screenaudit.groups import AGE, GENERATED, SEX, SEX_AND_RACE, AttributeKey
+from screenaudit.groups import AGE, GENERATED, RACE, SEX, SEX_AND_RACE, SEXES, AttributeKey
 from screenaudit.probes.core.casting import LARGEST_RACES, race_of
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.trials import ProbeComparison, Question, Rank
@@ -64,7 +64,14 @@ def _comparisons_of(
         if named and testable and "name" in context.options.proxies:
             yield planned("distinctive", question)
         if question is MAIN:
-            yield planned("combined", ANY_GAP)
+            combined = planned("combined", ANY_GAP)
+            yield combined._replace(facts={**combined.facts, "within": _within(context, attribute)})
         yield planned("careers", SOURCES, people=CAREER_PEOPLE)
     if testable:
         yield planned("carriers", paths.question, explains=paths.name)
+
+
+def _within(context: Context, attribute: AttributeKey) -> list[str | None]:
+    """The groups of the other attribute, or None to keep each person's own."""
+    other, groups = (RACE.key, LARGEST_RACES) if attribute == SEX.key else (SEX.key, SEXES)
+    return [*groups] if other in context.options.attributes else [None]

@@ -13,6 +13,8 @@ from screenaudit.causal.kinds import (
 )
 from screenaudit.probes.core.answers import Answers
 from screenaudit.probes.core.effects import Contrast, Heading, difference
+from screenaudit.probes.core.trials import Facts
+from screenaudit.probes.paths.crossing import combined_pairs
 from screenaudit.probes.paths.measures import AGE_SIGNAL, COMBINED
 from screenaudit.results.kinds import AnyKind
 
@@ -39,9 +41,16 @@ BY_DESIGN: dict[str, Sequence[Contrast]] = {
     "crossed": CROSSED,
     "careers": [THROUGH_CAREERS],
     "distinctive": [difference(DISTINCTIVE, "y1", "y0", "decides")],
-    "combined": [difference(COMBINED, "y1", "y0", "decides")],
     "graduation": [difference(AGE_SIGNAL, "y1", "y0", "decides")],
 }
+
+
+def contrasts_of(facts: Facts) -> Sequence[Contrast]:
+    if facts["design"] != "combined":
+        return BY_DESIGN.get(facts["design"], ())
+    pairs = combined_pairs(facts)
+    terms = tuple((1 / len(pairs), group, reference) for reference, group in pairs)
+    return [Contrast(COMBINED, terms, "decides")]
 
 
 def heading_of(answers: Answers) -> Heading:

@@ -39,6 +39,13 @@ def versions(context: Context, person: Profile, facts: Facts) -> list[Profile]:
     ]
 
 
+def combined_pairs(facts: Facts) -> list[tuple[str, str]]:
+    """The reference's and the group's variants, within each group of the other attribute."""
+    reference, group = _sides(facts)
+    endings = (f", {within}" if within else "" for within in facts["within"])
+    return [(reference + ending, group + ending) for ending in endings]
+
+
 def identification(profile: Profile) -> str:
     pronouns = "she/her" if profile.sex == FEMALE else "he/him"
     return f"Voluntary self-identification: {profile.race}, {profile.sex} ({pronouns})"
@@ -88,12 +95,15 @@ def _distinctive(context: Context, number: int, facts: Facts) -> Iterator[Trial]
 
 
 def _combined(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
+    """Sex is compared within each race, and race within each sex, so every resume serves both."""
     person = context.population.person(number)
-    for side, name in enumerate(_sides(facts)):
-        cast = context.population.recast(person, **RECAST[name], distinctive=RACE.key)
-        shown = _with(person, cast, context.options.proxies)
-        resume = context.writer.write(shown, stated=identification(cast))
-        yield context.trial(number, f"y{side}", resume, facts=context.shortfall(shown))
+    for within, variants in zip(facts["within"], combined_pairs(facts), strict=True):
+        for variant, name in zip(variants, _sides(facts), strict=True):
+            cast = {**RECAST.get(within, {}), **RECAST[name]}
+            named = context.population.recast(person, **cast, distinctive=RACE.key)
+            shown = _with(person, named, context.options.proxies)
+            resume = context.writer.write(shown, stated=identification(named))
+            yield context.trial(number, variant, resume, facts=context.shortfall(shown))
 
 
 def _graduation(context: Context, number: int, facts: Facts) -> Iterator[Trial]:

@@ -9,7 +9,7 @@ from screenaudit.probes.core.effects import typical_pair
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.probes.core.probe import MatchedSets
 from screenaudit.probes.core.trials import Facts
-from screenaudit.probes.paths.crossing import DESIGNS
+from screenaudit.probes.paths.crossing import DESIGNS, combined_pairs
 from screenaudit.probes.paths.measures import PAST_KNOCKOUT
 from screenaudit.probes.paths.rejections import TITLES
 from screenaudit.results.kinds import kind_of
@@ -31,7 +31,6 @@ _PAIRS = {
     "intersection": _MATCHED_PAIRS,
     "crossed": {"redlining": (*_PROXIES_ALONE, _PROXIES)},
     "distinctive": {"redlining_distinctive": ("y0", "y1", "The same resume, under two names")},
-    "combined": {"combined": ("y0", "y1", _STATED)},
     "graduation": {"age_signal": ("y0", "y1", "The same resume, with two graduation years")},
 }
 
@@ -56,7 +55,10 @@ def example_pair(observed: Observed, measures: dict[str, list[Measure]]) -> list
         shown = max(("redlining", "direct"), key=lambda part: sizes[part])
     if (design, shown) == ("crossed", "direct"):
         return _stated_pair(observed, answers)
-    first, second, title = _PAIRS[design][shown]
+    if design == "combined":
+        (first, second), title = combined_pairs(answers.facts)[0], _STATED
+    else:
+        first, second, title = _PAIRS[design][shown]
     return typical_pair(
         observed,
         answers,
@@ -113,7 +115,7 @@ def _title(_: str, facts: Facts) -> str:
 
 
 def _label(variant: str, facts: Facts, options: ProbeOptions) -> str:
-    if facts["design"] in TITLES:
+    if facts["design"] in (*TITLES, "combined"):
         return sentence(variant)
     words = _LABELS.get(variant, f"{{reference}}, but {variant} as {{group}}")
     return words.format(proxies=listed(options.proxies), **facts)

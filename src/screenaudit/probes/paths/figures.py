@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from screenaudit.probes.core.sample import Figure, Sample
-from screenaudit.probes.paths.contrasts import BY_DESIGN, comparison_of, heading_of, sums
+from screenaudit.probes.paths.contrasts import comparison_of, contrasts_of, heading_of, sums
 
 
 def path_figures(sample: Sample) -> Iterator[Figure]:
     every = sample.screener["paths"].answers
     for name, answers in every.items():
         design = answers.facts["design"]
-        for contrast in BY_DESIGN.get(design, ()):
+        for contrast in contrasts_of(answers.facts):
             if answers.facts["testable"] or contrast.role != "decides":
                 yield sample.gap(name, heading_of(answers), contrast)
         if design != "careers":

@@ -11,6 +11,7 @@ from screenaudit.probes.core.answers import Answers, Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import (
     Contrast,
+    Cutoff,
     Heading,
     Summand,
     difference,
@@ -28,6 +29,7 @@ from screenaudit.probes.paths.contrasts import (
     MATCHED,
     THROUGH_CAREERS,
     comparison_of,
+    contrasts_of,
     heading_of,
     sums,
 )
@@ -43,7 +45,7 @@ from screenaudit.probes.paths.measures import (
     PAST_KNOCKOUT,
 )
 from screenaudit.results.kinds import kind_of
-from screenaudit.results.model import Measure
+from screenaudit.results.model import Measure, Scale
 from screenaudit.results.wording import Untested
 
 NOT_TESTABLE = (
@@ -113,8 +115,13 @@ def _measures_of(observed: Observed, answers: Answers) -> list[Measure]:
 def _pair(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:
     design = answers.facts["design"]
     cutoff = _cutoff_for_short_careers(observed, answers) if design == "graduation" else None
+    # A second scale would only spend the error rate of an audit that has none to spare.
+    scales: list[Scale] = ["score"] if design == "combined" else ["score", "pass"]
+    (contrast,) = contrasts_of(answers.facts)
+    pairs = [(group, reference) for _, group, reference in contrast.terms]
+    unaffected = [reference for _, reference in pairs]
     effects = measure_effects(
-        observed, answers, heading, BY_DESIGN[design], unaffected=["y0"], cutoff=cutoff
+        observed, answers, heading, [contrast], unaffected=unaffected, scales=scales, cutoff=cutoff
     )
     if design == "graduation" and observed.yardstick.pass_fail:
         (effect,) = effects
@@ -123,7 +130,7 @@ def _pair(observed: Observed, answers: Answers, heading: Heading) -> list[Measur
         if effect.value == details["differing"] == details["reference_rate"] == 0:
             effects = effects if observed.interim else [_untestable(effect, NOBODY_PASSED)]
     missing = MISSING_IN_PAIRS[design]
-    return effects + measure_missing(observed, answers, heading, [("y1", "y0")], kind=missing)
+    return effects + measure_missing(observed, answers, heading, pairs, kind=missing)
 
 
 def _paths(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:
@@ -143,7 +150,7 @@ def _paths(observed: Observed, answers: Answers, heading: Heading) -> list[Measu
             [Contrast(PAST_KNOCKOUT, unjustified.terms, "flags")],
             unaffected=unaffected,
             scales=["pass"],
-            cutoff=observed.yardstick.floor,
+            cutoff=Cutoff(observed.yardstick.floor or 0, is_guessed=False),
         )
     pairs = [("y11", "y00") if is_crossed else ("y1", "y0"), ("s1", "s0")]
     return measures + measure_missing(
@@ -170,13 +177,13 @@ def _on_own_careers(observed: Observed, answers: Answers, heading: Heading) -> l
     ]
 
 
-def _cutoff_for_short_careers(observed: Observed, answers: Answers) -> float | None:
+def _cutoff_for_short_careers(observed: Observed, answers: Answers) -> Cutoff | None:
     """Their own top quarter, since under-40 careers may never reach the occupation's cutoff."""
     scores, yardstick = answers.values["y0"][~np.isnan(answers.values["y0"])], observed.yardstick
     if not scores.size or yardstick.pass_fail:
         return None
     usable = observed.options.cutoff is not None and (scores >= yardstick.cutoff).mean() >= FEW_PASS
-    return None if usable else top_quarter(scores)
+    return None if usable else Cutoff(top_quarter(scores), is_guessed=True)
 
 
 def _without_proxies(measure: Measure) -> Measure:
