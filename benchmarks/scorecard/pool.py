@@ -86,7 +86,7 @@ class Scored:
         self.picked = cache(self._picked)
 
     def _picked(self, number_of_part: int, pick: object) -> dict[str, tuple[str, float]]:
-        """The trials of a comparison whose people follow from replies: each key, and its reading."""
+        """For a comparison whose people follow from replies, each key and its reading."""
         part = self.job.parts[number_of_part]
         comparison = part.comparison._replace(facts={**part.comparison.facts, PICKS: [pick]})
         return {
