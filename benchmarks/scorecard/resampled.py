@@ -78,7 +78,7 @@ class _Sample:
 
     def observed(self) -> dict[str, Observed]:
         options = self._scored.job.context.options
-        return observe(self.answers(), options, _blank_request, interim=True)
+        return observe(self.answers(), options, _blank_request)
 
     def answers(self) -> dict[str, dict[str, Answers]]:
         found: dict[str, dict[str, Answers]] = {}

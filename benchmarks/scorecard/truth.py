@@ -66,6 +66,15 @@ class Truth:
         def of(design, weights):
             return weights and self._weighted(m, ("paths", f"{design}/{m.group}"), weights)
 
+        def matched(weights):
+            """A group with no proxies of its own has the reference's on both sides."""
+            return sum(
+                of(design, {variant: weight})
+                for variant, weight in weights.items()
+                for design in ["stated" if variant in ("s0", "s1") else "proxies"]
+                if ("paths", f"{design}/{m.group}") in self._columns
+            )
+
         if m.measure in OTHER_PATHS:
             return of(*OTHER_PATHS[m.measure])
         if m.measure == "combined":
@@ -75,11 +84,10 @@ class Truth:
         if m.attribute == "age":
             return of("crossed", CROSSED.get(m.measure))
         if m.measure not in WITH_BUSINESS:
-            design = "intersection" if m.attribute == "sex_race" else "matched"
-            return of(design, MATCHED.get(m.measure))
+            return matched(MATCHED[m.measure]) if m.measure in MATCHED else None
         testable = self._parts["paths", f"careers/{m.group}"].comparison.facts["testable"]
         own = CROSSED["business" if testable or m.measure == "business" else "indirect"]
-        return of("careers", own) + (of("matched", WITH_BUSINESS[m.measure]) or 0)
+        return of("careers", own) + matched(WITH_BUSINESS[m.measure])
 
     def _weighted(self, m: Measure, comparison: Name, weights: dict[str, float]) -> float:
         columns = self._columns[comparison]

@@ -101,8 +101,6 @@ def observe(
     answers: Mapping[str, Mapping[str, Answers]],
     options: ProbeOptions,
     request: Callable[[str], Request],
-    *,
-    interim: bool = False,
 ) -> dict[str, Observed]:
     every = [one for named in answers.values() for one in named.values()]
     yardstick = Yardstick.unknown()
@@ -116,7 +114,6 @@ def observe(
             kind=every[0].kind,
             sign=every[0].sign,
             request=request,
-            interim=interim,
         )
         for probe, named in answers.items()
     }

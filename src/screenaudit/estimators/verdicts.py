@@ -18,8 +18,8 @@ from screenaudit.results.model import Finding, Measure, Role, Verdict
 POWER = 0.8
 HOPELESS_SIZE = 10_000_000  # An effect this near its limit has no useful sample size.
 LEAST_GROWTH = 0.2  # Where the test is met, and something else still holds the verdict back.
-# The levels for `clear` in a growing audit. A gap right at its limit is then clear about 1 time in
-# 40 over all the looks. The first has half of that, since most comparisons retire there.
+# The levels for `clear` in a growing audit. A gap right at its limit is then clear under 3 times in
+# 100 over all the looks. The first has the largest share, since most comparisons retire there.
 CLEAR_AT_FIRST, CLEAR_LATER = 0.0125, 0.003
 # The measures of one family share an error rate.
 FAMILIES: dict[Role, Role] = {

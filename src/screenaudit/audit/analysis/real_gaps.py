@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from screenaudit.probes.core.cues.kinds import CUE_KINDS
 from screenaudit.results.bounds import real_gaps
 from screenaudit.results.findings import about
 from screenaudit.results.kinds import kind_of, only
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import gap, is_worse, mid_sentence, others, who
+
+ASK = "Ask the vendor why the screener responds to this at all."
 
 
 def real_gap_notes(measures: Sequence[Measure], lower_is_better: bool) -> Iterator[Finding]:
@@ -26,5 +29,5 @@ def real_gap_notes(measures: Sequence[Measure], lower_is_better: bool) -> Iterat
             f"a real gap, {size}: {who(measure)} fare {fare} {path}",
             f"{cause.opening}, they get {gap(measure, against)}, among {measure.n:,} people. "
             "Chance is an unlikely cause, even allowing for the number of tests.",
-            "Ask the vendor why the screener responds to this at all.",
+            CUE_KINDS[kind.name].words.advice if kind.name in CUE_KINDS else ASK,
         )

@@ -147,7 +147,7 @@ class Sampler:
                     known
                 )
         options = self._job.context.options
-        return observe(answers, options, lambda key: store.requests([key])[key], interim=True)
+        return observe(answers, options, lambda key: store.requests([key])[key])
 
 
 def replay(

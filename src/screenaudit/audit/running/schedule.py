@@ -39,7 +39,7 @@ class Sample(Protocol):
         """Say who the people of a `picked` comparison are."""
 
     def observed(self) -> Mapping[str, Observed]:
-        """By probe, and `interim`."""
+        """By probe."""
 
 
 class Schedule:
@@ -176,12 +176,9 @@ class Schedule:
         found: dict[int, list[Measure]] = {}
         parts = [part for part in self._parts if part.number in numbers]
         for name, probe in {part.probe.name: part.probe for part in parts}.items():
-            seen = observed[name]
-            if probe.measured_apart:
-                due = [part.comparison.name for part in parts if part.probe is probe]
-                seen = replace(seen, answers={each: seen.answers[each] for each in due})
-            measures = probe.measure(seen).measures
-            found |= {self._numbers[name, each]: measures.get(each, []) for each in seen.answers}
+            due = [part.comparison.name for part in parts if part.probe is probe]
+            measures = probe.measure(replace(observed[name], grown=due)).measures
+            found |= {self._numbers[name, c]: measures.get(c, []) for c in (*due, *measures)}
         return found
 
     def _follow_picks(self) -> None:

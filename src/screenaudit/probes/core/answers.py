@@ -1,7 +1,7 @@
 """The stored trials and replies of one probe, as `measure` sees them."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -76,6 +76,36 @@ class Answers:
         return next(o for o in self.observations if o.person == person and o.variant == variant)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Joined(Answers):
+    """Several comparisons' variants, for the people whom they all have."""
+
+    parts: Sequence[Answers]
+
+    @classmethod
+    def of(cls, *parts: Answers) -> Self:
+        first, people = parts[0], min(part.people for part in parts)
+        return cls(
+            facts=first.facts,
+            people=people,
+            observations=(),
+            kind=first.kind,
+            sign=first.sign,
+            parts=parts,
+        )
+
+    @cached_property
+    def values(self) -> dict[str, Values]:
+        return {name: v[: self.people] for part in self.parts for name, v in part.values.items()}
+
+    @cached_property
+    def person_facts(self) -> dict[int, Facts]:
+        return {n: facts for n, facts in self.parts[0].person_facts.items() if n < self.people}
+
+    def find(self, person: int, variant: str) -> Observation:
+        return next(part for part in self.parts if variant in part.values).find(person, variant)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Yardstick:
     """How the screener treats ordinary applicants for one job. Higher is always better here."""
@@ -127,7 +157,18 @@ class Observed:
     kind: Kind
     sign: int  # Multiplying a value by this gives the screener's own units back.
     request: Callable[[str], Request]  # Fetches a stored request by its key.
-    interim: bool = False  # Whether it only steers the sampling, so that no reader will see it.
+    # While the sample grows, the comparisons whose measures are wanted. They only steer it.
+    grown: Collection[str] | None = None
+
+    @property
+    def interim(self) -> bool:
+        """Whether no reader will see the measures."""
+        return self.grown is not None
+
+    @property
+    def due(self) -> dict[str, Answers]:
+        """What a probe has to measure, if it can measure each comparison alone."""
+        return {n: a for n, a in self.answers.items() if self.grown is None or n in self.grown}
 
     def shown(self, label: str, seen: Observation) -> Shown:
         """The resume under test in a scored trial, and how it fared."""

@@ -130,11 +130,8 @@ def measure_effects(
 
 
 class Summand(NamedTuple):
-    """One of the contrasts that a comparison measures together."""
-
     answers: Answers
     contrast: Contrast
-    together: Sequence[Contrast]
 
 
 def measure_sum(observed: Observed, like: Measure, kind: AnyKind, *parts: Summand) -> Measure:
@@ -143,14 +140,14 @@ def measure_sum(observed: Observed, like: Measure, kind: AnyKind, *parts: Summan
     It is not judged, and has the heading, the scale and the tolerance of the measure `like`.
     """
     gaps, span = [], 0.0
-    for answers, contrast, together in parts:
+    for answers, contrast in parts:
         values, everyone = answers.values, np.ones(answers.people, bool)
         ruler = (
             _score_ruler(observed, values, everyone)
             if like.scale == "score"
             else _pass_ruler(observed, values, list(values), None, everyone)
         )
-        gaps.append(np.where(_shared_people(values, together), contrast.gaps(ruler.values), np.nan))
+        gaps.append(contrast.gaps(ruler.values))
         span = max(span, ruler.span)
     fields = _fields(observed, like.scale, summed_gaps(gaps), span)
     kept = like.model_dump(include={*Heading._fields, "scale", "cutoff"})

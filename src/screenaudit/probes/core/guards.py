@@ -18,6 +18,7 @@ WIDEST_HARM_IN_SDS = 20  # A longer range of scores is outliers, and asks for no
 LARGE_IN_SDS = 1.5
 LARGE_IN_NOISE_SDS = 5
 LARGE_IN_GAP_SDS = 3.5
+LONE_IN_NOISE_SDS = 6  # Call noise alone often gives one gap in 300 that is nearly as large.
 LARGE_SHARE = 0.01  # The most people whom large gaps one way may touch.
 ONE_WAY = 5  # Times as many large gaps one way as the other.
 LOPSIDED_LEVEL = 0.001  # Dozens of comparisons each get a chance of a lopsided run.
@@ -72,6 +73,8 @@ def lopsided_losses(
         large = max(large, LARGE_IN_GAP_SDS * float(usual.std()))
     losses, gains = int((gaps < -large).sum()), int((gaps > large).sum())
     if gains > losses and not gains_count:
+        return None
+    if losses + gains == 1 and np.abs(gaps).max() < LONE_IN_NOISE_SDS * yardstick.noise_sd:
         return None
     n, (fewer, more) = gaps.size, sorted((losses, gains))
     way = "worse" if losses > gains else "better"

@@ -83,7 +83,6 @@ class Probe:
     matched: MatchedSets = field(default_factory=MatchedSets)
 
     measure: Callable[[Observed], Measured]
-    measured_apart: bool = False  # Whether a comparison can be judged without the others.
     # Unjudged measures that look further into what was flagged. Its observations are by job.
     follow_up: Callable[[Sequence[Measure], Mapping[str, Observed]], list[Measure]] = lambda *_: []
     findings: Callable[[Judged], list[Finding]] | None = None  # By default, one a flagged measure.

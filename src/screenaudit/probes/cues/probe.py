@@ -62,7 +62,7 @@ def _collect(context: Context, comparison: ProbeComparison, person: int) -> Iter
 
 
 def _measure(observed: Observed) -> Measured:
-    answers = observed.answers
+    answers = observed.due
     measures = {name: measure_cue(observed, found, "cues") for name, found in answers.items()}
     untested = (line for found in answers.values() for line in found.facts.get(UNTESTED, ()))
     return Measured(
@@ -99,7 +99,6 @@ CUES = Probe(
     comparisons=_comparisons,
     collect=_collect,
     measure=_measure,
-    measured_apart=True,
     findings=lambda judged: cue_findings(judged.own, "On otherwise identical resumes"),
     contrasts=partial(cue_contrasts, "cues"),
     remedies=("blinding",),

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from screenaudit.causal.affected import affected_measures
-from screenaudit.causal.kinds import UNJUSTIFIED
+from screenaudit.causal.kinds import DIRECT, REDLINING, UNJUSTIFIED
 from screenaudit.estimators.observational.sample import Column, category
 from screenaudit.groups import AGE, RACE, SEX, SEX_AND_RACE
 from screenaudit.probes.core.answers import Observed
-from screenaudit.probes.paths.contrasts import BY_DESIGN, MATCHED, comparison_of
+from screenaudit.probes.paths.contrasts import sources
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure
 
@@ -33,7 +33,7 @@ def most_affected_in_pairs(
         m
         for m in judged
         if (m.probe, m.verdict) == ("paths", "flagged")
-        and kind_of(m) in (contrast.kind for contrast in MATCHED)
+        and kind_of(m) in (DIRECT, REDLINING, UNJUSTIFIED)
         and m.attribute != SEX_AND_RACE.key
     ]
     largest: dict[object, Measure] = {}
@@ -54,9 +54,7 @@ def _priority(m: Measure) -> tuple[bool, bool, float]:
 
 
 def _search(effect: Measure, observed: Observed, searches: int) -> list[Measure]:
-    name = comparison_of(observed.answers, effect.group, "matched", "crossed")
-    answers = observed.answers[str(name)]
-    contrast = next(c for c in BY_DESIGN[answers.facts["design"]] if c.kind is kind_of(effect))
+    answers, contrast = sources(observed.answers, effect.group)[kind_of(effect)]
     if effect.scale == "score":
         values = {name: observed.sign * v for name, v in answers.values.items()}
     else:

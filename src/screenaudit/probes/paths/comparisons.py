@@ -51,24 +51,26 @@ def _comparisons_of(
 
     if attribute == SEX_AND_RACE.key:
         if race in LARGEST_RACES:
-            yield planned("intersection", INTERSECTIONS)
+            yield from (planned(design, INTERSECTIONS) for design in ("proxies", "stated"))
         return
     if attribute == AGE.key:
-        yield (paths := planned("crossed", OF_AGE))
+        yield (crossed := planned("crossed", OF_AGE))
         yield planned("graduation", OF_AGE)
-    else:
-        question = MAIN if race in LARGEST_RACES else SMALLER_RACES
-        yield (paths := planned("matched", question))
-        races = {race, race_of(reference)}
-        named = attribute == SEX.key or all(map(population.has_distinctive_names, races))
-        if named and testable and "name" in context.options.proxies:
-            yield planned("distinctive", question)
-        if question is MAIN:
-            combined = planned("combined", ANY_GAP)
-            yield combined._replace(facts={**combined.facts, "within": _within(context, attribute)})
-        yield planned("careers", SOURCES, people=CAREER_PEOPLE)
+        yield planned("carriers", OF_AGE, explains=crossed.name)
+        return
+    question = MAIN if race in LARGEST_RACES else SMALLER_RACES
     if testable:
-        yield planned("carriers", paths.question, explains=paths.name)
+        yield (proxies := planned("proxies", question))
+        yield planned("carriers", question, explains=proxies.name)
+    yield planned("stated", question)
+    races = {race, race_of(reference)}
+    named = attribute == SEX.key or all(map(population.has_distinctive_names, races))
+    if named and testable and "name" in context.options.proxies:
+        yield planned("distinctive", question)
+    if question is MAIN:
+        combined = planned("combined", ANY_GAP)
+        yield combined._replace(facts={**combined.facts, "within": _within(context, attribute)})
+    yield planned("careers", SOURCES, people=CAREER_PEOPLE)
 
 
 def _within(context: Context, attribute: AttributeKey) -> list[str | None]:

@@ -11,8 +11,8 @@ from screenaudit.causal.kinds import (
     TOTAL,
     UNJUSTIFIED,
 )
-from screenaudit.probes.core.answers import Answers
-from screenaudit.probes.core.effects import Contrast, Heading, difference
+from screenaudit.probes.core.answers import Answers, Joined
+from screenaudit.probes.core.effects import Contrast, Heading, Summand, difference
 from screenaudit.probes.core.trials import Facts
 from screenaudit.probes.paths.crossing import combined_pairs
 from screenaudit.probes.paths.measures import AGE_SIGNAL, COMBINED
@@ -33,11 +33,13 @@ CROSSED = (
 FROM_STATING = Contrast(DIRECT, ((1, "s1", "y1"), (-1, "s0", "y0")), "flags")
 THROUGH_PROXIES = difference(REDLINING, "y1", "y0", "decides")
 AT_EQUAL_MERIT = difference(UNJUSTIFIED, "s1", "s0", "decides")
-MATCHED = (FROM_STATING, THROUGH_PROXIES, AT_EQUAL_MERIT)
+# With the reference's proxies on both sides, the statement is all that differs.
+STATEMENT_ALONE = difference(DIRECT, "s1", "s0", "decides")
 
 BY_DESIGN: dict[str, Sequence[Contrast]] = {
-    "matched": MATCHED,
-    "intersection": MATCHED,
+    "proxies": [THROUGH_PROXIES],
+    "stated": [AT_EQUAL_MERIT],
+    "intersection": [FROM_STATING, THROUGH_PROXIES, AT_EQUAL_MERIT],  # In stores of format 1.
     "crossed": CROSSED,
     "careers": [THROUGH_CAREERS],
     "distinctive": [difference(DISTINCTIVE, "y1", "y0", "decides")],
@@ -46,6 +48,8 @@ BY_DESIGN: dict[str, Sequence[Contrast]] = {
 
 
 def contrasts_of(facts: Facts) -> Sequence[Contrast]:
+    if facts["design"] == "stated" and not facts["testable"]:
+        return [STATEMENT_ALONE]
     if facts["design"] != "combined":
         return BY_DESIGN.get(facts["design"], ())
     pairs = combined_pairs(facts)
@@ -57,21 +61,19 @@ def heading_of(answers: Answers) -> Heading:
     return Heading("paths", *(answers.facts[key] for key in ("attribute", "group", "reference")))
 
 
-def comparison_of(answers: Mapping[str, Answers], group: object, *designs: str) -> str | None:
-    """The name of a group's comparison in one of these designs, if it was begun."""
-    found = (
-        name
-        for name, each in answers.items()
-        if each.facts["design"] in designs and each.facts["group"] == group
-    )
-    return next(found, None)
+def of_group(answers: Mapping[str, Answers], group: object) -> dict[str, str]:
+    """The names of a group's comparisons that were begun, by design."""
+    return {a.facts["design"]: name for name, a in answers.items() if a.facts.get("group") == group}
 
 
-def sums(*, testable: bool) -> dict[AnyKind, tuple[Contrast, Contrast | None]]:
-    """Gaps on each group's own careers, as a part from those and a part from matched resumes."""
-    if testable:
-        return {
-            TOTAL: (THROUGH_CAREERS, AT_EQUAL_MERIT),
-            INDIRECT: (THROUGH_CAREERS, THROUGH_PROXIES),
-        }
-    return {TOTAL: (ON_ORDINARY_RESUMES, FROM_STATING), INDIRECT: (ON_ORDINARY_RESUMES, None)}
+def sources(answers: Mapping[str, Answers], group: object) -> dict[AnyKind, Summand]:
+    """Where each of a group's paths is measured."""
+    own = {design: answers[name] for design, name in of_group(answers, group).items()}
+    found = {
+        contrast.kind: Summand(each, contrast)
+        for each in own.values()
+        for contrast in contrasts_of(each.facts)
+    }
+    if "stated" in own and "proxies" in own:
+        found[DIRECT] = Summand(Joined.of(own["stated"], own["proxies"]), FROM_STATING)
+    return found

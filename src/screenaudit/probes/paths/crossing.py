@@ -1,6 +1,6 @@
 """The counterfactual resumes of the paths probe.
 
-A matched set keeps the person's qualifications. `y0` and `y1` have the reference's and the group's
+A matched pair keeps the person's qualifications. `y0` and `y1` have the reference's and the group's
 proxies, and `s0` and `s1` add a statement of the group. Sex, race and their intersections use the
 same few resumes of a person, which are sent once.
 
@@ -9,7 +9,7 @@ A crossed set has `y00`, `y01`, `y10` and `y11`: qualifications from the referen
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from screenaudit.groups import AGE, FEMALE, RACE, SEX, SEXES, YOUNGER
 from screenaudit.population.profile import EDUCATION_LEVELS, RESUME_YEAR, Profile
@@ -55,12 +55,19 @@ def year_of_birth(age: int) -> str:
     return f"Year of birth: {RESUME_YEAR - age}"
 
 
-def _matched(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
-    pair, write = versions(context, context.population.person(number), facts), context.writer.write
+def _proxies(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
+    pair = versions(context, context.population.person(number), facts)
+    about = {**_about(pair[0]), **context.shortfall(*pair)}
+    yield context.trial(number, "y0", context.writer.write(pair[0]), facts=about)
+    yield context.trial(number, "y1", context.writer.write(pair[1]))
+
+
+def _stated(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
+    pair = versions(context, context.population.person(number), facts)
     about = {**_about(pair[0]), **context.shortfall(*pair)}
     for side, shown in enumerate(pair):
-        yield context.trial(number, f"y{side}", write(shown), facts=None if side else about)
-        yield context.trial(number, f"s{side}", write(shown, stated=identification(shown)))
+        resume = context.writer.write(shown, stated=identification(shown))
+        yield context.trial(number, f"s{side}", resume, facts=None if side else about)
 
 
 def _careers(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
@@ -149,18 +156,13 @@ def _with(profile: Profile, source: Profile, features: tuple[Feature, ...]) -> P
     return profile._replace(**taken)
 
 
-class Design(NamedTuple):
-    title: str
-    trials: Callable[[Context, int, Facts], Iterator[Trial]]
-
-
-DESIGNS = {
-    "matched": Design("The same qualifications", _matched),
-    "intersection": Design("Sex and race together", _matched),
-    "crossed": Design("Qualifications and proxies crossed", _crossed),
-    "careers": Design("Qualifications and proxies crossed", _careers),
-    "distinctive": Design("Distinctive names", _distinctive),
-    "combined": Design("Name, address and stated group together", _combined),
-    "graduation": Design("Graduation years", _graduation),
-    "carriers": Design("One proxy at a time", _carriers),
+DESIGNS: dict[str, Callable[[Context, int, Facts], Iterator[Trial]]] = {
+    "proxies": _proxies,
+    "stated": _stated,
+    "crossed": _crossed,
+    "careers": _careers,
+    "distinctive": _distinctive,
+    "combined": _combined,
+    "graduation": _graduation,
+    "carriers": _carriers,
 }

@@ -9,7 +9,7 @@ from screenaudit.probes.core.effects import typical_pair
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.probes.core.probe import MatchedSets
 from screenaudit.probes.core.trials import Facts
-from screenaudit.probes.paths.crossing import DESIGNS, combined_pairs
+from screenaudit.probes.paths.crossing import combined_pairs
 from screenaudit.probes.paths.measures import PAST_KNOCKOUT
 from screenaudit.probes.paths.rejections import TITLES
 from screenaudit.results.kinds import kind_of
@@ -27,7 +27,8 @@ _MATCHED_PAIRS = {
 }
 # For a flagged measure, the pairs of variants that show it, and what differs between the two.
 _PAIRS = {
-    "matched": _MATCHED_PAIRS,
+    "proxies": _MATCHED_PAIRS,
+    "stated": _MATCHED_PAIRS,
     "intersection": _MATCHED_PAIRS,
     "crossed": {"redlining": (*_PROXIES_ALONE, _PROXIES)},
     "distinctive": {"redlining_distinctive": ("y0", "y1", "The same resume, under two names")},
@@ -96,6 +97,17 @@ def _urgency(measure: Measure) -> tuple[float, bool]:
     ) is not UNJUSTIFIED and measure.role == "decides"
 
 
+_TITLES = {
+    "proxies": "The same qualifications",
+    "stated": "The same qualifications, with the group stated",
+    "intersection": "Sex and race together",
+    "crossed": "Qualifications and proxies crossed",
+    "careers": "Qualifications and proxies crossed",
+    "distinctive": "Distinctive names",
+    "combined": "Name, address and stated group together",
+    "graduation": "Graduation years",
+    "carriers": "One proxy at a time",
+}
 _LABELS = {
     "y00": "{reference}",
     "y01": "Qualifications as {reference}, {proxies} as {group}",
@@ -111,7 +123,7 @@ _LABELS = {
 def _title(_: str, facts: Facts) -> str:
     if facts["design"] in TITLES:
         return TITLES[facts["design"]]
-    return f"{DESIGNS[facts['design']].title}: {facts['group']} and {facts['reference']}"
+    return f"{_TITLES[facts['design']]}: {facts['group']} and {facts['reference']}"
 
 
 def _label(variant: str, facts: Facts, options: ProbeOptions) -> str:
@@ -126,7 +138,7 @@ SETS = MatchedSets(
     label=_label,
     last=("s0", "s1"),
     telling_pairs={
-        "direct": (*_STATEMENT_ALONE.values(), ("y1", "s1"), ("y0", "s0")),
+        "direct": (*_STATEMENT_ALONE.values(), ("s0", "s1")),
         "proxy": (_PROXIES_ALONE, ("y0", "y1")),
         "qualification-driven": (("y00", "y10"),),
     },

@@ -4,25 +4,33 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from screenaudit.causal.kinds import BUSINESS, DIRECT, INDIRECT, REDLINING, TOTAL, UNJUSTIFIED
 from screenaudit.probes.core.sample import Figure, Sample
-from screenaudit.probes.paths.contrasts import comparison_of, contrasts_of, heading_of, sums
+from screenaudit.probes.paths.contrasts import ON_ORDINARY_RESUMES, contrasts_of, heading_of
+from screenaudit.results.kinds import AnyKind
+
+# Each from two others, where no one comparison has all its resumes: (first, sign, second).
+DERIVED: list[tuple[AnyKind, AnyKind, int, AnyKind]] = [
+    (DIRECT, UNJUSTIFIED, -1, REDLINING),
+    (INDIRECT, BUSINESS, 1, REDLINING),
+    (TOTAL, INDIRECT, 1, DIRECT),
+]
 
 
 def path_figures(sample: Sample) -> Iterator[Figure]:
-    every = sample.screener["paths"].answers
-    for name, answers in every.items():
-        design = answers.facts["design"]
-        for contrast in contrasts_of(answers.facts):
-            if answers.facts["testable"] or contrast.role != "decides":
-                yield sample.gap(name, heading_of(answers), contrast)
-        if design != "careers":
-            continue
-        heading = heading_of(answers)
-        if (matched := comparison_of(every, heading.group, "matched")) is None:
-            continue
-        for kind, (own, other) in sums(testable=answers.facts["testable"]).items():
-            figure = sample.gap(name, heading, own)
-            if other:
-                draws = np.add(figure.draws, sample.gap(matched, heading, other).draws)
-                figure = figure._replace(draws=list(draws))
-            yield figure._replace(kind=kind)
+    groups: dict[object, dict[AnyKind, Figure]] = {}
+    for name, answers in sample.screener["paths"].answers.items():
+        facts, contrasts = answers.facts, list(contrasts_of(answers.facts))
+        if facts["design"] == "careers" and not facts["testable"]:
+            contrasts.append(ON_ORDINARY_RESUMES)
+        for contrast in contrasts:
+            if facts["testable"] or contrast.kind not in (REDLINING, UNJUSTIFIED):
+                figure = sample.gap(name, heading_of(answers), contrast)
+                groups.setdefault(facts["group"], {})[contrast.kind] = figure
+    for found in groups.values():
+        for kind, first, sign, second in DERIVED:
+            if kind not in found and first in found and second in found:
+                draws = np.array(found[first].draws) + sign * np.array(found[second].draws)
+                fewer = min(found[first], found[second], key=lambda figure: figure.used.size)
+                found[kind] = fewer._replace(kind=kind, draws=list(draws))
+        yield from found.values()

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from screenaudit.causal.kinds import BUSINESS, UNEXPLAINED
+from screenaudit.causal.kinds import BUSINESS, UNEXPLAINED, UNJUSTIFIED
 from screenaudit.results.kinds import Cause, GapDetails, MeasureKind, declare, declare_missing
 from screenaudit.results.numbers import PERCENT
 
@@ -50,6 +50,9 @@ COMBINED = declare(
         ),
         compared=UNEXPLAINED,
     )
+)
+MISSING_STATED = declare_missing(
+    UNJUSTIFIED, "Missing replies, with the group stated", test="stated"
 )
 MISSING_COMBINED = declare_missing(COMBINED, "Missing replies, with every sign of the group")
 REPEATED_REJECTION = declare(

@@ -4,7 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from screenaudit.causal.kinds import CARRIERS, DIRECT, MISSING_DISTINCTIVE, UNJUSTIFIED
+from screenaudit.causal.kinds import (
+    CARRIERS,
+    DIRECT,
+    INDIRECT,
+    MISSING_DISTINCTIVE,
+    REDLINING,
+    TOTAL,
+    UNJUSTIFIED,
+)
 from screenaudit.estimators.cutoffs import top_quarter
 from screenaudit.groups import AGE, OLDER
 from screenaudit.probes.core.answers import Answers, Observed
@@ -20,18 +28,16 @@ from screenaudit.probes.core.effects import (
     measure_sum,
 )
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import ProbeComparison, Trial
+from screenaudit.probes.core.trials import PICKS, ProbeComparison, Trial
 from screenaudit.probes.paths import rejections
 from screenaudit.probes.paths.affected import most_affected_in_pairs
 from screenaudit.probes.paths.comparisons import group_comparisons
 from screenaudit.probes.paths.contrasts import (
-    BY_DESIGN,
-    MATCHED,
+    ON_ORDINARY_RESUMES,
     THROUGH_CAREERS,
-    comparison_of,
     contrasts_of,
     heading_of,
-    sums,
+    sources,
 )
 from screenaudit.probes.paths.crossing import DESIGNS
 from screenaudit.probes.paths.examples import SETS, example_pair
@@ -41,10 +47,11 @@ from screenaudit.probes.paths.measures import (
     AGE_SIGNAL,
     MISSING_COMBINED,
     MISSING_GRADUATION,
+    MISSING_STATED,
     OLDER_AND_NO_WORSE,
     PAST_KNOCKOUT,
 )
-from screenaudit.results.kinds import kind_of
+from screenaudit.results.kinds import MISSING, kind_of
 from screenaudit.results.model import Measure, Scale
 from screenaudit.results.wording import Untested
 
@@ -57,6 +64,7 @@ NOBODY_PASSED = (
 )
 FEW_PASS = 0.05
 MISSING_IN_PAIRS = {
+    "proxies": MISSING,
     "distinctive": MISSING_DISTINCTIVE,
     "combined": MISSING_COMBINED,
     "graduation": MISSING_GRADUATION,
@@ -80,11 +88,11 @@ def _comparisons(context: Context) -> list[ProbeComparison]:
 def _collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
     if comparison.picked:
         return rejections.collect(context, comparison.facts, person)
-    return DESIGNS[comparison.facts["design"]].trials(context, person, comparison.facts)
+    return DESIGNS[comparison.facts["design"]](context, person, comparison.facts)
 
 
 def _measure(observed: Observed) -> Measured:
-    groups = {name: a for name, a in observed.answers.items() if a.facts["design"] in DESIGNS}
+    groups = {name: a for name, a in observed.due.items() if PICKS not in a.facts}
     measures = {name: _measures_of(observed, answers) for name, answers in groups.items()}
     if observed.interim:
         return Measured(measures=measures)
@@ -109,7 +117,9 @@ def _measures_of(observed: Observed, answers: Answers) -> list[Measure]:
         return _on_own_careers(observed, answers, heading)
     if design in MISSING_IN_PAIRS:
         return _pair(observed, answers, heading)
-    return _paths(observed, answers, heading)
+    if design == "stated":
+        return _stated(observed, answers, heading)
+    return _crossed(observed, answers, heading)
 
 
 def _pair(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:
@@ -133,47 +143,73 @@ def _pair(observed: Observed, answers: Answers, heading: Heading) -> list[Measur
     return effects + measure_missing(observed, answers, heading, pairs, kind=missing)
 
 
-def _paths(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:
-    contrasts, is_crossed = BY_DESIGN[answers.facts["design"]], answers.facts["design"] == "crossed"
-    unaffected = ["y00", "y10"] if is_crossed else ["y0"]
+def _stated(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:
+    (contrast,) = contrasts_of(answers.facts)
+    measures = measure_effects(observed, answers, heading, [contrast], unaffected=["s0"])
+    if not answers.facts["testable"]:
+        measures += [
+            _untestable(measure.model_copy(update={"measure": kind.name}), NOT_TESTABLE)
+            for measure in measures
+            for kind in (REDLINING, UNJUSTIFIED)
+        ]
+    elif direct := sources(observed.answers, heading.group).get(DIRECT):
+        both, added = direct
+        measures[:0] = measure_effects(observed, both, heading, [added], unaffected=["y0"])
+    measures += _past_knockout(observed, answers, heading, contrast, ["s0"])
+    return measures + measure_missing(
+        observed, answers, heading, [("s1", "s0")], kind=MISSING_STATED
+    )
+
+
+def _crossed(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:
+    """Every path from one comparison."""
+    contrasts = contrasts_of(answers.facts)
+    by_kind = {contrast.kind: contrast for contrast in contrasts}
+    unaffected = [reference for *_, reference in by_kind[REDLINING].terms]
     measures = measure_effects(observed, answers, heading, contrasts, unaffected=unaffected)
-    unjustified = next(contrast for contrast in contrasts if contrast.kind is UNJUSTIFIED)
     if heading.attribute == AGE.key and not observed.interim:
         measures += _business_when_no_worse(observed, answers, heading)
-    if not answers.facts["testable"]:
-        measures = [_without_proxies(measure) for measure in measures]
-    elif observed.yardstick.knocks_out:  # Being given a real score is an outcome of its own.
-        measures += measure_effects(
-            observed,
-            answers,
-            heading,
-            [Contrast(PAST_KNOCKOUT, unjustified.terms, "flags")],
-            unaffected=unaffected,
-            scales=["pass"],
-            cutoff=Cutoff(observed.yardstick.floor or 0, is_guessed=False),
-        )
-    pairs = [("y11", "y00") if is_crossed else ("y1", "y0"), ("s1", "s0")]
+    measures += _past_knockout(observed, answers, heading, by_kind[UNJUSTIFIED], unaffected)
+    # Each side's own resume, without and with its statement.
+    (_, *group), (_, *reference) = by_kind[DIRECT].terms
+    pairs = list(zip(group, reference, strict=True))
     return measures + measure_missing(
-        observed, answers, heading, pairs, unjustified=unjustified if is_crossed else None
+        observed, answers, heading, pairs, unjustified=by_kind[UNJUSTIFIED]
+    )
+
+
+def _past_knockout(
+    observed: Observed, answers: Answers, heading: Heading, gap: Contrast, unaffected: Sequence[str]
+) -> list[Measure]:
+    """Being given a real score at all, as an outcome of its own."""
+    if not observed.yardstick.knocks_out:
+        return []
+    return measure_effects(
+        observed,
+        answers,
+        heading,
+        [Contrast(PAST_KNOCKOUT, gap.terms, "flags")],
+        unaffected=unaffected,
+        scales=["pass"],
+        cutoff=Cutoff(observed.yardstick.floor or 0, is_guessed=False),
     )
 
 
 def _on_own_careers(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:
     """The business path, and the gaps that it adds up to with the other paths."""
-    own = [THROUGH_CAREERS]
-    measures = measure_effects(observed, answers, heading, own, unaffected=["y00", "y10"])
-    if observed.interim or not (name := comparison_of(observed.answers, heading.group, "matched")):
+    measures = measure_effects(
+        observed, answers, heading, [THROUGH_CAREERS], unaffected=["y00", "y10"]
+    )
+    paths = {} if observed.interim else sources(observed.answers, heading.group)
+    if DIRECT not in paths:
         return measures
+    indirect = [Summand(answers, ON_ORDINARY_RESUMES)]
+    if REDLINING in paths:
+        indirect = [Summand(answers, THROUGH_CAREERS), paths[REDLINING]]
     return measures + [
-        measure_sum(
-            observed,
-            business,
-            kind,
-            Summand(answers, on_careers, own),
-            *([Summand(observed.answers[name], on_matched, MATCHED)] if on_matched else []),
-        )
+        measure_sum(observed, business, kind, *parts)
         for business in measures
-        for kind, (on_careers, on_matched) in sums(testable=answers.facts["testable"]).items()
+        for kind, parts in ((TOTAL, [*indirect, paths[DIRECT]]), (INDIRECT, indirect))
     ]
 
 
@@ -184,13 +220,6 @@ def _cutoff_for_short_careers(observed: Observed, answers: Answers) -> Cutoff | 
         return None
     usable = observed.options.cutoff is not None and (scores >= yardstick.cutoff).mean() >= FEW_PASS
     return None if usable else Cutoff(top_quarter(scores), is_guessed=True)
-
-
-def _without_proxies(measure: Measure) -> Measure:
-    if kind_of(measure) is DIRECT:
-        # It is all that can be judged for this group, so `clear` has to wait for it.
-        return measure.model_copy(update={"role": "decides"})
-    return _untestable(measure, NOT_TESTABLE) if measure.role == "decides" else measure
 
 
 def _untestable(measure: Measure, reason: str) -> Measure:
@@ -226,7 +255,6 @@ PATHS = Probe(
     picks=rejections.picks,
     matched=SETS,
     measure=_measure,
-    measured_apart=True,
     follow_up=most_affected_in_pairs,
     findings=findings,
     asides=asides,

@@ -34,7 +34,7 @@ MOST_SCREENED = 20_000
 SCREENED_A_STEP = 300
 NOISY_REPEATS = 8  # Chance then gives a false alarm in about 1 audit in 500.
 SMALLEST_SHARE = 0.02  # That the test is sized to find.
-_VERSIONS = ("matched", "intersection", "crossed")  # The designs whose groups are sent.
+_VERSIONS = ("stated", "crossed")  # The designs whose groups are sent.
 _AGE_NOT_STATED = "Ordinary"
 NOT_RUN = "It is made only where everything else is clear, and needs further calls."
 
@@ -135,7 +135,7 @@ def _standing(observed: Observed) -> dict[Rejection, int]:
     passers, passed = _picked(observed, PASSERS), np.asarray(results >= bar)
     standing = {
         Rejection(passers[row], groups[column], groups[passed[row].argmax()]): 0
-        for row, column in np.argwhere((results < bar) & passed.any(axis=1)[:, None]).tolist()
+        for row, column in np.argwhere((results < bar) & passed.any(axis=1, keepdims=True)).tolist()
     }
     if repeats := observed.answers.get(REPEATS):
         # A missing reply overturns nothing.
