@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from screenaudit.estimators.correction import manner_correction
     from screenaudit.records.audit import audit_records
     from screenaudit.records.options import RecordsOptions
+    from screenaudit.records.reading import load_reading
     from screenaudit.report.write import write_reports
     from screenaudit.results.files import read_results
     from screenaudit.results.model import Results
@@ -29,6 +30,7 @@ __all__ = [
     "Spec",
     "audit_records",
     "blinded",
+    "load_reading",
     "load_spec",
     "manner_correction",
     "preranked",
@@ -43,6 +45,7 @@ __all__ = [
 _HOMES = {
     "records.audit": ("audit_records",),
     "records.options": ("RecordsOptions",),
+    "records.reading": ("load_reading",),
     "audit.run": ("run_audit",),
     "audit.planning.spec": ("Spec", "load_spec"),
     "estimators.correction": ("manner_correction",),

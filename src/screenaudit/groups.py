@@ -4,7 +4,7 @@ To audit recorded decisions by another attribute, write its record and list it i
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
@@ -45,6 +45,9 @@ OLDER = "40 and over"
 AGE_BANDS = (YOUNGER, OLDER)
 PROTECTED_AGE = 40
 WORKING_AGES = (13, 110)
+
+DISABLED, NOT_DISABLED = "With a disability", "Without a disability"
+PROTECTED_VETERAN, NOT_PROTECTED_VETERAN = "Protected veteran", "Not a protected veteran"
 
 
 def age_band(age: float) -> str:
@@ -297,12 +300,97 @@ AGE = GeneratedAttribute(
             shown_as="(age in years)",
             dates=r"(?:19|20)\d\d|\d{5}|\d+[-/.]\w+[-/.]\d+",
             why_not_dates="holds dates or years of birth, which do not say how old someone was on "
-            "applying. Add a column of age in years, or give {off}.",
+            "applying. Name it with {born} and the date of applying with {applied}, or give {off}.",
             codes=(97, 98, 99),
             what="an age",
             codes_if_real="40+",
         ),
         if_unrecognized="An age is in years, or a band on one side of 40. {off} leaves age out.",
+    ),
+)
+
+# The wordings are those of the federal forms: CC-305 in each of its editions, and the invitation
+# to self-identify under 41 CFR 60-300.42. Other columns with these words are about something else.
+_NOT_A_STATUS = (
+    r"\b(?:date|form|version|signature|signed|accommodat|insurance|benefit|leave|spouse|preference"
+    r"|source|branch|account)|\bdisabled veteran"
+)
+
+DISABILITY = Attribute(
+    key="disability",
+    title="Disability",
+    groups=(NOT_DISABLED, DISABLED),
+    unprotected=Unprotected(
+        NOT_DISABLED,
+        "outside federal disability law",
+        "Federal law does not protect people for having no disability.",
+    ),
+    question=Question(
+        noun="disability status",
+        title="Disability",
+        help="Disability status: yes or no, or as form CC-305 words it.",
+        headers=(r"(?:has (?:a )?)?disability(?: status)?|(?:is )?disabled",),
+        read=spelled(
+            {
+                DISABLED: rf"{SAYS_YES}|disabled|disability|iwd"
+                r"|(?:yes )?(?:i )?(?:have|has|had|(?:individual |person )?with) (?:a )?disability"
+                r"(?: or .*)?",
+                NOT_DISABLED: rf"{SAYS_NO}|(?:not|non) ?disabled|no disability"
+                r"|(?:no )?(?:i )?(?:(?:do not|dont|does not) have|without) (?:a )?disability"
+                r"(?: (?:or|and) .*)?",
+            }
+        ),
+        signs=Signs(
+            in_header=r"\bdisab|\bcc ?305\b",
+            not_in_header=_NOT_A_STATUS,
+            in_values=r"\bdisabilit",
+            suffice=lambda _, meanings: NOT_DISABLED in meanings,
+        ),
+        if_unrecognized="{off} leaves disability out.",
+    ),
+)
+
+_KIND_OF_VETERAN = (
+    r"(?:(?:special )?disabled|recently separated|armed forces service medal|vietnam era"
+    r"|active (?:duty )?wartime or campaign badge|(?:other )?protected)"
+)
+
+VETERAN = Attribute(
+    key="veteran",
+    title="Veteran status",
+    groups=(NOT_PROTECTED_VETERAN, PROTECTED_VETERAN),
+    unprotected=Unprotected(
+        NOT_PROTECTED_VETERAN,
+        "outside federal law on veterans",
+        "Federal law does not protect people for not being veterans.",
+    ),
+    question=Question(
+        noun="veteran status",
+        title="Veteran status",
+        help="Protected-veteran status: yes or no, or as the federal form words it.",
+        headers=(r"(?:is )?protected veteran(?: status)?", r"(?:is )?vet(?:eran)?(?: status)?"),
+        read=spelled(
+            {
+                PROTECTED_VETERAN: rf"{SAYS_YES}"
+                rf"|(?:yes )?(?:i (?:am|identify as) )?(?:an? )?(?:{_KIND_OF_VETERAN} )?veteran"
+                r"|(?:yes )?i identify as one or more of the classifications of .*"
+                r"|i am a protected veteran but .*",
+                NOT_PROTECTED_VETERAN: rf"{SAYS_NO}"
+                r"|(?:no )?(?:i am |im )?(?:not|non) ?(?:a )?(?:protected )?veteran"
+                r"|(?:i (?:am|identify as) a )?veteran (?:just |but )?(?:i am )?not (?:a )?"
+                r"protected(?: veteran)?",
+            }
+        ),
+        combine=lambda named: next(
+            (each for each in (PROTECTED_VETERAN, NOT_PROTECTED_VETERAN) if each in named), UNKNOWN
+        ),
+        signs=Signs(
+            in_header=r"\bveteran|\bvevraa\b",
+            not_in_header=_NOT_A_STATUS,
+            in_values=r"\bveteran",
+            suffice=lambda _, meanings: NOT_PROTECTED_VETERAN in meanings,
+        ),
+        if_unrecognized="{off} leaves veteran status out.",
     ),
 )
 
@@ -313,7 +401,7 @@ SEX_AND_RACE = GeneratedAttribute(
 )
 
 GENERATED = (SEX, RACE, AGE, SEX_AND_RACE)  # Those of live audits.
-BY_KEY: dict[str, Attribute] = {attribute.key: attribute for attribute in GENERATED}
+BY_KEY: dict[str, Attribute] = {each.key: each for each in (*GENERATED, DISABILITY, VETERAN)}
 
 ATTRIBUTES = tuple(attribute.key for attribute in GENERATED)
 GROUPS = {attribute.key: attribute.groups for attribute in GENERATED}
@@ -328,6 +416,11 @@ def questions() -> dict[str, Question]:
         if attribute.follow_up:
             found[attribute.follow_up.key] = attribute.follow_up.question
     return found
+
+
+def own_attribute(title: str, groups: Sequence[str]) -> Attribute:
+    """A column that a user named. Its title, which is its key too, has a capital, unlike ours."""
+    return Attribute(key=title, title=title, groups=tuple(groups))
 
 
 def is_crossed(key: str | None) -> bool:

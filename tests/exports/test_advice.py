@@ -28,7 +28,7 @@ def in_a_form(refusal, offered=RecordsOptions.model_fields):
         ("Age,Hired", AGES, "give --map age:99=40+.", "set its label to mean 40+."),
         ("Sex,Score", CODED, "give --map score:-9=unknown;", "set its label to mean unknown;"),
         ("Age,Hired", [("1984-03-02", 1)], "give --age none.", "give <age none>."),
-        ("Sex,Score", [("M", "A")], "and --map each to yes", "and set each label to mean yes"),
+        ("Sex,Score", [("M", "A")], "give --grade and --grades.", "give <grade> and <grades>."),
         ("Who,Hired", [("Al", 1)], "--sex, --race or --age.", "<sex>, <race> or <age>."),
     ],
 )

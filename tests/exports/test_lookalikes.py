@@ -78,7 +78,7 @@ def test_an_empty_column_does_not_hide_a_full_one(tmp_path):
 
 
 def test_columns_that_stay_unread_are_named(tmp_path):
-    header = "Sex,Race Code,Recruiter gender,Veteran Status,Race Desc,Selected"
+    header = "Sex,Race Code,Recruiter gender,Marital Status,Race Desc,Selected"
     warnings = " ".join(audit(tmp_path, header, by_race("7", "Female", "No")).warnings)
     assert all(f'"{name}"' in warnings for name in header.split(",")[1:4])
 

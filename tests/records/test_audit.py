@@ -3,6 +3,7 @@ import pytest
 
 from screenaudit import groups
 from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.groups import RACE
 from screenaudit.records.counts import as_counts
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.tables import Heading, pair_measures, table_measures
@@ -66,7 +67,7 @@ def test_equal_groups_are_seldom_flagged():
     heading, options = Heading(role="decides"), RecordsOptions()
     flags = 0
     for _ in range(200):
-        counts = as_counts("race", np.stack([rng.binomial(sizes, 0.2), sizes], axis=1))
+        counts = as_counts(RACE, np.stack([rng.binomial(sizes, 0.2), sizes], axis=1))
         tests = [
             *table_measures(counts, heading, options),
             *pair_measures(counts, heading, options),

@@ -5,6 +5,7 @@ import pytest
 
 from screenaudit import groups
 from screenaudit.estimators import rates
+from screenaudit.groups import RACE
 from screenaudit.records.counts import as_counts
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.tables import Heading, table_measures
@@ -68,7 +69,7 @@ def ratios(sizes, chances, runs, **options):
     rng, heading = np.random.default_rng(11), Heading(role="decides")
     sizes = np.array([*sizes, 0])
     for _ in range(runs):
-        counts = as_counts("race", np.stack([rng.binomial(sizes, chances), sizes], axis=1))
+        counts = as_counts(RACE, np.stack([rng.binomial(sizes, chances), sizes], axis=1))
         table = table_measures(counts, heading, RecordsOptions(**options))
         yield from (m for m in table if m.measure == "ratio" and m.low is not None)
 

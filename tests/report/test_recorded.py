@@ -86,7 +86,7 @@ def test_tiny_groups_lead_neither_page_one_nor_the_chart_and_hide_no_flag(tmp_pa
     counts |= {"Pacific Islander,9": 2, "American Indian,1": 5}
     results = audit(tmp_path, "race,score", counts, cutoffs=(5,), exclude_small=False)
     assert f"Flagged: a ratio of 0.60 for {BLACK} applicants against White" in page_one(results)
-    assert re.search(r"and against White \w 0.60 [\d. to]+ Yes flagged", report(results))
+    assert re.search(r"and against White \w 0.60 [\d. to]+ Wholly flagged", report(results))
     assert "Left out, with under 2% of the people: American Indian" in report(results)
 
 

@@ -1,22 +1,37 @@
 """`screenaudit records`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from screenaudit.cli.options import FILE, FOLDER, fail_on, no_pdf, paper
-from screenaudit.errors import InputError
+from screenaudit.errors import InputError, message_of
 from screenaudit.groups import questions
 
-STATEMENTS = ("employer", "tool", "data_source", "auditor", "test_data", "exclusion_reason")
+if TYPE_CHECKING:
+    from screenaudit.records.options import RecordsOptions
+    from screenaudit.results.recorded import Recorded, RowLine
+
+# The options that go with each kind of outcome. Naming one kind drops a reading's others.
+OUTCOMES = (
+    ("selected", "stages", "selected_count", "reached", "tool_stage", "reason"),
+    ("score", "cutoffs", "lower_is_better"),
+    ("grade", "grades", "passing"),
+    ("rank", "list", "position", "top"),
+)
 LETTERHEAD = ("independence", "logo", "paper")
 
 
 def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], Any]:
     return click.option(*names, metavar="COL", help=help, multiple=multiple)
+
+
+def _date(name: str, help: str) -> Callable[[Any], Any]:
+    return click.option(name, type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help=help)
 
 
 def _demographic_columns(command: Callable[..., None]) -> Callable[..., None]:
@@ -26,8 +41,20 @@ def _demographic_columns(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command(short_help="Audit an export of past decisions, scores or rankings.")
-@click.argument("file", type=FILE)
+@click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
+@click.option("--reading", type=FILE, help="An earlier audit's reading.toml. Flags override it.")
+@click.option("--join", type=FILE, help="A second file about the same people, matched by ID.")
+@_column("--on", help="The ID that both files have, or FIRST=SECOND if their headers differ.")
+@click.option("--join-sheet", metavar="NAME", help="The sheet of the second file.")
 @_demographic_columns
+@_column("--born", help="The date of birth. With --applied, it gives the age.")
+@_column("--applied", help="The date of the application, for the period and its quarters.")
+@click.option(
+    "--date-order",
+    type=click.Choice(["mdy", "dmy", "ymd"], case_sensitive=False),
+    help="Where dates are ambiguous: month, day or year first.",
+)
+@_column("--group", "groups", multiple=True, help="Another way to group people. Repeatable.")
 @_column("--selected", help="The decision: yes or no, or a status.")
 @click.option(
     "--stage",
@@ -53,6 +80,11 @@ def _demographic_columns(command: Callable[..., None]) -> Callable[..., None]:
     help="A score that passes, ties included. Repeatable. Default: above the median.",
 )
 @click.option("--lower-is-better", is_flag=True, help="Low scores are the good ones.")
+@_column("--grade", help="The grade or class that the tool gives.")
+@click.option("--grades", metavar="D,C,B,A", help="Every grade, from the worst to the best.")
+@click.option(
+    "--passing", metavar="GRADE", help="The lowest grade that moves on. Default: try each."
+)
 @_column("--rank", help="The place given in a list, from 1.")
 @_column("--list", help="Which list the candidate was ranked in.")
 @_column("--position", help="The slot in which the candidate was shown, from 1.")
@@ -68,7 +100,7 @@ def _demographic_columns(command: Callable[..., None]) -> Callable[..., None]:
     multiple=True,
     help="What a label means, as in 'selected:Phone screen=yes' or score:-9=unknown. Repeatable.",
 )
-@click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook, or all.")
 @click.option(
     "--totals",
     type=click.Choice(["ignore", "blank", "none"]),
@@ -97,12 +129,9 @@ def _demographic_columns(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--employer", metavar="NAME", help="For the public summary.")
 @click.option("--tool", metavar="NAME", help="The screener's name and version.")
 @click.option("--data-source", metavar="TEXT", help="Where the data come from, and their period.")
-@click.option(
-    "--distribution-date",
-    type=click.DateTime(["%Y-%m-%d"]),
-    metavar="YYYY-MM-DD",
-    help="When the employer began to use the tool.",
-)
+@_date("--distribution-date", help="When the employer began to use the tool.")
+@_date("--audit-date", help="The date of the audit. Default: today.")
+@click.option("--summary-by-job", is_flag=True, help="Add each job's tables to the summary.")
 @click.option("--auditor", metavar="NAME", help="The independent auditor, if there is one.")
 @click.option("--independence", metavar="TEXT", help="The auditor's statement of independence.")
 @click.option("--logo", type=click.Path(path_type=Path), metavar="FILE", help="For the reports.")
@@ -113,50 +142,101 @@ def _demographic_columns(command: Callable[..., None]) -> Callable[..., None]:
 @no_pdf
 @click.option("--out", type=FOLDER, required=True, help="The folder for the results and reports.")
 def records(
-    file: Path,
+    files: tuple[Path, ...],
     out: Path,
+    reading: Path | None,
+    join: Path | None,
     fail_on: str | None,
     no_pdf: bool,
-    mappings: tuple[str, ...],
-    population: tuple[str, ...],
-    distribution_date: datetime | None,
-    **given: Any,
+    **flags: Any,
 ) -> None:
     """Audit recorded decisions for adverse impact, with New York's Local Law 144 tables.
 
-    FILE is CSV, TSV, gzip, xlsx or parquet, with one row an applicant. Columns with obvious
-    headers are found without flags; give `none` for one that should not be used.
+    FILE is CSV, TSV, gzip, xlsx or parquet, with one row an applicant. Several of one shape are
+    audited as one. Columns with obvious headers are found without flags; give `none` for one that
+    should not be used.
     """
+    source = click.get_current_context().get_parameter_source
+    given = {name: flags[name] for name in flags if source(name) is not ParameterSource.DEFAULT}
+    options = _options(given, reading)
+
+    from screenaudit.cli.output import enforce, finish, say, warn
+    from screenaudit.records.audit import audit_records
+    from screenaudit.records.reading import READING_FILE
+
+    results = audit_records(
+        files,
+        options,
+        join=join,
+        out=out,
+        on_moved=lambda to: click.echo(f"Moved earlier results to {to}"),
+    )
+    if results.recorded:
+        say(*_how_it_was_read(results.recorded))
+    if (stated := options.statements.data_source) and "data_source" not in given:
+        warn(f'The source of the data is as saved: "{stated}" Give --data-source to change it.')
+    finish(results, out, pdf=not no_pdf)
+    click.echo(f"Wrote {out / READING_FILE}")
+    enforce(results, out, fail_on)
+
+
+def _options(flags: dict[str, Any], reading: Path | None) -> "RecordsOptions":
+    """Those of any reading, with the flags that were given in their place."""
     from pydantic import ValidationError
 
     from screenaudit.records.options import RecordsOptions
+    from screenaudit.records.reading import load_reading
+    from screenaudit.results.recorded import Statements
 
-    statements = {name: (given.pop(name) or "").strip() or None for name in STATEMENTS}
-    given["statements"] = statements | {"distribution_date": distribution_date}
-    given["exclude_small"] |= not given.pop("keep_small")
-    given["report"] = {name: given.pop(name) for name in LETTERHEAD}
-    given |= {"labels": _labels(mappings), "population": dict(map(_share, population))}
+    keys = (load_reading(reading) if reading else RecordsOptions()).model_dump()
+    given = dict(flags)
+    if named := [kind for kind in OUTCOMES if kind[0] in given]:
+        dropped = {key for kind in OUTCOMES if kind not in named for key in kind}
+        keys = {key: value for key, value in keys.items() if key not in dropped}
+    for name in given.keys() & Statements.model_fields:
+        value = given.pop(name)
+        keys["statements"][name] = (
+            value.date() if isinstance(value, datetime) else value.strip() or None
+        )
+    keys["report"] |= {name: given.pop(name) for name in LETTERHEAD if name in given}
+    for field, labels in _labels(given.pop("mappings", ())).items():
+        keys["labels"][field] = keys["labels"].get(field, {}) | labels
+    keys["population"] |= dict(map(_share, given.pop("population", ())))
+    if given.pop("keep_small", False):
+        keys["exclude_small"] = False
+    if "grades" in given:
+        given["grades"] = [grade.strip() for grade in given["grades"].split(",")]
     try:
-        options = RecordsOptions.model_validate(given)
+        return RecordsOptions.model_validate(keys | given)
     except ValidationError as error:
         first = error.errors()[0]
         steps = [str(step) for step in first["loc"] if step != "report"]
-        flag = f"--{steps[0].removesuffix('s')}: " if steps else ""
-        raise InputError(flag + first["msg"].removeprefix("Value error, ")) from error
+        flags_by_key = {each.name: each.opts[0] for each in records.params}
+        flag = f"{flags_by_key.get(steps[0], steps[0])}: " if steps else ""
+        raise InputError(flag + message_of(first)) from error
 
-    from screenaudit.cli.output import enforce, finish, say
-    from screenaudit.records.audit import audit_records
 
-    results = audit_records(
-        file, options, out=out, on_moved=lambda to: click.echo(f"Moved earlier results to {to}")
-    )
-    if read := results.recorded:
-        used = ", ".join(f'"{header}" ({field})' for field, header in read.columns.items())
-        fates = "; ".join(f"{line.label.lower()}: {line.rows:,}" for line in read.accounting)
-        sheet = [f'Sheet read: "{read.sheet}".'] if read.sheet else []
-        say(*sheet, f"Columns used: {used}.", f"Rows {fates}.", read.rule)
-    finish(results, out, pdf=not no_pdf)
-    enforce(results, out, fail_on)
+def _how_it_was_read(read: "Recorded") -> Iterator[str]:
+    def fates(lines: Sequence["RowLine"]) -> str:
+        return "; ".join(
+            f"{line.label[0].lower()}{line.label[1:]}: {line.rows:,}" for line in lines
+        )
+
+    if sheets := read.sources.sheets or list(filter(None, [read.sheet])):
+        names = ", ".join(f'"{sheet}"' for sheet in sheets)
+        yield f"Sheet{'s' if sheets[1:] else ''} read: {names}."
+    used = ", ".join(f'"{header}" ({field})' for field, header in read.columns.items())
+    yield f"Columns used: {used}."
+    yield f"Rows {fates(read.accounting)}."
+    if joined := read.sources.joined:
+        yield (
+            f"Applicants’ rows found in {joined.file.name}: {joined.matched:,}; not found: "
+            f"{joined.unmatched:,}."
+        )
+        yield f"Its own rows: {fates(joined.accounting)}."
+    if read.period:
+        yield f"Applications from {read.period.first} to {read.period.last}."
+    yield read.rule
 
 
 def _labels(mappings: tuple[str, ...]) -> dict[str, dict[str, str]]:

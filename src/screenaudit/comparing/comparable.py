@@ -46,7 +46,7 @@ def _interview_obstacles(first: Spec, second: Spec) -> Iterator[str]:
 def _outcome_obstacles(first: Recorded, second: Recorded) -> Iterator[str]:
     if "rank" in (first.outcome, second.outcome):
         yield "Applicants in a ranking compete, which a comparison of counts cannot allow for."
-    elif (first.outcome, first.rate_name) != (second.outcome, second.rate_name):
+    elif len({(each.outcome, each.rate_name, each.passing) for each in (first, second)}) > 1:
         yield "They do not decide in the same way who counts as selected."
 
 

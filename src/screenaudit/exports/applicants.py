@@ -1,7 +1,6 @@
 """From a file to the applicants in it, with every row accounted for."""
 
-import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,23 +11,23 @@ from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
 from screenaudit.exports import named
-from screenaudit.exports.categories import read_categories, read_names
-from screenaudit.exports.choice import NO_APPLICANTS, settle_columns
-from screenaudit.exports.columns import find_header, names_people
-from screenaudit.exports.files import read_table
+from screenaudit.exports.categories import read_names
+from screenaudit.exports.columns import find_header
+from screenaudit.exports.demographics import read_demographics
 from screenaudit.exports.funnels import BEFORE_THE_TOOL
-from screenaudit.exports.labels import ASKED, FOLLOW_UPS, MEANINGS, QUESTIONS
+from screenaudit.exports.grades import find_untabled_classes
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import MISSING, read_numbers, share_of_numbers
 from screenaudit.exports.outcomes import Outcomes, read_outcomes
-from screenaudit.exports.repeats import REPEAT, count_copies, find_repeats
-from screenaudit.exports.rows import Rows, sort_rows
-from screenaudit.exports.sentinels import check_codes, spelled, usual_codes
+from screenaudit.exports.repeats import REPEAT, find_repeats
+from screenaudit.exports.rows import Rows
+from screenaudit.exports.sentinels import spelled, usual_codes
+from screenaudit.exports.sources import read_export
 from screenaudit.exports.table import UserTable, matching
 from screenaudit.exports.text import joined, quoted
-from screenaudit.questions import YES
+from screenaudit.groups import Attribute
 from screenaudit.results.numbers import counted
-from screenaudit.results.recorded import LabelMapping, RowLine
+from screenaudit.results.recorded import LabelMapping, RowLine, Sources
 
 MAX_JOBS = 1_000
 MANY_JOBS = 20  # So many, with under two people each, look like names or IDs.
@@ -43,7 +42,8 @@ class Applicants:
     """The people with an outcome. Arrays run in parallel; an entry stands for `people` of them."""
 
     people: NDArray[np.int64]
-    # For each attribute read, codes into `labels.MEANINGS`, whose last is unknown.
+    attributes: dict[str, Attribute]  # Those read, by key.
+    # For each of them, codes into its categories, whose last is unknown.
     categories: dict[str, NDArray[np.int64]]
     outcomes: NDArray[np.float64]  # As in `Outcomes.values`, but never a count.
     jobs: NDArray[np.int64]  # Into `job_names`; all 0 where no job was read.
@@ -63,19 +63,19 @@ class Applicants:
     warnings: list[str]
     repeats: int = 0  # Rows that repeat a person and were counted, as in some stored audits.
     sheet: str | None = None
+    sources: Sources = Sources()  # noqa: RUF009 (It is frozen.)
+    applied: NDArray[np.int64] | None = None  # As `dates` gives them.
 
 
-def read_applicants(path: Path, layout: Layout) -> Applicants:
-    table = read_table(path, layout)
-    columns, unread = settle_columns(table, layout)
-    _check_count(table, columns, layout)
-    sorted_rows = sort_rows(table, columns, layout)
+def read_applicants(
+    path: Path | Sequence[Path], layout: Layout, join: Path | None = None
+) -> Applicants:
+    export = read_export([path] if isinstance(path, Path) else path, layout, join)
+    sorted_rows, columns = export.rows, export.columns
     table = sorted_rows.table
-    if not table.cells.num_rows:
-        raise InputError(NO_APPLICANTS)
-
-    categories, mappings = _demographics(table, columns, layout)
     people = _people(table, columns, layout)
+    described = read_demographics(table, columns, layout, people)
+    columns, categories = described.columns, described.categories
     job_names, jobs = _jobs(table, columns.get("by"), people)
     outcomes = read_outcomes(table, columns, layout, jobs=jobs, people=people)
     repeats = find_repeats(
@@ -84,6 +84,7 @@ def read_applicants(path: Path, layout: Layout) -> Applicants:
         layout,
         within=jobs if outcomes.lists is None else outcomes.lists,
         merit=_merit(outcomes, layout),
+        attributes=described.attributes,
         categories=categories,
     )
     categories, set_aside = repeats.categories, {REPEAT: repeats.rows, **outcomes.set_aside}
@@ -98,10 +99,10 @@ def read_applicants(path: Path, layout: Layout) -> Applicants:
         rows, values, people = _split_counts(table, rows, values, people)
     features = {name: _feature(table, name, columns, layout)[rows] for name in layout.features}
     features, blanked = _without_codes(features, people)
-    with path.open("rb") as file:
-        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    classes = find_untabled_classes(table, columns, outcomes.mappings)
     return Applicants(
         people=people,
+        attributes=described.attributes,
         categories={field: codes[rows] for field, codes in categories.items()},
         outcomes=values,
         jobs=jobs[rows],
@@ -113,37 +114,22 @@ def read_applicants(path: Path, layout: Layout) -> Applicants:
         job_names=job_names,
         stages=outcomes.stages,
         columns=columns,
-        sha256=sha256,
+        sha256=export.sha256,
         accounting=accounting,
-        mappings=mappings + outcomes.mappings,
+        mappings=described.mappings + outcomes.mappings,
         warnings=[
-            *unread,
+            *export.warnings,
+            *described.warnings,
             *sorted_rows.warnings,
             *remainders,
             *outcomes.warnings,
             *blanked,
             *_unused_labels(layout, columns),
         ],
-        sheet=table.sheet,
+        sheet=table.sheet or (layout.sheet if table.parts else None),
+        sources=export.sources.model_copy(update={"untabled_classes": classes}),
+        applied=None if described.applied is None else described.applied[rows],
     )
-
-
-def _demographics(
-    table: UserTable, columns: Mapping[str, str], layout: Layout
-) -> tuple[dict[str, NDArray[np.int64]], list[LabelMapping]]:
-    read = {
-        field: read_categories(table.column(columns[field]), field, layout.labels.get(field, {}))
-        for field in QUESTIONS
-        if field in columns
-    }
-    for field in read:
-        if figures := QUESTIONS[field].figures:
-            check_codes(table.column(columns[field]), field, figures, layout.labels.get(field, {}))
-    codes = {field: found.codes for field, found in read.items() if field in ASKED}
-    for field, follow_up in FOLLOW_UPS.items():
-        if follow_up.key in read:
-            codes[field][read[follow_up.key].are(YES)] = MEANINGS[field].index(follow_up.group)
-    return codes, [mapping for found in read.values() for mapping in found.mappings]
 
 
 def _jobs(
@@ -168,18 +154,6 @@ def _jobs(
     return [name or NO_JOB for name in names], codes
 
 
-def _check_count(table: UserTable, columns: Mapping[str, str], layout: Layout) -> None:
-    """An export of applicants often has a column for how many applied to the same job."""
-    if (header := columns.get("count")) is None or layout.count:
-        return
-    filled = table.where(table.column(header).rows_matching(r".*\d.*"))
-    if "id" in columns or any(map(names_people, table.headers)) or count_copies(filled):
-        raise InputError(
-            f"{quoted(header)} could be the number of people in each row, but the rows look like "
-            f"single applicants. Give {named.off('count')}, or {named.COUNT.given(quoted(header))}."
-        )
-
-
 def _people(table: UserTable, columns: Mapping[str, str], layout: Layout) -> NDArray[np.int64]:
     if (header := columns.get("count")) is None:
         return np.ones(table.cells.num_rows, np.int64)
@@ -191,7 +165,7 @@ def _people(table: UserTable, columns: Mapping[str, str], layout: Layout) -> NDA
         ) from error
     if np.isnan(counts).any():
         raise InputError(
-            f"Row {table.row_numbers[np.isnan(counts).argmax()]:,} has no number of people under "
+            f"Row {table.row(np.isnan(counts).argmax())} has no number of people under "
             f"{quoted(header)}. Fill it in, with 0 if there were none."
         )
     if counts.sum() > MAX_PEOPLE:
@@ -212,7 +186,7 @@ def _remainders(rows: Rows, people: NDArray[np.int64]) -> list[str]:
         return []
     more = counted(int(people[rows.remainders].sum()), "more person", "more people")
     return [
-        f"The file’s totals, the first in row {rows.table.row_numbers[rows.remainders][0]:,}, hold "
+        f"The file’s totals, the first in row {rows.table.row(rows.remainders.argmax())}, hold "
         f"{more} than the rows that they cover. Those people were counted, as unknown wherever "
         "their total names no category."
     ]
@@ -251,7 +225,7 @@ def _split_counts(
     if (over := selected > people).any():
         place = over.argmax()
         raise InputError(
-            f"Row {table.row_numbers[rows[place]]:,} has {selected[place]:,.0f} selected out of "
+            f"Row {table.row(rows[place])} has {selected[place]:,.0f} selected out of "
             f"{people[place]:,}. {named.COUNT} must name the number who applied, selected or not."
         )
     parts = np.concatenate([selected, people - selected]).astype(np.int64)
@@ -303,5 +277,7 @@ def _unused_labels(layout: Layout, columns: Mapping[str, str]) -> list[str]:
         f"The meaning given for the label {quoted(next(iter(labels), ''))} had no effect: no "
         f"{field} column was read."
         for field, labels in layout.labels.items()
-        if field not in columns and not (field == "selected" and layout.stages)
+        if field not in columns
+        and not (field == "selected" and layout.stages)
+        and not (field == "group" and layout.groups)
     ]

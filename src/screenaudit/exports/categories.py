@@ -1,7 +1,6 @@
 """Turning a column of labels into categories, and keeping a record of how each was read."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from screenaudit.errors import InputError
 from screenaudit.exports import named
 from screenaudit.exports.labels import MEANINGS, QUESTIONS, meaning_of
 from screenaudit.exports.table import Column
-from screenaudit.exports.text import key, listed, quoted, tidy
+from screenaudit.exports.text import folded, key, listed, quoted, tidy
 from screenaudit.options import Option
 from screenaudit.questions import Figures
 from screenaudit.results.numbers import counted
@@ -26,6 +25,7 @@ MOST_STRANGE_LABELS = 40  # With more, and most in one row each, they are names 
 _IF_UNRECOGNIZED = {
     **{field: question.if_unrecognized for field, question in QUESTIONS.items()},
     "selected": f"For a funnel, name its stages in order with {named.STAGES}.",
+    "grade": f"Or list every grade with {named.GRADES}.",
     "reached": f"Or name every stage in order, each with {named.STAGES}.",
 }
 
@@ -96,7 +96,8 @@ def _figures(field: str) -> Figures | None:
 def _user_meaning(
     field: str, meaning: str, meanings: Sequence[str], recognise: Callable[[str], str | None]
 ) -> str:
-    found = next((each for each in meanings if key(each) == key(meaning)), None)
+    alike = (each for form in (folded, key) for each in meanings if form(each) == form(meaning))
+    found = next(alike, None)
     if understood := found or (recognise(meaning) if key(meaning) else None):
         return understood
     raise InputError(
@@ -119,12 +120,13 @@ def _unrecognised(
     column: Column,
     field: str,
     strange: Sequence[tuple[str, int]],
-    row: int,
+    row: str,
     meanings: Sequence[str],
 ) -> str:
     header, labels = quoted(column.header), [label for label, _ in strange]
     if (figures := _figures(field)) and any(re.search(figures.dates, each) for each in labels):
-        return f"{header} {figures.why_not_dates.format(off=named.off(field))}"
+        options = {"off": named.off(field), "born": named.BORN, "applied": named.APPLIED}
+        return f"{header} {figures.why_not_dates.format_map(options)}"
     if len(strange) > max(MOST_STRANGE_LABELS, sum(n for _, n in strange) / 2):
         return _not_categories(column, field)
     values = listed(
@@ -137,7 +139,7 @@ def _unrecognised(
     if not all(map(str.isascii, labels)):
         hint += " If letters are garbled here, save the file again as CSV UTF-8."
     return (
-        f"{header} has values that are not recognised, the first in row {row:,}: {values}. "
+        f"{header} has values that are not recognised, the first in row {row}: {values}. "
         f"Say what each means{how} "
         f"{listed(map(quoted, meanings))}.{hint}"
     )
@@ -146,18 +148,14 @@ def _unrecognised(
 def read_names(column: Column) -> tuple[list[str], NDArray[np.int64]]:
     """Free labels, such as jobs, in order, with spellings that differ in case or spacing merged."""
     spellings = [tidy(value) for value in column.values.to_pylist()]
-    # Not `key`, which would make one job of C and C#.
-    folded = [
-        unicodedata.normalize("NFKC", name).casefold().removesuffix(".0").rstrip(".")
-        for name in spellings
-    ]
+    names = list(map(folded, spellings))
     usual: dict[str, str] = {}
     rows = column.rows_by_value().tolist()
     for _, _, _, name, spelling in sorted(
         (-count, spelling.isupper(), len(spelling.encode()), name, spelling)
-        for count, name, spelling in zip(rows, folded, spellings, strict=True)
+        for count, name, spelling in zip(rows, names, spellings, strict=True)
     ):
         usual.setdefault(name, spelling)  # The commonest, then the plainest.
     order = {name: place for place, name in enumerate(sorted(usual))}
-    codes = np.array([order[name] for name in folded], dtype=np.int64)
+    codes = np.array([order[name] for name in names], dtype=np.int64)
     return [usual[name] for name in order], codes[column.codes]

@@ -1,7 +1,7 @@
 """Which column holds what, from the user's word, the headers and the values."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from screenaudit.errors import InputError
 from screenaudit.exports import named
@@ -14,10 +14,11 @@ from screenaudit.exports.columns import (
     names_status,
     turned_off,
 )
+from screenaudit.exports.dates import find_date_columns
 from screenaudit.exports.header import which_sheet
 from screenaudit.exports.jobs import find_job_column
 from screenaudit.exports.labels import BLANK_CELL, DATE, is_total, meaning_of
-from screenaudit.exports.layout import Layout
+from screenaudit.exports.layout import GROUP_FIELDS, Layout
 from screenaudit.exports.lookalikes import settle_demographics
 from screenaudit.exports.numbers import share_of_numbers
 from screenaudit.exports.stages import (
@@ -43,11 +44,13 @@ _AFTER_AN_OFFER = re.compile(r"\b(?:drug|background|health|medical)")
 def settle_columns(table: UserTable, layout: Layout) -> tuple[dict[str, str], list[str]]:
     """The header for each field, and a warning for each demographic column that stays unread."""
     if table.rival_sheets:
-        raise InputError(which_sheet([table.sheet or "", *table.rival_sheets]))
+        raise InputError(which_sheet([table.sheet or "", *table.rival_sheets], layout))
     columns = choose_columns(table.headers, layout)
     if not table.cells.num_rows:
         raise InputError(NO_APPLICANTS)
-    columns, warnings = settle_demographics(table, columns, layout)
+    columns, warnings = settle_demographics(
+        table, find_date_columns(table, columns, layout), layout
+    )
     check_choice(columns, table.headers)
     if layout.stages or columns.keys() & {"selected", "selected_count"}:
         columns = _with_steps(table, columns, layout)
@@ -61,7 +64,18 @@ def settle_columns(table: UserTable, layout: Layout) -> tuple[dict[str, str], li
         )
     if job := find_job_column(table, columns, layout):
         columns["by"] = job
-    return {field: columns[field] for field in (*FIELDS, "status") if field in columns}, warnings
+    _check_parts(table, [*columns.values(), *layout.features, *layout.stages])
+    order = (*FIELDS, *GROUP_FIELDS, "status")
+    return {field: columns[field] for field in order if field in columns}, warnings
+
+
+def _check_parts(table: UserTable, read: Collection[str]) -> None:
+    for part, header in table.lacking:
+        if key(header) in map(key, read):
+            raise InputError(
+                f"{quoted(part)} has no column {quoted(header)}, which the others have. Head it "
+                "alike in each, or leave that one out."
+            )
 
 
 def stages_in(column: Column) -> list[str]:

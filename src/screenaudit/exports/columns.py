@@ -7,14 +7,19 @@ from collections.abc import Collection, Sequence
 from screenaudit.errors import InputError
 from screenaudit.exports import named
 from screenaudit.exports.labels import ASKED, QUESTIONS
-from screenaudit.exports.layout import Layout
+from screenaudit.exports.layout import GROUP_FIELDS, Layout
 from screenaudit.exports.text import joined, key, listed, quoted
+from screenaudit.groups import AGE, GENERATED
 from screenaudit.options import Option
 
 DEMOGRAPHICS = tuple(QUESTIONS)
-OUTCOMES = ("selected", "selected_count", "score", "rank")
-FIELDS = (*DEMOGRAPHICS, *OUTCOMES, "reached", "reason", "list", "position", "by", "count", "id")
-_CAN_BE_OFF = (*DEMOGRAPHICS, "reached", "reason", "by", "count", "id")
+DATES = ("born", "applied")
+OUTCOMES = ("selected", "selected_count", "score", "grade", "rank")
+FIELDS = (
+    *(*DEMOGRAPHICS, *DATES, *OUTCOMES),
+    *("reached", "reason", "list", "position", "by", "count", "id"),
+)
+_CAN_BE_OFF = (*DEMOGRAPHICS, *DATES, "reached", "reason", "by", "count", "id")
 
 _WHOSE = (
     r"(?:(?:systemfield|eeoc?|eeo 1|applicants?|candidates?|self identified|legal"
@@ -43,6 +48,27 @@ _OBVIOUS: dict[str, Sequence[str]] = {
         r"(?:system |unique )?id",
     ],
 }
+_OF_DATES = {
+    "born": [
+        r"date of birth|birth ?(?:date|day)|d ?o ?b|born(?: on)?",
+        r"year of birth|birth ?year|yob",
+    ],
+    "applied": [
+        r"(?:job )?(?:applied|application|apply|app) (?:date(?: ?time)?|on|at)"
+        r"|date (?:applied|of application)",
+        r"applied|(?:application )?submission date|date (?:submitted|received)",
+    ],
+}
+
+
+def date_headers(headers: Sequence[str], field: str) -> list[str]:
+    """Those that could hold one of `DATES`, the likeliest first."""
+    return [
+        header
+        for pattern in _OF_DATES[field]
+        for header in headers
+        if re.fullmatch(f"{_WHOSE}(?:{pattern})", header_words(header))
+    ]
 
 
 def guess_columns(headers: Sequence[str], but: Collection[str] = ()) -> dict[str, list[str]]:
@@ -105,6 +131,14 @@ def choose_columns(headers: Sequence[str], layout: Layout) -> dict[str, str]:
                 f"Choose one with {Option(field)}."
             )
         chosen[field] = find_header(headers, found[0], Option(field))
+    for field, name in zip(GROUP_FIELDS, layout.groups, strict=False):
+        header = find_header(headers, name, named.GROUPS)
+        if taken := [other for other in chosen if chosen[other] == header and other != "id"]:
+            raise InputError(
+                f"{named.GROUPS}: {quoted(header)} is already read, as {option_for(taken[0])}. "
+                "Leave one of the two out."
+            )
+        chosen[field] = header
     return chosen
 
 
@@ -136,23 +170,32 @@ def _only_outcome(found: Sequence[tuple[str, str]], headers: Sequence[str]) -> t
         choices = " or ".join(Option(field).given(quoted(header)) for field, header in found)
         raise InputError(f"Several columns could be the outcome. Choose one: {choices}.")
     raise InputError(
-        f"No column is obviously the outcome. Name it with {named.SELECTED}, {named.SCORE}, or "
-        f"{named.RANK} and {named.LIST}. {_have(headers)}"
+        f"No column is obviously the outcome. Name it with {named.SELECTED}, {named.SCORE}, "
+        f"{named.GRADE}, or {named.RANK} and {named.LIST}. {_have(headers)}"
     )
+
+
+def option_for(field: str) -> Option:
+    return named.GROUPS if field in GROUP_FIELDS else Option(field)
 
 
 def check_choice(chosen: dict[str, str], headers: Sequence[str]) -> None:
     for field, header in chosen.items():
-        if field not in ("id", "list") and names_people(header):
+        # A report or a refusal could print the values of any other.
+        printed = field not in ("id", "list", "born", AGE.key)
+        private = header in map(chosen.get, ("id", "born")) or date_headers([header], "born")
+        if (field not in ("id", "list") and names_people(header)) or (printed and private):
             raise InputError(
-                f"{Option(field)}: {quoted(header)} identifies applicants, who must stay out of "
-                "the report. Name another column, or rename this one if it holds something else."
+                f"{option_for(field)}: {quoted(header)} identifies applicants, who must stay out "
+                "of the report. Name another column, or rename this one if it holds something else."
             )
-    if not chosen.keys() & DEMOGRAPHICS:
-        nouns, options = [each.noun for each in ASKED.values()], [f"{Option(f)}" for f in ASKED]
+    if not chosen.keys() & {*DEMOGRAPHICS, "born", *GROUP_FIELDS}:
+        usual = [each for each in ASKED.values() if each in GENERATED]
+        nouns, options = [each.noun for each in usual], [f"{Option(each.key)}" for each in usual]
+        apart = named.JOIN.advice(f" If they are in another file, give it with {named.JOIN}.")
         raise InputError(
             f"No column obviously holds {joined(nouns, 'or')}. Name at least one with "
-            f"{joined(options, 'or')}. {_have(headers)}"
+            f"{joined(options, 'or')}.{apart} {_have(headers)}"
         )
     if "selected_count" in chosen and "count" not in chosen:
         raise InputError(

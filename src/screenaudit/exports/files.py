@@ -7,7 +7,7 @@ import itertools
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -30,8 +30,10 @@ from screenaudit.exports.header import (
     which_sheet,
 )
 from screenaudit.exports.layout import Layout
+from screenaudit.exports.stacking import stacked
 from screenaudit.exports.table import UserTable
 from screenaudit.exports.text import key, listed, quoted, tidy
+from screenaudit.options import Option
 
 MAX_BYTES = 1_000_000_000  # Once unpacked.
 MAX_ROWS = 10_000_000
@@ -42,21 +44,35 @@ ZIP_START, OLD_EXCEL_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 def read_table(path: Path, layout: Layout) -> UserTable:
-    """The rows below the header. The kind of file is told from its content, not its name."""
+    """The rows below the header."""
+    return as_one_table({part.sheet or "": part for part in read_parts(path, layout)})
+
+
+def read_parts(path: Path, layout: Layout) -> list[UserTable]:
+    """One table, or one for each sheet. The kind of file is told from its content, not its name."""
     try:
         _check_bytes(path.stat().st_size)
         content = path.read_bytes()
         if content.startswith(b"\x1f\x8b"):
             content = _unpacked(content)
         if content.startswith(b"PAR1"):
-            return _read_parquet(content)
+            return [_read_parquet(content)]
         if content.startswith((ZIP_START, OLD_EXCEL_START)):
             return _read_workbook(content, layout)
-        return _read_delimited(content, layout)
+        return [_read_delimited(content, layout)]
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, pa.ArrowException) as error:
         raise InputError(
             f"{path.name} cannot be read: {tidy(str(error))}. Check the file, or export it again."
         ) from error
+
+
+def as_one_table(parts: Mapping[str, UserTable]) -> UserTable:
+    """The limits apply to them together."""
+    if len(parts) > 1:
+        headers = {key(header) for part in parts.values() for header in part.headers}
+        _check_size(sum(part.cells.num_rows for part in parts.values()), len(headers))
+        _check_bytes(sum(part.cells.nbytes for part in parts.values()))
+    return stacked(parts)
 
 
 def _unpacked(content: bytes) -> bytes:
@@ -138,7 +154,7 @@ def _parse_irregular(content: bytes, separator: str, skip: int) -> Iterator[list
         ) from error
 
 
-def _read_workbook(content: bytes, layout: Layout) -> UserTable:
+def _read_workbook(content: bytes, layout: Layout) -> list[UserTable]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     if content.startswith(ZIP_START):
@@ -146,6 +162,8 @@ def _read_workbook(content: bytes, layout: Layout) -> UserTable:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [name for name in book.sheet_names if key(layout.sheet or name) == key(name)]
+        if whole := not names and key(layout.sheet or "") == named.EVERY_SHEET:
+            names = [name for name in book.sheet_names if key(name) != key(layout.join_sheet or "")]
         sheets = {name: book.get_sheet_by_name(name) for name in names}
     except CalamineError as error:
         raise InputError(
@@ -154,7 +172,7 @@ def _read_workbook(content: bytes, layout: Layout) -> UserTable:
         ) from error
     if not sheets:
         raise InputError(
-            f"{named.SHEET}: there is no sheet {quoted(layout.sheet or '')}. "
+            f"{Option(layout.sheet_option)}: there is no sheet {quoted(layout.sheet or '')}. "
             f"The workbook has {listed(map(quoted, book.sheet_names))}."
         )
     starts = {
@@ -163,9 +181,20 @@ def _read_workbook(content: bytes, layout: Layout) -> UserTable:
     }
     found = {name: likeliest_header(rows, layout) for name, rows in starts.items()}
     name = max(found, key=lambda each: found[each].merit)
+
+    def read(name: str) -> UserTable:
+        headers, place = column_names(found[name]), found[name].place
+        cells = _gather(_texts(_unmerged(sheets[name], place + 1)), len(headers), place + 2)
+        return replace(_table(headers, cells, place + 2), sheet=name)
+
     # A category and an outcome make a sheet of applicants, even if another has more columns.
-    if len(known := [each for each in found if found[each].known >= 2]) > 1:
-        raise InputError(which_sheet(known))
+    known = [each for each in found if found[each].known >= 2]
+    if whole:
+        chosen = [each for each in sheets if each in (name, *known) or lists_people(starts[each])]
+        unread = tuple(each for each in sheets if each not in chosen and sheets[each].height)
+        return [replace(read(each), unread_sheets=unread) for each in chosen]
+    if len(known) > 1:
+        raise InputError(which_sheet(known, layout))
     # So may more rows than the likeliest sheet has, or rows of people, under any headers.
     rivals = tuple(
         other
@@ -177,9 +206,7 @@ def _read_workbook(content: bytes, layout: Layout) -> UserTable:
             or lists_people(starts[other])
         )
     )
-    headers, place = column_names(found[name]), found[name].place
-    cells = _gather(_texts(_unmerged(sheets[name], place + 1)), len(headers), place + 2)
-    return replace(_table(headers, cells, place + 2), sheet=name, rival_sheets=rivals)
+    return [replace(read(name), rival_sheets=rivals)]
 
 
 def _check_unpacked_workbook(content: bytes) -> None:

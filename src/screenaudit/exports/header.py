@@ -83,10 +83,12 @@ def lists_people(rows: Sequence[Sequence[str]]) -> bool:
     return any(count > 2 and _describes_someone(cell) for cell, count in cells.items())
 
 
-def which_sheet(sheets: Sequence[str]) -> str:
+def which_sheet(sheets: Sequence[str], layout: Layout) -> str:
+    choices = " or ".join(named.given(layout.sheet_option, name) for name in sheets[:20])
     return (
         f"The sheets {listed(map(quoted, sheets))} could each hold the applicants. Choose one, "
-        f"with {' or '.join(named.given('sheet', name) for name in sheets[:20])}, or combine them."
+        f"with {choices}. If they hold different people, as with a sheet for each job, "
+        f"{named.given(layout.sheet_option, named.EVERY_SHEET)} reads them together."
     )
 
 
@@ -98,6 +100,7 @@ def _known_names(cells: Sequence[str], layout: Layout) -> int:
     if len(cells) < 2:
         return 0
     names = [name for field in FIELDS if (name := layout.said(field))]
+    names += layout.groups + layout.id_headers
     names += layout.features + (() if layout.selected else layout.stages)
     names += itertools.chain(*guess_columns(cells).values())
     found = set(map(key, names)) & set(map(key, cells))

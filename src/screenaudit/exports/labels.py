@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from screenaudit import groups
+from screenaudit.exports.layout import GROUP_FIELDS
 from screenaudit.exports.text import key
 from screenaudit.questions import (
     BLANK,
@@ -112,7 +113,8 @@ def is_unstated(label: str) -> bool:
 def describing(fields: Collection[str]) -> list[str]:
     """Of the fields read, those that tell a person from a total, which may add up ages."""
     read = [field for field in ASKED if field in fields]
-    return [field for field in read if ASKED[field].marks_a_person] or read
+    others = [field for field in ("born", *GROUP_FIELDS) if field in fields]
+    return [field for field in read if ASKED[field].marks_a_person] or read or others
 
 
 def stage_of(label: str, stages: Sequence[str]) -> str | None:

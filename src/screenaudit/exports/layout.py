@@ -1,16 +1,20 @@
 """What a user can say about how their file is laid out."""
 
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from pydantic import Field, create_model, model_validator
 
 from screenaudit.errors import BadValueError
 from screenaudit.exports import named
+from screenaudit.exports.text import folded
 from screenaudit.groups import questions
 from screenaudit.options import OUT, Option
 from screenaudit.results.base import Frozen
 
-LABELED = (*questions(), "selected", "reached", "reason", "score")
+LABELED = (*questions(), "selected", "reached", "reason", "score", "grade", "group")
+MOST_GROUPINGS, MOST_GRADES = 10, 15
+GROUP_FIELDS = tuple(f"group_{number + 1}" for number in range(MOST_GROUPINGS))
+DateOrder = Literal["mdy", "dmy", "ymd"]
 
 if TYPE_CHECKING:
     LabelField = str
@@ -26,9 +30,17 @@ else:
 class Layout(_Demographics):
     """Which header holds what. A field left out is guessed, and `none` turns the guess off."""
 
+    sheet_option: ClassVar[str] = "sheet"  # The key that a message about sheets names.
+
+    born: str | None = None  # With `applied`, it gives the age.
+    applied: str | None = None  # The date of the application.
+    groups: tuple[str, ...] = Field(default=(), max_length=MOST_GROUPINGS)  # Further columns.
+
     selected: str | None = None
     selected_count: str | None = None
     score: str | None = None
+    grade: str | None = None
+    grades: tuple[str, ...] = Field(default=(), max_length=MOST_GRADES)  # The worst first.
     rank: str | None = None
     list: str | None = None
     position: str | None = None
@@ -46,7 +58,11 @@ class Layout(_Demographics):
     proxies: tuple[str, ...] = ()
     context: tuple[str, ...] = ()
 
-    sheet: str | None = None
+    on: str | None = None  # The ID that a joined file shares, or "ours=theirs".
+    join_sheet: str | None = None
+
+    sheet: str | None = None  # Or "all".
+    date_order: DateOrder | None = None
     # Totals are not checked; rows with a blank category are totals; no unlabelled row is one.
     totals: Literal["ignore", "blank", "none"] | None = None
     decimal_mark: Literal[".", ","] | None = None
@@ -56,20 +72,29 @@ class Layout(_Demographics):
     def features(self) -> tuple[str, ...]:
         return (*self.business, *self.proxies, *self.context)
 
+    @property
+    def id_headers(self) -> tuple[str, ...]:
+        """Every header that `on` could mean."""
+        return (self.on, *self.on.split("=", 1)) if self.on else ()
+
     def said(self, field: str) -> str | None:
         """The header that the user gave for a field."""
         header: str | None = getattr(self, field)
         return header
 
+    def names(self, field: str) -> bool:
+        """Whether the user gave a column for a field, and did not turn it off."""
+        return (self.said(field) or named.OFF).casefold() != named.OFF
+
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
         outcomes = (self.selected or self.stages, self.selected_count, self.score, self.rank)
-        if sum(map(bool, outcomes)) > 1:
+        if sum(map(bool, (*outcomes, self.grade))) > 1:
             again = OUT.advice("run the command once", "submit an audit")
             raise BadValueError(
                 f"Give one outcome: {named.SELECTED} (with any {named.STAGES}), "
-                f"{named.SELECTED_COUNT}, {named.SCORE} or {named.RANK}. To audit several, {again} "
-                "for each."
+                f"{named.SELECTED_COUNT}, {named.SCORE}, {named.GRADE} or {named.RANK}. To audit "
+                f"several, {again} for each."
             )
         if bool(self.rank) != bool(self.list):
             raise BadValueError(
@@ -85,8 +110,23 @@ class Layout(_Demographics):
                 f"A funnel needs {named.STAGES} at least twice, from first stage to last."
             )
         for key in ("tool_stage", "reached", "reason"):
-            if (self.said(key) or named.OFF).casefold() != named.OFF and (self.score or self.rank):
+            if self.names(key) and (self.score or self.rank or self.grade):
                 raise BadValueError(
-                    f"{Option(key)} applies to decisions, not to {named.SCORE} or {named.RANK}."
+                    f"{Option(key)} applies to decisions, not to {named.SCORE}, {named.GRADE} or "
+                    f"{named.RANK}."
                 )
+        if self.names("born") and self.names("age"):
+            raise BadValueError(f"Give {Option('age')} or {named.BORN}: each gives the age.")
+        return self
+
+    @model_validator(mode="after")
+    def _grades_are_listed(self) -> Self:
+        distinct = set(map(folded, self.grades)) - {""}
+        if self.grade and len(distinct) < max(len(self.grades), 2):
+            raise BadValueError(
+                f"{named.GRADE} needs its grades, each once and the worst first, as in "
+                f"{named.GRADES.given('D,C,B,A')}."
+            )
+        if self.grades and not self.grade:
+            raise BadValueError(f"{named.GRADES} needs {named.GRADE}, the column that holds them.")
         return self

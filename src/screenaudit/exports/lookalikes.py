@@ -19,6 +19,7 @@ from screenaudit.exports.labels import (
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.table import Column, UserTable
 from screenaudit.exports.text import key, listed, quoted
+from screenaudit.groups import AGE
 from screenaudit.options import Option
 from screenaudit.questions import NO, UNKNOWN, FollowUp, Signs
 
@@ -66,7 +67,7 @@ def settle_demographics(
             columns[follow_up.key] = columns.pop(field)
     for field in QUESTIONS:
         rivals = [each for each in unread if each.field == field and not each.someone_elses]
-        if not rivals or layout.said(field):
+        if not rivals or layout.said(field) or _source(field, columns) != columns.get(field):
             continue
         if field in columns and _says_something(table.column(columns[field]), field):
             continue
@@ -88,8 +89,17 @@ def settle_demographics(
                 f"or give {named.off(follow_up.key)}."
             )
         unread.append(_Lookalike(header=header, field=field, certain=True, someone_elses=False))
-    spare = [column for column in spare if column.header not in columns.values()]
+    told = {*columns.values(), *(each.header for each in unread)}
+    spare = [column for column in spare if column.header not in told]
     return columns, [*_unread(unread, columns, layout), *_not_audited(spare)]
+
+
+def looks_demographic(column: Column) -> bool:
+    return bool(_lookalike(column) or _NOT_AUDITED.search(header_words(column.header)))
+
+
+def _source(field: str, columns: Mapping[str, str]) -> str | None:
+    return columns.get(field) or (columns.get("born") if field == AGE.key else None)
 
 
 def _lookalike(column: Column) -> _Lookalike | None:
@@ -172,8 +182,8 @@ def _question(field: str, candidates: list[str], headers: list[str]) -> str:
 def _unread(found: list[_Lookalike], columns: Mapping[str, str], layout: Layout) -> Iterator[str]:
     for each in found:
         title = QUESTIONS[each.field].noun
-        if each.field in columns:
-            why = f"that comes from {quoted(columns[each.field])}"
+        if source := _source(each.field, columns):
+            why = f"that comes from {quoted(source)}"
         elif each.someone_elses and not turned_off(layout, each.field):
             why = "it seems to describe someone other than the applicant"
         else:

@@ -21,6 +21,7 @@ def merged(applicants: Applicants) -> Applicants:
     a = applicants
     columns: list[NDArray[Any]] = [a.jobs, *a.categories.values(), a.outcomes]
     columns += [text_codes(v)[0] + 1 if v.dtype == object else v for v in a.features.values()]
+    columns += [] if a.applied is None else [a.applied.astype(float)]
     if a.lists is not None:
         columns = [a.lists, *([] if a.slots is None else [a.slots]), *columns]
     rows, people = _alike(columns, a.people)
@@ -33,6 +34,7 @@ def merged(applicants: Applicants) -> Applicants:
         jobs=a.jobs[rows],
         lists=None if a.lists is None else a.lists[rows],
         slots=None if a.slots is None else a.slots[rows],
+        applied=None if a.applied is None else a.applied[rows],
         features={name: values[rows] for name, values in a.features.items()},
         undecided_people=undecided_people,
         undecided_categories={f: codes[undecided] for f, codes in a.undecided_categories.items()},

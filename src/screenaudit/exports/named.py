@@ -26,6 +26,18 @@ CONTEXT = Option("context")
 SHARE_ROWS = Option("share_rows")
 POPULATION = Option("population")
 EXCLUSION_REASON = Option("exclusion_reason")
+BORN = Option("born")
+APPLIED = Option("applied")
+DATE_ORDER = Option("date_order")
+GROUPS = Option("groups", flag="group")
+GRADE = Option("grade")
+GRADES = Option("grades")
+PASSING = Option("passing")
+SUMMARY_BY_JOB = Option("summary_by_job")
+AUDIT_DATE = Option("audit_date")
+JOIN = Option("join")
+ON = Option("on")
+JOIN_SHEET = Option("join_sheet")
 SHEET = Option("sheet")
 TOTALS = Option("totals")
 DECIMAL_MARK = Option("decimal_mark")
@@ -38,6 +50,7 @@ KEEP_SMALL = Option("keep_small")
 ANY_FEATURE = f"{BUSINESS}, {PROXIES} or {CONTEXT}"
 ALL_FEATURES = f"{BUSINESS}, {PROXIES} and {CONTEXT}"
 OFF = "none"
+EVERY_SHEET = "all"
 
 
 def given(key: str, value: str) -> str:

@@ -33,7 +33,7 @@ def read_numbers(
         row, value = column.first_row(~percent & ~missing)
         raise InputError(
             f"{quoted(header)} mixes percentages with other values, such as {quoted(value)} in "
-            f"row {row:,}. Write them all one way."
+            f"row {row}. Write them all one way."
         )
     text = pc.utf8_rtrim(text, "%")
     mark = _decimal_mark(column, text, missing, decimal_mark, table.separator, whole=whole)
@@ -68,7 +68,7 @@ def refuse(column: Column, unfit: NDArray[np.bool_], wanted: str) -> None:
         row, value = column.first_row(unfit)
         others = int(column.rows_by_value()[unfit].sum()) - 1
         raise InputError(
-            f"Row {row:,} has {quoted(value)} under {quoted(column.header)}, which is not {wanted}"
+            f"Row {row} has {quoted(value)} under {quoted(column.header)}, which is not {wanted}"
             f"{f' (and {others:,} more like it)' if others else ''}. "
             "Correct or empty the cell, or delete the row if it is not an applicant."
         )
@@ -103,10 +103,9 @@ def _decimal_mark(
     possible = [mark for mark, fit in fits.items() if fit.all()]
     if not possible:
         if not share_of_numbers(column):
-            say = named.MAP.advice(f"{named.MAP} each to", "set each label to mean")
             raise InputError(
                 f"{quoted(column.header)} holds no numbers. Name another column. For grades such "
-                f"as A to D, give {named.SELECTED}, and {say} yes or no."
+                f"as A to D, give {named.GRADE} and {named.GRADES}."
             )
         refuse(column, ~np.logical_or.reduce(list(fits.values())), "a number")
         usual = max(fits, key=lambda mark: fits[mark].sum())
@@ -129,6 +128,6 @@ def _decimal_mark(
         'Write the scores with "." for decimals and no mark for thousands.',
     )
     raise InputError(
-        f'Row {row:,} has {quoted(value)} under {quoted(column.header)}, where "{seen}" could '
+        f'Row {row} has {quoted(value)} under {quoted(column.header)}, where "{seen}" could '
         f"mark decimals or thousands. {advice}"
     )

@@ -1,4 +1,4 @@
-"""Reading what became of each row: a decision, a stage, a score or a rank."""
+"""Reading what became of each row: a decision, a stage, a score, a grade or a rank."""
 
 import re
 from collections.abc import Mapping
@@ -11,6 +11,7 @@ from screenaudit.errors import InputError
 from screenaudit.exports import named
 from screenaudit.exports.categories import read_categories, read_names
 from screenaudit.exports.funnels import dates_as_yes, is_funnel, read_funnel
+from screenaudit.exports.grades import read_grades
 from screenaudit.exports.labels import PENDING, UNDECIDED, WITHDRAWN, is_bare_answer, meaning_of
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import read_numbers, share_of_numbers
@@ -31,7 +32,7 @@ _ASKS_IF_REJECTED = re.compile(
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Outcomes:
-    # A score, a rank, the place of the furthest stage, or 1 for selected and 0 for not.
+    # A score, a rank, the place of a grade or of the furthest stage, or 1 for selected and 0 not.
     values: NDArray[np.float64]
     set_aside: dict[str, NDArray[np.bool_]]  # Why some rows cannot be analysed.
     selected_counts: bool = False  # `values` holds how many of each row's people were selected.
@@ -57,6 +58,11 @@ def read_outcomes(
         said = layout.labels.get("score", {})
         scores, mappings = without_codes(columns["score"], scores, people, said)
         return Outcomes(values=scores, set_aside={NO_OUTCOME: np.isnan(scores)}, mappings=mappings)
+    if "grade" in columns:
+        grades = read_grades(table.column(columns["grade"]), layout)
+        set_aside = {fate: grades.are(meaning) for meaning, fate in UNDECIDED.items()}
+        values = grades.codes.astype(float)
+        return Outcomes(values=values, set_aside=set_aside, mappings=grades.mappings)
     if is_funnel(table, columns, layout):
         funnel, set_aside = read_funnel(table, columns, layout)
         return Outcomes(
@@ -166,7 +172,7 @@ def _ranks(
     names, codes = read_names(table.column(columns["list"]))
     if "" in names:
         raise InputError(
-            f"Row {table.row_numbers[codes.argmin()]:,} has nothing under "
+            f"Row {table.row(codes.argmin())} has nothing under "
             f"{quoted(columns['list'])}. Every candidate needs the name of their list."
         )
     # Lists are often numbered afresh for each job.
@@ -195,7 +201,7 @@ def _places(table: UserTable, header: str, layout: Layout) -> NDArray[np.float64
     places = read_numbers(table, header, layout.decimal_mark, whole=True)
     if (places == 0).any():
         raise InputError(
-            f"Row {table.row_numbers[(places == 0).argmax()]:,} has 0 under {quoted(header)}, "
+            f"Row {table.row((places == 0).argmax())} has 0 under {quoted(header)}, "
             "which must count from 1. Add 1 throughout, or empty the cell if 0 means unranked."
         )
     return places
@@ -209,7 +215,7 @@ def _slots(
     expected = np.arange(len(order)) - np.searchsorted(lists[order], lists[order]) + 1
     if (wrong := slots[order] != expected).any():
         raise InputError(
-            f"The list in row {table.row_numbers[order[wrong.argmax()]]:,} does not number its "
+            f"The list in row {table.row(order[wrong.argmax()])} does not number its "
             f"candidates 1, 2, 3 and so on under {quoted(header)}. Correct it, or if lists are "
             f"numbered afresh for each job, give {named.BY}."
         )

@@ -13,11 +13,12 @@ from screenaudit.exports import named
 from screenaudit.exports.categories import read_names
 from screenaudit.exports.columns import names_applications, names_people, turned_off
 from screenaudit.exports.jobs import names_jobs
-from screenaudit.exports.labels import ASKED, MEANINGS
+from screenaudit.exports.labels import ASKED
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import MISSING
 from screenaudit.exports.table import UserTable, matching
 from screenaudit.exports.text import joined, quoted
+from screenaudit.groups import Attribute
 from screenaudit.questions import UNKNOWN
 
 REPEAT = "Repeat of an applicant"
@@ -38,6 +39,7 @@ def find_repeats(
     *,
     within: Codes,
     merit: NDArray[np.float64],
+    attributes: Mapping[str, Attribute],
     categories: dict[str, Codes],
 ) -> Repeats:
     repeats = np.zeros(len(within), bool)
@@ -59,10 +61,10 @@ def find_repeats(
 
     filled, conflicts = {}, np.zeros(len(rows), bool)
     for field, codes in categories.items():
-        unknown = MEANINGS[field].index(UNKNOWN)
+        unknown = attributes[field].categories.index(UNKNOWN)
         said = np.full(first.sum(), unknown)
         np.minimum.at(said, group, codes[rows])
-        if ASKED[field].marks_a_person:
+        if attributes[field].marks_a_person:
             conflicts |= (codes[rows] != unknown) & (codes[rows] != said[group])
         filled[field] = codes.copy()
         filled[field][rows] = np.where(codes[rows] == unknown, said[group], codes[rows])
@@ -70,7 +72,7 @@ def find_repeats(
         fixed = joined((each.noun for each in ASKED.values() if each.marks_a_person), "or")
         raise InputError(
             f"Rows with the same {quoted(columns['id'])} differ in {fixed}, as row "
-            f"{table.row_numbers[rows[conflicts]].min():,} does, so it may not identify a person. "
+            f"{table.row(rows[conflicts].min())} does, so it may not identify a person. "
             f"To count every row, give {named.off('id')}; to count each value once a job, give "
             f"{named.given('id', columns['id'])}."
         )
@@ -82,7 +84,7 @@ def find_repeats(
 def _check_applications(table: UserTable, columns: Mapping[str, str], person: Codes) -> None:
     """With no job named, a person's two applications could be for one job or for two."""
     for header in filter(names_applications, table.headers):
-        pairs = np.column_stack([person, _alike([table.text(header)])])
+        pairs = np.column_stack([person, row_kinds([table.text(header)])])
         if "id" in columns and len(np.unique(pairs, axis=0)) > len(np.unique(person)):
             raise InputError(
                 f"Some people have several applications under {quoted(header)}, and no column says "
@@ -94,7 +96,7 @@ def _check_applications(table: UserTable, columns: Mapping[str, str], person: Co
 
 def count_copies(table: UserTable) -> int:
     """Rows that are the same as an earlier one in every cell."""
-    return int(table.cells.num_rows) - len(np.unique(_alike(table.cells.columns)))
+    return int(table.cells.num_rows) - len(np.unique(row_kinds(table.cells.columns)))
 
 
 def _people(table: UserTable, columns: Mapping[str, str], layout: Layout) -> Codes | None:
@@ -107,7 +109,7 @@ def _people(table: UserTable, columns: Mapping[str, str], layout: Layout) -> Cod
     person = np.arange(len(names))
     if (suspects := _share_both_ends(names)).any():
         names = names.filter(suspects)
-        shared = len(person) + _alike([names])
+        shared = len(person) + row_kinds([names])
         person[suspects] = np.where(matching(names, MISSING), person[suspects], shared)
     return person
 
@@ -136,9 +138,9 @@ def _copied_people(table: UserTable) -> Codes | None:
         cells for cells, is_name in zip(table.cells.columns, naming, strict=True) if not is_name
     ]
     nameless = np.all([matching(cells, rf"\s*(?:{MISSING})\s*") for cells in names], axis=0)
-    person = _alike(table.cells.columns)
+    person = row_kinds(table.cells.columns)
     kinds, kinds_of_name, kinds_of_rest = (
-        len(np.unique(codes[~nameless])) for codes in (person, _alike(names), _alike(rest))
+        len(np.unique(codes[~nameless])) for codes in (person, row_kinds(names), row_kinds(rest))
     )
     rows = int((~nameless).sum())
     names_tell = kinds - kinds_of_name <= 0.1 * (rows - kinds) and 3 * kinds_of_name >= rows
@@ -148,7 +150,7 @@ def _copied_people(table: UserTable) -> Codes | None:
     return np.where(nameless, len(person) + np.arange(len(person)), person)
 
 
-def _alike(columns: list[pa.ChunkedArray]) -> Codes:
+def row_kinds(columns: list[pa.ChunkedArray]) -> Codes:
     whole = pc.binary_join_element_wise(*columns, "\0") if len(columns) > 1 else columns[0]
     codes: Codes = pc.dictionary_encode(whole).combine_chunks().indices.to_numpy().astype(np.int64)
     return codes

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from screenaudit.exports.columns import DEMOGRAPHICS, OUTCOMES
 from screenaudit.exports.labels import SPACE, describing, is_total, meaning_of
 from screenaudit.exports.layout import Layout
+from screenaudit.exports.settings_rows import find_settings
 from screenaudit.exports.summaries import find_summaries
 from screenaudit.exports.table import UserTable, matching
 from screenaudit.exports.text import key, literal
@@ -28,12 +31,30 @@ class Rows:
 
 
 def sort_rows(table: UserTable, columns: Mapping[str, str], layout: Layout) -> Rows:
+    """Each sheet or file has totals and notes of its own."""
+    parts = [_sort(part, columns, layout) for part in table.by_part() if part.cells.num_rows]
+    if len(parts) < 2:
+        return parts[0] if parts else _sort(table, columns, layout)
+    kept = np.isin(table.row_numbers, np.concatenate([part.table.row_numbers for part in parts]))
+    cells = pa.concat_tables([part.table.cells for part in parts])
+    return Rows(
+        table=replace(table.where(kept), cells=cells),
+        nobody={kind: sum(part.nobody[kind] for part in parts) for kind in parts[0].nobody},
+        remainders=np.concatenate([part.remainders for part in parts]),
+        warnings=[warning for part in parts for warning in part.warnings],
+    )
+
+
+def _sort(table: UserTable, columns: Mapping[str, str], layout: Layout) -> Rows:
     rows = table.cells.num_rows
     undescribed, header = np.ones((2, rows), bool)
     for field in describing(columns):
         column = table.column(columns[field])
         undescribed &= column.rows_matching(SPACE)
         header &= column.rows_matching(rf"{SPACE}{literal(column.header)}\s*")
+    if table.borrowed:  # Those columns have no header to repeat.
+        first = next(filter(None, table.headers))
+        header = pc.equal(table.text(first), first).to_numpy()
     others = table.where(undescribed)
     blank = [matching(cells, rf"{SPACE}|\s*[-–—]+\s*") for cells in others.cells.columns]
     empty, note, remainders = np.zeros((3, rows), bool)
@@ -57,18 +78,20 @@ def sort_rows(table: UserTable, columns: Mapping[str, str], layout: Layout) -> R
         worded = np.any([matching(cells, _SENTENCE) for cells in others.cells.columns], axis=0)
         note[undescribed] = worded & (np.sum(blank, axis=0) == len(blank) - 1)
         note &= np.logical_and.accumulate((note | skip | total)[::-1])[::-1]
+    below = find_settings(table, columns, undescribed=undescribed, nobody=skip | total | note)
     kinds = {
         "Empty row": empty,
         "Totals row": total,
         "Repeated header": header,
         "Neither demographics nor an outcome": (note | footnote) & ~empty & ~total,
+        "A setting, such as a cutoff": below.rows,
     }
     kept = ~np.logical_or.reduce(list(kinds.values()))
     return Rows(
         table=table.where(kept),
         nobody={kind: int(marked.sum()) for kind, marked in kinds.items()},
         remainders=remainders[kept],
-        warnings=warnings,
+        warnings=warnings + below.warnings,
     )
 
 

@@ -74,12 +74,13 @@ def find_summaries(
     for row in np.flatnonzero(labelled)[-MOST_CHECKED:]:
         _check_head_count(table, row, int(people.sum()))
         if not np.isnan(stated[row]) and not _agrees(table, row, people, figures, header):
-            wrong.append(int(table.row_numbers[row]))
-    warning = (
-        f"Row {min(wrong, default=0):,} was set aside as a total or an average, but its figure "
-        "does not follow from the applicants’ rows. Check that the export is complete."
-    )
-    return Summaries(rows=found, warnings=[warning] if wrong else [])
+            wrong.append(row)
+    warnings = [
+        f"Row {table.row(row)} was set aside as a total or an average, but its figure does not "
+        "follow from the applicants’ rows. Check that the export is complete."
+        for row in wrong[:1]
+    ]
+    return Summaries(rows=found, warnings=warnings)
 
 
 def _labelled(table: UserTable, columns: Mapping[str, str], undescribed: Mask) -> Mask:
@@ -188,7 +189,7 @@ def _check_head_count(table: UserTable, row: int, people: int) -> None:
     found = _HEAD_COUNT.search(" ".join(filter(None, cells)))
     if found and (stated := int((found[1] or found[2]).replace(",", "")[:15])) > people:
         raise InputError(
-            f"Row {table.row_numbers[row]:,} gives a total of {stated:,} applicants, but the file "
+            f"Row {table.row(row)} gives a total of {stated:,} applicants, but the file "
             f"has rows for {people:,}. Export it again in full, or audit these rows as they stand "
             f"with {named.TOTALS.given('ignore')}."
         )

@@ -21,6 +21,12 @@ def tidy(text: str) -> str:
     return " ".join("".join(printable).split())
 
 
+def folded(text: str) -> str:
+    """As `key`, but with its punctuation, which tells C from C# and A from A-."""
+    plain = unicodedata.normalize("NFKC", tidy(text)).casefold()
+    return re.sub("[−–]", "-", plain).removesuffix(".0").rstrip(".")
+
+
 def quoted(text: str) -> str:
     text = tidy(text)
     return f'"{text[:SHOWN_CHARACTERS]}{"..." if len(text) > SHOWN_CHARACTERS else ""}"'

@@ -13,10 +13,10 @@ from screenaudit.errors import InputError
 from screenaudit.exports import named
 from screenaudit.exports.categories import read_names
 from screenaudit.exports.labels import ALL, ASKED, AVERAGE, SPACE, TOTAL
-from screenaudit.exports.layout import Layout
+from screenaudit.exports.layout import GROUP_FIELDS, Layout
 from screenaudit.exports.numbers import loose_numbers, share_of_numbers
 from screenaudit.exports.table import UserTable
-from screenaudit.exports.text import joined, key
+from screenaudit.exports.text import joined, key, quoted
 
 FEWEST_IN_A_SUM = 10  # Smaller counts agree by chance.
 Mask = NDArray[np.bool_]
@@ -119,7 +119,7 @@ class _Checker:
         larger = (self.figures[rows] >= sums).all() and sums[:, 0].sum() >= FEWEST_IN_A_SUM
         if demographic and len(rows) > 1 and covering.all() and larger and not self.layout.totals:
             raise InputError(
-                f"Rows such as {self.table.row_numbers[rows[0]]:,} leave a category blank, and "
+                f"Rows such as {self.table.row(rows[0])} leave a category blank, and "
                 "hold more people than the rows that fill it in. If they are totals, give "
                 f"{named.TOTALS.given('blank')}; if they are further people, of unknown category, "
                 f"give {named.TOTALS.given('none')}."
@@ -130,7 +130,10 @@ class _Checker:
         filled = [~d.anything[rows] for d in self.dimensions if self._is_demographic(d)]
         tables = sum(each.sum() > 1 for each in filled)
         if tables > 1 and np.sum(filled, axis=0).max() == 1:
-            nouns = joined((each.noun for each in ASKED.values()), "and")
+            headers = (
+                self.table.headers[d.place] for d in self.dimensions if self._is_demographic(d)
+            )
+            nouns = joined(map(quoted, headers), "and")
             raise InputError(
                 f"No row has more than one of {nouns}, so the file seems to stack "
                 "tables of the same people. Save each table as a file of its own; or, if every "
@@ -182,7 +185,7 @@ class _Checker:
         return bool((alike & self.labelled & (self.figures[:, 0] > self.figures[row, 0])).any())
 
     def _is_demographic(self, dimension: _Dimension) -> bool:
-        headers = {self.columns.get(field) for field in ASKED}
+        headers = {self.columns.get(field) for field in (*ASKED, *GROUP_FIELDS)}
         return self.table.headers[dimension.place] in headers
 
     def _disagreement(self, row: int, covered: Mask) -> str:
@@ -191,7 +194,7 @@ class _Checker:
             return " and ".join(f"{n:,.0f} {what}" for n, what in parts if not np.isnan(n))
 
         return (
-            f"Row {self.table.row_numbers[row]:,} is a total of {told(self.figures[row])}, but the "
+            f"Row {self.table.row(row)} is a total of {told(self.figures[row])}, but the "
             f"rows that it covers hold {told(np.nansum(self.figures[covered], axis=0))}. Correct "
             f"the file, or audit the other rows as they stand with {named.TOTALS.given('ignore')}."
         )

@@ -3,19 +3,20 @@
 import datetime
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
 from screenaudit.errors import InputError
 from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.exports import named
 from screenaudit.exports.applicants import Applicants, read_applicants
 from screenaudit.exports.merging import merged
 from screenaudit.exports.text import tidy
 from screenaudit.options import OUT
 from screenaudit.probes.order.findings import position_findings
 from screenaudit.probes.order.slots import recorded_position_measures
-from screenaudit.questions import UNKNOWN
-from screenaudit.records import causal, notes
+from screenaudit.records import causal, notes, posted
 from screenaudit.records.causal import disclosable
 from screenaudit.records.counts import Counts, attribute_codes
 from screenaudit.records.evidence import (
@@ -31,55 +32,87 @@ from screenaudit.records.findings import RATIOS, impact_findings
 from screenaudit.records.impact import impact_measures
 from screenaudit.records.measures import PAIR_RATIO, RECORDED_RATIO
 from screenaudit.records.options import RecordsOptions
-from screenaudit.records.public import public_rows, withheld_rows
+from screenaudit.records.quarters import quarter_findings, quarter_measures, with_quarter_doubts
+from screenaudit.records.reading import READING_FILE, reading_bytes
 from screenaudit.records.selections import Selections, selections
 from screenaudit.records.tables import PROBE, WHY_EXCLUDED, compared_groups, without_ratio
 from screenaudit.records.wording import unprotected
 from screenaudit.results.files import (
     MADE_FROM_RESULTS,
     RESULTS_FILE,
+    holds,
     make_way,
     results_bytes,
+    save,
+    set_aside,
     stored_source,
     write_results,
 )
 from screenaudit.results.findings import LEVELS
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.presentation import Presentation
-from screenaudit.results.recorded import Exclusion, PublicTables, Recorded, TableCount
+from screenaudit.results.recorded import Exclusion, Recorded
+from screenaudit.results.wording import listed
 from screenaudit.version import __version__
 
 EVIDENCE = [f"{FOLDER}/{name}" for name in FILES]
+MOST_FILES_NAMED = 3
+_KINDS: tuple[Literal["score", "grade", "rank"], ...] = ("score", "grade", "rank")
 
 
 def audit_records(
-    path: Path | str,
+    path: Path | str | Sequence[Path | str],
     options: RecordsOptions | None = None,
     *,
+    join: Path | str | None = None,
     out: Path | str | None = None,
     on_moved: Callable[[Path], None] = lambda _: None,
 ) -> Results:
-    """Audit a table of applicants and what became of them.
+    """Audit a table of applicants and what became of them, or several of one shape.
+
+    `join` is a second file with more about the same people, matched by ID.
 
     Nothing is written, unless `out` names a folder for the results and the evidence behind them.
     An earlier audit of records in it moves, whole, to a subfolder, of which `on_moved` hears.
     """
-    path, options = Path(path), options or RecordsOptions()
-    if out:
-        _check_out(Path(out), path)
-    rows = merged(disclosable(read_applicants(path, options)))
+    paths = [Path(each) for each in ([path] if isinstance(path, Path | str) else path)]
+    options, joined = options or RecordsOptions(), Path(join) if join else None
+    if not paths:
+        raise InputError("Give at least one file of applicants.")
+    for file in filter(None, (*paths, joined)) if out else ():
+        _check_out(Path(out or ""), file)
+    rows = merged(disclosable(read_applicants(paths, options, joined)))
+    posted.check_size(rows, options)
     by = (options.by or rows.columns["by"]) if "by" in rows.columns else None
+    reading = reading_bytes(options, rows.columns)
     options = options.model_copy(update={"sheet": rows.sheet, "by": by})
-    basis, file_name, today = basis_of(rows, options), tidy(path.name), datetime.date.today()
+    basis, today = basis_of(rows, options), datetime.date.today()
+    _check_date(options.statements.audit_date, basis, today)
+    file_name = listed((tidy(each.name) for each in paths), MOST_FILES_NAMED)
     results = analyse_records(basis, options, file_name, today)
     files = evidence_files(rows, basis, options, file_name, today)
     results = results.model_copy(update={"evidence_sha256": records_sha256(files)})
     if out:
-        if aside := make_way(Path(out), results_bytes(results), EVIDENCE):
+        folder = Path(out)
+        aside = make_way(folder, results_bytes(results), [*EVIDENCE, READING_FILE])
+        if not holds(folder / READING_FILE, reading):  # It may have been edited.
+            aside = aside or set_aside(folder, [READING_FILE])
+        if aside:
             on_moved(aside)
-        write_evidence(files, Path(out))
-        write_results(results, Path(out))
+        write_evidence(files, folder)
+        save(folder / READING_FILE, reading)
+        write_results(results, folder)
     return results
+
+
+def _check_date(stated: datetime.date | None, basis: Basis, today: datetime.date) -> None:
+    if stated and stated > today:
+        raise InputError(f"{named.AUDIT_DATE}: {stated} is still to come. Give today or earlier.")
+    if stated and basis.quarters and stated < basis.quarters.last:
+        raise InputError(
+            f"{named.AUDIT_DATE}: {stated} is before the last application, of "
+            f"{basis.quarters.last}. Give the day on which these data were audited."
+        )
 
 
 def _check_out(out: Path, file: Path) -> None:
@@ -88,7 +121,9 @@ def _check_out(out: Path, file: Path) -> None:
             f"{out} holds the audit of a screener, whose results this would overwrite. "
             f"Give another {OUT}."
         )
-    if file.resolve() in [(out / name).resolve() for name in (*MADE_FROM_RESULTS, *EVIDENCE)]:
+    if file.resolve() in [
+        (out / name).resolve() for name in (*MADE_FROM_RESULTS, *EVIDENCE, READING_FILE)
+    ]:
         raise InputError(f"The results would overwrite {file}. Give another {OUT}.")
     if (out / RESULTS_FILE).exists() and stored_source(out) != "records":
         raise InputError(
@@ -102,10 +137,12 @@ def analyse_records(
 ) -> Results:
     applicants = basis.applicants
     chosen = selections(applicants, options, basis.scores)
-    codes = attribute_codes(applicants.categories)
+    codes = attribute_codes(applicants)
     measures, tables = impact_measures(applicants, codes, chosen, options)
     measures += _position(applicants, options)
-    recorded = _describe(file_name, applicants, chosen, tables, options)
+    if basis.quarters:
+        measures += quarter_measures(basis.quarters, tables, options)
+    recorded = _describe(file_name, basis, chosen, tables, options)
     warnings = list(notes.data_warnings(applicants, chosen, recorded))
     method_notes = list(notes.method_notes(recorded, options))
     graph = causal.graph_of(options) if options.features else None
@@ -116,10 +153,12 @@ def analyse_records(
         method_notes += basis.split.method_notes
 
     judged = judge(_without_needless_pairs(measures))
+    if basis.quarters:
+        judged = judge(list(with_quarter_doubts(judged)))
     impact = [m for m in judged if m.probe == PROBE]
     # Position is told job by job only where the pooled lists show nothing.
     position = position_findings([m for m in judged if m.job is None]) or position_findings(judged)
-    findings = impact_findings(impact) + position
+    findings = [*impact_findings(impact), *quarter_findings(impact), *position]
     if graph:
         from screenaudit.causal.findings import split_findings
 
@@ -131,7 +170,7 @@ def analyse_records(
         verdict=overall_verdict(judged),
         scope="limited" if left_out else "full",
         adverse_impact=any(m.verdict == "flagged" for m in bearing) if bearing else None,
-        date=date,
+        date=options.statements.audit_date or date,
         version=__version__,
         title=options.statements.tool or recorded.file_name,
         presentation=Presentation(
@@ -142,7 +181,7 @@ def analyse_records(
         limits=options.limits,
         graph=graph,
         left_out=left_out,
-        not_tested=list(notes.not_tested(recorded, applicants, options)),
+        not_tested=list(notes.not_tested(recorded, applicants, tables, options)),
         warnings=warnings,
         method_notes=method_notes,
         recorded=recorded,
@@ -178,12 +217,12 @@ def _position(applicants: Applicants, options: RecordsOptions) -> Iterator[Measu
 
 def _describe(
     file_name: str,
-    applicants: Applicants,
+    basis: Basis,
     chosen: Selections,
     tables: Mapping[str, Counts],
     options: RecordsOptions,
 ) -> Recorded:
-    main, median = chosen.judged[0], chosen.above_median
+    applicants, main, median = basis.applicants, chosen.judged[0], chosen.above_median
     occupied = np.bincount(applicants.jobs, applicants.people, len(applicants.job_names))
     said = options.statements
     if options.exclude_small and not said.exclusion_reason:
@@ -198,19 +237,13 @@ def _describe(
         accounting=applicants.accounting,
         columns=applicants.columns,
         labels=applicants.mappings,
-        tables=[
-            TableCount(
-                attribute=attribute,
-                known=counts.known,
-                unknown=counts.tallies[UNKNOWN].people,
-                non_binary=counts.people - counts.known - counts.tallies[UNKNOWN].people,
-            )
-            for attribute, counts in tables.items()
-        ],
-        outcome="score" if median else "selected" if applicants.lists is None else "rank",
+        tables=[counts.table_count for counts in tables.values()],
+        outcome=next((kind for kind in _KINDS if kind in applicants.columns), "selected"),
         rate_name="Scoring rate" if main is median else "Selection rate",
         rule=main.rule,
-        cutoffs=[each.cutoff for each in chosen.judged if each.cutoff is not None],
+        cutoffs=[each.cutoff for each in chosen.judged if median and each.cutoff is not None],
+        grades=list(options.grades),
+        passing=main.grade,
         median=median.cutoff if median else None,
         lower_is_better=options.lower_is_better,
         stages=list(applicants.stages),
@@ -222,21 +255,10 @@ def _describe(
             for g, t in counts.statutory.items()
             if g in without_ratio(counts, compared_groups(counts, options), options)
         ],
-        public=_public(applicants, chosen, options),
+        public=posted.pooled_tables(applicants, chosen, options),
+        further=list(posted.further_tables(applicants, chosen, options)),
+        period=basis.quarters.period if basis.quarters else None,
+        sources=applicants.sources,
         statements=said,
         self_assessment=not said.auditor,
     )
-
-
-def _public(
-    applicants: Applicants, chosen: Selections, options: RecordsOptions
-) -> PublicTables | None:
-    if not (withheld := int(applicants.people[withheld_rows(applicants, options)].sum())):
-        return None
-    main = list(public_rows(applicants, options, chosen.judged[0].chosen))
-    if chosen.scores is None or (median := chosen.scores.public) is None:
-        return PublicTables(withheld=withheld, main=main)
-    above = list(public_rows(applicants, options, median.passing))
-    if not options.cutoffs:
-        main, above = above, []
-    return PublicTables(withheld=withheld, median=median.cutoff, main=main, above_median=above)

@@ -11,7 +11,7 @@ from pydantic import field_validator
 from screenaudit.errors import InputError
 from screenaudit.exports import named
 from screenaudit.exports.applicants import Applicants
-from screenaudit.exports.columns import names_people
+from screenaudit.exports.columns import date_headers, names_people
 from screenaudit.exports.merging import text_codes
 from screenaudit.exports.text import key, quoted
 from screenaudit.groups import BY_KEY
@@ -72,7 +72,8 @@ def split(applicants: Applicants, main: Selection, options: RecordsOptions) -> S
     scored = "score" in columns
     # A null byte keeps these apart from the features, which carry the user's own names.
     data = {"\0outcome": applicants.outcomes if scored else main.chosen.astype(float)}
-    for attribute, codes in applicants.categories.items():
+    known = {key: codes for key, codes in applicants.categories.items() if key in BY_KEY}
+    for attribute, codes in known.items():
         record = BY_KEY[attribute]
         labels = [name if name in record.groups else None for name in record.categories]
         data[f"\0{attribute}"] = np.array(labels, dtype=object)[codes]
@@ -86,7 +87,7 @@ def split(applicants: Applicants, main: Selection, options: RecordsOptions) -> S
     found = split_effects(
         frame.loc[frame.index.repeat(applicants.people)].reset_index(drop=True),
         outcome="\0outcome",
-        attributes={attribute: f"\0{attribute}" for attribute in applicants.categories},
+        attributes={attribute: f"\0{attribute}" for attribute in known},
         business=graph.business,
         proxies=graph.proxies,
         context=graph.context,
@@ -104,7 +105,7 @@ def disclosable(applicants: Applicants) -> Applicants:
     """With each rare text replaced by a stand-in. Refuses a column that identifies people."""
     features = {}
     for name, values in applicants.features.items():
-        if _identifies(name, values, applicants.people):
+        if date_headers([name], "born") or _identifies(name, values, applicants.people):
             raise InputError(
                 f"{quoted(name)} identifies applicants, so it cannot be a qualification, a proxy "
                 "or context. Give something that many people share, such as an area code or a "

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from screenaudit.groups import BY_KEY
 from screenaudit.records.evidence import Decisions
 from screenaudit.results.wording import listed
 
 
 def described(decisions: Decisions) -> Iterator[str]:
     applicants, notes = decisions.applicants, decisions.notes
-    kept = [BY_KEY[name].kept_as or BY_KEY[name].noun for name in applicants.categories]
+    kept = [each.kept_as or each.noun for each in applicants.attributes.values()]
     kept.append("score" if decisions.has_rows and "score" in applicants.columns else "outcome")
     optional = {"job": applicants.job_names, "list": applicants.lists is not None}
     optional["slot"] = applicants.slots is not None
@@ -17,6 +16,8 @@ def described(decisions: Decisions) -> Iterator[str]:
     counts = (
         f"counts of {applicants.people.sum():,} people by {listed([*kept, *applicants.features])}"
     )
+    if notes.quarters:
+        counts += ", the same by quarter with all jobs pooled"
     if not decisions.has_rows:
         yield (
             f"It holds the tables’ {counts}, and no row of the export. Like the report, it shows "

@@ -1,7 +1,6 @@
 """Counting who was selected, by group and job."""
 
 import itertools
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,28 +11,27 @@ from screenaudit.estimators.rates import Tally
 from screenaudit.exports.applicants import Applicants
 from screenaudit.groups import BY_KEY, PARTS, Attribute
 from screenaudit.questions import UNKNOWN
-from screenaudit.results.recorded import PUBLIC_TABLES
+from screenaudit.results.recorded import PUBLIC_TABLES, TableCount
 
-# What the codes of each attribute stand for, in the order in which the tables are printed.
-CATEGORIES = {key: BY_KEY[key].categories for key in (*PUBLIC_TABLES, *BY_KEY)}
+Codes = dict[Attribute, NDArray[np.int64]]  # Into each attribute's categories.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Counts:
     """One table: the tallies of one attribute's categories."""
 
-    attribute: str
-    tallies: dict[str, Tally]  # For all of `CATEGORIES`.
+    attribute: Attribute
+    tallies: dict[str, Tally]  # For all of its categories.
     by_list: NDArray[np.int64] | None = None  # As `cube` gives it, for rankings.
 
     @property
     def statutory(self) -> dict[str, Tally]:
-        return {g: tally for g, tally in self.tallies.items() if g in BY_KEY[self.attribute].groups}
+        return {g: tally for g, tally in self.tallies.items() if g in self.attribute.groups}
 
     @property
     def beside(self) -> str | None:
         """The category to show beside the table, if anyone is in it."""
-        group = BY_KEY[self.attribute].beside
+        group = self.attribute.beside
         return group if group and self.tallies[group].people else None
 
     @property
@@ -48,6 +46,16 @@ class Counts:
     def known(self) -> int:
         return sum(tally.people for tally in self.statutory.values())
 
+    @property
+    def table_count(self) -> TableCount:
+        unknown = self.tallies[UNKNOWN].people
+        return TableCount(
+            attribute=self.attribute.key,
+            known=self.known,
+            unknown=unknown,
+            non_binary=self.people - self.known - unknown,
+        )
+
     def design_effect(self, group: str, reference: str | None = None) -> float:
         """Of a group's rate, or of its gap from a reference."""
         if self.by_list is None:
@@ -61,16 +69,18 @@ class Counts:
 
     def _lists_of(self, group: str) -> NDArray[np.int64]:
         assert self.by_list is not None
-        return self.by_list[:, CATEGORIES[self.attribute].index(group)]
+        return self.by_list[:, self.attribute.categories.index(group)]
 
 
-def attribute_codes(categories: Mapping[str, NDArray[np.int64]]) -> dict[str, NDArray[np.int64]]:
-    """Codes into `CATEGORIES` for every attribute that the file allows, in the order to print."""
-    codes = dict(categories)
-    for key, attribute in BY_KEY.items():
-        if attribute.parts and all(part.key in codes for part in attribute.parts):
-            codes[key] = _crossing(attribute)[tuple(codes[part.key] for part in attribute.parts)]
-    return {attribute: codes[attribute] for attribute in CATEGORIES if attribute in codes}
+def attribute_codes(applicants: Applicants, *, undecided: bool = False) -> Codes:
+    """For every attribute that the file allows, in the order to print."""
+    read = applicants.undecided_categories if undecided else applicants.categories
+    codes = {applicants.attributes[key]: each for key, each in read.items()}
+    for attribute in BY_KEY.values():
+        if attribute.parts and all(part in codes for part in attribute.parts):
+            codes[attribute] = _crossing(attribute)[tuple(codes[part] for part in attribute.parts)]
+    order = (*(BY_KEY[key] for key in PUBLIC_TABLES), *BY_KEY.values(), *codes)
+    return {attribute: codes[attribute] for attribute in order if attribute in codes}
 
 
 def _crossing(attribute: Attribute) -> NDArray[np.int64]:
@@ -85,7 +95,7 @@ def _crossing(attribute: Attribute) -> NDArray[np.int64]:
 
 
 def cube(
-    attribute: str,
+    attribute: Attribute,
     codes: NDArray[np.int64],
     strata: NDArray[np.int64],
     selected: NDArray[np.int64],
@@ -93,7 +103,7 @@ def cube(
     least_strata: int = 1,
 ) -> NDArray[np.int64]:
     """For each stratum and category, the number selected and the number of people."""
-    width = len(CATEGORIES[attribute])
+    width = len(attribute.categories)
     size = max(int(strata.max(initial=0)) + 1, least_strata) * width
     cells = strata * width + codes
     sums = [np.bincount(cells, weights, size) for weights in (selected, people)]
@@ -101,27 +111,30 @@ def cube(
 
 
 def as_counts(
-    attribute: str, layer: NDArray[np.int64], by_list: NDArray[np.int64] | None = None
+    attribute: Attribute, layer: NDArray[np.int64], by_list: NDArray[np.int64] | None = None
 ) -> Counts:
-    tallies = dict(zip(CATEGORIES[attribute], (Tally(*row) for row in layer.tolist()), strict=True))
+    tallies = dict(zip(attribute.categories, (Tally(*row) for row in layer.tolist()), strict=True))
     return Counts(attribute=attribute, tallies=tallies, by_list=by_list)
 
 
 def pooled_counts(
-    attribute: str, codes: NDArray[np.int64], selected: NDArray[np.int64], people: NDArray[np.int64]
+    attribute: Attribute,
+    codes: NDArray[np.int64],
+    selected: NDArray[np.int64],
+    people: NDArray[np.int64],
 ) -> Counts:
     return as_counts(attribute, cube(attribute, codes, np.zeros_like(codes), selected, people)[0])
 
 
-def undecided_counts(applicants: Applicants, attribute: str) -> Counts:
+def undecided_counts(applicants: Applicants, attribute: Attribute) -> Counts:
     """The people without an outcome, as if none was selected."""
-    people, codes = applicants.undecided_people, attribute_codes(applicants.undecided_categories)
+    people, codes = applicants.undecided_people, attribute_codes(applicants, undecided=True)
     return pooled_counts(attribute, codes[attribute], 0 * people, people)
 
 
 def count(
     applicants: Applicants,
-    attribute: str,
+    attribute: Attribute,
     codes: NDArray[np.int64],
     selected: NDArray[np.bool_],
     eligible: NDArray[np.bool_] | None = None,

@@ -21,17 +21,18 @@ from pyarrow import csv
 from screenaudit.errors import InputError
 from screenaudit.evidence.versions import analysis_versions
 from screenaudit.exports.applicants import MAX_JOBS, MAX_PEOPLE, Applicants
-from screenaudit.exports.labels import MEANINGS
-from screenaudit.exports.merging import text_codes
+from screenaudit.exports.merging import merged, text_codes
+from screenaudit.groups import BY_KEY, own_attribute
 from screenaudit.records.causal import StatedSplit, split, stand_in
 from screenaudit.records.margins import Columns, columns_of, joined, margins
 from screenaudit.records.options import RecordsOptions
+from screenaudit.records.quarters import Quarters, by_quarter
 from screenaudit.records.scores import Scores, summarised
 from screenaudit.records.selections import selections
 from screenaudit.results.base import Frozen
-from screenaudit.results.recorded import LabelMapping, RowLine
+from screenaudit.results.recorded import LabelMapping, RowLine, Sources
 
-FORMAT = 2
+FORMAT = 3
 FOLDER = "evidence"
 SPEC, NOTES, TABLE = "spec.json", "notes.json", "decisions.csv"
 FILES = (SPEC, NOTES, TABLE)
@@ -66,6 +67,8 @@ class Notes(Frozen):
     tables: list[list[str]] = []  # noqa: RUF012  (Pydantic copies it.)
     scores: Scores | None = None
     split: StatedSplit | None = None
+    quarters: Quarters | None = None
+    sources: Sources = Sources()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -76,6 +79,7 @@ class Basis:
     tables: Sequence[Columns]
     scores: Scores | None
     split: StatedSplit | None
+    quarters: Quarters | None
 
 
 class Decisions(NamedTuple):
@@ -89,14 +93,22 @@ class Decisions(NamedTuple):
         return not self.notes.tables
 
     def basis(self) -> Basis:
-        if self.has_rows:
-            return basis_of(self.applicants, self.options)
         notes = self.notes
-        return Basis(applicants=self.applicants, tables=(), scores=notes.scores, split=notes.split)
+        if self.has_rows:
+            return replace(basis_of(self.applicants, self.options), quarters=notes.quarters)
+        return Basis(
+            applicants=self.applicants,
+            tables=(),
+            scores=notes.scores,
+            split=notes.split,
+            quarters=notes.quarters,
+        )
 
 
-def basis_of(rows: Applicants, options: RecordsOptions) -> Basis:
+def basis_of(dated: Applicants, options: RecordsOptions) -> Basis:
+    rows = _undated(dated)
     scores = summarised(rows, options) if "score" in rows.columns else None
+    quarters = by_quarter(dated, selections(dated, options, scores).judged[0].chosen)
     main = selections(rows, options, scores).judged[0]
     tables = margins(rows, scores, options)
     entries = joined(tables, scores, options)
@@ -111,7 +123,14 @@ def basis_of(rows: Applicants, options: RecordsOptions) -> Basis:
         features={},
     )
     found = split(rows, main, options) if options.features else None
-    return Basis(applicants=applicants, tables=tables, scores=scores, split=found)
+    return Basis(
+        applicants=applicants, tables=tables, scores=scores, split=found, quarters=quarters
+    )
+
+
+def _undated(rows: Applicants) -> Applicants:
+    """The day of an application would single a person out."""
+    return rows if rows.applied is None else merged(replace(rows, applied=None))
 
 
 def evidence_files(
@@ -120,6 +139,7 @@ def evidence_files(
     a, features = rows, []
     in_place_of_rows: dict[str, Any] = {}
     if options.share_rows:
+        rows = _undated(rows)
         columns = columns_of(rows)
         for place, (name, values) in enumerate(rows.features.items(), 1):
             codes, levels = text_codes(values) if values.dtype == object else (values, None)
@@ -138,7 +158,9 @@ def evidence_files(
     notes = Notes(
         date=date,
         versions=analysis_versions(),
-        categories={field: MEANINGS[field] for field in a.categories},
+        categories={key: attribute.categories for key, attribute in a.attributes.items()},
+        quarters=basis.quarters,
+        sources=a.sources,
         jobs=a.job_names,
         stages=a.stages,
         features=features,
@@ -195,10 +217,14 @@ def read_decisions(files: Mapping[str, bytes]) -> Decisions:
         ]
         table = joined(tables, notes.scores, options)
     undecided = {name: np.array(column, float) for name, column in notes.undecided.items()}
+    attributes = {
+        key: BY_KEY.get(key) or own_attribute(key, names[:-1])
+        for key, names in notes.categories.items()
+    }
 
     def categories(columns: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[np.int64]]:
         return {
-            field: np.array([MEANINGS[field].index(name) for name in names])[
+            field: np.array([attributes[field].categories.index(name) for name in names])[
                 _whole(columns[field], len(names))
             ]
             for field, names in notes.categories.items()
@@ -206,6 +232,8 @@ def read_decisions(files: Mapping[str, bytes]) -> Decisions:
 
     applicants = Applicants(
         people=table["people"],
+        attributes=attributes,
+        sources=notes.sources,
         categories=categories(table),
         outcomes=table["outcome"],
         jobs=_whole(table["job"], MAX_JOBS),

@@ -7,15 +7,18 @@ from screenaudit.estimators.estimate import ALPHA
 from screenaudit.groups import BY_KEY, is_crossed
 from screenaudit.records.measures import (
     ADJUSTED_RATIO,
+    CLASS_RATIO,
     MEDIAN_RATIO,
     PAIR_RATIO,
     RECORDED_RATIO,
     REPRESENTATION,
     STAGE_RATIO,
 )
+from screenaudit.records.quarters import WHAT_CHANGED
 from screenaudit.records.tables import NOBODY_SELECTED
 from screenaudit.records.wording import (
     counts_sentence,
+    interval_sentence,
     more_data,
     names,
     p_equals,
@@ -23,6 +26,7 @@ from screenaudit.records.wording import (
     ratio,
     ratio_like,
     size_sentence,
+    tipping_sentence,
     unprotected,
     where,
     with_interval,
@@ -42,6 +46,7 @@ JUSTIFY = (
     "whether another procedure would serve as well with less impact. Any change must apply to "
     "all applicants alike."
 )
+PLAUSIBLE_ODDS = 2  # A tipping point up to this is called within reach.
 CHANCE = "Given the number of tests, chance cannot be ruled out."
 DOUBTS = {  # The title and the advice for each `details["doubt"]`.
     "undecided": ("Outcomes are missing for {}", "Find out why, and fill them in."),
@@ -54,6 +59,11 @@ DOUBTS = {  # The title and the advice for each `details["doubt"]`.
         "Export the stage at which each application ended. Audit again, and say which stage the "
         "tool decides. If it makes the final decision, name that outcome as its stage.",
     ),
+    "unknown": (
+        "Those who did not answer could hide a gap for {}",
+        "Check that self-identification covers the rejected as well as those selected.",
+    ),
+    "quarter": ("One quarter shows a gap between {} and the benchmark", WHAT_CHANGED),
     "small_top": ("Too few {} to be sure", "Add data from a longer period."),
     "excluded": (
         "A category under 2% is far ahead: {}",
@@ -109,6 +119,8 @@ def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Fi
             title = f"Adverse impact on {people(lead.group)}{where(lead)}"
             if outside := unprotected(lead):
                 title = f"A lower rate for {people(lead.group)}{where(lead)} ({outside.aside})"
+            elif lead.attribute not in BY_KEY:
+                title = f"A lower rate for {people(lead.group)}{where(lead)}"
             yield about(lead, "flagged", title, text, JUSTIFY)
 
 
@@ -139,6 +151,7 @@ def _gaps_within_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
         )
         effect = _within_jobs(m)["pooling"]
         text += f": the mix of jobs that each group applies to {effect} the gap." if effect else "."
+        text += interval_sentence(m)
         title = f"Within jobs, adverse impact on {people(behind)}{where(m)}"
         yield about(m, "flagged", title, text, JUSTIFY, group=behind)
 
@@ -262,6 +275,14 @@ def _beside_the_verdict(measures: Sequence[Measure]) -> Iterator[Finding]:
             f"Split at the median, the impact ratio is flagged for {names(median)}.",
             "Check the ratio again before moving the cutoff, or if recruiters see the scores.",
         )
+    if graded := [m for m in aside if m.measure == CLASS_RATIO.name and m.group not in flagged]:
+        yield about(
+            graded[0],
+            "note",
+            "A higher grade shows a gap that the passing grade does not",
+            f"The ratio is flagged for {names(graded)}.",
+            "Check the ratio again before raising the passing grade, or if recruiters see grades.",
+        )
     for m in (m for m in aside if m.measure == "representation"):
         details = REPRESENTATION.details_of(m)
         yield about(
@@ -276,29 +297,21 @@ def _beside_the_verdict(measures: Sequence[Measure]) -> Iterator[Finding]:
         )
 
 
-def _is_movable(m: Measure) -> bool:
-    low, high = _of_ratio(m).get("unknown_low"), _of_ratio(m).get("unknown_high")
-    return low is not None and low < (m.tolerance_low or 0) <= (high or 0)
-
-
 def _unknowns(ratios: Sequence[Measure]) -> Iterator[Finding]:
-    settled = [m for m in ratios if m.role == "decides" and _of_ratio(m)["main"]]
-    movable = [
+    """The tipping point of the leading flag, or else the nearest one."""
+    settled = [
         m
-        for m in settled
-        if not is_crossed(m.attribute) and m.verdict != "inconclusive" and _is_movable(m)
+        for m in ratios
+        if m.verdict != "inconclusive" and "tipping_odds" in _of_ratio(m) and _of_ratio(m)["main"]
     ]
-    if movable:
-        lead = max(movable, key=lambda m: m.n)
-        others = [people(m.group) for m in movable if m is not lead]
-        low, high = _of_ratio(lead)["unknown_low"], _of_ratio(lead)["unknown_high"]
-        yield about(
-            lead,
-            "note",
-            "People of unknown category could change the result",
-            f"The ratio of {ratio(lead)} for {people(lead.group)} could lie anywhere from "
-            f"{ratio_like(lead, low)} to {ratio_like(lead, high)}, at the "
-            "extremes of who those people are."
-            + (f" The range also spans the limit for {listed(others)}." if others else ""),
-            "Encourage applicants to self-identify. Do not infer their categories.",
-        )
+    settled = [m for m in settled if m.verdict == "flagged"] or settled
+    settled = [m for m in settled if not is_crossed(m.attribute)] or settled
+    odds = [(found, m) for m in settled if (found := _of_ratio(m)["tipping_odds"])]
+    if not odds:
+        return
+    least, lead = min(odds, key=lambda each: each[0])
+    title = "People of unknown category could change the result"
+    if least > PLAUSIBLE_ODDS:
+        title = "People of unknown category would have to be very different to change the result"
+    advice = "Encourage applicants to self-identify. Do not infer their categories."
+    yield about(lead, "note", f"{title} for {people(lead.group)}", tipping_sentence(lead), advice)

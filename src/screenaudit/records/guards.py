@@ -11,6 +11,7 @@ from screenaudit.estimators import rates
 from screenaudit.exports.applicants import Applicants
 from screenaudit.exports.text import quoted
 from screenaudit.records.counts import Counts, undecided_counts
+from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.selections import may_be_past_the_tool
 from screenaudit.records.tables import compared_groups, top_group
@@ -23,7 +24,9 @@ Doubts = Iterator[tuple[str, str]]  # A group, and the reason.
 def with_doubts(
     table: Iterable[Measure], pooled: Counts, applicants: Applicants, options: RecordsOptions
 ) -> Iterator[Measure]:
+    table = list(table)
     kinds = {
+        "unknown": _unknown(table),
         "hiring": _hiring(pooled, applicants, options),
         "small_top": _small_top(pooled, options),
         "undecided": _undecided(pooled, applicants, options),
@@ -39,6 +42,20 @@ def with_doubts(
             details = m.details | {"doubt": kind}
             m = m.model_copy(update={"reason": reason, "role": "decides", "details": details})
         yield m
+
+
+def _unknown(table: Iterable[Measure]) -> Doubts:
+    """Answers that come mostly from those selected, or from the rest, can hide a gap."""
+    for m in table:
+        details = RECORDED_RATIO.details_of(m)
+        if m.group and details.get("tipping_odds") == 1:
+            selected, rest = details["unknown_selected"], details["unknown_rejected"]
+            yield (
+                m.group,
+                f"Of {selected + rest:,} people of unknown category, {selected:,} were selected. "
+                "If they are like those who answered and had the same outcome, this ratio is "
+                "below the limit.",
+            )
 
 
 def _hiring(pooled: Counts, applicants: Applicants, options: RecordsOptions) -> Doubts:

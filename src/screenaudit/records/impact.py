@@ -4,9 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from screenaudit.errors import InputError
 from screenaudit.estimators import rates
 from screenaudit.estimators.picking import contenders
@@ -17,13 +14,13 @@ from screenaudit.exports.labels import meaning_of
 from screenaudit.exports.text import key, listed, quoted
 from screenaudit.groups import is_crossed
 from screenaudit.questions import UNKNOWN
-from screenaudit.records.counts import Counts, count, undecided_counts
+from screenaudit.records.counts import Codes, Counts, count, undecided_counts
 from screenaudit.records.guards import with_doubts
 from screenaudit.records.measures import CURVE_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.pooling import Jobs, like_with_like
 from screenaudit.records.scores import Point
-from screenaudit.records.selections import Selections, is_of_first_step
+from screenaudit.records.selections import Selection, Selections, is_of_first_step
 from screenaudit.records.tables import (
     Heading,
     interval,
@@ -32,9 +29,8 @@ from screenaudit.records.tables import (
     table_measures,
     top_group,
 )
-from screenaudit.results.model import Measure
-
-Codes = Mapping[str, NDArray[np.int64]]
+from screenaudit.records.tipping import with_tipping_points
+from screenaudit.results.model import Measure, Role
 
 
 def impact_measures(
@@ -44,14 +40,17 @@ def impact_measures(
     measures: list[Measure] = []
     main: dict[str, Counts] = {}
     for place, selection in enumerate(selections.judged):
-        heading = Heading(role="decides", cutoff=selection.cutoff, details={"main": place == 0})
+        heading = Heading(
+            role="decides", cutoff=selection.cutoff, details=_of(selection, place == 0)
+        )
         for attribute in codes:
             pooled, jobs = count(applicants, attribute, codes[attribute], selection.chosen)
-            main.setdefault(attribute, pooled)
-            table = with_doubts(
-                table_measures(pooled, heading, options), pooled, applicants, options
-            )
-            both = [*table, *pair_measures(pooled, heading, options)]
+            main.setdefault(attribute.key, pooled)
+            table = with_tipping_points(table_measures(pooled, heading, options), pooled)
+            both = [
+                *with_doubts(table, pooled, applicants, options),
+                *with_tipping_points(pair_measures(pooled, heading, options), pooled),
+            ]
             measures += like_with_like(both, _jobs(applicants, pooled, jobs, options), heading)
             for job, counts in jobs.items():
                 # Most jobs are too small ever to be shown clear, so `clear` does not wait for them.
@@ -64,11 +63,29 @@ def impact_measures(
             pooled, jobs = count(applicants, attribute, codes[attribute], median.chosen)
             above = list(table_measures(pooled, heading, options))
             measures += like_with_like(above, _jobs(applicants, pooled, jobs, options), heading)
+    measures += _classes(applicants, codes, selections, options)
     measures += _funnel(applicants, codes, options)
     for point in selections.scores.curve if selections.scores else ():
         measures += _curve(point, main)
     measures += _representation(main, options)
     return measures, main
+
+
+def _of(selection: Selection, main: bool) -> dict[str, bool | str]:
+    return {"main": main} | ({"grade": selection.grade} if selection.grade else {})
+
+
+def _classes(
+    applicants: Applicants, codes: Codes, selections: Selections, options: RecordsOptions
+) -> Iterator[Measure]:
+    """Above a passing grade, a gap is worth a note. In a low class, a low rate is no harm."""
+    for each in selections.classes:
+        favored = options.passing and (each.cutoff or 0) > (selections.judged[0].cutoff or 0)
+        role: Role | None = "aside" if favored else None
+        heading = Heading(prefix="class_", role=role, cutoff=each.cutoff, details=_of(each, False))
+        for attribute in codes:
+            pooled, _ = count(applicants, attribute, codes[attribute], each.chosen)
+            yield from table_measures(pooled, heading, options)
 
 
 def _jobs(
@@ -109,7 +126,7 @@ def _curve(point: Point, main: Mapping[str, Counts]) -> Iterator[Measure]:
         drawn = {g: rates.Tally(passed, counts.tallies[g].people) for g, passed in passing.items()}
         if (top := top_group(drawn)) is None:
             continue
-        highs = plain_highs(Counts(attribute=attribute, tallies=drawn), drawn)
+        highs = plain_highs(Counts(attribute=counts.attribute, tallies=drawn), drawn)
         for group, tally in drawn.items():
             ratio = interval(rates.ratio(tally, drawn[top], contenders=contenders(highs, group)))
             yield Heading(role=None, cutoff=point.cutoff).measure(
@@ -152,7 +169,7 @@ def _representation(main: Mapping[str, Counts], options: RecordsOptions) -> Iter
 
 def _find_group(main: Mapping[str, Counts], name: str) -> tuple[Counts, str]:
     for attribute, counts in main.items():
-        meaning = None if is_crossed(attribute) else meaning_of(attribute, name)
+        meaning = meaning_of(attribute, name) if counts.attribute.question else None
         for group in counts.statutory:
             if group == meaning or key(group) == key(name):
                 return counts, group

@@ -85,8 +85,10 @@ def _hurdles(
     if scores is None:
         return (-1, np.array([-options.top], float)) if options.rank else None
     sign = -1 if options.lower_is_better else 1
-    beats_median = np.nextafter(sign * scores.median, np.inf)
-    return sign, np.unique([beats_median, *(sign * cutoff for cutoff in options.cutoffs)])
+    medians = [scores.median]
+    medians += [scores.public.cutoff] if scores.public and options.summary_by_job else []
+    beaten = [np.nextafter(sign * median, np.inf) for median in medians]
+    return sign, np.unique([*beaten, *(sign * cutoff for cutoff in options.cutoffs)])
 
 
 def _in_order(table: Columns) -> Columns:

@@ -1,6 +1,6 @@
 """What a reader must know about the data and the choices made: warnings, scope and method."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from screenaudit.estimators.rates import SMALL_GROUP
 from screenaudit.exports.applicants import Applicants
@@ -9,16 +9,16 @@ from screenaudit.exports.labels import ASKED, FOLLOW_UPS
 from screenaudit.exports.repeats import REPEAT
 from screenaudit.exports.text import quoted
 from screenaudit.groups import BY_KEY, is_crossed
+from screenaudit.records.counts import Counts
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.selections import Selections
 from screenaudit.results.numbers import counted, plain
 from screenaudit.results.recorded import Recorded
-from screenaudit.results.wording import listed, sentence
+from screenaudit.results.wording import listed
 
 NOTABLE_SHARE = 0.2
 FEW_ABOVE_MEDIAN = 0.4
 MOST_NAMED = 5  # So that the attestation has room for the rest of what was not tested.
-OTHER_CHARACTERISTICS = ("disability", "religion", "national origin")
 
 
 def data_warnings(
@@ -38,12 +38,24 @@ def data_warnings(
             f"{undecided:,} of {undecided + recorded.people:,} people have no final outcome and "
             "are in no table."
         )
-    for table in recorded.tables:
-        if not is_crossed(table.attribute) and table.unknown > NOTABLE_SHARE * recorded.people:
-            yield (
-                f"The {BY_KEY[table.attribute].noun} of {table.unknown:,} of {recorded.people:,} "
-                "people is unknown. That table describes only the others."
-            )
+    unknown = [
+        f"{table.unknown:,} by {applicants.attributes[table.attribute].noun}"
+        for table in recorded.tables
+        if not is_crossed(table.attribute) and table.unknown > NOTABLE_SHARE * recorded.people
+    ]
+    if unknown:
+        yield (
+            f"Of {recorded.people:,} people, many are of unknown category: {listed(unknown)}. "
+            "Each table describes only the others."
+        )
+    if classes := recorded.sources.untabled_classes:
+        yield (
+            f"{quoted(classes)} seems to hold the tool’s grades or classes. 6 RCNY § 5-301(b)(4) "
+            "asks for the tables of each class. To get them, audit that column as grades."
+        )
+    if recorded.period and recorded.period.undated:
+        undated = counted(recorded.period.undated, "person has", "people have")
+        yield f"{undated} no usable date of application: in the main tables, but in no quarter."
     lowest, highest = selections.scores.span if selections.scores else (0, 0)
     for selection in selections.judged:
         chosen = applicants.people[selection.chosen].sum()
@@ -53,7 +65,7 @@ def data_warnings(
                     f"Many scores equal the median, so only {chosen:,} of {recorded.people:,} "
                     "people beat it. Audit again with the cutoff that is really used."
                 )
-        elif selection.cutoff is not None and chosen in (0, recorded.people):
+        elif selections.scores and selection.cutoff is not None and chosen in (0, recorded.people):
             yield (
                 f"{'Everybody' if chosen else 'Nobody'} passes the cutoff of "
                 f"{plain(selection.cutoff)}: the scores lie between {plain(lowest)} and "
@@ -83,7 +95,10 @@ def left_out(recorded: Recorded, applicants: Applicants) -> Iterator[str]:
 
 
 def not_tested(
-    recorded: Recorded, applicants: Applicants, options: RecordsOptions
+    recorded: Recorded,
+    applicants: Applicants,
+    tables: Mapping[str, Counts],
+    options: RecordsOptions,
 ) -> Iterator[str]:
     if small := sorted(recorded.exclusions, key=lambda each: is_crossed(each.attribute)):
         yield (
@@ -91,17 +106,23 @@ def not_tested(
             f"{counted(len(small), 'category', 'categories')} under 2% of the people: "
             f"{listed((each.group for each in small), MOST_NAMED)}. 6 RCNY § 5-301(d) allows this."
         )
-    for attribute in ASKED.values():
-        if not attribute.statutory and attribute.key not in applicants.categories:
-            yield f"{attribute.title}: no column was read for it."
+    optional = [attribute for attribute in ASKED.values() if not attribute.statutory]
+    if unread := [each.title for each in optional if each.key not in applicants.categories]:
+        titles = listed([unread[0], *map(str.lower, unread[1:])])
+        yield f"{titles}: no column was read for {'them' if unread[1:] else 'it'}."
+    for counts in tables.values():
+        if not counts.attribute.statutory and len(counts.present) < 2:
+            yield f"{counts.attribute.title}: its column does not show two groups to compare."
     if any(line.label == BEFORE_THE_TOOL for line in applicants.accounting):
         yield "The steps of hiring that come before the tool’s."
     if not options.features:
         yield "Why the rates differ: no columns were named as qualifications or proxies."
     if not options.by:
         yield "Each job separately: pooling jobs can create a gap or hide one."
-    others = [name for name in OTHER_CHARACTERISTICS if name not in ASKED]
-    yield sentence(f"{', '.join(others)} and other protected characteristics.")
+    if options.features and options.groups:
+        yield "Why the rates differ between the groups that the auditor added."
+    examples = "Other" if options.groups else "Religion, national origin and other"
+    yield f"{examples} protected characteristics."
     yield "Whether the tool predicts performance in the job."
 
 
@@ -129,6 +150,11 @@ def method_notes(recorded: Recorded, options: RecordsOptions) -> Iterator[str]:
     )
     if recorded.median is not None:
         yield "One median serves every table and job. It includes people of unknown category."
+    yield from _reading_notes(recorded, options)
+    yield from _judging_notes(recorded, options)
+
+
+def _reading_notes(recorded: Recorded, options: RecordsOptions) -> Iterator[str]:
     for field, follow_up in FOLLOW_UPS.items():
         if header := recorded.columns.get(follow_up.key):
             noun = ASKED[field].noun
@@ -139,12 +165,24 @@ def method_notes(recorded: Recorded, options: RecordsOptions) -> Iterator[str]:
     for table in recorded.tables:
         if table.non_binary and (note := BY_KEY[table.attribute].beside_note):
             yield note
-    if options.exclude_small:
-        yield "The 2% is of each table's known people. An excluded category is never the reference."
-    if options.sheet:
+    if header := recorded.columns.get("born"):
+        yield f"Age is in whole years on the day of applying, from {quoted(header)}."
+    if joined := recorded.sources.joined:
+        yield (
+            f"Rows of {joined.file.name} were matched by {quoted(joined.on)}, ignoring letter case "
+            "and leading zeros. An applicant with no match is of unknown category."
+        )
+    if options.sheet and not recorded.sources.sheets:
         yield f"The applicants were read from the sheet {quoted(options.sheet)}."
     if any(line.label == REPEAT for line in recorded.accounting):
         yield "A person with several rows in one job counts once, with their best outcome."
+
+
+def _judging_notes(recorded: Recorded, options: RecordsOptions) -> Iterator[str]:
+    if options.exclude_small:
+        yield "The 2% is of each table's known people. An excluded category is never the reference."
+    if recorded.grades and not options.passing:
+        yield "No passing grade was given, so each grade is judged, together with those above it."
     if recorded.jobs:
         yield (
             "The ratio within jobs is Mantel and Haenszel's, tested with a continuity correction. "

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from screenaudit.errors import BadValueError
 from screenaudit.exports import named
 from screenaudit.exports.layout import Layout
+from screenaudit.exports.text import folded
 from screenaudit.options import Option
 from screenaudit.results.model import Limits
 from screenaudit.results.presentation import Letterhead
@@ -19,6 +20,8 @@ LONGEST_NAME = 120
 class RecordsOptions(Layout):
     cutoffs: tuple[float, ...] = Field(default=(), max_length=MAX_CUTOFFS)
     top: int = Field(default=1, ge=1)  # How many places of a ranking count as selected.
+    passing: str | None = None  # The lowest grade that moves on. Without it, each is judged.
+    summary_by_job: bool = False
     exclude_small: bool = True  # False gives the literal tables, and withholds no outcome.
     share_rows: bool = False  # Put the causal split's rows in the evidence.
     population: dict[str, float] = Field(default_factory=dict)  # From a group to its share.
@@ -32,6 +35,11 @@ class RecordsOptions(Layout):
             raise BadValueError(
                 f"{named.TOP} counts places in a ranking, so it needs {named.RANK} and "
                 f"{named.LIST}."
+            )
+        if self.passing and folded(self.passing) not in map(folded, self.grades[1:]):
+            raise BadValueError(
+                f"{named.PASSING} must be one of {named.GRADES}, and not the first, which is the "
+                "worst."
             )
         if self.statements.exclusion_reason and not self.exclude_small:
             keeping = named.KEEP_SMALL.advice(f"{named.KEEP_SMALL}", "keeping small categories")

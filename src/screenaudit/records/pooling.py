@@ -17,7 +17,7 @@ from screenaudit.records.measures import ADJUSTED_RATIO, PAIR_RATIO, RECORDED_RA
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.tables import Heading, compared_groups, rivals_of
 from screenaudit.results.model import Measure
-from screenaudit.results.numbers import RATIO, number
+from screenaudit.results.numbers import FOUR_FIFTHS, RATIO, number
 
 # With few people, a mix that moves a ratio by this factor counts without being shown sure.
 LARGE_MIX = 1.1
@@ -155,6 +155,7 @@ def _judged(jobs: Jobs, group: str, reference: str, within: Stratified) -> dict[
 
 def _figures(within: Stratified) -> dict[str, Any]:
     return {
+        "interval_below_four_fifths": within.high is not None and within.high < FOUR_FIFTHS,
         "jobs": within.strata,
         "odds_ratio": within.odds_ratio,
         "odds_low": within.odds_low,

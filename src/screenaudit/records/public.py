@@ -6,7 +6,7 @@ are left out of every figure. The summary is then the same whatever became of th
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,44 +15,78 @@ from screenaudit.estimators.rates import Tally
 from screenaudit.exports.applicants import Applicants
 from screenaudit.exports.labels import ASKED, MEANINGS
 from screenaudit.questions import UNKNOWN
-from screenaudit.records.counts import Counts, attribute_codes, pooled_counts
+from screenaudit.records.counts import Codes, Counts, pooled_counts
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.tables import compared_groups, top_group, without_ratio
 from screenaudit.results.recorded import FEWEST_SHOWN, PUBLIC_TABLES, PublicRow
 
 CROSSED = tuple(field for field in PUBLIC_TABLES if field in ASKED)
+Mask = NDArray[np.bool_]
 
 
-def withheld_rows(applicants: Applicants, options: RecordsOptions) -> NDArray[np.bool_]:
-    """Unknown counts as a sex and as a race, since a table's remainder can be worked out."""
+def withheld_rows(applicants: Applicants, options: RecordsOptions) -> Mask:
+    kinds, exposed = _kinds(applicants, options)
+    return np.asarray(exposed & (np.bincount(kinds, applicants.people)[kinds] < FEWEST_SHOWN))
+
+
+def withheld_in_jobs(applicants: Applicants, options: RecordsOptions) -> Mask:
+    """The pooled tables less those of the jobs must not leave too few people, either."""
+    kinds, exposed = _kinds(applicants, options)
+    sizes = np.zeros((kinds.max() + 1, len(applicants.job_names)), np.int64)
+    np.add.at(sizes, (kinds, applicants.jobs), applicants.people)
+    few = sizes < FEWEST_SHOWN
+    remainders = (sizes * few).sum(axis=1)
+    telling = np.flatnonzero((remainders > 0) & (remainders < FEWEST_SHOWN))
+    few[telling, np.where(few, np.inf, sizes)[telling].argmin(axis=1)] = True
+    return np.asarray(exposed & few[kinds, applicants.jobs])
+
+
+def _kinds(applicants: Applicants, options: RecordsOptions) -> tuple[NDArray[np.int64], Mask]:
+    """Each entry's sex and race as one number, and whether the tables could give it away.
+
+    Unknown counts as a sex and as a race, since a table's remainder can be worked out.
+    """
     kinds = np.zeros_like(applicants.people)
     described = np.zeros(len(kinds), bool)
     fields = [field for field in CROSSED if field in applicants.categories]
     for field in fields:
         kinds = kinds * len(MEANINGS[field]) + applicants.categories[field]
         described |= applicants.categories[field] != MEANINGS[field].index(UNKNOWN)
-    few = np.bincount(kinds, applicants.people)[kinds] < FEWEST_SHOWN
     # Half beat the median, so there the tables give away the people who are in none of them.
     exposed = described | ("score" in applicants.columns)
-    return np.asarray(few & exposed & bool(fields and options.exclude_small))
+    return kinds, exposed & bool(fields and options.exclude_small)
 
 
-def public_rows(
-    applicants: Applicants,
-    options: RecordsOptions,
-    chosen: NDArray[np.bool_] | Mapping[str, Mapping[str, int]],
-) -> Iterator[PublicRow]:
-    """`chosen` marks the selected rows, or counts them by attribute and category."""
-    people, codes = applicants.people, attribute_codes(applicants.categories)
-    shown = people * ~withheld_rows(applicants, options)
-    for attribute in (name for name in PUBLIC_TABLES if name in codes):
-        everyone = pooled_counts(attribute, codes[attribute], 0 * people, people)
-        selected = 0 * shown if isinstance(chosen, Mapping) else shown * chosen
-        counts = pooled_counts(attribute, codes[attribute], selected, shown)
-        if isinstance(chosen, Mapping):
-            tallies = {g: Tally(chosen[attribute][g], t.people) for g, t in counts.tallies.items()}
-            counts = replace(counts, tallies=tallies)
-        yield from _rows(counts, everyone, options)
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """Whom some of the summary's tables count, and whose outcomes they give."""
+
+    codes: Codes
+    people: NDArray[np.int64]
+    withheld: Mask
+    options: RecordsOptions
+
+    @property
+    def people_withheld(self) -> int:
+        return int(self.people[self.withheld].sum())
+
+    def everyone(self) -> list[Counts]:
+        statutory = (attribute for attribute in self.codes if attribute.statutory)
+        return [pooled_counts(a, self.codes[a], 0 * self.people, self.people) for a in statutory]
+
+    def rows(self, chosen: Mask | Mapping[str, Mapping[str, int]]) -> list[PublicRow]:
+        """`chosen` marks the selected entries, or counts them by attribute and category."""
+        shown, rows = self.people * ~self.withheld, []
+        for everyone in self.everyone():
+            attribute = everyone.attribute
+            selected = 0 * shown if isinstance(chosen, Mapping) else shown * chosen
+            counts = pooled_counts(attribute, self.codes[attribute], selected, shown)
+            if isinstance(chosen, Mapping):
+                passed = chosen[attribute.key]
+                tallies = {g: Tally(passed[g], t.people) for g, t in counts.tallies.items()}
+                counts = replace(counts, tallies=tallies)
+            rows += list(_rows(counts, everyone, self.options))
+        return rows
 
 
 def _rows(counts: Counts, everyone: Counts, options: RecordsOptions) -> Iterator[PublicRow]:
@@ -77,7 +111,7 @@ def _rows(counts: Counts, everyone: Counts, options: RecordsOptions) -> Iterator
             bounds = bound(group, 0), bound(group, 1)
         small = group in everyone.present and group not in large
         yield PublicRow(
-            attribute=counts.attribute,
+            attribute=counts.attribute.key,
             group=group,
             people=tally.people,
             withheld=withheld[group],

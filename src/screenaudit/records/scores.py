@@ -1,19 +1,18 @@
 """What the tables need to know of the scores, so that nobody's own score need be kept."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.exports.applicants import Applicants
-from screenaudit.groups import is_crossed
-from screenaudit.records.counts import as_counts, attribute_codes, cube, pooled_counts
+from screenaudit.records.counts import Codes, as_counts, attribute_codes, cube, pooled_counts
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.public import withheld_rows
 from screenaudit.records.tables import compared_groups
 from screenaudit.results.base import Frozen
-from screenaudit.results.recorded import FEWEST_SHOWN, PUBLIC_TABLES
+from screenaudit.results.recorded import FEWEST_SHOWN
 
 MOST_BANDS = 20  # Between the cutoffs of the chart.
 FEWEST_IN_BAND = 20
@@ -35,7 +34,7 @@ class Scores(Frozen):
 def summarised(applicants: Applicants, options: RecordsOptions) -> Scores:
     order = np.argsort(applicants.outcomes)
     scores, people = applicants.outcomes[order], applicants.people[order]
-    codes = {name: each[order] for name, each in attribute_codes(applicants.categories).items()}
+    codes = {name: each[order] for name, each in attribute_codes(applicants).items()}
     sign = -1 if options.lower_is_better else 1
 
     bands = min(MOST_BANDS, int(people.sum()) // FEWEST_IN_BAND)
@@ -48,8 +47,8 @@ def summarised(applicants: Applicants, options: RecordsOptions) -> Scores:
     if 0 < shown.sum() < people.sum():
         median = _median(scores, shown)
         above = shown * (sign * scores > sign * median)
-        tables = [pooled_counts(a, codes[a], above, shown) for a in PUBLIC_TABLES if a in codes]
-        passing = {t.attribute: {g: of.selected for g, of in t.tallies.items()} for t in tables}
+        tables = [pooled_counts(a, codes[a], above, shown) for a in codes if a.statutory]
+        passing = {t.attribute.key: {g: of.selected for g, of in t.tallies.items()} for t in tables}
         public = Point(cutoff=median, passing=passing)
 
     step = 10.0**-places
@@ -65,7 +64,7 @@ def summarised(applicants: Applicants, options: RecordsOptions) -> Scores:
 def _curve(
     scores: NDArray[np.float64],
     people: NDArray[np.int64],
-    codes: Mapping[str, NDArray[np.int64]],
+    codes: Codes,
     cutoffs: Sequence[float],
     options: RecordsOptions,
 ) -> list[Point]:
@@ -73,14 +72,14 @@ def _curve(
     hurdles = np.sort(sign * np.array(cutoffs))
     cleared = np.searchsorted(hurdles, sign * scores, side="right")
     passing: dict[float, Passing] = {cutoff: {} for cutoff in cutoffs}
-    for attribute in (attribute for attribute in codes if not is_crossed(attribute)):
+    for attribute in (attribute for attribute in codes if not attribute.parts):
         bands = cube(attribute, codes[attribute], cleared, people, people, len(hurdles) + 1)
         large = compared_groups(as_counts(attribute, bands.sum(axis=0)), options)
         drawn = [group for group, tally in large.items() if tally.people >= FEWEST_SHOWN]
         for cutoff in cutoffs:
             beyond = bands[np.searchsorted(hurdles, sign * cutoff) + 1 :].sum(axis=0)
             passed = as_counts(attribute, beyond).tallies
-            passing[cutoff][attribute] = {group: passed[group].people for group in drawn}
+            passing[cutoff][attribute.key] = {group: passed[group].people for group in drawn}
     return [Point(cutoff=cutoff, passing=counts) for cutoff, counts in passing.items()]
 
 

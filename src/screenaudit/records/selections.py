@@ -1,5 +1,6 @@
 """Who counts as selected."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from screenaudit.exports import named
 from screenaudit.exports.applicants import Applicants
 from screenaudit.exports.funnels import EARLIER, LATER
 from screenaudit.exports.stages import names_hiring
-from screenaudit.exports.text import key, quoted
+from screenaudit.exports.text import folded, key, quoted
 from screenaudit.questions import YES
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.scores import Scores
@@ -22,6 +23,7 @@ class Selection:
     chosen: NDArray[np.bool_]
     rule: str
     cutoff: float | None = None
+    grade: str | None = None  # The one at the place `cutoff`.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,6 +31,7 @@ class Selections:
     judged: list[Selection]  # The first gives the main tables.
     above_median: Selection | None = None
     scores: Scores | None = None
+    classes: Sequence[Selection] = ()  # Those in each one, from the best.
 
 
 def selections(
@@ -42,6 +45,8 @@ def selections(
             f"{named.CUTOFFS} and {named.LOWER_IS_BETTER} apply to a score. Name it with "
             f"{named.SCORE}."
         )
+    if "grade" in columns:
+        return _by_grade(applicants, options)
     if "rank" in columns:
         place = "first" if options.top == 1 else f"among the first {options.top}"
         chosen = outcomes <= options.top
@@ -83,6 +88,30 @@ def is_of_first_step(stages: tuple[str, ...], options: RecordsOptions) -> bool:
     )
 
 
+def _by_grade(applicants: Applicants, options: RecordsOptions) -> Selections:
+    """A class's own rate does not say who fared worse, so the verdict counts from the top."""
+    places, grades = applicants.outcomes, options.grades
+    header = quoted(applicants.columns["grade"])
+    hurdles = np.unique(places).astype(int)[:0:-1].tolist() or [len(grades) - 1]
+    if options.passing:
+        hurdles = [list(map(folded, grades)).index(folded(options.passing))]
+    judged = [
+        Selection(
+            chosen=places >= place,
+            cutoff=place,
+            grade=grades[place],
+            rule=f"Selected means {quoted(grades[place])}"
+            f"{' or better' if grades[place + 1 :] else ''} under {header}.",
+        )
+        for place in hurdles
+    ]
+    classes = [
+        Selection(chosen=places == place, cutoff=place, grade=grade, rule="")
+        for place, grade in enumerate(grades)
+    ]
+    return Selections(judged=judged, classes=classes[::-1])
+
+
 def _by_score(applicants: Applicants, options: RecordsOptions, summary: Scores) -> Selections:
     scores, header = applicants.outcomes, quoted(applicants.columns["score"])
     median = summary.median
@@ -91,7 +120,7 @@ def _by_score(applicants: Applicants, options: RecordsOptions, summary: Scores) 
         chosen=sign * scores > sign * median,
         cutoff=median,
         rule=f"The scoring rate is the share of a category whose {header} is {better} "
-        f"{plain(median)}, the median of everyone analysed. A score equal to the median is not "
+        f"{plain(median)}, the median of everyone analyzed. A score equal to the median is not "
         f"{better} it.",
     )
     passing = [

@@ -14,6 +14,7 @@ from screenaudit.records.counts import Counts
 from screenaudit.records.measures import PAIR_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.results.model import Measure, Role
+from screenaudit.results.numbers import FOUR_FIFTHS
 from screenaudit.results.recorded import SMALL_SHARE
 
 PROBE = "impact"
@@ -42,7 +43,7 @@ class Heading:
             measure=name,
             job=self.job,
             cutoff=self.cutoff,
-            attribute=counts.attribute,
+            attribute=counts.attribute.key,
             group=group,
             **fields,
         )
@@ -206,6 +207,7 @@ def _comparison(
         "unknown_high": highest if unknown.people else None,
     }
     ratio = rates.ratio(ours, theirs, design_effect, contenders=for_top)
+    details["interval_below_four_fifths"] = ratio.high < FOUR_FIFTHS
     fields = interval(ratio) | {"reference": reference, "details": details}
     if counts.by_list is not None:
         within, within_z = counts.within_lists(group, reference)

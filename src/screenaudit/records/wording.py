@@ -5,22 +5,31 @@ from collections.abc import Sequence
 
 from screenaudit.exports.text import quoted
 from screenaudit.groups import BY_KEY, Unprotected
-from screenaudit.records.measures import ADJUSTED_RATIO, MEDIAN_RATIO, PAIR_RATIO, RECORDED_RATIO
+from screenaudit.records.measures import (
+    ADJUSTED_RATIO,
+    MEDIAN_RATIO,
+    PAIR_RATIO,
+    RECORDED_RATIO,
+    hurdle,
+)
 from screenaudit.results.findings import NAMED_AT_MOST
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import (
+    FOUR_FIFTHS,
     PERCENT,
     RATIO,
     SMALLEST_P,
+    Unit,
+    counted,
     interval_text,
     number,
     p_text,
-    plain,
     ratio_text,
 )
 from screenaudit.results.wording import listed, people, sentence
 
 MORE_DATA = "Add data from a longer period, or from similar use of the tool elsewhere."
+WHOLE_PERCENT = Unit(0, 100, "%")
 MOST_GROWTH = 10  # Nobody has a file more than this many times as large.
 
 
@@ -41,6 +50,7 @@ def size_sentence(m: Measure) -> str:
     if m.verdict == "flagged":
         text += f", and chance is an unlikely cause (adjusted {p_equals(m.p_adjusted or 0)})"
     text += "."
+    text += interval_sentence(m)
     if m.verdict == "flagged" and (missing := round(details.get("shortfall") or 0)):
         text += f" At the two groups’ combined rate, about {missing:,} more would have got through."
     if m.measure == PAIR_RATIO.name:
@@ -49,11 +59,57 @@ def size_sentence(m: Measure) -> str:
         text += " Moving one selection would reverse the gap."
     elif details["small_sample"]:
         text += " The sample is small."
-    if not (attribute := BY_KEY[str(m.attribute)]).statutory:
+    if (attribute := BY_KEY.get(str(m.attribute))) is None:
+        text += " This grouping is the auditor’s own, and the law may not protect it."
+    elif not attribute.statutory:
         text += f" Four-fifths applies to {attribute.noun} only by analogy."
     if outside := unprotected(m):
         text += f" {outside.sentence}"
     return text
+
+
+def interval_sentence(m: Measure) -> str:
+    """A flag follows the legal convention, which does not ask this. It has a space before it."""
+    if m.verdict != "flagged" or m.high is None or (m.value or 0) >= FOUR_FIFTHS:
+        return ""
+    if RECORDED_RATIO.details_of(m)["interval_below_four_fifths"]:
+        return " The whole interval lies under four-fifths too."
+    return " The interval reaches four-fifths, so the gap may be narrower than that line."
+
+
+def tipping_sentence(m: Measure) -> str:
+    """For a ratio whose table has people of unknown category."""
+    details = RECORDED_RATIO.details_of(m)
+    limit, selected, rest = (
+        m.tolerance_low or 0,
+        details["unknown_selected"],
+        details["unknown_rejected"],
+    )
+    moves = f"{'rise to' if (m.value or 0) < limit else 'fall under'} {number(limit, RATIO)}"
+    whose = f"ratio of {ratio(m)} for {people(m.group)}"
+    if details["tipping_odds"] == 1:
+        return (
+            f"The {whose} would {moves} if the {counted(selected + rest, 'person', 'people')} of "
+            "unknown category were like those who answered and had the same outcome."
+        )
+    sides = [
+        (selected, "selected", details["tipping_selected_share"], details["known_selected_share"]),
+        (rest, "not selected", details["tipping_rejected_share"], details["known_rejected_share"]),
+    ]
+    needed = [
+        f"{number(share, WHOLE_PERCENT)} of the {size:,} who were {fate}"
+        + (
+            ""
+            if known is None
+            else f" (against {number(known, WHOLE_PERCENT)} of those who answered)"
+        )
+        for size, fate, share, known in sides
+        if size
+    ]
+    return (
+        f"For the {whose} to {moves}, among people of unknown category they would have to be "
+        f"{', and '.join(needed)}."
+    )
 
 
 def unprotected(about: Measure | Finding) -> Unprotected | None:
@@ -94,7 +150,7 @@ def where(m: Measure) -> str:
     if "stage" in details:
         words += f" at the step to {quoted(details['stage'])}"
     if m.cutoff is not None and not details["main"] and m.measure != MEDIAN_RATIO.name:
-        words += f" at a cutoff of {plain(m.cutoff)}"
+        words += f" at {hurdle(m)}"
     return words
 
 

@@ -54,6 +54,20 @@ def number(value: float, unit: Unit, limits: Iterable[float | None] = ()) -> str
     return _typeset(f"{rounded:+,.{places}f}", unit)
 
 
+def column(values: Sequence[float | None], unit: Unit, limits: Sequence[float] = ()) -> list[str]:
+    """Figures with one number of places: the fewest that keeps each of them on its true side."""
+    edges = (0.0, unit.factor, *(limit * unit.factor for limit in limits))
+    scaled = [None if value is None else value * unit.factor for value in values]
+    known = [each for each in scaled if each is not None]
+    for places in range(unit.places, unit.places + EXTRA_PLACES):
+        if all(_side(_rounded(x, places), edge) == _side(x, edge) for x in known for edge in edges):
+            break
+    return [
+        "" if each is None else _typeset(f"{_rounded(each, places):+,.{places}f}", unit)
+        for each in scaled
+    ]
+
+
 def value_text(measure: Measure, unit: Unit) -> str:
     if measure.value is None:
         return "no figure"

@@ -35,6 +35,10 @@ class TableCount(Frozen):
     unknown: int
     non_binary: int = 0  # In the attribute's `beside` category, or in that of a part.
 
+    @property
+    def people(self) -> int:
+        return self.known + self.unknown + self.non_binary
+
 
 class LabelMapping(Frozen):
     """How one spelling in the file was read."""
@@ -44,6 +48,31 @@ class LabelMapping(Frozen):
     meaning: str
     rows: int
     by_user: bool = False
+
+
+class SourceFile(Frozen):
+    name: str
+    sha256: str
+
+
+class Joined(Frozen):
+    """A second file, and how its rows met the applicants'."""
+
+    file: SourceFile
+    on: str  # The header of its IDs.
+    accounting: list[RowLine]  # Of its own rows.
+    # Of the applicants' rows.
+    matched: int
+    unmatched: int
+
+
+class Sources(Frozen):
+    """What there is to say of the data, beyond one file and its columns."""
+
+    files: list[SourceFile] = Field(default_factory=list)  # Every export, where there are several.
+    sheets: list[str] = Field(default_factory=list)  # Where a workbook was read whole.
+    joined: Joined | None = None
+    untabled_classes: str | None = None  # A column that seems to hold grades, not read as such.
 
 
 class Exclusion(Frozen):
@@ -78,6 +107,23 @@ class PublicTables(Frozen):
     above_median: list[PublicRow] = Field(default_factory=list)  # Beside the user's cutoff.
 
 
+class FurtherTables(Frozen):
+    """The summary's tables for one job, one class, or one class in one job."""
+
+    job: str | None = None
+    grade: str | None = None
+    tables: list[TableCount]
+    public: PublicTables
+
+
+class Period(Frozen):
+    """Of the applications analysed."""
+
+    first: datetime.date
+    last: datetime.date
+    undated: int  # People.
+
+
 class Statements(Frozen):
     """What 6 RCNY 5-303 asks for and only the user can say. None is "not stated"."""
 
@@ -85,6 +131,7 @@ class Statements(Frozen):
     tool: str | None = None
     data_source: str | None = None
     distribution_date: datetime.date | None = None
+    audit_date: datetime.date | None = None  # Without one, the day on which it was run.
     auditor: str | None = None  # Named as independent. Without one, a self-assessment.
     test_data: str | None = None  # Why history was not used, and how the data were made.
     exclusion_reason: str | None = None
@@ -102,17 +149,22 @@ class Recorded(Frozen):
     labels: list[LabelMapping]
     tables: list[TableCount]  # One for each attribute audited, in the order to print them.
 
-    outcome: Literal["selected", "score", "rank"]
+    outcome: Literal["selected", "score", "grade", "rank"]
     rate_name: Literal["Selection rate", "Scoring rate"]  # Of the main tables.
     rule: str  # A sentence on who counts as selected in the main tables, ties included.
     cutoffs: list[float] = Field(default_factory=list)  # The user's, or else the median alone.
     median: float | None = None
     lower_is_better: bool = False
     stages: list[str] = Field(default_factory=list)  # A funnel's, in order.
+    grades: list[str] = Field(default_factory=list)  # From the worst.
+    passing: str | None = None  # The lowest grade that the main tables count as selected.
     lists: int | None = None  # How many rankings.
     jobs: list[str] = Field(default_factory=list)  # In order.
 
     exclusions: list[Exclusion] = Field(default_factory=list)
     public: PublicTables | None = None  # None where the summary withholds nothing.
+    further: list[FurtherTables] = Field(default_factory=list)
+    period: Period | None = None
+    sources: Sources = Sources()
     statements: Statements = Statements()
     self_assessment: bool = True

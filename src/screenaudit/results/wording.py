@@ -5,7 +5,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from screenaudit.groups import FEMALE, MALE, MULTIRACIAL, OLDER, PARTS, YOUNGER
+from screenaudit.groups import (
+    DISABLED,
+    FEMALE,
+    MALE,
+    MULTIRACIAL,
+    NOT_DISABLED,
+    NOT_PROTECTED_VETERAN,
+    OLDER,
+    PARTS,
+    PROTECTED_VETERAN,
+    YOUNGER,
+)
 from screenaudit.results.kinds import gap_details, kind_of, unit_of
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import PERCENT, Unit, interval_text, number, value_text
@@ -18,6 +29,10 @@ _PEOPLE = {
     MULTIRACIAL: "applicants of two or more races",
     f"{MULTIRACIAL} {FEMALE}": "women of two or more races",
     f"{MULTIRACIAL} {MALE}": "men of two or more races",
+    DISABLED: "applicants with a disability",
+    NOT_DISABLED: "applicants without a disability",
+    PROTECTED_VETERAN: "protected veterans",
+    NOT_PROTECTED_VETERAN: "applicants who are not protected veterans",
     "Non-binary": "non-binary applicants",
 }
 

@@ -146,6 +146,8 @@ class RecordsAudit(ReadingChoice):
     title: Name | None = None
     cutoffs: tuple[float, ...] = Field(default=(), max_length=MAX_CUTOFFS)
     top: int = Field(default=1, ge=1, le=10**6)
+    passing: Name | None = None
+    summary_by_job: bool = False
     exclude_small: bool = True
     share_rows: bool = False
     population: dict[str, float] = Field(default_factory=dict, max_length=50)

@@ -153,3 +153,18 @@ def test_files_that_cannot_be_read_are_explained(client):
     assert "Upload another file" in text(page)
     page = client.submit(client.open("/new"), "Upload", status=422)
     assert "Choose a file first" in text(page)
+
+
+def test_grades_a_further_group_and_ambiguous_dates(site, client):
+    content = table(
+        "Gender,Tier,Shift,DOB,Date applied",
+        lambda n: f"{'MF'[n % 2]},{'ABC'[n % 3]},{'xy'[n % 5 > 1]},03/06/1985,2025-05-01",
+    )
+    page = uploaded(client, content)
+    outcome = {"outcome": "grade", "grade": "Tier", "grades": "C\nB\nA", "passing": "B"}
+    page = client.submit(page, COLUMNS, outcome | {"feature.Shift": "Another way to group people"})
+    assert "“date_order” as dmy" in text(page)
+    page = client.submit(page, COLUMNS, {"date_order": "Day first: dmy"})
+    found = recorded(site, client.submit(page, RUN))
+    assert (found.passing, found.selected) == ("B", 134)
+    assert [each.attribute for each in found.tables] == ["sex", "age", "Shift"]

@@ -200,7 +200,7 @@ def _ratings(table: UserTable, header: str, scale: tuple[float, float]) -> list[
     if (unfit := ~is_written & ~matching(column.values, rf"[\s\pZ]*(?:{MISSING})\s*")).any():
         row, value = column.first_row(unfit)
         raise InputError(
-            f"Row {row:,} has {quoted(value)} under {quoted(header)}, which is not one plain "
+            f"Row {row} has {quoted(value)} under {quoted(header)}, which is not one plain "
             f"number. Correct it, or leave the column out with {IGNORE}."
         )
     # No rating runs to thousands, so a comma marks decimals.

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from screenaudit.groups import BY_KEY
 from screenaudit.probes.impact.measures import IMPACT_RATIO, RATE
 from screenaudit.probes.interview.measures import QUESTIONS, SKILL_AUC
 from screenaudit.probes.order.measures import FIRST_RATE
@@ -13,6 +12,7 @@ from screenaudit.report.page_one.answers import Answer, impact_answer
 from screenaudit.report.parts.blocks import Cell, Row, Table
 from screenaudit.report.parts.gaps import is_interviewer, severity
 from screenaudit.report.parts.select import (
+    attributes_of,
     audited,
     audited_findings,
     audited_subject,
@@ -118,7 +118,9 @@ def _jobs(results: Results) -> str:
 
 def _tested(results: Results) -> str:
     tested = {measure.attribute for measure in _awaited(results)}
-    by = listed(part for key in BY_KEY if key in tested for part in parts_of(key))
+    by = listed(
+        part for key in attributes_of(results) if key in tested for part in parts_of(key) or [key]
+    )
     compared = f"Groups were compared by {by}." if by else "No protected groups were compared."
     if (recorded := results.recorded) is not None:
         people, name = counted(recorded.people, "applicant"), clipped(recorded.file_name, 60)

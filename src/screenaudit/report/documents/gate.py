@@ -93,7 +93,13 @@ def _name(test: Measure) -> str:
     details = RECORDED_RATIO.details_of(test)
     at_cutoff = test.probe == "impact" and not details.get("main")
     cutoff = f"cutoff {plain(test.cutoff)}" if at_cutoff and test.cutoff is not None else ""
-    parts = [test.measure, test.scale, test.group, details.get("stage"), cutoff]
+    parts = [
+        test.measure,
+        test.scale,
+        test.group,
+        details.get("stage"),
+        cutoff and details.get("grade", cutoff),
+    ]
     return ", ".join(str(part) for part in parts if part)
 
 

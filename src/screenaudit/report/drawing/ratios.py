@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from screenaudit.groups import BY_KEY, is_crossed
 from screenaudit.probes.impact.measures import RATE
-from screenaudit.records.measures import MEDIAN_RATIO, STAGE_RATIO
+from screenaudit.records.measures import CLASS_RATIO, MEDIAN_RATIO, RECORDED_RATIO, STAGE_RATIO
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Cell, Chart
 from screenaudit.report.parts.select import grouped, where
@@ -14,7 +14,7 @@ from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import PERCENT, RATIO, interval_text, ratio_text
 
-AGAINST_TOP = ("ratio", MEDIAN_RATIO.name, STAGE_RATIO.name)
+AGAINST_TOP = ("ratio", MEDIAN_RATIO.name, STAGE_RATIO.name, CLASS_RATIO.name)
 
 
 def with_ratios(measures: Sequence[Measure]) -> list[tuple[Measure, Measure | None]]:
@@ -39,10 +39,12 @@ def ratio_cells(ratio: Measure | None) -> list[Cell]:
         return [ratio_cell(ratio), Cell(), Cell(), verdict_cell(ratio)]
     if ratio.group == ratio.reference:
         return [ratio_cell(ratio), Cell("top group"), Cell(), Cell(verdict=ratio.verdict)]
+    details = RECORDED_RATIO.details_of(ratio)
+    wholly = details.get("interval_below_four_fifths")
     return [
         ratio_cell(ratio),
         Cell(interval_text(ratio, RATIO)),
-        Cell("Yes" if ratio.details.get("below_four_fifths") else "No"),
+        Cell("Wholly" if wholly else "Yes" if details.get("below_four_fifths") else "No"),
         Cell(verdict=ratio.verdict),
     ]
 

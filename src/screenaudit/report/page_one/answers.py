@@ -6,11 +6,17 @@ from dataclasses import dataclass
 
 from screenaudit.causal.kinds import REDLINING, UNJUSTIFIED, PathDetails
 from screenaudit.estimators.verdicts import within_tolerance
-from screenaudit.groups import OLDER, PARTS, SEX_AND_RACE, YOUNGER
+from screenaudit.groups import OLDER, PARTS, SEX_AND_RACE
 from screenaudit.probes.impact.measures import IMPACT_RATIO
 from screenaudit.probes.paths.probe import no_proxies
 from screenaudit.probes.registry import topic
-from screenaudit.records.measures import ADJUSTED_RATIO, RECORDED_RATIO, RecordedRatioDetails
+from screenaudit.records.measures import (
+    ADJUSTED_RATIO,
+    RECORDED_RATIO,
+    RecordedRatioDetails,
+    hurdle,
+)
+from screenaudit.records.wording import unprotected
 from screenaudit.report.parts.gaps import (
     cause_of,
     gap_sentence,
@@ -29,7 +35,7 @@ from screenaudit.report.sections.recorded import (
 )
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure, Results
-from screenaudit.results.numbers import counted, plain
+from screenaudit.results.numbers import counted
 from screenaudit.results.wording import Untested, is_worse, listed, mid_sentence, people, who
 
 LEVELS = {"flagged": "flagged", "inconclusive": "blocker", "clear": "note"}
@@ -74,7 +80,7 @@ def is_through_qualifications(results: Results) -> bool:
 
 def _for_whom(results: Results, judged: Sequence[Measure]) -> list[str]:
     flagged = [_behind(measure) for measure in where(judged, verdict="flagged") if measure.group]
-    flagged.sort(key=lambda measure: measure.group == YOUNGER)
+    flagged.sort(key=lambda m: (bool(unprotected(m)), bool(results.recorded and m.job)))
     reverse = lower_is_better(results)
     sides = grouped(
         (measure for measure in flagged if measure.attribute not in UNDESERVED),
@@ -141,7 +147,7 @@ def _setting(results: Results, measure: Measure, rivals: Sequence[Measure]) -> s
     if measure.scale and not where(rivals, scale=measure.scale):
         return ", by average score" if measure.scale == "score" else ", by pass rate"
     if measure.cutoff is not None and not where(rivals, cutoff=measure.cutoff):
-        return f", at a cutoff of {plain(measure.cutoff)}"
+        return f", at {hurdle(measure)}"
     return ""
 
 
@@ -202,6 +208,8 @@ def _how_sure(results: Results, judged: Sequence[Measure], leading: Measure | No
         sentences.append("Chance is an unlikely cause, even allowing for the number of tests.")
         if within_tolerance(leading, leading.low) or within_tolerance(leading, leading.high):
             sentences.append("The true size could still be within tolerance.")
+        elif _details(leading).get("interval_below_four_fifths"):
+            sentences.append("The whole interval lies under four-fifths.")
     elif awaited := where(judged, role=("decides", "gates")):
         clear = len(where(awaited, verdict="clear"))
         tests = counted(len(awaited), "test that decides", "tests that decide")
@@ -250,7 +258,7 @@ def _below(results: Results, ratios: Sequence[Measure]) -> str:
     flagged = where(ratios, verdict="flagged")
     how_many = counted(len(below), "rate is", "rates are") if below else "no rate is"
     text = f"{how_many} below four-fifths of the top group’s"
-    if not (named := [r for r in flagged if r.group != YOUNGER] or flagged or below):
+    if not (named := [r for r in flagged if not unprotected(r)] or flagged or below):
         return f"{text}."
     if flagged:
         phrase = ratio_phrase(results, min(named, key=lambda ratio: ratio.value or 0))

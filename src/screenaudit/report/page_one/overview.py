@@ -5,14 +5,14 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from screenaudit.groups import BY_KEY, GENERATED
+from screenaudit.groups import ATTRIBUTES
 from screenaudit.report.page_one.answers import Answer, answers, is_through_qualifications
 from screenaudit.report.page_one.leading import leading_chart, leading_measure
 from screenaudit.report.page_one.openings import who_applied
 from screenaudit.report.parts.blocks import Chart
 from screenaudit.report.parts.gaps import is_interviewer
-from screenaudit.report.parts.select import audited, audited_findings, where
-from screenaudit.report.parts.words import clipped
+from screenaudit.report.parts.select import attributes_of, audited, audited_findings, where
+from screenaudit.report.parts.words import attribute_name, clipped
 from screenaudit.results.model import Finding, Measure, Results, Verdict
 from screenaudit.results.numbers import counted
 from screenaudit.results.wording import listed
@@ -20,6 +20,7 @@ from screenaudit.results.wording import listed
 ANSWERS_HEIGHT = 516  # Points of the page that its fixed parts leave.
 VERDICT_HEIGHT = 90
 LINE_LETTERS = 92
+ATTRIBUTES_ACROSS, ATTRIBUTE_ROW = 4, 19
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,11 @@ class Overview:
     dense: bool  # Smaller type, to stay on one page.
     chart: Chart | None  # Only where there is room.
 
+    @property
+    def attribute_rows(self) -> list[list[tuple[str, Verdict | None]]]:
+        every = list(self.attributes.items())
+        return [every[n : n + ATTRIBUTES_ACROSS] for n in range(0, len(every), ATTRIBUTES_ACROSS)]
+
 
 def overview(results: Results, *, own_page: bool = False) -> Overview:
     """`own_page`: the answers follow a page that has the heading and the verdict."""
@@ -42,16 +48,18 @@ def overview(results: Results, *, own_page: bool = False) -> Overview:
     if applicants := who_applied(results):
         given.insert(0, Answer("Who was tested?", applicants))
     room = _room_left(results, given) + (VERDICT_HEIGHT if own_page else 0)
+    attributes = {
+        attribute_name(key): _attribute_verdict(key, judged, findings)
+        for key in attributes_of(results)
+        if key in ATTRIBUTES or where(judged, attribute=key)
+    }
+    room -= ATTRIBUTE_ROW * ((len(attributes) - 1) // ATTRIBUTES_ACROSS)
     limited = results.verdict == "clear" and results.scope == "limited"
     return Overview(
         facts=_facts(results),
         verdict="Clear within a limited scope" if limited else results.verdict.capitalize(),
         headline=_headline(results),
-        attributes={
-            attribute.title: _attribute_verdict(key, judged, findings)
-            for key, attribute in BY_KEY.items()
-            if attribute in GENERATED or where(judged, attribute=key)
-        },
+        attributes=attributes,
         answers=given,
         dense=room < 0,
         chart=leading_chart(results, leading, room),

@@ -4,7 +4,7 @@ import math
 
 from screenaudit.probes.order.measures import FIRST_RATE
 from screenaudit.probes.photo.probe import PHOTO_GAP
-from screenaudit.records.measures import ADJUSTED_RATIO, RECORDED_RATIO
+from screenaudit.records.measures import ADJUSTED_RATIO, RECORDED_RATIO, hurdle
 from screenaudit.report.parts.select import audited_subject, job_title
 from screenaudit.report.parts.words import measure_name
 from screenaudit.results.kinds import MISSING, Cause, kind_of, only, unit_of
@@ -16,7 +16,6 @@ from screenaudit.results.numbers import (
     count,
     interval_text,
     number,
-    plain,
     ratio_text,
     tolerance_text,
     value_text,
@@ -124,7 +123,7 @@ def _ratio_sentence(results: Results, ratio: Measure) -> str:
     if kind_of(ratio) is ADJUSTED_RATIO:
         stage += ", compared within jobs,"
     if ratio.cutoff is not None and not details.get("main"):
-        stage += f" at a cutoff of {plain(ratio.cutoff)}"
+        stage += f" at {hurdle(ratio)}"
     name = results.recorded.rate_name.lower() if results.recorded else "rate"
     return (
         f"The {name} for {people(ratio.group)}{_in_job(results, ratio)}{stage} was "

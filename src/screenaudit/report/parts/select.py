@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
+from screenaudit.groups import BY_KEY
 from screenaudit.results.comparison import Topic
 from screenaudit.results.kinds import MeasureKind, kind_of
 from screenaudit.results.model import AUDITED, Example, Finding, Measure, Results, Subject, Verdict
@@ -40,6 +41,12 @@ def grouped(measures: Iterable[Found], key: Callable[[Found], Key]) -> dict[Key,
 
 def audited(results: Results, **fields: object) -> list[Measure]:
     return where(results.measures, subject=AUDITED, **fields)
+
+
+def attributes_of(results: Results) -> list[str]:
+    """Every attribute that there is, and then any that this audit's user added."""
+    tables = results.recorded.tables if results.recorded else []
+    return list(dict.fromkeys([*BY_KEY, *(table.attribute for table in tables)]))
 
 
 def audited_subject(results: Results) -> Subject | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from screenaudit.causal.kinds import REDLINING
-from screenaudit.records.measures import RECORDED_RATIO
+from screenaudit.records.measures import QUARTER_RATIO, RECORDED_RATIO, hurdle
 from screenaudit.report.parts.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
 from screenaudit.report.parts.select import audited, audited_subject, job_title
 from screenaudit.report.parts.tables import kind_heading, measure_table
@@ -53,6 +53,9 @@ def place_heading(results: Results, measure: Measure) -> str:
     job = job_title(results, measure.job) if measure.job and len(results.jobs) != 1 else ""
     stage = RECORDED_RATIO.details_of(measure).get("stage", "")
     cutoff = "" if measure.cutoff is None else f"cutoff {plain(measure.cutoff)}"
+    if "grade" in RECORDED_RATIO.details_of(measure):
+        cutoff = hurdle(measure)
+    stage = stage or QUARTER_RATIO.details_of(measure).get("quarter", "")
     return " · ".join(filter(None, [job, stage, kind_heading(measure), cutoff]))
 
 

@@ -4,7 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 
 from screenaudit.causal.kinds import REDLINING
 from screenaudit.estimators.verdicts import overall_verdict
-from screenaudit.groups import BLACK, BY_KEY, PACIFIC_ISLANDER, SEX_AND_RACE
+from screenaudit.groups import (
+    ATTRIBUTES,
+    BLACK,
+    GENERATED,
+    PACIFIC_ISLANDER,
+    SEX_AND_RACE,
+)
 from screenaudit.probes.impact.measures import IMPACT_RATIO
 from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.report.drawing.heat import Tile, heat_map
@@ -18,6 +24,7 @@ from screenaudit.results.wording import is_worse, listed, people
 SHORT_NAMES = {BLACK: "Black", PACIFIC_ISLANDER: "Pacific Islander"}
 CROSSED = "Sex and race (worst)"
 MOST_JOBS = 24
+MOST_FURTHER = 8  # Columns in a map of groups with longer names.
 MOST_WITH_RATIOS = 7
 ROWS_HEIGHT = {1: 320, 2: 200}  # Points for the rows of one map, or of two together.
 DARKEST_AT = 8  # Tolerances.
@@ -80,7 +87,19 @@ def recorded_heat_map(results: Results) -> list[Chart]:
     beyond = len(jobs) - len(drawn)
     note = "Each group’s rate over that of the job’s top group."
     note += f" Not drawn: {counted(beyond, 'more job')}." if beyond else ""
-    return [heat_map(RATIOS_TITLE, columns, rows, pitch=20, note=note)] if columns else []
+    charts = [heat_map(RATIOS_TITLE, columns, rows, pitch=20, note=note)] if columns else []
+    further = grouped((m for m in main if m.attribute not in ATTRIBUTES), lambda m: str(m.group))
+    names = list(further)
+    for start in range(0, len(names), MOST_FURTHER):
+        columns = names[start : start + MOST_FURTHER]
+        rows = {
+            job: [_tile(where(further[name], job=job), _as_ratio) for name in columns]
+            for job in drawn
+        }
+        charts.append(
+            heat_map(f"{RATIOS_TITLE}: further groups", columns, rows, pitch=20, note=note)
+        )
+    return charts
 
 
 def _job_verdict(results: Results, job: Job) -> Verdict:
@@ -92,8 +111,8 @@ def _grid(
     titles: Mapping[str, str], measures: Sequence[Measure], text: Callable[[Measure], str]
 ) -> tuple[list[str], dict[str, list[Tile]]]:
     every = {
-        SHORT_NAMES.get(group, group): where(measures, attribute=key, group=group)
-        for key, attribute in BY_KEY.items()
+        SHORT_NAMES.get(group, group): where(measures, attribute=attribute.key, group=group)
+        for attribute in GENERATED
         if not attribute.parts
         for group in attribute.groups
     } | {CROSSED: where(measures, attribute=SEX_AND_RACE.key)}

@@ -14,9 +14,11 @@ from screenaudit.groups import AGE
 from screenaudit.probes.impact.measures import IMPACT_RATIO
 from screenaudit.probes.twins.measures import ZIP_CODE
 from screenaudit.probes.validity.measures import REPEAT_SD
+from screenaudit.records.measures import QUARTER_RATIO, RECORDED_RATIO
 from screenaudit.report.parts.select import VERDICTS, audited, where
 from screenaudit.report.parts.words import attribute_name, clipped, expiry, long_date, parts_of
 from screenaudit.results.base import Frozen
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import count, counted
 from screenaudit.results.recorded import PUBLIC_TABLES, Recorded
@@ -90,7 +92,9 @@ def lawbook() -> Lawbook:
 def facts_of(results: Results) -> Facts:
     recorded, said = results.recorded, results.presentation
     measured = [measure for measure in audited(results) if measure.value is not None]
-    tests = where(audited(results), verdict=VERDICTS)
+    tests = [
+        m for m in where(audited(results), verdict=VERDICTS) if kind_of(m) is not QUARTER_RATIO
+    ]
     ratios = where(measured, probe="impact", measure=IMPACT_RATIO, attribute=PUBLIC_TABLES)
     impact = where(tests, probe="impact", attribute=PUBLIC_TABLES) if ratios else []
     paired = [m for m in where(tests, attribute=PUBLIC_TABLES) if m.scale and not recorded]
@@ -107,6 +111,8 @@ def facts_of(results: Results) -> Facts:
             "auditor": bool(said.auditor),
             "independence": bool(said.independence),
             "three_tables": _has_three_tables(ratios),
+            "classes": listed(reversed(recorded.grades)) if recorded else "",
+            "untabled": clipped(recorded.sources.untabled_classes or "", 80) if recorded else "",
             "summary_complete": not lacks,
             "split": bool(where(measured, measure=BUSINESS)),
             "repeats": bool(where(measured, measure=REPEAT_SD)),
@@ -150,7 +156,10 @@ def _has_three_tables(ratios: Sequence[Measure]) -> bool:
 def _four_fifths(ratios: Sequence[Measure]) -> str:
     below = sum(IMPACT_RATIO.details_of(ratio).get("below_four_fifths", False) for ratio in ratios)
     of = counted(sum(ratio.group != ratio.reference for ratio in ratios), "ratio")
-    return f"Of {of}, {count(below) if below else 'none'} {'are' if below > 1 else 'is'} below it."
+    text = f"Of {of}, {count(below) if below else 'none'} {'are' if below > 1 else 'is'} below it"
+    details = map(RECORDED_RATIO.details_of, ratios)
+    wholly = sum(each.get("interval_below_four_fifths", False) for each in details)
+    return text + (f", {count(wholly)} with the whole interval." if wholly else ".")
 
 
 def _unjudged(gaps: Sequence[Measure]) -> str:
@@ -174,6 +183,7 @@ def _summary_lacks(recorded: Recorded, ratios: Sequence[Measure]) -> list[str]:
     said = recorded.statements
     fields = {
         "a required table": _has_three_tables(ratios),
+        "the tables for each class": not recorded.sources.untabled_classes,
         "the source of the data": said.data_source,
         "the distribution date": said.distribution_date,
         "the reason for excluding categories": said.exclusion_reason or not recorded.exclusions,

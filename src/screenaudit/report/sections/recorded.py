@@ -17,7 +17,6 @@ from screenaudit.report.parts.tables import Label, trimmed, value_cell
 from screenaudit.report.parts.words import attribute_heading, attribute_name, group_name, titled
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import (
-    FOUR_FIFTHS,
     PERCENT,
     RATIO,
     Unit,
@@ -33,7 +32,12 @@ from screenaudit.results.wording import people
 
 BESIDE = "Shown beside the table: not an EEO-1 category"
 SURER = "Not the top group, but the gap against it is surer."
-COUNTED_AS = {"Selection rate": "Selected", "Scoring rate": "Beat the median"}
+CLASS_SHARE = "Share in it"
+COUNTED_AS = {
+    "Selection rate": "Selected",
+    "Scoring rate": "Beat the median",
+    CLASS_SHARE: "In this class",
+}
 Z_LIMIT = 1.96
 MOST_LABELS = 120
 TEST_COLUMNS = {
@@ -43,9 +47,18 @@ TEST_COLUMNS = {
     "Fisher’s p": 0.9,
     "Adjusted p": 1.05,
     "Shortfall": 1,
-    "Range with unknowns": 1.5,
     "Cautions": 1.4,
 }
+TIPPING_COLUMNS = {
+    "": 3.3,
+    "Ratio": 0.75,
+    "Share of those selected": 2.2,
+    "Share of the rest": 2.2,
+    "Odds": 1.1,
+}
+NO_TIPPING_POINT = (
+    "The ratio stays on its side even if the group is all of one of those, and none of the other."
+)
 
 
 def main_measures(results: Results) -> list[Measure]:
@@ -69,7 +82,7 @@ def tables_section(results: Results) -> Section | None:
             where([*measures, *main_pairs(results)], attribute=table.attribute),
             recorded.rate_name,
             heading=_beside,
-            note=accounting_sentence(recorded, table) + _small_groups(measures, table.attribute),
+            note=accounting_sentence(table) + _small_groups(measures, table.attribute),
         )
         for table in recorded.tables
     ]
@@ -86,9 +99,12 @@ def tests_section(results: Results) -> Section | None:
     shares = audited(results, probe="impact", measure="representation")
     blocks = [
         trimmed(Table("Tests of each ratio", TEST_COLUMNS, [_test_row(r) for r in ratios])),
+        tipping := _tipping_table(ratios),
         _representation_table(shares),
     ]
-    return Section("tests", "Could the gaps be chance?", blocks) if ratios or shares else None
+    if not (ratios or shares):
+        return None
+    return Section("tests", "Could the gaps be chance?", blocks, {"tipping": bool(tipping.rows)})
 
 
 def data_section(results: Results) -> Section | None:
@@ -123,7 +139,22 @@ def data_section(results: Results) -> Section | None:
         f"results.json lists {count(beyond)} more." if beyond > 0 else "",
         text_columns=2,
     )
-    return Section("data", "The data", [accounting, reading])
+    return Section("data", "The data", [accounting, *_joined_tables(recorded), reading])
+
+
+def _joined_tables(recorded: Recorded) -> list[Table]:
+    if (joined := recorded.sources.joined) is None:
+        return []
+    lines = [(line.label, line.rows) for line in joined.accounting]
+    lines.append(("All rows below the header", sum(rows for _, rows in lines)))
+    note = (
+        f"Of the applicants’ rows, {count(joined.matched)} found a match in it and "
+        f"{count(joined.unmatched)} found none. Those stay in the audit, without its answers."
+    )
+    rows = [Row([Cell(label), Cell(count(rows))]) for label, rows in lines]
+    return [
+        Table(f"What became of every row of {joined.file.name}", {"": 6, "Rows": 1}, rows, note)
+    ]
 
 
 def rates_table(
@@ -136,13 +167,13 @@ def rates_table(
 ) -> Table:
     """Counts, rate, ratio and verdict for each group of one outcome."""
     columns = {
-        "": 4.4,
+        "": 4.25,
         "People": 0.95,
         COUNTED_AS[rate_name]: 1,
         rate_name: 1.1,
         "Impact ratio": 1.05,
         "95% interval": 1.45,
-        "Below 4/5": 0.75,
+        "Below 4/5": 0.9,
         "Verdict": 1.35,
     }
     pairs = where(measures, measure=PAIR_RATIO.name, verdict="flagged")
@@ -162,11 +193,12 @@ def count_cells(rate: Measure) -> list[Cell]:
     return [Cell(group_name(rate)), Cell(count(rate.n)), Cell(selected), rate_cell(rate)]
 
 
-def accounting_sentence(recorded: Recorded, table: TableCount) -> str:
-    names = (part.beside.lower() for part in BY_KEY[table.attribute].simple if part.beside)
+def accounting_sentence(table: TableCount) -> str:
+    parts = BY_KEY[table.attribute].simple if table.non_binary else ()
+    names = (part.beside.lower() for part in parts if part.beside)
     beside = f", {count(table.non_binary)} {' or '.join(names)}" if table.non_binary else ""
     return (
-        f"Of {counted(recorded.people, 'person', 'people')} assessed: {count(table.known)} in "
+        f"Of {counted(table.people, 'person', 'people')} assessed: {count(table.known)} in "
         f"these categories{beside}, and {count(table.unknown)} left out as unknown."
     )
 
@@ -220,8 +252,6 @@ def _small_groups(measures: Sequence[Measure], attribute: str) -> str:
 def _test_row(ratio: Measure) -> Row:
     details = RECORDED_RATIO.details_of(ratio)
     z, shortfall = details.get("z"), details.get("shortfall")
-    bounds = [details.get("unknown_low"), details.get("unknown_high")]
-    ends = [number(end, RATIO, [FOUR_FIFTHS]) for end in bounds if end is not None]
     applies = {"small sample": details.get("small_sample"), "flip-flop": details.get("flip_flop")}
     cautions = [name for name in applies if applies[name]]
     cells = [
@@ -231,7 +261,6 @@ def _test_row(ratio: Measure) -> Row:
         Cell(p_text(details.get("fisher_p"))),
         Cell(p_text(ratio.p_adjusted)),
         Cell("" if shortfall is None else number(shortfall, Unit(1))),
-        Cell(" to ".join(ends) if len(set(bounds)) == len(ends) == 2 else ""),
         Cell("".join(cautions[:1]), "".join(cautions[1:])),
     ]
     if ratio.measure != PAIR_RATIO.name:
@@ -239,6 +268,46 @@ def _test_row(ratio: Measure) -> Row:
     cells[0] = Cell(group_name(ratio), f"95% interval {interval_text(ratio, RATIO)}")
     cells[-1] = Cell(under=", ".join(cautions), verdict=ratio.verdict)
     return Row(cells, f"{attribute_heading(ratio)}: not the top group, but the gap is surer")
+
+
+def _tipping_table(ratios: Sequence[Measure]) -> Table:
+    """An intersection only where it is flagged, since its parts tell the same."""
+    rows = []
+    for ratio in ratios:
+        details = RECORDED_RATIO.details_of(ratio)
+        if "tipping_odds" not in details or (
+            is_crossed(ratio.attribute) and ratio.verdict != "flagged"
+        ):
+            continue
+        cells = [Cell(), Cell(), Cell("none", footnote=NO_TIPPING_POINT)]
+        if odds := details["tipping_odds"]:
+            cells = [
+                _share_cell(
+                    details["unknown_selected"],
+                    details["tipping_selected_share"],
+                    details["known_selected_share"],
+                ),
+                _share_cell(
+                    details["unknown_rejected"],
+                    details["tipping_rejected_share"],
+                    details["known_rejected_share"],
+                ),
+                Cell(f"{number(odds, Unit(1))} times"),
+            ]
+        rows.append(
+            Row(
+                [Cell(group_name(ratio)), value_cell(ratio, RATIO), *cells],
+                attribute_heading(ratio),
+            )
+        )
+    return trimmed(Table("Tipping points, among people of unknown category", TIPPING_COLUMNS, rows))
+
+
+def _share_cell(unknown: int, needed: float, known: float | None) -> Cell:
+    if not unknown:
+        return Cell()
+    answered = "" if known is None else f"{number(known, PERCENT)} of those who answered"
+    return Cell(f"{number(needed, PERCENT)} of {count(unknown)}", answered)
 
 
 def _representation_table(measures: Sequence[Measure]) -> Table:

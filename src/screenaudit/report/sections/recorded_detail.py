@@ -10,6 +10,7 @@ from screenaudit.records.measures import (
     MEDIAN_RATIO,
     PAIR_RATIO,
     RECORDED_RATE,
+    hurdle,
 )
 from screenaudit.report.drawing.charts import line_chart
 from screenaudit.report.parts.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
@@ -26,7 +27,6 @@ from screenaudit.results.numbers import (
     count,
     number,
     p_text,
-    plain,
 )
 from screenaudit.results.recorded import SMALL_SHARE
 from screenaudit.results.wording import listed
@@ -62,8 +62,8 @@ def cutoffs_section(results: Results) -> Section | None:
         for m in where(pooled, measure=IN_TABLES)
         if not _of_table(m).get("main") and "stage" not in _of_table(m)
     ]
-    for cutoff, found in grouped(others, lambda measure: measure.cutoff or 0).items():
-        blocks.append(rates_table(f"At a cutoff of {plain(cutoff)}", found, "Selection rate"))
+    for found in grouped(others, lambda measure: measure.cutoff).values():
+        blocks.append(rates_table(f"At {hurdle(found[0])}", found, "Selection rate"))
     if median := where(pooled, measure=(MEDIAN_RATE.name, MEDIAN_RATIO.name)):
         blocks.append(rates_table("Scoring rates, against the median", median, "Scoring rate"))
     return Section("cutoffs", "How much the cutoff matters", blocks) if blocks else None
@@ -128,7 +128,7 @@ def _at_cutoff(measure: Measure) -> str:
         return f", where flagged at the step to “{stage}”"
     if measure.cutoff is None or _of_table(measure).get("main"):
         return ""
-    return f", where flagged at a cutoff of {plain(measure.cutoff)}"
+    return f", where flagged at {hurdle(measure)}"
 
 
 def _jobs_that_fit(jobs: dict[str | None, list[Measure]]) -> set[str | None]:

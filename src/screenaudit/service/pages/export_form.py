@@ -20,18 +20,19 @@ from screenaudit.service.pages.forms import Form
 from screenaudit.service.refusals import Refusal
 from screenaudit.service.views import Reading
 
-GUESSED = (*QUESTIONS, "by", "count", "id")
+GUESSED = (*QUESTIONS, "born", "applied", "by", "count", "id")
 # For each kind of outcome, the form's fields that name its columns.
 OUTCOMES = {
     "selected": ("selected",),
     "stages": ("stages", "stage_column"),
     "score": ("score",),
+    "grade": ("grade", "grades"),
     "rank": ("rank", "list", "position"),
     "selected_count": ("selected_count",),
 }
 FEATURES = ("business", "proxies", "context")
-OF_DECISIONS = ("tool_stage", "reached", "reason")  # They apply to no score or rank.
-OF_THE_FILE = ("sheet", "decimal_mark", "totals")
+OF_DECISIONS = ("tool_stage", "reached", "reason")  # They apply to no score, grade or rank.
+OF_THE_FILE = ("sheet", "decimal_mark", "date_order", "totals")
 OF_COLUMNS = {"outcome", *GUESSED, *OF_DECISIONS, *chain(*OUTCOMES.values())}
 
 
@@ -46,10 +47,11 @@ def forget_stale(form: Form) -> None:
 
 def reading_choice(form: Form) -> ReadingChoice:
     layout: dict[str, Any] = form.given(*GUESSED, *OF_THE_FILE) | _outcome(form)
-    if not layout.keys() & {"score", "rank"}:
+    if not layout.keys() & {"score", "grade", "rank"}:
         layout |= form.given(*OF_DECISIONS)
     roles = _under(form, "feature")
     layout |= {role: [name for name in roles if roles[name] == role] for role in FEATURES}
+    layout["groups"] = [name for name in roles if roles[name] == "groups"]
     labels = {field: _under(form, f"label.{field}") for field in LABELED}
     layout["labels"] = {field: meanings for field, meanings in labels.items() if meanings}
     return ReadingChoice.model_validate({"layout": layout})
@@ -83,6 +85,9 @@ def audit_request(form: Form, upload_id: str, choice: ReadingChoice) -> RecordsA
     keys["share_rows"] = bool(form.text("share_rows") and choice.layout.features)
     if choice.layout.rank:
         keys |= form.given("top")
+    if choice.layout.grade:
+        keys |= form.given("passing")
+    keys["summary_by_job"] = bool(form.text("summary_by_job"))
     if choice.layout.score:
         keys["cutoffs"] = form.all("cutoffs")
     return RecordsAudit.model_validate(keys | {"upload_id": upload_id, "layout": choice.layout})
@@ -114,6 +119,8 @@ def _outcome(form: Form) -> dict[str, Any]:
         raise Refusal("Choose the column that holds the outcome.")
     if kind == "rank" and not form.text("list"):
         raise Refusal("Choose the column that says which list: a rank only counts within its list.")
+    if kind == "grade":
+        return {"grade": form.text("grade"), "grades": form.lines("grades")}
     reversal = {"lower_is_better": kind == "score" and bool(form.text("lower_is_better"))}
     return {**form.given(*names), **reversal}
 
@@ -136,6 +143,7 @@ def _source(form: Form, field: str) -> str:
     names = {
         "selected": outcome,
         "score": outcome,
+        "grade": outcome,
         "reached": ("reached", "tool_stage", "stages"),
     }.get(field, (field,))
     return json.dumps(form.given(*names))

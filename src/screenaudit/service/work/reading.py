@@ -22,8 +22,9 @@ from screenaudit.exports.columns import (
 )
 from screenaudit.exports.files import read_table
 from screenaudit.exports.funnels import is_funnel, stage_meanings
+from screenaudit.exports.grades import grade_of
 from screenaudit.exports.labels import ASKED, MEANINGS, UNDECIDED, meaning_of
-from screenaudit.exports.layout import Layout
+from screenaudit.exports.layout import LABELED, Layout
 from screenaudit.exports.numbers import loose_numbers, read_numbers
 from screenaudit.exports.rows import sort_rows
 from screenaudit.exports.sentinels import score_labels, spelled
@@ -87,6 +88,8 @@ def _meanings(
     field: str, table: UserTable, columns: Mapping[str, str], layout: Layout
 ) -> tuple[tuple[str, ...], Callable[[str], str | None]]:
     """What a field's labels can mean, and how one is recognised."""
+    if field == "grade":
+        return (*layout.grades, *UNDECIDED), partial(grade_of, grades=layout.grades)
     holds_stages = field == ("reached" if "reached" in columns else "selected")
     if holds_stages and is_funnel(table, columns, layout):
         stages, recognise = stage_meanings(table, columns, layout)
@@ -101,7 +104,7 @@ def _mappings(
     if columns.keys() & ASKED:
         with suppress(InputError):
             table = sort_rows(table, columns, layout.model_copy(update={"totals": "ignore"})).table
-    for field in (*DEMOGRAPHICS, "selected", "reached"):
+    for field in (*DEMOGRAPHICS, "selected", "reached", "grade"):
         if field not in columns or names_people(columns[field]) or not table.cells.num_rows:
             continue
         if field == "selected" and "count" in columns and _holds_counts(table, columns[field]):
@@ -164,7 +167,7 @@ def _by_field(
             labels=[_label(each) for each in mappings if each.field == field],
         )
         for field in dict.fromkeys(each.field for each in mappings)
-        if field in columns
+        if field in columns and field in LABELED
     ]
 
 

@@ -1,0 +1,65 @@
+"""Grades and other classes into which a tool sorts people."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from screenaudit.exports.categories import Categories, read_categories
+from screenaudit.exports.columns import header_words
+from screenaudit.exports.labels import UNDECIDED, is_unstated, meaning_of
+from screenaudit.exports.layout import MOST_GRADES, Layout
+from screenaudit.exports.stages import names_a_tool
+from screenaudit.exports.table import Column, UserTable
+from screenaudit.exports.text import folded, key
+from screenaudit.questions import NO, YES
+from screenaudit.results.recorded import LabelMapping
+
+_OF_CLASSES = re.compile(r"\b(?:grade|tier|band|class|classification|bucket|stars?)\b")
+_OF_A_MATCH = re.compile(r"\b(?:match|fit|recommendation)\b")
+_A_CLASS = re.compile(
+    rf"[a-f]\W?|\d|.*(?:{_OF_CLASSES.pattern}|{_OF_A_MATCH.pattern}"
+    r"|\b(?:high|medium|low|strong|weak|green|yellow|amber|red|gold|silver|bronze)\b).*"
+)
+
+
+def read_grades(column: Column, layout: Layout) -> Categories:
+    """The first meanings are the grades, from the worst."""
+    return read_categories(
+        column,
+        "grade",
+        layout.labels.get("grade", {}),
+        meanings=(*layout.grades, *UNDECIDED),
+        recognise=partial(grade_of, grades=layout.grades),
+    )
+
+
+def grade_of(label: str, grades: Sequence[str]) -> str | None:
+    meaning = meaning_of("selected", label)
+    named = next((grade for grade in grades if folded(grade) == folded(label)), None)
+    return named or (meaning if meaning in UNDECIDED else None)
+
+
+def find_untabled_classes(
+    table: UserTable, columns: Mapping[str, str], mappings: Sequence[LabelMapping]
+) -> str | None:
+    """A column in which the tool seems to grade people, and which was not audited as grades."""
+    if "grade" in columns:
+        return None
+    decided = {m.label for m in mappings if m.field == "selected" and m.meaning in (YES, NO)}
+    if len({folded(label) for label in decided if _A_CLASS.fullmatch(folded(label))}) > 2:
+        return columns["selected"]
+    outcomes, sample = (columns.get("selected"), columns.get("score")), table.sample()
+    for header in (h for h in table.headers if h in outcomes or h not in columns.values()):
+        words = header_words(header)
+        of_the_tool = header in outcomes or names_a_tool(header) or _OF_A_MATCH.search(words)
+        if of_the_tool and (_OF_CLASSES.search(words) or _OF_A_MATCH.search(words)):
+            labels = {key(label) for label in sample.column(header).labels()}
+            classes = [
+                label
+                for label in labels
+                if not is_unstated(label) and meaning_of("selected", label) not in UNDECIDED
+            ]
+            is_a_score = header == columns.get("score") and not _OF_CLASSES.search(words)
+            if 2 < len(classes) <= MOST_GRADES and not is_a_score:
+                return header
+    return None
