@@ -10,6 +10,7 @@ import click
 from screenaudit.cli.admin import admin
 from screenaudit.cli.audits import demo, init, plan, run
 from screenaudit.cli.baselines import baselines
+from screenaudit.cli.check_summary import check_summary
 from screenaudit.cli.compare import compare
 from screenaudit.cli.documents import report, resumes
 from screenaudit.cli.evidence import bundle, keygen, verify
@@ -49,6 +50,7 @@ class _Commands(click.Group):
         plan,
         run,
         records,
+        check_summary,
         resumes,
         occupations,
         report,

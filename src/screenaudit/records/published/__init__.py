@@ -1,0 +1,1 @@
+"""Checking the tables of an audit that someone else published."""
