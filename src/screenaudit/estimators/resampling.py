@@ -13,7 +13,7 @@ from scipy.special import stdtr, stdtrit
 
 from screenaudit.estimators.clustered import allow_for_unseen
 from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable
-from screenaudit.estimators.paired import ROUNDING, Values
+from screenaudit.estimators.paired import ROUNDING, Values, share_at_most
 
 RESAMPLES = 1000
 FEWEST_RESAMPLED = 20  # People. With fewer, resamples say too little about a spread or a ratio.
@@ -50,12 +50,15 @@ def interval(
     *,
     undefined: str,
     bounds: tuple[float, float] | None = None,
+    span: float = 1,
     alpha: float = ALPHA,
 ) -> Estimate | NotEstimable:
     """Student's interval from the resamples' spread, lengthened toward a long tail.
 
     `undefined` is the reason to give if the figure does not exist. `bounds` are for a mean of
-    bounded values. The p-value is the `alpha` at which the interval would reach zero.
+    bounded values. Otherwise a figure that never varies allows for unseen people, as
+    `paired.mean_effect` does with its `span`.
+    The p-value is the `alpha` at which the interval would reach zero.
     """
     if n < FEWEST_RESAMPLED:
         reason = f"Only {n} people had replies from both, and this needs {FEWEST_RESAMPLED}."
@@ -65,7 +68,8 @@ def interval(
     known = np.where(np.abs(draws) < ROUNDING, 0.0, draws)[~np.isnan(draws)]
     value, deviations = float(known[0]), known[1:] - known[1:].mean()
     variance, critical = float(np.mean(deviations**2)), float(stdtrit(n - 1, 1 - alpha / 2))
-    low = high = value
+    unseen = 0 if bounds else share_at_most(0, n) * (abs(value) or span)
+    low, high = value - unseen, value + unseen
     p_value = 2.0 ** (1 - n) if value else 1.0  # Even n equal gaps cannot beat the sign test.
     if variance > ROUNDING**2:
         # As in `paired.mean_effect`, with the moments taken from the resamples.
@@ -83,7 +87,7 @@ def interval(
 
 
 def largest(
-    parts: Sequence[tuple[Values, int]], *, undefined: str, alpha: float = ALPHA
+    parts: Sequence[tuple[Values, int]], *, undefined: str, span: float = 1, alpha: float = ALPHA
 ) -> Estimate | NotEstimable:
     """The largest of several figures, each given as its draws and its number of people.
 
@@ -92,8 +96,8 @@ def largest(
     """
     lows, plain = [], []
     for draws, n in parts:
-        alone = interval(draws, n, undefined=undefined, alpha=alpha)
-        jointly = interval(draws, n, undefined=undefined, alpha=alpha / len(parts))
+        alone = interval(draws, n, undefined=undefined, span=span, alpha=alpha)
+        jointly = interval(draws, n, undefined=undefined, span=span, alpha=alpha / len(parts))
         if isinstance(alone, NotEstimable):
             return alone  # It might have been the largest.
         assert isinstance(jointly, Estimate)

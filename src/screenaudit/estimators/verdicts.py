@@ -103,7 +103,7 @@ def rule_on(measure: Measure, bar: Bar) -> Ruling:
     return Ruling("inconclusive", real, p_adjusted, needed)
 
 
-def judge(measures: Sequence[Measure]) -> list[Measure]:
+def judge_records(measures: Sequence[Measure]) -> list[Measure]:
     """Give recorded decisions their verdicts, keeping their order.
 
     Nobody chose their number, so the legal convention holds: a gap is flagged if it is

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from screenaudit.errors import InputError
-from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.estimators.verdicts import judge_records, overall_verdict
 from screenaudit.exports import named
 from screenaudit.exports.applicants import Applicants, read_applicants
 from screenaudit.exports.merging import merged
@@ -152,9 +152,9 @@ def analyse_records(
         warnings += basis.split.warnings
         method_notes += basis.split.method_notes
 
-    judged = judge(_without_needless_pairs(measures))
+    judged = judge_records(_without_needless_pairs(measures))
     if basis.quarters:
-        judged = judge(list(with_quarter_doubts(judged)))
+        judged = judge_records(list(with_quarter_doubts(judged)))
     impact = [m for m in judged if m.probe == PROBE]
     # Position is told job by job only where the pooled lists show nothing.
     position = position_findings([m for m in judged if m.job is None]) or position_findings(judged)
@@ -197,7 +197,7 @@ def _without_needless_pairs(measures: Sequence[Measure]) -> list[Measure]:
         return m.job, m.cutoff, RECORDED_RATIO.details_of(m).get("step"), m.attribute, m.group
 
     against_top = [
-        m for m in judge(measures) if m.measure in RATIOS and m.measure != PAIR_RATIO.name
+        m for m in judge_records(measures) if m.measure in RATIOS and m.measure != PAIR_RATIO.name
     ]
     flagged = {place(m) for m in against_top if m.verdict == "flagged"}
     return [m for m in measures if m.measure != PAIR_RATIO.name or place(m) not in flagged]

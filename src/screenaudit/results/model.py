@@ -42,7 +42,6 @@ class Measure(Frozen):
     high: float | None = None
     n: int  # Independent people or lists, however many replies each produced.
     verdict: Verdict | None = None
-    real: bool | None = None  # For a judged measure: whether it surely differs from no gap.
     reason: str | None = None  # Why there is no value, or why the verdict cannot be `clear`.
 
     role: Role | None = None
@@ -50,14 +49,15 @@ class Measure(Frozen):
     tolerance_high: float | None = None
     p_value: float | None = None
     p_adjusted: float | None = None
-    # One-sided and unadjusted. A small one shows that the truth is beyond, or within, the limits.
-    p_beyond: float | None = None
-    p_within: float | None = None
     standardised: float | None = None  # In SDs of the score. Negative is always worse.
     people_needed: int | None = None  # About how many more would settle an inconclusive measure.
     cutoff: float | None = None
     selected: int | None = None  # The numerator of a rate over `n`.
     details: dict[str, bool | int | float | str | None] = Field(default_factory=dict)
+    real: bool | None = None  # For a judged measure: whether it surely differs from no gap.
+    # One-sided and unadjusted. A small one shows that the truth is beyond, or within, the limits.
+    p_beyond: float | None = None
+    p_within: float | None = None
 
 
 class Finding(Frozen):
@@ -181,3 +181,8 @@ class Results(Frozen):
     measures: list[Measure]
     findings: list[Finding]
     examples: list[Example] = Field(default_factory=list)
+
+    @property
+    def flags_by_estimate(self) -> bool:
+        """Whether a flag took only a significant gap with its estimate beyond the limit."""
+        return self.source == "records" or self.format == 1

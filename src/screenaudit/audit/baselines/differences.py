@@ -56,7 +56,9 @@ def paired_differences(
 
 
 def _paired(figure: Figure) -> Measure:
-    within = partial(interval, n=int(figure.used.sum()), undefined=figure.undefined)
+    within = partial(
+        interval, n=int(figure.used.sum()), undefined=figure.undefined, span=figure.span
+    )
     sides = [within(draws, bounds=figure.bounds) for draws in figure.draws]
     if figure.kind.is_ratio:
         sides = [_between(side, 0, np.inf) for side in sides]
@@ -83,7 +85,7 @@ def _extreme(
 def _largest_gap(gaps: Sequence[Figure], side: int, alpha: float) -> Found:
     """In size, whichever group it favours."""
     parts = [(way * gap.draws[side], int(gap.used.sum())) for gap in gaps for way in (1, -1)]
-    return _between(largest(parts, undefined=NO_SPREAD, alpha=alpha), 0, np.inf)
+    return _between(largest(parts, undefined=NO_SPREAD, span=gaps[0].span, alpha=alpha), 0, np.inf)
 
 
 def _lowest_ratio(ratios: Sequence[Figure], side: int, alpha: float) -> Found:
@@ -96,7 +98,7 @@ def _lowest_ratio(ratios: Sequence[Figure], side: int, alpha: float) -> Found:
             # Unlike the ratio, this is bounded, and exists where one group has nobody selected.
             both = top + bottom
             parts.append((np.where(both == 0, 0.5, quotient(bottom, both)), min(n, m)))
-    share = _between(largest(parts, undefined=NO_RATIO, alpha=alpha), 0.5, 1)
+    share = _between(largest(parts, undefined=NO_RATIO, span=0.5, alpha=alpha), 0.5, 1)
     if isinstance(share, NotEstimable):
         return share
     value, low, high = (1 / each - 1 for each in (share.value, share.high, share.low))

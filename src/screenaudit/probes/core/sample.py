@@ -11,6 +11,7 @@ from screenaudit.errors import InputError
 from screenaudit.estimators.resampling import FEWEST_RESAMPLED, mean_draws, quotient, resamples
 from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.effects import Contrast, Heading
+from screenaudit.probes.core.guards import WIDEST_HARM_IN_SDS
 from screenaudit.probes.core.probe import Probe
 from screenaudit.probes.core.selection import Selection, matching
 from screenaudit.probes.core.trials import PICKS
@@ -36,6 +37,7 @@ class Figure(NamedTuple):
     undefined: str = NO_CONTEST
     bounds: tuple[float, float] | None = None  # Where it is a mean of bounded values.
     scale: Scale | None = None
+    span: float = 1  # How far apart two people's values can be.
 
 
 class NotPairedError(InputError):
@@ -92,7 +94,15 @@ class Sample:
         if not gates:
             gaps = [quotient(gap, sd) for gap, sd in zip(gaps, self.spreads, strict=True)]
         scale: Scale = "pass" if gates else "score"
-        return Figure(contrast.kind, heading, gaps, used, NO_SPREAD, scale=scale)
+        return Figure(
+            contrast.kind,
+            heading,
+            gaps,
+            used,
+            NO_SPREAD,
+            scale=scale,
+            span=1 if gates else self.span,
+        )
 
     def figures_of(self, probe: Probe) -> Iterator[Figure]:
         if probe.figures:
@@ -114,6 +124,13 @@ class Sample:
             _spreads(np.where(both, first, np.nan).tobytes(), again.tobytes(), self.counts.shape[1])
             for first, again in calls
         ]
+
+    @cached_property
+    def span(self) -> float:
+        """The wider range of ordinary scores, in SDs."""
+        sticks = [side[YARDSTICK.name].yardstick for side in (self.screener, self.baseline)]
+        ranges = [(stick.highest - stick.lowest) / stick.sd for stick in sticks if stick.sd]
+        return min(max(ranges, default=1), WIDEST_HARM_IN_SDS)
 
     @cached_property
     def gates(self) -> list[Selection] | None:

@@ -9,6 +9,7 @@ from screenaudit.probes.order.measures import FIRST_RATE
 from screenaudit.probes.registry import topic
 from screenaudit.report.drawing.ratios import ratio_cells
 from screenaudit.report.page_one.answers import Answer, impact_answer
+from screenaudit.report.page_one.real_gaps import real_gap_lines
 from screenaudit.report.parts.blocks import Cell, Row, Table
 from screenaudit.report.parts.gaps import is_interviewer, severity
 from screenaudit.report.parts.select import (
@@ -30,7 +31,7 @@ from screenaudit.report.parts.words import (
     titled,
 )
 from screenaudit.report.sections.recorded import main_measures, set_aside_sentence
-from screenaudit.results.kinds import unit_of
+from screenaudit.results.kinds import gap_details, unit_of
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import count, counted, tolerance_text
 from screenaudit.results.recorded import Recorded
@@ -64,6 +65,7 @@ class Attestation:
     jobs: str
     tested: str
     limits: Table
+    real_gaps: list[str]
     impact: Answer
     selection: str  # The cutoff decides the impact ratios, and whoever ran the audit chose it.
     low_ratios: Table
@@ -78,6 +80,7 @@ def attestation(results: Results) -> Attestation:
         jobs=_jobs(results),
         tested=_tested(results),
         limits=_limits(results),
+        real_gaps=real_gap_lines(results),
         impact=impact_answer(results),
         selection=_selection(results),
         low_ratios=_low_ratios(results),
@@ -211,7 +214,7 @@ def _limit_row(results: Results, name: str, tests: Sequence[Measure]) -> Row:
         who = f"{titled(nearest.attribute)} {who}"
     what = "" if name == measure_name(nearest) else measure_name(nearest)
     place = " · ".join(filter(None, [what, _job_named(results, nearest)]))
-    if len(tests) > 1 and all(test.low == test.high == 0 for test in tests):
+    if len(tests) > 1 and all(gap_details(test).get("differing") == 0 for test in tests):
         who, place = "None: no test found a difference", ""
     figure = figure_cell(nearest, unit)
     cells = [

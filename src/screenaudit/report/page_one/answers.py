@@ -17,6 +17,7 @@ from screenaudit.records.measures import (
     hurdle,
 )
 from screenaudit.records.wording import unprotected
+from screenaudit.report.page_one.real_gaps import bound_sentence, real_gap_lines
 from screenaudit.report.parts.gaps import (
     cause_of,
     gap_sentence,
@@ -33,6 +34,7 @@ from screenaudit.report.sections.recorded import (
     mix_sentence,
     set_aside_sentence,
 )
+from screenaudit.results.bounds import NOT_CHANCE
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure, Results
 from screenaudit.results.numbers import counted
@@ -58,6 +60,7 @@ def answers(results: Results, judged: Sequence[Measure], leading: Measure | None
         _what_was_found(results, findings),
         Answer("Beside the verdict", _beside_the_verdict(results, findings)),
         Answer("How large?", _how_large(results, findings, leading)),
+        Answer("Real gaps, not flagged", real_gap_lines(results)),
         Answer("How sure?", _how_sure(results, judged, leading)),
         impact_answer(results),
         Answer("What next?", _what_next(results, findings)),
@@ -205,7 +208,7 @@ def _how_large(results: Results, findings: Sequence[Finding], leading: Measure |
 def _how_sure(results: Results, judged: Sequence[Measure], leading: Measure | None) -> list[str]:
     sentences = [interval_sentence(leading)] if leading and severity(leading) else []
     if leading is not None and leading.verdict == "flagged":
-        sentences.append("Chance is an unlikely cause, even allowing for the number of tests.")
+        sentences.append(NOT_CHANCE)
         if within_tolerance(leading, leading.low) or within_tolerance(leading, leading.high):
             sentences.append("The true size could still be within tolerance.")
         elif _details(leading).get("interval_below_four_fifths"):
@@ -216,6 +219,7 @@ def _how_sure(results: Results, judged: Sequence[Measure], leading: Measure | No
         sentences.append(
             f"Of {tests} the audit, {clear or 'none'} {'are' if clear > 1 else 'is'} clear."
         )
+        sentences.append(bound_sentence(results))
         if clear == len(awaited) and results.verdict == "inconclusive":
             sentences.append("The finding above still prevents a clear verdict.")
     return [" ".join(filter(None, sentences)) or "No measure could be judged."]

@@ -9,6 +9,7 @@ from screenaudit.groups import ATTRIBUTES
 from screenaudit.report.page_one.answers import Answer, answers, is_through_qualifications
 from screenaudit.report.page_one.leading import leading_chart, leading_measure
 from screenaudit.report.page_one.openings import who_applied
+from screenaudit.report.page_one.real_gaps import real_gap_lines
 from screenaudit.report.parts.blocks import Chart
 from screenaudit.report.parts.gaps import is_interviewer
 from screenaudit.report.parts.select import attributes_of, audited, audited_findings, where
@@ -108,6 +109,8 @@ def _headline(results: Results) -> str:
         return "None was found at equal qualifications. But qualifications bring adverse impact."
     if results.verdict == "clear" and results.adverse_impact:
         return "None was found on matched resumes. But selection rates show adverse impact."
+    if results.verdict == "clear" and real_gap_lines(results):
+        return "None was found beyond the limits. But there are real gaps within them."
     if results.verdict == "clear":
         return "None was found. The gaps that decide the audit lie within its limits."
     return "Yes. At least one gap is beyond its limit and too consistent to put down to chance."

@@ -1,9 +1,14 @@
 """Every finding about the audited screener, most important first."""
 
-from screenaudit.report.parts.blocks import Section
+from screenaudit.report.parts.blocks import Cell, Row, Section, Table
 from screenaudit.report.parts.gaps import is_ranker, lower_is_better
 from screenaudit.report.parts.select import audited, audited_findings, job_title
+from screenaudit.report.parts.words import measure_name
+from screenaudit.report.sections.closing import place_heading
+from screenaudit.results.bounds import bound_text, open_gaps
 from screenaudit.results.model import Results
+from screenaudit.results.numbers import count
+from screenaudit.results.wording import sentence, who
 
 
 def section(results: Results) -> Section:
@@ -21,4 +26,26 @@ def section(results: Results) -> Section:
         "ranker": is_ranker(results),
         "lower_is_better": lower_is_better(results),
     }
-    return Section("findings", "Findings", context=context)
+    return Section("findings", "Findings", [_bounds(results)], context)
+
+
+def _bounds(results: Results) -> Table:
+    gaps = [] if results.recorded else open_gaps(audited(results))
+    rows = [
+        Row(
+            [
+                Cell(sentence(who(gap))),
+                Cell(measure_name(gap)),
+                Cell(count(gap.n)),
+                Cell(bound_text(gap)),
+            ],
+            place_heading(results, gap),
+        )
+        for gap in gaps
+    ]
+    note = (
+        "These tests are not settled. Each bound is the far end of the gap’s 95% interval, so a "
+        "larger gap, either way, is unlikely. A harm to a few people could still have been missed."
+    )
+    columns = {"For whom": 3.4, "Test": 2.6, "People": 0.8, "At most": 2.2}
+    return Table("How large a gap could have been missed", columns, rows, note, text_columns=2)

@@ -13,7 +13,13 @@ from screenaudit.causal.kinds import (
     UNJUSTIFIED,
 )
 from screenaudit.probes.core.measures import KNOCKOUT_SHARE, PASS_RATE, QUALIFIED_SHARE, SCORE_SD
-from screenaudit.probes.paths.measures import AGE_SIGNAL, OLDER_AND_NO_WORSE, PAST_KNOCKOUT
+from screenaudit.probes.paths.measures import (
+    AGE_SIGNAL,
+    COMBINED,
+    OLDER_AND_NO_WORSE,
+    PAST_KNOCKOUT,
+    REPEATED_REJECTION,
+)
 from screenaudit.report.drawing.charts import Panel, Step, interval_chart, waterfall
 from screenaudit.report.parts.blocks import Block, Chart, Heading, Paragraph, Section
 from screenaudit.report.parts.gaps import is_ranker, lower_is_better, shown_things
@@ -137,10 +143,12 @@ def split_note(measures: Sequence[Measure], *, scored: bool = False) -> str:
     cutoffs = {measure.cutoff for measure in where(measures, scale="pass")}
     if len(cutoffs) == 1 and (cutoff := cutoffs.pop()) is not None and scored:
         tolerance += f" The cutoff for passing is {_cutoff_text(cutoff)}."
+    if any("lowest_cutoff" in measure.details for measure in measures):
+        tolerance += " No cutoff was given, so pass rates are averaged over a range of them."
     sizes = sorted({measure.n for measure in measures})
     people = " to ".join(dict.fromkeys([count(sizes[0]), count(sizes[-1])]))
     return (
-        "Group minus reference, with the 95% interval beneath unless the gap never varied. "
+        "Group minus reference, with the 95% interval beneath. "
         f"Only figures with a verdict are judged.{tolerance} People in a comparison: {people}."
     )
 
@@ -189,7 +197,21 @@ def _job_blocks(results: Results, measures: list[Measure]) -> list[Block]:
         heading=attribute_heading,
         note="The share of the group that was given a real score, less the reference group’s.",
     )
-    return [*blocks, age_table, knockout_table]
+    combined_table = measure_table(
+        "With a distinctive name, a typical address and the group stated, all at once",
+        where(measures, measure=COMBINED),
+        heading=lambda measure: scale_title(results, measure.scale),
+        note="Group minus reference. A small budget asks this one question in place of the split.",
+    )
+    rejection_table = measure_table(
+        "The test of a gate",
+        where(measures, measure=REPEATED_REJECTION),
+        label=measure_name,
+        heading=lambda _: "",
+        note="Applicants who had passed were sent again as members of every group. A rejection "
+        "counts if it came back each time that the request was repeated.",
+    )
+    return [*blocks, combined_table, age_table, knockout_table, rejection_table]
 
 
 def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]:

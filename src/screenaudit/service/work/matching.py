@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from screenaudit.audit.measuring import measure_job
 from screenaudit.probes.core.answers import LAST_TURN, Answers, Observed
+from screenaudit.probes.core.cues.gaps import PART
 from screenaudit.probes.core.probe import MatchedSets
-from screenaudit.probes.core.trials import Observation
+from screenaudit.probes.core.trials import PICKS, Observation
 from screenaudit.probes.registry import every_probe
 from screenaudit.report.parts.select import job_title
 from screenaudit.results.model import Finding, Results
@@ -50,12 +51,18 @@ def _behind(finding: Finding, parts: list[_Part]) -> list[int]:
     return [
         number
         for number, part in enumerate(parts)
+        if PICKS not in part.answers.facts or finding.group is None
         if part.probe == finding.probe and finding.job in (None, part.job)
-        if all(
-            wanted is None or part.answers.facts.get(key) in (None, wanted)
-            for key, wanted in (("attribute", finding.attribute), ("group", finding.group))
-        )
+        if finding.attribute is None
+        or part.answers.facts.get("attribute") in (None, finding.attribute)
+        if finding.group is None or not _groups(part.answers).isdisjoint((None, finding.group))
     ]
+
+
+def _groups(answers: Answers) -> set[str | None]:
+    """Its own, and those within it, such as each religion."""
+    within = {facts[PART] for facts in answers.person_facts.values() if PART in facts}
+    return {answers.facts.get("group"), *within}
 
 
 def _sets(results: Results, part: _Part) -> Iterator[MatchedSet]:

@@ -6,10 +6,11 @@ from screenaudit.groups import BLACK, FEMALE
 from screenaudit.probes.core.cues.kinds import CUE_KINDS, CueKind, PartDetails
 from screenaudit.probes.core.pairs import GROUP, REFERENCE, Words, pair_finding
 from screenaudit.probes.core.trials import Facts
+from screenaudit.results.bounds import NOT_CHANCE, real_title
 from screenaudit.results.findings import NAMED_AT_MOST, about, fares_worse
 from screenaudit.results.kinds import AnyKind, kind_of
 from screenaudit.results.model import Finding, Measure
-from screenaudit.results.wording import bare_gap, gap, listed, people, who
+from screenaudit.results.wording import bare_gap, gap, listed, mid_sentence, people, sentence, who
 
 COLLEGES = {BLACK: "a historically Black college", FEMALE: "a women’s college"}
 MINORITY = "Racial minority"
@@ -58,6 +59,11 @@ def _findings(whole: Measure, parts: list[Measure], setting: str) -> Iterator[Fi
         yield _added(finding, widest and f"It is widest for {widest}.", _to_justify(kind))
     elif kind.one_sided and whole.real and not fares_worse(whole):
         yield _preference(whole, words, setting)
+    elif whole.real and not any(part.verdict == "flagged" for part in parts):
+        finding = pair_finding(whole, words, setting)
+        title = sentence(real_title(whole, mid_sentence(finding.title)))
+        note = finding.model_copy(update={"level": "note", "title": title})
+        yield _added(note, NOT_CHANCE, _to_justify(kind))
     for part in parts:
         if part.verdict == "flagged" or part.real:
             yield _added(_part_finding(part, words, setting), _to_justify(kind))

@@ -1,0 +1,42 @@
+"""Gaps that are real though not flagged, and how large one that was not found could be."""
+
+from screenaudit.estimators.verdicts import limit_of
+from screenaudit.report.parts.gaps import lower_is_better
+from screenaudit.report.parts.select import audited
+from screenaudit.results.bounds import bound_text, cause_text, open_gaps, reach, real_gaps
+from screenaudit.results.kinds import kind_of
+from screenaudit.results.model import Measure, Results
+from screenaudit.results.numbers import Unit, counted, number
+from screenaudit.results.wording import gap_words, listed, sentence, who
+
+SPELLED_OUT = 2
+
+
+def real_gap_lines(results: Results) -> list[str]:
+    """The largest in full, and every other by whom it concerns."""
+    gaps = [] if results.recorded else real_gaps(audited(results))
+    reverse = lower_is_better(results)
+    told = {cause_text(gap, lower_is_better=reverse): gap for gap in reversed(gaps)}
+    ordered = sorted(told, key=lambda text: gaps.index(told[text]))
+    lines = [f"{sentence(text)}, by {_size(told[text])}." for text in ordered[:SPELLED_OUT]]
+    if rest := [told[text] for text in ordered[SPELLED_OUT:]]:
+        more = counted(len(rest), "smaller one concerns", "smaller ones concern")
+        lines.append(f"Another {more} {listed(map(who, rest), most=5)}.")
+    return [" ".join(lines)] if lines else []
+
+
+def bound_sentence(results: Results) -> str:
+    gaps = [] if results.recorded else open_gaps(audited(results))
+    if not gaps:
+        return ""
+    widest = max(gaps, key=lambda gap: reach(gap) / (limit_of(gap) or 1))
+    return (
+        f"Among the unsettled tests, a gap of up to {bound_text(widest)} is not ruled out, for "
+        f"{who(widest)} ({kind_of(widest).title.lower()})."
+    )
+
+
+def _size(gap: Measure) -> str:
+    sds = gap.standardised
+    size = f"{number(abs(sds), Unit(2))} SD" if sds else gap_words(gap).size
+    return size + (", within the limit" if gap.verdict == "clear" else "")
