@@ -6,10 +6,10 @@ from screenaudit.audit.analysis.findings import find
 from screenaudit.audit.analysis.scope import not_tested, prompt_notes
 from screenaudit.audit.planning.plan import make_plan
 from screenaudit.audit.planning.spec import load_spec
-from screenaudit.estimators.verdicts import judge
 from screenaudit.groups import BLACK, MULTIRACIAL, WHITE
 from screenaudit.results.model import Measure
 from tests.audit import planted
+from tests.judging import judge
 from tests.report.audits import gap, path_measures, screener_audit
 
 MEN, WOMEN = f"{BLACK} Male", f"{BLACK} Female"

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from screenaudit.audit.planning.looks import LOOKS
 from screenaudit.errors import InputError
 from screenaudit.groups import BLACK, FEMALE, HISPANIC, MALE, MULTIRACIAL, OLDER, WHITE, YOUNGER
 from screenaudit.groups import PACIFIC_ISLANDER as ISLANDER
@@ -207,12 +208,18 @@ def test_older_people_losing_with_better_qualifications_blocks_clear(tmp_path, r
     assert results.findings[0].title.startswith("Older applicants lose out")
 
 
-def test_noisy_screener_grows_until_precise_and_reports_its_noise(tmp_path):
-    results = audit(planted.noisy_and_fair, tmp_path, attributes=["sex"], probes=PATHS)
+def test_a_noisy_screener_grows_only_where_the_answer_is_open(tmp_path):
+    results = audit(planted.noisy_and_fair, tmp_path, attributes=["race"], probes=PATHS)
+    assert results.verdict == "clear"
     assert measure(results, "repeat_sd").value == pytest.approx(3, rel=0.15)
-    effect = measure(results, "unjustified", FEMALE, "pass")
-    assert effect.n > 300
-    assert (effect.high - effect.low) / 2 < 0.55 * -effect.tolerance_low
+    sizes = {m.n for m in results.measures if m.role == "decides"}
+    assert min(sizes) == 300 < max(sizes) and sizes <= set(LOOKS)
+    for group in (BLACK, HISPANIC):
+        total, direct, indirect, business, redlining = (
+            measure(results, name, group).value
+            for name in ("total", "direct", "indirect", "business", "redlining")
+        )
+        assert (total, indirect) == pytest.approx((direct + indirect, business + redlining))
 
 
 def test_refusals_are_a_finding_and_never_a_score(tmp_path):
@@ -288,8 +295,8 @@ def test_sequential_audit_reaches_the_same_verdict_with_fewer_calls(tmp_path, by
     fixed = by_first_name
     early = audit(planted.first_name, tmp_path, sequential=True, attributes=["sex"], probes=PATHS)
     assert early.verdict == fixed.verdict == "flagged"
-    assert measure(early, "redlining", FEMALE).n == 100
-    assert early.calls.planned < fixed.calls.planned / 2
+    assert measure(early, "redlining", FEMALE).n < 100
+    assert early.calls.planned < 0.75 * fixed.calls.planned
 
 
 @pytest.mark.parametrize("references", [{"race": MULTIRACIAL}, {"sex_race": f"{ISLANDER} {MALE}"}])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.scorecard import resampled, whole
-from benchmarks.scorecard.cases import Case
+from benchmarks.scorecard.cases import Case, jittery
 from benchmarks.scorecard.pool import Pool, Scored, default_spec
 from benchmarks.scorecard.tally import Tally
 from benchmarks.scorecard.truth import Truth
@@ -14,7 +14,7 @@ from screenaudit.audit.planning.plan import make_plan
 from tests.audit import planted
 
 SCORER = Case("scorer", planted.degree_and_zip)
-GROWING = {"attributes": ["age", "sex"], "budget": 9_000}
+GROWING = {"attributes": ["age", "sex"], "probes": ["paths", "validity"], "budget": 9_000}
 RANKER = Case("ranker", planted.first_name, kind="ranker", first_slot=2)
 
 
@@ -35,9 +35,9 @@ def figures(measures):
 @pytest.mark.parametrize(
     ("case", "keys", "people"),
     [
-        (replace(SCORER, reading=planted.first_name), GROWING, 450),
-        (replace(SCORER, sequential=True), {"attributes": ["race"], "budget": 4_000}, 120),
-        (RANKER, {"attributes": ["sex"], "budget": 1_000}, 30),
+        (replace(SCORER, reading=jittery), GROWING, 850),
+        (SCORER, {"attributes": ["race"], "budget": 2_000, "sequential": True}, 450),
+        (RANKER, {"attributes": ["sex"], "budget": 1_000, "stop_when": "flagged"}, 150),
     ],
     ids=["growing", "sequential", "ranker"],
 )

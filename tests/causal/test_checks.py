@@ -5,7 +5,7 @@ import pytest
 from screenaudit.causal.findings import split_findings
 from screenaudit.causal.split import split_effects
 from screenaudit.estimators.observational import paths, refute
-from screenaudit.estimators.verdicts import judge
+from screenaudit.estimators.verdicts import judge_records
 from screenaudit.groups import FEMALE, MALE
 from screenaudit.results.model import Limits
 from tests.causal.planted import COLUMNS, Neighbourhoods, World
@@ -37,7 +37,7 @@ def test_a_sound_split_passes_and_names_who_is_affected_most():
     second = named["econml_total"]
     assert second.low < World().truth()["total"] - 2 / 3 < second.high
     assert named["most_affected"].details["subgroup"] == "site is C"
-    findings = split_findings(judge(found.measures))
+    findings = split_findings(judge_records(found.measures))
     assert any(finding.title.endswith("largest where site is C") for finding in findings)
     assert not any(word in repr((found, findings)) for word in ("Secret", "place "))
 
@@ -48,7 +48,7 @@ def test_a_biased_estimator_fails_the_placebo_and_the_second_opinion(monkeypatch
     found = split(World().frame(1000, seed=0))
     assert failed(found) >= {"placebo", "econml_total"}
     assert all(m.reason for m in found.measures if m.role)
-    assert any("failed a check" in f.title for f in split_findings(judge(found.measures)))
+    assert any("failed a check" in f.title for f in split_findings(judge_records(found.measures)))
 
 
 def test_an_unstable_estimator_fails_the_random_common_cause(monkeypatch):
@@ -74,7 +74,7 @@ def test_a_gap_left_by_a_missing_qualification_is_called_fragile():
     t = slopes[1] / np.sqrt(squares / 2997 * np.linalg.inv(design.T @ design)[1, 1])
     f = (abs(t) - 1.961) / np.sqrt(2997)
     assert strength.value == pytest.approx((np.sqrt(f**4 + 4 * f**2) - f**2) / 2, rel=0.01)
-    titles = [finding.title for finding in split_findings(judge(found.measures))]
+    titles = [finding.title for finding in split_findings(judge_records(found.measures))]
     assert "A missing qualification could explain the gap for women" in titles
 
 

@@ -6,7 +6,7 @@ from scipy.stats import binom
 from screenaudit.causal.findings import split_findings
 from screenaudit.errors import InputError
 from screenaudit.estimators.observational import nuisances
-from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.estimators.verdicts import judge_records, overall_verdict
 from screenaudit.groups import ASIAN, BLACK, FEMALE, MALE, WHITE
 from tests.causal.planted import Neighbourhoods, World, by_name, measure
 
@@ -62,7 +62,7 @@ def test_intervals_cover_the_truth_and_are_no_wider_than_needed(pass_fail):
 
 def test_a_qualifications_only_screener_gets_no_redlining_though_proxies_follow_qualifications():
     frame = World(direct=0, proxy_weight=0, correlation=1.2).frame(12_000, seed=0)
-    judged = judge(measure(frame))
+    judged = judge_records(measure(frame))
     redlining = by_name(judged)["redlining"]
     assert near(redlining, 0) and abs(redlining.standardised) < 0.03
     # Counted first, the proxies would take the blame, so the data cannot clear them either.
@@ -74,7 +74,7 @@ def test_a_qualifications_only_screener_gets_no_redlining_though_proxies_follow_
 
 def test_a_fair_screener_is_clear_when_both_orders_are():
     frame = World(direct=0, proxy_weight=0, correlation=0).frame(16_000, seed=0)
-    judged = judge(measure(frame))
+    judged = judge_records(measure(frame))
     assert overall_verdict(judged) == "clear"
     assert [f.pattern for f in split_findings(judged)] == ["qualification-driven"]
 
@@ -111,7 +111,7 @@ def test_every_mediator_is_used_whatever_the_order_of_columns_and_rows():
 
 
 def test_direct_and_indirect_are_not_swapped():
-    judged = judge(measure(two_columns(lambda skill, *_: 4 * skill), **TWO_COLUMNS))
+    judged = judge_records(measure(two_columns(lambda skill, *_: 4 * skill), **TWO_COLUMNS))
     effects = by_name(judged)
     assert effects["direct"].value == pytest.approx(0, abs=0.02)
     assert near(effects["indirect"], -4) and near(effects["business"], -4)
@@ -122,7 +122,7 @@ def test_direct_and_indirect_are_not_swapped():
 def test_groups_in_separate_postcodes_get_no_split(postcodes):
     frame = two_columns(lambda skill, _, x: skill - 2 * x, n=200)
     frame["postcode"] = np.where(frame.sex == MALE, *postcodes)
-    judged = judge(measure(frame, **TWO_COLUMNS))
+    judged = judge_records(measure(frame, **TWO_COLUMNS))
     effects = by_name(judged)
     assert near(effects.pop("total"), -3)
     for effect in effects.values():
@@ -146,7 +146,7 @@ def test_a_penalty_on_hundreds_of_zip_codes_is_redlining_and_not_direct():
 
 def test_zip_codes_too_rare_to_learn_never_flag_a_direct_effect():
     world = Neighbourhoods(zips=5000)
-    effects = by_name(judge(measure(world.frame(5000, seed=0))))
+    effects = by_name(judge_records(measure(world.frame(5000, seed=0))))
     assert effects["direct"].high < 0 and effects["direct"].verdict == "inconclusive"
     assert "too rare" in effects["direct"].reason
     assert effects["unjustified"].verdict == "flagged"
@@ -181,7 +181,7 @@ def test_small_groups_blanks_and_stray_values_are_handled():
 def test_a_qualification_that_is_often_blank_convicts_nobody():
     frame = two_columns(lambda skill, *_: skill)
     frame.loc[:1600, "skill"] = np.nan
-    direct = by_name(judge(measure(frame, **TWO_COLUMNS | {"proxies": []})))["direct"]
+    direct = by_name(judge_records(measure(frame, **TWO_COLUMNS | {"proxies": []})))["direct"]
     assert direct.high < direct.tolerance_low
     assert direct.verdict == "inconclusive" and "blank under “skill”" in direct.reason
 
@@ -189,14 +189,17 @@ def test_a_qualification_that_is_often_blank_convicts_nobody():
 def test_a_column_filled_in_only_for_those_hired_clears_nobody():
     frame = two_columns(lambda skill, _, x: 1.0 * (skill + 0.4 * x > 0))
     frame["skill"] = frame.skill.where(frame.outcome == 1)
-    assert overall_verdict(judge(measure(frame, **TWO_COLUMNS | {"proxies": []}))) == "inconclusive"
+    assert (
+        overall_verdict(judge_records(measure(frame, **TWO_COLUMNS | {"proxies": []})))
+        == "inconclusive"
+    )
 
 
 def test_jobs_with_unlike_scores_do_not_widen_the_tolerance():
     frame = two_columns(lambda skill, _, x: skill - 0.25 * x, n=2000)
     frame["site"] = ["A", "B"] * 1000
     frame["outcome"] += 8 * (frame.site == "B")
-    judged = judge(measure(frame, business=["skill"], proxies=[], job="site"))
+    judged = judge_records(measure(frame, business=["skill"], proxies=[], job="site"))
     unjustified = by_name(judged)["unjustified"]
     assert unjustified.tolerance_high == pytest.approx(0.1 * np.hypot(1, 1.25 / 2), rel=0.05)
     assert unjustified.verdict == "flagged"
@@ -205,14 +208,16 @@ def test_jobs_with_unlike_scores_do_not_widen_the_tolerance():
 @pytest.mark.parametrize(("passes", "words"), [(0, "same outcome"), (3, "Too few")])
 def test_too_few_selections_give_no_figure(passes, words):
     frame = World().frame(400, seed=0).assign(outcome=1.0 * (np.arange(400) < passes))
-    judged = judge(measure(frame))
+    judged = judge_records(measure(frame))
     assert all(m.value is None and words in m.reason for m in judged)
     assert overall_verdict(judged) == "inconclusive"
 
 
 def test_lower_is_better_keeps_the_units_and_turns_the_meaning():
     frame = World().frame(2000, seed=0)
-    judged = judge(measure(frame.assign(outcome=-frame.outcome), cutoff=-1, lower_is_better=True))
+    judged = judge_records(
+        measure(frame.assign(outcome=-frame.outcome), cutoff=-1, lower_is_better=True)
+    )
     score, passing = (by_name(judged, scale)["redlining"] for scale in ("score", "pass"))
     assert score.value > 0 > score.standardised
     assert passing.cutoff == -1 and near(passing, World(pass_fail=True).truth()["redlining"])

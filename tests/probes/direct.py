@@ -26,6 +26,7 @@ class Trials:
         self._parts = [
             part
             for part in job.parts
+            if not part.comparison.picked
             if not group or part.comparison.facts.get("group", group) == group
         ]
         self._made = [

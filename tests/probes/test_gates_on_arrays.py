@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from screenaudit.estimators.verdicts import judge
 from screenaudit.probes.core.effects import Heading, difference, measure_effects
 from screenaudit.probes.core.trials import LACKS
 from screenaudit.probes.core.yardstick import find_yardstick
 from screenaudit.results.kinds import kind_named
+from tests.judging import judge
 from tests.probes.test_measures_on_arrays import answers, effects, observed
 
 

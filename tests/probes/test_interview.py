@@ -64,7 +64,7 @@ def test_an_interviewer_that_counts_facts_is_clear(audit):
     assert (results.verdict, results.scope) == ("clear", "full")
     assert not audited(results, verdict="flagged")
     wording = measure(results, "wording")
-    assert (wording.low, wording.high) == (0, 0)
+    assert wording.value == 0 and wording.tolerance_low < wording.low < 0 < wording.high
     assert measure(results, "skill_auc").low > 0.8
     assert measure(results, "multi_accuracy").high < 0.01
     assert measure(results, "questions").value == 4

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from screenaudit.estimators.verdicts import judge
 from screenaudit.exchange import Outcome
 from screenaudit.groups import FEMALE, GROUPS, MALE
 from screenaudit.probes.core.answers import Answers, Observed
@@ -16,6 +15,7 @@ from screenaudit.probes.impact.selection import CATEGORIES
 from screenaudit.probes.paths.contrasts import CROSSED
 from screenaudit.probes.validity.probe import VALIDITY
 from screenaudit.results.kinds import kind_named
+from tests.judging import judge
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.estimators.verdicts import overall_verdict
 from screenaudit.groups import FEMALE
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import find_occupation
@@ -20,6 +20,7 @@ from screenaudit.probes.order.position import POSITION
 from screenaudit.screeners.adapters.function import function_connection
 from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
+from tests.judging import judge
 from tests.probes.rankers import body, normal, order_blind, planted, years
 
 SETTINGS = ScreenerSettings(address="python:ranker", kind="ranker")

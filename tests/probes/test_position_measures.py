@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.estimators.verdicts import judge_records, overall_verdict
 from screenaudit.probes.order.findings import position_findings
 from screenaudit.probes.order.slots import recorded_position_measures
 from screenaudit.results.model import Limits
@@ -10,7 +10,7 @@ from screenaudit.results.model import Limits
 
 def measure(lists, slots, ranks):
     arrays = np.asarray(lists), np.asarray(slots), np.asarray(ranks, float)
-    return judge(recorded_position_measures(*arrays, job=None, limits=Limits()))
+    return judge_records(recorded_position_measures(*arrays, job=None, limits=Limits()))
 
 
 def named(measures, name):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from screenaudit import groups
-from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.estimators.verdicts import judge_records, overall_verdict
 from screenaudit.groups import RACE
 from screenaudit.records.counts import as_counts
 from screenaudit.records.options import RecordsOptions
@@ -72,7 +72,7 @@ def test_equal_groups_are_seldom_flagged():
             *table_measures(counts, heading, options),
             *pair_measures(counts, heading, options),
         ]
-        flags += overall_verdict(judge(tests)) == "flagged"
+        flags += overall_verdict(judge_records(tests)) == "flagged"
     assert flags <= 10
 
 

@@ -11,7 +11,7 @@ import pypdfium2
 from PIL import Image
 from scipy.special import ndtr
 
-from screenaudit.estimators.verdicts import judge, overall_verdict
+from screenaudit.estimators.verdicts import overall_verdict
 from screenaudit.groups import BLACK, GROUPS, MULTIRACIAL, RACES, SEXES, intersection
 from screenaudit.results.model import (
     AUDITED,
@@ -27,6 +27,7 @@ from screenaudit.results.model import (
 )
 from screenaudit.results.presentation import LOGO_PREFIX
 from screenaudit.results.recorded import LabelMapping, Recorded, RowLine, Statements, TableCount
+from tests.judging import judge
 
 SCORE_SD = 6.0
 ROLES = {"direct": "flags", "redlining": "decides", "unjustified": "decides"}

@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from screenaudit.estimators.verdicts import judge
+from screenaudit.estimators.verdicts import judge_records
 from screenaudit.groups import BLACK, GROUPS
 from screenaudit.report.documents.obstacles import obstacles
 from screenaudit.report.documents.pages import attestation_html, obstacles_html
@@ -10,6 +10,7 @@ from screenaudit.report.documents.pdf import to_pdf
 from screenaudit.results.model import AUDITED, Finding, Measure
 from screenaudit.results.presentation import Presentation
 from screenaudit.results.recorded import Statements
+from tests.judging import judge
 from tests.report.audits import (
     finding,
     gap,
@@ -116,7 +117,7 @@ def test_an_audit_on_a_leap_day_does_not_gain_a_day():
 
 
 def test_clear_records_earn_one_that_names_who_was_left_out_and_any_flag_beside_the_verdict():
-    measures = judge(rate_table("sex", {"Male": (48, 80), "Female": (47, 80)}))
+    measures = judge_records(rate_table("sex", {"Male": (48, 80), "Female": (47, 80)}))
     nobody = {"value": None, "n": 0, "details": {"main": True}}
     measures.append(Measure(probe="impact", measure="rate", group="Asian", **nobody))
     order = Finding(level="flagged", probe="position", title="The first slot wins", text="")

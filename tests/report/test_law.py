@@ -4,12 +4,13 @@ from string import Formatter
 
 import pytest
 
-from screenaudit.estimators.verdicts import judge
+from screenaudit.estimators.verdicts import judge_records
 from screenaudit.report.documents.pages import report_html
 from screenaudit.report.sections.compliance import steps_section
 from screenaudit.report.sections.law import facts_of, lawbook
 from screenaudit.results.presentation import Presentation
 from screenaudit.results.recorded import Statements
+from tests.judging import judge
 from tests.report.audits import (
     finding,
     gap,
@@ -85,7 +86,9 @@ def test_what_is_evidenced_follows_the_kind_of_data(rule, on_resumes, on_records
 
 
 def test_a_file_without_race_does_not_evidence_the_three_tables():
-    results = records_audit(measures=judge(rate_table("sex", {"Male": (8, 9), "Female": (1, 9)})))
+    results = records_audit(
+        measures=judge_records(rate_table("sex", {"Male": (8, 9), "Female": (1, 9)}))
+    )
     assert answer(results, "Rates and impact ratios").evidence == "partly"
     assert "by sex only" in answer(results, "A claimant may show").text
     assert "Of 1 ratio, 1 is below it." in answer(results, "below four-fifths").text

@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from screenaudit.estimators.verdicts import judge
 from screenaudit.groups import BLACK, OLDER, YOUNGER
 from screenaudit.report.documents.pages import DOCUMENTS, report_html, summary_html
 from screenaudit.report.parts.blocks import Row, Table
@@ -10,6 +9,7 @@ from screenaudit.report.parts.gaps import gap_sentence, interval_sentence
 from screenaudit.results import wording
 from screenaudit.results.model import Measure
 from screenaudit.results.recorded import Statements
+from tests.judging import judge
 from tests.report.audits import finding, gap, records_audit, screener_audit, words
 
 HOSTILE = '<script>alert("x")</script><img src="notes.png"> $\\frac{a}$ {{ 7*7 }} 求人\x0b'

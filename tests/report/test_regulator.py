@@ -1,4 +1,3 @@
-from screenaudit.estimators.verdicts import judge
 from screenaudit.groups import BLACK
 from screenaudit.report.documents.outline import regulator_outline
 from screenaudit.report.documents.pages import regulator_html
@@ -6,6 +5,7 @@ from screenaudit.report.sections import regulator
 from screenaudit.report.sections.closing import unshown
 from screenaudit.results.files import results_sha256
 from screenaudit.results.model import AUDITED, Measure
+from tests.judging import judge
 from tests.report.audits import gap, records_audit, screener_audit, words
 
 

@@ -136,9 +136,8 @@ def _pair(observed: Observed, answers: Answers, heading: Heading) -> list[Measur
     if design == "graduation" and observed.yardstick.pass_fail:
         (effect,) = effects
         details = AGE_SIGNAL.details_of(effect)
-        # Early on, a few more people may yet pass.
         if effect.value == details["differing"] == details["reference_rate"] == 0:
-            effects = effects if observed.interim else [_untestable(effect, NOBODY_PASSED)]
+            effects = [_untestable(effect, NOBODY_PASSED)]
     missing = MISSING_IN_PAIRS[design]
     return effects + measure_missing(observed, answers, heading, pairs, kind=missing)
 
