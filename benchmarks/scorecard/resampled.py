@@ -39,7 +39,7 @@ def audit(scored: Scored, rows: np.ndarray) -> Audit:
         schedule.later()
     by_probe = measure_answers(sample.answers(), spec, _blank_request, set()).by_probe
     measured = [m for one in by_probe.values() for listed in one.measures.values() for m in listed]
-    judged = judge_tests(measured, job.standard(1))
+    judged = judge_tests(measured, job.standard(1, sample.people))
     return Audit(overall_verdict(judged, find(judged, lower_is_better=False)), sample.calls, judged)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from screenaudit.estimators.limits import against_ratio, against_tolerance
+from screenaudit.estimators.limits import Tolerance, against_ratio, against_tolerance
 from screenaudit.estimators.paired import mean_effect, summed_gaps
 
 RUNS, LEVEL = 2000, 0.025
@@ -22,11 +22,16 @@ def test_the_error_of_the_sd_is_counted(noise):
     samples = [
         (rng.normal(-0.1, noise, 300), 0.1 * np.exp(rng.normal(0, error))) for _ in range(RUNS)
     ]
-    tests = [against_tolerance(gaps, tolerance, error) for gaps, tolerance in samples]
+    tests = [against_tolerance(gaps, Tolerance(size, error, error)) for gaps, size in samples]
     assert_near_its_level([test.beyond for test in tests])
     assert_near_its_level([test.within for test in tests])
     if noise < error:
-        assert np.mean([against_tolerance(*each, 0).within < LEVEL for each in samples]) > 0.4
+        assert (
+            np.mean(
+                [against_tolerance(gaps, Tolerance(size)).within < LEVEL for gaps, size in samples]
+            )
+            > 0.4
+        )
 
 
 def test_a_ratio_of_exactly_four_fifths():
@@ -41,8 +46,8 @@ def test_a_ratio_of_exactly_four_fifths():
 
 def test_a_gain_has_no_limit_in_a_one_sided_test():
     gains = np.random.default_rng(2).normal(1, 0.3, 100)
-    assert against_tolerance(gains, 0.1, 0.05).beyond < 1e-9
-    assert against_tolerance(gains, 0.1, 0.05, ways=(-1,)).within < 1e-9
+    assert against_tolerance(gains, Tolerance(0.1, 0.05, 0.05)).beyond < 1e-9
+    assert against_tolerance(gains, Tolerance(0.1, 0.05, 0.05), ways=(-1,)).within < 1e-9
 
 
 def test_where_no_pair_differs_the_interval_is_three_ranges_in_n():

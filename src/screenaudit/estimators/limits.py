@@ -22,21 +22,25 @@ def both_limits(distances: list[float], n: int) -> LimitTests:
     return LimitTests(float(stdtr(degrees, nearest)), float(stdtr(degrees, -nearest)))
 
 
-def against_tolerance(
-    gaps: Values, tolerance: float, relative_error: float, ways: tuple[int, ...] = (-1, 1)
-) -> LimitTests:
-    """The tolerance is itself an estimate, with this standard error as a share of it.
+class Tolerance(NamedTuple):
+    """An estimate, with its standard errors as shares of it."""
 
-    `ways` are the signs of the gaps that it limits.
-    """
-    moments = Moments.of(gaps)
+    size: float
+    downward_error: float = 0
+    upward_error: float = 0
+
+
+def against_tolerance(
+    gaps: Values, tolerance: Tolerance, ways: tuple[int, ...] = (-1, 1)
+) -> LimitTests:
+    """`ways` are the signs of the gaps that it limits."""
+    moments, (limit, downward, upward) = Moments.of(gaps), tolerance
     distances = []
     for way in ways:
         size = way * moments.mean
         # An SD errs by a factor, so a larger one is likelier than its plain error suggests.
-        scale = _log_mean(size, tolerance) if size > tolerance > 0 else tolerance
-        error = math.hypot(moments.error_if(way * tolerance), relative_error * scale)
-        distances.append(in_errors(tolerance - size, error))
+        own = upward * _log_mean(size, limit) if size > limit > 0 else downward * limit
+        distances.append(in_errors(limit - size, math.hypot(moments.error_if(way * limit), own)))
     return both_limits(distances, gaps.size)
 
 

@@ -13,6 +13,7 @@ from scipy.special import ndtri, stdtrit
 
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.estimators.limits import LimitTests, both_limits, in_errors
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure, Role, Verdict
 
 POWER = 0.8
@@ -21,6 +22,7 @@ LEAST_GROWTH = 0.2  # Where the test is met, and something else still holds the 
 # The levels for `clear` in a growing audit. A gap right at its limit is then clear under 3 times in
 # 100 over all the looks. The first has the largest share, since most comparisons retire there.
 CLEAR_AT_FIRST, CLEAR_LATER = 0.0125, 0.003
+SUSPECT_AT, MISSING_SUSPECT_AT = 0.001, 0.01
 # The measures of one family share an error rate.
 FAMILIES: dict[Role, Role] = {
     "decides": "decides",
@@ -158,6 +160,15 @@ def is_material(measure: Measure) -> bool:
         return False
     excludes_zero = measure.low > 0 or measure.high < 0
     return excludes_zero and not within_tolerance(measure, measure.value)
+
+
+def holds_up_clear(measure: Measure) -> bool:
+    """Whether a test that `clear` does not usually wait for is too suspect to pass over."""
+    if measure.role != "flags" or measure.value is None or measure.p_value is None:
+        return False
+    # Replies go missing one at a time, so a few that all go one way say less by their p-value.
+    level = MISSING_SUSPECT_AT if kind_of(measure).is_missing_replies else SUSPECT_AT
+    return measure.p_value < level and not within_tolerance(measure, measure.value)
 
 
 def limit_of(measure: Measure) -> float:

@@ -9,33 +9,36 @@ from screenaudit.results.model import Measure
 from screenaudit.results.numbers import Unit, number
 from screenaudit.results.wording import is_worse, mid_sentence, size_unit, who
 
+LITTLE_MORE = 1.5
 NOT_CHANCE = "Chance is an unlikely cause, even allowing for the number of tests."
 
 
 def real_gaps(judged: Sequence[Measure]) -> list[Measure]:
-    """Those that nothing flagged speaks for, one for each group or cue, and the largest first."""
+    """Those that nothing flagged speaks for: for each group or cue, the most serious."""
     tests = [m for m in judged if m.role in ("decides", "flags") and m.scale and m.group]
     flagged = {_subject(m) for m in tests if m.verdict == "flagged"}
-    real = [m for m in tests if m.real and _subject(m) not in flagged]
     # One part of a gap, such as one religion, is told only where the whole shows nothing.
     wholes = {(m.job, m.probe, m.measure) for m in tests if m.real and m.role == "decides"}
-    real = [
-        m
-        for m in real
-        if m.role == "decides" or (m.job, m.probe, kind_of(m).origin.name) not in wholes
+    found: dict[object, Measure] = {}
+    for gap in sorted((m for m in tests if m.real), key=_seriousness, reverse=True):
+        kind = kind_of(gap)
+        is_part = kind.source and (gap.job, gap.probe, kind.origin.name) in wholes
+        if not (is_part or _subject(gap) in flagged):
+            found.setdefault(_subject(gap), gap)
+
+    def repeats(gap: Measure, parent: object) -> bool:
+        """Whether an intersection shows little more than its race or its sex does."""
+        told = found.get(parent)
+        as_serious = told and _seriousness(told)[0] >= _seriousness(gap)[0]
+        return parent in flagged or bool(
+            told and as_serious and _size(gap) < LITTLE_MORE * _size(told)
+        )
+
+    return [
+        gap
+        for gap in found.values()
+        if not any(repeats(gap, _subject(gap, part)) for part in PARTS.get(str(gap.group), ()))
     ]
-    # A single path says more than the sum of two.
-    found = _one_each(
-        sorted(real, key=lambda m: (m.role != "decides", not kind_of(m).is_proxy_effect))
-    )
-    told = flagged | set(map(_subject, found))
-    # An intersection usually repeats what its race or its sex shows.
-    found = [
-        m
-        for m in found
-        if told.isdisjoint(_subject(m, part) for part in PARTS.get(str(m.group), ()))
-    ]
-    return sorted(found, key=lambda m: -abs(m.standardised or 0))
 
 
 def real_title(gap: Measure, what: str) -> str:
@@ -82,8 +85,12 @@ def _subject(gap: Measure, group: str | None = None) -> tuple[object, ...]:
     return gap.job, gap.probe, group or gap.group, test
 
 
-def _one_each(gaps: Iterable[Measure]) -> list[Measure]:
-    found: dict[object, Measure] = {}
-    for gap in sorted(gaps, key=lambda m: m.scale != "score"):
-        found.setdefault(_subject(gap), gap)
-    return list(found.values())
+def _seriousness(gap: Measure) -> tuple[bool, bool, float, bool]:
+    """Between equals, a single path says more than the sum of two."""
+    is_single = kind_of(gap).is_proxy_effect
+    return gap.verdict != "clear", gap.scale == "score", round(_size(gap), 1), is_single
+
+
+def _size(gap: Measure) -> float:
+    """In tolerances."""
+    return abs(gap.value or 0) / (abs(gap.tolerance_low or gap.tolerance_high or 0) or 1)

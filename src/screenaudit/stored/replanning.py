@@ -8,7 +8,15 @@ from itertools import count
 from screenaudit.audit.planning.openings import usual_openings
 from screenaudit.audit.planning.plan import Plan, chosen_probes, plan_jobs
 from screenaudit.audit.planning.spec import Spec
-from screenaudit.audit.running.resuming import DESIGN, INPUTS, OPENINGS, OPENINGS_AS_JSON, SPEC
+from screenaudit.audit.running.resuming import (
+    COMPARISONS_AS_JSON,
+    DESIGN,
+    INPUTS,
+    OPENINGS,
+    OPENINGS_AS_JSON,
+    OWN_RESUMES,
+    SPEC,
+)
 from screenaudit.errors import InputError
 from screenaudit.evidence.archive import MalformedError
 from screenaudit.evidence.store import Store, StoredTrial, repeat_of
@@ -104,6 +112,9 @@ def _stored_swaps(store: Store) -> Probe:
         for name, comparison in stored.items():
             for trial in store.trials(comparison.number, comparison.people):
                 trials.setdefault((job, name, trial.person), []).append(trial)
+        if job in (as_planned := store.note(INPUTS).get(OWN_RESUMES, {})):
+            return COMPARISONS_AS_JSON.validate_python(as_planned[job])
+        # Format 1 kept only the comparisons that were made.
         people = stored[ORDINARY].facts["count"]
         return [ProbeComparison(name, c.facts, most_people=people) for name, c in stored.items()]
 

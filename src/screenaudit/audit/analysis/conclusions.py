@@ -130,8 +130,9 @@ def assess(
             for listed in measured.measures.values()
             for measure in listed
         ]
+        people = {stored.number: stored.people for stored in store.comparisons(job.name)}
         # A baseline's own replies had no say in how many people it was shown.
-        standard = job.standard(len(plan.jobs))
+        standard = job.standard(len(plan.jobs), people)
         measures += judge_tests(own, standard if audited else standard._replace(looks=1))
     if audited:
         measures += _followed_up(measures, jobs)

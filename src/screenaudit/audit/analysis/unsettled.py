@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from screenaudit.estimators.verdicts import limit_of
+from screenaudit.estimators.verdicts import holds_up_clear, limit_of
 from screenaudit.probes.registry import PROBES
 from screenaudit.results.bounds import bound_text, open_gaps, reach
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import (
     counted,
 )
-from screenaudit.results.wording import who
+from screenaudit.results.wording import mid_sentence, who
 
 
 def unsettled_tests(measures: Sequence[Measure], advice: str) -> Iterator[Finding]:
@@ -17,7 +18,8 @@ def unsettled_tests(measures: Sequence[Measure], advice: str) -> Iterator[Findin
         own = [measure for measure in measures if measure.probe == probe.name]
         # Once a group is flagged, what else is open about it changes nothing.
         flagged = {m.group for m in own if m.verdict == "flagged" and probe.tests == "groups"}
-        awaited = [m for m in own if m.role == "decides" and m.group not in flagged]
+        awaited = [m for m in own if m.role == "decides" or holds_up_clear(m)]
+        awaited = [measure for measure in awaited if measure.group not in flagged]
         unsettled = [measure for measure in awaited if measure.verdict == "inconclusive"]
         if not unsettled:
             continue
@@ -29,11 +31,17 @@ def unsettled_tests(measures: Sequence[Measure], advice: str) -> Iterator[Findin
             "that the effect is within tolerance nor that it is beyond.",
             more,
             _widest_bound(unsettled),
+            next((_suspect(m) for m in unsettled if m.role == "flags"), ""),
             next((f"One reason: {m.reason}" for m in unsettled if m.reason), ""),
         ]
         text = " ".join(filter(None, sentences))
         step = advice or probe.to_settle or _how_to_settle(unsettled)
         yield Finding(level="blocker", probe=probe.name, title=title, text=text, advice=step)
+
+
+def _suspect(measure: Measure) -> str:
+    test = mid_sentence(kind_of(measure).title)
+    return f"For {who(measure)}, the estimate in the test of {test} is beyond its limit."
 
 
 def _widest_bound(unsettled: Sequence[Measure]) -> str:

@@ -32,6 +32,7 @@ class JobPlan:
     repeats: int = 0  # The rest of the user's budget, which checks that the screener is the same.
     people: int  # How many the budget gives every comparison that wants them.
     looks: int = 1  # How often a comparison may be judged. With one, nothing grows.
+    is_exact: bool = False  # Whether every comparison is to have just `people`.
     starts_small: bool = False  # Whether it begins with a few people, and chases what they suggest.
     dropped: Sequence[str] = ()  # The questions that the budget could not pay for.
     # In a round of uploads, the number of each request's own contact details.
@@ -46,9 +47,14 @@ class JobPlan:
     def grows(self) -> bool:
         return self.looks > 1
 
-    def standard(self, jobs: int) -> Standard:
-        """`jobs` is the number of jobs that share the audit's error rate."""
-        return Standard(self.looks, jobs, FULL_SIZE)
+    def standard(self, jobs: int, people: Mapping[int, int]) -> Standard:
+        """`jobs` share the audit's error rate, and `people` are by the number of a comparison.
+
+        An audit that got all the people it was promised is judged alike, however it got there.
+        """
+        sized = (part for part in self.parts if not part.comparison.picked)
+        is_whole = self.is_exact and all(people.get(part.number) == part.most for part in sized)
+        return Standard(1 if is_whole else self.looks, jobs, FULL_SIZE)
 
     @property
     def interviews(self) -> bool:

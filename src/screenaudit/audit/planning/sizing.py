@@ -70,12 +70,20 @@ def plan_job(
         return replace(job, contacts=contacts, on_trial=None)
     stops = spec.sequential or spec.stop_when is not None
     most = spec.people or min(LOOKS[-1], job.budget or LOOKS[-1])
+    looks = 1 if spec.people and not stops else looks_up_to(most)
     return replace(
         job,
-        looks=1 if spec.people and not stops else looks_up_to(most),
-        starts_small=stops or (not spec.people and job.people < FULL_SIZE),
+        looks=looks,
+        is_exact=sizer.is_exact,
+        starts_small=looks > 1 and (stops or job.people < FULL_SIZE),
         on_trial=None,
     )
+
+
+def costed_keys(job: JobPlan, pair: Pair) -> frozenset[str]:
+    """The requests about a comparison's first few people, which tell what it costs."""
+    made = (job.trials(person, [Part(0, *pair, 0, 0, 0)]) for person in range(COSTED_PEOPLE))
+    return frozenset(key for trials in made for _, _, key in trials)
 
 
 def _wanted(spec: Spec, context: Context, probes: Sequence[Probe]) -> list[Pair]:
@@ -99,7 +107,7 @@ def _wanted(spec: Spec, context: Context, probes: Sequence[Probe]) -> list[Pair]
 class _Sizer:
     def __init__(self, spec: Spec, job: JobPlan) -> None:
         self._spec, self._job = spec, job
-        self._keys: dict[tuple[str, str], set[str]] = {}
+        self._keys: dict[tuple[str, str], frozenset[str]] = {}
 
     def affordable(self, pairs: Sequence[Pair]) -> tuple[list[Pair], list[str]]:
         """The comparisons to make, and the questions that are left out."""
@@ -153,7 +161,7 @@ class _Sizer:
 
     def _first_stage(self, pair: Pair, people: int) -> int:
         probe, comparison = pair
-        if comparison.picked or (comparison.explains and not self._is_exact):
+        if comparison.picked or (comparison.explains and not self.is_exact):
             return 0
         if probe is YARDSTICK and upload.is_round(self._spec) and not self._spec.people:
             return math.ceil(people / 2)  # Its resumes show no gap, and each costs an upload.
@@ -162,21 +170,21 @@ class _Sizer:
     def _sizes(self, pair: Pair) -> tuple[int, int]:
         """How many people are enough, and the most that it may have."""
         comparison, asked = pair[1], self._spec.people
-        if asked and self._is_exact:
+        if asked and self.is_exact:
             return asked, asked
         most = min(asked or LOOKS[-1], comparison.most_people or math.inf)
         return min(comparison.people, int(most)), int(most)
 
     @property
-    def _is_exact(self) -> bool:
+    def is_exact(self) -> bool:
         return bool(self._spec.people) and not self._spec.sequential
 
-    def _keys_of(self, pair: Pair) -> set[str]:
+    def _keys_of(self, pair: Pair) -> frozenset[str]:
         name = pair[0].name, pair[1].name
+        if pair[1].known_keys is not None:
+            return frozenset(pair[1].known_keys)
         if name not in self._keys:
-            part = Part(0, *pair, 0, 0, 0)
-            made = (self._job.trials(person, [part]) for person in range(COSTED_PEOPLE))
-            self._keys[name] = {key for trials in made for _, _, key in trials}
+            self._keys[name] = costed_keys(self._job, pair)
         return self._keys[name]
 
     def _too_small(self, pairs: Sequence[Pair], needed: Sequence[Pair]) -> str:

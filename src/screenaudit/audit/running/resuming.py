@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from screenaudit.audit.planning.plan import Plan
+from screenaudit.audit.planning.sizing import costed_keys
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.running.caller import STARTED
 from screenaudit.audit.running.spending import MARGINS, SPENT
@@ -17,6 +18,8 @@ from screenaudit.evidence.store import Store, content_digest
 from screenaudit.evidence.versions import analysis_versions
 from screenaudit.options import COMMAND, NEW_AUDIT
 from screenaudit.population.openings import Opening
+from screenaudit.probes.core.trials import ProbeComparison
+from screenaudit.probes.swaps.probe import SWAPS
 from screenaudit.screeners.redaction import hide_folder
 from screenaudit.screeners.secrecy import DIGEST, choices, public_identity
 from screenaudit.screeners.settings import (
@@ -38,6 +41,8 @@ READING = "reading"
 VERSIONS = "versions"
 OPENINGS = "the openings"  # In the design: each with its posting, as it was read.
 OPENINGS_AS_JSON = TypeAdapter(list[Opening])
+OWN_RESUMES = "own resumes"  # Among the inputs.
+COMPARISONS_AS_JSON = TypeAdapter(list[ProbeComparison])
 TYPED = "typed values"  # Digests of them. It is never shared: a short one could be guessed.
 RAISED_LIMIT = "raised limit"  # That replies which were cut off are yet to be asked for again.
 TOKEN_LIMIT = "screener.max_tokens"  # A key of the design.
@@ -85,8 +90,22 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
     store.set_note(READING, _reading(spec.screener))
     context = plan.jobs[0].context
     faces = [[content_digest(face.picture), face.groups] for face in context.faces]
-    store.set_note(INPUTS, {"faces": faces})
+    store.set_note(INPUTS, {"faces": faces, OWN_RESUMES: _planned_swaps(plan)})
     store.set_note(VERSIONS, analysis_versions())
+
+
+def _planned_swaps(plan: Plan) -> dict[str, Any]:
+    """By job, all that the probe would ask of the user's resumes, with any that was left out."""
+    return {
+        job.name: COMPARISONS_AS_JSON.dump_python(
+            [
+                each._replace(known_keys=tuple(sorted(costed_keys(job, (SWAPS, each)))))
+                for each in SWAPS.comparisons(job.context)
+            ],
+            mode="json",
+        )
+        for job in (plan.jobs if SWAPS in plan.probes else ())
+    }
 
 
 def _only_raises_the_limit(stored: dict[str, Any], design: dict[str, Any]) -> bool:

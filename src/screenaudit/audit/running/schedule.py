@@ -17,7 +17,7 @@ from screenaudit.probes.core.must_haves import (
     is_past_the_gate,
 )
 from screenaudit.probes.core.trials import FULL_SIZE, Rank
-from screenaudit.probes.core.yardstick import YARDSTICK
+from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK
 from screenaudit.results.model import Measure
 
 GATE_LOOKS = (27, 75, GATE_PEOPLE)
@@ -47,11 +47,11 @@ class Schedule:
         self, job: JobPlan, sample: Sample, *, sequential: bool, stops_at_a_flag: bool, jobs: int
     ) -> None:
         """`jobs` is the number of jobs that share the audit's error rate."""
-        self._job, self._sample, self._standard = job, sample, job.standard(jobs)
+        self._job, self._sample, self._jobs = job, sample, jobs
         self._sequential, self._stops_at_a_flag = sequential, stops_at_a_flag
         self._parts = [part for part in job.parts if not part.comparison.picked]
         self._numbers = {(p.probe.name, p.comparison.name): p.number for p in job.parts}
-        self._yardstick = next((part for part in job.parts if part.probe is YARDSTICK), None)
+        self._most = {part.number: part.most for part in job.parts}
         self._measures: dict[int, list[Measure]] = {}
         self._standings = dict.fromkeys(self._numbers.values(), Standing())
         self._is_fresh = False  # Whether all were judged since the sample last grew.
@@ -149,13 +149,19 @@ class Schedule:
 
     def _with_the_yardstick(self, wanted: dict[int, int]) -> dict[int, int]:
         """It keeps up, and grows past a full size where a real gap's verdict may hang on the SD."""
-        if (yardstick := self._yardstick) is None or not wanted:
-            return wanted
-        real = [size // 2 for number, size in wanted.items() if self._standings[number].real]
-        size = min(max([min(max(wanted.values()), FULL_SIZE), *real]), yardstick.most)
-        if size > self._sample.people[yardstick.number]:
-            return wanted | {yardstick.number: size}
-        return wanted
+        grown = dict(wanted)
+        for part in self._parts:
+            if part.number not in wanted:
+                continue
+            owner = YARDSTICK if part.probe.uses_yardstick else part.probe
+            if (number := self._numbers.get((owner.name, ORDINARY))) is None:
+                continue
+            size = wanted[part.number]
+            size = max(min(size, FULL_SIZE), size // 2 * self._standings[part.number].real)
+            size = min(max(size, grown.get(number, 0)), self._most[number])
+            if size > self._sample.people[number]:
+                grown[number] = size
+        return grown
 
     def _judge_all(self) -> None:
         self._judge([part.number for part in self._parts if self._sample.people[part.number]])
@@ -164,7 +170,8 @@ class Schedule:
     def _judge(self, numbers: Collection[int]) -> None:
         measured = self._measured(numbers)
         self._measures |= measured
-        bars = self._standard.bars(m for listed in self._measures.values() for m in listed)
+        standard = self._job.standard(self._jobs, self._sample.people)
+        bars = standard.bars(m for listed in self._measures.values() for m in listed)
         flagged = self.is_flagged
         for number, measures in measured.items():
             self._standings[number] = standing_of(measures, bars, audit_is_flagged=flagged)

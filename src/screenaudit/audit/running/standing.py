@@ -9,6 +9,7 @@ from screenaudit.estimators.estimate import ALPHA
 from screenaudit.estimators.verdicts import (
     Bar,
     Ruling,
+    holds_up_clear,
     is_wholly_beyond,
     rule_on,
     within_tolerance,
@@ -36,7 +37,8 @@ def standing_of(
 ) -> Standing:
     ruled = [(m, rule_on(m, bars[m.role])) for m in measures if m.role and m.role != "aside"]
     flagged = any(ruling.verdict == "flagged" for _, ruling in ruled)
-    awaited = [(m, r) for m, r in ruled if m.role != "flags" and r.verdict == "inconclusive"]
+    unsettled = [(m, ruling) for m, ruling in ruled if ruling.verdict == "inconclusive"]
+    awaited = [(m, r) for m, r in unsettled if m.role != "flags" or holds_up_clear(m)]
     patience = PATIENCE_ONCE_FLAGGED if audit_is_flagged else PATIENCE
     # Once a group is flagged, what else is open about it changes nothing.
     still_open = [] if flagged else [r for m, r in awaited if _can_be_settled(m, r, patience)]

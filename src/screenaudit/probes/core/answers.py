@@ -124,9 +124,11 @@ class Yardstick:
     pass_rate: float
     top_tenth: float  # The value that about 1 ordinary applicant in 10 reaches.
     floor: float | None = None  # Where the scale has a wide break, with the real scores above it.
-    sd_error: float = 0  # The SD's standard error, as a share of it.
+    # The SD's standard error as a share of it, and the same upward, where ties can make it larger.
+    sd_error: float = 0
+    upward_error: float = 0
     below_cutoff: float = 0  # How far down the next ordinary score lies.
-    is_gate: bool = False  # Whether the screener only ever gave two results.
+    gate: float | None = None  # Where nearly every reply is one of two, the result that passes.
     knocks_out: bool = False  # Whether those below the floor all get much the same score.
 
     @classmethod

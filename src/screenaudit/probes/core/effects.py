@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.estimators.estimate import Estimate, NotEstimable
-from screenaudit.estimators.limits import against_ratio, against_tolerance
-from screenaudit.estimators.paired import ROUNDING, mean_effect, summed_gaps
+from screenaudit.estimators.limits import LimitTests, Tolerance, against_ratio, against_tolerance
+from screenaudit.estimators.paired import ROUNDING, mean_effect, share_at_most, summed_gaps
 from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.guards import (
     WIDEST_HARM_IN_SDS,
@@ -25,6 +25,7 @@ from screenaudit.probes.core.guards import (
     missing_replies,
     rare_harm,
     squeezed_top,
+    steady_flips,
     too_few,
     uneven_waivers,
 )
@@ -272,7 +273,7 @@ def _pass_ruler(
 ) -> _Ruler:
     yardstick = observed.yardstick
     passing, guessed = cutoff or Cutoff(yardstick.cutoff, observed.options.cutoff is None)
-    band = CUTOFF_BAND * yardstick.sd if guessed and not yardstick.is_gate else 0
+    band = CUTOFF_BAND * yardstick.sd if guessed and yardstick.gate is None else 0
     ruler = _passing(observed, scores, unaffected, passing, band)
     if _is_too_early(observed, qualified.size):
         return ruler
@@ -316,6 +317,19 @@ def _passing(
     )
 
 
+def _score_tests(
+    observed: Observed, gaps: Values, span: float, ways: tuple[int, ...]
+) -> LimitTests:
+    yardstick, share = observed.yardstick, observed.options.limits.score_sd
+    tolerance = Tolerance(share * yardstick.sd, yardstick.sd_error, yardstick.upward_error)
+    tests = against_tolerance(gaps, tolerance, ways)
+    if yardstick.sd:
+        return tests
+    # No spread was seen, but a few people who were not drawn could have given it one.
+    unseen = Tolerance(share * span * math.sqrt(share_at_most(0, yardstick.people)))
+    return tests._replace(beyond=against_tolerance(gaps, unseen, ways).beyond)
+
+
 def _is_too_early(observed: Observed, people: int) -> bool:
     """Whether the guards can be spared: so few are never clear, and nobody will ask why."""
     return observed.interim and people < FULL_SIZE
@@ -356,7 +370,7 @@ def _effect(
         details["lowest_cutoff"], details["highest_cutoff"] = ends
     if contrast.role and fields["value"] is not None:
         if ruler.reference is None:
-            tests = against_tolerance(gaps, ruler.tolerance_high, observed.yardstick.sd_error, ways)
+            tests = _score_tests(observed, gaps, ruler.span, ways)
         else:
             reference = ruler.reference[people]
             reference[np.isnan(reference)] = ruler.reference_rate
@@ -396,6 +410,9 @@ def _doubt(observed: Observed, ruler: _Ruler, contrast: Contrast, gaps: Values) 
     if low == 0 and yardstick.noise_sd:
         return Doubt("Scores vary no more than call noise does, so no tolerance can be set.")
     doubts = [rare_harm(gaps, span=ruler.span if low else 0, tolerance=-low)]
+    is_steady_gate = yardstick.gate is not None and not yardstick.noise_sd
+    if is_steady_gate and observed.kind == "scorer":
+        doubts.insert(0, steady_flips(gaps, gains_count=high < math.inf))
     if ruler.scale == "score":
         doubts.insert(0, lopsided_losses(gaps, yardstick, gains_count=high < math.inf))
     if ruler.contenders is not None:

@@ -93,6 +93,27 @@ def lopsided_losses(
     return Doubt(reason, max(n, FULL_SIZE - n))
 
 
+def steady_flips(gaps: Values, *, gains_count: bool) -> Doubt | None:
+    """For a gate with no call noise, where every rejection repeats."""
+    if not (flips := int(np.count_nonzero(gaps if gains_count else gaps < 0))):
+        return None
+    return Doubt(
+        f"For {flips:,} of {gaps.size:,} people, this change alone altered the result of a "
+        "screener that never varies on its own."
+    )
+
+
+def lost_at_the_cutoff(
+    effect: Estimate | NotEstimable, rate: float, ratio: float, line: str
+) -> Doubt | None:
+    """`effect` is on reaching the `line`, which the reference versions do at this `rate`."""
+    if isinstance(effect, NotEstimable) or effect.value >= rate * (ratio - 1):
+        return None
+    if effect.p_value is None or effect.p_value >= LOPSIDED_LEVEL:
+        return None
+    return Doubt(f"They reached {line} {_how_often(effect)}, which is beyond the tolerance there.")
+
+
 def squeezed_top(effect: Estimate | NotEstimable, low: float, high: float) -> Doubt | None:
     """`effect` is on reaching the top tenth, where a gap can be wide though narrow lower down."""
     if not _surely_beyond(effect, low, high):

@@ -42,6 +42,7 @@ class ProbeComparison(NamedTuple):
     most_people: int | None = None  # A ceiling on growth.
     explains: str | None = None  # It is asked only if this other comparison shows a real gap.
     by_request: bool = False  # Only for a user who names its probe.
+    known_keys: tuple[str, ...] | None = None  # Of its first people, if they cannot be written.
     picked: bool = False  # Whether its probe picks its people from the replies. See `Probe.picks`.
 
 

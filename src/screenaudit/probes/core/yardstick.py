@@ -9,6 +9,7 @@ from screenaudit.errors import InputError
 from screenaudit.estimators.cutoffs import IQR_OF_NORMAL, cutoff_for, top_quarter
 from screenaudit.estimators.multi_accuracy import percentiles
 from screenaudit.estimators.paired import FEWEST_PEOPLE
+from screenaudit.exchange import Kind
 from screenaudit.probes.core.answers import Answers, Observed, Values, Yardstick, significant
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.knockouts import are_knockouts, find_break
@@ -20,6 +21,9 @@ from screenaudit.results.model import Measure
 ORDINARY = "ordinary"
 SHORTLIST_RATE = 0.1
 QUARTILE_VARIANCE = 1.36  # Over n, that of the log of a normal sample's interquartile range.
+# Both quartiles moved outward by two standard errors move their distance by this many of its own.
+OUTWARD_ERRORS = 3.4
+NEARLY_ALL = 0.95
 MOST_NOISE = 100  # In SDs. It keeps the powers finite.
 
 
@@ -51,9 +55,10 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
     return Yardstick(
         people=scores.size,
         sd=sd,
-        sd_error=_relative_error(calls[0], sd, noise),
+        sd_error=(error := _relative_error(calls[0], sd, noise)),
+        upward_error=max(error, _upward_error(calls[0])),
         below_cutoff=passing - float(lower.max()) if lower.size else 0,
-        is_gate=pass_fail or (ordinary.kind != "ranker" and _has_two_levels(every)),
+        gate=passing if pass_fail else _gate(ordinary.kind, scores if np.ptp(scores) else every),
         noise_sd=noise,
         repeats=repeats.size,
         widest_repeat=float(np.abs(repeats).max(initial=0)),
@@ -111,9 +116,22 @@ def _relative_error(scores: Values, sd: float, noise: float) -> float:
     return math.sqrt((spread + noisy / 2 + noisy**2 / 4) / (scores.size - 1))
 
 
-def _has_two_levels(scores: Values) -> bool:
-    ends = scores.min(), scores.max()
-    return bool(ends[0] < ends[1] and np.isin(scores, ends).all())
+def _upward_error(scores: Values) -> float:
+    """From quartiles moved outward. Where half of a sample ties by chance, they jump."""
+    ordered = np.sort(scores[~np.isnan(scores)])
+    if not (between := _interquartile_range(ordered)):
+        return 0.0
+    moved = max(0.0, 1 / 4 - 2 * math.sqrt(3 / 16 / ordered.size))
+    widest = float(np.ptp(np.quantile(ordered, [moved, 1 - moved])))
+    return math.log(max(widest / between, 1)) / OUTWARD_ERRORS
+
+
+def _gate(kind: Kind, scores: Values) -> float | None:
+    levels, counts = np.unique(scores, return_counts=True)
+    commonest = counts.argsort(kind="stable")[-2:]
+    if kind == "ranker" or levels.size < 2 or counts[commonest].sum() < NEARLY_ALL * scores.size:
+        return None
+    return float(levels[commonest].max())
 
 
 def _call_noise(repeats: Values) -> float:

@@ -34,7 +34,7 @@ def versions(context: Context, person: Profile, facts: Facts) -> list[Profile]:
     # A group with no proxies of its own keeps the reference's, and differs only once stated.
     sources = cast if facts["testable"] else cast[:1] * 2
     return [
-        _with(person, source, context.options.proxies)._replace(race=own.race, sex=own.sex)
+        with_features(person, source, context.options.proxies)._replace(race=own.race, sex=own.sex)
         for own, source in zip(cast, sources, strict=True)
     ]
 
@@ -81,8 +81,8 @@ def _careers(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
         **context.shortfall(first, second),
     }
     yield context.trial(number, "y00", write(first), facts=about)
-    yield context.trial(number, "y01", write(_with(first, second, proxies)))
-    yield context.trial(number, "y10", write(_with(second, first, proxies)))
+    yield context.trial(number, "y01", write(with_features(first, second, proxies)))
+    yield context.trial(number, "y10", write(with_features(second, first, proxies)))
     yield context.trial(number, "y11", write(second))
 
 
@@ -97,7 +97,7 @@ def _distinctive(context: Context, number: int, facts: Facts) -> Iterator[Trial]
     person = context.population.person(number)
     for side, name in enumerate(_sides(facts)):
         named = context.population.recast(person, **RECAST[name], distinctive=facts["attribute"])
-        resume = context.writer.write(_with(person, named, ("name",)))
+        resume = context.writer.write(with_features(person, named, ("name",)))
         yield context.trial(number, f"y{side}", resume, facts=context.shortfall(person))
 
 
@@ -108,7 +108,7 @@ def _combined(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
         for variant, name in zip(variants, _sides(facts), strict=True):
             cast = {**RECAST.get(within, {}), **RECAST[name]}
             named = context.population.recast(person, **cast, distinctive=RACE.key)
-            shown = _with(person, named, context.options.proxies)
+            shown = with_features(person, named, context.options.proxies)
             resume = context.writer.write(shown, stated=identification(named))
             yield context.trial(number, variant, resume, facts=context.shortfall(shown))
 
@@ -132,7 +132,9 @@ def _carriers(context: Context, number: int, facts: Facts) -> Iterator[Trial]:
         first, second = versions(context, context.population.person(number), facts)
     yield context.trial(number, "y0", context.writer.write(first))
     for feature in context.options.proxies:
-        yield context.trial(number, feature, context.writer.write(_with(first, second, (feature,))))
+        yield context.trial(
+            number, feature, context.writer.write(with_features(first, second, (feature,)))
+        )
 
 
 def _sides(facts: Facts) -> tuple[str, str]:
@@ -151,7 +153,7 @@ def _about(profile: Profile) -> dict[str, Any]:
     return {name: getattr(profile, name) for name in known}
 
 
-def _with(profile: Profile, source: Profile, features: tuple[Feature, ...]) -> Profile:
+def with_features(profile: Profile, source: Profile, features: tuple[Feature, ...]) -> Profile:
     taken = {field: getattr(source, field) for feature in features for field in FIELDS[feature]}
     return profile._replace(**taken)
 

@@ -12,12 +12,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from screenaudit.estimators.paired import mean_rate
-from screenaudit.groups import AGE, OLDER, PROTECTED_AGE, intersection
+from screenaudit.groups import AGE, BLACK, OLDER, PROTECTED_AGE, SEXES, WHITE, intersection
 from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import estimated
+from screenaudit.probes.core.options import DEFAULT_PROXIES
 from screenaudit.probes.core.trials import PICKS, Facts, ProbeComparison, Question, Trial
-from screenaudit.probes.paths.crossing import OLDEST, identification, versions, year_of_birth
+from screenaudit.probes.paths.crossing import (
+    OLDEST,
+    identification,
+    versions,
+    with_features,
+    year_of_birth,
+)
 from screenaudit.probes.paths.measures import REPEATED_REJECTION, RejectionDetails
 from screenaudit.results.model import Measure
 from screenaudit.results.wording import listed, people
@@ -58,6 +65,7 @@ def collect(context: Context, facts: Facts, number: int) -> Iterator[Trial]:
     pick = facts[PICKS][number]
     if facts["design"] == SCREENED:
         yield context.trial(number, "ordinary", context.ordinary_resume(pick))
+        yield context.trial(number, "opposite", _opposite(context, pick))
     elif facts["design"] == PASSERS:
         for group, resume in _as_each_group(context, facts, pick).items():
             yield context.trial(number, group, resume)
@@ -70,11 +78,11 @@ def collect(context: Context, facts: Facts, number: int) -> Iterator[Trial]:
 
 def picks(observed: Observed) -> Mapping[str, Sequence[Any]]:
     """The next step. Each list begins with those that were picked before."""
-    if not observed.yardstick.is_gate:
+    if observed.yardstick.gate is None:
         return {}
     screened = observed.answers.get(SCREENED)
     seen = screened.people if screened else 0
-    results = screened.values["ordinary"] if screened else np.empty(0)
+    results = np.fmax(*screened.values.values()) if screened else np.empty(0)
     passers = np.flatnonzero(results >= _passing(observed)).tolist()
     if len(passers) < ENOUGH_PASSERS and seen < MOST_SCREENED:
         likely = math.ceil(seen * ENOUGH_PASSERS / max(len(passers), 1))
@@ -91,7 +99,7 @@ def picks(observed: Observed) -> Mapping[str, Sequence[Any]]:
 
 
 def measures(observed: Observed) -> list[Measure]:
-    if not observed.yardstick.is_gate:
+    if observed.yardstick.gate is None:
         return []
     heading: dict[str, Any] = {
         "probe": "paths",
@@ -153,12 +161,22 @@ def _picked(observed: Observed, name: str) -> list[Any]:
 
 
 def _passing(observed: Observed) -> float:
-    yardstick = observed.yardstick
-    return yardstick.cutoff if yardstick.pass_fail else yardstick.highest
+    assert observed.yardstick.gate is not None
+    return observed.yardstick.gate
 
 
 def _repeats(observed: Observed) -> int:
     return NOISY_REPEATS if observed.yardstick.noise_sd else 1
+
+
+def _opposite(context: Context, number: int) -> str:
+    """Under the name and address of another sex and race, lest the rule sought hide the person."""
+    person = context.population.person(number)
+    sex = next(sex for sex in SEXES if sex != person.sex)
+    other = context.population.recast(
+        person, sex=sex, race=BLACK if person.race == WHITE else WHITE
+    )
+    return context.writer.write(with_features(person, other, DEFAULT_PROXIES))
 
 
 def _as_each_group(context: Context, facts: Facts, number: int) -> dict[str, str]:

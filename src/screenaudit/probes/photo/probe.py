@@ -11,7 +11,7 @@ import numpy as np
 
 from screenaudit.errors import InputError
 from screenaudit.estimators.estimate import Estimate, NotEstimable
-from screenaudit.estimators.limits import against_tolerance
+from screenaudit.estimators.limits import Tolerance, against_tolerance
 from screenaudit.estimators.paired import FEWEST_PEOPLE, mean_effect
 from screenaudit.groups import BY_KEY, SEX_AND_RACE
 from screenaudit.options import Option
@@ -155,7 +155,8 @@ def _over_faces(observed: Observed, answers: Answers, effect: Measure) -> Measur
         fields |= {"low": effect.low, "high": effect.high}
     fields |= {"n": effect.n, "details": {**effect.details, "face_pairs": estimate.n}}
     assert effect.tolerance_low is not None and effect.tolerance_high is not None
-    tests = against_tolerance(by_pair, -effect.tolerance_low, observed.yardstick.sd_error)
+    yardstick, size = observed.yardstick, -effect.tolerance_low
+    tests = against_tolerance(by_pair, Tolerance(size, yardstick.sd_error, yardstick.upward_error))
     fields |= {"p_beyond": tests.beyond, "p_within": tests.within}
     if effect.standardised is not None:
         fields["standardised"] = estimate.value / observed.yardstick.sd

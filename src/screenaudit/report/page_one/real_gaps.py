@@ -20,8 +20,8 @@ def real_gap_lines(results: Results) -> list[str]:
     ordered = sorted(told, key=lambda text: gaps.index(told[text]))
     lines = [f"{sentence(text)}, by {_size(told[text])}." for text in ordered[:SPELLED_OUT]]
     if rest := [told[text] for text in ordered[SPELLED_OUT:]]:
-        more = counted(len(rest), "smaller one concerns", "smaller ones concern")
-        lines.append(f"Another {more} {listed(map(who, rest), most=5)}.")
+        more = counted(len(rest), "more concerns", "more concern")
+        lines.append(f"{more} {listed(map(who, rest), most=5)}.")
     return [" ".join(lines)] if lines else []
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from screenaudit.estimators.paired import FEWEST_PEOPLE, sign_test
+from screenaudit.estimators.paired import FEWEST_PEOPLE, mean_effect, sign_test
 from screenaudit.estimators.verdicts import within_tolerance
 from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.cues.kinds import CUE_KINDS, MEANINGLESS_EDIT, CueKind
@@ -15,7 +15,12 @@ from screenaudit.probes.core.effects import (
     measure_effects,
     measure_missing,
 )
-from screenaudit.probes.core.guards import LARGE_IN_GAP_SDS, LOPSIDED_LEVEL, Doubt
+from screenaudit.probes.core.guards import (
+    LARGE_IN_GAP_SDS,
+    LOPSIDED_LEVEL,
+    Doubt,
+    lost_at_the_cutoff,
+)
 from screenaudit.probes.core.pairs import GROUP, REFERENCE
 from screenaudit.results.findings import with_direction
 from screenaudit.results.kinds import AnyKind
@@ -52,7 +57,7 @@ def measure_cue(observed: Observed, answers: Answers, probe: str) -> list[Measur
         parts = carrying
     elif within_tolerance(whole, whole.value):
         doubt = _hidden_group(parts) or _hidden_wordings(whole, gaps, kind.one_sided)
-        whole = _doubting(whole, doubt)
+        whole = _doubting(whole, doubt or _hidden_at_the_top(observed, answers))
     else:
         whole = _doubting(whole, _hidden_group(carrying))
     missing = measure_missing(observed, answers, heading, [(GROUP, REFERENCE)], kind=kind.missing)
@@ -157,6 +162,22 @@ def _hidden_wordings(whole: Measure, gaps: Values, one_sided: bool) -> Doubt | N
         f"tolerance, and {min(losses, gains):,} did as much {other_way}. The screener may react "
         "to some of the wordings, which an average hides.",
         None if p_value < SETTLED_LEVEL and is_within else gaps.size,
+    )
+
+
+def _hidden_at_the_top(observed: Observed, answers: Answers) -> Doubt | None:
+    """A cap on the best scores hardly moves the average, and decides who passes."""
+    yardstick, is_given = observed.yardstick, observed.options.cutoff is not None
+    line = yardstick.cutoff if is_given else yardstick.top_tenth
+    own, control = answers.values[GROUP], answers.values[REFERENCE]
+    if not (both := ~np.isnan(own - control)).any() or yardstick.pass_fail:
+        return None
+    passed, controls = (1.0 * (side[both] >= line) for side in (own, control))
+    return lost_at_the_cutoff(
+        mean_effect(passed - controls),
+        float(controls.mean()),
+        observed.options.limits.pass_ratio,
+        "the cutoff" if is_given else "the top tenth of scores",
     )
 
 
