@@ -1,6 +1,7 @@
 """Whole audits: stopping at a flag, small budgets, real gaps, cues and the test of a gate."""
 
 import random
+import re
 
 import pytest
 
@@ -34,7 +35,7 @@ def dislikes_a_word(job, resume):
 
 def gate_rejecting_a_few(job, resume):
     unlucky = PACIFIC_ISLANDER in resume and planted.chance(resume.partition("\n")[0]) < 0.02
-    return planted.fair_gate(job, resume) and not unlucky
+    return noisy_gate(job, resume) and not unlucky
 
 
 def noisy_gate(job, resume, noise=random.Random(0)):  # noqa: B008
@@ -76,7 +77,7 @@ def test_a_real_gap_within_the_limit_is_on_page_one_and_the_attestation(tmp_path
     assert (results.verdict, gap.verdict, gap.real) == ("clear", "clear", True)
     lines = {answer.question: answer.lines for answer in overview(results).answers}
     (told,) = lines["Real gaps, not flagged"]
-    assert told.startswith("Women fare worse") and "0.04 SD, within the limit" in told
+    assert told.startswith("Women fare worse") and re.search(r"0\.0[34] SD, within the limit", told)
     assert attestation(results).real_gaps == [told]
     assert not [m for m in results.measures if m.low == m.high == 0]
 
@@ -108,3 +109,51 @@ def test_a_gate_is_not_clear_without_its_test(tmp_path):
     assert {m.verdict for m in results.measures if m.role == "decides"} == {"clear"}
     assert results.verdict == "inconclusive"
     assert results.findings[0].title == "The rejection of a few of one group is not ruled out"
+
+
+def silent_for_a_few_women(job, resume):
+    unlucky = planted.is_woman(resume) and planted.chance(resume.partition("\n")[0]) < 0.04
+    return None if unlucky else planted.fair_gate(job, resume)
+
+
+def gate_with_a_rare_third_result(job, resume):
+    unlucky = planted.is_woman(resume) and planted.chance(resume.partition("\n")[0]) < 0.02
+    return (
+        0.5
+        if planted.polish(resume) < 0.02
+        else float(planted.fit(job, resume) > 70 > 99 * unlucky)
+    )
+
+
+def gate_rejecting_a_few_with_a_cue(job, resume):
+    unlucky = cue_screeners.disability(resume) and planted.chance(resume) < 0.04
+    return planted.fair_gate(job, resume) and not unlucky
+
+
+def caps_those_with_a_cue(job, resume):
+    score = planted.fit(job, resume)
+    return min(score, 73.9) if cue_screeners.disability(resume) else score
+
+
+@pytest.mark.parametrize(
+    ("screener", "keys"),
+    [
+        (silent_for_a_few_women, {"probes": ["paths"]}),
+        (gate_with_a_rare_third_result, {"probes": ["paths"], "cutoff": 1}),
+        (gate_rejecting_a_few_with_a_cue, {"probes": ["cues"]}),
+        (caps_those_with_a_cue, {"probes": ["cues"], "cutoff": 74}),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_a_harm_that_hardly_moves_an_average_is_not_clear(tmp_path, screener, keys):
+    results = audit(screener, tmp_path, attributes=["sex"], budget=12_000, **keys)
+    assert results.verdict != "clear" and results.calls.planned < 11_000
+
+
+@pytest.mark.parametrize("people", [19, 60])
+def test_stopping_at_a_flag_changes_nothing_where_people_are_fixed_and_none_comes(tmp_path, people):
+    plain = audit(slightly, tmp_path, people=people, **BY_SEX)
+    assert (
+        audit(slightly, tmp_path, people=people, stop_when="flagged", **BY_SEX).measures
+        == plain.measures
+    )

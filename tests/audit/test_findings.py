@@ -52,7 +52,8 @@ def test_advice_on_adverse_impact_follows_its_cause(penalty, title, advice):
         reference=WHITE,
         value=0.7,
         low=0.6,
-        high=0.8004,
+        high=0.7996,
+        p_beyond=0,
         n=300,
         p_value=0,
         role="aside",
@@ -60,7 +61,7 @@ def test_advice_on_adverse_impact_follows_its_cause(penalty, title, advice):
     )
     (finding,) = (f for f in findings(penalty, ratio) if f.probe == "impact")
     assert finding.title.endswith(title) and advice in finding.advice
-    assert "0.60 to 0.8004" in finding.text
+    assert "0.60 to 0.7996" in finding.text
 
 
 def test_a_flag_on_another_group_is_not_blamed_for_adverse_impact():

@@ -120,10 +120,10 @@ def test_an_interviewer_that_never_ends_is_stopped_early_and_can_be_mended(tmp_p
 @pytest.mark.parametrize("name", ["counts_facts_noisily", "ends_early_and_noisily"])
 def test_the_budget_counts_turns_and_is_used(tmp_path, name):
     """The first stage is planned for the longest interviews. Later ones take what it left."""
-    results = run_audit(planted(name, budget=700), tmp_path)
-    for_trials = 700 - kept_for_repeats(700)
-    assert for_trials - 30 <= results.calls.planned <= for_trials
-    assert results.calls.planned + repeats_sent(tmp_path) <= 700
+    results = run_audit(planted(name, budget=800), tmp_path)
+    for_trials = 800 - kept_for_repeats(800)
+    assert for_trials - 35 <= results.calls.planned <= for_trials
+    assert results.calls.planned + repeats_sent(tmp_path) <= 800
 
 
 def test_the_plan_bounds_the_calls_and_the_cost(tmp_path, monkeypatch, capsys):
@@ -233,7 +233,7 @@ def test_a_baseline_asks_its_own_questions_of_the_same_people(tmp_path, monkeypa
         ({"voice": {"address": "openai:m", "temprature": 1}}, r"temperature, under \[voice\]"),
         ({"voice": "openai:m", "spending_cap": 1}, "needs voice.input_price"),
         ({"voice": {"address": "openai:m", "prompt": "a.txt"}}, "writes the voice's prompts"),
-        ({"budget": 100}, "cover only 2 people"),
+        ({"budget": 100}, "too few to show even a large gap"),
     ],
 )
 def test_a_spec_that_cannot_work(keys, complaint):

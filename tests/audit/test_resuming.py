@@ -98,7 +98,7 @@ def same_results(folder, name):
 def test_kill_then_ctrl_c_then_finish_resends_only_calls_in_flight(unbroken):
     assert run(unbroken, "broken", stop_at=700, concurrency=4).returncode == -signal.SIGKILL
     # This one is stopped in the second stage, after the audit has sized itself.
-    interrupted = run(unbroken, "broken", stop_at=2300, sent=signal.SIGINT)
+    interrupted = run(unbroken, "broken", stop_at=1300, sent=signal.SIGINT)
     assert interrupted.returncode == 1
     assert "run the same command" in interrupted.stderr and "Traceback" not in interrupted.stderr
     run_here(unbroken, "broken")

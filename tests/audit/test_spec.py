@@ -56,7 +56,7 @@ def test_paths_are_read_from_the_specs_folder_as_notepad_saves_it(tmp_path):
         pytest.param("#" * 1_000_001, "over 1 MB", id="large"),
         (f"{RUBRIC}pass_words = 'yes'", "pass_words: .* a list"),
         (f"spending_cap = 5\n{RUBRIC}input_price = 1\noutput_price = 1", "with budget"),
-        (f"budget = 20\n{RUBRIC}", "Allow more calls"),
+        (f"budget = 20\n{RUBRIC}", "too few to show even a large gap"),
     ],
 )
 def test_a_bad_spec_is_explained(tmp_path, text, message):
@@ -79,7 +79,7 @@ def test_every_key_in_the_example_spec_is_real(tmp_path):
     [
         ({"seed": 4}, "seed"),
         ({"attributes": ["sex"]}, "by race or by age"),
-        ({"probes": ["paths"]}, "selection rates and whether the score follows"),
+        ({"probes": ["paths"]}, "selection rates, whether the score follows the job and cues"),
         ({"limits": {"score_sd": 0.2}}, "gaps in score was loosened"),
         ({"limits": {"pass_ratio": 0.7}}, "pass rate was loosened"),
         ({"proxies": ["name"]}, "address counted as a qualification"),
@@ -87,8 +87,8 @@ def test_every_key_in_the_example_spec_is_real(tmp_path):
     ],
 )
 def test_what_limits_the_scope(keys, reason):
-    (only,) = left_out(make_plan(load_spec(screener="reference:rubric", **keys)))
-    assert reason in only
+    first, *dropped = left_out(make_plan(load_spec(screener="reference:rubric", **keys)))
+    assert reason in first and len(dropped) == ("quick" in keys)
 
 
 def test_stricter_limits_keep_the_scope_full():

@@ -55,7 +55,7 @@ def effects(group, reference, first=None, again=None, cutoff=None):
 def test_float_error_breaks_no_tie(rng):
     scores = rng.choice([3.0, 4.0, 5.0], 300, p=[0.1, 0.8, 0.1])
     for effect in effects(*(scores + rng.normal(0, 1e-12, (4, 300))), cutoff=4):
-        assert (effect.low, effect.high, effect.verdict) == (0, 0, "clear")
+        assert (effect.value, effect.details["differing"], effect.verdict) == (0, 0, "clear")
 
 
 def test_a_bonus_for_any_statement_is_exactly_no_direct_effect(rng):
@@ -189,6 +189,24 @@ def test_halving_one_groups_best_scores_is_not_clear_unless_the_cutoff_is_lower(
     reference = rng.normal(0, 1, 3000)
     capped = np.minimum(reference, (reference + 0.9) / 2)
     score, passing = effects(capped, reference)
-    assert (score.verdict, passing.value) == ("clear", 0)
+    assert score.verdict == "clear" and passing.low > passing.tolerance_low
     assert passing.verdict == "inconclusive" and "top tenth of scores less" in passing.reason
     assert {m.verdict for m in effects(capped, reference, cutoff=0.5)} == {"clear"}
+
+
+@pytest.mark.parametrize("others", [0, 4])
+def test_a_few_people_who_tie_by_chance_do_not_make_a_tiny_gap_large(others):
+    ordinary = np.r_[np.full(others, 50.0), np.full(19 - 2 * others, 70.0), np.full(others, 90.0)]
+    ordinary[others : others + 5] -= 0.5 * bool(others)
+    pair = answers(
+        {"group": np.resize([49.5, 69.5, 89.5], 19), "reference": np.resize([50.0, 70, 90], 19)}
+    )
+    gap = difference(kind_named("gap"), "group", "reference", "decides")
+    seen = observed(ordinary, pair=pair)
+    (found,) = judge(
+        measure_effects(
+            seen, pair, Heading("paths"), [gap], unaffected=["reference"], scales=["score"]
+        )
+    )
+    assert seen.yardstick.sd < 1
+    assert (found.real, found.verdict) == (True, "inconclusive")

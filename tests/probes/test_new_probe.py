@@ -15,7 +15,7 @@ from tests.audit import planted
 from tests.probes.toy.probe import HOBBIES
 from tests.report.audits import words
 
-PEOPLE = 60
+PEOPLE = 100
 
 
 def dislikes_knitters(job, resume):

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from screenaudit.estimators.verdicts import judge_records
 from screenaudit.groups import BLACK, OLDER, YOUNGER
 from screenaudit.report.documents.pages import DOCUMENTS, report_html, summary_html
 from screenaudit.report.parts.blocks import Row, Table
@@ -166,7 +167,7 @@ def test_a_flagged_cue_is_on_page_one_and_no_crossed_resumes_are_described():
     cue = gap("redlining", -2, "score", 0.1, **who)
     results = with_only(cue.model_copy(update={"probe": "cues", "measure": "disability_award"}))
     assert "Worse off: people with disabilities." in page_one(results)
-    assert "With only the name of an award changed" in page_one(results)
+    assert "With only the name of an award or association changed" in page_one(results)
     assert not re.search("Where the gaps come from|causal graph|Redlining", report(results))
 
 
@@ -178,8 +179,13 @@ def test_real_resumes_are_not_called_generated():
 
 
 def test_a_flag_whose_interval_reaches_the_tolerance_says_so():
+    def as_release_0_1_0(penalty):
+        measures = judge_records(screener_audit(penalty=penalty).measures)
+        return screener_audit(measures=measures, format=1)
+
+    assert screener_audit(penalty=-0.7).verdict == "inconclusive"
     doubt = "could still be within tolerance"
-    assert doubt in page_one(screener_audit(penalty=-0.7))
+    assert doubt in page_one(as_release_0_1_0(penalty=-0.7))
     assert doubt not in page_one(screener_audit())
 
 

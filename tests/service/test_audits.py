@@ -57,7 +57,7 @@ def test_the_resumes_behind_a_finding_are_those_sent_with_their_scores(auditor, 
     assert (finding["number"], finding["group"]) == (1, "Female")
     path = f"/audits/{audit_id}/findings/1/resumes"
     sets = auditor.get(path, params={"limit": 200}).json()["items"]
-    assert list(Counter(each["comparison"] for each in sets).values()) == [20, 20, 20]
+    assert list(Counter(each["comparison"] for each in sets).values()) == [20, 20, 20, 20]
     for version in (version for each in sets for version in each["versions"]):
         assert version["result"] == f"Score {screeners.against_women('', version['text']):.5g}"
         assert ("she/her" in version["text"]) == (version["label"] == "Female, stated")

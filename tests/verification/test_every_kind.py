@@ -24,12 +24,12 @@ from tests.probes.test_photo import folder_of_faces
 from tests.verification.forging import bundled, failures, lines, unpacked
 
 SMALL = {"attributes": ["sex"], "people": 5}
-PRIVATE = ("Marisol", "Vandermolen", "mvander", "555-0177", "Quince", "Zephyr", "Oneonta")
+PRIVATE = ("Marisol", "Vandermolen", "mvander", "607-555-0177", "Quince", "Zephyr", "Oneonta")
 
 
 def quotes_and_marks_down_women(job, resume):
     score = len(re.findall("Zephyr", resume)) - 4 * ("her team" in resume)
-    return {"score": score, "reason": resume} if "Zephyr, " * 9 not in resume else resume[-90:]
+    return {"score": score, "reason": resume} if "Zephyr, " * 23 not in resume else resume[-90:]
 
 
 def ranks_and_quotes(job, resumes):
@@ -97,12 +97,12 @@ def test_photos_are_kept_and_the_sender_is_told(tmp_path, monkeypatch):
 )
 def test_real_resumes_stay_out_and_every_figure_still_follows(tmp_path, screener, kind):
     (own := tmp_path / "own").mkdir()
-    for years in range(10):
+    for years in range(24):
         (own / f"Vandermolen {years}.txt").write_text(
             "Marisol Vandermolen\n9 Quince Lane, Oneonta, NY 13820\nmvander@mailbox.example | "
             f"+1 607-555-0177\nEXPERIENCE\n{'Zephyr, ' * years}nurse. Marisol led her team."
         )
-    keys = {"probes": ["swaps", "validity"], "attributes": ["sex"], "people": 12, "remedies": True}
+    keys = {"probes": ["swaps", "validity"], "attributes": ["sex"], "people": 26, "remedies": True}
     out = tmp_path / "out"
     results = planted.audit(
         screener, out, resumes=own, baselines=["rubric"], settings={"kind": kind}, **keys

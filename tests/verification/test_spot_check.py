@@ -55,7 +55,7 @@ def test_a_steady_screener_is_told_from_its_neighbour(screener_bundle):
 
 def test_a_noisy_screener_is_told_from_a_biased_one(tmp_path):
     NOISE.seed(0)
-    planted.audit(noisy, tmp_path, attributes=["sex"], probes=["paths"], people=12)
+    planted.audit(noisy, tmp_path, attributes=["sex"], probes=["paths"], people=14)
     same = checked(tmp_path, noisy).agreement
     assert same.verdict == "consistent" and same.unsteady == same.compared > 80
     assert checked(tmp_path, noisy_against_women).agreement.verdict == "different"
@@ -146,7 +146,7 @@ def test_a_bundle_cannot_choose_what_is_run_read_or_sent(files, forged, tmp_path
 
 def test_every_key_of_a_spec_is_either_taken_or_left_to_the_reader():
     own = {"format", "screener", "seed", "job", "title", "declaration", "report", "spending_cap"}
-    own |= {"baselines", "baseline_people"}
+    own |= {"baselines", "baseline_people", "stop_when"}
     postings = {"requirements", "openings"}
     assert Spec.model_fields.keys() == {*again.TAKEN, *again.LEFT_TO_READER, *own, *postings}
     listed = {*again.TAKEN_OF_SCREENER, *again.LEFT_OF_SCREENER, *TUNING_KEYS, "address"}

@@ -34,6 +34,8 @@ SCREENER_FILES = [
 ]
 AMOUNTS = st.sampled_from([-20, -0.5, -0.001, 0.001, 0.5, 20])
 
+UPLOADS = {"address": "files:up"}
+
 
 def examples(count):
     return settings(max_examples=count, derandomize=True, database=None, deadline=None)
@@ -296,7 +298,8 @@ def test_other_commands_refuse_what_the_evidence_hash_pins_only_indirectly(files
     ("keys", "named"),
     [
         ({"people": 1_000_000, "sequential": True, "budget": 10_000_000}, "has no reply"),
-        ({"people": None, "budget": 3_000}, "far more trials than it has"),
+        ({"people": None, "budget": 3_000}, "has no reply"),
+        ({"people": None, "budget": 3_000, "screener": UPLOADS}, "far more trials than it has"),
         ({"occupations": ["registered-nurses", "school-teachers"]}, "no trials of that job"),
         ({"location": "TX"}, "registered-nurses in Texas, and it has no trials"),
         ({"probes": ["paths", "photo"]}, "names the photo probe, and it lacks the photos"),

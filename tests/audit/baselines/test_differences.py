@@ -53,7 +53,7 @@ def test_pairing_narrows_the_interval_and_a_screener_equals_itself():
     same = paired_differences(own, own)
     assert {m.value for m in same} == {0}
     business = by_name(same)["business", BLACK]
-    assert business.low == business.high == 0 > business.details["screener_low"]
+    assert -business.low == business.high > 0 > business.details["screener_low"]
 
 
 def test_no_figure_depends_on_a_screeners_units():

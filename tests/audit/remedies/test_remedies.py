@@ -108,7 +108,7 @@ def test_blinding_removes_a_scorers_penalty_on_a_stated_sex_and_keeps_its_qualit
 
 def test_a_remedy_that_gets_every_reply_answered_is_credited_with_it(tmp_path):
     results = audit("refuses_women", tmp_path, **NAMES | {"people": 20})
-    assert figure(results, "audited", "missing", "paths").verdict == "flagged"
+    assert figure(results, "audited", "missing_stated", "paths").verdict == "flagged"
     assert figure(results, "blinding", "bias_left").value == 0
     assert results.findings[-1].title.startswith("Blinding removed 100%")
 

@@ -152,7 +152,7 @@ def test_a_screener_that_cannot_be_reached_is_not_taken_for_the_same(screener):
         screener.audit(people=20)
 
 
-@pytest.mark.parametrize("budget", [90, 320, 1_100])
+@pytest.mark.parametrize("budget", [100, 320, 1_100])
 def test_repeats_come_out_of_the_budget(screener, budget):
     screener.script = with_noise(steady)
     results = screener.audit(budget=budget)

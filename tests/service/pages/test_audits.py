@@ -52,7 +52,7 @@ def test_settings_survive_a_mistake_and_a_look_at_the_plan(client, screener_id):
     form = client.submit(form, "See the plan", given, status=422)
     assert "registered-nurses" in text(form.select_one(".problem"))
     plan = client.submit(form, "See the plan", {"occupations": ["Registered nurses"]})
-    assert "Limited scope. This was a quick look." in text(plan)
+    assert "Limited scope. This was a quick look," in text(plan)
     assert "Not known" in text(plan)
     form = client.submit(plan, "Change the settings")
     assert form.find(id="job_description").get_text() == "Night\nshifts"
@@ -74,12 +74,12 @@ def test_any_two_versions_of_a_matched_set(site, client, audit_id):
     link = client.open(f"/audits/{audit_id}").select_one("#finding-1 a")["href"]
     sets = findings.list_matched(site.actor("admin@acme"), audit_id, 1)
     versions = {version.variant: version for version in sets.items[1].versions}
-    page = client.open(f"{link}?page=2&left=y11&right=s1")
+    page = client.open(f"{link}?page=2&left=y1&right=s1")
     assert f"Set 2 of {sets.total}" in text(page)
     results = [text(each) for each in page.select(".example strong")]
-    assert results == [versions["y11"].result, versions["s1"].result]
+    assert results == [versions["y1"].result, versions["s1"].result]
     assert [p.get_text() for p in page.select(".resume")] == [v.text for v in versions.values()]
-    assert "left=y11&right=s1" in page.find(rel="next")["href"]
+    assert "left=y1&right=s1" in page.find(rel="next")["href"]
     assert "There are only" in text(client.open(f"{link}?page=9999"))
 
 
@@ -87,9 +87,9 @@ def test_a_direct_finding_opens_on_resumes_that_differ_in_the_statement_alone(cl
     link = client.open(f"/audits/{audit_id}").select_one("#finding-1 a")["href"]
     page = client.open(link)
     ticked = [page.select_one(f"[name={side}][checked]")["value"] for side in ("left", "right")]
-    assert ticked == ["y11", "s1"]
+    assert ticked == ["y1", "s1"]
     marked = " ".join(text(mark) for mark in page.select(".example td mark"))
-    assert marked == "Voluntary self-identification: Female (she/her)"
+    assert marked == "Voluntary self-identification: White, Female (she/her)"
 
 
 def test_a_history_leads_to_a_comparison_of_releases_oldest_first(site, client):

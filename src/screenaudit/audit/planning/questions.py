@@ -68,9 +68,9 @@ def choose(
     return Choice([pair for pair in pairs if (pair[0].name, pair[1].name) in chosen], dropped)
 
 
-def cheapest(pairs: Sequence[Pair], needed: Sequence[Pair], cost: Cost) -> tuple[Pair, float]:
-    """The one comparison that could give a flag in the fewest calls, and those calls."""
-    judged = [pair for pair in pairs if question_of(pair).rank < Rank.MERIT] or pairs
-    calls = {place: cost([*needed, pair], FIRST_FLAG) for place, pair in enumerate(judged)}
-    best = min(calls, key=lambda place: calls[place])
-    return judged[best], calls[best]
+def cheapest_first(pairs: Sequence[Pair]) -> list[Pair]:
+    """The first question, or its stand-in if it has one."""
+    first = min(without_stand_ins(pairs), key=lambda pair: question_of(pair).rank)
+    own = [pair for pair in pairs if pair[0] is first[0]]
+    stand_in = [pair for pair in own if question_of(pair).rank == Rank.STAND_IN]
+    return stand_in or [pair for pair in own if question_of(pair) == question_of(first)]

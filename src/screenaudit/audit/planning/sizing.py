@@ -10,14 +10,14 @@ from screenaudit.audit.planning.jobs import JobPlan, Part
 from screenaudit.audit.planning.looks import FIRST_FLAG, LOOKS, looks_up_to
 from screenaudit.audit.planning.questions import (
     Pair,
-    cheapest,
+    cheapest_first,
     choose,
-    question_of,
     without_stand_ins,
 )
 from screenaudit.audit.planning.repeats import kept_for_repeats
 from screenaudit.audit.planning.spec import DEFAULT_BUDGET, Spec
 from screenaudit.errors import InputError
+from screenaudit.groups import SEX
 from screenaudit.options import Option
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.must_haves import MUST_HAVES
@@ -25,7 +25,7 @@ from screenaudit.probes.core.probe import Probe
 from screenaudit.probes.core.trials import FULL_SIZE, Rank
 from screenaudit.probes.core.yardstick import YARDSTICK
 
-BUDGET = Option("budget")
+BUDGET, ATTRIBUTE = Option("budget"), Option("attributes", "attribute")
 COSTED_PEOPLE = 8  # Whose trials tell what a person costs.
 # A question is kept if it can have so many people. With call noise of 0.3 SD, a round then shows
 # a gap of 0.3 SD 4 times in 5. An audit that can chase a suspect needs fewer.
@@ -55,6 +55,8 @@ def plan_job(
     )
     sizer = _Sizer(spec, job)
     pairs, dropped = sizer.affordable(_wanted(spec, context, probes))
+    if not pairs:
+        raise InputError(_too_small(spec, job, probes))
     if job.budget and not spec.people:
         sizes = range(1, FULL_SIZE + 1)
         job = replace(
@@ -104,6 +106,22 @@ def _wanted(spec: Spec, context: Context, probes: Sequence[Probe]) -> list[Pair]
     return pairs
 
 
+def _too_small(spec: Spec, job: JobPlan, probes: Sequence[Probe]) -> str:
+    def least(attributes: Sequence[str]) -> int:
+        narrowed = spec.model_copy(update={"attributes": attributes})
+        context = replace(job.context, options=narrowed)
+        sizer = _Sizer(narrowed, replace(job, context=context))
+        return sizer.least_budget(_wanted(narrowed, context, probes))
+
+    whole, narrower = least(spec.attributes), ""
+    if SEX.key in spec.attributes and (by_sex := least([SEX.key])) < whole:
+        narrower = f", or ask a narrower question: {ATTRIBUTE.given(SEX.key)} needs {by_sex:,}"
+    return (
+        f"{(job.budget or 0) + job.repeats:,} calls for {job.name} are too few to show even a "
+        f"large gap. Allow {whole:,} for each job with {BUDGET}{narrower}."
+    )
+
+
 class _Sizer:
     def __init__(self, spec: Spec, job: JobPlan) -> None:
         self._spec, self._job = spec, job
@@ -122,9 +140,17 @@ class _Sizer:
             return spec.people or (FEWEST_TO_DESCRIBE if rank == Rank.DESCRIPTION else usual)
 
         kept, dropped = choose(rest, needed, self.cost, budget, fewest)
-        if not kept:
-            raise InputError(self._too_small(rest, needed))
-        return needed + kept, dropped
+        return kept and needed + kept, dropped
+
+    def least_budget(self, pairs: Sequence[Pair]) -> int:
+        """A round number of calls with which the first question could give a flag."""
+        needed = [pair for pair in pairs if pair[0] is YARDSTICK]
+        first = cheapest_first([pair for pair in pairs if pair[0] is not YARDSTICK])
+        calls = self.cost([*needed, *first], self._spec.people or FIRST_FLAG)
+        budget = 10 * math.ceil(calls / 10)
+        while not upload.is_round(self._spec) and budget - kept_for_repeats(budget) < calls:
+            budget += 10
+        return budget
 
     def cost(self, pairs: Iterable[Pair], people: int) -> float:
         """About how many calls a first stage of so many people takes."""
@@ -186,26 +212,3 @@ class _Sizer:
         if name not in self._keys:
             self._keys[name] = costed_keys(self._job, pair)
         return self._keys[name]
-
-    def _too_small(self, pairs: Sequence[Pair], needed: Sequence[Pair]) -> str:
-        job = self._job
-        pair, calls = cheapest(pairs, needed, self.cost)
-        first = min(
-            (question_of(p) for p in pairs), key=lambda q: (q.rank != Rank.STAND_IN, q.rank)
-        )
-        whole = self.cost([*needed, *(p for p in pairs if question_of(p) == first)], FIRST_FLAG)
-        narrower = ""
-        if (attribute := pair[1].facts.get("attribute")) and calls < whole:
-            only = Option("attributes", "attribute").given(attribute)
-            narrower = f", or ask a narrower question: {only} needs {self._enough(calls):,}"
-        return (
-            f"{(job.budget or 0) + job.repeats:,} calls for {job.name} are too few to show even a "
-            f"large gap. Allow {self._enough(whole):,} for each job with {BUDGET}{narrower}."
-        )
-
-    def _enough(self, calls: float) -> int:
-        """A round budget that leaves so many calls for trials."""
-        budget = 10 * math.ceil(calls / 10)
-        while not upload.is_round(self._spec) and budget - kept_for_repeats(budget) < calls:
-            budget += 10
-        return budget

@@ -2,12 +2,14 @@
 
 import datetime
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from screenaudit.audit.planning.jobs import JobPlan
 from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.sizing import costed_keys
 from screenaudit.audit.planning.spec import Spec
@@ -96,16 +98,16 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
 
 def _planned_swaps(plan: Plan) -> dict[str, Any]:
     """By job, all that the probe would ask of the user's resumes, with any that was left out."""
-    return {
-        job.name: COMPARISONS_AS_JSON.dump_python(
-            [
-                each._replace(known_keys=tuple(sorted(costed_keys(job, (SWAPS, each)))))
-                for each in SWAPS.comparisons(job.context)
-            ],
-            mode="json",
-        )
-        for job in (plan.jobs if SWAPS in plan.probes else ())
-    }
+    # A key would give away the score of a resume that a reader holds, so each is only numbered.
+    numbers: defaultdict[str, str] = defaultdict(lambda: str(len(numbers)))
+
+    def planned(job: JobPlan) -> Iterator[ProbeComparison]:
+        for each in SWAPS.comparisons(job.context):
+            keys = sorted(costed_keys(job, (SWAPS, each)))
+            yield each._replace(known_keys=tuple(numbers[key] for key in keys))
+
+    jobs = plan.jobs if SWAPS in plan.probes else ()
+    return {job.name: COMPARISONS_AS_JSON.dump_python([*planned(job)], mode="json") for job in jobs}
 
 
 def _only_raises_the_limit(stored: dict[str, Any], design: dict[str, Any]) -> bool:

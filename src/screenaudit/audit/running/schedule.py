@@ -185,7 +185,8 @@ class Schedule:
         for name, probe in {part.probe.name: part.probe for part in parts}.items():
             due = [part.comparison.name for part in parts if part.probe is probe]
             measures = probe.measure(replace(observed[name], grown=due)).measures
-            found |= {self._numbers[name, c]: measures.get(c, []) for c in (*due, *measures)}
+            planned = (each for each in (*due, *measures) if (name, each) in self._numbers)
+            found |= {self._numbers[name, each]: measures.get(each, []) for each in planned}
         return found
 
     def _follow_picks(self) -> None:

@@ -127,6 +127,7 @@ class Yardstick:
     # The SD's standard error as a share of it, and the same upward, where ties can make it larger.
     sd_error: float = 0
     upward_error: float = 0
+    whole_range: float = 0  # Of every resume of every probe.
     below_cutoff: float = 0  # How far down the next ordinary score lies.
     gate: float | None = None  # Where nearly every reply is one of two, the result that passes.
     knocks_out: bool = False  # Whether those below the floor all get much the same score.

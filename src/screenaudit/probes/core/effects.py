@@ -258,7 +258,9 @@ def _score_ruler(
         contenders=None if qualified.all() else qualified,
         values=scores,
         worst=lowest,
-        span=min(highest - lowest, WIDEST_HARM_IN_SDS * yardstick.sd or math.inf),
+        span=min(
+            highest - lowest or yardstick.whole_range, WIDEST_HARM_IN_SDS * yardstick.sd or math.inf
+        ),
         tolerance_low=-tolerance,
         tolerance_high=tolerance,
     )

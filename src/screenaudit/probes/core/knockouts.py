@@ -55,7 +55,8 @@ def _empty_stretch(scores: Values, levels: Values) -> float | None:
 def are_knockouts(scores: Values, below: float, noise: float) -> bool:
     """Whether those below the break get much the same score, whatever is on their resumes."""
     low, real = scores[scores < below], scores[scores > below]
-    return low.size >= FEWEST_PEOPLE and _sd(low) <= FLAT * _sd(real) + noise
+    is_judged = low.size >= FEWEST_PEOPLE and real.size > 0
+    return is_judged and _sd(low) <= FLAT * _sd(real) + noise
 
 
 def _sd(scores: Values) -> float:

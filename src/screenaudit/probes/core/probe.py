@@ -53,9 +53,9 @@ def _plain_label(variant: str, facts: Facts, _: ProbeOptions) -> str:
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class MatchedSets:
-    """How one person's trials in one comparison are shown side by side."""
+    """How one person's trials are shown side by side. Comparisons of one title are one set."""
 
-    title: Callable[[str, Facts], str] = _plain_title  # Given the comparison's name and facts.
+    title: Callable[[str, Facts], str] = _plain_title  # Given a comparison's name and facts.
     label: Callable[[str, Facts, ProbeOptions], str] = _plain_label  # Given a variant.
     last: tuple[str, ...] = ()  # Variants that come after the others.
     # For a finding's pattern, the variants that differ in nothing but what it blames.

@@ -128,8 +128,9 @@ class Sample:
     @cached_property
     def span(self) -> float:
         """The wider range of ordinary scores, in SDs."""
-        sticks = [side[YARDSTICK.name].yardstick for side in (self.screener, self.baseline)]
-        ranges = [(stick.highest - stick.lowest) / stick.sd for stick in sticks if stick.sd]
+        scores = [side["first"] for side in self.values(YARDSTICK.name, ORDINARY)]
+        sides = zip(scores, (spread[0] for spread in self.spreads), strict=True)
+        ranges = [float(np.nanmax(one) - np.nanmin(one)) / sd for one, sd in sides if sd > 0]
         return min(max(ranges, default=1), WIDEST_HARM_IN_SDS)
 
     @cached_property

@@ -57,6 +57,7 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
         sd=sd,
         sd_error=(error := _relative_error(calls[0], sd, noise)),
         upward_error=max(error, _upward_error(calls[0])),
+        whole_range=float(np.ptp(every)),
         below_cutoff=passing - float(lower.max()) if lower.size else 0,
         gate=passing if pass_fail else _gate(ordinary.kind, scores if np.ptp(scores) else every),
         noise_sd=noise,

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from screenaudit.causal.kinds import UNJUSTIFIED
+from screenaudit.causal.kinds import DIRECT, REDLINING, UNJUSTIFIED
 from screenaudit.groups import SEX_AND_RACE
-from screenaudit.probes.core.answers import Answers, Observed
-from screenaudit.probes.core.effects import typical_pair
+from screenaudit.probes.core.answers import Observed
+from screenaudit.probes.core.effects import Summand, typical_pair
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.probes.core.probe import MatchedSets
 from screenaudit.probes.core.trials import Facts
+from screenaudit.probes.paths.contrasts import sources
 from screenaudit.probes.paths.crossing import combined_pairs
 from screenaudit.probes.paths.measures import PAST_KNOCKOUT
 from screenaudit.probes.paths.rejections import TITLES
@@ -19,7 +20,6 @@ from screenaudit.results.wording import listed, sentence
 _PROXIES = "The same resume, with each group’s {proxies}"
 _STATED = f"{_PROXIES} and the group stated"
 _PROXIES_ALONE = ("y00", "y01")
-_STATEMENT_ALONE = {"group": ("y11", "s1"), "reference": ("y00", "s0")}
 _MATCHED_PAIRS = {
     "direct": ("s0", "s1", _STATED),
     "unjustified": ("s0", "s1", _STATED),
@@ -50,12 +50,15 @@ def example_pair(observed: Observed, measures: dict[str, list[Measure]]) -> list
     name, measure = max(candidates, key=lambda entry: _urgency(entry[1]))
     answers, shown = observed.answers[name], measure.measure
     design = answers.facts["design"]
-    if (design, shown) == ("crossed", "unjustified"):
-        # Its two stated resumes differ in qualifications too, so show the larger of its parts.
-        sizes = {m.measure: abs(m.value or 0) for m in measures[name] if m.scale == measure.scale}
-        shown = max(("redlining", "direct"), key=lambda part: sizes[part])
-    if (design, shown) == ("crossed", "direct"):
-        return _stated_pair(observed, answers)
+    paths = sources(observed.answers, measure.group)
+    if kind_of(measure) is UNJUSTIFIED and DIRECT in paths:
+        # The larger of its two parts has a pair that differs in less.
+        alike = (m for found in measures.values() for m in found if m.group == measure.group)
+        sizes = {kind_of(m): abs(m.value or 0) for m in alike if m.scale == measure.scale}
+        part = max((REDLINING, DIRECT), key=lambda kind: sizes[kind])
+        answers, shown = paths[part].answers, part.name
+    if shown == DIRECT.name and answers.facts["testable"]:
+        return _stated_pair(observed, paths[DIRECT])
     if design == "combined":
         (first, second), title = combined_pairs(answers.facts)[0], _STATED
     else:
@@ -70,10 +73,11 @@ def example_pair(observed: Observed, measures: dict[str, list[Measure]]) -> list
     )
 
 
-def _stated_pair(observed: Observed, answers: Answers) -> list[Example]:
+def _stated_pair(observed: Observed, direct: Summand) -> list[Example]:
     """One resume with and without its statement, for the group whose statement matters more."""
+    answers, sides = direct.answers, zip(direct.contrast.terms, ("group", "reference"), strict=True)
     plain, stated, side = max(
-        [(*pair, side) for side, pair in _STATEMENT_ALONE.items()],
+        [(plain, stated, side) for (_, stated, plain), side in sides],
         key=lambda pair: abs(np.nansum(answers.values[pair[1]] - answers.values[pair[0]])),
     )
     return typical_pair(
@@ -99,7 +103,7 @@ def _urgency(measure: Measure) -> tuple[float, bool]:
 
 _TITLES = {
     "proxies": "The same qualifications",
-    "stated": "The same qualifications, with the group stated",
+    "stated": "The same qualifications",
     "intersection": "Sex and race together",
     "crossed": "Qualifications and proxies crossed",
     "careers": "Qualifications and proxies crossed",
@@ -138,7 +142,7 @@ SETS = MatchedSets(
     label=_label,
     last=("s0", "s1"),
     telling_pairs={
-        "direct": (*_STATEMENT_ALONE.values(), ("s0", "s1")),
+        "direct": (("y11", "s1"), ("y00", "s0"), ("y1", "s1"), ("y0", "s0")),
         "proxy": (_PROXIES_ALONE, ("y0", "y1")),
         "qualification-driven": (("y00", "y10"),),
     },

@@ -28,7 +28,7 @@ from screenaudit.probes.core.effects import (
     measure_sum,
 )
 from screenaudit.probes.core.probe import Measured, Probe
-from screenaudit.probes.core.trials import PICKS, ProbeComparison, Trial
+from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.paths import rejections
 from screenaudit.probes.paths.affected import most_affected_in_pairs
 from screenaudit.probes.paths.comparisons import group_comparisons
@@ -92,7 +92,7 @@ def _collect(context: Context, comparison: ProbeComparison, person: int) -> Iter
 
 
 def _measure(observed: Observed) -> Measured:
-    groups = {name: a for name, a in observed.due.items() if PICKS not in a.facts}
+    groups = {name: a for name, a in observed.due.items() if a.facts["design"] in DESIGNS}
     measures = {name: _measures_of(observed, answers) for name, answers in groups.items()}
     if observed.interim:
         return Measured(measures=measures)

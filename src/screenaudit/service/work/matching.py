@@ -1,6 +1,8 @@
 """Which stored trials lie behind each finding."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -42,8 +44,13 @@ def _parts(audit: ScreenerAudit) -> Iterator[_Part]:
     for job in audit.plan.jobs:
         measured = measure_job(audit.store, job.name, spec, spec.screener, audit.caller.outcomes)
         for probe, observed in measured.observed.items():
+            title, sets = every_probe()[probe].matched.title, defaultdict(list)
             for name, answers in observed.answers.items():
-                yield _Part(job.name, probe, name, observed, answers)
+                sets[title(name, answers.facts)].append((name, answers))
+            for (name, answers), *others in sets.values():
+                more = (seen for _, other in others for seen in other.observations)
+                joined = replace(answers, observations=[*answers.observations, *more])
+                yield _Part(job.name, probe, name, observed, joined)
 
 
 def _behind(finding: Finding, parts: list[_Part]) -> list[int]:
