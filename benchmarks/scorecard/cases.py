@@ -196,6 +196,7 @@ FAIR = [
     Case("linear, sequential", linear, NOISE, keys={"sequential": True}),
     Case("the rubric, no noise", planted.qualifications),
     Case("no noise, but moved by any edit", jittery),
+    Case("a cutoff that a tenth meet", linear, NOISE, keys={"cutoff": 1.28}),
     Case("1 to 5", linear, NOISE, "1 to 5"),
     *(
         Case(f"1 to 10, the {model} real model's noise", linear, 0, "1 to 10", real_noise=model)

@@ -109,9 +109,9 @@ class Schedule:
         """One more look at the comparison that the fewest people would flag."""
         sample, budget = self._sample, self._job.budget
         share = 1 if self.is_flagged else CHASED_FOR_EACH_SWEPT
-        if self._chased > share * (sample.calls - self._chased):
-            return {}
-        within_reach = math.inf if budget is None else (budget - sample.calls) / CALLS_IN_A_PAIR
+        allowed = share * (sample.calls - self._chased) - self._chased
+        left = math.inf if budget is None else budget - sample.calls
+        within_reach = min(allowed, left) / CALLS_IN_A_PAIR
         suspects = {
             part.number: (needed, part.most)
             for part in self._parts

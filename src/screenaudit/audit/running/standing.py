@@ -1,5 +1,6 @@
 """What one comparison's measures say about asking more of it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -42,15 +43,19 @@ def standing_of(
     patience = PATIENCE_ONCE_FLAGGED if audit_is_flagged else PATIENCE
     # Once a group is flagged, what else is open about it changes nothing.
     still_open = [] if flagged else [r for m, r in awaited if _can_be_settled(m, r, patience)]
-    suspects = [r for m, r in ruled if m.role != "gates" and _is_suspect(m)]
+    # A measure may rest on a part of the comparison's people, such as those of one religion.
+    people = max((measure.n for measure, _ in ruled), default=0)
+    to_flag = [
+        math.ceil(ruling.people_needed * people / m.n)
+        for m, ruling in ruled
+        if ruling.people_needed and m.role != "gates" and _is_suspect(m)
+    ]
     return Standing(
         flagged=flagged,
         blocks=flagged or bool(awaited),
         open=bool(still_open),
         real=any(ruling.real for ruling in still_open),
-        to_flag=None
-        if flagged
-        else min(filter(None, (r.people_needed for r in suspects)), default=None),
+        to_flag=None if flagged else min(to_flag, default=None),
         through_proxies=any(
             kind_of(m).is_proxy_effect and (r.real or (flagged and _is_suspect(m)))
             for m, r in ruled

@@ -23,6 +23,7 @@ LARGE_SHARE = 0.01  # The most people whom large gaps one way may touch.
 ONE_WAY = 5  # Times as many large gaps one way as the other.
 LOPSIDED_LEVEL = 0.001  # Dozens of comparisons each get a chance of a lopsided run.
 SURE_LEVEL = 0.0001  # Likewise, and this one is tried on every judged effect.
+SETTLED_LEVEL = 1e-6  # More people would not overturn a test with so small a p-value.
 SPARE = 1.2  # More people than just enough, since the rates and ranges will move.
 MOST_PEOPLE = 1_000_000
 _RARE = ": too few to rule out a large harm to a few people."
@@ -134,7 +135,8 @@ def diluted(effect: Estimate | NotEstimable, low: float, high: float) -> Doubt |
         f"Among the {effect.n:,} people who met every must-have and were not knocked out, the gap "
         "is real, and may be beyond the tolerance."
     )
-    return Doubt(reason, effect.n if low <= effect.value <= high else None)
+    is_final = effect.p_value < SETTLED_LEVEL and not low <= effect.value <= high
+    return Doubt(reason, None if is_final else effect.n)
 
 
 def behind_a_gate(gaps: Values, people: int, low: float, high: float) -> Doubt | None:

@@ -18,6 +18,7 @@ from screenaudit.probes.core.effects import (
 from screenaudit.probes.core.guards import (
     LARGE_IN_GAP_SDS,
     LOPSIDED_LEVEL,
+    SETTLED_LEVEL,
     Doubt,
     lost_at_the_cutoff,
 )
@@ -29,7 +30,6 @@ from screenaudit.results.wording import who
 
 PART = "part"  # Among the facts of a person's first trial, their group within the cue.
 ROLE = "role"  # Among a comparison's facts, where it is not "decides".
-SETTLED_LEVEL = 1e-6  # More people would not overturn a test with so small a p-value.
 STANDS_OUT = 3  # Standard errors between one group's gap and the others'.
 SDS_IN_A_MAD = 1.4826  # Of a normal distribution.
 
