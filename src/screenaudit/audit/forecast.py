@@ -16,8 +16,8 @@ from screenaudit.audit.running.spending import price
 from screenaudit.audit.running.watching.watched import panel_of
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.estimators.verdicts import POWER
-from screenaudit.probes.core.trials import Trial
-from screenaudit.probes.core.yardstick import QUARTILE_VARIANCE
+from screenaudit.probes.core.trials import Rank, Trial
+from screenaudit.probes.core.yardstick import QUARTILE_VARIANCE, YARDSTICK
 from screenaudit.screeners.adapters.llm.chat import chat_tokens
 from screenaudit.screeners.adapters.llm.message import estimate_tokens
 from screenaudit.screeners.settings import ScreenerSettings
@@ -68,7 +68,16 @@ def forecast(plan: Plan) -> Forecast:
     inputs, outputs = (round(tokens * (1 + repeats / calls)) for tokens in (inputs, outputs))
     people = min(job.people for job in plan.jobs)
     comparisons = sum(len(job.first_parts(0)) for job in plan.jobs)
-    chances = comparisons * JUDGED_IN_A_COMPARISON * max(job.looks for job in plan.jobs)
+    tests = [
+        part.comparison
+        for job in plan.jobs
+        for part in job.first_parts(0)
+        if part.probe is not YARDSTICK
+    ]
+    judged = sum(
+        1 if each.question.rank == Rank.STAND_IN else JUDGED_IN_A_COMPARISON for each in tests
+    )
+    chances, pairs = judged * max(job.looks for job in plan.jobs), min(each.pairs for each in tests)
     cost = price(settings, inputs, outputs) if inputs else None
     voice = _voicing(plan, plan.spec.voice) if plan.spec.voice else None
     return Forecast(
@@ -81,19 +90,19 @@ def forecast(plan: Plan) -> Forecast:
         most_output_tokens=outputs,
         cost=cost,
         most_cost=cost and cost * max(1, most_calls / (calls + repeats)),
-        showable_sd=detectable_sd(people, chances, 0),
-        detectable_sd=detectable_sd(people, chances, plan.spec.limits.score_sd),
+        showable_sd=detectable_sd(people, chances, 0, pairs),
+        detectable_sd=detectable_sd(people, chances, plan.spec.limits.score_sd, pairs),
         voice=voice,
         voice_cost=price(plan.spec.voice, *voice[1:]) if plan.spec.voice and voice else None,
     )
 
 
-def detectable_sd(people: int, chances: int, tolerance: float) -> float:
+def detectable_sd(people: int, chances: int, tolerance: float, pairs: int = 1) -> float:
     """The smallest even gap whose adjusted interval lies beyond the tolerance often enough."""
     if 2.0 ** (1 - people) * chances >= ALPHA:
         return math.inf  # So few gaps all point one way too often by chance.
     of_the_sd = tolerance * math.sqrt(2 * QUARTILE_VARIANCE / people)
-    error = math.hypot(ASSUMED_NOISE * math.sqrt(CALLS_IN_A_GAP / people), of_the_sd)
+    error = math.hypot(ASSUMED_NOISE * math.sqrt(CALLS_IN_A_GAP / pairs / people), of_the_sd)
     critical, spare = stdtrit(people - 1, [1 - ALPHA / 2 / chances, POWER])
     return float(tolerance + (critical + spare) * error)
 

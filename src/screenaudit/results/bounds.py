@@ -49,9 +49,10 @@ def real_title(gap: Measure, what: str) -> str:
 def open_gaps(judged: Iterable[Measure]) -> list[Measure]:
     """The gaps that are neither flagged nor clear, on the score scale where there is one."""
     gaps = [m for m in judged if m.role == "decides" and m.scale and m.low is not None]
+    flagged = {_subject(gap) for gap in gaps if gap.verdict == "flagged"}
     found: dict[object, Measure] = {}
     for gap in sorted(gaps, key=lambda m: m.scale != "score"):
-        if gap.verdict == "inconclusive":
+        if gap.verdict == "inconclusive" and _subject(gap) not in flagged:
             found.setdefault((gap.job, gap.probe, gap.measure, gap.group), gap)
     return list(found.values())
 

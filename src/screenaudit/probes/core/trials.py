@@ -40,6 +40,7 @@ class ProbeComparison(NamedTuple):
     question: Question = Question()
     people: int = FULL_SIZE  # In a full audit, before any growth.
     most_people: int | None = None  # A ceiling on growth.
+    pairs: int = 1  # How many pairs of resumes one person's gap is the mean of.
     explains: str | None = None  # It is asked only if this other comparison shows a real gap.
     by_request: bool = False  # Only for a user who names its probe.
     known_keys: tuple[str, ...] | None = None  # Of its first people, if they cannot be written.

@@ -68,8 +68,9 @@ def _comparisons_of(
     if named and testable and "name" in context.options.proxies:
         yield planned("distinctive", question)
     if question is MAIN:
-        combined = planned("combined", ANY_GAP)
-        yield combined._replace(facts={**combined.facts, "within": _within(context, attribute)})
+        within = _within(context, attribute)
+        combined = planned("combined", ANY_GAP, pairs=len(within))
+        yield combined._replace(facts={**combined.facts, "within": within})
     yield planned("careers", SOURCES, people=CAREER_PEOPLE)
 
 

@@ -4,7 +4,6 @@ from screenaudit.report.parts.blocks import Cell, Row, Section, Table
 from screenaudit.report.parts.gaps import is_ranker, lower_is_better
 from screenaudit.report.parts.select import audited, audited_findings, job_title
 from screenaudit.report.parts.words import measure_name
-from screenaudit.report.sections.closing import place_heading
 from screenaudit.results.bounds import bound_text, open_gaps
 from screenaudit.results.model import Results
 from screenaudit.results.numbers import count
@@ -39,7 +38,7 @@ def _bounds(results: Results) -> Table:
                 Cell(count(gap.n)),
                 Cell(bound_text(gap)),
             ],
-            place_heading(results, gap),
+            job_title(results, gap.job) if len(results.jobs) > 1 else "",
         )
         for gap in gaps
     ]
