@@ -1,6 +1,7 @@
 """Screeners that the service's tests register."""
 
 import os
+import re
 import time
 import zlib
 from pathlib import Path
@@ -47,3 +48,8 @@ def _is_held(folder):
     if held:
         (folder / f"held-{os.getpid()}").touch()
     return held
+
+
+def against_early_graduates(job, resume):
+    years = re.findall(r"\b(?:19|20)\d\d\b", resume)
+    return float(min(map(int, years)))

@@ -47,6 +47,7 @@ RULES = {
     "list_matched": Rule("reader", shared=True),
     "list_measures": Rule("reader", shared=True),
     "download_from_audit": Rule("reader", shared=True),
+    "get_signing_key": Rule("reader"),
     "list_regulators": Rule("admin"),
     "share_audit": Rule("admin", {"regulator_id": "{regulator_id}"}, status=409),
     "list_shares": Rule("reader"),
@@ -63,7 +64,7 @@ RULES = {
     "delete_audit": Rule("admin"),
     "delete_upload": Rule("auditor"),
     "revoke_token": Rule("reader"),
-    "change_password": Rule("reader", {"current": PASSWORD, "new": PASSWORD}),
+    "change_password": Rule("reader", {"current": PASSWORD, "new": f"{PASSWORD}!"}),
     "sign_out": Rule("reader"),
 }
 OPERATIONS = {

@@ -261,7 +261,7 @@ def test_a_history_follows_a_fault_through_its_fix_and_expires(site, auditor):
     history, outcome = auditor.get(path).json(), auditor.get(f"/audits/{full}").json()["outcome"]
     lasts = datetime.date.fromisoformat(history["expires"]) - datetime.date.today()
     assert (lasts.days in (364, 365, 366), history["expired"]) == (True, False)
-    assert [point["measure"] is None for point in history["trend"]] == [True, True, False]
+    assert [point["audit_id"] for point in history["trend"]] == [full]
     with site.service.database.session() as session:
         old = json.dumps(outcome | {"expires": "2020-01-01"})
         session.exec(update(JobRow).where(JobRow.id == full).values(outcome=old))

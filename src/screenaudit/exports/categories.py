@@ -57,10 +57,9 @@ def read_categories(
         label: _user_meaning(field, meaning, meanings, recognise)
         for label, meaning in user_labels.items()
     }
-    # The very spelling comes first, since grades A and A- differ only in punctuation.
-    by_user = {form(label): given[label] for form in (key, tidy) for label in given}
+    by_user = {form(label): given[label] for form in (_signed_key, tidy) for label in given}
     labels = [label[:LONGEST_LABEL] for label in column.values.to_pylist()]
-    told = [by_user.get(tidy(label)) or by_user.get(key(label)) for label in labels]
+    told = [by_user.get(tidy(label)) or by_user.get(_signed_key(label)) for label in labels]
     found = [meaning or recognise(label) for label, meaning in zip(labels, told, strict=True)]
     figures = _figures(field)
     rows: Counter[tuple[str, str | None, bool]] = Counter()
@@ -87,6 +86,12 @@ def read_categories(
             )
         ],
     )
+
+
+def _signed_key(label: str) -> str:
+    """A meaning holds for a label's other spellings, but that of A does not for A- or A+."""
+    plain = folded(label)
+    return key(label) + plain[len(plain.rstrip("+-*#")) :] if key(label) else ""
 
 
 def _figures(field: str) -> Figures | None:

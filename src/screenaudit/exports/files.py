@@ -66,6 +66,23 @@ def read_parts(path: Path, layout: Layout) -> list[UserTable]:
         ) from error
 
 
+def sheet_names(path: Path) -> list[str]:
+    """Those of a workbook, and none of any other file."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    with path.open("rb") as file:
+        if file.read(len(ZIP_START)) not in (ZIP_START, OLD_EXCEL_START):
+            return []
+        file.seek(0)
+        content = file.read()
+    try:
+        if content.startswith(ZIP_START):
+            _check_unpacked_workbook(content)
+        return list(CalamineWorkbook.from_filelike(io.BytesIO(content)).sheet_names)
+    except (CalamineError, InputError, zipfile.BadZipFile, zlib.error):  # Reading it says why.
+        return []
+
+
 def as_one_table(parts: Mapping[str, UserTable]) -> UserTable:
     """The limits apply to them together."""
     if len(parts) > 1:

@@ -29,6 +29,10 @@ def password_matches(password: str, stored: str | None) -> bool:
             return False
 
 
+def are_same(one: str, other: str) -> bool:
+    return _normal(one) == _normal(other)
+
+
 def new_password() -> str:
     return secrets.token_urlsafe(15)
 

@@ -38,7 +38,7 @@ Id = Annotated[str, StringConstraints(max_length=64)]
 Name = Annotated[str, _line(120)]
 Email = Annotated[
     str,
-    StringConstraints(max_length=254, pattern=r"^[^@\s\x00-\x1f]+@[^@\s\x00-\x1f]+$"),
+    StringConstraints(max_length=254, pattern=r"^[^@,;\s\x00-\x1f]+@[\w-]+(\.[\w-]+)*$"),
     BeforeValidator(_as_address),
 ]
 Password = Annotated[str, StringConstraints(min_length=SHORTEST_PASSWORD, max_length=256)]
@@ -132,6 +132,13 @@ class ScreenerAudit(Input):
     independence: Annotated[str, _line(600)] | None = None
     paper: Paper | None = None
 
+    @property
+    def printed(self) -> str:
+        """The user's own words that a report would show."""
+        return " ".join(
+            filter(None, (self.title, self.declaration, self.auditor, self.independence))
+        )
+
 
 class ReadingChoice(Input):
     layout: Layout = Layout()
@@ -155,6 +162,12 @@ class RecordsAudit(ReadingChoice):
     statements: Statements = Statements()
     independence: Annotated[str, _line(600)] | None = None
     paper: Paper = "letter"
+
+    @property
+    def printed(self) -> str:
+        """The user's own words that a report would show."""
+        stated = dict(self.statements).values()
+        return " ".join(map(str, filter(None, (*stated, self.independence))))
 
     @property
     def options(self) -> RecordsOptions:

@@ -114,12 +114,19 @@ def add_screener(
     with database.session() as session:
         owner = _organisation(session, organisation).id
         screener = _screener(session, owner, named.name) or ScreenerRow(
-            organisation_id=owner, **dict(named), kind=kind, spec_file=file
+            organisation_id=owner, **dict(named), kind=kind, spec_file=file, release=0
         )
         screener.kind, screener.spec_file, screener.retired = kind, file, False
+        screener.release += 1
         screener.description = description or screener.description
         session.add(screener)
-        _log(session, owner, "registered a screener", screener.id, screener.name)
+        _log(
+            session,
+            owner,
+            "registered a screener",
+            screener.id,
+            f"{screener.name}, release {screener.release}",
+        )
     return screener.id
 
 

@@ -62,6 +62,7 @@ class Token(Frozen):
     role: Role
     created_at: datetime.datetime
     expires_at: datetime.datetime
+    expired: bool = False
 
 
 class Secret(Token):
@@ -73,6 +74,8 @@ class Event(Frozen):
     actor: str
     action: str
     target: str | None
+    title: str | None = Field(description="Of the target, where that is a job you can open.")
+    kind: str | None = Field(description="Of that job.")
     detail: str
     address: str | None
 
@@ -82,6 +85,7 @@ class Screener(Frozen):
     name: str
     description: str
     kind: Kind
+    release: int = Field(description="From 1. It grows each time that the operator registers it.")
     retired: bool
 
 
@@ -126,6 +130,10 @@ class Reading(Frozen):
     """How an export would be read."""
 
     problem: str | None = Field(description="What to correct first. Null when it can be audited.")
+    to_confirm: list[str] = Field(
+        default_factory=list, description="Keys of `layout` whose guess `problem` asks about."
+    )
+    sheets: list[str] = Field(default_factory=list, description="Of a workbook.")
     headers: list[str] = Field(default_factory=list)
     rows: int | None = None
     columns: dict[str, str] = Field(default_factory=dict, description="The header of each field.")
@@ -168,6 +176,7 @@ class Progress(Frozen):
     done: int = Field(default=0, description="Calls in this step, since it was last started.")
     expected: int = 0
     readings: tuple[str, ...] = Field(default=(), description="How the first replies were read.")
+    silent_for: int = Field(default=0, description="Seconds since the last call was finished.")
 
 
 class Job(Frozen):
@@ -194,11 +203,18 @@ class Outcome(Frozen):
     left_out: list[str]
     warnings: list[str]
     evidence_sha256: str
+    signed_with: str | None = Field(default=None, description="The bundle's key, by fingerprint.")
+
+    @property
+    def renews(self) -> bool:
+        """A first look, or one that settled nothing, must not pass for a year's audit."""
+        return self.scope == "full" and self.verdict != "inconclusive"
 
 
 class Audit(Job):
     source: Literal["screener", "records"]
     screener_id: str | None
+    release: int | None = Field(description="Of that screener.")
     upload_id: str | None = Field(description="Null once the upload is deleted.")
     shared_by: str | None = Field(description="Its organisation, where that is not yours.")
     outcome: Outcome | None
@@ -219,6 +235,9 @@ class MatchedSet(Frozen):
     comparison: str
     person: int
     versions: list[Version]
+    pair: tuple[str, ...] | None = Field(
+        default=None, description="The two variants that differ only in what the finding names."
+    )
 
 
 class Share(Frozen):
@@ -237,12 +256,14 @@ class TrendPoint(Frozen):
 class History(Frozen):
     screener: Screener
     audits: Page[Audit]
-    latest: Audit | None = Field(description="The newest that finished.")
-    expires: datetime.date | None = Field(description="Of the newest audit with full scope.")
+    latest: Audit | None = Field(description="The newest that finished, of this release.")
+    expires: datetime.date | None = Field(
+        description="Of this release's newest settled audit with full scope."
+    )
     expired: bool
     trend: list[TrendPoint] = Field(
-        description="One figure through the last audits, oldest first: the one that leads the "
-        "newest flagged audit, or else the newest. Only a comparison tests a change."
+        description="One figure through the last audits of the same jobs, oldest first: the one "
+        "that leads the newest flagged audit, or else the newest. Only a comparison tests a change."
     )
 
 
@@ -269,6 +290,8 @@ class Verified(Frozen):
     )
     checks: list[Check]
     remarks: list[str]
+    signed_with: str | None = Field(default=None, description="The fingerprint of the key.")
+    signer: str | None = Field(default=None, description="Who holds that key, if on this server.")
     # As the bundle states them, and only where it verified.
     title: str | None = None
     date: datetime.date | None = None
@@ -278,6 +301,12 @@ class Verified(Frozen):
 
 class Verification(Job):
     outcome: Verified | None
+
+
+class SigningKey(Frozen):
+    public_key: str = Field(description="In PEM form, as a .pub file holds it.")
+    fingerprint: str
+    is_own: bool = Field(description="False where the operator signs for every organisation.")
 
 
 class Health(Frozen):

@@ -81,7 +81,7 @@ class Client(TestClient):
         return self.read(self.get(path))
 
     def read(self, response, status=200):
-        if response.is_redirect:
+        while response.is_redirect:
             response = self.get(response.headers["location"])
         assert response.status_code == status, response.text
         page = BeautifulSoup(response.text, "html.parser")

@@ -17,6 +17,7 @@ from tests.service.pages.browsing import Client, text
 from tests.service.sites import PASSWORD
 
 RANKS = ("reader", "auditor", "admin")
+NEW = f"{PASSWORD}!"
 PUBLIC = {"asset", "sign_in_form", "sign_in"}
 
 
@@ -53,7 +54,7 @@ RULES = {
     "whole_comparison": Rule("reader"),
     "comparison_file": Rule("reader"),
     "list_verifications": Rule("reader"),
-    "verify": Rule("auditor", {"evidence_hash": "short"}, status=422),
+    "verify": Rule("auditor", {"evidence_hash": "short"}),
     "verification": Rule("reader"),
     "list_people": Rule("admin"),
     "add_person": Rule("admin", {"email": "new@host", "role": "admin", "password": PASSWORD}),
@@ -61,17 +62,19 @@ RULES = {
     "change_person": Rule("admin", {"role": "admin"}),
     "log": Rule("admin"),
     "account": Rule("reader"),
+    "kept_page": Rule("reader"),
     "make_token": Rule("reader", {"name": "CI"}),
     "revoke_token": Rule("reader"),
     "delete_verification": Rule("auditor"),
     "delete_comparison": Rule("auditor"),
+    "confirm_revoking": Rule("admin"),
     "revoke": Rule("admin"),
     "confirm_deleting": Rule("admin"),
     "delete": Rule("admin"),
     "confirm_deleting_upload": Rule("auditor"),
     "delete_upload": Rule("auditor"),
-    "change_password": Rule("reader", {"current": PASSWORD, "new": PASSWORD, "again": PASSWORD}),
     "sign_out": Rule("reader"),
+    "change_password": Rule("reader", {"current": PASSWORD, "new": NEW, "again": NEW}),
 }
 
 
@@ -89,7 +92,9 @@ ROUTES = [
 ]
 ADDRESSES = {route.name: (*route.methods, route.path) for route in ROUTES}
 FORMS = [name for name in RULES if ADDRESSES[name][0] == "POST"]
+# A kept page belongs to a session, as test_faults.py shows.
 NAMING = [name for name in RULES if "_id}" in f"{ADDRESSES[name]}{RULES[name].form}"]
+NAMING.remove("kept_page")
 
 
 @pytest.fixture(scope="module")
@@ -127,7 +132,7 @@ def call(client, name, ids, *, token=True, **more):
         more["data"] = form | ({csrf.FIELD: token} if token else {})
         if name in ("upload_export", "verify"):
             more["files"] = {"file": ("a.csv", b"x")}
-    return client.request(method, path.format(**ids), **more)
+    return client.request(method, path.format(page_id="none", **ids), **more)
 
 
 def test_every_route_has_a_rule():
@@ -160,7 +165,9 @@ def test_from_another_organisation(own_site, ids, name):
     assert call(Client(own_site, "admin@rival"), name, ids).status_code == 404
 
 
-@pytest.mark.parametrize("name", [name for name in RULES if name not in (*NAMING, *FORMS)])
+@pytest.mark.parametrize(
+    "name", [name for name in RULES if name not in (*NAMING, *FORMS, "kept_page")]
+)
 def test_no_list_shows_another_organisation(own_site, ids, name):
     page = call(Client(own_site, "admin@rival"), name, ids)
     assert page.status_code == 200
@@ -232,7 +239,8 @@ def test_the_lowest_role_that_may_gets_through(own_site):
     ids = own_site.world("spare") | {"number": 1, "name": "results.json"}
     for name, rule in RULES.items():
         response = call(Client(own_site, f"{rule.role}@spare"), name, ids)
-        assert response.status_code in ((rule.status,) if rule.status else (200, 303)), name
+        usual = 303 if name in (*FORMS, "kept_page") else 200  # Every form ends in a redirect.
+        assert response.status_code == (rule.status or usual), name
         if response.is_redirect and name != "sign_out":
             assert not response.headers["location"].startswith("/sign-in"), name
         if response.headers.get("content-type", "").startswith("text/html"):

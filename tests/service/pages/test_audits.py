@@ -98,10 +98,11 @@ def test_a_history_leads_to_a_comparison_of_releases_oldest_first(site, client):
     site.register("Released", "fair")
     second = site.audit_screener(screener_id, title="Two", people=40)
     page = client.open(f"/screeners/{screener_id}")
-    assert "No audit of full scope yet" in text(page)
+    assert "Release 2 has no settled audit of full scope yet" in text(page)
     figures = [row.td.contents[0] for row in page.select_one(".list").tbody("tr")]
     assert [round(float(figure.replace("−", "-"))) for figure in figures] == [-30, 0]
-    assert page.svg
+    assert page("circle")[1]["cx"] == page.select_one(".bar .neutral")["x1"]
+    assert float(page.circle["cx"][:-1]) < 20
     form = client.open(page.find("a", string="Compare the last two")["href"])
     page = finished(site, client, client.submit(form, "Compare"))
     made = comparisons.list_comparisons(site.actor("admin@acme")).items[0]

@@ -42,6 +42,9 @@ class Judged(NamedTuple):
     lower_is_better: bool = False
 
 
+Pair = tuple[str, str]  # Of variants.
+
+
 def _plain_title(comparison: str, _: Facts) -> str:
     return sentence(comparison.replace("_", " ").replace("/", ": "))
 
@@ -59,7 +62,9 @@ class MatchedSets:
     label: Callable[[str, Facts, ProbeOptions], str] = _plain_label  # Given a variant.
     last: tuple[str, ...] = ()  # Variants that come after the others.
     # For a finding's pattern, the variants that differ in nothing but what it blames.
-    telling_pairs: Mapping[str, Sequence[tuple[str, str]]] = field(default_factory=dict)
+    telling_pairs: Mapping[str, Sequence[Pair]] = field(default_factory=dict)
+    # The same for a finding that blames one thing, given its job's measures and a set's facts.
+    blamed_pair: Callable[[Finding, Sequence[Measure], Facts], Pair | None] = lambda *_: None
     whole_lists: bool = False  # No one resume is under test: the same few are shown again.
     real_people: bool = False  # Then no report may quote them.
 

@@ -1,8 +1,10 @@
 """The resumes that show a gap: one pair for the report, and every set for the service."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from screenaudit.causal.kinds import DIRECT, REDLINING, UNJUSTIFIED
+from screenaudit.causal.kinds import CARRIERS, DIRECT, REDLINING, UNJUSTIFIED
 from screenaudit.groups import SEX_AND_RACE
 from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.effects import Summand, typical_pair
@@ -11,10 +13,11 @@ from screenaudit.probes.core.probe import MatchedSets
 from screenaudit.probes.core.trials import Facts
 from screenaudit.probes.paths.contrasts import sources
 from screenaudit.probes.paths.crossing import combined_pairs
+from screenaudit.probes.paths.findings import EXTRA_TESTS, extra_finding
 from screenaudit.probes.paths.measures import PAST_KNOCKOUT
 from screenaudit.probes.paths.rejections import TITLES
 from screenaudit.results.kinds import kind_of
-from screenaudit.results.model import Example, Measure
+from screenaudit.results.model import Example, Finding, Measure
 from screenaudit.results.wording import listed, sentence
 
 _PROXIES = "The same resume, with each group’s {proxies}"
@@ -137,6 +140,28 @@ def _label(variant: str, facts: Facts, options: ProbeOptions) -> str:
     return words.format(proxies=listed(options.proxies), **facts)
 
 
+def _blamed_pair(
+    finding: Finding, measures: Sequence[Measure], facts: Facts
+) -> tuple[str, str] | None:
+    own = {m.measure: m for m in measures if m.group == finding.group and m.scale == "score"}
+    own = {m.measure: m for m in measures if m.group == finding.group and m.scale} | own
+    if finding.pattern in ("proxy", "mixed") and facts["design"] == "carriers":
+        # How far each proxy alone surely moves the outcome.
+        sure = {
+            feature: max(alone.low or 0, -(alone.high or 0))
+            for feature, carrier in CARRIERS.items()
+            if (alone := own.get(carrier.kind.name))
+        }
+        feature = max(sure, key=sure.__getitem__, default=None)
+        return ("y0", feature) if feature and sure[feature] > 0 else None
+    for name, (first, second, _) in _PAIRS.get(facts["design"], {}).items():
+        if name in EXTRA_TESTS and name in own and own[name].value is not None:
+            made = (extra_finding(own[name], lower_is_better) for lower_is_better in (False, True))
+            if any(each.title == finding.title for each in made):
+                return first, second
+    return None
+
+
 SETS = MatchedSets(
     title=_title,
     label=_label,
@@ -144,6 +169,8 @@ SETS = MatchedSets(
     telling_pairs={
         "direct": (("y11", "s1"), ("y00", "s0"), ("y1", "s1"), ("y0", "s0")),
         "proxy": (_PROXIES_ALONE, ("y0", "y1")),
+        "mixed": (_PROXIES_ALONE, ("y0", "y1")),
         "qualification-driven": (("y00", "y10"),),
     },
+    blamed_pair=_blamed_pair,
 )

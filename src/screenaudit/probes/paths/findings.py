@@ -81,12 +81,7 @@ def _path_findings(paths: Sequence[Measure], lower_is_better: bool) -> list[Find
         if name not in EXTRA_TESTS or measure.verdict != "flagged" or (name, group) in told:
             continue
         told.add((name, group))
-        ending, lead, advice = EXTRA_TESTS[name]
-        fares = "worse" if is_worse(measure, lower_is_better=lower_is_better) else "better"
-        text = f"{lead} {people(group)} {gap(measure, people(measure.reference))}."
-        findings.append(
-            about(measure, "flagged", f"{people(group)} fare {fares} {ending}", text, advice)
-        )
+        findings.append(extra_finding(measure, lower_is_better))
     for place, finding in enumerate(findings):
         folded = [group for group, parent in repeats.items() if parent == finding.group]
         if folded and finding.level == "flagged":
@@ -96,6 +91,14 @@ def _path_findings(paths: Sequence[Measure], lower_is_better: bool) -> list[Find
             )
             findings[place] = finding.model_copy(update={"text": finding.text + also})
     return findings
+
+
+def extra_finding(measure: Measure, lower_is_better: bool) -> Finding:
+    ending, lead, advice = EXTRA_TESTS[measure.measure]
+    who = people(measure.group)
+    fares = "worse" if is_worse(measure, lower_is_better=lower_is_better) else "better"
+    text = f"{lead} {who} {gap(measure, people(measure.reference))}."
+    return about(measure, "flagged", f"{who} fare {fares} {ending}", text, advice)
 
 
 def _untraced_gaps(measures: Sequence[Measure]) -> Iterator[Finding]:

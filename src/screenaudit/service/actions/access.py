@@ -88,6 +88,21 @@ def log_for_owner(session: Session, actor: Actor, action: str, audit: JobRow, de
         )
 
 
+def log_for_regulator(
+    session: Session, actor: Actor, action: str, share: ShareRow, detail: str
+) -> None:
+    """Tell a regulator what an owner did with a share. It is not told which user did."""
+    session.add(
+        EventRow(
+            organisation_id=share.regulator_id,
+            actor=actor.organisation.name,
+            action=action,
+            target=share.audit_id,
+            detail=detail,
+        )
+    )
+
+
 def newest(table: type[Found], *conditions: Any) -> SelectOfScalar[Found]:
     return select(table).where(*conditions).order_by(col(table.created_at).desc(), table.id)
 

@@ -96,6 +96,8 @@ def change_password(actor: Actor, change: PasswordChange) -> None:
         user = session.get_one(UserRow, actor.user_id)
     if not _is_right(actor.service, actor.email, change.current, user, actor.address):
         raise Refusal("The current password is wrong.")
+    if credentials.are_same(change.new, change.current):
+        raise Refusal("The new password is the same as the current one. Choose another.")
     new_hash = credentials.hash_password(change.new)  # Slow, so before the account is locked.
     with actor.service.database.session() as session:
         _hold_session(session, actor)
@@ -117,7 +119,9 @@ def create_token(actor: Actor, new: NewToken) -> Secret:
 def list_tokens(actor: Actor, paging: Paging = FIRST_PAGE) -> Page[Token]:
     query = newest(TokenRow, TokenRow.user_id == actor.user_id, ~col(TokenRow.is_session))
     with actor.service.database.session() as session:
-        return paged(session, query, paging, lambda row: viewed(Token, row))
+        return paged(
+            session, query, paging, lambda row: viewed(Token, row, expired=row.expires_at <= now())
+        )
 
 
 def revoke_token(actor: Actor, token_id: str) -> None:

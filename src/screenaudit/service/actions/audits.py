@@ -7,6 +7,7 @@ from sqlmodel import Session, col
 
 from screenaudit.service.actions import jobs
 from screenaudit.service.actions.access import (
+    is_own,
     is_visible_audit,
     log,
     newest,
@@ -40,10 +41,15 @@ def submit_audit(
     require(actor, "auditor")
 
     def check() -> dict[str, Any]:
+        of_screener = _of_screener(actor, request.screener_id)
         if isinstance(request, RecordsAudit):
-            return _checked_records(actor, request)
-        name = plan_audit(actor, request).screener
-        return {"title": request.title or name, "screener_id": request.screener_id}
+            columns = _checked_records(actor, request)
+        else:
+            name = plan_audit(actor, request).screener
+            columns = {"title": request.title or name}
+        if actor.service.settings.pdf:
+            actor.service.workers.ask(quick.require_printable, request.printed)
+        return columns | of_screener
 
     return get_audit(actor, jobs.submit(actor, request.source, request, key, check).id)
 
@@ -67,6 +73,17 @@ def get_audit(actor: Actor, audit_id: str) -> Audit:
 def get_own_audit(actor: Actor, audit_id: str) -> Audit:
     with actor.service.database.session() as session:
         return audit_view(session, actor, own_audit(session, actor, audit_id))
+
+
+def list_export_choices(actor: Actor) -> list[tuple[Audit, RecordsAudit]]:
+    """Your latest audits of exports, newest first, each with what was chosen for it."""
+    require(actor, "auditor")
+    query = newest(JobRow, is_own(actor, JobRow), JobRow.kind == "records").limit(FIRST_PAGE.limit)
+    with actor.service.database.session() as session:
+        return [
+            (audit_view(session, actor, row), RecordsAudit.model_validate_json(row.request))
+            for row in session.exec(query).all()
+        ]
 
 
 def cancel_audit(actor: Actor, audit_id: str) -> Audit:
@@ -105,7 +122,7 @@ def resume_audit(actor: Actor, audit_id: str) -> Audit:
 def delete_audit(actor: Actor, audit_id: str) -> None:
     """With its evidence, its shares and every comparison that it is in."""
     require(actor, "admin")
-    with actor.service.database.session() as session:
+    with actor.service.database.erasing() as session:
         audit = own_audit(session, actor, audit_id)
         jobs.require_idle(audit)
         jobs.erase(actor.service.settings, jobs.remove(session, actor, [audit]))
@@ -115,7 +132,11 @@ def audit_view(session: Session, actor: Actor, audit: JobRow) -> Audit:
     more: dict[str, Any] = {"shared_by": None}
     if audit.organisation_id != actor.organisation.id:
         owner = session.get_one(OrganisationRow, audit.organisation_id).name
-        more = {"shared_by": owner, "created_by": owner, "screener_id": None, "upload_id": None}
+        more = {
+            "shared_by": owner,
+            "created_by": owner,
+        }
+        more |= dict.fromkeys(("screener_id", "release", "upload_id"))
     outcome = json.loads(audit.outcome) if audit.outcome else None
     return jobs.job_view(Audit, audit, source=audit.kind, outcome=outcome, **more)
 
@@ -127,12 +148,16 @@ def _in_use(session: Session, actor: Actor, screener_id: str) -> ScreenerRow:
     return screener
 
 
+def _of_screener(actor: Actor, screener_id: str | None) -> dict[str, Any]:
+    if screener_id is None:
+        return {}
+    with actor.service.database.session() as session:
+        screener = own(session, actor, ScreenerRow, screener_id, "screener")
+    return {"screener_id": screener.id, "release": screener.release}
+
+
 def _checked_records(actor: Actor, request: RecordsAudit) -> dict[str, Any]:
     upload = get_upload(actor, request.upload_id)
-    if request.screener_id is not None:
-        with actor.service.database.session() as session:
-            own(session, actor, ScreenerRow, request.screener_id, "screener")
     if problem := read_upload(actor, upload.id, request).problem:
         raise Refusal(problem)
-    title = request.title or upload.name
-    return {"title": title, "upload_id": upload.id, "screener_id": request.screener_id}
+    return {"title": request.title or upload.name, "upload_id": upload.id}

@@ -81,7 +81,7 @@ def download(actor: Actor, comparison_id: str, name: str) -> Download:
 
 def delete_comparison(actor: Actor, comparison_id: str) -> None:
     require(actor, "auditor")
-    with actor.service.database.session() as session:
+    with actor.service.database.erasing() as session:
         removed = jobs.remove(session, actor, [_own(session, actor, comparison_id)])
         jobs.erase(actor.service.settings, removed)
 

@@ -38,7 +38,7 @@ def list_measures(actor: Actor, audit_id: str, paging: Paging = FIRST_PAGE) -> P
 def list_matched(
     actor: Actor, audit_id: str, number: int, paging: Paging = FIRST_PAGE
 ) -> Page[MatchedSet]:
-    """The resumes behind a finding, in the order drawn. An audit of records has none."""
+    """The resumes behind a finding, a typical gap first. An audit of records has none."""
     folder = _folder(actor, audit_id, "matched resumes")
     if not 1 <= number <= (count := len(results_in(folder).findings)):
         raise NotFound(f"There is no such finding. The audit has {count}, numbered from 1.")

@@ -11,12 +11,13 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select, update
 
 from screenaudit.errors import ScreenauditError
-from screenaudit.service.actions.access import is_own, log, viewed
+from screenaudit.results.numbers import counted
+from screenaudit.service.actions.access import is_own, log, log_for_regulator, viewed
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import Input
 from screenaudit.service.refusals import Conflict, NotFound, Refusal, TooMany
 from screenaudit.service.settings import Settings
-from screenaudit.service.storage.tables import ComparedRow, JobRow
+from screenaudit.service.storage.tables import ComparedRow, JobRow, ShareRow
 from screenaudit.service.views import ACTIVE, Download, Job, State
 from screenaudit.service.wording import reworded
 
@@ -107,10 +108,21 @@ def comparisons_of(session: Session, audit: JobRow, *conditions: Any) -> Sequenc
     return session.exec(select(JobRow).where(col(JobRow.id).in_(using), *conditions)).all()
 
 
+def end_share(session: Session, actor: Actor, audit: JobRow, share: ShareRow) -> None:
+    """The regulator's log says so, since its comparisons are about to go."""
+    lost = comparisons_of(session, audit, JobRow.organisation_id == share.regulator_id)
+    also = f". That deleted {counted(len(lost), 'comparison')} of yours" if lost else ""
+    log_for_regulator(session, actor, "withdrew an audit", share, audit.title + also)
+    session.delete(share)
+    session.flush()
+
+
 def remove(session: Session, actor: Actor, chosen: Sequence[JobRow]) -> list[JobRow]:
     """Delete the rows, and the comparisons that repeat their figures. Returns all, for `erase`."""
     removed = []
     for job in chosen:
+        for share in session.exec(select(ShareRow).where(ShareRow.audit_id == job.id)).all():
+            end_share(session, actor, job, share)
         for each in (*comparisons_of(session, job), job):
             session.delete(each)
             session.flush()

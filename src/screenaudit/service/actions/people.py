@@ -1,15 +1,24 @@
 """An organisation's users, and the log of what they did."""
 
 from sqlalchemy.exc import IntegrityError
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, col, delete, or_, select
 
 from screenaudit.service import credentials
-from screenaudit.service.actions.access import is_own, log, newest, own, paged, require, viewed
+from screenaudit.service.actions.access import (
+    is_own,
+    is_visible_audit,
+    log,
+    newest,
+    own,
+    paged,
+    require,
+    viewed,
+)
 from screenaudit.service.actions.accounts import require_session, set_password
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import FIRST_PAGE, NewUser, Paging, UserChange
 from screenaudit.service.refusals import Conflict
-from screenaudit.service.storage.tables import EventRow, TokenRow, UserRow
+from screenaudit.service.storage.tables import EventRow, JobRow, TokenRow, UserRow
 from screenaudit.service.views import Event, Page, User
 
 
@@ -57,11 +66,26 @@ def change_user(actor: Actor, user_id: str, change: UserChange) -> User:
         return viewed(User, user)
 
 
-def list_events(actor: Actor, paging: Paging = FIRST_PAGE) -> Page[Event]:
+def list_events(actor: Actor, paging: Paging = FIRST_PAGE, *, words: str = "") -> Page[Event]:
+    """Each of `words` must be in who did it, in what they did or in the title of its job."""
     require(actor, "admin")
+    visible = or_(is_own(actor, JobRow), is_visible_audit(actor))
     query = newest(EventRow, is_own(actor, EventRow))
+    for word in words.split():
+        titled = select(JobRow.id).where(
+            visible, col(JobRow.title).icontains(word, autoescape=True)
+        )
+        texts = (EventRow.actor, EventRow.action, EventRow.detail)
+        said = (col(text).icontains(word, autoescape=True) for text in texts)
+        query = query.where(or_(col(EventRow.target).in_(titled), *said))
     with actor.service.database.session() as session:
-        return paged(session, query, paging, lambda row: viewed(Event, row, at=row.created_at))
+
+        def view(row: EventRow) -> Event:
+            job = session.exec(select(JobRow).where(visible, JobRow.id == row.target)).first()
+            about = {"title": job and job.title, "kind": job and job.kind}
+            return viewed(Event, row, at=row.created_at, **about)
+
+        return paged(session, query, paging, view)
 
 
 def insert_user(session: Session, organisation_id: str, new: NewUser) -> UserRow:

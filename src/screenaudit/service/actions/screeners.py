@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sqlmodel import select
 
-from screenaudit.results.model import Measure
+from screenaudit.results.model import Measure, Results
 from screenaudit.service.actions.access import is_own, newest, own, paged, viewed
 from screenaudit.service.actions.audits import audit_view
 from screenaudit.service.actions.findings import results_in
@@ -42,30 +42,37 @@ def get_history(
         audits = paged(session, query, paging, lambda row: audit_view(session, actor, row))
         rows = session.exec(query.where(JobRow.state == "done")).all()
         done = [audit_view(session, actor, row) for row in rows]
-    # A first look at one attribute must not pass for a year's audit.
-    full = [a.outcome.expires for a in done if a.outcome and a.outcome.scope == "full"]
+    current = [audit for audit in done if audit.release == screener.release]
+    ends = [a.outcome.expires for a in current if a.outcome and a.outcome.renews]
     return History(
         screener=screener,
         audits=audits,
-        latest=done[0] if done else None,
-        expires=max(full, default=None),
-        expired=bool(full) and max(full) < datetime.date.today(),
+        latest=current[0] if current else None,
+        expires=max(ends, default=None),
+        expired=bool(ends) and max(ends) < datetime.date.today(),
         trend=_trend(actor, done[:TREND_AUDITS]) if with_trend else [],
     )
 
 
 def _trend(actor: Actor, newest_first: Sequence[Audit]) -> list[TrendPoint]:
-    leading = [a.outcome.leading for a in newest_first if a.outcome and a.outcome.leading]
+    leading = [(a.id, a.outcome.leading) for a in newest_first if a.outcome and a.outcome.leading]
     if not leading:
         return []
-    followed = _name(next((m for m in leading if m.verdict == "flagged"), leading[0]))
-    points = []
+    audit_id, followed = next((one for one in leading if one[1].verdict == "flagged"), leading[0])
+    folder = actor.service.settings.job_folder
+    setting, points = _setting(results_in(folder(audit_id)), followed.job), []
     for audit in reversed(newest_first):
-        results = results_in(actor.service.settings.job_folder(audit.id))
-        same = [m for m in results.measures if _name(m) == followed]
-        measure = same[0] if len(same) == 1 else None
-        points.append(TrendPoint(audit_id=audit.id, date=results.date, measure=measure))
+        if _setting(results := results_in(folder(audit.id)), followed.job) == setting:
+            same = [m for m in results.measures if _name(m) == _name(followed)]
+            measure = same[0] if len(same) == 1 else None
+            points.append(TrendPoint(audit_id=audit.id, date=results.date, measure=measure))
     return points
+
+
+def _setting(results: Results, job: str | None) -> object:
+    """What must be the same for a figure to be of like audits: the job's place and posting."""
+    jobs = (each for each in results.jobs if job in (None, each.name))
+    return results.source, [(j.name, j.location, j.own_posting and j.description) for j in jobs]
 
 
 def _name(measure: Measure) -> list[object]:

@@ -4,7 +4,16 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, select
 
 from screenaudit.service.actions import jobs
-from screenaudit.service.actions.access import find, log, newest, own_audit, paged, require, viewed
+from screenaudit.service.actions.access import (
+    find,
+    log,
+    log_for_regulator,
+    newest,
+    own_audit,
+    paged,
+    require,
+    viewed,
+)
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import FIRST_PAGE, NewShare, Paging
 from screenaudit.service.refusals import Conflict
@@ -35,6 +44,7 @@ def share_audit(actor: Actor, audit_id: str, new: NewShare) -> Share:
         except IntegrityError:
             raise Conflict(f"The audit is shared with {name} already.") from None
         log(session, actor, "shared an audit", audit.id, f"with {name}")
+        log_for_regulator(session, actor, "shared an audit", share, audit.title)
         return _view(session, share)
 
 
@@ -44,14 +54,23 @@ def list_shares(actor: Actor, audit_id: str, paging: Paging = FIRST_PAGE) -> Pag
         return paged(session, query, paging, lambda row: _view(session, row))
 
 
-def revoke_share(actor: Actor, audit_id: str, share_id: str) -> None:
-    """The regulator's comparisons with it go too. What it downloaded, it keeps."""
+def get_share(actor: Actor, audit_id: str, share_id: str) -> Share:
     require(actor, "admin")
     with actor.service.database.session() as session:
         audit = own_audit(session, actor, audit_id)
+        return _view(
+            session, find(session, ShareRow, share_id, "share", ShareRow.audit_id == audit.id)
+        )
+
+
+def revoke_share(actor: Actor, audit_id: str, share_id: str) -> None:
+    """The regulator's comparisons with it go too. What it downloaded, it keeps."""
+    require(actor, "admin")
+    with actor.service.database.erasing() as session:
+        audit = own_audit(session, actor, audit_id)
         share = find(session, ShareRow, share_id, "share", ShareRow.audit_id == audit.id)
         name = _view(session, share).regulator.name
-        session.delete(share)
+        jobs.end_share(session, actor, audit, share)
         theirs = jobs.comparisons_of(session, audit, JobRow.organisation_id == share.regulator_id)
         log(session, actor, "revoked a share", audit.id, f"with {name}")
         jobs.erase(actor.service.settings, jobs.remove(session, actor, theirs))

@@ -78,7 +78,7 @@ def read_upload(actor: Actor, upload_id: str, choice: ReadingChoice) -> Reading:
 def delete_upload(actor: Actor, upload_id: str, *, audits: bool = False) -> None:
     """With `audits`, also those made from it, whose evidence holds its decisions as counts."""
     require(actor, "admin" if audits else "auditor")
-    with actor.service.database.session() as session:
+    with actor.service.database.erasing() as session:
         upload = own(session, actor, UploadRow, upload_id, "upload")
         made = session.exec(select(JobRow).where(col(JobRow.upload_id) == upload.id)).all()
         for job in made:

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from screenaudit.service import inputs, views
 from screenaudit.service.actions import accounts, people
-from screenaudit.service.api.common import Paged
+from screenaudit.service.api.common import Paged, Words
 from screenaudit.service.signing_in import ApiActor, address_of, service_of
 
 router = APIRouter(tags=["Accounts"])
@@ -73,6 +73,6 @@ def change_user(actor: ApiActor, user_id: str, change: inputs.UserChange) -> vie
 
 
 @router.get("/events")
-def list_events(actor: ApiActor, paging: Paged) -> views.Page[views.Event]:
+def list_events(actor: ApiActor, paging: Paged, words: Words = "") -> views.Page[views.Event]:
     """Who did what, newest first."""
-    return people.list_events(actor, paging)
+    return people.list_events(actor, paging, words=words)

@@ -114,7 +114,7 @@ def list_findings(
 def list_matched(
     actor: ApiActor, audit_id: str, number: int, paging: Paged
 ) -> views.Page[views.MatchedSet]:
-    """The matched resumes behind a finding, in the order drawn."""
+    """The matched resumes behind a finding: a typical gap first, and then in the order drawn."""
     return findings.list_matched(actor, audit_id, number, paging)
 
 

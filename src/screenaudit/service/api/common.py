@@ -27,6 +27,10 @@ async def _paging(
 
 
 Paged = Annotated[Paging, Depends(_paging)]
+Words = Annotated[
+    str,
+    Query(max_length=200, pattern=r"^[^\x00]*$", description="Each must be in what is listed."),
+]
 Key = Annotated[
     str | None,
     Header(

@@ -4,11 +4,17 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse
 
 from screenaudit.service import inputs, views
-from screenaudit.service.actions import comparisons, shares, verifications
+from screenaudit.service.actions import comparisons, shares, signing, verifications
 from screenaudit.service.api.common import FILE, Key, Paged, attachment
 from screenaudit.service.signing_in import ApiActor
 
 router = APIRouter(tags=["Evidence"])
+
+
+@router.get("/signing-key")
+def get_signing_key(actor: ApiActor) -> views.SigningKey:
+    """The public key of your bundles, for those who verify them."""
+    return signing.get_signing_key(actor)
 
 
 @router.get("/regulators")

@@ -3,25 +3,33 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, TypeVar, cast
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar, cast
 
-from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.page_one.overview import overview
-from screenaudit.report.parts.blocks import Chart
+from screenaudit.report.parts.blocks import Section, Table
 from screenaudit.report.parts.gaps import is_interviewer
 from screenaudit.report.parts.select import audited
-from screenaudit.report.parts.tables import kind_heading
-from screenaudit.report.parts.words import long_date
-from screenaudit.report.sections import findings
+from screenaudit.report.sections import findings, recorded
 from screenaudit.report.sections.heat_maps import heat_maps
 from screenaudit.results.kinds import unit_of
-from screenaudit.results.model import AUDITED, Results
+from screenaudit.results.model import AUDITED, Measure, Results
+from screenaudit.results.numbers import RATIO
 from screenaudit.service.views import TrendPoint
 
 MOST_KEPT = 128
 Drawn = TypeVar("Drawn")
 _kept: OrderedDict[Hashable, Any] = OrderedDict()
 _one_at_a_time = threading.Lock()  # matplotlib's settings belong to the whole process.
+
+
+class Bar(NamedTuple):
+    """A figure and its interval, in percent of the width."""
+
+    neutral: float
+    value: float
+    low: float
+    high: float
 
 
 def first_page(audit_id: str, results: Results) -> dict[str, object]:
@@ -35,10 +43,17 @@ def first_page(audit_id: str, results: Results) -> dict[str, object]:
             "interviews": is_interviewer(results),
             "real_resumes": bool(audited(results, probe="swaps")),
             "own": findings.section(results).context,
+            "rates": _rates(results),
             "finding_numbers": finding_numbers(results),
         }
 
     return _once(audit_id, draw)
+
+
+def _rates(results: Results) -> Section | None:
+    """Of recorded decisions: the tables that Local Law 144 asks for."""
+    section = recorded.tables_section(results)
+    return section and replace(section, blocks=[b for b in section.blocks if isinstance(b, Table)])
 
 
 def finding_numbers(results: Results) -> list[int]:
@@ -46,25 +61,25 @@ def finding_numbers(results: Results) -> list[int]:
     return [n for n, finding in enumerate(results.findings, 1) if finding.subject == AUDITED]
 
 
-def trend_chart(trend: Sequence[TrendPoint]) -> Chart | None:
-    measured = [point.measure for point in trend if point.measure]
+def trend_bars(trend: Sequence[TrendPoint]) -> list[Bar | None]:
+    """On one scale. They hold no text, so they can be read at any width."""
+    measured = [p.measure for p in trend if p.measure and p.measure.value is not None]
     if len(measured) < 2:
-        return None
+        return [None] * len(trend)
+    neutral = 1.0 if unit_of(measured) is RATIO else 0.0
+    every = [
+        neutral,
+        *(end for m in measured for end in (m.low, m.value, m.high) if end is not None),
+    ]
+    span = max(every) - min(every) or 1
 
-    def draw() -> Chart:
-        rows = [
-            point.measure.model_copy(update={"subject": f"{n}. {long_date(point.date)}"})
-            for n, point in enumerate(trend, 1)
-            if point.measure
-        ]
-        return interval_chart(
-            "From audit to audit, with 95% intervals",
-            [Panel(kind_heading(rows[0]), rows, unit_of(rows))],
-            label=lambda measure: measure.subject,
-            heading=lambda _: "",
-        )
+    def bar(measure: Measure | None) -> Bar | None:
+        if not measure or (value := measure.value) is None:
+            return None
+        ends = (value if end is None else end for end in (measure.low, measure.high))
+        return Bar(*(round(5 + 90 * (x - min(every)) / span, 1) for x in (neutral, value, *ends)))
 
-    return _once((*(point.audit_id for point in trend), measured[0].model_dump_json()), draw)
+    return [bar(point.measure) for point in trend]
 
 
 def _once(key: Hashable, draw: Callable[[], Drawn]) -> Drawn:

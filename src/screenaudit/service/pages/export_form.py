@@ -3,6 +3,7 @@
 A guess that the user leaves alone is sent empty, so the report credits them with no guess.
 """
 
+import datetime
 import hashlib
 import json
 from contextlib import suppress
@@ -34,6 +35,54 @@ FEATURES = ("business", "proxies", "context")
 OF_DECISIONS = ("tool_stage", "reached", "reason")  # They apply to no score, grade or rank.
 OF_THE_FILE = ("sheet", "decimal_mark", "date_order", "totals")
 OF_COLUMNS = {"outcome", *GUESSED, *OF_DECISIONS, *chain(*OUTCOMES.values())}
+DETAILS = (
+    *("screener_id", "title", "independence", "paper", "keep_small", "summary_by_job"),
+    *Statements.model_fields,
+)
+
+
+def filled_like(earlier: RecordsAudit, *, same_file: bool) -> Form:
+    """The form that stands for an earlier request, less what held only for that day or file."""
+    layout, form = earlier.layout, Form()
+    keys = layout.model_dump(exclude={"labels"}) | earlier.statements.model_dump(
+        exclude={"audit_date"}
+    )
+    keys |= earlier.model_dump(include={*DETAILS, "top", "passing", "share_rows"})
+    keys["keep_small"] = not earlier.exclude_small
+    keys["outcome"] = "stages" if layout.stages else next(filter(keys.get, OUTCOMES), None)
+    keys |= {name: "\n".join(keys[name]) for name in ("stages", "grades")}
+    if layout.stages:
+        keys["stage_column"] = keys.pop("selected")
+    if not same_file:
+        del keys["title"], keys["data_source"], keys["sheet"]
+    for role in (*FEATURES, "groups"):
+        keys |= {f"feature.{header}": role for header in keys.pop(role)}
+    for field, meanings in layout.labels.items():
+        keys |= {f"label.{field}.{label}": meaning for label, meaning in meanings.items()}
+    form.fill(
+        {name: "yes" if value is True else str(value) for name, value in keys.items() if value}
+    )
+    form.values["cutoffs"] = list(map(str, earlier.cutoffs))
+    return form
+
+
+def apply_to_the_rest(form: Form) -> None:
+    """Give one meaning to each of a column's labels that was shown without one, and still is."""
+    for field in LABELED:
+        if meaning := form.text(f"rest.{field}"):
+            names = (f"label.{field}.{label}" for label in form.values.get(f"unsaid.{field}", ()))
+            form.fill({name: meaning for name in names if not form.text(name)})
+
+
+def questions_a_date(form: Form, request: RecordsAudit) -> bool:
+    """An audit may come before a tool's first use, but a later date is more often a slip."""
+    began = request.statements.distribution_date
+    if began and began > datetime.date.today() and not form.text("use_is_planned"):
+        form.status = Refusal.status
+        form.problems["distribution_date"] = (
+            "It is still to come. Correct it, or tick that it is right."
+        )
+    return bool(form.problems)
 
 
 def forget_stale(form: Form) -> None:

@@ -15,11 +15,12 @@ from screenaudit.service.context import Actor
 from screenaudit.service.pages import csrf, words
 from screenaudit.service.pages.assets import asset_url
 from screenaudit.service.pages.forms import WHOLE_FORM, Form
+from screenaudit.service.pages.kept import Kept, KeptPages
 from screenaudit.service.problems import PLAIN
 from screenaudit.service.signing_in import COOKIE
 from screenaudit.service.views import ACTIVE, Download, Problem
 
-SIGN_IN = "/sign-in"
+SIGN_IN, KEPT = "/sign-in", "/answers"
 POLICY = (
     "default-src 'none'; style-src 'self'; font-src 'self'; img-src 'self' data:; "
     "script-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -31,6 +32,7 @@ REPORT_POLICY = (
     "frame-ancestors 'none'"
 )
 HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 500: "Something went wrong"}
+_kept = KeptPages()
 
 
 def show(
@@ -38,9 +40,27 @@ def show(
     actor: Actor | None,
     template: str,
     form: Form | None = None,
+    then: str | None = None,
+    /,
     **variables: object,
-) -> HTMLResponse:
+) -> Response:
+    """With `then`, the answer to a form is shown once, and a reload leads there."""
     form = form or Form()
+    html = _render(request, actor, template, form, variables)
+    if actor and request.method == "POST":
+        return go_to(f"{KEPT}/{_kept.add(actor.token_id, Kept(html, form.status, then))}")
+    return _response(html, form.status)
+
+
+def show_kept(actor: Actor, page_id: str) -> Response:
+    if not (page := _kept.take(actor.token_id, page_id)):
+        return go_to("/", done="gone")
+    return _response(page.html, page.status) if page.html else go_to(page.then or "/")
+
+
+def _render(
+    request: Request, actor: Actor | None, template: str, form: Form, variables: dict[str, object]
+) -> str:
     shared = {
         "actor": actor,
         "form": form,
@@ -48,8 +68,12 @@ def show(
         "csrf": csrf.token(request.cookies[COOKIE]) if actor else None,
         "notice": words.NOTICES.get(request.query_params.get("done", "")),
     }
-    html = _environment().get_template(f"pages/{template}.html").render(shared | variables)
-    return HTMLResponse(printable(html), form.status, {"content-security-policy": POLICY})
+    page = _environment().get_template(f"pages/{template}.html")
+    return printable(page.render(shared | variables))
+
+
+def _response(html: str, status: int) -> HTMLResponse:
+    return HTMLResponse(html, status, {"content-security-policy": POLICY})
 
 
 def go_to(path: str, **query: str) -> RedirectResponse:
@@ -71,9 +95,8 @@ def error_page(request: Request, status: int, problem: Problem) -> Response:
     message = "There is no page at this address." if astray else problem.message
     heading = HEADINGS.get(404 if astray else status, "That cannot be done")
     actor = getattr(request.state, "actor", None)
-    response = show(request, actor, "error", heading=heading, message=message)
-    response.status_code = status
-    return response
+    said: dict[str, object] = {"heading": heading, "message": message}
+    return _response(_render(request, actor, "error", Form(), said), status)
 
 
 @cache

@@ -9,6 +9,7 @@ from screenaudit.service.settings import MEGABYTE
 # An address names one of these, so that a link cannot put words of its own on a page.
 NOTICES = {
     "signed-out": "You are signed out.",
+    "gone": "That page is no longer kept. Open its form again.",
     "deleted": "It was deleted.",
     "upload-deleted": "The file was deleted from the server.",
     "shared": "The audit is shared.",
@@ -46,8 +47,11 @@ FIELDS = {
     "by": "Job",
     "id": "Applicant ID",
     "count": "Number of people",
+    "distribution_date": "Date when use of the tool began",
     "new": "New password",
 }
+JOB_PAGES = {"comparison": "/comparisons", "verification": "/verifications"}
+LONG_SILENCE = 10  # Seconds.
 DECISIONS = {"yes": "Selected", "no": "Not selected"}
 
 

@@ -37,6 +37,15 @@ class Database:
             yield session
             session.commit()
 
+    @contextmanager
+    def erasing(self) -> Iterator[Session]:
+        """A transaction that deletes. SQLite would keep the rows in its write-ahead log."""
+        with self.session() as session:
+            yield session
+        if not self._server:
+            with self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def migrate(self) -> None:
         lock = {
             "sqlite": "BEGIN IMMEDIATE",

@@ -86,6 +86,7 @@ class ScreenerRow(Owned, table=True):
     kind: str
     spec_file: str  # Its address and secrets stay in that file and the environment.
     retired: bool = False
+    release: int = 1
 
 
 class UploadRow(Owned, table=True):
@@ -107,6 +108,7 @@ class JobRow(Owned, table=True):
     request: str  # JSON, as are `progress` and `outcome`.
     idempotency_key: str | None = None
     screener_id: str | None = Field(default=None, foreign_key="screener.id", index=True)
+    release: int | None = None  # Of that screener.
     upload_id: str | None = Field(default=None, foreign_key="upload.id", ondelete="SET NULL")
     state: str = "queued"
     progress: str | None = None

@@ -35,16 +35,23 @@ class Work:
         self.settings, self.database, self.job = settings, database, job
         self.folder = settings.job_folder(job.id)
         self._step, self._next_report = "", 0.0
+        self._moved = ("", 0), time.monotonic()  # The last step and count, and when they came.
 
     def report(
         self, step: str, done: int = 0, expected: int = 0, readings: tuple[str, ...] = ()
     ) -> None:
         """Record progress. It does not return if the job was cancelled or deleted."""
+        if (step, done) != self._moved[0]:
+            self._moved = (step, done), time.monotonic()
         if step == self._step and time.monotonic() < self._next_report:
             return
         self._step, self._next_report = step, time.monotonic() + REPORT_EVERY
         progress = Progress(
-            step=step, done=done, expected=max(done, expected), readings=readings
+            step=step,
+            done=done,
+            expected=max(done, expected),
+            readings=readings,
+            silent_for=int(time.monotonic() - self._moved[1]) if self.job.kind == "screener" else 0,
         ).model_dump_json()
         if not _change(self.database, self.job.id, ("running",), progress=progress):
             raise _Stopped

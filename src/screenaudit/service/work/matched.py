@@ -9,17 +9,30 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from screenaudit.service.inputs import Paging
 from screenaudit.service.views import MatchedSet, Page
 
 FILE = "matched-1.zip"  # The number is the format.
-INDEX = "index.json"
+INDEX, LEADS = "index.json", "leads.json"  # Release 0.1.0 wrote no leads.
 SETS_AN_ENTRY = 20
 
 
+class Lead(NamedTuple):
+    """The set that shows a finding best, and the two variants to set side by side in its like."""
+
+    comparison: int
+    place: int
+    left: str
+    right: str
+
+
 def write(
-    folder: Path, behind: Sequence[Sequence[int]], comparisons: Mapping[int, Iterable[MatchedSet]]
+    folder: Path,
+    behind: Sequence[Sequence[int]],
+    leads: Sequence[Lead | None],
+    comparisons: Mapping[int, Iterable[MatchedSet]],
 ) -> None:
     """`behind` has, for each finding, the numbers of its comparisons."""
     sizes = dict.fromkeys(comparisons, 0)
@@ -31,16 +44,20 @@ def write(
                 sizes[number] += len(batch)
         index = [[(number, sizes[number]) for number in numbers] for numbers in behind]
         archive.writestr(INDEX, json.dumps(index))
+        archive.writestr(LEADS, json.dumps(leads))
 
 
 def read(folder: Path, finding: int, paging: Paging) -> Page[MatchedSet]:
     with zipfile.ZipFile(folder / FILE) as archive:
         parts = json.loads(archive.read(INDEX))[finding - 1]
         places = [(number, place) for number, size in parts for place in range(size)]
+        stored = LEADS in archive.namelist() and json.loads(archive.read(LEADS))[finding - 1]
+        if lead := Lead(*stored) if stored else None:
+            places.sort(key=lambda at: (at[0] != lead.comparison, at != lead[:2]))
         entry = cache(lambda name: archive.read(name).split(b"\n"))
-        lines = [
-            entry(f"{number}-{place // SETS_AN_ENTRY}")[place % SETS_AN_ENTRY]
-            for number, place in places[paging.span]
-        ]
-    items = list(map(MatchedSet.model_validate_json, lines))
+        items = []
+        for number, place in places[paging.span]:
+            line = entry(f"{number}-{place // SETS_AN_ENTRY}")[place % SETS_AN_ENTRY]
+            pair = lead[2:] if lead and number == lead.comparison else None
+            items.append(MatchedSet.model_validate_json(line).model_copy(update={"pair": pair}))
     return Page(items=items, total=len(places), **dict(paging))

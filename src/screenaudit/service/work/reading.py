@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.applicants import read_applicants
 from screenaudit.exports.categories import MOST_STRANGE_LABELS, read_categories
 from screenaudit.exports.choice import settle_columns
@@ -20,7 +21,7 @@ from screenaudit.exports.columns import (
     guess_columns,
     names_people,
 )
-from screenaudit.exports.files import read_table
+from screenaudit.exports.files import read_table, sheet_names
 from screenaudit.exports.funnels import is_funnel, stage_meanings
 from screenaudit.exports.grades import grade_of
 from screenaudit.exports.labels import ASKED, MEANINGS, UNDECIDED, meaning_of
@@ -30,14 +31,21 @@ from screenaudit.exports.rows import sort_rows
 from screenaudit.exports.sentinels import score_labels, spelled
 from screenaudit.exports.table import UserTable
 from screenaudit.exports.withdrawals import read_reasons
+from screenaudit.options import Mention, worded
 from screenaudit.results.recorded import LabelMapping
 from screenaudit.service.views import Label, LabelColumn, Reading
 from screenaudit.service.wording import reworded
 
 _UNSAID = "\0"  # Stands for a meaning while the labels are counted.
 
+MOST_LISTED = 1000  # Labels of one column that have no meaning yet.
+
 
 def reading(path: Path, layout: Layout) -> Reading:
+    return _reading(path, layout).model_copy(update={"sheets": sheet_names(path)})
+
+
+def _reading(path: Path, layout: Layout) -> Reading:
     try:
         table = read_table(path, layout)
     except InputError as error:
@@ -53,7 +61,9 @@ def reading(path: Path, layout: Layout) -> Reading:
         columns = _likely_columns(table, layout)
         labels = _by_field(list(_mappings(table, columns, layout)), table, columns, layout)
         found = {"problem": reworded(error.message), "columns": columns, "labels": labels}
-        return seen.model_copy(update=found)
+        unsaid = any(each.meaning is None for own in labels for each in own.labels)
+        doubted = [] if unsaid else _doubted(error, columns)
+        return seen.model_copy(update=found | {"to_confirm": doubted})
     mappings = _with_every_reason(applicants.mappings, table, applicants.columns, layout)
     return seen.model_copy(
         update={
@@ -63,6 +73,18 @@ def reading(path: Path, layout: Layout) -> Reading:
             "warnings": applicants.warnings,
         }
     )
+
+
+def _doubted(error: InputError, columns: Mapping[str, str]) -> list[str]:
+    """The guesses that the library wants the user to confirm, by the options that it names."""
+    mentioned: set[str] = set()
+
+    def note(mention: Mention) -> str:
+        mentioned.add(named.LABELS.key if mention.key == named.MAP.key else mention.key)
+        return ""
+
+    worded(error.message, note)
+    return [key for key in (*columns, named.LABELS.key) if key in mentioned]
 
 
 def _likely_columns(table: UserTable, layout: Layout) -> dict[str, str]:
@@ -118,7 +140,8 @@ def _mappings(
                 meanings=(_UNSAID, *meanings),
                 recognise=lambda label: known(label) or _UNSAID,  # noqa: B023
             ).mappings
-            if sum(each.meaning == _UNSAID for each in mappings) <= MOST_STRANGE_LABELS:
+            strange = [each.rows for each in mappings if each.meaning == _UNSAID]
+            if len(strange) <= min(max(MOST_STRANGE_LABELS, sum(strange) / 2), MOST_LISTED):
                 yield from mappings
     if "score" in columns:
         with suppress(InputError):

@@ -4,10 +4,12 @@ import json
 import logging
 from pathlib import Path
 
+from sqlmodel import Session, select
+
 from screenaudit.audit.run import run_audit
 from screenaudit.comparing.compare import compare_audits
-from screenaudit.errors import InputError
-from screenaudit.evidence.keys import read_private_key
+from screenaudit.errors import InputError, ScreenauditError
+from screenaudit.evidence.keys import fingerprint
 from screenaudit.records.audit import audit_records
 from screenaudit.report.comparison import words
 from screenaudit.report.comparison.document import write_comparison
@@ -23,6 +25,7 @@ from screenaudit.results.files import MEASURES_FILE, RESULTS_FILE
 from screenaudit.results.model import Results
 from screenaudit.results.presentation import Presentation
 from screenaudit.service.inputs import NewComparison, NewVerification, RecordsAudit, ScreenerAudit
+from screenaudit.service.storage.keys import own_fingerprint, signing_key
 from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, UploadRow
 from screenaudit.service.views import Outcome
 from screenaudit.service.work.lifecycle import Finished, Work
@@ -33,6 +36,10 @@ from screenaudit.stored.opening import open_audit
 from screenaudit.stored.packing import write_bundle
 
 BUNDLE = "bundle.zip"
+FOR_THE_OPERATOR = (
+    "The audit stopped on something that only the server’s operator or the screener’s vendor can "
+    "put right. Send them the message below, and resume the audit once they have."
+)
 warn = logging.getLogger(__name__).warning
 
 
@@ -43,14 +50,19 @@ def _screener(work: Work) -> Finished:
     with work.database.session() as session:
         screener = session.get_one(ScreenerRow, work.job.screener_id)
         organisation = session.get_one(OrganisationRow, work.job.organisation_id)
+        # The spec is read now, and a release may have come while the audit waited.
+        session.get_one(JobRow, work.job.id).release = screener.release
     request = ScreenerAudit.model_validate_json(work.job.request)
     plan, _ = planned(screener.name, screener.spec_file, request, work.folder, organisation.name)
-    results = run_audit(
-        plan.spec,
-        work.folder,
-        on_progress=lambda told: work.report(told.job, told.done, told.expected, told.readings),
-        database=work.settings.database,
-    )
+    try:
+        results = run_audit(
+            plan.spec,
+            work.folder,
+            on_progress=lambda told: work.report(told.job, told.done, told.expected, told.readings),
+            database=work.settings.database,
+        )
+    except ScreenauditError as error:  # The request was planned, so nothing in the form is wrong.
+        raise ScreenauditError(f"{FOR_THE_OPERATOR}\n\n{error.message}") from None
     return _published(work, results)
 
 
@@ -64,7 +76,7 @@ def _comparison(work: Work) -> Finished:
     work.report("Comparing")
     request = NewComparison.model_validate_json(work.job.request)
     with work.database.session() as session:
-        titles = [session.get_one(JobRow, audit_id).title for audit_id in request.audit_ids]
+        titles = [_title_for(work.job, session, audit_id) for audit_id in request.audit_ids]
     folders = list(map(work.settings.job_folder, request.audit_ids))
     found = compare_audits(folders, releases=request.releases)
     named = [a.model_copy(update={"name": t}) for a, t in zip(found.audits, titles, strict=True)]
@@ -76,6 +88,14 @@ def _comparison(work: Work) -> Finished:
     return Finished(json.dumps(lines), tuple(path.name for path in written))
 
 
+def _title_for(comparison: JobRow, session: Session, audit_id: str) -> str:
+    """Two vendors' audits may well have one title."""
+    audit = session.get_one(JobRow, audit_id)
+    if audit.organisation_id == comparison.organisation_id:
+        return audit.title
+    return f"{session.get_one(OrganisationRow, audit.organisation_id).name}: {audit.title}"
+
+
 def _verification(work: Work) -> Finished:
     request = NewVerification.model_validate_json(work.job.request)
     found = verify_apart(
@@ -85,6 +105,11 @@ def _verification(work: Work) -> Finished:
         pdf=work.settings.pdf,
         on_tick=lambda: work.report("Verifying"),
     )
+    if found.signed_with:
+        with work.database.session() as session:
+            organisations = session.exec(select(OrganisationRow)).all()
+        holders = {own_fingerprint(work.settings, each.id): each.name for each in organisations}
+        found = found.model_copy(update={"signer": holders.get(found.signed_with)})
     return Finished(found.model_dump_json())
 
 
@@ -100,8 +125,10 @@ def _published(work: Work, results: Results) -> Finished:
     settings, folder = work.settings, work.folder
     work.report("Writing the report")
     written = [path.name for path in write_reports(results, folder, pdf=settings.pdf, warn=warn)]
+    if not obstacles(results):  # So that the bundle's signature covers the attestation.
+        write_reports(results, folder, audience="vendor", pdf=settings.pdf, warn=warn)
     work.report("Packing the evidence")
-    key = read_private_key(settings.signing_key) if settings.signing_key else None
+    key = signing_key(settings, work.job.organisation_id)
     with open_audit(folder) as audit:
         write_bundle(audit, folder / BUNDLE, reports=reports_in(folder, results), key=key)
         write_matched(audit, folder)
@@ -112,7 +139,8 @@ def _published(work: Work, results: Results) -> Finished:
         *(f"{stem}.{suffix}" for stem in on_demand),
         *(BUNDLE, RESULTS_FILE, MEASURES_FILE),
     )
-    return Finished(_outcome(results).model_dump_json(), files)
+    outcome = _outcome(results).model_copy(update={"signed_with": fingerprint(key.public_key())})
+    return Finished(outcome.model_dump_json(), files)
 
 
 def _outcome(results: Results) -> Outcome:

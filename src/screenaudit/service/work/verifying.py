@@ -17,7 +17,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.evidence.archive import Archive
-from screenaudit.evidence.keys import read_public_key
+from screenaudit.evidence.keys import fingerprint, read_public_key
 from screenaudit.service.inputs import NewVerification
 from screenaudit.service.views import Check, Verified
 from screenaudit.service.wording import reworded
@@ -76,7 +76,9 @@ def verified(bundle: Path, request: NewVerification, *, pdf: bool) -> Verified:
 
     key, wanted = expectations(request)
     try:
-        with Archive.open(bundle):  # Before the slow imports.
+        with Archive.open(bundle) as archive:  # Before the slow imports.
+            claimed = archive.manifest.claimed_key
+            signed_with = fingerprint(claimed) if claimed and archive.signed_by(claimed) else None
             from screenaudit.report.documents.checking import report_problem
             from screenaudit.verification.verify import UNPROVEN, verify
         found = verify(
@@ -98,11 +100,14 @@ def verified(bundle: Path, request: NewVerification, *, pdf: bool) -> Verified:
     remarks = list(map(line, found.remarks))
     if found.answer == "intact":
         remarks = [*map(line, (found.standing, *found.remedy)), *remarks]
-        return Verified(verified=False, intact=True, checks=checks, remarks=remarks)
+        return Verified(
+            verified=False, intact=True, checks=checks, remarks=remarks, signed_with=signed_with
+        )
     if found.answer == "failed" or not (results := found.results):
         return Verified(verified=False, checks=checks, remarks=remarks)
     return Verified(
         verified=True,
+        signed_with=signed_with,
         checks=checks,
         remarks=[*remarks, UNPROVEN[results.source]],
         **results.model_dump(include={"title", "date", "verdict", "scope"}),

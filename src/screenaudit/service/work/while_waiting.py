@@ -1,11 +1,14 @@
 """What a user waits for. The web process names these, and only a helper imports what they need."""
 
+import datetime
 import tempfile
 from pathlib import Path
 
 from filelock import FileLock
 
+from screenaudit.errors import InputError
 from screenaudit.exports.layout import Layout
+from screenaudit.results.presentation import Presentation
 from screenaudit.service.inputs import ScreenerAudit
 from screenaudit.service.views import Choice, Choices, Plan, Reading
 
@@ -62,3 +65,22 @@ def make_document(path: Path) -> None:
         make = None if path.exists() else DOCUMENTS.get(path.stem)
         if make and (page := make(read_results(path.parent))):
             save(path, to_pdf(page) if path.suffix == ".pdf" else page.self_contained().encode())
+
+
+def require_printable(text: str) -> None:
+    """A PDF prints a stand-in for any letter that none of this machine's fonts has."""
+    from screenaudit.report.documents.frame import Frame, Page
+    from screenaudit.report.documents.pdf import to_pdf
+    from screenaudit.report.drawing.fonts import machine_letters
+
+    def refuse(_: str) -> None:
+        raise InputError(
+            f"This server has no font for some of the letters “{rare[:20]}”, so the PDF could not "
+            "show them. Write those words in Latin letters, or ask the operator to install the "
+            "Noto fonts."
+        )
+
+    if rare := machine_letters(text):
+        today = datetime.date.today()
+        frame = Frame(kind="", title="", date=today, version="", presentation=Presentation())
+        to_pdf(Page(html=f"<body><p>{rare}</p></body>", frame=frame), refuse)

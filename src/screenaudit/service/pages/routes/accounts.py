@@ -5,12 +5,12 @@ import secrets
 
 from fastapi import APIRouter, Request, Response
 
-from screenaudit.service.actions import accounts
+from screenaudit.service.actions import accounts, signing
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import SHORTEST_PASSWORD, NewToken, PasswordChange, SignIn
 from screenaudit.service.pages import csrf
 from screenaudit.service.pages.forms import Form, PageNumber, Posted, PostedByVisitor, paging
-from screenaudit.service.pages.rendering import SIGN_IN, go_to, show
+from screenaudit.service.pages.rendering import KEPT, SIGN_IN, go_to, show, show_kept
 from screenaudit.service.refusals import NotSignedIn, Refusal
 from screenaudit.service.signing_in import COOKIE, PageActor, address_of, service_of
 from screenaudit.service.views import Secret
@@ -45,6 +45,11 @@ def sign_out(actor: PageActor, _: Posted) -> Response:
     response = go_to(SIGN_IN, done="signed-out")
     response.delete_cookie(COOKIE)
     return response
+
+
+@router.get(f"{KEPT}/{{page_id}}")
+def kept_page(actor: PageActor, page_id: str) -> Response:
+    return show_kept(actor, page_id)
 
 
 @router.get("/account")
@@ -94,6 +99,6 @@ def _account_page(
     request: Request, actor: Actor, form: Form, page: int = 1, made: Secret | None = None
 ) -> Response:
     tokens = accounts.list_tokens(actor, paging(page))
-    return show(
-        request, actor, "account", form, tokens=tokens, made=made, shortest=SHORTEST_PASSWORD
-    )
+    known = {"tokens": tokens, "made": made, "signing": signing.get_signing_key(actor)}
+    once = "/account" if made else None
+    return show(request, actor, "account", form, once, shortest=SHORTEST_PASSWORD, **known)

@@ -49,11 +49,14 @@ def audit(request: Request, actor: PageActor, audit_id: str) -> Response:
     may_share = actor.can("admin") and not found.shared_by
     regulators = shares.list_regulators(actor, WHOLE_LIST).items if may_share else []
 
+    screener = screeners.get_screener(actor, found.screener_id) if found.screener_id else None
+
     def section_url(name: str) -> str:
         return "#findings" if name == "findings" else f"/audits/{found.id}/report#section-{name}"
 
     variables = drawing.first_page(found.id, results) | {
         "audit": found,
+        "superseded": screener and screener.release != found.release,
         "results": results,
         "frame": frame,
         "section_url": section_url,
@@ -128,6 +131,14 @@ def share(actor: PageActor, form: Posted, audit_id: str) -> Response:
     return go_to(f"/audits/{audit_id}", done="shared")
 
 
+@router.get("/audits/{audit_id}/shares/{share_id}/revoke")
+def confirm_revoking(request: Request, actor: PageActor, audit_id: str, share_id: str) -> Response:
+    found = shares.get_share(actor, audit_id, share_id)
+    return show(
+        request, actor, "share_revoke", audit=audits.get_audit(actor, audit_id), share=found
+    )
+
+
 @router.post("/audits/{audit_id}/shares/{share_id}/revoke")
 def revoke(actor: PageActor, _: Posted, audit_id: str, share_id: str) -> Response:
     shares.revoke_share(actor, audit_id, share_id)
@@ -138,7 +149,11 @@ def _pair(matched: MatchedSet, finding: Finding, chosen: tuple[str, str]) -> lis
     """The versions to set side by side. A set may have only one."""
     named = {version.variant: version for version in matched.versions}
     telling = PROBES[finding.probe].matched.telling_pairs if finding.probe in PROBES else {}
-    for wanted in ([chosen], telling.get(finding.pattern or "", ())):
+    for wanted in (
+        [chosen],
+        [matched.pair] if matched.pair else [],
+        telling.get(finding.pattern or "", ()),
+    ):
         if pairs := [[named[a], named[b]] for a, b in wanted if a in named and b in named]:
             return max(pairs, key=lambda pair: pair[0].result != pair[1].result)
     return matched.versions[:2]

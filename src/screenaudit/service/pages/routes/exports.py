@@ -12,7 +12,7 @@ from screenaudit.service.pages import export_form
 from screenaudit.service.pages.forms import Form, PageNumber, Posted, paging
 from screenaudit.service.pages.rendering import go_to, show
 from screenaudit.service.signing_in import PageActor
-from screenaudit.service.views import Reading, Upload
+from screenaudit.service.views import Audit, Reading, Upload
 
 router = APIRouter()
 
@@ -31,8 +31,16 @@ def upload_export(request: Request, actor: PageActor, form: Posted) -> Response:
 
 
 @router.get("/uploads/{upload_id}/audit")
-def guesses(request: Request, actor: PageActor, upload_id: str) -> Response:
+def guesses(request: Request, actor: PageActor, upload_id: str, like: str = "") -> Response:
+    """With the choices of the audit `like`, or else of the last one of this file."""
     upload = uploads.get_upload(actor, upload_id)
+    for audit, chosen in audits.list_export_choices(actor):
+        same_file = audit.upload_id == upload.id
+        if audit.id == like or (same_file and not like):
+            form = export_form.filled_like(chosen, same_file=same_file)
+            with form.checked():
+                reading = uploads.read_upload(actor, upload.id, export_form.reading_choice(form))
+                return _export_page(request, actor, form, upload, reading, like=audit)
     reading = uploads.read_upload(actor, upload.id, ReadingChoice())
     return _export_page(request, actor, Form(), upload, reading)
 
@@ -40,6 +48,7 @@ def guesses(request: Request, actor: PageActor, upload_id: str) -> Response:
 @router.post("/uploads/{upload_id}/audit")
 def correct_or_run(request: Request, actor: PageActor, form: Posted, upload_id: str) -> Response:
     upload, reading, unseen = uploads.get_upload(actor, upload_id), None, False
+    export_form.apply_to_the_rest(form)
     export_form.forget_stale(form)
     with form.checked():
         choice = export_form.reading_choice(form)
@@ -48,8 +57,9 @@ def correct_or_run(request: Request, actor: PageActor, form: Posted, upload_id: 
         unseen = runs and not export_form.was_shown(form, reading)
         if runs and not unseen:
             wanted = export_form.audit_request(form, upload.id, choice)
-            started = audits.submit_audit(actor, wanted, form.text("key") or None)
-            return go_to(f"/audits/{started.id}")
+            if not export_form.questions_a_date(form, wanted):
+                started = audits.submit_audit(actor, wanted, form.text("key") or None)
+                return go_to(f"/audits/{started.id}")
     if reading is None:  # The choices do not fit together, and the form must still be shown.
         choice = export_form.without_outcome(form)
         reading = uploads.read_upload(actor, upload.id, choice)
@@ -82,6 +92,7 @@ def _export_page(
     *,
     usable: bool = True,
     unseen: bool = False,
+    like: Audit | None = None,
 ) -> Response:
     export_form.show_reading(form, reading)
     return show(
@@ -95,6 +106,9 @@ def _export_page(
         problem=export_form.problem(form, reading) if usable else None,
         ready=usable and not reading.problem,
         unseen=unseen,
+        like=like,
+        earlier=[audit for audit, _ in audits.list_export_choices(actor)],
+        details=export_form.DETAILS,
         screeners=screeners.list_screeners(actor, WHOLE_LIST).items,
         key=secrets.token_urlsafe(),
     )

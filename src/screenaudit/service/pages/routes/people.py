@@ -2,9 +2,10 @@
 
 from fastapi import APIRouter, Request, Response
 
-from screenaudit.service.actions import audits, people
+from screenaudit.service.actions import people
+from screenaudit.service.api.common import Words
 from screenaudit.service.context import Actor
-from screenaudit.service.inputs import SHORTEST_PASSWORD, WHOLE_LIST, NewUser, UserChange
+from screenaudit.service.inputs import SHORTEST_PASSWORD, NewUser, UserChange
 from screenaudit.service.pages.forms import Form, PageNumber, Posted, paging
 from screenaudit.service.pages.rendering import go_to, show
 from screenaudit.service.signing_in import PageActor
@@ -34,17 +35,18 @@ def person(request: Request, actor: PageActor, user_id: str) -> Response:
 @router.post("/people/{user_id}")
 def change_person(request: Request, actor: PageActor, form: Posted, user_id: str) -> Response:
     with form.checked():
-        given = form.given("role", "active") | {"password": form.raw("password") or None}
+        # Another admin may have changed the rest since this form was opened.
+        edited = [key for key in ("role", "active") if form.text(key) != form.text(f"shown.{key}")]
+        given = form.given(*edited) | {"password": form.raw("password") or None}
         people.change_user(actor, user_id, UserChange.model_validate(given))
         return go_to("/people", done="changed")
     return _person_page(request, actor, form, user_id)
 
 
 @router.get("/log")
-def log(request: Request, actor: PageActor, page: PageNumber = 1) -> Response:
-    events = people.list_events(actor, paging(page))
-    titles = {audit.id: audit.title for audit in audits.list_audits(actor, WHOLE_LIST).items}
-    return show(request, actor, "log", events=events, titles=titles)
+def log(request: Request, actor: PageActor, page: PageNumber = 1, words: Words = "") -> Response:
+    events = people.list_events(actor, paging(page), words=words)
+    return show(request, actor, "log", events=events, words=words)
 
 
 def _people_page(request: Request, actor: Actor, form: Form, page: int = 1) -> Response:

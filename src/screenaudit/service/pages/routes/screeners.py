@@ -28,8 +28,13 @@ def history(request: Request, actor: PageActor, screener_id: str, page: PageNumb
     found = screeners.get_history(actor, screener_id, paging(page))
     measured = [point.measure for point in found.trend if point.measure]
     rows = [
-        (audits.get_audit(actor, point.audit_id), figure_cell(point.measure, unit_of(measured)))
-        for point in (found.trend if measured else ())
+        (
+            audits.get_audit(actor, point.audit_id),
+            figure_cell(point.measure, unit_of(measured)),
+            bar,
+        )
+        for point, bar in zip(found.trend, drawing.trend_bars(found.trend), strict=True)
+        if measured
     ]
     return show(
         request,
@@ -39,5 +44,4 @@ def history(request: Request, actor: PageActor, screener_id: str, page: PageNumb
         followed=measured[-1] if measured else None,
         heading=kind_heading(measured[-1]) if measured else None,
         rows=rows,
-        chart=drawing.trend_chart(found.trend),
     )
