@@ -109,6 +109,7 @@ class ScreenerAudit(Input):
 
     source: Literal["screener"] = "screener"
     screener_id: Id
+    resumes_upload_id: Id | None = Field(default=None, description="A ZIP of your own resumes.")
     title: Name | None = None
     occupations: tuple[Name, ...] | None = Field(default=None, min_length=1, max_length=10)
     job_description: str | None = Field(default=None, min_length=1, max_length=20_000)
@@ -119,6 +120,9 @@ class ScreenerAudit(Input):
     attributes: tuple[AttributeKey, ...] | None = Field(default=None, min_length=1, max_length=4)
     baselines: tuple[Name, ...] | None = Field(default=None, max_length=10)
     people: int | None = Field(default=None, ge=3, le=10_000)
+    budget: int | None = Field(
+        default=None, ge=1, le=10**9, description="Calls for each job. At most the operator's."
+    )
     quick: bool | None = None
     sequential: bool | None = None
     seed: int | None = Field(default=None, ge=0, le=2**53)
@@ -142,6 +146,9 @@ class ScreenerAudit(Input):
 
 class ReadingChoice(Input):
     layout: Layout = Layout()
+    join_upload_id: Id | None = Field(
+        default=None, description="A second file about the same people, matched by `layout.on`."
+    )
 
 
 class RecordsAudit(ReadingChoice):

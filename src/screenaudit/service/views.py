@@ -134,6 +134,8 @@ class Reading(Frozen):
         default_factory=list, description="Keys of `layout` whose guess `problem` asks about."
     )
     sheets: list[str] = Field(default_factory=list, description="Of a workbook.")
+    about_join: bool = Field(default=False, description="Whether the files cannot be matched yet.")
+    join_sheets: list[str] = Field(default_factory=list)
     headers: list[str] = Field(default_factory=list)
     rows: int | None = None
     columns: dict[str, str] = Field(default_factory=dict, description="The header of each field.")
@@ -144,6 +146,7 @@ class Reading(Frozen):
 
 class PostingAsRead(Frozen):
     title: str
+    occupation: str
     must_haves: list[str]
     preferences: list[str]
 
@@ -158,6 +161,8 @@ class Plan(Frozen):
     probes: list[str]
     baselines: str
     left_out: list[str] = Field(description="Why the scope is limited. Empty for full scope.")
+    own_resumes: int = Field(description="How many of your own resumes would be sent.")
+    skipped_resumes: dict[str, str] = Field(description="Why each other file would not.")
     people: int
     calls: int
     most_calls: int
@@ -216,6 +221,7 @@ class Audit(Job):
     screener_id: str | None
     release: int | None = Field(description="Of that screener.")
     upload_id: str | None = Field(description="Null once the upload is deleted.")
+    join_upload_id: str | None = Field(description="Likewise, for an export's second file.")
     shared_by: str | None = Field(description="Its organisation, where that is not yours.")
     outcome: Outcome | None
 

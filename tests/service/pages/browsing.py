@@ -89,7 +89,7 @@ class Client(TestClient):
         assert_usable(page)
         return page
 
-    def submit(self, page, button, changes=(), *, file=None, status=200):
+    def submit(self, page, button, changes=(), *, file=None, field="file", status=200):
         """Send what a browser would for that button. A change to a select names an option."""
         pressed = next(each for each in page("button") if text(each) == button)
         form = pressed.find_parent("form")
@@ -104,7 +104,7 @@ class Client(TestClient):
                 value = next(each["value"] for each in control("option") if text(each) == value)
             values[name] = value
         url = self.base_url.join(page.url).join(form["action"])
-        files = {"file": file} if file else None
+        files = {field: file} if file else None
         return self.read(self.post(url, data=values, files=files), status)
 
 

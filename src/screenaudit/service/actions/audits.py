@@ -17,7 +17,7 @@ from screenaudit.service.actions.access import (
     require,
     visible_audit,
 )
-from screenaudit.service.actions.uploads import get_upload, read_upload
+from screenaudit.service.actions.uploads import get_upload, path_of, read_upload
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import FIRST_PAGE, Paging, RecordsAudit, ScreenerAudit
 from screenaudit.service.refusals import Conflict, Refusal
@@ -31,7 +31,11 @@ def plan_audit(actor: Actor, request: ScreenerAudit) -> Plan:
     require(actor, "auditor")
     with actor.service.database.session() as session:
         screener = _in_use(session, actor, request.screener_id)
-    return actor.service.workers.ask(quick.plan, screener.name, screener.spec_file, request)
+    upload_id = request.resumes_upload_id
+    resumes = None if upload_id is None else path_of(actor, upload_id)
+    return actor.service.workers.ask(
+        quick.plan, screener.name, screener.spec_file, request, resumes
+    )
 
 
 def submit_audit(
@@ -46,7 +50,7 @@ def submit_audit(
             columns = _checked_records(actor, request)
         else:
             name = plan_audit(actor, request).screener
-            columns = {"title": request.title or name}
+            columns = {"title": request.title or name, "upload_id": request.resumes_upload_id}
         if actor.service.settings.pdf:
             actor.service.workers.ask(quick.require_printable, request.printed)
         return columns | of_screener
@@ -136,7 +140,7 @@ def audit_view(session: Session, actor: Actor, audit: JobRow) -> Audit:
             "shared_by": owner,
             "created_by": owner,
         }
-        more |= dict.fromkeys(("screener_id", "release", "upload_id"))
+        more |= dict.fromkeys(("screener_id", "release", "upload_id", "join_upload_id"))
     outcome = json.loads(audit.outcome) if audit.outcome else None
     return jobs.job_view(Audit, audit, source=audit.kind, outcome=outcome, **more)
 
@@ -160,4 +164,8 @@ def _checked_records(actor: Actor, request: RecordsAudit) -> dict[str, Any]:
     upload = get_upload(actor, request.upload_id)
     if problem := read_upload(actor, upload.id, request).problem:
         raise Refusal(problem)
-    return {"title": request.title or upload.name, "upload_id": upload.id}
+    return {
+        "title": request.title or upload.name,
+        "upload_id": upload.id,
+        "join_upload_id": request.join_upload_id,
+    }

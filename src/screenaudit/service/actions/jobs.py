@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select, update
 
@@ -51,7 +52,7 @@ def submit(
     if key is not None and not (0 < len(key) <= LONGEST_KEY and key.isprintable()):
         raise Refusal(f"An idempotency key is a line of 1 to {LONGEST_KEY} characters.")
     database, stated = actor.service.database, request.model_dump_json()
-    if earlier := _earlier(actor, key, stated):
+    if earlier := _earlier(actor, key, request):
         return earlier
     job = JobRow(
         organisation_id=actor.organisation.id,
@@ -69,7 +70,7 @@ def submit(
             also(session, job)
             log(session, actor, f"started {NOUNS[kind]}", job.id, job.title)
     except IntegrityError:
-        if earlier := _earlier(actor, key, stated):
+        if earlier := _earlier(actor, key, request):
             return earlier
         raise Conflict("Something that it needs was deleted just now. Try again.") from None
     actor.service.workers.dispatch()
@@ -163,12 +164,20 @@ def job_view(view: type[View], job: JobRow, **more: Any) -> View:
     return viewed(view, job, progress=progress, files=job.files.split(), **more)
 
 
-def _earlier(actor: Actor, key: str | None, stated: str) -> JobRow | None:
+def _earlier(actor: Actor, key: str | None, request: Input) -> JobRow | None:
     if key is None:
         return None
     with actor.service.database.session() as session:
         query = select(JobRow).where(is_own(actor, JobRow), JobRow.idempotency_key == key)
         job = session.exec(query).first()
-    if job and json.loads(job.request) != json.loads(stated):
+    if job and not _states(job, request):
         raise Conflict("That idempotency key was used for a different request. Give a new one.")
     return job
+
+
+def _states(job: JobRow, request: Input) -> bool:
+    """An earlier release stored its requests without the keys that came later."""
+    try:
+        return type(request).model_validate_json(job.request) == request
+    except ValidationError:
+        return False

@@ -1,4 +1,4 @@
-"""Applicant exports and bundles. Their content is kept in one file, and nowhere else."""
+"""Exports, resumes and bundles. Their content is kept in one file, and nowhere else."""
 
 import hashlib
 import re
@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 from typing import BinaryIO
 
-from sqlmodel import col, func, select
+from sqlmodel import func, or_, select
 
 from screenaudit.service.actions import jobs
 from screenaudit.service.actions.access import is_own, log, newest, own, paged, require, viewed
@@ -19,6 +19,7 @@ from screenaudit.service.views import Page, Reading, Upload
 from screenaudit.service.work import while_waiting as quick
 
 CHUNK = 2**20
+MOST_POSTING = 10 * MEGABYTE
 LONGEST_NAME = 60  # Letters, each of up to four bytes.
 
 
@@ -70,9 +71,24 @@ def get_upload(actor: Actor, upload_id: str) -> Upload:
 
 def read_upload(actor: Actor, upload_id: str, choice: ReadingChoice) -> Reading:
     """The guessed columns and labels, with the corrections so far. Nothing is stored."""
-    upload, service = get_upload(actor, upload_id), actor.service
-    path = service.settings.upload_folder(upload.id) / upload.name
-    return service.workers.ask(quick.read_export, path, choice.layout)
+    path = path_of(actor, upload_id)
+    join = None if choice.join_upload_id is None else path_of(actor, choice.join_upload_id)
+    if join == path:
+        raise Refusal("The second file is the export itself. Choose another, or none.")
+    return actor.service.workers.ask(quick.read_export, path, choice.layout, join)
+
+
+def read_posting(actor: Actor, name: str | None, content: BinaryIO) -> str:
+    """The text of a job posting's file. Nothing is stored."""
+    require(actor, "auditor")
+    if len(read := content.read(MOST_POSTING + 1)) > MOST_POSTING:
+        raise TooLarge(f"A posting may have up to {MOST_POSTING // MEGABYTE} MB. Paste its text.")
+    return actor.service.workers.ask(quick.posting_text, read, _harmless(name or ""))
+
+
+def path_of(actor: Actor, upload_id: str) -> Path:
+    upload = get_upload(actor, upload_id)
+    return actor.service.settings.upload_folder(upload.id) / upload.name
 
 
 def delete_upload(actor: Actor, upload_id: str, *, audits: bool = False) -> None:
@@ -80,9 +96,12 @@ def delete_upload(actor: Actor, upload_id: str, *, audits: bool = False) -> None
     require(actor, "admin" if audits else "auditor")
     with actor.service.database.erasing() as session:
         upload = own(session, actor, UploadRow, upload_id, "upload")
-        made = session.exec(select(JobRow).where(col(JobRow.upload_id) == upload.id)).all()
+        uses = or_(JobRow.upload_id == upload.id, JobRow.join_upload_id == upload.id)
+        made = session.exec(select(JobRow).where(uses)).all()
         for job in made:
             jobs.require_idle(job)
+            if job.join_upload_id == upload.id:
+                job.join_upload_id = None
         removed = jobs.remove(session, actor, made if audits else [])
         session.delete(upload)
         log(session, actor, "deleted an upload", upload.id, upload.name)

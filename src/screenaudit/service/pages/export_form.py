@@ -34,6 +34,7 @@ OUTCOMES = {
 FEATURES = ("business", "proxies", "context")
 OF_DECISIONS = ("tool_stage", "reached", "reason")  # They apply to no score, grade or rank.
 OF_THE_FILE = ("sheet", "decimal_mark", "date_order", "totals")
+OF_THE_JOIN = ("on", "join_sheet")
 OF_COLUMNS = {"outcome", *GUESSED, *OF_DECISIONS, *chain(*OUTCOMES.values())}
 DETAILS = (
     *("screener_id", "title", "independence", "paper", "keep_small", "summary_by_job"),
@@ -41,7 +42,7 @@ DETAILS = (
 )
 
 
-def filled_like(earlier: RecordsAudit, *, same_file: bool) -> Form:
+def filled_like(earlier: RecordsAudit, *, same_file: bool, join_upload_id: str | None) -> Form:
     """The form that stands for an earlier request, less what held only for that day or file."""
     layout, form = earlier.layout, Form()
     keys = layout.model_dump(exclude={"labels"}) | earlier.statements.model_dump(
@@ -53,7 +54,9 @@ def filled_like(earlier: RecordsAudit, *, same_file: bool) -> Form:
     keys |= {name: "\n".join(keys[name]) for name in ("stages", "grades")}
     if layout.stages:
         keys["stage_column"] = keys.pop("selected")
-    if not same_file:
+    if same_file:
+        keys["join_upload_id"] = join_upload_id
+    else:
         del keys["title"], keys["data_source"], keys["sheet"]
     for role in (*FEATURES, "groups"):
         keys |= {f"feature.{header}": role for header in keys.pop(role)}
@@ -103,19 +106,24 @@ def reading_choice(form: Form) -> ReadingChoice:
     layout["groups"] = [name for name in roles if roles[name] == "groups"]
     labels = {field: _under(form, f"label.{field}") for field in LABELED}
     layout["labels"] = {field: meanings for field, meanings in labels.items() if meanings}
-    return ReadingChoice.model_validate({"layout": layout})
+    if form.text("join_upload_id"):
+        layout |= form.given(*OF_THE_JOIN)
+    return ReadingChoice.model_validate({"layout": layout} | form.given("join_upload_id"))
 
 
 def without_outcome(form: Form) -> ReadingChoice:
     """As much of a choice as cannot contradict itself."""
     with suppress(ValidationError):
-        return ReadingChoice.model_validate({"layout": form.given(*GUESSED, "sheet")})
+        layout = form.given(
+            *GUESSED, "sheet", *(OF_THE_JOIN if form.text("join_upload_id") else ())
+        )
+        return ReadingChoice.model_validate({"layout": layout} | form.given("join_upload_id"))
     return ReadingChoice()
 
 
 def problem(form: Form, reading: Reading) -> str | None:
     """The commonest two are said in the form's own terms."""
-    if reading.problem and reading.headers:
+    if reading.problem and reading.headers and not reading.about_join:
         if not form.text("outcome"):
             return "Say under “The outcome” what the screener decided, and which column holds it."
         unsaid = [each for own in reading.labels for each in own.labels if each.meaning is None]
@@ -139,7 +147,7 @@ def audit_request(form: Form, upload_id: str, choice: ReadingChoice) -> RecordsA
     keys["summary_by_job"] = bool(form.text("summary_by_job"))
     if choice.layout.score:
         keys["cutoffs"] = form.all("cutoffs")
-    return RecordsAudit.model_validate(keys | {"upload_id": upload_id, "layout": choice.layout})
+    return RecordsAudit.model_validate(keys | dict(choice) | {"upload_id": upload_id})
 
 
 def show_reading(form: Form, reading: Reading) -> None:
@@ -199,5 +207,9 @@ def _source(form: Form, field: str) -> str:
 
 
 def _digest(form: Form, reading: Reading) -> str:
-    seen = reading.columns, _source(form, "selected"), form.given(*OF_THE_FILE, "tool_stage")
+    seen = (
+        reading.columns,
+        _source(form, "selected"),
+        form.given(*OF_THE_FILE, *OF_THE_JOIN, "join_upload_id", "tool_stage"),
+    )
     return hashlib.sha256(json.dumps(seen, sort_keys=True).encode()).hexdigest()

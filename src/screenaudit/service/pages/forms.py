@@ -50,8 +50,13 @@ class Form:
         """Those of the fields that were filled in."""
         return {name: text for name in names if (text := self.text(name))}
 
+    def any_file(self, name: str) -> UploadFile | None:
+        """A browser sends a field in which no file was chosen too."""
+        file = self._files.get(name)
+        return file if file and file.filename else None
+
     def file(self, name: str) -> UploadFile:
-        if not (file := self._files.get(name)) or not file.filename:
+        if not (file := self.any_file(name)):
             raise Refusal("Choose a file first.")
         return file
 
@@ -83,7 +88,7 @@ def paging(page: int, size: int = FIRST_PAGE.limit) -> Paging:
 
 @asynccontextmanager
 async def _read(request: Request, cookie: str) -> AsyncIterator[Form]:
-    async with request.form(max_files=1, max_fields=MOST_FIELDS) as sent:
+    async with request.form(max_files=2, max_fields=MOST_FIELDS) as sent:
         form = Form(sent)
         csrf.check(request, cookie, form.raw(csrf.FIELD))
         yield form

@@ -48,6 +48,8 @@ FIELDS = {
     "id": "Applicant ID",
     "count": "Number of people",
     "distribution_date": "Date when use of the tool began",
+    "job_description": "Job posting",
+    "requirements": "Must-haves",
     "new": "New password",
 }
 JOB_PAGES = {"comparison": "/comparisons", "verification": "/verifications"}

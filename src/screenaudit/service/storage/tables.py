@@ -110,6 +110,7 @@ class JobRow(Owned, table=True):
     screener_id: str | None = Field(default=None, foreign_key="screener.id", index=True)
     release: int | None = None  # Of that screener.
     upload_id: str | None = Field(default=None, foreign_key="upload.id", ondelete="SET NULL")
+    join_upload_id: str | None = None  # The second file of an export.
     state: str = "queued"
     progress: str | None = None
     error: str | None = None

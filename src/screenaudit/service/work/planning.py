@@ -3,6 +3,7 @@
 import logging
 import math
 from pathlib import Path
+from typing import Any
 
 from screenaudit.audit.analysis.scope import left_out
 from screenaudit.audit.forecast import Forecast, forecast
@@ -17,7 +18,7 @@ from screenaudit.service.inputs import ScreenerAudit
 JOB_FILE = "job.txt"
 OF_REPORT = {"auditor", "independence", "paper"}
 OF_SIZE = ("people", "quick", "list_size", "questions")
-NOT_OF_SPEC = {"source", "screener_id", "job_description", *OF_REPORT}
+NOT_OF_SPEC = {"source", "screener_id", "resumes_upload_id", "job_description", *OF_REPORT}
 
 
 def registered_spec(file: Path) -> Spec:
@@ -32,9 +33,14 @@ def registered_spec(file: Path) -> Spec:
 
 
 def planned(
-    name: str, spec_file: str, request: ScreenerAudit, folder: Path, organisation: str | None = None
+    name: str,
+    spec_file: str,
+    request: ScreenerAudit,
+    folder: Path,
+    organisation: str | None = None,
+    **more: Any,
 ) -> tuple[Plan, Forecast]:
-    """Any job description is written to `folder`."""
+    """Any job description is written to `folder`. `more` are the server's own keys of the spec."""
     try:
         registered = registered_spec(Path(spec_file))
     except InputError as error:  # It would show the user the server's paths.
@@ -42,7 +48,10 @@ def planned(
         raise InputError(
             f"The settings of {name} cannot be used. Ask the operator to look at the server’s log."
         ) from None
-    keys = request.model_dump(exclude=NOT_OF_SPEC, exclude_none=True)
+    most = registered.budget or DEFAULT_BUDGET
+    if (request.budget or 0) > most:
+        raise InputError(f"The operator allows {most:,} calls for each job. Give a lower budget.")
+    keys = request.model_dump(exclude=NOT_OF_SPEC, exclude_none=True) | more
     keys["report"] = (
         {"organisation": organisation}
         | registered.report.model_dump(exclude_none=True)
@@ -55,10 +64,10 @@ def planned(
     try:
         plan = make_plan(load_spec(spec_file, **{"title": registered.title or name} | keys))
     except InputError as error:
-        raise InputError(error.message.replace(str(folder / JOB_FILE), "job_description")) from None
+        raise InputError(error.message.replace(str(folder / JOB_FILE), "the posting")) from None
     ahead = forecast(plan)
     # `people` and `quick` lift a budget, and only the operator may do that.
-    allowed = (registered.budget or DEFAULT_BUDGET) * len(plan.jobs)
+    allowed = most * len(plan.jobs)
     if ahead.most_calls > allowed and not _is_operators_size(plan, registered):
         raise InputError(
             f"That takes about {ahead.most_calls:,} calls, and the operator allows {allowed:,}. "
@@ -79,7 +88,10 @@ def _is_operators_size(plan: Plan, registered: Spec) -> bool:
 
 def plan_view(name: str, plan: Plan, ahead: Forecast) -> views.Plan:
     figures = ("people", "calls", "most_calls", "input_tokens", "most_output_tokens")
+    own = plan.jobs[0].context.own_resumes if plan.spec.resumes else None
     return views.Plan(
+        own_resumes=len(own.usable) if own else 0,
+        skipped_resumes=dict(own.skipped) if own else {},
         **{key: getattr(ahead, key) for key in (*figures, "cost", "most_cost", "voice_cost")},
         screener=name,
         occupations=[job.context.occupation.title for job in plan.jobs],
@@ -87,6 +99,7 @@ def plan_view(name: str, plan: Plan, ahead: Forecast) -> views.Plan:
         postings=[
             views.PostingAsRead(
                 title=job.context.opening.title,
+                occupation=job.context.occupation.title,
                 must_haves=[wanted.text for wanted in posting.must_haves],
                 preferences=[wanted.text for wanted in posting.preferences],
             )

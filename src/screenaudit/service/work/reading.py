@@ -24,6 +24,7 @@ from screenaudit.exports.columns import (
 from screenaudit.exports.files import read_table, sheet_names
 from screenaudit.exports.funnels import is_funnel, stage_meanings
 from screenaudit.exports.grades import grade_of
+from screenaudit.exports.joining import read_join
 from screenaudit.exports.labels import ASKED, MEANINGS, UNDECIDED, meaning_of
 from screenaudit.exports.layout import LABELED, Layout
 from screenaudit.exports.numbers import loose_numbers, read_numbers
@@ -41,20 +42,34 @@ _UNSAID = "\0"  # Stands for a meaning while the labels are counted.
 MOST_LISTED = 1000  # Labels of one column that have no meaning yet.
 
 
-def reading(path: Path, layout: Layout) -> Reading:
-    return _reading(path, layout).model_copy(update={"sheets": sheet_names(path)})
+def reading(path: Path, layout: Layout, join: Path | None = None) -> Reading:
+    sheets = {"sheets": sheet_names(path), "join_sheets": sheet_names(join) if join else []}
+    return _reading(path, layout, join).model_copy(update=sheets)
 
 
-def _reading(path: Path, layout: Layout) -> Reading:
+def _reading(path: Path, layout: Layout, join: Path | None) -> Reading:
     try:
         table = read_table(path, layout)
     except InputError as error:
         return Reading(problem=reworded(error.message.replace(str(path), path.name)))
+    theirs: list[str] = []
+    joined = False
+    if join:
+        with suppress(InputError):  # Reading the applicants says what is wrong.
+            theirs = read_table(
+                join, layout.model_copy(update={"sheet": layout.join_sheet})
+            ).headers
+            table = read_join(table, join, layout).attach(table)
+            joined = True
+    headers = [*table.headers, *(each for each in theirs if each not in table.headers)]
     seen = Reading(
-        problem=None, headers=[each for each in table.headers if each], rows=table.cells.num_rows
+        problem=None,
+        about_join=bool(join) and not joined,
+        headers=[each for each in headers if each],
+        rows=table.cells.num_rows,
     )
     try:
-        applicants = read_applicants(path, layout)
+        applicants = read_applicants(path, layout, join)
     except InputError as error:
         if table.rival_sheets:  # Its columns may be those of the wrong sheet.
             return Reading(problem=reworded(error.message))

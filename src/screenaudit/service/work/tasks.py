@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlmodel import Session, select
 
+from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.run import run_audit
 from screenaudit.comparing.compare import compare_audits
 from screenaudit.errors import InputError, ScreenauditError
@@ -30,6 +31,7 @@ from screenaudit.service.storage.tables import JobRow, OrganisationRow, Screener
 from screenaudit.service.views import Outcome
 from screenaudit.service.work.lifecycle import Finished, Work
 from screenaudit.service.work.matching import write_matched
+from screenaudit.service.work.own_resumes import own_resumes
 from screenaudit.service.work.planning import planned
 from screenaudit.service.work.verifying import verify_apart
 from screenaudit.stored.opening import open_audit
@@ -53,23 +55,33 @@ def _screener(work: Work) -> Finished:
         # The spec is read now, and a release may have come while the audit waited.
         session.get_one(JobRow, work.job.id).release = screener.release
     request = ScreenerAudit.model_validate_json(work.job.request)
-    plan, _ = planned(screener.name, screener.spec_file, request, work.folder, organisation.name)
-    try:
-        results = run_audit(
-            plan.spec,
-            work.folder,
-            on_progress=lambda told: work.report(told.job, told.done, told.expected, told.readings),
-            database=work.settings.database,
+    resumes = _upload(work, work.job.upload_id) if request.resumes_upload_id else None
+    with own_resumes(resumes, work.folder) as keys:
+        plan, _ = planned(
+            screener.name, screener.spec_file, request, work.folder, organisation.name, **keys
         )
-    except ScreenauditError as error:  # The request was planned, so nothing in the form is wrong.
-        raise ScreenauditError(f"{FOR_THE_OPERATOR}\n\n{error.message}") from None
+        try:
+            results = _run(work, plan.spec)
+        except ScreenauditError as error:  # It was planned, so nothing in the form is wrong.
+            raise ScreenauditError(f"{FOR_THE_OPERATOR}\n\n{error.message}") from None
     return _published(work, results)
+
+
+def _run(work: Work, spec: Spec) -> Results:
+    return run_audit(
+        spec,
+        work.folder,
+        on_progress=lambda told: work.report(told.job, told.done, told.expected, told.readings),
+        database=work.settings.database,
+    )
 
 
 def _records(work: Work) -> Finished:
     work.report("Analysing")
-    options = RecordsAudit.model_validate_json(work.job.request).options
-    return _published(work, audit_records(_upload(work), options, out=work.folder))
+    request = RecordsAudit.model_validate_json(work.job.request)
+    export = _upload(work, work.job.upload_id)
+    join = _upload(work, work.job.join_upload_id) if request.join_upload_id else None
+    return _published(work, audit_records(export, request.options, join=join, out=work.folder))
 
 
 def _comparison(work: Work) -> Finished:
@@ -99,7 +111,7 @@ def _title_for(comparison: JobRow, session: Session, audit_id: str) -> str:
 def _verification(work: Work) -> Finished:
     request = NewVerification.model_validate_json(work.job.request)
     found = verify_apart(
-        _upload(work),
+        _upload(work, work.job.upload_id),
         request,
         work.folder,
         pdf=work.settings.pdf,
@@ -113,9 +125,9 @@ def _verification(work: Work) -> Finished:
     return Finished(found.model_dump_json())
 
 
-def _upload(work: Work) -> Path:
+def _upload(work: Work, upload_id: str | None) -> Path:
     with work.database.session() as session:
-        upload = work.job.upload_id and session.get(UploadRow, work.job.upload_id)
+        upload = upload_id and session.get(UploadRow, upload_id)
     if not upload:
         raise InputError("Its file was deleted. Upload it again.")
     return work.settings.upload_folder(upload.id) / upload.name

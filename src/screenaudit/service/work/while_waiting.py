@@ -43,17 +43,30 @@ def choices() -> Choices:
     )
 
 
-def plan(name: str, spec_file: str, request: ScreenerAudit) -> Plan:
+def plan(name: str, spec_file: str, request: ScreenerAudit, resumes: Path | None) -> Plan:
+    from screenaudit.service.work.own_resumes import own_resumes
     from screenaudit.service.work.planning import plan_view, planned
 
-    with tempfile.TemporaryDirectory(prefix="screenaudit-") as folder:
-        return plan_view(name, *planned(name, spec_file, request, Path(folder)))
+    with (
+        tempfile.TemporaryDirectory(prefix="screenaudit-") as folder,
+        own_resumes(resumes, Path(folder)) as keys,
+    ):
+        return plan_view(name, *planned(name, spec_file, request, Path(folder), None, **keys))
 
 
-def read_export(path: Path, layout: Layout) -> Reading:
+def posting_text(content: bytes, name: str) -> str:
+    from screenaudit.documents.plain import plain_text
+
+    try:
+        return plain_text(content, name)
+    except InputError as error:
+        raise InputError(f"The posting {name} cannot be used. {error.message}") from None
+
+
+def read_export(path: Path, layout: Layout, join: Path | None) -> Reading:
     from screenaudit.service.work.reading import reading
 
-    return reading(path, layout)
+    return reading(path, layout, join)
 
 
 def make_document(path: Path) -> None:

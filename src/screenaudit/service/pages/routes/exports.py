@@ -37,7 +37,9 @@ def guesses(request: Request, actor: PageActor, upload_id: str, like: str = "") 
     for audit, chosen in audits.list_export_choices(actor):
         same_file = audit.upload_id == upload.id
         if audit.id == like or (same_file and not like):
-            form = export_form.filled_like(chosen, same_file=same_file)
+            form = export_form.filled_like(
+                chosen, same_file=same_file, join_upload_id=audit.join_upload_id
+            )
             with form.checked():
                 reading = uploads.read_upload(actor, upload.id, export_form.reading_choice(form))
                 return _export_page(request, actor, form, upload, reading, like=audit)
@@ -51,6 +53,10 @@ def correct_or_run(request: Request, actor: PageActor, form: Posted, upload_id: 
     export_form.apply_to_the_rest(form)
     export_form.forget_stale(form)
     with form.checked():
+        if second := form.any_file("join_file"):
+            form.fill(
+                {"join_upload_id": uploads.add_upload(actor, second.filename, second.file).id}
+            )
         choice = export_form.reading_choice(form)
         reading = uploads.read_upload(actor, upload.id, choice)
         runs = form.text("step") == "run" and not reading.problem
@@ -107,6 +113,8 @@ def _export_page(
         ready=usable and not reading.problem,
         unseen=unseen,
         like=like,
+        others=[each for each in uploads.list_uploads(actor, WHOLE_LIST).items if each != upload],
+        most_bytes=uploads.allowed_bytes(actor),
         earlier=[audit for audit, _ in audits.list_export_choices(actor)],
         details=export_form.DETAILS,
         screeners=screeners.list_screeners(actor, WHOLE_LIST).items,

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Request, Response
 
 from screenaudit.audit.forecast import ASSUMED_NOISE
 from screenaudit.groups import GENERATED
-from screenaudit.service.actions import audits, screeners
+from screenaudit.service.actions import audits, screeners, uploads
 from screenaudit.service.actions.access import require
 from screenaudit.service.context import Actor
-from screenaudit.service.inputs import ScreenerAudit
+from screenaudit.service.inputs import WHOLE_LIST, ScreenerAudit
 from screenaudit.service.pages.forms import Form, Posted
 from screenaudit.service.pages.rendering import go_to, show
 from screenaudit.service.refusals import Refusal
@@ -19,7 +19,7 @@ from screenaudit.service.views import Screener
 
 PLAIN_KEYS = (
     *("title", "job_description", "location", "cutoff", "list_size", "skill", "questions"),
-    *("declaration", "auditor", "independence", "paper"),
+    *("declaration", "auditor", "independence", "paper", "resumes_upload_id"),
 )
 # Each is as the operator set it unless the user chooses. With what an empty choice lacks.
 LISTS = {"attributes": "way to compare groups", "probes": "test", "baselines": None}
@@ -37,14 +37,27 @@ def plan_or_run(request: Request, actor: PageActor, form: Posted, screener_id: s
     require(actor, "auditor")
     screener, step = screeners.get_screener(actor, screener_id), form.text("step")
     with form.checked():
+        _take_files(actor, form)
         if step == "run":
             started = audits.submit_audit(actor, _wanted(form, screener), form.text("key") or None)
             return go_to(f"/audits/{started.id}")
-        if step != "change":
+        if step == "correct":
+            form.fill({name: form.raw(f"read.{name}") for name in ("occupations", "requirements")})
+        elif step != "change":
             plan = audits.plan_audit(actor, _wanted(form, screener))
             known = {"screener": screener, "noise": ASSUMED_NOISE, "key": secrets.token_urlsafe()}
             return show(request, actor, "plan", form, plan=plan, **known)
     return _settings_page(request, actor, form, screener)
+
+
+def _take_files(actor: Actor, form: Form) -> None:
+    """A browser cannot be given a file back, so the form keeps its text or its ID."""
+    if posting := form.any_file("posting_file"):
+        form.fill({"job_description": uploads.read_posting(actor, posting.filename, posting.file)})
+    if resumes := form.any_file("resumes_file"):
+        form.fill(
+            {"resumes_upload_id": uploads.add_upload(actor, resumes.filename, resumes.file).id}
+        )
 
 
 def _wanted(form: Form, screener: Screener) -> ScreenerAudit:
@@ -58,13 +71,16 @@ def _wanted(form: Form, screener: Screener) -> ScreenerAudit:
                 raise Refusal(f"Tick at least one {lacking}.")
     if form.text("size") == "quick":
         keys["quick"] = True
-    elif form.text("size") == "people":
-        keys["people"] = form.text("people")
+    elif (size := form.text("size")) in ("people", "budget"):
+        keys[size] = form.text(size)
     return ScreenerAudit.model_validate(keys | {"screener_id": screener.id})
 
 
 def _settings_page(request: Request, actor: Actor, form: Form, screener: Screener) -> Response:
+    uploaded = uploads.list_uploads(actor, WHOLE_LIST).items
     known = {
+        "archives": [each for each in uploaded if each.name.lower().endswith(".zip")],
+        "most_bytes": uploads.allowed_bytes(actor),
         "choices": screeners.get_choices(actor),
         "attributes": {each.key: each.title for each in GENERATED},
     }
