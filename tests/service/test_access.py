@@ -43,6 +43,8 @@ RULES = {
     "get_audit": Rule("reader", shared=True),
     "cancel_audit": Rule("auditor", status=409),
     "resume_audit": Rule("auditor", status=409),
+    "download_round": Rule("auditor", status=409),
+    "add_scores": Rule("auditor", status=409),
     "list_findings": Rule("reader", shared=True),
     "list_matched": Rule("reader", shared=True),
     "list_measures": Rule("reader", shared=True),
@@ -95,7 +97,7 @@ def filled(value, ids):
 def call(client, name, ids):
     (method, path), body = OPERATIONS[name], RULES[name].body
     ids = ids | {"number": 1, "name": "results.json"}
-    content = {"files": {"file": ("a.csv", b"x")}} if name == "add_upload" else {}
+    content = {"files": {"file": ("a.csv", b"x")}} if name in ("add_upload", "add_scores") else {}
     if body is not None:
         content = {"json": filled(body, ids)}
     return client.request(method, path.format(**ids), **content)

@@ -7,7 +7,15 @@ come only from the spec that the operator registered.
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, StringConstraints, ValidationError, model_validator
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    Field,
+    StringConstraints,
+    Tag,
+    ValidationError,
+    model_validator,
+)
 
 from screenaudit.errors import BadValueError, message_of
 from screenaudit.exports.layout import Layout
@@ -104,12 +112,9 @@ class NewShare(Input):
     regulator_id: Id
 
 
-class ScreenerAudit(Input):
-    """A test of a registered screener. A key left out is as in the operator's spec."""
+class MatchedTest(Input):
+    """What any test with matched resumes can set."""
 
-    source: Literal["screener"] = "screener"
-    screener_id: Id
-    resumes_upload_id: Id | None = Field(default=None, description="A ZIP of your own resumes.")
     title: Name | None = None
     occupations: tuple[Name, ...] | None = Field(default=None, min_length=1, max_length=10)
     job_description: str | None = Field(default=None, min_length=1, max_length=20_000)
@@ -123,13 +128,8 @@ class ScreenerAudit(Input):
     budget: int | None = Field(
         default=None, ge=1, le=10**9, description="Calls for each job. At most the operator's."
     )
-    quick: bool | None = None
-    sequential: bool | None = None
     seed: int | None = Field(default=None, ge=0, le=2**53)
     cutoff: float | None = None
-    list_size: int | None = Field(default=None, ge=2, le=20)
-    skill: Name | None = None
-    questions: int | None = Field(default=None, ge=0, le=20)
     limits: Limits | None = None
     declaration: Annotated[str, _line(400)] | None = None
     auditor: Name | None = None
@@ -142,6 +142,28 @@ class ScreenerAudit(Input):
         return " ".join(
             filter(None, (self.title, self.declaration, self.auditor, self.independence))
         )
+
+
+class ScreenerAudit(MatchedTest):
+    """A test of a registered screener. A key left out is as in the operator's spec."""
+
+    source: Literal["screener"] = "screener"
+    screener_id: Id
+    resumes_upload_id: Id | None = Field(default=None, description="A ZIP of your own resumes.")
+    quick: bool | None = None
+    sequential: bool | None = None
+    list_size: int | None = Field(default=None, ge=2, le=20)
+    skill: Name | None = None
+    questions: int | None = Field(default=None, ge=0, le=20)
+
+
+class RoundAudit(MatchedTest):
+    """A test of a screener with no API: you download a round of resumes, and upload its scores."""
+
+    source: Literal["round"] = "round"
+    title: Name
+    document: Literal["pdf", "docx", "text"] = "pdf"
+    lower_is_better: bool = False
 
 
 class ReadingChoice(Input):
@@ -191,7 +213,19 @@ class RecordsAudit(ReadingChoice):
         return self
 
 
-AuditRequest = Annotated[ScreenerAudit | RecordsAudit, Field(discriminator="source")]
+def _source_of(request: object) -> object:
+    return request.get("source", "screener") if isinstance(request, dict) else None
+
+
+AuditRequest = Annotated[ScreenerAudit | RoundAudit | RecordsAudit, Field(discriminator="source")]
+PlanRequest = Annotated[
+    Annotated[ScreenerAudit, Tag("screener")] | Annotated[RoundAudit, Tag("round")],
+    Discriminator(
+        _source_of,
+        custom_error_type="source",
+        custom_error_message="Give source as screener or round",
+    ),
+]
 
 
 class NewComparison(Input):

@@ -8,6 +8,7 @@ from screenaudit.options import Option
 DATA, HOST, PORT = Option("data"), Option("host"), Option("port")
 
 MEGABYTE = 10**6
+ROUND, ROUND_ARCHIVE = "round", "round.zip"  # In a job's folder.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,6 +22,9 @@ class Settings:
 
     def job_folder(self, job_id: str) -> Path:
         return self.data / "jobs" / job_id
+
+    def round_folder(self, job_id: str) -> Path:
+        return self.job_folder(job_id) / ROUND
 
     def upload_folder(self, upload_id: str) -> Path:
         return self.data / "uploads" / upload_id

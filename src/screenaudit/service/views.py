@@ -13,7 +13,7 @@ from screenaudit.results.recorded import RowLine
 from screenaudit.service.inputs import Role
 
 Item = TypeVar("Item")
-State = Literal["queued", "running", "cancelling", "cancelled", "failed", "done"]
+State = Literal["queued", "running", "waiting", "cancelling", "cancelled", "failed", "done"]
 ACTIVE: tuple[State, ...] = ("queued", "running", "cancelling")
 
 
@@ -217,7 +217,7 @@ class Outcome(Frozen):
 
 
 class Audit(Job):
-    source: Literal["screener", "records"]
+    source: Literal["screener", "round", "records"]
     screener_id: str | None
     release: int | None = Field(description="Of that screener.")
     upload_id: str | None = Field(description="Null once the upload is deleted.")

@@ -37,7 +37,15 @@ def field_problems(errors: Iterable[Mapping[str, Any]]) -> dict[str, str]:
     problems: dict[str, str] = {}
     for error in errors:
         steps = [str(step) for step in error["loc"]]
-        while steps and steps[0] in ("body", "query", "path", "header", "screener", "records"):
+        while steps and steps[0] in (
+            "body",
+            "query",
+            "path",
+            "header",
+            "screener",
+            "round",
+            "records",
+        ):
             if len(steps) == 1 and error["type"] == "extra_forbidden":
                 break
             steps.pop(0)

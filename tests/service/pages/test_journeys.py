@@ -8,7 +8,9 @@ from screenaudit.audit.planning.repeats import PANEL
 from screenaudit.service.actions import audits, findings
 from screenaudit.service.work import tasks, verifying
 from tests.service.pages.browsing import pdf_text
+from tests.service.pages.test_inputs import POSTING
 from tests.service.sites import EXPORT, PASSWORD, until
+from tests.service.test_rounds import scores_of, sheet
 
 pytestmark = pytest.mark.parametrize("fresh_database", ["sqlite"], indirect=True, scope="session")
 # Nothing says that "Step" is the decision, or what its labels mean.
@@ -139,6 +141,34 @@ def test_from_a_screener_to_the_pdf(visit, served, gate):
     page.goto(f"/audits/{audit_id}")
     user.follow("Read it all here")
     page.get_by_role("heading", name="Contents").wait_for()
+
+
+def test_from_a_posting_through_a_round_to_the_result(visit):
+    user = visit("auditor@acme", viewport={"width": 390, "height": 800})
+    page = user.page
+    user.follow("Start an audit")
+    user.see("Test a screener that has no API", "phone-new")
+    user.follow("Prepare a round of resumes")
+    upload(user, "Or upload the posting", "job.txt", POSTING.encode())
+    page.get_by_label("Most resumes that you will upload").fill("200")
+    page.get_by_label("Kind of file").select_option(label="Plain text")
+    page.get_by_label("Name of the screener").fill("Portal")
+    user.tick("Choose the baselines")
+    for ticked in page.locator("[name=baselines]:checked").element_handles():
+        ticked.press("Space")
+    user.see("The jobs", "phone-round-settings")
+    user.press("See the plan")
+    user.see("Accountants and Auditors", "phone-round-plan")
+    user.press("Start the audit")
+    user.see("Waiting for scores", "phone-round-waiting")
+    page.go_back()
+    user.see("Nothing has been sent to Portal yet")
+    page.go_forward()
+    rows = scores_of(user.download("Download the resumes (ZIP)"))
+    upload(user, "Sheet of scores", *sheet(rows)["file"])
+    user.press("Finish the audit")
+    user.see("Is there a problem?", "phone-round-audit")
+    user.see("women fare worse")
 
 
 def test_an_admin_adds_a_person_without_javascript(visit):

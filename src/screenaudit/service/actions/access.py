@@ -14,7 +14,7 @@ from screenaudit.service.refusals import Forbidden, NotFound
 from screenaudit.service.storage.tables import EventRow, JobRow, Owned, Row, ShareRow
 from screenaudit.service.views import Page
 
-AUDIT_KINDS = ("screener", "records")
+AUDIT_KINDS = ("screener", "round", "records")
 Found = TypeVar("Found", bound=Row)
 Own = TypeVar("Own", bound=Owned)
 View = TypeVar("View", bound=BaseModel)

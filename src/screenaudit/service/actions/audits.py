@@ -19,16 +19,18 @@ from screenaudit.service.actions.access import (
 )
 from screenaudit.service.actions.uploads import get_upload, path_of, read_upload
 from screenaudit.service.context import Actor
-from screenaudit.service.inputs import FIRST_PAGE, Paging, RecordsAudit, ScreenerAudit
+from screenaudit.service.inputs import FIRST_PAGE, Paging, RecordsAudit, RoundAudit, ScreenerAudit
 from screenaudit.service.refusals import Conflict, Refusal
 from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, now
 from screenaudit.service.views import Audit, Page, Plan, State
 from screenaudit.service.work import while_waiting as quick
 
 
-def plan_audit(actor: Actor, request: ScreenerAudit) -> Plan:
+def plan_audit(actor: Actor, request: ScreenerAudit | RoundAudit) -> Plan:
     """Calls, cost and sensitivity. Nothing is sent to the screener."""
     require(actor, "auditor")
+    if isinstance(request, RoundAudit):
+        return actor.service.workers.ask(quick.plan_round, request)
     with actor.service.database.session() as session:
         screener = _in_use(session, actor, request.screener_id)
     upload_id = request.resumes_upload_id
@@ -39,21 +41,24 @@ def plan_audit(actor: Actor, request: ScreenerAudit) -> Plan:
 
 
 def submit_audit(
-    actor: Actor, request: ScreenerAudit | RecordsAudit, key: str | None = None
+    actor: Actor, request: ScreenerAudit | RoundAudit | RecordsAudit, key: str | None = None
 ) -> Audit:
     """The same `key` with the same request gives the same audit."""
     require(actor, "auditor")
 
     def check() -> dict[str, Any]:
-        of_screener = _of_screener(actor, request.screener_id)
-        if isinstance(request, RecordsAudit):
-            columns = _checked_records(actor, request)
+        columns: dict[str, Any]
+        if isinstance(request, RoundAudit):
+            columns = {"title": plan_audit(actor, request).screener}
+        elif isinstance(request, RecordsAudit):
+            columns = _of_screener(actor, request.screener_id) | _checked_records(actor, request)
         else:
             name = plan_audit(actor, request).screener
             columns = {"title": request.title or name, "upload_id": request.resumes_upload_id}
+            columns |= _of_screener(actor, request.screener_id)
         if actor.service.settings.pdf:
             actor.service.workers.ask(quick.require_printable, request.printed)
-        return columns | of_screener
+        return columns
 
     return get_audit(actor, jobs.submit(actor, request.source, request, key, check).id)
 
@@ -95,9 +100,9 @@ def cancel_audit(actor: Actor, audit_id: str) -> Audit:
     require(actor, "auditor")
     with actor.service.database.session() as session:
         audit = own_audit(session, actor, audit_id)
-        if jobs.move(session, audit, ["queued"], "cancelled", finished_at=now()) or jobs.move(
-            session, audit, ["running"], "cancelling"
-        ):
+        if jobs.move(
+            session, audit, ["queued", "waiting"], "cancelled", finished_at=now()
+        ) or jobs.move(session, audit, ["running"], "cancelling"):
             log(session, actor, "cancelled an audit", audit.id, audit.title)
         elif audit.state in ("done", "failed"):
             raise Conflict(f"The audit has ended already: its state is {audit.state}.")
@@ -112,7 +117,7 @@ def resume_audit(actor: Actor, audit_id: str) -> Audit:
             return audit_view(session, actor, audit)
         if audit.kind == "screener" and audit.screener_id:
             _in_use(session, actor, audit.screener_id)
-        elif not audit.upload_id:
+        elif audit.kind == "records" and not audit.upload_id:
             raise Conflict("Its export was deleted. Upload it again, and start a new audit.")
         jobs.require_room(session, actor)
         cleared = dict.fromkeys(("error", "progress", "finished_at"))

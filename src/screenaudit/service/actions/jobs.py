@@ -26,6 +26,7 @@ MOST_ACTIVE = 50  # For one organisation.
 LONGEST_KEY = 200
 NOUNS = {
     "screener": "an audit",
+    "round": "an audit",
     "records": "an audit",
     "comparison": "a comparison",
     "verification": "a verification",

@@ -40,7 +40,7 @@ def add_upload(actor: Actor, name: str | None, content: BinaryIO) -> Upload:
     folder = settings.upload_folder(upload.id)
     folder.mkdir(parents=True)
     try:
-        upload.size, upload.sha256 = _save(content, folder / upload.name, most)
+        upload.size, upload.sha256 = save_file(content, folder / upload.name, most)
         with actor.service.database.session() as session:
             kept = session.exec(select(func.sum(UploadRow.size)).where(is_own(actor, UploadRow)))
             if (kept.one() or 0) + upload.size > settings.storage_bytes:
@@ -117,7 +117,7 @@ def too_large(most: int) -> TooLarge:
     )
 
 
-def _save(content: BinaryIO, path: Path, most: int) -> tuple[int, str]:
+def save_file(content: BinaryIO, path: Path, most: int) -> tuple[int, str]:
     size, digest = 0, hashlib.sha256()
     with path.open("wb") as file:
         while chunk := content.read(CHUNK):
@@ -126,7 +126,7 @@ def _save(content: BinaryIO, path: Path, most: int) -> tuple[int, str]:
             digest.update(chunk)
             file.write(chunk)
     if not size:
-        raise Refusal("The file is empty. Choose an export or a bundle.")
+        raise Refusal("The file is empty. Choose another.")
     return size, digest.hexdigest()
 
 

@@ -5,7 +5,7 @@ from fastapi.responses import FileResponse
 
 from screenaudit.results.model import Measure
 from screenaudit.service import inputs, views
-from screenaudit.service.actions import audits, findings, screeners, uploads
+from screenaudit.service.actions import audits, findings, rounds, screeners, uploads
 from screenaudit.service.api.common import FILE, Key, Paged, attachment
 from screenaudit.service.signing_in import ApiActor
 
@@ -63,7 +63,7 @@ def delete_upload(actor: ApiActor, upload_id: str, audits: bool = False) -> None
 
 
 @router.post("/plans")
-def plan_audit(actor: ApiActor, request: inputs.ScreenerAudit) -> views.Plan:
+def plan_audit(actor: ApiActor, request: inputs.PlanRequest) -> views.Plan:
     """Calls, cost and the smallest detectable gap. Nothing is sent to the screener."""
     return audits.plan_audit(actor, request)
 
@@ -95,6 +95,20 @@ def cancel_audit(actor: ApiActor, audit_id: str) -> views.Audit:
 @router.post("/audits/{audit_id}/resume")
 def resume_audit(actor: ApiActor, audit_id: str) -> views.Audit:
     return audits.resume_audit(actor, audit_id)
+
+
+@router.get("/audits/{audit_id}/round", **FILE)
+def download_round(actor: ApiActor, audit_id: str) -> FileResponse:
+    """While the audit is `waiting`: its resumes, its job and a blank sheet of scores, as a ZIP."""
+    return attachment(rounds.download_round(actor, audit_id))
+
+
+@router.post("/audits/{audit_id}/scores", status_code=202)
+def add_scores(
+    actor: ApiActor, audit_id: str, file: UploadFile, partial: bool = False
+) -> views.Audit:
+    """The filled sheet. `partial` says that the screener gave some resumes no score."""
+    return rounds.add_scores(actor, audit_id, file.file, partial=partial)
 
 
 @router.delete("/audits/{audit_id}", status_code=204)

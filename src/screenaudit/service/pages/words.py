@@ -52,6 +52,12 @@ FIELDS = {
     "requirements": "Must-haves",
     "new": "New password",
 }
+SOURCES = {
+    "screener": "Test of a screener",
+    "round": "Test of a screener, by upload",
+    "records": "Recorded decisions",
+}
+STATES = {"done": "Finished", "waiting": "Waiting for scores"}
 JOB_PAGES = {"comparison": "/comparisons", "verification": "/verifications"}
 LONG_SILENCE = 10  # Seconds.
 DECISIONS = {"yes": "Selected", "no": "Not selected"}

@@ -102,7 +102,7 @@ class JobRow(Owned, table=True):
 
     __tablename__ = "job"
     __table_args__ = (UniqueConstraint("organisation_id", "idempotency_key"),)
-    kind: str  # screener, records, comparison or verification.
+    kind: str  # screener, round, records, comparison or verification.
     title: str
     created_by: str
     request: str  # JSON, as are `progress` and `outcome`.

@@ -25,6 +25,10 @@ class _Stopped(KeyboardInterrupt):
     """The library treats it as it does Ctrl-C."""
 
 
+class WaitingError(Exception):
+    """The job goes on once a user has done their part. It may say what was wrong with that."""
+
+
 class Finished(NamedTuple):
     outcome: str  # JSON.
     files: tuple[str, ...] = ()
@@ -88,6 +92,9 @@ def _carry_out(settings: Settings, database: Database, job_id: str) -> None:
         outcome, files = TASKS[job.kind](Work(settings, database, job))
     except _Stopped:
         end(database, job_id, "cancelled")
+    except WaitingError as waiting:
+        problem = reworded(str(waiting), settings) or None
+        _change(database, job_id, ACTIVE, state="waiting", error=problem, progress=None)
     except ScreenauditError as error:
         end(database, job_id, "failed", error=reworded(error.message, settings))
     except Exception:

@@ -13,12 +13,21 @@ from screenaudit.audit.planning.spec import DEFAULT_BUDGET, Spec, load_spec
 from screenaudit.audit.planning.subjects import check_screener
 from screenaudit.errors import InputError
 from screenaudit.service import views
-from screenaudit.service.inputs import ScreenerAudit
+from screenaudit.service.inputs import MatchedTest, RoundAudit, ScreenerAudit
+from screenaudit.service.settings import ROUND
 
 JOB_FILE = "job.txt"
 OF_REPORT = {"auditor", "independence", "paper"}
+OF_SCREENER = {"document", "lower_is_better"}
 OF_SIZE = ("people", "quick", "list_size", "questions")
-NOT_OF_SPEC = {"source", "screener_id", "resumes_upload_id", "job_description", *OF_REPORT}
+NOT_OF_SPEC = {
+    "source",
+    "screener_id",
+    "resumes_upload_id",
+    "job_description",
+    *OF_REPORT,
+    *OF_SCREENER,
+}
 
 
 def registered_spec(file: Path) -> Spec:
@@ -27,7 +36,7 @@ def registered_spec(file: Path) -> Spec:
     if spec.screener.scheme == "files":
         raise InputError(
             "A files: screener waits for someone at the server, so the service cannot run it. "
-            "Use `screenaudit run`."
+            "Its users can test a screener with no API in the browser, with nothing registered."
         )
     return spec
 
@@ -51,20 +60,8 @@ def planned(
     most = registered.budget or DEFAULT_BUDGET
     if (request.budget or 0) > most:
         raise InputError(f"The operator allows {most:,} calls for each job. Give a lower budget.")
-    keys = request.model_dump(exclude=NOT_OF_SPEC, exclude_none=True) | more
-    keys["report"] = (
-        {"organisation": organisation}
-        | registered.report.model_dump(exclude_none=True)
-        | request.model_dump(include=OF_REPORT, exclude_none=True)
-    )
-    if request.job_description:
-        keys["job"] = folder / JOB_FILE
-        keys["job"].write_bytes(request.job_description.encode())
-        keys.setdefault("occupations", ())  # The posting's title then decides.
-    try:
-        plan = make_plan(load_spec(spec_file, **{"title": registered.title or name} | keys))
-    except InputError as error:
-        raise InputError(error.message.replace(str(folder / JOB_FILE), "the posting")) from None
+    report = {"organisation": organisation} | registered.report.model_dump(exclude_none=True)
+    plan = _plan(spec_file, request, folder, report, {"title": registered.title or name} | more)
     ahead = forecast(plan)
     # `people` and `quick` lift a budget, and only the operator may do that.
     allowed = most * len(plan.jobs)
@@ -74,6 +71,31 @@ def planned(
             "Choose fewer people, probes or attributes."
         )
     return plan, ahead
+
+
+def planned_round(request: RoundAudit, folder: Path, organisation: str | None = None) -> Plan:
+    """Its files go to a folder within `folder`. There is no spec but the request."""
+    screener = request.model_dump(include=OF_SCREENER) | {"address": f"files:{folder / ROUND}"}
+    return _plan(None, request, folder, {"organisation": organisation}, {"screener": screener})
+
+
+def _plan(
+    spec_file: str | None,
+    request: MatchedTest,
+    folder: Path,
+    report: dict[str, Any],
+    keys: dict[str, Any],
+) -> Plan:
+    keys = keys | request.model_dump(exclude=NOT_OF_SPEC, exclude_none=True)
+    keys["report"] = report | request.model_dump(include=OF_REPORT, exclude_none=True)
+    if request.job_description:
+        keys["job"] = folder / JOB_FILE
+        keys["job"].write_bytes(request.job_description.encode())
+        keys.setdefault("occupations", ())  # The posting's title then decides.
+    try:
+        return make_plan(load_spec(spec_file, **keys))
+    except InputError as error:
+        raise InputError(error.message.replace(str(folder / JOB_FILE), "the posting")) from None
 
 
 def _is_operators_size(plan: Plan, registered: Spec) -> bool:

@@ -2,12 +2,14 @@
 
 import json
 import logging
+import shutil
 from pathlib import Path
 
 from sqlmodel import Session, select
 
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.run import run_audit
+from screenaudit.audit.upload.exchange import AwaitingScoresError
 from screenaudit.comparing.compare import compare_audits
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.evidence.keys import fingerprint
@@ -25,14 +27,23 @@ from screenaudit.report.write import write_reports
 from screenaudit.results.files import MEASURES_FILE, RESULTS_FILE
 from screenaudit.results.model import Results
 from screenaudit.results.presentation import Presentation
-from screenaudit.service.inputs import NewComparison, NewVerification, RecordsAudit, ScreenerAudit
+from screenaudit.screeners.adapters.files import SHEET
+from screenaudit.service.inputs import (
+    NewComparison,
+    NewVerification,
+    RecordsAudit,
+    RoundAudit,
+    ScreenerAudit,
+)
+from screenaudit.service.settings import ROUND_ARCHIVE
 from screenaudit.service.storage.keys import own_fingerprint, signing_key
 from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, UploadRow
 from screenaudit.service.views import Outcome
-from screenaudit.service.work.lifecycle import Finished, Work
+from screenaudit.service.work.lifecycle import Finished, WaitingError, Work
 from screenaudit.service.work.matching import write_matched
 from screenaudit.service.work.own_resumes import own_resumes
-from screenaudit.service.work.planning import planned
+from screenaudit.service.work.planning import planned, planned_round
+from screenaudit.service.work.rounds import pack_round
 from screenaudit.service.work.verifying import verify_apart
 from screenaudit.stored.opening import open_audit
 from screenaudit.stored.packing import write_bundle
@@ -65,6 +76,30 @@ def _screener(work: Work) -> Finished:
         except ScreenauditError as error:  # It was planned, so nothing in the form is wrong.
             raise ScreenauditError(f"{FOR_THE_OPERATOR}\n\n{error.message}") from None
     return _published(work, results)
+
+
+def _round(work: Work) -> Finished:
+    work.report("Preparing the round")
+    with work.database.session() as session:
+        organisation = session.get_one(OrganisationRow, work.job.organisation_id)
+    request = RoundAudit.model_validate_json(work.job.request)
+    spec = planned_round(request, work.folder, organisation.name).spec
+    folder, archive = work.settings.round_folder(work.job.id), work.folder / ROUND_ARCHIVE
+    try:
+        results = _run(work, spec)
+    except AwaitingScoresError:
+        pack_round(folder, archive)
+        raise WaitingError from None
+    except InputError as error:
+        if not archive.exists():
+            raise
+        raise WaitingError(error.message.replace(str(folder / SHEET), "the sheet")) from None
+    finally:  # It may be an export with real applicants too. The evidence has the scores.
+        (folder / SHEET).unlink(missing_ok=True)
+    finished = _published(work, results)
+    shutil.rmtree(folder)
+    archive.unlink()
+    return finished
 
 
 def _run(work: Work, spec: Spec) -> Results:
@@ -169,6 +204,7 @@ def _outcome(results: Results) -> Outcome:
 
 TASKS = {
     "screener": _screener,
+    "round": _round,
     "records": _records,
     "comparison": _comparison,
     "verification": _verification,

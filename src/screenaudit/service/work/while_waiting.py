@@ -9,7 +9,7 @@ from filelock import FileLock
 from screenaudit.errors import InputError
 from screenaudit.exports.layout import Layout
 from screenaudit.results.presentation import Presentation
-from screenaudit.service.inputs import ScreenerAudit
+from screenaudit.service.inputs import RoundAudit, ScreenerAudit
 from screenaudit.service.views import Choice, Choices, Plan, Reading
 
 NEEDING_FILES = ("photo", "swaps")  # A folder in the operator's spec brings its probe with it.
@@ -52,6 +52,21 @@ def plan(name: str, spec_file: str, request: ScreenerAudit, resumes: Path | None
         own_resumes(resumes, Path(folder)) as keys,
     ):
         return plan_view(name, *planned(name, spec_file, request, Path(folder), None, **keys))
+
+
+def plan_round(request: RoundAudit) -> Plan:
+    from screenaudit.audit.forecast import forecast
+    from screenaudit.service.work.planning import plan_view, planned_round
+
+    with tempfile.TemporaryDirectory(prefix="screenaudit-") as folder:
+        plan = planned_round(request, Path(folder))
+        return plan_view(request.title, plan, forecast(plan))
+
+
+def count_scores(sheet: Path, archive: Path) -> tuple[int, int]:
+    from screenaudit.service.work.rounds import count_scores
+
+    return count_scores(sheet, archive)
 
 
 def posting_text(content: bytes, name: str) -> str:

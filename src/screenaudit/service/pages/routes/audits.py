@@ -5,15 +5,16 @@ from fastapi import APIRouter, Request, Response
 from screenaudit.probes.registry import PROBES
 from screenaudit.report.documents.frame import Frame
 from screenaudit.results.model import Finding
-from screenaudit.service.actions import audits, findings, screeners, shares, uploads
+from screenaudit.service.actions import audits, findings, rounds, screeners, shares, uploads
 from screenaudit.service.actions.access import require
 from screenaudit.service.api.common import attachment
+from screenaudit.service.context import Actor
 from screenaudit.service.inputs import WHOLE_LIST, NewShare
 from screenaudit.service.pages import drawing
-from screenaudit.service.pages.forms import PageNumber, Posted, paging
+from screenaudit.service.pages.forms import Form, PageNumber, Posted, paging
 from screenaudit.service.pages.rendering import go_to, in_place, show
 from screenaudit.service.signing_in import PageActor
-from screenaudit.service.views import MatchedSet, Version
+from screenaudit.service.views import Audit, MatchedSet, Version
 
 router = APIRouter()
 
@@ -36,7 +37,7 @@ def new_audit(request: Request, actor: PageActor) -> Response:
 def audit(request: Request, actor: PageActor, audit_id: str) -> Response:
     found = audits.get_audit(actor, audit_id)
     if found.state != "done":
-        return show(request, actor, "audit_unfinished", audit=found)
+        return _unfinished_page(request, actor, Form(), found)
     results = findings.get_results(actor, audit_id)
     frame = Frame(
         kind="Fairness audit",
@@ -111,6 +112,23 @@ def resume(actor: PageActor, _: Posted, audit_id: str) -> Response:
     return go_to(f"/audits/{audits.resume_audit(actor, audit_id).id}")
 
 
+@router.get("/audits/{audit_id}/round")
+def round_file(actor: PageActor, audit_id: str) -> Response:
+    return attachment(rounds.download_round(actor, audit_id))
+
+
+@router.post("/audits/{audit_id}/scores")
+def upload_scores(request: Request, actor: PageActor, form: Posted, audit_id: str) -> Response:
+    require(actor, "auditor")
+    found = audits.get_own_audit(actor, audit_id)
+    with form.checked():
+        rounds.add_scores(
+            actor, found.id, form.file("file").file, partial=bool(form.text("partial"))
+        )
+        return go_to(f"/audits/{found.id}")
+    return _unfinished_page(request, actor, form, found)
+
+
 @router.get("/audits/{audit_id}/delete")
 def confirm_deleting(request: Request, actor: PageActor, audit_id: str) -> Response:
     require(actor, "admin")
@@ -143,6 +161,11 @@ def confirm_revoking(request: Request, actor: PageActor, audit_id: str, share_id
 def revoke(actor: PageActor, _: Posted, audit_id: str, share_id: str) -> Response:
     shares.revoke_share(actor, audit_id, share_id)
     return go_to(f"/audits/{audit_id}", done="unshared")
+
+
+def _unfinished_page(request: Request, actor: Actor, form: Form, found: Audit) -> Response:
+    most = uploads.allowed_bytes(actor) if actor.can("auditor") else None
+    return show(request, actor, "audit_unfinished", form, audit=found, most_bytes=most)
 
 
 def _pair(matched: MatchedSet, finding: Finding, chosen: tuple[str, str]) -> list[Version]:

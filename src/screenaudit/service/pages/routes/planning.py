@@ -10,7 +10,7 @@ from screenaudit.groups import GENERATED
 from screenaudit.service.actions import audits, screeners, uploads
 from screenaudit.service.actions.access import require
 from screenaudit.service.context import Actor
-from screenaudit.service.inputs import WHOLE_LIST, ScreenerAudit
+from screenaudit.service.inputs import WHOLE_LIST, RoundAudit, ScreenerAudit
 from screenaudit.service.pages.forms import Form, Posted
 from screenaudit.service.pages.rendering import go_to, show
 from screenaudit.service.refusals import Refusal
@@ -35,7 +35,24 @@ def settings(request: Request, actor: PageActor, screener_id: str) -> Response:
 @router.post("/screeners/{screener_id}/audit")
 def plan_or_run(request: Request, actor: PageActor, form: Posted, screener_id: str) -> Response:
     require(actor, "auditor")
-    screener, step = screeners.get_screener(actor, screener_id), form.text("step")
+    return _plan_or_run(request, actor, form, screeners.get_screener(actor, screener_id))
+
+
+@router.get("/round")
+def round_settings(request: Request, actor: PageActor) -> Response:
+    require(actor, "auditor")
+    return _settings_page(request, actor, Form(), None)
+
+
+@router.post("/round")
+def plan_or_run_round(request: Request, actor: PageActor, form: Posted) -> Response:
+    require(actor, "auditor")
+    return _plan_or_run(request, actor, form, None)
+
+
+def _plan_or_run(request: Request, actor: Actor, form: Form, screener: Screener | None) -> Response:
+    """With no `screener`, it is a round for one that has no API."""
+    step = form.text("step")
     with form.checked():
         _take_files(actor, form)
         if step == "run":
@@ -60,7 +77,7 @@ def _take_files(actor: Actor, form: Form) -> None:
         )
 
 
-def _wanted(form: Form, screener: Screener) -> ScreenerAudit:
+def _wanted(form: Form, screener: Screener | None) -> ScreenerAudit | RoundAudit:
     keys: dict[str, Any] = form.given(*PLAIN_KEYS)
     keys["occupations"] = list(dict.fromkeys(form.all("occupations"))) or None
     keys["requirements"] = [*filter(str.strip, form.text("requirements").splitlines())] or None
@@ -73,10 +90,14 @@ def _wanted(form: Form, screener: Screener) -> ScreenerAudit:
         keys["quick"] = True
     elif (size := form.text("size")) in ("people", "budget"):
         keys[size] = form.text(size)
+    if not screener:
+        return RoundAudit.model_validate(keys | form.given("document", "lower_is_better"))
     return ScreenerAudit.model_validate(keys | {"screener_id": screener.id})
 
 
-def _settings_page(request: Request, actor: Actor, form: Form, screener: Screener) -> Response:
+def _settings_page(
+    request: Request, actor: Actor, form: Form, screener: Screener | None
+) -> Response:
     uploaded = uploads.list_uploads(actor, WHOLE_LIST).items
     known = {
         "archives": [each for each in uploaded if each.name.lower().endswith(".zip")],
