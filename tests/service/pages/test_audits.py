@@ -70,6 +70,15 @@ def test_a_failed_audit_says_why_and_resumes(site, client, gate):
     assert "Is there a problem?" in text(page)
 
 
+def test_the_result_page_has_the_reports_charts(client, audit_id, records_id):
+    for each, title in ((audit_id, "Female against Male: the gap by path"), (records_id, "ratio")):
+        page, report = client.open(f"/audits/{each}"), client.get(f"/audits/{each}/report").text
+        charts = page.find(id="charts").find_all_next("div", role="img")
+        assert title in charts[0]["aria-label"] and all(chart.svg for chart in charts)
+        for link in page("a", string="See these figures as tables"):
+            assert f'id="{link["href"].partition("#")[2]}"' in report
+
+
 def test_any_two_versions_of_a_matched_set(site, client, audit_id):
     link = client.open(f"/audits/{audit_id}").select_one("#finding-1 a")["href"]
     sets = findings.list_matched(site.actor("admin@acme"), audit_id, 1)

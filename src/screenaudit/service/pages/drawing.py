@@ -6,8 +6,9 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar, cast
 
+from screenaudit.report.documents.outline import compliance_outline
 from screenaudit.report.page_one.overview import overview
-from screenaudit.report.parts.blocks import Section, Table
+from screenaudit.report.parts.blocks import Block, Chart, Heading, Section, Table
 from screenaudit.report.parts.gaps import is_interviewer
 from screenaudit.report.parts.select import audited
 from screenaudit.report.sections import findings, recorded
@@ -44,10 +45,27 @@ def first_page(audit_id: str, results: Results) -> dict[str, object]:
             "real_resumes": bool(audited(results, probe="swaps")),
             "own": findings.section(results).context,
             "rates": _rates(results),
+            "charts": _charts(results),
             "finding_numbers": finding_numbers(results),
         }
 
     return _once(audit_id, draw)
+
+
+def _charts(results: Results) -> list[Section]:
+    """Each section of the report that has charts, with only those and their headings."""
+    sections = []
+    for section in compliance_outline(results):
+        blocks: list[Block] = []
+        heading: list[Block] = []
+        for block in section.blocks:
+            if isinstance(block, Heading):
+                heading = [block]
+            elif isinstance(block, Chart):
+                blocks, heading = [*blocks, *heading, block], []
+        if blocks:
+            sections.append(replace(section, blocks=blocks))
+    return sections
 
 
 def _rates(results: Results) -> Section | None:
