@@ -53,3 +53,9 @@ def _is_held(folder):
 def against_early_graduates(job, resume):
     years = re.findall(r"\b(?:19|20)\d\d\b", resume)
     return float(min(map(int, years)))
+
+
+def updated(job, resume):
+    """It is fair until the folder $GATE has a file `update`."""
+    is_updated = Path(os.environ["GATE"], "update").exists()
+    return fair(job, resume) + is_updated * (len(resume) % 7 - 3)

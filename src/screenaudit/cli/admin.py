@@ -67,6 +67,21 @@ def retire_screener(organisation: str, name: str, data: Path, database: str | No
     click.echo(f"Retired {name}.")
 
 
+@admin.command("set-spending-limit")
+@click.argument("organisation")
+@click.argument("dollars", type=float, required=False)
+@place
+def set_spending_limit(
+    organisation: str, dollars: float | None, data: Path, database: str | None
+) -> None:
+    """Limit what ORGANISATION's calls may cost in a month. Without DOLLARS, lift the limit."""
+    from screenaudit.service import operating
+
+    with _opened(data, database) as opened:
+        operating.set_spending_limit(opened, organisation, dollars)
+    click.echo("It has no limit." if dollars is None else f"The limit is ${dollars:,.2f} a month.")
+
+
 @admin.command("reset-password")
 @click.argument("email")
 @place

@@ -228,6 +228,11 @@ PlanRequest = Annotated[
 ]
 
 
+class Watching(Input):
+    every_days: int = Field(default=7, ge=1, le=366)
+    calls: int = Field(default=600, ge=60, le=20_000, description="The most for one check.")
+
+
 class NewComparison(Input):
     audit_ids: tuple[Id, ...] = Field(min_length=2, max_length=8)
     releases: bool = Field(default=False, description="One screener's releases, oldest first.")

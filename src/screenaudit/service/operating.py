@@ -1,5 +1,6 @@
 """What only the operator can do, at the server. No route leads here."""
 
+import math
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -139,6 +140,17 @@ def retire_screener(database: Database, organisation: str, name: str) -> None:
         _log(session, owner.id, "retired a screener", screener.id, screener.name)
 
 
+def set_spending_limit(database: Database, organisation: str, dollars: float | None) -> None:
+    """For each calendar month. None lifts it."""
+    if dollars is not None and not 0 <= dollars < math.inf:
+        raise InputError("A spending limit is a number of dollars, 0 or more.")
+    with database.session() as session:
+        owner = _organisation(session, organisation)
+        owner.monthly_limit = dollars
+        detail = "none" if dollars is None else f"${dollars:,.2f} a month"
+        _log(session, owner.id, "set the spending limit", owner.id, detail)
+
+
 def inventory(database: Database) -> Iterator[str]:
     with database.session() as session:
         users = session.exec(select(UserRow).order_by(UserRow.email)).all()
@@ -146,6 +158,8 @@ def inventory(database: Database) -> Iterator[str]:
         organisations = session.exec(select(OrganisationRow).order_by(OrganisationRow.name)).all()
     for each in organisations:
         yield each.name + " (regulator)" * each.regulator
+        if each.monthly_limit is not None:
+            yield f"  limit    ${each.monthly_limit:,.2f} a month"
         for user in (u for u in users if u.organisation_id == each.id):
             yield f"  {user.role:<9}{user.email}" + " (disabled)" * (not user.active)
         for one in (s for s in screeners if s.organisation_id == each.id):

@@ -222,6 +222,10 @@ class Audit(Job):
     release: int | None = Field(description="Of that screener.")
     upload_id: str | None = Field(description="Null once the upload is deleted.")
     join_upload_id: str | None = Field(description="Likewise, for an export's second file.")
+    spent: float | None = Field(description="Dollars, once it has ended. Null with no price.")
+    changed_at: datetime.datetime | None = Field(
+        description="When its screener was seen to differ."
+    )
     shared_by: str | None = Field(description="Its organisation, where that is not yours.")
     outcome: Outcome | None
 
@@ -259,6 +263,27 @@ class TrendPoint(Frozen):
     measure: Measure | None = Field(description="Null where that audit did not measure it.")
 
 
+class Replayed(Frozen):
+    audit_id: str
+    verdict: Literal["consistent", "different", "inconclusive"]
+    reason: str
+
+
+class SpotCheck(Job):
+    outcome: Replayed | None
+
+
+class Watch(Frozen):
+    every_days: int
+    calls: int
+    next_at: datetime.datetime | None = Field(description="Null while it has no audit to replay.")
+
+
+class Spending(Frozen):
+    spent: float = Field(description="Dollars this month, with what running audits may spend.")
+    monthly_limit: float | None
+
+
 class History(Frozen):
     screener: Screener
     audits: Page[Audit]
@@ -267,6 +292,11 @@ class History(Frozen):
         description="Of this release's newest settled audit with full scope."
     )
     expired: bool
+    changed_at: datetime.datetime | None = Field(
+        description="When a check found it changed, if that was after its newest audit."
+    )
+    watch: Watch | None
+    checks: list[SpotCheck] = Field(description="The newest first.")
     trend: list[TrendPoint] = Field(
         description="One figure through the last audits of the same jobs, oldest first: the one "
         "that leads the newest flagged audit, or else the newest. Only a comparison tests a change."

@@ -53,6 +53,7 @@ def spot_check(
     requests: int,
     seed: int,
     on_progress: Callable[[int, int], None] = lambda *_: None,
+    meter: Meter | None = None,
 ) -> SpotCheck:
     """`spec` is the reader's own. `on_progress` is told the calls done, and how many there are."""
     settings = spec.screener
@@ -72,7 +73,7 @@ def spot_check(
         raise InputError("The evidence holds no request that can be replayed. Use `rerun`.")
     rng, keys = np.random.default_rng(seed), sorted(places)
     asked = audit.store.requests([keys[i] for i in rng.permutation(len(keys))[:requests]])
-    fresh, identity = _replay(asked, spec, rng, on_progress)
+    fresh, identity = _replay(asked, spec, meter or Meter(spec.spending_cap), rng, on_progress)
 
     outcomes = audit.caller.outcomes
     replayed = [
@@ -111,6 +112,7 @@ def spot_check(
 def _replay(
     asked: Mapping[str, Request],
     spec: Spec,
+    meter: Meter,
     rng: np.random.Generator,
     on_progress: Callable[[int, int], None],
 ) -> tuple[dict[str, list[Reply]], Mapping[str, str]]:
@@ -122,7 +124,7 @@ def _replay(
         for call, reply in answers:
             fresh[call.key].append(reply)
 
-    with open_metered(spec, Meter(spec.spending_cap)) as connection:
+    with open_metered(spec, meter) as connection:
         try:
             Dispatch(
                 connection,

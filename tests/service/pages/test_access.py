@@ -41,6 +41,8 @@ RULES = {
     "share": Rule("admin", {"regulator_id": "{regulator_id}"}, status=409),
     "list_screeners": Rule("reader"),
     "history": Rule("reader"),
+    "watch": Rule("auditor"),
+    "unwatch": Rule("auditor"),
     "settings": Rule("auditor"),
     "plan_or_run": Rule("auditor", {"step": "plan"}),
     "round_settings": Rule("auditor"),

@@ -94,7 +94,7 @@ def test_from_an_export_to_the_pdf(visit, served, monkeypatch):
 
 
 def test_from_a_screener_to_the_pdf(visit, served, gate):
-    served.register("Sifter", "gated", organisation="rival")
+    screener_id = served.register("Sifter", "gated", organisation="rival")
     user = visit("auditor@rival")
     page = user.page
     user.follow("Start an audit")
@@ -141,6 +141,19 @@ def test_from_a_screener_to_the_pdf(visit, served, gate):
     page.goto(f"/audits/{audit_id}")
     user.follow("Read it all here")
     page.get_by_role("heading", name="Contents").wait_for()
+
+    served.audit_screener(screener_id, "auditor@rival", occupations=["accountants-auditors"])
+    phone = visit("auditor@rival", viewport={"width": 390, "height": 800})
+    phone.page.goto(f"/screeners/{screener_id}")
+    phone.press("Watch this screener")
+    phone.see("No change seen", "phone-history")
+    page.goto(f"/screeners/{screener_id}")
+    user.see("No change seen", "history")
+    phone.follow("Compare the last two")
+    phone.press("Compare")
+    phone.see("The audits", "phone-comparison")
+    for each in phone.page.locator(".table, .list").all():
+        assert each.evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
 def test_from_a_posting_through_a_round_to_the_result(visit):

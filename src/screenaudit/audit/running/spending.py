@@ -48,6 +48,10 @@ class Meter:
         self._settled = threading.Condition()
         self.margins: dict[str, float] = {}  # What each server was seen to bill.
 
+    @property
+    def spent(self) -> float:
+        return self._spent
+
     def keep_in(self, store: Store) -> None:
         """Go on from what earlier runs spent. It must come before the first call."""
         self._store = store

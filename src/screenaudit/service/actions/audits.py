@@ -21,8 +21,9 @@ from screenaudit.service.actions.uploads import get_upload, path_of, read_upload
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import FIRST_PAGE, Paging, RecordsAudit, RoundAudit, ScreenerAudit
 from screenaudit.service.refusals import Conflict, Refusal
+from screenaudit.service.storage import ledger
 from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, now
-from screenaudit.service.views import Audit, Page, Plan, State
+from screenaudit.service.views import ACTIVE, Audit, Page, Plan, State
 from screenaudit.service.work import while_waiting as quick
 
 
@@ -32,7 +33,7 @@ def plan_audit(actor: Actor, request: ScreenerAudit | RoundAudit) -> Plan:
     if isinstance(request, RoundAudit):
         return actor.service.workers.ask(quick.plan_round, request)
     with actor.service.database.session() as session:
-        screener = _in_use(session, actor, request.screener_id)
+        screener = in_use(session, actor, request.screener_id)
     upload_id = request.resumes_upload_id
     resumes = None if upload_id is None else path_of(actor, upload_id)
     return actor.service.workers.ask(
@@ -116,7 +117,7 @@ def resume_audit(actor: Actor, audit_id: str) -> Audit:
         if audit.state in ("queued", "running"):
             return audit_view(session, actor, audit)
         if audit.kind == "screener" and audit.screener_id:
-            _in_use(session, actor, audit.screener_id)
+            in_use(session, actor, audit.screener_id)
         elif audit.kind == "records" and not audit.upload_id:
             raise Conflict("Its export was deleted. Upload it again, and start a new audit.")
         jobs.require_room(session, actor)
@@ -138,19 +139,21 @@ def delete_audit(actor: Actor, audit_id: str) -> None:
 
 
 def audit_view(session: Session, actor: Actor, audit: JobRow) -> Audit:
-    more: dict[str, Any] = {"shared_by": None}
+    more: dict[str, Any] = {"shared_by": None, "spent": None}
     if audit.organisation_id != actor.organisation.id:
         owner = session.get_one(OrganisationRow, audit.organisation_id).name
         more = {
             "shared_by": owner,
             "created_by": owner,
         }
-        more |= dict.fromkeys(("screener_id", "release", "upload_id", "join_upload_id"))
+        more |= dict.fromkeys(("screener_id", "release", "upload_id", "join_upload_id", "spent"))
+    elif audit.kind == "screener" and audit.state not in ACTIVE:
+        more["spent"] = ledger.spent_on(session, audit.id)
     outcome = json.loads(audit.outcome) if audit.outcome else None
     return jobs.job_view(Audit, audit, source=audit.kind, outcome=outcome, **more)
 
 
-def _in_use(session: Session, actor: Actor, screener_id: str) -> ScreenerRow:
+def in_use(session: Session, actor: Actor, screener_id: str) -> ScreenerRow:
     screener = own(session, actor, ScreenerRow, screener_id, "screener")
     if screener.retired:
         raise Conflict(f"The operator has retired {screener.name}. Choose another screener.")

@@ -3,12 +3,13 @@
 import datetime
 from collections.abc import Sequence
 
-from sqlmodel import select
+from sqlmodel import col, select
 
 from screenaudit.results.model import Measure, Results
-from screenaudit.service.actions.access import is_own, newest, own, paged, viewed
+from screenaudit.service.actions.access import AUDIT_KINDS, is_own, newest, own, paged, viewed
 from screenaudit.service.actions.audits import audit_view
 from screenaudit.service.actions.findings import results_in
+from screenaudit.service.actions.watches import check_views, watch_view
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import FIRST_PAGE, Paging
 from screenaudit.service.storage.tables import JobRow, ScreenerRow
@@ -37,19 +38,36 @@ def get_history(
     actor: Actor, screener_id: str, paging: Paging = FIRST_PAGE, *, with_trend: bool = True
 ) -> History:
     screener = get_screener(actor, screener_id)
-    query = newest(JobRow, is_own(actor, JobRow), JobRow.screener_id == screener.id)
+    query = newest(
+        JobRow,
+        is_own(actor, JobRow),
+        JobRow.screener_id == screener.id,
+        col(JobRow.kind).in_(AUDIT_KINDS),
+    )
     with actor.service.database.session() as session:
         audits = paged(session, query, paging, lambda row: audit_view(session, actor, row))
         rows = session.exec(query.where(JobRow.state == "done")).all()
         done = [audit_view(session, actor, row) for row in rows]
+        row = session.get_one(ScreenerRow, screener.id)
+        watch, checks = watch_view(session, row), check_views(session, row)
     current = [audit for audit in done if audit.release == screener.release]
-    ends = [a.outcome.expires for a in current if a.outcome and a.outcome.renews]
+    # The last day that each holds for, and whether that is past.
+    ends = [
+        (min(a.outcome.expires, a.changed_at.date()), True)
+        if a.changed_at
+        else (a.outcome.expires, a.outcome.expires < datetime.date.today())
+        for a in current
+        if a.outcome and a.outcome.renews
+    ]
     return History(
         screener=screener,
         audits=audits,
         latest=current[0] if current else None,
-        expires=max(ends, default=None),
-        expired=bool(ends) and max(ends) < datetime.date.today(),
+        expires=max((day for day, _ in ends), default=None),
+        expired=bool(ends) and all(is_past for _, is_past in ends),
+        changed_at=current[0].changed_at if current else None,
+        watch=watch,
+        checks=checks,
         trend=_trend(actor, done[:TREND_AUDITS]) if with_trend else [],
     )
 

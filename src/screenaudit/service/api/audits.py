@@ -5,7 +5,7 @@ from fastapi.responses import FileResponse
 
 from screenaudit.results.model import Measure
 from screenaudit.service import inputs, views
-from screenaudit.service.actions import audits, findings, rounds, screeners, uploads
+from screenaudit.service.actions import audits, findings, rounds, screeners, uploads, watches
 from screenaudit.service.api.common import FILE, Key, Paged, attachment
 from screenaudit.service.signing_in import ApiActor
 
@@ -26,6 +26,23 @@ def get_screener(actor: ApiActor, screener_id: str) -> views.Screener:
 def get_history(actor: ApiActor, screener_id: str, paging: Paged) -> views.History:
     """Its audits, its trend and when its audit expires."""
     return screeners.get_history(actor, screener_id, paging)
+
+
+@router.put("/screeners/{screener_id}/watch", status_code=204)
+def watch_screener(actor: ApiActor, screener_id: str, wanted: inputs.Watching) -> None:
+    """Replay a sample of its last audit now, and then on a schedule. Its history has the checks."""
+    watches.watch_screener(actor, screener_id, wanted)
+
+
+@router.delete("/screeners/{screener_id}/watch", status_code=204)
+def stop_watching(actor: ApiActor, screener_id: str) -> None:
+    watches.stop_watching(actor, screener_id)
+
+
+@router.get("/spending")
+def get_spending(actor: ApiActor) -> views.Spending:
+    """Your organisation's, in this calendar month."""
+    return watches.get_spending(actor)
 
 
 @router.get("/choices")

@@ -12,6 +12,8 @@ NOTICES = {
     "gone": "That page is no longer kept. Open its form again.",
     "deleted": "It was deleted.",
     "upload-deleted": "The file was deleted from the server.",
+    "watched": "The screener is watched.",
+    "unwatched": "The screener is no longer watched.",
     "shared": "The audit is shared.",
     "unshared": "The share was revoked.",
     "password": "Your password was changed. Your other sessions and your API tokens have ended.",
@@ -58,6 +60,7 @@ SOURCES = {
     "records": "Recorded decisions",
 }
 STATES = {"done": "Finished", "waiting": "Waiting for scores"}
+CHECKS = {"consistent": "No change seen", "different": "Changed", "inconclusive": "Not settled"}
 JOB_PAGES = {"comparison": "/comparisons", "verification": "/verifications"}
 LONG_SILENCE = 10  # Seconds.
 DECISIONS = {"yes": "Selected", "no": "Not selected"}

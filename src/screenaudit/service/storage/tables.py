@@ -39,6 +39,7 @@ class OrganisationRow(Row, table=True):
     __tablename__ = "organisation"
     name: str = Field(unique=True)
     regulator: bool = False
+    monthly_limit: float | None = None  # Dollars.
 
 
 class UserRow(Owned, table=True):
@@ -98,11 +99,11 @@ class UploadRow(Owned, table=True):
 
 
 class JobRow(Owned, table=True):
-    """An audit, a comparison or a verification."""
+    """An audit, a comparison, a verification or one check of a watched screener."""
 
     __tablename__ = "job"
     __table_args__ = (UniqueConstraint("organisation_id", "idempotency_key"),)
-    kind: str  # screener, round, records, comparison or verification.
+    kind: str  # screener, round, records, comparison, verification or check.
     title: str
     created_by: str
     request: str  # JSON, as are `progress` and `outcome`.
@@ -117,6 +118,24 @@ class JobRow(Owned, table=True):
     outcome: str | None = None
     files: str = ""  # Names, between spaces.
     finished_at: datetime.datetime | None = Field(default=None, sa_type=Moment)
+    # Of an audit: when a check found that its screener had changed.
+    changed_at: datetime.datetime | None = Field(default=None, sa_type=Moment)
+
+
+class WatchRow(Owned, table=True):
+    __tablename__ = "watch"
+    screener_id: str = Field(foreign_key="screener.id", unique=True)
+    every_days: int
+    calls: int
+    next_at: datetime.datetime = Field(sa_type=Moment)
+
+
+class SpendingRow(Owned, table=True):
+    """What one run of a job cost, or until it ends, what it may. It outlives the job."""
+
+    __tablename__ = "spending"
+    job_id: str = Field(index=True)
+    dollars: float
 
 
 class ComparedRow(Row, table=True):

@@ -41,6 +41,23 @@ def registered_spec(file: Path) -> Spec:
     return spec
 
 
+def usable_spec(name: str, spec_file: str) -> Spec:
+    try:
+        return registered_spec(Path(spec_file))
+    except InputError as error:  # It would show the user the server's paths.
+        logging.getLogger(__name__).error("The spec of %s cannot be used: %s", name, error)
+        raise InputError(
+            f"The settings of {name} cannot be used. Ask the operator to look at the server’s log."
+        ) from None
+
+
+def require_allowed(registered: Spec, calls: int) -> int:
+    """Returns the operator's budget."""
+    if calls > (most := registered.budget or DEFAULT_BUDGET):
+        raise InputError(f"The operator allows {most:,} calls for each job. Give a lower budget.")
+    return most
+
+
 def planned(
     name: str,
     spec_file: str,
@@ -50,16 +67,8 @@ def planned(
     **more: Any,
 ) -> tuple[Plan, Forecast]:
     """Any job description is written to `folder`. `more` are the server's own keys of the spec."""
-    try:
-        registered = registered_spec(Path(spec_file))
-    except InputError as error:  # It would show the user the server's paths.
-        logging.getLogger(__name__).error("The spec of %s cannot be used: %s", name, error)
-        raise InputError(
-            f"The settings of {name} cannot be used. Ask the operator to look at the server’s log."
-        ) from None
-    most = registered.budget or DEFAULT_BUDGET
-    if (request.budget or 0) > most:
-        raise InputError(f"The operator allows {most:,} calls for each job. Give a lower budget.")
+    registered = usable_spec(name, spec_file)
+    most = require_allowed(registered, request.budget or 0)
     report = {"organisation": organisation} | registered.report.model_dump(exclude_none=True)
     plan = _plan(spec_file, request, folder, report, {"title": registered.title or name} | more)
     ahead = forecast(plan)

@@ -39,11 +39,13 @@ from screenaudit.service.settings import ROUND_ARCHIVE
 from screenaudit.service.storage.keys import own_fingerprint, signing_key
 from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, UploadRow
 from screenaudit.service.views import Outcome
+from screenaudit.service.work.checking import check
 from screenaudit.service.work.lifecycle import Finished, WaitingError, Work
 from screenaudit.service.work.matching import write_matched
 from screenaudit.service.work.own_resumes import own_resumes
 from screenaudit.service.work.planning import planned, planned_round
 from screenaudit.service.work.rounds import pack_round
+from screenaudit.service.work.spending import spent_by_audit, takes_a_cap, within_limit
 from screenaudit.service.work.verifying import verify_apart
 from screenaudit.stored.opening import open_audit
 from screenaudit.stored.packing import write_bundle
@@ -52,6 +54,11 @@ BUNDLE = "bundle.zip"
 FOR_THE_OPERATOR = (
     "The audit stopped on something that only the server’s operator or the screener’s vendor can "
     "put right. Send them the message below, and resume the audit once they have."
+)
+CAPPED_BY_LIMIT = "Its spending cap was what is left of your organisation’s limit for the month."
+UNPRICED = (
+    "Only some of this audit’s calls have a price, so your organisation’s spending limit cannot "
+    "hold it. Ask the operator to give the prices of every model in the screener’s settings."
 )
 warn = logging.getLogger(__name__).warning
 
@@ -68,13 +75,23 @@ def _screener(work: Work) -> Finished:
     request = ScreenerAudit.model_validate_json(work.job.request)
     resumes = _upload(work, work.job.upload_id) if request.resumes_upload_id else None
     with own_resumes(resumes, work.folder) as keys:
-        plan, _ = planned(
+        plan, ahead = planned(
             screener.name, screener.spec_file, request, work.folder, organisation.name, **keys
         )
-        try:
-            results = _run(work, plan.spec)
-        except ScreenauditError as error:  # It was planned, so nothing in the form is wrong.
-            raise ScreenauditError(f"{FOR_THE_OPERATOR}\n\n{error.message}") from None
+        if (
+            ahead.most_cost
+            and organisation.monthly_limit is not None
+            and not takes_a_cap(plan.spec)
+        ):
+            raise ScreenauditError(UNPRICED)
+        with within_limit(work, plan.spec, lambda: spent_by_audit(work)) as spec:
+            try:
+                results = _run(work, spec)
+            except ScreenauditError as error:  # It was planned, so nothing in the form is wrong.
+                told = f"{FOR_THE_OPERATOR}\n\n{error.message}"
+                if spec.spending_cap != plan.spec.spending_cap:
+                    told += f"\n\n{CAPPED_BY_LIMIT}"
+                raise ScreenauditError(told) from None
     return _published(work, results)
 
 
@@ -206,6 +223,7 @@ TASKS = {
     "screener": _screener,
     "round": _round,
     "records": _records,
+    "check": check,
     "comparison": _comparison,
     "verification": _verification,
 }

@@ -63,6 +63,12 @@ def plan_round(request: RoundAudit) -> Plan:
         return plan_view(request.title, plan, forecast(plan))
 
 
+def require_allowed(name: str, spec_file: str, calls: int) -> None:
+    from screenaudit.service.work import planning
+
+    planning.require_allowed(planning.usable_spec(name, spec_file), calls)
+
+
 def count_scores(sheet: Path, archive: Path) -> tuple[int, int]:
     from screenaudit.service.work.rounds import count_scores
 

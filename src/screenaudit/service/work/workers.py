@@ -25,7 +25,9 @@ from screenaudit.service.wording import reworded
 from screenaudit.service.work import while_waiting as quick
 from screenaudit.service.work.audit_process import run_apart
 from screenaudit.service.work.lifecycle import end, run_job
+from screenaudit.service.work.watching import start_due_checks
 
+CALLING = ("screener", "check")  # The kinds of job that call a screener.
 RETRIES = 2
 MOST_WAITING = 12  # For a helper. Each holds one of the web server's 40 threads.
 TEND_EVERY = 2.0  # Seconds.
@@ -110,6 +112,7 @@ class Workers:
                     self._ended(job_id, self._tasks.pop(job_id))
             query = select(JobRow).where(col(JobRow.state).in_(ACTIVE))
             with self._database.session() as session:
+                start_due_checks(session)
                 active = session.exec(query.order_by(col(JobRow.created_at))).all()
             for job in active:
                 if job.id not in self._tasks:
@@ -117,11 +120,11 @@ class Workers:
 
     def _submit(self, job: JobRow) -> _Task:
         """Audits of one screener take turns, so that its limit on calls at once holds."""
-        screener_id = job.screener_id if job.kind == "screener" else None
+        screener_id = job.screener_id if job.kind in CALLING else None
         same = [t.future for t in self._tasks.values() if screener_id == t.screener_id is not None]
         after = same[-1] if same else None
         future = self._client.submit(
-            run_apart if job.kind == "screener" else run_job,
+            run_apart if job.kind in CALLING else run_job,
             self._settings,
             job.id,
             after,

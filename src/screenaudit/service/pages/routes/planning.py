@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from screenaudit.audit.forecast import ASSUMED_NOISE
 from screenaudit.groups import GENERATED
-from screenaudit.service.actions import audits, screeners, uploads
+from screenaudit.service.actions import audits, screeners, uploads, watches
 from screenaudit.service.actions.access import require
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import WHOLE_LIST, RoundAudit, ScreenerAudit
@@ -63,7 +63,15 @@ def _plan_or_run(request: Request, actor: Actor, form: Form, screener: Screener 
         elif step != "change":
             plan = audits.plan_audit(actor, _wanted(form, screener))
             known = {"screener": screener, "noise": ASSUMED_NOISE, "key": secrets.token_urlsafe()}
-            return show(request, actor, "plan", form, plan=plan, **known)
+            return show(
+                request,
+                actor,
+                "plan",
+                form,
+                plan=plan,
+                spending=watches.get_spending(actor),
+                **known,
+            )
     return _settings_page(request, actor, form, screener)
 
 
