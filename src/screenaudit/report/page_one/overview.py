@@ -5,7 +5,9 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from screenaudit.estimators.verdicts import holds_up_clear
 from screenaudit.groups import ATTRIBUTES
+from screenaudit.probes.core.cues.kinds import CUE_KINDS
 from screenaudit.report.page_one.answers import Answer, answers, is_through_qualifications
 from screenaudit.report.page_one.leading import leading_chart, leading_measure
 from screenaudit.report.page_one.openings import who_applied
@@ -14,6 +16,7 @@ from screenaudit.report.parts.blocks import Chart
 from screenaudit.report.parts.gaps import is_interviewer
 from screenaudit.report.parts.select import attributes_of, audited, audited_findings, where
 from screenaudit.report.parts.words import attribute_name, clipped
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure, Results, Verdict
 from screenaudit.results.numbers import counted
 from screenaudit.results.wording import listed
@@ -54,6 +57,9 @@ def overview(results: Results, *, own_page: bool = False) -> Overview:
         for key in attributes_of(results)
         if key in ATTRIBUTES or where(judged, attribute=key)
     }
+    # Those of no attribute, such as disability or religion.
+    if cues := [m for m in judged if not m.attribute and kind_of(m).origin.name in CUE_KINDS]:
+        attributes["Other cues"] = _attribute_verdict(None, cues, ())
     room -= ATTRIBUTE_ROW * ((len(attributes) - 1) // ATTRIBUTES_ACROSS)
     limited = results.verdict == "clear" and results.scope == "limited"
     return Overview(
@@ -117,12 +123,12 @@ def _headline(results: Results) -> str:
 
 
 def _attribute_verdict(
-    attribute: str, every: Sequence[Measure], findings: Sequence[Finding]
+    attribute: str | None, every: Sequence[Measure], findings: Sequence[Finding]
 ) -> Verdict | None:
     judged = where(every, attribute=attribute)
     if any(measure.verdict == "flagged" for measure in judged):
         return "flagged"
-    awaited = [measure for measure in judged if measure.role != "flags"]
+    awaited = [measure for measure in judged if measure.role != "flags" or holds_up_clear(measure)]
     if not awaited:
         return None
     if any((finding.level, finding.attribute) == ("blocker", attribute) for finding in findings):

@@ -8,9 +8,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
-from screenaudit.causal.kinds import BUSINESS, CARRIERS
+from screenaudit.causal.kinds import BUSINESS, CARRIERS, REDLINING
 from screenaudit.estimators.verdicts import is_material
-from screenaudit.groups import AGE
+from screenaudit.groups import AGE, RACE
 from screenaudit.probes.core.cues.kinds import ZIP_CODE
 from screenaudit.probes.impact.measures import IMPACT_RATIO
 from screenaudit.probes.validity.measures import REPEAT_SD
@@ -133,6 +133,9 @@ def facts_of(results: Results) -> Facts:
             AGE.key: _tally(age) if any(m.value is not None for m in age) else "",
             "zip": _tally(where(tests, measure=ZIP_CODE)),
             "address": _unjudged(where(measured, measure=CARRIERS["address"].kind)),
+            "with_name": _tally(where(tests, probe="paths", attribute=RACE.key, measure=REDLINING))
+            if not recorded and results.graph and "address" in results.graph.proxies
+            else "",
             "proxies": clipped(listed(results.graph.proxies), 200)
             if recorded and results.graph
             else "",
