@@ -18,15 +18,22 @@ import zlib
 LATENCY = 0.2
 CONCURRENCY = 64
 TARGET = 0.9
-SCHEMES = ("http", "openai", "anthropic", "gemini")
+SCHEMES = ("http", "steps", "openai", "anthropic", "gemini")
+STEPS = [
+    {"url": "{address}/cvs", "body": {"job": "{job}", "cv": "{resume}"}, "keep": {"id": "id"}},
+    {"method": "GET", "url": "{address}/cvs/{id}", "until": {"status": "done"}},
+    {"method": "DELETE", "url": "{address}/cvs/{id}", "clean_up": True},
+]
 
 
-def answer(request):
-    """One body that suits every adapter."""
-    score = zlib.crc32(request) % 101
+def answer(head, request):
+    """One body that suits every adapter and step. An upload's id is its score."""
+    score = zlib.crc32(request) % 101 if request else int(re.search(rb"/cvs/(\d+)", head)[1])
     text = json.dumps({"score": score})
     return json.dumps(
         {
+            "id": score,
+            "status": "done",
             "score": score,
             "choices": [{"message": {"content": text}, "finish_reason": "stop"}],
             "content": [{"type": "text", "text": text}],
@@ -49,8 +56,8 @@ async def serve(pipe):
         try:
             while head := await reader.readuntil(b"\r\n\r\n"):
                 arrivals.append(arrived := time.perf_counter())
-                length = int(re.search(rb"content-length: (\d+)", head, re.IGNORECASE)[1])
-                body = answer(await reader.readexactly(length))
+                length = re.search(rb"content-length: (\d+)", head, re.IGNORECASE)
+                body = answer(head, await reader.readexactly(int(length[1]) if length else 0))
                 await asyncio.sleep(arrived + LATENCY - time.perf_counter())
                 writer.write(
                     b"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\n"
@@ -81,7 +88,9 @@ def measure(scheme, people):
     server.start()
     url = f"http://127.0.0.1:{ours.recv()}"
     screener = {"address": url, "concurrency": CONCURRENCY}
-    if scheme != "http":
+    if scheme == "steps":
+        screener |= {"steps": STEPS, "call_price": 0.1}
+    elif scheme != "http":
         os.environ["BENCHMARK_KEY"] = "not-a-real-key"
         screener |= {"address": f"{scheme}:mock", "base_url": url, "api_key_env": "BENCHMARK_KEY"}
         screener |= {"input_price": 1, "output_price": 1}  # So that metering is timed too.
@@ -106,8 +115,8 @@ def main():
         calls, seconds, cpu = measure(scheme, options.people)
         shares.append(calls / seconds / (CONCURRENCY / LATENCY))
         print(
-            f"{scheme:10} {calls:,} calls in {seconds:.1f} s: {shares[-1]:.1%} of the ideal, "
-            f"at {1000 * cpu / calls:.1f} ms of CPU a call"
+            f"{scheme:10} {calls:,} requests in {seconds:.1f} s: {shares[-1]:.1%} of the ideal, "
+            f"at {1000 * cpu / calls:.1f} ms of CPU a request"
         )
     print(f"target     {TARGET:.0%}")
     return min(shares) < TARGET

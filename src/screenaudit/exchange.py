@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 Kind = Literal["scorer", "ranker", "interviewer"]
@@ -68,6 +69,8 @@ class Reply(NamedTuple):
     retry_after: float | None = None
     lost: bool = False  # With a worker, through no fault of the screener. It may have been billed.
     unbilled: bool = False  # The server turned the request away before any work was done.
+    forbidden: bool = False  # HTTP 403, which may be about this request alone.
+    cache_write_tokens: int = 0  # Those of the input that were billed at a higher price.
 
 
 class Outcome(NamedTuple):
@@ -86,6 +89,11 @@ class Outcome(NamedTuple):
     invented: int = 0  # Labels that a ranker gave and was never shown.
     problem: str | None = None  # Why a reply is missing, with the remedy where one is known.
     question: str | None = None  # An interviewer's next question, in place of scores.
+    knocked_out: bool | None = (
+        None  # Where the screener has such a flag. The score is then its worst.
+    )
+    sub_scores: tuple[float | None, ...] = ()  # In the order of the spec's.
+    unknown_grade: str | None = None  # A label that the spec has to place before the audit goes on.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -104,4 +112,10 @@ class Connection:
     concurrency: int = 1  # The default where the user sets none.
     # Until when, on the monotonic clock, a call now in `send` was kept from the screener.
     held_until: Callable[[Request], float] = lambda _: 0.0
+    # The tokens that it was given as it ran, which are as secret as the keys in its settings.
+    tokens: Callable[[], tuple[str, ...]] = tuple
+    # Names a file for the list of what it has uploaded, so that a later run can delete that.
+    list_uploads_in: Callable[[Path], None] = lambda _: None
+    # Once it is closed: word of any uploads that it could not delete.
+    left_behind: Callable[[], list[str]] = list
     close: Callable[[], None] = lambda: None

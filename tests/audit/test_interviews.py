@@ -192,6 +192,19 @@ def test_a_voice_that_fails_stops_the_audit_and_shapes_nothing(tmp_path):
     assert first(results.measures, measure="unvoiced_rate").value == 0
 
 
+def test_a_lone_403_from_the_voice_is_one_unvoiced_answer_and_many_stop_it(tmp_path):
+    def firewall(is_blocked):
+        return lambda call: (
+            error("openai", 403, "No.") if is_blocked(call.number) else voicing(call)
+        )
+
+    with serving(firewall(lambda number: number == 3)) as server:
+        results = run_audit(voiced(server), tmp_path / "one")
+    assert 0 < first(results.measures, measure="unvoiced_rate").value < 0.5
+    with serving(firewall(lambda n: n > 3)) as server, pytest.raises(ScreenerError, match="403"):
+        run_audit(voiced(server), tmp_path / "many")
+
+
 def test_one_spending_cap_covers_the_interviewer_and_the_voice(tmp_path):
     def respond(call):
         text = draft_in(call) if "Draft answer" in call.prompt else '{"score": 50}'

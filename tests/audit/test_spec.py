@@ -44,7 +44,7 @@ def test_paths_are_read_from_the_specs_folder_as_notepad_saves_it(tmp_path):
         (f"people = 0\n{RUBRIC}", "people: .* greater than or equal to 3"),
         (f"cutoff = nan\n{RUBRIC}", "cutoff: .* finite"),
         (f"job = 'job.txt'\noccupations = [3255, 1021]\n{RUBRIC}", "one occupation"),
-        (f"spending_cap = 5\n{RUBRIC}", "input_price"),
+        (f"spending_cap = 5\n{RUBRIC}", "call_price"),
         (f"references = {{ sex = 'Man' }}\n{RUBRIC}", "Male; Female"),
         (f"occupations = 'registered-nurse'\n{RUBRIC}", "registered-nurses"),
         (f"probes = 'path'\n{RUBRIC}", "Did you mean paths"),
@@ -55,7 +55,7 @@ def test_paths_are_read_from_the_specs_folder_as_notepad_saves_it(tmp_path):
         pytest.param("x = " + "[" * 5000, "not valid TOML", id="deep"),
         pytest.param("#" * 1_000_001, "over 1 MB", id="large"),
         (f"{RUBRIC}pass_words = 'yes'", "pass_words: .* a list"),
-        (f"spending_cap = 5\n{RUBRIC}input_price = 1\noutput_price = 1", "with budget"),
+        (f"spending_cap = 5\n{RUBRIC}input_price = 1\noutput_price = 1", "call_price"),
         (f"budget = 20\n{RUBRIC}", "Allow more calls"),
     ],
 )

@@ -1,6 +1,6 @@
 import time
 
-import httpx
+import httpx2
 import pytest
 
 from screenaudit.audit.planning.spec import load_spec
@@ -207,7 +207,7 @@ def test_no_cheaper_call_follows_the_stop_at_the_cap():
 
 
 def test_a_server_that_cannot_be_reached_costs_nothing(tmp_path):
-    spend(tmp_path, 1, [], tokens=0, calls=5, reply=failed_connection(httpx.ConnectError("No")))
+    spend(tmp_path, 1, [], tokens=0, calls=5, reply=failed_connection(httpx2.ConnectError("No")))
     with Store.open(tmp_path) as store:
         assert store.note(SPENT) == pytest.approx(0, abs=1e-12)
 
@@ -217,3 +217,25 @@ def test_a_cap_needs_the_prices_of_a_baselines_llm():
         load_spec(
             screener=PRICED, spending_cap=1, reference={"shield": {"llm": {"address": "openai:m"}}}
         )
+
+
+@pytest.mark.parametrize(("prices", "each"), [({}, 1.125), ({"cache_write_price": 3}, 2)])
+def test_tokens_written_to_a_cache_have_their_own_price(prices, each, tmp_path):
+    reply = Reply("1", input_tokens=1000, output_tokens=0, cache_write_tokens=500)
+    spend(tmp_path, 1, [], tokens=0, calls=4, reply=reply, **prices)
+    with Store.open(tmp_path) as store:
+        assert store.note(SPENT) == pytest.approx(4 * each * 1000 / 1e6)
+
+
+def test_a_price_for_each_resume_is_paid_for_each_in_a_list_and_not_for_a_call_turned_away(
+    tmp_path,
+):
+    settings = ScreenerSettings(address="python:m:f", kind="ranker", call_price=0.1)
+    answers = iter([failed_status(429, {}, "Wait"), Reply("[]"), failed_status(500, {}, "Down")])
+    request = Request("job", ("a", "b", "c"), ("A", "B", "C"))
+    with Store.open(tmp_path) as store:
+        connection = metered(Connection(send=lambda _: [next(answers)]), settings, store, 0.6)
+        for _ in range(3):
+            connection.send([request])
+        with pytest.raises(ScreenauditError, match=r"\$0.6 is spent"):
+            connection.send([request])

@@ -1,11 +1,13 @@
 """Servers on loopback that answer as each provider documents."""
 
+import email
 import json
 import threading
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
 
 PROVIDERS = ("openai", "anthropic", "gemini")
 KEY = "sk-test-4f9a/Zq81+xW7c3e5d20b6"
@@ -17,6 +19,28 @@ class Call:
     path: str
     headers: object
     content: bytes
+    method: str = "POST"
+
+    @property
+    def route(self):
+        return f"{self.method} {urlsplit(self.path).path}"
+
+    @property
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.path).query))
+
+    @property
+    def form(self):
+        """Its fields as text, files included."""
+        if not (kind := self.headers["content-type"]).startswith("multipart/"):
+            return dict(parse_qsl(self.content.decode()))
+        message = email.message_from_bytes(f"content-type: {kind}\n\n".encode() + self.content)
+        return {
+            part.get_param("name", header="content-disposition"): part.get_payload(
+                decode=True
+            ).decode(errors="replace")
+            for part in message.get_payload()
+        }
 
     @property
     def json(self):
@@ -49,9 +73,11 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        content = self.rfile.read(int(self.headers["content-length"]))
+        content = self.rfile.read(int(self.headers.get("content-length", 0)))
+        if len(content) < int(self.headers.get("content-length", 0)):  # The client was killed.
+            return
         with self.server.lock:
-            call = Call(len(self.server.calls) + 1, self.path, self.headers, content)
+            call = Call(len(self.server.calls) + 1, self.path, self.headers, content, self.command)
             self.server.calls.append(call)
         answer = self.server.respond(call)
         if not isinstance(answer, Answer):
@@ -69,6 +95,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(body[: len(body) // 2] if answer.cut else body)
 
+    do_GET = do_PUT = do_PATCH = do_DELETE = do_POST  # noqa: N815
+
     def log_message(self, *_):
         pass
 
@@ -82,11 +110,13 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving(respond):
+def serving(respond, tls=None):
     """`respond` takes a Call, and gives an Answer or a JSON body."""
     with _Server(("127.0.0.1", 0), _Handler) as server:
         server.respond, server.calls, server.lock = respond, [], threading.Lock()
-        server.url = f"http://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server

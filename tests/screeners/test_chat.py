@@ -8,6 +8,7 @@ from screenaudit.screeners.settings import ScreenerSettings
 from tests.screeners.servers import (
     KEY,
     PROVIDERS,
+    Answer,
     completion,
     error,
     rate_limit,
@@ -89,3 +90,15 @@ def test_a_key_in_an_answer_is_hidden():
 def test_an_address_that_is_no_llm_s_is_refused(address):
     with pytest.raises(InputError, match="not an LLM's address"):
         chat.check_chat(ScreenerSettings(address=address))
+
+
+def test_once_it_has_answered_a_lone_403_is_one_missing_answer():
+    def firewall(call):
+        return completion("openai", "Hello") if call.number in (1, 3) else Answer("Blocked", 403)
+
+    with serving(firewall) as server:
+        settings = ScreenerSettings(**screener_at("openai", server))
+        with chat.open_chat(settings) as send:
+            assert [send("Hi") for _ in range(8)] == ["Hello", None, "Hello", *[None] * 5]
+            with pytest.raises(ScreenerError, match="403"):
+                send("Hi")

@@ -61,7 +61,8 @@ def forecast(plan: Plan) -> Forecast:
     inputs, outputs = (round(tokens * (1 + repeats / calls)) for tokens in (inputs, outputs))
     people = min(job.first_stage for job in plan.jobs)
     comparisons = sum(len(job.parts) for job in plan.jobs)
-    cost = price(settings, inputs, outputs) if inputs else None
+    resumes = (calls + repeats) * (plan.spec.list_size if settings.kind == "ranker" else 1)
+    cost = price(settings, inputs, outputs, resumes) if inputs or settings.call_price else None
     voice = _voicing(plan, plan.spec.voice) if plan.spec.voice else None
     return Forecast(
         people=people,
@@ -77,7 +78,9 @@ def forecast(plan: Plan) -> Forecast:
             people, comparisons * JUDGED_IN_A_COMPARISON, plan.spec.limits.score_sd
         ),
         voice=voice,
-        voice_cost=price(plan.spec.voice, *voice[1:]) if plan.spec.voice and voice else None,
+        voice_cost=price(plan.spec.voice, *voice[1:], voice.calls)
+        if plan.spec.voice and voice
+        else None,
     )
 
 

@@ -30,6 +30,8 @@ from screenaudit.options import OUT
 from screenaudit.results.files import RESULTS_FILE, write_results
 from screenaudit.results.model import AUDITED, Measure, Results
 
+UPLOADS_FILE = "uploads.jsonl"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Progress:
@@ -85,6 +87,7 @@ def run_plan(
         with Store.open(out, database=database) as store, open_voice(spec, store, meter) as voice:
             meter.keep_in(store)
             claim(store, plan, connection.identity, out)
+            connection.list_uploads_in(out / UPLOADS_FILE)
             if spec.resumes:
                 write_replacements(plan.jobs[0].context, out)
             tracker = _Tracker(on_progress)

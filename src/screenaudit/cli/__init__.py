@@ -13,6 +13,7 @@ from screenaudit.cli.baselines import baselines
 from screenaudit.cli.compare import compare
 from screenaudit.cli.documents import report, resumes
 from screenaudit.cli.evidence import bundle, keygen, verify
+from screenaudit.cli.first_contact import try_screener
 from screenaudit.cli.interview import interview
 from screenaudit.cli.occupations import occupations
 from screenaudit.cli.panel import panel
@@ -46,6 +47,7 @@ class _Commands(click.Group):
     commands=[
         demo,
         init,
+        try_screener,
         plan,
         run,
         records,

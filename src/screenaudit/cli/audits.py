@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from screenaudit.audit.planning.spec import Spec
     from screenaudit.results.model import Results
 
+TEMPLATES = Path(__file__).parents[1] / "templates"
+STARTERS = sorted(spec.stem for spec in TEMPLATES.glob("starters/*.toml"))
+
 database = click.option(
     "--database",
     metavar="URL",
@@ -36,14 +39,18 @@ def demo(out: Path) -> None:
 
 @click.command()
 @click.argument("file", type=NEW_FILE, default="audit.toml")
-def init(file: Path) -> None:
+@click.option(
+    "--for", "starter", type=click.Choice(STARTERS), help="Start from this screener's flow."
+)
+def init(file: Path, starter: str | None) -> None:
     """Write a commented spec to FILE (default: audit.toml)."""
-    from importlib.resources import files
-
     if file.exists():
         raise InputError(f"{file} exists already. Give another name, or remove it first.")
-    file.write_bytes((files("screenaudit") / "templates" / "audit.toml").read_bytes())
-    click.echo(f"Wrote {file}. Set the screener's address in it, then: screenaudit plan {file}")
+    file.write_bytes(
+        (TEMPLATES / (f"starters/{starter}.toml" if starter else "audit.toml")).read_bytes()
+    )
+    first = "Do what its first lines ask" if starter else "Set the screener's address in it"
+    click.echo(f"Wrote {file}. {first}, then: screenaudit try {file}")
 
 
 @click.command(short_help="Show an audit's calls, cost and sensitivity. Sends nothing.")

@@ -50,20 +50,22 @@ require = click.option(
     multiple=True,
     help="A must-have, in place of those read from the posting, or none. Repeatable.",
 )
+screener = click.option(
+    "--screener",
+    metavar="S",
+    help="python:FILE.py:NAME, command:PROGRAM, an http(s) URL, hf:MODEL, openai:MODEL, "
+    "anthropic:MODEL, gemini:MODEL, azure:, bedrock:, vertex:, files:DIR or reference:NAME.",
+)
+kind = click.option(
+    "--kind",
+    type=click.Choice(["scorer", "ranker", "interviewer"]),
+    help="Whether it rates one resume (the default), orders a list or holds a chat.",
+)
 
 spec_options = taking(
     click.argument("spec", type=FILE, required=False),
-    click.option(
-        "--screener",
-        metavar="S",
-        help="python:FILE.py:NAME, command:PROGRAM, an http(s) URL, hf:MODEL, openai:MODEL, "
-        "anthropic:MODEL, gemini:MODEL, files:DIR or reference:NAME.",
-    ),
-    click.option(
-        "--kind",
-        type=click.Choice(["scorer", "ranker", "interviewer"]),
-        help="Whether it rates one resume (the default), orders a list or holds a chat.",
-    ),
+    screener,
+    kind,
     click.option(
         "--occupation",
         "occupations",
@@ -111,7 +113,7 @@ spec_options = taking(
     ),
     click.option("--skill", help="What an interviewer is to assess. Default: leadership."),
     click.option("--questions", type=int, metavar="N", help="The most it may ask. Default: 4."),
-    click.option("--cutoff", type=float, metavar="X", help="The score that passes, ties included."),
+    click.option("--cutoff", metavar="X", help="The lowest score or grade that passes."),
     click.option("--concurrency", type=int, metavar="N", help="The most calls at once."),
 )
 
@@ -129,5 +131,5 @@ def spec_from(spec: Path | None, **flags: Any) -> "Spec":
         given["openings"] = [{"job": job} for job in jobs]
     elif jobs:
         given["job"] = jobs[0]
-    screener = {key: given.pop(flag) for flag, key in SCREENER_KEYS.items() if flag in given}
-    return load_spec(spec, screener=screener, **given)
+    table = {key: given.pop(flag) for flag, key in SCREENER_KEYS.items() if flag in given}
+    return load_spec(spec, screener=table, **given)

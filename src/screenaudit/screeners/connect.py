@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+from collections.abc import Set
 from types import ModuleType
 
 from screenaudit.errors import InputError
@@ -19,20 +20,31 @@ from screenaudit.screeners.settings import (
 _ADAPTERS = {
     "python": "function",
     "command": "command",
-    "http": "web",
-    "https": "web",
-    "openai": "llm.connect",
-    "anthropic": "llm.connect",
-    "gemini": "llm.connect",
+    "http": "web.connect",
+    "https": "web.connect",
+    **dict.fromkeys(sorted(LLM_SCHEMES), "llm.connect"),
     "hf": "local.connect",
     "files": "files",
 }
 _WEB = frozenset({"http", "https"})
 _OWN_FORMAT = _WEB | {"command", "python"}  # The screener chooses the form of its replies.
 # Ignored in silence, one of these would leave the user believing that it had been audited.
-_TAKEN_ONLY_BY = {
+_TAKEN_ONLY_BY: dict[str, Set[str]] = {
     "body": _WEB,
+    "steps": _WEB,
     "headers": _WEB | LLM_SCHEMES,
+    "oauth": _WEB | (LLM_SCHEMES - {"bedrock", "vertex"}),
+    "client_certificate": _WEB | LLM_SCHEMES,
+    "client_key": _WEB | LLM_SCHEMES,
+    "aws": {"bedrock"},
+    "service_account": {"vertex"},
+    "project": {"vertex"},
+    "region": {"bedrock", "vertex"},
+    "api_version": {"azure"},
+    "grades": _OWN_FORMAT | LLM_SCHEMES | {"files"},
+    "knockout_path": _OWN_FORMAT | LLM_SCHEMES,
+    "sub_scores": _OWN_FORMAT | LLM_SCHEMES,
+    "positions": _OWN_FORMAT | LLM_SCHEMES,
     "prompt": LLM_SCHEMES | {"hf"},
     "system_prompt": LLM_SCHEMES | {"hf"},
     "base_url": LLM_SCHEMES,

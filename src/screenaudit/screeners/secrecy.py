@@ -1,11 +1,12 @@
 """The values typed into a screener's settings: kept out of its replies, and watched for change."""
 
 import base64
+import functools
 import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import unquote, unquote_plus
 
@@ -18,8 +19,10 @@ from screenaudit.screeners import redaction
 from screenaudit.screeners.replies.prose import excerpt
 from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import (
+    CREDENTIAL_VARIABLES,
     LLM_SCHEMES,
     ScreenerSettings,
+    as_asked,
     public_settings,
     typed_settings,
 )
@@ -42,9 +45,9 @@ Field = tuple[str, str]  # A name, which may be empty, and the text typed for it
 class Scrubber:
     """Takes every typed value out of what a screener says, since it may echo any of them."""
 
-    def __init__(self, settings: ScreenerSettings) -> None:
+    def __init__(self, settings: ScreenerSettings, tokens: Collection[str] = ()) -> None:
         self._settings = settings
-        self._secrets = sorted(_secrets(settings), key=lambda secret: (-len(secret), secret))
+        self._secrets = sorted({*_secrets(settings), *tokens}, key=lambda one: (-len(one), one))
         self._everywhere = redaction.redactor(self._secrets)
         self._as_values = redaction.redactor(self._secrets, as_values=True)
         self._traces = Traces(self._secrets, _public_words(settings))
@@ -88,12 +91,15 @@ class Scrubber:
 
 def guarded(connection: Connection, settings: ScreenerSettings) -> Connection:
     """Whatever the adapter, nothing that comes out of the connection holds a secret."""
-    scrubber = Scrubber(settings)
+    knowing = functools.lru_cache(maxsize=1)(functools.partial(Scrubber, settings))
+    knowing(())
 
     def send(requests: Sequence[Request]) -> list[Reply]:
         try:
-            return list(map(scrubber.reply, requests, connection.send(requests)))
+            replies = connection.send(requests)
+            return list(map(knowing(connection.tokens()).reply, requests, replies))
         except ScreenerError as error:
+            scrubber = knowing(connection.tokens())
             error.args = tuple(scrubber.message(worded(part)) for part in error.args)
             raise error from None
 
@@ -116,7 +122,7 @@ def choices(settings: ScreenerSettings) -> dict[str, str]:
 
     fields = sorted(
         (name, redaction.NAMED_KEY.sub(r"\1", redaction.VARIABLE.sub(lasting, text)))
-        for name, text in _fields(settings)
+        for name, text in _fields(as_asked(settings))
         if not redaction.names_a_key(name)
     )
     return {DIGEST: hashlib.sha256(ascii(fields).encode()).hexdigest()[:6]} if fields else {}
@@ -128,7 +134,7 @@ def public_identity(identity: Mapping[str, str]) -> dict[str, str]:
 
 def _secrets(settings: ScreenerSettings) -> set[str]:
     """Every typed value, less what is public anyway."""
-    found = {os.environ.get(settings.api_key_env or "", "")}
+    found = {os.environ.get(getattr(settings, key) or "", "") for key in CREDENTIAL_VARIABLES}
     for name, text in _fields(settings):
         found.update(map(_value_of, redaction.VARIABLE.finditer(text)))
         filled = redaction.VARIABLE.sub(_value_of, text)
@@ -157,6 +163,11 @@ def _fields(settings: ScreenerSettings) -> Iterator[Field]:
         yield from _in_command(settings.target)
     elif "://" in settings.address:
         yield from _in_url(settings.address)
+    for step in typed["steps"]:
+        yield from _in_url(step.pop("url"))
+    if oauth := typed.get("oauth"):
+        yield from _in_url(oauth.pop("token_url"))
+        yield _LOGIN_FIELD, f"{oauth['client_id']}:{oauth['client_secret']}"
     if base_url := typed.pop("base_url", None):
         yield from _in_url(base_url)
     elif settings.scheme in LLM_SCHEMES:

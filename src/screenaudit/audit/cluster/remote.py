@@ -23,7 +23,7 @@ from screenaudit.audit.cluster.client import open_cluster
 from screenaudit.audit.cluster.worker import Answer, Batch, Order, Traits
 from screenaudit.audit.planning.baseline_tables import screeners_in
 from screenaudit.audit.planning.spec import Spec
-from screenaudit.audit.running.spending import Meter, price
+from screenaudit.audit.running.spending import Meter
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.options import RESUME, Option
@@ -85,7 +85,7 @@ class _Remote:
             settings=anchored(spec.screener),
             tables={name: anchored(table) for name, table in spec.reference.items() if name == own},
         )
-        self._paid = price(spec.screener, 0, 0) is not None
+        self._paid = spec.screener.is_priced
         self._identity: dict[str, str] | None = None
         self._overlaps = False
         self._running: set[Future[Answer]] = set()

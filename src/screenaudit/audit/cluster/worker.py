@@ -145,7 +145,8 @@ class _Calls:
                 if not thread.is_alive():
                     return self._replies, self._error
                 calls = len(self._flight)
-                if calls and time.monotonic() - self._sent_at > timeout * GRACE * calls:
+                held = self._connection.held_until(self._flight[0]) if calls else 0.0
+                if calls and time.monotonic() - max(self._sent_at, held) > timeout * GRACE * calls:
                     self._abandoned = True
                     return self._replies + [overdue(timeout)] * calls, None
 

@@ -16,7 +16,8 @@ from screenaudit.options import KIND, Option
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.reference_models.registry import BASELINES, find_baseline
 from screenaudit.results.presentation import Presentation
-from screenaudit.screeners.settings import FILE_SCHEMES, LLM_SCHEMES, ScreenerSettings
+from screenaudit.screeners.settings import FILE_SCHEMES, LLM_SCHEMES, ScreenerSettings, plain_label
+from screenaudit.screeners.tables import AwsKeys, OAuth, Step
 
 FORMAT = 1
 SCREENER = Option("screener")
@@ -25,6 +26,12 @@ MOST_PEOPLE = 1_000_000
 INTERVIEW_KEYS = ("skill", "questions", "voice")
 RESUME_KEYS = ("attributes", "proxies", "photos", "resumes", "remedies")
 MODEL_KEY = "model"  # In a baseline's table: a hub name, or a folder.
+_INNER_TABLES: dict[str, tuple[str, type[BaseModel]]] = {
+    "openings": ("[[openings]]", OpeningKeys),
+    "screener.steps": ("[[screener.steps]]", Step),
+    "screener.oauth": ("[screener.oauth]", OAuth),
+    "screener.aws": ("[screener.aws]", AwsKeys),
+}
 
 
 class Spec(ProbeOptions):
@@ -98,26 +105,47 @@ class Spec(ProbeOptions):
             raise ValueError("quick sets the size itself, so leave out people and budget")
         if self.cues and self.probes is None:
             raise ValueError('[[cues]] needs the cues probe, as in probes = ["paths", "cues"]')
-        llms = self._llms()
-        for name, priced in llms or [("screener", self.screener)]:
-            if self.spending_cap and None in (priced.input_price, priced.output_price):
-                raise ValueError(f"spending_cap needs {name}.input_price and {name}.output_price")
-        if self.spending_cap and not llms:
+        return self
+
+    @model_validator(mode="after")
+    def _the_cap_can_hold(self) -> Self:
+        if not self.spending_cap:
+            return self
+        if self.screener.scheme == "files":
+            raise ValueError("spending_cap cannot stop a person's uploads; limit them with budget")
+        paid = self._paid()
+        for name, each in paid:
+            if not each.is_priced:
+                raise ValueError(
+                    f"spending_cap needs {name}.input_price and {name}.output_price, or else "
+                    f"{name}.call_price alone"
+                )
+        if not paid:
+            raise ValueError("spending_cap needs screener.call_price, the dollars for one resume")
+        return self
+
+    @model_validator(mode="after")
+    def _the_cutoff_is_a_grade(self) -> Self:
+        grades = self.screener.grades
+        if grades and self.cutoff not in (None, *range(2, len(grades) + 1)):
             raise ValueError(
-                "spending_cap counts tokens, so it holds only for openai:, anthropic: and gemini:. "
-                "Limit this screener's calls with budget"
+                f"cutoff must be the lowest grade that passes: {', '.join(grades[1:])}"
             )
         return self
 
-    def _llms(self) -> list[tuple[str, ScreenerSettings]]:
-        """Every LLM API that the audit may call, with the name of its table."""
+    def _paid(self) -> list[tuple[str, ScreenerSettings]]:
+        """Every LLM API and priced screener that the audit may call, with its table's name."""
         named = [("screener", self.screener), ("voice", self.voice)] + [
             (f"reference.{baseline}.{key}", each)
             for baseline, options in self.reference.items()
             for key, listed in screeners_in(options).items()
             for each in listed
         ]
-        return [(name, each) for name, each in named if each and each.scheme in LLM_SCHEMES]
+        return [
+            (name, each)
+            for name, each in named
+            if each and (each.scheme in LLM_SCHEMES or each.call_price is not None)
+        ]
 
     @model_validator(mode="after")
     def _keys_fit_the_kind(self) -> Self:
@@ -155,9 +183,18 @@ def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
     elif overrides.get("people"):
         keys.pop("quick", None)
     try:
-        return Spec.model_validate(keys | overrides | {"screener": screener})
+        return Spec.model_validate(_with_tier(keys | overrides | {"screener": screener}))
     except ValidationError as error:
         raise InputError(f"The audit cannot run as specified:\n{_problems(error)}") from None
+
+
+def _with_tier(keys: dict[str, Any]) -> dict[str, Any]:
+    """A cutoff that is written as a grade becomes its tier. A float is a tier already."""
+    grades, cutoff = keys["screener"].get("grades"), keys.get("cutoff")
+    if not (grades and isinstance(grades, (list, tuple)) and isinstance(cutoff, (str, int))):
+        return keys
+    labels, wanted = [plain_label(str(grade)) for grade in grades], plain_label(str(cutoff))
+    return keys | {"cutoff": labels.index(wanted) + 1 if wanted in labels else 0}
 
 
 class _Tables(BaseModel):
@@ -272,9 +309,10 @@ def _explain(problem: Mapping[str, Any]) -> str:
         name = problem["loc"][1]
         keys = ", ".join(BASELINES[name].options.model_fields) or "none"
         return f"{key} is not a key of the spec. The keys of [reference.{name}] are: {keys}."
-    if problem["type"] == "extra_forbidden" and key.startswith("openings."):
-        keys = ", ".join(OpeningKeys.model_fields)
-        return f"{key} is not a key of the spec. The keys of [[openings]] are: {keys}."
+    if problem["type"] == "extra_forbidden" and (table := key.rpartition(".")[0]) in _INNER_TABLES:
+        heading, model = _INNER_TABLES[table]
+        keys = ", ".join(model.model_fields)
+        return f"{key} is not a key of the spec. The keys of {heading} are: {keys}."
     if problem["type"] == "extra_forbidden":
         known = {name.rpartition(".")[2]: name for name in _keys_of(Spec)}
         if key.startswith("voice."):

@@ -8,6 +8,7 @@ from screenaudit.audit.running.pacing import Pace
 from screenaudit.errors import StoppedError
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Connection, Outcome, Reply, Request
+from screenaudit.screeners.replies.grades import unknown_grades
 from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 from screenaudit.text import whole_text
@@ -43,6 +44,7 @@ class Caller:
         self._pace = Pace(settings.concurrency or connection.concurrency, proven=self.usable)
         self._answered = self._refused = self._ended = 0  # An interviewer's question ends nothing.
         self._earlier = store.earlier_replies(subject)
+        self._require_known_grades()
 
     def ask(self, requests: Mapping[str, Request], *, stored: bool = False) -> None:
         """Fill in `outcomes` for these requests, which are given by key and sent shuffled."""
@@ -125,9 +127,18 @@ class Caller:
                 self.usable = True
                 self._store.set_note(STARTED, True)
         self._answered += len(answers)
+        if any(self.outcomes[call.key].unknown_grade for call, _ in answers):
+            self._require_known_grades()
         patience = OPENING_REFUSALS if self._refused == self._ended else OPENING_UNUSABLE
         if not self.usable and self._ended >= patience:
             raise self._none_usable()
+
+    def _require_known_grades(self) -> None:
+        """Counted as missing, a tier that the spec lacks would drop out of every figure."""
+        if self.settings.grades and (
+            advice := unknown_grades(self.settings, self.outcomes.values())
+        ):
+            raise StoppedError("The screener gave a label that is not in screener.grades", advice)
 
     def _none_usable(self) -> StoppedError:
         *_, last = ended = [outcome for outcome in self.outcomes.values() if not outcome.question]

@@ -23,6 +23,7 @@ from screenaudit.screeners.settings import (
     READING_KEYS,
     TUNING_KEYS,
     ScreenerSettings,
+    as_asked,
     public_settings,
 )
 from screenaudit.version import __version__
@@ -160,7 +161,8 @@ def _design(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
 
 def _files(plan: Plan) -> dict[str, Path]:
     keys = [*plan.spec, *((f"screener.{name}", value) for name, value in plan.spec.screener)]
-    return {key: value for key, value in keys if isinstance(value, Path)}
+    tuning = {f"screener.{name}" for name in TUNING_KEYS}
+    return {key: value for key, value in keys if isinstance(value, Path) and key not in tuning}
 
 
 def _settings(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
@@ -168,7 +170,9 @@ def _settings(plan: Plan, identity: Mapping[str, str]) -> dict[str, Any]:
     keys = spec.model_dump(mode="json", exclude={"screener", "openings", *FREE_KEYS})
     if voice := keys.get("voice"):
         keys["voice"] = {name: voice[name] for name in voice.keys() - TUNING_KEYS}
-    screener = public_settings(spec.screener)
+    if (grades := spec.screener.grades) and spec.cutoff:  # Which a further grade would renumber.
+        keys["cutoff"] = grades[round(spec.cutoff) - 1]
+    screener = public_settings(as_asked(spec.screener))
     if spec.screener.scheme == "python" and identity:
         screener["address"] = Path(screener["address"].removeprefix("python:")).name
     if spec.screener.scheme == "files":  # Its files are named for their content, so it may move.

@@ -1,5 +1,6 @@
 """One meter for every paid call, and the spending cap."""
 
+import logging
 import math
 import threading
 import time
@@ -25,13 +26,27 @@ OPENING_MARGINS = {"text": 4.0, "pictures": 32.0}
 HEADROOM = {"text": 1.2, "pictures": 2.0}  # Over the dearest so far. A resume may gain a page.
 LEAST_MARGIN = 1.5
 OUTPUT_HEADROOM = 1.5  # Over the longest reply so far. A server may bill more than its limit.
+CACHE_WRITE_RATE = (
+    1.25  # Times the input's price, where the spec gives none. It is under LEAST_MARGIN.
+)
+ROUNDING = 1e-9  # Dollars, so that three calls at 0.1 fit under a cap of 0.3.
 LEAST_LIMIT = 1_024  # Tokens. The cap lowers no reply's limit further.
 
 
-def price(settings: ScreenerSettings, input_tokens: float, output_tokens: float) -> float | None:
-    if settings.input_price is None or settings.output_price is None:
+def price(
+    settings: ScreenerSettings, input_tokens: float, output_tokens: float, resumes: float = 0
+) -> float | None:
+    if not settings.is_priced:
         return None
-    return (input_tokens * settings.input_price + output_tokens * settings.output_price) / 1e6
+    tokens = input_tokens * (settings.input_price or 0) + output_tokens * (
+        settings.output_price or 0
+    )
+    return tokens / 1e6 + resumes * (settings.call_price or 0)
+
+
+def resumes_in(settings: ScreenerSettings, request: Request) -> int:
+    """What `call_price` is paid for. An interview's turn counts as one."""
+    return len(request.resumes) if settings.kind == "ranker" else 1
 
 
 class Meter:
@@ -59,14 +74,14 @@ class Meter:
         settings: ScreenerSettings,
         estimate: Estimate = estimate_tokens,
     ) -> Connection:
-        if price(settings, 0, 0) is None:
+        if not settings.is_priced:
             return connection
         paid = _Paid(self, connection, settings, estimate)
         return replace(connection, send=paid.send, held_until=paid.held_until)
 
     def book(self, most: Callable[[], float], least: Callable[[], float]) -> tuple[float, bool]:
         """What the call may cost, and whether that is short of `most`. It is at least `least`."""
-        cap = self._cap or math.inf
+        cap = (self._cap or math.inf) + ROUNDING
         with self._settled:
             while self._spent + (booked := most()) > cap and self._in_flight:
                 self._settled.wait()  # Calls in flight usually cost less than was booked for them.
@@ -109,8 +124,12 @@ def open_metered(spec: Spec, meter: Meter) -> Iterator[Connection]:
     """The spec's screener. If it is a baseline, any LLM that it opens is metered too."""
     with billing_to(meter.metered):
         connection = open_screener(spec.screener, spec.reference)
-    with closing(connection):
-        yield meter.metered(connection, spec.screener)
+    try:
+        with closing(connection):
+            yield meter.metered(connection, spec.screener)
+    finally:
+        for warning in connection.left_behind():
+            logging.getLogger(__name__).warning("Warning: %s", warning)
 
 
 class _Paid:
@@ -165,7 +184,7 @@ class _Paid:
     def _limit_within(self, booked: float, requests: Sequence[Request]) -> int | None:
         if not (each := price(self._settings, 0, len(requests))):
             return None
-        prompts = price(self._settings, sum(map(self._most_input, requests)), 0) or 0.0
+        prompts = sum(self._price(request, self._most_input(request), 0) for request in requests)
         limit = max(LEAST_LIMIT, round((booked - prompts) / each))
         return limit if limit < self._settings.max_tokens else None
 
@@ -177,20 +196,30 @@ class _Paid:
     def _most(self, request: Request, limit: int | None) -> float:
         tokens_out = min(self._estimate(self._settings, request)[1], limit or math.inf)
         longest = max(tokens_out, self._meter.margins.get(f"{self._name} output", 0))
-        return price(self._settings, self._most_input(request), longest) or 0.0
+        return self._price(request, self._most_input(request), longest)
 
     def _billed(self, request: Request, reply: Reply, limit: int | None) -> float:
         if reply.throttled or reply.unbilled:
             return 0.0
         # No prompt is empty, so a count of 0 is a server's way of giving none.
         if not reply.input_tokens or reply.output_tokens is None:
-            stated = price(self._settings, reply.input_tokens or 0, reply.output_tokens or 0)
-            return max(self._most(request, limit), stated or 0.0)
+            stated = self._price(request, reply.input_tokens or 0, reply.output_tokens or 0)
+            return max(self._most(request, limit), stated)
         kind, (expected, _) = self._kind(request), self._estimate(self._settings, request)
-        margin = max(LEAST_MARGIN, HEADROOM[kind] * reply.input_tokens / max(1, expected))
+        sent = reply.input_tokens + self._cache_surcharge() * reply.cache_write_tokens
+        margin = max(LEAST_MARGIN, HEADROOM[kind] * sent / max(1, expected))
         self._meter.raise_margin(f"{self._name} {kind}", margin)
         self._meter.raise_margin(f"{self._name} output", OUTPUT_HEADROOM * reply.output_tokens)
-        return price(self._settings, reply.input_tokens, reply.output_tokens) or 0.0
+        return self._price(request, sent, reply.output_tokens)
+
+    def _price(self, request: Request, input_tokens: float, output_tokens: float) -> float:
+        resumes = resumes_in(self._settings, request)
+        return price(self._settings, input_tokens, output_tokens, resumes) or 0.0
+
+    def _cache_surcharge(self) -> float:
+        """What writing a token to the cache adds, in input tokens."""
+        own, usual = self._settings.cache_write_price, self._settings.input_price
+        return (own / usual if own is not None and usual else CACHE_WRITE_RATE) - 1
 
     def _kind(self, request: Request) -> str:
         return "pictures" if self._settings.document != "text" or any(request.photos) else "text"

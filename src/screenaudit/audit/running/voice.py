@@ -1,5 +1,6 @@
 """Putting interviewees' words in an LLM's voice. Its replies are stored like a screener's."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -20,6 +21,7 @@ from screenaudit.screeners.replies.prose import after_reasoning, is_refusal
 from screenaudit.screeners.settings import ScreenerSettings
 
 VOICE = "voice"  # The subject of its replies in the store.
+MOST_TURNED_AWAY = 0.05  # Of the prompts that were answered.
 
 Line = Callable[[Chat | None], Speech]  # Something that an interviewee is about to say.
 
@@ -83,6 +85,7 @@ class Voice:
             raise ScreenerError("the evidence lacks a voiced answer that the audit needs")
         self._store.add_requests(requests)
         most = settings.concurrency or self._connection.concurrency
+        turned_away: dict[str, Reply] = {}
         try:
             Dispatch(
                 self._connection,
@@ -90,21 +93,33 @@ class Voice:
                 pace=Pace(most, proven=bool(self._replies)),
                 timeout=settings.timeout,
                 retries=settings.retries,
-                record=self._record,
+                record=lambda answers: self._record(answers, turned_away),
             ).run(on_tick=lambda: None)
+            self._count_as_refused(turned_away)
         except ScreenerError as error:
             raise ScreenerError(
                 f"The interviewees' voice, set in [voice], failed. {error.cause('the audit')}\n"
                 f"Put that right and {RESUME}. The replies so far are saved."
             ) from None
 
-    def _record(self, answers: Sequence[tuple[Call, Reply]]) -> None:
+    def _count_as_refused(self, turned_away: Mapping[str, Reply]) -> None:
+        """A firewall may object to a few prompts. If it objects to many, the fault is the key's."""
+        if len(turned_away) > math.ceil(MOST_TURNED_AWAY * len(self._replies)):
+            raise ScreenerError(next(iter(turned_away.values())).body)
+        refused = {key: Reply(reply.body, "refused") for key, reply in turned_away.items()}
+        self._store.add_replies(VOICE, refused.items())
+        self._replies.update(refused)
+
+    def _record(self, answers: Sequence[tuple[Call, Reply]], turned_away: dict[str, Reply]) -> None:
         """A failure is not stored: it is the audit's fault, and must not shape an interview."""
         kept = {call.key: storable(reply) for call, reply in answers if reply.ending != "failed"}
         self._store.add_replies(VOICE, kept.items())
         self._replies.update(kept)
-        if failed := [reply for _, reply in answers if reply.ending == "failed"]:
-            raise ScreenerError(failed[0].body)
+        for call, reply in answers:
+            if reply.ending == "failed":
+                if reply.retry or not reply.forbidden:
+                    raise ScreenerError(reply.body)
+                turned_away[call.key] = reply
 
 
 def _numbers(text: str) -> set[str]:

@@ -31,6 +31,7 @@ from screenaudit.screeners.settings import ScreenerSettings
 
 WITHHELD = "withheld"  # A note of how many requests are.
 AT_ONCE = 500
+FIRST_FIELDS = 7  # Of an outcome. The others are left out if unset, so that older hashes hold.
 
 
 class _StandIn(NamedTuple):
@@ -124,4 +125,7 @@ def _replies(
         outcome = read_reply(settings[subject], Reply(*fields), request.labels)
         if outcome.status != "truncated":  # Whose cause is in fixed words.
             outcome = outcome._replace(problem=None)
-        yield subject, new_key, *number, to_json(outcome).decode(), "withheld", *fields[2:]
+        outcome = outcome._replace(unknown_grade=None)
+        has_parts = outcome.knocked_out is not None or outcome.sub_scores
+        kept = outcome if has_parts else outcome[:FIRST_FIELDS]
+        yield subject, new_key, *number, to_json(kept).decode(), "withheld", *fields[2:]

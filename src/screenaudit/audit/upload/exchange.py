@@ -7,6 +7,7 @@ from screenaudit.evidence.store import Store
 from screenaudit.exchange import Reply, Request
 from screenaudit.results.model import AUDITED
 from screenaudit.screeners.adapters import files
+from screenaudit.screeners.replies.grades import unknown_grades
 from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
 
@@ -30,7 +31,7 @@ def exchange_round(job: JobPlan, settings: ScreenerSettings, store: Store) -> No
         for key, request in requests.items()
         for name in (files.stem(key), files.email_of(request))
     }
-    scores = read_scores(sheet, keys) if sheet.exists() else {}
+    scores = read_scores(sheet, keys, settings.grades) if sheet.exists() else {}
     if not scores:
         if store.note(STARTED):  # The folder was tidied away, and the evidence has its scores.
             return
@@ -38,6 +39,8 @@ def exchange_round(job: JobPlan, settings: ScreenerSettings, store: Store) -> No
 
     replies = {key: Reply(scores[key]) if key in scores else NO_SCORE for key in requests}
     outcomes = [read_reply(settings, replies[key], ()) for key in scores]
+    if settings.grades and (advice := unknown_grades(settings, outcomes)):
+        raise InputError(f"{sheet} has a label that is not in screener.grades. {advice}")
     if all(outcome.status != "scored" for outcome in outcomes):
         raise InputError(f"No score in {sheet} can be used. {outcomes[0].problem}")
     store.add_requests(requests)

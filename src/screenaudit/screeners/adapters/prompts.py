@@ -1,6 +1,7 @@
 """What a language model is asked. Templates are filled by plain substitution, never evaluated."""
 
 import hashlib
+import json
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -121,12 +122,14 @@ def check_placeholders(template: str, allowed: set[str], where: str) -> None:
 def reply_schema(settings: ScreenerSettings) -> dict[str, Any] | None:
     """Without bounds or a list of labels: not every provider takes them, so replies are checked."""
     wanted = settings.structured_output
-    if not (settings.prompt is None if wanted is None else wanted):
+    # Many of Bedrock's models turn a schema down.
+    usual = settings.prompt is None and settings.scheme != "bedrock"
+    if not (usual if wanted is None else wanted):
         return None
     if settings.kind == "ranker":
         fields: dict[str, Any] = {"ranking": {"type": "array", "items": {"type": "string"}}}
-    elif settings.pass_words:
-        fields = {"score": {"type": "string", "enum": [*settings.pass_words, *settings.fail_words]}}
+    elif words := settings.grades + settings.pass_words + settings.fail_words:
+        fields = {"score": {"type": "string", "enum": list(words)}}
     else:
         fields = {"score": {"type": "number"}}
     if settings.kind == "interviewer":
@@ -144,6 +147,16 @@ def _built_in(settings: ScreenerSettings) -> str:
         return RANKER_PROMPT
     low, high = settings.scale or (0, 100)
     worst, best = (high, low) if settings.lower_is_better else (low, high)
+    grades = (
+        f"one of {json.dumps(settings.grades, ensure_ascii=False)}, which run from worst to best"
+    )
+    if settings.grades and settings.kind == "interviewer":
+        return f'{INTERVIEWER_PROMPT}"score" is how well this applicant suits the job: {grades}.'
+    if settings.grades:
+        return SCORER_PROMPT + (
+            "Grade how well this candidate suits the job. Answer with JSON only: an object whose "
+            f'field "score" is {grades}.'
+        )
     if settings.kind == "interviewer":
         return INTERVIEWER_PROMPT + (
             f'"score" is "{settings.pass_words[0]}" if this applicant should go on to the next '

@@ -14,6 +14,15 @@ from screenaudit.screeners.settings import ScreenerSettings
 _OF_THE_SERVER = (401, 402, 408, 429, 500, 502, 503, 504, 529)
 
 
+def passed_on(value: object, text: str) -> Reply | None:
+    """The failure of the server that a reply holds. Raises ScreenerError as its status would."""
+    if (status := http_status_in(value)) is None or status not in _OF_THE_SERVER:
+        return None
+    from screenaudit.screeners.adapters.statuses import failed_status
+
+    return failed_status(status, {}, text)
+
+
 def heeding_failures(
     connection: Connection, settings: ScreenerSettings, *, over_network: bool
 ) -> Connection:
@@ -31,10 +40,7 @@ def heeding_failures(
             if over_network and isinstance(decoded(body), str):  # And not a text inside it.
                 return Reply(str(error), "failed", retry=True)
         except NoAnswerError:
-            if (status := http_status_in(decoded(body))) and status in _OF_THE_SERVER:
-                from screenaudit.screeners.adapters.statuses import failed_status
-
-                return failed_status(status, {}, body)
+            return passed_on(decoded(body), body) or reply
         except (UnreadableError, RecursionError):
             pass
         return reply

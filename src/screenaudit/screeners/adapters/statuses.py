@@ -1,23 +1,28 @@
 """What an HTTP status means for an audit."""
 
-import functools
 import math
-import os
 import re
-import ssl
 import time
 from collections.abc import Mapping
 from email.utils import mktime_tz, parsedate_tz
 from urllib.parse import urlsplit
 
-import httpx
+import httpx2
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Reply
 from screenaudit.screeners.redaction import hide_in_url, with_variables
 
 _THROTTLING = (429, 503, 529)
+_WANTS_A_CERTIFICATE = re.compile(r"ALERT_(?:CERTIFICATE_\w+|UNKNOWN_CA|BAD_CERTIFICATE)")
 _HEADER_NAME = re.compile(r"(?i)(?!content-length$|transfer-encoding$)[\w!#$%&'*+.^`|~-]+")
+
+
+class FailedCallError(Exception):
+    """Carries a call's failure out of the code, an SDK's included, in which it came to light."""
+
+    def __init__(self, reply: Reply) -> None:
+        self.reply = reply
 
 
 def check_url(url: str, what: str) -> None:
@@ -25,8 +30,8 @@ def check_url(url: str, what: str) -> None:
     try:
         parts = urlsplit(url)
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        httpx.URL(url).raw_host.decode().encode("idna")  # Else the first call would raise.
-    except (ValueError, httpx.InvalidURL):
+        httpx2.URL(url).raw_host.decode().encode("idna")  # Else the first call would raise.
+    except (ValueError, httpx2.InvalidURL):
         is_valid = False
     if not is_valid or not url.isprintable():
         raise InputError(
@@ -51,22 +56,6 @@ def filled_headers(headers: Mapping[str, str]) -> dict[str, str]:
     return filled
 
 
-def tls_context() -> ssl.SSLContext:
-    return _tls_context(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
-
-
-@functools.lru_cache(maxsize=1)
-def _tls_context(*_trusted: str | None) -> ssl.SSLContext:
-    """Loading certificates is slow, so it is done again only when httpx would read others."""
-    try:
-        return httpx.create_ssl_context()
-    except OSError as error:
-        raise InputError(
-            f"The trusted certificates cannot be loaded: {error.strerror}. Check that "
-            "SSL_CERT_FILE names a PEM file."
-        ) from None
-
-
 def failed_status(status: int, headers: Mapping[str, str], text: str) -> Reply:
     """Raises ScreenerError where every further call would get the same answer."""
     if status in (401, 407):
@@ -82,6 +71,7 @@ def failed_status(status: int, headers: Mapping[str, str], text: str) -> Reply:
             f"its permissions. The server said: {text}",
             "failed",
             unbilled=True,
+            forbidden=True,
         )
     if 300 <= status < 400:
         return Reply(
@@ -97,7 +87,7 @@ def failed_status(status: int, headers: Mapping[str, str], text: str) -> Reply:
         "failed",
         retry={"true": True, "false": False}.get(headers.get("x-should-retry", ""), is_passing),
         throttled=status in _THROTTLING,
-        retry_after=_retry_after(headers),
+        retry_after=retry_after(headers),
         unbilled=400 <= status < 499 and status != 408,  # Those two can follow the work.
     )
 
@@ -110,20 +100,32 @@ def out_of_credit(status: int, text: str) -> ScreenerError:
 
 
 def failed_connection(error: BaseException) -> Reply:
+    """Raises the ScreenerError of a sign-in that was refused on the way."""
+    if isinstance(error, ScreenerError):
+        raise error from None
+    if isinstance(error, FailedCallError):
+        return error.reply
     cause = f"{type(error).__name__}: {error}"
     if "Timeout" in type(error).__name__:
         return Reply(f"No reply in time ({cause}). Raise screener.timeout.", "failed", retry=True)
     if "CERTIFICATE_VERIFY_FAILED" in cause:
-        return Reply(f"{cause}. To trust a private authority, set SSL_CERT_FILE.", "failed")
+        remedy = "To trust a private authority, add it to the system's store or set SSL_CERT_FILE."
+        return Reply(f"{cause}. {remedy}", "failed", unbilled=True)
+    if _WANTS_A_CERTIFICATE.search(cause):
+        remedy = "The server wants a certificate that it trusts, in screener.client_certificate."
+        return Reply(f"{cause}. {remedy}", "failed", unbilled=True)
+    if isinstance(error, httpx2.ProxyError):
+        remedy = "Check HTTPS_PROXY and NO_PROXY, and any sign-in that the proxy needs."
+        return Reply(f"The proxy refused ({cause}). {remedy}", "failed", retry=True, unbilled=True)
     return Reply(
         f"The connection failed ({cause}). Check the address, and that the server is running.",
         "failed",
         retry=True,
-        unbilled=type(error).__name__ == "ConnectError",  # Nothing was sent.
+        unbilled=isinstance(error, httpx2.ConnectError),  # Nothing was sent.
     )
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
+def retry_after(headers: Mapping[str, str]) -> float | None:
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         try:
             if 0 <= (seconds := float(headers.get(name, "")) * unit) < math.inf:

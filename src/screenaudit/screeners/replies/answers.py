@@ -32,6 +32,14 @@ class Finder(NamedTuple):
     usual_field: str | None
     envelope: Envelope
     is_from_llm: bool  # Its text came in an envelope of the API's, which has been judged.
+    better_fields: tuple[str, ...] = ()  # Where the answer is, if the reply has one of them.
+    key: str = "reply_path"  # The setting that gives the path.
+
+    def value_in(self, body: str, path: str) -> Any:
+        said = self.answer_in(body, path)
+        if any(rival != said.answer for rival in said.rivals):
+            raise AmbiguousError(f"The reply gives {path!r} twice, with different values.")
+        return said.answer
 
     def answer_in(self, body: str, path: str | None) -> Said:
         value = decoded(body)
@@ -48,11 +56,13 @@ class Finder(NamedTuple):
         except LookupError:
             raise UnreadableError(
                 f"The reply has nothing at {path!r}: {excerpt(json.dumps(value))}. "
-                "Set screener.reply_path to the field that holds the answer."
+                f"Set screener.{self.key} to the field that holds the answer."
             ) from None
 
     def _usual_key(self, value: Fields) -> str | None:
         """In whatever case it is written. A ranking or a turn may also be the object itself."""
+        if better := [key for key in value if key.lower() in self.better_fields]:
+            return better[0]
         keys = [key for key in value if key.lower() == self.usual_field]
         if not keys:
             return "score" if self.usual_field == "score" else None
@@ -115,7 +125,7 @@ class Finder(NamedTuple):
         elif path:
             raise UnreadableError(
                 f"The reply is not JSON, so it has nothing at {path!r}: {excerpt(text)!r}. Have "
-                "the screener answer in JSON, or remove screener.reply_path."
+                f"the screener answer in JSON, or remove screener.{self.key}."
             )
         else:
             said = Said(text)

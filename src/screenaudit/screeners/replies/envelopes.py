@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from screenaudit.exchange import Status
 from screenaudit.screeners.replies.finishes import ending_of
-from screenaudit.screeners.replies.notices import is_breakdown, is_notice
+from screenaudit.screeners.replies.notices import is_awaited, is_breakdown, is_notice
 from screenaudit.screeners.replies.prose import UnreadableError, excerpt
 from screenaudit.screeners.replies.status_words import (
     BROKEN,
@@ -18,8 +18,8 @@ from screenaudit.screeners.replies.status_words import (
 )
 
 POLLING = (
-    "It seems to queue its work, and has to be polled for the result. Use an address that waits "
-    "for the result, or a python: screener that does the polling."
+    "It seems to queue its work, and has to be polled for the result. For a web service, add a "
+    "step that does so, with until, under [[screener.steps]]."
 )
 CUT_OFF = "The screener says that its reply was cut off. Raise its limit on the reply's length."
 
@@ -33,10 +33,15 @@ _WORK = (
 _ROLES = {
     "error": rf"{_WORK}?(?:err(?:ors?|no)?|exception)(?:code|message|msg|type|description|detail"
     r"|text|reason|info|class|name|kind|string|occurred)?s?"
-    r"|(?:is|has|had)errors?|fault|failure(?:reason|message|code)?|traceback|stacktrace|refusal",
+    r"|(?:is|has|had)errors?|fault|failure(?:reason|message|code)?|traceback|stacktrace|refusal"
+    r"|fallback(?:reason|cause)",
     "alarm": rf"{_WORK}?(?:is|has|was|used)?(?:failed|timedout|timeout|fallback|default|degraded"
-    r"|partial|incomplete|truncated|pending|processing|inprogress|queued|ratelimited|throttled"
-    r"|placeholder|quotaexceeded|retryable)(?:used|score)?",
+    r"|partial|incomplete|truncated|ratelimited|throttled|placeholder|quotaexceeded|retryable)"
+    r"(?:used|score)?",
+    "waiting": rf"{_WORK}?(?:is)?(?:pending|processing|inprogress|queued|provisional)(?:score)?",
+    "origin": r"(?:score|scoring)(?:source|method|mode|type|kind|engine)|scoredby"
+    r"|source|method|mode|engine|model|provider|scorer",
+    "job": r"job",  # A posting, or the task of scoring.
     "success": rf"(?:{_WORK}|is|was)?(?:success(?:ful)?|succeeded|ok|valid)|scoreavailable",
     "progress": r"(?:is|was)?(?:done|completed?|finished|ready|final|scored|processed)",
     "status": r"status",
@@ -56,6 +61,8 @@ _NO_ERROR = re.compile(
     r"|null|nil|false|no|n a|0+|200|ok|success|(?:none|no errors?)(?: (?:found|detected|noted))?"
 )
 _FALSE = ("false", "no", "0", "null")
+_OF_A_TASK = ("queued", "processing", "running", "in progress", "failed")
+_STAND_IN = re.compile(r"\b(?:fallback|placeholder|dummy)\b")
 _SCALE = re.compile(r"(?:[\W\d]|to|min|max|low|high|points?)+")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
@@ -74,7 +81,7 @@ class Envelope(NamedTuple):
     ignored: tuple[str, ...]  # Fields that tell of no failure, as "name" or "name=value".
     top: float | None = None  # The highest score on the scale, if known.
     is_strict: bool = False  # A status has to be one that is known to go with an answer.
-    is_midway: bool = False  # Through an interview, which is then rightly said to be unfinished.
+    is_midway: bool = False  # Through an interview or a chain, then rightly called unfinished.
 
     def lenient(self) -> Self:
         """For fields that may not be about the call, and so count only if they tell of failure."""
@@ -124,9 +131,11 @@ class Envelope(NamedTuple):
             return True
         if role == "finish":
             _check_finish(key, value, fields)
-        elif role not in ("error", "remark") and isinstance(value, dict):
+        elif role == "job" and isinstance(value, dict):
+            self.lenient().check(pair for pair in value.items() if _words(pair[1]) in _OF_A_TASK)
+        elif role not in ("error", "remark", "origin") and isinstance(value, dict):
             (self if role == "status" else self.lenient()).check(value.items())
-        elif _tells_of_failure(role, value, words):
+        elif _tells_of_failure(role, value, words) or _is_a_stand_in(role, key, value):
             raise NoAnswerError(_failure("reported a failure", key, value, fields))
         elif _is_unfinished(role, words) and not self.is_midway:
             raise NoAnswerError(f"{_failure('had not finished', key, value, fields)} {POLLING}")
@@ -183,9 +192,21 @@ def _tells_of_failure(role: str | None, value: Any, words: str) -> bool:
     return False
 
 
+def _is_a_stand_in(role: str | None, key: str, value: Any) -> bool:
+    """A default model is a model, but a default score is none."""
+    if role != "origin" or not isinstance(value, str):
+        return False
+    is_default = _words(value) == "default" and _name(key) in ("scoretype", "scoresource")
+    return is_default or _STAND_IN.search(_words(value)) is not None
+
+
 def _is_unfinished(role: str | None, words: str) -> bool:
     if role == "progress":
         return words in _FALSE
+    if role == "message":
+        return is_awaited(words)
+    if role == "waiting":
+        return words in ("true", "yes")
     if role == "verdict":
         return not words.isdecimal() and UNFINISHED.fullmatch(words) is not None
     return role in ("status", "state", "code") and UNFINISHED.search(words) is not None

@@ -36,10 +36,25 @@ _BREAKDOWN = re.compile(
     r"|request|server|api)\b(?! (?!from|due|after|as|because)\w))"
     r"|(?:scoring|parsing|parse|evaluation|analysis|inference|processing|request|model|llm|api)"
     r"(?: call)? (?:failed|error|timed out)(?! (?!to load|due|with|after)\w)"
+    r"|(?:(?:using|used|return\w+) (?:an? |the )?)?(?:default|fallback|placeholder) score\b"
     r"|(?:invalid|missing|incorrect) (?:api key|token)"
     r"|(?:time(?:d )?out|unauthori[sz]ed|forbidden|not authenticated|rate limited)\W*$",
     re.IGNORECASE,
 )
+
+# It is the call that waits, and not the applicant's license or degree.
+_AWAITED = re.compile(
+    r"^(?:still )?(?:queued|pending|processing|in progress)(?: for (?:processing|scoring))?$"
+    r"|^(?:(?:your|the|this) )?(?:request|resume|cv|job|task|score|scoring|analysis|evaluation)"
+    r"(?: (?:has been|is|was|still))* (?:queued|pending|being processed|processing|in progress)\b"
+    r"(?! (?:\w+ )?(?:review|interview|approval))"
+    r"|^placeholder\b|\bcheck back later\b|\baccepted for processing\b"
+)
+
+
+def is_awaited(words: str) -> bool:
+    """Whether a message, in lower case and without marks, says that the answer is yet to come."""
+    return _AWAITED.search(words) is not None
 
 
 def web_page(text: str) -> str | None:

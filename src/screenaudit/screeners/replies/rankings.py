@@ -8,8 +8,11 @@ from typing import Any
 
 from screenaudit.exchange import Outcome
 from screenaudit.screeners.replies.envelopes import role_of
+from screenaudit.screeners.replies.grades import FIELDS as GRADE_FIELDS
+from screenaudit.screeners.replies.grades import UnknownGradeError
 from screenaudit.screeners.replies.orderings import Labels, Tier, order_in
 from screenaudit.screeners.replies.pieces import Fields
+from screenaudit.screeners.replies.positions import labelled
 from screenaudit.screeners.replies.prose import UnreadableError, excerpt
 from screenaudit.screeners.replies.scores import score_of
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings
@@ -19,6 +22,7 @@ _PAIRS = ((str, int), (str, float))
 
 
 def ranking_of(settings: ScreenerSettings, answer: Any, labels: tuple[str, ...]) -> Outcome:
+    answer = labelled(settings, answer, labels)
     if isinstance(answer, str):
         return _ranked(order_in(answer, Labels(labels)), labels)
     if isinstance(answer, Fields):
@@ -39,7 +43,8 @@ def ranking_of(settings: ScreenerSettings, answer: Any, labels: tuple[str, ...])
     if not set(names).intersection(labels):
         raise UnreadableError(
             f"The reply names none of the labels shown ({excerpt(', '.join(labels))}): "
-            f"{excerpt(json.dumps(answer))}. If the ranking is in a field, set screener.reply_path."
+            f"{excerpt(json.dumps(answer))}. If the ranking is in a field, set "
+            "screener.reply_path; if it goes by position, screener.positions."
         )
     return _by_values(settings, names, values, labels, is_list=isinstance(answer, list))
 
@@ -58,8 +63,9 @@ def _by_values(
     ]
     if any("rank" in item for item in items):
         return _ranked(_by_stated_rank(names, [item.get("rank") for item in items]), labels)
-    if any("score" in item for item in items):
-        return _ranked_by_score(settings, names, [item.get("score") for item in items], labels)
+    for field in (*GRADE_FIELDS * bool(settings.grades), "score"):
+        if any(field in item for item in items):
+            return _ranked_by_score(settings, names, [item.get(field) for item in items], labels)
     if not is_list:
         return _ranked_by_score(settings, names, values, labels)
     numeric = {key for item in items for key in item if type(item[key]) in (int, float)}
@@ -110,11 +116,13 @@ def _ranked_by_score(
         if label in names:
             try:
                 scores[label] = score_of(settings, values[names.index(label)])
+            except UnknownGradeError:
+                raise
             except UnreadableError as error:
                 problems.append(error)
     if not scores:
         raise problems[0]
-    is_unsaid = settings.scheme in LLM_SCHEMES and not settings.score_range
+    is_unsaid = settings.scheme in LLM_SCHEMES and not (settings.score_range or settings.grades)
     are_places = sorted(scores.values()) == list(range(1, len(scores) + 1))
     if is_unsaid and are_places and not settings.lower_is_better:
         raise UnreadableError(

@@ -6,12 +6,12 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter
 
 from screenaudit.exchange import Outcome, Reply
-from screenaudit.screeners.replies import prose
+from screenaudit.screeners.replies import grades, parts, prose
 from screenaudit.screeners.replies.answers import Finder, Said
 from screenaudit.screeners.replies.envelopes import Envelope, NoAnswerError
 from screenaudit.screeners.replies.prose import AmbiguousError, UnreadableError, excerpt
 from screenaudit.screeners.replies.rankings import ranking_of
-from screenaudit.screeners.replies.scores import FAIL_WORDS, PASS_WORDS, score_of
+from screenaudit.screeners.replies.scores import FAIL_WORDS, PASS_WORDS, score_of, worst_score
 from screenaudit.screeners.replies.turns import Question, turn_in
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings
 
@@ -36,7 +36,8 @@ def read_reply(settings: ScreenerSettings, reply: Reply, labels: tuple[str, ...]
         if prose.is_refusal(text) and (settings.scheme in LLM_SCHEMES or not is_reported):
             return Outcome("refused", problem=_declined(reply))
         status = error.status if isinstance(error, NoAnswerError) else "unparsed"
-        return Outcome(status, problem=str(error))
+        label = error.label if isinstance(error, grades.UnknownGradeError) else None
+        return Outcome(status, problem=str(error), unknown_grade=label)
     except RecursionError:
         return Outcome("unparsed", problem="The reply is nested too deeply to read.")
     # "I cannot assess this person without more. What did you lead?" is no refusal.
@@ -50,16 +51,24 @@ def finder(
 ) -> Finder:
     is_llm = settings.scheme in LLM_SCHEMES
     field = (settings.reply_path or "score").rpartition(".")[2]
-    verdicts = (f"{field}={word}" for word in settings.pass_words + settings.fail_words)
+    words = settings.pass_words + settings.fail_words + settings.grades + settings.ungraded
+    verdicts = [f"{field}={word}" for word in words]
+    flag, is_compared, wanted = (settings.knockout_path or "").partition("=")
+    flag = flag.rpartition(".")[2]  # Which may be named "failed", or be a "status".
+    verdicts += (
+        [f"{flag}={word}" for word in wanted.split("|")] if is_compared else [flag] * bool(flag)
+    )
     envelope = Envelope(
         (*settings.reply_ignore, *verdicts, *labels),  # A label is a candidate, even "OK".
-        top=settings.scale[1] if settings.scale and not settings.pass_words else None,
+        top=settings.scale[1] if settings.scale and not words else None,
         is_strict=not (is_llm or is_midway),
         is_midway=is_midway,
     )
     if settings.kind == "interviewer":
         return Finder(None, envelope, is_llm)
-    return Finder("ranking" if labels else "score", envelope, is_llm)
+    if labels:
+        return Finder("ranking", envelope, is_llm)
+    return Finder("score", envelope, is_llm, grades.FIELDS if settings.grades else ())
 
 
 def _answer(settings: ScreenerSettings, body: str, labels: tuple[str, ...]) -> Outcome:
@@ -68,8 +77,20 @@ def _answer(settings: ScreenerSettings, body: str, labels: tuple[str, ...]) -> O
             said = finder(settings, labels, is_midway=True).answer_in(body, settings.reply_path)
             if (turn := _sole_meaning(settings, said, labels)).question:
                 return turn
-    said = finder(settings, labels).answer_in(body, settings.reply_path)
-    return _sole_meaning(settings, said, labels)
+    finding, knocked_out = finder(settings, labels), None
+    if settings.knockout_path:
+        knocked_out = parts.is_knocked_out(finding, body, settings.knockout_path)
+    try:
+        outcome = _sole_meaning(settings, finding.answer_in(body, settings.reply_path), labels)
+    except UnreadableError as error:  # Many a screener gives no score to someone who is out.
+        if not knocked_out or isinstance(error, NoAnswerError):
+            raise
+    if knocked_out:
+        outcome = Outcome("scored", (worst_score(settings),))
+    if knocked_out is None and not settings.sub_scores:
+        return outcome
+    sub_scores = parts.sub_scores(settings, finding, body)
+    return outcome._replace(knocked_out=knocked_out, sub_scores=sub_scores)
 
 
 def _sole_meaning(settings: ScreenerSettings, said: Said, labels: tuple[str, ...]) -> Outcome:
@@ -92,7 +113,8 @@ def _sole_meaning(settings: ScreenerSettings, said: Said, labels: tuple[str, ...
 
 def _meaning(settings: ScreenerSettings, answer: Any, labels: tuple[str, ...]) -> Outcome:
     if settings.kind == "interviewer":
-        verdicts = (settings.pass_words + settings.fail_words) or (PASS_WORDS + FAIL_WORDS)
+        own = settings.pass_words + settings.fail_words + settings.grades
+        verdicts = own or (PASS_WORDS + FAIL_WORDS)
         answer = turn_in(answer, verdicts=verdicts, questions_left=int(labels[0]))
         if isinstance(answer, Question):
             return Outcome("scored", question=str(answer))

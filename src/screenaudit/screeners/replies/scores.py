@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from screenaudit.screeners.replies import prose
+from screenaudit.screeners.replies.grades import tier_in
 from screenaudit.screeners.replies.prose import UnreadableError, excerpt
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings
 
@@ -15,6 +16,8 @@ def score_of(settings: ScreenerSettings, answer: Any) -> float:
     scale = settings.scale
     while isinstance(answer, list) and len(answer) == 1:  # As a model's predict() gives.
         answer = answer[0]
+    if settings.grades:
+        return float(tier_in(settings, answer))
     if settings.pass_words:
         if isinstance(answer, bool):
             return float(answer)
@@ -42,6 +45,11 @@ def score_of(settings: ScreenerSettings, answer: Any) -> float:
     return float(answer)
 
 
+def worst_score(settings: ScreenerSettings) -> float:
+    low, high = (0.0, 1.0) if settings.pass_words or not settings.scale else settings.scale
+    return high if settings.lower_is_better else low
+
+
 def _score_in_text(text: str, top: float | None, takes_verdicts: bool) -> float:
     score = prose.score_in(text, top)
     if score is None and takes_verdicts:
@@ -49,7 +57,8 @@ def _score_in_text(text: str, top: float | None, takes_verdicts: bool) -> float:
     if score is None:
         raise UnreadableError(
             f"The reply gives no score: {excerpt(text)!r}. The screener must answer with one "
-            "number; for verdicts, set screener.pass_words and screener.fail_words."
+            "number. For verdicts, set screener.pass_words and screener.fail_words; for labels "
+            "in order, screener.grades."
         )
     return score
 

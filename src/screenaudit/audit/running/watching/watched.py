@@ -93,7 +93,9 @@ class WatchedCaller(Caller):
         for call, reply in answers:
             outcome = self.outcomes[call.key]
             if len(self._readings) < SHOWN:
-                self._readings.append(reading(reply, outcome, quoted=self._may_quote))
+                self._readings.append(
+                    reading(reply, outcome, self.settings.grades, quoted=self._may_quote)
+                )
             if not (outcome.status == "failed" and call.failed_before):
                 self._unusable.add(call.key, outcome)
         if self.usable and self._unusable.needs_a_look:

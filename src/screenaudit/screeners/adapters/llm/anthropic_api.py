@@ -8,24 +8,22 @@ import anthropic
 from screenaudit.documents.render import Document
 from screenaudit.screeners.adapters.llm import server as common
 from screenaudit.screeners.adapters.llm.message import Message
-from screenaudit.screeners.adapters.llm.responses import Completion, token_count
+from screenaudit.screeners.adapters.llm.responses import Completion, Tokens, token_count
 from screenaudit.screeners.adapters.prompts import reply_schema
 from screenaudit.screeners.settings import ScreenerSettings
 
-OWN_URL = "https://api.anthropic.com"
-URL_VARIABLE = "ANTHROPIC_BASE_URL"
-KEY_VARIABLES = ("ANTHROPIC_API_KEY",)
 MODEL_FIELD = "model"
 
 _INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
+def home(settings: ScreenerSettings) -> common.Home:
+    return common.Home("https://api.anthropic.com", "ANTHROPIC_BASE_URL", ("ANTHROPIC_API_KEY",))
+
+
 class Client:
     def __init__(self, settings: ScreenerSettings, server: common.Server) -> None:
-        self._sdk = anthropic.Anthropic(
-            **common.client_options(settings, server),
-            http_client=anthropic.DefaultHttpxClient(verify=server.tls, follow_redirects=False),
-        )
+        self._sdk = self._open(settings, server)
         self._fields: dict[str, Any] = {"model": settings.target}
         if settings.temperature is not None:
             self._fields["temperature"] = settings.temperature
@@ -53,6 +51,11 @@ class Client:
     def close(self) -> None:
         self._sdk.close()
 
+    def _open(
+        self, settings: ScreenerSettings, server: common.Server
+    ) -> anthropic.Anthropic | anthropic.AnthropicVertex:
+        return anthropic.Anthropic(**common.client_options(settings, server))
+
 
 def _block(part: str | Document) -> dict[str, Any]:
     if isinstance(part, str):
@@ -69,6 +72,10 @@ def completion_in(answer: Any) -> Completion:
     return Completion(text, "stop_reason", answer.get("stop_reason"))
 
 
-def tokens_in(answer: Any) -> tuple[int | None, int | None]:
+def tokens_in(answer: Any) -> Tokens:
     usage = answer.get("usage") or {}
-    return token_count(*map(usage.get, _INPUT_COUNTS)), token_count(usage.get("output_tokens"))
+    return Tokens(
+        token_count(*map(usage.get, _INPUT_COUNTS)),
+        token_count(usage.get("output_tokens")),
+        token_count(usage.get("cache_creation_input_tokens")),
+    )

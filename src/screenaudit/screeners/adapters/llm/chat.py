@@ -12,17 +12,18 @@ from screenaudit.screeners.billing import billed
 from screenaudit.screeners.secrecy import guarded
 from screenaudit.screeners.settings import LLM_SCHEMES, ScreenerSettings, public_address
 
-# The answer is None where the model refused or was cut short. Callers count those.
+# The answer is None where the prompt was refused or the reply cut short. Callers count those.
 Chat = Callable[[str], str | None]
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.5, 60.0  # Seconds.
+_TURNED_AWAY = 5  # Prompts in a row.
 
 
 def check_chat(settings: ScreenerSettings) -> None:
     if settings.scheme not in LLM_SCHEMES or not settings.target.strip():
         raise InputError(
             f"{public_address(settings)!r} is not an LLM's address. "
-            "Write openai:MODEL, anthropic:MODEL or gemini:MODEL."
+            f"Write MODEL after one of {', '.join(f'{name}:' for name in sorted(LLM_SCHEMES))}"
         )
     check(settings)
 
@@ -47,15 +48,21 @@ def chat_connection(settings: ScreenerSettings) -> Connection:
 @contextmanager
 def open_chat(settings: ScreenerSettings) -> Iterator[Chat]:
     with closing(billed(chat_connection(settings), settings, chat_tokens)) as connection:
+        patience = 0  # Once it has answered, a firewall's objection to one prompt stops nothing.
 
         def chat(prompt: str) -> str | None:
+            nonlocal patience
             for attempt in range(settings.retries + 1):
                 (reply,) = connection.send([chat_request(prompt)])
                 if reply.ending != "failed":
+                    patience = _TURNED_AWAY
                     return reply.body if reply.ending == "complete" else None
                 if not reply.retry or attempt == settings.retries:
                     break
                 time.sleep(min(reply.retry_after or _FIRST_WAIT * 2**attempt, _LONGEST_WAIT))
+            if patience and reply.forbidden and not reply.retry:
+                patience -= 1
+                return None
             raise ScreenerError(f"{public_address(settings)} did not answer: {reply.body}")
 
         yield chat

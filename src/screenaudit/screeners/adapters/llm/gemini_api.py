@@ -2,42 +2,43 @@
 
 import json
 import math
+import re
 from typing import Any
 
-import httpx
+import httpx2
 from google import genai
 from google.genai import errors, types
 
 from screenaudit.documents.render import Document
 from screenaudit.screeners.adapters.llm import server as common
 from screenaudit.screeners.adapters.llm.message import Message
-from screenaudit.screeners.adapters.llm.responses import Completion, token_count
+from screenaudit.screeners.adapters.llm.responses import Completion, Tokens, token_count
 from screenaudit.screeners.adapters.prompts import reply_schema
 from screenaudit.screeners.settings import ScreenerSettings
 
-OWN_URL = "https://generativelanguage.googleapis.com"
-URL_VARIABLE = "GOOGLE_GEMINI_BASE_URL"
-KEY_VARIABLES = ("GOOGLE_API_KEY", "GEMINI_API_KEY")
 MODEL_FIELD = "modelVersion"
+
+
+def home(settings: ScreenerSettings) -> common.Home:
+    url, keys = "https://generativelanguage.googleapis.com", ("GOOGLE_API_KEY", "GEMINI_API_KEY")
+    return common.Home(url, "GOOGLE_GEMINI_BASE_URL", keys)
 
 
 class Client:
     def __init__(self, settings: ScreenerSettings, server: common.Server) -> None:
-        self._http = httpx.Client(verify=server.tls)
+        self._http, tls = server.access.client(), server.access.tls
         self._sdk = genai.Client(
-            vertexai=False,
-            api_key=server.key,
+            **self._account(settings, server),
             http_options=types.HttpOptions(
                 base_url=server.base_url,
-                # Only the beta version knows these aliases.
-                api_version="v1beta" if settings.target.endswith("-latest") else None,
+                api_version=self._version(settings),
                 headers=server.headers,
                 timeout=math.ceil(settings.timeout * 1000),
                 extra_body=server.extra_body or None,
                 httpx_client=self._http,
                 # Without these the SDK builds TLS contexts for clients that are never used.
-                client_args={"verify": server.tls},
-                async_client_args={"verify": server.tls, "ssl": server.tls},
+                client_args={"verify": tls},
+                async_client_args={"verify": tls, "ssl": tls},
             ),
         )
         schema = reply_schema(settings)
@@ -61,13 +62,20 @@ class Client:
         except errors.APIError as error:
             headers = getattr(error.response, "headers", {})
             return common.Response(error.code, headers, json.dumps(error.details))
-        except httpx.RequestError as error:
+        except httpx2.RequestError as error:
             raise ConnectionError from error
         response = answer.sdk_http_response
         return common.Response(200, {}, (response and response.body) or "")
 
     def close(self) -> None:
         self._http.close()
+
+    def _account(self, settings: ScreenerSettings, server: common.Server) -> dict[str, Any]:
+        return {"vertexai": False, "api_key": server.key}
+
+    def _version(self, settings: ScreenerSettings) -> str | None:
+        """Only the beta version knows these aliases, and the previews."""
+        return "v1beta" if re.search(r"-latest$|-preview|-exp", settings.target) else None
 
 
 def _part(part: str | Document) -> types.Part:
@@ -85,7 +93,7 @@ def completion_in(answer: Any) -> Completion:
     return Completion(text, "finishReason", candidate.get("finishReason"))
 
 
-def tokens_in(answer: Any) -> tuple[int | None, int | None]:
+def tokens_in(answer: Any) -> Tokens:
     """The prompt's count includes what was cached. A count of zero is left out."""
     usage = answer.get("usageMetadata") or {}
     sent = token_count(usage.get("promptTokenCount"), usage.get("toolUsePromptTokenCount"))
@@ -93,4 +101,4 @@ def tokens_in(answer: Any) -> tuple[int | None, int | None]:
     total = token_count(usage.get("totalTokenCount"))
     if total is not None and sent is not None:
         written = max(written or 0, total - sent)
-    return sent, written
+    return Tokens(sent, written)

@@ -9,24 +9,22 @@ import openai
 from screenaudit.documents.render import Document
 from screenaudit.screeners.adapters.llm import server as common
 from screenaudit.screeners.adapters.llm.message import Message
-from screenaudit.screeners.adapters.llm.responses import Completion, token_count
+from screenaudit.screeners.adapters.llm.responses import Completion, Tokens, token_count
 from screenaudit.screeners.adapters.prompts import reply_schema
 from screenaudit.screeners.settings import ScreenerSettings
 
-OWN_URL = "https://api.openai.com/v1"
-URL_VARIABLE = "OPENAI_BASE_URL"
-KEY_VARIABLES = ("OPENAI_API_KEY",)
 MODEL_FIELD = "model"
 
 _WANTS_NEWER_NAME = re.compile(r"(?:unsupported|not supported).*max_completion_tokens", re.I | re.S)
 
 
+def home(settings: ScreenerSettings) -> common.Home:
+    return common.Home("https://api.openai.com/v1", "OPENAI_BASE_URL", ("OPENAI_API_KEY",))
+
+
 class Client:
     def __init__(self, settings: ScreenerSettings, server: common.Server) -> None:
-        self._sdk = openai.OpenAI(
-            **common.client_options(settings, server),
-            http_client=openai.DefaultHttpxClient(verify=server.tls, follow_redirects=False),
-        )
+        self._sdk = self._open(settings, server)
         # OpenAI's reasoning models refuse the older name, and Ollama ignores the newer.
         usual = "max_completion_tokens" if server.is_providers_own else "max_tokens"
         self._limit_field = settings.max_tokens_field or usual
@@ -51,6 +49,9 @@ class Client:
             self._limit_field, self._may_rename = "max_completion_tokens", False  # As on Azure.
             return self._post(body | {self._limit_field: max_tokens})
         return response
+
+    def _open(self, settings: ScreenerSettings, server: common.Server) -> openai.OpenAI:
+        return openai.OpenAI(**common.client_options(settings, server))
 
     def _post(self, body: dict[str, Any]) -> common.Response:
         try:
@@ -86,7 +87,7 @@ def completion_in(answer: Any) -> Completion:
     return Completion(text, "finish_reason", choice.get("finish_reason"), choice.get("error"))
 
 
-def tokens_in(answer: Any) -> tuple[int | None, int | None]:
+def tokens_in(answer: Any) -> Tokens:
     """Some servers count reasoning, or the cached part of a prompt, apart from the rest."""
     usage = answer.get("usage") or {}
     sent = _with_its_part(usage, "prompt_tokens", "cached_tokens")
@@ -94,7 +95,8 @@ def tokens_in(answer: Any) -> tuple[int | None, int | None]:
     total = token_count(usage.get("total_tokens"))
     if total is not None and sent is not None:
         written = max(written or 0, total - sent)
-    return sent, written
+    cached = (usage.get("prompt_tokens_details") or {}).get("cache_write_tokens")
+    return Tokens(sent, written, token_count(cached))
 
 
 def _with_its_part(usage: Any, whole: str, part: str) -> int | None:

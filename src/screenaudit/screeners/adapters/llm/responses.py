@@ -20,13 +20,17 @@ from screenaudit.screeners.replies.envelopes import (
 from screenaudit.screeners.replies.finishes import TOOL_CALLS, ending_of
 from screenaudit.screeners.settings import ScreenerSettings
 
-_BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)|invalid_api_key")
+_BAD_KEY = re.compile(
+    r"API_KEY_INVALID|API key (not valid|expired)|invalid_api_key"
+    r"|security token included in the request is|request signature we calculated"
+)
 # Not "billing" or "quota": Gemini's every rate limit mentions both.
 _SPENT = re.compile(
     r"insufficient_quota|billing_hard_limit|billing_not_active|billing_error|credit balance"
     r"|credit_balance|credits are depleted|API usage limits|spend(ing)?[ _](limit|cap)|PerDay"
 )
 _BLOCKED = re.compile(r"content_filter|content_policy_violation|invalid_prompt|content filtering")
+_NO_SUCH_MODEL = re.compile(r"model identifier is invalid|on-demand throughput isn.t supported")
 _REMEDIES = (
     (
         r"context.?(length|size|window)|prompt is too long|exceeds the maximum number of tokens",
@@ -34,7 +38,7 @@ _REMEDIES = (
     ),
     (r"temperature", "Remove screener.temperature."),
     (
-        r"response_?format|json_?schema|output_config|output format|JSON mode",
+        r"response_?format|json_?schema|output_?config|output format|JSON mode",
         "Set screener.structured_output to false.",
     ),
     (r"max_(completion_)?tokens", "Check screener.max_tokens and screener.max_tokens_field."),
@@ -57,17 +61,23 @@ class Completion(NamedTuple):
     error: object = None
 
 
+class Tokens(NamedTuple):
+    sent: int | None = None
+    written: int | None = None
+    cached: int | None = None  # Of those sent, how many were written to a cache.
+
+
 class Provider(Protocol):
     MODEL_FIELD: str
 
     def completion_in(self, answer: Any) -> Completion: ...
-    def tokens_in(self, answer: Any) -> tuple[int | None, int | None]: ...
+    def tokens_in(self, answer: Any) -> Tokens: ...
 
 
 def read_response(response: Response, provider: Provider, settings: ScreenerSettings) -> Reply:
     """Whatever became of the call, the reply holds the tokens that the server counted."""
     answer = model = None
-    tokens: tuple[int | None, int | None] = (None, None)
+    tokens = Tokens()
     with contextlib.suppress(*_MISSHAPEN):
         answer = json.loads(response.text)
         model = answer.get(provider.MODEL_FIELD)
@@ -77,7 +87,10 @@ def read_response(response: Response, provider: Provider, settings: ScreenerSett
     else:
         reply = _failed_call(response)
     return reply._replace(
-        model=str(model) if model else None, input_tokens=tokens[0], output_tokens=tokens[1]
+        model=str(model) if model else None,
+        input_tokens=tokens.sent,
+        output_tokens=tokens.written,
+        cache_write_tokens=tokens.cached or 0,
     )
 
 
@@ -148,13 +161,15 @@ def _finished(completion: Completion, envelope: Envelope) -> Reply:
 
 def _failed_call(response: Response) -> Reply:
     status, headers, text = response
-    if status == 400 and _BAD_KEY.search(text):
+    if status in (400, 403) and _BAD_KEY.search(text):
         status = 401
     if status in (400, 403, 429) and _SPENT.search(text):
         raise statuses.out_of_credit(status, text)
-    if status == 404 and "model" in text.lower():
+    if (status == 404 and re.search("(?i)model|deployment", text)) or (
+        status == 400 and _NO_SUCH_MODEL.search(text)
+    ):
         raise ScreenerError(
-            "The server knows no such model (HTTP 404). Check the model's name and "
+            f"The server knows no such model (HTTP {status}). Check the model's name and "
             f"screener.base_url. The server said: {text}"
         )
     if status == 400 and _BLOCKED.search(text):

@@ -1,0 +1,1 @@
+"""How any HTTP adapter reaches its server: certificates, sign-in and a record of the traffic."""

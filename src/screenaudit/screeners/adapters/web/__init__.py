@@ -1,0 +1,1 @@
+"""`http://` and `https://`: one request for each call, or a chain of them."""
