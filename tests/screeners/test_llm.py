@@ -287,3 +287,28 @@ def test_token_estimates_grow_with_what_is_sent():
 def test_settings_that_cannot_work_are_refused_by_name(keys):
     with pytest.raises(InputError, match=f"screener.{min(keys)}"):
         check_address(ScreenerSettings(address="gemini:m", **keys))
+
+
+def test_gemini_is_sent_what_its_sdks_typed_method_would_send(tmp_path):
+    from google import genai
+    from google.genai import types
+
+    (tmp_path / "system.txt").write_text("Be brief.")
+    with serving(lambda call: completion("gemini", '{"score": 1}')) as server:
+        keys = {"temperature": 0.5, "system_prompt": tmp_path / "system.txt", "document": "png"}
+        reply(**screener_at("gemini", server), **keys)
+        ours = server.calls[0].json
+        options = types.HttpOptions(base_url=server.url)
+        with genai.Client(vertexai=False, api_key="none", http_options=options) as sdk:
+            sdk.models.generate_content(
+                model="mock-1",
+                contents=types.Content.model_validate_json(json.dumps(ours["contents"][0])),
+                config=types.GenerateContentConfig(
+                    temperature=0.5,
+                    system_instruction="Be brief.",
+                    max_output_tokens=25_000,
+                    response_mime_type="application/json",
+                    response_json_schema=ours["generationConfig"]["responseJsonSchema"],
+                ),
+            )
+    assert (server.calls[1].path, server.calls[1].json) == (server.calls[0].path, ours)

@@ -1,5 +1,6 @@
 """Google's Gemini API."""
 
+import base64
 import json
 import math
 import re
@@ -41,31 +42,29 @@ class Client:
                 async_client_args={"verify": tls, "ssl": tls},
             ),
         )
-        schema = reply_schema(settings)
-        self._model = settings.target
-        self._config = types.GenerateContentConfig(
-            temperature=settings.temperature,
-            response_mime_type="application/json" if schema else None,
-            response_json_schema=schema,
-            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
-            should_return_http_response=True,
-        )
+        self._path = f"{self._resource(settings.target)}:generateContent"
+        self._config: dict[str, Any] = {}
+        if settings.temperature is not None:
+            self._config["temperature"] = settings.temperature
+        if schema := reply_schema(settings):
+            self._config |= {"responseMimeType": "application/json", "responseJsonSchema": schema}
 
     def post(self, message: Message, max_tokens: int) -> common.Response:
-        options = {"system_instruction": message.system, "max_output_tokens": max_tokens}
+        body: dict[str, object] = {
+            "contents": [{"parts": [_part(part) for part in message.parts], "role": "user"}],
+            "generationConfig": self._config | {"maxOutputTokens": max_tokens},
+        }
+        if message.system:
+            body["systemInstruction"] = {"parts": [_part(message.system)], "role": "user"}
         try:
-            answer = self._sdk.models.generate_content(
-                model=self._model,
-                contents=types.Content(role="user", parts=[_part(part) for part in message.parts]),
-                config=self._config.model_copy(update=options),
-            )
+            # The typed method doubles a call's processor time. A test holds the two alike.
+            response = self._sdk._api_client.request("post", self._path, body)
         except errors.APIError as error:
             headers = getattr(error.response, "headers", {})
             return common.Response(error.code, headers, json.dumps(error.details))
         except httpx2.RequestError as error:
             raise ConnectionError from error
-        response = answer.sdk_http_response
-        return common.Response(200, {}, (response and response.body) or "")
+        return common.Response(200, {}, response.body or "")
 
     def close(self) -> None:
         self._http.close()
@@ -73,15 +72,19 @@ class Client:
     def _account(self, settings: ScreenerSettings, server: common.Server) -> dict[str, Any]:
         return {"vertexai": False, "api_key": server.key}
 
+    def _resource(self, model: str) -> str:
+        return model if model.startswith(("models/", "tunedModels/")) else f"models/{model}"
+
     def _version(self, settings: ScreenerSettings) -> str | None:
         """Only the beta version knows these aliases, and the previews."""
         return "v1beta" if re.search(r"-latest$|-preview|-exp", settings.target) else None
 
 
-def _part(part: str | Document) -> types.Part:
+def _part(part: str | Document) -> dict[str, Any]:
     if isinstance(part, str):
-        return types.Part(text=part)
-    return types.Part.from_bytes(data=part.content, mime_type=part.media_type)
+        return {"text": part}
+    data = base64.urlsafe_b64encode(part.content).decode()
+    return {"inlineData": {"data": data, "mime_type": part.media_type}}
 
 
 def completion_in(answer: Any) -> Completion:

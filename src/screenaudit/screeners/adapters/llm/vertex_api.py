@@ -30,5 +30,9 @@ class Client(gemini_api.Client):
             "credentials": Credentials(server.key),  # type: ignore[no-untyped-call]
         }
 
+    def _resource(self, model: str) -> str:
+        """A tuned model is named by its endpoint."""
+        return model if "/" in model else f"publishers/google/models/{model}"
+
     def _version(self, settings: ScreenerSettings) -> str | None:
         return "v1"
