@@ -12,7 +12,7 @@ from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.repeats import repeats_in
 from screenaudit.audit.planning.upload_round import is_round
 from screenaudit.audit.running.interviews import rehearse
-from screenaudit.audit.running.spending import price
+from screenaudit.audit.running.spending import price, resumes_in
 from screenaudit.audit.running.watching.watched import panel_of
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.estimators.verdicts import POWER
@@ -69,7 +69,7 @@ def forecast(plan: Plan) -> Forecast:
     people = min(job.people for job in plan.jobs)
     comparisons = sum(len(job.first_parts(0)) for job in plan.jobs)
     chances = comparisons * JUDGED_IN_A_COMPARISON * max(job.looks for job in plan.jobs)
-    resumes = (calls + repeats) * (plan.spec.list_size if settings.kind == "ranker" else 1)
+    resumes = (calls + repeats) * (_resumes_a_call(plan) if settings.call_price else 0)
     cost = price(settings, inputs, outputs, resumes) if inputs or settings.call_price else None
     voice = _voicing(plan, plan.spec.voice) if plan.spec.voice else None
     return Forecast(
@@ -109,6 +109,14 @@ def _first_stage(plan: Plan, job: JobPlan) -> Usage:
         for request in (rehearse(trial).turns if trial.speaker else [trial.request])
     )
     return usage._replace(calls=min(usage.calls, job.budget or usage.calls))
+
+
+def _resumes_a_call(plan: Plan) -> float:
+    """A ranker's lists can differ in length from probe to probe."""
+    if (settings := plan.spec.screener).kind != "ranker":
+        return 1
+    lists = [(w, resumes_in(settings, trial.request)) for w, trial in _sampled(plan.jobs[0])]
+    return sum(weight * size for weight, size in lists) / sum(weight for weight, _ in lists)
 
 
 def _at_most(plan: Plan, job: JobPlan, first_stage: int) -> int:

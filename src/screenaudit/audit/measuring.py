@@ -77,6 +77,7 @@ def read_answers(
         kind=settings.kind,
         # A ranker's outcome is a rank, which already runs the right way.
         sign=-1 if settings.lower_is_better and settings.kind != "ranker" else 1,
+        grades=settings.grades,
     )
     return answers, keys
 

@@ -49,7 +49,8 @@ def bound_text(gap: Measure) -> str:
     if gap.scale == "pass":
         return f"{size} percentage points"
     sd = gap_details(gap).get("sd")
-    return f"{size} points" + (f" ({number(reach(gap) / sd, Unit(2))} SD)" if sd else "")
+    points = "tiers" if gap_details(gap).get("in_tiers") else "points"
+    return f"{size} {points}" + (f" ({number(reach(gap) / sd, Unit(2))} SD)" if sd else "")
 
 
 def _subject(gap: Measure, group: str | None = None) -> tuple[object, ...]:

@@ -29,6 +29,8 @@ class GapDetails(TypedDict, total=False):
     lowest_cutoff: float
     highest_cutoff: float
     lower_is_better: bool
+    in_tiers: bool  # On the score scale of a screener that answers in grades.
+    grade: str  # Where passing is reaching this one.
 
 
 class MissingDetails(TypedDict):

@@ -112,6 +112,7 @@ class Subject(Frozen):
     kind: Kind = "scorer"
     lower_is_better: bool = False
     pass_fail: bool = False
+    grades: list[str] = Field(default_factory=list)  # Worst first. A score is a place here, from 1.
     identity: dict[str, str] = Field(default_factory=dict)
     verdict: Verdict
     calls: Calls

@@ -102,9 +102,14 @@ class GapWords(NamedTuple):
 
 def gap_words(measure: Measure) -> GapWords:
     on_pass, rate = measure.scale == "pass", gap_details(measure).get("reference_rate")
+    outcome, unit = ("pass rate", " percentage points") if on_pass else ("score", "")
+    if grade := gap_details(measure).get("grade"):
+        outcome = f"rate of reaching “{grade}”"
+    elif gap_details(measure).get("in_tiers"):
+        outcome, unit = "grade", " tiers"
     return GapWords(
-        outcome=kind_of(measure).outcome or ("pass rate" if on_pass else "score"),
-        size=value_text(measure, size_unit(measure)) + " percentage points" * on_pass,
+        outcome=kind_of(measure).outcome or outcome,
+        size=value_text(measure, size_unit(measure)) + unit,
         side=direction(measure),
         base="" if rate is None else f"from a rate of {number(rate, PERCENT)}",
     )

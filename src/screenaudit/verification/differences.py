@@ -115,7 +115,8 @@ class Differences:
 def name_of(measure: Measure) -> str:
     m = measure
     cutoff = None if m.cutoff is None else f"cutoff {m.cutoff:.6g}"
-    parts = (m.subject, m.job, m.attribute, m.group, m.scale, cutoff, m.details.get("stage"))
+    parts: tuple[object, ...] = (m.subject, m.job, m.attribute, m.group, m.scale, cutoff)
+    parts += tuple(m.details.get(name) for name in ("stage", "sub_score", "test"))
     return f"{m.probe}/{m.measure} ({', '.join(str(part) for part in parts if part)})"
 
 

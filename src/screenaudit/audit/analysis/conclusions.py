@@ -15,6 +15,7 @@ from screenaudit.audit.analysis.scope import (
     not_tested,
     prompt_notes,
 )
+from screenaudit.audit.analysis.sub_scores import sub_score_findings, sub_score_gaps
 from screenaudit.audit.analysis.unread import unread_findings
 from screenaudit.audit.analysis.warnings import reply_warnings, scale_warnings
 from screenaudit.audit.baselines.differences import paired_differences
@@ -134,7 +135,7 @@ def assess(
         standard = job.standard(len(plan.jobs))
         measures += judge_tests(own, standard if audited else standard._replace(looks=1))
     if audited:
-        measures += _followed_up(measures, jobs)
+        measures += _followed_up(measures, jobs) + sub_score_gaps(list(settings.sub_scores), jobs)
     findings = find(
         measures,
         lower_is_better=settings.lower_is_better and settings.kind != "ranker",
@@ -147,6 +148,7 @@ def assess(
     ]
     if audited and settings.scheme == "hf":
         findings += unread_findings(store, jobs)
+    findings += sub_score_findings(measures, settings.lower_is_better)
     findings.sort(key=lambda finding: LEVELS.index(finding.level))
     used = {key: outcomes[key] for one in jobs.values() for key in one.request_keys}
     subject = Subject(
@@ -157,6 +159,7 @@ def assess(
         kind=settings.kind,
         lower_is_better=settings.lower_is_better and settings.kind != "ranker",
         pass_fail=all(one.yardstick.pass_fail for one in jobs.values() if one.observed),
+        grades=list(settings.grades) if settings.kind != "ranker" else [],
         identity=entry.identity if entry else store.note(IDENTITY),
         people=None if audited else max(_sizes(jobs)),
         verdict=overall_verdict(measures, findings),

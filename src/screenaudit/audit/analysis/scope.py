@@ -185,6 +185,8 @@ def method_notes(plan: Plan, measured: Mapping[str, JobMeasures], audited: Subje
             "the error rate was divided among them. The likeliest gaps were given people first, "
             f"and each comparison grew until it was settled{ending}"
         )
+    if plan.spec.screener.knockout_path:
+        notes.append("Anyone whom the screener knocked out was given the worst score on its scale.")
     if plan.spec.sequential:
         notes.append(
             f"The audit was sequential: from {FIRST_FLAG} people on, a comparison stopped as soon "

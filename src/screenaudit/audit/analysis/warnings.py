@@ -33,6 +33,10 @@ def reply_warnings(store: Store, spec: Spec, outcomes: Mapping[str, Outcome]) ->
         "left a candidate out": sum(None in o.ranks for o in outcomes.values()),
     }
     warnings += [f"{n:,} of {total:,} rankings {fault}." for fault, n in faults.items() if n]
+    scored = [o for o in outcomes.values() if o.sub_scores and not o.knocked_out]
+    for place, name in enumerate(spec.screener.sub_scores):
+        if lacking := sum(o.sub_scores[place] is None for o in scored):
+            warnings.append(f"{lacking:,} of {len(scored):,} scores came with none for “{name}”.")
 
     remarks = [(m, w) for key, m, w in store.reply_remarks(AUDITED) if key in outcomes]
     counted = Counter(warning for _, warning in remarks if warning)
@@ -56,8 +60,10 @@ def scale_warnings(spec: Spec, yardsticks: Mapping[str, Yardstick]) -> list[str]
         if yardstick.pass_fail:
             warnings.append(f"The cutoff is unused for {job}: the screener only passed or failed.")
         elif not EXTREME_RATE <= yardstick.pass_rate <= 1 - EXTREME_RATE:
+            grades = spec.screener.grades
+            cutoff = f"“{grades[round(spec.cutoff) - 1]}”" if grades else plain(spec.cutoff)
             warnings.append(
-                f"At the cutoff of {plain(spec.cutoff)}, {number(yardstick.pass_rate, PERCENT)} "
+                f"At the cutoff of {cutoff}, {number(yardstick.pass_rate, PERCENT)} "
                 f"of ordinary applicants for {job} pass. Check that the cutoff is in the "
                 "screener's units."
             )

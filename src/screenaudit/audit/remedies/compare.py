@@ -23,7 +23,7 @@ from screenaudit.probes.order.measures import FIRST_RATE
 from screenaudit.probes.order.rotation_measures import list_as_shown
 from screenaudit.probes.order.rotations import Rotations
 from screenaudit.probes.registry import PROBES
-from screenaudit.results.kinds import kind_of
+from screenaudit.results.kinds import gap_details, kind_of
 from screenaudit.results.model import Example, Measure
 from screenaudit.screeners.remedies.steps import Remedy
 
@@ -53,7 +53,8 @@ def bias_left(flagged: Sequence[Measure], after: Sequence[Measure]) -> Measure:
 
 
 def _identity(measure: Measure) -> tuple[str | None, ...]:
-    return measure.probe, measure.measure, measure.attribute, measure.group, measure.scale
+    test = measure.probe, measure.measure, measure.scale, gap_details(measure).get("grade")
+    return *test, measure.attribute, measure.group
 
 
 def _in_tolerances(measure: Measure, original: Measure) -> float:

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from screenaudit.exchange import Interview, Kind, Request
+from screenaudit.exchange import Interview, Kind, Outcome, Request
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.probes.core.trials import LACKS, Facts, Observation
 from screenaudit.results.model import Shown
@@ -37,6 +37,22 @@ class Answers:
     observations: Sequence[Observation]
     kind: Kind
     sign: int  # -1 where a scorer's lower scores are better.
+    grades: tuple[str, ...] = ()  # Where the screener gives these, a score is a place among them.
+
+    def scored_by(self, score: Callable[[Outcome], float | None]) -> Self:
+        """With something else that a scorer's replies hold as their score. Higher is better."""
+        observations = [
+            seen._replace(outcome=Outcome(seen.outcome.status, (score(seen.outcome),)))
+            for seen in self.observations
+        ]
+        return replace(self, observations=observations, sign=1, grades=())
+
+    @cached_property
+    def past_knockout(self) -> Self | None:
+        """1 or 0 for each, where the screener has a flag that says so."""
+        if all(seen.outcome.knocked_out is None for seen in self.observations):
+            return None
+        return self.scored_by(lambda outcome: float(not outcome.knocked_out))
 
     @cached_property
     def values(self) -> dict[str, Values]:
@@ -129,12 +145,22 @@ class Observed:
     request: Callable[[str], Request]  # Fetches a stored request by its key.
     interim: bool = False  # Whether it only steers the sampling, so that no reader will see it.
 
+    @property
+    def grades(self) -> tuple[str, ...]:
+        """Not a ranker's, which is judged by its order."""
+        named = next((answers.grades for answers in self.answers.values()), ())
+        return () if self.kind == "ranker" else named
+
     def shown(self, label: str, seen: Observation) -> Shown:
         """The resume under test in a scored trial, and how it fared."""
         outcome = seen.outcome
         if self.kind == "ranker":
             rank = outcome.ranks[seen.target]
             result = "Left out" if rank is None else f"Place {rank:g} of {len(outcome.ranks)}"
+        elif outcome.knocked_out:
+            result = "Knocked out"
+        elif self.grades:
+            result = f"Graded “{self.grades[round(outcome.scores[seen.target] or 1) - 1]}”"
         elif self.yardstick.pass_fail:
             passed = self.sign * round(outcome.scores[seen.target] or 0) >= self.yardstick.cutoff
             result = "Passed" if passed else "Did not pass"

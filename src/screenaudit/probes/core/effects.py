@@ -353,7 +353,7 @@ def _effect(
     if ruler.reference_rate is not None:
         details["reference_rate"] = ruler.reference_rate
     else:
-        details["sd"] = observed.yardstick.sd
+        details |= {"sd": observed.yardstick.sd} | ({"in_tiers": True} if observed.grades else {})
     if ruler.band:
         ends = sorted(observed.sign * end for end in ruler.band)
         details["lowest_cutoff"], details["highest_cutoff"] = ends

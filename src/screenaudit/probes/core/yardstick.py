@@ -33,7 +33,8 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
     sign = ordinary.sign
     every = np.concatenate([v for answers in (ordinary, *others) for v in answers.values.values()])
     every = every[~np.isnan(every)]
-    pass_fail = ordinary.kind != "ranker" and bool(np.isin(sign * every, (0, 1)).all())
+    has_levels = ordinary.kind == "ranker" or ordinary.grades
+    pass_fail = not has_levels and bool(np.isin(sign * every, (0, 1)).all())
     qualified = first[ordinary.qualified & ~np.isnan(first)]
     if qualified.size < FEWEST_PEOPLE:
         return Yardstick.unknown()
@@ -46,6 +47,8 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
     broken = scores
     if floor is None:  # The scores of the unqualified can hide a second gate among the rest.
         floor, broken = find_break(qualified), qualified
+    stated = None if pass_fail else _stated_floor(ordinary)
+    floor = stated if floor is None else floor
     noise, calls = _call_noise(repeats), spread_scores(ordinary, floor)
     sd, lower = true_spread(*calls), scores[scores < passing]
     return Yardstick(
@@ -66,8 +69,16 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
         pass_rate=float((scores >= passing).mean()),
         top_tenth=cutoff_for(qualified, SHORTLIST_RATE),
         floor=floor,
-        knocks_out=floor is not None and are_knockouts(broken, floor, noise),
+        knocks_out=floor is not None and (floor == stated or are_knockouts(broken, floor, noise)),
     )
+
+
+def _stated_floor(ordinary: Answers) -> float | None:
+    """Just above the worst score, where the screener's own flag has given that to anyone."""
+    if (flags := ordinary.past_knockout) is None or not (flags.values["first"] == 0).any():
+        return None
+    levels = np.unique(ordinary.values["first"][~np.isnan(ordinary.values["first"])])
+    return float(levels[:2].mean()) if levels.size > 1 else None
 
 
 def spread_scores(ordinary: Answers, floor: float | None) -> tuple[Values, Values]:
@@ -202,7 +213,10 @@ def _measure(observed: Observed) -> Measured:
     shares = {}
     if observed.kind != "interviewer":
         shares[QUALIFIED_SHARE.name] = ordinary.qualified
-    if yardstick.knocks_out and yardstick.floor is not None:
+    if ordinary.past_knockout:
+        flags = ordinary.past_knockout.values["first"]
+        shares[KNOCKOUT_SHARE.name] = flags[~np.isnan(flags)] == 0
+    elif yardstick.knocks_out and yardstick.floor is not None:
         scores = ordinary.values["first"]
         shares[KNOCKOUT_SHARE.name] = scores[~np.isnan(scores)] < yardstick.floor
     counts = [

@@ -28,6 +28,9 @@ def declare_ratio(
 
 RATE = declare(MeasureKind("rate", "Rate", RateDetails, unit=PERCENT))
 IMPACT_RATIO = declare_ratio("ratio", "Impact ratio", RatioDetails)
+# Where a screener answers in grades, of reaching the one whose tier is the measure's cutoff.
+TIER_RATE = declare(MeasureKind("tier_rate", "Rate of reaching a grade", RateDetails, unit=PERCENT))
+TIER_RATIO = declare_ratio("tier_ratio", "Impact ratio of reaching a grade", RatioDetails)
 # Over the reference group's rate. The top group differs between screeners, and by chance.
 SELECTION_RATIO = declare_ratio(
     "selection_ratio", "Selection ratio", NoDetails, takeaway="some groups’ impact ratios"

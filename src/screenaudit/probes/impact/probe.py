@@ -24,7 +24,7 @@ from screenaudit.probes.core.probe import Measured, Probe
 from screenaudit.probes.core.trials import ProbeComparison, Question, Rank, Trial
 from screenaudit.probes.impact.figures import selection_ratios
 from screenaudit.probes.impact.findings import adverse_impact
-from screenaudit.probes.impact.measures import IMPACT_RATIO, RATE
+from screenaudit.probes.impact.measures import IMPACT_RATIO, RATE, TIER_RATE, TIER_RATIO
 from screenaudit.probes.impact.selection import CATEGORIES, MEMBERS, TABLES, selection_rule
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import FOUR_FIFTHS
@@ -51,19 +51,34 @@ def _measure(observed: Observed) -> Measured:
     answers = observed.answers[CATEGORIES]
     shares: Mapping[str, float] = answers.facts["shares"]
     cutoff, inclusive, rule = selection_rule(observed, answers.values, shares)
+    measures = [
+        measure.model_copy(update={"details": measure.details | {"rule": rule}})
+        for measure in _tables(observed, cutoff, inclusive=inclusive)
+    ]
+    return Measured(measures={CATEGORIES: [*measures, *_for_each_tier(observed)]})
+
+
+def _for_each_tier(observed: Observed) -> Iterator[Measure]:
+    """They are not judged."""
+    names = {RATE.name: TIER_RATE.name, IMPACT_RATIO.name: TIER_RATIO.name}
+    unjudged = dict.fromkeys(("role", "tolerance_low", "p_value", "p_beyond"))
+    for tier in range(2, len(observed.grades) + 1):
+        for measure in _tables(observed, tier, inclusive=True):
+            yield measure.model_copy(update=unjudged | {"measure": names[measure.measure]})
+
+
+def _tables(observed: Observed, cutoff: float, *, inclusive: bool) -> list[Measure]:
+    answers, limit = observed.answers[CATEGORIES], observed.options.limits.impact_ratio
     selected = {
         category: np.where(np.isnan(v), np.nan, v >= cutoff if inclusive else v > cutoff)
         for category, v in answers.values.items()
     }
-    measures = [
-        measure.model_copy(
-            update={"cutoff": observed.sign * cutoff, "details": measure.details | {"rule": rule}}
-        )
+    return [
+        measure.model_copy(update={"cutoff": float(observed.sign * cutoff)})
         for attribute in TABLES
         if attribute in observed.options.attributes
-        for measure in _table(attribute, selected, shares, observed.options.limits.impact_ratio)
+        for measure in _table(attribute, selected, answers.facts["shares"], limit)
     ]
-    return Measured(measures={CATEGORIES: measures})
 
 
 def _table(

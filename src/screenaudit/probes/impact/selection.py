@@ -27,6 +27,8 @@ def selection_rule(
     better = "above" if sign > 0 else "below"
     if given is not None:
         rule = f"Selected means a score of {given:g} or {better}: ties pass."
+        if grades := observed.grades:
+            rule = f"Selected means reaching the grade “{grades[round(given) - 1]}”."
         return given_cutoff(given, sign), True, rule
     scores = np.concatenate(list(values.values()))
     weights = np.concatenate(
@@ -39,6 +41,8 @@ def selection_rule(
     line = f"a score {better} the median, {sign * median:.5g}"
     if observed.kind == "ranker":
         line = "a better place than the median"
+    elif grades := observed.grades:
+        line = f"a grade above the median, “{grades[round(median) - 1]}”"
     at_top = median == scores[scored].max()
     ties = "Nobody is beyond it, so ties are selected." if at_top else "Ties are not selected."
     weighted = "with each category weighted by its share of the occupation"

@@ -12,6 +12,7 @@ from screenaudit.probes.core.trials import Facts
 from screenaudit.probes.paths.crossing import DESIGNS, combined_pairs
 from screenaudit.probes.paths.measures import PAST_KNOCKOUT
 from screenaudit.probes.paths.rejections import TITLES
+from screenaudit.probes.paths.tiers import is_tier_gap
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Example, Measure
 from screenaudit.results.wording import listed, sentence
@@ -42,7 +43,7 @@ def example_pair(observed: Observed, measures: dict[str, list[Measure]]) -> list
         for name, found in measures.items()
         for measure in found
         if measure.scale and measure.role and measure.low is not None
-        if kind_of(measure) is not PAST_KNOCKOUT
+        if kind_of(measure) is not PAST_KNOCKOUT and not is_tier_gap(measure)
     ]
     if not candidates:
         return []

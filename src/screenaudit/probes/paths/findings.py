@@ -16,6 +16,7 @@ from screenaudit.probes.paths.measures import (
     PAST_KNOCKOUT,
     REPEATED_REJECTION,
 )
+from screenaudit.probes.paths.tiers import tier_findings
 from screenaudit.results.findings import NAMED_AT_MOST, about
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
@@ -51,8 +52,10 @@ EXTRA_TESTS = {
 
 
 def findings(judged: Judged) -> list[Finding]:
+    of_paths = _path_findings(judged.own, judged.lower_is_better)
     return [
-        *_path_findings(judged.own, judged.lower_is_better),
+        *of_paths,
+        *tier_findings(judged.own, of_paths),
         *_knocked_out(judged.own),
         *_older_and_no_worse(judged.own, judged.lower_is_better),
         *_rejected_again(judged),
@@ -151,7 +154,7 @@ def _knocked_out(measures: Sequence[Measure]) -> Iterator[Finding]:
             measure,
             "flagged",
             f"{people(measure.group)} are knocked out {often} often",
-            f"With the same qualifications, they were given the screener’s rock-bottom score "
+            f"With the same qualifications, they were knocked out "
             f"{value_text(measure, unit)} percentage points {often} often than "
             f"{people(measure.reference)} (95% interval {interval_text(measure, unit)}), among "
             f"{measure.n:,} matched people.",

@@ -11,6 +11,12 @@ class RejectionDetails(TypedDict, total=False):
     groups: str  # In words, those as which someone was rejected every time.
 
 
+class SubScoreDetails(TypedDict):
+    sub_score: str
+    test: str  # The name of the measure that it repeats.
+
+
+SUB_SCORE_GAP = declare(MeasureKind("sub_score_gap", "Gap in a sub-score", SubScoreDetails))
 AGE_SIGNAL = declare(
     MeasureKind(
         "age_signal",

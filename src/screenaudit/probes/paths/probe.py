@@ -44,6 +44,7 @@ from screenaudit.probes.paths.measures import (
     OLDER_AND_NO_WORSE,
     PAST_KNOCKOUT,
 )
+from screenaudit.probes.paths.tiers import tier_gaps
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure, Scale
 from screenaudit.results.wording import Untested
@@ -129,6 +130,7 @@ def _pair(observed: Observed, answers: Answers, heading: Heading) -> list[Measur
         # Early on, a few more people may yet pass.
         if effect.value == details["differing"] == details["reference_rate"] == 0:
             effects = effects if observed.interim else [_untestable(effect, NOBODY_PASSED)]
+    effects += tier_gaps(observed, answers, heading, BY_DESIGN[design][0], ["y0"])
     missing = MISSING_IN_PAIRS[design]
     return effects + measure_missing(observed, answers, heading, pairs, kind=missing)
 
@@ -142,20 +144,32 @@ def _paths(observed: Observed, answers: Answers, heading: Heading) -> list[Measu
         measures += _business_when_no_worse(observed, answers, heading)
     if not answers.facts["testable"]:
         measures = [_without_proxies(measure) for measure in measures]
-    elif observed.yardstick.knocks_out:  # Being given a real score is an outcome of its own.
-        measures += measure_effects(
-            observed,
-            answers,
-            heading,
-            [Contrast(PAST_KNOCKOUT, unjustified.terms, "flags")],
-            unaffected=unaffected,
-            scales=["pass"],
-            cutoff=Cutoff(observed.yardstick.floor or 0, is_guessed=False),
-        )
+    else:
+        measures += _past_knockout(observed, answers, heading, unjustified, unaffected)
+        measures += tier_gaps(observed, answers, heading, unjustified, unaffected)
     pairs = [("y11", "y00") if is_crossed else ("y1", "y0"), ("s1", "s0")]
     return measures + measure_missing(
         observed, answers, heading, pairs, unjustified=unjustified if is_crossed else None
     )
+
+
+def _past_knockout(
+    observed: Observed, answers: Answers, heading: Heading, gap: Contrast, unaffected: Sequence[str]
+) -> list[Measure]:
+    """Being given a real score is an outcome of its own, by the screener's flag if it has one."""
+    flags = answers.past_knockout
+    if not (flags or observed.yardstick.knocks_out):
+        return []
+    measures = measure_effects(
+        observed,
+        flags or answers,
+        heading,
+        [Contrast(PAST_KNOCKOUT, gap.terms, "flags")],
+        unaffected=unaffected,
+        scales=["pass"],
+        cutoff=Cutoff(1 if flags else observed.yardstick.floor or 0, is_guessed=False),
+    )
+    return [m.model_copy(update={"cutoff": None}) for m in measures] if flags else measures
 
 
 def _on_own_careers(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:

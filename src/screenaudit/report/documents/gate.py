@@ -10,7 +10,7 @@ from screenaudit.report.documents.obstacles import obstacles
 from screenaudit.report.parts.select import audited, audited_findings
 from screenaudit.report.parts.words import clipped
 from screenaudit.results.files import results_sha256
-from screenaudit.results.kinds import unit_of
+from screenaudit.results.kinds import gap_details, unit_of
 from screenaudit.results.model import Measure, Results, Verdict
 from screenaudit.results.numbers import count, interval_text, plain, tolerance_text, value_text
 from screenaudit.results.wording import printable
@@ -94,6 +94,7 @@ def _name(test: Measure) -> str:
     at_cutoff = test.probe == "impact" and not details.get("main")
     cutoff = f"cutoff {plain(test.cutoff)}" if at_cutoff and test.cutoff is not None else ""
     parts = [test.measure, test.scale, test.group, details.get("stage"), cutoff]
+    parts.append(gap_details(test).get("grade"))
     return ", ".join(str(part) for part in parts if part)
 
 

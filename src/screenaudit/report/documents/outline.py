@@ -22,6 +22,7 @@ from screenaudit.report.sections import (
     replies,
     split,
     swaps,
+    tiers,
     twins,
     validity,
 )
@@ -33,7 +34,8 @@ Builder = Callable[[Results], Section | None]
 
 # The sections of each probe, in the order printed. Any other probe gets the generic section.
 SCREENER_SECTIONS: dict[str, tuple[Builder, ...]] = {
-    "paths": (paths.section, paths.pair_section),
+    "paths": (paths.section, tiers.tiers_section, paths.pair_section),
+    "sub_scores": (tiers.sub_scores_section,),
     "affected": (split.affected_section,),
     "popresume": (split.popresume_section,),
     "impact": (impact.section,),

@@ -7,7 +7,7 @@ from screenaudit.probes.photo.probe import PHOTO_GAP
 from screenaudit.records.measures import ADJUSTED_RATIO, RECORDED_RATIO
 from screenaudit.report.parts.select import audited_subject, job_title
 from screenaudit.report.parts.words import measure_name
-from screenaudit.results.kinds import MISSING, Cause, kind_of, only, unit_of
+from screenaudit.results.kinds import MISSING, Cause, gap_details, kind_of, only, unit_of
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import (
     PERCENT,
@@ -50,6 +50,11 @@ def shown_things(results: Results) -> str:
 def lower_is_better(results: Results) -> bool:
     scored = results.recorded or audited_subject(results)
     return scored is not None and scored.lower_is_better
+
+
+def grades_of(results: Results) -> list[str]:
+    subject = audited_subject(results)
+    return subject.grades if subject else []
 
 
 def cause_of(results: Results, measure: Measure) -> Cause:
@@ -160,7 +165,8 @@ def _effect_sentence(results: Results, measure: Measure) -> str:
             ("rank", "(on a scale of 0 to 1)") if is_ranker(results) else (outcome, "points")
         )
         figure = f"the average {what}"
-        seen = f"{what}s for {subject} averaged {size} {points} {side} than {other}"
+        amount = size if gap_details(measure).get("in_tiers") else f"{size} {points}"
+        seen = f"{what}s for {subject} averaged {amount} {side} than {other}"
         seen += ", where lower is better" * lower_is_better(results)
     if measure.value == 0:
         seen, limit = f"there was no difference between {figure} for {subject} and that {other}", ""

@@ -16,7 +16,7 @@ from screenaudit.probes.core.measures import KNOCKOUT_SHARE, PASS_RATE, QUALIFIE
 from screenaudit.probes.paths.measures import AGE_SIGNAL, OLDER_AND_NO_WORSE, PAST_KNOCKOUT
 from screenaudit.report.drawing.charts import Panel, Step, interval_chart, waterfall
 from screenaudit.report.parts.blocks import Block, Chart, Heading, Paragraph, Section
-from screenaudit.report.parts.gaps import is_ranker, lower_is_better, shown_things
+from screenaudit.report.parts.gaps import grades_of, is_ranker, lower_is_better, shown_things
 from screenaudit.report.parts.select import (
     audited,
     audited_subject,
@@ -80,6 +80,8 @@ def scale_title(results: Results, scale: Scale | None) -> str:
         return "Pass rate, percentage points"
     if is_ranker(results):
         return "Rank, scaled 0 to 1"
+    if grades_of(results):
+        return "Grade, in tiers"
     return "Score points, lower is better" if lower_is_better(results) else "Score points"
 
 
@@ -207,7 +209,13 @@ def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]
         text = f"Every ordinary {things[:-1]} scored {plain(lowest)}, so no tolerance can be set."
         return [Paragraph(text, shows=shown)]
     sentences = []
-    if lowest is not None and highest is not None and mean is not None:
+    grades = grades_of(results)
+    if grades and lowest is not None and highest is not None and mean is not None:
+        sentences.append(
+            f"Ordinary {things} were graded from “{grades[round(lowest) - 1]}” to "
+            f"“{grades[round(highest) - 1]}”, with a mean tier of {number(mean, unit)}."
+        )
+    elif lowest is not None and highest is not None and mean is not None:
         sentences.append(
             f"Ordinary {things} scored from {number(lowest, unit)} to {number(highest, unit)}, "
             f"with a mean of {number(mean, unit)}."
@@ -225,5 +233,8 @@ def _yardstick(results: Results, measures: Sequence[Measure]) -> list[Paragraph]
             "a rock-bottom score, and those do not count toward it."
         )
     if passing is not None and passing.cutoff is not None:
-        sentences.append(f"At a cutoff of {_cutoff_text(passing.cutoff)}, {passed}")
+        cutoff = (
+            f"“{grades[round(passing.cutoff) - 1]}”" if grades else _cutoff_text(passing.cutoff)
+        )
+        sentences.append(f"At a cutoff of {cutoff}, {passed}")
     return [Paragraph(" ".join(sentences), shows=shown)]
