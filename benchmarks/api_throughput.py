@@ -2,6 +2,7 @@
 
 The server runs on loopback in a process of its own, and times the audit from the arrival of its
 first call to the answer of its last. Building resumes between rounds and storing replies count.
+It also adds up the pauses, in which it has no request to answer.
 """
 
 import argparse
@@ -70,7 +71,11 @@ async def serve(pipe):
     async with await asyncio.start_server(talk, "127.0.0.1", 0, backlog=256) as server:
         pipe.send(server.sockets[0].getsockname()[1])
         await asyncio.to_thread(pipe.recv)
-        pipe.send((len(departures), departures[-1] - arrivals[0]))
+        # Every request takes as long, so they leave in the order in which they came.
+        paused = sum(
+            max(0, came - left) for left, came in zip(departures, arrivals[1:], strict=False)
+        )
+        pipe.send((len(departures), departures[-1] - arrivals[0], paused))
 
 
 def run_server(pipe):
@@ -98,10 +103,10 @@ def measure(scheme, people):
     with tempfile.TemporaryDirectory() as out:
         results = run_audit(spec, out, on_progress=lambda _: clock.append(time.process_time()))
     ours.send("report")
-    calls, seconds = ours.recv()
+    calls, seconds, paused = ours.recv()
     server.join()
     assert results.calls.scored == results.calls.planned <= calls, results.calls
-    return calls, seconds, clock[-1] - clock[0]
+    return calls, seconds, paused, clock[-1] - clock[0]
 
 
 def main():
@@ -112,11 +117,11 @@ def main():
 
     shares = []
     for scheme in options.scheme or SCHEMES:
-        calls, seconds, cpu = measure(scheme, options.people)
+        calls, seconds, paused, cpu = measure(scheme, options.people)
         shares.append(calls / seconds / (CONCURRENCY / LATENCY))
         print(
             f"{scheme:10} {calls:,} requests in {seconds:.1f} s: {shares[-1]:.1%} of the ideal, "
-            f"at {1000 * cpu / calls:.1f} ms of CPU a request"
+            f"with {paused:.1f} s of pauses, at {1000 * cpu / calls:.1f} ms of CPU a request"
         )
     print(f"target     {TARGET:.0%}")
     return min(shares) < TARGET
