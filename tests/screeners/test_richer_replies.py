@@ -4,6 +4,7 @@ import json
 
 import pytest
 from pydantic import ValidationError
+from pydantic_core import to_json
 
 from screenaudit.exchange import Reply
 from screenaudit.screeners.replies.reading import read_reply
@@ -110,6 +111,13 @@ def test_a_sub_score_that_is_not_there_is_missing_and_the_score_stands():
     paths = {name: f"parts.{name}.score" for name in "abcde"}
     found = read({"score": 70, "parts": parts}, sub_scores=paths)
     assert (found.scores, found.sub_scores) == ((70,), (3, 0.5, None, None, None))
+
+
+def test_a_withheld_reply_keeps_its_knockout_and_its_sub_scores():
+    keys = {"knockout_path": "out", "score_range": (0, 9), "sub_scores": {"a": "a", "b": "b"}}
+    found = read({"score": 5, "out": False, "a": 2}, **keys)
+    withheld = Reply(to_json(found).decode(), "withheld")
+    assert read_reply(ScreenerSettings(address="python:m:f"), withheld, ()) == found
 
 
 def scored(*pairs):

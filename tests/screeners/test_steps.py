@@ -56,10 +56,10 @@ def test_a_step_for_the_posting_is_made_once_for_each():
         "once": "job",
         "url": "{address}/jobs",
         "body": {"t": "{job}"},
-        "keep": {"job_id": "id"},
+        "keep": {"jobId": "id"},
     }
-    score = {"url": "{address}/jobs/{job_id}", "body": {"cv": "{resume}"}}
-    gone = {"once": "job", "clean_up": True, "method": "DELETE", "url": "{address}/jobs/{job_id}"}
+    score = {"url": "{address}/jobs/{jobId}", "body": {"cv": "{resume}"}}
+    gone = {"once": "job", "clean_up": True, "method": "DELETE", "url": "{address}/jobs/{jobId}"}
     with serving(lambda call: {"id": call.number, "score": 1}) as server:
         replies(
             ONE, ONE, Request("Cook", ONE.resumes), address=server.url, steps=[score, posting, gone]

@@ -240,4 +240,4 @@ def _fresh_id() -> dict[str, Any]:
 
 def _names_a_token(name: str) -> bool:
     """A vendor's "key" is as often a document's id, which a clean-up step has to know."""
-    return redaction.names_a_key(name) and not name.endswith("key")
+    return redaction.names_a_key(name) and not name.lower().endswith("key")

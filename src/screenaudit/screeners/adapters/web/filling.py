@@ -26,7 +26,7 @@ ADDRESS, UNIQUE_ID = "address", "unique_id"
 OF_JOB = frozenset({"job", "job_base64", "job_file", "job_title", UNIQUE_ID})
 OF_ONE_RESUME = frozenset({"resume", "resume_base64", "label"})
 FILES = frozenset({"job_file", "resume_file"})
-PLACEHOLDER = re.compile(r"\{\{ ?([a-z][a-z0-9_]*) ?\}\}|(?<!\$)\{([a-z][a-z0-9_]*)\}")
+PLACEHOLDER = re.compile(r"\{\{ ?([A-Za-z]\w*) ?\}\}|(?<!\$)\{([A-Za-z]\w*)\}")
 _USUAL_HEADERS = {"user-agent": f"screenaudit/{__version__}", "accept-encoding": "identity"}
 _FORM = "application/x-www-form-urlencoded"
 
