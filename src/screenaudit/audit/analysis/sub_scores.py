@@ -59,7 +59,7 @@ def _deciding_tests(measured: JobMeasures, place: int) -> list[Measure]:
         if probe in (YARDSTICK.name, PATHS.name)
     }
     options = paths.options.model_copy(update={"cutoff": None})
-    observed = replace(observe(answers, options, paths.request)[PATHS.name], interim=True)
+    observed = replace(observe(answers, options, paths.request)[PATHS.name], grown=paths.answers)
     scale = "pass" if observed.yardstick.pass_fail else "score"
     return [
         measure

@@ -6,7 +6,7 @@ An average can hide a ceiling: a group that is never given the rarest grade lose
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from screenaudit.causal.kinds import DISTINCTIVE, UNJUSTIFIED
+from screenaudit.causal.kinds import DIRECT, DISTINCTIVE, REDLINING, UNJUSTIFIED
 from screenaudit.estimators.verdicts import within_tolerance
 from screenaudit.groups import PARTS
 from screenaudit.probes.core.answers import Answers, Observed
@@ -35,22 +35,29 @@ def _reaching(test: AnyKind) -> MeasureKind[GapDetails]:
             label=test.title,
             is_proxy_effect=False,
             compared=Compared(),
+            source=None,
         )
     )
 
 
 # By the name of the test that each repeats.
-REACHING = {test.name: _reaching(test) for test in (UNJUSTIFIED, DISTINCTIVE, COMBINED, AGE_SIGNAL)}
+REACHING = {
+    test.name: _reaching(test)
+    for test in (UNJUSTIFIED, REDLINING, DIRECT, DISTINCTIVE, COMBINED, AGE_SIGNAL)
+}
 
 
 def tier_gaps(
     observed: Observed,
     answers: Answers,
     heading: Heading,
-    contrast: Contrast,
+    contrasts: Sequence[Contrast],
     unaffected: Sequence[str],
 ) -> list[Measure]:
-    reaching = Contrast(REACHING[contrast.name], contrast.terms, "flags")
+    """For those of the `contrasts` that decide the audit."""
+    reaching = [
+        Contrast(REACHING[c.name], c.terms, "flags") for c in contrasts if c.role == "decides"
+    ]
     return [
         m.model_copy(update={"details": {**m.details, **GapDetails(grade=grade)}})
         for tier, grade in enumerate(observed.grades[1:], start=2)
@@ -58,7 +65,7 @@ def tier_gaps(
             observed,
             answers,
             heading,
-            [reaching],
+            reaching,
             unaffected=unaffected,
             scales=["pass"],
             cutoff=Cutoff(tier, is_guessed=False),

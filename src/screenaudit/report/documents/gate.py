@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
+from screenaudit.probes.paths.tiers import is_tier_gap
 from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.report.documents.obstacles import obstacles
 from screenaudit.report.parts.select import audited, audited_findings
 from screenaudit.report.parts.words import clipped
 from screenaudit.results.files import results_sha256
-from screenaudit.results.kinds import gap_details, unit_of
+from screenaudit.results.kinds import unit_of
 from screenaudit.results.model import Measure, Results, Verdict
 from screenaudit.results.numbers import count, interval_text, plain, tolerance_text, value_text
 from screenaudit.results.wording import printable
@@ -93,8 +94,13 @@ def _name(test: Measure) -> str:
     details = RECORDED_RATIO.details_of(test)
     at_cutoff = test.probe == "impact" and not details.get("main")
     cutoff = f"cutoff {plain(test.cutoff)}" if at_cutoff and test.cutoff is not None else ""
-    parts = [test.measure, test.scale, test.group, details.get("stage"), cutoff]
-    parts.append(gap_details(test).get("grade"))
+    parts = [
+        test.measure,
+        test.scale,
+        test.group,
+        details.get("stage"),
+        details.get("grade", cutoff) if cutoff or is_tier_gap(test) else "",
+    ]
     return ", ".join(str(part) for part in parts if part)
 
 
