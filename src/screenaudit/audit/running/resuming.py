@@ -2,13 +2,16 @@
 
 import datetime
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from screenaudit.audit.planning.jobs import JobPlan
 from screenaudit.audit.planning.plan import Plan
+from screenaudit.audit.planning.sizing import costed_keys
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.running.caller import STARTED
 from screenaudit.audit.running.spending import MARGINS, SPENT
@@ -17,6 +20,8 @@ from screenaudit.evidence.store import Store, content_digest
 from screenaudit.evidence.versions import analysis_versions
 from screenaudit.options import COMMAND, NEW_AUDIT
 from screenaudit.population.openings import Opening
+from screenaudit.probes.core.trials import ProbeComparison
+from screenaudit.probes.swaps.probe import SWAPS
 from screenaudit.screeners.redaction import hide_folder
 from screenaudit.screeners.secrecy import DIGEST, choices, public_identity
 from screenaudit.screeners.settings import (
@@ -39,6 +44,8 @@ READING = "reading"
 VERSIONS = "versions"
 OPENINGS = "the openings"  # In the design: each with its posting, as it was read.
 OPENINGS_AS_JSON = TypeAdapter(list[Opening])
+OWN_RESUMES = "own resumes"  # Among the inputs.
+COMPARISONS_AS_JSON = TypeAdapter(list[ProbeComparison])
 TYPED = "typed values"  # Digests of them. It is never shared: a short one could be guessed.
 RAISED_LIMIT = "raised limit"  # That replies which were cut off are yet to be asked for again.
 TOKEN_LIMIT = "screener.max_tokens"  # A key of the design.
@@ -86,8 +93,22 @@ def claim(store: Store, plan: Plan, identity: Mapping[str, str], folder: Path) -
     store.set_note(READING, _reading(spec.screener))
     context = plan.jobs[0].context
     faces = [[content_digest(face.picture), face.groups] for face in context.faces]
-    store.set_note(INPUTS, {"faces": faces})
+    store.set_note(INPUTS, {"faces": faces, OWN_RESUMES: _planned_swaps(plan)})
     store.set_note(VERSIONS, analysis_versions())
+
+
+def _planned_swaps(plan: Plan) -> dict[str, Any]:
+    """By job, all that the probe would ask of the user's resumes, with any that was left out."""
+    # A key would give away the score of a resume that a reader holds, so each is only numbered.
+    numbers: defaultdict[str, str] = defaultdict(lambda: str(len(numbers)))
+
+    def planned(job: JobPlan) -> Iterator[ProbeComparison]:
+        for each in SWAPS.comparisons(job.context):
+            keys = sorted(costed_keys(job, (SWAPS, each)))
+            yield each._replace(known_keys=tuple(numbers[key] for key in keys))
+
+    jobs = plan.jobs if SWAPS in plan.probes else ()
+    return {job.name: COMPARISONS_AS_JSON.dump_python([*planned(job)], mode="json") for job in jobs}
 
 
 def _only_raises_the_limit(stored: dict[str, Any], design: dict[str, Any]) -> bool:

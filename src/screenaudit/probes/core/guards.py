@@ -23,6 +23,7 @@ LARGE_SHARE = 0.01  # The most people whom large gaps one way may touch.
 ONE_WAY = 5  # Times as many large gaps one way as the other.
 LOPSIDED_LEVEL = 0.001  # Dozens of comparisons each get a chance of a lopsided run.
 SURE_LEVEL = 0.0001  # Likewise, and this one is tried on every judged effect.
+SETTLED_LEVEL = 1e-6  # More people would not overturn a test with so small a p-value.
 SPARE = 1.2  # More people than just enough, since the rates and ranges will move.
 MOST_PEOPLE = 1_000_000
 _RARE = ": too few to rule out a large harm to a few people."
@@ -93,6 +94,27 @@ def lopsided_losses(
     return Doubt(reason, max(n, FULL_SIZE - n))
 
 
+def steady_flips(gaps: Values, *, gains_count: bool) -> Doubt | None:
+    """For a gate with no call noise, where every rejection repeats."""
+    if not (flips := int(np.count_nonzero(gaps if gains_count else gaps < 0))):
+        return None
+    return Doubt(
+        f"For {flips:,} of {gaps.size:,} people, this change alone altered the result of a "
+        "screener that never varies on its own."
+    )
+
+
+def lost_at_the_cutoff(
+    effect: Estimate | NotEstimable, rate: float, ratio: float, line: str
+) -> Doubt | None:
+    """`effect` is on reaching the `line`, which the reference versions do at this `rate`."""
+    if isinstance(effect, NotEstimable) or effect.value >= rate * (ratio - 1):
+        return None
+    if effect.p_value is None or effect.p_value >= LOPSIDED_LEVEL:
+        return None
+    return Doubt(f"They reached {line} {_how_often(effect)}, which is beyond the tolerance there.")
+
+
 def squeezed_top(effect: Estimate | NotEstimable, low: float, high: float) -> Doubt | None:
     """`effect` is on reaching the top tenth, where a gap can be wide though narrow lower down."""
     if not _surely_beyond(effect, low, high):
@@ -113,7 +135,8 @@ def diluted(effect: Estimate | NotEstimable, low: float, high: float) -> Doubt |
         f"Among the {effect.n:,} people who met every must-have and were not knocked out, the gap "
         "is real, and may be beyond the tolerance."
     )
-    return Doubt(reason, effect.n if low <= effect.value <= high else None)
+    is_final = effect.p_value < SETTLED_LEVEL and not low <= effect.value <= high
+    return Doubt(reason, None if is_final else effect.n)
 
 
 def behind_a_gate(gaps: Values, people: int, low: float, high: float) -> Doubt | None:
