@@ -139,6 +139,7 @@ class _Drawn(Answers):
             kind=scored.case.kind,
             sign=1,
             values=values,
+            past_knockout=None,
             _scored=scored,
             _columns=columns,
             _rows=rows,
