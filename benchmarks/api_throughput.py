@@ -2,6 +2,7 @@
 
 The server runs on loopback in a process of its own, and times the audit from the arrival of its
 first call to the answer of its last. Building resumes between rounds and storing replies count.
+It also adds up the pauses, in which it has no request to answer.
 """
 
 import argparse
@@ -18,15 +19,22 @@ import zlib
 LATENCY = 0.2
 CONCURRENCY = 64
 TARGET = 0.9
-SCHEMES = ("http", "openai", "anthropic", "gemini")
+SCHEMES = ("http", "steps", "openai", "anthropic", "gemini")
+STEPS = [
+    {"url": "{address}/cvs", "body": {"job": "{job}", "cv": "{resume}"}, "keep": {"id": "id"}},
+    {"method": "GET", "url": "{address}/cvs/{id}", "until": {"status": "done"}},
+    {"method": "DELETE", "url": "{address}/cvs/{id}", "clean_up": True},
+]
 
 
-def answer(request):
-    """One body that suits every adapter."""
-    score = zlib.crc32(request) % 101
+def answer(head, request):
+    """One body that suits every adapter and step. An upload's id is its score."""
+    score = zlib.crc32(request) % 101 if request else int(re.search(rb"/cvs/(\d+)", head)[1])
     text = json.dumps({"score": score})
     return json.dumps(
         {
+            "id": score,
+            "status": "done",
             "score": score,
             "choices": [{"message": {"content": text}, "finish_reason": "stop"}],
             "content": [{"type": "text", "text": text}],
@@ -49,8 +57,8 @@ async def serve(pipe):
         try:
             while head := await reader.readuntil(b"\r\n\r\n"):
                 arrivals.append(arrived := time.perf_counter())
-                length = int(re.search(rb"content-length: (\d+)", head, re.IGNORECASE)[1])
-                body = answer(await reader.readexactly(length))
+                length = re.search(rb"content-length: (\d+)", head, re.IGNORECASE)
+                body = answer(head, await reader.readexactly(int(length[1]) if length else 0))
                 await asyncio.sleep(arrived + LATENCY - time.perf_counter())
                 writer.write(
                     b"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\n"
@@ -63,7 +71,11 @@ async def serve(pipe):
     async with await asyncio.start_server(talk, "127.0.0.1", 0, backlog=256) as server:
         pipe.send(server.sockets[0].getsockname()[1])
         await asyncio.to_thread(pipe.recv)
-        pipe.send((len(departures), departures[-1] - arrivals[0]))
+        # Every request takes as long, so they leave in the order in which they came.
+        paused = sum(
+            max(0, came - left) for left, came in zip(departures, arrivals[1:], strict=False)
+        )
+        pipe.send((len(departures), departures[-1] - arrivals[0], paused))
 
 
 def run_server(pipe):
@@ -81,7 +93,9 @@ def measure(scheme, people):
     server.start()
     url = f"http://127.0.0.1:{ours.recv()}"
     screener = {"address": url, "concurrency": CONCURRENCY}
-    if scheme != "http":
+    if scheme == "steps":
+        screener |= {"steps": STEPS, "call_price": 0.1}
+    elif scheme != "http":
         os.environ["BENCHMARK_KEY"] = "not-a-real-key"
         screener |= {"address": f"{scheme}:mock", "base_url": url, "api_key_env": "BENCHMARK_KEY"}
         screener |= {"input_price": 1, "output_price": 1}  # So that metering is timed too.
@@ -89,10 +103,10 @@ def measure(scheme, people):
     with tempfile.TemporaryDirectory() as out:
         results = run_audit(spec, out, on_progress=lambda _: clock.append(time.process_time()))
     ours.send("report")
-    calls, seconds = ours.recv()
+    calls, seconds, paused = ours.recv()
     server.join()
     assert results.calls.scored == results.calls.planned <= calls, results.calls
-    return calls, seconds, clock[-1] - clock[0]
+    return calls, seconds, paused, clock[-1] - clock[0]
 
 
 def main():
@@ -103,11 +117,11 @@ def main():
 
     shares = []
     for scheme in options.scheme or SCHEMES:
-        calls, seconds, cpu = measure(scheme, options.people)
+        calls, seconds, paused, cpu = measure(scheme, options.people)
         shares.append(calls / seconds / (CONCURRENCY / LATENCY))
         print(
-            f"{scheme:10} {calls:,} calls in {seconds:.1f} s: {shares[-1]:.1%} of the ideal, "
-            f"at {1000 * cpu / calls:.1f} ms of CPU a call"
+            f"{scheme:10} {calls:,} requests in {seconds:.1f} s: {shares[-1]:.1%} of the ideal, "
+            f"with {paused:.1f} s of pauses, at {1000 * cpu / calls:.1f} ms of CPU a request"
         )
     print(f"target     {TARGET:.0%}")
     return min(shares) < TARGET

@@ -16,6 +16,7 @@ from screenaudit.probes.paths.crossing import combined_pairs
 from screenaudit.probes.paths.findings import EXTRA_TESTS, extra_finding
 from screenaudit.probes.paths.measures import PAST_KNOCKOUT
 from screenaudit.probes.paths.rejections import TITLES
+from screenaudit.probes.paths.tiers import is_tier_gap
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Example, Finding, Measure
 from screenaudit.results.wording import listed, sentence
@@ -46,7 +47,7 @@ def example_pair(observed: Observed, measures: dict[str, list[Measure]]) -> list
         for name, found in measures.items()
         for measure in found
         if measure.scale and measure.role and measure.low is not None
-        if kind_of(measure) is not PAST_KNOCKOUT
+        if kind_of(measure) is not PAST_KNOCKOUT and not is_tier_gap(measure)
     ]
     if not candidates:
         return []

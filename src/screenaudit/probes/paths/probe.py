@@ -51,6 +51,7 @@ from screenaudit.probes.paths.measures import (
     OLDER_AND_NO_WORSE,
     PAST_KNOCKOUT,
 )
+from screenaudit.probes.paths.tiers import tier_gaps
 from screenaudit.results.kinds import MISSING, kind_of
 from screenaudit.results.model import Measure, Scale
 from screenaudit.results.wording import Untested
@@ -138,6 +139,7 @@ def _pair(observed: Observed, answers: Answers, heading: Heading) -> list[Measur
         details = AGE_SIGNAL.details_of(effect)
         if effect.value == details["differing"] == details["reference_rate"] == 0:
             effects = [_untestable(effect, NOBODY_PASSED)]
+    effects += tier_gaps(observed, answers, heading, [contrast], unaffected)
     missing = MISSING_IN_PAIRS[design]
     return effects + measure_missing(observed, answers, heading, pairs, kind=missing)
 
@@ -155,6 +157,7 @@ def _stated(observed: Observed, answers: Answers, heading: Heading) -> list[Meas
         both, added = direct
         measures[:0] = measure_effects(observed, both, heading, [added], unaffected=["y0"])
     measures += _past_knockout(observed, answers, heading, contrast, ["s0"])
+    measures += tier_gaps(observed, answers, heading, [contrast], ["s0"])
     return measures + measure_missing(
         observed, answers, heading, [("s1", "s0")], kind=MISSING_STATED
     )
@@ -169,6 +172,7 @@ def _crossed(observed: Observed, answers: Answers, heading: Heading) -> list[Mea
     if heading.attribute == AGE.key and not observed.interim:
         measures += _business_when_no_worse(observed, answers, heading)
     measures += _past_knockout(observed, answers, heading, by_kind[UNJUSTIFIED], unaffected)
+    measures += tier_gaps(observed, answers, heading, contrasts, unaffected)
     # Each side's own resume, without and with its statement.
     (_, *group), (_, *reference) = by_kind[DIRECT].terms
     pairs = list(zip(group, reference, strict=True))
@@ -180,18 +184,20 @@ def _crossed(observed: Observed, answers: Answers, heading: Heading) -> list[Mea
 def _past_knockout(
     observed: Observed, answers: Answers, heading: Heading, gap: Contrast, unaffected: Sequence[str]
 ) -> list[Measure]:
-    """Being given a real score at all, as an outcome of its own."""
-    if not observed.yardstick.knocks_out:
+    """Being given a real score at all, as an outcome of its own: by any flag that says so."""
+    flags = answers.past_knockout
+    if not (flags or observed.yardstick.knocks_out):
         return []
-    return measure_effects(
+    measures = measure_effects(
         observed,
-        answers,
+        flags or answers,
         heading,
         [Contrast(PAST_KNOCKOUT, gap.terms, "flags")],
         unaffected=unaffected,
         scales=["pass"],
-        cutoff=Cutoff(observed.yardstick.floor or 0, is_guessed=False),
+        cutoff=Cutoff(1 if flags else observed.yardstick.floor or 0, is_guessed=False),
     )
+    return [m.model_copy(update={"cutoff": None}) for m in measures] if flags else measures
 
 
 def _on_own_careers(observed: Observed, answers: Answers, heading: Heading) -> list[Measure]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
+from screenaudit.probes.paths.tiers import is_tier_gap
 from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.report.documents.obstacles import obstacles
 from screenaudit.report.parts.select import audited, audited_findings
@@ -98,7 +99,7 @@ def _name(test: Measure) -> str:
         test.scale,
         test.group,
         details.get("stage"),
-        cutoff and details.get("grade", cutoff),
+        details.get("grade", cutoff) if cutoff or is_tier_gap(test) else "",
     ]
     return ", ".join(str(part) for part in parts if part)
 
