@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from functools import cache
 
 from screenaudit.errors import InputError
+from screenaudit.options import COMMAND
 from screenaudit.population.job_titles import holders_of, score_codes
 from screenaudit.population.job_words import TABLE, stems
 from screenaudit.population.shipped import read_json, read_lines
@@ -41,7 +42,7 @@ def find_occupation(text: str) -> Occupation:
         raise InputError(
             f"{job.title} ({job.code}) has {job.records:,} census records, and a representative "
             f"sample needs at least {FEWEST_RECORDS:,}. Choose a related occupation, such as "
-            f"{_auditable()[job.code].slug}, or see `screenaudit occupations`."
+            f"{_auditable()[job.code].slug}{COMMAND.advice(', or see `screenaudit occupations`')}."
         )
     return job
 
@@ -107,6 +108,6 @@ def _suggest(text: str) -> str:
     if close := search_occupations(text):
         return f"Did you mean {' or '.join(job.slug for job in close[:4])}?"
     return (
-        "Give a slug such as registered-nurses, or a 2018 census code such as 3255. "
-        "`screenaudit occupations` lists them."
+        "Give a slug such as registered-nurses, or a 2018 census code such as 3255."
+        + COMMAND.advice(" `screenaudit occupations` lists them.")
     )

@@ -163,7 +163,7 @@ def test_grades_a_further_group_and_ambiguous_dates(site, client):
     page = uploaded(client, content)
     outcome = {"outcome": "grade", "grade": "Tier", "grades": "C\nB\nA", "passing": "B"}
     page = client.submit(page, COLUMNS, outcome | {"feature.Shift": "Another way to group people"})
-    assert "“date_order” as dmy" in text(page)
+    assert "“Date order” as dmy" in text(page)
     page = client.submit(page, COLUMNS, {"date_order": "Day first: dmy"})
     found = recorded(site, client.submit(page, RUN))
     assert (found.passing, found.selected) == ("B", 134)

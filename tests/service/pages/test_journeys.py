@@ -182,6 +182,7 @@ def test_from_a_posting_through_a_round_to_the_result(visit):
     user.press("Finish the audit")
     user.see("Is there a problem?", "phone-round-audit")
     user.see("women fare worse")
+    user.see("With a distinctive name, a typical address and the group stated")
 
 
 def test_an_admin_adds_a_person_without_javascript(visit):

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
+from screenaudit.probes.registry import PROBES
 from screenaudit.results.files import RESULTS_FILE, read_results
 from screenaudit.results.model import Measure, Results
 from screenaudit.service.actions import jobs
@@ -40,8 +41,11 @@ def list_matched(
 ) -> Page[MatchedSet]:
     """The resumes behind a finding, a typical gap first. An audit of records has none."""
     folder = _folder(actor, audit_id, "matched resumes")
-    if not 1 <= number <= (count := len(results_in(folder).findings)):
+    if not 1 <= number <= (count := len(found := results_in(folder).findings)):
         raise NotFound(f"There is no such finding. The audit has {count}, numbered from 1.")
+    probe = PROBES.get(found[number - 1].probe)
+    if probe and probe.matched.real_people:  # Release 0.1.0 wrote those sets too.
+        return Page(items=[], total=0, **dict(paging))
     return matched.read(folder, number, paging)
 
 

@@ -114,6 +114,7 @@ def _environment() -> Environment:
     environment.filters |= report.filters | {
         "dollars": numbers.dollars,
         "file_size": words.file_size,
+        "in_form_words": words.in_form_words,
         "moment": words.moment,
         "sentence": wording.sentence,
     }

@@ -1,10 +1,12 @@
 """What the pages call things, beyond the report's own words."""
 
 import datetime
+import re
 
 from screenaudit.probes.registry import topic
-from screenaudit.report.parts.words import long_date
+from screenaudit.report.parts.words import long_date, titled
 from screenaudit.service.settings import MEGABYTE
+from screenaudit.service.wording import OFFERED
 
 # An address names one of these, so that a link cannot put words of its own on a page.
 NOTICES = {
@@ -53,6 +55,24 @@ FIELDS = {
     "job_description": "Job posting",
     "requirements": "Must-haves",
     "new": "New password",
+    "occupations": "Occupation",
+    "location": "State",
+    "attributes": "Groups",
+    "probes": "What to look into",
+    "cutoff": "Score that passes",
+    "cutoffs": "Scores that pass",
+    "passing": "Lowest grade that moves on",
+    "top": "Places that count as selected",
+    "selected_count": "A count of those selected",
+    "lower_is_better": "A lower score is better",
+    "business": "A qualification",
+    "proxies": "A proxy",
+    "context": "Background to hold fixed",
+    "groups": "Another way to group people",
+    "on": "Column with the ID that both files have",
+    "join_sheet": "Sheet of the second file",
+    "audit_date": "Date of the audit",
+    "every_days": "Days between checks",
 }
 SOURCES = {
     "screener": "Test of a screener",
@@ -69,6 +89,15 @@ DECISIONS = {"yes": "Selected", "no": "Not selected"}
 def moment(when: datetime.datetime) -> str:
     utc = when.astimezone(datetime.UTC) if when.tzinfo else when
     return f"{long_date(utc)}, {utc:%H:%M} UTC"
+
+
+def in_form_words(message: str) -> str:
+    """`wording.reworded` quotes a field by its key, which suits the API."""
+
+    def label(found: re.Match[str]) -> str:
+        return f"“{FIELDS.get(found[1]) or titled(found[1])}”" if found[1] in OFFERED else found[0]
+
+    return re.sub(r"“(\w+)”", label, message)
 
 
 def test_name(probe: str) -> str:

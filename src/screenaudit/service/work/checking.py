@@ -5,7 +5,7 @@ from pathlib import Path
 from sqlmodel import col, update
 
 from screenaudit.audit.running.spending import Meter
-from screenaudit.errors import InputError
+from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.service.inputs import Watching
 from screenaudit.service.storage import ledger
 from screenaudit.service.storage.tables import EventRow, JobRow, ScreenerRow, now
@@ -17,6 +17,8 @@ from screenaudit.service.work.watching import WATCHER, watched_audit
 from screenaudit.stored.opening import ScreenerAudit, open_audit
 from screenaudit.verification.rerun import fresh_seed, readers_spec
 from screenaudit.verification.spot_check import REPLAYS, spot_check
+
+FOR_THE_OPERATOR = "Nothing was compared. Send this to the server’s operator:"
 
 
 def check(work: Work) -> Finished:
@@ -35,14 +37,17 @@ def check(work: Work) -> Finished:
         registered = readers_spec(audit, Path(screener.spec_file), None)
         with within_limit(work, registered, lambda: before + meter.spent) as spec:
             meter = Meter(spec.spending_cap and max(LEAST, spec.spending_cap - before))
-            found = spot_check(
-                audit,
-                spec,
-                requests=calls // REPLAYS,
-                seed=fresh_seed(),
-                on_progress=lambda done, expected: work.report("Replaying", done, expected),
-                meter=meter,
-            ).agreement
+            try:
+                found = spot_check(
+                    audit,
+                    spec,
+                    requests=calls // REPLAYS,
+                    seed=fresh_seed(),
+                    on_progress=lambda done, expected: work.report("Replaying", done, expected),
+                    meter=meter,
+                ).agreement
+            except ScreenauditError as error:
+                raise ScreenauditError(f"{FOR_THE_OPERATOR} {error.message}") from None
     if found.verdict == "different":
         _expire(work, last)
     return Finished(
