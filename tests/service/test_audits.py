@@ -113,7 +113,7 @@ def test_a_request_can_give_no_key_that_names_code_a_model_a_path_or_an_address(
     harmless = {
         *("title", "declaration", "occupations", "location", "counties", "probes", "attributes"),
         *("baselines", "people", "quick", "sequential", "seed", "cutoff", "list_size", "limits"),
-        *("skill", "questions", "requirements"),
+        *("skill", "questions", "requirements", "budget"),
     }
     for key in {*Spec.model_fields, *ScreenerSettings.model_fields} - harmless:
         response = auditor.post("/audits", json=request(screener_id, **{key: "x"}))
@@ -138,7 +138,7 @@ def test_a_job_description_is_text_whatever_it_looks_like(site, auditor, screene
     [
         ({"occupations": ["registered-nurse"]}, "Did you mean registered-nurses"),
         ({"probes": ["position"]}, "cannot test a scorer. Leave it out."),
-        ({"job_description": " "}, "job_description cannot be used. It is empty."),
+        ({"job_description": " "}, "The job posting cannot be used. It is empty."),
         ({"people": 10_000}, "the operator allows 60,000"),
         ({"title": "a\0b"}, "NUL"),
     ],

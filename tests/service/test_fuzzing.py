@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode, checks
 
 from screenaudit.service.actions.accounts import ENDED
+from tests.service.sites import ended
+from tests.service.test_rounds import ROUND
 
 EXAMPLES = 4  # For each route and mode; a route with a body gets four times as many.
 
@@ -15,6 +17,9 @@ EXAMPLES = 4  # For each route and mode; a route with a body gets four times as 
 def fuzzed(make_site):
     with make_site() as site, pytest.MonkeyPatch.context() as patch:
         ids = site.world() | {"number": 1, "name": "results.json"}
+        admin = site.client("admin@acme")
+        ids["round_id"] = admin.post("/audits", json=ROUND).json()["id"]
+        assert ended(admin, f"/audits/{ids['round_id']}")["state"] == "waiting"
         patch.setattr(site.service.workers, "dispatch", lambda: None)  # What is submitted waits.
         yield site, ids
 
@@ -34,6 +39,9 @@ def test_no_request_gets_a_server_error_or_an_undescribed_reply(fuzzed, tmp_path
 
 
 def _fuzz(site, ids, operation, mode, succeeded):
+    if operation.path.endswith(("/round", "/scores")):
+        ids = ids | {"audit_id": ids["round_id"]}
+
     @settings(
         max_examples=EXAMPLES * (4 if operation.body else 1),
         derandomize=True,

@@ -104,7 +104,9 @@ def _plan(
     try:
         return make_plan(load_spec(spec_file, **keys))
     except InputError as error:
-        raise InputError(error.message.replace(str(folder / JOB_FILE), "the posting")) from None
+        file = str(folder / JOB_FILE)
+        message = error.message.replace(f"posting {file}", "posting").replace(file, "the posting")
+        raise InputError(message) from None
 
 
 def _is_operators_size(plan: Plan, registered: Spec) -> bool:
