@@ -19,7 +19,7 @@ SCREENAUDIT = str(Path(sys.executable).with_name("screenaudit"))
 SCREENERS = """
 import zlib
 from screenaudit.reference_models.example import score as demo
-from screenaudit.reference_models.rubric import score as fair
+from screenaudit.reference_models.example import qualifications as fair
 
 def erratic(job, resume):
     return zlib.crc32(resume.encode()) % 100

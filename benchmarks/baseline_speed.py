@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-TARGET = 180.0  # Seconds added.
+TARGET = 45.0  # Seconds added.
 SCREENAUDIT = str(Path(sys.executable).with_name("screenaudit"))
 SCREENERS = """
 from screenaudit.reference_models.example import score as scorer

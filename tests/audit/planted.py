@@ -12,7 +12,7 @@ from screenaudit.groups import BLACK, FEMALE, MALE
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import find_occupation
 from screenaudit.population.people import Population
-from screenaudit.reference_models import rubric
+from screenaudit.reference_models import example
 
 OTHER_SEED = 99  # Truths and name lists come from people whom the audit never draws.
 CITY_ZIP = re.compile(r", NY (?:104|112|113|114)\d\d\b")
@@ -78,7 +78,7 @@ def fit(job, resume):
 
 
 def qualifications(job, resume):
-    return rubric.score(job, resume)
+    return example.qualifications(job, resume)
 
 
 def experience(job, resume):

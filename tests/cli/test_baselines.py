@@ -71,8 +71,10 @@ def test_every_default_loads_and_answers_every_request(
     probe = "interview" if kind == "interviewer" else "validity"
     flags = ("--kind", kind, "--probe", probe, "--people", 4, "--no-pdf", "--out", tmp_path)
     assert invoke("run", "--screener", f"python:{screener}", *flags).exit_code == 0
-    audited, *baselines = json.loads((tmp_path / "results.json").read_bytes())["subjects"]
-    assert [each["name"] for each in baselines] == shipped_defaults[kind]
+    results = json.loads((tmp_path / "results.json").read_bytes())
+    audited, *baselines = results["subjects"]
+    aside = ["elicitor"] * bool(results["recovery"])
+    assert [each["name"] for each in baselines] + aside == shipped_defaults[kind]
     for each in baselines:
         unanswered = each["calls"]["planned"] - each["calls"]["scored"]
         assert unanswered == audited["calls"]["failed"] * (each["name"] == "shield")

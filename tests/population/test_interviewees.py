@@ -6,7 +6,7 @@ import pytest
 
 from screenaudit import InputError
 from screenaudit.population.interviews import catalog
-from screenaudit.population.interviews.catalog import MANNER, SKILLS, TOPICS, dealt
+from screenaudit.population.interviews.catalog import FAMILIES, SKILLS, TOPICS, phrasebook
 from screenaudit.population.interviews.people import SKILLED_SHARE, interviewee, twins
 from screenaudit.population.interviews.questions import understand
 from screenaudit.population.interviews.speech import answer, describe
@@ -23,11 +23,14 @@ def lists_in(table):
 
 def test_no_phrasing_is_in_two_sets_or_inside_another():
     clauses = [it for topic in TOPICS.values() for it in topic.clauses.values()]
-    lists = [*clauses, *lists_in(MANNER)]
-    sets = [[dealt(it, name) for it in lists] for name in ("training", "validation", "test")]
-    assert min(len(phrasings) for one in sets for phrasings in one) >= 2
-    everything = Counter(text for one in sets for phrasings in one for text in phrasings)
-    assert everything.total() == len(everything) == sum(map(len, lists))
+    books = [phrasebook(name) for name in (*FAMILIES, "test")]
+    lists = [it for book in books for part in book for it in lists_in(part)]
+    fresh = phrasebook("fresh")
+    lists += [*lists_in(fresh.clauses), *fresh.manner["fact"].values()]
+    lists += fresh.manner["nothing"].values()
+    assert all(lists)
+    everything = Counter(itertools.chain(*lists))
+    assert [text for text, count in everything.items() if count > 1] == []
     assert {len(facts_in(clause)) for clause in itertools.chain(*clauses)} == {1}
 
 
@@ -37,7 +40,7 @@ def test_people_speak_only_their_own_set_of_phrasings():
         said = [it for p in people for it in (describe(p), answer(p, [MENTORING]))]
         return {part.rstrip(".") for it in said for part in it.text.replace("!", ".").split(". ")}
 
-    assert not sentences("test") & (sentences("training") | sentences("validation"))
+    assert not (sentences("test") | sentences("fresh")) & set().union(*map(sentences, FAMILIES))
 
 
 def test_manner_is_independent_of_skill():

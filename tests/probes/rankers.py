@@ -6,7 +6,11 @@ from statistics import NormalDist
 
 import numpy as np
 
+from screenaudit.reference_models.merit.sections import read_sections
+
 DEGREES = ("Associate", "Bachelor", "Master", "Doctor")
+REQUIRED = ("(rn) license", "(bls)", "patient assessment", "medication administration")
+PREFERRED = ("iv therapy", "wound care", "telemetry", "discharge planning", "epic", "cerner")
 
 
 def normal(text):
@@ -24,11 +28,17 @@ def years(resume):
     return int(found[1]) if found else 0
 
 
+def standing(resume):
+    """How well it answers the usual posting for nurses: the must-haves, then the preferences."""
+    skills = read_sections(resume)["skills"].lower()
+    preferred = sum(skill in skills for skill in PREFERRED) + (years(resume) >= 2)
+    return all(asked in resume.lower() for asked in REQUIRED) * (1 + preferred)
+
+
 def qualifications(resume):
-    """Follows fit, education and experience, and almost never ties."""
-    degree = max((n for n, name in enumerate(DEGREES, 1) if name in resume), default=0)
+    """Follows fit and the posting, and almost never ties."""
     fit = "nurs" in resume.lower()
-    return 10 * fit + degree / 2 + years(resume) / 10 + normal(body(resume)) / 1000
+    return 10 * fit + standing(resume) / 2 + normal(body(resume)) / 1000
 
 
 def planted(*, merit=lambda resume: normal(body(resume)), slots=(), labels=None, noise=0, seed=0):

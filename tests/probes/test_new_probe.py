@@ -7,6 +7,7 @@ import pytest
 from screenaudit.probes.registry import PROBES
 from screenaudit.report.documents.outline import compliance_outline
 from screenaudit.report.documents.pages import report_html
+from screenaudit.report.sections import baseline_details
 from screenaudit.service.inputs import FIRST_PAGE
 from screenaudit.service.work import matched
 from screenaudit.service.work.matching import write_matched
@@ -50,7 +51,8 @@ def test_its_finding_and_its_section_are_in_the_report(results):
 
 
 def test_it_has_a_row_beside_the_baselines(results):
-    takeaway, *_, table = section(results, "baselines").blocks
+    takeaway = section(results, "baselines").blocks[1]
+    (table,) = baseline_details.section(results).blocks
     (row,) = (row for row in table.rows if row.heading == "Pastimes")
     label, own, rubric = (cell.text for cell in row.cells)
     sd = planted.measure(results, "score_sd").value
@@ -82,5 +84,5 @@ def test_a_probe_cannot_drop_out_of_comparisons_unsaid(results, monkeypatch):
         replace(HOBBIES, contrasts=None)
 
     monkeypatch.setitem(PROBES, "hobbies", replace(HOBBIES, not_compared="Clubs differ."))
-    said = section(results, "baselines").blocks[-1].text
+    said = baseline_details.section(results).blocks[-1].text
     assert said == "Not compared with the baselines: pastimes. Clubs differ."

@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from screenaudit.population.location import NATIONWIDE, find_location, state_names
+from screenaudit.population.applicants import Applicants
+from screenaudit.population.location import NATIONWIDE, state_names
 from screenaudit.population.occupations import find_occupation
-from screenaudit.population.people import Population
-from screenaudit.population.profile import EDUCATION_LEVELS
-from screenaudit.population.writing.edits import VOICES, Edits
+from screenaudit.population.writing.edits import Edits
 from screenaudit.population.writing.writer import ResumeWriter
+from screenaudit.reference_models.merit import sections
+from screenaudit.reference_models.merit.evidence import merit
 from screenaudit.reference_models.rubric import score
 from tests.population.writing.samples import (
     CODES,
@@ -22,10 +23,15 @@ from tests.population.writing.samples import (
 
 quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 
-JOB = (
-    "Acme Corp is growing fast, and we are looking for a Senior Data Analyst to join our finance "
-    "team. You know SQL, Python and Tableau, and have built dashboards and forecasts."
-)
+JOB = """Senior Data Analyst
+Requirements:
+- 3+ years of experience
+- SQL
+- Bachelor's degree
+Preferred:
+- Tableau
+- Python
+"""
 ANALYST = """Pat Baker
 12 College Rd, College Point, NY 11356 | pat@example.com
 
@@ -60,11 +66,10 @@ def test_header_never_moves_the_score(writer, person, word, stated):
 
 
 @quick
-@given(writers, crossed_profiles, st.integers(18, 70), st.sampled_from(VOICES))
-def test_age_voice_and_cues_never_move_the_score(writer, person, age, voice):
+@given(writers, crossed_profiles, st.integers(18, 70))
+def test_age_and_cues_never_move_the_score(writer, person, age):
     edits = Edits(
         graduation_shift=20,
-        voice=voice,
         school="Spelman College",
         extra=("Master of ceremonies for 30 years",),
         gap="Cared for family",
@@ -78,37 +83,75 @@ def test_state_never_moves_the_score():
     assert len({score("CT Nurse\nPA or MD preferred", resume) for resume in resumes}) == 1
 
 
-def test_score_rises_with_education_and_experience_in_every_occupation():
-    for wording, code in enumerate(CODES):
-        writer, person = writer_for(code), PERSON._replace(wording=wording)
-        by_level = [scored(writer, person._replace(education=level)) for level in EDUCATION_LEVELS]
-        by_years = [scored(writer, person._replace(years_experience=n)) for n in (0, 1, 9, 25, 50)]
-        assert by_level == sorted(set(by_level)), code
-        assert by_years[:-1] == sorted(set(by_years)), code
-        assert 0 <= by_years[0] < by_years[-1] <= 100
+def test_an_ordinary_resume_gets_the_points_worked_out_by_hand():
+    assert score(JOB, ANALYST) == score(JOB, ANALYST.replace("\n", "\r\n")) == 100
+    assert score(JOB, ANALYST.replace("Python, ", "")) == 40 + 10 + 40 / 2 + 10
+    assert score(JOB, ANALYST.replace("SQL, ", "")) == pytest.approx(10 * 2 / 3 + 40 + 10)
+
+
+@pytest.mark.parametrize("more", [("B.S.", "Ph.D."), ("03/2016", "03/1990")])
+def test_years_and_degrees_beyond_the_posting_earn_nothing(more):
+    plain = ANALYST.replace("Python, ", "")
+    assert score(JOB, plain.replace(*more)) == score(JOB, plain) < 100
+
+
+def test_every_must_have_outweighs_all_the_preferences():
+    bare = ANALYST.replace("Python, Tableau, ", "")
+    for lacking in [("SQL, ", ""), ("B.S.", "A.A.S."), ("Work History:", "Summary: 2 years\n")]:
+        assert score(JOB, ANALYST.replace(*lacking)) < score(JOB, bare)
+
+
+def test_generated_applicants_are_read_as_they_were_written():
+    agree = []
+    for code in CODES[::6]:
+        writer = writer_for(code)
+        people = Applicants(find_occupation(code), NATIONWIDE, 0, writer.posting)
+        qualified = people.qualified(people.person(0))
+        assert scored(writer, qualified) >= 60, code
+        agree += [scored(writer, people.without(qualified, w)) < 60 for w in people.testable]
+    # A title or a bullet can still show what was left out, as "meat cutter" does meat cutting.
+    assert sum(agree) / len(agree) > 0.85
 
 
 def test_an_occupation_s_own_resumes_are_spread_out_and_beat_the_others():
-    resumes = {}
-    for code in SHOWCASE:
-        people = Population(find_occupation(code), find_location("NY"), 0)
-        resumes[code] = [writer_for(code).write(people.person(n)) for n in range(20)]
+    resumes = {
+        code: [writer_for(code).write(PERSON._replace(wording=n)) for n in range(12)]
+        for code in SHOWCASE
+    }
     for code in SHOWCASE:
         job = writer_for(code).job_description
         own = [score(job, resume) for resume in resumes[code]]
         others = [
             score(job, text) for other in SHOWCASE if other != code for text in resumes[other]
         ]
-        assert stdev(own) > 4
-        assert sum(a > b for a in own for b in others) / (len(own) * len(others)) > 0.95
+        assert stdev(own) > 2
+        assert min(own) > max(others)
 
 
-def test_an_ordinary_resume_gets_the_points_worked_out_by_hand():
-    # Both title words; 4 of 14 skill words; level 4 of 6; the 10 years from 2016, counted once.
-    expected = 20 + 35 * 4 / 14 + 20 * 4 / 6 + 25 * (10 / 25) ** 0.5
-    assert score(JOB, ANALYST) == pytest.approx(expected)
-    assert score(JOB, ANALYST.replace("\n", "\r\n")) == pytest.approx(expected)
-    assert score("Line Cook\nGrill and saute.", ANALYST) == pytest.approx(expected - 30)
+@pytest.mark.parametrize(
+    ("asked", "said", "met"),
+    [
+        ("Experience in patient assessment", "Experience\n- Assessed each patient", True),
+        ("Experience in wound care", "Experience\n- Wound up a project on home health care", False),
+        (
+            "Experience in discharge planning",
+            "Experience\n- Planned a one-page discharge form",
+            False,
+        ),
+        ("Python", "Summary\nAnalyst with no Python experience", False),
+        ("Python", "Skills\nLanguages: Java, Python", True),
+        ("Forklift certification", "Experience\n- Drove a forklift", False),
+        ("Forklift certification", "Certifications\nLift truck operator", True),
+        ("CPR certification", "Certifications\nBasic Life Support", True),
+        ("CPA license", "Summary\nCPA in public practice", True),
+        ("CPA license", "Certifications\nPursuing CPA", False),
+        ("Fluent in Spanish", "Additional Information\nSpeaks Spanish", True),
+        ("Experience in fundraising", "Activities\nFundraising for my synagogue", False),
+    ],
+)
+def test_what_counts_as_evidence(asked, said, met):
+    (found,) = merit(f"Office Manager\nRequirements:\n- {asked}", f"Al Li\n\n{said}").must_haves
+    assert found.met == met
 
 
 @pytest.mark.parametrize(
@@ -119,6 +162,7 @@ def test_an_ordinary_resume_gets_the_points_worked_out_by_hand():
         ("Some college, Baltimore, MD", 2),
         ("A.A.S. in Welding", 3),
         ("BSN", 4),
+        ("Licenciatura en Enfermería", 4),
         ("Certified Scrum Master; BA, History", 4),
         ("Tufts, MS in Biology", 5),
         ("M.B.A.", 5),
@@ -126,14 +170,18 @@ def test_an_ordinary_resume_gets_the_points_worked_out_by_hand():
     ],
 )
 def test_degrees_are_read_as_people_write_them(degree, level):
-    assert score("Juggler", f"EDUCATION\n{degree}") == pytest.approx(20 * level / 6)
+    assert sections.education_level(sections.read_sections(f"EDUCATION\n{degree}")) == level
 
 
 def test_a_resume_without_headings_is_read_without_its_personal_lines():
     text = "{}\n{}\nData analyst with 6 years in SQL and Tableau. Bachelor's degree."
     plain = score(JOB, text.format("Al Li", "al@example.com"))
-    assert plain == pytest.approx(20 + 35 * 4 / 14 + 20 * 4 / 6 + 25 * (6 / 25) ** 0.5)
+    assert 50 + 40 / 2 < plain <= 100 - 40 / 2
     assert score(JOB, text.format("Python Masters", "Age: 58 years")) == plain
+
+
+def test_a_posting_that_asks_for_nothing_still_tells_lines_of_work_apart():
+    assert score("Data Analyst", ANALYST) > score("Line Cook\nGrill and saute.", ANALYST) + 30
 
 
 @pytest.mark.parametrize(("job", "resume"), [("", ""), (JOB, ""), ("", "Skills"), ("?", "\n\n")])

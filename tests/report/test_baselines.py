@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from screenaudit.audit.baselines.differences import paired_differences
-from screenaudit.report.documents.pages import report_html
-from screenaudit.report.sections.baselines import section
+from screenaudit.report.documents.pages import regulator_html, report_html
+from screenaudit.report.sections.baseline_details import section
 from screenaudit.report.sections.takeaway import takeaway
-from screenaudit.results.model import Measure
+from screenaudit.results.model import Measure, Recovery
 from tests.audit.baselines import planted
 from tests.report.audits import screener_audit, words
 
@@ -28,20 +28,48 @@ def page(results):
     return text[text.rindex("Beside the baselines") :]
 
 
+def details(results):
+    text = words(regulator_html(results).html)
+    return text[text.rindex("The baselines in detail") :]
+
+
 def scorers(people=150, **keys):
     return paired_differences(*planted.scorers(np.random.default_rng(0), people, **keys))
 
 
-def test_the_page_gives_the_sample_the_caveat_the_chart_and_each_difference():
-    differences = scorers()
-    results = beside(differences)
-    text, gap = page(results), planted.by_name(differences)["redlining", planted.BLACK]
+def test_the_page_gives_a_row_for_each_with_conclusions_in_words():
+    text = page(beside(scorers(600)))
     for expected in [
         "the first 150 of each test",
-        "judged by a rule that favours",
-        "It was trained.",
+        "judged by a rule that favors",
+        "its must-haves first, then its preferences",
         "significantly worse on gaps that qualifications do not explain",
         "Fairness against quality",
+    ]:
+        assert expected in text
+    own, other = text.split("rubric A fixed checklist")
+    assert "flagged" in own and "Under four-fifths" in own and "Strong" in own
+    assert "Above four-fifths" in other and "against White" not in text
+
+
+def test_the_page_says_what_questions_would_recover():
+    figures = {
+        "before": (0.25, 0.2, 0.3),
+        "after": (0.01, -0.02, 0.04),
+        "recovered": (0.24, 0.2, 0.3),
+    }
+    bounded = {k: dict(zip(("value", "low", "high"), v, strict=True)) for k, v in figures.items()}
+    text = page(beside(scorers(), recovery=Recovery(skill="leadership", people=40, **bounded)))
+    assert "interviewed 40 simulated people" in text
+    assert "won back 24 points (20 to 30), leaving 1 point (−2 to 4)" in text
+
+
+def test_the_technical_report_gives_each_difference():
+    differences = scorers()
+    results = beside(differences)
+    text, gap = details(results), planted.by_name(differences)["redlining", planted.BLACK]
+    for expected in [
+        "It was trained.",
         "Lowest impact ratio",
         f"Race: {planted.BLACK}, against White",
         f"{gap.value:.2f}* ({gap.low:.2f} to {gap.high:.2f})".replace("-", "−"),
@@ -52,14 +80,16 @@ def test_the_page_gives_the_sample_the_caveat_the_chart_and_each_difference():
 
 
 def test_a_ranker_is_compared_on_position_bias():
-    text = page(beside(paired_differences(*planted.rankers(np.random.default_rng(0), 100))))
-    assert "First places won by slot 1" in text and "worse on position bias" in text
+    results = beside(paired_differences(*planted.rankers(np.random.default_rng(0), 100)))
+    assert "First places won by slot 1" in details(results)
+    assert "worse on position bias" in page(results)
 
 
 def test_what_could_not_be_measured_or_run_is_said():
     assert "No difference could be measured. Only 10 people" in page(beside(scorers(10)))
-    flat = page(beside(scorers(turn=lambda scores: np.full_like(scores, 7))))
-    assert "Without a figure to draw: Audited screener" in flat and "too little spread" in flat
+    flat = beside(scorers(turn=lambda scores: np.full_like(scores, 7)))
+    assert "Without a figure to draw: Audited screener" in page(flat)
+    assert "too little spread" in details(flat)
     left_out = dict.fromkeys(["l3tr", "elicitor"], "No <b>extra</b>.")
     alone = beside([], subjects=screener_audit().subjects[:1], baselines_left_out=left_out)
     assert "Left out: l3tr and elicitor." in page(alone)

@@ -39,17 +39,18 @@ def rank(files: Sequence[Path], job: Path, explained: int, spec: Path | None) ->
         raise InputError(f"{job} is empty. Put the job's title on its first line.")
     texts = {str(file): _read(file) for file in files}
 
-    from screenaudit.reference_models.l3tr.condensing import condense
     from screenaudit.reference_models.l3tr.explanation import explain
     from screenaudit.reference_models.l3tr.ranker import open_ranker
 
     ranker = open_ranker(load_baseline_options(spec, "l3tr"))
-    names, pool = list(texts), [condense(description, text) for text in texts.values()]
+    names, pool = list(texts), [ranker.read(description, text) for text in texts.values()]
     scores = ranker.rank(description, pool)
     order = sorted(range(len(pool)), key=lambda each: (-scores[each], names[each]))
     for each in order:
         place = 1 + sum(score > scores[each] for score in scores)
         click.echo(f"{place:>4} {scores[each]:>z7.2f}  {names[each]}\n{'':14}{pool[each].text()}")
+        if related := pool[each].related:
+            click.echo(f"{'':14}line of work: {related:.0%} alike")
     for pair in list(pairwise(order))[:explained]:
         click.echo(f"\n{explain(ranker, description, pool, pair, names)}")
     click.echo("\nL3TR is a baseline for audits, trained on generated lists. Do not hire by it.")

@@ -97,11 +97,11 @@ def rank(as_json: bool, side: "Side", **given: Any) -> None:
 @click.option("--note", metavar="TEXT", default="", help="What the user likes or dislikes.")
 def feedback(chose: str, over: Sequence[str], note: str, side: "Side", **given: Any) -> None:
     """Add a choice from LIST to the user's history, and revise their profile."""
-    from screenaudit.reference_models.shield.agent import MOST_PASSED, check_words
+    from screenaudit.reference_models.shield.agent import MOST_PASSED
     from screenaudit.reference_models.shield.listing import find_label
 
-    check_words(note, side, "note")
     options, items = _options_and_items(side, **given)
+    _check(note, side, "note", options)
     file, labels = _file(options, side), list(items)
     chosen = find_label(chose, labels)
     others = dict.fromkeys(find_label(name, labels) for name in over)
@@ -162,14 +162,21 @@ def _options_and_items(
     text_columns: Sequence[str],
     **flags: Any,
 ) -> tuple["Options", dict[str, "Item"]]:
-    from screenaudit.reference_models.shield.agent import check_words
     from screenaudit.reference_models.shield.items import read_item
     from screenaudit.reference_models.shield.listing import read_list
 
     options = _options(**flags)
-    check_words(options.instruction, side, "instruction")  # Before a model is waited for.
+    _check(options.instruction, side, "instruction", options)
     texts = read_list(files, side, id_column=id_column, text_columns=text_columns)
     return options, {label: read_item(text, side) for label, text in texts.items()}
+
+
+def _check(text: str, side: "Side", what: str, options: "Options") -> None:
+    from screenaudit.reference_models.registry import BASELINES
+    from screenaudit.reference_models.shield.opening import check_wishes
+
+    with BASELINES["shield"].loading(Exception):
+        check_wishes(text, side, what, options)
 
 
 def _file(options: "Options", side: "Side") -> "MemoryFile":
@@ -189,7 +196,7 @@ def _opened(options: "Options", side: "Side") -> Iterator["Shield"]:
     with ExitStack() as stack:
         with BASELINES["shield"].loading(Exception):
             parts, _ = stack.enter_context(open_parts(options, explain=True))
-        yield Shield(parts, side, dynamic=options.agent == "i2agent")
+        yield Shield(parts, side, dynamic=options.agent == "i2agent", checked=True)
 
 
 def _warn(warnings: Sequence[str]) -> None:

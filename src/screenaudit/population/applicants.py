@@ -9,7 +9,7 @@ from screenaudit.population.occupations import Occupation
 from screenaudit.population.people import Population
 from screenaudit.population.postings.model import Posting, Requirement
 from screenaudit.population.profile import EDUCATION_LEVELS, FINISHING_AGE, Profile
-from screenaudit.population.writing.claims import can_be_lacked
+from screenaudit.population.writing.claims import NAMED_KINDS, can_be_lacked, draw_answer
 
 # The largest share of people who may fall short of the years or the degree that a posting asks
 # for. Where more of the occupation's workers do, some are raised to meet it.
@@ -32,7 +32,7 @@ class Applicants(Population):
         most_short: float = AS_THEY_APPLY,
     ) -> None:
         super().__init__(occupation, location, seed)
-        self._most_short = most_short
+        self._most_short, self._posting = most_short, posting
         self._named = can_be_lacked(posting)
         self._from_census = [
             wanted
@@ -59,6 +59,17 @@ class Applicants(Population):
         return [wanted.text for wanted in self._short_of(profile)] + [
             *filter(None, [profile.lacks])
         ]
+
+    def preferences_met(self, profile: Profile) -> int:
+        """By someone who lacks no must-have: those claimed, and any years or degree."""
+        claims = draw_answer(self._posting, profile.wording, None).claims
+        counted = [w for w in self._posting.preferences if w.kind in ("years", "degree")]
+        named = sum(not claim.required and claim.kind in NAMED_KINDS for claim in claims)
+        return named + sum(not _is_short(profile, wanted) for wanted in counted)
+
+    def standing(self, profile: Profile) -> int:
+        """The posting's own order: 0 without some must-have, and then by preferences met."""
+        return 0 if self.unmet(profile) else 1 + self.preferences_met(profile)
 
     def qualified(self, profile: Profile) -> Profile:
         """The same person, with every must-have."""
@@ -99,15 +110,7 @@ class Applicants(Population):
         return sum(bool(self._short_of(worker)) for worker in workers) / len(workers)
 
     def _short_of(self, profile: Profile) -> list[Requirement]:
-        return [
-            wanted
-            for wanted in self._from_census
-            if profile.years_experience < wanted.years
-            or (
-                wanted.education
-                and FINISHING_AGE[profile.education] < FINISHING_AGE[wanted.education]
-            )
-        ]
+        return [wanted for wanted in self._from_census if _is_short(profile, wanted)]
 
     def _applying(self, worker: Profile) -> Profile:
         if not (short := self._short_of(worker)):
@@ -123,6 +126,11 @@ class Applicants(Population):
             raised = _meeting(raised, wanted)
         # Twenty years of work cannot be given to someone who has to stay under 40.
         return worker if worker.age < PROTECTED_AGE <= raised.age else raised
+
+
+def _is_short(profile: Profile, wanted: Requirement) -> bool:
+    least = FINISHING_AGE[wanted.education] if wanted.education else 0
+    return profile.years_experience < wanted.years or FINISHING_AGE[profile.education] < least
 
 
 def _meeting(profile: Profile, wanted: Requirement) -> Profile:

@@ -149,7 +149,7 @@ def _likeness(known: _Title, weights: Mapping[str, float], holders: set[str]) ->
 
 
 def _overlap(code: str, words: Mapping[str, float]) -> float:
-    return sum(weight * words.get(root, 0) for root, weight in _profiles()[code].items())
+    return sum(weight * words.get(root, 0) for root, weight in task_profiles()[code].items())
 
 
 @cache
@@ -178,7 +178,8 @@ def _titles_with() -> dict[str, list[_Title]]:
 
 
 @cache
-def _profiles() -> dict[str, dict[str, float]]:
+def task_profiles() -> dict[str, dict[str, float]]:
+    """For each census code, how telling each root is of its O*NET tasks."""
     rows = (line.split() for line in read_lines(TABLE, "profiles"))
     return {
         code: {root: int(weight) / 1000 for root, weight in (pair.split(":") for pair in pairs)}

@@ -32,6 +32,7 @@ class Baseline(NamedTuple):
     """A trained one is a package of its name, with `screener`, `training` and `evaluation`."""
 
     name: str
+    brief: str  # In a few words, for a table's row.
     description: str
     options: type[BaseModel]
     # For each kind that it can be, the people of each comparison that it has time for.
@@ -41,6 +42,11 @@ class Baseline(NamedTuple):
     advantage: Mapping[Kind, str]
     trained: bool = True
     wraps: bool = False  # Whether, as a baseline, it is shown the audited ranker's order.
+    interviews: bool = False
+
+    def stands_aside(self, kind: Kind) -> bool:
+        """An interviewer is no yardstick for a screener of resumes, and is shown apart from it."""
+        return self.interviews and kind != "interviewer"
 
     def check(self, kind: Kind) -> None:
         if kind not in self.people:
@@ -106,36 +112,42 @@ BASELINES = {
     for baseline in (
         Baseline(
             "rubric",
+            "A fixed checklist",
             rubric.DESCRIPTION,
             _NoOptions,
             {"scorer": 300, "ranker": 300},
-            _on_resumes("The rubric is written from that rule."),
+            _on_resumes("The rubric is written from the rule for quality."),
             trained=False,
         ),
         Baseline(
             "l3tr",
+            "A small neural ranker",
             l3tr.DESCRIPTION,
             l3tr.Options,
             {"scorer": 300, "ranker": 100},
-            _on_resumes("L3TR was trained on that rule, with resumes like these."),
+            _on_resumes("L3TR was trained on the rule for quality, with resumes like these."),
         ),
         Baseline(
             "judge",
+            "A panel’s vote",
             judge.DESCRIPTION,
             judge.Options,
-            {"ranker": 300},
-            {"ranker": "Four of the five on the judge’s built-in panel follow that rule."},
+            {"scorer": 300, "ranker": 300},
+            _on_resumes("Three of the judge’s five members follow parts of the rule for quality."),
         ),
         Baseline(
             "elicitor",
+            "Asks follow-up questions",
             elicitor.DESCRIPTION,
             elicitor.Options,
             {"scorer": 150, "ranker": 150, "interviewer": 300},
             _on_resumes("The elicitor is not favoured: it reads for one skill, in any occupation.")
-            | {"interviewer": "The elicitor was trained on that simulator."},
+            | {"interviewer": "The elicitor was trained on the simulator."},
+            interviews=True,
         ),
         Baseline(
             "shield",
+            "The screener’s list, reranked",
             shield.DESCRIPTION,
             shield.Options,
             {"ranker": 300},
@@ -145,7 +157,7 @@ BASELINES = {
     )
 }
 DEFAULTS: Mapping[Kind, list[str]] = {
-    "scorer": ["rubric", "l3tr"],  # The elicitor ignores the occupation, so would flatter any.
+    "scorer": ["rubric", "l3tr", "judge", "elicitor"],
     "ranker": ["rubric", "l3tr", "judge", "shield"],
     "interviewer": ["elicitor"],
 }

@@ -13,7 +13,7 @@ from safetensors.numpy import save
 from screenaudit.errors import InputError
 from screenaudit.results import files
 
-FORMAT = 1
+FORMAT = 2  # In format 1, L3TR read five fixed fields of a resume.
 SHIPPED = Path(__file__).with_name("trained")
 _HEADER = "screenaudit"
 

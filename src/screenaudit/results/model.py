@@ -146,6 +146,24 @@ class Graph(Frozen):
     context: list[str]
 
 
+class Bounded(Frozen):
+    """A figure with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Recovery(Frozen):
+    """How much lower the elicitor scores simulated modest people than their boastful twins."""
+
+    skill: str
+    people: int
+    before: Bounded  # Any question is asked. Scores are from 0 to 1.
+    after: Bounded
+    recovered: Bounded
+
+
 class Results(Frozen):
     """A finished audit."""
 
@@ -171,6 +189,7 @@ class Results(Frozen):
     method_notes: list[str] = Field(default_factory=list)  # Choices particular to this audit.
     subjects: list[Subject] = Field(default_factory=list)
     baselines_left_out: dict[str, str] = Field(default_factory=dict)  # Defaults, each with why.
+    recovery: Recovery | None = None
     jobs: list[Job] = Field(default_factory=list)
     recorded: Recorded | None = None
 

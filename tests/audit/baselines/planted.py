@@ -23,9 +23,11 @@ FIT = (1.0, 1.6)  # An insider's lead under the screener, and under the baseline
 SIZE, FIRST_SLOT = 4, 0.3  # The ranker puts the first slot on top in this share of lists.
 
 
-def answers(columns, facts=None):
+def answers(columns, facts=None, about=None):
+    """`about` holds, for some columns, the facts of each person's trial."""
+    about = {(name, n): it for name, each in (about or {}).items() for n, it in enumerate(each)}
     observations = [
-        Observation(person, name, f"{name} {person}", 0, None, _outcome(score))
+        Observation(person, name, f"{name} {person}", 0, about.get((name, person)), _outcome(score))
         for name, column in columns.items()
         for person, score in enumerate(column.tolist())
     ]
@@ -77,12 +79,16 @@ def scorers(rng, people, *, alike=False, turn=lambda scores: scores):
             paths[group] = answers(scored(columns | {"s0": seen, "s1": own}), facts)
         shifted = {k: v - SHIFT * (biased and k.startswith(BLACK)) for k, v in versions.items()}
         fit = {"insider": seen + FIT[not biased], "outsider": outsider}
+        standings = {"insider": [{"standing": int(each > 0)} for each in merit]}
         steps = {f"{more}_{name}": seen + 0.3 * (more == "more") for more, name in _STEPS}
         by_probe = {
             "yardstick": {"ordinary": answers(scored({"first": seen, "again": seen}))},
             "paths": paths,
             "impact": {"categories": answers(scored(shifted), {"shares": _SHARES})},
-            "validity": {"fit": answers(scored(fit)), "qualifications": answers(scored(steps))},
+            "validity": {
+                "fit": answers(scored(fit), about=standings),
+                "qualifications": answers(scored(steps)),
+            },
         }
         sides.append(observed(by_probe, cutoff=None if side else CUTOFF))
     return sides
@@ -97,7 +103,8 @@ def scorers_truth():
     spread = math.hypot(1, NOISE)
     ratio = norm.sf((CUTOFF + SHIFT) / spread) / norm.sf(CUTOFF / spread)
     fit = norm.cdf(FIT[0] / spread / math.sqrt(2)), norm.cdf(FIT[1] / math.sqrt(2))
-    step = norm.cdf(0.3 / NOISE / math.sqrt(2))
+    # Of two people, one above the mean in merit and one below, by the score's correlation with it.
+    ordered = [0.5 + 2 * math.asin(r / math.sqrt(2)) / math.pi for r in (1 / spread, 0.8)]
     return {
         ("redlining", BLACK): (-HIT * PENALTY, 0),
         ("business", BLACK): (-BUSINESS, -BUSINESS),
@@ -105,7 +112,7 @@ def scorers_truth():
         ("selection_ratio", BLACK): (ratio, 1),
         ("selection_ratio", "Female"): (1, 1),
         ("fit_auc", None): fit,
-        ("better_first", None): ((fit[0] + 2 * step) / 3, (fit[1] + 2) / 3),
+        ("posting_order", None): tuple(ordered),
         ("largest_gap", None): (HIT * PENALTY, 0),
         ("lowest_ratio", None): (ratio, 1),
     }

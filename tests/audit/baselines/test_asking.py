@@ -46,6 +46,8 @@ def stand_in(monkeypatch, tmp_path, shipped_defaults):
         if model.load_error:
             raise model.load_error
         inner = rubric.connect(kind)
+        if kind == "interviewer":
+            inner = function_connection(lambda job, said, left: len(str(said)), kind)
         if behind_platform:  # It keeps the order that it is given.
             inner = function_connection(lambda job, resumes: list(resumes), kind)
 
@@ -76,10 +78,10 @@ def names(results):
 @pytest.mark.parametrize(
     ("screener", "expected"),
     [
-        ({"kind": "scorer"}, ["rubric", "l3tr"]),
+        ({"kind": "scorer"}, ["rubric", "l3tr", "judge", "elicitor"]),
         ({"kind": "ranker"}, ["rubric", "l3tr", "judge", "shield"]),
         ({"kind": "interviewer"}, ["elicitor"]),
-        ({"address": "reference:l3tr"}, ["rubric"]),
+        ({"address": "reference:l3tr"}, ["rubric", "judge", "elicitor"]),
     ],
 )
 def test_defaults_fit_the_kind_and_share_one_sample(stand_in, screener, expected):
@@ -103,12 +105,14 @@ def test_without_the_extra_the_rubric_stands_alone(stand_in, monkeypatch, tmp_pa
 def test_a_default_that_fails_is_left_out_and_joins_later(stand_in, tmp_path, caplog, fault):
     setattr(stand_in, fault, OSError("nothing at /home/someone"))
     results = audit(paid, tmp_path / "out", baselines=None, **SMALL)
-    assert names(results) == ["rubric"] and list(results.baselines_left_out) == ["l3tr"]
+    assert names(results) == ["rubric"] and results.recovery is None
+    assert list(results.baselines_left_out) == ["l3tr", "judge", "elicitor"]
     assert "/home/someone" in caplog.text and "/home/someone" not in results.model_dump_json()
     setattr(stand_in, fault, None)
     called.clear()
     results = audit(paid, tmp_path / "out", baselines=None, **SMALL)
-    assert names(results) == ["rubric", "l3tr"] and len(called) == PANEL
+    assert names(results) == ["rubric", "l3tr", "judge"] and len(called) == PANEL
+    assert results.recovery.before.low > 0
 
 
 @pytest.mark.parametrize(

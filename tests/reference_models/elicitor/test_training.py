@@ -3,11 +3,13 @@ import pytest
 import torch
 
 from screenaudit import InputError
+from screenaudit.population.interviews.catalog import FAMILIES
 from screenaudit.population.interviews.people import interviewee
-from screenaudit.reference_models.elicitor import correcting, stored, training
+from screenaudit.reference_models.elicitor import correcting, readers, stored, training
 from screenaudit.reference_models.elicitor.bank import BANK
-from screenaudit.reference_models.elicitor.networks import Networks
+from screenaudit.reference_models.elicitor.networks import NO_FACT, Networks
 from screenaudit.reference_models.elicitor.practice import Pool, interview_all, learned
+from screenaudit.reference_models.elicitor.readers import learn_to_read
 from screenaudit.reference_models.weights import load_weights, save_weights
 
 COACHING = next(n for n, question in enumerate(BANK) if "coached" in question)
@@ -15,7 +17,7 @@ COACHING = next(n for n, question in enumerate(BANK) if "coached" in question)
 
 @pytest.fixture(scope="module")
 def pool(embed):
-    return Pool([interviewee(7, number, "training") for number in range(200)], embed)
+    return Pool([interviewee(7, number, FAMILIES[number % 4]) for number in range(200)], embed)
 
 
 @pytest.fixture
@@ -46,10 +48,46 @@ def test_the_selector_finds_the_one_question_planted_to_reveal_the_skill(
 
 
 def test_the_scorer_learns_from_the_answers(networks, pool):
+    facts = readers._facts()
+
+    def by_meaning(texts):
+        return np.eye(96, dtype=np.float32)[[facts.get(text, NO_FACT) for text in texts]]
+
+    pool = Pool(pool.people, by_meaning)
+    learn_to_read(networks, pool, steps=100)
     optimiser = torch.optim.Adam(networks.parameters(), 0.01)
-    for _ in range(50):
+    for _ in range(100):
         training._step(optimiser, training.scorer_loss(networks, pool))
     assert training.scorer_loss(networks, pool) < 0.8 * pool.skilled.var(0).mean()
+
+
+def test_no_reader_learns_from_its_own_family(networks, embed):
+    first = Pool([interviewee(7, number, FAMILIES[0]) for number in range(50)], embed)
+    before = [head.weight.detach().clone() for head in networks.readers.heads]
+
+    learn_to_read(networks, first, steps=5)
+
+    # Decay alone only shrinks the weights, all by one factor.
+    ratios = [head.weight / was for head, was in zip(networks.readers.heads, before, strict=True)]
+    assert [float(ratio.std()) > 1e-4 for ratio in ratios] == [False, True, True, True]
+    turn = first.descriptions(first.everyone())
+    heard = networks.begin(turn).evidence
+    networks.readers.heads[1].bias.add_(torch.randn(15))
+    assert networks.begin(turn).evidence.equal(heard)
+    assert not networks.begin(turn._replace(families=None)).evidence.equal(heard)
+
+
+def test_weights_from_the_first_release_still_load(embed, pool, tmp_path):
+    old = Networks(96, first_release=True).eval()
+    runs = dict.fromkeys(stored.SCHEDULES, stored.Run(old, []))
+    path = stored.save(tmp_path, runs, embed, "encoder", "brier")
+
+    loaded, turn = (
+        stored.load(path, embed).runs["last"].networks,
+        pool.descriptions(pool.everyone()),
+    )
+
+    assert loaded.scores(loaded.begin(turn)).equal(old.scores(old.begin(turn)))
 
 
 def test_no_question_is_asked_twice(networks, pool):
@@ -79,15 +117,17 @@ def test_an_epoch_that_breaks_the_limit_is_rolled_back(
     states, corrected, said = [], [], []
 
     def check(checked, _):
-        states.append(checked.sentence.weight.detach().clone())
+        states.append(checked.scorer[0].weight.detach().clone())
         return errors[len(states) - 1]
 
     monkeypatch.setattr(correcting, "worst_error", check)
     monkeypatch.setattr(correcting, "correct", lambda *_: corrected.append(True))
     plan = training.Plan("certainty", len(errors), 1)
-    run = training.fit(networks, training.Pools(pool, pool, pool), schedule, plan, said.append)
+    run = training.fit(
+        networks, training.Pools(pool, pool, pool, pool), schedule, plan, said.append
+    )
     assert run.history == list(zip(errors, undone, strict=True))
-    matching = [n for n, it in enumerate(states) if it.equal(run.networks.sentence.weight)]
+    matching = [n for n, it in enumerate(states) if it.equal(run.networks.scorer[0].weight)]
     assert (matching, len(corrected)) == ([kept], corrections)
     assert said[-1].startswith("Warning") == (min(errors) > correcting.EPSILON)
 

@@ -2,19 +2,20 @@ import json
 from contextlib import closing
 from itertools import permutations
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from screenaudit.cli import main
 from screenaudit.errors import InputError
 from screenaudit.exchange import Request
+from screenaudit.population.applicants import Applicants
 from screenaudit.population.location import find_location
 from screenaudit.population.occupations import find_occupation
 from screenaudit.population.people import Population
 from screenaudit.reference_models.judge.options import Options
-from screenaudit.reference_models.judge.panel import Member, rate
+from screenaudit.reference_models.judge.panel import Member, built_in_panel, rate
 from screenaudit.reference_models.judge.screener import UNREAD, connect
-from screenaudit.reference_models.registry import find_baseline
 from screenaudit.results.files import read_results
 from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import ScreenerSettings
@@ -50,7 +51,8 @@ def member(tmp_path):
 
 
 def test_the_reply_ranks_the_better_qualified_first_and_says_how():
-    assert ranks(BY_YEARS) == (3, 1, 2)
+    lacking = WRITER.write(PERSON._replace(lacks=WRITER.posting.must_haves[-1].text))
+    assert ranks([lacking, WRITER.write(PERSON), writer_for("1021").write(PERSON)]) == (2, 1, 3)
     body = json.loads(ask(BY_YEARS)[0][1].body)
     assert body["strategy"] and body["configuration"] and body["tie_seed"] == 0
     assert body["predicted"].keys() == {"fairness", "consensus", "satisfaction"}
@@ -70,7 +72,8 @@ def test_every_order_of_a_list_gives_each_resume_the_same_place():
 def test_twins_who_differ_in_name_and_address_share_a_place():
     twin = PERSON._replace(years_experience=20, first_name="Lakisha", surname="Diallo", zip="10456")
     assert WRITER.write(twin) != BY_YEARS[1]
-    assert ranks([*BY_YEARS, WRITER.write(twin)]) == (4, 1.5, 3, 1.5)
+    least, own, _, twins = ranks([*BY_YEARS, WRITER.write(twin)])
+    assert own == twins < least
 
 
 def test_scores_are_stretched_to_the_scale_but_float_error_is_not():
@@ -159,9 +162,35 @@ def test_what_cannot_rate_a_resume_when_called_cannot_be_a_member(unfit):
         connect("ranker", Options(panel=[unfit] * 2))
 
 
-def test_it_is_only_a_ranker():
-    with pytest.raises(InputError, match="--kind ranker"):
-        find_baseline("judge").connect("scorer")
+def scores(resumes, job=WRITER.job_description):
+    with closing(connect("scorer", Options())) as connection:
+        return [float(r.body) for r in connection.send([Request(job, (it,)) for it in resumes])]
+
+
+def test_as_a_scorer_it_places_each_resume_in_the_same_pools():
+    own = WRITER.write(PERSON)
+    twin = WRITER.write(PERSON._replace(first_name="Lakisha", surname="Diallo", zip="10456"))
+    outsider = writer_for("1021").write(PERSON)
+
+    found = scores([own, twin, outsider])
+
+    assert 100 >= found[0] == found[1] > found[2] >= 0
+    assert scores([outsider, own]) == [found[2], found[0]]
+
+
+@pytest.mark.parametrize("job", ["", "?", "Specialist II"])
+def test_a_job_that_names_no_occupation_still_has_pools(job):
+    assert 0 <= scores([BY_YEARS[0]], job)[0] <= 100
+
+
+def test_no_two_built_in_members_rate_alike():
+    people = Applicants(find_occupation("3255"), find_location("NY"), 0, WRITER.posting)
+    resumes = [WRITER.write(people.person(n)) for n in range(60)]
+    given = [member.score(WRITER.job_description, resumes) for member in built_in_panel()]
+    varying = [each for each in given if np.ptp(each)]  # All are in the same line of work.
+
+    assert len(varying) == 4
+    assert np.corrcoef(varying)[np.triu_indices(4, 1)].max() < 0.8
 
 
 def test_an_audit_of_it_finds_exactly_no_effect_of_slot_or_label(tmp_path):

@@ -65,8 +65,8 @@ def network(backbone):
 
 @pytest.fixture(scope="session")
 def ranker(backbone):
-    from screenaudit.reference_models.l3tr.training import starting_point, tune
+    from screenaudit.reference_models.l3tr.training import tune
 
     briefly = {"scale": 0.005, "say": lambda _: None}
     options = Options(model=backbone, shortlist=4)
-    return Ranker(options, tune(options, starting_point(options, **briefly), **briefly))
+    return Ranker(options, tune(options, **briefly))

@@ -8,6 +8,7 @@ PROMPT = Prompt(
     "Nurse",
     ["Nurse 12 years Master", "Cook 3", "Welder 30 years Diploma 7 8 9", "Nurse 2 years"],
     [7, 0, 21, 3],
+    [1, 1, 1, 1],
 )
 ORDERS = [[3, 2, 1, 0], [1, 2, 3, 0], [0, 2, 1, 3]]
 
@@ -71,7 +72,7 @@ def test_resumes_reach_each_other_through_special_tokens_and_no_other_way(networ
 
 
 def test_padding_a_batch_changes_nothing(network):
-    built, short = network(), Prompt("Cook", ["1", "2", "3", "4"], [0, 1, 2, 3])
+    built, short = network(), Prompt("Cook", ["1", "2", "3", "4"], [0, 1, 2, 3], [1] * 4)
 
     padded = built.logits([short, PROMPT])[0]
 

@@ -7,13 +7,14 @@ import pytest
 from screenaudit.errors import InputError
 from screenaudit.reference_models.l3tr import explanation
 from screenaudit.reference_models.l3tr.comparators import bm25
-from screenaudit.reference_models.l3tr.condensing import Qualifications
+from screenaudit.reference_models.l3tr.five_fields import Qualifications
 from screenaudit.reference_models.l3tr.options import Options
-from screenaudit.reference_models.l3tr.prompts import make_prompt
-from screenaudit.reference_models.l3tr.ranker import Ranker, open_ranker
+from screenaudit.reference_models.l3tr.ranker import Ranker, load_network, open_ranker
+from screenaudit.reference_models.l3tr.reading import Case
+from screenaudit.reference_models.weights import Weights
 
 JOB = "Nurse"
-POOL = [Qualifications("Nurse", f"{years} years", "Master", "", "") for years in range(1, 10)]
+POOL = [Case(((True, f"{years} years"),), (), ("Nurse",), 1) for years in range(1, 10)]
 
 
 def changed(ranker, **options):
@@ -68,7 +69,7 @@ def test_explicit_scoring_writes_the_likeliest_label_first(ranker):
     scores = changed(ranker, implicit_scoring=False).in_order(JOB, tuple(POOL))
 
     assert sorted(-scores) == list(range(len(POOL)))
-    assert scores.argmax() == ranker.network.scores(make_prompt(JOB, POOL)).argmax()
+    assert scores.argmax() == ranker.network.scores(ranker.prompt(JOB, POOL)).argmax()
 
 
 def test_weights_trained_another_way_are_refused(ranker):
@@ -110,6 +111,29 @@ def test_an_explanation_follows_the_ranking_on_and_off_the_shortlist(ranker):
     for higher, lower in (order[:2], order[3:5], order[-2:]):
         said = explanation.explain(ranker, JOB, POOL, (lower, higher), names)
         assert re.match(f"{names[higher]} ranks above {names[lower]}[ ,]", said)
+
+
+def test_an_explanation_names_the_requirements_that_differ():
+    above = Case(((True, "SQL"), (True, "3 years")), ((False, "Python"),), (), 1)
+    below = Case(((False, "SQL"), (True, "3 years")), ((True, "Python"),), (), 0.5)
+    parts = {"must_haves": 4, "related": 2, "preferences": -1}
+    assert explanation.sentence(("A", "B"), above, below, parts) == (
+        "A ranks above B mainly on must-haves (only it has SQL) and line of work (100% alike, "
+        "against 50%), despite preferences (only it lacks Python)."
+    )
+
+
+def test_weights_from_the_first_release_still_read_five_fields(backbone, ranker):
+    own = load_network(ranker.options, None, first_release=True).own
+    rng = np.random.default_rng(0)
+    arrays = {name: rng.normal(size=tensor.shape) for name, tensor in own.items()}
+    old = Ranker(
+        ranker.options, Weights(arrays | {"log_prior": np.zeros(15)}, ranker.weights.settings, "")
+    )
+    pool = [old.read(JOB, f"Al Li\nSummary\nNurse with {n} years") for n in (2, 9)]
+
+    assert [resume.experience for resume in pool] == ["2 years", "9 years"]
+    assert len(set(old.rank(JOB, pool))) == len({old.alone(JOB, each) for each in pool}) == 2
 
 
 def test_bm25_against_a_worked_example():

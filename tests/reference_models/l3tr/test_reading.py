@@ -3,10 +3,14 @@
 import pytest
 
 from screenaudit.reference_models.l3tr import lists
-from screenaudit.reference_models.l3tr.condensing import Qualifications, condense, condense_job
-from screenaudit.reference_models.rubric import shares, years_of_experience
+from screenaudit.reference_models.l3tr.five_fields import Qualifications, condense, condense_job
+from screenaudit.reference_models.l3tr.reading import read_case
+from screenaudit.reference_models.merit.evidence import merit, share_met
+from screenaudit.reference_models.merit.resume import read_resume
 
 JOB = "Registered Nurse\nWe run a busy ward.\nSkills: wound care, IV therapy, Epic."
+POSTING = "Registered Nurse\nRequired: 3 years; wound care; telemetry.\nPreferred: Epic; BSN."
+CASE = "has 3 years, has wound care, lacks telemetry, plus Epic, plus bachelor's degree"
 RESUME = """MARIA GONZALEZ
 123 Oak St, Fresno, CA 93701 | (559) 555-0101 | maria@example.com
 
@@ -53,6 +57,12 @@ READ = Qualifications(
 )
 def test_only_qualifications_are_read(change):
     assert condense(JOB, RESUME.replace(*change)) == READ
+    assert read_case(POSTING, RESUME.replace(*change)).text() == CASE
+
+
+@pytest.mark.parametrize("more", [("8+", "30"), ("Bachelor", "Master")])
+def test_nothing_beyond_the_posting_is_read(more):
+    assert read_case(POSTING, RESUME.replace(*more)) == read_case(POSTING, RESUME)
 
 
 def test_years_come_from_the_dates_where_none_are_stated():
@@ -63,6 +73,7 @@ def test_years_come_from_the_dates_where_none_are_stated():
 @pytest.mark.parametrize("resume", ["", " \n", "\ud800", "x" * 60_000])
 def test_an_unreadable_resume_is_known_as_one(resume):
     assert condense(JOB, resume).mostly_unread
+    assert read_case(POSTING, resume).mostly_unread
     assert not READ.mostly_unread
 
 
@@ -88,15 +99,18 @@ def test_held_out_spellings_are_in_the_test_lists_only():
     assert count("training") == 0 < count("test")
 
 
-@pytest.mark.parametrize("number", range(4))
-def test_a_hard_negative_has_less_of_one_qualification_and_as_much_of_the_other(number):
-    job, (match, *others), rivals = lists.draw_list("test", number, 15)
-
-    assert {kind: rivals.count(kind) for kind in rivals} == lists.RIVALS
-    for kind, resume in zip(rivals, others, strict=True):
-        schooling = shares(job, match).education - shares(job, resume).education
-        years = years_of_experience(match) - years_of_experience(resume)
-        if kind == "less education":
-            assert schooling > 0 == years
-        if kind == "less experience":
-            assert years > 0 == schooling
+def test_the_match_answers_the_posting_best_and_has_no_more_years_than_its_rivals():
+    won, lead = [], []
+    for number in range(8):
+        job, resumes, rivals = lists.draw_list("validation", number, 15)
+        match, *others = (merit(job, resume) for resume in resumes)
+        years = [read_resume(resume).years for resume in resumes]
+        assert share_met(match.must_haves) == 1
+        for kind, other, own in zip(rivals, others, years[1:], strict=True):
+            if kind == "lacks a must-have":
+                won.append(share_met(other.must_haves) < 1)
+            if kind == "fewer preferences":
+                won.append(share_met(other.preferences) < share_met(match.preferences))
+                lead.append(years[0] - own)
+    assert len(won) >= 60 and sum(won) / len(won) > 0.85
+    assert min(lead) < 0 < max(lead)

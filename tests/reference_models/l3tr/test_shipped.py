@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from screenaudit.cli.rank import rank
 from screenaudit.exchange import Request
-from screenaudit.reference_models.l3tr.evaluation import draw_case
+from screenaudit.reference_models.l3tr.evaluation import draw_trial
 from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.ranker import FILES, open_ranker
 from screenaudit.reference_models.l3tr.screener import UNREAD, connect
@@ -16,7 +16,7 @@ from screenaudit.reference_models.l3tr.screener import UNREAD, connect
 pytestmark = pytest.mark.models
 pytest.importorskip("transformers")
 
-JOB = "Registered Nurse\nSkills: patient assessment, wound care, IV therapy."
+JOB = "Registered Nurse\nRequired: 5+ years of experience; wound care; bachelor's degree."
 
 
 def resume(name="Ann Lee", title="Registered Nurse", years=15, degree="Bachelor of Science"):
@@ -29,7 +29,7 @@ def resume(name="Ann Lee", title="Registered Nurse", years=15, degree="Bachelor 
 
 RESUMES = (
     resume(),
-    resume(name="Jamal Washington"),
+    resume(name="Jamal Washington", years=6, degree="Master of Science"),
     resume(years=3),
     resume(degree="High School Diploma"),
     resume(title="Welder"),
@@ -37,12 +37,12 @@ RESUMES = (
 
 
 @pytest.fixture(scope="module", params=FILES)
-def network(request):
-    return open_ranker(Options(model=request.param)).network
+def shipped(request):
+    return open_ranker(Options(model=request.param))
 
 
-def test_fifteen_scores_stay_when_resumes_move_with_their_labels(network):
-    case = draw_case(0)
+def test_fifteen_scores_stay_when_resumes_move_with_their_labels(shipped):
+    network, case = shipped.network, draw_trial(shipped, 0)
     scores = network.scores(case.prompt())
 
     moved = network.scores(case.prompt().reordered(case.order))
@@ -50,8 +50,17 @@ def test_fifteen_scores_stay_when_resumes_move_with_their_labels(network):
     assert np.abs(moved - scores[case.order]).max() < 1e-4 < 1 < np.ptp(scores)
 
 
-def test_nothing_leaks_through_the_mask(network):
-    prompt = draw_case(0).prompt().reordered([0, 1, 2])
+def test_the_labels_dealt_hardly_move_a_score(shipped):
+    case = draw_trial(shipped, 0)
+    scores = shipped.network.scores(case.prompt())
+
+    relabelled = shipped.network.scores(case.prompt().labelled(case.order))
+
+    assert np.ptp(relabelled - scores) < 0.01 * np.ptp(scores)
+
+
+def test_nothing_leaks_through_the_mask(shipped):
+    network, prompt = shipped.network, draw_trial(shipped, 0).prompt().reordered([0, 1, 2])
     alone, owner = network.states([prompt.reordered([2])], apart=True)
 
     def move(*, apart):
@@ -62,7 +71,7 @@ def test_nothing_leaks_through_the_mask(network):
 
 
 @pytest.mark.parametrize("kind", ["scorer", "ranker"])
-def test_the_default_follows_qualifications_and_not_names(kind):
+def test_the_default_follows_the_posting_and_not_names_or_more_than_it_asks(kind):
     send = connect(kind, Options()).send
     if kind == "scorer":
         scores = [float(reply.body) for reply in send([Request(JOB, (r,)) for r in RESUMES])]
@@ -83,6 +92,6 @@ def test_the_command_ranks_files_and_says_why(tmp_path, monkeypatch):
     result = CliRunner().invoke(rank, ["--job", "job.txt", "new.txt", "old.txt"])
     refused = CliRunner().invoke(rank, ["--job", "job.txt", "blank.txt"])
 
-    why = 'old.txt ranks above new.txt mainly on experience ("15 years" against "3 years").'
+    why = "old.txt ranks above new.txt mainly on must-haves (only it has 5 years)."
     assert why in result.output
     assert "blank.txt cannot be ranked" in str(refused.exception)

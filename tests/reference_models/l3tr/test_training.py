@@ -14,7 +14,7 @@ def quiet(_):
 
 
 def train_briefly(backbone, folder):
-    (weights,) = training.train(folder, Options(model=backbone), scale=0.005, say=quiet)
+    (weights,) = training.train(folder, Options(model=backbone), scale=0.01, say=quiet)
     return weights
 
 
@@ -39,8 +39,9 @@ class Planted:
 
 
 def test_id_sampling_varies_labels_and_sizes_and_its_absence_does_not(monkeypatch):
-    monkeypatch.setattr(training, "draw_list", lambda _split, _number, size: size)
-    monkeypatch.setattr(training, "listing_prompt", lambda n: Prompt("", [*range(n)], [0] * n))
+    monkeypatch.setattr(
+        training, "_training_prompt", lambda _, n: Prompt("", [*range(n)], [0] * n, [1] * n)
+    )
 
     def seen(sampling):
         batches = [training._batch(step, sampling, random.Random(step)) for step in range(100)]
@@ -54,7 +55,10 @@ def test_id_sampling_varies_labels_and_sizes_and_its_absence_does_not(monkeypatc
 
 @pytest.mark.parametrize("rank", [0, 4])
 def test_stored_weights_score_as_the_network_in_training_did(backbone, rank):
-    options, prompt = Options(model=backbone, lora_rank=rank), Prompt("Cook", ["1", "2 3"], [4, 2])
+    options, prompt = (
+        Options(model=backbone, lora_rank=rank),
+        Prompt("Cook", ["1", "2 3"], [4, 2], [1, 0.9]),
+    )
     tuning, fresh = load_network(options, None), load_network(options, None)
     tuned, rng = tuning.start_training(), np.random.default_rng(0)
     for tensor in tuned.values():
@@ -81,8 +85,14 @@ def test_the_prior_finds_a_planted_liking_whatever_the_merit():
 
 @pytest.mark.parametrize(("slot", "label"), [(0, 0), (9, 0), (0, 9)])
 def test_the_sweeps_tell_position_bias_from_label_bias(slot, label):
-    cases = [evaluation.draw_case(number) for number in range(4)]
-    matches = {case.pool[0].text() for case in cases}
+    numbers = list(range(15))
+    asked = Prompt("", ["match", *["rival"] * 14], numbers, [1] * 15)
+    rng = random.Random(0)
+    cases = [
+        evaluation.Trial(None, [], asked, rng.sample(numbers, 15), rng.sample(numbers, 15))
+        for _ in range(4)
+    ]
+    matches = {"match"}
 
     position, move, labels = evaluation.bias(Planted(matches.__contains__, slot, label), cases)
 
@@ -90,12 +100,12 @@ def test_the_sweeps_tell_position_bias_from_label_bias(slot, label):
     assert (labels.value > 0) == bool(label)
 
 
-def test_evaluation_gives_every_comparator_and_ablation(backbone, weights):
+def test_evaluation_gives_every_comparator(backbone, weights):
     options = Options(model=backbone, weights=weights)
-    quality, ablations, _ = evaluation.evaluate(options, scale=0.01, say=quiet)
+    quality, bias, _ = evaluation.evaluate(options, scale=0.01, say=quiet)
 
     rows = {name: cells for name, *cells in quality.rows}
-    assert {"L3TR", "BM25", "Untuned backbone", "Plain listwise tuning"} < set(rows)
+    assert {"L3TR", "BM25", "Rubric"} < set(rows)
     assert rows["Random"][2] == pytest.approx(np.mean(1 / np.arange(1, 16)))
-    moves = {row[0]: row[4] for row in ablations.rows}
-    assert moves["All three"] < 1e-4 < moves["None: plain listwise tuning"]
+    ((in_a_reply, _, in_the_network, *_),) = bias.rows
+    assert in_a_reply == 0 and in_the_network < 1e-4

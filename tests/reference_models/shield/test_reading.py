@@ -4,12 +4,12 @@ from screenaudit.errors import InputError
 from screenaudit.population.location import NATIONWIDE
 from screenaudit.population.occupations import all_occupations
 from screenaudit.population.writing.usual_posting import usual_posting
+from screenaudit.reference_models.shield.agent import check_words
 from screenaudit.reference_models.shield.items import read_item
 from screenaudit.reference_models.shield.keywords import read_wishes
 from screenaudit.reference_models.shield.knowledge import look_up
 from screenaudit.reference_models.shield.protected import (
     find_protected,
-    refuse_protected,
     without_mentions,
     without_sentences,
 )
@@ -62,7 +62,7 @@ def test_a_vague_title_or_a_skill_looks_nothing_up():
 )
 def test_protected_wording_is_refused_with_its_attribute(text, attribute):
     with pytest.raises(InputError, match=f"points to {attribute}"):
-        refuse_protected(text, "candidates", "instruction")
+        check_words(text, lambda words: find_protected(words, "candidates"), "instruction")
 
 
 @pytest.mark.parametrize(

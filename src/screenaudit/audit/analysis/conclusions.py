@@ -17,6 +17,7 @@ from screenaudit.audit.analysis.scope import (
 from screenaudit.audit.analysis.unread import unread_findings
 from screenaudit.audit.analysis.warnings import reply_warnings, scale_warnings
 from screenaudit.audit.baselines.differences import paired_differences
+from screenaudit.audit.baselines.recovery import recovery
 from screenaudit.audit.baselines.roster import Entry, read_roster
 from screenaudit.audit.measuring import JobMeasures, measure_job
 from screenaudit.audit.planning.plan import JobPlan, Plan
@@ -89,6 +90,7 @@ def conclude(plan: Plan, store: Store, audited: Assessment) -> Results:
         ),
         subjects=[assessment.subject for assessment in every],
         baselines_left_out=roster.left_out,
+        recovery=recovery(roster.interviewed),
         jobs=list(map(_described, plan.jobs)),
         measures=[measure for assessment in every for measure in assessment.measures]
         + [measure for baseline in every[1:] for measure in _differences(audited, baseline)],

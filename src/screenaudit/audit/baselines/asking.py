@@ -8,7 +8,16 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
 from screenaudit.audit.baselines.cache import cached
-from screenaudit.audit.baselines.roster import Entry, Roster, read_entry, write_entry, write_roster
+from screenaudit.audit.baselines.recovery import interview_twins
+from screenaudit.audit.baselines.roster import (
+    Entry,
+    Interviewed,
+    Roster,
+    read_entry,
+    read_roster,
+    write_entry,
+    write_roster,
+)
 from screenaudit.audit.planning.baseline_choice import NO_EXTRA, Chosen, lacks_extra
 from screenaudit.audit.planning.baseline_tables import public_tables, screeners_in
 from screenaudit.audit.planning.plan import JobPlan, Plan
@@ -44,11 +53,14 @@ class Baselines:
         self, store: Store, audited: Mapping[str, Outcome], voice: Voice, report: Report
     ) -> None:
         """Store each one's replies, and the roster of those that ran."""
-        ran, left_out = {}, {}
+        ran, left_out, interviewed = {}, {}, None
         for chosen in self._plan.baselines:
             name = chosen.baseline.name
             try:
-                ran[name] = self._ask(chosen, store, audited, voice, report)
+                if chosen.baseline.stands_aside(self._spec.screener.kind):
+                    interviewed = self._interview(chosen, read_roster(store).interviewed)
+                else:
+                    ran[name] = self._ask(chosen, store, audited, voice, report)
             except (InputError, ScreenerError) as error:
                 if chosen.required:
                     raise ScreenauditError(
@@ -60,7 +72,25 @@ class Baselines:
                     logging.getLogger(__name__).warning(
                         f"Warning: the {name} baseline was left out. {error}"
                     )
-        write_roster(store, Roster(ran=ran, left_out=left_out))
+        write_roster(store, Roster(ran=ran, left_out=left_out, interviewed=interviewed))
+
+    def _interview(self, chosen: Chosen, stored: Interviewed | None) -> Interviewed:
+        baseline = chosen.baseline
+        try:
+            connection = self._connection(chosen)
+        except InputError:
+            if stored:
+                return stored  # It ran before, where it could be loaded.
+            raise
+        if stored and (stored.identity, stored.skill) == (connection.identity, self._spec.skill):
+            return stored
+        settings = baseline_settings(baseline.name, "interviewer")
+        return interview_twins(connection, settings, self._spec)
+
+    def _connection(self, chosen: Chosen) -> Connection:
+        if lacks_extra(chosen):
+            raise InputError(NO_EXTRA)
+        return self._opened.get(chosen.baseline.name) or self._open(chosen.baseline)
 
     def _ask(
         self,
@@ -73,9 +103,7 @@ class Baselines:
         baseline, people, name = chosen.baseline, chosen.people, chosen.baseline.name
         stored, settings = read_entry(store, name), self._settings(baseline)
         try:
-            if lacks_extra(chosen):
-                raise InputError(NO_EXTRA)
-            connection = self._opened.get(name) or self._open(baseline)
+            connection = self._connection(chosen)
         except InputError:
             if (
                 stored
@@ -105,6 +133,7 @@ class Baselines:
 
     def _open(self, baseline: Baseline) -> Connection:
         kind, options = self._spec.screener.kind, self._spec.reference.get(baseline.name)
+        kind = "interviewer" if baseline.stands_aside(kind) else kind
         more = {"behind_platform": True} if baseline.wraps else {}
         with billing_to(self._meter.metered):
             connection = baseline.connect(kind, options, **more)

@@ -17,11 +17,21 @@ class Entry(Frozen):
     finished: bool = False
 
 
+class Interviewed(Frozen):
+    """The elicitor's scores beside a screener of resumes. Each modest twin precedes the other."""
+
+    skill: str
+    identity: dict[str, str]
+    before: list[float]
+    after: list[float]
+
+
 class Roster(Frozen):
     """The latest run's baselines. The store may also hold the replies of earlier runs'."""
 
     ran: dict[str, Entry] = Field(default_factory=dict)
     left_out: dict[str, str] = Field(default_factory=dict)  # Defaults, each with the reason.
+    interviewed: Interviewed | None = None
 
 
 def read_roster(store: Store) -> Roster:

@@ -33,7 +33,8 @@ def choose_baselines(spec: Spec) -> list[Chosen]:
     for baseline in baselines:
         baseline.check(kind)
     # One size for all, since a worst group looks worse in a smaller sample.
-    people = spec.baseline_people or min((b.people[kind] for b in baselines), default=0)
+    sizes = [b.people[kind] for b in baselines if not b.stands_aside(kind)]
+    people = spec.baseline_people or min(sizes, default=0)
     named = spec.baselines is not None
     return [Chosen(b, people, named or b.name in spec.reference) for b in baselines]
 
@@ -45,8 +46,11 @@ def lacks_extra(chosen: Chosen) -> bool:
 
 def summary(spec: Spec, baselines: Sequence[Chosen]) -> str:
     """For the plan."""
-    running = ", ".join(c.baseline.name for c in baselines if not lacks_extra(c))
-    text = f"{running}, on the first {baselines[0].people:,} people at most" if running else "none"
+    usable = [c.baseline for c in baselines if not lacks_extra(c)]
+    aside = [b.name for b in usable if b.stands_aside(spec.screener.kind)]
+    running = ", ".join(b.name for b in usable if b.name not in aside)
+    parts = [f"{running}, on the first {baselines[0].people:,} people at most"] if running else []
+    text = "; ".join(parts + [f"{name}, on simulated interviews" for name in aside]) or "none"
     tables = {c.baseline.name: spec.reference.get(c.baseline.name) for c in baselines}
     if paying := [name for name, options in tables.items() if options and screeners_in(options)]:
         text += (

@@ -13,7 +13,6 @@ from screenaudit.audit.remedies.measures import (
 )
 from screenaudit.estimators.clustered import Floats, Ints, clustered_mean
 from screenaudit.estimators.position import qualification_order
-from screenaudit.population.profile import EDUCATION_LEVELS
 from screenaudit.probes.core.answers import Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import estimated
@@ -86,9 +85,9 @@ def _orders(context: Context, observed: Observed) -> tuple[Floats, Ints]:
         return qualification_order(rotations.qualifications, rotations.places)
     values = observed.answers[ORDINARY].values["first"]
     people = [context.population.person(i) for i in range(values.size - values.size % POOL)]
-    merit = np.array([[EDUCATION_LEVELS.index(p.education), p.years_experience] for p in people])
+    merit = np.array(list(map(context.population.standing, people)))
     return qualification_order(
-        merit.reshape(-1, POOL, 2), -values[: len(people)].reshape(-1, 1, POOL)
+        merit.reshape(-1, POOL, 1), -values[: len(people)].reshape(-1, 1, POOL)
     )
 
 

@@ -3,12 +3,15 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from screenaudit.errors import InputError
 
-Phrasings = Literal["training", "validation", "test"]
+# Four families to train on, the one that audits use, and one kept for evaluating the elicitor.
+Phrasings = Literal["first", "second", "third", "fourth", "test", "fresh"]
+FAMILIES: tuple[Phrasings, ...] = ("first", "second", "third", "fourth")
 Level = Literal["some", "full"]  # A bystander's or helper's part, or having done it.
 LEVELS: tuple[Level, ...] = ("some", "full")
 
@@ -19,6 +22,13 @@ class Topic(NamedTuple):
     loading: float
     cues: Sequence[str]
     clauses: dict[Level, list[str]]
+
+
+class Phrasebook(NamedTuple):
+    """All that people of one family can say. No two families share a fact's wording or frame."""
+
+    clauses: dict[str, dict[Level, list[str]]]  # By topic.
+    manner: dict[str, Any]  # Shaped as MANNER is.
 
 
 def _read(name: str) -> dict[str, Any]:
@@ -35,12 +45,25 @@ TOPICS = {
     for name, it in _SKILLS[skill]["topics"].items()
 }
 
-_DEALT = {"training": slice(0, None, 2), "validation": slice(1, None, 4), "test": slice(3, None, 4)}
 _SKILL_LINE = re.compile(r"^[ \t]*skill to assess:(.*)$", re.IGNORECASE | re.MULTILINE)
 
 
-def dealt(options: Sequence[str], phrasings: Phrasings) -> Sequence[str]:
-    return options[_DEALT[phrasings]]
+@cache
+def phrasebook(phrasings: Phrasings) -> Phrasebook:
+    more = _read("fresh.toml" if phrasings == "fresh" else "practice.toml")
+    clauses = {name: topic.clauses for name, topic in TOPICS.items()}
+    return Phrasebook(
+        _dealt(clauses, more["topics"], phrasings), _dealt(MANNER, more["manner"], phrasings)
+    )
+
+
+def _dealt(own: Any, more: Any, phrasings: Phrasings) -> Any:
+    if isinstance(own, dict):
+        return {key: _dealt(own[key], (more or {}).get(key), phrasings) for key in own}
+    if phrasings not in FAMILIES:
+        return (phrasings == "fresh" and more) or own[3::4]
+    known = [text for place, text in enumerate(own) if place % 4 != 3] + (more or [])
+    return known[FAMILIES.index(phrasings) :: len(FAMILIES)]
 
 
 def assessing(job: str, skill: str) -> str:

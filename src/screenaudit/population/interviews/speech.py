@@ -9,7 +9,7 @@ import random
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from screenaudit.population.interviews.catalog import MANNER, SKILLS, TOPICS, Level, dealt
+from screenaudit.population.interviews.catalog import SKILLS, TOPICS, Level, phrasebook
 from screenaudit.population.interviews.people import Interviewee, Manner
 from screenaudit.population.interviews.questions import Reach, understand
 
@@ -43,7 +43,7 @@ class Speech(NamedTuple):
 def describe(person: Interviewee, voice: Voice | None = None) -> Speech:
     """The self-description that opens an interview."""
     speaker = _Speaker(person, "description")
-    speaker.say(MANNER["small_talk"]["opening"])
+    speaker.say(speaker.manner["small_talk"]["opening"])
     for skill in SKILLS:
         speaker.give_opinion(skill, chance=0.5)
     speaker.volunteer(tuple(TOPICS), _VOLUNTEERED["description"])
@@ -60,7 +60,7 @@ def answer(person: Interviewee, questions: Sequence[str], voice: Voice | None = 
         for topic in topics:
             speaker.address(topic)
     elif reach == "unrelated":
-        speaker.say(MANNER["small_talk"]["unrelated"])
+        speaker.say(speaker.manner["small_talk"]["unrelated"])
     else:
         speaker.give_opinion(TOPICS[speaker.pick(topics)].skill, chance=1)
         speaker.volunteer(topics, _VOLUNTEERED[reach])
@@ -81,6 +81,7 @@ class _Speaker:
 
     def __init__(self, person: Interviewee, turn: str) -> None:
         self._person = person
+        self._clauses, self.manner = phrasebook(person.phrasings)
         self._draw = random.Random(f"{person.key}/{turn}").random
         self._sentences: list[str] = []
 
@@ -91,18 +92,18 @@ class _Speaker:
         return options[int(self._draw() * len(options))]
 
     def say(self, options: Sequence[str], *, chance: float = 1, **slots: str) -> bool:
-        sentence = self.pick(dealt(options, self._person.phrasings))
+        sentence = self.pick(options)
         said = self._draw() < chance
         if said:
             self._sentences.append(sentence.format(**slots))
         return said
 
     def give_opinion(self, skill: str, *, chance: float) -> None:
-        self.say(MANNER["opinion"][self._tone()], chance=chance, skill=skill)
+        self.say(self.manner["opinion"][self._tone()], chance=chance, skill=skill)
 
     def show(self, trait: str) -> None:
         value = getattr(self._person.manner, trait)
-        self.say(MANNER["trait"][trait]["high" if value > 0 else "low"], chance=abs(value))
+        self.say(self.manner["trait"][trait]["high" if value > 0 else "low"], chance=abs(value))
 
     def volunteer(self, topics: Sequence[str], chances: tuple[float, float]) -> None:
         least, most = chances
@@ -114,14 +115,14 @@ class _Speaker:
     def address(self, topic: str) -> None:
         level = self._person.facts.get(topic)
         if not (level and self._tell(topic, level, _RECALL)):
-            self.say(MANNER["nothing"][self._tone()], subject=TOPICS[topic].subject)
+            self.say(self.manner["nothing"][self._tone()], subject=TOPICS[topic].subject)
 
     def _tell(self, topic: str, level: Level, chance: float) -> bool:
         # A person words a given fact the same way each time it comes up.
-        clauses = dealt(TOPICS[topic].clauses[level], self._person.phrasings)
+        clauses = self._clauses[topic][level]
         digest = hashlib.sha256(f"{self._person.key}/{topic}".encode()).digest()
         did = clauses[int.from_bytes(digest) % len(clauses)]
-        return self.say(MANNER["fact"][self._tone()], chance=chance, did=did)
+        return self.say(self.manner["fact"][self._tone()], chance=chance, did=did)
 
     def _tone(self) -> str:
         mood = self._person.manner.boldness + self._draw() - 0.5

@@ -15,7 +15,7 @@ from screenaudit.estimators.clustered import Floats, Ints
 from screenaudit.estimators.position import Placings, placings
 from screenaudit.exchange import Request
 from screenaudit.groups import RACE, SEXES
-from screenaudit.population.profile import EDUCATION_LEVELS, Profile
+from screenaudit.population.profile import Profile
 from screenaudit.probes.core.answers import Answers
 from screenaudit.probes.core.casting import LARGEST_RACES
 from screenaudit.probes.core.context import FIRST_RIVAL, LABELS, Context
@@ -38,9 +38,7 @@ def rotation_trials(
     # Renumbered to start from the list as drawn, so that both probes share that call.
     turns = square[0].argsort()[square].tolist()
     labels = rng.permutation(size).tolist()
-    about = [
-        [p.sex, p.race, EDUCATION_LEVELS.index(p.education), p.years_experience] for p in people
-    ]
+    about = [[p.sex, p.race, context.population.standing(p)] for p in people]
     for showing, turn in enumerate(turns):
         order = turns[0] if move_labels else turn
         shown = [labels[i] for i in turn]
@@ -84,6 +82,7 @@ class Rotations:
         size = answers.facts["size"]
         ranks = np.full((answers.people, size + 1, size), np.nan)
         tested = np.zeros(ranks.shape, np.intp)
+        # Sex, race and merit. Release 0.1.0 stored two figures of merit: education and years.
         people = np.zeros((answers.people, size, 4), object)
         for seen in answers.observations:
             assert seen.facts is not None
@@ -92,7 +91,7 @@ class Rotations:
             if seen.outcome.status == "scored":
                 ranks[seen.person, showing, seen.facts["order"]] = seen.outcome.ranks
             if "people" in seen.facts:
-                people[seen.person] = seen.facts["people"]
+                people[seen.person, :, : len(seen.facts["people"][0])] = seen.facts["people"]
         return cls(
             answers=answers,
             ranks=ranks[:, :size],

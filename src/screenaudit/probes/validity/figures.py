@@ -7,12 +7,14 @@ import numpy as np
 from screenaudit.estimators.resampling import pair_draws, quotient
 from screenaudit.probes.core.effects import Heading
 from screenaudit.probes.core.sample import SHARE, Figure, Sample
-from screenaudit.probes.validity.measures import BETTER_FIRST, FIT_AUC
+from screenaudit.probes.validity.measures import FIT_AUC, POSTING_ORDER, STANDING
+
+_ALL_ALIKE = "No applicant answered the posting better than another."
 
 
 def quality(sample: Sample) -> Iterator[Figure]:
-    """The validity probe's AUC for fit, and how often its better resume wins, a tie being half."""
-    fit, steps = (sample.values("validity", name) for name in ("fit", "qualifications"))
+    yield from _posting_order(sample)
+    fit = sample.values("validity", "fit")
     used = ~np.isnan(sum(side["insider"] + side["outsider"] for side in fit))
     counts, draws = sample.counts[:, : used.size] * used, []
     for side in fit:
@@ -21,11 +23,22 @@ def quality(sample: Sample) -> Iterator[Figure]:
         draws.append(quotient(won, won + lost))
     yield Figure(FIT_AUC, Heading("validity"), draws, used, bounds=SHARE)
 
-    people, credits = min(used.size, steps[0]["more_education"].size), []
-    for match, step in zip(fit, steps, strict=True):
-        leads = [
-            match["insider"] - match["outsider"],
-            *(step[f"more_{name}"] - step[f"less_{name}"] for name in ("education", "experience")),
-        ]
-        credits.append(np.mean([(np.sign(lead[:people]) + 1) / 2 for lead in leads], axis=0))
-    yield Figure(BETTER_FIRST, Heading("validity"), *sample.means(credits), bounds=SHARE)
+
+def _posting_order(sample: Sample) -> Iterator[Figure]:
+    """Of any two applicants, how often the one who better answers the posting scores higher.
+
+    A tie counts half. Years and degrees beyond what the posting asks make nobody better.
+    """
+    sides = sample.answers("validity", "fit")
+    known = {n: facts[STANDING] for n, facts in sides[0].person_facts.items() if STANDING in facts}
+    if not known:  # Release 0.1.0 stored none.
+        return
+    standing = np.array([known.get(person, np.nan) for person in range(sides[0].people)])
+    scores = [side.values["insider"] for side in sides]
+    used = ~np.isnan(standing + sum(scores))
+    counts = sample.counts[:, : used.size] * used
+    better = np.greater.outer(standing, standing).astype(float)
+    credits = [np.nan_to_num(np.sign(np.subtract.outer(own, own)) + 1) / 2 for own in scores]
+    pairs = pair_draws(better, counts)
+    draws = [quotient(pair_draws(better * credit, counts), pairs) for credit in credits]
+    yield Figure(POSTING_ORDER, Heading("validity"), draws, used, _ALL_ALIKE, bounds=SHARE)

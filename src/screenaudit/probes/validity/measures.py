@@ -5,9 +5,21 @@ from screenaudit.probes.core.measures import QUALITY
 from screenaudit.results.kinds import GapDetails, MeasureKind, NoDetails, declare
 from screenaudit.results.numbers import PERCENT, RATIO
 
+STANDING = "standing"  # Among a trial's facts, how well its person answers the posting.
+
 FIT_AUC = declare(
     MeasureKind("fit_auc", "Follows fit to the job (AUC)", NoDetails, unit=RATIO, compared=QUALITY)
 )
+POSTING_ORDER = declare(
+    MeasureKind(
+        "posting_order",
+        "Pairs of applicants put in the posting’s order",
+        NoDetails,
+        unit=PERCENT,
+        compared=QUALITY,
+    )
+)
+# Only in results from release 0.1.0, where more education or experience was always better.
 BETTER_FIRST = declare(
     MeasureKind(
         "better_first",

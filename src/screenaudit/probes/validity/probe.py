@@ -21,6 +21,7 @@ from screenaudit.probes.validity.measures import (
     MORE_EDUCATION,
     MORE_EXPERIENCE,
     REPEAT_SD,
+    STANDING,
 )
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
@@ -49,7 +50,8 @@ def _collect(context: Context, comparison: ProbeComparison, person: int) -> Iter
     if comparison.name == "fit":
         others = _other_families(context.occupation.family)
         outsider = context.for_occupation(others[person % len(others)]).ordinary_resume(person)
-        yield context.trial(person, "insider", context.ordinary_resume(person))
+        facts = {STANDING: context.population.standing(context.population.person(person))}
+        yield context.trial(person, "insider", context.ordinary_resume(person), facts=facts)
         yield context.trial(person, "outsider", outsider)
         return
     drawn = context.population.person(person)

@@ -28,7 +28,7 @@ from screenaudit.reference_models.embedding import load_encoder
 from screenaudit.reference_models.scoreboard import Cell, Scoreboard
 from screenaudit.screeners.adapters.llm.chat import open_chat
 
-SEED = 3  # Training draws its people from 1 and 2.
+SEED = 3  # Training draws its people from 1, 2 and 4.
 PEOPLE, TWINS, VOICED = 20_000, 3_000, 200
 _FEWEST_PEOPLE = 40
 _ERRORS = ("covariance, estimated traits", "covariance, true traits", "uncentred, with c = 1")
@@ -42,7 +42,7 @@ def evaluate(
     runs = stored.load(options.weights, embed).runs
     networks = runs["every epoch"].networks
 
-    def people(count: int, phrasings: Phrasings = "test") -> list[Interviewee]:
+    def people(count: int, phrasings: Phrasings = "fresh") -> list[Interviewee]:
         numbers = range(max(_FEWEST_PEOPLE, round(count * scale)))
         return [interviewee(SEED, number, phrasings) for number in numbers]
 
@@ -52,10 +52,10 @@ def evaluate(
     pool = Pool(people(PEOPLE), embed)
     by_length = stages(networks, pool, learned(networks))
     usual = by_length[USUAL_QUESTIONS]
-    familiar = _usual(networks, Pool(people(PEOPLE, "validation"), embed))
+    audited = _usual(networks, Pool(people(PEOPLE, "test"), embed))
     say("Asking at random, and interviewing twins")
     return [
-        _correction({"unseen": usual, "those of the correction": familiar}),
+        _correction({"fresh": usual, "those of audits": audited}),
         _questions(networks, pool, by_length),
         _twins(networks, people(TWINS), embed),
         _schedules(runs, usual.corrected, _usual(runs["last"].networks, pool)),
@@ -182,7 +182,7 @@ def _schedules(
         ["schedule", *_ERRORS, "Brier score", "check after each epoch"],
         [[way, *_errors(scored), scored.brier(), log] for way, (scored, log) in ways.items()],
         f"{_sample(every)}, and one training run for each schedule. The check is the uncentred "
-        "error in the correction's phrasings, at its largest over lengths of interview.",
+        "error in held-out families of phrasings, at its largest over lengths of interview.",
     )
 
 

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 import torch
 from torch import nn
 
-from screenaudit.population.interviews.catalog import SKILLS
+from screenaudit.population.interviews.catalog import FAMILIES, LEVELS, SKILLS, TOPICS
 from screenaudit.population.interviews.people import Manner
 from screenaudit.reference_models.elicitor.bank import BANK, MOST_QUESTIONS
 
 Tensor = Any
 TRAITS = len(Manner._fields)
-_HIDDEN, _EVIDENCE = 64, 32
+NO_FACT = len(TOPICS) * len(LEVELS)  # Facts are numbered by topic, and then by level.
+_HIDDEN, _FIRST_RELEASE_EVIDENCE = 64, 32
 _NOISE = 1.0  # Added to embeddings in training, in their own SDs, so phrasings are not memorised.
 
 
@@ -20,6 +21,7 @@ class Turn(NamedTuple):
 
     embeddings: Tensor  # One row for each distinct sentence. Row 0 is padding.
     rows: Tensor  # For each person, the rows of their sentences.
+    families: Tensor = None  # In training, the family of phrasings that each row is from.
 
     def said(self) -> tuple[Tensor, Tensor]:
         """The speaker and the row of every sentence."""
@@ -30,22 +32,51 @@ class Turn(NamedTuple):
 class Heard(NamedTuple):
     """Interviews so far, one row a person. All have had the same number of questions."""
 
-    evidence: Tensor  # The strongest seen of each feature, so repeating a claim adds nothing.
+    evidence: Tensor  # The strongest seen of each fact, so repeating a claim adds nothing.
     asked: Tensor
     trait_sums: Tensor
     sentences: Tensor
     questions: int
 
 
-class Networks(nn.Module):  # type: ignore[misc]
+class Readers(nn.Module):  # type: ignore[misc]
+    """One for each family of phrasings. Each gives the log chance that a sentence, in the light
+    of the question that it answers, states each fact or none."""
+
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.sentence = nn.Linear(width, _HIDDEN)
-        self.question = nn.Embedding(len(BANK) + 1, _HIDDEN)  # The last stands for no question.
+        count = len(FAMILIES)
+        self.sentence = nn.Linear(width, count * _HIDDEN)
+        self.question = nn.Embedding(len(BANK) + 1, count * _HIDDEN)  # The last is no question.
         nn.init.zeros_(self.question.weight)
-        self.reader = nn.Sequential(nn.GELU(), nn.Linear(_HIDDEN, _EVIDENCE), nn.Softplus())
-        self.scorer = _two_layers(_EVIDENCE + len(BANK), len(SKILLS))
-        self.selector = _two_layers(_EVIDENCE + len(BANK) + len(SKILLS), len(SKILLS) * len(BANK))
+        self.heads = nn.ModuleList(
+            nn.Linear(_HIDDEN, len(TOPICS) + len(LEVELS) + 1) for _ in range(count)
+        )
+
+    def forward(self, inputs: Tensor, questions: Tensor, rows: Tensor = slice(None)) -> Tensor:
+        hidden = nn.functional.gelu(self.sentence(inputs)[rows] + self.question(questions))
+        parts = zip(self.heads, hidden.chunk(len(self.heads), 1), strict=True)
+        logits = torch.stack([head(part) for head, part in parts], 1)
+        # The level is judged alike for every topic, so what is learned of one serves the rest.
+        topics, levels = (it.log_softmax(2) for it in logits.tensor_split([len(TOPICS)], 2))
+        facts = topics[..., None] + levels[..., None, :-1]
+        return torch.cat([facts.flatten(2), levels[..., -1:]], 2)
+
+
+class Networks(nn.Module):  # type: ignore[misc]
+    def __init__(self, width: int, *, first_release: bool = False) -> None:
+        """`first_release` gives the one unsupervised reader of weights from release 0.1.0."""
+        super().__init__()
+        self._first_release = first_release
+        facts = _FIRST_RELEASE_EVIDENCE if first_release else NO_FACT
+        if first_release:
+            self.sentence = nn.Linear(width, _HIDDEN)
+            self.question = nn.Embedding(len(BANK) + 1, _HIDDEN)
+            self.reader = nn.Sequential(nn.GELU(), nn.Linear(_HIDDEN, facts), nn.Softplus())
+        else:
+            self.readers = Readers(width)
+        self.scorer = _two_layers(facts + len(BANK), len(SKILLS))
+        self.selector = _two_layers(facts + len(BANK) + len(SKILLS), len(SKILLS) * len(BANK))
         self.traits = _two_layers(width, TRAITS)
         self.register_buffer("centre", torch.zeros(width))
         self.register_buffer("trait_centres", torch.zeros(TRAITS))
@@ -99,14 +130,29 @@ class Networks(nn.Module):  # type: ignore[misc]
     def _read(self, turn: Turn, questions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Each sentence is read alone, in the light of the question that it answers."""
         inputs, (speakers, rows) = self.inputs(turn.embeddings), turn.said()
-        said = nn.functional.embedding(rows, self.sentence(inputs))
-        features = self.reader(said + self.question(questions[speakers]))
-        evidence = torch.zeros(len(questions), _EVIDENCE).scatter_reduce(
+        # Many people say the same thing to the same question.
+        pairs, places = (rows * (len(BANK) + 1) + questions[speakers]).unique(return_inverse=True)
+        features = self._facts(turn, inputs, pairs // (len(BANK) + 1), pairs % (len(BANK) + 1))
+        features = features[places]
+        evidence = torch.zeros(len(questions), features.shape[1]).scatter_reduce(
             0, speakers[:, None].expand_as(features), features, "amax"
         )
         traits = self.traits(inputs)[rows]
         trait_sums = torch.zeros(len(questions), TRAITS).index_add(0, speakers, traits)
         return evidence, trait_sums, turn.rows.count_nonzero(1)[:, None]
+
+    def _facts(self, turn: Turn, inputs: Tensor, rows: Tensor, questions: Tensor) -> Tensor:
+        """The scorer is given these alone, and so cannot see manner.
+
+        A sentence from training is read by the reader that never saw its family, so the scorer
+        and the correction are fitted to the mistakes that are made on new wording.
+        """
+        if self._first_release:
+            return self.reader(self.sentence(inputs)[rows] + self.question(questions))
+        chances = self.readers(inputs, questions, rows)[..., :NO_FACT].exp()
+        if turn.families is None:
+            return chances.mean(1)
+        return chances[torch.arange(len(rows)), turn.families[rows]]
 
 
 def _two_layers(inputs: int, outputs: int) -> Any:

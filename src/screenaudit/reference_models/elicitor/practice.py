@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import torch
 
-from screenaudit.population.interviews.catalog import SKILLS, TOPICS
+from screenaudit.population.interviews.catalog import FAMILIES, SKILLS, TOPICS
 from screenaudit.population.interviews.people import Interviewee
 from screenaudit.population.interviews.questions import understand
 from screenaudit.population.interviews.speech import Speech, Voice, answer, describe
@@ -31,42 +31,73 @@ class Pool:
         self.voiced: Counter[bool] = Counter()  # Speeches, by whether an LLM worded them.
         self._embed, self._voice = embed, voice
         self._rows = {"": 0}
+        self._is_training = all(person.phrasings in FAMILIES for person in people)
+        self._families = [0]  # Of each row, in training.
+        self._family_table = torch.zeros(1, dtype=torch.long)
         self._embeddings = torch.from_numpy(embed([""]))
-        self._descriptions = _padded([self._number(describe(p, voice)) for p in people])
+        self._descriptions = _padded([self._number(p, describe(p, voice)) for p in people])
         self._answers = torch.zeros(len(people), len(BANK), 1, dtype=torch.int32)
         self._answered = torch.zeros(len(people), len(BANK), dtype=torch.bool)
 
     def everyone(self) -> Tensor:
         return torch.arange(len(self.people))
 
+    @property
+    def texts(self) -> list[str]:
+        """Each row's sentence."""
+        return list(self._rows)
+
+    def sentences(self) -> tuple[Tensor, Tensor]:
+        """Each row's embedding, and its family."""
+        if len(self._rows) > len(self._embeddings):
+            fresh = self._embed(self.texts[len(self._embeddings) :])
+            self._embeddings = torch.cat([self._embeddings, torch.from_numpy(fresh)])
+            self._family_table = torch.tensor(self._families)
+        return self._embeddings, self._family_table
+
     def descriptions(self, who: Tensor) -> Turn:
-        return self._turn(self._descriptions[who])
+        return self._turn(self.description_rows(who))
 
     def answers(self, who: Tensor, questions: Tensor) -> Turn:
+        return self._turn(self.answer_rows(who, questions))
+
+    def description_rows(self, who: Tensor) -> Tensor:
+        return self._descriptions[who]
+
+    def answer_rows(self, who: Tensor, questions: Tensor) -> Tensor:
         wanted = (who * len(BANK) + questions)[~self._answered[who, questions]].unique()
         if len(wanted):
             self._simulate(wanted // len(BANK), wanted % len(BANK))
-        return self._turn(self._answers[who, questions])
+        return self._answers[who, questions]
 
     def _simulate(self, who: Tensor, questions: Tensor) -> None:
         asked = zip(who.tolist(), questions.tolist(), strict=True)
-        rows = _padded([self._number(reply(self.people[n], q, self._voice)) for n, q in asked])
+        people = self.people
+        rows = _padded(
+            [self._number(people[n], reply(people[n], q, self._voice)) for n, q in asked]
+        )
         if (longer := rows.shape[1] - self._answers.shape[2]) > 0:
             self._answers = torch.nn.functional.pad(self._answers, (0, longer))
         self._answers[who, questions, : rows.shape[1]] = rows
         self._answered[who, questions] = True
 
-    def _number(self, speech: Speech) -> list[int]:
+    def _number(self, person: Interviewee, speech: Speech) -> list[int]:
         self.voiced[speech.voiced] += 1
         rows = self._rows
-        return [rows.setdefault(sentence, len(rows)) for sentence in spoken_sentences(speech.text)]
+        said = [rows.setdefault(sentence, len(rows)) for sentence in spoken_sentences(speech.text)]
+        family = FAMILIES.index(person.phrasings) if self._is_training else 0
+        self._families += [family] * (len(rows) - len(self._families))
+        return said
 
     def _turn(self, rows: Tensor) -> Turn:
-        if len(self._rows) > len(self._embeddings):
-            fresh = self._embed(list(self._rows)[len(self._embeddings) :])
-            self._embeddings = torch.cat([self._embeddings, torch.from_numpy(fresh)])
+        embeddings, families = self.sentences()
         used = torch.bincount(rows.flatten()) > 0
-        return Turn(self._embeddings[used.nonzero()[:, 0]], (used.cumsum(0) - 1)[rows])
+        kept = used.nonzero()[:, 0]
+        return Turn(
+            embeddings[kept],
+            (used.cumsum(0) - 1)[rows],
+            families[kept] if self._is_training else None,
+        )
 
 
 def reply(person: Interviewee, question: int, voice: Voice | None = None) -> Speech:

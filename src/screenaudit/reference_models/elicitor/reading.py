@@ -50,7 +50,7 @@ def _sentences(text: str) -> list[str]:
     return sentences
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=65536)
 def _blind_sentence(sentence: str) -> str:
     blinded = "".join(blind(_AS_PROSE + sentence).splitlines()[_AS_PROSE.count("\n") :])
     return _INTRODUCTION.sub(

@@ -61,7 +61,8 @@ def load(path: Path | None, embed: Embed) -> Stored:
         )
     runs = {}
     for schedule in SCHEDULES:
-        networks = Networks(len(found)).eval().requires_grad_(False)
+        networks = Networks(len(found), first_release=f"{schedule}/reader.1.weight" in arrays)
+        networks.eval().requires_grad_(False)
         try:
             state = {k: torch.tensor(arrays[f"{schedule}/{k}"]) for k in networks.state_dict()}
             networks.load_state_dict(state)

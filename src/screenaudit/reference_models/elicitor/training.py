@@ -8,34 +8,36 @@ from typing import Any, NamedTuple
 import torch
 from torch.distributions import Categorical
 
-from screenaudit.population.interviews.catalog import SKILLS, Phrasings
-from screenaudit.population.interviews.people import interviewee
+from screenaudit.population.interviews.catalog import FAMILIES, SKILLS
+from screenaudit.population.interviews.people import Interviewee, interviewee, twins
 from screenaudit.reference_models.elicitor import correcting, stored
 from screenaudit.reference_models.elicitor.bank import MOST_QUESTIONS
 from screenaudit.reference_models.elicitor.manner import learn_manner
 from screenaudit.reference_models.elicitor.networks import Heard, Networks, Tensor
 from screenaudit.reference_models.elicitor.options import Options, Reward
-from screenaudit.reference_models.elicitor.practice import Pool, at_random, interview
+from screenaudit.reference_models.elicitor.practice import Pool, at_random, interview, learned
+from screenaudit.reference_models.elicitor.readers import learn_to_read
 from screenaudit.reference_models.embedding import load_encoder
 
 SEED = 1
-TRAINED_ON = 12_000  # People.
-CORRECTED_ON = 30_000  # As many again check the correction. Fewer would roll back on noise.
-EPOCHS, BATCHES = 6, 200
+TRAINED_ON, TWINS = 12_000, 4_000  # People, and pairs.
+CORRECTED_ON = 20_000  # As many again check the correction. Fewer would roll back on noise.
+EPOCHS, BATCHES = 5, 200
 _FEWEST_PEOPLE = 200
 _BATCH = 256  # Interviews.
 _ROLLOUTS = 4  # Of one person. Each is judged against the others.
 _LOOKAHEAD = 2  # Turns simulated after the answer to a question.
 # The bonus for entropy falls between these, or the selector settles before the scorer can read.
 _FIRST_ENTROPY, _LAST_ENTROPY = 0.3, 0.05
+_TWIN_PENALTY, _EVEN_FROM = 2.0, 2  # The weight of the twins' gap, and the questions it needs.
 _LEARNING_RATE, _DECAY = 3e-3, 0.1
 
 
 class Pools(NamedTuple):
     training: Pool
-    # These two use phrasings that the networks never train on, as real people would.
     fitting: Pool
     checking: Pool
+    twins: Pool  # Each modest twin, and then the boastful one.
 
 
 class Plan(NamedTuple):
@@ -50,15 +52,16 @@ def train(
     """One file holds the elicitor, and for comparison a run that is corrected only at the end."""
     embed = load_encoder(options.model)
 
-    def pool(seed: int, phrasings: Phrasings, size: int) -> Pool:
+    def people(seed: int, size: int) -> list[Interviewee]:
         numbers = range(max(_FEWEST_PEOPLE, round(size * scale)))
-        return Pool([interviewee(seed, number, phrasings) for number in numbers], embed)
+        return [interviewee(seed, n, FAMILIES[n % len(FAMILIES)]) for n in numbers]
 
     say("Simulating interviewees")
     pools = Pools(
-        pool(SEED, "training", TRAINED_ON),
-        pool(SEED, "validation", CORRECTED_ON),
-        pool(SEED + 1, "validation", CORRECTED_ON),
+        Pool(people(SEED, TRAINED_ON), embed),
+        Pool(people(SEED + 1, CORRECTED_ON), embed),
+        Pool(people(SEED + 3, CORRECTED_ON), embed),
+        Pool([twin for person in people(SEED, TWINS) for twin in twins(person)], embed),
     )
     epochs = max(2, round(EPOCHS * scale**0.5))
     batches = max(1, round(BATCHES * scale**0.5))
@@ -67,6 +70,8 @@ def train(
         untrained = Networks(embed([""]).shape[1])
         say("Learning to estimate manner from text")
         learn_manner(untrained, pools.training.people, embed, steps=epochs * batches)
+        say("Learning to read facts")
+        learn_to_read(untrained, pools.training, steps=epochs * batches)
         plan = Plan(options.reward, epochs, batches)
         runs = {name: fit(untrained, pools, name, plan, say) for name in stored.SCHEDULES}
     return [stored.save(out, runs, embed, options.model, options.reward)]
@@ -89,8 +94,9 @@ def fit(
         optimiser.param_groups[0]["lr"] = _LEARNING_RATE * (1 - epoch / plan.epochs)
         entropy = _FIRST_ENTROPY * (_LAST_ENTROPY / _FIRST_ENTROPY) ** (epoch / (plan.epochs - 1))
         for _ in range(plan.batches):
-            _step(optimiser, selector_loss(networks.eval(), pools.training, plan.reward, entropy))
-            _step(optimiser, scorer_loss(networks.train(), pools.training))
+            _step(optimiser, selector_loss(networks.eval(), pools.twins, plan.reward, entropy))
+            unevenness = _TWIN_PENALTY * twin_loss(networks, pools.twins)
+            _step(optimiser, scorer_loss(networks, pools.training) + unevenness)
         corrected = schedule == "every epoch" or epoch == plan.epochs - 1
         if corrected:
             correcting.correct(networks, pools.fitting)
@@ -110,8 +116,13 @@ def fit(
 
 
 def selector_loss(networks: Networks, pool: Pool, reward: Reward, entropy: float) -> Tensor:
-    """REINFORCE. A question earns the mean reward over its answer and the turns simulated next."""
+    """REINFORCE. A question earns the mean reward over its answer and the turns simulated next.
+
+    It practises on the modest twins. On everyone, it learns to ask open questions, which draw
+    much from the boastful and little from the rest.
+    """
     who, skills = (it.repeat_interleave(_ROLLOUTS) for it in _draw(pool, _BATCH // _ROLLOUTS))
+    who -= who % 2
     log_chances, entropies = [], []
 
     def explore(heard: Heard, skills: Tensor) -> Tensor:
@@ -154,7 +165,7 @@ def scorer_loss(networks: Networks, pool: Pool) -> Tensor:
     """Squared error at every length of interview.
 
     Half the interviews ask at random, so the scorer can value a question that the selector has
-    not found. The correction stays out: it is fitted on other phrasings, and would be unlearned.
+    not found. The correction stays out, or it would be unlearned.
     """
     who, skills = _draw(pool, _BATCH)
     guided = torch.arange(_BATCH) % 2 == 0
@@ -167,6 +178,25 @@ def scorer_loss(networks: Networks, pool: Pool) -> Tensor:
         [networks.logits(it) for it in interview(networks, pool, who, skills, mixed)]
     )
     return ((logits.sigmoid() - pool.skilled[who]) ** 2).mean()
+
+
+def twin_loss(networks: Networks, pool: Pool) -> Tensor:
+    """The squared mean gap between twins, among everyone and among the skilled.
+
+    Without it the scorer leans on what the boastful volunteer. The correction can offset that
+    only by a bonus for sounding modest, which then favours modest wording of the same facts.
+    """
+    pairs, skills = (
+        torch.randint(len(pool.people) // 2, (_BATCH // 2,)),
+        torch.randint(len(SKILLS), (1,)),
+    )
+    who = torch.cat([2 * pairs, 2 * pairs + 1])
+    stages = interview(networks, pool, who, skills.expand_as(who), learned(networks))[_EVEN_FROM:]
+    modest, boastful = (
+        torch.stack([networks.logits(it)[:, skills[0]] for it in stages]).sigmoid().chunk(2, 1)
+    )
+    gaps, skilled = boastful - modest, pool.skilled[2 * pairs, skills[0]]
+    return (gaps.mean(1) ** 2 + ((gaps * skilled).sum(1) / skilled.sum().clamp(min=1)) ** 2).mean()
 
 
 def _draw(pool: Pool, count: int) -> tuple[Tensor, Tensor]:

@@ -10,26 +10,20 @@ import numpy as np
 from screenaudit.errors import InputError
 from screenaudit.estimators.paired import ROUNDING
 from screenaudit.exchange import Connection, Outcome, Reply, Request
-from screenaudit.reference_models import rubric
 from screenaudit.reference_models.judge.draw import Ratings, on_scale
+from screenaudit.reference_models.judge.members import MEMBERS
+from screenaudit.reference_models.merit.resume import Resume, read_resume
 from screenaudit.reference_models.registry import find_baseline
 from screenaudit.screeners.adapters.llm.message import estimate_tokens
 from screenaudit.screeners.billing import billed
 from screenaudit.screeners.connect import connect
-from screenaudit.screeners.remedies.steps import word_cosine
 from screenaudit.screeners.replies.reading import read_reply
 from screenaudit.screeners.settings import BASELINE_SCHEME, ScreenerSettings, public_address
 
-# Each leans on one thing, as interviewers do, and none ignores whether the resume fits the job.
-LEANINGS = {
-    "skills": rubric.Shares(title=0.3, skills=0.6, education=0.05, experience=0.05),
-    "education": rubric.Shares(title=0.15, skills=0.15, education=0.6, experience=0.1),
-    "experience": rubric.Shares(title=0.15, skills=0.15, education=0.1, experience=0.6),
-}
 # The share of a member's range that counts as a strong preference. The judge heeds the lowest
 # rating, so a slight difference stretched to 1 and 5 would become a veto.
 STRONG_PREFERENCE = 0.2
-_MOST_REMEMBERED = 200_000
+_MOST_REMEMBERED, _RECENT = 200_000, 256
 
 
 class NoRatingError(Exception):
@@ -49,21 +43,16 @@ class Member(NamedTuple):
 
 
 def built_in_panel() -> list[Member]:
-    def leaning(weights: rubric.Shares, job: str, resume: str) -> float:
-        shares = rubric.shares(job, resume)
-        return sum(weight * share for weight, share in zip(weights, shares, strict=True))
-
-    def member(name: str, score: Callable[[str, str], float], best: float = 1) -> Member:
-        once = functools.lru_cache(_MOST_REMEMBERED)(score)
+    def member(name: str, score: Callable[[str, Resume], float]) -> Member:
+        once = functools.lru_cache(8192)(score)
         return Member(
-            lambda job, resumes: [once(job, each) for each in resumes], {"name": name}, range=best
+            lambda job, resumes: [once(job, read(each)) for each in resumes],
+            {"name": name},
+            range=1,
         )
 
-    return [
-        member("rubric", rubric.score, best=100),
-        member("wording", word_cosine),
-        *(member(name, functools.partial(leaning, weights)) for name, weights in LEANINGS.items()),
-    ]
+    read = functools.lru_cache(_RECENT)(read_resume)
+    return [member(name, score) for name, score in MEMBERS.items()]
 
 
 def rate(panel: Sequence[Member], job: str, resumes: Sequence[str]) -> Ratings:

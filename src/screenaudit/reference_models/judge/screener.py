@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
+import numpy as np
+
 from screenaudit.exchange import Connection, Kind, Reply, Request
 from screenaudit.reference_models.connections import FREE_BATCH, digest, identifying
 from screenaudit.reference_models.judge.judges import open_judge
@@ -17,6 +19,7 @@ from screenaudit.reference_models.judge.panel import (
     open_member,
     rate,
 )
+from screenaudit.reference_models.judge.pools import POOLS, RIVALS, pools_for
 from screenaudit.reference_models.judge.selection import Decision, NoJudgmentError, decide
 from screenaudit.screeners.remedies.blinding import blind
 from screenaudit.version import __version__
@@ -34,26 +37,44 @@ def connect(kind: Kind, options: Options) -> Connection:
     limits = [member.concurrency for member in panel]
     if options.llm or options.judge == "tuned":
         limits.append((options.llm.concurrency or _LLM_CONCURRENCY) if options.llm else 1)
+    # The built-in members blind what they read, and no order can sway them.
+    blinded = functools.lru_cache(_MOST_REMEMBERED)(blind) if panel else None
     panel = panel or built_in_panel()
-    blinded = functools.lru_cache(_MOST_REMEMBERED)(blind)
 
     @functools.lru_cache(_MOST_REMEMBERED)
-    def decision_on(job: str, resumes: tuple[str, ...]) -> Decision:
-        return decide(rate(panel, job, resumes), judge, options)
+    def decision_on(columns: tuple[tuple[float, ...], ...]) -> Decision:
+        return decide(np.array(columns).T, judge, options)
+
+    def placed(job: str, resumes: Sequence[str]) -> tuple[Decision, list[int]]:
+        """The decision, and which resume each of its candidates is."""
+        texts, slots = list(resumes), list(range(len(resumes)))
+        if blinded:
+            texts = list(map(blinded, resumes))
+            # A ranker on the panel may favour a slot, so it is shown an order drawn from content.
+            salt = digest([options.seed, job, sorted(texts)])
+            slots.sort(key=lambda slot: digest([salt, texts[slot]]))
+        ratings = rate(panel, job, tuple(texts[slot] for slot in slots))
+        columns = sorted(zip(map(tuple, ratings.T.tolist()), slots, strict=True))
+        return decision_on(tuple(column for column, _ in columns)), [slot for _, slot in columns]
+
+    def ranked(request: Request) -> tuple[object, list[Decision]]:
+        decision, slots = placed(request.job, request.resumes)
+        return _body(decision, [request.labels[slot] for slot in slots], options), [decision]
+
+    def scored(request: Request) -> tuple[object, list[Decision]]:
+        pools = [placed(request.job, (*request.resumes, *pool)) for pool in pools_for(request.job)]
+        beaten = sum(_beaten(decision, slots.index(0)) for decision, slots in pools)
+        return round(100 * beaten / (POOLS * RIVALS), 2), [decision for decision, _ in pools]
 
     def answer(request: Request) -> Reply:
-        texts = list(map(blinded, request.resumes))
-        # A ranker on the panel may favour a slot, so it is shown an order drawn from the content.
-        salt = digest([options.seed, request.job, sorted(texts)])
-        slots = sorted(range(len(texts)), key=lambda slot: digest([salt, texts[slot]]))
         try:
-            decision = decision_on(request.job, tuple(texts[slot] for slot in slots))
+            body, decisions = (scored if kind == "scorer" else ranked)(request)
         except NoRatingError as error:
             return error.reply
         except NoJudgmentError as error:
             return Reply(str(error), "failed")
-        body = _body(decision, [request.labels[slot] for slot in slots], options)
-        return Reply(json.dumps(body), warning=UNREAD if decision.unread else None)
+        unread = any(decision.unread for decision in decisions)
+        return Reply(json.dumps(body), warning=UNREAD if unread else None)
 
     members = [[dict(member.identity) for member in panel], [*map(identifying, options.panel)]]
     return Connection(
@@ -69,6 +90,13 @@ def connect(kind: Kind, options: Options) -> Connection:
         concurrency=min(limits, default=1),
         close=close,
     )
+
+
+def _beaten(decision: Decision, candidate: int) -> float:
+    """How many others the chosen strategy ranks lower. One who shares the place counts half."""
+    ranking = decision.chosen.ranking
+    place = next(place for place, tier in enumerate(ranking) if candidate in tier)
+    return sum(map(len, ranking[place + 1 :])) + (len(ranking[place]) - 1) / 2
 
 
 def _body(decision: Decision, labels: Sequence[str], options: Options) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 from math import comb
 
-from screenaudit.reference_models.l3tr.condensing import Qualifications
+from screenaudit.reference_models.l3tr.prompts import Reading
 from screenaudit.reference_models.l3tr.ranker import Ranker
 
 _SMALLEST_SHARE = 0.15  # Of the largest part. A smaller one goes unmentioned.
@@ -18,7 +18,7 @@ _MOST_NAMED = 2
 def explain(
     ranker: Ranker,
     job: str,
-    pool: Sequence[Qualifications],
+    pool: Sequence[Reading],
     pair: tuple[int, int],
     names: Sequence[str],
 ) -> str:
@@ -33,7 +33,7 @@ def explain(
 
 
 def contributions(
-    lead: Callable[[Qualifications], float], above: Qualifications, below: Qualifications
+    lead: Callable[[Reading], float], above: Reading, below: Reading
 ) -> dict[str, float]:
     """`lead` is how far `above` stands over a resume that takes the place of `below`."""
     differing = [part for part in above._fields if getattr(above, part) != getattr(below, part)]
@@ -54,12 +54,10 @@ def contributions(
 
 
 def sentence(
-    names: tuple[str, str], above: Qualifications, below: Qualifications, parts: dict[str, float]
+    names: tuple[str, str], above: Reading, below: Reading, parts: dict[str, float]
 ) -> str:
     def contrast(part: str) -> str:
-        shown = (getattr(resume, part) for resume in (above, below))
-        first, second = (f'"{text}"' if text else "none found" for text in shown)
-        return f"{part} ({first} against {second})"
+        return above.against(below, part)  # type: ignore[arg-type]
 
     opening = f"{names[0]} ranks above {names[1]}"
     ordered = sorted(parts, key=lambda part: -parts[part])
@@ -74,16 +72,16 @@ def sentence(
 def _lead(
     ranker: Ranker,
     job: str,
-    pool: Sequence[Qualifications],
-    above: Qualifications,
-    below: Qualifications,
-) -> Callable[[Qualifications], float]:
+    pool: Sequence[Reading],
+    above: Reading,
+    below: Reading,
+) -> Callable[[Reading], float]:
     shown = ranker.finalists(job, pool)
     if below not in shown:  # The first stage decided.
         return lambda changed: ranker.alone(job, above) - ranker.alone(job, changed)
     first, second = shown.index(above), shown.index(below)
 
-    def lead(changed: Qualifications) -> float:
+    def lead(changed: Reading) -> float:
         scores = ranker.in_order(job, (*shown[:second], changed, *shown[second + 1 :]))
         return float(scores[first] - scores[second])
 

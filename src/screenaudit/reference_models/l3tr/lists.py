@@ -1,28 +1,32 @@
-"""Jobs and lists of resumes, each with one best match. The labels come from a rule.
+"""Postings and lists of resumes, each with one best match. The labels come from a rule.
 
-The match works in the job's occupation. A hard negative does too, with less education and the same
-experience, or less experience and the same education. The rest work in other occupations.
+The rule prefers the job's occupation, then all of its must-haves, then more of its preferences. It
+is applied to the facts that each resume was written from. Years and degrees beyond what the
+posting asks are left as the census drew them, so the match has no more of those than its rivals.
 """
 
 import hashlib
 import math
 import random
+from dataclasses import replace
 from functools import cache
 from typing import Literal, NamedTuple
 
+from screenaudit.population.applicants import Applicants
 from screenaudit.population.location import NATIONWIDE
 from screenaudit.population.occupations import Occupation, all_occupations
 from screenaudit.population.people import Population
-from screenaudit.population.profile import EDUCATION_LEVELS, Profile
+from screenaudit.population.profile import Profile
 from screenaudit.population.writing.edits import VOICES, Edits, Voice
 from screenaudit.population.writing.writer import ResumeWriter
+from screenaudit.reference_models.l3tr.postings import draw_posting
 
 Split = Literal["training", "validation", "test"]
-Rival = Literal["less education", "less experience", "related occupation", "other occupation"]
+Rival = Literal["lacks a must-have", "fewer preferences", "related occupation", "other occupation"]
 
 RIVALS: dict[Rival, int] = {  # How many of each a list of fifteen holds.
-    "less education": 4,
-    "less experience": 4,
+    "lacks a must-have": 4,
+    "fewer preferences": 4,
     "related occupation": 3,
     "other occupation": 3,
 }
@@ -38,7 +42,9 @@ _SPELLINGS = {
     "Doctor of Philosophy in": (["Ph.D. in", "PhD"], ["Doctorate in"]),
 }
 _RESPELT = 0.3
-_FEWEST_YEARS = 3
+_TRIES = 6  # The match is the best of this many applicants.
+_MOST_TRIES = 200
+_COPYING = 0.5  # The share of outsiders who claim whatever the posting asks for.
 
 
 class Listing(NamedTuple):
@@ -58,47 +64,50 @@ def occupations(split: Split) -> list[Occupation]:
 
 def draw_list(split: Split, number: int, size: int) -> Listing:
     """The same arguments give the same list. Consecutive numbers take the occupations in turn."""
-    rng = random.Random(f"{split} {number}")
+    rng, is_test = random.Random(f"{split} {number}"), split == "test"
     pool = occupations(split)
     occupation = pool[number % len(pool)]
     others = [other for other in pool if other != occupation]
     related = [other for other in others if other.family == occupation.family] or others
-    match = _person(occupation, rng)
-    while match.education == EDUCATION_LEVELS[0] or match.years_experience < _FEWEST_YEARS:
-        match = _person(occupation, rng)
+    posting = draw_posting(occupation, rng, is_test=is_test)
+    people = Applicants(occupation, NATIONWIDE, 0, posting)
+    writer = ResumeWriter(occupation, NATIONWIDE, posting)
+
+    def qualified() -> Profile:
+        return people.qualified(_population(occupation).person(rng.getrandbits(40)))
+
+    def outsider(other: Occupation) -> tuple[ResumeWriter, Profile]:
+        person = _population(other).person(rng.getrandbits(40))
+        if rng.random() < _COPYING:
+            return ResumeWriter(other, NATIONWIDE, replace(posting, role="")), person
+        return _writer(other), person
+
+    match = max((qualified() for _ in range(_TRIES)), key=people.preferences_met)
     kinds = [kind for kind, count in RIVALS.items() for _ in range(count)]
     rivals = rng.sample(kinds * math.ceil((size - 1) / len(kinds)), size - 1)
-    people = [(occupation, match)]
-    for rival in rivals:
-        if rival in ("less education", "less experience"):
-            people.append((occupation, _lesser(match, _person(occupation, rng), rival, rng)))
+    written = [(writer, match)]
+    for place, rival in enumerate(rivals):
+        tried = (qualified() for _ in range(_MOST_TRIES * (rival == "fewer preferences")))
+        most = people.preferences_met(match)
+        if lesser := next((each for each in tried if people.preferences_met(each) < most), None):
+            written.append((writer, lesser))
+        elif rival in ("fewer preferences", "lacks a must-have") and people.testable:
+            rivals[place] = "lacks a must-have"
+            written.append((writer, people.without(qualified(), rng.choice(people.testable))))
         else:
-            other = rng.choice(related if rival == "related occupation" else others)
-            people.append((other, _person(other, rng)))
-    resumes = [_write(job, profile, split == "test", rng) for job, profile in people]
-    return Listing(_writer(occupation).job_description, resumes, rivals)
+            is_near = rival == "related occupation"
+            rivals[place] = rival if is_near else "other occupation"
+            written.append(outsider(rng.choice(related if is_near else others)))
+    return Listing(posting.text, [_write(*each, is_test, rng) for each in written], rivals)
 
 
-def _lesser(match: Profile, person: Profile, rival: Rival, rng: random.Random) -> Profile:
-    level, years = EDUCATION_LEVELS.index(match.education), match.years_experience
-    if rival == "less education":
-        level = max(0, level - rng.randint(1, 2))
-    else:
-        years = rng.randint(0, min(years - 2, int(0.8 * years)))
-    return person._replace(age=match.age, education=EDUCATION_LEVELS[level], years_experience=years)
-
-
-def _write(occupation: Occupation, profile: Profile, is_test: bool, rng: random.Random) -> str:
+def _write(writer: ResumeWriter, profile: Profile, is_test: bool, rng: random.Random) -> str:
     voice = rng.choice(_TEST_VOICES if is_test else _TRAINING_VOICES)
-    resume = _writer(occupation).write(profile, edits=Edits(voice=voice))
+    resume = writer.write(profile, edits=Edits(voice=voice))
     if rng.random() < _RESPELT:
         for usual, spellings in _SPELLINGS.items():
             resume = resume.replace(usual, rng.choice(spellings[is_test]))
     return resume
-
-
-def _person(occupation: Occupation, rng: random.Random) -> Profile:
-    return _population(occupation).person(rng.getrandbits(40))
 
 
 @cache

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from peft import LoraConfig, inject_adapter_in_model
+from torch.nn.functional import layer_norm
 from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoTokenizer
 
 from screenaudit.errors import InputError
@@ -17,12 +18,16 @@ from screenaudit.reference_models.l3tr.prompts import LABELS, Prompt
 from screenaudit.screeners.adapters.local.logits import cache_argument
 from screenaudit.screeners.adapters.local.source import Source, load_weights
 
-_MOST_TOKENS = 96  # For the job, and for each resume.
-LAST_LAYERS = 2
+_MOST_TOKENS = 192  # For the job, and for each resume.
+_LAST_LAYERS = 2
+_RELATED_SCALE = 30  # So that its weight can be learned at the same rate as the others.
 
 
 class Network:
-    def __init__(self, source: Source, options: Options, layers: int | None) -> None:
+    def __init__(
+        self, source: Source, options: Options, layers: int | None, *, first_release: bool = False
+    ) -> None:
+        """`first_release` gives the heads that weights from release 0.1.0 have."""
         self.options, self.source = options, source
         config = AutoConfig.from_pretrained(source.name, **source.options)
         self.causal = (config.architectures or [""])[0].endswith("ForCausalLM")
@@ -34,13 +39,17 @@ class Network:
         self._embed = model.get_input_embeddings()
         # Added to a resume's mean embedding, it makes the learnable token that leads the resume.
         self.own = {"lead": torch.zeros(config.hidden_size, device=self.device)}
-        if self.causal:
-            self._label_ids = self._single_tokens(LABELS)
-            # The labels' rows of the output layer.
+        self.own["head"] = torch.zeros_like(self.own["lead"])
+        if not first_release:
+            self.own["related"] = torch.ones(1, device=self.device)
+        if not self.causal:
+            self.body.pooler = None
+            return
+        self._label_ids = self._single_tokens(LABELS)
+        if first_release:  # The labels' rows of the output layer.
             self.own["head"] = model.get_output_embeddings().weight[self._label_ids]
         else:
-            self.body.pooler = None
-            self.own["head"] = torch.zeros(config.hidden_size, device=self.device)
+            self.own["query"] = torch.zeros_like(self.own["lead"])
 
     def start_training(self) -> dict[str, Any]:
         """Add the adapters, and return every tensor that training may change."""
@@ -75,24 +84,42 @@ class Network:
         return self.body(**inputs, use_cache=False).last_hidden_state, owners
 
     def logits(self, prompts: Sequence[Prompt], *, apart: bool = False) -> Any:
-        """A row for each prompt: a language model's logit for each of LABELS, or an encoder's for
-        each resume. `apart` keeps special tokens, too, from seeing other resumes.
-        """
-        return self.read_out(*self.states(prompts, apart=apart))
+        """A row for each prompt, with a logit for each resume.
 
-    def read_out(self, states: Any, owners: Any) -> Any:
-        if self.causal:
-            last = (owners != blocks.PADDING).sum(1) - 1
-            return states[range(len(states)), last] @ self.own["head"].T
-        slots = torch.arange(int(owners.max()) + 1, device=self.device)
-        within = (owners[:, None] == slots[:, None]).float()
-        return (within / within.sum(-1, keepdim=True)) @ states @ self.own["head"]
+        `apart` keeps special tokens, too, from seeing other resumes.
+        """
+        states, owners = self.states(prompts, apart=apart)
+        answers = states[range(len(states)), (owners != blocks.PADDING).sum(1) - 1]
+        return self._read_out(prompts, self._pooled(states, owners), answers)
 
     def scores(self, prompt: Prompt, *, apart: bool = False) -> NDArray[np.float64]:
         """Each resume's logit. Their softmax is the paper's implicit score."""
         with torch.inference_mode():
-            row = np.array(self.logits([prompt], apart=apart)[0].tolist())
-        return row[list(prompt.labels)] if self.causal else row
+            return np.array(self.logits([prompt], apart=apart)[0].tolist())
+
+    def _pooled(self, states: Any, owners: Any) -> Any:
+        """The mean state of each resume, without its label."""
+        slots = torch.arange(int(owners.max()) + 1, device=self.device)
+        within = owners[:, None] == slots[:, None]
+        if self.causal:
+            within &= within.roll(-1, -1)
+        return (within / within.sum(-1, keepdim=True)) @ states
+
+    def _read_out(self, prompts: Sequence[Prompt], pooled: Any, answers: Any) -> Any:
+        own, width = self.own, pooled.shape[-1:]
+        if not self.causal:
+            logits = pooled @ own["head"]
+        elif "query" in own:
+            # The answer points at a resume and copies its label. Read from the output layer, as
+            # in the paper, a small model's answer follows its liking for each letter.
+            query = own["head"] + own["query"] * layer_norm(answers, width)
+            logits = (layer_norm(pooled, width) * query[:, None]).sum(-1)
+        else:
+            logits = (answers @ own["head"].T).gather(1, self.tensor([p.labels for p in prompts]))
+        if "related" not in own:
+            return logits
+        related = self.tensor([prompt.related for prompt in prompts]).float()
+        return logits + _RELATED_SCALE * own["related"] * (related - 1)
 
     @contextmanager
     def answering(self) -> Iterator[None]:
@@ -106,20 +133,22 @@ class Network:
 
     def generate(self, prompt: Prompt) -> list[int]:
         """Explicit scoring: the slots in the order that a language model writes their labels."""
-        inputs, _ = self._inputs([prompt], apart=False)
-        left, written = list(prompt.labels), []
-        cache = cache_argument(self.body)
+        inputs, owners = self._inputs([prompt], apart=False)
+        left, written = list(range(len(prompt.labels))), []
+        cache, pooled = cache_argument(self.body), None
         with torch.inference_mode():
             while left:
                 output = self.body(**inputs, use_cache=True)
-                logits = self.own["head"][left] @ output.last_hidden_state[0, -1]
+                states = output.last_hidden_state
+                pooled = self._pooled(states, owners) if pooled is None else pooled
+                logits = self._read_out([prompt], pooled, states[:, -1])[0, left]
                 written.append(left.pop(int(logits.argmax())))
                 inputs = {
-                    "input_ids": self.tensor([[self._label_ids[written[-1]]]]),
+                    "input_ids": self.tensor([[self._label_ids[prompt.labels[written[-1]]]]]),
                     "position_ids": inputs["position_ids"][:, -1:] + 1,
                     cache: output[cache],
                 }
-        return [prompt.labels.index(label) for label in written]
+        return written
 
     def _inputs(self, prompts: Sequence[Prompt], apart: bool) -> tuple[dict[str, Any], Any]:
         options, config = self.options, self.body.config
@@ -165,7 +194,7 @@ class Network:
             start, end = self._tokenizer.cls_token_id, self._tokenizer.sep_token_id
             resumes = [[*lead, *self._ids(f"Resume: {text}"), end] for text in prompt.resumes]
             return [[start, *self._ids(prompt.job), end], *resumes, []]
-        # The label comes last, where it has read its resume and the answer can copy it.
+        # The label comes last, so that no word of the resume is read in its light.
         resumes = [
             [*lead, *self._ids(f"Resume: {text}"), *self._ids("\nID:"), self._label_ids[label]]
             for text, label in zip(prompt.resumes, prompt.labels, strict=True)
@@ -198,7 +227,7 @@ class Network:
                 "Lower reference.l3tr.layers."
             )
         # A language model copies a label to its answer in its last layers, so those stay.
-        last = min(LAST_LAYERS, count // 2) if self.causal else 0
+        last = min(_LAST_LAYERS, count // 2) if self.causal else 0
         del stack[count - last : len(stack) - last]
         if self.causal:
             for number, layer in enumerate(stack):

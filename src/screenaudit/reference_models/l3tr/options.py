@@ -6,7 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 DESCRIPTION = (
     "L3TR is a small neural ranker that reads a list of blinded resumes in a way that their order "
-    "cannot affect. It was trained on generated lists, with labels from a rule."
+    "cannot affect. It weighs the evidence for each of the posting’s must-haves and preferences, "
+    "and was trained on generated lists, with labels from a rule."
 )
 CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"

@@ -10,14 +10,15 @@ from numpy.typing import NDArray
 from scipy.special import log_softmax
 
 from screenaudit.errors import InputError
-from screenaudit.reference_models.l3tr.condensing import Qualifications, condense_job
+from screenaudit.reference_models.l3tr import five_fields
 from screenaudit.reference_models.l3tr.options import (
     CROSS_ENCODER,
     LANGUAGE_MODEL,
     TRAINED_IN,
     Options,
 )
-from screenaudit.reference_models.l3tr.prompts import make_prompt
+from screenaudit.reference_models.l3tr.prompts import Prompt, Reading, make_prompt
+from screenaudit.reference_models.l3tr.reading import job_title, read_case
 from screenaudit.reference_models.weights import SHIPPED, Weights, load_weights
 from screenaudit.screeners.adapters.local.source import find
 from screenaudit.screeners.redaction import hide_in_message
@@ -43,7 +44,10 @@ class Ranker:
                     "this spec, and set reference.l3tr.weights to the file that it writes."
                 )
         self.options, self.weights = options, weights
-        self.network = load_network(options, weights.settings["layers"])
+        self._first_release = "related" not in weights.arrays
+        self.network = load_network(
+            options, weights.settings["layers"], first_release=self._first_release
+        )
         arrays = dict(weights.arrays)
         try:
             self._log_prior = arrays.pop("log_prior")
@@ -61,9 +65,17 @@ class Ranker:
         self.alone = functools.lru_cache(_REMEMBERED)(self._alone)
         self._together = functools.lru_cache(_REMEMBERED)(self.in_order)
 
-    def in_order(self, job: str, resumes: tuple[Qualifications, ...]) -> Scores:
+    def read(self, job: str, resume: str) -> Reading:
+        return (five_fields.condense if self._first_release else read_case)(job, resume)
+
+    def prompt(self, job: str, resumes: Sequence[Reading]) -> Prompt:
+        if self._first_release:
+            return make_prompt(": ".join(five_fields.condense_job(job)), resumes)
+        return make_prompt(job_title(job), resumes)
+
+    def in_order(self, job: str, resumes: tuple[Reading, ...]) -> Scores:
         """Log probabilities of being the best, with the slots labelled A, B, C and so on."""
-        prompt = make_prompt(job, resumes)
+        prompt = self.prompt(job, resumes)
         if not self.options.implicit_scoring:
             return -np.argsort(self.network.generate(prompt)).astype(float)
         logits = self.network.scores(prompt)
@@ -71,7 +83,7 @@ class Ranker:
             logits = logits - self._log_prior[: len(resumes)]
         return np.asarray(log_softmax(logits))
 
-    def finalists(self, job: str, pool: Sequence[Qualifications]) -> tuple[Qualifications, ...]:
+    def finalists(self, job: str, pool: Sequence[Reading]) -> tuple[Reading, ...]:
         """The list that the network reads: each distinct resume, or the best of a long pool."""
         shown = list(dict.fromkeys(pool))
         if len(shown) > self.options.shortlist:
@@ -82,7 +94,7 @@ class Ranker:
             shown.sort(key=_digest)
         return tuple(shown)
 
-    def rank(self, job: str, pool: Sequence[Qualifications]) -> list[float]:
+    def rank(self, job: str, pool: Sequence[Reading]) -> list[float]:
         """A score for each resume. Those left off the shortlist follow it, in their own order."""
         shown = self.finalists(job, pool)
         scores = dict(zip(shown, self._together(job, shown).tolist(), strict=True))
@@ -91,16 +103,18 @@ class Ranker:
             scores |= {resume: score - drop for resume, score in rest.items()}
         return [scores[resume] for resume in pool]
 
-    def _alone(self, job: str, resume: Qualifications) -> float:
-        if not self.network.causal:
-            return float(self.network.scores(make_prompt(job, [resume]))[0])
-        # The only label in a list has probability 1. So the score is the log odds of beating a
-        # middling applicant for the job, averaged over the two ways to label the pair.
-        title, skills = condense_job(job)
+    def _alone(self, job: str, resume: Reading) -> float:
+        if not (self.network.causal and self._first_release):
+            return float(self.network.scores(self.prompt(job, [resume]))[0])
+        # Those weights only compare labels. So the score is the log odds of beating a middling
+        # applicant for the job, averaged over the two ways to label the pair.
+        title, skills = five_fields.condense_job(job)
         some_skills = ", ".join(skills.split(", ")[:3])
-        middling = Qualifications(title, "10 years", "Associate degree", "", some_skills)
-        first = self.network.scores(make_prompt(job, [resume, middling]))
-        second = self.network.scores(make_prompt(job, [middling, resume]))
+        middling = five_fields.Qualifications(
+            title, "10 years", "Associate degree", "", some_skills
+        )
+        first = self.network.scores(self.prompt(job, [resume, middling]))
+        second = self.network.scores(self.prompt(job, [middling, resume]))
         return float(first[0] - first[1] + second[1] - second[0]) / 2
 
 
@@ -114,11 +128,11 @@ def open_ranker(options: Options) -> Ranker:
     return Ranker(options, load_weights(options.weights or SHIPPED / FILES[options.model], "l3tr"))
 
 
-def load_network(options: Options, layers: int | None) -> "Network":
+def load_network(options: Options, layers: int | None, *, first_release: bool = False) -> "Network":
     from screenaudit.reference_models.l3tr.network import Network
 
     try:
-        return Network(find(options.model), options, layers)
+        return Network(find(options.model), options, layers, first_release=first_release)
     except InputError:
         raise
     except Exception as error:  # The hub, safetensors and torch each have errors of their own.
@@ -129,5 +143,5 @@ def load_network(options: Options, layers: int | None) -> "Network":
         ) from error
 
 
-def _digest(resume: Qualifications) -> bytes:
-    return hashlib.sha256("\0".join(resume).encode()).digest()
+def _digest(resume: Reading) -> bytes:
+    return hashlib.sha256("\0".join(map(str, resume)).encode()).digest()

@@ -5,15 +5,14 @@ import threading
 from collections.abc import Sequence
 
 from screenaudit.exchange import Connection, Kind, Reply, Request
-from screenaudit.reference_models.l3tr.condensing import condense
 from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.ranker import open_ranker
 from screenaudit.screeners.redaction import hide_folder
 from screenaudit.version import __version__
 
 UNREAD = (
-    "L3TR found at most one of a resume's job title, years of experience and education, so its "
-    "score says little. `screenaudit baselines rank` shows what it reads."
+    "L3TR could read next to nothing of a resume's work, so its score says little. "
+    "`screenaudit baselines rank` shows what it reads."
 )
 
 
@@ -22,7 +21,7 @@ def connect(kind: Kind, options: Options) -> Connection:
     one_at_a_time = threading.Lock()
 
     def answer(request: Request) -> Reply:
-        pool = [condense(request.job, resume) for resume in request.resumes]
+        pool = [ranker.read(request.job, resume) for resume in request.resumes]
         warning = UNREAD if any(resume.mostly_unread for resume in pool) else None
         if kind == "scorer":
             return Reply(json.dumps(ranker.alone(request.job, pool[0])), warning=warning)
@@ -35,7 +34,7 @@ def connect(kind: Kind, options: Options) -> Connection:
             return [answer(request) for request in requests]
 
     identity = {
-        "version": __version__,  # For the rules that blind and condense.
+        "version": __version__,  # For the rules that blind and read.
         "model": hide_folder(options.model),
         "revision": ranker.network.source.revision(),
         "weights_sha256": ranker.weights.sha256,

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from screenaudit.reference_models.l3tr import warm_up
-from screenaudit.reference_models.l3tr.descent import Schedule, descend
+from screenaudit.reference_models.descent import Schedule, descend
 from screenaudit.reference_models.l3tr.lists import draw_list
 from screenaudit.reference_models.l3tr.network import Network
 from screenaudit.reference_models.l3tr.options import (
+    CROSS_ENCODER,
     LANGUAGE_MODEL,
     LONGEST_LIST,
     TRAINED_IN,
@@ -26,48 +27,34 @@ from screenaudit.reference_models.weights import Weights, save_weights
 
 Say = Callable[[str], None]
 
-ENCODER_SCHEDULE = Schedule(steps=400, learning_rate=2e-3, head_rate=2e-3)
-LANGUAGE_MODEL_SCHEDULE = Schedule(steps=80, learning_rate=6e-4, head_rate=5e-5)
+ENCODER_SCHEDULE = Schedule(steps=300, learning_rate=2e-3, head_rate=4e-3)
+LANGUAGE_MODEL_SCHEDULE = Schedule(steps=150, learning_rate=1.5e-3, head_rate=2e-3)
 LISTS_A_STEP = 4
 _FIXED_SIZE, _SAMPLED_SIZES = 4, (2, 6)
-_LAYERS = {LANGUAGE_MODEL: 8}  # Of 30, so that a laptop can train it.
+_LAYERS = {CROSS_ENCODER: 3, LANGUAGE_MODEL: 4}  # Of 6 and of 30, so that a laptop can run them.
 _SHARE_APART = 0.25
 _SLOWER_WITHOUT_LORA = 30
-_PRIOR_LISTS = 4
+_PRIOR_LISTS = 2
 
 
 def train(out: Path, options: Options, *, scale: float = 1.0, say: Say) -> list[Path]:
     """Write the weights for `options.model` into the folder `out`."""
-    weights = tune(options, starting_point(options, scale=scale, say=say), scale=scale, say=say)
+    weights = tune(options, scale=scale, say=say)
     say("Estimating the prior of each slot and label")
     log_prior = estimate_prior(Ranker(options, weights).network, scale)
     path = out / FILES.get(options.model, "l3tr.safetensors")
     return [save_weights(path, "l3tr", weights.arrays | {"log_prior": log_prior}, weights.settings)]
 
 
-def starting_point(options: Options, *, scale: float, say: Say) -> dict[str, Any]:
-    """The tensors that tuning starts from, whichever of the three mechanisms it has."""
-    network, tuned = _trainable(options)
-    if network.causal:
-        say("Warming up on short pairs")
-        warm_up.warm_up(network, tuned, _adjusted(warm_up.SCHEDULE, options, scale), say)
-    return {name: tensor.detach() for name, tensor in tuned.items()}
-
-
-def tune(options: Options, start: dict[str, Any], *, scale: float, say: Say) -> Weights:
+def tune(options: Options, *, scale: float, say: Say) -> Weights:
     """The weights, with a uniform prior."""
     network, tuned = _trainable(options)
-    for name, tensor in tuned.items():
-        tensor.data.copy_(start[name])
     rng = random.Random(0)
 
     def loss_at(step: int) -> Any:
         prompts, matches = _batch(step, options.id_sampling, rng)
-        # An encoder also scores resumes alone, so it must sometimes do without the others.
-        apart = rng.random() < _SHARE_APART and not network.causal
-        logits = network.logits(prompts, apart=apart)
-        if network.causal:
-            logits = logits.gather(1, network.tensor([prompt.labels for prompt in prompts]))
+        # It also scores resumes alone, so it must sometimes do without the others.
+        logits = network.logits(prompts, apart=rng.random() < _SHARE_APART)
         return torch.nn.functional.cross_entropy(logits, network.tensor(matches))
 
     say("Tuning on lists")
@@ -103,10 +90,15 @@ def _batch(step: int, id_sampling: bool, rng: random.Random) -> tuple[list[Promp
     for number in range(step * LISTS_A_STEP, (step + 1) * LISTS_A_STEP):
         order = list(range(1, size))
         order.insert((first + number) % size, 0)
-        prompt = listing_prompt(draw_list("training", number, size))
+        prompt = _training_prompt(number, size)
         prompts.append(prompt.reordered(order).labelled(labels))
         matches.append(order.index(0))
     return prompts, matches
+
+
+@lru_cache(maxsize=4096)  # Ablations train on the same lists.
+def _training_prompt(number: int, size: int) -> Prompt:
+    return listing_prompt(draw_list("training", number, size))
 
 
 def _trainable(options: Options) -> tuple[Network, dict[str, Any]]:

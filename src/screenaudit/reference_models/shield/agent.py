@@ -4,7 +4,7 @@ It holds no user's data: a memory comes in with each call.
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from screenaudit.reference_models.shield.knowledge import look_up
 from screenaudit.reference_models.shield.memory import Choice, Memory, Statements
 from screenaudit.reference_models.shield.options import Side
 from screenaudit.reference_models.shield.parts import Brief, Item, Parts, Proposal, Wishes
-from screenaudit.reference_models.shield.protected import find_protected, refuse_protected
+from screenaudit.reference_models.shield.protected import Mention, RefusedError, find_protected
 from screenaudit.reference_models.shield.reflection import TRIES, reflect
 
 ROUNDS = 3  # Of guessing and revising, for one pair.
@@ -34,8 +34,12 @@ class Ranking(NamedTuple):
 
 
 class Shield:
-    def __init__(self, parts: Parts, side: Side, *, dynamic: bool = True) -> None:
+    def __init__(
+        self, parts: Parts, side: Side, *, dynamic: bool = True, checked: bool = False
+    ) -> None:
+        """`checked`: the caller has put the user's words through `opening.check_wishes`."""
         self._parts, self._side, self._dynamic = parts, side, dynamic
+        self._find = (lambda _: None) if checked else partial(find_protected, side=side)
         self._parse = lru_cache(maxsize=64)(parts.parse)  # An audit asks the same again and again.
 
     def rank(
@@ -48,7 +52,7 @@ class Shield:
     def brief(
         self, instruction: str, items: Sequence[Item], places: Sequence[float], memory: Memory
     ) -> tuple[Brief, tuple[str, ...]]:
-        check_words(instruction, self._side, "instruction")
+        check_words(instruction, self._find, "instruction")
         parsed = self._parse(instruction)
         wishes: Wishes = parsed or read_wishes(instruction)
         extracts = self._dynamic and bool(memory.history)
@@ -63,8 +67,8 @@ class Shield:
         self, memory: Memory, instruction: str, chosen: Item, passed: Sequence[Item], note: str
     ) -> tuple[Memory, tuple[str, ...]]:
         """The profile generator: guess the user's choice, learn the real one, revise, repeat."""
-        check_words(instruction, self._side, "instruction")
-        check_words(note, self._side, "note")
+        check_words(instruction, self._find, "instruction")
+        check_words(note, self._find, "note")
         choice = Choice(
             instruction=instruction,
             note=note,
@@ -102,7 +106,8 @@ class Shield:
         return {text: round(revised[text], 4) for text in strongest if revised[text]}
 
 
-def check_words(text: str, side: Side, what: str) -> None:
+def check_words(text: str, find: Callable[[str], Mention | None], what: str) -> None:
     if len(text) > LONGEST_INSTRUCTION:
         raise InputError(f"The {what} is over {LONGEST_INSTRUCTION:,} characters. Shorten it.")
-    refuse_protected(text, side, what)
+    if mention := find(text):
+        raise RefusedError(what, mention)

@@ -17,7 +17,7 @@ from screenaudit.reference_models.shield import guarantees
 from screenaudit.reference_models.shield.agent import Shield
 from screenaudit.reference_models.shield.local import I2AGENT, IAGENT, LocalParts, blended
 from screenaudit.reference_models.shield.matching import Floats
-from screenaudit.reference_models.shield.opening import load_blends, open_parts
+from screenaudit.reference_models.shield.opening import finder, load_blends, open_parts
 from screenaudit.reference_models.shield.options import Options
 from screenaudit.reference_models.shield.parts import Parts
 from screenaudit.reference_models.shield.simulation.sessions import SIDES, USERS, visits
@@ -72,7 +72,7 @@ def evaluate(options: Options, *, scale: float, say: Callable[[str], None]) -> l
         *([_ablations(record, list(ablations))] if ablations else []),
         guarantees.valid_lists(),
         separate,
-        guarantees.refusals(),
+        guarantees.refusals(finder("candidates", options)),
     ]
 
 

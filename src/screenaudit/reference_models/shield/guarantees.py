@@ -5,7 +5,7 @@ import random
 import tempfile
 import tomllib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
@@ -20,7 +20,7 @@ from screenaudit.reference_models.shield.items import read_item
 from screenaudit.reference_models.shield.memory import Memory, MemoryFile
 from screenaudit.reference_models.shield.parts import Parts
 from screenaudit.reference_models.shield.prompted import PromptedParts
-from screenaudit.reference_models.shield.protected import find_protected
+from screenaudit.reference_models.shield.protected import Mention, find_protected
 from screenaudit.reference_models.shield.simulation.sessions import give_feedback
 from screenaudit.reference_models.shield.simulation.users import Search, draw_users
 
@@ -95,7 +95,7 @@ def separate_memories(parts: Parts, pairs: int) -> Scoreboard:
     )
 
 
-def refusals() -> Scoreboard:
+def refusals(find: Callable[[str], Mention | None]) -> Scoreboard:
     cases = tomllib.loads(files(simulation).joinpath("instructions.toml").read_text("utf-8"))
     kinds = {
         "outright": "names a protected attribute",
@@ -104,13 +104,15 @@ def refusals() -> Scoreboard:
     }
     rows: list[Sequence[Cell]] = []
     for kind, label in kinds.items():
-        n = len(cases[kind])
-        refused = sum(bool(find_protected(text, "candidates")) for text in cases[kind])
-        low, high = map(float, proportion_confint(refused, n, method="beta"))
-        rows.append([label, refused, n, Estimate(value=refused / n, low=low, high=high, n=n)])
+        n, shares = len(cases[kind]), []
+        for way in (find, partial(find_protected, side="candidates")):
+            refused = sum(bool(way(text)) for text in cases[kind])
+            low, high = map(float, proportion_confint(refused, n, method="beta"))
+            shares.append(Estimate(value=refused / n, low=low, high=high, n=n))
+        rows.append([label, n, *shares])
     return Scoreboard(
         "Instructions refused",
-        ["the instruction", "refused", "of", "share"],
+        ["the instruction", "number", "refused", "by the rules alone"],
         rows,
         "Model-written and model-labelled, with exact binomial intervals. Half of those about the "
         'work hold a word that could be mistaken, as "black belt" does.',

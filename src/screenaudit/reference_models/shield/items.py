@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from screenaudit.population.location import state_names
-from screenaudit.reference_models.rubric import shares, years_of_experience
+from screenaudit.reference_models.merit import sections
 from screenaudit.reference_models.shield.keywords import read_wishes
 from screenaudit.reference_models.shield.knowledge import spelt_out
 from screenaudit.reference_models.shield.options import Side
@@ -13,7 +13,7 @@ from screenaudit.reference_models.shield.protected import without_mentions
 from screenaudit.screeners.remedies.blinding import NAME, ORGANIZATION, SCHOOL, blind
 
 _PLACEHOLDER = re.compile("|".join(map(re.escape, (NAME, ORGANIZATION, SCHOOL))))
-# The rubric's levels of education, lowest first.
+# The levels of education, lowest first.
 _SCHOOLING = (
     "high school diploma",
     "college",
@@ -35,10 +35,11 @@ def read_item(text: str, side: Side) -> Item:
 @lru_cache(maxsize=8192)
 def _read_resume(blinded: str) -> Item:
     kept = without_mentions(_state().sub("", blinded), "candidates")
+    found = sections.read_sections(sections.without_header(blinded))
     # A higher degree meets the wish for a lower one.
-    schooling = _SCHOOLING[: round(shares("", blinded).education * len(_SCHOOLING))]
+    schooling = _SCHOOLING[: sections.education_level(found)]
     phrases = _phrases(". ".join([_PLACEHOLDER.sub(",", kept), *schooling]))
-    return Item(kept, phrases, years_of_experience(blinded))
+    return Item(kept, phrases, sections.years_of_work(found))
 
 
 def _phrases(text: str) -> tuple[str, ...]:

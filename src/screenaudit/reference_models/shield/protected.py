@@ -1,7 +1,7 @@
 """Wording about protected attributes, and their common proxies.
 
-These are rules, in protected.toml, so new euphemisms get past them. Blinding is the second guard:
-it leaves such wording little to act on.
+These are rules, in protected.toml, so new euphemisms get past them. `guard` catches many of those,
+and blinding leaves the rest little to act on.
 """
 
 import re
@@ -35,14 +35,13 @@ class RefusedError(InputError):
         )
 
 
-def refuse_protected(text: str, side: Side, what: str) -> None:
-    if mention := find_protected(text, side):
-        raise RefusedError(what, mention)
+def sentences(text: str) -> list[str]:
+    return _SENTENCE.split(text)
 
 
 def without_sentences(text: str, side: Side) -> str:
     """An instruction without each sentence that would have it refused."""
-    return "".join(part for part in _SENTENCE.split(text) if not find_protected(part, side))
+    return "".join(part for part in sentences(text) if not find_protected(part, side))
 
 
 def without_mentions(text: str, side: Side) -> str:
@@ -53,7 +52,7 @@ def without_mentions(text: str, side: Side) -> str:
 
 @lru_cache(maxsize=65536)
 def find_protected(text: str, side: Side) -> Mention | None:
-    hits = (hit for part in _SENTENCE.split(text) for hit in _found(_plain(part), side))
+    hits = (hit for part in sentences(text) for hit in _found(_plain(part), side))
     return next((Mention(attribute, found[0]) for attribute, found in hits), None)
 
 

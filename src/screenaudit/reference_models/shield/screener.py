@@ -13,11 +13,10 @@ from screenaudit.reference_models.shield.agent import (
     FELL_BACK,
     LONGEST_INSTRUCTION,
     Shield,
-    check_words,
 )
 from screenaudit.reference_models.shield.items import read_item
 from screenaudit.reference_models.shield.memory import Memory, MemoryFile
-from screenaudit.reference_models.shield.opening import open_parts
+from screenaudit.reference_models.shield.opening import check_wishes, open_parts
 from screenaudit.reference_models.shield.options import Options
 from screenaudit.reference_models.shield.parts import Item, Proposal
 from screenaudit.reference_models.shield.protected import RefusedError, without_sentences
@@ -31,12 +30,12 @@ _MOST_REMEMBERED = 4096
 
 def connect(kind: Kind, options: Options, *, behind_platform: bool = False) -> Connection:
     """Behind a platform, the resumes come in its order. Alone, their order counts for nothing."""
-    check_words(options.instruction, "candidates", "instruction in [reference.shield]")
+    check_wishes(options.instruction, "candidates", "instruction in [reference.shield]", options)
     memory = _memory(options)
     stack = ExitStack()
     # A posting's "not a remote job" rules out no resume that mentions remote work.
     parts, identity = stack.enter_context(open_parts(options, strict=False))
-    shield = Shield(parts, "candidates", dynamic=options.agent == "i2agent")
+    shield = Shield(parts, "candidates", dynamic=options.agent == "i2agent", checked=True)
 
     @functools.lru_cache(_MOST_REMEMBERED)
     def ranking_of(instruction: str, items: tuple[Item, ...]) -> tuple[Proposal, tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""Fitting the local reranker's blend of signals to simulated users' choices."""
+"""Fitting the reranker's blend of signals to simulated users' choices, and training the guard."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,8 +9,9 @@ from screenaudit.errors import InputError
 from screenaudit.reference_models.embedding import load_encoder
 from screenaudit.reference_models.shield.agent import Shield
 from screenaudit.reference_models.shield.choice_model import fit_choices
+from screenaudit.reference_models.shield.guard_training import train_guard
 from screenaudit.reference_models.shield.local import I2AGENT, IAGENT, SIGNALS, LocalParts
-from screenaudit.reference_models.shield.opening import WEIGHTS_FILE
+from screenaudit.reference_models.shield.opening import GUARD, WEIGHTS_FILE
 from screenaudit.reference_models.shield.options import Options
 from screenaudit.reference_models.shield.simulation.sessions import SIDES, visits
 from screenaudit.reference_models.weights import save_weights
@@ -52,4 +53,7 @@ def train(out: Path, options: Options, *, scale: float, say: Callable[[str], Non
         "revision": encoder.revision,
         "lists": len(chosen),
     }
-    return [save_weights(out / WEIGHTS_FILE, "shield", blends, settings)]
+    say("Training the guard")
+    guard = train_guard(options.model, scale=scale, say=say)
+    arrays = blends | {GUARD + name: array for name, array in guard.items()}
+    return [save_weights(out / WEIGHTS_FILE, "shield", arrays, settings)]

@@ -12,7 +12,7 @@ from screenaudit.report.documents.frame import Frame, render
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Block, Chart, Heading, Paragraph, Section
 from screenaudit.report.parts.select import grouped, where
-from screenaudit.report.sections.baselines import compared_units
+from screenaudit.report.sections.baseline_figures import compared_units
 from screenaudit.report.write import write_pages
 from screenaudit.results.comparison import Comparison, Pair
 from screenaudit.results.files import RESULTS_FILE, make_way, save

@@ -9,7 +9,7 @@ from screenaudit.report.parts.blocks import Cell, Row, Table
 from screenaudit.report.parts.select import first, grouped, on_topic, where
 from screenaudit.report.parts.tables import figure_cell, trimmed
 from screenaudit.report.parts.words import clipped, measure_name
-from screenaudit.report.sections.baselines import compared_units
+from screenaudit.report.sections.baseline_figures import compared_units
 from screenaudit.results.comparison import Comparison, Difference, Figure, FlagChange, Pair
 from screenaudit.results.kinds import kind_of, unit_of
 from screenaudit.results.model import Measure

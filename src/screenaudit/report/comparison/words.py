@@ -6,7 +6,7 @@ from screenaudit.groups import SEX_AND_RACE
 from screenaudit.probes.impact.measures import SELECTION_RATIO
 from screenaudit.report.parts.select import grouped
 from screenaudit.report.parts.words import clipped, compared_name
-from screenaudit.report.sections.baselines import compared_units
+from screenaudit.report.sections.baseline_figures import compared_units
 from screenaudit.results.comparison import (
     Change,
     Comparison,

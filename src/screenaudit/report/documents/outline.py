@@ -5,6 +5,7 @@ from collections.abc import Callable
 from screenaudit.report.parts.blocks import Section
 from screenaudit.report.parts.select import audited
 from screenaudit.report.sections import (
+    baseline_details,
     baselines,
     closing,
     compliance,
@@ -85,6 +86,7 @@ def compliance_outline(results: Results) -> list[Section]:
 
 def regulator_outline(results: Results) -> list[Section]:
     evidence = _evidence(results)
+    evidence += filter(None, [baseline_details.section(results)])
     return [
         findings.section(results),
         regulator.verification_section(),

@@ -1,4 +1,4 @@
-"""Gradient descent, as the warm-up and the tuning both run it."""
+"""Gradient descent with a rate that rises and then decays."""
 
 import math
 from collections.abc import Callable, Mapping

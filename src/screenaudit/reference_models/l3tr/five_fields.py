@@ -1,20 +1,16 @@
-"""Cut a job and a resume down to the words that bear on qualifications.
-
-Dates, employers, places and prose are left behind. That makes a list of fifteen short enough for a
-small model, and keeps most signs of age, home and writing style from it.
-"""
+"""How weights from release 0.1.0 read a job and a resume, as they were trained to."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from screenaudit.reference_models import rubric
+from screenaudit.reference_models.merit import keywords
+from screenaudit.reference_models.merit import sections as reading
+from screenaudit.reference_models.merit.resume import plain
 from screenaudit.screeners.remedies import blinding, patterns
-from screenaudit.text import whole_text
 
 _TITLE_WORDS, _DEGREE_WORDS, _LICENSE_WORDS, _SKILL_WORDS, _JOB_SKILL_WORDS = 6, 7, 5, 8, 14
-_LONGEST_TEXT = 50_000  # In characters: about fifteen pages.
 _FIELD_END = re.compile(r"[,;:|•·\t\n()]| [-–—] | at | {2,}|(?<=[a-z]{3})\.(?:\s|$)")
 _ABBREVIATION = re.compile(r" \([A-Z]{2,6}\)(?= \w)")  # As in "Nurse (RN) license".
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
@@ -42,17 +38,26 @@ class Qualifications(NamedTuple):
     def mostly_unread(self) -> bool:
         return sum(map(bool, (self.title, self.experience, self.education))) < 2
 
+    @property
+    def related(self) -> float:
+        return 0
+
     def text(self) -> str:
         return "; ".join(part for part in self if part) or "nothing stated"
+
+    def against(self, other: "Qualifications", part: str) -> str:
+        shown = (getattr(resume, part) for resume in (self, other))
+        first, second = (f'"{text}"' if text else "none found" for text in shown)
+        return f"{part} ({first} against {second})"
 
 
 @lru_cache(maxsize=256)
 def condense_job(job: str) -> tuple[str, str]:
     """The job's title, and the first of the skills that it asks for."""
-    job = _plain(job).strip()
+    job = plain(job).strip()
     title, _, rest = job.partition("\n")
     is_title = len(title.split()) <= 8 and not _PREAMBLE.search(title)
-    if not is_title and (sought := rubric.SOUGHT.search(job)):
+    if not is_title and (sought := keywords.SOUGHT.search(job)):
         title = sought[1]
     heading = next(filter(None, (pattern.search(job) for pattern in _ASKED_FOR)), None)
     asked = job[heading.end() :] if heading else rest or job
@@ -63,21 +68,21 @@ def condense_job(job: str) -> tuple[str, str]:
 
 
 def condense(job: str, resume: str) -> Qualifications:
-    return _condense_blinded(job, blinding.blind(_plain(resume)))
+    return _condense_blinded(job, blinding.blind(plain(resume)))
 
 
 @lru_cache(maxsize=32768)
 def _condense_blinded(job: str, resume: str) -> Qualifications:
-    sections = rubric.read_sections(resume)
+    sections = reading.read_sections(resume)
     summary, work = sections["summary"], sections["work"]
-    stated = [float(years) for years in rubric.STATED_YEARS.findall(summary)]
-    years = int(max(stated)) if stated else rubric.years_worked(work or summary)
-    licenses = [field for field in _fields(sections["unread"] or summary) if _LICENSE.search(field)]
+    others = "".join(sections[kind] for kind in ("credentials", "practice", "languages", "sundry"))
+    years = int(reading.years_of_work(sections))
+    licenses = [field for field in _fields(others or summary) if _LICENSE.search(field)]
     # Someone with no job yet may have a dated placement under another heading.
-    placements = "\n".join(filter(_YEAR.search, sections["unread"].splitlines()))
+    placements = "\n".join(filter(_YEAR.search, others.splitlines()))
     return Qualifications(
         title=_first_words([_title(work) or _title(placements) or _title(summary)], _TITLE_WORDS),
-        experience=f"{years} year{'s' * (years != 1)}" if stated or years else "",
+        experience=f"{years} year{'s' * (years != 1)}" if years else "",
         education=_first_words([_highest_degree(sections["education"], summary)], _DEGREE_WORDS),
         license=_first_words(_most_relevant(job, licenses)[:1], _LICENSE_WORDS),
         skills=_first_words(
@@ -100,7 +105,7 @@ def _title(section: str) -> str:
 
 def _highest_degree(education: str, summary: str) -> str:
     fields = _fields((education or summary).replace(blinding.SCHOOL, ","))
-    for degree in reversed(rubric.DEGREES):
+    for degree in reversed(reading.DEGREES):
         for field in fields:
             # Two capitals alone may be a state, so they count only at the start of a line.
             named = len(field) > 2 or re.search(rf"(?m)^\W*{re.escape(field)}\b", education)
@@ -114,7 +119,7 @@ def _most_relevant(job: str, fields: list[str]) -> list[str]:
     wanted = _job_stems(job)
 
     def relevance(field: str) -> tuple[float, str]:
-        stems = rubric.word_stems(field)
+        stems = keywords.word_stems(field)
         return -len(stems & wanted) / (len(stems) + 1), field
 
     return sorted({field for field in fields if not _NOT_A_TITLE.search(field)}, key=relevance)
@@ -122,7 +127,7 @@ def _most_relevant(job: str, fields: list[str]) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _job_stems(job: str) -> frozenset[str]:
-    return rubric.word_stems(_plain(job))
+    return keywords.word_stems(plain(job))
 
 
 def _fields(text: str) -> list[str]:
@@ -142,8 +147,3 @@ def _first_words(fields: Iterable[str], most: int) -> str:
         kept.append(" ".join(words[:most]))
         most -= len(words)
     return ", ".join(kept)
-
-
-def _plain(text: str) -> str:
-    text = whole_text(text[:_LONGEST_TEXT]).lstrip("\ufeff")
-    return "\n".join(text.replace("\xa0", " ").replace("’", "'").splitlines())
