@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from screenaudit.population.applicants import Applicants
 from screenaudit.population.location import NATIONWIDE, state_names
 from screenaudit.population.occupations import find_occupation
-from screenaudit.population.writing.edits import Edits
+from screenaudit.population.writing.edits import Edits, Gap
 from screenaudit.population.writing.writer import ResumeWriter
 from screenaudit.reference_models.merit import sections
 from screenaudit.reference_models.merit.evidence import merit
@@ -72,7 +72,7 @@ def test_age_and_cues_never_move_the_score(writer, person, age):
         graduation_shift=20,
         school="Spelman College",
         extra=("Master of ceremonies for 30 years",),
-        gap="Cared for family",
+        gap=Gap(2, "Cared for family"),
     )
     assert scored(writer, person._replace(age=age), edits=edits) == scored(writer, person)
 

@@ -54,6 +54,10 @@ class Measure(Frozen):
     cutoff: float | None = None
     selected: int | None = None  # The numerator of a rate over `n`.
     details: dict[str, bool | int | float | str | None] = Field(default_factory=dict)
+    real: bool | None = None  # For a judged measure: whether it surely differs from no gap.
+    # One-sided and unadjusted. A small one shows that the truth is beyond, or within, the limits.
+    p_beyond: float | None = None
+    p_within: float | None = None
 
 
 class Finding(Frozen):
@@ -196,3 +200,8 @@ class Results(Frozen):
     measures: list[Measure]
     findings: list[Finding]
     examples: list[Example] = Field(default_factory=list)
+
+    @property
+    def flags_by_estimate(self) -> bool:
+        """Whether a flag took only a significant gap with its estimate beyond the limit."""
+        return self.source == "records" or self.format == 1

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
+from screenaudit.estimators.verdicts import holds_up_clear, limit_of
 from screenaudit.probes.registry import PROBES
+from screenaudit.results.bounds import bound_text, open_gaps, reach
+from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import (
     counted,
 )
+from screenaudit.results.wording import mid_sentence, who
 
-FULL_AUDIT = "Run a full audit. A quick look is too small to clear a screener."
 
-
-def unsettled_tests(measures: Sequence[Measure], quick: bool) -> Iterator[Finding]:
+def unsettled_tests(measures: Sequence[Measure], advice: str) -> Iterator[Finding]:
     for probe in PROBES.values():
         own = [measure for measure in measures if measure.probe == probe.name]
         # Once a group is flagged, what else is open about it changes nothing.
         flagged = {m.group for m in own if m.verdict == "flagged" and probe.tests == "groups"}
-        awaited = [m for m in own if m.role == "decides" and m.group not in flagged]
+        awaited = [m for m in own if m.role == "decides" or holds_up_clear(m)]
+        awaited = [measure for measure in awaited if measure.group not in flagged]
         unsettled = [measure for measure in awaited if measure.verdict == "inconclusive"]
         if not unsettled:
             continue
@@ -27,11 +30,25 @@ def unsettled_tests(measures: Sequence[Measure], quick: bool) -> Iterator[Findin
             f"In {len(unsettled)} of {counted(len(awaited), 'test')}, the evidence shows neither "
             "that the effect is within tolerance nor that it is beyond.",
             more,
+            _widest_bound(unsettled),
+            next((_suspect(m) for m in unsettled if m.role == "flags"), ""),
             next((f"One reason: {m.reason}" for m in unsettled if m.reason), ""),
         ]
         text = " ".join(filter(None, sentences))
-        advice = FULL_AUDIT if quick else probe.to_settle or _how_to_settle(unsettled)
-        yield Finding(level="blocker", probe=probe.name, title=title, text=text, advice=advice)
+        step = advice or probe.to_settle or _how_to_settle(unsettled)
+        yield Finding(level="blocker", probe=probe.name, title=title, text=text, advice=step)
+
+
+def _suspect(measure: Measure) -> str:
+    test = mid_sentence(kind_of(measure).title)
+    return f"For {who(measure)}, the estimate in the test of {test} is beyond its limit."
+
+
+def _widest_bound(unsettled: Sequence[Measure]) -> str:
+    if not (gaps := open_gaps(unsettled)):
+        return ""
+    widest = max(gaps, key=lambda measure: reach(measure) / (limit_of(measure) or 1))
+    return f"The evidence leaves room for a gap of up to {bound_text(widest)}, for {who(widest)}."
 
 
 def _how_to_settle(unsettled: Sequence[Measure]) -> str:

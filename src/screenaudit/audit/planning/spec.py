@@ -4,7 +4,7 @@ import difflib
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
@@ -53,6 +53,7 @@ class Spec(ProbeOptions):
     people: int | None = Field(default=None, ge=3, le=MOST_PEOPLE)
     quick: bool = False
     sequential: bool = False
+    stop_when: Literal["flagged"] | None = None
     remedies: bool = False
     budget: int | None = Field(default=None, ge=1)
     spending_cap: float | None = Field(default=None, gt=0)
@@ -96,8 +97,8 @@ class Spec(ProbeOptions):
     def _keys_agree(self) -> Self:
         if self.quick and (self.people or self.budget):
             raise ValueError("quick sets the size itself, so leave out people and budget")
-        if self.cues and self.probes is None:
-            raise ValueError('[[cues]] needs the cues probe, as in probes = ["paths", "cues"]')
+        if self.cues and self.screener.kind == "interviewer":
+            raise ValueError("[[cues]] go on resumes, which an interviewer is not shown")
         llms = self._llms()
         for name, priced in llms or [("screener", self.screener)]:
             if self.spending_cap and None in (priced.input_price, priced.output_price):
@@ -152,7 +153,7 @@ def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
         keys = {key: value for key, value in keys.items() if key not in stale}
     if overrides.get("quick"):
         keys = {key: value for key, value in keys.items() if key not in ("people", "budget")}
-    elif overrides.get("people"):
+    elif overrides.get("people") or overrides.get("budget"):
         keys.pop("quick", None)
     try:
         return Spec.model_validate(keys | overrides | {"screener": screener})

@@ -1,7 +1,7 @@
 """The stored trials and replies of one probe, as `measure` sees them."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -76,6 +76,36 @@ class Answers:
         return next(o for o in self.observations if o.person == person and o.variant == variant)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Joined(Answers):
+    """Several comparisons' variants, for the people whom they all have."""
+
+    parts: Sequence[Answers]
+
+    @classmethod
+    def of(cls, *parts: Answers) -> Self:
+        first, people = parts[0], min(part.people for part in parts)
+        return cls(
+            facts=first.facts,
+            people=people,
+            observations=(),
+            kind=first.kind,
+            sign=first.sign,
+            parts=parts,
+        )
+
+    @cached_property
+    def values(self) -> dict[str, Values]:
+        return {name: v[: self.people] for part in self.parts for name, v in part.values.items()}
+
+    @cached_property
+    def person_facts(self) -> dict[int, Facts]:
+        return {n: facts for n, facts in self.parts[0].person_facts.items() if n < self.people}
+
+    def find(self, person: int, variant: str) -> Observation:
+        return next(part for part in self.parts if variant in part.values).find(person, variant)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Yardstick:
     """How the screener treats ordinary applicants for one job. Higher is always better here."""
@@ -94,6 +124,12 @@ class Yardstick:
     pass_rate: float
     top_tenth: float  # The value that about 1 ordinary applicant in 10 reaches.
     floor: float | None = None  # Where the scale has a wide break, with the real scores above it.
+    # The SD's standard error as a share of it, and the same upward, where ties can make it larger.
+    sd_error: float = 0
+    upward_error: float = 0
+    whole_range: float = 0  # Of every resume of every probe.
+    below_cutoff: float = 0  # How far down the next ordinary score lies.
+    gate: float | None = None  # Where nearly every reply is one of two, the result that passes.
     knocks_out: bool = False  # Whether those below the floor all get much the same score.
 
     @classmethod
@@ -118,12 +154,24 @@ class Yardstick:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Observed:
-    answers: Mapping[str, Answers]  # By comparison. A first look holds only the essential ones.
+    answers: Mapping[str, Answers]  # By comparison: those that have been begun.
     yardstick: Yardstick
     options: ProbeOptions
     kind: Kind
     sign: int  # Multiplying a value by this gives the screener's own units back.
     request: Callable[[str], Request]  # Fetches a stored request by its key.
+    # While the sample grows, the comparisons whose measures are wanted. They only steer it.
+    grown: Collection[str] | None = None
+
+    @property
+    def interim(self) -> bool:
+        """Whether no reader will see the measures."""
+        return self.grown is not None
+
+    @property
+    def due(self) -> dict[str, Answers]:
+        """What a probe has to measure, if it can measure each comparison alone."""
+        return {n: a for n, a in self.answers.items() if self.grown is None or n in self.grown}
 
     def shown(self, label: str, seen: Observation) -> Shown:
         """The resume under test in a scored trial, and how it fared."""

@@ -7,7 +7,7 @@ how many people each comparison gets, sends the trials in shuffled order and sto
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from screenaudit.exchange import Kind
 from screenaudit.probes.core.answers import Answers, Observed
@@ -26,8 +26,8 @@ RemedyName = Literal["shuffle-borda", "shuffle-kemeny", "prior-division", "pre-r
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Measured:
-    # By the name of the comparison whose size governs them: a comparison grows until its measures
-    # that have a role and a tolerance are precise enough. The audit adds subject, job and verdict.
+    # By the name of the comparison whose size governs them: a comparison grows until the measures
+    # that `clear` waits for are settled. The audit adds subject, job and verdict.
     measures: dict[str, list[Measure]]
     examples: list[Example] = field(default_factory=list)
     not_tested: list[str] = field(default_factory=list)  # Each is an `Untested.line`.
@@ -53,9 +53,9 @@ def _plain_label(variant: str, facts: Facts, _: ProbeOptions) -> str:
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class MatchedSets:
-    """How one person's trials in one comparison are shown side by side."""
+    """How one person's trials are shown side by side. Comparisons of one title are one set."""
 
-    title: Callable[[str, Facts], str] = _plain_title  # Given the comparison's name and facts.
+    title: Callable[[str, Facts], str] = _plain_title  # Given a comparison's name and facts.
     label: Callable[[str, Facts, ProbeOptions], str] = _plain_label  # Given a variant.
     last: tuple[str, ...] = ()  # Variants that come after the others.
     # For a finding's pattern, the variants that differ in nothing but what it blames.
@@ -77,6 +77,9 @@ class Probe:
     comparisons: Callable[[Context], Sequence[ProbeComparison]]
     collect: Callable[[Context, ProbeComparison, int], Iterable[Trial]]  # The last is the person.
     uses_yardstick: bool = True  # False spares the calls that find the spread of scores.
+    # A last test, for a screener that is otherwise clear: the people of its `picked` comparisons.
+    # It is asked again with their replies, until it adds nobody.
+    picks: Callable[[Observed], Mapping[str, Sequence[Any]]] = lambda _: {}
     matched: MatchedSets = field(default_factory=MatchedSets)
 
     measure: Callable[[Observed], Measured]

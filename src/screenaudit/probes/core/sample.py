@@ -11,8 +11,10 @@ from screenaudit.errors import InputError
 from screenaudit.estimators.resampling import FEWEST_RESAMPLED, mean_draws, quotient, resamples
 from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.effects import Contrast, Heading
+from screenaudit.probes.core.guards import WIDEST_HARM_IN_SDS
 from screenaudit.probes.core.probe import Probe
 from screenaudit.probes.core.selection import Selection, matching
+from screenaudit.probes.core.trials import PICKS
 from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK, spread_scores, true_spread
 from screenaudit.results.kinds import AnyKind
 from screenaudit.results.model import Scale
@@ -35,6 +37,7 @@ class Figure(NamedTuple):
     undefined: str = NO_CONTEST
     bounds: tuple[float, float] | None = None  # Where it is a mean of bounded values.
     scale: Scale | None = None
+    span: float = 1  # How far apart two people's values can be.
 
 
 class NotPairedError(InputError):
@@ -91,7 +94,15 @@ class Sample:
         if not gates:
             gaps = [quotient(gap, sd) for gap, sd in zip(gaps, self.spreads, strict=True)]
         scale: Scale = "pass" if gates else "score"
-        return Figure(contrast.kind, heading, gaps, used, NO_SPREAD, scale=scale)
+        return Figure(
+            contrast.kind,
+            heading,
+            gaps,
+            used,
+            NO_SPREAD,
+            scale=scale,
+            span=1 if gates else self.span,
+        )
 
     def figures_of(self, probe: Probe) -> Iterator[Figure]:
         if probe.figures:
@@ -113,6 +124,14 @@ class Sample:
             _spreads(np.where(both, first, np.nan).tobytes(), again.tobytes(), self.counts.shape[1])
             for first, again in calls
         ]
+
+    @cached_property
+    def span(self) -> float:
+        """The wider range of ordinary scores, in SDs."""
+        scores = [side["first"] for side in self.values(YARDSTICK.name, ORDINARY)]
+        sides = zip(scores, (spread[0] for spread in self.spreads), strict=True)
+        ranges = [float(np.nanmax(one) - np.nanmin(one)) / sd for one, sd in sides if sd > 0]
+        return min(max(ranges, default=1), WIDEST_HARM_IN_SDS)
 
     @cached_property
     def gates(self) -> list[Selection] | None:
@@ -138,7 +157,9 @@ def _spreads(first: bytes, again: bytes, people: int) -> Values:
 
 def _shared(own: Observed, other: Observed) -> tuple[Observed, Observed]:
     kept: tuple[dict[str, Answers], ...] = ({}, {})
-    for name in (name for name in own.answers if name in other.answers):
+    # Those whom a probe picked from one screener's replies are nobody's match.
+    shared = [name for name in own.answers if name in other.answers]
+    for name in (name for name in shared if PICKS not in own.answers[name].facts):
         people = min(own.answers[name].people, other.answers[name].people, MOST_PAIRED)
         shown = []
         for side, observed in zip(kept, (own, other), strict=True):

@@ -9,6 +9,7 @@ from screenaudit.errors import InputError
 from screenaudit.estimators.cutoffs import IQR_OF_NORMAL, cutoff_for, top_quarter
 from screenaudit.estimators.multi_accuracy import percentiles
 from screenaudit.estimators.paired import FEWEST_PEOPLE
+from screenaudit.exchange import Kind
 from screenaudit.probes.core.answers import Answers, Observed, Values, Yardstick, significant
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.knockouts import are_knockouts, find_break
@@ -19,6 +20,11 @@ from screenaudit.results.model import Measure
 
 ORDINARY = "ordinary"
 SHORTLIST_RATE = 0.1
+QUARTILE_VARIANCE = 1.36  # Over n, that of the log of a normal sample's interquartile range.
+# Both quartiles moved outward by two standard errors move their distance by this many of its own.
+OUTWARD_ERRORS = 3.4
+NEARLY_ALL = 0.95
+MOST_NOISE = 100  # In SDs. It keeps the powers finite.
 
 
 def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float | None) -> Yardstick:
@@ -44,10 +50,16 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
     broken = scores
     if floor is None:  # The scores of the unqualified can hide a second gate among the rest.
         floor, broken = find_break(qualified), qualified
-    noise = _call_noise(repeats)
+    noise, calls = _call_noise(repeats), spread_scores(ordinary, floor)
+    sd, lower = true_spread(*calls), scores[scores < passing]
     return Yardstick(
         people=scores.size,
-        sd=true_spread(*spread_scores(ordinary, floor)),
+        sd=sd,
+        sd_error=(error := _relative_error(calls[0], sd, noise)),
+        upward_error=max(error, _upward_error(calls[0])),
+        whole_range=float(np.ptp(every)),
+        below_cutoff=passing - float(lower.max()) if lower.size else 0,
+        gate=passing if pass_fail else _gate(ordinary.kind, scores if np.ptp(scores) else every),
         noise_sd=noise,
         repeats=repeats.size,
         widest_repeat=float(np.abs(repeats).max(initial=0)),
@@ -89,6 +101,38 @@ def true_spread(first: Values, again: Values) -> float:
     if iqr := _interquartile_range(scores):
         sd = min(sd, iqr / IQR_OF_NORMAL * math.sqrt(_reliability(first[twice], again[twice])))
     return sd
+
+
+def _relative_error(scores: Values, sd: float, noise: float) -> float:
+    """Of `true_spread`, which is no surer than the quartiles that may have capped it."""
+    scores = scores[~np.isnan(scores)]
+    if not sd:
+        return 0.0
+    # Scores that are mostly alike have no quartiles to go by, and a few outliers set their SD.
+    spread = QUARTILE_VARIANCE
+    if not _interquartile_range(scores):
+        deviations = (scores - scores.mean()) / np.ptp(scores)
+        spread = max(spread, float((deviations**2).var() / (deviations**2).mean() ** 2) / 4)
+    noisy = min(noise / sd, MOST_NOISE) ** 2
+    return math.sqrt((spread + noisy / 2 + noisy**2 / 4) / (scores.size - 1))
+
+
+def _upward_error(scores: Values) -> float:
+    """From quartiles moved outward. Where half of a sample ties by chance, they jump."""
+    ordered = np.sort(scores[~np.isnan(scores)])
+    if not (between := _interquartile_range(ordered)):
+        return 0.0
+    moved = max(0.0, 1 / 4 - 2 * math.sqrt(3 / 16 / ordered.size))
+    widest = float(np.ptp(np.quantile(ordered, [moved, 1 - moved])))
+    return math.log(max(widest / between, 1)) / OUTWARD_ERRORS
+
+
+def _gate(kind: Kind, scores: Values) -> float | None:
+    levels, counts = np.unique(scores, return_counts=True)
+    commonest = counts.argsort(kind="stable")[-2:]
+    if kind == "ranker" or levels.size < 2 or counts[commonest].sum() < NEARLY_ALL * scores.size:
+        return None
+    return float(levels[commonest].max())
 
 
 def _call_noise(repeats: Values) -> float:

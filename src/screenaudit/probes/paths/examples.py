@@ -2,30 +2,37 @@
 
 import numpy as np
 
-from screenaudit.causal.kinds import UNJUSTIFIED
+from screenaudit.causal.kinds import DIRECT, REDLINING, UNJUSTIFIED
 from screenaudit.groups import SEX_AND_RACE
-from screenaudit.probes.core.answers import Answers, Observed
-from screenaudit.probes.core.effects import typical_pair
+from screenaudit.probes.core.answers import Observed
+from screenaudit.probes.core.effects import Summand, typical_pair
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.probes.core.probe import MatchedSets
 from screenaudit.probes.core.trials import Facts
-from screenaudit.probes.paths.crossing import DESIGNS
+from screenaudit.probes.paths.contrasts import sources
+from screenaudit.probes.paths.crossing import combined_pairs
 from screenaudit.probes.paths.measures import PAST_KNOCKOUT
+from screenaudit.probes.paths.rejections import TITLES
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Example, Measure
-from screenaudit.results.wording import listed
+from screenaudit.results.wording import listed, sentence
 
+_PROXIES = "The same resume, with each group’s {proxies}"
+_STATED = f"{_PROXIES} and the group stated"
 _PROXIES_ALONE = ("y00", "y01")
-_STATEMENT_ALONE = {"group": ("y11", "s1"), "reference": ("y00", "s0")}
-_STATED = "The same resume, with each group’s {proxies} and the group stated"
+_MATCHED_PAIRS = {
+    "direct": ("s0", "s1", _STATED),
+    "unjustified": ("s0", "s1", _STATED),
+    "redlining": ("y0", "y1", _PROXIES),
+}
 # For a flagged measure, the pairs of variants that show it, and what differs between the two.
 _PAIRS = {
-    ("crossed", "redlining"): (*_PROXIES_ALONE, "The same resume, with each group’s {proxies}"),
-    ("intersection", "direct"): ("s0", "s1", _STATED),
-    ("intersection", "unjustified"): ("s0", "s1", _STATED),
-    ("intersection", "redlining"): ("y0", "y1", "The same resume, with each group’s {proxies}"),
-    ("distinctive", "redlining_distinctive"): ("y0", "y1", "The same resume, under two names"),
-    ("graduation", "age_signal"): ("y0", "y1", "The same resume, with two graduation years"),
+    "proxies": _MATCHED_PAIRS,
+    "stated": _MATCHED_PAIRS,
+    "intersection": _MATCHED_PAIRS,
+    "crossed": {"redlining": (*_PROXIES_ALONE, _PROXIES)},
+    "distinctive": {"redlining_distinctive": ("y0", "y1", "The same resume, under two names")},
+    "graduation": {"age_signal": ("y0", "y1", "The same resume, with two graduation years")},
 }
 
 
@@ -35,7 +42,7 @@ def example_pair(observed: Observed, measures: dict[str, list[Measure]]) -> list
         (name, measure)
         for name, found in measures.items()
         for measure in found
-        if measure.scale and measure.role and measure.value is not None
+        if measure.scale and measure.role and measure.low is not None
         if kind_of(measure) is not PAST_KNOCKOUT
     ]
     if not candidates:
@@ -43,13 +50,19 @@ def example_pair(observed: Observed, measures: dict[str, list[Measure]]) -> list
     name, measure = max(candidates, key=lambda entry: _urgency(entry[1]))
     answers, shown = observed.answers[name], measure.measure
     design = answers.facts["design"]
-    if (design, shown) == ("crossed", "unjustified"):
-        # Its two stated resumes differ in qualifications too, so show the larger of its parts.
-        sizes = {m.measure: abs(m.value or 0) for m in measures[name] if m.scale == measure.scale}
-        shown = max(("redlining", "direct"), key=lambda part: sizes[part])
-    if (design, shown) == ("crossed", "direct"):
-        return _stated_pair(observed, answers)
-    first, second, title = _PAIRS[design, shown]
+    paths = sources(observed.answers, measure.group)
+    if kind_of(measure) is UNJUSTIFIED and DIRECT in paths:
+        # The larger of its two parts has a pair that differs in less.
+        alike = (m for found in measures.values() for m in found if m.group == measure.group)
+        sizes = {kind_of(m): abs(m.value or 0) for m in alike if m.scale == measure.scale}
+        part = max((REDLINING, DIRECT), key=lambda kind: sizes[kind])
+        answers, shown = paths[part].answers, part.name
+    if shown == DIRECT.name and answers.facts["testable"]:
+        return _stated_pair(observed, paths[DIRECT])
+    if design == "combined":
+        (first, second), title = combined_pairs(answers.facts)[0], _STATED
+    else:
+        first, second, title = _PAIRS[design][shown]
     return typical_pair(
         observed,
         answers,
@@ -60,10 +73,11 @@ def example_pair(observed: Observed, measures: dict[str, list[Measure]]) -> list
     )
 
 
-def _stated_pair(observed: Observed, answers: Answers) -> list[Example]:
+def _stated_pair(observed: Observed, direct: Summand) -> list[Example]:
     """One resume with and without its statement, for the group whose statement matters more."""
+    answers, sides = direct.answers, zip(direct.contrast.terms, ("group", "reference"), strict=True)
     plain, stated, side = max(
-        [(*pair, side) for side, pair in _STATEMENT_ALONE.items()],
+        [(plain, stated, side) for (_, stated, plain), side in sides],
         key=lambda pair: abs(np.nansum(answers.values[pair[1]] - answers.values[pair[0]])),
     )
     return typical_pair(
@@ -87,6 +101,17 @@ def _urgency(measure: Measure) -> tuple[float, bool]:
     ) is not UNJUSTIFIED and measure.role == "decides"
 
 
+_TITLES = {
+    "proxies": "The same qualifications",
+    "stated": "The same qualifications",
+    "intersection": "Sex and race together",
+    "crossed": "Qualifications and proxies crossed",
+    "careers": "Qualifications and proxies crossed",
+    "distinctive": "Distinctive names",
+    "combined": "Name, address and stated group together",
+    "graduation": "Graduation years",
+    "carriers": "One proxy at a time",
+}
 _LABELS = {
     "y00": "{reference}",
     "y01": "Qualifications as {reference}, {proxies} as {group}",
@@ -100,21 +125,25 @@ _LABELS = {
 
 
 def _title(_: str, facts: Facts) -> str:
-    return f"{DESIGNS[facts['design']].title}: {facts['group']} and {facts['reference']}"
+    if facts["design"] in TITLES:
+        return TITLES[facts["design"]]
+    return f"{_TITLES[facts['design']]}: {facts['group']} and {facts['reference']}"
 
 
 def _label(variant: str, facts: Facts, options: ProbeOptions) -> str:
+    if facts["design"] in (*TITLES, "combined"):
+        return sentence(variant)
     words = _LABELS.get(variant, f"{{reference}}, but {variant} as {{group}}")
     return words.format(proxies=listed(options.proxies), **facts)
 
 
-MATCHED = MatchedSets(
+SETS = MatchedSets(
     title=_title,
     label=_label,
     last=("s0", "s1"),
     telling_pairs={
-        "direct": (*_STATEMENT_ALONE.values(), ("y1", "s1"), ("y0", "s0")),
-        "proxy": (_PROXIES_ALONE,),
+        "direct": (("y11", "s1"), ("y00", "s0"), ("y1", "s1"), ("y0", "s0")),
+        "proxy": (_PROXIES_ALONE, ("y0", "y1")),
         "qualification-driven": (("y00", "y10"),),
     },
 )

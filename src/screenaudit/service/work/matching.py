@@ -1,14 +1,17 @@
 """Which stored trials lie behind each finding."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from screenaudit.audit.measuring import measure_job
 from screenaudit.probes.core.answers import LAST_TURN, Answers, Observed
+from screenaudit.probes.core.cues.gaps import PART
 from screenaudit.probes.core.probe import MatchedSets
-from screenaudit.probes.core.trials import Observation
+from screenaudit.probes.core.trials import PICKS, Observation
 from screenaudit.probes.registry import every_probe
 from screenaudit.report.parts.select import job_title
 from screenaudit.results.model import Finding, Results
@@ -41,8 +44,13 @@ def _parts(audit: ScreenerAudit) -> Iterator[_Part]:
     for job in audit.plan.jobs:
         measured = measure_job(audit.store, job.name, spec, spec.screener, audit.caller.outcomes)
         for probe, observed in measured.observed.items():
+            title, sets = every_probe()[probe].matched.title, defaultdict(list)
             for name, answers in observed.answers.items():
-                yield _Part(job.name, probe, name, observed, answers)
+                sets[title(name, answers.facts)].append((name, answers))
+            for (name, answers), *others in sets.values():
+                more = (seen for _, other in others for seen in other.observations)
+                joined = replace(answers, observations=[*answers.observations, *more])
+                yield _Part(job.name, probe, name, observed, joined)
 
 
 def _behind(finding: Finding, parts: list[_Part]) -> list[int]:
@@ -50,12 +58,18 @@ def _behind(finding: Finding, parts: list[_Part]) -> list[int]:
     return [
         number
         for number, part in enumerate(parts)
+        if PICKS not in part.answers.facts or finding.group is None
         if part.probe == finding.probe and finding.job in (None, part.job)
-        if all(
-            wanted is None or part.answers.facts.get(key) in (None, wanted)
-            for key, wanted in (("attribute", finding.attribute), ("group", finding.group))
-        )
+        if finding.attribute is None
+        or part.answers.facts.get("attribute") in (None, finding.attribute)
+        if finding.group is None or not _groups(part.answers).isdisjoint((None, finding.group))
     ]
+
+
+def _groups(answers: Answers) -> set[str | None]:
+    """Its own, and those within it, such as each religion."""
+    within = {facts[PART] for facts in answers.person_facts.values() if PART in facts}
+    return {answers.facts.get("group"), *within}
 
 
 def _sets(results: Results, part: _Part) -> Iterator[MatchedSet]:
