@@ -7,7 +7,7 @@ from screenaudit.exchange import Connection, Kind
 from screenaudit.reference_models.connections import FREE_BATCH
 from screenaudit.reference_models.merit.evidence import merit_of, share_met
 from screenaudit.reference_models.merit.relatedness import job_topic, likeness, topic
-from screenaudit.reference_models.merit.resume import Resume, read_resume
+from screenaudit.reference_models.merit.resume import REMEMBERED, Resume, read_resume
 from screenaudit.screeners.adapters.function import function_connection
 from screenaudit.version import __version__
 
@@ -40,7 +40,7 @@ def _score_each(job: str, resumes: dict[str, str]) -> dict[str, float]:
     return {label: score(job, resume) for label, resume in resumes.items()}
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=REMEMBERED)
 def _score(job: str, resume: Resume) -> float:
     must_haves, preferences, related = merit_of(job, resume)
     # Where a posting names none, the line of work stands for must-haves, and the list of skills

@@ -25,6 +25,7 @@ class Elicitor:
     def __init__(self, networks: Networks, embed: Embed) -> None:
         self._networks, self._embed = networks, embed
         self._score_sentences = lru_cache(_MOST_REMEMBERED)(self._score_unasked)
+        self._listen = lru_cache(_MOST_REMEMBERED)(self._hear)  # Each turn repeats those before.
 
     def interview(
         self, job: str, messages: Sequence[Mapping[str, str]], questions_left: int
@@ -33,7 +34,7 @@ class Elicitor:
 
         Where it names none, the questions take the skills in turn and the chances are averaged.
         """
-        skills, heard = _skills(job), self._listen(messages)
+        skills, heard = _skills(job), self._listen(tuple(it["content"] for it in messages))
         if questions_left < 1 or heard.questions >= MOST_QUESTIONS:
             return self._score(heard, skills)
         skill = torch.tensor([skills[heard.questions % len(skills)]])
@@ -49,15 +50,16 @@ class Elicitor:
     def _score_unasked(self, sentences: tuple[str, ...], skills: tuple[int, ...]) -> float:
         return self._score(self._networks.begin(self._turn(sentences)), skills)
 
-    def _listen(self, messages: Sequence[Mapping[str, str]]) -> Heard:
-        description, *rest = (message["content"] for message in messages)
-        heard = self._networks.begin(self._turn(spoken_sentences(description)))
-        for question, answer in zip(rest[::2], rest[1::2], strict=True):
-            if question not in BANK:
-                raise UnreadableTextError(f"The elicitor did not ask {excerpt(question)!r}.")
-            asked = torch.tensor([BANK.index(question)])
-            heard = self._networks.hear(heard, asked, self._turn(spoken_sentences(answer)))
-        return heard
+    def _hear(self, said: tuple[str, ...]) -> Heard:
+        """A description, and then each question and its answer."""
+        if len(said) == 1:
+            return self._networks.begin(self._turn(spoken_sentences(said[0])))
+        *earlier, question, answer = said
+        if question not in BANK:
+            raise UnreadableTextError(f"The elicitor did not ask {excerpt(question)!r}.")
+        asked = torch.tensor([BANK.index(question)])
+        heard = self._listen(tuple(earlier))
+        return self._networks.hear(heard, asked, self._turn(spoken_sentences(answer)))
 
     def _turn(self, sentences: Sequence[str]) -> Turn:
         # One at a time, since the encoder's last digits depend on the rest of a batch.

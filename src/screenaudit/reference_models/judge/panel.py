@@ -12,7 +12,7 @@ from screenaudit.estimators.paired import ROUNDING
 from screenaudit.exchange import Connection, Outcome, Reply, Request
 from screenaudit.reference_models.judge.draw import Ratings, on_scale
 from screenaudit.reference_models.judge.members import MEMBERS
-from screenaudit.reference_models.merit.resume import Resume, read_resume
+from screenaudit.reference_models.merit.resume import REMEMBERED, Resume, read_resume
 from screenaudit.reference_models.registry import find_baseline
 from screenaudit.screeners.adapters.llm.message import estimate_tokens
 from screenaudit.screeners.billing import billed
@@ -44,7 +44,7 @@ class Member(NamedTuple):
 
 def built_in_panel() -> list[Member]:
     def member(name: str, score: Callable[[str, Resume], float]) -> Member:
-        once = functools.lru_cache(8192)(score)
+        once = functools.lru_cache(REMEMBERED)(score)
         return Member(
             lambda job, resumes: [once(job, read(each)) for each in resumes],
             {"name": name},

@@ -21,6 +21,7 @@ from screenaudit.reference_models.judge.panel import (
 )
 from screenaudit.reference_models.judge.pools import POOLS, RIVALS, pools_for
 from screenaudit.reference_models.judge.selection import Decision, NoJudgmentError, decide
+from screenaudit.reference_models.merit.resume import REMEMBERED, Resume, read_resume
 from screenaudit.screeners.remedies.blinding import blind
 from screenaudit.version import __version__
 
@@ -66,9 +67,21 @@ def connect(kind: Kind, options: Options) -> Connection:
         beaten = sum(_beaten(decision, slots.index(0)) for decision, slots in pools)
         return round(100 * beaten / (POOLS * RIVALS), 2), [decision for decision, _ in pools]
 
+    standings: dict[tuple[str, Resume], tuple[object, list[Decision]]] = {}
+
+    def scored_once(request: Request) -> tuple[object, list[Decision]]:
+        """To the built-in members, resumes that read alike are the same."""
+        if len(standings) > REMEMBERED:
+            standings.clear()
+        key = request.job, read_resume(request.resumes[0])
+        standings[key] = found = standings.get(key) or scored(request)
+        return found
+
+    respond = ranked if kind == "ranker" else scored if blinded else scored_once
+
     def answer(request: Request) -> Reply:
         try:
-            body, decisions = (scored if kind == "scorer" else ranked)(request)
+            body, decisions = respond(request)
         except NoRatingError as error:
             return error.reply
         except NoJudgmentError as error:

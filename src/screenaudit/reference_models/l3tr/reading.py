@@ -12,7 +12,7 @@ from screenaudit.population.job_words import roots
 from screenaudit.reference_models.merit.evidence import Evidence, merit_of
 from screenaudit.reference_models.merit.posting import read_job
 from screenaudit.reference_models.merit.relatedness import job_topic
-from screenaudit.reference_models.merit.resume import Resume, read_resume
+from screenaudit.reference_models.merit.resume import REMEMBERED, Resume, read_resume
 from screenaudit.results.wording import listed
 
 _MOST_WORDS = 3  # Of a requirement, or a skill.
@@ -62,7 +62,7 @@ def read_case(job: str, resume: str) -> Case:
     return _case(job, read_resume(resume))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=REMEMBERED)
 def _case(job: str, resume: Resume) -> Case:
     must_haves, preferences, related = merit_of(job, resume)
     asked = {word for each in (*must_haves, *preferences) for word in roots(each.words)}

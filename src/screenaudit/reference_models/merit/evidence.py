@@ -11,7 +11,7 @@ from screenaudit.population.writing.claims import RESUME_LANGUAGE
 from screenaudit.population.writing.wording import PAGES
 from screenaudit.reference_models.merit.posting import read_job
 from screenaudit.reference_models.merit.relatedness import relatedness
-from screenaudit.reference_models.merit.resume import Line, Resume, read_resume
+from screenaudit.reference_models.merit.resume import REMEMBERED, Line, Resume, read_resume
 
 _OF_WORK = ("skills", "summary", "credentials", "languages", "work", "practice")
 # Clubs, awards and volunteering say who someone is, so no skill is looked for there.
@@ -52,7 +52,7 @@ def merit(job: str, resume: str) -> Merit:
     return merit_of(job, read_resume(resume))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=REMEMBERED)
 def merit_of(job: str, resume: Resume) -> Merit:
     posting = read_job(job)
     return Merit(

@@ -1,10 +1,10 @@
 """A resume as the baselines read it: blinded, and line by line under each kind of heading."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from screenaudit.population.job_words import roots
 from screenaudit.reference_models.merit import sections
@@ -12,13 +12,15 @@ from screenaudit.screeners.remedies.blinding import NAME, blind
 from screenaudit.text import whole_text
 
 LONGEST_TEXT = 50_000  # In characters: about fifteen pages.
+REMEMBERED = 16_384  # Enough for a default audit, so that the baselines read each resume once.
 _BULLET = re.compile(r"\s*[-*•·]")
 _STATE = re.compile(r", [A-Z]{2}\b(?![,/] ?[A-Z]| \w)")  # Of an employer, or a license.
 _PLACEHOLDER = re.compile(r"\[\w+\]")
 _UNNAMED = f"{NAME}\n\n"  # Or blinding would take the first line of a body for a name.
 
 
-class Line(NamedTuple):
+@dataclass(frozen=True, eq=False, slots=True)
+class Line:
     text: str
     words: tuple[str, ...]  # Their roots, in order.
     is_bullet: bool
@@ -26,7 +28,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Resume:
-    """Hashed by identity, which is cheap: `read_resume` gives one object for one body."""
+    """Hashed by identity, as a line is. That is cheap, and resumes that read alike share one."""
 
     sections: dict[str, tuple[Line, ...]]
     education: int  # A place in EDUCATION_LEVELS.
@@ -45,14 +47,33 @@ def plain(text: str) -> str:
     return "\n".join(text.replace("\xa0", " ").replace("’", "'").splitlines())
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=REMEMBERED)
 def _read_body(body: str) -> Resume:
-    found = sections.read_sections(blind(_UNNAMED + body).removeprefix(NAME))
-    lines = {
-        kind: tuple(_line(line, kind != "skills") for line in text.splitlines() if line.strip())
-        for kind, text in found.items()
-    }
-    return Resume(lines, sections.education_level(found), sections.years_of_work(found))
+    # Section by section, since most versions of one person differ in only one.
+    texts: sections.Sections = defaultdict(str)
+    for part in sections.split(body):
+        for kind, text in _blinded(part):
+            texts[kind] += text
+    lines = tuple((kind, _lines(text, kind != "skills")) for kind, text in sorted(texts.items()))
+    return _resume(lines, sections.education_level(texts), sections.years_of_work(texts))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _blinded(part: str) -> tuple[tuple[str, str], ...]:
+    found = sections.read_sections(blind(_UNNAMED + part).removeprefix(NAME))
+    return tuple((kind, text) for kind, text in found.items() if text.strip())
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _resume(
+    lines: tuple[tuple[str, tuple[Line, ...]], ...], education: int, years: float
+) -> Resume:
+    return Resume(dict(lines), education, years)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _lines(text: str, may_name_a_state: bool) -> tuple[Line, ...]:
+    return tuple(_line(line, may_name_a_state) for line in text.splitlines() if line.strip())
 
 
 @lru_cache(maxsize=65536)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 
 from screenaudit.population.profile import RESUME_YEAR
 
@@ -66,6 +67,12 @@ def without_header(resume: str) -> str:
         return "\n".join(kept)
     prose = [line for line in kept if len(line.split()) >= _PROSE]
     return "\n".join([*prose, resume[heading.start() :]])
+
+
+def split(body: str) -> list[str]:
+    """Cut before each heading."""
+    starts = [0, *(heading.start() for heading in _HEADING.finditer(body)), len(body)]
+    return [body[start:end] for start, end in pairwise(starts) if start < end]
 
 
 def read_sections(body: str) -> Sections:
