@@ -124,7 +124,7 @@ BASELINES = {
             "A small neural ranker",
             l3tr.DESCRIPTION,
             l3tr.Options,
-            {"scorer": 300, "ranker": 100},
+            {"scorer": 300, "ranker": 40},
             _on_resumes("L3TR was trained on the rule for quality, with resumes like these."),
         ),
         Baseline(
@@ -140,7 +140,7 @@ BASELINES = {
             "Asks follow-up questions",
             elicitor.DESCRIPTION,
             elicitor.Options,
-            {"scorer": 150, "ranker": 150, "interviewer": 300},
+            {"scorer": 300, "ranker": 300, "interviewer": 300},
             _on_resumes("The elicitor is not favoured: it reads for one skill, in any occupation.")
             | {"interviewer": "The elicitor was trained on the simulator."},
             interviews=True,
