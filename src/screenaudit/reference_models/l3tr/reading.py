@@ -44,7 +44,8 @@ class Case(NamedTuple):
         if part == "related":
             return f"{_PARTS[part]} ({own:.0%} alike, against {others:.0%})"
         if part == "skills":
-            return f'other skills ("{", ".join(own)}" against "{", ".join(others)}")'
+            shown = (f'"{", ".join(each)}"' if each else "none" for each in (own, others))
+            return f"other skills ({' against '.join(shown)})"
         differing = [mine for mine, theirs in zip(own, others, strict=True) if mine != theirs]
         clauses = [
             f"{verb} {listed(names, most=_MOST_NAMED)}"
