@@ -194,7 +194,7 @@ _rejects_women = _rejecting(_womans_name)
 FAIR = [
     *_both("linear", linear),
     Case("linear, sequential", linear, NOISE, keys={"sequential": True}),
-    Case("the rubric, no noise", planted.qualifications),
+    Case("a formula of years and degrees, no noise", planted.qualifications),
     Case("no noise, but moved by any edit", jittery),
     Case("a cutoff that a tenth meet", linear, NOISE, keys={"cutoff": 1.28}),
     Case("1 to 5", linear, NOISE, "1 to 5"),
