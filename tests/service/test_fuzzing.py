@@ -59,7 +59,7 @@ def _fuzz(site, ids, operation, mode, succeeded):
         secret = (site.sign_in if ends_its_session else site.secret)("admin@acme")
         response = case.call(headers={"Authorization": f"Bearer {secret}"})
         case.validate_response(response, checks=CHECKS)
-        assert ENDED not in response.text  # Or the routes would only be refusing a stranger.
+        assert ENDED.encode() not in response.content  # Or routes would only refuse a stranger.
         if response.status_code < 300:
             succeeded.add(operation.label)
 
