@@ -12,6 +12,7 @@ from benchmarks.scorecard.peers import PEERS
 from benchmarks.scorecard.tally import Interval, Tally
 
 COLUMNS: dict[str, Callable[["Row"], str]] = {
+    "Audits": lambda row: str(len(row.drawn.calls)),
     "True effect": lambda row: _median(row.drawn.effects, 1),
     "Flagged": lambda row: _percent(row.drawn.share("flagged")),
     "Real gap": lambda row: _percent(row.drawn.real / len(row.drawn.calls)),
@@ -43,8 +44,9 @@ class Row(NamedTuple):
 
 def every_table(rows: Mapping[str, Row]) -> str:
     tables = []
-    for title, (cases, columns) in SECTIONS.items():
+    for title, (cases, own) in SECTIONS.items():
         if found := [rows[case.name] for case in cases if case.name in rows]:
+            columns = ("Audits", *own)
             lines = ([row.name, *(COLUMNS[name](row) for name in columns)] for row in found)
             tables.append(table([title, *columns], lines))
     fair, every = [rows[case.name] for case in FAIR if case.name in rows], list(rows.values())
