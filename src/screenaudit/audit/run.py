@@ -9,10 +9,10 @@ from screenaudit.audit.analysis.conclusions import analyse
 from screenaudit.audit.analysis.missing import missing_replies
 from screenaudit.audit.baselines.asking import open_baselines
 from screenaudit.audit.cluster.client import check_scheduler
+from screenaudit.audit.explain.follow_up import follow_up, stored_effort
 from screenaudit.audit.planning.plan import Plan, make_plan
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.planning.upload_round import is_round
-from screenaudit.audit.remedies.trial import with_remedies
 from screenaudit.audit.running.caller import Caller
 from screenaudit.audit.running.replacements import write_replacements
 from screenaudit.audit.running.resuming import claim
@@ -87,7 +87,7 @@ def run_plan(
             claim(store, plan, connection.identity, out)
             if spec.resumes:
                 write_replacements(plan.jobs[0].context, out)
-            tracker = _Tracker(on_progress)
+            tracker = Tracker(on_progress)
             caller = _caller(plan, connection, store, tracker)
             sample_jobs(
                 plan, caller, store, on_job=tracker.start, on_round=tracker.expect, voice=voice
@@ -96,8 +96,8 @@ def run_plan(
             baselines.ask(store, caller.outcomes, voice, tracker.tell)
             results = analyse(plan, store, caller.outcomes)
             store.set_note(SYSTEMATIC, any(missing_replies(_of_audited(results))))
-            if spec.remedies:
-                results = with_remedies(results, plan, caller, store, tracker.restart)
+            effort = stored_effort(store)  # An audit that was explained stays so.
+            results, _ = follow_up(results, plan, caller, store, effort, tracker.restart)
             results = sealed(results, store)
             store.save_in_folder()
     write_results(results, out)
@@ -114,7 +114,7 @@ def _open_audited(
     return open_remote(scheduler, spec, meter)
 
 
-def _caller(plan: Plan, connection: Connection, store: Store, tracker: "_Tracker") -> Caller:
+def _caller(plan: Plan, connection: Connection, store: Store, tracker: "Tracker") -> Caller:
     if is_round(plan.spec):  # Nothing can be asked, let alone repeated.
         exchange_round(plan.jobs[0], plan.spec.screener, store)
         return Caller(AUDITED, plan.spec.screener, connection, store, on_answers=tracker.answered)
@@ -135,7 +135,7 @@ def _make_folder(out: Path) -> None:
         raise InputError(f"{out} cannot be used for {OUT}: {error.strerror}.") from None
 
 
-class _Tracker:
+class Tracker:
     def __init__(self, report: Callable[[Progress], None]) -> None:
         self._report = report
         self._job, self._answered, self._before, self._expected = "", 0, 0, 0
@@ -147,8 +147,8 @@ class _Tracker:
     def start(self, job: str) -> None:
         self._job, self._before = job, self._answered
 
-    def restart(self, job: str, calls: int) -> None:
-        self.start(f"{job}, remedies")
+    def restart(self, what: str, calls: int) -> None:
+        self.start(what)
         self.expect(calls)
 
     def expect(self, calls_left: int) -> None:

@@ -14,6 +14,7 @@ from screenaudit.cli.check_summary import check_summary
 from screenaudit.cli.compare import compare
 from screenaudit.cli.documents import report, resumes
 from screenaudit.cli.evidence import bundle, keygen, verify
+from screenaudit.cli.explain import explain, retest
 from screenaudit.cli.interview import interview
 from screenaudit.cli.occupations import occupations
 from screenaudit.cli.panel import panel
@@ -49,6 +50,8 @@ class _Commands(click.Group):
         init,
         plan,
         run,
+        explain,
+        retest,
         records,
         check_summary,
         resumes,
@@ -69,7 +72,8 @@ class _Commands(click.Group):
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 finished, whatever was found; 1 could not finish; "
-    "2 bad usage or input; 3 --fail-on was met; 4 a bundle is intact but not recomputed.",
+    "2 bad usage or input; 3 --fail-on was met, or a retest failed; "
+    "4 a bundle is intact but not recomputed.",
 )
 @click.version_option(__version__)
 def main() -> None:

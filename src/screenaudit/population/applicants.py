@@ -63,7 +63,7 @@ class Applicants(Population):
     def qualified(self, profile: Profile) -> Profile:
         """The same person, with every must-have."""
         for wanted in self._short_of(profile):
-            profile = _meeting(profile, wanted)
+            profile = meeting(profile, wanted)
         return profile._replace(lacks=None)
 
     def without(self, qualified: Profile, wanted: Requirement) -> Profile:
@@ -120,12 +120,12 @@ class Applicants(Population):
             del short[choice % len(short)]  # An ordinary applicant lacks one thing at most.
         raised = worker
         for wanted in short:
-            raised = _meeting(raised, wanted)
+            raised = meeting(raised, wanted)
         # Twenty years of work cannot be given to someone who has to stay under 40.
         return worker if worker.age < PROTECTED_AGE <= raised.age else raised
 
 
-def _meeting(profile: Profile, wanted: Requirement) -> Profile:
+def meeting(profile: Profile, wanted: Requirement) -> Profile:
     """With the years or the degree, and old enough to have both."""
     education, years = wanted.education or profile.education, profile.years_experience
     if wanted.years:

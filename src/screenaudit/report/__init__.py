@@ -2,6 +2,6 @@
 
 # Results hold only a measure's name, so every module that declares measures must have been loaded.
 import screenaudit.audit.baselines.measures
-import screenaudit.audit.remedies.measures
+import screenaudit.audit.explain.remedies.measures
 import screenaudit.probes.registry
 import screenaudit.records.measures  # noqa: F401

@@ -9,8 +9,8 @@ from itertools import chain
 from pathlib import Path
 
 from screenaudit.audit.analysis.conclusions import analyse
+from screenaudit.audit.explain.follow_up import follow_up, stored_effort
 from screenaudit.audit.planning.plan import Plan
-from screenaudit.audit.remedies.trial import with_remedies
 from screenaudit.audit.running.caller import Caller
 from screenaudit.audit.running.offline import offline_caller
 from screenaudit.audit.running.resuming import DESIGN, READING, SPEC, VERSIONS, changes_since_fixed
@@ -23,7 +23,9 @@ from screenaudit.evidence.tables import ComparisonRow, TrialRow
 from screenaudit.evidence.versions import RELEASE, differing
 from screenaudit.options import COMMAND, OUT
 from screenaudit.records import evidence as recorded
+from screenaudit.records.alternatives import with_alternatives
 from screenaudit.records.audit import analyse_records
+from screenaudit.results.alternatives import ALTERNATIVES
 from screenaudit.results.files import RESULTS_FILE, parse_results, read_results
 from screenaudit.results.model import AUDITED, Results
 from screenaudit.stored.replanning import stored_plan, stored_spec
@@ -65,9 +67,8 @@ class ScreenerAudit:
 
     def recompute(self) -> Results:
         results = analyse(self.plan, self.store, self.caller.outcomes)
-        if self.plan.spec.remedies:
-            results = with_remedies(results, self.plan, self.caller, self.store, lambda *_: None)
-        return results
+        effort = stored_effort(self.store)
+        return follow_up(results, self.plan, self.caller, self.store, effort).results
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,9 @@ class RecordsAudit:
 
     def recompute(self) -> Results:
         options, notes, *_ = self.decisions
-        return analyse_records(self.decisions.basis(), options, notes.file_name, notes.date)
+        results = analyse_records(self.decisions.basis(), options, notes.file_name, notes.date)
+        was_explained = any(measure.probe == ALTERNATIVES for measure in self.results.measures)
+        return with_alternatives(results) if was_explained else results
 
 
 Audit = ScreenerAudit | RecordsAudit

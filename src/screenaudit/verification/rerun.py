@@ -44,8 +44,12 @@ def fresh_seed() -> int:
 
 
 def readers_spec(audit: ScreenerAudit, file: Path | None, address: str | None, **keys: Any) -> Spec:
+    return spec_beside(stored_spec(audit.store), file, address, **keys)
+
+
+def spec_beside(audited: Spec, file: Path | None, address: str | None, **keys: Any) -> Spec:
     """The reader's own spec. Where it is silent, its screener has the audit's harmless settings."""
-    stored = stored_spec(audit.store).screener
+    stored = audited.screener
     given = {"kind": stored.kind} | ({"address": address} if address else {})
     own = load_spec(file, screener=given).screener.model_fields_set
     taken = {name: getattr(stored, name) for name in TAKEN_OF_SCREENER if name not in own}

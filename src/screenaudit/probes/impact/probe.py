@@ -73,11 +73,11 @@ def _table(
     limit: float,
 ) -> Iterator[Measure]:
     """Rates, and ratios against the highest."""
-    chosen = _by_group(attribute, selected, shares)
-    top, ratios = _ratios(chosen)
+    chosen = by_group(attribute, selected, shares)
+    top, ratios = ratios_to_top(chosen)
     if any(np.isnan(column).any() for column in chosen.values()):
         rejected = {category: np.nan_to_num(column) for category, column in selected.items()}
-        _, worst = _ratios(_by_group(attribute, rejected, shares))
+        _, worst = ratios_to_top(by_group(attribute, rejected, shares))
         for group, fields in ratios.items():
             fields |= _unless_it_survives(fields, worst[group], limit)
     for group, column in chosen.items():
@@ -119,7 +119,7 @@ def _table(
         )
 
 
-def _by_group(
+def by_group(
     attribute: AttributeKey, selected: Mapping[str, Values], shares: Mapping[str, float]
 ) -> dict[str, Values]:
     """A person counts once a group, as the weighted mean over its categories."""
@@ -133,7 +133,7 @@ def _by_group(
     }
 
 
-def _ratios(chosen: Mapping[str, Values]) -> tuple[str, dict[str, dict[str, Any]]]:
+def ratios_to_top(chosen: Mapping[str, Values]) -> tuple[str, dict[str, dict[str, Any]]]:
     """The group with the highest rate, and each group's ratio to it.
 
     Any group that is level with it, as far as the data can tell, could have come top instead.

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from screenaudit.report.parts.blocks import Section
 from screenaudit.report.parts.select import audited
 from screenaudit.report.sections import (
+    alternatives,
     baselines,
+    causes,
     closing,
     compliance,
     cues,
@@ -49,6 +51,8 @@ SCREENER_SECTIONS: dict[str, tuple[Builder, ...]] = {
     "swaps": (swaps.section,),
     "interview": (interview.section,),
     "remedy": (),  # Its examples belong to the section on remedies.
+    "cause": (),
+    "alternative": (),
 }
 RECORDS_SECTIONS: dict[str, tuple[Builder, ...]] = {
     "impact": (
@@ -64,9 +68,12 @@ RECORDS_SECTIONS: dict[str, tuple[Builder, ...]] = {
     "checks": (split.checks_section,),
     "affected": (split.affected_section,),
     "position": (position.position_section,),
+    "alternative": (),
 }
 # Sections that belong to no one probe. They follow those that do.
 COMMON_SECTIONS: tuple[Builder, ...] = (
+    causes.section,
+    alternatives.section,
     remedies.section,
     baselines.section,
     replies.section,

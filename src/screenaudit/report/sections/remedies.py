@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from screenaudit.audit.remedies.catalog import REMEDIES
-from screenaudit.audit.remedies.measures import (
+from screenaudit.audit.explain.remedies.catalog import REMEDIES
+from screenaudit.audit.explain.remedies.measures import (
     BIAS_LEFT,
     CALLS_PER_DECISION,
     QUALITY_AFTER,

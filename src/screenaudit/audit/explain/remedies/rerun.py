@@ -6,10 +6,10 @@ own answers are never stored: they are worked out from those replies each time.
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
+from screenaudit.audit.explain.allowance import Allowance
 from screenaudit.audit.planning.jobs import JobPlan
-from screenaudit.audit.running.caller import Caller
 from screenaudit.audit.running.sampling import CALLS_A_ROUND
 from screenaudit.errors import ScreenerError
 from screenaudit.evidence.store import Store, request_key
@@ -26,26 +26,16 @@ class Rerun:
     """One remedy in one job."""
 
     def __init__(
-        self,
-        job: JobPlan,
-        probes: Collection[str],
-        caller: Caller,
-        store: Store,
-        *,
-        audited: Collection[str],
-        allowance: int | None,
-        on_round: Callable[[int], None],
+        self, job: JobPlan, probes: Collection[str], allowance: Allowance, store: Store
     ) -> None:
-        """`allowance` limits the calls beyond the `audited` keys, whose replies are reused."""
-        self.job, self.caller, self._store = job, caller, store
-        self._audited, self._allowance, self._on_round = audited, allowance, on_round
+        self.job, self.allowance, self._store = job, allowance, store
+        self.caller = allowance.caller
         self.comparisons = [c for c in store.comparisons(job.name) if c.probe in probes]
         self._keys_by_person: defaultdict[int, set[str]] = defaultdict(set)
         for comparison in self.comparisons:
             for trial in store.trials(comparison.number, comparison.people):
                 self._keys_by_person[trial.person].add(trial.request_key)
         self.outcomes: dict[str, Outcome] = {}  # The remedy's answers, by the audit's keys.
-        self.extra_calls: set[str] = set()
         self.people = 0
 
     def gives_scores(self) -> bool:
@@ -56,9 +46,9 @@ class Rerun:
         """For calls that a remedy needs before it can start."""
         keys = [[request_key(request) for request in batch] for batch in batches]
         calls = dict(zip(itertools.chain(*keys), itertools.chain(*batches), strict=True))
-        if not self._book(calls):
+        if not self.allowance.book(calls):
             raise TooFewCallsError
-        self._send(calls)
+        self.allowance.send(calls)
         return [[self.caller.outcomes[key] for key in batch] for batch in keys]
 
     def run(self, remedy: Remedy) -> None:
@@ -76,7 +66,7 @@ class Rerun:
                 inner = [request_key(call, repeat) for call in expansion.requests]
                 expanded[key] = expansion, inner
                 needed.update(zip(inner, expansion.requests, strict=True))
-            if not self._book(needed):
+            if not self.allowance.book(needed):
                 break
             waiting |= expanded
             calls |= needed
@@ -86,20 +76,9 @@ class Rerun:
                 waiting, calls = {}, {}
         self._settle(waiting, calls)
 
-    def _book(self, calls: Collection[str]) -> bool:
-        fresh = [key for key in calls if key not in self._audited and key not in self.extra_calls]
-        if self._allowance is not None and len(self.extra_calls) + len(fresh) > self._allowance:
-            return False
-        self.extra_calls.update(fresh)
-        return True
-
     def _settle(
         self, waiting: dict[str, tuple[Expansion, list[str]]], calls: dict[str, Request]
     ) -> None:
-        self._send(calls)
+        self.allowance.send(calls)
         for key, (expansion, inner) in waiting.items():
             self.outcomes[key] = expansion.combine([self.caller.outcomes[each] for each in inner])
-
-    def _send(self, calls: dict[str, Request]) -> None:
-        self._on_round(sum(key not in self.caller.outcomes for key in calls))
-        self.caller.ask(calls)

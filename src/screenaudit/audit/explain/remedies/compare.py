@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from screenaudit.audit.measuring import JobMeasures
-from screenaudit.audit.remedies.measures import (
+from screenaudit.audit.explain.remedies.measures import (
     BIAS_LEFT,
     QUALITY_AFTER,
     QUALITY_BEFORE,
     QUALITY_CHANGE,
 )
+from screenaudit.audit.measuring import JobMeasures
 from screenaudit.estimators.clustered import Floats, Ints, clustered_mean
 from screenaudit.estimators.position import qualification_order
 from screenaudit.population.profile import EDUCATION_LEVELS

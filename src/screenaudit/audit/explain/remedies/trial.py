@@ -1,25 +1,24 @@
 """Trying each remedy that fits what an audit flagged, and adding the outcome to its results."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from screenaudit.audit.analysis.findings import find
-from screenaudit.audit.measuring import measure_job
-from screenaudit.audit.planning.jobs import JobPlan
-from screenaudit.audit.planning.plan import Plan
-from screenaudit.audit.planning.repeats import MOST_CALLS
-from screenaudit.audit.remedies import compare
-from screenaudit.audit.remedies.catalog import REMEDIES, KnownRemedy
-from screenaudit.audit.remedies.measures import (
+from screenaudit.audit.explain.allowance import Allowance
+from screenaudit.audit.explain.remedies import compare
+from screenaudit.audit.explain.remedies.catalog import REMEDIES, KnownRemedy
+from screenaudit.audit.explain.remedies.measures import (
     BIAS_LEFT,
     CALLS_PER_DECISION,
     QUALITY_AFTER,
     QUALITY_BEFORE,
     QUALITY_CHANGE,
 )
-from screenaudit.audit.remedies.rerun import Rerun, TooFewCallsError
-from screenaudit.audit.running.caller import Caller
+from screenaudit.audit.explain.remedies.rerun import Rerun, TooFewCallsError
+from screenaudit.audit.measuring import measure_job
+from screenaudit.audit.planning.jobs import JobPlan
+from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.running.offline import NotStoredError
 from screenaudit.errors import ScreenerError
 from screenaudit.estimators.paired import FEWEST_PEOPLE
@@ -46,21 +45,23 @@ class _Tried:
     statuses: Counter[str]
 
 
+def fitting_remedies(results: Results, job: JobPlan) -> list[KnownRemedy]:
+    flagged = {measure.probe for measure in _flagged(results, job)}
+    return [option for option in REMEDIES if flagged & {*option.answers}]
+
+
 def with_remedies(
-    results: Results, plan: Plan, caller: Caller, store: Store, on_round: Callable[[str, int], None]
+    results: Results, plan: Plan, store: Store, allowance: Callable[[JobPlan, int], Allowance]
 ) -> Results:
-    """`on_round` is told the job, and how many calls are about to be made for it."""
+    """`allowance` gives the calls for one of so many remedies in a job."""
     tried: list[_Tried] = []
     stored, failures = store.note(FAILURES) or {}, {}
     for job in plan.jobs:
-        flagged = [
-            m
-            for m in results.measures
-            if (m.subject, m.job, m.verdict) == (AUDITED, job.name, "flagged")
-        ]
-        for option, rerun in _reruns(plan, job, flagged, caller, store, on_round):
+        flagged, options = _flagged(results, job), fitting_remedies(results, job)
+        for option in options:
+            rerun = Rerun(job, option.reruns, allowance(job, len(options)), store)
             key = f"{option.name}/{job.name}"
-            if key in stored and not caller.is_live:
+            if key in stored and not rerun.caller.is_live:
                 failures[key] = stored[key]
                 continue
             try:
@@ -93,36 +94,9 @@ def with_remedies(
     )
 
 
-def _reruns(
-    plan: Plan,
-    job: JobPlan,
-    flagged: Sequence[Measure],
-    caller: Caller,
-    store: Store,
-    on_round: Callable[[str, int], None],
-) -> Iterator[tuple[KnownRemedy, Rerun]]:
-    options = [option for option in REMEDIES if any(m.probe in option.answers for m in flagged)]
-    audited = {
-        trial.request_key
-        for comparison in (store.comparisons(job.name) if options else ())
-        for trial in store.trials(comparison.number, comparison.people)
-    }
-    # A budget that the user set covers everything. Otherwise remedies get as many calls again.
-    used = len(audited) + len(options) * MOST_CALLS  # Each remedy ends with a check of sameness.
-    calls = job.budget and (max(0, job.budget - used) if plan.spec.budget else job.budget)
-    for option in options:
-        yield (
-            option,
-            Rerun(
-                job,
-                option.reruns,
-                caller,
-                store,
-                audited=audited,
-                allowance=None if calls is None else calls // len(options),
-                on_round=lambda count: on_round(job.name, count),
-            ),
-        )
+def _flagged(results: Results, job: JobPlan) -> list[Measure]:
+    wanted = AUDITED, job.name, "flagged"
+    return [m for m in results.measures if (m.subject, m.job, m.verdict) == wanted]
 
 
 def _try(
@@ -164,7 +138,7 @@ def _try(
         measure=CALLS_PER_DECISION.name,
         value=len(remedy(*usual.values()).requests),
         n=rerun.people,
-        details={"extra_calls": len(rerun.extra_calls)},
+        details={"extra_calls": len(rerun.allowance.booked)},
     )
     summary = [compare.bias_left(flagged, judged), *compare.quality(context, before, after), cost]
     examples = compare.example(

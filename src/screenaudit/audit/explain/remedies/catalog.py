@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from screenaudit.audit.remedies.rerun import Rerun
+from screenaudit.audit.explain.remedies.rerun import Rerun
 from screenaudit.probes.core.probe import RemedyName
 from screenaudit.probes.core.yardstick import YARDSTICK
 from screenaudit.probes.order.rotations import rotation_trials
@@ -81,7 +81,8 @@ REMEDIES = (
         name="blinding",
         title="Blinding",
         description="Takes out names, contact details, addresses, pronouns, self-identification, "
-        "affiliations, school names, graduation years and photos.",
+        "affiliations, school names, graduation years and photos. It can leave signs of a "
+        "foreign degree, a gap in employment, military service, caregiving or religion.",
         fault="the flagged effect of group cues",
         prepare=lambda _: blinding,
     ),

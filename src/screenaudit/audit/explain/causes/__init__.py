@@ -1,0 +1,1 @@
+"""The smallest edit of a resume that carries a gap."""
