@@ -43,6 +43,7 @@ RULES = {
     "get_audit": Rule("reader", shared=True),
     "cancel_audit": Rule("auditor", status=409),
     "resume_audit": Rule("auditor", status=409),
+    "explain_audit": Rule("auditor"),
     "list_findings": Rule("reader", shared=True),
     "list_matched": Rule("reader", shared=True),
     "list_measures": Rule("reader", shared=True),

@@ -159,7 +159,7 @@ def _by_stage(pooled: Sequence[Measure]) -> tuple[Ladder, Rule, list[Rule]] | No
         Rule(f"Drop the step to “{name}”", tuple(other for other in names if other != step))
         for step, name in names.items()
     ]
-    return Ladder.of(steps), Rule(kinds.CURRENT, tuple(names)), rules
+    return Ladder.of(steps), Rule("Every step, as recorded", tuple(names)), rules
 
 
 def _confirmed(

@@ -37,6 +37,7 @@ RULES = {
     "matched_resumes": Rule("reader", shared=True),
     "cancel": Rule("auditor", status=409),
     "resume": Rule("auditor", status=409),
+    "explain": Rule("auditor"),
     "share": Rule("admin", {"regulator_id": "{regulator_id}"}, status=409),
     "list_screeners": Rule("reader"),
     "history": Rule("reader"),

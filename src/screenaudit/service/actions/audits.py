@@ -29,7 +29,7 @@ def plan_audit(actor: Actor, request: ScreenerAudit) -> Plan:
     """Calls, cost and sensitivity. Nothing is sent to the screener."""
     require(actor, "auditor")
     with actor.service.database.session() as session:
-        screener = _in_use(session, actor, request.screener_id)
+        screener = screener_in_use(session, actor, request.screener_id)
     return actor.service.workers.ask(quick.plan, screener.name, screener.spec_file, request)
 
 
@@ -90,7 +90,7 @@ def resume_audit(actor: Actor, audit_id: str) -> Audit:
         if audit.state in ("queued", "running"):
             return audit_view(session, actor, audit)
         if audit.kind == "screener" and audit.screener_id:
-            _in_use(session, actor, audit.screener_id)
+            screener_in_use(session, actor, audit.screener_id)
         elif not audit.upload_id:
             raise Conflict("Its export was deleted. Upload it again, and start a new audit.")
         jobs.require_room(session, actor)
@@ -120,7 +120,7 @@ def audit_view(session: Session, actor: Actor, audit: JobRow) -> Audit:
     return jobs.job_view(Audit, audit, source=audit.kind, outcome=outcome, **more)
 
 
-def _in_use(session: Session, actor: Actor, screener_id: str) -> ScreenerRow:
+def screener_in_use(session: Session, actor: Actor, screener_id: str) -> ScreenerRow:
     screener = own(session, actor, ScreenerRow, screener_id, "screener")
     if screener.retired:
         raise Conflict(f"The operator has retired {screener.name}. Choose another screener.")

@@ -8,6 +8,7 @@ from screenaudit.service.pages.routes import (
     accounts,
     audits,
     comparisons,
+    explanations,
     exports,
     people,
     planning,
@@ -20,5 +21,5 @@ MODULES = (accounts, audits, comparisons, exports, people, planning, screeners, 
 
 def add_pages(app: FastAPI) -> None:
     app.state.error_page = error_page
-    for module in (assets, *MODULES):
+    for module in (assets, explanations, *MODULES):
         app.include_router(module.router, include_in_schema=False)

@@ -34,6 +34,7 @@ DOWNLOADS = {
     "bundle": ("Evidence bundle", "With it, anyone can work every figure out again."),
     "results": ("Results", "Every figure, for a program to read."),
     "measures": ("Measures", "Every figure, for a spreadsheet."),
+    "regression": ("Regression test", "The pairs of resumes behind each cause, for the vendor."),
 }
 FIELDS = {
     "selected": "Decision",

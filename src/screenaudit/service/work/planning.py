@@ -31,17 +31,21 @@ def registered_spec(file: Path) -> Spec:
     return spec
 
 
-def planned(
-    name: str, spec_file: str, request: ScreenerAudit, folder: Path, organisation: str | None = None
-) -> tuple[Plan, Forecast]:
-    """Any job description is written to `folder`."""
+def operators_spec(name: str, spec_file: str) -> Spec:
     try:
-        registered = registered_spec(Path(spec_file))
+        return registered_spec(Path(spec_file))
     except InputError as error:  # It would show the user the server's paths.
         logging.getLogger(__name__).error("The spec of %s cannot be used: %s", name, error)
         raise InputError(
             f"The settings of {name} cannot be used. Ask the operator to look at the server’s log."
         ) from None
+
+
+def planned(
+    name: str, spec_file: str, request: ScreenerAudit, folder: Path, organisation: str | None = None
+) -> tuple[Plan, Forecast]:
+    """Any job description is written to `folder`."""
+    registered = operators_spec(name, spec_file)
     keys = request.model_dump(exclude=NOT_OF_SPEC, exclude_none=True)
     keys["report"] = (
         {"organisation": organisation}

@@ -4,6 +4,7 @@ import json
 import logging
 from pathlib import Path
 
+from screenaudit.audit.explain.regression import REGRESSION_FILE
 from screenaudit.audit.run import run_audit
 from screenaudit.comparing.compare import compare_audits
 from screenaudit.errors import InputError
@@ -25,6 +26,7 @@ from screenaudit.results.presentation import Presentation
 from screenaudit.service.inputs import NewComparison, NewVerification, RecordsAudit, ScreenerAudit
 from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, UploadRow
 from screenaudit.service.views import Outcome
+from screenaudit.service.work.explaining import explained, is_explanation
 from screenaudit.service.work.lifecycle import Finished, Work
 from screenaudit.service.work.matching import write_matched
 from screenaudit.service.work.planning import planned
@@ -40,6 +42,8 @@ def _screener(work: Work) -> Finished:
     work.report("Planning")
     if work.settings.pdf:
         require_pdf_support()  # Before any call is paid for.
+    if is_explanation(work.job):
+        return _published(work, explained(work))
     with work.database.session() as session:
         screener = session.get_one(ScreenerRow, work.job.screener_id)
         organisation = session.get_one(OrganisationRow, work.job.organisation_id)
@@ -55,6 +59,8 @@ def _screener(work: Work) -> Finished:
 
 
 def _records(work: Work) -> Finished:
+    if is_explanation(work.job):
+        return _published(work, explained(work))
     work.report("Analysing")
     options = RecordsAudit.model_validate_json(work.job.request).options
     return _published(work, audit_records(_upload(work), options, out=work.folder))
@@ -111,6 +117,7 @@ def _published(work: Work, results: Results) -> Finished:
         *sorted(written, key=lambda name: not name.endswith(".pdf")),
         *(f"{stem}.{suffix}" for stem in on_demand),
         *(BUNDLE, RESULTS_FILE, MEASURES_FILE),
+        *[REGRESSION_FILE] * (folder / REGRESSION_FILE).exists(),
     )
     return Finished(_outcome(results).model_dump_json(), files)
 
