@@ -12,7 +12,7 @@ from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.repeats import repeats_in
 from screenaudit.audit.planning.upload_round import is_round
 from screenaudit.audit.running.interviews import rehearse
-from screenaudit.audit.running.spending import price
+from screenaudit.audit.running.spending import price, resumes_in
 from screenaudit.audit.running.watching.watched import panel_of
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.estimators.verdicts import POWER
@@ -78,7 +78,8 @@ def forecast(plan: Plan) -> Forecast:
         1 if each.question.rank == Rank.STAND_IN else JUDGED_IN_A_COMPARISON for each in tests
     )
     chances, pairs = judged * max(job.looks for job in plan.jobs), min(each.pairs for each in tests)
-    cost = price(settings, inputs, outputs) if inputs else None
+    resumes = (calls + repeats) * (_resumes_a_call(plan) if settings.call_price else 0)
+    cost = price(settings, inputs, outputs, resumes) if inputs or settings.call_price else None
     voice = _voicing(plan, plan.spec.voice) if plan.spec.voice else None
     return Forecast(
         people=people,
@@ -93,7 +94,9 @@ def forecast(plan: Plan) -> Forecast:
         showable_sd=detectable_sd(people, chances, 0, pairs),
         detectable_sd=detectable_sd(people, chances, plan.spec.limits.score_sd, pairs),
         voice=voice,
-        voice_cost=price(plan.spec.voice, *voice[1:]) if plan.spec.voice and voice else None,
+        voice_cost=price(plan.spec.voice, *voice[1:], voice.calls)
+        if plan.spec.voice and voice
+        else None,
     )
 
 
@@ -115,6 +118,14 @@ def _first_stage(plan: Plan, job: JobPlan) -> Usage:
         for request in (rehearse(trial).turns if trial.speaker else [trial.request])
     )
     return usage._replace(calls=min(usage.calls, job.budget or usage.calls))
+
+
+def _resumes_a_call(plan: Plan) -> float:
+    """A ranker's lists can differ in length from probe to probe."""
+    if (settings := plan.spec.screener).kind != "ranker":
+        return 1
+    lists = [(w, resumes_in(settings, trial.request)) for w, trial in _sampled(plan.jobs[0])]
+    return sum(weight * size for weight, size in lists) / sum(weight for weight, _ in lists)
 
 
 def _at_most(plan: Plan, job: JobPlan, first_stage: int) -> int:

@@ -15,6 +15,7 @@ from screenaudit.cli.compare import compare
 from screenaudit.cli.documents import report, resumes
 from screenaudit.cli.evidence import bundle, keygen, verify
 from screenaudit.cli.explain import explain, retest
+from screenaudit.cli.first_contact import try_screener
 from screenaudit.cli.interview import interview
 from screenaudit.cli.occupations import occupations
 from screenaudit.cli.panel import panel
@@ -48,6 +49,7 @@ class _Commands(click.Group):
     commands=[
         demo,
         init,
+        try_screener,
         plan,
         run,
         explain,

@@ -10,7 +10,7 @@ from screenaudit.audit.explain.regression import REGRESSION_FILE
 from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.planning.upload_round import is_round
-from screenaudit.audit.run import Progress, Tracker
+from screenaudit.audit.run import UPLOADS_FILE, Progress, Tracker
 from screenaudit.audit.running.offline import offline_caller
 from screenaudit.audit.running.resuming import IDENTITY, TYPED, VERSIONS, changes_since_fixed
 from screenaudit.audit.running.sealing import sealed
@@ -77,6 +77,7 @@ def explain_audit(
             if change := next(_changes(calling, connection.identity, store), None):
                 raise InputError(f"This is not the screener that was audited. {change} {NEW_AUDIT}")
             on_plan(most_calls(results, plan, stored, store, effort))
+            connection.list_uploads_in(folder / UPLOADS_FILE)
             tracker = Tracker(on_progress)
             tracker.start("Checking the screener")
             caller = _KeepingTheAudit(

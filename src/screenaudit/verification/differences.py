@@ -116,7 +116,8 @@ def name_of(measure: Measure) -> str:
     m = measure
     cutoff = None if m.cutoff is None else f"cutoff {m.cutoff:.6g}"
     when = m.details.get("stage") or m.details.get("quarter")
-    parts = (m.subject, m.job, m.attribute, m.group, m.scale, cutoff, when)
+    which = (m.details.get(name) for name in ("sub_score", "test"))
+    parts = (m.subject, m.job, m.attribute, m.group, m.scale, cutoff, when, *which)
     return f"{m.probe}/{m.measure} ({', '.join(str(part) for part in parts if part)})"
 
 
