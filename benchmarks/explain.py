@@ -10,6 +10,7 @@ import os
 import sys
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -44,7 +45,9 @@ def run(name, seed, folder):
     )
     planted._calls.clear()
     run_audit(spec, out := Path(folder, "out"))
-    results = explain_audit(out, lambda _: spec, Effort())
+    # Remedies have no bearing on what is measured here, and would take much of the time.
+    with patch("screenaudit.audit.explain.follow_up.fitting_remedies", return_value=[]):
+        results = explain_audit(out, lambda _: spec, Effort())
     causes = {m.group for m in results.measures if m.probe == "cause" and m.group}
     calls = max(
         (m.details["calls"] for m in results.measures if m.measure == "cause_gap"), default=0

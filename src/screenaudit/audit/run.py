@@ -151,7 +151,8 @@ class Tracker:
         self._job, self._before = job, self._answered
 
     def restart(self, what: str, calls: int) -> None:
-        self.start(what)
+        if what != self._job:
+            self.start(what)
         self.expect(calls)
 
     def expect(self, calls_left: int) -> None:

@@ -91,7 +91,7 @@ def with_alternatives(results: Results) -> Results:
     ):
         return plain_results
     rng = np.random.default_rng(0)
-    first = Ladder(ladder.groups, 1.0 * rng.binomial(ladder.cells.astype(int), 0.5))
+    first = Ladder(ladder.groups, rng.binomial(ladder.cells.astype(int), 0.5).astype(float))
     second = Ladder(ladder.groups, ladder.cells - first.cells)
     outcomes = _confirmed(first, second, current, rules, rng)
     measures = list(_figures(ladder, current, current, {"status": "current"}))
@@ -173,7 +173,7 @@ def _confirmed(
     promising = [rule for rule in rules if is_better(*gains[rule], by=NO_WORSE)]
     best = sorted(promising, key=lambda rule: -gains[rule][0])[:MOST_CONFIRMED]
     resampled = Ladder(
-        second.groups, 1.0 * rng.poisson(second.cells, (RESAMPLES, *second.cells.shape))
+        second.groups, rng.poisson(second.cells, (RESAMPLES, *second.cells.shape)).astype(float)
     )
     # The least of several noisy ratios runs low, so the current rule keeps the first half's pair.
     worst, own = int(now.argmin()), resampled.rates(current)

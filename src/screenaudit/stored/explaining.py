@@ -14,7 +14,7 @@ from screenaudit.audit.run import UPLOADS_FILE, Progress, Tracker
 from screenaudit.audit.running.offline import offline_caller
 from screenaudit.audit.running.resuming import IDENTITY, TYPED, VERSIONS, changes_since_fixed
 from screenaudit.audit.running.sealing import sealed
-from screenaudit.audit.running.spending import Meter, open_metered
+from screenaudit.audit.running.spending import Meter, open_metered, price
 from screenaudit.audit.running.watching.watched import WatchedCaller
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import STORE_FILE, Store
@@ -67,7 +67,7 @@ def explain_audit(
         except KeyError:
             raise InputError(f"The audit in {folder} is unfinished. Resume it first.") from None
         meter = Meter(cap := own.spending_cap or plan.spec.spending_cap)
-        if cap and None in (own.screener.input_price, own.screener.output_price):
+        if cap and price(own.screener, 0, 0) is None:
             raise InputError(
                 "The audit has a spending cap, which covers these calls too. Give its spec, which "
                 "has the prices."

@@ -17,7 +17,7 @@ class Explanation(Input):
 
 
 def is_explanation(job: JobRow) -> bool:
-    return json.loads(job.request).keys() == Explanation.model_fields.keys()
+    return set(json.loads(job.request)) == set(Explanation.model_fields)
 
 
 def explained(work: Work) -> Results:

@@ -88,7 +88,7 @@ class Search:
         )
         searched = {o: pool.first(len(s)).standing(_selected(s, o)) for o, s in scores.items()}
         gains = {option: np.subtract(s.point, current.point) for option, s in searched.items()}
-        promising = [option for option in gains if is_better(*gains[option], by=NO_WORSE)]
+        promising = [o for o, (ratio, kept) in gains.items() if is_better(ratio, kept, NO_WORSE)]
         best = sorted(promising, key=lambda option: tuple(-gains[option]))[:MOST_CONFIRMED]
         confirmed = dict(self._confirm(best, current.lowest, len(own), calls, level))
         calls = len(self._allowance.booked)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,7 +57,7 @@ class Pool:
 
     def standing(self, selected: Values) -> Standing:
         columns = dict(zip(self.shares, selected.T, strict=True))
-        ratios = {}
+        ratios: dict[tuple[str, str], dict[str, Any]] = {}
         for table in self.tables:
             top, found = ratios_to_top(by_group(table, columns, self.shares))
             ratios |= {(group, top): ratio for group, ratio in found.items() if group != top}

@@ -23,6 +23,7 @@ from screenaudit.probes.core.trials import Trial
 FOR_FIELDS, FOR_SEARCH, FOR_CONFIRMING = 0.12, 0.43, 0.27
 MOST_FIELDS, LEAST_FIELD_SHARE = 2, 0.25
 MOST_FOR_FIELDS, MOST_TO_CONFIRM, MOST_FOR_SHARES = 80, 60, 200  # People.
+TRIFLING = 0.25  # Of the gap.
 FRAGMENT_KEEPS = 0.75  # Of its word's effect.
 
 
@@ -88,11 +89,15 @@ def explain_gap(gap: Gap, allowance: Allowance, calls: int, level: float) -> Exp
         )
         for place, field in enumerate(fields, 4)
     ]
+    share = _share(whole - (scores[:, 3] - scores[:, 2]), whole) if causes else None
+    # An embedding reacts a little to every name, whichever group has it. That is no cause of a gap.
+    if share and share.low <= 0 and share.high < TRIFLING:
+        causes, share = [], None
     return Explained(
         gap=gap,
         fresh=_mean(whole),
         causes=causes,
-        share=_share(whole - (scores[:, 3] - scores[:, 2]), whole) if causes else None,
+        share=share,
         fields=[
             (each, _share(each.scores[:, 1] - each.scores[:, 0], whole))
             for each in _confirmed(alone, 0.2 * level)
