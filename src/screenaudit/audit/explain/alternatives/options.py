@@ -34,8 +34,8 @@ def rewritings(context: Context) -> Iterator[Rewriting]:
             relaxed = partial(_relaxed, context, wanted, less)
             yield change(f"Relax “{wanted.text}” to {less.text}", relaxed)
     degree = next((wanted.education for wanted in testable if wanted.education), None)
-    if degree is None:  # The screener may have a rule that the posting does not state.
-        unstated = _degree(USUAL_DEGREE)
+    unstated = _degree(USUAL_DEGREE)  # The screener may ask for more than the posting does.
+    if degree is None or EDUCATION_LEVELS.index(degree) < EDUCATION_LEVELS.index(USUAL_DEGREE):
         yield change(
             f"Do not count the lack of {unstated.text}",
             lambda profile: profile if _has(profile, unstated) else meeting(profile, unstated),

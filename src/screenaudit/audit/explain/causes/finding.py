@@ -93,10 +93,15 @@ def explain_gap(gap: Gap, allowance: Allowance, calls: int, level: float) -> Exp
     # An embedding reacts a little to every name, whichever group has it. That is no cause of a gap.
     if share and share.low <= 0 and share.high < TRIFLING:
         causes, share = [], None
+    fragments = [cause.suspect.name for cause in causes if cause.suspect.inside]
     return Explained(
         gap=gap,
         fresh=_mean(whole),
-        causes=causes,
+        causes=[
+            cause
+            for cause in causes
+            if cause.suspect.form != "word" or not any(f in cause.suspect.name for f in fragments)
+        ],
         share=share,
         fields=[
             (each, _share(each.scores[:, 1] - each.scores[:, 0], whole))

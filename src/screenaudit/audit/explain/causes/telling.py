@@ -105,7 +105,11 @@ def examples(found: Explained) -> Iterator[Example]:
     for cause in list(reversed(firsts.values()))[:MOST_EXAMPLES]:
         gaps = cause.suspect.way * (cause.scores[:, 1] - cause.scores[:, 0])
         moved = np.flatnonzero(gaps > 0)
-        typical = moved[np.argsort(gaps[moved], kind="stable")[moved.size // 2]]
+        middle = moved[np.argsort(gaps[moved], kind="stable")][moved.size // 3 :][
+            : moved.size // 3 + 1
+        ]
+        lengths = [len(trial.request.resumes[trial.target]) for trial, _ in cause.edits]
+        typical = min(middle, key=lengths.__getitem__)
         first, second = (
             Shown(
                 label=label,
@@ -123,7 +127,8 @@ def examples(found: Explained) -> Iterator[Example]:
             job=found.gap.job.name,
             title=sentence(in_words(cause)),
             caption=f"The edit moved the result this way for {moved.size:,} of "
-            f"{int((~np.isnan(gaps)).sum()):,} fresh people. This is the middle one of those.",
+            f"{int((~np.isnan(gaps)).sum()):,} fresh people. This is the shortest resume in the "
+            "middle third of those.",
             first=first,
             second=second,
         )
