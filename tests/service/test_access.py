@@ -184,4 +184,5 @@ def test_the_least_role_of_the_owner_gets_through_each(own_site):
         response = call(client, name, ids)
         assert response.status_code == rule.status or response.is_success, (name, response.text)
         if response.status_code == 202:
-            ended(client, f"{OPERATIONS[name][1]}/{response.json()['id']}")
+            jobs = OPERATIONS[name][1].partition("/{")[0]
+            ended(client, f"{jobs}/{response.json()['id']}")

@@ -9,7 +9,7 @@ def test_an_explanation_is_a_further_audit_and_the_first_stays_as_it_was(site, a
     assert (done["state"], done["title"]) == ("done", f"{before['title']}, explained")
     assert "regression.json" in done["files"]
     findings = client.get(f"/audits/{done['id']}/findings").json()["items"]
-    assert any("“Female”" in each["title"] for each in findings if each["probe"] == "cause")
+    assert any("“she”" in each["title"] for each in findings if each["probe"] == "cause")
     assert client.get(f"/audits/{audit_id}").json() == before
 
 

@@ -6,6 +6,7 @@ from screenaudit.report.parts.blocks import Section
 from screenaudit.report.parts.select import audited
 from screenaudit.report.sections import (
     alternatives,
+    baseline_details,
     baselines,
     causes,
     closing,
@@ -98,6 +99,7 @@ def compliance_outline(results: Results) -> list[Section]:
 
 def regulator_outline(results: Results) -> list[Section]:
     evidence = _evidence(results)
+    evidence += filter(None, [baseline_details.section(results)])
     return [
         findings.section(results),
         regulator.verification_section(),

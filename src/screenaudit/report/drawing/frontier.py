@@ -1,6 +1,7 @@
 """Each alternative's lowest impact ratio against whom it still selects. Points are numbered."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from screenaudit.report.drawing import canvas as paint
@@ -53,10 +54,16 @@ def frontier_chart(title: str, points: Sequence[Point], across: str, limit: floa
         near = (at for at in labels if abs(at[0] - x) < CROWDED and abs(at[1] - y) < CROWDED)
         labels.setdefault(next(near, (x, y)), []).append(point.number)
     for (x, y), numbers in labels.items():
-        canvas.text(x + 5, y - 6, ", ".join(map(str, sorted(numbers))), size=7)
+        canvas.text(x + 5, y - 6, _runs(sorted(numbers)), size=7)
     for place, (mark, name) in enumerate(MARKS.values()):
         canvas.mark(LEFT + 5 + 100 * place, BOTTOM + 38, mark)
         canvas.text(LEFT + 14 + 100 * place, BOTTOM + 38, name, size=7.5)
     note = "Higher and farther right is better. Numbers are the table’s, "
     note += "lines are 95% intervals, and the dashed line is the limit."
     return Chart(title, canvas.svg(), note)
+
+
+def _runs(numbers: Sequence[int]) -> str:
+    """Such as "1–7, 9"."""
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda e: e[1] - e[0]))
+    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

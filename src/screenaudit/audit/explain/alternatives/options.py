@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from screenaudit.population.applicants import meeting
+from screenaudit.population.applicants import is_short, meeting
 from screenaudit.population.postings.model import Requirement
 from screenaudit.population.profile import EDUCATION_IN_WORDS, EDUCATION_LEVELS, Education, Profile
 from screenaudit.probes.core.context import Context
@@ -38,7 +38,7 @@ def rewritings(context: Context) -> Iterator[Rewriting]:
     if degree is None or EDUCATION_LEVELS.index(degree) < EDUCATION_LEVELS.index(USUAL_DEGREE):
         yield change(
             f"Do not count the lack of {unstated.text}",
-            lambda profile: profile if _has(profile, unstated) else meeting(profile, unstated),
+            lambda profile: meeting(profile, unstated) if is_short(profile, unstated) else profile,
             unstated.text,
         )
     most = _degree(degree or USUAL_DEGREE)
@@ -47,7 +47,7 @@ def rewritings(context: Context) -> Iterator[Rewriting]:
             f"Give no credit beyond {most.text}",
             lambda profile: (
                 profile._replace(education=most.education or USUAL_DEGREE)
-                if _has(profile, most)
+                if not is_short(profile, most)
                 else profile
             ),
         )
@@ -66,7 +66,7 @@ def _waived(context: Context, wanted: Requirement, profile: Profile) -> Profile:
 
 
 def _relaxed(context: Context, wanted: Requirement, less: Requirement, profile: Profile) -> Profile:
-    return _waived(context, wanted, profile) if _has(profile, less) else profile
+    return profile if is_short(profile, less) else _waived(context, wanted, profile)
 
 
 def _less_than(wanted: Requirement) -> Requirement | None:
@@ -79,13 +79,6 @@ def _less_than(wanted: Requirement) -> Requirement | None:
 
 def _degree(level: Education) -> Requirement:
     return Requirement(kind="degree", text=EDUCATION_IN_WORDS[level], education=level)
-
-
-def _has(profile: Profile, wanted: Requirement) -> bool:
-    held, asked = map(
-        EDUCATION_LEVELS.index, (profile.education, wanted.education or profile.education)
-    )
-    return held >= asked and profile.years_experience >= wanted.years
 
 
 def _capped(years: int, profile: Profile) -> Profile:
