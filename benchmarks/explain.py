@@ -66,7 +66,7 @@ def run(name, seed, folder):
     return found >= 0.5, found, causes - true - COARSER.get(name, set()), calls
 
 
-def main(runs="20", *names):
+def main(runs="10", *names):
     print("| planted | noise | runs | named | of a list | with a false cause | most calls a gap |")
     print("|---|---|---|---|---|---|---|")
     for name in names or (*PLANTS, "degree"):
