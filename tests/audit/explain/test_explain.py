@@ -133,6 +133,13 @@ def test_the_regression_test_fails_until_the_cause_is_mended(home, name, status)
     assert "the word “Female”" in done.output
 
 
+def test_a_regression_test_of_many_causes_is_read(home, tmp_path):
+    stated = json.loads((home / "after/regression.json").read_bytes())
+    (file := tmp_path / "many.json").write_text(json.dumps(stated | {"cases": stated["cases"] * 8}))
+    assert file.stat().st_size > 2**20
+    assert invoke("retest", file, "--screener", address("word")).exit_code == 3
+
+
 def test_a_file_that_is_no_regression_test(home):
     done = invoke("retest", home / "after/results.json", "--screener", address("fair"))
     assert (done.exit_code, "is not a regression.json" in done.output) == (2, True)

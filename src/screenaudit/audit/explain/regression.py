@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from screenaudit.audit.explain.allowance import Allowance, showing
 from screenaudit.audit.explain.causes.finding import Explained
@@ -13,7 +13,7 @@ from screenaudit.audit.explain.causes.telling import in_words, reported
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.running.caller import Caller
 from screenaudit.audit.running.spending import Meter, open_metered
-from screenaudit.documents.user_files import read_text_file
+from screenaudit.documents.user_files import decode_text, read_user_file
 from screenaudit.errors import InputError
 from screenaudit.estimators.estimate import ALPHA, Estimate
 from screenaudit.estimators.paired import mean_effect
@@ -26,6 +26,7 @@ from screenaudit.results.model import AUDITED
 REGRESSION_FILE = "regression.json"
 FORMAT = 1
 MOST_PAIRS = 60  # Of one cause.
+MOST_MEGABYTES = 1_000
 LEAST_ANSWERED = 0.9
 
 
@@ -82,12 +83,15 @@ def regression(found: Sequence[Explained], spec: Spec) -> Regression:
 
 def read_regression(path: Path) -> Regression:
     wrong = InputError(f"{path} is not a {REGRESSION_FILE} that `screenaudit explain` wrote.")
+    content = read_user_file(path, "regression test", most_megabytes=MOST_MEGABYTES)
     try:
-        stored = Regression.model_validate_json(read_text_file(path, "regression test"))
-    except ValidationError:
+        stored = Regression.model_validate_json(decode_text(content))
+    except ValueError:
         raise wrong from None
     if stored.format > FORMAT:
         raise InputError(f"{path} has format {stored.format}. Upgrade screenaudit to use it.")
+    if not stored.cases:
+        raise InputError(f"{path} holds no cause, so there is nothing to test.")
     if any(pair.target >= len(pair.resumes) for case in stored.cases for pair in case.pairs):
         raise wrong
     return stored
