@@ -32,6 +32,9 @@ RULES = {
     "list_screeners": Rule("reader"),
     "get_screener": Rule("reader"),
     "get_history": Rule("reader"),
+    "watch_screener": Rule("auditor", {}),
+    "stop_watching": Rule("auditor"),
+    "get_spending": Rule("reader"),
     "get_choices": Rule("reader"),
     "add_upload": Rule("auditor"),
     "list_uploads": Rule("auditor"),
@@ -44,10 +47,13 @@ RULES = {
     "cancel_audit": Rule("auditor", status=409),
     "resume_audit": Rule("auditor", status=409),
     "explain_audit": Rule("auditor"),
+    "download_round": Rule("auditor", status=409),
+    "add_scores": Rule("auditor", status=409),
     "list_findings": Rule("reader", shared=True),
     "list_matched": Rule("reader", shared=True),
     "list_measures": Rule("reader", shared=True),
     "download_from_audit": Rule("reader", shared=True),
+    "get_signing_key": Rule("reader"),
     "list_regulators": Rule("admin"),
     "share_audit": Rule("admin", {"regulator_id": "{regulator_id}"}, status=409),
     "list_shares": Rule("reader"),
@@ -64,7 +70,7 @@ RULES = {
     "delete_audit": Rule("admin"),
     "delete_upload": Rule("auditor"),
     "revoke_token": Rule("reader"),
-    "change_password": Rule("reader", {"current": PASSWORD, "new": PASSWORD}),
+    "change_password": Rule("reader", {"current": PASSWORD, "new": f"{PASSWORD}!"}),
     "sign_out": Rule("reader"),
 }
 OPERATIONS = {
@@ -95,7 +101,7 @@ def filled(value, ids):
 def call(client, name, ids):
     (method, path), body = OPERATIONS[name], RULES[name].body
     ids = ids | {"number": 1, "name": "results.json"}
-    content = {"files": {"file": ("a.csv", b"x")}} if name == "add_upload" else {}
+    content = {"files": {"file": ("a.csv", b"x")}} if name in ("add_upload", "add_scores") else {}
     if body is not None:
         content = {"json": filled(body, ids)}
     return client.request(method, path.format(**ids), **content)

@@ -113,7 +113,7 @@ def test_a_request_can_give_no_key_that_names_code_a_model_a_path_or_an_address(
     harmless = {
         *("title", "declaration", "occupations", "location", "counties", "probes", "attributes"),
         *("baselines", "people", "quick", "sequential", "seed", "cutoff", "list_size", "limits"),
-        *("skill", "questions", "requirements"),
+        *("skill", "questions", "requirements", "budget"),
     }
     for key in {*Spec.model_fields, *ScreenerSettings.model_fields} - harmless:
         response = auditor.post("/audits", json=request(screener_id, **{key: "x"}))
@@ -138,7 +138,7 @@ def test_a_job_description_is_text_whatever_it_looks_like(site, auditor, screene
     [
         ({"occupations": ["registered-nurse"]}, "Did you mean registered-nurses"),
         ({"probes": ["position"]}, "cannot test a scorer. Leave it out."),
-        ({"job_description": " "}, "job_description cannot be used. It is empty."),
+        ({"job_description": " "}, "The job posting cannot be used. It is empty."),
         ({"people": 10_000}, "the operator allows 60,000"),
         ({"title": "a\0b"}, "NUL"),
     ],
@@ -261,7 +261,7 @@ def test_a_history_follows_a_fault_through_its_fix_and_expires(site, auditor):
     history, outcome = auditor.get(path).json(), auditor.get(f"/audits/{full}").json()["outcome"]
     lasts = datetime.date.fromisoformat(history["expires"]) - datetime.date.today()
     assert (lasts.days in (364, 365, 366), history["expired"]) == (True, False)
-    assert [point["measure"] is None for point in history["trend"]] == [True, True, False]
+    assert [point["audit_id"] for point in history["trend"]] == [full]
     with site.service.database.session() as session:
         old = json.dumps(outcome | {"expires": "2020-01-01"})
         session.exec(update(JobRow).where(JobRow.id == full).values(outcome=old))

@@ -7,7 +7,15 @@ come only from the spec that the operator registered.
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, StringConstraints, ValidationError, model_validator
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    Field,
+    StringConstraints,
+    Tag,
+    ValidationError,
+    model_validator,
+)
 
 from screenaudit.errors import BadValueError, message_of
 from screenaudit.exports.layout import Layout
@@ -38,7 +46,7 @@ Id = Annotated[str, StringConstraints(max_length=64)]
 Name = Annotated[str, _line(120)]
 Email = Annotated[
     str,
-    StringConstraints(max_length=254, pattern=r"^[^@\s\x00-\x1f]+@[^@\s\x00-\x1f]+$"),
+    StringConstraints(max_length=254, pattern=r"^[^@,;\s\x00-\x1f]+@[\w-]+(\.[\w-]+)*$"),
     BeforeValidator(_as_address),
 ]
 Password = Annotated[str, StringConstraints(min_length=SHORTEST_PASSWORD, max_length=256)]
@@ -104,11 +112,9 @@ class NewShare(Input):
     regulator_id: Id
 
 
-class ScreenerAudit(Input):
-    """A test of a registered screener. A key left out is as in the operator's spec."""
+class MatchedTest(Input):
+    """What any test with matched resumes can set."""
 
-    source: Literal["screener"] = "screener"
-    screener_id: Id
     title: Name | None = None
     occupations: tuple[Name, ...] | None = Field(default=None, min_length=1, max_length=10)
     job_description: str | None = Field(default=None, min_length=1, max_length=20_000)
@@ -119,22 +125,52 @@ class ScreenerAudit(Input):
     attributes: tuple[AttributeKey, ...] | None = Field(default=None, min_length=1, max_length=4)
     baselines: tuple[Name, ...] | None = Field(default=None, max_length=10)
     people: int | None = Field(default=None, ge=3, le=10_000)
-    quick: bool | None = None
-    sequential: bool | None = None
+    budget: int | None = Field(
+        default=None, ge=1, le=10**9, description="Calls for each job. At most the operator's."
+    )
     seed: int | None = Field(default=None, ge=0, le=2**53)
     cutoff: float | None = None
-    list_size: int | None = Field(default=None, ge=2, le=20)
-    skill: Name | None = None
-    questions: int | None = Field(default=None, ge=0, le=20)
     limits: Limits | None = None
     declaration: Annotated[str, _line(400)] | None = None
     auditor: Name | None = None
     independence: Annotated[str, _line(600)] | None = None
     paper: Paper | None = None
 
+    @property
+    def printed(self) -> str:
+        """The user's own words that a report would show."""
+        return " ".join(
+            filter(None, (self.title, self.declaration, self.auditor, self.independence))
+        )
+
+
+class ScreenerAudit(MatchedTest):
+    """A test of a registered screener. A key left out is as in the operator's spec."""
+
+    source: Literal["screener"] = "screener"
+    screener_id: Id
+    resumes_upload_id: Id | None = Field(default=None, description="A ZIP of your own resumes.")
+    quick: bool | None = None
+    sequential: bool | None = None
+    list_size: int | None = Field(default=None, ge=2, le=20)
+    skill: Name | None = None
+    questions: int | None = Field(default=None, ge=0, le=20)
+
+
+class RoundAudit(MatchedTest):
+    """A test of a screener with no API: you download a round of resumes, and upload its scores."""
+
+    source: Literal["round"] = "round"
+    title: Name
+    document: Literal["pdf", "docx", "text"] = "pdf"
+    lower_is_better: bool = False
+
 
 class ReadingChoice(Input):
     layout: Layout = Layout()
+    join_upload_id: Id | None = Field(
+        default=None, description="A second file about the same people, matched by `layout.on`."
+    )
 
 
 class RecordsAudit(ReadingChoice):
@@ -157,6 +193,12 @@ class RecordsAudit(ReadingChoice):
     paper: Paper = "letter"
 
     @property
+    def printed(self) -> str:
+        """The user's own words that a report would show."""
+        stated = dict(self.statements).values()
+        return " ".join(map(str, filter(None, (*stated, self.independence))))
+
+    @property
     def options(self) -> RecordsOptions:
         own: dict[str, Any] = {k: v for k, v in self if k in RecordsOptions.model_fields}
         report = {"independence": self.independence, "paper": self.paper}
@@ -171,7 +213,24 @@ class RecordsAudit(ReadingChoice):
         return self
 
 
-AuditRequest = Annotated[ScreenerAudit | RecordsAudit, Field(discriminator="source")]
+def _source_of(request: object) -> object:
+    return request.get("source", "screener") if isinstance(request, dict) else None
+
+
+AuditRequest = Annotated[ScreenerAudit | RoundAudit | RecordsAudit, Field(discriminator="source")]
+PlanRequest = Annotated[
+    Annotated[ScreenerAudit, Tag("screener")] | Annotated[RoundAudit, Tag("round")],
+    Discriminator(
+        _source_of,
+        custom_error_type="source",
+        custom_error_message="Give source as screener or round",
+    ),
+]
+
+
+class Watching(Input):
+    every_days: int = Field(default=7, ge=1, le=366)
+    calls: int = Field(default=600, ge=60, le=20_000, description="The most for one check.")
 
 
 class NewComparison(Input):

@@ -14,7 +14,7 @@ from screenaudit.service.refusals import Forbidden, NotFound
 from screenaudit.service.storage.tables import EventRow, JobRow, Owned, Row, ShareRow
 from screenaudit.service.views import Page
 
-AUDIT_KINDS = ("screener", "records")
+AUDIT_KINDS = ("screener", "round", "records")
 Found = TypeVar("Found", bound=Row)
 Own = TypeVar("Own", bound=Owned)
 View = TypeVar("View", bound=BaseModel)
@@ -86,6 +86,21 @@ def log_for_owner(session: Session, actor: Actor, action: str, audit: JobRow, de
                 organisation_id=owner, actor=who, action=action, target=audit.id, detail=detail
             )
         )
+
+
+def log_for_regulator(
+    session: Session, actor: Actor, action: str, share: ShareRow, detail: str
+) -> None:
+    """Tell a regulator what an owner did with a share. It is not told which user did."""
+    session.add(
+        EventRow(
+            organisation_id=share.regulator_id,
+            actor=actor.organisation.name,
+            action=action,
+            target=share.audit_id,
+            detail=detail,
+        )
+    )
 
 
 def newest(table: type[Found], *conditions: Any) -> SelectOfScalar[Found]:

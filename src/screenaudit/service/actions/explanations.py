@@ -4,8 +4,9 @@ from typing import Any
 
 from screenaudit.service.actions import jobs
 from screenaudit.service.actions.access import own_audit, require
-from screenaudit.service.actions.audits import get_audit, screener_in_use
+from screenaudit.service.actions.audits import get_audit, in_use
 from screenaudit.service.context import Actor
+from screenaudit.service.refusals import Conflict
 from screenaudit.service.views import Audit
 from screenaudit.service.work.explaining import Explanation
 
@@ -19,11 +20,14 @@ def explain_audit(actor: Actor, audit_id: str, key: str | None = None) -> Audit:
 
     def check() -> dict[str, Any]:
         jobs.require_done(audit)
+        if audit.kind == "round":
+            raise Conflict("Explaining calls the screener, which a round of uploads cannot do.")
         if audit.kind == "screener" and audit.screener_id:
             with actor.service.database.session() as session:
-                screener_in_use(session, actor, audit.screener_id)
+                in_use(session, actor, audit.screener_id)
         title = audit.title.removesuffix(ENDING) + ENDING
-        return {"title": title, "screener_id": audit.screener_id, "upload_id": audit.upload_id}
+        kept = ("screener_id", "release", "upload_id", "join_upload_id")
+        return {"title": title, **{name: getattr(audit, name) for name in kept}}
 
     job = jobs.submit(actor, audit.kind, Explanation(explains=audit.id), key, check)
     return get_audit(actor, job.id)

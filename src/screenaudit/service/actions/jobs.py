@@ -7,16 +7,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select, update
 
 from screenaudit.errors import ScreenauditError
-from screenaudit.service.actions.access import is_own, log, viewed
+from screenaudit.results.numbers import counted
+from screenaudit.service.actions.access import is_own, log, log_for_regulator, viewed
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import Input
 from screenaudit.service.refusals import Conflict, NotFound, Refusal, TooMany
 from screenaudit.service.settings import Settings
-from screenaudit.service.storage.tables import ComparedRow, JobRow
+from screenaudit.service.storage.tables import ComparedRow, JobRow, ShareRow
 from screenaudit.service.views import ACTIVE, Download, Job, State
 from screenaudit.service.wording import reworded
 
@@ -24,6 +26,7 @@ MOST_ACTIVE = 50  # For one organisation.
 LONGEST_KEY = 200
 NOUNS = {
     "screener": "an audit",
+    "round": "an audit",
     "records": "an audit",
     "comparison": "a comparison",
     "verification": "a verification",
@@ -50,7 +53,7 @@ def submit(
     if key is not None and not (0 < len(key) <= LONGEST_KEY and key.isprintable()):
         raise Refusal(f"An idempotency key is a line of 1 to {LONGEST_KEY} characters.")
     database, stated = actor.service.database, request.model_dump_json()
-    if earlier := _earlier(actor, key, stated):
+    if earlier := _earlier(actor, key, request):
         return earlier
     job = JobRow(
         organisation_id=actor.organisation.id,
@@ -68,7 +71,7 @@ def submit(
             also(session, job)
             log(session, actor, f"started {NOUNS[kind]}", job.id, job.title)
     except IntegrityError:
-        if earlier := _earlier(actor, key, stated):
+        if earlier := _earlier(actor, key, request):
             return earlier
         raise Conflict("Something that it needs was deleted just now. Try again.") from None
     actor.service.workers.dispatch()
@@ -107,10 +110,21 @@ def comparisons_of(session: Session, audit: JobRow, *conditions: Any) -> Sequenc
     return session.exec(select(JobRow).where(col(JobRow.id).in_(using), *conditions)).all()
 
 
+def end_share(session: Session, actor: Actor, audit: JobRow, share: ShareRow) -> None:
+    """The regulator's log says so, since its comparisons are about to go."""
+    lost = comparisons_of(session, audit, JobRow.organisation_id == share.regulator_id)
+    also = f". That deleted {counted(len(lost), 'comparison')} of yours" if lost else ""
+    log_for_regulator(session, actor, "withdrew an audit", share, audit.title + also)
+    session.delete(share)
+    session.flush()
+
+
 def remove(session: Session, actor: Actor, chosen: Sequence[JobRow]) -> list[JobRow]:
     """Delete the rows, and the comparisons that repeat their figures. Returns all, for `erase`."""
     removed = []
     for job in chosen:
+        for share in session.exec(select(ShareRow).where(ShareRow.audit_id == job.id)).all():
+            end_share(session, actor, job, share)
         for each in (*comparisons_of(session, job), job):
             session.delete(each)
             session.flush()
@@ -151,12 +165,20 @@ def job_view(view: type[View], job: JobRow, **more: Any) -> View:
     return viewed(view, job, progress=progress, files=job.files.split(), **more)
 
 
-def _earlier(actor: Actor, key: str | None, stated: str) -> JobRow | None:
+def _earlier(actor: Actor, key: str | None, request: Input) -> JobRow | None:
     if key is None:
         return None
     with actor.service.database.session() as session:
         query = select(JobRow).where(is_own(actor, JobRow), JobRow.idempotency_key == key)
         job = session.exec(query).first()
-    if job and json.loads(job.request) != json.loads(stated):
+    if job and not _states(job, request):
         raise Conflict("That idempotency key was used for a different request. Give a new one.")
     return job
+
+
+def _states(job: JobRow, request: Input) -> bool:
+    """An earlier release stored its requests without the keys that came later."""
+    try:
+        return type(request).model_validate_json(job.request) == request
+    except ValidationError:
+        return False

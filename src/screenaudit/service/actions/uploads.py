@@ -1,4 +1,4 @@
-"""Applicant exports and bundles. Their content is kept in one file, and nowhere else."""
+"""Exports, resumes and bundles. Their content is kept in one file, and nowhere else."""
 
 import hashlib
 import re
@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 from typing import BinaryIO
 
-from sqlmodel import col, func, select
+from sqlmodel import func, or_, select
 
 from screenaudit.service.actions import jobs
 from screenaudit.service.actions.access import is_own, log, newest, own, paged, require, viewed
@@ -19,6 +19,7 @@ from screenaudit.service.views import Page, Reading, Upload
 from screenaudit.service.work import while_waiting as quick
 
 CHUNK = 2**20
+MOST_POSTING = 10 * MEGABYTE
 LONGEST_NAME = 60  # Letters, each of up to four bytes.
 
 
@@ -39,7 +40,7 @@ def add_upload(actor: Actor, name: str | None, content: BinaryIO) -> Upload:
     folder = settings.upload_folder(upload.id)
     folder.mkdir(parents=True)
     try:
-        upload.size, upload.sha256 = _save(content, folder / upload.name, most)
+        upload.size, upload.sha256 = save_file(content, folder / upload.name, most)
         with actor.service.database.session() as session:
             kept = session.exec(select(func.sum(UploadRow.size)).where(is_own(actor, UploadRow)))
             if (kept.one() or 0) + upload.size > settings.storage_bytes:
@@ -70,19 +71,37 @@ def get_upload(actor: Actor, upload_id: str) -> Upload:
 
 def read_upload(actor: Actor, upload_id: str, choice: ReadingChoice) -> Reading:
     """The guessed columns and labels, with the corrections so far. Nothing is stored."""
-    upload, service = get_upload(actor, upload_id), actor.service
-    path = service.settings.upload_folder(upload.id) / upload.name
-    return service.workers.ask(quick.read_export, path, choice.layout)
+    path = path_of(actor, upload_id)
+    join = None if choice.join_upload_id is None else path_of(actor, choice.join_upload_id)
+    if join == path:
+        raise Refusal("The second file is the export itself. Choose another, or none.")
+    return actor.service.workers.ask(quick.read_export, path, choice.layout, join)
+
+
+def read_posting(actor: Actor, name: str | None, content: BinaryIO) -> str:
+    """The text of a job posting's file. Nothing is stored."""
+    require(actor, "auditor")
+    if len(read := content.read(MOST_POSTING + 1)) > MOST_POSTING:
+        raise TooLarge(f"A posting may have up to {MOST_POSTING // MEGABYTE} MB. Paste its text.")
+    return actor.service.workers.ask(quick.posting_text, read, _harmless(name or ""))
+
+
+def path_of(actor: Actor, upload_id: str) -> Path:
+    upload = get_upload(actor, upload_id)
+    return actor.service.settings.upload_folder(upload.id) / upload.name
 
 
 def delete_upload(actor: Actor, upload_id: str, *, audits: bool = False) -> None:
     """With `audits`, also those made from it, whose evidence holds its decisions as counts."""
     require(actor, "admin" if audits else "auditor")
-    with actor.service.database.session() as session:
+    with actor.service.database.erasing() as session:
         upload = own(session, actor, UploadRow, upload_id, "upload")
-        made = session.exec(select(JobRow).where(col(JobRow.upload_id) == upload.id)).all()
+        uses = or_(JobRow.upload_id == upload.id, JobRow.join_upload_id == upload.id)
+        made = session.exec(select(JobRow).where(uses)).all()
         for job in made:
             jobs.require_idle(job)
+            if job.join_upload_id == upload.id:
+                job.join_upload_id = None
         removed = jobs.remove(session, actor, made if audits else [])
         session.delete(upload)
         log(session, actor, "deleted an upload", upload.id, upload.name)
@@ -98,7 +117,7 @@ def too_large(most: int) -> TooLarge:
     )
 
 
-def _save(content: BinaryIO, path: Path, most: int) -> tuple[int, str]:
+def save_file(content: BinaryIO, path: Path, most: int) -> tuple[int, str]:
     size, digest = 0, hashlib.sha256()
     with path.open("wb") as file:
         while chunk := content.read(CHUNK):
@@ -107,7 +126,7 @@ def _save(content: BinaryIO, path: Path, most: int) -> tuple[int, str]:
             digest.update(chunk)
             file.write(chunk)
     if not size:
-        raise Refusal("The file is empty. Choose an export or a bundle.")
+        raise Refusal("The file is empty. Choose another.")
     return size, digest.hexdigest()
 
 

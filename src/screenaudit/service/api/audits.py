@@ -5,7 +5,7 @@ from fastapi.responses import FileResponse
 
 from screenaudit.results.model import Measure
 from screenaudit.service import inputs, views
-from screenaudit.service.actions import audits, findings, screeners, uploads
+from screenaudit.service.actions import audits, findings, rounds, screeners, uploads, watches
 from screenaudit.service.api.common import FILE, Key, Paged, attachment
 from screenaudit.service.signing_in import ApiActor
 
@@ -26,6 +26,23 @@ def get_screener(actor: ApiActor, screener_id: str) -> views.Screener:
 def get_history(actor: ApiActor, screener_id: str, paging: Paged) -> views.History:
     """Its audits, its trend and when its audit expires."""
     return screeners.get_history(actor, screener_id, paging)
+
+
+@router.put("/screeners/{screener_id}/watch", status_code=204)
+def watch_screener(actor: ApiActor, screener_id: str, wanted: inputs.Watching) -> None:
+    """Replay a sample of its last audit now, and then on a schedule. Its history has the checks."""
+    watches.watch_screener(actor, screener_id, wanted)
+
+
+@router.delete("/screeners/{screener_id}/watch", status_code=204)
+def stop_watching(actor: ApiActor, screener_id: str) -> None:
+    watches.stop_watching(actor, screener_id)
+
+
+@router.get("/spending")
+def get_spending(actor: ApiActor) -> views.Spending:
+    """Your organisation's, in this calendar month."""
+    return watches.get_spending(actor)
 
 
 @router.get("/choices")
@@ -63,7 +80,7 @@ def delete_upload(actor: ApiActor, upload_id: str, audits: bool = False) -> None
 
 
 @router.post("/plans")
-def plan_audit(actor: ApiActor, request: inputs.ScreenerAudit) -> views.Plan:
+def plan_audit(actor: ApiActor, request: inputs.PlanRequest) -> views.Plan:
     """Calls, cost and the smallest detectable gap. Nothing is sent to the screener."""
     return audits.plan_audit(actor, request)
 
@@ -97,6 +114,20 @@ def resume_audit(actor: ApiActor, audit_id: str) -> views.Audit:
     return audits.resume_audit(actor, audit_id)
 
 
+@router.get("/audits/{audit_id}/round", **FILE)
+def download_round(actor: ApiActor, audit_id: str) -> FileResponse:
+    """While the audit is `waiting`: its resumes, its job and a blank sheet of scores, as a ZIP."""
+    return attachment(rounds.download_round(actor, audit_id))
+
+
+@router.post("/audits/{audit_id}/scores", status_code=202)
+def add_scores(
+    actor: ApiActor, audit_id: str, file: UploadFile, partial: bool = False
+) -> views.Audit:
+    """The filled sheet. `partial` says that the screener gave some resumes no score."""
+    return rounds.add_scores(actor, audit_id, file.file, partial=partial)
+
+
 @router.delete("/audits/{audit_id}", status_code=204)
 def delete_audit(actor: ApiActor, audit_id: str) -> None:
     """With its evidence, its shares and every comparison that it is in."""
@@ -114,7 +145,7 @@ def list_findings(
 def list_matched(
     actor: ApiActor, audit_id: str, number: int, paging: Paged
 ) -> views.Page[views.MatchedSet]:
-    """The matched resumes behind a finding, in the order drawn."""
+    """The matched resumes behind a finding: a typical gap first, and then in the order drawn."""
     return findings.list_matched(actor, audit_id, number, paging)
 
 

@@ -3,6 +3,7 @@
 A guess that the user leaves alone is sent empty, so the report credits them with no guess.
 """
 
+import datetime
 import hashlib
 import json
 from contextlib import suppress
@@ -33,7 +34,58 @@ OUTCOMES = {
 FEATURES = ("business", "proxies", "context")
 OF_DECISIONS = ("tool_stage", "reached", "reason")  # They apply to no score, grade or rank.
 OF_THE_FILE = ("sheet", "decimal_mark", "date_order", "totals")
+OF_THE_JOIN = ("on", "join_sheet")
 OF_COLUMNS = {"outcome", *GUESSED, *OF_DECISIONS, *chain(*OUTCOMES.values())}
+DETAILS = (
+    *("screener_id", "title", "independence", "paper", "keep_small", "summary_by_job"),
+    *Statements.model_fields,
+)
+
+
+def filled_like(earlier: RecordsAudit, *, same_file: bool, join_upload_id: str | None) -> Form:
+    """The form that stands for an earlier request, less what held only for that day or file."""
+    layout, form = earlier.layout, Form()
+    keys = layout.model_dump(exclude={"labels"}) | earlier.statements.model_dump(
+        exclude={"audit_date"}
+    )
+    keys |= earlier.model_dump(include={*DETAILS, "top", "passing", "share_rows"})
+    keys["keep_small"] = not earlier.exclude_small
+    keys["outcome"] = "stages" if layout.stages else next(filter(keys.get, OUTCOMES), None)
+    keys |= {name: "\n".join(keys[name]) for name in ("stages", "grades")}
+    if layout.stages:
+        keys["stage_column"] = keys.pop("selected")
+    if same_file:
+        keys["join_upload_id"] = join_upload_id
+    else:
+        del keys["title"], keys["data_source"], keys["sheet"]
+    for role in (*FEATURES, "groups"):
+        keys |= {f"feature.{header}": role for header in keys.pop(role)}
+    for field, meanings in layout.labels.items():
+        keys |= {f"label.{field}.{label}": meaning for label, meaning in meanings.items()}
+    form.fill(
+        {name: "yes" if value is True else str(value) for name, value in keys.items() if value}
+    )
+    form.values["cutoffs"] = list(map(str, earlier.cutoffs))
+    return form
+
+
+def apply_to_the_rest(form: Form) -> None:
+    """Give one meaning to each of a column's labels that was shown without one, and still is."""
+    for field in LABELED:
+        if meaning := form.text(f"rest.{field}"):
+            names = (f"label.{field}.{label}" for label in form.values.get(f"unsaid.{field}", ()))
+            form.fill({name: meaning for name in names if not form.text(name)})
+
+
+def questions_a_date(form: Form, request: RecordsAudit) -> bool:
+    """An audit may come before a tool's first use, but a later date is more often a slip."""
+    began = request.statements.distribution_date
+    if began and began > datetime.date.today() and not form.text("use_is_planned"):
+        form.status = Refusal.status
+        form.problems["distribution_date"] = (
+            "It is still to come. Correct it, or tick that it is right."
+        )
+    return bool(form.problems)
 
 
 def forget_stale(form: Form) -> None:
@@ -54,19 +106,24 @@ def reading_choice(form: Form) -> ReadingChoice:
     layout["groups"] = [name for name in roles if roles[name] == "groups"]
     labels = {field: _under(form, f"label.{field}") for field in LABELED}
     layout["labels"] = {field: meanings for field, meanings in labels.items() if meanings}
-    return ReadingChoice.model_validate({"layout": layout})
+    if form.text("join_upload_id"):
+        layout |= form.given(*OF_THE_JOIN)
+    return ReadingChoice.model_validate({"layout": layout} | form.given("join_upload_id"))
 
 
 def without_outcome(form: Form) -> ReadingChoice:
     """As much of a choice as cannot contradict itself."""
     with suppress(ValidationError):
-        return ReadingChoice.model_validate({"layout": form.given(*GUESSED, "sheet")})
+        layout = form.given(
+            *GUESSED, "sheet", *(OF_THE_JOIN if form.text("join_upload_id") else ())
+        )
+        return ReadingChoice.model_validate({"layout": layout} | form.given("join_upload_id"))
     return ReadingChoice()
 
 
 def problem(form: Form, reading: Reading) -> str | None:
     """The commonest two are said in the form's own terms."""
-    if reading.problem and reading.headers:
+    if reading.problem and reading.headers and not reading.about_join:
         if not form.text("outcome"):
             return "Say under “The outcome” what the screener decided, and which column holds it."
         unsaid = [each for own in reading.labels for each in own.labels if each.meaning is None]
@@ -90,7 +147,7 @@ def audit_request(form: Form, upload_id: str, choice: ReadingChoice) -> RecordsA
     keys["summary_by_job"] = bool(form.text("summary_by_job"))
     if choice.layout.score:
         keys["cutoffs"] = form.all("cutoffs")
-    return RecordsAudit.model_validate(keys | {"upload_id": upload_id, "layout": choice.layout})
+    return RecordsAudit.model_validate(keys | dict(choice) | {"upload_id": upload_id})
 
 
 def show_reading(form: Form, reading: Reading) -> None:
@@ -150,5 +207,9 @@ def _source(form: Form, field: str) -> str:
 
 
 def _digest(form: Form, reading: Reading) -> str:
-    seen = reading.columns, _source(form, "selected"), form.given(*OF_THE_FILE, "tool_stage")
+    seen = (
+        reading.columns,
+        _source(form, "selected"),
+        form.given(*OF_THE_FILE, *OF_THE_JOIN, "join_upload_id", "tool_stage"),
+    )
     return hashlib.sha256(json.dumps(seen, sort_keys=True).encode()).hexdigest()

@@ -8,7 +8,7 @@ from screenaudit.errors import InputError
 from screenaudit.results.files import RESULTS_FILE
 from screenaudit.results.model import Results
 from screenaudit.service.inputs import Id, Input
-from screenaudit.service.storage.tables import JobRow, ScreenerRow
+from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow
 from screenaudit.service.work.lifecycle import Work
 
 
@@ -23,7 +23,8 @@ def is_explanation(job: JobRow) -> bool:
 def explained(work: Work) -> Results:
     from screenaudit.audit.explain.follow_up import Effort
     from screenaudit.audit.planning.spec import DEFAULT_BUDGET
-    from screenaudit.service.work.planning import operators_spec
+    from screenaudit.service.work.planning import usable_spec
+    from screenaudit.service.work.spending import takes_a_cap, within_limit
     from screenaudit.stored.explaining import explain_audit, explain_export
 
     work.report("Copying the audit")
@@ -34,7 +35,13 @@ def explained(work: Work) -> Results:
         return explain_export(work.folder)
     with work.database.session() as session:
         screener = session.get_one(ScreenerRow, work.job.screener_id)
-    spec = operators_spec(screener.name, screener.spec_file)
+        limit = session.get_one(OrganisationRow, work.job.organisation_id).monthly_limit
+    spec = usable_spec(screener.name, screener.spec_file)
+    if limit is not None and spec.screener.is_priced and not takes_a_cap(spec):
+        raise InputError(
+            "Your organisation’s spending limit cannot hold these calls. Ask the operator to give "
+            "the prices of every model in the screener’s settings."
+        )
 
     def hold_to_the_budget(most: int) -> None:
         if most > (allowed := spec.budget or DEFAULT_BUDGET):
@@ -43,18 +50,29 @@ def explained(work: Work) -> Results:
                 f"{allowed:,}. Ask them to raise the screener’s budget, and resume it."
             )
 
-    return explain_audit(
-        work.folder,
-        lambda _: spec,
-        Effort(),
-        on_plan=hold_to_the_budget,
-        on_progress=lambda told: work.report(told.job, told.done, told.expected),
-    )
+    with within_limit(work, spec, lambda: _spent(work.folder)) as capped:
+        return explain_audit(
+            work.folder,
+            lambda _: capped,
+            Effort(),
+            on_plan=hold_to_the_budget,
+            on_progress=lambda told: work.report(told.job, told.done, told.expected),
+        )
+
+
+def _spent(folder: Path) -> float:
+    """A copy keeps its evidence in its folder, even where audits use a database server."""
+    from screenaudit.audit.running.spending import SPENT
+    from screenaudit.evidence.store import Store
+
+    with Store.open(folder) as store:
+        return float(store.note(SPENT) or 0)
 
 
 def _copy(source: Path, folder: Path) -> None:
     """A finished audit has its evidence in its folder. The results go last, and mark the end."""
-    from screenaudit.evidence.store import STORE_FILE
+    from screenaudit.audit.running.spending import SPENT
+    from screenaudit.evidence.store import STORE_FILE, Store
     from screenaudit.records.audit import EVIDENCE
     from screenaudit.results.files import save
 
@@ -64,4 +82,7 @@ def _copy(source: Path, folder: Path) -> None:
         if (source / name).exists():
             (folder / name).parent.mkdir(exist_ok=True)
             shutil.copyfile(source / name, folder / name)
+    if (folder / STORE_FILE).exists():
+        with Store.open(folder) as store:
+            store.set_note(SPENT, 0)  # The audit's own cost is in the ledger already.
     save(folder / RESULTS_FILE, (source / RESULTS_FILE).read_bytes())

@@ -25,6 +25,10 @@ class _Stopped(KeyboardInterrupt):
     """The library treats it as it does Ctrl-C."""
 
 
+class WaitingError(Exception):
+    """The job goes on once a user has done their part. It may say what was wrong with that."""
+
+
 class Finished(NamedTuple):
     outcome: str  # JSON.
     files: tuple[str, ...] = ()
@@ -35,16 +39,23 @@ class Work:
         self.settings, self.database, self.job = settings, database, job
         self.folder = settings.job_folder(job.id)
         self._step, self._next_report = "", 0.0
+        self._moved = ("", 0), time.monotonic()  # The last step and count, and when they came.
 
     def report(
         self, step: str, done: int = 0, expected: int = 0, readings: tuple[str, ...] = ()
     ) -> None:
         """Record progress. It does not return if the job was cancelled or deleted."""
+        if (step, done) != self._moved[0]:
+            self._moved = (step, done), time.monotonic()
         if step == self._step and time.monotonic() < self._next_report:
             return
         self._step, self._next_report = step, time.monotonic() + REPORT_EVERY
         progress = Progress(
-            step=step, done=done, expected=max(done, expected), readings=readings
+            step=step,
+            done=done,
+            expected=max(done, expected),
+            readings=readings,
+            silent_for=int(time.monotonic() - self._moved[1]) if self.job.kind == "screener" else 0,
         ).model_dump_json()
         if not _change(self.database, self.job.id, ("running",), progress=progress):
             raise _Stopped
@@ -81,6 +92,9 @@ def _carry_out(settings: Settings, database: Database, job_id: str) -> None:
         outcome, files = TASKS[job.kind](Work(settings, database, job))
     except _Stopped:
         end(database, job_id, "cancelled")
+    except WaitingError as waiting:
+        problem = reworded(str(waiting), settings) or None
+        _change(database, job_id, ACTIVE, state="waiting", error=problem, progress=None)
     except ScreenauditError as error:
         end(database, job_id, "failed", error=reworded(error.message, settings))
     except Exception:

@@ -2,13 +2,18 @@
 
 import json
 import logging
+import shutil
 from pathlib import Path
 
+from sqlmodel import Session, select
+
 from screenaudit.audit.explain.regression import REGRESSION_FILE
+from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.run import run_audit
+from screenaudit.audit.upload.exchange import AwaitingScoresError
 from screenaudit.comparing.compare import compare_audits
-from screenaudit.errors import InputError
-from screenaudit.evidence.keys import read_private_key
+from screenaudit.errors import InputError, ScreenauditError
+from screenaudit.evidence.keys import fingerprint
 from screenaudit.records.audit import audit_records
 from screenaudit.report.comparison import words
 from screenaudit.report.comparison.document import write_comparison
@@ -23,18 +28,40 @@ from screenaudit.report.write import write_reports
 from screenaudit.results.files import MEASURES_FILE, RESULTS_FILE
 from screenaudit.results.model import Results
 from screenaudit.results.presentation import Presentation
-from screenaudit.service.inputs import NewComparison, NewVerification, RecordsAudit, ScreenerAudit
+from screenaudit.screeners.adapters.files import SHEET
+from screenaudit.service.inputs import (
+    NewComparison,
+    NewVerification,
+    RecordsAudit,
+    RoundAudit,
+    ScreenerAudit,
+)
+from screenaudit.service.settings import ROUND_ARCHIVE
+from screenaudit.service.storage.keys import own_fingerprint, signing_key
 from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, UploadRow
 from screenaudit.service.views import Outcome
+from screenaudit.service.work.checking import check
 from screenaudit.service.work.explaining import explained, is_explanation
-from screenaudit.service.work.lifecycle import Finished, Work
+from screenaudit.service.work.lifecycle import Finished, WaitingError, Work
 from screenaudit.service.work.matching import write_matched
-from screenaudit.service.work.planning import planned
+from screenaudit.service.work.own_resumes import own_resumes
+from screenaudit.service.work.planning import planned, planned_round
+from screenaudit.service.work.rounds import pack_round
+from screenaudit.service.work.spending import spent_by_audit, takes_a_cap, within_limit
 from screenaudit.service.work.verifying import verify_apart
 from screenaudit.stored.opening import open_audit
 from screenaudit.stored.packing import write_bundle
 
 BUNDLE = "bundle.zip"
+FOR_THE_OPERATOR = (
+    "The audit stopped on something that only the server’s operator or the screener’s vendor can "
+    "put right. Send them the message below, and resume the audit once they have."
+)
+CAPPED_BY_LIMIT = "Its spending cap was what is left of your organisation’s limit for the month."
+UNPRICED = (
+    "Only some of this audit’s calls have a price, so your organisation’s spending limit cannot "
+    "hold it. Ask the operator to give the prices of every model in the screener’s settings."
+)
 warn = logging.getLogger(__name__).warning
 
 
@@ -47,30 +74,79 @@ def _screener(work: Work) -> Finished:
     with work.database.session() as session:
         screener = session.get_one(ScreenerRow, work.job.screener_id)
         organisation = session.get_one(OrganisationRow, work.job.organisation_id)
+        # The spec is read now, and a release may have come while the audit waited.
+        session.get_one(JobRow, work.job.id).release = screener.release
     request = ScreenerAudit.model_validate_json(work.job.request)
-    plan, _ = planned(screener.name, screener.spec_file, request, work.folder, organisation.name)
-    results = run_audit(
-        plan.spec,
+    resumes = _upload(work, work.job.upload_id) if request.resumes_upload_id else None
+    with own_resumes(resumes, work.folder) as keys:
+        plan, ahead = planned(
+            screener.name, screener.spec_file, request, work.folder, organisation.name, **keys
+        )
+        if (
+            ahead.most_cost
+            and organisation.monthly_limit is not None
+            and not takes_a_cap(plan.spec)
+        ):
+            raise ScreenauditError(UNPRICED)
+        with within_limit(work, plan.spec, lambda: spent_by_audit(work)) as spec:
+            try:
+                results = _run(work, spec)
+            except ScreenauditError as error:  # It was planned, so nothing in the form is wrong.
+                told = f"{FOR_THE_OPERATOR}\n\n{error.message}"
+                if spec.spending_cap != plan.spec.spending_cap:
+                    told += f"\n\n{CAPPED_BY_LIMIT}"
+                raise ScreenauditError(told) from None
+    return _published(work, results)
+
+
+def _round(work: Work) -> Finished:
+    work.report("Preparing the round")
+    with work.database.session() as session:
+        organisation = session.get_one(OrganisationRow, work.job.organisation_id)
+    request = RoundAudit.model_validate_json(work.job.request)
+    spec = planned_round(request, work.folder, organisation.name).spec
+    folder, archive = work.settings.round_folder(work.job.id), work.folder / ROUND_ARCHIVE
+    try:
+        results = _run(work, spec)
+    except AwaitingScoresError:
+        pack_round(folder, archive)
+        raise WaitingError from None
+    except InputError as error:
+        if not archive.exists():
+            raise
+        raise WaitingError(error.message.replace(str(folder / SHEET), "the sheet")) from None
+    finally:  # It may be an export with real applicants too. The evidence has the scores.
+        (folder / SHEET).unlink(missing_ok=True)
+    finished = _published(work, results)
+    shutil.rmtree(folder)
+    archive.unlink()
+    return finished
+
+
+def _run(work: Work, spec: Spec) -> Results:
+    return run_audit(
+        spec,
         work.folder,
         on_progress=lambda told: work.report(told.job, told.done, told.expected, told.readings),
         database=work.settings.database,
     )
-    return _published(work, results)
 
 
 def _records(work: Work) -> Finished:
     if is_explanation(work.job):
         return _published(work, explained(work))
     work.report("Analysing")
-    options = RecordsAudit.model_validate_json(work.job.request).options
-    return _published(work, audit_records(_upload(work), options, out=work.folder))
+    request = RecordsAudit.model_validate_json(work.job.request)
+    export = _upload(work, work.job.upload_id)
+    join = _upload(work, work.job.join_upload_id) if request.join_upload_id else None
+    return _published(work, audit_records(export, request.options, join=join, out=work.folder))
 
 
 def _comparison(work: Work) -> Finished:
     work.report("Comparing")
     request = NewComparison.model_validate_json(work.job.request)
     with work.database.session() as session:
-        titles = [session.get_one(JobRow, audit_id).title for audit_id in request.audit_ids]
+        titles = [_title_for(work.job, session, audit_id) for audit_id in request.audit_ids]
     folders = list(map(work.settings.job_folder, request.audit_ids))
     found = compare_audits(folders, releases=request.releases)
     named = [a.model_copy(update={"name": t}) for a, t in zip(found.audits, titles, strict=True)]
@@ -82,21 +158,34 @@ def _comparison(work: Work) -> Finished:
     return Finished(json.dumps(lines), tuple(path.name for path in written))
 
 
+def _title_for(comparison: JobRow, session: Session, audit_id: str) -> str:
+    """Two vendors' audits may well have one title."""
+    audit = session.get_one(JobRow, audit_id)
+    if audit.organisation_id == comparison.organisation_id:
+        return audit.title
+    return f"{session.get_one(OrganisationRow, audit.organisation_id).name}: {audit.title}"
+
+
 def _verification(work: Work) -> Finished:
     request = NewVerification.model_validate_json(work.job.request)
     found = verify_apart(
-        _upload(work),
+        _upload(work, work.job.upload_id),
         request,
         work.folder,
         pdf=work.settings.pdf,
         on_tick=lambda: work.report("Verifying"),
     )
+    if found.signed_with:
+        with work.database.session() as session:
+            organisations = session.exec(select(OrganisationRow)).all()
+        holders = {own_fingerprint(work.settings, each.id): each.name for each in organisations}
+        found = found.model_copy(update={"signer": holders.get(found.signed_with)})
     return Finished(found.model_dump_json())
 
 
-def _upload(work: Work) -> Path:
+def _upload(work: Work, upload_id: str | None) -> Path:
     with work.database.session() as session:
-        upload = work.job.upload_id and session.get(UploadRow, work.job.upload_id)
+        upload = upload_id and session.get(UploadRow, upload_id)
     if not upload:
         raise InputError("Its file was deleted. Upload it again.")
     return work.settings.upload_folder(upload.id) / upload.name
@@ -106,8 +195,10 @@ def _published(work: Work, results: Results) -> Finished:
     settings, folder = work.settings, work.folder
     work.report("Writing the report")
     written = [path.name for path in write_reports(results, folder, pdf=settings.pdf, warn=warn)]
+    if not obstacles(results):  # So that the bundle's signature covers the attestation.
+        write_reports(results, folder, audience="vendor", pdf=settings.pdf, warn=warn)
     work.report("Packing the evidence")
-    key = read_private_key(settings.signing_key) if settings.signing_key else None
+    key = signing_key(settings, work.job.organisation_id)
     with open_audit(folder) as audit:
         write_bundle(audit, folder / BUNDLE, reports=reports_in(folder, results), key=key)
         write_matched(audit, folder)
@@ -119,7 +210,8 @@ def _published(work: Work, results: Results) -> Finished:
         *(BUNDLE, RESULTS_FILE, MEASURES_FILE),
         *[REGRESSION_FILE] * (folder / REGRESSION_FILE).exists(),
     )
-    return Finished(_outcome(results).model_dump_json(), files)
+    outcome = _outcome(results).model_copy(update={"signed_with": fingerprint(key.public_key())})
+    return Finished(outcome.model_dump_json(), files)
 
 
 def _outcome(results: Results) -> Outcome:
@@ -136,7 +228,9 @@ def _outcome(results: Results) -> Outcome:
 
 TASKS = {
     "screener": _screener,
+    "round": _round,
     "records": _records,
+    "check": check,
     "comparison": _comparison,
     "verification": _verification,
 }

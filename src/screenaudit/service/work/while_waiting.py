@@ -1,12 +1,15 @@
 """What a user waits for. The web process names these, and only a helper imports what they need."""
 
+import datetime
 import tempfile
 from pathlib import Path
 
 from filelock import FileLock
 
+from screenaudit.errors import InputError
 from screenaudit.exports.layout import Layout
-from screenaudit.service.inputs import ScreenerAudit
+from screenaudit.results.presentation import Presentation
+from screenaudit.service.inputs import RoundAudit, ScreenerAudit
 from screenaudit.service.views import Choice, Choices, Plan, Reading
 
 NEEDING_FILES = ("photo", "swaps")  # A folder in the operator's spec brings its probe with it.
@@ -40,17 +43,51 @@ def choices() -> Choices:
     )
 
 
-def plan(name: str, spec_file: str, request: ScreenerAudit) -> Plan:
+def plan(name: str, spec_file: str, request: ScreenerAudit, resumes: Path | None) -> Plan:
+    from screenaudit.service.work.own_resumes import own_resumes
     from screenaudit.service.work.planning import plan_view, planned
 
+    with (
+        tempfile.TemporaryDirectory(prefix="screenaudit-") as folder,
+        own_resumes(resumes, Path(folder)) as keys,
+    ):
+        return plan_view(name, *planned(name, spec_file, request, Path(folder), None, **keys))
+
+
+def plan_round(request: RoundAudit) -> Plan:
+    from screenaudit.audit.forecast import forecast
+    from screenaudit.service.work.planning import plan_view, planned_round
+
     with tempfile.TemporaryDirectory(prefix="screenaudit-") as folder:
-        return plan_view(name, *planned(name, spec_file, request, Path(folder)))
+        plan = planned_round(request, Path(folder))
+        return plan_view(request.title, plan, forecast(plan))
 
 
-def read_export(path: Path, layout: Layout) -> Reading:
+def require_allowed(name: str, spec_file: str, calls: int) -> None:
+    from screenaudit.service.work import planning
+
+    planning.require_allowed(planning.usable_spec(name, spec_file), calls)
+
+
+def count_scores(sheet: Path, archive: Path) -> tuple[int, int]:
+    from screenaudit.service.work.rounds import count_scores
+
+    return count_scores(sheet, archive)
+
+
+def posting_text(content: bytes, name: str) -> str:
+    from screenaudit.documents.plain import plain_text
+
+    try:
+        return plain_text(content, name)
+    except InputError as error:
+        raise InputError(f"The posting {name} cannot be used. {error.message}") from None
+
+
+def read_export(path: Path, layout: Layout, join: Path | None) -> Reading:
     from screenaudit.service.work.reading import reading
 
-    return reading(path, layout)
+    return reading(path, layout, join)
 
 
 def make_document(path: Path) -> None:
@@ -62,3 +99,22 @@ def make_document(path: Path) -> None:
         make = None if path.exists() else DOCUMENTS.get(path.stem)
         if make and (page := make(read_results(path.parent))):
             save(path, to_pdf(page) if path.suffix == ".pdf" else page.self_contained().encode())
+
+
+def require_printable(text: str) -> None:
+    """A PDF prints a stand-in for any letter that none of this machine's fonts has."""
+    from screenaudit.report.documents.frame import Frame, Page
+    from screenaudit.report.documents.pdf import to_pdf
+    from screenaudit.report.drawing.fonts import machine_letters
+
+    def refuse(_: str) -> None:
+        raise InputError(
+            f"This server has no font for some of the letters “{rare[:20]}”, so the PDF could not "
+            "show them. Write those words in Latin letters, or ask the operator to install the "
+            "Noto fonts."
+        )
+
+    if rare := machine_letters(text):
+        today = datetime.date.today()
+        frame = Frame(kind="", title="", date=today, version="", presentation=Presentation())
+        to_pdf(Page(html=f"<body><p>{rare}</p></body>", frame=frame), refuse)
