@@ -1,3 +1,4 @@
+from tests.service.pages.browsing import Client
 from tests.service.sites import ended
 
 
@@ -17,3 +18,9 @@ def test_an_export_is_explained_too(site, records_id):
     client = site.client("auditor@acme")
     started = client.post(f"/audits/{records_id}/explain").json()
     assert ended(client, f"/audits/{started['id']}")["state"] == "done"
+
+
+def test_a_findings_page_offers_it_to_an_auditor_alone(site, audit_id):
+    for email, is_offered in (("auditor@acme", True), ("reader@acme", False)):
+        page = Client(site, email).open(f"/audits/{audit_id}/findings/1")
+        assert ("Find causes and alternatives" in page.text) == is_offered

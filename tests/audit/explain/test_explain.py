@@ -117,6 +117,13 @@ def test_it_resumes_to_the_same_results_and_survives_a_rerun(home, tmp_path):
     assert replies(folder) == replies(home / "after")
 
 
+def test_the_audits_spending_cap_covers_these_calls(tmp_path):
+    spec = audited("word", tmp_path, {"call_price": 0.01}, spending_cap=4, **BY_SEX)
+    with pytest.raises(ScreenauditError, match="spending cap"):
+        explain_audit(tmp_path, lambda _: spec, SMALL)
+    assert replies(tmp_path) <= 400
+
+
 def test_another_screener_is_refused_before_any_call(home, tmp_path):
     folder = shutil.copytree(home / "before", tmp_path / "audit")
     done = invoke("explain", folder, "--screener", address("fair"), "--no-pdf")
