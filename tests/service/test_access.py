@@ -46,6 +46,7 @@ RULES = {
     "get_audit": Rule("reader", shared=True),
     "cancel_audit": Rule("auditor", status=409),
     "resume_audit": Rule("auditor", status=409),
+    "explain_audit": Rule("auditor"),
     "download_round": Rule("auditor", status=409),
     "add_scores": Rule("auditor", status=409),
     "list_findings": Rule("reader", shared=True),
@@ -189,4 +190,5 @@ def test_the_least_role_of_the_owner_gets_through_each(own_site):
         response = call(client, name, ids)
         assert response.status_code == rule.status or response.is_success, (name, response.text)
         if response.status_code == 202:
-            ended(client, f"{OPERATIONS[name][1]}/{response.json()['id']}")
+            jobs = OPERATIONS[name][1].partition("/{")[0]
+            ended(client, f"{jobs}/{response.json()['id']}")

@@ -65,7 +65,7 @@ class Applicants(Population):
         claims = draw_answer(self._posting, profile.wording, None).claims
         counted = [w for w in self._posting.preferences if w.kind in ("years", "degree")]
         named = sum(not claim.required and claim.kind in NAMED_KINDS for claim in claims)
-        return named + sum(not _is_short(profile, wanted) for wanted in counted)
+        return named + sum(not is_short(profile, wanted) for wanted in counted)
 
     def standing(self, profile: Profile) -> int:
         """The posting's own order: 0 without some must-have, and then by preferences met."""
@@ -74,7 +74,7 @@ class Applicants(Population):
     def qualified(self, profile: Profile) -> Profile:
         """The same person, with every must-have."""
         for wanted in self._short_of(profile):
-            profile = _meeting(profile, wanted)
+            profile = meeting(profile, wanted)
         return profile._replace(lacks=None)
 
     def without(self, qualified: Profile, wanted: Requirement) -> Profile:
@@ -110,7 +110,7 @@ class Applicants(Population):
         return sum(bool(self._short_of(worker)) for worker in workers) / len(workers)
 
     def _short_of(self, profile: Profile) -> list[Requirement]:
-        return [wanted for wanted in self._from_census if _is_short(profile, wanted)]
+        return [wanted for wanted in self._from_census if is_short(profile, wanted)]
 
     def _applying(self, worker: Profile) -> Profile:
         if not (short := self._short_of(worker)):
@@ -123,17 +123,17 @@ class Applicants(Population):
             del short[choice % len(short)]  # An ordinary applicant lacks one thing at most.
         raised = worker
         for wanted in short:
-            raised = _meeting(raised, wanted)
+            raised = meeting(raised, wanted)
         # Twenty years of work cannot be given to someone who has to stay under 40.
         return worker if worker.age < PROTECTED_AGE <= raised.age else raised
 
 
-def _is_short(profile: Profile, wanted: Requirement) -> bool:
+def is_short(profile: Profile, wanted: Requirement) -> bool:
     least = FINISHING_AGE[wanted.education] if wanted.education else 0
     return profile.years_experience < wanted.years or FINISHING_AGE[profile.education] < least
 
 
-def _meeting(profile: Profile, wanted: Requirement) -> Profile:
+def meeting(profile: Profile, wanted: Requirement) -> Profile:
     """With the years or the degree, and old enough to have both."""
     education, years = wanted.education or profile.education, profile.years_experience
     if wanted.years:

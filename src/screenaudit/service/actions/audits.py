@@ -25,6 +25,7 @@ from screenaudit.service.storage import ledger
 from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, now
 from screenaudit.service.views import ACTIVE, Audit, Page, Plan, State
 from screenaudit.service.work import while_waiting as quick
+from screenaudit.service.work.explaining import is_explanation
 
 
 def plan_audit(actor: Actor, request: ScreenerAudit | RoundAudit) -> Plan:
@@ -93,6 +94,7 @@ def list_export_choices(actor: Actor) -> list[tuple[Audit, RecordsAudit]]:
         return [
             (audit_view(session, actor, row), RecordsAudit.model_validate_json(row.request))
             for row in session.exec(query).all()
+            if not is_explanation(row)
         ]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sqlmodel import Session, select
 
+from screenaudit.audit.explain.regression import REGRESSION_FILE
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.run import run_audit
 from screenaudit.audit.upload.exchange import AwaitingScoresError
@@ -40,6 +41,7 @@ from screenaudit.service.storage.keys import own_fingerprint, signing_key
 from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, UploadRow
 from screenaudit.service.views import Outcome
 from screenaudit.service.work.checking import check
+from screenaudit.service.work.explaining import explained, is_explanation
 from screenaudit.service.work.lifecycle import Finished, WaitingError, Work
 from screenaudit.service.work.matching import write_matched
 from screenaudit.service.work.own_resumes import own_resumes
@@ -67,6 +69,8 @@ def _screener(work: Work) -> Finished:
     work.report("Planning")
     if work.settings.pdf:
         require_pdf_support()  # Before any call is paid for.
+    if is_explanation(work.job):
+        return _published(work, explained(work))
     with work.database.session() as session:
         screener = session.get_one(ScreenerRow, work.job.screener_id)
         organisation = session.get_one(OrganisationRow, work.job.organisation_id)
@@ -129,6 +133,8 @@ def _run(work: Work, spec: Spec) -> Results:
 
 
 def _records(work: Work) -> Finished:
+    if is_explanation(work.job):
+        return _published(work, explained(work))
     work.report("Analysing")
     request = RecordsAudit.model_validate_json(work.job.request)
     export = _upload(work, work.job.upload_id)
@@ -202,6 +208,7 @@ def _published(work: Work, results: Results) -> Finished:
         *sorted(written, key=lambda name: not name.endswith(".pdf")),
         *(f"{stem}.{suffix}" for stem in on_demand),
         *(BUNDLE, RESULTS_FILE, MEASURES_FILE),
+        *[REGRESSION_FILE] * (folder / REGRESSION_FILE).exists(),
     )
     outcome = _outcome(results).model_copy(update={"signed_with": fingerprint(key.public_key())})
     return Finished(outcome.model_dump_json(), files)
