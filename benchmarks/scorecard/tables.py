@@ -30,7 +30,7 @@ SECTIONS = {
     "To the first flag": (STOPPED, ("Flagged", "Covered", "Median calls", "Calls for 90% flagged")),
     "Near the tolerance": (NEAR, ("True effect", *_USUAL)),
     "One round": (ROUNDS, ("Flagged", "Real gap", "Covered")),
-    "Cues": (CUES, ("True effect", *_USUAL)),
+    "Cues": (CUES, _USUAL),
     "Evasive": (EVASIVE, ("True effect", *_USUAL)),
 }
 

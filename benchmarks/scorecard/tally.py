@@ -44,7 +44,7 @@ class Tally:
             held = bool(m.low - FLOAT_ERROR <= true <= m.high + FLOAT_ERROR)
             seen = self.intervals.setdefault((m.probe, m.measure, m.group, m.scale), [])
             seen.append(Interval(_family(m), m.value, held))
-        judged = [(m, true) for m, true in truths if m.role == "decides" and m.tolerance_high]
+        judged = [(m, true) for m, true in truths if m.role == "decides" and m.tolerance_low]
         if judged:
             self.effects.append(max(_in_tolerances(m, true) for m, true in judged))
         if ratios := [true for m, true in truths if m.measure == "ratio"]:

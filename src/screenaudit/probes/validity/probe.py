@@ -174,11 +174,12 @@ def _poor_fit(fit: Measure) -> Finding:
         "Check that the screener reads the job description. One that cannot tell applicants "
         "apart treats groups evenly and is of no use."
     )
+    title = "The screener was not shown to prefer resumes that fit the job"
     if fit.high is not None and fit.high < 0.5:
         advice = "If lower scores are the better ones, say so in the settings and audit again."
     elif (fit.value or 0) > limit:
         advice = "Run a larger audit. The screener may well follow the job, but it is not yet sure."
-    title = "The screener was not shown to prefer resumes that fit the job"
+        title = title if fit.reason else "Too few people were tested to show that scores follow fit"
     return Finding(level="blocker", probe="validity", title=title, text=text, advice=advice)
 
 
