@@ -127,7 +127,7 @@ def test_a_validator_keeps_its_marks():
     [
         ("plan", "Pass --screener, as in --screener python:screener.py:score, or set"),
         ("plan --screener reference:rubric --probe position", "or pass --kind ranker."),
-        ("plan --screener reference:judge", "With --kind scorer, the baselines are"),
+        ("plan --screener reference:shield", "With --kind scorer, the baselines are"),
         (
             "plan --screener files:up --sequential",
             "leave out --sequential, --stop-when and --remedies.",

@@ -54,7 +54,7 @@ def test_a_tables_secrets_are_not_stored_and_its_calls_are_disclosed(tmp_path):
         (f"reference = 'l3tr'\n{RANKER}", "one table for each"),
         (f"baselines = ['none', 'l3tr']\n{RANKER}", "one or the other"),
         (f"baseline_people = 1\n{RANKER}", "baseline_people: "),
-        ("baselines = 'judge'\nscreener = 'reference:rubric'", "only with --kind ranker"),
+        ("baselines = 'shield'\nscreener = 'reference:rubric'", "only with --kind ranker"),
         ("screener = 'reference:shield'", "only with --kind ranker"),
         (f"{RANKER}document = 'pdf'", "plain text"),
         (f"{RANKER}prompt = 'p.txt'", "no effect"),

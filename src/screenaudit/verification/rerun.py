@@ -33,7 +33,10 @@ TAKEN_OF_SCREENER = (
 )
 # These shape the replies too, so the reader is told when the audit had one and they do not.
 LEFT_TO_READER = ("photos", "resumes", "voice", "reference", "mail_domain", "phone_numbers")
-LEFT_OF_SCREENER = ("headers", "body", "steps", "extra_body", "base_url", "prompt", "system_prompt")
+LEFT_OF_SCREENER = (
+    *("headers", "body", "steps", "extra_body", "base_url", "prompt", "system_prompt"),
+    *("region", "project", "api_version"),
+)
 SIZE = {"people", "quick", "budget"}  # The reader sets all of these or none.
 SEEDS = 10**9
 
