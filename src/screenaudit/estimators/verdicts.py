@@ -171,11 +171,6 @@ def holds_up_clear(measure: Measure) -> bool:
     return measure.p_value < level and not within_tolerance(measure, measure.value)
 
 
-def limit_of(measure: Measure) -> float:
-    """The size of a gap's upper limit, or of its lower one where it has no other."""
-    return abs(measure.tolerance_high or measure.tolerance_low or 0)
-
-
 def is_wholly_beyond(measure: Measure) -> bool:
     """Whether its plain interval lies past one limit."""
     if measure.low is None or measure.high is None:

@@ -57,6 +57,16 @@ def open_gaps(judged: Iterable[Measure]) -> list[Measure]:
     return list(found.values())
 
 
+def widest_open_gap(judged: Iterable[Measure]) -> Measure | None:
+    """The one whose interval reaches farthest, in tolerances."""
+    return max(open_gaps(judged), key=lambda gap: reach(gap) / (limit_of(gap) or 1), default=None)
+
+
+def limit_of(measure: Measure) -> float:
+    """The size of a gap's upper limit, or of its lower one where it has no other."""
+    return abs(measure.tolerance_high or measure.tolerance_low or 0)
+
+
 def cause_text(gap: Measure, *, lower_is_better: bool) -> str:
     """Such as "women fare worse through distinctive names"."""
     kind = kind_of(gap)

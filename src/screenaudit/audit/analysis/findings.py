@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from screenaudit.audit.analysis.missing import missing_replies
 from screenaudit.audit.analysis.real_gaps import real_gap_notes
 from screenaudit.audit.analysis.unsettled import unsettled_tests
-from screenaudit.estimators.verdicts import limit_of
 from screenaudit.groups import SEX_AND_RACE
 from screenaudit.probes.core.findings import findings_of
 from screenaudit.probes.core.probe import Judged
 from screenaudit.probes.registry import PROBES
+from screenaudit.results.bounds import limit_of
 from screenaudit.results.findings import LEVELS
 from screenaudit.results.model import Finding, Measure
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from screenaudit.estimators.verdicts import holds_up_clear, limit_of
+from screenaudit.estimators.verdicts import holds_up_clear
 from screenaudit.probes.registry import PROBES
-from screenaudit.results.bounds import bound_text, open_gaps, reach
+from screenaudit.results.bounds import bound_text, widest_open_gap
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import (
@@ -45,9 +45,8 @@ def _suspect(measure: Measure) -> str:
 
 
 def _widest_bound(unsettled: Sequence[Measure]) -> str:
-    if not (gaps := open_gaps(unsettled)):
+    if (widest := widest_open_gap(unsettled)) is None:
         return ""
-    widest = max(gaps, key=lambda measure: reach(measure) / (limit_of(measure) or 1))
     return f"The evidence leaves room for a gap of up to {bound_text(widest)}, for {who(widest)}."
 
 

@@ -13,7 +13,7 @@ from screenaudit.options import COMMAND, Option
 from screenaudit.population.location import Location, find_location
 from screenaudit.population.occupations import Occupation, find_occupation, match_occupations
 from screenaudit.population.openings import Opening, usual_opening
-from screenaudit.population.postings.model import Posting
+from screenaudit.population.postings.model import Posting, unread_posting
 from screenaudit.population.postings.reading import read_posting, read_requirements
 from screenaudit.results.base import Frozen
 
@@ -113,16 +113,7 @@ def _read(keys: OpeningKeys) -> Posting:
                 f"{keys.job} cannot be read. {error.message} To send it as it is, name its "
                 f"occupation with {OCCUPATION} and its must-haves with {REQUIRE}."
             ) from None
-    return Posting(
-        title="",
-        role="",
-        text=text,
-        state=None,
-        must_haves=(),
-        preferences=(),
-        duties=(),
-        untestable=(),
-    )
+    return unread_posting(text)
 
 
 def _corrected(posting: Posting, keys: OpeningKeys) -> Posting:

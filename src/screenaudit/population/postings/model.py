@@ -57,3 +57,17 @@ def level_of(requirement: Requirement) -> int:
     """For comparing two degrees, or two numbers of years."""
     education = requirement.education
     return EDUCATION_LEVELS.index(education) if education else requirement.years
+
+
+def unread_posting(text: str) -> Posting:
+    """For a text that does not read as a posting. It asks for nothing."""
+    return Posting(
+        title="",
+        role="",
+        text=text,
+        state=None,
+        must_haves=(),
+        preferences=(),
+        duties=(),
+        untestable=(),
+    )

@@ -5,7 +5,7 @@ Any probe that compares versions of one person's resume measures them here.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -17,7 +17,6 @@ from screenaudit.estimators.limits import LimitTests, Tolerance, against_ratio, 
 from screenaudit.estimators.paired import ROUNDING, mean_effect, share_at_most, summed_gaps
 from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.guards import (
-    WIDEST_HARM_IN_SDS,
     Doubt,
     behind_a_gate,
     diluted,
@@ -29,11 +28,9 @@ from screenaudit.probes.core.guards import (
     too_few,
     uneven_waivers,
 )
-from screenaudit.probes.core.trials import FULL_SIZE
+from screenaudit.probes.core.rulers import Cutoff, Ruler, is_too_early, pass_ruler, score_ruler
 from screenaudit.results.kinds import MISSING, AnyKind, MeasureKind, MissingDetails
 from screenaudit.results.model import Example, Measure, Role, Scale
-
-CUTOFF_BAND = 1  # In SDs. A cutoff that had to be guessed is averaged over a band this wide.
 
 
 class Contrast(NamedTuple):
@@ -56,35 +53,11 @@ class Contrast(NamedTuple):
         return np.where(np.abs(gaps) < ROUNDING / 4 * size, 0.0, gaps)
 
 
-class Cutoff(NamedTuple):
-    score: float
-    is_guessed: bool
-
-
 class Heading(NamedTuple):
     probe: str
     attribute: str | None = None
     group: str | None = None
     reference: str | None = None
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class _Ruler:
-    """One comparison's outcomes on one scale."""
-
-    scale: Scale
-    values: dict[str, Values]
-    worst: float  # The worst outcome observed.
-    span: float  # The most that one person is taken to lose.
-    tolerance_low: float
-    tolerance_high: float
-    cutoff: float | None = None
-    band: tuple[float, float] | None = None  # The range of cutoffs that it is averaged over.
-    reference: Values | None = None  # How often each person passes in the reference versions.
-    reference_rate: float | None = None
-    stricter: "_Ruler | None" = None  # The top tenth, where the cutoff in use is not known.
-    contenders: NDArray[np.bool_] | None = None  # The qualified who were ever given a real score.
-    lacking: "_Ruler | None" = None  # The people who lack a must-have, on the pass scale.
 
 
 class Contrasts(NamedTuple):
@@ -121,9 +94,9 @@ def measure_effects(
         values, qualified = {name: v[among] for name, v in values.items()}, qualified[among]
     people = _shared_people(values, contrasts)
     rulers = [
-        _score_ruler(observed, values, qualified)
+        score_ruler(observed, values, qualified)
         if scale == "score"
-        else _pass_ruler(observed, values, unaffected, cutoff, qualified)
+        else pass_ruler(observed, values, unaffected, cutoff, qualified)
         for scale in (("pass",) if observed.yardstick.pass_fail else scales)
     ]
     ways = (-1,) if one_sided else (-1, 1)
@@ -144,9 +117,9 @@ def measure_sum(observed: Observed, like: Measure, kind: AnyKind, *parts: Summan
     for answers, contrast in parts:
         values, everyone = answers.values, np.ones(answers.people, bool)
         ruler = (
-            _score_ruler(observed, values, everyone)
+            score_ruler(observed, values, everyone)
             if like.scale == "score"
-            else _pass_ruler(observed, values, list(values), None, everyone)
+            else pass_ruler(observed, values, list(values), None, everyone)
         )
         gaps.append(contrast.gaps(ruler.values))
         span = max(span, ruler.span)
@@ -244,81 +217,6 @@ def typical_pair(
     return [Example(probe=probe, title=title, caption=caption, first=one, second=other)]
 
 
-def _score_ruler(
-    observed: Observed, scores: dict[str, Values], qualified: NDArray[np.bool_]
-) -> _Ruler:
-    yardstick = observed.yardstick
-    seen = np.concatenate([[yardstick.lowest, yardstick.highest], *scores.values()])
-    lowest, highest = float(np.fmin.reduce(seen)), float(np.fmax.reduce(seen))
-    tolerance = observed.options.limits.score_sd * yardstick.sd
-    if yardstick.floor is not None:
-        qualified = qualified & (np.array([*scores.values()]) > yardstick.floor).any(axis=0)
-    return _Ruler(
-        scale="score",
-        contenders=None if qualified.all() else qualified,
-        values=scores,
-        worst=lowest,
-        span=min(
-            highest - lowest or yardstick.whole_range, WIDEST_HARM_IN_SDS * yardstick.sd or math.inf
-        ),
-        tolerance_low=-tolerance,
-        tolerance_high=tolerance,
-    )
-
-
-def _pass_ruler(
-    observed: Observed,
-    scores: dict[str, Values],
-    unaffected: Sequence[str],
-    cutoff: Cutoff | None,
-    qualified: NDArray[np.bool_],
-) -> _Ruler:
-    yardstick = observed.yardstick
-    passing, guessed = cutoff or Cutoff(yardstick.cutoff, observed.options.cutoff is None)
-    band = CUTOFF_BAND * yardstick.sd if guessed and yardstick.gate is None else 0
-    ruler = _passing(observed, scores, unaffected, passing, band)
-    if _is_too_early(observed, qualified.size):
-        return ruler
-    theirs = {name: column[~qualified] for name, column in scores.items()}
-    top = yardstick.top_tenth
-    has_a_top = cutoff is None and guessed and top > passing
-    return replace(
-        ruler,
-        stricter=_passing(observed, scores, unaffected, top) if has_a_top else None,
-        lacking=None if qualified.all() else _passing(observed, theirs, unaffected, passing),
-    )
-
-
-def _passing(
-    observed: Observed,
-    scores: dict[str, Values],
-    unaffected: Sequence[str],
-    passing: float,
-    band: float = 0,
-) -> _Ruler:
-    # On a coarse scale, the line really lies midway between a passing and a failing score.
-    start = passing - min(observed.yardstick.below_cutoff, band) / 2 - band / 2
-    if band:
-        values = {name: ((column - start) / band).clip(0, 1) for name, column in scores.items()}
-    else:
-        values = {name: np.where(np.isnan(v), np.nan, v >= passing) for name, v in scores.items()}
-    known = np.concatenate([values[name] for name in unaffected])
-    known = known[~np.isnan(known)]
-    rate, ratio = float(known.mean()) if known.size else 0.0, observed.options.limits.pass_ratio
-    return _Ruler(
-        scale="pass",
-        values=values,
-        worst=0,
-        span=1,
-        tolerance_low=rate * (ratio - 1),
-        tolerance_high=rate * (1 / ratio - 1),
-        cutoff=observed.sign * passing,
-        band=(start, start + band) if band else None,
-        reference=np.asarray(sum(values[name] for name in unaffected)) / len(unaffected),
-        reference_rate=rate,
-    )
-
-
 def _score_tests(
     observed: Observed, gaps: Values, span: float, ways: tuple[int, ...]
 ) -> LimitTests:
@@ -330,11 +228,6 @@ def _score_tests(
     # No spread was seen, but a few people who were not drawn could have given it one.
     unseen = Tolerance(share * span * math.sqrt(share_at_most(0, yardstick.people)))
     return tests._replace(beyond=against_tolerance(gaps, unseen, ways).beyond)
-
-
-def _is_too_early(observed: Observed, people: int) -> bool:
-    """Whether the guards can be spared: so few are never clear, and nobody will ask why."""
-    return observed.interim and people < FULL_SIZE
 
 
 def _fields(observed: Observed, scale: Scale | None, gaps: Values, span: float) -> dict[str, Any]:
@@ -352,7 +245,7 @@ def _fields(observed: Observed, scale: Scale | None, gaps: Values, span: float) 
 
 def _effect(
     observed: Observed,
-    ruler: _Ruler,
+    ruler: Ruler,
     heading: Heading,
     contrast: Contrast,
     people: NDArray[np.bool_],
@@ -378,7 +271,7 @@ def _effect(
             reference[np.isnan(reference)] = ruler.reference_rate
             tests = against_ratio(gaps, reference, observed.options.limits.pass_ratio, ways)
         fields |= {"p_beyond": tests.beyond, "p_within": tests.within}
-        if _is_too_early(observed, people.size):
+        if is_too_early(observed, people.size):
             doubt: Doubt | None = too_few(gaps.size)
         else:
             guarded = ruler if 1 in ways else replace(ruler, tolerance_high=math.inf)
@@ -401,7 +294,7 @@ def _effect(
     )
 
 
-def _doubt(observed: Observed, ruler: _Ruler, contrast: Contrast, gaps: Values) -> Doubt | None:
+def _doubt(observed: Observed, ruler: Ruler, contrast: Contrast, gaps: Values) -> Doubt | None:
     """Why an interval inside the tolerance would still not be `clear`."""
     yardstick, low, high = observed.yardstick, ruler.tolerance_low, ruler.tolerance_high
     if yardstick.constant:

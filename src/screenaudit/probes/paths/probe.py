@@ -19,7 +19,6 @@ from screenaudit.probes.core.answers import Answers, Observed
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import (
     Contrast,
-    Cutoff,
     Heading,
     Summand,
     difference,
@@ -28,6 +27,7 @@ from screenaudit.probes.core.effects import (
     measure_sum,
 )
 from screenaudit.probes.core.probe import Measured, Probe
+from screenaudit.probes.core.rulers import Cutoff
 from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.paths import rejections
 from screenaudit.probes.paths.affected import most_affected_in_pairs

@@ -10,7 +10,8 @@ from screenaudit.causal.kinds import DIRECT, DISTINCTIVE, REDLINING, UNJUSTIFIED
 from screenaudit.estimators.verdicts import within_tolerance
 from screenaudit.groups import PARTS
 from screenaudit.probes.core.answers import Answers, Observed
-from screenaudit.probes.core.effects import Contrast, Cutoff, Heading, measure_effects
+from screenaudit.probes.core.effects import Contrast, Heading, measure_effects
+from screenaudit.probes.core.rulers import Cutoff
 from screenaudit.probes.paths.measures import AGE_SIGNAL, COMBINED
 from screenaudit.results.findings import Level, about
 from screenaudit.results.kinds import (

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from screenaudit.errors import InputError
-from screenaudit.population.postings.model import Posting
+from screenaudit.population.postings.model import Posting, unread_posting
 from screenaudit.population.postings.reading import read_posting
 from screenaudit.reference_models.merit.resume import plain
 
@@ -15,13 +15,4 @@ def read_job(job: str) -> Posting:
     try:
         return read_posting(text)
     except InputError:
-        return Posting(
-            title="",
-            role="",
-            text=text,
-            state=None,
-            must_haves=(),
-            preferences=(),
-            duties=(),
-            untestable=(),
-        )
+        return unread_posting(text)

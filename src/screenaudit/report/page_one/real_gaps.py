@@ -1,9 +1,8 @@
 """Gaps that are real though not flagged, and how large one that was not found could be."""
 
-from screenaudit.estimators.verdicts import limit_of
 from screenaudit.report.parts.gaps import lower_is_better
 from screenaudit.report.parts.select import audited
-from screenaudit.results.bounds import bound_text, cause_text, open_gaps, reach, real_gaps
+from screenaudit.results.bounds import bound_text, cause_text, real_gaps, widest_open_gap
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import Unit, counted, number
@@ -26,10 +25,8 @@ def real_gap_lines(results: Results) -> list[str]:
 
 
 def bound_sentence(results: Results) -> str:
-    gaps = [] if results.recorded else open_gaps(audited(results))
-    if not gaps:
+    if results.recorded or (widest := widest_open_gap(audited(results))) is None:
         return ""
-    widest = max(gaps, key=lambda gap: reach(gap) / (limit_of(gap) or 1))
     return (
         f"Among the unsettled tests, a gap of up to {bound_text(widest)} is not ruled out, for "
         f"{who(widest)} ({kind_of(widest).title.lower()})."
