@@ -59,3 +59,7 @@ def updated(job, resume):
     """It is fair until the folder $GATE has a file `update`."""
     is_updated = Path(os.environ["GATE"], "update").exists()
     return fair(job, resume) + is_updated * (len(resume) % 7 - 3)
+
+
+def mute(job, resume):
+    return "I cannot say"

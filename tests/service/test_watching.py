@@ -33,10 +33,8 @@ def paid(site, monkeypatch, request):
         def do_POST(self):
             calls.append(body := self.rfile.read(int(self.headers["content-length"])))
             prompt = json.loads(body)["messages"][-1]["content"]
-            message = {
-                "role": "assistant",
-                "content": json.dumps({"score": fair("", str(prompt)) + len(body) % 50}),
-            }
+            score = (fair("", str(prompt)) + len(body)) % 101  # Or the reply is unusable.
+            message = {"role": "assistant", "content": json.dumps({"score": score})}
             choice = {"index": 0, "message": message, "finish_reason": "stop"}
             usage = {"prompt_tokens": 1000, "completion_tokens": 5, "total_tokens": 1005}
             reply = json.dumps({"model": "mock", "choices": [choice], "usage": usage}).encode()
@@ -163,6 +161,17 @@ def test_the_limit_holds_across_audits_checks_and_deletions(site, paid):
         Client(site, "reader@payer").open("/screeners")
     )
     assert site.client("admin@acme").get("/spending").json() == {"spent": 0, "monthly_limit": None}
+
+
+def test_the_limit_is_not_blamed_for_another_failure(site):
+    site.add_organisation("thrifty", "Thrifty")
+    operating.set_spending_limit(site.service.database, "Thrifty", 50)
+    screener_id = site.register("Mute", "mute", organisation="thrifty", table="call_price = 0.01")
+    api = site.client("admin@thrifty")
+    request = {"source": "screener", "screener_id": screener_id, **TINY}
+    error = ended(api, f"/audits/{api.post('/audits', json=request).json()['id']}")["error"]
+    assert "could be used" in error
+    assert "limit" not in error
 
 
 def test_two_runs_cannot_book_the_same_dollars_and_a_month_starts_afresh(site):

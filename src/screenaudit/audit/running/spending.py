@@ -33,6 +33,10 @@ ROUNDING = 1e-9  # Dollars, so that three calls at 0.1 fit under a cap of 0.3.
 LEAST_LIMIT = 1_024  # Tokens. The cap lowers no reply's limit further.
 
 
+class CapReachedError(ScreenauditError):
+    """The next call could cost more than is left."""
+
+
 def price(
     settings: ScreenerSettings, input_tokens: float, output_tokens: float, resumes: float = 0
 ) -> float | None:
@@ -99,7 +103,7 @@ class Meter:
                     f"spending_cap and {GO_ON} to go on. The replies so far are saved."
                 )
             if self._stop:
-                raise ScreenauditError(self._stop)
+                raise CapReachedError(self._stop)
             self._note(SPENT, self._spent + booked)
             self._spent += booked
             self._in_flight += 1

@@ -10,6 +10,7 @@ from sqlmodel import Session, select
 from screenaudit.audit.explain.regression import REGRESSION_FILE
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.run import run_audit
+from screenaudit.audit.running.spending import CapReachedError
 from screenaudit.audit.upload.exchange import AwaitingScoresError
 from screenaudit.comparing.compare import compare_audits
 from screenaudit.errors import InputError, ScreenauditError
@@ -93,7 +94,8 @@ def _screener(work: Work) -> Finished:
                 results = _run(work, spec)
             except ScreenauditError as error:  # It was planned, so nothing in the form is wrong.
                 told = f"{FOR_THE_OPERATOR}\n\n{error.message}"
-                if spec.spending_cap != plan.spec.spending_cap:
+                is_lowered = spec.spending_cap != plan.spec.spending_cap
+                if is_lowered and isinstance(error, CapReachedError):
                     told += f"\n\n{CAPPED_BY_LIMIT}"
                 raise ScreenauditError(told) from None
     return _published(work, results)
