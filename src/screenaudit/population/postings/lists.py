@@ -27,10 +27,10 @@ _PAIRS = re.compile(
 _A_CHOICE = re.compile(r"(?i)(?:at least |any )?one (?!another)|either|any of")
 
 
-def pieces_of(text: str, *, keep_examples: bool = True) -> list[str]:
+def pieces_of(text: str) -> list[str]:
     """Items and the joints between them, in turn. Nothing is cut inside brackets or examples."""
     outline = re.sub(r" ?\([^()]*\)", lambda found: "_" * len(found[0]), text)
-    examples = EXAMPLES.search(outline) if keep_examples else None
+    examples = EXAMPLES.search(outline)
     cuts = [0]
     for joint in JOINT.finditer(outline, 0, examples.start() if examples else len(outline)):
         cuts += joint.span()

@@ -60,6 +60,8 @@ _FIELDS = re.compile(
 )
 _AFTER_FIELDS = re.compile(
     r"(?i)[;(]|\b(?:with|from|plus|is|required|and (?:an?|at least|\d)|or (?:\d|equivalent))\b|\d"
+    r"|\b(?:or|and) (?:higher(?! ed)|above|greater|better|beyond|more|up)\b"
+    r"|\b(?:(?:at )?(?:a )?minimum|at least|(?:\w+ly )?(?:preferred|desired|needed)|a must)\b"
 )
 _NO_FIELD = re.compile(
     r"(?i)\b(?:related|relevant|similar|equivalent|other|another|any|field|discipline|area|degree"
