@@ -3,12 +3,14 @@
 Each step follows from the seed and the stored replies, so a resumed audit retraces an unbroken one.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from screenaudit.audit.measuring import observe, read_answers
-from screenaudit.audit.planning.jobs import JobPlan
+from screenaudit.audit.planning.jobs import JobPlan, Part
 from screenaudit.audit.planning.plan import Plan
+from screenaudit.audit.running.ahead import Ahead
 from screenaudit.audit.running.caller import Caller
 from screenaudit.audit.running.interviews import Seat, conduct
 from screenaudit.audit.running.schedule import Schedule
@@ -19,6 +21,8 @@ from screenaudit.probes.core.answers import Answers, Observed
 from screenaudit.probes.core.trials import PICKS
 
 CALLS_A_ROUND = 8_000  # Shuffled together, and held in memory together.
+# Each round is written while the one before is sent, so only the first keeps the screener waiting.
+FIRST_ROUND, GROWTH = 1_000, 3
 
 
 def sample_jobs(
@@ -79,34 +83,42 @@ class Sampler:
 
     def advance(self, wanted: Mapping[int, int]) -> None:
         job, people = self._job, self.people
-        parts = [part for n, part in self._parts.items() if people[n] < wanted.get(n, 0)]
-        sets_left = sum(wanted[part.number] - people[part.number] for part in parts)
-        sets = 0
+        due: defaultdict[int, list[Part]] = defaultdict(list)  # By person.
+        for number, part in self._parts.items():
+            for person in range(people[number], wanted.get(number, 0)):
+                due[person].append(part)
+        persons = sorted(due)
+        written = Ahead(
+            list(job.trials(person, [part])) for person in persons for part in due[person]
+        )
+        sets, sets_left, size = 0, sum(map(len, due.values())), FIRST_ROUND
         seats: list[Seat] = []
         requests: dict[str, Request] = {}
-        while parts:
-            person = min(people[part.number] for part in parts)
-            due = [part for part in parts if people[part.number] == person]
-            made = list(job.trials(person, due))
+        for person in persons:
+            made = [trial for _ in due[person] for trial in next(written)]
             fresh = {key: trial.request for _, trial, key in made if key not in self._keys}
-            if job.budget is not None and self.calls + len(fresh) * job.calls_each > job.budget:
-                if not (job.interviews and seats):
-                    break
+            if job.interviews and seats and not self._can_pay_for(fresh):
                 self._send(seats, requests, calls_after=0)  # Short interviews leave room for more.
                 sets, seats, requests = 0, [], {}
-                continue
+            if not self._can_pay_for(fresh):
+                break
             self._keys.update(fresh)
             self.calls += len(fresh) * job.calls_each
             requests |= fresh
             seats += [Seat(part.number, person, trial, key) for part, trial, key in made]
-            for part in due:
+            for part in due[person]:
                 people[part.number] += 1
-            sets, sets_left = sets + len(due), sets_left - len(due)
-            parts = [part for part in parts if people[part.number] < wanted[part.number]]
-            if (calls := len(requests) * job.calls_each) >= CALLS_A_ROUND:
-                self._send(seats, requests, calls_after=round(sets_left * calls / sets))
+            sets, sets_left = sets + len(due[person]), sets_left - len(due[person])
+            if (calls := len(requests) * job.calls_each) >= size:
+                size = min(GROWTH * size, CALLS_A_ROUND)
+                with written.making(sets * size // calls):
+                    self._send(seats, requests, calls_after=round(sets_left * calls / sets))
                 sets, seats, requests = 0, [], {}
         self._send(seats, requests, calls_after=0)
+
+    def _can_pay_for(self, requests: Collection[str]) -> bool:
+        job = self._job
+        return job.budget is None or self.calls + len(requests) * job.calls_each <= job.budget
 
     def _send(self, seats: list[Seat], requests: dict[str, Request], *, calls_after: int) -> None:
         job = self._job

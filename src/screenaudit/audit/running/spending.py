@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.planning.subjects import open_screener
@@ -114,9 +115,12 @@ class Meter:
             self._in_flight -= 1
             self._settled.notify_all()
             self._spent += correction
-            self._note(SPENT, self._spent)
+            if correction > 0 or not self._in_flight:  # Else the next call writes it down.
+                self._note(SPENT, self._spent)
 
     def raise_margin(self, name: str, margin: float) -> None:
+        if margin <= self.margins.get(name, 0):  # As it nearly always is, so no lock is waited for.
+            return
         with self._settled:
             if margin > self.margins.get(name, 0):
                 self.margins[name] = margin
@@ -138,6 +142,15 @@ def open_metered(spec: Spec, meter: Meter) -> Iterator[Connection]:
     finally:
         for warning in connection.left_behind():
             logging.getLogger(__name__).warning("Warning: %s", warning)
+
+
+class _Size(NamedTuple):
+    """Of a request, as estimated."""
+
+    input_tokens: int
+    output_tokens: int
+    resumes: int
+    kind: str  # A key of OPENING_MARGINS.
 
 
 class _Paid:
@@ -168,20 +181,21 @@ class _Paid:
     def _send_once(self, requests: Sequence[Request]) -> tuple[Sequence[Reply], int | None]:
         """With the lower token limit that the cap called for, if it did."""
         lowest = LEAST_LIMIT if isinstance(self._connection, LlmConnection) else None
+        sizes = list(map(self._size, requests))
 
         def most(limit: int | None = None) -> float:
-            return sum(self._most(request, limit) for request in requests)
+            return sum(self._most(size, limit) for size in sizes)
 
         self._released[id(requests[0])] = math.inf
         booked, is_short = self._meter.book(most, lambda: most(lowest))
         self._released[id(requests[0])] = time.monotonic()
         cost = booked  # It stands if a cluster fails, perhaps after the call.
         try:
-            limit = self._limit_within(booked, requests) if is_short else None
+            limit = self._limit_within(booked, sizes) if is_short else None
             with within_tokens(limit):
                 replies = self._connection.send(requests)
-            calls = zip(requests, replies, strict=False)
-            cost = sum(self._billed(request, reply, limit) for request, reply in calls)
+            calls = zip(sizes, replies, strict=False)
+            cost = sum(self._billed(size, reply, limit) for size, reply in calls)
         except ScreenerError:  # The screener refused, and so bills nothing.
             cost = 0
             raise
@@ -189,48 +203,47 @@ class _Paid:
             self._meter.settle(cost - booked)
         return replies, limit
 
-    def _limit_within(self, booked: float, requests: Sequence[Request]) -> int | None:
-        if not (each := price(self._settings, 0, len(requests))):
+    def _size(self, request: Request) -> _Size:
+        settings = self._settings
+        kind = "pictures" if settings.document != "text" or any(request.photos) else "text"
+        return _Size(*self._estimate(settings, request), resumes_in(settings, request), kind)
+
+    def _limit_within(self, booked: float, sizes: Sequence[_Size]) -> int | None:
+        if not (each := price(self._settings, 0, len(sizes))):
             return None
-        prompts = sum(self._price(request, self._most_input(request), 0) for request in requests)
+        prompts = sum(self._price(size, self._most_input(size), 0) for size in sizes)
         limit = max(LEAST_LIMIT, round((booked - prompts) / each))
         return limit if limit < self._settings.max_tokens else None
 
-    def _most_input(self, request: Request) -> float:
-        kind = self._kind(request)
-        margin = self._meter.margins.get(f"{self._name} {kind}", OPENING_MARGINS[kind])
-        return margin * self._estimate(self._settings, request)[0]
+    def _most_input(self, size: _Size) -> float:
+        margin = self._meter.margins.get(f"{self._name} {size.kind}", OPENING_MARGINS[size.kind])
+        return margin * size.input_tokens
 
-    def _most(self, request: Request, limit: int | None) -> float:
-        tokens_out = min(self._estimate(self._settings, request)[1], limit or math.inf)
+    def _most(self, size: _Size, limit: int | None) -> float:
+        tokens_out = min(size.output_tokens, limit or math.inf)
         longest = max(tokens_out, self._meter.margins.get(f"{self._name} output", 0))
-        return self._price(request, self._most_input(request), longest)
+        return self._price(size, self._most_input(size), longest)
 
-    def _billed(self, request: Request, reply: Reply, limit: int | None) -> float:
+    def _billed(self, size: _Size, reply: Reply, limit: int | None) -> float:
         if reply.throttled or reply.unbilled:
             return 0.0
         # No prompt is empty, so a count of 0 is a server's way of giving none.
         if not reply.input_tokens or reply.output_tokens is None:
-            stated = self._price(request, reply.input_tokens or 0, reply.output_tokens or 0)
-            return max(self._most(request, limit), stated)
-        kind, (expected, _) = self._kind(request), self._estimate(self._settings, request)
+            stated = self._price(size, reply.input_tokens or 0, reply.output_tokens or 0)
+            return max(self._most(size, limit), stated)
         sent = reply.input_tokens + self._cache_surcharge() * reply.cache_write_tokens
-        margin = max(LEAST_MARGIN, HEADROOM[kind] * sent / max(1, expected))
-        self._meter.raise_margin(f"{self._name} {kind}", margin)
+        margin = max(LEAST_MARGIN, HEADROOM[size.kind] * sent / max(1, size.input_tokens))
+        self._meter.raise_margin(f"{self._name} {size.kind}", margin)
         self._meter.raise_margin(f"{self._name} output", OUTPUT_HEADROOM * reply.output_tokens)
-        return self._price(request, sent, reply.output_tokens)
+        return self._price(size, sent, reply.output_tokens)
 
-    def _price(self, request: Request, input_tokens: float, output_tokens: float) -> float:
-        resumes = resumes_in(self._settings, request)
-        return price(self._settings, input_tokens, output_tokens, resumes) or 0.0
+    def _price(self, size: _Size, input_tokens: float, output_tokens: float) -> float:
+        return price(self._settings, input_tokens, output_tokens, size.resumes) or 0.0
 
     def _cache_surcharge(self) -> float:
         """What writing a token to the cache adds, in input tokens."""
         own, usual = self._settings.cache_write_price, self._settings.input_price
         return (own / usual if own is not None and usual else CACHE_WRITE_RATE) - 1
-
-    def _kind(self, request: Request) -> str:
-        return "pictures" if self._settings.document != "text" or any(request.photos) else "text"
 
 
 def _wanted_more_tokens(reply: Reply) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from screenaudit.documents.render import Document
@@ -52,7 +53,12 @@ def was_cut(message: Message, input_tokens: int | None) -> bool:
     if not input_tokens:
         return False
     text = "\n".join(part for part in (message.system, *message.parts) if isinstance(part, str))
-    return input_tokens < 0.9 * len(_PIECE.findall(text))
+    return input_tokens < 0.9 * sum(map(_pieces_in, filter(None, text.split("\n"))))
+
+
+@lru_cache(maxsize=32_768)  # The versions of a resume share nearly all their lines.
+def _pieces_in(line: str) -> int:
+    return len(_PIECE.findall(f"{line}\n"))
 
 
 def estimate_tokens(settings: ScreenerSettings, request: Request) -> tuple[int, int]:
