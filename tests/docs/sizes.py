@@ -55,5 +55,5 @@ def _fewer_tests(line):
         return []
     if "smol.toml" in line:
         return ["--probe", "label"]
-    named = re.search("--probe|audit.toml|out/look", line)  # Or later blocks need the usual ones.
+    named = re.search("--probe|audit.toml", line)  # Or later blocks need the usual ones.
     return ["--attribute", "sex", *([] if named else ["--probe", "validity"])]

@@ -20,7 +20,7 @@ VENDOR = "docs/guides/vendor.md"
 AFTER_VENDOR = {"docs/guides/regulator.md", "docs/reference/evidence.md"}
 DEPLOYMENT = "docs/reference/deployment.md"
 LEFT_BEHIND = shutil.ignore_patterns("out", "screenaudit-*", "signer*", "*.toml", "__pycache__")
-USE_MODELS = ("README", "screeners", "baselines", "rankers", "interviews")
+USE_MODELS = ("README", "baselines", "rankers", "interviews")
 
 
 def answer(call):
