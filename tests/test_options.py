@@ -17,11 +17,12 @@ from screenaudit.cli import main, output
 from screenaudit.errors import BadValueError, InputError, ScreenerError, StoppedError, message_of
 from screenaudit.evidence.archive import MalformedError
 from screenaudit.exchange import Connection, Request
-from screenaudit.options import CUTOFF, KIND, OUT, Option
+from screenaudit.options import KIND, OUT, Option
 from screenaudit.screeners.secrecy import guarded
 from screenaudit.screeners.settings import ScreenerSettings
 from screenaudit.service.wording import field_problems, reworded
 
+CUTOFF = Option("cutoff")
 PACKAGE = Path(screenaudit.__file__).parent
 MARK = re.compile("[\uf8f0-\uf8f5]")
 FLAG = re.compile(r"(?<![\w(-])--[a-z]|(?<!\S)--$")  # At a string's end, a name is put in after.

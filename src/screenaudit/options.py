@@ -58,7 +58,6 @@ def worded(
 # Those that several packages name. Any other is declared beside the setting itself.
 OUT = Option("out")
 KIND = Option("kind")
-CUTOFF = Option("cutoff")
 DATABASE = Option("database")
 COMMAND = Option("command")  # The command line itself, for advice that only its user can follow.
 

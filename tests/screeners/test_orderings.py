@@ -106,4 +106,4 @@ def test_agreement_with_4000_real_rankings(shared):
         else:  # The study missed the winner, whom the reply spelt with an accent or apostrophe.
             assert first not in each["reply"].upper()
     assert len(lists) == 4000
-    assert agreed >= 3993  # As the docs say. The target is 99%.
+    assert agreed >= 3993  # As the docs say.

@@ -75,8 +75,7 @@ def read_answers(
         people=comparison.people,
         observations=observations,
         kind=settings.kind,
-        # A ranker's outcome is a rank, which already runs the right way.
-        sign=-1 if settings.lower_is_better and settings.kind != "ranker" else 1,
+        sign=settings.sign,
         grades=settings.grades,
     )
     return answers, keys

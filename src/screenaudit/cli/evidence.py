@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from screenaudit.cli.options import FILE, NEW_FILE
+from screenaudit.cli.options import FILE, NEW_FILE, audit_folder
 from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.options import worded
 
@@ -34,9 +34,7 @@ def keygen(file: Path) -> None:
 
 
 @click.command(short_help="Pack an audit's evidence into one signed file.")
-@click.argument(
-    "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
+@audit_folder
 @click.option("--key", type=FILE, help="Your private key, from `keygen`. Without it, unsigned.")
 @click.option("--out", type=NEW_FILE, required=True, help="The zip file to write.")
 def bundle(folder: Path, key: Path | None, out: Path) -> None:

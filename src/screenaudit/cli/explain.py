@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from screenaudit.cli.options import FILE, no_pdf
+from screenaudit.cli.options import FILE, audit_folder, no_pdf
 from screenaudit.cli.replay import own_spec
 from screenaudit.errors import InputError, ScreenauditError
 
@@ -18,9 +18,7 @@ screener_option = click.option(
 
 
 @click.command(short_help="Find what causes an audit's gaps, and what would do less harm.")
-@click.argument(
-    "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
+@audit_folder
 @own_spec
 @screener_option
 @click.option(

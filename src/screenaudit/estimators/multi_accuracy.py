@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable
-from screenaudit.estimators.paired import FEWEST_PEOPLE, Values
+from screenaudit.estimators.paired import FEWEST_PEOPLE, Values, too_few
 
 NOTABLE_ERROR = 0.01  # The bound that Du and others (2026) hold their own model to.
 
@@ -32,7 +32,7 @@ def multi_accuracy(errors: Values, manners: Mapping[str, Values]) -> MultiAccura
     products = products[:, ~np.isnan(products).any(axis=0)]
     n = products.shape[1]
     if n < FEWEST_PEOPLE:
-        return NotEstimable(reason=f"Only {n} people had all the replies that this needs.", n=n)
+        return too_few(n)
     sizes = np.abs(products.mean(axis=1))
     critical = stdtrit(n - 1, 1 - ALPHA / 2 / len(manners))
     margins = critical * products.std(axis=1, ddof=1) / math.sqrt(n)

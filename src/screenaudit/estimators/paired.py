@@ -57,17 +57,23 @@ def mean_effect(gaps: Values, span: float = 0) -> Estimate | NotEstimable:
     have missed. Their gaps are taken to differ by `span` if none was seen, or else by the gap.
     """
     if gaps.size < FEWEST_PEOPLE:
-        return _too_few(gaps.size)
+        return too_few(gaps.size)
     n, mean, error, skew = Moments.of(gaps)
     critical = float(stdtrit(n - 1, 1 - ALPHA / 2))
     shift, margin = skew * critical**2 / (2 * n), critical * error
     if not error:
         margin = share_at_most(0, n) * (abs(mean) or span)
-    below, above = (max(margin, math.hypot(margin, shift) + way * shift) for way in (-1, 1))
+    below, above = lengthened(margin, shift)
     student = 2 * float(stdtr(n - 1, -abs(mean) / error)) if error else 0.0
     # However alike they are, k nonzero gaps all point one way by chance 2 times in 2**k.
     p_value = min(1.0, max(student, 2.0 ** (1 - np.count_nonzero(gaps))))
     return Estimate(value=mean, low=mean - below, high=mean + above, n=n, p_value=p_value)
+
+
+def lengthened(margin: float, shift: float) -> tuple[float, float]:
+    """The margins below and above. The one toward a long tail grows, and neither shrinks."""
+    reach = math.hypot(margin, shift)
+    return max(margin, reach - shift), max(margin, reach + shift)
 
 
 def summed_gaps(parts: Sequence[Values]) -> Values:
@@ -89,7 +95,7 @@ def summed_gaps(parts: Sequence[Values]) -> Values:
 def mean_rate(shares: Values) -> Estimate | NotEstimable:
     """The mean of each person's 0 or 1, or weighted mean of several, with Wilson's interval."""
     if shares.size < FEWEST_PEOPLE:
-        return _too_few(shares.size)
+        return too_few(shares.size)
     value, low, high = _wilson(shares)
     return Estimate(value=value, low=low, high=high, n=shares.size)
 
@@ -105,7 +111,7 @@ def rate_ratio(group: Values, reference: Values, *, contenders: int = 1) -> Esti
     ours, theirs = (column[~np.isnan(column)] for column in (group, reference))
     for replies in (ours, theirs):
         if replies.size < FEWEST_PEOPLE:
-            return _too_few(replies.size)
+            return too_few(replies.size)
     top, bottom = _wilson(ours), _wilson(theirs)
     if bottom.value == 0:
         return NotEstimable(reason="Nobody was selected, so there is no ratio.", n=ours.size)
@@ -132,7 +138,7 @@ def auc(better: Values, worse: Values) -> Estimate | NotEstimable:
     """
     n = better.size
     if n < FEWEST_PEOPLE:
-        return _too_few(n)
+        return too_few(n)
     # Each entry's share of the contests that go the expected way, and of those that do not.
     wins = _share_below(better, worse), _share_below(-worse, -better)
     losses = _share_below(-better, -worse), _share_below(worse, better)
@@ -170,5 +176,5 @@ def _share_below(values: Values, others: Values) -> Values:
     return np.asarray(np.sort(others).searchsorted(values) / others.size, dtype=float)
 
 
-def _too_few(n: int) -> NotEstimable:
+def too_few(n: int) -> NotEstimable:
     return NotEstimable(reason=f"Only {n} people had all the replies that this needs.", n=n)

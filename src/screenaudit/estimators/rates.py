@@ -11,7 +11,7 @@ from screenaudit.estimators.estimate import ALPHA, Estimate
 from screenaudit.estimators.intervals import Interval, least_ratio, wilson
 from screenaudit.results.numbers import FOUR_FIFTHS
 
-_EXACT_FOUR_FIFTHS = Fraction(str(FOUR_FIFTHS))
+EXACT_FOUR_FIFTHS = Fraction(str(FOUR_FIFTHS))
 SMALL_GROUP = 30
 SMALL_EXPECTED_CELL = 5
 FEW_SELECTED = 3  # Up to here, Wilson's lower limit is too high (Brown, Cai and DasGupta, 2001).
@@ -71,7 +71,7 @@ def ratio(
 
 
 def below_four_fifths(group: Tally, reference: Tally) -> bool:
-    return group.rate < _EXACT_FOUR_FIFTHS * reference.rate
+    return group.rate < EXACT_FOUR_FIFTHS * reference.rate
 
 
 def pooled_variance(group: Tally, reference: Tally) -> float:

@@ -13,7 +13,7 @@ from scipy.special import stdtr, stdtrit
 
 from screenaudit.estimators.clustered import allow_for_unseen
 from screenaudit.estimators.estimate import ALPHA, Estimate, NotEstimable
-from screenaudit.estimators.paired import ROUNDING, Values, share_at_most
+from screenaudit.estimators.paired import ROUNDING, Values, lengthened, share_at_most
 
 RESAMPLES = 1000
 FEWEST_RESAMPLED = 20  # People. With fewer, resamples say too little about a spread or a ratio.
@@ -75,7 +75,7 @@ def interval(
         # As in `paired.mean_effect`, with the moments taken from the resamples.
         error, skew = math.sqrt(variance * n / (n - 1)), float(np.mean(deviations**3)) / variance
         margin, shift = critical * error, skew * critical**2 / 2
-        below, above = (max(margin, math.hypot(margin, shift) + way * shift) for way in (-1, 1))
+        below, above = lengthened(margin, shift)
         low, high = value - below, value + above
         reach = abs(value) / math.sqrt(error**2 + max(0.0, -value * skew))
         p_value = max(p_value, 2 * float(stdtr(n - 1, -reach)))

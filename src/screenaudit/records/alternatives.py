@@ -12,7 +12,7 @@ from screenaudit.estimators.estimate import ALPHA, Estimate
 from screenaudit.records.measures import CURVE_RATIO, RECORDED_RATE, RECORDED_RATIO, STAGE_RATE
 from screenaudit.results import alternatives as kinds
 from screenaudit.results.alternatives import ALTERNATIVES, NO_WORSE, is_better
-from screenaudit.results.model import Finding, Measure, Results
+from screenaudit.results.model import Finding, Measure, Results, extended
 from screenaudit.results.numbers import FOUR_FIFTHS, RATIO, number, plain
 from screenaudit.results.wording import listed, mid_sentence
 
@@ -106,12 +106,7 @@ def with_alternatives(results: Results) -> Results:
             )
             measures += _figures(second, rule, current, {"status": status, "fresh_for": rule.name})
     finding = _finding(ladder, current, [rule for rule in outcomes if outcomes[rule]], len(rules))
-    return plain_results.model_copy(
-        update={
-            "measures": [*plain_results.measures, *measures],
-            "findings": [*plain_results.findings, finding],
-        }
-    )
+    return extended(plain_results, measures=measures, findings=[finding])
 
 
 def _main(pooled: Sequence[Measure]) -> dict[Group, rates.Tally]:

@@ -1,6 +1,7 @@
 """The model of results.json. Reports read nothing else."""
 
 import datetime
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import Field
@@ -206,3 +207,9 @@ class Results(Frozen):
     def flags_by_estimate(self) -> bool:
         """Whether a flag took only a significant gap with its estimate beyond the limit."""
         return self.source == "records" or self.format == 1
+
+
+def extended(results: Results, **more: Iterable[object]) -> Results:
+    """With further items at the end of each list that is named."""
+    lists = {name: [*getattr(results, name), *items] for name, items in more.items()}
+    return results.model_copy(update=lists)

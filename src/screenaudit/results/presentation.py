@@ -11,7 +11,6 @@ from screenaudit.results.base import Frozen
 
 LOGO_PREFIX = "data:image/png;base64,"
 LOGO_PIXELS = (640, 128)  # Over 300 dots an inch, as printed.
-MOST_PIXELS = 50_000_000
 
 _Words = Annotated[str, AfterValidator(lambda text: " ".join(text.split()) or None)]
 
@@ -50,21 +49,18 @@ class Presentation(Letterhead):
 
 def _small_png(source: Path | io.BytesIO, name: str) -> bytes:
     """The picture upright, on white and without metadata."""
-    from PIL import Image, ImageOps
+    from PIL import Image
+
+    from screenaudit.pictures import MOST_PIXELS, on_white, upright
 
     try:
-        with Image.open(source, formats=["PNG", "JPEG", "WEBP"]) as image:
-            if image.width * image.height > MOST_PIXELS:
-                raise Image.DecompressionBombError
-            upright = ImageOps.exif_transpose(image).convert("RGBA")
+        image = upright(source)
     except Image.DecompressionBombError:
         raise ValueError(f"{name} has over {MOST_PIXELS:,} pixels. Scale it down") from None
     except (OSError, SyntaxError, ValueError) as error:
         cause = getattr(error, "strerror", None) or "It must be a PNG, JPEG or WebP picture"
         raise ValueError(f"{name} cannot be read. {cause}") from None
-    upright.thumbnail(LOGO_PIXELS, Image.Resampling.LANCZOS)
-    flat = Image.new("RGB", upright.size, "white")
-    flat.paste(upright, mask=upright)
+    image.thumbnail(LOGO_PIXELS, Image.Resampling.LANCZOS)
     saved = io.BytesIO()
-    flat.save(saved, "PNG")
+    on_white(image).save(saved, "PNG")
     return saved.getvalue()

@@ -194,6 +194,16 @@ class ScreenerSettings(BaseModel):
         return self.address.partition(":")[2]
 
     @property
+    def baseline(self) -> str | None:
+        """Its name, if it is a shipped baseline."""
+        return self.target if self.scheme == BASELINE_SCHEME else None
+
+    @property
+    def sign(self) -> int:
+        """Makes higher better. A ranker's outcome is a rank, which already runs the right way."""
+        return -1 if self.lower_is_better and self.kind != "ranker" else 1
+
+    @property
     def scale(self) -> tuple[float, float] | None:
         """The range that a score must lie in, where there is one."""
         if self.grades:

@@ -28,7 +28,6 @@ from screenaudit.errors import InputError, ScreenauditError
 from screenaudit.exchange import Connection, Reply, Request
 from screenaudit.options import RESUME, Option
 from screenaudit.screeners.secrecy import as_public_message, guarded
-from screenaudit.screeners.settings import BASELINE_SCHEME
 from screenaudit.version import __version__
 
 BATCH = 256  # The most calls in a task. A worker hands back those that it has no time for.
@@ -44,8 +43,7 @@ GO_ON = f"{RESUME}. Replies so far are saved."
 def open_remote(scheduler: str, spec: Spec, meter: Meter) -> Iterator[Connection]:
     if spec.screener.scheme == "files":
         raise InputError(f"A files: screener makes no calls. Leave out {SCHEDULER}.")
-    is_baseline = spec.screener.scheme == BASELINE_SCHEME
-    own = spec.reference.get(spec.screener.target) if is_baseline else None
+    own = spec.screener.baseline and spec.reference.get(spec.screener.baseline)
     if spec.spending_cap and own and screeners_in(own):
         raise InputError(
             f"On a worker, the calls that {spec.screener.address} makes to other screeners would "
@@ -77,7 +75,7 @@ def _without_dasks_tracebacks() -> Iterator[None]:
 class _Remote:
     def __init__(self, client: Client, scheduler: str, spec: Spec) -> None:
         self._client, self._scheduler, self._settings = client, scheduler, spec.screener
-        own = spec.screener.target if spec.screener.scheme == BASELINE_SCHEME else None
+        own = spec.screener.baseline
         self._order = Order(
             run=uuid.uuid4().hex,
             version=__version__,

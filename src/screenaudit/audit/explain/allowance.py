@@ -24,8 +24,9 @@ class Scale(NamedTuple):
 
     @classmethod
     def of(cls, settings: ScreenerSettings) -> "Scale":
-        sign = -1 if settings.lower_is_better and settings.kind != "ranker" else 1
-        return cls(Answers(facts={}, people=0, observations=(), kind=settings.kind, sign=sign))
+        return cls(
+            Answers(facts={}, people=0, observations=(), kind=settings.kind, sign=settings.sign)
+        )
 
     @property
     def sign(self) -> int:

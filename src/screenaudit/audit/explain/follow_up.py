@@ -28,7 +28,7 @@ from screenaudit.probes.paths.probe import PATHS
 from screenaudit.probes.registry import topic
 from screenaudit.results.base import Frozen
 from screenaudit.results.kinds import kind_of
-from screenaudit.results.model import AUDITED, Results
+from screenaudit.results.model import AUDITED, Results, extended
 from screenaudit.results.wording import listed
 
 EXPLAINED = "explained"  # The store's note of the `Effort`, once all its calls are answered.
@@ -106,17 +106,17 @@ def follow_up(
         else:
             notes.append(f"Too few people had replies to weigh alternatives for {job.name}.")
     caller.confirm_unchanged()
-    additions: dict[str, Sequence[object]] = {
-        "measures": [
+    explained = extended(
+        results,
+        measures=[
             *(measure for each in found for measure in of_causes.measures(each)),
             *(measure for each in weighed for measure in of_alternatives.measures(each)),
         ],
-        "findings": [*map(of_causes.finding, found), *map(of_alternatives.finding, weighed)],
-        "examples": list({e.title: e for each in found for e in of_causes.examples(each)}.values()),
-        "warnings": notes,
-    }
-    update = {name: [*getattr(results, name), *more] for name, more in additions.items()}
-    return Followed(results.model_copy(update=update), regression(found, plan.spec))
+        findings=[*map(of_causes.finding, found), *map(of_alternatives.finding, weighed)],
+        examples=list({e.title: e for each in found for e in of_causes.examples(each)}.values()),
+        warnings=notes,
+    )
+    return Followed(explained, regression(found, plan.spec))
 
 
 def _left_for_a_remedy(plan: Plan, job: JobPlan, among: int, store: Store) -> int | None:

@@ -23,8 +23,7 @@ class Chosen(NamedTuple):
 def choose_baselines(spec: Spec) -> list[Chosen]:
     kind = spec.screener.kind
     if spec.baselines is None:
-        audited = spec.screener.target if spec.screener.scheme == BASELINE_SCHEME else None
-        names = [name for name in registry.DEFAULTS[kind] if name != audited]
+        names = [name for name in registry.DEFAULTS[kind] if name != spec.screener.baseline]
     else:
         names = list(dict.fromkeys(n.removeprefix(f"{BASELINE_SCHEME}:") for n in spec.baselines))
         if "none" in names and len(names) > 1:

@@ -14,6 +14,7 @@ from screenaudit.documents.user_files import read_text_file, user_path
 from screenaudit.errors import BadValueError, InputError, message_of
 from screenaudit.options import KIND, Option
 from screenaudit.probes.core.options import ProbeOptions
+from screenaudit.probes.core.trials import MOST_PEOPLE
 from screenaudit.reference_models.registry import BASELINES, find_baseline
 from screenaudit.results.presentation import Presentation
 from screenaudit.screeners.settings import FILE_SCHEMES, LLM_SCHEMES, ScreenerSettings, plain_label
@@ -22,7 +23,6 @@ from screenaudit.screeners.tables import AwsKeys, OAuth, Step
 FORMAT = 1
 SCREENER = Option("screener")
 DEFAULT_BUDGET = 60_000
-MOST_PEOPLE = 1_000_000
 INTERVIEW_KEYS = ("skill", "questions", "voice")
 RESUME_KEYS = ("attributes", "proxies", "photos", "resumes", "remedies")
 MODEL_KEY = "model"  # In a baseline's table: a hub name, or a folder.

@@ -9,7 +9,7 @@ import numpy as np
 from screenaudit.estimators.estimate import Estimate, NotEstimable
 from screenaudit.estimators.paired import mean_effect, share_at_most, sign_test
 from screenaudit.probes.core.answers import Values, Yardstick
-from screenaudit.probes.core.trials import FULL_SIZE
+from screenaudit.probes.core.trials import FULL_SIZE, MOST_PEOPLE
 
 ENOUGH_PAST_A_GATE = 100  # A harm to 3 in 100 of those who get a real score shows among so many.
 ENOUGH_DIFFERING = 10  # Below this the sample variance means little.
@@ -25,7 +25,6 @@ LOPSIDED_LEVEL = 0.001  # Dozens of comparisons each get a chance of a lopsided 
 SURE_LEVEL = 0.0001  # Likewise, and this one is tried on every judged effect.
 SETTLED_LEVEL = 1e-6  # More people would not overturn a test with so small a p-value.
 SPARE = 1.2  # More people than just enough, since the rates and ranges will move.
-MOST_PEOPLE = 1_000_000
 _RARE = ": too few to rule out a large harm to a few people."
 
 

@@ -11,6 +11,7 @@ Facts = Mapping[str, Any]  # Stored as JSON beside a trial, and never shown to a
 LACKS = "lacks"  # Among a trial's facts, a must-have that its person does not meet.
 PICKS = "picks"  # Among the facts of a `picked` comparison, what each of its people stands for.
 FULL_SIZE = 300  # People. A harm to 1 in 100 shows among so many, 19 times in 20.
+MOST_PEOPLE = 1_000_000  # That a spec can ask for.
 
 
 class Rank(IntEnum):

@@ -11,7 +11,6 @@ from screenaudit.results.published import Remark
 from screenaudit.results.wording import listed
 
 FINE_RATE, FINE_RATIO = Unit(2, 100, "%"), Unit(3)
-_FOUR_FIFTHS = Fraction(str(FOUR_FIFTHS))
 
 
 class Benchmarks(NamedTuple):
@@ -141,7 +140,9 @@ def _benchmark(table: PublishedTable, benchmarks: Benchmarks) -> Iterator[Remark
     hidden = [
         f"{line.name} (from {line.ratio.text} to {_ratio(benchmarks.ratio(line))})"
         for line in table.of("category")
-        if line.ratio and line.ratio.value >= _FOUR_FIFTHS and _is_below(line, benchmarks)
+        if line.ratio
+        and line.ratio.value >= rates.EXACT_FOUR_FIFTHS
+        and _is_below(line, benchmarks)
     ]
     text += f" Against that, these fall below four-fifths: {listed(hidden)}." if hidden else ""
     title = "The benchmark is not the category with the highest rate"
@@ -223,7 +224,7 @@ def _four_fifths(table: PublishedTable, benchmarks: Benchmarks) -> Iterator[Rema
 
 
 def _is_below(line: Line, benchmarks: Benchmarks) -> bool:
-    return (ratio := benchmarks.ratio(line)) is not None and ratio < _FOUR_FIFTHS
+    return (ratio := benchmarks.ratio(line)) is not None and ratio < rates.EXACT_FOUR_FIFTHS
 
 
 def _rate(line: Line) -> str:

@@ -25,7 +25,16 @@ from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.estimators.verdicts import Standard, judge_tests, overall_verdict
 from screenaudit.evidence.store import Store
 from screenaudit.results.kinds import kind_of
-from screenaudit.results.model import AUDITED, Calls, Example, Finding, Measure, Results, Subject
+from screenaudit.results.model import (
+    AUDITED,
+    Calls,
+    Example,
+    Finding,
+    Measure,
+    Results,
+    Subject,
+    extended,
+)
 from screenaudit.results.numbers import POINTS, interval_text
 
 FAILURES = "remedy_failures"  # A note, since a screener's outage leaves no reply to tell of it.
@@ -80,17 +89,15 @@ def with_remedies(
     warnings = list(failures.values())
     by_option = [[one for one in tried if one.option is option] for option in REMEDIES]
     firsts = {one.option.reruns: one for one in reversed(tried)}
-    additions: dict[str, Sequence[object]] = {
-        "subjects": [_subject(results.subjects[0], runs) for runs in by_option if runs],
-        "measures": [m for one in tried for m in (*one.judged, *one.summary)],
-        "findings": [_finding(one) for one in tried],
+    return extended(
+        results,
+        subjects=[_subject(results.subjects[0], runs) for runs in by_option if runs],
+        measures=[m for one in tried for m in (*one.judged, *one.summary)],
+        findings=[_finding(one) for one in tried],
         # One for each fault, from the first remedy that answers it.
-        "examples": [e for one in firsts.values() for e in one.examples],
-        "warnings": warnings,
-        "method_notes": [] if tried or warnings else [NOTHING_FITS],
-    }
-    return results.model_copy(
-        update={name: [*getattr(results, name), *more] for name, more in additions.items()}
+        examples=[e for one in firsts.values() for e in one.examples],
+        warnings=warnings,
+        method_notes=[] if tried or warnings else [NOTHING_FITS],
     )
 
 
