@@ -27,6 +27,9 @@ def test_demo_finds_the_planted_penalty_and_declares_it(tmp_path):
     assert (results["verdict"], results["scope"]) == ("flagged", "full")
     assert results["findings"][0]["title"].endswith("worse through their address")
     assert results["subjects"][1]["verdict"] == "clear"
+    causes = {m["group"] for m in results["measures"] if m["measure"] == "cause"}
+    assert {"104xx", "112xx", "114xx"} <= causes
+    assert (tmp_path / "regression.json").exists()
     with (tmp_path / "measures.csv").open() as file:
         assert len(list(csv.DictReader(file))) == len(results["measures"])
 

@@ -9,7 +9,14 @@ from screenaudit.audit.analysis.conclusions import analyse
 from screenaudit.audit.analysis.missing import missing_replies
 from screenaudit.audit.baselines.asking import open_baselines
 from screenaudit.audit.cluster.client import check_scheduler
-from screenaudit.audit.explain.follow_up import follow_up, stored_effort
+from screenaudit.audit.explain.follow_up import (
+    EXPLAINED,
+    Effort,
+    Followed,
+    follow_up,
+    stored_effort,
+)
+from screenaudit.audit.explain.regression import REGRESSION_FILE
 from screenaudit.audit.planning.plan import Plan, make_plan
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.planning.upload_round import is_round
@@ -27,7 +34,7 @@ from screenaudit.evidence.server import Server
 from screenaudit.evidence.store import STORE_FILE, Store
 from screenaudit.exchange import Connection
 from screenaudit.options import OUT
-from screenaudit.results.files import RESULTS_FILE, write_results
+from screenaudit.results.files import RESULTS_FILE, save, write_results
 from screenaudit.results.model import AUDITED, Measure, Results
 
 UPLOADS_FILE = "uploads.jsonl"
@@ -74,7 +81,9 @@ def run_plan(
     *,
     database: str | None = None,
     scheduler: str | None = None,
+    effort: Effort | None = None,
 ) -> Results:
+    """With an `effort`, the audit is explained as well."""
     spec = plan.spec
     if (out / RESULTS_FILE).exists() and not (out / STORE_FILE).exists():
         raise InputError(f"{out} holds the results of another audit. Choose another {OUT}.")
@@ -99,11 +108,20 @@ def run_plan(
             baselines.ask(store, caller.outcomes, voice, tracker.tell)
             results = analyse(plan, store, caller.outcomes)
             store.set_note(SYSTEMATIC, any(missing_replies(_of_audited(results))))
-            effort = stored_effort(store)  # An audit that was explained stays so.
-            results, _ = follow_up(results, plan, caller, store, effort, tracker.restart)
-            results = sealed(results, store)
-            store.save_in_folder()
+            effort = stored_effort(store) or effort  # An audit that was explained stays so.
+            followed = follow_up(results, plan, caller, store, effort, tracker.restart)
+            return concluded(followed, effort, store, out)
+
+
+def concluded(followed: Followed, effort: Effort | None, store: Store, out: Path) -> Results:
+    """Seal the results to their evidence, and write them."""
+    if effort:
+        store.set_note(EXPLAINED, effort.model_dump())
+    results, regression = sealed(followed.results, store), followed.regression
+    store.save_in_folder()
     write_results(results, out)
+    if regression and (regression.cases or (out / REGRESSION_FILE).exists()):
+        save(out / REGRESSION_FILE, regression.model_dump_json(indent=1).encode())
     return results
 
 

@@ -10,6 +10,7 @@ from screenaudit.cli.options import FOLDER, NEW_FILE, fail_on, no_pdf, spec_from
 from screenaudit.errors import InputError, ScreenauditError
 
 if TYPE_CHECKING:
+    from screenaudit.audit.explain.follow_up import Effort
     from screenaudit.audit.planning.spec import Spec
     from screenaudit.results.model import Results
 
@@ -31,10 +32,10 @@ scheduler = click.option(
 @click.command()
 @click.option("--out", type=FOLDER, default="screenaudit-demo", show_default=True)
 def demo(out: Path) -> None:
-    """Audit an example screener with a planted ZIP-code penalty."""
-    from screenaudit.audit.demo import demo_spec
+    """Audit an example screener with a planted ZIP-code penalty, and find that cause."""
+    from screenaudit.audit.demo import EFFORT, demo_spec
 
-    carry_out(demo_spec(), out, pdf=True)
+    carry_out(demo_spec(), out, pdf=True, effort=EFFORT)
 
 
 @click.command()
@@ -94,7 +95,13 @@ def run(
 
 
 def carry_out(
-    spec: "Spec", out: Path, *, pdf: bool, database: str | None = None, scheduler: str | None = None
+    spec: "Spec",
+    out: Path,
+    *,
+    pdf: bool,
+    database: str | None = None,
+    scheduler: str | None = None,
+    effort: "Effort | None" = None,
 ) -> "Results":
     from screenaudit.audit.planning.plan import make_plan
     from screenaudit.audit.run import check_places, run_plan
@@ -112,7 +119,9 @@ def carry_out(
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with progress_bar() as on_progress:
-            results = run_plan(planned, out, on_progress, database=database, scheduler=scheduler)
+            results = run_plan(
+                planned, out, on_progress, database=database, scheduler=scheduler, effort=effort
+            )
     except AwaitingScoresError as waiting:
         click.echo(f"\n{waiting}")
         raise click.exceptions.Exit(waiting.exit_status) from None

@@ -125,17 +125,21 @@ def show_rows(rows: dict[str, str]) -> None:
 
 def finish(results: Results, out: Path, *, pdf: bool) -> None:
     """Write the results and the reports, and print the answer."""
+    from screenaudit.audit.explain.measures import CAUSES
+
     write_results(results, out)
     limited = " within a limited scope" if results.scope == "limited" else ""
     verdict = click.style(results.verdict, fg=COLOURS[results.verdict], bold=True)
     click.echo(f"\nVerdict: {verdict}{limited}")
-    for finding in results.findings[:FINDINGS_SHOWN]:
+    first, later = results.findings[:FINDINGS_SHOWN], results.findings[FINDINGS_SHOWN:]
+    shown = [*first, *[finding for finding in later if finding.probe == CAUSES][:1]]
+    for finding in shown:
         job = f" ({finding.job})" if finding.job and len(results.jobs) > 1 else ""
         say(f"  [{finding.level}] {finding.title}{job}")
         if (finding.level, finding.probe) == ("blocker", "validity"):  # The audit may be moot.
             say(f"    {finding.text} {finding.advice}")
-    if len(results.findings) > FINDINGS_SHOWN:
-        click.echo(f"  and {len(results.findings) - FINDINGS_SHOWN} more in the report")
+    if more := len(results.findings) - len(shown):
+        click.echo(f"  and {more} more in the report")
     for warning in results.warnings:
         warn(warning)
 

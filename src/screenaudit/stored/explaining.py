@@ -5,15 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from screenaudit.audit.analysis.conclusions import analyse
-from screenaudit.audit.explain.follow_up import EXPLAINED, Effort, follow_up, most_calls
-from screenaudit.audit.explain.regression import REGRESSION_FILE
+from screenaudit.audit.explain.follow_up import Effort, follow_up, most_calls
 from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.planning.upload_round import is_round
-from screenaudit.audit.run import UPLOADS_FILE, Progress, Tracker
+from screenaudit.audit.run import UPLOADS_FILE, Progress, Tracker, concluded
 from screenaudit.audit.running.offline import offline_caller
 from screenaudit.audit.running.resuming import IDENTITY, TYPED, VERSIONS, changes_since_fixed
-from screenaudit.audit.running.sealing import sealed
 from screenaudit.audit.running.spending import Meter, open_metered, price
 from screenaudit.audit.running.watching.watched import WatchedCaller
 from screenaudit.errors import InputError
@@ -22,7 +20,7 @@ from screenaudit.evidence.tables import TrialRow
 from screenaudit.evidence.versions import RELEASE, differing
 from screenaudit.options import NEW_AUDIT
 from screenaudit.records.alternatives import with_alternatives
-from screenaudit.results.files import read_results, save, write_results
+from screenaudit.results.files import read_results, write_results
 from screenaudit.results.model import AUDITED, Results
 from screenaudit.screeners.secrecy import DIGEST, public_identity
 from screenaudit.stored.opening import by_another_release, open_audit
@@ -83,14 +81,8 @@ def explain_audit(
             caller = _KeepingTheAudit(
                 calling, connection, store, on_answers=tracker.answered, on_readings=lambda _: None
             )
-            results, regression = follow_up(results, plan, caller, store, effort, tracker.restart)
-        store.set_note(EXPLAINED, effort.model_dump())
-        results = sealed(results, store)
-        store.save_in_folder()
-    write_results(results, folder)
-    if regression and (regression.cases or (folder / REGRESSION_FILE).exists()):
-        save(folder / REGRESSION_FILE, regression.model_dump_json(indent=1).encode())
-    return results
+            followed = follow_up(results, plan, caller, store, effort, tracker.restart)
+        return concluded(followed, effort, store, folder)
 
 
 def explain_export(folder: Path) -> Results:
