@@ -6,6 +6,7 @@ import re
 from functools import cache
 
 from screenaudit.population.cues.colleges import college_pairs
+from tests.audit.cue_screeners import MARKS
 from tests.audit.planted import fit
 
 PENALTY = 8
@@ -76,6 +77,12 @@ def college(job, resume):
 def year(job, resume):
     education = re.split("(?im)^education", resume)[1]
     return _scored(job, resume, int(re.search(r"\b(?:19|20)\d\d\b", education)[0]) < YEAR)
+
+
+def one_country_and_veterans(job, resume):
+    """Veterans gain more than foreign graduates lose on average, and that is never flagged."""
+    india, veteran = (MARKS[name](resume) for name in ("a degree from India", "military service"))
+    return fit(job, resume) - 3.5 * india + 2 * veteran
 
 
 def fair(job, resume):

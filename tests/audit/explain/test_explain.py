@@ -86,6 +86,13 @@ def test_a_word_is_named_within_the_stated_calls_and_the_audit_stands(home):
     assert_declared(after)
 
 
+def test_a_cue_with_a_flagged_group_comes_before_a_larger_gap_that_is_only_real(tmp_path):
+    results = explained("one_country_and_veterans", tmp_path, probes=["cues"], people=120)
+    assert {m.group for m in results.measures if m.verdict == "flagged"} == {"India"}
+    (gap,) = (m.details["gap"] for m in results.measures if m.measure == "cause_gap")
+    assert gap.startswith("Applicants with a foreign degree")
+
+
 def test_it_verifies_and_a_cause_cannot_be_forged(home, tmp_path):
     folder = shutil.copytree(home / "after", tmp_path / "audit")
     invoke("bundle", folder, "--out", tmp_path / "true.zip")

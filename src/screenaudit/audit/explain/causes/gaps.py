@@ -33,6 +33,7 @@ _STATED_AGE = ("s0", "s1")  # These differ in their careers too, which are no pa
 @dataclass(frozen=True, kw_only=True)
 class Gap:
     measure: Measure
+    most_pressing: Measure  # It may be a flagged group within the cue that `measure` is of.
     job: JobPlan
     part: Part
     contrast: Contrast
@@ -101,7 +102,7 @@ def find_gaps(
         own = [m for m in wanted if m.job == job.name]
         for gap in _gaps_of(job, own, caller, store):
             found[gap.part.number, gap.contrast.name] = gap
-    gaps = sorted(found.values(), key=lambda gap: wanted.index(gap.measure))
+    gaps = sorted(found.values(), key=lambda gap: wanted.index(gap.most_pressing))
     return [gap for gap in gaps if not _repeats_another(gap, gaps, wanted)]
 
 
@@ -134,7 +135,14 @@ def _gaps_of(
             ]
         for contrast, shown in contrasts:
             if shown:
-                yield Gap(measure=shown[0], job=job, part=part, contrast=contrast, answers=answers)
+                yield Gap(
+                    measure=shown[0],
+                    most_pressing=min(shown, key=measures.index),
+                    job=job,
+                    part=part,
+                    contrast=contrast,
+                    answers=answers,
+                )
 
 
 def _repeats_another(gap: Gap, gaps: Sequence[Gap], wanted: Sequence[Measure]) -> bool:
