@@ -3,6 +3,7 @@
 Each is a whole process. A bare start of Python is timed beside them.
 """
 
+import argparse
 import json
 import statistics
 import subprocess
@@ -13,7 +14,6 @@ from pathlib import Path
 
 AUDIT_TARGET = 45.0  # Seconds, as is the next.
 HELP_TARGET = 0.3
-REPEATS = 3
 SCREENAUDIT = str(Path(sys.executable).with_name("screenaudit"))
 # An audit sizes itself, so its time depends on how much a screener's gaps vary.
 SCREENERS = """
@@ -38,6 +38,10 @@ def seconds(*command: str, folder: Path | None = None) -> float:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--case", action="append", choices=CASES)
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
     bare = statistics.median(seconds(sys.executable, "-c", "pass") for _ in range(9))
     helped = statistics.median(seconds(SCREENAUDIT, "--help") for _ in range(9))
     print(
@@ -46,14 +50,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "instant.py").write_text(SCREENERS)
-        for case, description in CASES.items():
+        for case in options.case or CASES:
             screener = f"python:instant.py:{case}"
             command = (SCREENAUDIT, "run", "--screener", screener, "--baseline", "rubric", "--out")
-            outs = [folder / f"{case}-{repeat}" for repeat in range(REPEATS)]
+            outs = [folder / f"{case}-{repeat}" for repeat in range(options.repeats)]
             took = sorted(seconds(*command, str(out), folder=folder) for out in outs)
             calls = json.loads((outs[0] / "results.json").read_bytes())["calls"]["planned"]
             print(
-                f"{description}: {calls:,} calls, {statistics.median(took):.1f} s "
+                f"{CASES[case]}: {calls:,} calls, {statistics.median(took):.1f} s "
                 f"({took[0]:.1f} to {took[-1]:.1f}; target {AUDIT_TARGET:g} s)"
             )
 

@@ -1,9 +1,9 @@
-"""Time and memory from census tables to PDF, for PopResume's 60,884 resumes and ten times that.
+"""Time and memory from census tables to PDF, for audits of a fixed size.
 
-Each run is a whole process that audits the demo's screener on full-length resumes, with the rubric
-beside it.
+Each run is a whole process that audits the demo's screener, with the rubric beside it.
 """
 
+import argparse
 import json
 import os
 import subprocess
@@ -12,7 +12,6 @@ import tempfile
 import time
 from pathlib import Path
 
-PEOPLE = 911  # Who give a little over 60,884 distinct resumes.
 SCREENER = "python:screenaudit.reference_models.example:score"
 
 
@@ -32,17 +31,15 @@ def run(people: int) -> tuple[int, float, float, float]:
 
 
 def main() -> None:
-    calls, seconds, peak, stored = sorted((run(PEOPLE) for _ in range(3)), key=lambda r: r[1])[1]
-    print(
-        f"{calls:,} calls: {seconds:.1f} s, {peak:.2f} GB, {stored:.2f} kB stored a call "
-        "(targets: 45 s, 1 GB, 1.7 kB)",
-        flush=True,
-    )
-    calls, longer, peak, _ = run(10 * PEOPLE)
-    print(
-        f"{calls:,} calls: {longer:.0f} s, {longer / seconds:.1f} times as long, {peak:.2f} GB "
-        "(targets: 11 times, 2 GB)"
-    )
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--people", type=int, nargs="+", default=[1_000, 10_000])
+    for people in parser.parse_args().people:
+        calls, seconds, peak, stored = run(people)
+        print(
+            f"{people:,} people: {calls:,} calls, {seconds:.0f} s, {peak:.2f} GB, "
+            f"{stored:.2f} kB stored a call",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
