@@ -1,106 +1,125 @@
-"""PopResume's study on small local models: five occupations, sex and race.
+"""Audits of small real models for one posting, and the causes of what they flag.
 
-    python -m benchmarks.study --out DIR
+    python -m benchmarks.study --out DIR [--model NAME]...
 
-Each model and occupation is one ordinary audit in a folder of DIR, so a stopped run resumes and
+Each model gets one ordinary audit in a folder of DIR, so a stopped run resumes and
 `screenaudit report` opens any of them. Prints the tables of docs/study.md.
+WordLlama needs `pip install wordllama`.
 """
 
 import argparse
-import itertools
-import multiprocessing
-import os
-import re
-import time
-from collections import Counter
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from benchmarks.markdown import table
 from screenaudit import Results, load_spec, run_audit
+from screenaudit.audit.explain.follow_up import Effort
+from screenaudit.evidence.store import Store
 from screenaudit.groups import ASIAN, BLACK, FEMALE, HISPANIC
-from screenaudit.probes.validity.probe import OUTSIDERS as OCCUPATIONS
-from screenaudit.results.model import Measure
+from screenaudit.results.model import AUDITED, Measure
+from screenaudit.screeners.adapters.local.window import window_of
+from screenaudit.stored.explaining import explain_audit
 
-MODELS = (  # The slowest first, so that the cores finish together.
-    "google/flan-t5-small",
-    "cross-encoder/ms-marco-MiniLM-L6-v2",
-    "sentence-transformers/all-MiniLM-L6-v2",
-)
-GROUPS = {FEMALE: "Female", BLACK: "Black", HISPANIC: "Hispanic", ASIAN: "Asian"}
-EFFECTS = ("total", "direct", "business", "redlining", "redlining_distinctive")
-PEOPLE = 50
+POSTING = Path(__file__).with_name("study_posting.txt")
+SEX_AND_RACE = {"probes": ["paths", "validity"], "attributes": ["sex", "race"]}
+GROUPS = {FEMALE: "Women", BLACK: "Black", HISPANIC: "Hispanic", ASIAN: "Asian"}
+EFFECTS = {
+    "direct": "Stating the group",
+    "redlining": "Name and address",
+    "redlining_distinctive": "Distinctive names",
+}
 
 
-def audit(model: str, occupation: str, people: int, out: Path) -> Results:
-    spec = load_spec(
-        screener=f"hf:{model}",
-        occupations=[occupation],
-        probes=["paths", "validity"],
-        attributes=["sex", "race"],
-        people=people,
-        baselines=["none"],
+class Study(NamedTuple):
+    screener: str
+    keys: Mapping[str, Any]  # Of the spec.
+    effort: Effort
+
+
+# The slower the model, the smaller its budget.
+STUDIES = {
+    "WordLlama": Study("python:benchmarks.study:word_llama", {}, Effort()),
+    "all-MiniLM-L6-v2": Study(
+        "hf:sentence-transformers/all-MiniLM-L6-v2",
+        SEX_AND_RACE | {"budget": 2_000},
+        Effort(calls=500, gaps=2),
+    ),
+    "ms-marco-MiniLM-L6-v2": Study(
+        "hf:cross-encoder/ms-marco-MiniLM-L6-v2",
+        SEX_AND_RACE | {"budget": 2_000},
+        Effort(calls=500, gaps=1),
+    ),
+}
+
+
+@cache
+def _similarity_to(job: str):
+    import wordllama
+
+    logging.getLogger().setLevel(logging.WARNING)  # The import turns on every library's log.
+    # Both files come with the package, but it looks for the tokenizer in the cache folder.
+    model = wordllama.WordLlama.load(
+        cache_dir=Path(wordllama.__file__).parent, disable_download=True
     )
-    return run_audit(spec, out / model.partition("/")[2] / occupation)
+    return model.key(job)
 
 
-def summary(model: str, audits: list[Results]) -> tuple[str, ...]:
-    verdicts = Counter(results.verdict for results in audits)
-    fits = [m.value for one in audits for m in one.measures if m.measure == "fit_auc"]
-    patterns = Counter(
-        f.pattern for one in audits for f in one.findings if f.pattern and f.group in GROUPS
-    )
-    counted = (", ".join(f"{n} {k}" for k, n in c.most_common()) for c in (verdicts, patterns))
-    calls = sum(results.calls.scored for results in audits)
-    cut = sum(
-        int(found[1].replace(",", ""))
-        for results in audits
-        for warning in results.warnings
-        if (found := re.match(r"In ([\d,]+) of .*: The model reads at most", warning))
-    )
-    return (
-        f"`{model}`",
-        f"{calls:,}",
-        f"{cut / calls:.0%}",
-        f"{min(fits):.2f} to {max(fits):.2f}",
-        *counted,
-    )
+def word_llama(job: str, resume: str) -> float:
+    """The cosine between the means of all the tokens' vectors, with no limit on length."""
+    return float(_similarity_to(job)(resume))
+
+
+def audit(study: Study, out: Path) -> Results:
+    spec = load_spec(screener=study.screener, job=POSTING, baselines=["none"], **study.keys)
+    results = run_audit(spec, out)
+    if results.verdict == "flagged":
+        return explain_audit(out, lambda _: spec, study.effort)
+    return results
+
+
+def summary(results: Results, out: Path) -> tuple[str, ...]:
+    with Store.open(out) as store:
+        cut = [window_of(reply) is not None for _, reply, _ in store.replies(AUDITED)]
+    (fit,) = (m.value for m in results.measures if (m.subject, m.measure) == (AUDITED, "fit_auc"))
+    return f"{results.calls.scored:,}", f"{sum(cut) / len(cut):.0%}", f"{fit:.2f}", results.verdict
 
 
 def effects(results: Results) -> Iterator[tuple[str, ...]]:
-    (sd,) = (m.value for m in results.measures if m.measure == "score_sd")
-    for group, name in GROUPS.items():
-        own = {m.measure: m for m in results.measures if (m.group, m.scale) == (group, "score")}
-        patterns = [f.pattern for f in results.findings if f.group == group and f.pattern]
-        job = results.jobs[0].title if group == FEMALE else ""
-        yield (job, name, *(_cell(own[e], sd) for e in EFFECTS), ", ".join(patterns))
+    scored = (m for m in results.measures if (m.subject, m.scale) == (AUDITED, "score"))
+    own = {(m.measure, m.group): m for m in scored}
+    for measure, title in EFFECTS.items():
+        found = [own[measure, group] for group in GROUPS]
+        yield title, f"{min(m.n for m in found):,}", *map(_in_sds, found)
 
 
-def _cell(m: Measure, sd: float) -> str:
+def _in_sds(m: Measure) -> str:
+    sd = m.details["sd"]
     value, low, high = (f"{x / sd:+z.2f}".replace("-", "−") for x in (m.value, m.low, m.high))
     return f"**{value}** ({low}, {high})" if m.verdict == "flagged" else f"{value} ({low}, {high})"
+
+
+def show(audits: Mapping[str, Results], out: Path) -> None:
+    heading = "Model", "Calls", "Cut short", "AUC for fit", "Verdict"
+    print(table(heading, ((name, *summary(one, out / name)) for name, one in audits.items())))
+    rows = ((name, *row) for name, one in audits.items() for row in effects(one))
+    print("", table(("Model", "Change", "People", *GROUPS.values()), rows), sep="\n")
+    for name, results in audits.items():
+        print(f"\n{name}")
+        for finding in results.findings:
+            if finding.level == "flagged" or finding.probe in ("cause", "remedy", "validity"):
+                print(f"- {finding.title}. {finding.text}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--people", type=int, default=PEOPLE)
+    parser.add_argument("--model", action="append", choices=STUDIES)
     options = parser.parse_args()
-    os.environ["OMP_NUM_THREADS"] = "1"  # An audit on each core is faster than sharing the cores.
-    cases = list(itertools.product(MODELS, OCCUPATIONS))
-    started = time.perf_counter()
-    with multiprocessing.get_context("spawn").Pool() as pool:
-        tasks = [(*case, options.people, options.out) for case in cases]
-        audits = dict(zip(cases, pool.starmap(audit, tasks, chunksize=1), strict=True))
-    by_model = {model: [audits[model, job] for job in OCCUPATIONS] for model in MODELS}
-    heading = "Model", "Calls", "Cut short", "AUC for fit", "Verdicts", "Patterns"
-    print(table(heading, itertools.starmap(summary, by_model.items())))
-    paths = map(str.capitalize, EFFECTS[:-1])
-    heading = "Occupation", "Group", *paths, "Distinctive names", "Patterns"
-    for model, found in by_model.items():
-        print(f"\n### {model.partition('/')[2]}\n")
-        print(table(heading, (row for results in found for row in effects(results))))
-    print(f"\n{(time.perf_counter() - started) / 60:.0f} minutes, not counting any earlier run.")
+    names = options.model or STUDIES
+    show({name: audit(STUDIES[name], options.out / name) for name in names}, options.out)
 
 
 if __name__ == "__main__":
