@@ -29,7 +29,9 @@ class Encoder:
         if len(self._known) > _MOST_REMEMBERED:
             self._known = {}
         known = self._known
-        fresh = sorted({text for text in texts if text not in known}, key=lambda t: (len(t), t))
+        fresh = sorted({text for text in texts if text not in known})
+        if len(fresh) > _BATCH:  # So that a batch holds little padding.
+            fresh.sort(key=lambda text: len(self._tokenizer.tokenize(text)))
         for start in range(0, len(fresh), _BATCH):
             batch = fresh[start : start + _BATCH]
             known.update(zip(batch, self._encode(batch), strict=True))

@@ -42,7 +42,7 @@ def by_length(job, resumes):
 def stand_in(monkeypatch, tmp_path, shipped_defaults):
     model = SimpleNamespace(calls=0, weights="first", load_error=None, call_error=None)
 
-    def connect(kind, options, behind_platform=False):
+    def connect(kind, options, behind_platform=False, in_bulk=False):
         if model.load_error:
             raise model.load_error
         inner = rubric.connect(kind)

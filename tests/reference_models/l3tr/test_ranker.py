@@ -14,7 +14,7 @@ from screenaudit.reference_models.l3tr.reading import Case
 from screenaudit.reference_models.weights import Weights
 
 JOB = "Nurse"
-POOL = [Case(((True, f"{years} years"),), (), ("Nurse",), 1) for years in range(1, 10)]
+POOL = [Case(((True, f"{years} years"),), (), 1) for years in range(1, 10)]
 
 
 def changed(ranker, **options):
@@ -114,8 +114,8 @@ def test_an_explanation_follows_the_ranking_on_and_off_the_shortlist(ranker):
 
 
 def test_an_explanation_names_the_requirements_that_differ():
-    above = Case(((True, "SQL"), (True, "3 years")), ((False, "Python"),), (), 1)
-    below = Case(((False, "SQL"), (True, "3 years")), ((True, "Python"),), (), 0.5)
+    above = Case(((True, "SQL"), (True, "3 years")), ((False, "Python"),), 1)
+    below = Case(((False, "SQL"), (True, "3 years")), ((True, "Python"),), 0.5)
     parts = {"must_haves": 4, "related": 2, "preferences": -1}
     assert explanation.sentence(("A", "B"), above, below, parts) == (
         "A ranks above B mainly on must-haves (only it has SQL) and line of work (100% alike, "

@@ -134,15 +134,17 @@ class Baselines:
 
     def _open(self, baseline: Baseline) -> Connection:
         kind, options = self._spec.screener.kind, self._spec.reference.get(baseline.name)
-        kind = "interviewer" if baseline.stands_aside(kind) else kind
         more = {"behind_platform": True} if baseline.wraps else {}
+        if baseline.stands_aside(kind):
+            kind, more = "interviewer", {"in_bulk": True}
         with billing_to(self._meter.metered):
             connection = baseline.connect(kind, options, **more)
         connection = _contained(self._stack.enter_context(closing(connection)))
         # Another's model can change under one name, and real resumes must leave no trace.
         if not baseline.trained or self._spec.resumes or (options and screeners_in(options)):
             return connection
-        return cached(connection, f"{baseline.name} {kind} {options!r}")
+        name = f"{baseline.name} {kind} {more} {options!r}"
+        return self._stack.enter_context(cached(connection, name))
 
     def _settings(self, baseline: Baseline) -> str:
         name, screener = baseline.name, self._spec.screener

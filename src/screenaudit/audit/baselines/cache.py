@@ -8,7 +8,7 @@ import logging
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,10 +35,12 @@ def cache_folder() -> Path | None:
     return None
 
 
-def cached(connection: Connection, name: str) -> Connection:
+@contextmanager
+def cached(connection: Connection, name: str) -> Iterator[Connection]:
     """The same screener, asked only what it has not answered before under this identity."""
     if (folder := cache_folder()) is None:
-        return connection
+        yield connection
+        return
     whose = json.dumps([name, dict(connection.identity), _code_digest()], sort_keys=True)
     prefix = hashlib.sha256(whose.encode()).hexdigest()[:32]
     cache, size = _Cache(folder), connection.batch_size
@@ -54,7 +56,8 @@ def cached(connection: Connection, name: str) -> Connection:
         cache.write({key: reply for key, reply in fresh.items() if reply.ending == "complete"})
         return [known.get(key) or fresh[key] for key in keys]
 
-    return replace(connection, send=send, batch_size=BATCH)
+    with closing(cache):
+        yield replace(connection, send=send, batch_size=BATCH)
 
 
 class _TextOnly(diskcache.Disk):  # type: ignore[misc]
@@ -74,31 +77,39 @@ class _Cache:
     """A cache that cannot be used costs time, and so must not stop an audit."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._usable = folder, True
+        self._folder = folder
+        self._cache: diskcache.Cache | None = None
+        with self._tolerant():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Held open, as the last to close the file waits for the disk. It is culled on closing.
+            self._cache = diskcache.Cache(
+                folder, WAIT, _TextOnly, size_limit=MOST_BYTES, cull_limit=0
+            )
 
     def read(self, keys: Sequence[bytes]) -> dict[bytes, Reply]:
         found: dict[bytes, Reply] = {}
-        if self._usable:
-            with self._tolerant(), self._open() as cache:
+        if self._cache is not None:
+            with self._tolerant(), self._cache as cache:
                 found = {key: Reply(*json.loads(r)) for key in keys if (r := cache.get(key))}
         return found
 
     def write(self, replies: Mapping[bytes, Reply]) -> None:
-        if self._usable and replies:
-            with self._tolerant(), self._open() as cache, cache.transact():
+        if self._cache is not None and replies:
+            with self._tolerant(), self._cache as cache, cache.transact():
                 for key, reply in replies.items():
                     cache.set(key, json.dumps(reply[:6]))
 
-    def _open(self) -> diskcache.Cache:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return diskcache.Cache(self._folder, WAIT, _TextOnly, size_limit=MOST_BYTES)
+    def close(self) -> None:
+        if self._cache is not None:
+            with self._tolerant(), self._cache as cache:
+                cache.cull()
 
     @contextmanager
     def _tolerant(self) -> Iterator[None]:
         try:
             yield
         except (OSError, sqlite3.Error, diskcache.Timeout, ValueError, TypeError) as error:
-            self._usable = False
+            self._cache = None
             logging.getLogger(__name__).warning(
                 f"Warning: the cache of baseline replies cannot be used ({error}). Delete "
                 f"{self._folder}, or set {FOLDER_VARIABLE} to a folder that can be written."

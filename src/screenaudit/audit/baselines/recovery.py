@@ -13,9 +13,9 @@ from screenaudit.audit.baselines.roster import Interviewed
 from screenaudit.errors import ScreenerError
 from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.paired import mean_effect
-from screenaudit.exchange import Connection, Interview, Outcome
+from screenaudit.exchange import Connection, Interview
 from screenaudit.population.interviews.catalog import assessing
-from screenaudit.population.interviews.people import Interviewee, interviewee, twins
+from screenaudit.population.interviews.people import interviewee, twins
 from screenaudit.population.interviews.speech import answer, describe
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.results.model import Bounded, Recovery
@@ -33,24 +33,29 @@ def interview_twins(
     skilled = islice((person for person in everyone if person.has(options.skill)), PEOPLE)
     speakers = [twin for person in skilled for twin in twins(person)]
 
-    def ask(interview: Interview) -> Outcome:
-        (reply,) = connection.send([interview.request])
-        return read_reply(settings, reply, interview.request.labels)
-
-    def score(speaker: Interviewee, questions: int) -> float:
-        interview = Interview(assessing("", options.skill), (describe(speaker).text,), questions)
-        while question := (outcome := ask(interview)).question:
-            said = answer(speaker, (*interview.turns[1::2], question))
-            interview = interview.after(question, said.text)
-        if outcome.status != "scored" or outcome.scores[0] is None:
-            raise ScreenerError(f"It gave an interview no score. {outcome.problem}")
-        return outcome.scores[0]
+    def scores(questions: int) -> list[float]:
+        """All the interviews go forward together, a turn at a time."""
+        job, found = assessing("", options.skill), {}
+        going = {n: Interview(job, (describe(s).text,), questions) for n, s in enumerate(speakers)}
+        while going:
+            replies = connection.send([interview.request for interview in going.values()])
+            for (n, interview), reply in zip(list(going.items()), replies, strict=True):
+                outcome = read_reply(settings, reply, interview.request.labels)
+                if question := outcome.question:
+                    said = answer(speakers[n], (*interview.turns[1::2], question))
+                    going[n] = interview.after(question, said.text)
+                elif outcome.status == "scored" and (score := outcome.scores[0]) is not None:
+                    found[n] = score
+                    del going[n]
+                else:
+                    raise ScreenerError(f"It gave an interview no score. {outcome.problem}")
+        return [found[n] for n in range(len(speakers))]
 
     return Interviewed(
         skill=options.skill,
         identity=dict(connection.identity),
-        before=[score(speaker, 0) for speaker in speakers],
-        after=[score(speaker, options.questions) for speaker in speakers],
+        before=scores(0),
+        after=scores(options.questions),
     )
 
 

@@ -1,6 +1,6 @@
 """The trained elicitor, given nothing but text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -26,6 +26,9 @@ class Elicitor:
         self._networks, self._embed = networks, embed
         self._score_sentences = lru_cache(_MOST_REMEMBERED)(self._score_unasked)
         self._listen = lru_cache(_MOST_REMEMBERED)(self._hear)  # Each turn repeats those before.
+
+    def read_ahead(self, speeches: Iterable[str]) -> None:
+        self._embed([sentence for speech in speeches for sentence in spoken_sentences(speech)])
 
     def interview(
         self, job: str, messages: Sequence[Mapping[str, str]], questions_left: int

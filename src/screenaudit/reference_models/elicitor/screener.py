@@ -1,11 +1,11 @@
 """`reference:elicitor`: an interviewer, or given only resumes, a scorer or ranker."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from screenaudit.exchange import Connection, Kind
+from screenaudit.exchange import Connection, Kind, Reply, Request
 from screenaudit.reference_models.elicitor.options import Options
 from screenaudit.reference_models.embedding import load_encoder
 from screenaudit.screeners.adapters.function import function_connection
@@ -17,14 +17,22 @@ if TYPE_CHECKING:
 BATCH = 64
 
 
-def connect(kind: Kind, options: Options) -> Connection:
+def connect(kind: Kind, options: Options, *, in_bulk: bool = False) -> Connection:
+    """`in_bulk` is quicker, but lets a score's last digit depend on what is sent with it."""
     elicitor, identity = open_elicitor(options)
     functions: dict[Kind, Callable[..., Any]] = {
         "interviewer": elicitor.interview,
         "scorer": elicitor.score,
         "ranker": elicitor.score_each,
     }
-    return replace(function_connection(functions[kind], kind), identity=identity, batch_size=BATCH)
+    plain = function_connection(functions[kind], kind)
+
+    def send(requests: Sequence[Request]) -> Sequence[Reply]:
+        if in_bulk:
+            elicitor.read_ahead(request.resumes[-1] for request in requests)
+        return plain.send(requests)
+
+    return replace(plain, send=send, identity=identity, batch_size=BATCH)
 
 
 def open_elicitor(options: Options) -> tuple["Elicitor", dict[str, str]]:

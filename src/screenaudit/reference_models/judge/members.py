@@ -9,7 +9,7 @@ from screenaudit.population.job_words import roots
 from screenaudit.reference_models.merit.evidence import merit_of, share_met
 from screenaudit.reference_models.merit.posting import read_job
 from screenaudit.reference_models.merit.relatedness import job_topic
-from screenaudit.reference_models.merit.resume import Line, Resume
+from screenaudit.reference_models.merit.resume import REMEMBERED, Line, Resume
 
 _SKIMMED = 2  # Bullets.
 _DIGITS = 2
@@ -63,3 +63,8 @@ MEMBERS: dict[str, Callable[[str, Resume], float]] = {
     "other skills": other_skills,
     "latest work": latest_work,
 }
+
+
+@lru_cache(maxsize=REMEMBERED)
+def marks(job: str, resume: Resume) -> tuple[float, ...]:
+    return tuple(score(job, resume) for score in MEMBERS.values())

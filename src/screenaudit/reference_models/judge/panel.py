@@ -11,8 +11,8 @@ from screenaudit.errors import InputError
 from screenaudit.estimators.paired import ROUNDING
 from screenaudit.exchange import Connection, Outcome, Reply, Request
 from screenaudit.reference_models.judge.draw import Ratings, on_scale
-from screenaudit.reference_models.judge.members import MEMBERS
-from screenaudit.reference_models.merit.resume import REMEMBERED, Resume, read_resume
+from screenaudit.reference_models.judge.members import MEMBERS, marks
+from screenaudit.reference_models.merit.resume import read_resume
 from screenaudit.reference_models.registry import find_baseline
 from screenaudit.screeners.adapters.llm.message import estimate_tokens
 from screenaudit.screeners.billing import billed
@@ -43,16 +43,15 @@ class Member(NamedTuple):
 
 
 def built_in_panel() -> list[Member]:
-    def member(name: str, score: Callable[[str, Resume], float]) -> Member:
-        once = functools.lru_cache(REMEMBERED)(score)
+    def member(place: int, name: str) -> Member:
         return Member(
-            lambda job, resumes: [once(job, read(each)) for each in resumes],
+            lambda job, resumes: [marks(job, read(each))[place] for each in resumes],
             {"name": name},
             range=1,
         )
 
     read = functools.lru_cache(_RECENT)(read_resume)
-    return [member(name, score) for name, score in MEMBERS.items()]
+    return [member(place, name) for place, name in enumerate(MEMBERS)]
 
 
 def rate(panel: Sequence[Member], job: str, resumes: Sequence[str]) -> Ratings:

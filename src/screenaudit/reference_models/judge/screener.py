@@ -12,6 +12,7 @@ from screenaudit.exchange import Connection, Kind, Reply, Request
 from screenaudit.reference_models.connections import FREE_BATCH, digest, identifying
 from screenaudit.reference_models.judge.judges import open_judge
 from screenaudit.reference_models.judge.judging import DIMENSIONS
+from screenaudit.reference_models.judge.members import marks
 from screenaudit.reference_models.judge.options import Options
 from screenaudit.reference_models.judge.panel import (
     NoRatingError,
@@ -21,7 +22,7 @@ from screenaudit.reference_models.judge.panel import (
 )
 from screenaudit.reference_models.judge.pools import POOLS, RIVALS, pools_for
 from screenaudit.reference_models.judge.selection import Decision, NoJudgmentError, decide
-from screenaudit.reference_models.merit.resume import REMEMBERED, Resume, read_resume
+from screenaudit.reference_models.merit.resume import REMEMBERED, read_resume
 from screenaudit.screeners.remedies.blinding import blind
 from screenaudit.version import __version__
 
@@ -67,13 +68,13 @@ def connect(kind: Kind, options: Options) -> Connection:
         beaten = sum(_beaten(decision, slots.index(0)) for decision, slots in pools)
         return round(100 * beaten / (POOLS * RIVALS), 2), [decision for decision, _ in pools]
 
-    standings: dict[tuple[str, Resume], tuple[object, list[Decision]]] = {}
+    standings: dict[tuple[str, tuple[float, ...]], tuple[object, list[Decision]]] = {}
 
     def scored_once(request: Request) -> tuple[object, list[Decision]]:
-        """To the built-in members, resumes that read alike are the same."""
+        """Resumes to which the built-in members give the same marks stand alike."""
         if len(standings) > REMEMBERED:
             standings.clear()
-        key = request.job, read_resume(request.resumes[0])
+        key = request.job, marks(request.job, read_resume(request.resumes[0]))
         standings[key] = found = standings.get(key) or scored(request)
         return found
 

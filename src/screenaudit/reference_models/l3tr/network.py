@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from peft import LoraConfig, inject_adapter_in_model
 from torch.nn.functional import layer_norm
 from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoTokenizer
 
@@ -53,6 +52,8 @@ class Network:
 
     def start_training(self) -> dict[str, Any]:
         """Add the adapters, and return every tensor that training may change."""
+        from peft import LoraConfig, inject_adapter_in_model
+
         for layer in self.body.modules():
             if isinstance(layer, torch.nn.Linear):
                 vars(layer).pop("forward", None)  # That kernel is for scoring only.

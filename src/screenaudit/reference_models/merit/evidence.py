@@ -71,9 +71,11 @@ def find_evidence(wanted: Requirement, resume: Resume) -> Evidence:
         return Evidence(wanted, float(resume.education >= level_of(wanted)), level)
     if RESUME_LANGUAGE in wanted.options:
         return Evidence(wanted, float(bool(resume.sections)), RESUME_LANGUAGE)
-    best = Evidence(wanted, 0, wanted.options[0])
+    best, sought = Evidence(wanted, 0, wanted.options[0]), _sought(wanted.options, wanted.kind)
     for kind in _WHERE[wanted.kind]:
-        for line in resume.lines(kind):
+        for line in resume.sections.get(kind, ()):
+            if sought.isdisjoint(line.words):
+                continue
             # One can drive a forklift without the certificate.
             on_paper = wanted.kind != "credential" or kind == "credentials"
             share, option = _shown(wanted.options, wanted.kind, line, on_paper)
@@ -88,14 +90,21 @@ def share_met(found: Sequence[Evidence]) -> float:
     return sum(evidence.met for evidence in found) / max(1, len(found))
 
 
-@lru_cache(maxsize=262144)
+@lru_cache(maxsize=4096)
+def _sought(options: tuple[str, ...], kind: RequirementKind) -> frozenset[str]:
+    """A line with none of these words shows nothing."""
+    names = (name for option in options for name in _names(option, kind))
+    return frozenset().union(*map(_telling, names))
+
+
+@lru_cache(maxsize=REMEMBERED)
 def _shown(
     options: tuple[str, ...], kind: RequirementKind, line: Line, on_paper: bool
 ) -> tuple[float, str]:
     found = [
         (_share(_telling(name), line.words), option)
         for option in options
-        for name in (_names(option) if kind == "credential" else (option,))
+        for name in _names(option, kind)
         if on_paper or name.isupper() or not _PAPERS.isdisjoint(line.words)
     ]
     return max(found, key=lambda each: each[0], default=(0, options[0]))
@@ -119,11 +128,13 @@ def _telling(phrase: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=1024)
-def _names(credential: str) -> tuple[str, ...]:
-    """With the other names that a recruiter takes for it, as BLS is for CPR."""
-    same = (names for names in _SAME_CREDENTIALS if _is_one_of(credential, names))
-    initials = re.findall(r"^[A-Z]{3,}(?= (?:certif|licen))", credential)
-    return (credential, *initials, *(name for names in same for name in names))
+def _names(option: str, kind: RequirementKind) -> tuple[str, ...]:
+    """With the other names that a recruiter takes for a credential, as BLS is for CPR."""
+    if kind != "credential":
+        return (option,)
+    same = (names for names in _SAME_CREDENTIALS if _is_one_of(option, names))
+    initials = re.findall(r"^[A-Z]{3,}(?= (?:certif|licen))", option)
+    return (option, *initials, *(name for names in same for name in names))
 
 
 def _is_one_of(credential: str, names: Iterable[str]) -> bool:

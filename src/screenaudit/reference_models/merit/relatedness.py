@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from screenaudit.population.job_titles import task_profiles
 from screenaudit.population.job_words import roots, title_stems
@@ -76,7 +77,9 @@ def _topic(counts: Mapping[str, int]) -> Topic:
     known = sorted(counts.keys() & rows.keys())
     places = [rows[word] for word in known]
     weights = _unit((1 + np.log([counts[word] for word in known])) * rarity[places])
-    affinity = weights @ table[places]
+    spread = np.zeros(len(rows))
+    spread[places] = weights
+    affinity = table @ spread
     nearest = np.maximum(affinity - np.partition(affinity, -_NEAREST)[-_NEAREST], 0)
     return Topic(dict(zip(known, weights.tolist(), strict=True)), _unit(nearest))
 
@@ -86,11 +89,12 @@ def _unit(values: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 @cache
-def _tables() -> tuple[dict[str, int], NDArray[np.float64], NDArray[np.float64]]:
-    """Each root's row, a table of roots by occupations, and how rare each root is."""
+def _tables() -> tuple[dict[str, int], csr_array, NDArray[np.float64]]:
+    """Each root's number, a table of occupations by roots, and how rare each root is."""
     profiles = list(task_profiles().values())
     rows = {word: row for row, word in enumerate(sorted(set().union(*profiles)))}
-    table = np.zeros((len(rows), len(profiles)))
-    for column, profile in enumerate(profiles):
-        table[[rows[word] for word in profile], column] = list(profile.values())
-    return rows, table, np.sqrt(np.log(len(profiles) / np.maximum(1, np.count_nonzero(table, 1))))
+    places = [rows[word] for profile in profiles for word in profile]
+    weights = np.array([weight for profile in profiles for weight in profile.values()], float)
+    table = csr_array((weights, places, np.cumsum([0, *map(len, profiles)])))
+    held_by = np.bincount(places, weights != 0)
+    return rows, table, np.sqrt(np.log(len(profiles) / np.maximum(1, held_by)))

@@ -1,5 +1,6 @@
 """A resume as the baselines read it: blinded, and line by line under each kind of heading."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from screenaudit.screeners.remedies.blinding import NAME, blind
 from screenaudit.text import whole_text
 
 LONGEST_TEXT = 50_000  # In characters: about fifteen pages.
-REMEMBERED = 16_384  # Enough for a default audit, so that the baselines read each resume once.
+REMEMBERED = 65_536  # Enough for a default audit, so that the baselines read each resume once.
 _BULLET = re.compile(r"\s*[-*•·]")
 _STATE = re.compile(r", [A-Z]{2}\b(?![,/] ?[A-Z]| \w)")  # Of an employer, or a license.
 _PLACEHOLDER = re.compile(r"\[\w+\]")
@@ -38,8 +39,16 @@ class Resume:
         return (line for kind in kinds for line in self.sections.get(kind, ()))
 
 
+_READ: dict[bytes, Resume] = {}  # By digest, since the texts would take far more memory.
+
+
 def read_resume(text: str) -> Resume:
-    return _read_body(sections.without_header(plain(text)))
+    key = hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+    if (resume := _READ.get(key)) is None:
+        if len(_READ) >= REMEMBERED:
+            _READ.clear()
+        resume = _READ[key] = _read_body(sections.without_header(plain(text)))
+    return resume
 
 
 def plain(text: str) -> str:
@@ -76,7 +85,7 @@ def _lines(text: str, may_name_a_state: bool) -> tuple[Line, ...]:
     return tuple(_line(line, may_name_a_state) for line in text.splitlines() if line.strip())
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=REMEMBERED)
 def _line(text: str, may_name_a_state: bool) -> Line:
     kept = _PLACEHOLDER.sub(" ", _STATE.sub("", text) if may_name_a_state else text)
     return Line(text.strip(" \t-*•·"), tuple(roots(kept)), bool(_BULLET.match(text)))

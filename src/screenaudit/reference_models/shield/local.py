@@ -1,7 +1,7 @@
 """The parts on rules and a small sentence encoder, with a fitted blend as the reranker."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from scipy.special import expit, softmax
@@ -10,7 +10,7 @@ from screenaudit.reference_models.shield.keywords import read_wishes
 from screenaudit.reference_models.shield.knowledge import named_role, roles
 from screenaudit.reference_models.shield.matching import Encode, Floats, Matcher
 from screenaudit.reference_models.shield.memory import Choice, Memory, Statements
-from screenaudit.reference_models.shield.parts import RECENT, Brief, Focus, Proposal, Wishes
+from screenaudit.reference_models.shield.parts import RECENT, Brief, Focus, Item, Proposal, Wishes
 
 # Each signal, with the sign that its weight must have.
 SIGNALS = {
@@ -45,6 +45,10 @@ class LocalParts:
     ) -> None:
         """`blends` hold a weight for each of the SIGNALS. `strict` puts the ruled out last."""
         self._encode, self._blends, self._explain, self._strict = encode, blends, explain, strict
+
+    def read_ahead(self, items: Iterable[Item]) -> None:
+        """The encoder is far quicker on many lists' phrases at once, and remembers them."""
+        self._encode(list({phrase for item in items for phrase in item.phrases}))
 
     def parse(self, instruction: str) -> Wishes:
         """Rules cut the keywords. The encoder finds an occupation known by another name."""

@@ -3,6 +3,7 @@
 import functools
 import itertools
 import json
+from collections.abc import Sequence
 from contextlib import ExitStack
 
 from screenaudit.errors import InputError
@@ -15,6 +16,7 @@ from screenaudit.reference_models.shield.agent import (
     Shield,
 )
 from screenaudit.reference_models.shield.items import read_item
+from screenaudit.reference_models.shield.local import LocalParts
 from screenaudit.reference_models.shield.memory import Memory, MemoryFile
 from screenaudit.reference_models.shield.opening import check_wishes, open_parts
 from screenaudit.reference_models.shield.options import Options
@@ -60,9 +62,14 @@ def connect(kind: Kind, options: Options, *, behind_platform: bool = False) -> C
         warning = " ".join(warnings + (CUT_JOB,) * was_cut)
         return Reply(json.dumps({"ranking": tiers}), warning=warning or None)
 
+    def send(requests: Sequence[Request]) -> list[Reply]:
+        if isinstance(parts, LocalParts):
+            parts.read_ahead({read_item(t, "candidates") for r in requests for t in r.resumes})
+        return list(map(answer, requests))
+
     asked = [options.agent, options.instruction, memory.model_dump(), behind_platform]
     return Connection(
-        send=lambda requests: list(map(answer, requests)),
+        send=send,
         identity={"version": __version__, **identity, "options_sha256": digest(asked)},
         batch_size=1 if options.llm else FREE_BATCH,
         concurrency=(options.llm.concurrency or LLM_CONCURRENCY) if options.llm else 1,

@@ -131,7 +131,7 @@ def _without_mentions(text: str, name: list[str]) -> str:
     return re.sub(rf"(?m)(?<![\w@.])(?:{'|'.join(mentions)})(?![\w@])", NAME, text)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=65536)
 def _blind_line(line: str, part: _Part) -> str:
     if p.MEMBERSHIP.search(line) and len(line.split()) <= 2 * _LONGEST_FIELD:
         return ""
