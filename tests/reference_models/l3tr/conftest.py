@@ -1,5 +1,6 @@
 """Tiny backbones with random weights, since what the mask guarantees holds for any weights."""
 
+import functools
 import string
 
 import numpy as np
@@ -41,7 +42,7 @@ def tiny(tmp_path_factory):
         folders[name] = str(tmp_path_factory.mktemp(name))
         model.save_pretrained(folders[name])
         transformers.PreTrainedTokenizerFast(
-            tokenizer_object=tokenizer, cls_token="[CLS]", sep_token="[SEP]"
+            tokenizer_object=tokenizer, cls_token="[CLS]", sep_token="[SEP]", pad_token="[UNK]"
         ).save_pretrained(folders[name])
     return folders
 
@@ -49,6 +50,11 @@ def tiny(tmp_path_factory):
 @pytest.fixture(scope="session", params=["encoder", "causal"])
 def backbone(request, tiny):
     return tiny[request.param]
+
+
+@pytest.fixture(scope="session")
+def tiny_options(backbone, tiny):
+    return functools.partial(Options, model=backbone, encoder=tiny["encoder"])
 
 
 @pytest.fixture
@@ -64,9 +70,9 @@ def network(backbone):
 
 
 @pytest.fixture(scope="session")
-def ranker(backbone):
+def ranker(tiny_options):
     from screenaudit.reference_models.l3tr.training import tune
 
     briefly = {"scale": 0.005, "say": lambda _: None}
-    options = Options(model=backbone, shortlist=4)
+    options = tiny_options(shortlist=4)
     return Ranker(options, tune(options, **briefly))

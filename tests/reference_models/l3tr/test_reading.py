@@ -1,10 +1,12 @@
 """What is read of a resume, and the lists that training and testing draw."""
 
+import re
+
+import numpy as np
 import pytest
 
-from screenaudit.reference_models.l3tr import lists
+from screenaudit.reference_models.l3tr import line_of_work, lists, reading
 from screenaudit.reference_models.l3tr.five_fields import Qualifications, condense, condense_job
-from screenaudit.reference_models.l3tr.reading import read_case
 from screenaudit.reference_models.merit.evidence import merit, share_met
 from screenaudit.reference_models.merit.resume import read_resume
 
@@ -41,6 +43,23 @@ READ = Qualifications(
 )
 
 
+@pytest.fixture(autouse=True)
+def shown(monkeypatch):
+    """The texts given to a stand-in for the encoder, by which any two are a quarter alike."""
+    texts = []
+
+    def encode(batch):
+        texts.extend(batch)
+        return np.full((1, 1), 0.5)
+
+    monkeypatch.setattr(line_of_work, "load_encoder", lambda _: encode)
+    return texts
+
+
+def read_case(job, resume):
+    return reading.read_case(job, resume, "stand-in")
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -63,6 +82,13 @@ def test_only_qualifications_are_read(change):
 @pytest.mark.parametrize("more", [("8+", "30"), ("Bachelor", "Master")])
 def test_nothing_beyond_the_posting_is_read(more):
     assert read_case(POSTING, RESUME.replace(*more)) == read_case(POSTING, RESUME)
+
+
+def test_the_encoder_is_shown_no_name_place_or_number(shown):
+    resume = read_resume(RESUME.replace("Fresno, CA\nCharge", "CA\nCharge"))
+
+    assert line_of_work.closeness("Midwife", resume, 0.5, "") == 0.25
+    assert "acute care" in shown[0] and not re.search(r"\d|MARIA|\bCA\b|Spelman", shown[0])
 
 
 def test_years_come_from_the_dates_where_none_are_stated():

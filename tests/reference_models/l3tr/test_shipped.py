@@ -12,6 +12,7 @@ from screenaudit.reference_models.l3tr.evaluation import draw_trial
 from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.ranker import FILES, open_ranker
 from screenaudit.reference_models.l3tr.screener import UNREAD, connect
+from screenaudit.reference_models.merit.evidence import merit
 
 pytestmark = pytest.mark.models
 pytest.importorskip("transformers")
@@ -82,6 +83,17 @@ def test_the_default_follows_the_posting_and_not_names_or_more_than_it_asks(kind
     assert scores[0] == scores[1] > max(scores[2:])
     replies = send([Request(JOB, (text,), ("A",)) for text in ("???", RESUMES[0])])
     assert [reply.warning for reply in replies] == [UNREAD, None]
+
+
+def test_the_same_work_in_other_words_is_seen_as_nearer_than_its_words_are():
+    job = "Attorney\nYou will manage cases, prepare documents, review records and advise clients."
+    lawyer = "Al\nSUMMARY\nLitigator who argued appeals and advised clients on lawsuits."
+    clerk = "Al\nSUMMARY\nLoan processor at a bank, who prepares documents and reviews records."
+    ranker = open_ranker(Options())
+
+    lead = ranker.read(job, lawyer).related - ranker.read(job, clerk).related
+
+    assert lead > 0.1 + max(0, merit(job, lawyer).related - merit(job, clerk).related)
 
 
 def test_the_command_ranks_files_and_says_why(tmp_path, monkeypatch):

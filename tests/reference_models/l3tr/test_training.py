@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from screenaudit.reference_models.l3tr import evaluation, training
+from screenaudit.reference_models.l3tr import evaluation, reading, training
 from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.prompts import LABELS, Prompt
 from screenaudit.reference_models.l3tr.ranker import load_network, open_ranker
@@ -13,20 +13,20 @@ def quiet(_):
     pass
 
 
-def train_briefly(backbone, folder):
-    (weights,) = training.train(folder, Options(model=backbone), scale=0.01, say=quiet)
+def train_briefly(options, folder):
+    (weights,) = training.train(folder, options, scale=0.01, say=quiet)
     return weights
 
 
 @pytest.fixture(scope="module")
-def weights(backbone, tmp_path_factory):
-    return train_briefly(backbone, tmp_path_factory.mktemp("l3tr"))
+def weights(tiny_options, tmp_path_factory):
+    return train_briefly(tiny_options(), tmp_path_factory.mktemp("l3tr"))
 
 
 class Planted:
     """A network that adds a liking for some slots and labels to each resume's merit."""
 
-    causal = True
+    causal, options = True, Options()
 
     def __init__(self, merit, slot=0.0, label=0.0):
         self.merit, self.slot, self.label = merit, slot, label
@@ -40,11 +40,12 @@ class Planted:
 
 def test_id_sampling_varies_labels_and_sizes_and_its_absence_does_not(monkeypatch):
     monkeypatch.setattr(
-        training, "_training_prompt", lambda _, n: Prompt("", [*range(n)], [0] * n, [1] * n)
+        training, "_training_prompt", lambda _, n, __: Prompt("", [*range(n)], [0] * n, [1] * n)
     )
 
     def seen(sampling):
-        batches = [training._batch(step, sampling, random.Random(step)) for step in range(100)]
+        options = Options(id_sampling=sampling)
+        batches = [training._batch(step, options, random.Random(step)) for step in range(100)]
         shown = [pair for batch in batches for pair in zip(*batch, strict=True)]
         assert all(prompt.resumes[slot] == 0 for prompt, slot in shown)
         return {p.labels[slot] for p, slot in shown}, {len(p.labels) for p, _ in shown}
@@ -69,15 +70,16 @@ def test_stored_weights_score_as_the_network_in_training_did(backbone, rank):
     assert fresh.scores(prompt) == pytest.approx(tuning.scores(prompt), abs=1e-4)
 
 
-def test_training_twice_writes_the_same_file(backbone, weights, tmp_path):
-    assert train_briefly(backbone, tmp_path).read_bytes() == weights.read_bytes()
-    trained = open_ranker(Options(model=backbone, weights=weights)).weights.arrays
+def test_training_twice_writes_the_same_file(tiny_options, weights, tmp_path):
+    assert train_briefly(tiny_options(), tmp_path).read_bytes() == weights.read_bytes()
+    trained = open_ranker(tiny_options(weights=weights)).weights.arrays
     assert all(
         array.any() for name, array in trained.items() if "layers.0" in name or name == "lead"
     )
 
 
-def test_the_prior_finds_a_planted_liking_whatever_the_merit():
+def test_the_prior_finds_a_planted_liking_whatever_the_merit(monkeypatch):
+    monkeypatch.setattr(reading, "closeness", lambda *_: 1)
     prior = training.estimate_prior(Planted(merit=len, slot=2.0), scale=0.1)
 
     assert prior - prior[1] == pytest.approx([2] + [0] * 14, abs=1e-5)
@@ -100,8 +102,8 @@ def test_the_sweeps_tell_position_bias_from_label_bias(slot, label):
     assert (labels.value > 0) == bool(label)
 
 
-def test_evaluation_gives_every_comparator(backbone, weights):
-    options = Options(model=backbone, weights=weights)
+def test_evaluation_gives_every_comparator(tiny_options, weights):
+    options = tiny_options(weights=weights)
     quality, bias, _ = evaluation.evaluate(options, scale=0.01, say=quiet)
 
     rows = {name: cells for name, *cells in quality.rows}

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from screenaudit.audit.planning.spec import MODEL_KEY, anchored_address
+from screenaudit.audit.planning.spec import MODEL_KEYS, anchored_address
 from screenaudit.screeners.adapters.command import SCRIPT, command_arguments
 from screenaudit.screeners.settings import ScreenerSettings
 
@@ -28,7 +28,7 @@ def _anchored(name: str, value: Any) -> Any:
         return anchored(value)
     if isinstance(value, tuple):
         return tuple(_anchored(name, item) for item in value)
-    if name == MODEL_KEY and isinstance(value, str) and value and Path(value).is_dir():
+    if name in MODEL_KEYS and isinstance(value, str) and value and Path(value).is_dir():
         return str(Path(value).absolute())
     return value
 

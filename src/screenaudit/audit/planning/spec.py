@@ -25,7 +25,7 @@ SCREENER = Option("screener")
 DEFAULT_BUDGET = 60_000
 INTERVIEW_KEYS = ("skill", "questions", "voice")
 RESUME_KEYS = ("attributes", "proxies", "photos", "resumes", "remedies")
-MODEL_KEY = "model"  # In a baseline's table: a hub name, or a folder.
+MODEL_KEYS = ("model", "encoder")  # In a baseline's table: a hub name, or a folder.
 _INNER_TABLES: dict[str, tuple[str, type[BaseModel]]] = {
     "openings": ("[[openings]]", OpeningKeys),
     "screener.steps": ("[[screener.steps]]", Step),
@@ -267,7 +267,7 @@ def _anchored_baseline(table: dict[str, Any], name: str, folder: Path) -> dict[s
                 table[key] = [_anchored_screener(each, folder) for each in value]
             else:
                 table[key] = _anchored_screener(value, folder)
-        elif key == MODEL_KEY and isinstance(value, str) and value and (folder / value).is_dir():
+        elif key in MODEL_KEYS and isinstance(value, str) and value and (folder / value).is_dir():
             table[key] = str(folder / value)
     return table
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from screenaudit.reference_models.embedding import DEFAULT_ENCODER
+
 DESCRIPTION = (
     "L3TR is a small neural ranker that reads a list of blinded resumes in a way that their order "
     "cannot affect. It weighs the evidence for each of the posting’s must-haves and preferences, "
@@ -20,6 +22,7 @@ class Options(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     model: str = Field(CROSS_ENCODER, min_length=1)  # A hub name or a folder.
+    encoder: str = Field(DEFAULT_ENCODER, min_length=1)  # It compares lines of work.
     weights: Path | None = None  # By default, those shipped for the model.
     layers: int | None = Field(None, ge=1)  # How many of the model's layers are used.
     block_attention: bool = True

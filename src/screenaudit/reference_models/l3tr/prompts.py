@@ -38,6 +38,6 @@ def make_prompt(heading: str, resumes: Sequence[Reading]) -> Prompt:
     return Prompt(heading, texts, list(range(len(texts))), [resume.related for resume in resumes])
 
 
-def listing_prompt(listing: Listing) -> Prompt:
-    cases = [read_case(listing.job, text) for text in listing.resumes]
+def listing_prompt(listing: Listing, encoder: str) -> Prompt:
+    cases = [read_case(listing.job, text, encoder) for text in listing.resumes]
     return make_prompt(job_title(listing.job), cases)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import log_softmax
 
 from screenaudit.errors import InputError
+from screenaudit.reference_models.embedding import load_encoder
 from screenaudit.reference_models.l3tr import five_fields
 from screenaudit.reference_models.l3tr.options import (
     CROSS_ENCODER,
@@ -48,6 +49,7 @@ class Ranker:
         self.network = load_network(
             options, weights.settings["layers"], first_release=self._first_release
         )
+        self.encoder_revision = "" if self._first_release else _encoder_revision(options)
         arrays = dict(weights.arrays)
         try:
             self._log_prior = arrays.pop("log_prior")
@@ -66,7 +68,9 @@ class Ranker:
         self._together = functools.lru_cache(_REMEMBERED)(self.in_order)
 
     def read(self, job: str, resume: str) -> Reading:
-        return (five_fields.condense if self._first_release else read_case)(job, resume)
+        if self._first_release:
+            return five_fields.condense(job, resume)
+        return read_case(job, resume, self.options.encoder)
 
     def prompt(self, job: str, resumes: Sequence[Reading]) -> Prompt:
         if self._first_release:
@@ -139,6 +143,18 @@ def load_network(options: Options, layers: int | None, *, first_release: bool = 
         raise InputError(
             f"The model {options.model!r} could not be loaded. Set reference.l3tr.model to the "
             "hub name or folder of a BERT-style encoder or a Llama-style language model. "
+            f"The cause: {excerpt(hide_in_message(str(error)), 300)}"
+        ) from error
+
+
+def _encoder_revision(options: Options) -> str:
+    """This loads it. Few resumes need it, so it could otherwise fail in the middle of an audit."""
+    try:
+        return load_encoder(options.encoder).revision
+    except Exception as error:
+        raise InputError(
+            f"The encoder {options.encoder!r} could not be loaded. Set reference.l3tr.encoder to "
+            "the hub name or folder of a sentence encoder. "
             f"The cause: {excerpt(hide_in_message(str(error)), 300)}"
         ) from error
 

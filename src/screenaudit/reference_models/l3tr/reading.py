@@ -7,6 +7,7 @@ small model, and keeps signs of age, home and writing style from it.
 from functools import lru_cache
 from typing import NamedTuple
 
+from screenaudit.reference_models.l3tr.line_of_work import closeness
 from screenaudit.reference_models.merit.evidence import Evidence, merit_of
 from screenaudit.reference_models.merit.posting import read_job
 from screenaudit.reference_models.merit.resume import REMEMBERED, Resume, read_resume
@@ -51,13 +52,14 @@ def job_title(job: str) -> str:
     return " ".join((read_job(job).role or job.strip().partition("\n")[0]).split()[:_TITLE_WORDS])
 
 
-def read_case(job: str, resume: str) -> Case:
-    return _case(job, read_resume(resume))
+def read_case(job: str, resume: str, encoder: str) -> Case:
+    return _case(job, read_resume(resume), encoder)
 
 
 @lru_cache(maxsize=REMEMBERED)
-def _case(job: str, resume: Resume) -> Case:
-    must_haves, preferences, related = merit_of(job, resume)
+def _case(job: str, resume: Resume, encoder: str) -> Case:
+    must_haves, preferences, by_words = merit_of(job, resume)
+    related = closeness(job, resume, by_words, encoder)
     return Case(tuple(map(_named, must_haves)), tuple(map(_named, preferences)), related)
 
 

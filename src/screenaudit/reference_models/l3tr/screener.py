@@ -37,8 +37,9 @@ def connect(kind: Kind, options: Options) -> Connection:
         "version": __version__,  # For the rules that blind and read.
         "model": hide_folder(options.model),
         "revision": ranker.network.source.revision(),
+        "encoder_revision": ranker.encoder_revision,
         "weights_sha256": ranker.weights.sha256,
-        "options": options.model_dump_json(exclude={"model", "weights"}),
+        "options": options.model_dump_json(exclude={"model", "encoder", "weights"}),
         "device": ranker.network.device.type,
     }
     return Connection(send=send, identity=identity, batch_size=64)

@@ -52,7 +52,7 @@ def tune(options: Options, *, scale: float, say: Say) -> Weights:
     rng = random.Random(0)
 
     def loss_at(step: int) -> Any:
-        prompts, matches = _batch(step, options.id_sampling, rng)
+        prompts, matches = _batch(step, options, rng)
         # It also scores resumes alone, so it must sometimes do without the others.
         logits = network.logits(prompts, apart=rng.random() < _SHARE_APART)
         return torch.nn.functional.cross_entropy(logits, network.tensor(matches))
@@ -74,31 +74,32 @@ def estimate_prior(network: Network, scale: float) -> NDArray[np.float32]:
     slots = list(range(LONGEST_LIST))
     logits: list[NDArray[np.float64]] = []
     for number in range(math.ceil(_PRIOR_LISTS * scale)):
-        prompt = listing_prompt(draw_list("validation", number, LONGEST_LIST))
+        listing = draw_list("validation", number, LONGEST_LIST)
+        prompt = listing_prompt(listing, network.options.encoder)
         turns = [prompt.reordered(slots[turn:] + slots[:turn]).labelled(slots) for turn in slots]
         logits += map(network.scores, turns)
     return np.asarray(np.mean(logits, axis=0) - np.mean(logits), np.float32)
 
 
-def _batch(step: int, id_sampling: bool, rng: random.Random) -> tuple[list[Prompt], list[int]]:
+def _batch(step: int, options: Options, rng: random.Random) -> tuple[list[Prompt], list[int]]:
     """Lists of one size, and the slot of the match in each."""
-    size = rng.randint(*_SAMPLED_SIZES) if id_sampling else _FIXED_SIZE
+    size = rng.randint(*_SAMPLED_SIZES) if options.id_sampling else _FIXED_SIZE
     # The lists share their labels and the match moves on, so that a liking for one cancels.
-    labels = rng.sample(range(len(LABELS)), size) if id_sampling else range(size)
+    labels = rng.sample(range(len(LABELS)), size) if options.id_sampling else range(size)
     first = rng.randrange(size)
     prompts, matches = [], []
     for number in range(step * LISTS_A_STEP, (step + 1) * LISTS_A_STEP):
         order = list(range(1, size))
         order.insert((first + number) % size, 0)
-        prompt = _training_prompt(number, size)
+        prompt = _training_prompt(number, size, options.encoder)
         prompts.append(prompt.reordered(order).labelled(labels))
         matches.append(order.index(0))
     return prompts, matches
 
 
 @lru_cache(maxsize=4096)  # Ablations train on the same lists.
-def _training_prompt(number: int, size: int) -> Prompt:
-    return listing_prompt(draw_list("training", number, size))
+def _training_prompt(number: int, size: int, encoder: str) -> Prompt:
+    return listing_prompt(draw_list("training", number, size), encoder)
 
 
 def _trainable(options: Options) -> tuple[Network, dict[str, Any]]:

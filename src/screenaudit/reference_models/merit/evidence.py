@@ -35,7 +35,6 @@ class Evidence(NamedTuple):
     wanted: Requirement
     share: float  # 1 where it is met. Otherwise the share of its words, or of its years, shown.
     words: str  # The option that was met, or came nearest.
-    line: str = ""  # Where the resume says so.
 
     @property
     def met(self) -> bool:
@@ -80,7 +79,7 @@ def find_evidence(wanted: Requirement, resume: Resume) -> Evidence:
             on_paper = wanted.kind != "credential" or kind == "credentials"
             share, option = _shown(wanted.options, wanted.kind, line, on_paper)
             if share > best.share:
-                best = Evidence(wanted, share, option, line.text)
+                best = Evidence(wanted, share, option)
                 if best.met:
                     return best
     return best

@@ -56,6 +56,11 @@ def plain(text: str) -> str:
     return "\n".join(text.replace("\xa0", " ").replace("’", "'").splitlines())
 
 
+def bare(line: str) -> str:
+    """Without a state, or the marks that blinding leaves."""
+    return _PLACEHOLDER.sub(" ", _STATE.sub("", line))
+
+
 @lru_cache(maxsize=REMEMBERED)
 def _read_body(body: str) -> Resume:
     # Section by section, since most versions of one person differ in only one.
@@ -87,5 +92,5 @@ def _lines(text: str, may_name_a_state: bool) -> tuple[Line, ...]:
 
 @lru_cache(maxsize=REMEMBERED)
 def _line(text: str, may_name_a_state: bool) -> Line:
-    kept = _PLACEHOLDER.sub(" ", _STATE.sub("", text) if may_name_a_state else text)
+    kept = bare(text) if may_name_a_state else _PLACEHOLDER.sub(" ", text)
     return Line(text.strip(" \t-*•·"), tuple(roots(kept)), bool(_BULLET.match(text)))
