@@ -26,7 +26,7 @@ STRATEGIES = {
     "FAI": "fairness",
 }
 FEWEST_MATRICES = 3
-_LAYOUT = "docs/baselines/judge.md gives the layout of each file."
+_LAYOUT = "The model card linked from docs/baselines/judge.md gives the layout of each file."
 NOT_GIVEN = (
     f"The human judgments of {CREDIT}, do not come with screenaudit. To use them, name their "
     f"folder with judgments under [reference.judge]. {_LAYOUT}"
