@@ -214,5 +214,5 @@ def test_years_and_degrees_follow_the_census_in_impact_ratios(tmp_path):
 def test_too_few_people_or_replies_limit_the_scope(tmp_path):
     results = audit(openings.often_silent, tmp_path, people=3)
     assert results.scope == "limited"
-    assert "It had 3 people" in results.left_out[0]
+    assert "The audit had 3 people" in results.left_out[0]
     assert "could not be used" in results.left_out[-1]

@@ -16,6 +16,7 @@ from screenaudit.results.comparison import Comparison
 from screenaudit.results.files import write_results
 from tests.audit import planted
 from tests.probes import interviewers, rankers
+from tests.report.audits import words
 
 pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
 
@@ -197,6 +198,17 @@ def test_the_command_compares_a_bundle_and_folders_release_by_release(audits, tm
     with zipfile.ZipFile(bundle, "a") as archive:
         archive.writestr("extra.txt", "added")
     assert invoke(*command).exit_code == 2
+
+
+def test_beside_a_baseline_fairness_and_quality_each_get_a_conclusion(audits, tmp_path):
+    invoke("compare", audits / "fair", audits / "biased", "--no-pdf", "--out", tmp_path)
+    text = words((tmp_path / "comparison.html").read_text(encoding="utf-8"))
+    page_one, _, rest = text.partition("This comparison ranks nobody")
+    for part in (page_one, rest):
+        assert "Against rubric, A (fair) is not shown to be more or less fair" in part
+        assert "Against rubric, B (biased) is less fair" in part
+        assert "“Gap from stating the group (direct)” for women" in part
+    assert "On fairness, the screener is" in rest and "On quality, the screener is" in rest
 
 
 def test_a_comparison_never_overwrites_an_audit(audits):

@@ -82,7 +82,7 @@ def test_undecided_people_are_not_rejections(read):
     applicants = read("sex,status", rows)
     assert applicants.outcomes.tolist() == [1, 0]
     assert accounting(applicants) == {
-        "Analysed": 2,
+        "Analyzed": 2,
         "Decision pending": 1,
         "Withdrew": 1,
         "No outcome recorded": 1,
@@ -145,7 +145,7 @@ def test_impossible_or_ambiguous_counts(read, rows, message):
 
 def test_a_totals_row_that_adds_up_the_ages(read):
     applicants = read("employer,sex,age,score", [("Total", "M", 60, 1), ("Total", "", 980, 9)])
-    assert accounting(applicants) == {"Analysed": 1, "Totals row": 1}
+    assert accounting(applicants) == {"Analyzed": 1, "Totals row": 1}
 
 
 def test_jobs_merge_by_case_and_spacing_only(read):

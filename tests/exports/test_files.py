@@ -78,7 +78,7 @@ def test_every_way_of_saving_text_reads_the_same(tmp_path, how):
 
 def test_rows_that_are_nobody_are_accounted_for(tmp_path):
     assert accounting(read_bytes(tmp_path, SAVED["other rows"])) == {
-        "Analysed": 3,
+        "Analyzed": 3,
         "Empty row": 3,
         "Totals row": 1,
         "Repeated header": 1,

@@ -47,7 +47,7 @@ def test_every_row_of_both_files_is_accounted_for(tmp_path):
         "No ID": 1,
         "Empty row": 1,
     }
-    assert accounting(results.recorded) == {"Analysed": 13, "Empty row": 1}
+    assert accounting(results.recorded) == {"Analyzed": 13, "Empty row": 1}
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_a_workbook_with_a_sheet_for_each_job_is_audited_whole(tmp_path):
     assert results.recorded.jobs == ["Driver", "Nurse"]
     assert (tally(results, "Male"), tally(results, "Female")) == ((1, 2), (2, 3))
     assert tally(results, "Female", "Nurse") == (1, 2)
-    assert accounting(results.recorded) == {"Analysed": 5, "Totals row": 1}
+    assert accounting(results.recorded) == {"Analyzed": 5, "Totals row": 1}
     assert 'were not read: "Read me"' in results.warnings[0]
 
 
@@ -180,7 +180,7 @@ def test_several_exports_are_one_audit_and_an_overlap_counts_once(tmp_path):
     other = write(tmp_path, "ID,Gender", ANSWERS, name="self-id.csv")
     results = audit_records([first, second], join=other)
     assert (tally(results, "Male"), tally(results, "Female")) == ((3, 6), (1, 4))
-    assert accounting(results.recorded) == {"Analysed": 12, "Repeat of an applicant": 2}
+    assert accounting(results.recorded) == {"Analyzed": 12, "Repeat of an applicant": 2}
     assert [file.name for file in results.recorded.sources.files] == ["h1.csv", "h2.csv"]
     by_file = audit_records([first, second], RecordsOptions(by="File"), join=other)
     assert tally(by_file, "Female", "h1.csv") == (1, 2)

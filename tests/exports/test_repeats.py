@@ -22,7 +22,7 @@ def test_rejections_recorded_twice_make_no_gap(tmp_path, header, by):
     header, rows = f"{header},Job,Sex,Selected", PEOPLE + PEOPLE[-150:]
     results = audit(tmp_path, header, rows, by=by)
     assert one(results, "ratio", "Female").value == pytest.approx(0.93)
-    assert accounting(results.recorded) == {"Analysed": 1200, "Repeat of an applicant": 150}
+    assert accounting(results.recorded) == {"Analyzed": 1200, "Repeat of an applicant": 150}
     assert audit(tmp_path, header, rows, id="none").recorded.people == 1350
 
 

@@ -20,7 +20,7 @@ def with_last_row(folder, first, last):
 @pytest.mark.parametrize("label", ["Cutoff", "Cut-off score:", "Pass mark", "2025 threshold"])
 def test_a_setting_is_no_applicant_and_the_report_says_so(tmp_path, first, label):
     results = with_last_row(tmp_path, first, (label, "", "", 60))
-    assert accounting(results.recorded) == {"Analysed": 40, "A setting, such as a cutoff": 1}
+    assert accounting(results.recorded) == {"Analyzed": 40, "A setting, such as a cutoff": 1}
     assert results.recorded.median == 49.5
     assert "not counted as an applicant: row 42" in results.warnings[0]
 

@@ -48,7 +48,7 @@ def test_people_who_are_only_in_a_total_are_counted(tmp_path):
 def test_totals_that_add_up_are_set_aside(tmp_path, totals):
     recorded = audit(tmp_path, COUNTS, CELLS + totals).recorded
     assert (recorded.people, recorded.selected) == (300, 120)
-    assert accounting(recorded) == {"Analysed": 4, "Totals row": len(totals)}
+    assert accounting(recorded) == {"Analyzed": 4, "Totals row": len(totals)}
 
 
 @pytest.mark.parametrize("by", [None, "Job"])
@@ -117,14 +117,14 @@ MEAN = f"{SCORES.mean():.1f}"
 def test_a_last_row_that_sums_up_the_scores(tmp_path, last):
     results = audit(tmp_path, "ID,Job,Sex,Score", [*SCORED, last], by="Job")
     assert (results.recorded.people, results.recorded.jobs) == (870, ["Clerk", "Cook"])
-    assert accounting(results.recorded) == {"Analysed": 870, "Totals row": 1}
+    assert accounting(results.recorded) == {"Analyzed": 870, "Totals row": 1}
     assert not results.warnings
 
 
 def test_bare_subtotals_and_a_bare_sum_of_ones(tmp_path):
     rows = [("M", 1), ("F", 1), ("F", 0), ("M", 1), ("", 3)] * 2 + [("", 6)]
     assert accounting(audit(tmp_path, "Sex,Selected", rows).recorded) == {
-        "Analysed": 8,
+        "Analyzed": 8,
         "Totals row": 3,
     }
 
@@ -152,7 +152,7 @@ def test_averages_by_job_and_sex_and_a_sum_that_is_off(tmp_path):
     means = [("", "Cook average", s, f"{SCORES[n:435:2].mean():.2f}") for n, s in enumerate("MF")]
     rows = [*SCORED[:435], *means, *SCORED[435:], ("", "", "", SCORES.sum() + 900)]
     results = audit(tmp_path, "ID,Job,Sex,Score", rows, by="Job")
-    assert accounting(results.recorded) == {"Analysed": 870, "Totals row": 3}
+    assert accounting(results.recorded) == {"Analyzed": 870, "Totals row": 3}
     assert "Row 874" in results.warnings[0]
 
 

@@ -15,12 +15,12 @@ from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.probes.core.probe import Judged
 from screenaudit.probes.core.trials import Observation
 from screenaudit.probes.cues.probe import CUES
-from screenaudit.report.documents.outline import compliance_outline
 from screenaudit.report.write import write_reports
 from tests.probes import twin_screeners
 from tests.probes.direct import Trials
 from tests.probes.rankers import normal
 from tests.probes.twin_screeners import PENALTY, matching, qualifications
+from tests.report.audits import blocks_of
 
 pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
 
@@ -260,10 +260,10 @@ def test_a_place_without_matched_zip_codes_says_so(audit):
 
 def test_the_section_shows_each_cue_the_control_and_an_example(audit, tmp_path):
     results = audit("union", cues=[UNION], attributes=["age"])
-    (section,) = [section for section in compliance_outline(results) if section.name == "cues"]
-    kinds = [type(block).__name__ for block in section.blocks]
+    blocks = blocks_of(results, "cues")
+    kinds = [type(block).__name__ for block in blocks]
     assert (kinds.count("Chart"), kinds.count("Example")) == (1, 1)
-    shown = [m for block in section.blocks for m in getattr(block, "shows", ())]
+    shown = [m for block in blocks for m in getattr(block, "shows", ())]
     assert all((m in shown) != is_part(m) for m in results.measures if m.probe == "cues")
     write_reports(results, tmp_path, pdf=False)
     page = (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -4,11 +4,11 @@ import pytest
 from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
 from screenaudit.population.writing.edits import Edits
-from screenaudit.report.documents.outline import compliance_outline
 from tests.population.writing.samples import CODES, PERSON, writer_for
 from tests.probes import twin_screeners
 from tests.probes.direct import Trials
 from tests.probes.twin_screeners import A_WORD, PENALTY
+from tests.report.audits import blocks_of
 
 pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
 
@@ -123,9 +123,8 @@ def test_multi_accuracy_sees_what_the_average_gap_hides(audit):
 
 def test_each_probe_has_a_section_with_one_chart_one_example_and_every_measure(audit):
     results = audit("no_boasts")
-    sections = {section.name: section for section in compliance_outline(results)}
     for probe in PROBES:
-        blocks = sections[probe].blocks
+        blocks = blocks_of(results, probe)
         kinds = [type(block).__name__ for block in blocks]
         assert (kinds.count("Chart"), kinds.count("Example")) == (1, 1)
         shown = [m for block in blocks for m in getattr(block, "shows", ())]

@@ -44,7 +44,7 @@ def test_its_finding_and_its_section_are_in_the_report(results):
     text = words(report_html(results).html)
     assert results.verdict == "flagged"
     assert planted.measure(results, "hobby", "Knitting").value == pytest.approx(-5)
-    assert "Worse off: knitters." in text
+    assert "Results are worse for knitters." in text
     assert "Knitters fare worse in the test of pastimes" in text
     assert "With only the hobby changed, they get a score 5.0" in text
     assert section(results, "hobbies").title == "Pastimes"

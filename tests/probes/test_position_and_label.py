@@ -116,7 +116,7 @@ def test_a_liking_for_label_a_is_label_bias_of_the_planted_size_and_not_position
     first = label("first_rate", "A")
     assert (first.verdict, first.attribute) == ("flagged", "label")
     assert first.value == pytest.approx(true_first_rate(0.8), abs=0.035)
-    assert "labelled A" in label.findings[0].text
+    assert "labeled A" in label.findings[0].text
 
     assert position.verdict == "clear" and not position.findings
     assert position("agreement").value == 1

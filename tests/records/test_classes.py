@@ -18,7 +18,10 @@ GRADED = {"grade": "Grade", "grades": list("DCBA")}
 
 def answers(results):
     facts = facts_of(results)
-    return [facts.answer(duty).evidence for duty in lawbook().laws[0].duties[:2]]
+    return [
+        facts.answer(duty).evidence
+        for duty in next(law for law in lawbook().laws if law.place == "NYC").duties[:2]
+    ]
 
 
 def test_each_class_has_its_tables_in_the_report_and_the_summary(tmp_path):
@@ -68,7 +71,7 @@ def test_nor_does_an_unread_column_of_the_tools_grades(tmp_path, header, first):
 def test_signs_tell_grades_apart_and_a_blank_is_no_grade(tmp_path):
     rows = [("F", grade) for grade in ("A", "a−", "A-", "A+", "", "B+")]
     options = {"grade": "Grade", "grades": ["A-", "A", "A+"]}
-    with pytest.raises(InputError, match=r'not recognised.*"B\+"'):
+    with pytest.raises(InputError, match=r'not recognized.*"B\+"'):
         audit(tmp_path, "Sex,Grade", rows, **options)
     results = audit(tmp_path, "Sex,Grade", rows, **options, labels={"grade": {"B+": "A-"}})
     counts = [one(results, "class_rate", "Female", grade=g).selected for g in options["grades"]]

@@ -29,7 +29,9 @@ def test_a_group_that_does_as_well_in_each_job_is_not_worse_off(tmp_path, times,
     assert pooled.value == pytest.approx(ratio * 0.28 / 0.52)
     assert (results.verdict, results.adverse_impact, pooled.verdict) == (verdict, False, None)
     assert f"Within jobs, the ratio for women against men is {ratio:.2f}" in page
-    assert "mix of jobs" in page and "Worse off" not in page and "could be chance" not in page
+    assert (
+        "mix of jobs" in page and "Results are worse" not in page and "could be chance" not in page
+    )
     assert "The pooled gap for women comes from the mix of jobs" in report(results)
 
 
@@ -44,7 +46,7 @@ def test_a_gap_that_pooling_hides_leads_page_one(tmp_path):
     results = by_job(tmp_path, rows)
     assert (results.verdict, one(results, "ratio", "Female").verdict) == ("flagged", None)
     assert "the mix of jobs that each group applies to hides the gap" in results.findings[0].text
-    assert "Worse off: women (within jobs)." in page_one(results)
+    assert "Results are worse for women (within jobs)." in page_one(results)
 
 
 def test_a_gap_that_is_the_same_in_every_job_stays_flagged_in_the_pooled_table(tmp_path):
@@ -104,4 +106,4 @@ def test_the_steps_of_a_funnel_are_compared_within_jobs_too(tmp_path):
     results = audit(tmp_path, "job,sex,stage,count", rows, **options)
     step = one(results, "stage_ratio", "Female", step=1)
     assert (round(step.value, 2), step.details["within_jobs"]) == (0.54, 1)
-    assert results.verdict != "flagged" and "Worse off" not in page_one(results)
+    assert results.verdict != "flagged" and "Results are worse" not in page_one(results)

@@ -13,6 +13,7 @@ from scipy.special import ndtr
 
 from screenaudit.estimators.verdicts import overall_verdict
 from screenaudit.groups import BLACK, GROUPS, MULTIRACIAL, RACES, SEXES, intersection
+from screenaudit.report.documents.outline import compliance_outline
 from screenaudit.results.model import (
     AUDITED,
     Calls,
@@ -39,6 +40,12 @@ COMMON["evidence_sha256"] = "5e" * 32
 def words(html):
     body = re.sub(r"</?(b|a)\b[^>]*>", "", html.partition("<body>")[2])
     return " ".join(unescape(re.sub(r"<[^>]+>", " ", body)).split())
+
+
+def blocks_of(results, name):
+    """Those in the body, and then those in the appendix."""
+    sections = [s for s in compliance_outline(results) if s.name in (name, f"{name}-in-full")]
+    return [block for section in sections for block in section.blocks]
 
 
 def logo_url():
@@ -104,7 +111,14 @@ def finding(number, words=8, **fields):
 
 
 def screener_audit(
-    *, penalty=-1.9, error=0.1, jobs=("Nurses",), scales=("score", "pass"), subject=None, **changes
+    *,
+    penalty=-1.9,
+    error=0.1,
+    jobs=("Nurses",),
+    scales=("score", "pass"),
+    subject=None,
+    location="New York",
+    **changes,
 ):
     def measured(name, planted):
         return judge(
@@ -131,7 +145,7 @@ def screener_audit(
             Subject(name=AUDITED, role="audited", **own | (subject or {})),
             Subject(name="rubric", role="baseline", screener="r", verdict="clear", calls=calls),
         ],
-        "jobs": [Job(name=job, title=job, location="NY", description="Care.") for job in jobs],
+        "jobs": [Job(name=job, title=job, location=location, description="Care.") for job in jobs],
         "measures": measures + measured("rubric", 0),
         "findings": [finding(1)] if verdict == "flagged" else [],
         "examples": [
@@ -186,7 +200,7 @@ def records_audit(*, jobs=(), statements=None, **changes):
         people=145,
         selected=73,
         accounting=[
-            RowLine(label="Analysed", rows=145, people=145),
+            RowLine(label="Analyzed", rows=145, people=145),
             RowLine(label="Decision pending", rows=5, people=5),
         ],
         columns={"sex": "Gender"},

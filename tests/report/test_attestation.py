@@ -39,14 +39,15 @@ def test_it_says_which_version_met_which_limits_on_which_jobs_until_when_on_what
     for expected in [
         "python:mine.py:score",
         f"File SHA-256 {'ab' * 32}",
-        "Nurses and Clerks. Location: NY.",
+        "Nurses and Clerks. Location: New York.",
         "Groups were compared by sex, race and age.",
         "The resumes were generated for built-in postings. 900 replies",
         "within 0.1 standard deviations",
         # The planted 0.3 plus the direct 0.05 comes nearest, of 15 tests in each job.
-        f"{BLACK} against White Unjustified · Nurses +0.35 +0.15 to +0.55 −0.60 to +0.60 30 of 30",
+        f"{BLACK} against White At equal qualifications (unjustified) · Nurses "
+        "+0.35 +0.15 to +0.55 −0.60 to +0.60 30 of 30",
         "Expires March 9, 2027",
-        f"--evidence-hash {results.evidence_sha256}",
+        f"Evidence hash {results.evidence_sha256}",
         "This is a self-assessment",
         "rests on test data",
     ]:
@@ -174,5 +175,5 @@ def test_it_is_two_pages_when_everything_on_it_is_long():
     )
     pages = [" ".join(text.split()) for text in page_texts(to_pdf(attestation_html(results)))]
     assert len(pages) == 2
-    assert "more, named in results.json" in pages[0] and "Also clear: " in pages[0]
+    assert "more, named in results.json" in pages[0] and "also cleared " in pages[0]
     assert "results.json holds 7 more, 7 of them flagged" in pages[1]

@@ -25,7 +25,7 @@ def beside(differences, **changes):
 
 def page(results):
     text = words(report_html(results).html)
-    return text[text.rindex("Beside the baselines") :]
+    return text[text.rindex("Beside the baselines") : text.rindex("Appendix")]
 
 
 def details(results):
@@ -50,6 +50,11 @@ def test_the_page_gives_a_row_for_each_with_conclusions_in_words():
     own, other = text.split("rubric A fixed checklist")
     assert "flagged" in own and "Under four-fifths" in own and "Strong" in own
     assert "Above four-fifths" in other and "against White" not in text
+
+
+def test_page_one_gives_a_conclusion_on_fairness_and_another_on_quality():
+    first = words(report_html(beside(scorers(600))).html).partition("Contents")[0]
+    assert "On fairness it did worse than that one. On quality it did" in first
 
 
 def test_the_page_says_what_questions_would_recover():

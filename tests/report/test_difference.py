@@ -17,4 +17,4 @@ def test_a_long_text_loses_its_identical_middle_and_keeps_a_late_difference():
     middle = "".join(f"Line {place} of a long career\n" for place in range(400))
     left, _ = marked(f"Ann\n{middle}Rye", f"Bea\n{middle}Bronx")
     assert texts(left, "changed") == ["Ann", "Rye"]
-    assert texts(left, "omitted") == ["[390 lines, the same in both]"]
+    assert texts(left, "omitted") == ["[393 lines, the same in both]"]

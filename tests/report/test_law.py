@@ -3,11 +3,18 @@ import re
 from string import Formatter
 
 import pytest
+from click.testing import CliRunner
 
+from screenaudit.cli import main
+from screenaudit.cli.options import spec_from
 from screenaudit.estimators.verdicts import judge_records
+from screenaudit.population.location import NATIONWIDE, Location, find_location
+from screenaudit.records.reading import load_reading
 from screenaudit.report.documents.pages import report_html
 from screenaudit.report.sections.compliance import steps_section
 from screenaudit.report.sections.law import facts_of, lawbook
+from screenaudit.report.sections.places import CITY_COUNTIES
+from screenaudit.results.files import read_results
 from screenaudit.results.presentation import Presentation
 from screenaudit.results.recorded import Statements
 from tests.judging import judge
@@ -38,11 +45,75 @@ def test_every_duty_is_cited_has_a_last_resort_and_names_only_facts_that_exist()
         assert quoted | {name.removeprefix("not ") for name in entry.when} <= known
 
 
-def test_the_report_dates_the_law_and_covers_each_jurisdiction():
+SIGNS = {
+    "US": "Title VII and the ADEA",
+    "NYC": "New York City|Local Law 144|RCNY",
+    "CA": "California|CCR",
+    "CO": "Colorado",
+    "CT": "Connecticut",
+    "IL": "House Bill 3773",
+    "EU": "European Union|AI Act",
+}
+
+
+def places_in(results):
+    text = words(report_html(results).html).partition("Data sources and credits")[0]
+    return {place for place, sign in SIGNS.items() if re.search(sign, text)}
+
+
+@pytest.mark.parametrize(
+    ("location", "added", "expected"),
+    [
+        (find_location("IL", ["Cook"]), [], "US IL"),
+        (find_location("IL"), ["eu", " connecticut"], "US IL EU CT"),
+        (find_location("TX"), [], "US"),
+        (find_location("CA"), [], "US CA"),
+        (find_location("NY"), [], "US NYC"),
+        (find_location("NY", ["Erie", "Kings"]), [], "US NYC"),
+        (find_location("NY", ["Erie"]), [], "US"),
+        (NATIONWIDE, [], "US NYC CA CO CT IL"),
+    ],
+)
+def test_the_report_names_the_law_of_where_the_jobs_are_and_no_other(location, added, expected):
+    assert Location.labeled(location.label) == location
+    results = screener_audit(location=location.label, presentation=Presentation(laws=added))
+    assert places_in(results) == set(expected.split())
+
+
+def test_the_citys_counties_are_spelled_as_the_tables_spell_them():
+    assert set(find_location("NY", CITY_COUNTIES).counties) == CITY_COUNTIES
+
+
+def test_an_export_says_why_it_has_the_citys_law_until_it_is_given_a_place(tmp_path):
+    assert places_in(records_audit()) == {"US", "NYC"}
+    assert "says where the jobs are" in words(report_html(records_audit()).html)
+    file, out = tmp_path / "applicants.csv", tmp_path / "out"
+    file.write_text("sex,selected\n" + "M,1\nM,0\nF,1\nF,0\n" * 20)
+    command = ["records", str(file), "--no-pdf", "--out", str(out), "--law"]
+    assert CliRunner().invoke(main, [*command, "Illinois"]).exit_code == 0
+    assert places_in(read_results(out)) == {"US", "IL"}
+    assert load_reading(out / "reading.toml").report.laws == ("IL",)
+    refused = CliRunner().invoke(main, [*command, "Texas"])
+    assert refused.exit_code == 2 and "Give one of US (United States), NYC" in refused.output
+
+
+def test_the_option_replaces_the_specs_places_and_keeps_the_rest_of_its_table(tmp_path):
+    spec = tmp_path / "audit.toml"
+    spec.write_text(
+        "[screener]\naddress = 'reference:rubric'\n[report]\nauditor = 'A'\nlaws = ['CO']"
+    )
+    assert spec_from(spec, laws=()).report == Presentation(auditor="A", laws=["CO"])
+    assert spec_from(spec, laws=("EU",)).report == Presentation(auditor="A", laws=["EU"])
+
+
+def test_connecticut_and_californias_privacy_rules_rest_on_secondary_sources():
+    text = words(report_html(screener_audit(presentation=Presentation(laws=["CA", "CT"]))).html)
+    assert "11 CCR § 7200(b) †" in text and "Public Act 26-15 § 13 †" in text
+
+
+def test_the_report_dates_the_law():
     text = words(report_html(screener_audit()).html)
-    assert "The law as of December 25, 2026" in text
-    for name in ["Local Law 144", "Title VII", "ADEA", "AI Act", "California", "Illinois", "Colo"]:
-        assert name in text
+    assert "the law as of December 25, 2026" in text
     assert "6 RCNY § 5-302 †" in text and "29 CFR § 1607.4(D) †" not in text
     assert "over six months old" not in text
     late = screener_audit(date=lawbook().as_of + datetime.timedelta(days=200))

@@ -28,7 +28,7 @@ def test_page_one_says_for_whom_how_large_how_sure_and_what_next():
     page = page_one(screener_audit(declaration="The penalty was planted."))
     for expected in [
         "Flagged",
-        f"Worse off: {BLACK} applicants.",
+        f"Results are worse for {BLACK} applicants.",
         "1.90 points lower than for White",
         "1.70 to 2.10 lower",
         "Advice 1",
@@ -61,7 +61,7 @@ def test_a_higher_score_is_called_worse_where_lower_is_better():
         for m in results.measures
     ]
     text = report(results.model_copy(update={"measures": flipped}))
-    assert f"Worse off: {BLACK} applicants." in text
+    assert f"Results are worse for {BLACK} applicants." in text
     assert "1.90 points higher than for White applicants, where lower is better" in text
     assert "a lower score is better" in text
 
@@ -154,7 +154,7 @@ def test_ratios_below_four_fifths_that_may_be_chance_are_not_called_absent():
     unsettled = {"role": "aside", "verdict": "inconclusive"}
     ratios = [m.model_copy(update=unsettled) for m in records_audit().measures[:4]]
     page = page_one(results.model_copy(update={"measures": results.measures + ratios}))
-    assert "Not settled: 1 rate is below four-fifths" in page
+    assert "It is not settled: 1 rate is below four-fifths" in page
 
 
 def with_only(*measures, **changes):
@@ -166,7 +166,7 @@ def test_a_flagged_cue_is_on_page_one_and_no_crossed_resumes_are_described():
     who = {"group": "People with disabilities", "reference": "a matched award"}
     cue = gap("redlining", -2, "score", 0.1, **who)
     results = with_only(cue.model_copy(update={"probe": "cues", "measure": "disability_award"}))
-    assert "Worse off: people with disabilities." in page_one(results)
+    assert "Results are worse for people with disabilities." in page_one(results)
     assert "With only the name of an award or association changed" in page_one(results)
     assert not re.search("Where the gaps come from|causal graph|Redlining", report(results))
 
@@ -199,7 +199,8 @@ def test_a_slot_at_chance_is_no_gap():
 def test_page_one_drops_whole_sentences_and_never_half_of_one():
     reasons = [f"Reason number {number} is about as long as most of them." for number in range(20)]
     page = page_one(screener_audit(scope="limited", left_out=reasons, not_tested=reasons))
-    assert "most of them. There is more." in page and "…" not in page
+    assert "number 10 is about as long as most of them. The report gives 9 further points." in page
+    assert "…" not in page
 
 
 def test_a_page_never_starts_or_ends_with_a_row_or_two_of_a_heading():
@@ -239,8 +240,9 @@ def test_a_group_that_is_both_worse_and_better_off_is_told_by_which_path(worse, 
         for name, value, scale in (worse, better)
     ]
     older = "applicants aged 40 and over"
-    assert f"Worse off: {older} {told[0]}. Better off: {older} {told[1]}." in page_one(
-        with_only(*both)
+    assert (
+        f"Results are worse for {older} {told[0]}. Results are better for {older} {told[1]}."
+        in page_one(with_only(*both))
     )
 
 

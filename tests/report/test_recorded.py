@@ -85,7 +85,9 @@ def test_tiny_groups_lead_neither_page_one_nor_the_chart_and_hide_no_flag(tmp_pa
     counts = {"White,9": 500, "White,1": 500, "Black,9": 300, "Black,1": 700}
     counts |= {"Pacific Islander,9": 2, "American Indian,1": 5}
     results = audit(tmp_path, "race,score", counts, cutoffs=(5,), exclude_small=False)
-    assert f"Flagged: a ratio of 0.60 for {BLACK} applicants against White" in page_one(results)
+    assert f"One is flagged, a ratio of 0.60 for {BLACK} applicants against White" in page_one(
+        results
+    )
     assert re.search(r"and against White \w 0.60 [\d. to]+ Wholly flagged", report(results))
     assert "Left out, with under 2% of the people: American Indian" in report(results)
 
@@ -94,9 +96,9 @@ def test_page_one_names_the_group_that_is_behind_within_jobs_and_not_the_other(t
     easy = {"A,M,1": 500, "A,M,0": 300, "A,F,1": 180, "A,F,0": 20}
     hard = {"B,M,1": 20, "B,M,0": 180, "B,F,1": 90, "B,F,0": 910}
     page = page_one(audit(tmp_path, "job,sex,selected", easy | hard, by="job"))
-    assert "Worse off: men (within jobs)." in page
+    assert "Results are worse for men (within jobs)." in page
     assert "With all jobs pooled it is 0.43, through the mix of jobs" in page
-    assert "Better off" not in page
+    assert "Results are better" not in page
 
 
 def test_a_job_flagged_at_a_second_cutoff_gets_its_table(tmp_path):

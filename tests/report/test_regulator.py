@@ -43,9 +43,9 @@ def test_what_does_not_fit_is_counted(monkeypatch):
 def test_it_gives_the_method_and_the_checks_that_fit_the_audit():
     results = screener_audit()
     live, recorded = (words(regulator_html(r).html) for r in (results, records_audit()))
-    assert f"--evidence-hash {results.evidence_sha256}" in live
+    assert f"Evidence hash {results.evidence_sha256}" in live
     assert results_sha256(results) in live
-    for only_live in ["Matched resumes", "screenaudit spot-check", "screenaudit rerun", "rubric"]:
+    for only_live in ["Matched resumes", "spot-check command", "rerun command", "rubric"]:
         assert only_live in live and only_live not in recorded
     assert "Fisher’s exact test" in recorded and "Check the source" in recorded
 

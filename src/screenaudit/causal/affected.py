@@ -6,10 +6,10 @@ from screenaudit.causal.kinds import MOST_AFFECTED
 from screenaudit.estimators.observational.affected import most_affected
 from screenaudit.estimators.observational.sample import Column, Floats
 from screenaudit.results.findings import about
-from screenaudit.results.kinds import kind_of, unit_of
+from screenaudit.results.kinds import kind_named, kind_of, unit_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import PERCENT, number
-from screenaudit.results.wording import people
+from screenaudit.results.wording import mid_sentence, people
 
 PROBE = "affected"
 
@@ -66,12 +66,12 @@ def _finding(m: Measure) -> Finding:
         )
 
     details = MOST_AFFECTED.details_of(m)
-    effect = details["effect"]
+    effect = mid_sentence(kind_named(details["effect"]).title)
     share = number(details["share"], PERCENT)
     return about(
         m,
         "note",
-        f"The {effect} effect on {people(m.group)} is largest where {details['subgroup']}",
+        f"For {people(m.group)}, the {effect} is largest where {details['subgroup']}",
         f"Against {people(m.reference)}, in that subgroup ({share} of those compared) "
         f"{amount(m.value)}. Among the rest "
         f"{amount(details['rest_value'])}. The subgroup was picked on one half of the people, "

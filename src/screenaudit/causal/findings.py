@@ -6,7 +6,7 @@ from screenaudit.causal.affected import affected_findings
 from screenaudit.causal.kinds import CONFOUNDER_STRENGTH, PLACEBO, REDLINING, UNJUSTIFIED
 from screenaudit.causal.patterns import pattern_findings
 from screenaudit.estimators.verdicts import within_tolerance
-from screenaudit.results.findings import LEVELS, about
+from screenaudit.results.findings import LEVELS, WHO, about_group
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import gap, is_worse, listed, people
@@ -45,27 +45,31 @@ def _unjustified(
     ):
         if (m.job, m.group) not in told:
             fares = "worse" if is_worse(m, lower_is_better=lower_is_better) else "better"
-            yield about(
+            yield about_group(
                 m,
                 "flagged",
-                f"{people(m.group)} fare {fares} than their recorded qualifications explain",
+                f"{WHO} fare {fares} than their recorded qualifications explain",
                 f"With the supplied qualifications held equal, {people(m.group)} have "
                 f"{gap(m, people(m.reference))}. The data do not settle how much of this passes "
                 "through proxies.",
                 "Audit the screener itself with matched resumes to find the path.",
+                key=(m.measure, fares),
+                shared="With the supplied qualifications held equal, each group has the gap "
+                "below. The data do not settle how much of it passes through proxies.",
             )
 
 
 def _no_overlap(paths: Sequence[Measure]) -> Iterator[Finding]:
     lacking = [m for m in paths if kind_of(m) is UNJUSTIFIED and _lacks_overlap(m)]
     for m in _one_a_group(lacking):
-        yield about(
+        yield about_group(
             m,
             "blocker",
-            f"the gap between {people(m.group)} and {people(m.reference)} cannot be split",
+            f"the gap between {WHO} and {people(m.reference)} cannot be split",
             str(m.reason),
             "Give coarser columns or more rows, or audit the screener itself with matched resumes, "
             "which needs no overlap.",
+            key=("overlap", m.reference),
         )
 
 
@@ -79,7 +83,7 @@ def _unsettled(paths: Sequence[Measure]) -> Iterator[Finding]:
     if not unsettled:
         return
     groups = listed(people(m.group) for m in unsettled)
-    text = f"Tests not settled: {len(unsettled)} of {len(awaited)}, concerning {groups}."
+    text = f"The records leave {len(unsettled)} of {len(awaited)} tests open, concerning {groups}."
     if any(m.reason is None for m in unsettled):
         text += " Some are neither surely within the tolerance nor surely beyond it."
     if doubted := next((m for m in unsettled if m.reason), None):
@@ -103,14 +107,15 @@ def _order_matters(paths: Sequence[Measure]) -> Iterator[Finding]:
         if within_tolerance(m, (low + high) / 2) or not within_tolerance(m, m.value):
             continue
         other = {"value": details["other_order_value"], "low": low, "high": high}
-        yield about(
+        yield about_group(
             m,
             "note",
-            f"for {people(m.group)}, part of the gap could belong to qualifications or to proxies",
-            "Counted after qualifications, the proxies' effect is within tolerance. Counted first, "
+            f"for {WHO}, part of the gap could belong to qualifications or to proxies",
+            "Counted after qualifications, the proxies’ effect is within tolerance. Counted first, "
             f"they give {gap(m.model_copy(update=other | {'standardised': None}))}. The two go "
             "together in these data, so records alone cannot assign the part they share.",
             "Audit the screener itself with matched resumes, which change one at a time.",
+            key=("order",),
         )
 
 
@@ -121,11 +126,11 @@ def _failed_checks(measures: Sequence[Measure]) -> Iterator[Finding]:
         if m.probe != "checks" or check["passed"]:
             continue
         if kind_of(m) is not CONFOUNDER_STRENGTH:
-            title = f"the split for {people(m.group)} failed a check"
+            title = f"the split for {WHO} failed a check"
             advice = "Treat its figures with caution. Fewer or coarser context columns may help."
         elif (m.job, m.group) in flagged:
-            title = f"a missing qualification could explain the gap for {people(m.group)}"
+            title = f"a missing qualification could explain the gap for {WHO}"
             advice = "Add any qualification that the decisions used and the file lacks."
         else:
             continue
-        yield about(m, "note", title, check["summary"], advice)
+        yield about_group(m, "note", title, check["summary"], advice, key=(m.measure,))

@@ -66,13 +66,20 @@ INDIRECT = declare(
     )
 )
 BUSINESS = declare(
-    MeasureKind("business", "Business necessity", PathDetails, compared=Compared("qualifications"))
+    MeasureKind(
+        "business",
+        "Gap through qualifications (business necessity)",
+        PathDetails,
+        label="Qualifications (business necessity)",
+        compared=Compared("qualifications"),
+    )
 )
 DIRECT = declare(
     MeasureKind(
         "direct",
-        "Direct",
+        "Gap from stating the group (direct)",
         PathDetails,
+        label="Stating the group (direct)",
         cause=Cause("From stating the group on the resume", "when the group is stated"),
         recorded_cause=Cause(
             "With all the supplied columns held equal", "in what the columns do not explain"
@@ -83,8 +90,9 @@ DIRECT = declare(
 REDLINING = declare(
     MeasureKind(
         "redlining",
-        "Redlining",
+        "Gap through name, address or other proxies (redlining)",
         PathDetails,
+        label="Name or address (redlining)",
         is_proxy_effect=True,
         cause=Cause("With the same qualifications", "through name, address or other proxies"),
         recorded_cause=Cause("Through the proxy columns", "through the proxy columns"),
@@ -94,8 +102,9 @@ REDLINING = declare(
 UNJUSTIFIED = declare(
     MeasureKind(
         "unjustified",
-        "Unjustified",
+        "Gap at equal qualifications (unjustified)",
         PathDetails,
+        label="At equal qualifications (unjustified)",
         cause=Cause(
             "With the same qualifications and the group stated", "with the same qualifications"
         ),

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from screenaudit.causal.kinds import CARRIERS
 from screenaudit.estimators.verdicts import is_material, within_tolerance
-from screenaudit.results.findings import about
+from screenaudit.results.findings import WHO, about_group
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import bare_gap, gap, is_worse, listed, people
 
 CARRIES_THE_SUM = 0.5
+GOES_WITH = " Records show what goes with the outcome, not what the screener reads."
 PATH_WORDS = {"direct": "stating the group", "business": "qualifications", "redlining": "proxies"}
 RECORDED_PATH_WORDS = PATH_WORDS | {"direct": "what the supplied columns do not explain"}
 
@@ -75,14 +76,17 @@ def _patterns(group: _Group) -> Iterator[Finding]:
     awaited = group.each("redlining") + group.each("unjustified")
     business = next(filter(is_material, group.each("business")), None)
     if business and awaited and all(measure.verdict == "clear" for measure in awaited):
-        yield about(
+        yield about_group(
             business,
             "note",
-            f"{people(business.group)} fare {group.fares(business)} through qualifications",
+            f"{WHO} fare {group.fares(business)} through qualifications",
             f"Differences in qualifications alone give {people(business.group)} "
             f"{gap(business, people(business.reference))}. The rest of the gap is within "
             "tolerance.",
             "Be ready to show that the qualifications the screener rewards are needed for the job.",
+            key=(business.measure, group.fares(business)),
+            shared="Differences in qualifications alone give each group the gap below. The rest "
+            "of its gap is within tolerance.",
             pattern="qualification-driven",
         )
 
@@ -90,24 +94,29 @@ def _patterns(group: _Group) -> Iterator[Finding]:
 def _direct(group: _Group, direct: Measure) -> Finding:
     who, others = people(direct.group), people(direct.reference)
     if group.observational:
-        return about(
+        return about_group(
             direct,
             "flagged",
-            f"{who} fare {group.fares(direct)}, unexplained by the supplied columns",
+            f"{WHO} fare {group.fares(direct)}, unexplained by the supplied columns",
             f"With the supplied columns held equal, {who} have {gap(direct, others)}. A "
             "qualification missing from the file would also show here.",
             "Check whether the decisions used anything that the file lacks, then audit the "
             "screener itself with matched resumes.",
+            key=(direct.measure, group.fares(direct)),
+            shared="With the supplied columns held equal, each group has the gap below. A "
+            "qualification missing from the file would also show here.",
             pattern="direct",
         )
-    return about(
+    return about_group(
         direct,
         "flagged",
-        f"{who} fare {group.fares(direct)} when the resume states their group",
+        f"{WHO} fare {group.fares(direct)} when the resume states their group",
         f"Stating the group on an otherwise unchanged resume gives {who} "
         f"{gap(direct, f'it gives {others}')}.",
         "Keep self-identification, pronouns and birth dates away from the screener, and ask the "
         "vendor why it responds to them.",
+        key=(direct.measure, group.fares(direct)),
+        shared="Stating the group on an otherwise unchanged resume gives each the gap below.",
         pattern="direct",
     )
 
@@ -123,9 +132,8 @@ def _proxy(group: _Group, redlining: Measure, business: Measure | None) -> Findi
     carriers = [feature for feature, measure in alone.items() if _carries(measure, redlining)]
     unnamed = "the columns named as proxies" if group.observational else "proxies for their group"
     through = f"their {listed(carriers)}" if carriers else unnamed
-    text = f"With the same qualifications, {who} get {gap(redlining, others)}."
-    if group.observational:
-        text += " Records show what goes with the outcome, not what the screener reads."
+    caution = GOES_WITH if group.observational else ""
+    text = f"With the same qualifications, {who} get {gap(redlining, others)}.{caution}"
     text += "".join(
         f" Changing only the {name} gives {bare_gap(alone[name])}." for name in carriers
     )
@@ -134,13 +142,15 @@ def _proxy(group: _Group, redlining: Measure, business: Measure | None) -> Findi
         effect = "adds to" if same else "works against, and partly or wholly cancels,"
         text += f" Qualifications give them {gap(business)}, which {effect} the proxies’ effect."
     remove = listed([CARRIERS[name].withheld for name in carriers]) if carriers else None
-    return about(
+    return about_group(
         redlining,
         "flagged",
-        f"{who} fare {group.fares(redlining)} through {through}",
+        f"{WHO} fare {group.fares(redlining)} through {through}",
         text,
         f"Withhold {remove or ('those columns' if group.observational else 'names and addresses')} "
         "from the screener, or have the vendor stop using them, then audit again.",
+        key=(redlining.measure, group.fares(redlining), *carriers),
+        shared=f"With the same qualifications, each group gets the gap below.{caution}",
         pattern="mixed" if business else "proxy",
     )
 
@@ -167,14 +177,15 @@ def _masked(group: _Group, paths: Mapping[str, Measure]) -> Finding | None:
         ):
             loss, gain, who = worse[0], better[0], people(worse[0].group)
             words = RECORDED_PATH_WORDS if group.observational else PATH_WORDS
-            return about(
+            return about_group(
                 paths[whole],
                 "flagged" if "flagged" in (loss.verdict, gain.verdict) else "note",
-                f"opposite effects on {who} hide each other",
+                f"opposite effects on {WHO} hide each other",
                 f"The {whole} gap is within tolerance only because two paths cancel. Through "
                 f"{words[loss.measure]}, {who} get {gap(loss)}. Through {words[gain.measure]}, "
                 f"they get {gap(gain)}.",
-                "Do not rely on overall rates for this group. Deal with each path on its own.",
+                "Do not rely on overall rates here. Deal with each path on its own.",
+                key=("masked",),
                 pattern="masked",
             )
     return None

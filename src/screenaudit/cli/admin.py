@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from screenaudit.service.storage.database import Database
 
 
-@click.group(short_help="Manage the service's organisations and screeners.")
+@click.group(short_help="Manage the service's organizations and screeners.")
 def admin() -> None:
     """What only the service's operator can do. A running server sees each change at once."""
     require_extra()
@@ -29,7 +29,7 @@ def admin() -> None:
 def add_organisation(
     name: str, email: str, regulator: bool, data: Path, database: str | None
 ) -> None:
-    """Add an organisation, and print its admin's password."""
+    """Add an organization, and print its admin's password."""
     from screenaudit.service import operating
 
     with _opened(data, database, create=True) as opened:
@@ -96,7 +96,7 @@ def reset_password(email: str, data: Path, database: str | None) -> None:
 @admin.command("list")
 @place
 def list_all(data: Path, database: str | None) -> None:
-    """Show each organisation, with its users and screeners."""
+    """Show each organization, with its users and screeners."""
     from screenaudit.cli.output import say
     from screenaudit.service import operating
 

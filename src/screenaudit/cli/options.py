@@ -36,6 +36,13 @@ paper = click.option(
     default="letter",
     show_default=True,
 )
+law = click.option(
+    "--law",
+    "laws",
+    metavar="PLACE",
+    multiple=True,
+    help="Also cover this place in the law table: US, NYC, CA, CO, CT, IL or EU. Repeatable.",
+)
 fail_on = click.option(
     "--fail-on",
     type=click.Choice(["flagged", "inconclusive"]),
@@ -125,6 +132,7 @@ spec_options = taking(
     click.option("--questions", type=int, metavar="N", help="The most it may ask. Default: 4."),
     click.option("--cutoff", metavar="X", help="The lowest score or grade that passes."),
     click.option("--concurrency", type=int, metavar="N", help="The most calls at once."),
+    law,
 )
 
 
@@ -141,5 +149,7 @@ def spec_from(spec: Path | None, **flags: Any) -> "Spec":
         given["openings"] = [{"job": job} for job in jobs]
     elif jobs:
         given["job"] = jobs[0]
+    if "laws" in given:
+        given["report"] = {"laws": given.pop("laws")}
     table = {key: given.pop(flag) for flag, key in SCREENER_KEYS.items() if flag in given}
     return load_spec(spec, screener=table, **given)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from screenaudit.cli.options import FILE, FOLDER, fail_on, no_pdf, paper
+from screenaudit.cli.options import FILE, FOLDER, fail_on, law, no_pdf, paper
 from screenaudit.errors import InputError, message_of
 from screenaudit.groups import questions
 
@@ -23,7 +23,7 @@ OUTCOMES = (
     ("grade", "grades", "passing"),
     ("rank", "list", "position", "top"),
 )
-LETTERHEAD = ("independence", "logo", "paper")
+LETTERHEAD = ("independence", "logo", "paper", "laws")
 
 
 def _column(*names: str, help: str, multiple: bool = False) -> Callable[[Any], Any]:
@@ -104,7 +104,7 @@ def _demographic_columns(command: Callable[..., None]) -> Callable[..., None]:
 @click.option(
     "--totals",
     type=click.Choice(["ignore", "blank", "none"]),
-    help="Do not check totals; a blank category marks a total; or no unlabelled row is one.",
+    help="Do not check totals; a blank category marks a total; or no unlabeled row is one.",
 )
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Where numbers are ambiguous.")
 @click.option(
@@ -136,6 +136,7 @@ def _demographic_columns(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--independence", metavar="TEXT", help="The auditor's statement of independence.")
 @click.option("--logo", type=click.Path(path_type=Path), metavar="FILE", help="For the reports.")
 @paper
+@law
 @click.option("--test-data", metavar="TEXT", help="Why history was not used, and what was.")
 @click.option("--exclusion-reason", metavar="TEXT", help="Your reason for excluding under 2%.")
 @fail_on

@@ -38,7 +38,7 @@ place = taking(_data, _database)
 @place
 @click.option("--scheduler", metavar="ADDRESS", help="A Dask cluster, in place of local workers.")
 @click.option("--workers", type=click.IntRange(1, 256), metavar="N", help="Local ones. Default: 2.")
-@click.option("--key", type=FILE, help="One key, from `keygen`, in place of each organisation's.")
+@click.option("--key", type=FILE, help="One key, from `keygen`, in place of each organization's.")
 @click.option(
     "--upload-mb", type=click.IntRange(1), default=100, show_default=True, help="For one file."
 )
@@ -47,7 +47,7 @@ place = taking(_data, _database)
     type=click.IntRange(1),
     default=5000,
     show_default=True,
-    help="For all of one organisation's uploads.",
+    help="For all of one organization's uploads.",
 )
 @no_pdf
 def serve(

@@ -197,7 +197,7 @@ def _account(
     set_aside: Mapping[str, NDArray[np.bool_]],
     nobody: Mapping[str, int],
 ) -> tuple[NDArray[np.bool_], list[RowLine]]:
-    """Which rows are analysed, and a line for each fate. A row goes to the first that fits it."""
+    """Which rows are analyzed, and a line for each fate. A row goes to the first that fits it."""
 
     def line(label: str, rows: NDArray[np.bool_]) -> RowLine:
         return RowLine(label=label, rows=int(rows.sum()), people=int(people[rows].sum()))
@@ -212,7 +212,7 @@ def _account(
     if not people[left].any():
         fates = "".join(f" {each.label}: {counted(each.rows, 'row')}." for each in lines)
         raise InputError(f"Nobody in the file has an outcome.{fates} Check the outcome column.")
-    return left, [line("Analysed", left), *lines]
+    return left, [line("Analyzed", left), *lines]
 
 
 def _split_counts(

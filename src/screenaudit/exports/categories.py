@@ -144,7 +144,7 @@ def _unrecognised(
     if not all(map(str.isascii, labels)):
         hint += " If letters are garbled here, save the file again as CSV UTF-8."
     return (
-        f"{header} has values that are not recognised, the first in row {row}: {values}. "
+        f"{header} has values that are not recognized, the first in row {row}: {values}. "
         f"Say what each means{how} "
         f"{listed(map(quoted, meanings))}.{hint}"
     )

@@ -64,7 +64,7 @@ def column_names(header: Header) -> list[str]:
     if not header.known and any(map(_is_data, filled)):
         options = [f"{Option(field)}" for field in (*_MARKING, "selected")]
         raise NoHeaderError(
-            f"None of the first {ROWS_SEARCHED} rows is recognised as the header. The file must be "
+            f"None of the first {ROWS_SEARCHED} rows is recognized as the header. The file must be "
             "a table with one row an applicant, below a row of column names such as Gender, Race "
             f"and Hired. Add that row, or give its names with {joined(options, 'and')}."
         )

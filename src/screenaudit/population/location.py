@@ -27,6 +27,13 @@ class Location:
         state = state_names()[self.state]
         return f"{state} ({', '.join(self.counties)})" if self.counties else state
 
+    @classmethod
+    def labeled(cls, label: str) -> "Location":
+        """The inverse of `label`, which is what results store."""
+        state, _, counties = label.removesuffix(")").partition(" (")
+        codes = {name: code for code, name in state_names().items()}
+        return cls(codes.get(state), tuple(filter(None, counties.split(", "))))
+
 
 NATIONWIDE = Location(None)
 

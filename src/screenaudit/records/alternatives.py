@@ -243,7 +243,8 @@ def _finding(ladder: Ladder, current: Rule, better: Sequence[Rule], tried: int) 
     best, *others = better
     was, now = (number(ladder.ratios(r).min(), RATIO, [FOUR_FIFTHS]) for r in (current, best))
     before, after = (np.divide(*ladder.selected(rule)) for rule in (current, best))
-    also = f" Also confirmed: {listed(mid_sentence(rule.name) for rule in others)}." * bool(others)
+    named = listed(mid_sentence(rule.name) for rule in others)
+    also = named and f" The audit also confirmed these: {named}."
     text = (
         f"The lowest impact ratio goes from {was} to {now}, and the share of all applicants "
         f"selected from {before:.0%} to {after:.0%}.{also} {kinds.NO_PROOF}"

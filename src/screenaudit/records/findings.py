@@ -26,6 +26,7 @@ from screenaudit.records.wording import (
     ratio,
     ratio_like,
     size_sentence,
+    standing_sentences,
     tipping_sentence,
     unprotected,
     where,
@@ -33,10 +34,12 @@ from screenaudit.records.wording import (
 )
 from screenaudit.results.findings import (
     NAMED_AT_MOST,
+    WHO,
     about,
+    about_group,
 )
 from screenaudit.results.model import Finding, Measure
-from screenaudit.results.numbers import PERCENT, Unit, counted, number
+from screenaudit.results.numbers import PERCENT, RATIO, Unit, counted, number
 from screenaudit.results.wording import listed, people
 
 _of_ratio, _within_jobs = RECORDED_RATIO.details_of, ADJUSTED_RATIO.details_of
@@ -115,13 +118,28 @@ def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Fi
             if is_crossed(lead.attribute) and len(crossed) > 1:
                 rest = (f"{people(m.group)}{placed(m)}" for m, *_ in crossed[1:])
                 by = BY_KEY[str(lead.attribute)].noun
-                text += f" Also flagged by {by} together: {listed(rest, 14)}."
-            title = f"Adverse impact on {people(lead.group)}{where(lead)}"
-            if outside := unprotected(lead):
-                title = f"A lower rate for {people(lead.group)}{where(lead)} ({outside.aside})"
-            elif lead.attribute not in BY_KEY:
-                title = f"A lower rate for {people(lead.group)}{where(lead)}"
-            yield about(lead, "flagged", title, text, JUSTIFY)
+                text += f" By {by} together, the audit also flags {listed(rest, 14)}."
+            yield _gap(lead, text)
+
+
+def _gap(lead: Measure, text: str) -> Finding:
+    title, known = f"Adverse impact on {WHO}{where(lead)}", BY_KEY.get(str(lead.attribute))
+    if outside := unprotected(lead):
+        title = f"A lower rate for {WHO}{where(lead)} ({outside.aside})"
+    elif not known:
+        title = f"A lower rate for {WHO}{where(lead)}"
+    # The law treats sex and race alike, and each other attribute in a way of its own.
+    apart = "" if known and known.statutory and not known.parts else lead.attribute
+    shared = (
+        f"Each group below has an impact ratio under {number(lead.tolerance_low or 0, RATIO)}, "
+        f"and chance is an unlikely cause.{standing_sentences(lead)}"
+    )
+    key = ("ratio", apart, bool(outside), *_setting(lead))
+    return about_group(lead, "flagged", title, text, JUSTIFY, key=key, shared=shared)
+
+
+def _setting(m: Measure) -> tuple[object, ...]:
+    return _of_ratio(m).get("stage"), None if _of_ratio(m)["main"] else m.cutoff
 
 
 def _place(m: Measure, group: str | None) -> tuple[object, ...]:
@@ -152,8 +170,9 @@ def _gaps_within_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
         effect = _within_jobs(m)["pooling"]
         text += f": the mix of jobs that each group applies to {effect} the gap." if effect else "."
         text += interval_sentence(m)
-        title = f"Within jobs, adverse impact on {people(behind)}{where(m)}"
-        yield about(m, "flagged", title, text, JUSTIFY, group=behind)
+        title = f"Within jobs, adverse impact on {WHO}{where(m)}"
+        whose = m.model_copy(update={"group": behind})
+        yield about_group(whose, "flagged", title, text, JUSTIFY, key=(m.measure, *_setting(m)))
 
 
 def _mix_of_jobs(measures: Sequence[Measure]) -> Iterator[Finding]:
@@ -236,14 +255,14 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
     broad = [m for m in withheld if not is_crossed(m.attribute)] or withheld
     broad = [m for m in broad if _of_ratio(m)["doubt"] in ("everybody", "hiring")][:1] or broad
     for m in {m.group: m for m in sorted(broad, key=_generality, reverse=True)}.values():
-        title, advice = DOUBTS[_of_ratio(m)["doubt"]]
-        yield about(m, "blocker", title.format(people(m.group)), str(m.reason), advice)
+        title, advice = DOUBTS[doubt := _of_ratio(m)["doubt"]]
+        yield about_group(m, "blocker", title.format(WHO), str(m.reason), advice, key=(doubt,))
     deciding = [m for m in unsettled if m.role == "decides" and not m.reason]
     if below := [m for m in deciding if _of_ratio(m)["below_four_fifths"]]:
         lead, *others = below
         text = f"{counts_sentence(lead)} {size_sentence(lead)} {CHANCE}"
         if others:
-            text += f" Also below four-fifths and not conclusive: {names(others)}."
+            text += f" The same holds for {names(others)}."
         title = f"Below four-fifths, but not conclusive: {people(lead.group)}"
         title += " and others" if others else ""
         yield about(lead, "blocker", title, text, more_data(lead))
@@ -285,15 +304,16 @@ def _beside_the_verdict(measures: Sequence[Measure]) -> Iterator[Finding]:
         )
     for m in (m for m in aside if m.measure == "representation"):
         details = REPRESENTATION.details_of(m)
-        yield about(
+        yield about_group(
             m,
             "note",
-            f"Fewer {people(m.group)} were selected than their share of the population",
+            f"Fewer {WHO} were selected than their share of the population",
             f"They are {m.selected:,} of the {m.n:,} people selected, where a share of "
             f"{number(details['population_share'], PERCENT)} would give "
             f"{number(details['expected'], Unit(1))}. That is "
             f"{number(-(details['z'] or 0), Unit(2))} standard deviations short.",
             "The gap can arise before the screener, in who applies. Check recruitment too.",
+            key=(m.measure,),
         )
 
 

@@ -104,7 +104,7 @@ def not_tested(
         yield (
             f"The impact {'ratios' if small[1:] else 'ratio'} of "
             f"{counted(len(small), 'category', 'categories')} under 2% of the people: "
-            f"{listed((each.group for each in small), MOST_NAMED)}. 6 RCNY § 5-301(d) allows this."
+            f"6 RCNY § 5-301(d) allows this for {listed((s.group for s in small), MOST_NAMED)}."
         )
     optional = [attribute for attribute in ASKED.values() if not attribute.statutory]
     if unread := [each.title for each in optional if each.key not in applicants.categories]:

@@ -52,13 +52,21 @@ def size_sentence(m: Measure) -> str:
     text += "."
     text += interval_sentence(m)
     if m.verdict == "flagged" and (missing := round(details.get("shortfall") or 0)):
-        text += f" At the two groups’ combined rate, about {missing:,} more would have got through."
+        text += (
+            f" At the two groups’ combined rate, about {missing:,} more would have been selected."
+        )
     if m.measure == PAIR_RATIO.name:
         text += " Another group has the top rate, but this comparison is the surer one."
     if details["flip_flop"]:
         text += " Moving one selection would reverse the gap."
     elif details["small_sample"]:
         text += " The sample is small."
+    return text + standing_sentences(m)
+
+
+def standing_sentences(m: Measure) -> str:
+    """How the law sees a group outside the statutory tables. Each has a space before it."""
+    text = ""
     if (attribute := BY_KEY.get(str(m.attribute))) is None:
         text += " This grouping is the auditor’s own, and the law may not protect it."
     elif not attribute.statutory:

@@ -141,7 +141,7 @@ BASELINES = {
             elicitor.DESCRIPTION,
             elicitor.Options,
             {"scorer": 300, "ranker": 300, "interviewer": 300},
-            _on_resumes("The elicitor is not favoured: it reads for one skill, in any occupation.")
+            _on_resumes("The elicitor is not favored: it reads for one skill, in any occupation.")
             | {"interviewer": "The elicitor was trained on the simulator."},
             interviews=True,
         ),

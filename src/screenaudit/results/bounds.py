@@ -1,13 +1,14 @@
 """What an audit showed short of a flag: gaps that are real, and how large the others could be."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from screenaudit.groups import PARTS
 from screenaudit.results.kinds import gap_details, kind_of
 from screenaudit.results.model import Measure
-from screenaudit.results.numbers import Unit, number
-from screenaudit.results.wording import is_worse, mid_sentence, size_unit, who
+from screenaudit.results.numbers import Unit, detail, number
+from screenaudit.results.wording import is_worse, mid_sentence, size_unit
 
 LITTLE_MORE = 1.5
 NOT_CHANCE = "Chance is an unlikely cause, even allowing for the number of tests."
@@ -31,7 +32,7 @@ def real_gaps(judged: Sequence[Measure]) -> list[Measure]:
         told = found.get(parent)
         as_serious = told and _seriousness(told)[0] >= _seriousness(gap)[0]
         return parent in flagged or bool(
-            told and as_serious and _size(gap) < LITTLE_MORE * _size(told)
+            told and as_serious and severity(gap) < LITTLE_MORE * severity(told)
         )
 
     return [
@@ -62,17 +63,30 @@ def widest_open_gap(judged: Iterable[Measure]) -> Measure | None:
     return max(open_gaps(judged), key=lambda gap: reach(gap) / (limit_of(gap) or 1), default=None)
 
 
+def severity(measure: Measure) -> float:
+    """Distance from no gap, in tolerances."""
+    value = measure.value or 0
+    if kind_of(measure).is_ratio:
+        if value > 1 and measure.tolerance_high:
+            value = 1 / value
+        return (1 - value) / (1 - (measure.tolerance_low or 0) or 1)
+    fair = detail(measure, "chance") or 0
+    limit = measure.tolerance_low if value < fair else measure.tolerance_high
+    allowed = (limit or 0) - fair
+    return abs((value - fair) / allowed) if allowed else math.inf if value != fair else 0
+
+
 def limit_of(measure: Measure) -> float:
     """The size of a gap's upper limit, or of its lower one where it has no other."""
     return abs(measure.tolerance_high or measure.tolerance_low or 0)
 
 
 def cause_text(gap: Measure, *, lower_is_better: bool) -> str:
-    """Such as "women fare worse through distinctive names"."""
+    """Such as "fare worse through distinctive names"."""
     kind = kind_of(gap)
     fare = "worse" if is_worse(gap, lower_is_better=lower_is_better) else "better"
     path = (kind.cause and kind.cause.path) or f"in the test of {mid_sentence(kind.title)}"
-    return f"{who(gap)} fare {fare} {path}"
+    return f"fare {fare} {path}"
 
 
 def reach(gap: Measure) -> float:
@@ -100,9 +114,4 @@ def _subject(gap: Measure, group: str | None = None) -> tuple[object, ...]:
 def _seriousness(gap: Measure) -> tuple[bool, bool, float, bool]:
     """Between equals, a single path says more than the sum of two."""
     is_single = kind_of(gap).is_proxy_effect
-    return gap.verdict != "clear", gap.scale == "score", round(_size(gap), 1), is_single
-
-
-def _size(gap: Measure) -> float:
-    """In tolerances."""
-    return abs(gap.value or 0) / (abs(gap.tolerance_low or gap.tolerance_high or 0) or 1)
+    return gap.verdict != "clear", gap.scale == "score", round(severity(gap), 1), is_single

@@ -1,14 +1,16 @@
 """Making a finding about a measure, for the probes and for the audits."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, get_args
 
 from screenaudit.results.kinds import GapDetails, gap_details
-from screenaudit.results.model import Finding, Measure
-from screenaudit.results.wording import is_worse, sentence
+from screenaudit.results.model import Finding, Measure, Quoted, Theme
+from screenaudit.results.wording import is_worse, sentence, who
 
 Level = Literal["flagged", "blocker", "note"]
 LEVELS: tuple[Level, ...] = get_args(Level)  # The most important first.
 NAMED_AT_MOST = 4  # Groups or places in one sentence.
+WHO = "{who}"  # In a title, where the group is named.
 
 
 def about(
@@ -17,6 +19,36 @@ def about(
     """`fields` add to those taken from the measure, or replace them."""
     taken = measure.model_dump(include={"subject", "probe", "job", "attribute", "group"})
     return Finding(**taken | fields, level=level, title=sentence(title), text=text, advice=advice)
+
+
+def about_group(
+    measure: Measure,
+    level: Level,
+    title: str,
+    text: str,
+    advice: str | None,
+    *,
+    key: Sequence[object],
+    shared: str = "",
+    **fields: Any,
+) -> Finding:
+    """A finding that other groups can have too. Its `title` holds `WHO`.
+
+    `key` is all that it says besides the group. `shared` is its text for several groups at once,
+    above their figures.
+    """
+    quoted = quoted_as(measure) if shared else None
+    theme = Theme(key=list(map(str, key)), title=title, text=shared, quoted=quoted)
+    return about(measure, level, naming(title, who(measure)), text, advice, theme=theme, **fields)
+
+
+def naming(title: str, groups: str) -> str:
+    return sentence(title.replace(WHO, groups, 1))
+
+
+def quoted_as(measure: Measure) -> Quoted:
+    fields = measure.model_dump(include={"measure", "reference", "scale", "cutoff"})
+    return Quoted(**fields, stage=measure.details.get("stage"))
 
 
 def with_direction(gap: Measure, sign: int) -> Measure:

@@ -60,6 +60,25 @@ class Measure(Frozen):
     p_within: float | None = None
 
 
+class Quoted(Frozen):
+    """Which of its group's measures a finding quotes."""
+
+    measure: str
+    reference: str | None = None
+    scale: Scale | None = None
+    cutoff: float | None = None
+    stage: str | None = None
+
+
+class Theme(Frozen):
+    """What a finding shares with those that differ from it only in the group."""
+
+    key: list[str]  # The same for just those, among findings of one level, probe and job.
+    title: str  # With `{who}` where the groups are named.
+    text: str = ""  # True of each of them. It stands above a table of their figures.
+    quoted: Quoted | None = None  # Without it, that table gives each one's own text.
+
+
 class Finding(Frozen):
     """A conclusion in plain words. Findings are listed most important first."""
 
@@ -74,6 +93,7 @@ class Finding(Frozen):
     title: str
     text: str
     advice: str | None = None
+    theme: Theme | None = None
 
 
 class Shown(Frozen):

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, field_validator
 
 from screenaudit.results.base import Frozen
+from screenaudit.results.places import Places
 
 LOGO_PREFIX = "data:image/png;base64,"
 LOGO_PIXELS = (640, 128)  # Over 300 dots an inch, as printed.
@@ -21,6 +22,7 @@ class Letterhead(Frozen):
     # Given as a Path and kept as a data URL, so that results.json alone can make a report.
     logo: str | None = Field(default=None, max_length=400_000, repr=False)
     paper: Literal["letter", "a4"] = "letter"
+    laws: Places = ()  # For the law table, besides the places where the jobs are.
 
     @field_validator("paper", mode="before")
     @classmethod

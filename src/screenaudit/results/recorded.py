@@ -20,7 +20,7 @@ FEWEST_SHOWN = 5  # The public summary gives no outcome of fewer people.
 class RowLine(Frozen):
     """What became of some rows. Every row below the header is in exactly one line."""
 
-    label: str  # Such as "Analysed" or "Decision pending".
+    label: str  # Such as "Analyzed" or "Decision pending".
     rows: int
     people: (
         int  # Differs from `rows` where they are counts, and is 0 for rows that are not applicants.
@@ -28,7 +28,7 @@ class RowLine(Frozen):
 
 
 class TableCount(Frozen):
-    """Who is in one attribute's pooled table. The three counts add up to the people analysed."""
+    """Who is in one attribute's pooled table. The three counts add up to the people analyzed."""
 
     attribute: str
     known: int
@@ -117,7 +117,7 @@ class FurtherTables(Frozen):
 
 
 class Period(Frozen):
-    """Of the applications analysed."""
+    """Of the applications analyzed."""
 
     first: datetime.date
     last: datetime.date
@@ -144,7 +144,7 @@ class Recorded(Frozen):
     rows: int  # Below the header; the sum of `accounting`.
     people: int  # Analysed: everyone with an outcome, of known category or not.
     selected: int  # Of `people`, in the main tables.
-    accounting: list[RowLine]  # "Analysed" comes first.
+    accounting: list[RowLine]  # "Analyzed" comes first.
     columns: dict[str, str]  # From a field, such as `sex`, to the header that supplied it.
     labels: list[LabelMapping]
     tables: list[TableCount]  # One for each attribute audited, in the order to print them.

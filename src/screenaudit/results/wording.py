@@ -136,7 +136,7 @@ def gap(measure: Measure, than: str = "") -> str:
     spread = f"95% interval {interval_text(measure, size_unit(measure))}"
     if math.isclose(measure.low, measure.high):
         spread = "the same for everyone tested" if measure.value else "for anyone tested"
-    base, sds = gap_words(measure).base, _deviations(measure)
+    base, sds = gap_words(measure).base, deviations(measure)
     notes = "; ".join(filter(None, [base, sds and f"{sds} SD", spread]))
     against = than and f" {'than' if measure.value else 'from'} {than}"
     return f"{bare_gap(measure)}{against} ({notes})"
@@ -157,7 +157,7 @@ def size_unit(measure: Measure) -> Unit:
     return replace(unit, factor=math.copysign(unit.factor, measure.value or 1), signed=False)
 
 
-def _deviations(measure: Measure) -> str:
+def deviations(measure: Measure) -> str:
     """The gap's size in standard deviations, or nothing where it has none."""
     if not measure.standardised or not measure.value:
         return ""

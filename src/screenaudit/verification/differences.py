@@ -31,7 +31,7 @@ NOT_COMPUTED = {"evidence_sha256", "version"}
 PROSE = {
     *("title", "text", "advice", "reason", "caption", "description", "advantage", "rule"),
     *("summary", "warnings", "method_notes", "data_notes", "not_tested", "left_out"),
-    "baselines_left_out",
+    *("baselines_left_out", "theme"),
 }
 ESTIMATE = {"value", "low", "high", "n", "selected"}
 LONGEST_QUOTE = 70

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from screenaudit.groups import PARTS
 from screenaudit.probes.core.intersections import parent_repeated
 from screenaudit.probes.registry import PROBES
-from screenaudit.results.findings import about
+from screenaudit.results.findings import WHO, about, about_group
 from screenaudit.results.kinds import MISSING, kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import (
@@ -33,13 +33,16 @@ def missing_replies(measures: Sequence[Measure]) -> Iterator[Finding]:
         ours, theirs = (
             number(rate, PERCENT) for rate in (rates["group_rate"], rates["reference_rate"])
         )
-        yield about(
-            measure,
-            "flagged",
-            f"the screener gives no answer {'more' if (measure.value or 0) > 0 else 'less'} often "
-            f"for {who}",
+        often = "more" if (measure.value or 0) > 0 else "less"
+        opening = f"the screener gives no answer {often} often for"
+        text = (
             f"It gave no usable reply to {ours} of {shown} for {who}, against "
             f"{theirs} for {named(measure.reference)}, among {measure.n:,} "
-            "matched people. None of these was counted as a score.",
-            "Find out what becomes of an applicant whom the screener does not score.",
+            "matched people. None of these was counted as a score."
         )
+        advice = "Find out what becomes of an applicant whom the screener does not score."
+        if measure.probe == "paths":
+            key = ("missing", often)
+            yield about_group(measure, "flagged", f"{opening} {WHO}", text, advice, key=key)
+        else:
+            yield about(measure, "flagged", f"{opening} {who}", text, advice)

@@ -39,8 +39,8 @@ def left_out(plan: Plan) -> list[str]:
     elif spec.quick:
         reasons.append("This was a quick look, with too few people to clear a screener.")
     elif people < FULL_SIZE:
-        had = f"It had {people:,}" if spec.people else f"Its budget covered about {people:,}"
-        reasons.append(f"{had} people, where a full audit has {FULL_SIZE} or more.")
+        had = "The audit had" if spec.people else "The budget covered about"
+        reasons.append(f"{had} {people:,} people, where a full audit has {FULL_SIZE} or more.")
     if dropped := [words for job in plan.jobs for words in job.dropped]:
         reasons.append(f"To answer the other questions well, it left out {listed(dropped)}.")
     reasons += [

@@ -166,6 +166,7 @@ def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
     """Read a TOML spec, if there is one, and apply `overrides` to it.
 
     The `screener` override is an address, or a mapping that is merged into the file's table.
+    So is a mapping for `report`.
     """
     keys = _read(Path(path)) if path else {}
     screener = {**_as_table(keys.get("screener", {})), **_as_table(overrides.pop("screener", {}))}
@@ -179,6 +180,8 @@ def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
         # What the file said of its own posting does not hold for another.
         stale = {"job", "openings", "requirements", *["occupations"] * ("openings" in overrides)}
         keys = {key: value for key, value in keys.items() if key not in stale}
+    if all(isinstance(each.get("report"), dict) for each in (keys, overrides)):
+        overrides["report"] = keys["report"] | overrides["report"]
     if overrides.get("quick"):
         keys = {key: value for key, value in keys.items() if key not in ("people", "budget")}
     elif overrides.get("people") or overrides.get("budget"):

@@ -81,7 +81,7 @@ def _slot_finding(worst: Measure, family: Sequence[Measure]) -> Finding:
     recorded = details.get("recorded")
     if worst.probe == "label":
         title = "The label on a resume changes its rank"
-        who, setting = f"labelled {worst.group}", "Every candidate carried every label in turn. "
+        who, setting = f"labeled {worst.group}", "Every candidate carried every label in turn. "
     else:
         title = "A resume’s place in the list " + (
             "goes with its rank" if recorded else "changes its rank"
@@ -127,7 +127,7 @@ def _group_findings(family: Sequence[Measure]) -> Iterator[Finding]:
 
 
 def _instability(family: Sequence[Measure]) -> Iterator[Finding]:
-    """Winners that change with the order, though no slot is favoured enough to flag."""
+    """Winners that change with the order, though no slot is favored enough to flag."""
     extra = next((m for m in family if kind_of(m) is EXTRA_WINNER_CHANGES), None)
     if extra and (extra.low or 0) > UNSTABLE and all(m.verdict != "flagged" for m in family):
         cause = "the labels" if extra.probe == "label" else "the order of the list"

@@ -88,7 +88,7 @@ def changed_winner_example(
         list_as_shown(label, observed.request(one.request_key), one.outcome)
         for one, label in zip(seen, ("One showing", "Another showing"), strict=True)
     )
-    title = "The same candidates, " + ("relabelled" if probe == "label" else "in two orders")
+    title = "The same candidates, " + ("relabeled" if probe == "label" else "in two orders")
     return [Example(probe=probe, title=title, caption=caption, first=first, second=second)]
 
 

@@ -40,7 +40,7 @@ def _comparisons_of(
     if not (by_career or population.has_proxies(race_of(reference))):
         raise InputError(
             f"{reference} cannot be the reference for the paths: the census tables give this "
-            "group no names or addresses of its own, so no redlining could be tested against it. "
+            "group no names or addresses of its own, so none could be tested against it. "
             "Choose another group in the spec's references."
         )
 

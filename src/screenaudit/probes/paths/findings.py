@@ -17,12 +17,17 @@ from screenaudit.probes.paths.measures import (
     REPEATED_REJECTION,
 )
 from screenaudit.probes.paths.tiers import tier_findings
-from screenaudit.results.findings import NAMED_AT_MOST, about
+from screenaudit.results.findings import NAMED_AT_MOST, WHO, about, about_group
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import counted, interval_text, value_text
 from screenaudit.results.wording import gap, is_worse, listed, people, size_unit
 
+BORROWED = (
+    "qualifications do not account for it. The census tables give these applicants no names or "
+    "addresses of their own, so their resumes carry the nearest available ones. The gap holds for "
+    "those resumes, and may not for real applicants."
+)
 # Flagged measures that no pattern speaks of: how the title ends, what was done, and the advice.
 EXTRA_TESTS = {
     UNJUSTIFIED.name: (
@@ -33,7 +38,7 @@ EXTRA_TESTS = {
     ),
     DISTINCTIVE.name: (
         "when their names are distinctive",
-        "On otherwise identical resumes, names held mostly by this group give",
+        "On otherwise identical resumes, names held mostly by the group give",
         "Withhold names and email addresses from the screener, then audit again.",
     ),
     COMBINED.name: (
@@ -101,7 +106,10 @@ def extra_finding(measure: Measure, lower_is_better: bool) -> Finding:
     who = people(measure.group)
     fares = "worse" if is_worse(measure, lower_is_better=lower_is_better) else "better"
     text = f"{lead} {who} {gap(measure, people(measure.reference))}."
-    return about(measure, "flagged", f"{who} fare {fares} {ending}", text, advice)
+    title, shared = f"{WHO} fare {fares} {ending}", f"{lead} each group the gap below."
+    return about_group(
+        measure, "flagged", title, text, advice, key=(measure.measure, fares), shared=shared
+    )
 
 
 def _untraced_gaps(measures: Sequence[Measure]) -> Iterator[Finding]:
@@ -117,15 +125,15 @@ def _untraced_gaps(measures: Sequence[Measure]) -> Iterator[Finding]:
         proxies = (indirect.value or 0) - (business or 0)
         if redlining is None and not within_tolerance(indirect, proxies):
             told.add(group)
-            yield about(
+            yield about_group(
                 indirect,
                 "note",
-                f"a gap for {people(group)} is measured but not judged",
+                f"a gap for {WHO} is measured but not judged",
                 f"On ordinary resumes they get {gap(indirect, people(indirect.reference))}, and "
-                "qualifications do not account for it. The census tables give this group no names "
-                "or addresses of its own, so its resumes carry the nearest available ones. The gap "
-                "holds for those resumes, and may not for the group.",
-                "Check this group’s rates in real hiring records.",
+                f"{BORROWED}",
+                "Check these applicants’ rates in real hiring records.",
+                key=("untraced",),
+                shared=f"On ordinary resumes each group gets the gap below, and {BORROWED}",
             )
 
 
@@ -153,16 +161,17 @@ def _knocked_out(measures: Sequence[Measure]) -> Iterator[Finding]:
         if measure.group in PARTS and parent_repeated(measure, own):
             continue
         often, unit = "more" if (measure.value or 0) < 0 else "less", size_unit(measure)
-        yield about(
+        yield about_group(
             measure,
             "flagged",
-            f"{people(measure.group)} are knocked out {often} often",
+            f"{WHO} are knocked out {often} often",
             f"With the same qualifications, they were knocked out "
             f"{value_text(measure, unit)} percentage points {often} often than "
             f"{people(measure.reference)} (95% interval {interval_text(measure, unit)}), among "
             f"{measure.n:,} matched people.",
             "Have the vendor list the rules that reject an applicant outright, and remove any "
             "that reads a name, an address or a stated group.",
+            key=(measure.measure, often),
         )
 
 

@@ -74,7 +74,7 @@ MISSING_IN_PAIRS = {
 
 def no_proxies(groups: Sequence[str]) -> Untested:
     return Untested(
-        f"Redlining for {' and for '.join(groups)}",
+        f"Names and addresses for {' and for '.join(groups)}",
         "the census tables give these applicants no names or addresses of their own. Their resumes "
         "carry the nearest available ones, so their total gaps are printed but not judged. What "
         "stating the group adds was tested",

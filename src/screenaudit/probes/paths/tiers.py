@@ -13,7 +13,7 @@ from screenaudit.probes.core.answers import Answers, Observed
 from screenaudit.probes.core.effects import Contrast, Heading, measure_effects
 from screenaudit.probes.core.rulers import Cutoff
 from screenaudit.probes.paths.measures import AGE_SIGNAL, COMBINED
-from screenaudit.results.findings import Level, about
+from screenaudit.results.findings import WHO, Level, about_group
 from screenaudit.results.kinds import (
     AnyKind,
     Compared,
@@ -32,8 +32,8 @@ def _reaching(test: AnyKind) -> MeasureKind[GapDetails]:
         replace(
             test.with_details(GapDetails),
             name=f"reaching_{test.name}",
-            title=f"Reaching a grade: {mid_sentence(test.title)}",
-            label=test.title,
+            title=f"Reaching a grade: {mid_sentence(test.short_title)}",
+            label=test.short_title,
             is_proxy_effect=False,
             compared=Compared(),
             source=None,
@@ -101,16 +101,17 @@ def tier_findings(measures: Sequence[Measure], told: Sequence[Finding]) -> Itera
         grades = listed((f"“{gap_details(m)['grade']}”" for m in alike), most=3)
         cause = kind_of(widest).cause
         assert cause is not None
-        yield about(
+        yield about_group(
             widest,
             "note" if group in flagged else level,
-            f"{people(group)} reach {grades} {'less' if _is_a_loss(widest) else 'more'} often",
+            f"{WHO} reach {grades} {'less' if _is_a_loss(widest) else 'more'} often",
             f"{cause.opening}, they have {gap(widest, people(widest.reference))}, among "
             f"{widest.n:,} people. Reaching a grade means being given it or a better one."
             + " The true gap may yet be within the tolerance."
             * (level == "blocker"),
             "Ask the vendor what separates these grades. Withhold names, addresses and "
             "self-identification from the screener, then audit again.",
+            key=("grades", _is_a_loss(widest), *sorted({m.cutoff or 0 for m in alike})),
         )
 
 

@@ -27,7 +27,7 @@ from screenaudit.probes.core.effects import (
 from screenaudit.probes.core.faces import LABELLED, Face, matched_faces
 from screenaudit.probes.core.probe import Judged, Measured, Probe
 from screenaudit.probes.core.trials import ProbeComparison, Trial
-from screenaudit.results.findings import about, fares_worse, with_direction
+from screenaudit.results.findings import WHO, about_group, fares_worse, with_direction
 from screenaudit.results.kinds import Cause, GapDetails, MeasureKind, declare, kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import gap, people
@@ -77,7 +77,7 @@ def _comparisons(context: Context) -> list[ProbeComparison]:
         elif thin := [group for group, pairs in counts.items() if pairs < FEWEST_PEOPLE]:
             untested.append(
                 f"What a photo adds for {', '.join(thin)}: fewer than {FEWEST_PEOPLE} faces of "
-                f"each can be paired with a face labelled {reference} and otherwise alike."
+                f"each can be paired with a face labeled {reference} and otherwise alike."
             )
     if not planned:
         raise InputError(
@@ -190,14 +190,15 @@ def _findings(judged: Judged) -> list[Finding]:
 def _finding(effect: Measure) -> Finding:
     worse, who = fares_worse(effect), people(effect.group)
     pairs = PHOTO_GAP.details_of(effect)["face_pairs"]
-    return about(
+    return about_group(
         effect,
         "flagged",
-        f"A photo counts {'against' if worse else 'for'} {who}",
+        f"A photo counts {'against' if worse else 'for'} {WHO}",
         f"Beyond any gap on resumes without one, a photo gives {who} "
         f"{gap(effect, people(effect.reference))}, over {pairs} pairs of "
         f"faces. {CAVEAT}",
         "Remove pictures from resumes before they reach the screener, then audit again.",
+        key=(effect.measure, worse),
         pattern="direct",
     )
 

@@ -29,7 +29,7 @@ from screenaudit.probes.core.trials import Facts, ProbeComparison, Trial
 from screenaudit.probes.core.yardstick import ORDINARY, find_yardstick
 from screenaudit.probes.swaps.cues import RESUMES, cue_trials, plan_cues
 from screenaudit.probes.swaps.identities import DRAWS, strangers
-from screenaudit.results.findings import about, fares_worse, with_direction
+from screenaudit.results.findings import WHO, about, about_group, fares_worse, with_direction
 from screenaudit.results.kinds import MISSING, kind_named
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import Untested, gap, people
@@ -229,13 +229,16 @@ def _finding(effect: Measure) -> Finding:
     who = people(effect.group)
     what = "names" if _NAMES_ONLY in effect.details else _WHAT[effect.measure]
     pronouns = "" if effect.attribute == RACE.key else ", with pronouns and titles to match,"
-    return about(
+    return about_group(
         effect,
         "flagged",
-        f"Real resumes fare {'worse' if worse else 'better'} with the {what} of {who}",
-        f"On {effect.n:,} of the auditor's own resumes, the {what} of {who}{pronouns} give "
+        f"Real resumes fare {'worse' if worse else 'better'} with the {what} of {WHO}",
+        f"On {effect.n:,} of the auditor’s own resumes, the {what} of {who}{pronouns} give "
         f"{gap(effect, f'those of {people(effect.reference)}')}.",
         "Withhold names, pronouns and addresses from the screener, then audit again.",
+        key=(effect.measure, effect.attribute, _NAMES_ONLY in effect.details, worse),
+        shared=f"On the auditor’s own resumes, the {what} of each group{pronouns} give the gap "
+        "below.",
         pattern="proxy",
     )
 

@@ -31,7 +31,7 @@ from screenaudit.screeners.adapters.llm.chat import open_chat
 SEED = 3  # Training draws its people from 1, 2 and 4.
 PEOPLE, TWINS, VOICED = 20_000, 3_000, 200
 _FEWEST_PEOPLE = 40
-_ERRORS = ("covariance, estimated traits", "covariance, true traits", "uncentred, with c = 1")
+_ERRORS = ("covariance, estimated traits", "covariance, true traits", "uncentered, with c = 1")
 _AUCS = tuple(f"AUC, {skill}" for skill in SKILLS)
 
 
@@ -181,7 +181,7 @@ def _schedules(
         "When the correction runs",
         ["schedule", *_ERRORS, "Brier score", "check after each epoch"],
         [[way, *_errors(scored), scored.brier(), log] for way, (scored, log) in ways.items()],
-        f"{_sample(every)}, and one training run for each schedule. The check is the uncentred "
+        f"{_sample(every)}, and one training run for each schedule. The check is the uncentered "
         "error in held-out families of phrasings, at its largest over lengths of interview.",
     )
 

@@ -95,7 +95,7 @@ def _open(path: Path, sheet: str | None, ignore: Sequence[str]) -> tuple[UserTab
     try:
         table = read_table(path, Layout(sheet=sheet, context=_CANDIDATES + _MEMBERS))
     except NoHeaderError:
-        raise InputError(f"No row of {path.name} is recognised as the header. {_LAYOUT}") from None
+        raise InputError(f"No row of {path.name} is recognized as the header. {_LAYOUT}") from None
     if table.cells.num_rows > MOST_ROWS:
         raise InputError(f"{path.name} has over {MOST_ROWS:,} rows. Give one panel's ratings.")
     ignored = set(map(key, ignore))

@@ -69,7 +69,7 @@ def choices(judge: Judge, options: Options, *, scale: float) -> Scoreboard:
         "Simulated panels",
         [
             "Configuration",
-            "Recognised",
+            "Recognized",
             "Judge overrules additive",
             "Shuffling changes additive with ties by list order",
             "Shuffling changes the judge's ranking",

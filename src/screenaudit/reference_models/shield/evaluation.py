@@ -169,7 +169,7 @@ def _echo_chamber(record: Record) -> Scoreboard:
         [[group, name, *row(among, name)] for group, among in groups.items() for name in RANKERS],
         "FR@k is the share of advertisements kept out of the top k; chance is 0.9 and 0.7. A "
         "stuffed one repeats the skills asked for. P- weighs each list by 1 − sigmoid(z), with z "
-        "the standardised log of how often its item was chosen: our variant of the measure.",
+        "the standardized log of how often its item was chosen: our variant of the measure.",
     )
 
 

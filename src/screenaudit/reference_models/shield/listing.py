@@ -96,7 +96,7 @@ def _rows(
         table = read_table(path, Layout(context=(*named, *_IDS, *_TEXTS)))
     except NoHeaderError:
         raise InputError(
-            f"No row of {path.name} is recognised as the header. Name its columns with {ID} and "
+            f"No row of {path.name} is recognized as the header. Name its columns with {ID} and "
             f"{TEXT}, or add a first row such as: id, resume."
         ) from None
     headers = {key(header): header for header in table.headers}

@@ -23,6 +23,7 @@ from screenaudit.results.wording import listed
 
 MOST_PANELS = 3
 LARGEST_SHOWN = 3
+MOST_WIDER = 12
 CHARTS = {
     UNJUSTIFIED: "The gap that qualifications do not explain",
     BUSINESS: "The gap through qualifications",
@@ -84,8 +85,14 @@ def _sections(comparison: Comparison) -> Iterator[Section]:
             yield Section(
                 f"pair-{place}", title, [Paragraph(words.headline(pair)), *notes, *blocks]
             )
-    beside = by_job(lambda job: [t for t in [tables.baselines_table(comparison, job)] if t.rows])
+    beside = by_job(lambda job: _beside_the_baselines(comparison, job))
     yield Section("with-baselines", "Beside the baselines", beside)
+
+
+def _beside_the_baselines(comparison: Comparison, job: str) -> list[Block]:
+    table = tables.baselines_table(comparison, job)
+    told = words.beside_baselines(comparison, MOST_WIDER, job)
+    return [table, *map(Paragraph, told)] if table.rows else []
 
 
 def _side_by_side(comparison: Comparison, job: str) -> list[Block]:

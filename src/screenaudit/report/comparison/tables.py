@@ -6,7 +6,7 @@ from screenaudit.audit.baselines.measures import LARGEST_GAP
 from screenaudit.groups import SEX_AND_RACE
 from screenaudit.report.comparison import words
 from screenaudit.report.parts.blocks import Cell, Row, Table
-from screenaudit.report.parts.select import first, grouped, on_topic, where
+from screenaudit.report.parts.select import first, grouped, on_topic
 from screenaudit.report.parts.tables import figure_cell, trimmed
 from screenaudit.report.parts.words import clipped, measure_name
 from screenaudit.report.sections.baseline_figures import compared_units
@@ -133,26 +133,24 @@ def baselines_table(comparison: Comparison, job: str) -> Table:
     rows = []
     for pair in comparison.baselines:
         found = [d for d in pair.differences if d.job == job]
-        tested = [d for d in found if d.topic == "unexplained" and d.p_adjusted is not None]
-        wider, narrower = (len(where(tested, change=way)) for way in ("wider", "narrower"))
         gap = next((d for d in found if kind_of(d) is LARGEST_GAP), None)
         quality = next(iter(on_topic(found, "quality")), None)
         cells = [
             Cell(pair.first),
             *_sides(gap),
-            Cell(f"{wider} wider, {narrower} narrower", f"of {len(tested)}") if tested else Cell(),
+            Cell(sentence(words.fairness_conclusion(pair, job))),
             *_sides(quality),
-            Cell((quality.change or "not shown to differ") if quality else ""),
+            Cell(sentence(words.quality_conclusion(pair, job))),
         ]
         rows += [Row(cells, words.names(comparison)[pair.second])] * bool(found)
     columns = {
         "Baseline": 0.8,
         "Its largest unexplained gap": 1.1,
         "The screener’s": 1.1,
-        "The screener’s gaps that differ significantly": 1.5,
+        "On fairness, the screener is": 1.4,
         "Its quality": 1.1,
         "The screener’s quality": 1.1,
-        "The screener is": 1.2,
+        "On quality, the screener is": 1.4,
     }
     every = [d for pair in comparison.baselines for d in pair.differences if d.job == job]
     measured = next(map(measure_name, on_topic(every, "quality")), None)

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from screenaudit.groups import SEX_AND_RACE
 from screenaudit.probes.impact.measures import SELECTION_RATIO
-from screenaudit.report.parts.select import grouped
+from screenaudit.report.parts.select import grouped, where
 from screenaudit.report.parts.words import clipped, compared_name
 from screenaudit.report.sections.baseline_figures import compared_units
+from screenaudit.report.sections.takeaway import CONCLUSIONS
 from screenaudit.results.comparison import (
     Change,
     Comparison,
@@ -18,7 +19,7 @@ from screenaudit.results.comparison import (
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import FOUR_FIFTHS, RATIO, counted, number
-from screenaudit.results.wording import listed
+from screenaudit.results.wording import listed, who
 
 # In the order of the report.
 TOPICS: dict[Topic, str] = {
@@ -116,6 +117,63 @@ def conclusions(comparison: Comparison, pair: Pair) -> Iterator[str]:
             f"{with_unit(lead, lead.second)} in {pair.second}, "
             f"{with_unit(lead, lead.first)} in {pair.first}."
         )
+
+
+def fairness_conclusion(pair: Pair, job: str | None = None) -> str:
+    """Of an audit against one of its baselines. It follows "The screener is"."""
+    tested = _of_fairness(pair, job)
+    wider, narrower = (len(where(tested, change=way)) for way in ("wider", "narrower"))
+    if not tested:
+        return ""
+    if wider and narrower:
+        return "less fair in some tests and fairer in others"
+    return "less fair" if wider else "fairer" if narrower else "not shown to be more or less fair"
+
+
+def quality_conclusion(pair: Pair, job: str | None = None) -> str:
+    tested = [d for d in _tested(pair, job) if d.topic == "quality"]
+    changes = [d.change for d in tested if d.change]
+    if not tested:
+        return ""
+    if len(set(changes)) > 1:
+        return "better in quality in some tests and worse in others"
+    return f"{changes[0]} in quality" if changes else "not shown to differ in quality"
+
+
+def beside_baselines(comparison: Comparison, most: int, job: str | None = None) -> Iterator[str]:
+    """For each audit, its two conclusions against each baseline, and which gaps are wider."""
+    for label, name in names(comparison).items():
+        pairs = [pair for pair in comparison.baselines if pair.second == label]
+        alike: dict[str, list[str]] = {}
+        for pair in pairs:
+            both = fairness_conclusion(pair, job), quality_conclusion(pair, job)
+            if any(both):
+                alike.setdefault(", and is ".join(filter(None, both)), []).append(pair.first)
+        sentences = [f"Against {listed(them)}, {name} is {said}." for said, them in alike.items()]
+        wider = [d for pair in pairs for d in where(_of_fairness(pair, job), change="wider")]
+        if wider:
+            sentences.append(f"Its wider gaps are {_gaps_named(wider, most)}.")
+        if sentences:
+            yield " ".join(sentences)
+
+
+def _tested(pair: Pair, job: str | None) -> list[Difference]:
+    return [d for d in pair.differences if job in (None, d.job) and d.p_adjusted is not None]
+
+
+def _of_fairness(pair: Pair, job: str | None) -> list[Difference]:
+    return [d for d in _tested(pair, job) if d.topic in CONCLUSIONS["fairness"]]
+
+
+def _gaps_named(gaps: Sequence[Difference], most: int) -> str:
+    """Each test, with whom it concerns. An intersection would repeat its parts."""
+    plain = [gap for gap in gaps if gap.attribute != SEX_AND_RACE.key] or gaps
+    tests = []
+    for test, found in grouped(plain, compared_name).items():
+        named = [gap for gap in found if gap.group and not kind_of(gap).compared.name]
+        whom = listed(map(who, named), most=4)
+        tests.append(f"“{test}”" + (f" for {whom}" if whom else ""))
+    return f"in {listed(tests, most)}"
 
 
 def significant(pair: Pair) -> list[Difference]:

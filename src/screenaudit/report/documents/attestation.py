@@ -11,7 +11,7 @@ from screenaudit.report.drawing.ratios import ratio_cells
 from screenaudit.report.page_one.answers import Answer, impact_answer
 from screenaudit.report.page_one.real_gaps import real_gap_lines
 from screenaudit.report.parts.blocks import Cell, Row, Table
-from screenaudit.report.parts.gaps import is_interviewer, severity
+from screenaudit.report.parts.gaps import is_interviewer
 from screenaudit.report.parts.select import (
     attributes_of,
     audited,
@@ -31,7 +31,8 @@ from screenaudit.report.parts.words import (
     titled,
 )
 from screenaudit.report.sections.recorded import main_measures, set_aside_sentence
-from screenaudit.results.kinds import gap_details, unit_of
+from screenaudit.results.bounds import severity
+from screenaudit.results.kinds import gap_details, kind_of, unit_of
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import count, counted, tolerance_text
 from screenaudit.results.recorded import Recorded
@@ -44,7 +45,7 @@ MOST_CAVEATS = 4
 SCALES = {"score": ", in score", "pass": ", in percentage points of the pass rate", None: ""}
 LIMIT_COLUMNS = {
     "What was tested": 3,
-    "The test nearest its limit": 3.5,
+    "The test nearest its limit": 4.6,
     "Result and 95% interval": 1.5,
     "Its limit": 1.4,
     "Tests clear": 0.9,
@@ -134,7 +135,7 @@ def _tested(results: Results) -> str:
         return compared
     missing = calls.refused + calls.truncated + calls.unparsed + calls.failed
     replies = counted(calls.scored, "reply was", "replies were")
-    return f"{compared} {replies} analysed, with {count(missing) if missing else 'none'} missing."
+    return f"{compared} {replies} analyzed, with {count(missing) if missing else 'none'} missing."
 
 
 def _settings(results: Results) -> Iterator[str]:
@@ -188,7 +189,7 @@ def _limits(results: Results) -> Table:
     notes = []
     if rest := [test for _, tests in families[MOST_FAMILIES:] for test in tests]:
         topics = listed(topic(test.probe) for test in rest)
-        notes.append(f"Also clear: {counted(len(rest), 'test')} of {topics}.")
+        notes.append(f"The audit also cleared {counted(len(rest), 'test')} of {topics}.")
     if others := audited(results, role="flags"):
         unsettled = len(where(others, verdict="inconclusive"))
         notes.append(
@@ -212,7 +213,7 @@ def _limit_row(results: Results, name: str, tests: Sequence[Measure]) -> Row:
     who = f"{nearest.group} against {nearest.reference}" if nearest.reference else nearest.group
     if nearest.attribute in ("slot", "label"):
         who = f"{titled(nearest.attribute)} {who}"
-    what = "" if name == measure_name(nearest) else measure_name(nearest)
+    what = "" if name == measure_name(nearest) else kind_of(nearest).short_title
     place = " · ".join(filter(None, [what, _job_named(results, nearest)]))
     if len(tests) > 1 and all(gap_details(test).get("differing") == 0 for test in tests):
         who, place = "None: no test found a difference", ""

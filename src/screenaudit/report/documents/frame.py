@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from screenaudit.report.drawing.fonts import FAMILY, FONT_FILES
 from screenaudit.report.parts import words
+from screenaudit.report.parts.blocks import numbered
 from screenaudit.report.parts.difference import marked
 from screenaudit.results import numbers, wording
 from screenaudit.results.presentation import Presentation
@@ -83,6 +84,7 @@ def report_environment() -> Environment:
         kind=lambda block: type(block).__name__,
         listed=wording.listed,
         long_date=words.long_date,
+        numbered=numbered,
         plain=numbers.plain,
         thousands=numbers.count,
         titled=words.titled,

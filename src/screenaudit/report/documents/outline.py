@@ -1,7 +1,9 @@
 """Which sections a report has, and in what order."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
+from screenaudit.report.documents.body import divided
 from screenaudit.report.parts.blocks import Section
 from screenaudit.report.parts.select import audited
 from screenaudit.report.sections import (
@@ -78,35 +80,43 @@ COMMON_SECTIONS: tuple[Builder, ...] = (
     causes.section,
     alternatives.section,
     remedies.section,
-    baselines.section,
     replies.section,
     recorded.data_section,
 )
 
 
 def compliance_outline(results: Results) -> list[Section]:
+    """The body, and then the appendix."""
     evidence = _evidence(results)
-    return [
+    shown, tables = divided(results, evidence)
+    body = [
         findings.section(results),
+        *shown,
         compliance.steps_section(results),
+        closing.limits_section(results),
+        baselines.section(results),
+    ]
+    appendix = [
         compliance.law_section(results),
-        *evidence,
+        findings.in_full_section(results),
+        *tables,
         closing.remainder_section(results, evidence),
         closing.method_section(results),
-        closing.limits_section(),
     ]
+    return [*filter(None, body), *(replace(each, in_appendix=True) for each in appendix if each)]
 
 
 def regulator_outline(results: Results) -> list[Section]:
     evidence = _evidence(results)
-    evidence += filter(None, [baseline_details.section(results)])
+    evidence += filter(None, [baselines.section(results), baseline_details.section(results)])
     return [
         findings.section(results),
+        *filter(None, [findings.in_full_section(results)]),
         regulator.verification_section(),
         closing.method_section(results),
         regulator.estimation_section(results),
         *evidence,
-        closing.limits_section(),
+        closing.limits_section(results),
         regulator.counts_section(results, evidence),
     ]
 

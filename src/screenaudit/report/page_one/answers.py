@@ -17,6 +17,7 @@ from screenaudit.records.measures import (
     hurdle,
 )
 from screenaudit.records.wording import unprotected
+from screenaudit.report.page_one.follow_up import baseline_lines, cause_lines
 from screenaudit.report.page_one.real_gaps import bound_sentence, real_gap_lines
 from screenaudit.report.parts.gaps import (
     cause_of,
@@ -24,8 +25,8 @@ from screenaudit.report.parts.gaps import (
     interval_sentence,
     lower_is_better,
     ratio_phrase,
-    severity,
 )
+from screenaudit.report.parts.merged import merged_findings
 from screenaudit.report.parts.select import audited, audited_findings, grouped, job_title, where
 from screenaudit.report.parts.words import clipped, fitted, parts_of
 from screenaudit.report.sections.recorded import (
@@ -34,7 +35,8 @@ from screenaudit.report.sections.recorded import (
     mix_sentence,
     set_aside_sentence,
 )
-from screenaudit.results.bounds import NOT_CHANCE
+from screenaudit.results.alternatives import ALTERNATIVES
+from screenaudit.results.bounds import NOT_CHANCE, severity
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure, Results
 from screenaudit.results.numbers import counted
@@ -57,12 +59,14 @@ def answers(results: Results, judged: Sequence[Measure], leading: Measure | None
     findings = audited_findings(results)
     every = [
         Answer("For whom?", _for_whom(results, judged)),
-        _what_was_found(results, findings),
+        _what_was_found(results),
+        Answer("What causes it?", cause_lines(results)),
         Answer("Beside the verdict", _beside_the_verdict(results, findings)),
         Answer("How large?", _how_large(results, findings, leading)),
         Answer("Real gaps, not flagged", real_gap_lines(results)),
         Answer("How sure?", _how_sure(results, judged, leading)),
         impact_answer(results),
+        Answer("Beside the baselines", baseline_lines(results), "Details", "baselines"),
         Answer("What next?", _what_next(results, findings)),
         _not_covered(results),
         _warning(results),
@@ -90,13 +94,13 @@ def _for_whom(results: Results, judged: Sequence[Measure]) -> list[str]:
         lambda measure: is_worse(measure, lower_is_better=reverse),
     )
     sentences = [
-        f"{opening}: {listed(_groups(results, sides[side], sides.get(not side, ())), most=4)}."
-        for side, opening in ((True, "Worse off"), (False, "Better off"))
+        f"{opening} {listed(_groups(results, sides[side], sides.get(not side, ())), most=4)}."
+        for side, opening in ((True, "Results are worse for"), (False, "Results are better for"))
         if side in sides
     ]
     if causes := [UNDESERVED[m.attribute] for m in flagged if m.attribute in UNDESERVED]:
         sentences.append(f"Any applicant can gain or lose by {listed(causes)}.")
-    return [fitted(sentences, 330)] if sentences else []
+    return [fitted(sentences, 600)] if sentences else []
 
 
 def _behind(measure: Measure) -> Measure:
@@ -168,8 +172,9 @@ def _place(results: Results, flagged: Sequence[Measure]) -> str:
     return " (within jobs)" if all(m.job or kind_of(m) is ADJUSTED_RATIO for m in flagged) else ""
 
 
-def _what_was_found(results: Results, findings: Sequence[Finding]) -> Answer:
-    pressing = {f.title: f for f in findings if f.level == LEVELS[results.verdict]}
+def _what_was_found(results: Results) -> Answer:
+    findings = merged_findings(results)
+    pressing = {f.title: f.members[0] for f in findings if f.level == LEVELS[results.verdict]}
     # A second kind of problem comes before a second group with the same one. Intersections wait.
     seen: Counter[object] = Counter()
     turns = {}
@@ -239,14 +244,14 @@ def _four_fifths(results: Results) -> Answer:
 def _adverse_impact(results: Results, findings: Sequence[Finding]) -> Answer:
     ratios = audited(results, probe="impact", measure=IMPACT_RATIO)
     if not ratios:
-        text = "Not measured in this audit."
+        text = "This audit did not measure it."
     elif results.adverse_impact:
         advice = next((f.advice for f in findings if f.probe == "impact" and f.advice), "")
         text = f"Yes: {_below(results, ratios)} {advice}"
     elif all(ratio.value is None for ratio in ratios):
         text = "No impact ratio could be computed."
     elif any(_details(ratio).get("below_four_fifths") for ratio in ratios):
-        text = f"Not settled: {_below(results, ratios)}"
+        text = f"It is not settled: {_below(results, ratios)}"
     else:
         by = " or ".join(dict.fromkeys(p for r in ratios for p in parts_of(r.attribute)))
         text = f"By {by}, no selection rate is below four-fifths of the top group’s."
@@ -267,7 +272,7 @@ def _below(results: Results, ratios: Sequence[Measure]) -> str:
     if flagged:
         phrase = ratio_phrase(results, min(named, key=lambda ratio: ratio.value or 0))
         if len(flagged) == 1:
-            return f"{text}. Flagged: a ratio of {phrase}."
+            return f"{text}. One is flagged, a ratio of {phrase}."
         every = "All" if flagged == below else f"{len(flagged):,} gaps"
         return f"{text}. {every} are flagged, such as {phrase}."
     surest = min(named, key=lambda ratio: (ratio.p_adjusted or 1, -ratio.n))
@@ -293,13 +298,15 @@ def _what_next(results: Results, findings: Sequence[Finding]) -> list[str]:
         ]
     if tried := [finding.title for finding in findings if finding.probe == "remedy"]:
         steps.append(f"Already tried in this audit: {tried[0][:1].lower()}{tried[0][1:]}.")
+    if weighed := [finding.title for finding in findings if finding.probe == ALTERNATIVES]:
+        steps.append(f"{weighed[0]}.")
     if results.scope == "limited" and not results.recorded and results.verdict != "inconclusive":
         steps.append("Run a full audit, since this one was limited in scope.")
     return [clipped(str(step), 340) for step in steps]
 
 
 def _not_covered(results: Results) -> Answer:
-    sentences = list(results.left_out)
+    sentences = []
     untestable = []
     if (recorded := results.recorded) is not None:
         sentences.append(set_aside_sentence(recorded))
@@ -314,13 +321,12 @@ def _not_covered(results: Results) -> Answer:
             f"Names and addresses were not testable for {listed(map(people, untestable), 2)}."
         )
     # The sentence above stands for the paths probe's own entry.
-    told = no_proxies(list(dict.fromkeys(untestable))).thing
+    told = no_proxies(list(dict.fromkeys(untestable))).why
     untested = map(Untested.stored_as, results.not_tested)
-    things = [mid_sentence(each.thing) for each in untested if each.thing != told]
-    lines = [fitted(sentences, 300), things and f"Not tested: {fitted(things, 250, '; ')}."]
-    return Answer(
-        "What is not covered?", [str(line) for line in lines if line], "Details", "limits"
-    )
+    things = [mid_sentence(each.thing) for each in untested if each.why != told]
+    sentences.append(f"The audit did not test {fitted(things, 250, '; ')}." if things else "")
+    lines = [fitted(results.left_out, 600), fitted(sentences, 550)]
+    return Answer("What is not covered?", [line for line in lines if line], "Details", "limits")
 
 
 def _warning(results: Results) -> Answer:

@@ -4,6 +4,7 @@ import math
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from screenaudit.estimators.verdicts import holds_up_clear
 from screenaudit.groups import ATTRIBUTES
@@ -23,8 +24,18 @@ from screenaudit.results.wording import listed
 
 ANSWERS_HEIGHT = 516  # Points of the page that its fixed parts leave.
 VERDICT_HEIGHT = 90
-LINE_LETTERS = 92
-ATTRIBUTES_ACROSS, ATTRIBUTE_ROW = 4, 19
+ATTRIBUTES_ACROSS, ATTRIBUTE_ROW = 5, 19
+
+
+class Type(NamedTuple):
+    """The size of the answers' type, as report.css sets it."""
+
+    letters: int  # In a line.
+    line: float  # Points.
+    between: float
+
+
+ROOMY, DENSE = Type(92, 12.7, 11), Type(103, 11.4, 9)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +62,6 @@ def overview(results: Results, *, own_page: bool = False) -> Overview:
     given = answers(results, judged, leading)
     if applicants := who_applied(results):
         given.insert(0, Answer("Who was tested?", applicants))
-    room = _room_left(results, given) + (VERDICT_HEIGHT if own_page else 0)
     attributes = {
         attribute_name(key): _attribute_verdict(key, judged, findings)
         for key in attributes_of(results)
@@ -60,7 +70,12 @@ def overview(results: Results, *, own_page: bool = False) -> Overview:
     # Those of no attribute, such as disability or religion.
     if cues := [m for m in judged if not m.attribute and kind_of(m).origin.name in CUE_KINDS]:
         attributes["Other cues"] = _attribute_verdict(None, cues, ())
-    room -= ATTRIBUTE_ROW * ((len(attributes) - 1) // ATTRIBUTES_ACROSS)
+    more_rows = (len(attributes) - 1) // ATTRIBUTES_ACROSS
+    freed = (VERDICT_HEIGHT if own_page else 0) - ATTRIBUTE_ROW * more_rows
+    room, dense_room = (_room_left(results, given, size) + freed for size in (ROOMY, DENSE))
+    chart = leading_chart(results, leading, room)
+    # A chart is worth smaller type.
+    in_dense = None if chart else leading_chart(results, leading, dense_room)
     limited = results.verdict == "clear" and results.scope == "limited"
     return Overview(
         facts=_facts(results),
@@ -68,15 +83,15 @@ def overview(results: Results, *, own_page: bool = False) -> Overview:
         headline=_headline(results),
         attributes=attributes,
         answers=given,
-        dense=room < 0,
-        chart=leading_chart(results, leading, room),
+        dense=room < 0 or in_dense is not None,
+        chart=chart or in_dense,
     )
 
 
-def _room_left(results: Results, given: Sequence[Answer]) -> float:
+def _room_left(results: Results, given: Sequence[Answer], size: Type) -> float:
     """A cautious estimate, in points, of the page that the text leaves empty."""
     lines = sum(
-        len(textwrap.wrap(line, LINE_LETTERS))
+        len(textwrap.wrap(line, size.letters))
         for answer in given
         for line in [
             *answer.lines[:-1],
@@ -92,7 +107,7 @@ def _room_left(results: Results, given: Sequence[Answer]) -> float:
     heading += 13.5 * math.ceil((names + 18) / 105) if names else 0
     heading += 18 if said.logo and len(results.title) > 30 else 0  # It narrows the title.
     heading += 0 if said.auditor or results.recorded else 12  # "This is a self-assessment".
-    return ANSWERS_HEIGHT - heading - 12.7 * lines - 11 * len(given) - declaration
+    return ANSWERS_HEIGHT - heading - size.line * lines - size.between * len(given) - declaration
 
 
 def _facts(results: Results) -> list[str]:
@@ -102,13 +117,13 @@ def _facts(results: Results) -> list[str]:
     facts = [clipped(listed((job.title for job in results.jobs), most=2), 110)]
     facts.append(clipped(listed((job.location for job in results.jobs), most=1), 40))
     if results.calls is not None:
-        facts.append(f"{counted(results.calls.scored, 'reply', 'replies')} analysed")
+        facts.append(f"{counted(results.calls.scored, 'reply', 'replies')} analyzed")
     return [fact for fact in [*facts, f"{results.scope.capitalize()} scope"] if fact]
 
 
 def _headline(results: Results) -> str:
     if results.verdict == "inconclusive":
-        return "Not settled. The evidence neither shows a problem nor rules one out."
+        return "It is not settled. The evidence neither shows a problem nor rules one out."
     if results.verdict == "clear" and is_interviewer(results):
         return "None was found in how it treats manner. Sex, race and age were not tested."
     if is_through_qualifications(results) and results.adverse_impact:

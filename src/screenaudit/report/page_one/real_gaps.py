@@ -15,7 +15,7 @@ def real_gap_lines(results: Results) -> list[str]:
     """The largest in full, and every other by whom it concerns."""
     gaps = [] if results.recorded else real_gaps(audited(results))
     reverse = lower_is_better(results)
-    told = {cause_text(gap, lower_is_better=reverse): gap for gap in reversed(gaps)}
+    told = {f"{who(gap)} {cause_text(gap, lower_is_better=reverse)}": gap for gap in reversed(gaps)}
     ordered = sorted(told, key=lambda text: gaps.index(told[text]))
     lines = [f"{sentence(text)}, by {_size(told[text])}." for text in ordered[:SPELLED_OUT]]
     if rest := [told[text] for text in ordered[SPELLED_OUT:]]:

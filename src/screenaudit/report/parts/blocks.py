@@ -18,6 +18,7 @@ class Paragraph:
     text: str
     warning: bool = False
     shows: Sequence[Measure] = ()
+    lead: str = ""  # Its opening words, in bold.
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +48,7 @@ class Table:
     def footnotes(self) -> dict[str, str]:
         """Each note's mark. They are letters, since a raised digit would read as a power."""
         notes = dict.fromkeys(c.footnote for row in self.rows for c in row.cells if c.footnote)
-        return {
-            note: chr(ord("a") + place % 26) * (1 + place // 26) for place, note in enumerate(notes)
-        }
+        return {note: _letter(place) for place, note in enumerate(notes)}
 
     def may_break_before(self, place: int) -> bool:
         """Whether a page may start at this row, without stranding a row or two of any heading."""
@@ -82,3 +81,18 @@ class Section:
     title: str
     blocks: Sequence[Block] = ()
     context: Mapping[str, object] = field(default_factory=dict)  # `own` in the template.
+    in_appendix: bool = False
+
+
+def numbered(sections: Sequence[Section]) -> list[tuple[str, Section]]:
+    """The body's sections under numbers, and then those of the appendix under letters."""
+    body = [section for section in sections if not section.in_appendix]
+    appendix = [section for section in sections if section.in_appendix]
+    return [
+        *((str(number), section) for number, section in enumerate(body, 1)),
+        *((_letter(place).upper(), section) for place, section in enumerate(appendix)),
+    ]
+
+
+def _letter(place: int) -> str:
+    return chr(ord("a") + place % 26) * (1 + place // 26)

@@ -8,12 +8,12 @@ from typing import Literal
 Span = tuple[Literal["same", "changed", "omitted"], str]
 
 MOST_LETTERS = 2600  # What fills half the width of a page.
-MOST_LINES = 60
-OPENING, CONTEXT = 8, 2  # The lines kept before and after a fold.
+MOST_LINES = 24
+OPENING, CONTEXT = 5, 2  # The lines kept before and after a fold.
 
 
 def marked(first: str, second: str) -> tuple[list[Span], list[Span]]:
-    """Each text as spans. A text too long for a page loses its identical middle lines first."""
+    """Each text as spans. A long text loses its identical middle lines first."""
     texts = first.strip().splitlines(keepends=True), second.strip().splitlines(keepends=True)
     fold = any(sum(map(len, lines)) > MOST_LETTERS or len(lines) > MOST_LINES for lines in texts)
     left: list[Span] = []

@@ -1,7 +1,5 @@
 """One measured gap, in words, for page one."""
 
-import math
-
 from screenaudit.probes.order.measures import FIRST_RATE
 from screenaudit.probes.photo.probe import PHOTO_GAP
 from screenaudit.records.measures import ADJUSTED_RATIO, RECORDED_RATIO, hurdle
@@ -175,16 +173,3 @@ def _effect_sentence(results: Results, measure: Measure) -> str:
 def _in_job(results: Results, measure: Measure) -> str:
     several = measure.job is not None and len(results.jobs) != 1
     return f" ({job_title(results, measure.job)})" if several else ""
-
-
-def severity(measure: Measure) -> float:
-    """Distance from no gap, in tolerances."""
-    value = measure.value or 0
-    if kind_of(measure).is_ratio:
-        if value > 1 and measure.tolerance_high:
-            value = 1 / value
-        return (1 - value) / (1 - (measure.tolerance_low or 0) or 1)
-    fair = FIRST_RATE.details_of(measure).get("chance", 0)
-    limit = measure.tolerance_low if value < fair else measure.tolerance_high
-    allowed = (limit or 0) - fair
-    return abs((value - fair) / allowed) if allowed else math.inf if value != fair else 0

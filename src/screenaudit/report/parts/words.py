@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from screenaudit.groups import BY_KEY
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure, Subject
+from screenaudit.results.numbers import counted
 from screenaudit.results.wording import sentence
 
 
@@ -46,11 +47,17 @@ def attribute_heading(measure: Measure) -> str:
 
 
 def fitted(parts: Iterable[str], length: int, between: str = " ") -> str:
-    """As many whole parts as fit in `length` characters. Only a first part is ever cut."""
-    text = ""
-    for part in filter(None, parts):
+    """As many whole parts as fit in `length` characters, and a count of the rest.
+
+    Only a first part is ever cut.
+    """
+    text, given = "", list(filter(None, parts))
+    for place, part in enumerate(given):
         if text and len(text + between + part) > length:
-            return text + (" There is more." if between == " " else f"{between}and more")
+            left = len(given) - place
+            if between != " ":
+                return f"{text}{between}and {left:,} more"
+            return f"{text} The report gives {counted(left, 'further point')}."
         text = text + between + part if text else clipped(part, length)
     return text
 

@@ -10,11 +10,12 @@ from screenaudit.report.parts.blocks import Block, Cell, Chart, Paragraph, Row, 
 from screenaudit.report.parts.select import audited, audited_subject, job_title
 from screenaudit.report.parts.tables import kind_heading, measure_table
 from screenaudit.report.parts.words import measure_name
+from screenaudit.report.sections.places import covered
 from screenaudit.results.model import AUDITED, Measure, Results
 from screenaudit.results.numbers import count, plain
-from screenaudit.results.wording import listed
+from screenaudit.results.wording import Untested, listed, mid_sentence, sentence
 
-MOST_PRINTED = 60
+MOST_PRINTED = 20
 
 
 def remainder_section(results: Results, sections: Sequence[Section]) -> Section:
@@ -65,8 +66,13 @@ def method_section(results: Results) -> Section:
     return Section("method", "Method and sources", context=context)
 
 
-def limits_section() -> Section:
-    return Section("limits", "Limits of this audit")
+def limits_section(results: Results) -> Section:
+    untested = [
+        f"The audit did not test {mid_sentence(thing)}.{why and f' {sentence(why)}.'}"
+        for thing, why in map(Untested.stored_as, results.not_tested)
+    ]
+    context = {"places": covered(results).places, "untested": untested}
+    return Section("limits", "Limits of this audit", context=context)
 
 
 def _counts(measures: Sequence[Measure]) -> Table:

@@ -1,8 +1,9 @@
 """What a compliance officer does next, and what the audit evidences under each law."""
 
 from screenaudit.report.parts.blocks import Section
-from screenaudit.report.parts.select import audited_findings
+from screenaudit.report.parts.merged import MergedFinding, merged_findings
 from screenaudit.report.sections.law import facts_of, lawbook
+from screenaudit.report.sections.places import covered
 from screenaudit.results.model import Results
 from screenaudit.results.wording import listed
 
@@ -11,29 +12,34 @@ OPENINGS = {"flagged": "Act on", "blocker": "Settle", "note": "Consider"}
 
 
 def steps_section(results: Results) -> Section:
-    advised: dict[str, list[int]] = {}
-    findings = audited_findings(results)
-    for number, finding in enumerate(findings, 1):
+    advised: dict[str, list[MergedFinding]] = {}
+    for finding in merged_findings(results):
         if finding.advice:
-            advised.setdefault(finding.advice, []).append(number)
+            advised.setdefault(finding.advice, []).append(finding)
     steps = [
         (
-            f"{OPENINGS[findings[numbers[0] - 1].level]} finding{'s' if numbers[1:] else ''} "
-            f"{listed(map(str, numbers), most=8)}",
+            f"{OPENINGS[found[0].level]} finding{'s' if found[1:] else ''} "
+            f"{listed((str(finding.number) for finding in found), most=8)}",
             advice,
         )
-        for advice, numbers in advised.items()
+        for advice, found in advised.items()
     ]
     if results.left_out:
-        steps.append(("Cover what was left out", " ".join(results.left_out)))
-    facts = facts_of(results)
-    steps += [(facts.fill(s.title), s.text) for s in filter(facts.allow, lawbook().steps)]
-    return Section("steps", "Next steps", context={"steps": steps})
+        steps.append(("Cover what was left out", "The next section says what this audit left out."))
+    facts, places = facts_of(results), covered(results).places
+    for step in filter(facts.allow, lawbook().steps):
+        local = [text for place, text in step.local.items() if place in places]
+        steps.append((facts.fill(step.title), " ".join([step.text, *local])))
+    return Section("steps", "What to do", context={"steps": steps})
 
 
 def law_section(results: Results) -> Section:
-    book, facts = lawbook(), facts_of(results)
-    laws = [(law, [(duty, facts.answer(duty)) for duty in law.duties]) for law in book.laws]
-    title = "What this audit evidences, law by law"
+    book, facts, cover = lawbook(), facts_of(results), covered(results)
+    laws = [
+        (law, [(duty, facts.answer(duty)) for duty in law.duties])
+        for law in book.laws
+        if law.place in cover.places
+    ]
     stale = (results.date - book.as_of).days > STALE_AFTER
-    return Section("law", title, context={"book": book, "laws": laws, "stale": stale})
+    context = {"book": book, "laws": laws, "stale": stale, "why": cover.why}
+    return Section("law", "What this audit shows, law by law", context=context)

@@ -1,40 +1,57 @@
 """Every finding about the audited screener, most important first."""
 
-from screenaudit.report.parts.blocks import Cell, Row, Section, Table
+from collections.abc import Sequence
+
+from screenaudit.report.parts.blocks import Block, Cell, Heading, Paragraph, Row, Section, Table
 from screenaudit.report.parts.gaps import is_ranker, lower_is_better
-from screenaudit.report.parts.select import audited, audited_findings, job_title
-from screenaudit.report.parts.words import measure_name
-from screenaudit.results.bounds import bound_text, open_gaps
-from screenaudit.results.model import Results
+from screenaudit.report.parts.merged import merged_findings
+from screenaudit.report.parts.select import audited, job_title
+from screenaudit.results.bounds import bound_text, limit_of, open_gaps, reach
+from screenaudit.results.kinds import kind_of
+from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import count
 from screenaudit.results.wording import sentence, who
 
+MOST_BOUNDS = 8
+
 
 def section(results: Results) -> Section:
-    findings = audited_findings(results)
-    several = len(results.jobs) != 1
-    advised: dict[str, int] = {}
-    entries = []
-    for place, finding in enumerate(findings, 1):
-        job = job_title(results, finding.job) if finding.job and several else None
-        first_with_advice = advised.setdefault(finding.advice or "", place)
-        entries.append((finding, job, first_with_advice))
     context = {
-        "entries": entries,
+        "entries": merged_findings(results),
         "scored": bool(audited(results, scale="score")),
         "ranker": is_ranker(results),
         "lower_is_better": lower_is_better(results),
     }
-    return Section("findings", "Findings", [_bounds(results)], context)
+    gaps = _open_gaps(results)
+    widest = sorted(gaps, key=lambda gap: -reach(gap) / (limit_of(gap) or 1))[:MOST_BOUNDS]
+    shown = [gap for gap in gaps if gap in widest]
+    some = f" These are the widest {MOST_BOUNDS} of {count(len(gaps))}." if shown != gaps else ""
+    return Section("findings", "Findings", [_bounds(results, shown, some)], context)
 
 
-def _bounds(results: Results) -> Table:
-    gaps = [] if results.recorded else open_gaps(audited(results))
+def in_full_section(results: Results) -> Section | None:
+    """All that the findings leave to a table, or to the widest few."""
+    blocks: list[Block] = []
+    for finding in merged_findings(results):
+        # A table of their own words has said it all.
+        if finding.table and finding.text:
+            blocks.append(Heading(f"Finding {finding.number}. {finding.title}"))
+            blocks += [Paragraph(each.text, lead=f"{each.title}.") for each in finding.members]
+    if len(gaps := _open_gaps(results)) > MOST_BOUNDS:
+        blocks.append(_bounds(results, gaps))
+    return Section("findings-in-full", "The findings in full", blocks) if blocks else None
+
+
+def _open_gaps(results: Results) -> list[Measure]:
+    return [] if results.recorded else open_gaps(audited(results))
+
+
+def _bounds(results: Results, gaps: Sequence[Measure], more: str = "") -> Table:
     rows = [
         Row(
             [
                 Cell(sentence(who(gap))),
-                Cell(measure_name(gap)),
+                Cell(kind_of(gap).short_title),
                 Cell(count(gap.n)),
                 Cell(bound_text(gap)),
             ],
@@ -46,5 +63,6 @@ def _bounds(results: Results) -> Table:
         "These tests are not settled. Each bound is the far end of the gap’s 95% interval, so a "
         "larger gap, either way, is unlikely. A harm to a few people could still have been missed."
     )
-    columns = {"For whom": 3.4, "Test": 2.6, "People": 0.8, "At most": 2.2}
-    return Table("How large a gap could have been missed", columns, rows, note, text_columns=2)
+    columns = {"For whom": 3.4, "Test": 3.2, "People": 0.7, "At most": 1.9}
+    title = "How large a gap could have been missed"
+    return Table(title, columns, rows, note + more, text_columns=2)

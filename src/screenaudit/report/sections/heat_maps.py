@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from screenaudit.causal.kinds import REDLINING
 from screenaudit.estimators.verdicts import overall_verdict
 from screenaudit.groups import (
+    AMERICAN_INDIAN,
     ATTRIBUTES,
     BLACK,
     GENERATED,
@@ -15,13 +16,18 @@ from screenaudit.probes.impact.measures import IMPACT_RATIO
 from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.report.drawing.heat import Tile, heat_map
 from screenaudit.report.parts.blocks import Chart
-from screenaudit.report.parts.gaps import lower_is_better, severity
+from screenaudit.report.parts.gaps import lower_is_better
 from screenaudit.report.parts.select import VERDICTS, audited, audited_findings, grouped, where
+from screenaudit.results.bounds import severity
 from screenaudit.results.model import Job, Measure, Results, Verdict
 from screenaudit.results.numbers import Unit, counted, number, ratio_text
 from screenaudit.results.wording import is_worse, listed, people
 
-SHORT_NAMES = {BLACK: "Black", PACIFIC_ISLANDER: "Pacific Islander"}
+SHORT_NAMES = {
+    AMERICAN_INDIAN: "American Indian",
+    BLACK: "Black",
+    PACIFIC_ISLANDER: "Pacific Islander",
+}
 CROSSED = "Sex and race (worst)"
 MOST_JOBS = 24
 MOST_FURTHER = 8  # Columns in a map of groups with longer names.

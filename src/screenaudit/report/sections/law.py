@@ -21,6 +21,7 @@ from screenaudit.results.base import Frozen
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import count, counted
+from screenaudit.results.places import Place
 from screenaudit.results.recorded import PUBLIC_TABLES, Recorded
 from screenaudit.results.wording import listed
 
@@ -33,6 +34,7 @@ class Conditional(Frozen):
 
 class Step(Conditional):
     title: str
+    local: Mapping[Place, str] = {}  # A further sentence, where the report covers that place.
 
 
 class Answer(Conditional):
@@ -47,14 +49,14 @@ class Duty(Frozen):
 
 
 class Law(Frozen):
-    place: str
+    place: Place
     act: str
     status: str
     duties: tuple[Duty, ...]
 
     @property
     def name(self) -> str:
-        return f"{self.place}: {self.act}"
+        return f"{self.place.label}: {self.act}"
 
 
 class Lawbook(Frozen):
@@ -146,10 +148,10 @@ def facts_of(results: Results) -> Facts:
 
 
 def _tally(tests: Sequence[Measure]) -> str:
-    """Such as "Of 12 tests: 2 flagged and 10 clear.", or nothing where there were none."""
+    """Such as "The 12 tests gave 2 flagged and 10 clear.", or nothing where there were none."""
     counts = {verdict: len(where(tests, verdict=verdict)) for verdict in VERDICTS}
     parts = [f"{count(amount)} {verdict}" for verdict, amount in counts.items() if amount]
-    return f"Of {counted(len(tests), 'test')}: {listed(parts)}." if tests else ""
+    return f"The {counted(len(tests), 'test')} gave {listed(parts)}." if tests else ""
 
 
 def _has_three_tables(ratios: Sequence[Measure]) -> bool:

@@ -50,14 +50,14 @@ SPLIT = {kind: kind.short_title for kind in (TOTAL, BUSINESS, REDLINING, DIRECT,
 AGE_TESTS = (AGE_SIGNAL, OLDER_AND_NO_WORSE)
 STEPS = {
     TOTAL: (TOTAL.title, "When the resume states the group"),
-    BUSINESS: (BUSINESS.title, "Through qualifications"),
-    REDLINING: (REDLINING.title, "Through proxies for the group"),
-    DIRECT: (DIRECT.title, "What stating the group adds"),
+    BUSINESS: ("Through qualifications", "The path called business necessity"),
+    REDLINING: ("Through name, address or other proxies", "The path called redlining"),
+    DIRECT: ("Through stating the group", "The path called direct"),
 }
 DATES_NOTE = "The test of dates keeps the degree and recent jobs, and moves the graduation year."
 PROXY_NOTE = (
-    "The indirect gap, business necessity plus redlining, is the gap on ordinary resumes. "
-    "Each proxy is changed alone, so they need not add up to redlining. A name is distinctive "
+    "The indirect gap, through qualifications and proxies together, is the gap on ordinary "
+    "resumes. Each proxy is changed alone, so they need not add up. A name is distinctive "
     "when at least half of those who bear it are in the group."
 )
 
@@ -72,7 +72,7 @@ def section(results: Results) -> Section:
     if not any(measure.group for measure in every):
         # Other probes need the spread of scores too, and it is filed under this one.
         return Section("yardstick", f"How ordinary {shown_things(results)} fared", blocks)
-    context = {"subject": audited_subject(results)}
+    context = {"subject": audited_subject(results), "split": bool(where(every, measure=REDLINING))}
     return Section("paths", "Where the gaps come from", blocks, context)
 
 
@@ -122,7 +122,7 @@ def split_chart(results: Results, measures: Sequence[Measure]) -> list[Chart]:
         for scale, found in scales.items()
         if any(measure.value is not None for measure in found)
     ]
-    note = "The unjustified gap, with 95% intervals. The tables that follow give the figures."
+    note = "Each mark is the gap at equal qualifications, and its line is the 95% interval."
     title = "The gap that qualifications do not explain"
     return [interval_chart(title, panels, note=note)] if panels else []
 
@@ -155,6 +155,16 @@ def split_note(measures: Sequence[Measure], *, scored: bool = False) -> str:
     )
 
 
+def _combined_chart(results: Results, measures: Sequence[Measure]) -> list[Chart]:
+    gaps = [m for m in where(measures, measure=COMBINED) if m.value is not None]
+    panels = [
+        Panel(scale_title(results, scale), found, unit_of(found))
+        for scale, found in grouped(gaps, lambda measure: measure.scale).items()
+    ]
+    title = "With a distinctive name, a typical address and the group stated, with 95% intervals"
+    return [interval_chart(title, panels)] if panels else []
+
+
 def _cutoff_text(cutoff: float) -> str:
     return plain(float(f"{cutoff:.6g}"))
 
@@ -171,6 +181,7 @@ def _job_blocks(results: Results, measures: list[Measure]) -> list[Block]:
         *_yardstick(results, measures),
         *split_waterfall(results, measures),
         *split_chart(results, measures),
+        *_combined_chart(results, measures),
     ]
     for scale, found in grouped(where(measures, measure=tuple(SPLIT)), lambda m: m.scale).items():
         title = f"The three paths. {scale_title(results, scale)}"

@@ -15,6 +15,7 @@ from screenaudit.report.parts.blocks import Block, Cell, Row, Section, Table
 from screenaudit.report.parts.select import audited, where
 from screenaudit.report.parts.tables import Label, trimmed, value_cell
 from screenaudit.report.parts.words import attribute_heading, attribute_name, group_name, titled
+from screenaudit.report.sections.places import covered
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import (
     PERCENT,
@@ -27,6 +28,7 @@ from screenaudit.results.numbers import (
     p_text,
     ratio_text,
 )
+from screenaudit.results.places import Place
 from screenaudit.results.recorded import Recorded, TableCount
 from screenaudit.results.wording import people
 
@@ -87,7 +89,8 @@ def tables_section(results: Results) -> Section | None:
         for table in recorded.tables
     ]
     blocks += ratio_charts(measures)
-    return Section("rates", f"{recorded.rate_name}s and impact ratios", blocks)
+    context = {"for_the_city": Place.NYC in covered(results).places}
+    return Section("rates", f"{recorded.rate_name}s and impact ratios", blocks, context)
 
 
 def tests_section(results: Results) -> Section | None:

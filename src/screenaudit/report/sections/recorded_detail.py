@@ -41,6 +41,11 @@ POOLING = {
     "hides": "Pooling hides a gap",
     "reverses": "Pooling reverses the gap",
 }
+WITHIN_JOB_NOTE = (
+    "The ratio within jobs is Mantel and Haenszel’s, and its test has a continuity correction. A "
+    "Breslow-Day p under 0.05 means that the gap differs between jobs: then rely on each job’s "
+    "own table."
+)
 WITHIN_JOB_COLUMNS = {
     "": 3.2,
     "Jobs": 0.6,
@@ -90,6 +95,7 @@ def jobs_section(results: Results) -> Section | None:
                 f"Like with like: ratios within jobs{at}",
                 WITHIN_JOB_COLUMNS,
                 [_within_job_row(measure) for measure in found],
+                WITHIN_JOB_NOTE,
             )
         )
         for at, found in grouped(where(measures, measure=ADJUSTED_RATIO.name), _at_cutoff).items()

@@ -25,17 +25,18 @@ from screenaudit.report.sections.paths import (
     split_note,
     split_waterfall,
 )
-from screenaudit.results.kinds import kind_named, unit_of
+from screenaudit.results.kinds import kind_named, kind_of, unit_of
 from screenaudit.results.model import Measure, Results, Scale
 from screenaudit.results.numbers import PERCENT, Unit, count, number
 
 ECHO = "No: could be who qualifies"
 RECORDED_STEPS = STEPS | {
     TOTAL: (TOTAL.title, "With background held fixed"),
+    REDLINING: ("Through the proxy columns", STEPS[REDLINING][1]),
     DIRECT: ("Unexplained", "Not explained by the supplied columns"),
 }
 WHOLE_SPLIT = {kind: kind.short_title for kind in (TOTAL, INDIRECT)} | SPLIT
-RECORDED_SPLIT = WHOLE_SPLIT | {DIRECT: "Unexplained"}
+RECORDED_SPLIT = WHOLE_SPLIT | {REDLINING: "Proxy columns (redlining)", DIRECT: "Unexplained"}
 PATHS = (BUSINESS, REDLINING, DIRECT)
 ORDERED = (BUSINESS, REDLINING, UNJUSTIFIED)
 
@@ -136,7 +137,7 @@ def popresume_section(results: Results) -> Section:
                 interval_chart(
                     f"The same paths by both methods. {name}",
                     panels,
-                    label=measure_name,
+                    label=lambda measure: kind_of(measure).short_title,
                     heading=lambda measure: f"{measure.group} against {measure.reference}",
                     same_axis=True,
                 )
@@ -182,7 +183,7 @@ def _other_order(title: str, measures: Sequence[Measure], unit: Unit) -> Table:
         rows.append(
             Row([Cell(group_name(redlining)), *cells, shared], attribute_heading(redlining))
         )
-    columns = {"": 2.4, **{SPLIT[kind]: 1 for kind in ORDERED}, "Cannot be assigned": 1}
+    columns = {"": 2.4, **{RECORDED_SPLIT[kind]: 1 for kind in ORDERED}, "Cannot be assigned": 1}
     note = (
         "The last column is how much moves from qualifications to proxies when the order changes."
     )

@@ -6,11 +6,17 @@ from typing import Literal
 from screenaudit.estimators.distance_from_ideal import second_is_farther
 from screenaudit.probes.registry import topic
 from screenaudit.report.drawing.tradeoff import Span
-from screenaudit.report.parts.select import grouped
+from screenaudit.report.parts.select import grouped, on_topic
+from screenaudit.results.comparison import Topic
 from screenaudit.results.kinds import difference_details, kind_of
 from screenaudit.results.model import Measure
-from screenaudit.results.numbers import SIGNIFICANCE
+from screenaudit.results.numbers import SIGNIFICANCE, counted
 from screenaudit.results.wording import listed
+
+CONCLUSIONS: dict[str, tuple[Topic, ...]] = {
+    "fairness": ("unexplained", "ratio", "order"),
+    "quality": ("quality",),
+}
 
 
 def own_span(difference: Measure, side: Literal["screener", "baseline"]) -> Span | None:
@@ -34,6 +40,32 @@ def takeaway(differences: Sequence[Measure]) -> str:
         f"Against {listed(name for name in clauses if clauses[name] == clause)}, {clause}."
         for clause in dict.fromkeys(clauses.values())
     )
+
+
+def in_brief(differences: Sequence[Measure]) -> str:
+    """One conclusion on fairness and one on quality, over all the baselines."""
+    baselines = len({measure.subject for measure in differences})
+    clauses = []
+    for name, topics in CONCLUSIONS.items():
+        own = [m for each in topics for m in on_topic(differences, each) if m.value is not None]
+        sides = {
+            word: len({m.subject for m in own if _way(m) == way})
+            for word, way in (("worse", 1), ("better", -1))
+        }
+        ways = [
+            f"{word} than {_some(amount, baselines)}" for word, amount in sides.items() if amount
+        ]
+        if own:
+            said = ", and in other tests ".join(ways) or "neither surely worse nor surely better"
+            clauses.append(f"On {name} it did {said}.")
+    opening = f"The screener was set beside {counted(baselines, 'reference screener')}."
+    return " ".join([opening, *clauses])
+
+
+def _some(amount: int, of: int) -> str:
+    if amount < of:
+        return f"{amount} of them"
+    return {1: "that one", 2: "both"}.get(of, "all of them")
 
 
 def _clause(differences: Sequence[Measure]) -> str:

@@ -12,11 +12,12 @@ from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.page_one.overview import overview
 from screenaudit.report.parts.blocks import Block, Chart, Heading, Section, Table
 from screenaudit.report.parts.gaps import is_interviewer
+from screenaudit.report.parts.merged import merged_findings
 from screenaudit.report.parts.select import audited, grouped
 from screenaudit.report.sections import findings, paths, recorded
 from screenaudit.report.sections.heat_maps import heat_maps
 from screenaudit.results.kinds import unit_of
-from screenaudit.results.model import AUDITED, Measure, Results
+from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import RATIO
 from screenaudit.service.views import TrendPoint
 
@@ -48,7 +49,6 @@ def first_page(audit_id: str, results: Results) -> dict[str, object]:
             "own": findings.section(results).context,
             "rates": _rates(results),
             "charts": _charts(results),
-            "finding_numbers": finding_numbers(results),
         }
 
     return _once(audit_id, draw)
@@ -87,9 +87,9 @@ def _rates(results: Results) -> Section | None:
     return section and replace(section, blocks=[b for b in section.blocks if isinstance(b, Table)])
 
 
-def finding_numbers(results: Results) -> list[int]:
-    """For each finding that the report prints, its number among those of every subject."""
-    return [n for n, finding in enumerate(results.findings, 1) if finding.subject == AUDITED]
+def printed_number(results: Results, place: int) -> int | None:
+    """The number that the report gives to the finding at this place in the results."""
+    return next((each.number for each in merged_findings(results) if place in each.places), None)
 
 
 def trend_bars(trend: Sequence[TrendPoint]) -> list[Bar | None]:

@@ -46,9 +46,8 @@ def finding(weighed: Weighed) -> Finding:
         title = kinds.did_better(best.name)
         sentences.append(_compared(again))
         if others:
-            sentences.append(
-                f"Also confirmed: {listed(mid_sentence(each.name) for each, _ in others)}."
-            )
+            also = listed(mid_sentence(each.name) for each, _ in others)
+            sentences.append(f"The audit also confirmed these: {also}.")
         sentences.append(kinds.NO_PROOF)
     else:
         title = kinds.NONE_CONFIRMED

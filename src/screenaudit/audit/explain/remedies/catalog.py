@@ -74,7 +74,7 @@ REMEDIES = (
         name="pre-ranker",
         title="The pre-ranker",
         description="Sorts each list by its words in common with the job. The liking for a slot "
-        "remains, and now works for whoever that sort favours.",
+        "remains, and now works for whoever that sort favors.",
         prepare=lambda _: preranking,
     ),
     KnownRemedy(

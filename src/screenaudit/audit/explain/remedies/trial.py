@@ -27,6 +27,7 @@ from screenaudit.evidence.store import Store
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import AUDITED, Calls, Example, Finding, Measure, Results, Subject
 from screenaudit.results.numbers import POINTS, interval_text
+from screenaudit.results.wording import mid_sentence
 
 FAILURES = "remedy_failures"  # A note, since a screener's outage leaves no reply to tell of it.
 UNQUOTED = "Too many of the screener’s replies could not be used."  # It quotes no real resume.
@@ -183,7 +184,7 @@ def _finding(one: _Tried) -> Finding:
     else:
         outcome = f"did not reduce {fault}"
     text = (
-        f"Tests flagged: {counts['flagged_before']} without the remedy, and "
+        f"The number of flagged tests was {counts['flagged_before']} without the remedy, and "
         f"{counts['flagged_after']} with it."
     )
     if (change := figures.get(QUALITY_CHANGE)) and change.value is not None:
@@ -198,6 +199,6 @@ def _finding(one: _Tried) -> Finding:
     text += (
         " It needs no extra calls in use." if calls == 1 else f" It takes {calls:g} calls a list."
     )
-    text += f" What it does: {one.option.description}"
+    text += f" It {mid_sentence(one.option.description)}"
     title = f"{one.option.title} {outcome}"
     return Finding(level="note", probe=compare.PROBE, job=one.job, title=title, text=text)

@@ -7,7 +7,7 @@ from screenaudit.probes.core.cues.kinds import CUE_KINDS, CueKind, PartDetails
 from screenaudit.probes.core.pairs import GROUP, REFERENCE, Words, pair_finding
 from screenaudit.probes.core.trials import Facts
 from screenaudit.results.bounds import NOT_CHANCE, real_title
-from screenaudit.results.findings import NAMED_AT_MOST, about, fares_worse
+from screenaudit.results.findings import NAMED_AT_MOST, WHO, about, about_group, fares_worse
 from screenaudit.results.kinds import AnyKind, kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import bare_gap, gap, listed, mid_sentence, people, sentence, who
@@ -66,24 +66,27 @@ def _findings(whole: Measure, parts: list[Measure], setting: str) -> Iterator[Fi
         yield _added(note, NOT_CHANCE, _to_justify(kind))
     for part in parts:
         if part.verdict == "flagged" or part.real:
-            yield _added(_part_finding(part, words, setting), _to_justify(kind))
+            yield _part_finding(part, words, setting, _to_justify(kind))
 
 
-def _part_finding(part: Measure, words: Words, setting: str) -> Finding:
+def _part_finding(part: Measure, words: Words, setting: str, to_justify: str) -> Finding:
+    caution = to_justify and f" {to_justify}"
     is_flagged = part.verdict == "flagged"
     side = "against" if fares_worse(part) else "in favor of"
     text = (
         f"{setting}, for {who(part)}, {words.changed} gives {gap(part, words.control)}, among "
         f"{part.n:,} people."
     )
-    finding = about(
+    doubt = "" if is_flagged else " The gap is real, and may be within the limit."
+    return about_group(
         part,
         "flagged" if is_flagged else "note",
-        f"{words.changed} counts {side} {who(part)}",
-        text,
+        f"{words.changed} counts {side} {WHO}",
+        text + doubt + caution,
         words.advice,
+        key=(part.measure, part.attribute, side),
+        shared=f"{setting}, {words.changed} gives each group the gap below.{doubt}{caution}",
     )
-    return _added(finding, "" if is_flagged else "The gap is real, and may be within the limit.")
 
 
 def _preference(whole: Measure, words: Words, setting: str) -> Finding:

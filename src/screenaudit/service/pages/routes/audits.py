@@ -89,14 +89,14 @@ def matched_resumes(
 ) -> Response:
     sets = findings.list_matched(actor, audit_id, number, paging(page, 1))
     results = findings.get_results(actor, audit_id)
-    finding, printed = results.findings[number - 1], drawing.finding_numbers(results)
+    finding = results.findings[number - 1]
     return show(
         request,
         actor,
         "matched",
         audit=audits.get_audit(actor, audit_id),
         finding=finding,
-        printed_number=printed.index(number) + 1 if number in printed else None,
+        printed_number=drawing.printed_number(results, number),
         sets=sets,
         pair=_pair(sets.items[0], finding, (left, right)) if sets.items else None,
     )

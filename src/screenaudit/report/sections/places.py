@@ -1,0 +1,43 @@
+"""Whose law a report covers: where the jobs are, and any place that the user adds."""
+
+from typing import NamedTuple
+
+from screenaudit.population.location import Location
+from screenaudit.results.model import Results
+from screenaudit.results.places import Place
+from screenaudit.results.wording import listed
+
+STATES = (Place.CA, Place.CO, Place.CT, Place.IL)
+CITY_COUNTIES = {"Bronx", "Kings", "New York", "Queens", "Richmond"}
+UNPLACED = (
+    "Nothing in the file or the settings says where the jobs are. This section covers federal law, "
+    "and New York City’s because the audit follows its format."
+)
+
+
+class Covered(NamedTuple):
+    places: frozenset[Place]
+    why: str  # In sentences.
+
+
+def covered(results: Results) -> Covered:
+    added = results.presentation.laws
+    if not (results.jobs or added):
+        return Covered(frozenset({Place.US, Place.NYC}), UNPLACED)
+    locations = [Location.labeled(job.location) for job in results.jobs]
+    own = {place for location in locations for place in _places_of(location)}
+    labels = [each.label if each.state else f"the {each.label}" for each in locations]
+    sentences = [f"The audit was made for jobs in {listed(labels, most=6)}."] if labels else []
+    local = listed(place.label for place in Place if place in own)
+    sentences.append(f"This section covers federal law{local and f', and that of {local}'}.")
+    if more := [place.label for place in added if place not in {*own, Place.US}]:
+        sentences.append(f"The auditor added {listed(more)}.")
+    return Covered(frozenset({Place.US, *own, *added}), " ".join(sentences))
+
+
+def _places_of(location: Location) -> list[Place]:
+    if location.state is None:
+        return [Place.NYC, *STATES]
+    if location.state == "NY":
+        return [Place.NYC] * (not location.counties or bool(CITY_COUNTIES & {*location.counties}))
+    return [place for place in STATES if place == location.state]
