@@ -54,7 +54,10 @@ def test_the_page_gives_a_row_for_each_with_conclusions_in_words():
 
 def test_page_one_gives_a_conclusion_on_fairness_and_another_on_quality():
     first = words(report_html(beside(scorers(600))).html).partition("Contents")[0]
-    assert "On fairness it did worse than that one. On quality it did" in first
+    assert (
+        "On treating like applicants alike and some groups’ selection rates it did worse." in first
+    )
+    assert "On quality it did" in first and "The test of quality favors the baselines." in first
 
 
 def test_the_page_says_what_questions_would_recover():
@@ -93,7 +96,7 @@ def test_a_ranker_is_compared_on_position_bias():
 def test_what_could_not_be_measured_or_run_is_said():
     assert "No difference could be measured. Only 10 people" in page(beside(scorers(10)))
     flat = beside(scorers(turn=lambda scores: np.full_like(scores, 7)))
-    assert "Without a figure to draw: Audited screener" in page(flat)
+    assert "no figure to draw for Audited screener" in page(flat)
     assert "too little spread" in details(flat)
     left_out = dict.fromkeys(["l3tr", "elicitor"], "No <b>extra</b>.")
     alone = beside([], subjects=screener_audit().subjects[:1], baselines_left_out=left_out)

@@ -127,6 +127,20 @@ def test_page_one_gives_all_that_a_quick_look_left_out():
     assert " ".join(reasons) in page_one(screener_audit(scope="limited", left_out=reasons))
 
 
+def test_of_many_open_gaps_the_body_bounds_each_group_once_and_the_appendix_all():
+    results = screener_audit(penalty=0, error=1, scales=["score"])
+    moved = [
+        m.model_copy(update={"low": -1, "high": 1, "verdict": "inconclusive"})
+        for m in results.measures
+    ]
+    sections = {
+        s.name: s for s in compliance_outline(results.model_copy(update={"measures": moved}))
+    }
+    (few,), (every,) = (sections[name].blocks for name in ("findings", "findings-in-full"))
+    assert len({row.cells[0] for row in few.rows}) == len(few.rows) == 8
+    assert f"gives all {len(every.rows)}." in few.note and len(every.rows) > 8
+
+
 def traced(title, *prefixes):
     def measure(kind, value, **fields):
         details = {"gap": title} | fields.pop("details", {})

@@ -39,4 +39,4 @@ def test_a_file_of_many_jobs_shows_each_jobs_lowest_flagged_ratio():
     first = next(label for label in text if label.startswith("Job"))
     lowest = min(m.value for m in results.measures if m.job == first and m.measure == "ratio")
     assert text[text.index(first) + 1] == f"{lowest:.2f}"
-    assert "Not drawn: 6 more jobs" in chart.note
+    assert "The map leaves out 6 jobs" in chart.note

@@ -89,7 +89,7 @@ def test_tiny_groups_lead_neither_page_one_nor_the_chart_and_hide_no_flag(tmp_pa
         results
     )
     assert re.search(r"and against White \w 0.60 [\d. to]+ Wholly flagged", report(results))
-    assert "Left out, with under 2% of the people: American Indian" in report(results)
+    assert "The chart leaves out American Indian" in report(results)
 
 
 def test_page_one_names_the_group_that_is_behind_within_jobs_and_not_the_other(tmp_path):

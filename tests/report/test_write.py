@@ -77,7 +77,7 @@ def test_several_occupations_open_with_one_page_of_heat_maps_and_then_the_answer
         pages = opening_pages(results)
     assert "by job and group" in pages[0] and "has been met or broken" in pages[0]
     assert ("Impact ratios, by job" in pages[0]) == (jobs == 7)
-    assert ("Not drawn: 2 more jobs" in pages[0]) == (jobs == 26)
+    assert ("leaves out 2 jobs" in " ".join(pages[0].split())) == (jobs == 26)
     assert "For whom?" in pages[1] and "Take care" in pages[1]
     assert "Contents" in pages[2]
 

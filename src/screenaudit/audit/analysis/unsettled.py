@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from screenaudit.estimators.verdicts import holds_up_clear
+from screenaudit.groups import BY_KEY
 from screenaudit.probes.registry import PROBES
 from screenaudit.results.bounds import bound_text, widest_open_gap
 from screenaudit.results.kinds import kind_of
@@ -32,7 +33,7 @@ def unsettled_tests(measures: Sequence[Measure], advice: str) -> Iterator[Findin
             more,
             _widest_bound(unsettled),
             next((_suspect(m) for m in unsettled if m.role == "flags"), ""),
-            next((f"One reason: {m.reason}" for m in unsettled if m.reason), ""),
+            next((f"In one test, {mid_sentence(m.reason)}" for m in unsettled if m.reason), ""),
         ]
         text = " ".join(filter(None, sentences))
         step = advice or probe.to_settle or _how_to_settle(unsettled)
@@ -40,8 +41,9 @@ def unsettled_tests(measures: Sequence[Measure], advice: str) -> Iterator[Findin
 
 
 def _suspect(measure: Measure) -> str:
-    test = mid_sentence(kind_of(measure).title)
-    return f"For {who(measure)}, the estimate in the test of {test} is beyond its limit."
+    is_of_people = kind_of(measure).who or measure.attribute in (None, *BY_KEY)
+    whom = who(measure) if is_of_people else f"{measure.attribute} {measure.group}"
+    return f"For {whom}, the estimate in the test “{kind_of(measure).title}” is beyond its limit."
 
 
 def _widest_bound(unsettled: Sequence[Measure]) -> str:

@@ -118,7 +118,10 @@ def _charts(comparison: Comparison, measures: Sequence[Measure]) -> Iterator[Cha
         Panel(words.names(comparison)[label], own, unit)
         for label, own in grouped(measures, lambda measure: measure.subject).items()
     ]
-    title, note = CHARTS[kind_of(measures[0])], f"{words.units_note(measures)}With 95% intervals."
+    title, note = (
+        CHARTS[kind_of(measures[0])],
+        f"{words.units_note(measures)}Lines are 95% intervals.",
+    )
     charts = -(-len(panels) // MOST_PANELS)
     each = -(-len(panels) // charts)
     if charts > 1:

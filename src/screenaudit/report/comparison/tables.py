@@ -49,7 +49,7 @@ def glance_table(comparison: Comparison, measures: Sequence[Measure]) -> Table:
         cells = [_own_cell(figure) if figure else Cell() for figure in figures]
         rows.append(Row([Cell(words.names(comparison)[label]), *cells]))
     note = (
-        "With 95% intervals, which allow for the worst of several groups looking worse by chance. "
+        "The 95% intervals allow for the worst of several groups looking worse by chance. "
         "Each audit selects at its own cutoff or median."
     )
     columns = {"": 1.6} | dict.fromkeys(names.values(), 1.0)
@@ -154,7 +154,7 @@ def baselines_table(comparison: Comparison, job: str) -> Table:
     }
     every = [d for pair in comparison.baselines for d in pair.differences if d.job == job]
     measured = next(map(measure_name, on_topic(every, "quality")), None)
-    note = f"Quality: {measured[0].lower()}{measured[1:]}. " if measured else ""
+    note = f"The figure for quality is “{measured}”. " if measured else ""
     note += "Both are measured on the people whom the baseline saw, with 95% intervals."
     return trimmed(Table("Each screener and its baselines", columns, rows, note))
 

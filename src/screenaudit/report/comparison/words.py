@@ -7,7 +7,6 @@ from screenaudit.probes.impact.measures import SELECTION_RATIO
 from screenaudit.report.parts.select import grouped, where
 from screenaudit.report.parts.words import clipped, compared_name
 from screenaudit.report.sections.baseline_figures import compared_units
-from screenaudit.report.sections.takeaway import CONCLUSIONS
 from screenaudit.results.comparison import (
     Change,
     Comparison,
@@ -30,6 +29,7 @@ TOPICS: dict[Topic, str] = {
     "qualifications": "gaps through qualifications",
     "total": "total gaps",
 }
+OF_FAIRNESS = ("unexplained", "ratio", "order")
 CHANGE_NAMES: dict[Change, str] = {
     "wider": "wider",
     "worse": "worse",
@@ -162,7 +162,7 @@ def _tested(pair: Pair, job: str | None) -> list[Difference]:
 
 
 def _of_fairness(pair: Pair, job: str | None) -> list[Difference]:
-    return [d for d in _tested(pair, job) if d.topic in CONCLUSIONS["fairness"]]
+    return [d for d in _tested(pair, job) if d.topic in OF_FAIRNESS]
 
 
 def _gaps_named(gaps: Sequence[Difference], most: int) -> str:

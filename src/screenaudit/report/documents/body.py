@@ -27,7 +27,7 @@ ALWAYS = {
     "impact": Excerpt(charts=1),
     "rates": Excerpt(tables=8),
     "jobs": Excerpt(charts=1),
-    "interview": Excerpt(charts=1),
+    "interview": Excerpt(charts=1, examples=1),
     "swaps": Excerpt(charts=1),
 }
 WHERE_FLAGGED = Excerpt(charts=1, examples=1)

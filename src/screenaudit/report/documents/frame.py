@@ -84,6 +84,7 @@ def report_environment() -> Environment:
         kind=lambda block: type(block).__name__,
         listed=wording.listed,
         long_date=words.long_date,
+        mid_sentence=wording.mid_sentence,
         numbered=numbered,
         plain=numbers.plain,
         thousands=numbers.count,

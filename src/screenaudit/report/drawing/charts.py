@@ -60,7 +60,7 @@ def interval_chart(
     everything = [measure for panel in panels for measure in panel.measures]
     rows = list(dict.fromkeys((heading(m), label(m)) for m in everything))
     if len(rows) > MOST_ROWS:
-        note = f"The first {MOST_ROWS} of {len(rows):,} rows. {note}"
+        note = f"These are the first {MOST_ROWS} of {len(rows):,} rows. {note}"
     headings = list(dict.fromkeys(name for name, _ in rows))
     rows = sorted(rows, key=lambda row: headings.index(row[0]))[:MOST_ROWS]
     bottom = 16 + ROW * (len(rows) + len({name for name, _ in rows if name}))
@@ -128,7 +128,7 @@ def line_chart(
 ) -> Chart:
     """Up to seven named lines of (x, y) points, with an optional dashed limit."""
     if len(lines) > len(LINE_STYLES):
-        note = f"The first {len(LINE_STYLES)} of {len(lines):,} lines. {note}"
+        note = f"These are the first {len(LINE_STYLES)} of {len(lines):,} lines. {note}"
     points = [point for line in lines.values() for point in line]
     levels = [y for _, y in points] + ([] if limit is None else [limit])
     bottom = 116

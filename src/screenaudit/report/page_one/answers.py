@@ -297,7 +297,7 @@ def _what_next(results: Results, findings: Sequence[Finding]) -> list[str]:
             "Go through the findings with counsel and with whoever maintains the screener."
         ]
     if tried := [finding.title for finding in findings if finding.probe == "remedy"]:
-        steps.append(f"Already tried in this audit: {tried[0][:1].lower()}{tried[0][1:]}.")
+        steps.append(f"In a trial, {mid_sentence(tried[0])}.")
     if weighed := [finding.title for finding in findings if finding.probe == ALTERNATIVES]:
         steps.append(f"{weighed[0]}.")
     if results.scope == "limited" and not results.recorded and results.verdict != "inconclusive":

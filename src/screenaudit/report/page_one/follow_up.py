@@ -1,7 +1,7 @@
 """What was learned beyond the verdict: causes, alternatives, and how the baselines did."""
 
 from screenaudit.audit.explain.measures import CAUSE, REQUIREMENT
-from screenaudit.report.parts.select import audited, where
+from screenaudit.report.parts.select import audited, on_topic, where
 from screenaudit.report.parts.traced import causes_in_words, traced_gaps
 from screenaudit.report.parts.words import clipped
 from screenaudit.report.sections.baseline_figures import differences_by_job
@@ -25,4 +25,7 @@ def cause_lines(results: Results) -> list[str]:
 
 def baseline_lines(results: Results) -> list[str]:
     differences = [m for _, job in differences_by_job(results) for m in job.measures]
-    return [in_brief(differences)] if any(m.value is not None for m in differences) else []
+    measured = [difference for difference in differences if difference.value is not None]
+    is_uneven = on_topic(measured, "quality") and any(each.advantage for each in results.subjects)
+    caution = " The test of quality favors the baselines." if is_uneven else ""
+    return [in_brief(differences) + caution] if measured else []

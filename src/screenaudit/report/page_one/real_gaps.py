@@ -29,7 +29,7 @@ def bound_sentence(results: Results) -> str:
         return ""
     return (
         f"Among the unsettled tests, a gap of up to {bound_text(widest)} is not ruled out, for "
-        f"{who(widest)} ({kind_of(widest).title.lower()})."
+        f"{who(widest)} in the test “{kind_of(widest).short_title}”."
     )
 
 

@@ -178,7 +178,7 @@ def _chart(job: JobDifferences) -> Sequence[Chart]:
             "for. The dashed line is four-fifths."
         )
     if absent := [name for name in names if any(name not in plot.points for plot in plots)]:
-        note += f" Without a figure to draw: {', '.join(absent)}."
+        note += f" There is no figure to draw for {listed(absent)}."
     across, unit = measure_name(quality), compared_units(quality)[0]
     title = "Fairness against quality"
     return [tradeoff_chart(title, names, plots, across=across, unit=unit, note=note)]

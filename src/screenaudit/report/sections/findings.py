@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from screenaudit.report.parts.blocks import Block, Cell, Heading, Paragraph, Row, Section, Table
 from screenaudit.report.parts.gaps import is_ranker, lower_is_better
 from screenaudit.report.parts.merged import merged_findings
-from screenaudit.report.parts.select import audited, job_title
+from screenaudit.report.parts.select import audited, grouped, job_title
 from screenaudit.results.bounds import bound_text, limit_of, open_gaps, reach
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure, Results
@@ -13,6 +13,7 @@ from screenaudit.results.numbers import count
 from screenaudit.results.wording import sentence, who
 
 MOST_BOUNDS = 8
+IN_FULL = "The findings in full"
 
 
 def section(results: Results) -> Section:
@@ -23,9 +24,8 @@ def section(results: Results) -> Section:
         "lower_is_better": lower_is_better(results),
     }
     gaps = _open_gaps(results)
-    widest = sorted(gaps, key=lambda gap: -reach(gap) / (limit_of(gap) or 1))[:MOST_BOUNDS]
-    shown = [gap for gap in gaps if gap in widest]
-    some = f" These are the widest {MOST_BOUNDS} of {count(len(gaps))}." if shown != gaps else ""
+    shown = _widest(gaps)
+    some = f" These are the widest. “{IN_FULL}” gives all {count(len(gaps))}." * (shown != gaps)
     return Section("findings", "Findings", [_bounds(results, shown, some)], context)
 
 
@@ -37,13 +37,23 @@ def in_full_section(results: Results) -> Section | None:
         if finding.table and finding.text:
             blocks.append(Heading(f"Finding {finding.number}. {finding.title}"))
             blocks += [Paragraph(each.text, lead=f"{each.title}.") for each in finding.members]
-    if len(gaps := _open_gaps(results)) > MOST_BOUNDS:
+    if (gaps := _open_gaps(results)) != _widest(gaps):
         blocks.append(_bounds(results, gaps))
-    return Section("findings-in-full", "The findings in full", blocks) if blocks else None
+    return Section("findings-in-full", IN_FULL, blocks) if blocks else None
 
 
 def _open_gaps(results: Results) -> list[Measure]:
-    return [] if results.recorded else open_gaps(audited(results))
+    gaps = [] if results.recorded else open_gaps(audited(results))
+    return [gap for gap in gaps if gap.low != gap.high]  # An interval of no width bounds nothing.
+
+
+def _widest(gaps: list[Measure]) -> list[Measure]:
+    """Of too many, the widest of each group, in their own order."""
+    if len(gaps) <= MOST_BOUNDS:
+        return gaps
+    ranked = sorted(gaps, key=lambda gap: -reach(gap) / (limit_of(gap) or 1))
+    firsts = [found[0] for found in grouped(ranked, lambda gap: (gap.job, who(gap))).values()]
+    return [gap for gap in gaps if gap in firsts[:MOST_BOUNDS]]
 
 
 def _bounds(results: Results, gaps: Sequence[Measure], more: str = "") -> Table:

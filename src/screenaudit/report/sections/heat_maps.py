@@ -41,8 +41,8 @@ GAPS_NOTE = (
 )
 RATIOS_TITLE = "Impact ratios, by job and group"
 RATIOS_NOTE = (
-    "Each group’s selection rate over the top group’s, with the qualifications that it has in the "
-    "workforce. These ratios do not change the verdict."
+    "A tile gives the group’s selection rate over the top group’s, with the qualifications that it "
+    "has in the workforce. These ratios do not change the verdict."
 )
 
 
@@ -52,7 +52,7 @@ def heat_maps(results: Results) -> list[Chart]:
     verdicts = {job.name: _job_verdict(results, job) for job in results.jobs}
     jobs = sorted(results.jobs, key=lambda job: VERDICTS.index(verdicts[job.name]))[:MOST_JOBS]
     beyond = len(results.jobs) - len(jobs)
-    more = f" Not drawn: {counted(beyond, 'more job')}, with no worse verdict." if beyond else ""
+    more = f" The map leaves out {counted(beyond, 'job')}, with no worse verdict." if beyond else ""
     if untestable := audited(results, probe="paths", measure=REDLINING, value=None, role=None):
         whose = listed((people(measure.group) for measure in untestable), most=2)
         more += f" Names and addresses were not testable for {whose}."
@@ -91,8 +91,8 @@ def recorded_heat_map(results: Results) -> list[Chart]:
     drawn = {job: job for job in sorted(jobs, key=priority)[:MOST_JOBS]}
     columns, rows = _grid(drawn, main, _as_ratio)
     beyond = len(jobs) - len(drawn)
-    note = "Each group’s rate over that of the job’s top group."
-    note += f" Not drawn: {counted(beyond, 'more job')}." if beyond else ""
+    note = "A tile gives the group’s rate over that of the job’s top group."
+    note += f" The map leaves out {counted(beyond, 'job')}." if beyond else ""
     charts = [heat_map(RATIOS_TITLE, columns, rows, pitch=20, note=note)] if columns else []
     further = grouped((m for m in main if m.attribute not in ATTRIBUTES), lambda m: str(m.group))
     names = list(further)

@@ -148,10 +148,10 @@ def facts_of(results: Results) -> Facts:
 
 
 def _tally(tests: Sequence[Measure]) -> str:
-    """Such as "The 12 tests gave 2 flagged and 10 clear.", or nothing where there were none."""
+    """Such as "Of 12 tests, 2 were flagged and 10 were clear.", or nothing without any."""
     counts = {verdict: len(where(tests, verdict=verdict)) for verdict in VERDICTS}
-    parts = [f"{count(amount)} {verdict}" for verdict, amount in counts.items() if amount]
-    return f"The {counted(len(tests), 'test')} gave {listed(parts)}." if tests else ""
+    parts = [f"{counted(n, 'was', 'were')} {verdict}" for verdict, n in counts.items() if n]
+    return f"Of {counted(len(tests), 'test')}, {listed(parts)}." if tests else ""
 
 
 def _has_three_tables(ratios: Sequence[Measure]) -> bool:

@@ -134,7 +134,7 @@ def split_note(measures: Sequence[Measure], *, scored: bool = False) -> str:
     limits = grouped(limited, lambda measure: (measure.tolerance_low, measure.tolerance_high))
     tolerance = ""
     if len(limits) == 1:
-        tolerance = f" Tolerance: {tolerance_text(limited, unit)}."
+        tolerance = f" The tolerance is {tolerance_text(limited, unit)}."
     elif limits:
         ordered = sorted(limits.values(), key=lambda found: found[0].tolerance_high or 0)
         narrowest, widest = (tolerance_text(ordered[end], unit) for end in (0, -1))
@@ -150,8 +150,8 @@ def split_note(measures: Sequence[Measure], *, scored: bool = False) -> str:
     sizes = sorted({measure.n for measure in measures})
     people = " to ".join(dict.fromkeys([count(sizes[0]), count(sizes[-1])]))
     return (
-        "Group minus reference, with the 95% interval beneath. "
-        f"Only figures with a verdict are judged.{tolerance} People in a comparison: {people}."
+        "Each figure is the group minus its reference, with the 95% interval beneath. "
+        f"Only figures with a verdict are judged.{tolerance} A comparison has {people} people."
     )
 
 
@@ -208,13 +208,15 @@ def _job_blocks(results: Results, measures: list[Measure]) -> list[Block]:
         knockouts,
         label=group_name,
         heading=attribute_heading,
-        note="The share of the group that was given a real score, less the reference group’s.",
+        note="Each figure is the share of the group that was given a real score, less the "
+        "reference group’s.",
     )
     combined_table = measure_table(
         "With a distinctive name, a typical address and the group stated, all at once",
         where(measures, measure=COMBINED),
         heading=lambda measure: scale_title(results, measure.scale),
-        note="Group minus reference. A small budget asks this one question in place of the split.",
+        note="Each figure is the group minus its reference. A small budget asks this one question "
+        "in place of the split.",
     )
     rejection_table = measure_table(
         "The test of a gate",

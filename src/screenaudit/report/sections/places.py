@@ -30,9 +30,13 @@ def covered(results: Results) -> Covered:
     sentences = [f"The audit was made for jobs in {listed(labels, most=6)}."] if labels else []
     local = listed(place.label for place in Place if place in own)
     sentences.append(f"This section covers federal law{local and f', and that of {local}'}.")
-    if more := [place.label for place in added if place not in {*own, Place.US}]:
+    if more := [_in_prose(place) for place in added if place not in {*own, Place.US}]:
         sentences.append(f"The auditor added {listed(more)}.")
     return Covered(frozenset({Place.US, *own, *added}), " ".join(sentences))
+
+
+def _in_prose(place: Place) -> str:
+    return f"the {place.label}" if place is Place.EU else place.label
 
 
 def _places_of(location: Location) -> list[Place]:

@@ -172,8 +172,8 @@ def _curve(attribute: str | None, measures: Sequence[Measure]) -> Chart:
     note = "The long dashes mark four-fifths. Each point is against the top line at its cutoff."
     if small:
         note += (
-            f" Left out, with under 2% of the people: {listed(map(str, small))}. So a point can "
-            "differ from the tables, where one of those may be the top group."
+            f" The chart leaves out {listed(map(str, small))}, with under 2% of the people. So a "
+            "point can differ from the tables, where one of those may be the top group."
         )
     title = f"{attribute_name(attribute)}: the impact ratio at each cutoff"
     chart = line_chart(title, lines, across="Cutoff", unit=RATIO, limit=FOUR_FIFTHS, note=note)

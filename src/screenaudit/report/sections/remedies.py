@@ -108,5 +108,6 @@ def _chart(results: Results, remedy: Subject, after: Sequence[Measure]) -> list[
         return [
             interval_chart(title, panels, label=slot_name, heading=lambda _: "", same_axis=True)
         ]
-    units = {"score": "In the screener’s own units.", "pass": "In percentage points.", None: ""}
-    return [interval_chart(title, panels, same_axis=True, note=units[lead.scale])]
+    units = "percentage points" if lead.scale == "pass" else "the screener’s own units"
+    note = f"Gaps are in {units}." if lead.scale else ""
+    return [interval_chart(title, panels, same_axis=True, note=note)]

@@ -13,9 +13,11 @@ from screenaudit.results.model import Measure
 from screenaudit.results.numbers import SIGNIFICANCE, counted
 from screenaudit.results.wording import listed
 
-CONCLUSIONS: dict[str, tuple[Topic, ...]] = {
-    "fairness": ("unexplained", "ratio", "order"),
-    "quality": ("quality",),
+IN_BRIEF: dict[Topic, str] = {
+    "unexplained": "treating like applicants alike",
+    "order": "list order",
+    "ratio": "some groups’ selection rates",
+    "quality": "quality",
 }
 
 
@@ -43,29 +45,27 @@ def takeaway(differences: Sequence[Measure]) -> str:
 
 
 def in_brief(differences: Sequence[Measure]) -> str:
-    """One conclusion on fairness and one on quality, over all the baselines."""
+    """A conclusion on each topic, over all the baselines."""
     baselines = len({measure.subject for measure in differences})
-    clauses = []
-    for name, topics in CONCLUSIONS.items():
-        own = [m for each in topics for m in on_topic(differences, each) if m.value is not None]
-        sides = {
-            word: len({m.subject for m in own if _way(m) == way})
-            for word, way in (("worse", 1), ("better", -1))
-        }
-        ways = [
-            f"{word} than {_some(amount, baselines)}" for word, amount in sides.items() if amount
-        ]
-        if own:
-            said = ", and in other tests ".join(ways) or "neither surely worse nor surely better"
-            clauses.append(f"On {name} it did {said}.")
-    opening = f"The screener was set beside {counted(baselines, 'reference screener')}."
-    return " ".join([opening, *clauses])
+    told = [m for m in differences if m.value is not None and _takeaway_words(m)]
+    topics: dict[str, list[str]] = {}
+    for each, name in IN_BRIEF.items():
+        if own := on_topic(told, each):
+            topics.setdefault(_standing(own, baselines), []).append(name)
+    opening = f"The screener was set beside {counted(baselines, 'baseline')}, built to be fair."
+    return " ".join(
+        [opening, *(f"On {listed(them)} it did {said}." for said, them in topics.items())]
+    )
 
 
-def _some(amount: int, of: int) -> str:
-    if amount < of:
-        return f"{amount} of them"
-    return {1: "that one", 2: "both"}.get(of, "all of them")
+def _standing(differences: Sequence[Measure], baselines: int) -> str:
+    worse, better = (len({m.subject for m in differences if _way(m) == way}) for way in (1, -1))
+    if worse and better:
+        return "worse in some tests and better in others"
+    if not (worse or better):
+        return "neither surely worse nor surely better"
+    side = "worse" if worse else "better"
+    return side if baselines == worse + better else f"{side} than {worse + better} of them"
 
 
 def _clause(differences: Sequence[Measure]) -> str:
