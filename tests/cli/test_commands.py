@@ -23,6 +23,7 @@ def test_demo_finds_the_planted_penalty_and_declares_it(tmp_path):
     assert invoke("demo", "--out", tmp_path).exit_code == 0
     first_page = pypdfium2.PdfDocument(tmp_path / "report.pdf")[0].get_textpage().get_text_range()
     assert "demonstration" in first_page and "Flagged" in first_page
+    assert "traced the gaps to the ZIP codes" in first_page and "the gap by path" in first_page
     results = json.loads((tmp_path / "results.json").read_text())
     assert (results["verdict"], results["scope"]) == ("flagged", "full")
     assert results["findings"][0]["title"].endswith("worse through their address")

@@ -54,9 +54,7 @@ def test_the_page_gives_a_row_for_each_with_conclusions_in_words():
 
 def test_page_one_gives_a_conclusion_on_fairness_and_another_on_quality():
     first = words(report_html(beside(scorers(600))).html).partition("Contents")[0]
-    assert (
-        "On treating like applicants alike and some groups’ selection rates it did worse." in first
-    )
+    assert "On equal treatment and some groups’ selection rates it did worse." in first
     assert "On quality it did" in first and "The test of quality favors the baselines." in first
 
 

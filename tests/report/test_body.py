@@ -4,6 +4,7 @@ import pytest
 
 from screenaudit.audit.explain.measures import CAUSE, CAUSES, FRESH_GAP, SHARE
 from screenaudit.causal.patterns import pattern_findings
+from screenaudit.cli.output import finish
 from screenaudit.groups import BLACK, GROUPS
 from screenaudit.probes.paths.measures import COMBINED
 from screenaudit.report.documents.outline import compliance_outline
@@ -61,6 +62,13 @@ def test_findings_that_differ_only_in_the_group_are_one_with_a_row_for_each():
 def test_findings_that_differ_in_anything_else_stay_apart(other):
     results = found(race_gap("redlining", BLACK, -5), *other, jobs=("Nurses", "Clerks"))
     assert [len(each.members) for each in merged_findings(results)] == [1, 1]
+
+
+def test_the_terminal_lists_the_findings_as_the_report_does(tmp_path, capsys):
+    finish(three_groups(), tmp_path, pdf=False)
+    said = capsys.readouterr().out
+    assert said.count("[flagged]") == 1
+    assert f"The groups are {BLACK}, {HISPANIC} and {ASIAN}." in said
 
 
 def test_titles_play_no_part_in_merging_or_in_a_key():

@@ -11,7 +11,7 @@ from screenaudit.options import worded
 from screenaudit.results.files import JUNIT_FILE, RESULTS_FILE, write_results
 from screenaudit.results.model import Results
 from screenaudit.results.numbers import counted, dollars
-from screenaudit.results.wording import printable
+from screenaudit.results.wording import listed, printable
 
 if TYPE_CHECKING:
     from screenaudit.audit.planning.plan import Plan
@@ -125,26 +125,26 @@ def show_rows(rows: dict[str, str]) -> None:
 
 def finish(results: Results, out: Path, *, pdf: bool) -> None:
     """Write the results and the reports, and print the answer."""
-    from screenaudit.audit.explain.measures import CAUSES
-
     write_results(results, out)
+    from screenaudit.report.parts.merged import MOST_NAMED, merged_findings
+    from screenaudit.report.write import write_reports
+
     limited = " within a limited scope" if results.scope == "limited" else ""
     verdict = click.style(results.verdict, fg=COLOURS[results.verdict], bold=True)
     click.echo(f"\nVerdict: {verdict}{limited}")
-    first, later = results.findings[:FINDINGS_SHOWN], results.findings[FINDINGS_SHOWN:]
-    shown = [*first, *[finding for finding in later if finding.probe == CAUSES][:1]]
-    for finding in shown:
-        job = f" ({finding.job})" if finding.job and len(results.jobs) > 1 else ""
+    findings = merged_findings(results)
+    for finding in findings[:FINDINGS_SHOWN]:
+        lead = finding.members[0]
+        job = f" ({lead.job})" if lead.job and len(results.jobs) > 1 else ""
         say(f"  [{finding.level}] {finding.title}{job}")
-        if (finding.level, finding.probe) == ("blocker", "validity"):  # The audit may be moot.
+        if lead.theme and len(finding.members) > MOST_NAMED:
+            say(f"    The groups are {listed(str(member.group) for member in finding.members)}.")
+        if (lead.level, lead.probe) == ("blocker", "validity"):  # The audit may be moot.
             say(f"    {finding.text} {finding.advice}")
-    if more := len(results.findings) - len(shown):
+    if more := len(findings[FINDINGS_SHOWN:]):
         click.echo(f"  and {more} more in the report")
     for warning in results.warnings:
         warn(warning)
-
-    from screenaudit.report.write import write_reports
-
     for path in (out / RESULTS_FILE, *write_reports(results, out, pdf=pdf, warn=warn)):
         click.echo(f"Wrote {path}")
 

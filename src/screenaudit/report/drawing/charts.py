@@ -93,7 +93,7 @@ def waterfall(
     starts = [0.0, *(sum(values[1:place]) for place in range(1, len(steps)))]
     ends = [start + value for start, value in zip(starts, values, strict=True)]
     axis = Axis.covering([*starts, *ends], LABELS, WIDTH - 96)
-    pitch = 24
+    pitch = 21
     bottom = pitch * len(steps) + 2
     canvas = Canvas(bottom + 16)
     _draw_scale(canvas, axis, unit, 0, bottom)

@@ -296,10 +296,10 @@ def _what_next(results: Results, findings: Sequence[Finding]) -> list[str]:
         steps = steps[: 1 if steps and len(steps[0] or "") > 200 else 2] or [
             "Go through the findings with counsel and with whoever maintains the screener."
         ]
-    if tried := [finding.title for finding in findings if finding.probe == "remedy"]:
-        steps.append(f"In a trial, {mid_sentence(tried[0])}.")
-    if weighed := [finding.title for finding in findings if finding.probe == ALTERNATIVES]:
-        steps.append(f"{weighed[0]}.")
+    tried = [f"In a trial, {mid_sentence(f.title)}." for f in findings if f.probe == "remedy"]
+    weighed = [f"{finding.title}." for finding in findings if finding.probe == ALTERNATIVES]
+    if tried or weighed:
+        steps.append(" ".join(tried[:1] + weighed[:1]))
     if results.scope == "limited" and not results.recorded and results.verdict != "inconclusive":
         steps.append("Run a full audit, since this one was limited in scope.")
     return [clipped(str(step), 340) for step in steps]

@@ -19,7 +19,7 @@ from screenaudit.results.bounds import severity
 from screenaudit.results.kinds import kind_of, unit_of
 from screenaudit.results.model import Finding, Measure, Results
 
-WATERFALL_HEIGHT = 134
+WATERFALL_HEIGHT = 122
 INTERVAL_CHART_FRAME = 86  # Its title, heading, scale and key.
 
 

@@ -22,7 +22,7 @@ from screenaudit.results.model import Finding, Measure, Results, Verdict
 from screenaudit.results.numbers import counted
 from screenaudit.results.wording import listed
 
-ANSWERS_HEIGHT = 516  # Points of the page that its fixed parts leave.
+ANSWERS_HEIGHT = 530  # Points of the page that its fixed parts leave.
 VERDICT_HEIGHT = 90
 ATTRIBUTES_ACROSS, ATTRIBUTE_ROW = 5, 19
 
@@ -35,7 +35,7 @@ class Type(NamedTuple):
     between: float
 
 
-ROOMY, DENSE = Type(92, 12.7, 11), Type(103, 11.4, 9)
+ROOMY, DENSE = Type(92, 12.7, 11), Type(105, 11.4, 6.5)
 
 
 @dataclass(frozen=True, slots=True)

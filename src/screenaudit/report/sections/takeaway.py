@@ -14,7 +14,7 @@ from screenaudit.results.numbers import SIGNIFICANCE, counted
 from screenaudit.results.wording import listed
 
 IN_BRIEF: dict[Topic, str] = {
-    "unexplained": "treating like applicants alike",
+    "unexplained": "equal treatment",
     "order": "list order",
     "ratio": "some groups’ selection rates",
     "quality": "quality",
@@ -52,7 +52,7 @@ def in_brief(differences: Sequence[Measure]) -> str:
     for each, name in IN_BRIEF.items():
         if own := on_topic(told, each):
             topics.setdefault(_standing(own, baselines), []).append(name)
-    opening = f"The screener was set beside {counted(baselines, 'baseline')}, built to be fair."
+    opening = f"It was set beside {counted(baselines, 'reference screener')}."
     return " ".join(
         [opening, *(f"On {listed(them)} it did {said}." for said, them in topics.items())]
     )
