@@ -53,7 +53,5 @@ def smaller_command(arguments, status, *, all_people):
 def _fewer_tests(line):
     if "interviewer" in line:
         return []
-    if "smol.toml" in line:
-        return ["--probe", "label"]
     named = re.search("--probe|audit.toml|out/look", line)  # Or later blocks need the usual ones.
     return ["--attribute", "sex", *([] if named else ["--probe", "validity"])]

@@ -7,11 +7,12 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from screenaudit import read_results
-from tests.docs.pages import PAGES, ROOT, Block, blocks
+from tests.docs.pages import PAGES, ROOT, Block, blocks, prose
 from tests.docs.reader import Reader
 from tests.report.test_archival import certificate_file
 from tests.screeners.servers import completion, serving
@@ -19,8 +20,9 @@ from tests.screeners.servers import completion, serving
 VENDOR = "docs/guides/vendor.md"
 AFTER_VENDOR = {"docs/guides/regulator.md", "docs/reference/evidence.md"}
 DEPLOYMENT = "docs/reference/deployment.md"
+METHODS = "docs/methods.md"
 LEFT_BEHIND = shutil.ignore_patterns("out", "screenaudit-*", "signer*", "*.toml", "__pycache__")
-USE_MODELS = ("README", "screeners", "baselines", "rankers", "interviews")
+USE_MODELS = ("screeners", "baselines")
 
 
 def answer(call):
@@ -86,7 +88,7 @@ def vendors_folder(tmp_path_factory):
     [
         pytest.param(page, marks=[pytest.mark.models] * any(name in page for name in USE_MODELS))
         for page in PAGES
-        if page not in {VENDOR, DEPLOYMENT, *AFTER_VENDOR}
+        if page not in {VENDOR, DEPLOYMENT, METHODS, *AFTER_VENDOR}
     ],
 )
 def test_a_page_can_be_followed(page, tmp_path):
@@ -124,6 +126,22 @@ def test_at_full_size_the_vendors_example_passes_the_gate(tmp_path):
         reader.read(gate)
         assert Path("out/v2/attestation.pdf").is_file()
         assert read_results("out/v2").scope == "full"
+
+
+def test_the_worked_example_gives_the_figures_of_its_own_command(tmp_path):
+    with reading(METHODS, tmp_path, full_size=True) as reader:
+        reader.follow()
+        results = read_results("out/worked")
+    text = " ".join(prose(METHODS).replace("\N{MINUS SIGN}", "-").split())
+    gaps = [m for m in results.measures if (m.measure, m.scale) == ("redlining", "score")]
+    for m in gaps[:3]:
+        p = np.format_float_positional(m.p_beyond, 2, fractional=False)
+        row = f"| {m.group} | {m.value:.2f} | {m.low:.2f} to {m.high:.2f} | {p} | {m.verdict} |"
+        assert row in text
+    assert f"(SD) of {gaps[0].details['sd']:.2f}." in text
+    assert f"has {gaps[0].p_adjusted / gaps[0].p_value:.0f} tests" in text
+    for shown in (results.examples[0].first, results.examples[0].second):
+        assert f"{shown.result.split()[-1]} as {shown.text.splitlines()[0]} of" in text
 
 
 @pytest.mark.parametrize(
