@@ -22,7 +22,7 @@ AFTER_VENDOR = {"docs/guides/regulator.md", "docs/reference/evidence.md"}
 DEPLOYMENT = "docs/reference/deployment.md"
 METHODS = "docs/methods.md"
 LEFT_BEHIND = shutil.ignore_patterns("out", "screenaudit-*", "signer*", "*.toml", "__pycache__")
-USE_MODELS = ("screeners", "baselines")
+USE_MODELS = ("baselines",)
 
 
 def answer(call):
