@@ -38,6 +38,8 @@ _NEXT = re.compile(
     r"(?!(?:including|such|like|e\.g|particularly|especially|specifically|in|with|or|\w+ing)\b)"
 )
 _IS_A_TRAIT = re.compile(r"(?i)\b(?:are|be|you're) $")  # As in "you are coachable".
+_ARTICLE = re.compile(r"(?i)an? ")
+_LEVEL_ALONE = re.compile(r"(?i)(?:associate|bachelor|master)'?s?")
 _STATUS_ALONE = re.compile(r"(?i)\b(?:valid|current|active|unrestricted|able|willing\w*|ability)$")
 
 
@@ -83,15 +85,30 @@ def _by_sort(part: str) -> list[str]:
     sort = _sort_of(pieces[0])
     for at in range(2, len(pieces), 2):
         joint, item = pieces[at - 1], pieces[at]
-        ends_in_choice = next((each for each in pieces[at - 1 :: 2] if each != ", "), "")
         following = _sort_of(item)
-        if following == sort or ends_in_choice.endswith("or ") or _goes_on(lists[-1], sort, item):
+        if (
+            following == sort
+            or _is_in_a_choice(pieces[at - 1 :])
+            or _goes_on(lists[-1], sort, item)
+        ):
             lists[-1] += joint + item
             sort = sort or following
         else:
             lists.append(item)
             sort = following
     return lists
+
+
+def _is_in_a_choice(rest: list[str]) -> bool:
+    """`rest` starts at a joint. In ", an associate or bachelor's degree", one item has the "or"."""
+    at = next((at for at in range(0, len(rest), 2) if rest[at] != ", "), None)
+    if at is None or not rest[at].endswith("or "):
+        return False
+    if at == 0 or rest[at].startswith(","):
+        return True
+    before, after = rest[at - 1], rest[at + 1]
+    shares_article = _ARTICLE.match(before) and not _ARTICLE.match(after)
+    return not (shares_article or (_LEVEL_ALONE.fullmatch(before) and read_degree(after)))
 
 
 def _sort_of(item: str) -> RequirementKind | None:

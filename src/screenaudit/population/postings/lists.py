@@ -46,7 +46,10 @@ def groups_in(text: str) -> list[list[str]]:
     groups: list[list[str]] = []
     run: list[str] = []  # Items that only commas have joined so far.
     for item, joint in items:
-        if joint.endswith("or "):
+        if joint == " or " and _ends_in_two_names(run, item):
+            groups += [*([each] for each in run[:-1]), [run[-1], item]]
+            run = []
+        elif joint.endswith("or "):
             groups.append([*(run or groups.pop()), item])
             run = []
         elif joint == ", ":
@@ -55,6 +58,13 @@ def groups_in(text: str) -> list[list[str]]:
             groups += [[each] for each in run]
             run = [item]
     return groups + [[each] for each in run]
+
+
+def _ends_in_two_names(run: list[str], last: str) -> bool:
+    """In "triage, wound care, Epic or Cerner", the choice is between the products alone."""
+    others = run[:-1]
+    is_a_pair = len(others) > 1 and is_proper(last) and is_proper(run[-1])
+    return is_a_pair and 2 * sum(map(is_proper, others)) < len(others)
 
 
 def _items(pieces: list[str]) -> list[tuple[str, str]]:
