@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binom
 
 from screenaudit.estimators.observational.affected import most_affected as search
-from screenaudit.estimators.observational.sample import Column, category
+from screenaudit.estimators.observational.sample import SEED, Column, category
 
 
 def most_affected(effects, columns, unaffected=None, searches=1):
@@ -31,6 +31,17 @@ def test_an_even_effect_is_seldom_confirmed_in_any_subgroup():
     rng, runs = np.random.default_rng(0), 60
     found = [most_affected(rng.normal(-1, 1, 300), people(rng, 300)[2]) for _ in range(runs)]
     assert sum(one.confirmed for one in found if one) <= binom.ppf(0.999, runs, 0.025)
+
+
+def test_a_few_people_who_all_lose_alike_confirm_nothing_where_most_do():
+    """Ten in ten beside 30 in 40 is chance, though the ten show no spread."""
+    searched, held_out = np.split(np.random.default_rng(SEED).permutation(100), 2)
+    effects, is_cook = np.zeros(100), np.zeros(100, bool)
+    is_cook[searched[:20]] = is_cook[held_out[:10]] = True
+    effects[searched[:30]] = effects[held_out[:40]] = -12
+    found = most_affected(effects, [category("job", np.where(is_cook, "cook", "clerk"))])
+    assert (found.subgroup, found.within.value, found.rest) == ("job is cook", -12, -9)
+    assert not found.confirmed
 
 
 def test_names_no_rare_level_and_needs_variation_and_people():

@@ -86,7 +86,7 @@ def most_affected(
             return False
         return found.p_value < ALPHA / searches and direction * found.value > ROUNDING
 
-    differs = is_larger(difference)
+    differs = is_larger(difference) and _chance_if_alike(held_out, inside) < ALPHA / searches
     confirmed = differs and all(
         is_larger(difference_for_room(held_out, room[test], inside)) for room in rooms(unaffected)
     )
@@ -99,6 +99,13 @@ def most_affected(
         confirmed=confirmed,
         echo=differs and not confirmed,
     )
+
+
+def _chance_if_alike(effects: Floats, inside: Mask) -> float:
+    """By everyone's spread. A few people can all have one effect by chance, and so show none."""
+    from scipy.stats import pearsonr
+
+    return float(pearsonr(inside, effects).pvalue)
 
 
 def _in_words(conditions: Sequence[_Condition]) -> str:
