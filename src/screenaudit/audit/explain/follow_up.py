@@ -29,7 +29,7 @@ from screenaudit.probes.registry import topic
 from screenaudit.results.base import Frozen
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import AUDITED, Results, extended
-from screenaudit.results.wording import listed
+from screenaudit.results.wording import counted, listed
 
 EXPLAINED = "explained"  # The store's note of the `Effort`, once all its calls are answered.
 FOR_ALTERNATIVES = 5  # Times the calls of one gap, since every person is sent 14 ways.
@@ -144,7 +144,8 @@ def _with_impact(results: Results, plan: Plan) -> list[JobPlan]:
 
 def _left_out(results: Results, titles: Sequence[str]) -> Iterator[str]:
     if titles:
-        yield f"No cause was looked for behind {len(titles)} further gaps: {listed(titles, 4)}."
+        further = counted(len(titles), "further gap")
+        yield f"No cause was looked for behind {further}: {listed(titles, 4)}."
     others = [
         "missing replies" if kind_of(m).is_missing_replies else topic(m.probe)
         for m in results.measures

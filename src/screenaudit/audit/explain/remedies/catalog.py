@@ -83,7 +83,7 @@ REMEDIES = (
         description="Takes out names, contact details, addresses, pronouns, self-identification, "
         "affiliations, school names, graduation years and photos. It can leave signs of a "
         "foreign degree, a gap in employment, military service, caregiving or religion.",
-        fault="the flagged effect of group cues",
+        fault="the flagged effect of names, addresses and other signs of a group",
         prepare=lambda _: blinding,
     ),
 )
