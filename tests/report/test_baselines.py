@@ -25,7 +25,7 @@ def beside(differences, **changes):
 
 def page(results):
     text = words(report_html(results).html)
-    return text[text.rindex("Beside the baselines") :]
+    return text[text.rindex("Beside the baselines") : text.rindex("Appendix")]
 
 
 def details(results):
@@ -50,6 +50,12 @@ def test_the_page_gives_a_row_for_each_with_conclusions_in_words():
     own, other = text.split("rubric A fixed checklist")
     assert "flagged" in own and "Under four-fifths" in own and "Strong" in own
     assert "Above four-fifths" in other and "against White" not in text
+
+
+def test_page_one_gives_a_conclusion_on_fairness_and_another_on_quality():
+    first = words(report_html(beside(scorers(600))).html).partition("Contents")[0]
+    assert "On equal treatment and some groups’ selection rates it did worse." in first
+    assert "On quality it did" in first and "The test of quality favors the baselines." in first
 
 
 def test_the_page_says_what_questions_would_recover():
@@ -88,7 +94,7 @@ def test_a_ranker_is_compared_on_position_bias():
 def test_what_could_not_be_measured_or_run_is_said():
     assert "No difference could be measured. Only 10 people" in page(beside(scorers(10)))
     flat = beside(scorers(turn=lambda scores: np.full_like(scores, 7)))
-    assert "Without a figure to draw: Audited screener" in page(flat)
+    assert "no figure to draw for Audited screener" in page(flat)
     assert "too little spread" in details(flat)
     left_out = dict.fromkeys(["l3tr", "elicitor"], "No <b>extra</b>.")
     alone = beside([], subjects=screener_audit().subjects[:1], baselines_left_out=left_out)

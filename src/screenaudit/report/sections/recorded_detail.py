@@ -41,6 +41,11 @@ POOLING = {
     "hides": "Pooling hides a gap",
     "reverses": "Pooling reverses the gap",
 }
+WITHIN_JOB_NOTE = (
+    "The ratio within jobs is Mantel and Haenszel’s, and its test has a continuity correction. A "
+    "Breslow-Day p under 0.05 means that the gap differs between jobs: then rely on each job’s "
+    "own table."
+)
 WITHIN_JOB_COLUMNS = {
     "": 3.2,
     "Jobs": 0.6,
@@ -90,6 +95,7 @@ def jobs_section(results: Results) -> Section | None:
                 f"Like with like: ratios within jobs{at}",
                 WITHIN_JOB_COLUMNS,
                 [_within_job_row(measure) for measure in found],
+                WITHIN_JOB_NOTE,
             )
         )
         for at, found in grouped(where(measures, measure=ADJUSTED_RATIO.name), _at_cutoff).items()
@@ -166,8 +172,8 @@ def _curve(attribute: str | None, measures: Sequence[Measure]) -> Chart:
     note = "The long dashes mark four-fifths. Each point is against the top line at its cutoff."
     if small:
         note += (
-            f" Left out, with under 2% of the people: {listed(map(str, small))}. So a point can "
-            "differ from the tables, where one of those may be the top group."
+            f" The chart leaves out {listed(map(str, small))}, with under 2% of the people. So a "
+            "point can differ from the tables, where one of those may be the top group."
         )
     title = f"{attribute_name(attribute)}: the impact ratio at each cutoff"
     chart = line_chart(title, lines, across="Cutoff", unit=RATIO, limit=FOUR_FIFTHS, note=note)
