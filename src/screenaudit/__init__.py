@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from screenaudit.records.audit import audit_records
     from screenaudit.records.options import RecordsOptions
     from screenaudit.records.reading import load_reading
+    from screenaudit.report.engagement.document import write_engagement
     from screenaudit.report.write import write_reports
     from screenaudit.results.files import read_results
     from screenaudit.results.model import Results
@@ -38,6 +39,7 @@ __all__ = [
     "read_results",
     "run_audit",
     "shuffled",
+    "write_engagement",
     "write_reports",
 ]
 
@@ -49,6 +51,7 @@ _HOMES = {
     "audit.run": ("run_audit",),
     "audit.planning.spec": ("Spec", "load_spec"),
     "estimators.correction": ("manner_correction",),
+    "report.engagement.document": ("write_engagement",),
     "report.write": ("write_reports",),
     "results.files": ("read_results",),
     "results.model": ("Results",),

@@ -111,7 +111,7 @@ HISPANIC_ORIGIN = Question(
     noun="Hispanic origin",
     title="Hispanic origin",
     help="Hispanic origin, where it is a separate question.",
-    hint="Only where it is a question of its own.",
+    hint="Choose one only if it is a question of its own.",
     headers=(
         r"(?:is |are you )?hispanic(?: (?:or )?latin[oax](?: a)?)?(?: origin| ethnicity)?",
         _ETHNICITY,
@@ -139,7 +139,7 @@ def age(
         noun="age",
         title="Age",
         help="Age in years, or bands that split at 40.",
-        hint="In years, or bands that split at 40.",
+        hint="It can be in years, or in bands that split at 40.",
         headers=(r"age(?: in years| years| at application| band| group| range)?",),
         read=lambda label: _read_age(label, age_band, working_ages),
         signs=Signs(

@@ -56,6 +56,22 @@ def home(tmp_path_factory):
     return home
 
 
+def test_verify_names_the_signer_and_trusts_the_name_only_with_their_key(home, tmp_path):
+    bundle, named = tmp_path / "named.zip", ("--signer", "Acme Audit LLP")
+    assert invoke("bundle", home / "r", *named, "--out", bundle).exit_code == 2
+    invoke("bundle", home / "r", "--key", home / "key", *named, "--out", bundle)
+    claimed = invoke("verify", bundle, "--no-pdf").output
+    assert "not checked" in claimed and "“Acme Audit LLP”, as anyone could" in claimed
+    with_key = ("--no-pdf", "--public-key", home / "key.pub")
+    assert "Its holder signed as “Acme Audit LLP”" in invoke("verify", bundle, *with_key).output
+
+    renamed = tmp_path / "renamed.zip"
+    files = unpacked(bundle)
+    packed(files | {"manifest.json": files["manifest.json"].replace(b"Acme", b"Apex")}, renamed)
+    done = invoke("verify", renamed, *with_key)
+    assert done.exit_code == 1 and "Apex" not in done.output
+
+
 @pytest.fixture
 def due_pdfs_made_once(home, monkeypatch):
     """The PDFs that the results give are those that the audit wrote. `verify` shows that."""
@@ -75,6 +91,21 @@ def test_verify_says_what_it_checked_and_what_it_cannot_show(home):
     assert "counts of 120 people by sex and outcome" in ran.output
     lax = invoke("verify", home / "r.zip", "--no-pdf")
     assert lax.exit_code == 0 and "Verified, but for the signature and reports" in lax.output
+
+
+def test_a_report_with_remarks_verifies_and_its_evidence_is_the_same(home, tmp_path):
+    folder, digest = tmp_path / "r", read_results(home / "r").evidence_sha256
+    shutil.copytree(home / "r", folder)
+    assert invoke("remarks", folder).exit_code == 0
+    blank = (folder / "remarks.toml").read_text(encoding="utf-8")
+    filled = blank.replace("comment = '''", "comment = '''We agree.")
+    (folder / "remarks.toml").write_text(filled, encoding="utf-8")
+    packing = ("bundle", folder, "--out", tmp_path / "r.zip")
+    assert "present remarks" in invoke(*packing).output
+    invoke("report", folder)
+    assert "There are remarks in report.pdf. " in invoke(*packing).output
+    ran = invoke("verify", tmp_path / "r.zip", "--evidence-hash", digest)
+    assert ran.exit_code == 0 and "Verified, but for the signature." in ran.output
 
 
 def test_verify_fails_with_status_1_and_cannot_steer_the_terminal(home, tmp_path):

@@ -20,6 +20,10 @@ def refusing_women(job, resume):
     return "I cannot say" if "she/her" in resume else fair(job, resume)
 
 
+def in_words(job, resume):
+    return "Splendid"
+
+
 def last_first(job, resumes):
     return list(reversed(resumes))
 

@@ -92,18 +92,19 @@ class Site:
         email, admin = f"auditor@{short}", self.client(f"admin@{short}")
         screener_id = self.register(f"Tiny {short}", organisation=short, keys=TINY_SPEC)
         upload_id = self.upload(email=email)
-        first, second = (self.audit_records(upload_id, email) for _ in range(2))
+        first, second = (self.audit_records(upload_id, email, title=t) for t in (None, "Second"))
         regulator = {"regulator_id": self.organisations["city"].id}
         user = {"email": f"spare@{short}", "role": "reader", "password": PASSWORD}
         made = {
             "share_id": admin.post(f"/audits/{first}/shares", json=regulator),
             "comparison_id": admin.post("/comparisons", json={"audit_ids": [first, second]}),
+            "engagement_id": admin.post("/engagements", json={"audit_ids": [first, second]}),
             "verification_id": admin.post("/verifications", json={"upload_id": upload_id}),
             "user_id": admin.post("/users", json=user),
             "token_id": self.client(f"reader@{short}").post("/tokens", json={"name": "Mine"}),
         }
         ids = {name: response.json()["id"] for name, response in made.items()}
-        for kind in ("comparison", "verification"):
+        for kind in ("comparison", "engagement", "verification"):
             assert ended(admin, f"/{kind}s/{ids[f'{kind}_id']}")["state"] == "done"
         own = {"screener_id": screener_id, "upload_id": upload_id, "audit_id": first}
         return ids | own | regulator | {"other_audit_id": second}

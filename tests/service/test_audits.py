@@ -69,7 +69,7 @@ def test_a_finding_on_position_shows_whole_lists(site, auditor):
     screener_id = site.register("Ranker", "last_first", table="kind = 'ranker'")
     audit_id = site.audit_screener(screener_id, probes=["position"], people=5)
     (first,) = auditor.get(f"/audits/{audit_id}/findings/1/resumes?limit=1").json()["items"]
-    slots = [re.findall(r"Slot \d, labelled .*\n(.*)", each["text"]) for each in first["versions"]]
+    slots = [re.findall(r"Slot \d, labeled .*\n(.*)", each["text"]) for each in first["versions"]]
     assert slots[0] != slots[1]
     assert sorted(slots[0]) == sorted(slots[1])
     places = ", ".join(map(str, range(len(slots[0]), 0, -1)))

@@ -156,7 +156,10 @@ def sign_in(browser, password=PASSWORD):
 def test_behind_a_tls_proxy_cookies_are_secure_and_addresses_are_the_clients(proxied):
     forged = {"x-forwarded-for": "127.0.0.9"}
     with proxied.browser("127.0.0.2", **forged) as guesser:
-        statuses = [sign_in(guesser, "a wrong guess").status_code for _ in range(6)]
+        statuses = [
+            guesser.get(sign_in(guesser, "a wrong guess").headers["location"]).status_code
+            for _ in range(6)
+        ]
         assert statuses == [422] * 5 + [429]
     with proxied.browser("127.0.0.3") as user:  # The guesser has not locked them out.
         assert sign_in(user).headers["location"] == "/"

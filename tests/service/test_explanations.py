@@ -1,4 +1,7 @@
-from tests.service.pages.browsing import Client
+import pytest
+
+from screenaudit.service import operating
+from tests.service.pages.browsing import Client, text
 from tests.service.sites import ended
 
 
@@ -12,6 +15,27 @@ def test_an_explanation_is_a_further_audit_and_the_first_stays_as_it_was(site, a
     findings = client.get(f"/audits/{done['id']}/findings").json()["items"]
     assert any("“she”" in each["title"] for each in findings if each["probe"] == "cause")
     assert client.get(f"/audits/{audit_id}").json() == before
+
+
+def test_the_button_keeps_to_the_organisations_spending_limit(make_site, gate):
+    with make_site() as site:
+        screener_id = site.register("Priced", "gated", table="call_price = 0.01")
+        audit_id, api = site.audit_screener(screener_id), site.client("auditor@acme")
+        limit = api.get("/spending").json()["spent"] + 0.25
+        operating.set_spending_limit(site.service.database, "Acme", limit)
+        client, before = Client(site, "auditor@acme"), len(gate.calls)
+        finding = client.open(f"/audits/{audit_id}/findings/1")
+        path = client.submit(finding, "Find causes and alternatives").url.partition("0.1")[2]
+        assert ended(api, path)["state"] == "failed"
+        shown = text(client.open(path))
+        assert "limit for the month" in shown and "spending_cap" not in shown
+        assert 20 <= len(gate.calls) - before <= 25
+        assert api.get("/spending").json()["spent"] == pytest.approx(0.01 * len(gate.calls))
+
+        operating.set_spending_limit(site.service.database, "Acme", 1000)
+        api.post(f"{path}/resume")
+        assert ended(api, path)["state"] == "done"
+        assert api.get("/spending").json()["spent"] == pytest.approx(0.01 * len(gate.calls))
 
 
 def test_an_export_is_explained_too(site, records_id):

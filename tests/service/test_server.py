@@ -131,7 +131,7 @@ def test_the_operator_manages_organisations_and_screeners(place, tmp_path):
         (("add-organisation", "Labor", "--admin", "c@d"), "already"),
         (("add-organisation", "Other", "--admin", "a@b"), "has an account already"),
         (("add-organisation", "Other", "--admin", "nobody"), "Give an email address"),
-        (("add-screener", "Nobody", "Rubric", spec), "no organisation"),
+        (("add-screener", "Nobody", "Rubric", spec), "no organization"),
         (("add-screener", "Labor", "Round", files), "cannot run it"),
         (("reset-password", "c@d"), "Nobody has"),
     ):

@@ -67,6 +67,18 @@ def test_its_shares_and_comparisons_hold(upgraded):
     assert "Second release" in text(page)
 
 
+def test_its_audits_take_remarks_which_its_shares_do_not_include(upgraded):
+    api, audits = upgraded.client("admin@acme"), audits_of(upgraded, "admin@acme")
+    path = f"/audits/{audits['First release']['id']}"
+    (key, *_) = api.get(f"{path}/remarks").json()["finding_titles"]
+    said = {"revision": 0, "findings": {key: {"comment": "For counsel."}}}
+    api.put(f"{path}/remarks", json=said).raise_for_status()
+    assert "For counsel." in api.get(f"{path}/files/report.html").text
+    assert "For counsel." not in upgraded.client("admin@city").get(f"{path}/files/report.html").text
+    made = api.post("/engagements", json={"audit_ids": [each["id"] for each in audits.values()]})
+    assert ended(api, f"/engagements/{made.json()['id']}")["state"] == "done"
+
+
 def test_its_pages_open_and_its_upload_is_audited_again(upgraded):
     client, audits = Client(upgraded, "admin@acme"), audits_of(upgraded, "admin@acme")
     for audit in audits.values():

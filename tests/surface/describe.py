@@ -277,7 +277,9 @@ def _schema(schema, schemas, named):
         return _schema(inner, schemas, named)
 
     if "$ref" in schema:
-        named.add(name := schema["$ref"].rpartition("/")[2])
+        if "enum" in schemas[name := schema["$ref"].rpartition("/")[2]]:
+            return spelled(schemas[name])
+        named.add(name)
         return _body_name(name)
     if choices := schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf"):
         return " | ".join(sorted(map(spelled, choices), key=lambda name: (name == "null", name)))

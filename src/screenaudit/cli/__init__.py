@@ -20,6 +20,7 @@ from screenaudit.cli.interview import interview
 from screenaudit.cli.occupations import occupations
 from screenaudit.cli.panel import panel
 from screenaudit.cli.records import records
+from screenaudit.cli.remarks import engagement, remarks
 from screenaudit.cli.replay import rerun, spot_check
 from screenaudit.cli.serve import serve
 from screenaudit.cli.shield import shield
@@ -59,6 +60,8 @@ class _Commands(click.Group):
         resumes,
         occupations,
         report,
+        remarks,
+        engagement,
         compare,
         baselines,
         interview,

@@ -36,30 +36,38 @@ def keygen(file: Path) -> None:
 @click.command(short_help="Pack an audit's evidence into one signed file.")
 @audit_folder
 @click.option("--key", type=FILE, help="Your private key, from `keygen`. Without it, unsigned.")
+@click.option("--signer", "name", metavar="NAME", help="Whose key it is. `verify` prints this.")
 @click.option("--out", type=NEW_FILE, required=True, help="The zip file to write.")
-def bundle(folder: Path, key: Path | None, out: Path) -> None:
+def bundle(folder: Path, key: Path | None, name: str | None, out: Path) -> None:
     """Pack the evidence, results and PDFs of the audit in DIR into one signed zip file."""
     import zipfile
 
+    from screenaudit.evidence.archive import LONGEST_SIGNER
     from screenaudit.evidence.keys import fingerprint, read_private_key
-    from screenaudit.report.documents.checking import reports_in
+    from screenaudit.report.documents.checking import remarks_in, reports_in
     from screenaudit.results.files import set_aside
     from screenaudit.stored.opening import open_audit
     from screenaudit.stored.packing import contents, write_bundle
 
     if out.exists() and not zipfile.is_zipfile(out):
         raise InputError(f"{out} exists already, and is not a bundle. Give another --out.")
+    if name and not key:
+        raise InputError("--signer names the holder of a key. Give --key too.")
+    if name and not (name.isprintable() and len(name) <= LONGEST_SIGNER):
+        raise InputError(f"--signer takes one line of up to {LONGEST_SIGNER} characters.")
     signer = read_private_key(key) if key else None
     with open_audit(folder) as audit:
         reports = reports_in(folder, audit.results)
         if aside := set_aside(out.parent, [out.name]):
             say_clipped(f"Moved the earlier {out.name} to {aside}.")
-        write_bundle(audit, out, reports=reports, key=signer)
+        write_bundle(audit, out, reports=reports, key=signer, signer=name)
         signed = f"signed with the key {fingerprint(signer.public_key())}" if signer else "unsigned"
         say_clipped(
             f"Wrote {out}, {signed}.", f"Its evidence hash is {audit.sha256}.", *contents(audit)
         )
     say_clipped(f"Its reports: {', '.join(reports) or 'none, as the folder has no PDF'}.")
+    if marked := [name for name, content in reports.items() if remarks_in(content)]:
+        say_clipped(f"There are remarks in {', '.join(marked)}. Check that they may be shared.")
 
 
 @click.command(short_help="Check a bundle's signature, hashes and figures.")

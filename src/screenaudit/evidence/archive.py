@@ -29,6 +29,7 @@ EARLIER_REPLIES = "earlier-replies.jsonl"
 FIRST_FORMAT_WITH = {EARLIER_REPLIES: 2}  # In an older bundle, such a table is empty.
 MANIFEST, SIGNATURE = "manifest.json", "manifest.sig"
 MOST_FILES = 32
+LONGEST_SIGNER = 200
 MOST_BYTES = 12 * 2**30  # Unpacked, all files together. A job's 60,000 resumes take 0.25 GB.
 MOST_WHOLE = 256 * 2**20  # Of a file that is read at once.
 MOST_LINE = 32 * 2**20
@@ -63,6 +64,7 @@ class Manifest(Frozen):
     made: datetime.datetime
     made_with: dict[str, str]
     public_key: str | None = Field(pattern="^[0-9a-f]{64}$")  # The signer's own claim.
+    signer: str | None = Field(default=None, max_length=LONGEST_SIGNER)  # And their name for it.
     files: dict[str, str]  # Each one's SHA-256.
 
     @property
@@ -73,7 +75,11 @@ class Manifest(Frozen):
 
 
 def write_archive(
-    path: Path, source: Source, files: Mapping[str, Iterable[bytes]], key: Ed25519PrivateKey | None
+    path: Path,
+    source: Source,
+    files: Mapping[str, Iterable[bytes]],
+    key: Ed25519PrivateKey | None,
+    signer: str | None = None,
 ) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f"{path.name}.part")
@@ -85,6 +91,7 @@ def write_archive(
                 made=datetime.datetime.now(datetime.UTC).replace(microsecond=0),
                 made_with=report_versions(),
                 public_key=key.public_key().public_bytes_raw().hex() if key else None,
+                signer=signer,
                 files=hashes,
             )
             signed = manifest.model_dump_json(indent=1).encode()

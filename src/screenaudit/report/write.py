@@ -8,9 +8,11 @@ from pathlib import Path
 
 from screenaudit.errors import InputError
 from screenaudit.report.documents.frame import Page
-from screenaudit.report.documents.pages import AUDIENCES, DOCUMENTS, Audience
+from screenaudit.report.documents.pages import AUDIENCES, DOCUMENTS, Audience, document
 from screenaudit.report.documents.pdf import to_pdf
 from screenaudit.report.documents.summary import fewest_printed
+from screenaudit.report.remarks.audits import topic_of
+from screenaudit.report.remarks.file import WRITTEN_WITHOUT, fitted_remarks
 from screenaudit.results.files import (
     JUNIT_FILE,
     RESULTS_FILE,
@@ -39,12 +41,18 @@ def write_reports(
 ) -> list[Path]:
     """Write one reader's documents, and set aside any made from other results. Returns the files.
 
+    They print any remarks.toml in the folder.
     `sign` turns a finished PDF into a signed one. `warn` hears of missing fonts and moved files.
     """
     if audience not in AUDIENCES:
         raise InputError(f"{audience!r} is not an audience. Give one of {', '.join(AUDIENCES)}.")
     folder = Path(folder)
-    made = {name: DOCUMENTS[name](results) for name in AUDIENCES[audience]}
+    try:
+        remarks, misfit = fitted_remarks(folder, topic_of(results))
+    except InputError:
+        _set_aside(folder, _stale(results, folder, keep=set()), warn)
+        raise
+    made = {name: document(name, results, remarks) for name in AUDIENCES[audience]}
     pages = {name: page for name, page in made.items() if page}
     if "summary" in pages and fewest_printed(results) < FEWEST_SHOWN:
         warn(
@@ -52,7 +60,11 @@ def write_reports(
             "withhold it, audit the export again without keeping small categories."
         )
     stale = _stale(results, folder, keep=set(pages))
-    return write_pages(pages, folder, pdf=pdf, sign=sign, warn=warn, stale=stale)
+    signer = None if misfit else sign
+    written = write_pages(pages, folder, pdf=pdf, sign=signer, warn=warn, stale=stale)
+    if misfit:  # Only now, since whoever corrects them must first read the new report.
+        raise InputError(misfit + WRITTEN_WITHOUT)
+    return written
 
 
 def write_pages(
@@ -71,15 +83,19 @@ def write_pages(
     folder.mkdir(parents=True, exist_ok=True)
     html = {name: page.self_contained().encode() for name, page in pages.items()}
     in_the_way = [file for name in pages for file in _in_the_way(folder, name, html[name], pdf)]
-    moved = [name for name in (*stale, *in_the_way) if (folder / name).is_file()]
-    if aside := set_aside(folder, moved):
-        warn(f"Moved earlier documents to {aside}: {', '.join(moved)}.")
+    _set_aside(folder, (*stale, *in_the_way), warn)
     # The HTML goes first, so that it survives a machine that cannot make PDFs.
     written = [save(folder / f"{name}.html", content) for name, content in html.items()]
     for name, page in pages.items() if pdf else ():
         content = to_pdf(page, warn)
         written.append(save(folder / f"{name}.pdf", sign(content) if sign else content))
     return written
+
+
+def _set_aside(folder: Path, names: Sequence[str], warn: Callable[[str], None]) -> None:
+    moved = [name for name in names if (folder / name).is_file()]
+    if aside := set_aside(folder, moved):
+        warn(f"Moved earlier documents to {aside}: {', '.join(moved)}.")
 
 
 def _in_the_way(folder: Path, name: str, html: bytes, with_pdf: bool) -> Iterator[str]:

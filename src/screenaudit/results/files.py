@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
+from typing import Final
 
 from screenaudit.errors import InputError
 from screenaudit.results.model import FORMAT, Measure, Results
@@ -13,7 +14,11 @@ from screenaudit.results.model import FORMAT, Measure, Results
 RESULTS_FILE = "results.json"
 MEASURES_FILE = "measures.csv"
 JUNIT_FILE = "junit.xml"
-DOCUMENT_STEMS = ("report", "summary", "attestation", "obstacles", "regulator", "comparison")
+ENGAGEMENT: Final = "engagement"  # The source of results that hold several audits, and their stem.
+DOCUMENT_STEMS = (
+    *("report", "summary", "attestation", "obstacles", "regulator"),
+    *("comparison", ENGAGEMENT),
+)
 # What is made from results, and belongs with them.
 MADE_FROM_RESULTS = (
     MEASURES_FILE,
@@ -104,6 +109,8 @@ def parse_results(content: bytes, name: str) -> Results:
         stored = json.loads(content)
         if dict(stored).get("source") == "comparison":
             raise InputError(f"{name} holds a comparison. Give one of the audits that it compares.")
+        if dict(stored).get("source") == ENGAGEMENT:
+            raise InputError(f"{name} holds an engagement. Give one of the audits that it covers.")
         if stored["format"] > FORMAT:
             raise InputError(
                 f"{name} has format {stored['format']}, and this screenaudit reads up to "

@@ -16,6 +16,7 @@ from urllib.parse import quote, quote_plus
 from pydantic import JsonValue
 
 from screenaudit.errors import InputError
+from screenaudit.options import COMMAND
 
 HIDDEN = "***"
 VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
@@ -125,7 +126,7 @@ def environment_value(name: str) -> str:
         return value
     raise InputError(
         f"The screener needs the environment variable {name}, which is not set. "
-        f"Set it (export {name}=...) and run again."
+        + COMMAND.advice(f"Set it (export {name}=...) and run again.", "The operator must set it.")
     )
 
 

@@ -21,12 +21,16 @@ from screenaudit.errors import BadValueError, message_of
 from screenaudit.exports.layout import Layout
 from screenaudit.groups import AttributeKey
 from screenaudit.records.options import MAX_CUTOFFS, RecordsOptions
+from screenaudit.report.engagement.model import FEWEST_PARTS, MOST_PARTS
+from screenaudit.report.remarks.model import Words
 from screenaudit.results.base import Frozen
 from screenaudit.results.model import Limits
+from screenaudit.results.places import Places
 from screenaudit.results.recorded import Statements
 
 Role = Literal["reader", "auditor", "admin"]
 Paper = Literal["letter", "a4"]
+ADDED_LAWS = "Places for the law table, besides those of the jobs."
 SHORTEST_PASSWORD = 12
 MOST_ITEMS, MOST_OFFSET = 200, 10**9
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -110,6 +114,13 @@ class UserChange(Input):
 
 class NewShare(Input):
     regulator_id: Id
+    with_remarks: bool = Field(default=False, description="Now, and as they are changed later.")
+
+
+class NewRemarks(Input, Words):
+    """They take the place of all the earlier ones."""
+
+    revision: int = Field(ge=0, le=10**9, description="Of the remarks that you read.")
 
 
 class MatchedTest(Input):
@@ -135,6 +146,7 @@ class MatchedTest(Input):
     auditor: Name | None = None
     independence: Annotated[str, _line(600)] | None = None
     paper: Paper | None = None
+    laws: Places | None = Field(default=None, description=ADDED_LAWS)
 
     @property
     def printed(self) -> str:
@@ -191,6 +203,7 @@ class RecordsAudit(ReadingChoice):
     statements: Statements = Statements()
     independence: Annotated[str, _line(600)] | None = None
     paper: Paper = "letter"
+    laws: Places = Field(default=(), description=ADDED_LAWS)
 
     @property
     def printed(self) -> str:
@@ -201,7 +214,7 @@ class RecordsAudit(ReadingChoice):
     @property
     def options(self) -> RecordsOptions:
         own: dict[str, Any] = {k: v for k, v in self if k in RecordsOptions.model_fields}
-        report = {"independence": self.independence, "paper": self.paper}
+        report = {"independence": self.independence, "paper": self.paper, "laws": self.laws}
         return RecordsOptions.model_validate(dict(self.layout) | own | {"report": report})
 
     @model_validator(mode="after")
@@ -237,6 +250,11 @@ class NewComparison(Input):
     audit_ids: tuple[Id, ...] = Field(min_length=2, max_length=8)
     releases: bool = Field(default=False, description="One screener's releases, oldest first.")
     paper: Paper = "letter"
+
+
+class NewEngagement(Input):
+    audit_ids: tuple[Id, ...] = Field(min_length=FEWEST_PARTS, max_length=MOST_PARTS)
+    title: Name | None = None
 
 
 class NewVerification(Input):

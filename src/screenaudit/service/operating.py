@@ -85,7 +85,7 @@ def add_organisation(database: Database, name: str, admin: str, *, regulator: bo
         try:
             session.flush()
         except IntegrityError:
-            raise InputError(f"There is an organisation called {name!r} already.") from None
+            raise InputError(f"There is an organization called {name!r} already.") from None
         added = insert_user(session, organisation.id, user)
         _log(session, organisation.id, "added a user", added.id, f"{added.email} (admin)")
     return password
@@ -169,7 +169,7 @@ def inventory(database: Database) -> Iterator[str]:
 def _organisation(session: Session, name: str) -> OrganisationRow:
     if found := session.exec(select(OrganisationRow).where(OrganisationRow.name == name)).first():
         return found
-    raise InputError(f"There is no organisation {name!r}. `admin list` shows them.")
+    raise InputError(f"There is no organization {name!r}. `admin list` shows them.")
 
 
 def _screener(session: Session, organisation_id: str, name: str) -> ScreenerRow | None:

@@ -2,11 +2,12 @@
 
 import datetime
 from pathlib import Path
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar, get_args
 
 from pydantic import Field
 
 from screenaudit.exchange import Kind
+from screenaudit.report.remarks.model import Words
 from screenaudit.results.base import Frozen
 from screenaudit.results.model import Finding, Measure, Shown, Verdict
 from screenaudit.results.recorded import RowLine
@@ -15,6 +16,12 @@ from screenaudit.service.inputs import Role
 Item = TypeVar("Item")
 State = Literal["queued", "running", "waiting", "cancelling", "cancelled", "failed", "done"]
 ACTIVE: tuple[State, ...] = ("queued", "running", "cancelling")
+STATES: dict[str, str] = {state: state for state in get_args(State)} | {  # In words.
+    "waiting": "waiting for scores",
+    "cancelling": "being canceled",
+    "cancelled": "canceled",
+    "done": "finished",
+}
 
 
 class Page(Frozen, Generic[Item]):
@@ -34,6 +41,7 @@ class Download(NamedTuple):
     path: Path
     name: str
     media_type: str
+    content: bytes | None = None  # In place of the file's, where it was made for this reader.
 
 
 class Organisation(Frozen):
@@ -226,7 +234,7 @@ class Audit(Job):
     changed_at: datetime.datetime | None = Field(
         description="When its screener was seen to differ."
     )
-    shared_by: str | None = Field(description="Its organisation, where that is not yours.")
+    shared_by: str | None = Field(description="Its organization, where that is not yours.")
     outcome: Outcome | None
 
 
@@ -253,8 +261,16 @@ class MatchedSet(Frozen):
 class Share(Frozen):
     id: str
     regulator: Organisation
+    with_remarks: bool
     created_by: str
     created_at: datetime.datetime
+
+
+class SavedRemarks(Words):
+    revision: int = Field(description="It grows with each change, from 0 where there was none.")
+    changed_by: str | None
+    changed_at: datetime.datetime | None
+    finding_titles: dict[str, str] = Field(description="Of each finding in the report, by its key.")
 
 
 class TrendPoint(Frozen):
@@ -309,6 +325,17 @@ class Comparison(Job):
     conclusions: list[str]
 
 
+class Overall(Frozen):
+    verdict: Verdict = Field(description="That of the worst part.")
+    scope: Literal["full", "limited"]
+    adverse_impact: bool | None
+
+
+class Engagement(Job):
+    audit_ids: list[str]
+    outcome: Overall | None
+
+
 class Check(Frozen):
     name: str
     state: Literal["ok", "failed", "not checked", "not redone"]
@@ -342,7 +369,7 @@ class Verification(Job):
 class SigningKey(Frozen):
     public_key: str = Field(description="In PEM form, as a .pub file holds it.")
     fingerprint: str
-    is_own: bool = Field(description="False where the operator signs for every organisation.")
+    is_own: bool = Field(description="False where the operator signs for every organization.")
 
 
 class Health(Frozen):

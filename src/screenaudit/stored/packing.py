@@ -28,7 +28,12 @@ from screenaudit.stored.opening import (
 
 
 def write_bundle(
-    audit: Audit, out: Path, *, reports: Mapping[str, bytes], key: Ed25519PrivateKey | None
+    audit: Audit,
+    out: Path,
+    *,
+    reports: Mapping[str, bytes],
+    key: Ed25519PrivateKey | None,
+    signer: str | None = None,
 ) -> None:
     files: dict[str, Iterable[bytes]] = {RESULTS_FILE: [audit.results_json]}
     if not by_another_release(audit):  # Which must verify the bundle, and may not know this file.
@@ -41,7 +46,7 @@ def write_bundle(
         files[SPEC_FILE] = [json.dumps(notes.pop(SPEC), indent=1).encode()]
         files[NOTES_FILE] = [json.dumps(notes, indent=1).encode()]
         files |= {name: write_lines(audit.store, name) for name in TABLES}
-    write_archive(out, audit.results.source, files, key)
+    write_archive(out, audit.results.source, files, key, signer)
 
 
 def contents(audit: Audit) -> list[str]:

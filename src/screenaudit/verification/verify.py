@@ -98,15 +98,18 @@ def _unopened(archive: Archive, signature: Check, files: Check, error: Exception
 def _signature(archive: Archive, key: Ed25519PublicKey | None) -> Check:
     if broken := archive.broken_signature():
         return Check("Signature", "", (broken,))
-    claimed = archive.manifest.claimed_key
+    claimed, name = archive.manifest.claimed_key, archive.manifest.signer
     if key is None and claimed is None:
         return Check("Signature", "The bundle is unsigned.", made=False)
     if key is None:
         assert claimed
-        note = f"It names the key {fingerprint(claimed)}. Give the signer's own {PUBLIC_KEY}."
+        note = f"It names the key {fingerprint(claimed)}"
+        note += f" and the signer “{name}”, as anyone could." if name else "."
+        note += f" Give the signer's own {PUBLIC_KEY}."
         return Check("Signature", note, made=False)
     if archive.signed_by(key):
-        return Check("Signature", f"Signed with your key, {fingerprint(key)}.")
+        holder = f" Its holder signed as “{name}”." if name else ""
+        return Check("Signature", f"Signed with your key, {fingerprint(key)}.{holder}")
     signer = f"was signed with another key, {fingerprint(claimed)}" if claimed else "is unsigned"
     return Check("Signature", "", (f"The bundle {signer}. Yours is {fingerprint(key)}.",))
 
@@ -200,7 +203,7 @@ def _reports(archive: Archive, results: Results, check: ReportCheck | None, make
     if maker.is_other:
         cause = "It takes the release that drew them."
         found = [each if each.in_any_release else each._replace(cause=cause) for each in found]
-    made = f"Made again from the results: {', '.join(names)}."
+    made = f"Made again from the results: {', '.join(names)}. Any remarks are taken as written."
     return Check(
         "Reports",
         next((each.cause for each in found if each.cause), made),

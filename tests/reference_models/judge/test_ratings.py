@@ -87,7 +87,7 @@ def test_a_column_can_be_left_out(saved):
         (GRID + ",1,1\n", "Row 4 has ratings but no name"),
         (GRID.replace("Bo", "Ana"), 'Two columns are headed "Ana"'),
         ("Ana,Bo,Cy\n5,1,2\n3,4,2\n", "No column names the candidates"),
-        ("Müller,5,1\nMax,3,4\n", "recognised as the header"),
+        ("Müller,5,1\nMax,3,4\n", "recognized as the header"),
         ("Candidate,Ana\nMüller,5\nMax,3\n", "1 member"),
         ("Candidate,Ana,Bo\n", "no rows"),
         (GRID + "".join(f"c{n},1,2\n" for n in range(499)), "2 to 500 candidates"),

@@ -10,7 +10,7 @@ from starlette.routing import compile_path
 from screenaudit.service import pages
 from screenaudit.service.actions import people
 from screenaudit.service.app import create_app
-from screenaudit.service.inputs import UserChange
+from screenaudit.service.inputs import WHOLE_LIST, UserChange
 from screenaudit.service.pages import csrf
 from screenaudit.service.signing_in import COOKIE
 from tests.service.pages.browsing import Client, text
@@ -40,6 +40,16 @@ RULES = {
     "resume": Rule("auditor", status=409),
     "explain": Rule("auditor"),
     "share": Rule("admin", {"regulator_id": "{regulator_id}"}, status=409),
+    "remark_on_audit": Rule("auditor", {"opinion": "Ours."}),
+    "list_engagements": Rule("reader"),
+    "choose_parts": Rule("auditor"),
+    "make_engagement": Rule("auditor", {"audit_ids": ["{audit_id}", "{other_audit_id}"]}),
+    "engagement": Rule("reader"),
+    "whole_engagement": Rule("reader"),
+    "engagement_file": Rule("reader"),
+    "remark_on_engagement": Rule("auditor", {"opinion": "Ours."}),
+    "confirm_deleting_engagement": Rule("auditor"),
+    "delete_engagement": Rule("auditor"),
     "list_screeners": Rule("reader"),
     "history": Rule("reader"),
     "watch": Rule("auditor"),
@@ -120,7 +130,7 @@ def nothing_done(own_site, ids):
     """Whatever is done is logged."""
 
     def done():
-        events = people.list_events(own_site.actor("admin@acme")).items
+        events = people.list_events(own_site.actor("admin@acme"), WHOLE_LIST).items
         return next(event for event in events if event.action != "signed in")
 
     before = done()
@@ -245,7 +255,9 @@ def test_the_lowest_role_that_may_gets_through(own_site):
     own_site.add_organisation("spare", "Spare")
     ids = own_site.world("spare") | {"number": 1, "name": "results.json"}
     for name, rule in RULES.items():
-        response = call(Client(own_site, f"{rule.role}@spare"), name, ids)
+        response = call(client := Client(own_site, f"{rule.role}@spare"), name, ids)
+        if rule.status and name in FORMS:
+            response = client.get(response.headers["location"])
         usual = 303 if name in (*FORMS, "kept_page") else 200  # Every form ends in a redirect.
         assert response.status_code == (rule.status or usual), name
         if response.is_redirect and name != "sign_out":

@@ -1,6 +1,7 @@
 import pytest
 
 from screenaudit.service.pages import csrf
+from screenaudit.service.pages.kept import Kept, KeptPages
 from screenaudit.service.signing_in import COOKIE
 from tests.service.pages.browsing import Client, chosen, text
 from tests.service.sites import PASSWORD
@@ -22,6 +23,24 @@ def test_signing_in_returns_to_the_page_that_was_wanted(own_site):
     assert page.find(id="email")["value"] == "admin@acme"
     assert "not the password" not in str(page)
     assert client.submit(page, "Sign in", ADMIN).url.endswith("/log?page=1")
+
+
+def test_a_failed_sign_in_redirects_to_an_answer_that_only_its_sender_sees(own_site):
+    client = Client(own_site)
+    token = client.open("/sign-in").find(attrs={"name": csrf.FIELD})["value"]
+    wrong = {"email": "typo@acme", "password": "a guess", csrf.FIELD: token}
+    answer = client.post("/sign-in", data=wrong).headers["location"]
+    assert "typo" not in answer
+    for _ in range(6):  # Reloading it is no further guess.
+        assert "password is wrong" in text(client.read(client.get(answer), 422))
+    assert "typo" not in str(Client(own_site).open(answer))
+
+
+def test_visitors_cannot_fill_the_servers_memory():
+    kept = KeptPages(most=3)
+    ids = [kept.add(f"visitor {n}", Kept("A page", 422, None)) for n in range(5)]
+    left = [bool(kept.take(f"visitor {n}", page_id)) for n, page_id in enumerate(ids)]
+    assert left == [False, False, True, True, True]
 
 
 @pytest.mark.parametrize(

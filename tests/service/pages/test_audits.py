@@ -118,7 +118,7 @@ def test_a_history_leads_to_a_comparison_of_releases_oldest_first(site, client):
     assert (made.audit_ids, made.releases) == ([first, second], True)
     assert "narrower gaps that qualifications do not explain" in text(page)
     one = client.submit(form, "Compare", {"audit_ids": [first]}, status=422)
-    assert "Tick from two to eight" in text(one)
+    assert "Choose from two to eight" in text(one)
 
 
 def test_an_expired_audit_says_so(site, client):

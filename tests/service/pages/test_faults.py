@@ -198,6 +198,17 @@ def test_a_failure_says_whom_to_ask(site, api):
     )
     error = ended(api, submitted(api, screener_id))["error"]
     assert error.startswith(tasks.FOR_THE_OPERATOR) and "NO_SUCH_KEY" in error
+    assert "export" not in error
+
+
+def test_a_page_names_a_screeners_setting_in_words(site, client, api):
+    screener_id = site.register("Wordy", "in_words")
+    path = submitted(api, screener_id)
+    assert "screener.pass_words" in ended(api, path)["error"]  # For the operator's own tools.
+    shown = text(client.open(path))
+    assert "set the screener’s “pass words” setting" in shown and "screener.pass" not in shown
+    as_typed = "python:screener.py:score, https://screener.timeout/ and screener.scores"
+    assert words.in_form_words(as_typed) == as_typed
 
 
 def test_only_a_settled_audit_of_this_release_counts(site, client, api):

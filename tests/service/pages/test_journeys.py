@@ -47,7 +47,7 @@ def test_from_an_export_to_the_pdf(visit, served, monkeypatch):
     user.tick("A decision")
     page.get_by_label("Column with the decision").select_option("Step")
     user.press("Read the file with these columns")
-    user.see("2 labels are not recognised", "export-labels")
+    user.see("2 labels are not recognized", "export-labels")
     page.get_by_label("Step: Onsite is read as").select_option(label="Selected")
     page.get_by_label("Step: Closed is read as").select_option(label="Not selected")
     user.press("Read the file with these labels")
@@ -183,6 +183,40 @@ def test_from_a_posting_through_a_round_to_the_result(visit):
     user.see("Is there a problem?", "phone-round-audit")
     user.see("women fare worse")
     user.see("With a distinctive name, a typical address and the group stated")
+
+
+def test_from_comments_to_a_signed_engagement(visit, served):
+    served.add_organisation("firm", "Firm")
+    email, upload_id = "auditor@firm", served.upload(email="auditor@firm")
+    first, _ = (served.audit_records(upload_id, email, title=t) for t in ("Nurses", "Clerks"))
+    user = visit(email, viewport={"width": 390, "height": 800})
+    page = user.page
+    page.goto(f"/audits/{first}")
+    page.get_by_text("Comment on finding 1", exact=True).press("Enter")
+    page.get_by_label("The auditor’s comment on finding 1").fill("The gap is **large**.\n\n- Act")
+    user.see("Save the remarks on finding 1", "phone-comment")
+    user.press("Save the remarks on finding 1")
+    assert page.locator(".said strong").inner_text() == "large"
+    assert page.locator(".chart-rows").first.is_visible()
+    for each in page.locator("figure, .table").all():
+        assert each.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+    user.follow("Report on it with other audits")
+    user.tick("Clerks")
+    page.get_by_label("Title of the report").fill("Hiring in 2026")
+    user.see("Choose from 2 to 12", "phone-engagement-new")
+    user.press("Make the report")
+    user.see("Parts 1 and 2 are flagged")
+    page.get_by_text("Write the opinion").press("Enter")
+    page.get_by_label("The auditor’s opinion").fill("We advise a pause.")
+    page.get_by_label("Legend for every page").fill("Privileged and confidential")
+    page.get_by_label("Signer’s name").fill("A. Signer")
+    user.press("Save the remarks")
+    user.see("Signature for the auditor", "phone-engagement")
+    report = pdf_text(user.download("Download the report (PDF)"))
+    for said in ("Hiring in 2026", "We advise a pause.", "A. Signer", "The gap is large"):
+        assert said in report
+    assert report.count("Privileged and confidential") == report.count("Page ") > 3
 
 
 def test_an_admin_adds_a_person_without_javascript(visit):

@@ -13,7 +13,7 @@ from screenaudit.probes.core.probe import MatchedSets
 from screenaudit.probes.core.trials import Facts
 from screenaudit.probes.paths.contrasts import sources
 from screenaudit.probes.paths.crossing import combined_pairs
-from screenaudit.probes.paths.findings import EXTRA_TESTS, extra_finding
+from screenaudit.probes.paths.findings import EXTRA_TESTS
 from screenaudit.probes.paths.measures import PAST_KNOCKOUT
 from screenaudit.probes.paths.rejections import TITLES
 from screenaudit.probes.paths.tiers import is_tier_gap
@@ -155,12 +155,11 @@ def _blamed_pair(
         }
         feature = max(sure, key=sure.__getitem__, default=None)
         return ("y0", feature) if feature and sure[feature] > 0 else None
-    for name, (first, second, _) in _PAIRS.get(facts["design"], {}).items():
-        if name in EXTRA_TESTS and name in own and own[name].value is not None:
-            made = (extra_finding(own[name], lower_is_better) for lower_is_better in (False, True))
-            if any(each.title == finding.title for each in made):
-                return first, second
-    return None
+    quoted = finding.theme.quoted if finding.theme else None
+    if not quoted or quoted.measure not in EXTRA_TESTS:
+        return None
+    pair = _PAIRS.get(facts["design"], {}).get(quoted.measure)
+    return pair[:2] if pair else None
 
 
 SETS = MatchedSets(

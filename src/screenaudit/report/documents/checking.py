@@ -1,4 +1,4 @@
-"""Whether a PDF is the one that an audit's results give."""
+"""Whether a PDF is the one that an audit's results give, with the remarks that it carries."""
 
 import io
 from collections.abc import Iterator
@@ -11,9 +11,12 @@ import pypdfium2
 
 from screenaudit.documents.pdf import LOCK
 from screenaudit.errors import InputError
-from screenaudit.report.documents.pages import DOCUMENTS
-from screenaudit.report.documents.pdf import DRAWN_WITH, to_pdf
+from screenaudit.report.documents.pages import DOCUMENTS, document
+from screenaudit.report.documents.pdf import ATTACHED_REMARKS, DRAWN_WITH, to_pdf
 from screenaudit.report.drawing.fonts import machine_letters
+from screenaudit.report.remarks.audits import printed_in
+from screenaudit.report.remarks.file import read_remarks
+from screenaudit.report.remarks.model import NO_REMARKS, Remarks
 from screenaudit.results.files import parse_results
 from screenaudit.results.model import Results
 from screenaudit.verification.outcome import Mismatch
@@ -28,24 +31,41 @@ def reports_in(folder: Path, results: Results) -> dict[str, bytes]:
     """The folder's PDFs, by name. Raises InputError if one was made from earlier results."""
     paths = [folder / f"{stem}.pdf" for stem in DOCUMENTS]
     found = {path.name: path.read_bytes() for path in paths if path.is_file()}
+    remarks = read_remarks(folder)
     for name, content in found.items():
         try:
-            with LOCK, pypdfium2.PdfDocument(content) as document:
-                is_current = _attaches_only(document, results)
+            with LOCK, pypdfium2.PdfDocument(content) as given:
+                outdated = "" if _attaches_only(given, results) else "results"
         except pypdfium2.PdfiumError:
-            is_current = False
-        if not is_current:
+            outdated = "results"
+        if not outdated and remarks_in(content) != printed_in(Path(name).stem, remarks):
+            outdated = "remarks"
+        if outdated:
             raise InputError(
-                f"{folder / name} was not made from the folder's present results. Remove it, or "
+                f"{folder / name} was not made from the folder's present {outdated}. Remove it, or "
                 "make it again with `screenaudit report`."
             )
     return found
 
 
+def remarks_in(pdf: bytes) -> Remarks:
+    """Those that it says that it prints. Any that cannot be read count as none."""
+    try:
+        with LOCK, pypdfium2.PdfDocument(pdf) as given:
+            stated = [data for name, data in _attachments(given) if name == ATTACHED_REMARKS]
+        return Remarks.model_validate_json(stated[0]) if stated else NO_REMARKS
+    except (pypdfium2.PdfiumError, ValueError):
+        return NO_REMARKS
+
+
 def report_problem(results: Results, name: str, content: bytes) -> Mismatch | None:
     """A signature or other libraries change the bytes, so then the pages are compared."""
-    make = DOCUMENTS.get(name.removesuffix(".pdf"))
-    if make is None or (page := make(results)) is None:
+    stem = name.removesuffix(".pdf")
+    try:
+        page = document(stem, results, remarks_in(content)) if stem in DOCUMENTS else None
+    except InputError:
+        return Mismatch(f"{name} has remarks that were not written for these results.")
+    if page is None:
         return Mismatch(f"{name} is not a document that these results give.")
     if content == (due := to_pdf(page, lambda _: None)):
         return None
@@ -85,9 +105,8 @@ def _difference(given: Any, made: Any) -> str | None:
             return f"page {number + 1} has the same words, but looks different"
     if len(given) != len(made):
         return f"it has {len(given):,} pages in place of {len(made):,}"
-    return (
-        None if given.count_attachments() == made.count_attachments() else "its attachments differ"
-    )
+    names = [[name for name, _ in _attachments(each)] for each in (given, made)]
+    return None if names[0] == names[1] else "its attachments differ"
 
 
 def _addition(given: bytes, made: bytes) -> str | None:
@@ -131,10 +150,15 @@ def _look_alike(*pages: Any) -> bool:
     return bool(np.abs(one - other).max() <= SHADES_APART)
 
 
-def _attaches_only(document: Any, results: Results) -> bool:
+def _attachments(pdf: Any) -> list[tuple[str, bytes]]:
+    files = map(pdf.get_attachment, range(pdf.count_attachments()))
+    return [(file.get_name(), bytes(file.get_data())) for file in files]
+
+
+def _attaches_only(pdf: Any, results: Results) -> bool:
     """By their meaning, since an earlier release wrote the same results in other bytes."""
-    files = [document.get_attachment(place) for place in range(document.count_attachments())]
+    stated = [data for name, data in _attachments(pdf) if name != ATTACHED_REMARKS]
     try:
-        return all(parse_results(bytes(file.get_data()), "") == results for file in files)
+        return all(parse_results(data, "") == results for data in stated)
     except (ValueError, InputError):
         return False

@@ -15,6 +15,8 @@ from screenaudit.report.drawing.fonts import FAMILY, FONT_FILES
 from screenaudit.report.parts import words
 from screenaudit.report.parts.blocks import numbered
 from screenaudit.report.parts.difference import marked
+from screenaudit.report.remarks.model import NO_REMARKS, Words
+from screenaudit.report.remarks.prose import prose
 from screenaudit.results import numbers, wording
 from screenaudit.results.presentation import Presentation
 
@@ -34,6 +36,7 @@ class Frame:
     version: str
     presentation: Presentation
     results_json: bytes | None = None  # What the document was made from. Its PDF carries a copy.
+    remarks: Words = NO_REMARKS  # Likewise. Its legend is on every page.
 
     @property
     def results_sha256(self) -> str | None:
@@ -87,6 +90,7 @@ def report_environment() -> Environment:
         mid_sentence=wording.mid_sentence,
         numbered=numbered,
         plain=numbers.plain,
+        prose=prose,
         thousands=numbers.count,
         titled=words.titled,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal
 
+from screenaudit.errors import InputError
 from screenaudit.report.documents.attestation import attestation
 from screenaudit.report.documents.frame import Frame, Page, render
 from screenaudit.report.documents.obstacles import obstacles, unsettled_table
@@ -12,6 +13,8 @@ from screenaudit.report.page_one.overview import overview
 from screenaudit.report.parts.blocks import Section
 from screenaudit.report.parts.gaps import is_interviewer
 from screenaudit.report.parts.select import audited
+from screenaudit.report.remarks.audits import printed_in, remarks_sections, topic_of
+from screenaudit.report.remarks.model import NO_REMARKS, Remarks
 from screenaudit.report.sections.heat_maps import heat_maps
 from screenaudit.report.sections.recorded import set_aside_sentence
 from screenaudit.results.files import results_bytes
@@ -20,15 +23,16 @@ from screenaudit.results.model import Results
 Audience = Literal["compliance", "vendor", "regulator"]
 
 
-def report_html(results: Results) -> Page:
-    return _report("Fairness audit", results, compliance_outline(results))
+def report_html(results: Results, remarks: Remarks = NO_REMARKS) -> Page:
+    return _report("Fairness audit", results, remarks, compliance_outline(results))
 
 
-def regulator_html(results: Results) -> Page:
-    return _report("Technical report on a fairness audit", results, regulator_outline(results))
+def regulator_html(results: Results, remarks: Remarks = NO_REMARKS) -> Page:
+    kind = "Technical report on a fairness audit"
+    return _report(kind, results, remarks, regulator_outline(results))
 
 
-def summary_html(results: Results) -> Page | None:
+def summary_html(results: Results, remarks: Remarks = NO_REMARKS) -> Page | None:
     if (recorded := results.recorded) is None:
         return None
     # It is posted in public, and results.json holds far more than the rule asks for.
@@ -36,6 +40,7 @@ def summary_html(results: Results) -> Page | None:
         "summary.html",
         "Summary of results",
         results,
+        remarks,
         attached=False,
         recorded=recorded,
         own=summary(results, recorded),
@@ -43,21 +48,23 @@ def summary_html(results: Results) -> Page | None:
     )
 
 
-def attestation_html(results: Results) -> Page | None:
+def attestation_html(results: Results, remarks: Remarks = NO_REMARKS) -> Page | None:
     if obstacles(results):
         return None
-    return _render("attestation.html", "Attestation", results, own=attestation(results))
+    return _render("attestation.html", "Attestation", results, remarks, own=attestation(results))
 
 
-def obstacles_html(results: Results) -> Page | None:
+def obstacles_html(results: Results, remarks: Remarks = NO_REMARKS) -> Page | None:
     if not (found := obstacles(results)):
         return None
     table = unsettled_table(results)
-    return _render("obstacles.html", "No attestation", results, obstacles=found, unsettled=table)
+    return _render(
+        "obstacles.html", "No attestation", results, remarks, obstacles=found, unsettled=table
+    )
 
 
-# By the stem of their files. Each depends on the results alone, and is None where they lack it.
-DOCUMENTS: dict[str, Callable[[Results], Page | None]] = {
+# By the stem of their files. Each is None where the results lack it.
+DOCUMENTS: dict[str, Callable[[Results, Remarks], Page | None]] = {
     "report": report_html,
     "summary": summary_html,
     "attestation": attestation_html,
@@ -71,16 +78,31 @@ AUDIENCES: dict[Audience, tuple[str, ...]] = {
 }
 
 
-def _report(kind: str, results: Results, sections: Sequence[Section]) -> Page:
+def document(stem: str, results: Results, remarks: Remarks) -> Page | None:
+    """It depends on nothing but the results, and those of the remarks that it prints."""
+    remarks = printed_in(stem, remarks)
+    if remarks and (misfit := " ".join(remarks.misfits(topic_of(results)))):
+        raise InputError(f"The remarks do not fit the results. {misfit}")
+    return DOCUMENTS[stem](results, remarks)
+
+
+def _report(kind: str, results: Results, remarks: Remarks, sections: Sequence[Section]) -> Page:
+    sections = [*remarks_sections(remarks, results), *sections]
     maps = heat_maps(results)
     answers = overview(results, own_page=bool(maps))
     return _render(
-        "report.html", kind, results, heat_maps=maps, overview=answers, sections=sections
+        "report.html", kind, results, remarks, heat_maps=maps, overview=answers, sections=sections
     )
 
 
 def _render(
-    template: str, kind: str, results: Results, *, attached: bool = True, **variables: object
+    template: str,
+    kind: str,
+    results: Results,
+    remarks: Remarks,
+    *,
+    attached: bool = True,
+    **variables: object,
 ) -> Page:
     frame = Frame(
         kind=kind,
@@ -89,11 +111,13 @@ def _render(
         version=results.version,
         presentation=results.presentation,
         results_json=results_bytes(results) if attached else None,
+        remarks=remarks,
     )
     return render(
         template,
         frame,
         results=results,
+        remarks=remarks,
         interviews=is_interviewer(results),
         real_resumes=bool(audited(results, probe="swaps")),
         **variables,

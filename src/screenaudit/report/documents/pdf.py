@@ -22,6 +22,7 @@ from screenaudit.results.files import RESULTS_FILE
 from screenaudit.results.presentation import LOGO_PREFIX
 
 NO_PDF = Option("no_pdf")
+ATTACHED_REMARKS = "remarks.json"
 INSTALL_PANGO = {
     "darwin": "brew install pango",
     "win32": "pacman -S mingw-w64-ucrt-x86_64-pango (in an MSYS2 shell)",
@@ -66,18 +67,23 @@ def to_pdf(page: Page, warn: Callable[[str], None] = warnings.warn) -> bytes:
     from weasyprint import Attachment
 
     made = datetime.datetime.combine(page.frame.date, datetime.time(), datetime.UTC)
-    attachments = []
-    if page.frame.results_json is not None:
-        attachments.append(
-            Attachment(
-                file_obj=io.BytesIO(page.frame.results_json),
-                name=RESULTS_FILE,
-                description="Every figure of this document, unrounded",
-                relationship="Source",
-                created=made,
-                modified=made,
-            )
+    remarks = page.frame.remarks
+    sources = (
+        (RESULTS_FILE, "Every figure of this document, unrounded", page.frame.results_json),
+        (ATTACHED_REMARKS, "The words that people added", remarks.stored if remarks else None),
+    )
+    attachments = [
+        Attachment(
+            file_obj=io.BytesIO(content),
+            name=name,
+            description=description,
+            relationship="Source",
+            created=made,
+            modified=made,
         )
+        for name, description, content in sources
+        if content
+    ]
     head, tag, body = page.html.partition("<body")
     # fontTools stamps each font that it subsets with the time, unless this variable is set.
     variables = {"SOURCE_DATE_EPOCH": str(max(0, int(made.timestamp())))}

@@ -4,6 +4,7 @@ Charts have no Axes: their many hidden artists would cost more than the rest of 
 """
 
 import io
+import threading
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,6 +35,7 @@ RUST = "#a5300f"
 OCHRE = "#8a6200"
 TEAL = "#14655e"
 WHITE = "#ffffff"
+_SAVING = threading.Lock()  # matplotlib's settings belong to the whole process.
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +125,7 @@ class Canvas:
     def svg(self) -> str:
         drawing = io.StringIO()
         with (
+            _SAVING,
             rc_context({"svg.fonttype": "none", "savefig.bbox": "standard"}),
             warnings.catch_warnings(),
         ):

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from screenaudit.report.drawing import canvas as paint
 from screenaudit.report.drawing.canvas import WIDTH, Axis, Canvas, Mark
+from screenaudit.report.drawing.narrow import interval_row, step_row
 from screenaudit.report.parts.blocks import Chart
 from screenaudit.report.parts.tables import Label
 from screenaudit.report.parts.words import attribute_heading, clipped, group_name
@@ -69,7 +70,7 @@ def interval_chart(
     heights = _draw_labels(canvas, rows)
 
     width = (WIDTH - LABELS + GUTTER) / len(panels)
-    shown = []
+    shown, narrow = [], []
     for place, panel in enumerate(panels):
         left = LABELS + place * width
         extent = [x for other in (panels if same_axis else [panel]) for x in _extent(other)]
@@ -78,10 +79,16 @@ def interval_chart(
             (heights[row], m) for m in panel.measures if (row := (heading(m), label(m))) in heights
         ]
         _draw_panel(canvas, panel, axis, placed, bottom)
+        narrow += [
+            interval_row(
+                " · ".join(filter(None, (panel.title, heading(m)))), label(m), m, panel.unit, axis
+            )
+            for _, m in sorted(placed, key=lambda each: each[0])
+        ]
         shown += [measure for _, measure in placed if measure.value is not None]
     if keyed:
         _draw_key(canvas, everything, bottom + 28)
-    return Chart(title, canvas.svg(), note, shown)
+    return Chart(title, canvas.svg(), note, shown, narrow)
 
 
 def waterfall(
@@ -114,7 +121,11 @@ def waterfall(
         interval = varying_interval_text(measure, unit)
         canvas.text(WIDTH, y + 5.5, interval, align="right", colour=paint.MUTED, size=7.5)
     canvas.line([axis(ends[0])] * 2, [pitch / 2 + 8, bottom - pitch / 2], paint.INK, dashes=(2, 3))
-    return Chart(title, canvas.svg(), note)
+    narrow = [
+        step_row(step.label, step.measure, unit, axis, start, end)
+        for step, start, end in zip(steps, starts, ends, strict=True)
+    ]
+    return Chart(title, canvas.svg(), note, rows=narrow)
 
 
 def line_chart(

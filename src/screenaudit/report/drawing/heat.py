@@ -9,7 +9,7 @@ from matplotlib.colors import to_hex, to_rgb
 from screenaudit.report.drawing import canvas as paint
 from screenaudit.report.drawing.canvas import WIDTH, Canvas
 from screenaudit.report.drawing.charts import MARKS
-from screenaudit.report.parts.blocks import Chart
+from screenaudit.report.parts.blocks import Chart, ChartRow
 from screenaudit.report.parts.words import clipped
 from screenaudit.results.model import Verdict
 
@@ -54,7 +54,13 @@ def heat_map(
         for place, tile in enumerate(tiles):
             _draw_tile(canvas, tile, LABELS + (place + 0.5) * width, y, width, pitch)
     _draw_key(canvas, bottom + KEY - 7)
-    return Chart(title, canvas.svg(), note)
+    narrow = [
+        ChartRow(label, column, tile.text, tile.verdict)
+        for label, tiles in rows.items()
+        for column, tile in zip(columns, tiles, strict=True)
+        if tile.text or tile.verdict
+    ]
+    return Chart(title, canvas.svg(), note, rows=narrow)
 
 
 def _draw_tile(canvas: Canvas, tile: Tile, x: float, y: float, width: float, height: float) -> None:

@@ -76,11 +76,10 @@ def overview(results: Results, *, own_page: bool = False) -> Overview:
     chart = leading_chart(results, leading, room)
     # A chart is worth smaller type.
     in_dense = None if chart else leading_chart(results, leading, dense_room)
-    limited = results.verdict == "clear" and results.scope == "limited"
     return Overview(
         facts=_facts(results),
-        verdict="Clear within a limited scope" if limited else results.verdict.capitalize(),
-        headline=_headline(results),
+        verdict=verdict_words(results.verdict, results.scope),
+        headline=headline(results),
         attributes=attributes,
         answers=given,
         dense=room < 0 or in_dense is not None,
@@ -121,7 +120,12 @@ def _facts(results: Results) -> list[str]:
     return [fact for fact in [*facts, f"{results.scope.capitalize()} scope"] if fact]
 
 
-def _headline(results: Results) -> str:
+def verdict_words(verdict: Verdict, scope: str) -> str:
+    is_limited = (verdict, scope) == ("clear", "limited")
+    return "Clear within a limited scope" if is_limited else verdict.capitalize()
+
+
+def headline(results: Results) -> str:
     if results.verdict == "inconclusive":
         return "It is not settled. The evidence neither shows a problem nor rules one out."
     if results.verdict == "clear" and is_interviewer(results):

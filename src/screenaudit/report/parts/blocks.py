@@ -63,11 +63,23 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True)
+class ChartRow:
+    """One figure of a chart, for a screen that is too narrow for the drawing."""
+
+    heading: str
+    label: str
+    figure: str
+    verdict: Verdict | None
+    places: Mapping[str, float] = field(default_factory=dict)  # In percent of the axis.
+
+
+@dataclass(frozen=True, slots=True)
 class Chart:
     title: str
     svg: str  # Markup from `canvas.Canvas`, which has escaped the text in it.
     note: str = ""
     shows: Sequence[Measure] = ()
+    rows: Sequence[ChartRow] = ()
 
 
 Block = Heading | Paragraph | Table | Chart | Example
@@ -82,6 +94,7 @@ class Section:
     blocks: Sequence[Block] = ()
     context: Mapping[str, object] = field(default_factory=dict)  # `own` in the template.
     in_appendix: bool = False
+    template: str = ""  # In place of NAME, where several sections share one.
 
 
 def numbered(sections: Sequence[Section]) -> list[tuple[str, Section]]:

@@ -106,9 +106,9 @@ def cancel_audit(actor: Actor, audit_id: str) -> Audit:
         if jobs.move(
             session, audit, ["queued", "waiting"], "cancelled", finished_at=now()
         ) or jobs.move(session, audit, ["running"], "cancelling"):
-            log(session, actor, "cancelled an audit", audit.id, audit.title)
+            log(session, actor, "canceled an audit", audit.id, audit.title)
         elif audit.state in ("done", "failed"):
-            raise Conflict(f"The audit has ended already: its state is {audit.state}.")
+            raise Conflict("The audit has ended already, so there is nothing to cancel.")
         return audit_view(session, actor, audit)
 
 
@@ -125,7 +125,7 @@ def resume_audit(actor: Actor, audit_id: str) -> Audit:
         jobs.require_room(session, actor)
         cleared = dict.fromkeys(("error", "progress", "finished_at"))
         if not jobs.move(session, audit, ["cancelled", "failed"], "queued", **cleared):
-            raise Conflict(f"Only a cancelled or failed audit resumes, and this is {audit.state}.")
+            raise Conflict("Only an audit that was canceled or has failed can be resumed.")
         log(session, actor, "resumed an audit", audit.id, audit.title)
     actor.service.workers.dispatch()
     return get_audit(actor, audit_id)

@@ -1,17 +1,20 @@
-"""Reading a finished audit. Its owner and any regulator that it is shared with see the same."""
+"""Reading a finished audit. A regulator sees what its owner does, but perhaps not the remarks."""
 
 from functools import lru_cache
 from pathlib import Path
 
 from screenaudit.probes.registry import PROBES
+from screenaudit.report.remarks.audits import printed_in, topic_of
+from screenaudit.report.remarks.model import Topic
 from screenaudit.results.files import RESULTS_FILE, read_results
 from screenaudit.results.model import Measure, Results
-from screenaudit.service.actions import jobs
-from screenaudit.service.actions.access import log, log_for_owner, visible_audit
+from screenaudit.service.actions import jobs, remarks
+from screenaudit.service.actions.access import log, log_for_owner, own_audit, require, visible_audit
 from screenaudit.service.context import Actor
-from screenaudit.service.inputs import FIRST_PAGE, Paging
+from screenaudit.service.inputs import FIRST_PAGE, NewRemarks, Paging
 from screenaudit.service.refusals import Conflict, NotFound
-from screenaudit.service.views import Download, MatchedSet, NumberedFinding, Page
+from screenaudit.service.storage.tables import JobRow
+from screenaudit.service.views import Download, MatchedSet, NumberedFinding, Page, SavedRemarks
 from screenaudit.service.work import matched
 from screenaudit.service.work import while_waiting as quick
 
@@ -49,15 +52,35 @@ def list_matched(
     return matched.read(folder, number, paging)
 
 
+def get_remarks(actor: Actor, audit_id: str) -> SavedRemarks:
+    with actor.service.database.session() as session:
+        audit = visible_audit(session, actor, audit_id)
+        found = remarks.view(session, actor, audit, _topic(actor, audit))
+        if found:
+            log_for_owner(session, actor, "read", audit, "remarks")
+        return found
+
+
+def save_remarks(actor: Actor, audit_id: str, new: NewRemarks) -> SavedRemarks:
+    require(actor, "auditor")
+    with actor.service.database.session() as session:
+        audit = own_audit(session, actor, audit_id)
+    return remarks.save(actor, audit, _topic(actor, audit), new)
+
+
 def download(actor: Actor, audit_id: str, name: str) -> Download:
     """One of `Audit.files`. A vendor's or a regulator's report is made when first asked for."""
     service = actor.service
     with service.database.session() as session:
         audit = visible_audit(session, actor, audit_id)
         file = jobs.download(service.settings, audit, name)
+        said = printed_in(file.path.stem, remarks.readable(session, actor, audit))
         log(session, actor, "downloaded", audit.id, name)
         log_for_owner(session, actor, "downloaded", audit, name)
-    if not file.path.exists() and (file.path.parent / RESULTS_FILE).exists():
+    has_results = (file.path.parent / RESULTS_FILE).exists()
+    if said and has_results:
+        return file._replace(content=service.workers.ask(quick.document, file.path, said))
+    if not file.path.exists() and has_results:
         service.workers.ask(quick.make_document, file.path)
     if not file.path.exists():
         raise Conflict(LOST)
@@ -69,6 +92,11 @@ def results_in(folder: Path) -> Results:
     if not (folder / RESULTS_FILE).exists():
         raise Conflict(LOST)
     return read_results(folder)
+
+
+def _topic(actor: Actor, audit: JobRow) -> Topic:
+    jobs.require_done(audit)
+    return topic_of(results_in(actor.service.settings.job_folder(audit.id)))
 
 
 def _folder(actor: Actor, audit_id: str, what: str) -> Path:

@@ -1,4 +1,4 @@
-"""What audits, comparisons and verifications have in common. Callers have checked the role."""
+"""What every kind of job has in common. Callers have checked the role."""
 
 import json
 import shutil
@@ -19,7 +19,7 @@ from screenaudit.service.inputs import Input
 from screenaudit.service.refusals import Conflict, NotFound, Refusal, TooMany
 from screenaudit.service.settings import Settings
 from screenaudit.service.storage.tables import ComparedRow, JobRow, ShareRow
-from screenaudit.service.views import ACTIVE, Download, Job, State
+from screenaudit.service.views import ACTIVE, STATES, Download, Job, State
 from screenaudit.service.wording import reworded
 
 MOST_ACTIVE = 50  # For one organisation.
@@ -29,6 +29,7 @@ NOUNS = {
     "round": "an audit",
     "records": "an audit",
     "comparison": "a comparison",
+    "engagement": "an engagement",
     "verification": "a verification",
 }
 MEDIA_TYPES = {
@@ -82,7 +83,7 @@ def require_room(session: Session, actor: Actor) -> None:
     active = select(JobRow.id).where(is_own(actor, JobRow), col(JobRow.state).in_(ACTIVE))
     if len(session.exec(active).all()) >= MOST_ACTIVE:
         raise TooMany(
-            f"Your organisation has {MOST_ACTIVE} jobs queued or running, which is the limit. "
+            f"Your organization has {MOST_ACTIVE} jobs queued or running, which is the limit. "
             "Wait for one, or cancel one."
         )
 
@@ -97,15 +98,16 @@ def move(session: Session, job: JobRow, states: Sequence[State], to: State, **mo
 
 def require_idle(job: JobRow) -> None:
     if job.state in ACTIVE:
-        raise Conflict(f"“{job.title}” is {job.state}. Wait for it, or cancel it first.")
+        raise Conflict(f"“{job.title}” is {STATES[job.state]}. Wait for it, or cancel it first.")
 
 
 def require_done(job: JobRow) -> None:
     if job.state != "done":
-        raise Conflict(f"“{job.title}” has no results: its state is {job.state}.")
+        raise Conflict(f"“{job.title}” has no results. Its state is “{STATES[job.state]}”.")
 
 
 def comparisons_of(session: Session, audit: JobRow, *conditions: Any) -> Sequence[JobRow]:
+    """With its engagements, which only its owner can have."""
     using = select(ComparedRow.comparison_id).where(ComparedRow.audit_id == audit.id)
     return session.exec(select(JobRow).where(col(JobRow.id).in_(using), *conditions)).all()
 

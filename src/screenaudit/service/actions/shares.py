@@ -34,16 +34,14 @@ def share_audit(actor: Actor, audit_id: str, new: NewShare) -> Share:
         audit = own_audit(session, actor, audit_id)
         jobs.require_done(audit)
         to = find(session, OrganisationRow, new.regulator_id, "regulator", *_is_regulator(actor))
-        name, share = (
-            to.name,
-            ShareRow(audit_id=audit.id, regulator_id=to.id, created_by=actor.email),
-        )
+        name, share = to.name, ShareRow(audit_id=audit.id, created_by=actor.email, **dict(new))
         session.add(share)
         try:
             session.flush()
         except IntegrityError:
             raise Conflict(f"The audit is shared with {name} already.") from None
-        log(session, actor, "shared an audit", audit.id, f"with {name}")
+        also = ", remarks included" if new.with_remarks else ""
+        log(session, actor, "shared an audit", audit.id, f"with {name}{also}")
         log_for_regulator(session, actor, "shared an audit", share, audit.title)
         return _view(session, share)
 

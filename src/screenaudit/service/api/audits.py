@@ -1,7 +1,6 @@
 """Screeners, uploads, and audits from plan to findings."""
 
-from fastapi import APIRouter, UploadFile
-from fastapi.responses import FileResponse
+from fastapi import APIRouter, Response, UploadFile
 
 from screenaudit.results.model import Measure
 from screenaudit.service import inputs, views
@@ -115,7 +114,7 @@ def resume_audit(actor: ApiActor, audit_id: str) -> views.Audit:
 
 
 @router.get("/audits/{audit_id}/round", **FILE)
-def download_round(actor: ApiActor, audit_id: str) -> FileResponse:
+def download_round(actor: ApiActor, audit_id: str) -> Response:
     """While the audit is `waiting`: its resumes, its job and a blank sheet of scores, as a ZIP."""
     return attachment(rounds.download_round(actor, audit_id))
 
@@ -155,6 +154,6 @@ def list_measures(actor: ApiActor, audit_id: str, paging: Paged) -> views.Page[M
 
 
 @router.get("/audits/{audit_id}/files/{name}", **FILE)
-def download_from_audit(actor: ApiActor, audit_id: str, name: str) -> FileResponse:
+def download_from_audit(actor: ApiActor, audit_id: str, name: str) -> Response:
     """One of the audit's `files`, such as report.pdf or bundle.zip."""
     return attachment(findings.download(actor, audit_id, name))

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import Depends, Header, Query
+from fastapi import Depends, Header, Query, Response
 from fastapi.responses import FileResponse
 
 from screenaudit.service.actions.jobs import MEDIA_TYPES
@@ -40,5 +40,11 @@ Key = Annotated[
 ]
 
 
-def attachment(file: Download) -> FileResponse:
-    return FileResponse(file.path, filename=file.name, media_type=file.media_type)
+def attachment(file: Download) -> Response:
+    return file_response(file, {"content-disposition": f'attachment; filename="{file.name}"'})
+
+
+def file_response(file: Download, headers: dict[str, str]) -> Response:
+    if file.content is None:
+        return FileResponse(file.path, media_type=file.media_type, headers=headers)
+    return Response(file.content, media_type=file.media_type, headers=headers)

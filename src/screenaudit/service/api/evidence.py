@@ -1,7 +1,6 @@
 """Sharing, comparing and verifying finished audits."""
 
-from fastapi import APIRouter
-from fastapi.responses import FileResponse
+from fastapi import APIRouter, Response
 
 from screenaudit.service import inputs, views
 from screenaudit.service.actions import comparisons, shares, signing, verifications
@@ -56,7 +55,7 @@ def get_comparison(actor: ApiActor, comparison_id: str) -> views.Comparison:
 
 
 @router.get("/comparisons/{comparison_id}/files/{name}", **FILE)
-def download_from_comparison(actor: ApiActor, comparison_id: str, name: str) -> FileResponse:
+def download_from_comparison(actor: ApiActor, comparison_id: str, name: str) -> Response:
     return attachment(comparisons.download(actor, comparison_id, name))
 
 

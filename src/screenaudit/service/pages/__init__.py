@@ -8,6 +8,7 @@ from screenaudit.service.pages.routes import (
     accounts,
     audits,
     comparisons,
+    engagements,
     explanations,
     exports,
     people,
@@ -21,5 +22,5 @@ MODULES = (accounts, audits, comparisons, exports, people, planning, screeners, 
 
 def add_pages(app: FastAPI) -> None:
     app.state.error_page = error_page
-    for module in (assets, explanations, *MODULES):
+    for module in (assets, engagements, explanations, *MODULES):
         app.include_router(module.router, include_in_schema=False)

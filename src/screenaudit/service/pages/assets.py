@@ -13,7 +13,7 @@ STATIC = Path(__file__).with_name("static")
 FILES = {
     path.name: path
     for path in (
-        fonts.FOLDER.with_name("report.css"),
+        *map(fonts.FOLDER.with_name, ("report.css", "remarks.css")),
         *fonts.FONT_FILES.values(),
         *STATIC.iterdir(),
     )

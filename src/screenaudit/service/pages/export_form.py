@@ -39,6 +39,7 @@ OF_COLUMNS = {"outcome", *GUESSED, *OF_DECISIONS, *chain(*OUTCOMES.values())}
 DETAILS = (
     *("screener_id", "title", "independence", "paper", "keep_small", "summary_by_job"),
     *Statements.model_fields,
+    "laws",
 )
 
 
@@ -66,6 +67,7 @@ def filled_like(earlier: RecordsAudit, *, same_file: bool, join_upload_id: str |
         {name: "yes" if value is True else str(value) for name, value in keys.items() if value}
     )
     form.values["cutoffs"] = list(map(str, earlier.cutoffs))
+    form.values["laws"] = list(map(str, earlier.laws))
     return form
 
 
@@ -83,7 +85,7 @@ def questions_a_date(form: Form, request: RecordsAudit) -> bool:
     if began and began > datetime.date.today() and not form.text("use_is_planned"):
         form.status = Refusal.status
         form.problems["distribution_date"] = (
-            "It is still to come. Correct it, or tick that it is right."
+            "It is still to come. Correct it, or confirm that it is right."
         )
     return bool(form.problems)
 
@@ -129,13 +131,14 @@ def problem(form: Form, reading: Reading) -> str | None:
         unsaid = [each for own in reading.labels for each in own.labels if each.meaning is None]
         if unsaid:
             subject = counted(len(unsaid), "label is", "labels are")
-            return f"{subject} not recognised. Choose a meaning in each highlighted row."
+            return f"{subject} not recognized. Choose a meaning in each highlighted row."
     return reading.problem
 
 
 def audit_request(form: Form, upload_id: str, choice: ReadingChoice) -> RecordsAudit:
     keys: dict[str, Any] = form.given("screener_id", "title", "independence", "paper")
     keys["statements"] = form.given(*Statements.model_fields)
+    keys["laws"] = form.all("laws")
     keys["exclude_small"] = not form.text("keep_small")
     if not keys["exclude_small"]:
         keys["statements"].pop("exclusion_reason", None)

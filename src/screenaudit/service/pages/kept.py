@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 LASTS = 3600  # Seconds.
 MOST_FOR_A_SESSION = 20
+MOST_FOR_VISITORS = 500  # In all, since anyone can be a new visitor.
 
 
 class Kept(NamedTuple):
@@ -19,7 +20,8 @@ class Kept(NamedTuple):
 
 
 class KeptPages:
-    def __init__(self) -> None:
+    def __init__(self, most: int | None = None) -> None:
+        self._most = most
         self._pages: dict[tuple[str, str], tuple[float, Kept]] = {}  # The oldest first.
         self._lock = threading.Lock()
 
@@ -29,7 +31,8 @@ class KeptPages:
             self._pages[session, page_id] = now + LASTS, page
             own = [key for key in self._pages if key[0] == session]
             ended = [key for key, (ends, _) in self._pages.items() if ends < now]
-            for key in {*own[:-MOST_FOR_A_SESSION], *ended}:
+            oldest = [*self._pages][: -self._most] if self._most else []
+            for key in {*own[:-MOST_FOR_A_SESSION], *ended, *oldest}:
                 del self._pages[key]
         return page_id
 

@@ -5,20 +5,21 @@ from http import HTTPStatus
 from urllib.parse import urlencode
 
 from fastapi import Request, Response
-from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup
 
 from screenaudit.report.documents.frame import printable, report_environment
 from screenaudit.results import numbers, wording
+from screenaudit.service.api.common import file_response
 from screenaudit.service.context import Actor
 from screenaudit.service.pages import csrf, words
 from screenaudit.service.pages.assets import asset_url
 from screenaudit.service.pages.forms import WHOLE_FORM, Form
-from screenaudit.service.pages.kept import Kept, KeptPages
+from screenaudit.service.pages.kept import MOST_FOR_VISITORS, Kept, KeptPages
 from screenaudit.service.problems import PLAIN
 from screenaudit.service.signing_in import COOKIE
-from screenaudit.service.views import ACTIVE, Download, Problem
+from screenaudit.service.views import ACTIVE, STATES, Download, Problem
 
 SIGN_IN, KEPT = "/sign-in", "/answers"
 POLICY = (
@@ -32,7 +33,7 @@ REPORT_POLICY = (
     "frame-ancestors 'none'"
 )
 HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 500: "Something went wrong"}
-_kept = KeptPages()
+_kept, _kept_for_visitors = KeptPages(), KeptPages(MOST_FOR_VISITORS)
 
 
 def show(
@@ -47,9 +48,24 @@ def show(
     """With `then`, the answer to a form is shown once, and a reload leads there."""
     form = form or Form()
     html = _render(request, actor, template, form, variables)
-    if actor and request.method == "POST":
-        return go_to(f"{KEPT}/{_kept.add(actor.token_id, Kept(html, form.status, then))}")
-    return _response(html, form.status)
+    if request.method != "POST":
+        return _response(html, form.status)
+    page = Kept(html, form.status, then)
+    if actor:
+        return _through_redirect(actor, page)
+    answer = _kept_for_visitors.add(csrf.token(request.cookies[csrf.VISITOR_COOKIE]), page)
+    return go_to(SIGN_IN, **dict(request.query_params, answer=answer))
+
+
+def _through_redirect(actor: Actor, page: Kept) -> Response:
+    return go_to(f"{KEPT}/{_kept.add(actor.token_id, page)}")
+
+
+def kept_for_visitor(request: Request) -> Response | None:
+    """The answer to a sign-in that failed, if that is what the address asks for."""
+    visitor = csrf.token(request.cookies.get(csrf.VISITOR_COOKIE, ""))
+    page = _kept_for_visitors.take(visitor, request.query_params.get("answer", ""))
+    return page and _response(page.html, page.status)
 
 
 def show_kept(actor: Actor, page_id: str) -> Response:
@@ -76,13 +92,12 @@ def _response(html: str, status: int) -> HTMLResponse:
     return HTMLResponse(html, status, {"content-security-policy": POLICY})
 
 
-def go_to(path: str, **query: str) -> RedirectResponse:
+def go_to(path: str, /, **query: str) -> RedirectResponse:
     return RedirectResponse(f"{path}?{urlencode(query)}" if query else path, HTTPStatus.SEE_OTHER)
 
 
-def in_place(report: Download) -> FileResponse:
-    headers = {"content-security-policy": REPORT_POLICY}
-    return FileResponse(report.path, media_type=report.media_type, headers=headers)
+def in_place(report: Download) -> Response:
+    return file_response(report, {"content-security-policy": REPORT_POLICY})
 
 
 def error_page(request: Request, status: int, problem: Problem) -> Response:
@@ -96,7 +111,10 @@ def error_page(request: Request, status: int, problem: Problem) -> Response:
     heading = HEADINGS.get(404 if astray else status, "That cannot be done")
     actor = getattr(request.state, "actor", None)
     said: dict[str, object] = {"heading": heading, "message": message}
-    return _response(_render(request, actor, "error", Form(), said), status)
+    html = _render(request, actor, "error", Form(), said)
+    if actor and request.method == "POST" and status == HTTPStatus.CONFLICT:  # A stale button.
+        return _through_redirect(actor, Kept(html, status, None))
+    return _response(html, status)
 
 
 @cache
@@ -120,9 +138,11 @@ def _environment() -> Environment:
     }
     environment.globals |= report.globals | {
         "ACTIVE": ACTIVE,
+        "STATES": STATES,
         "WHOLE_FORM": WHOLE_FORM,
         "asset_url": asset_url,
         "column": Markup('<col width="{}%">').format,  # The policy forbids `style`.
         "names": words,
+        "narrow_chart": "pages/narrow_chart.html",
     }
     return environment

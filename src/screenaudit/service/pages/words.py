@@ -5,6 +5,8 @@ import re
 
 from screenaudit.probes.registry import topic
 from screenaudit.report.parts.words import long_date, titled
+from screenaudit.results.places import Place
+from screenaudit.screeners.settings import ScreenerSettings
 from screenaudit.service.settings import MEGABYTE
 from screenaudit.service.wording import OFFERED
 
@@ -30,16 +32,26 @@ KINDS = {
     "interviewer": "Interviews by chat",
 }
 DOWNLOADS = {
-    "comparison": ("Comparison", "The differences, with their charts and the method."),
-    "report": ("Report", "The verdict, the findings and the evidence for them."),
-    "summary": ("Public summary", "What New York City’s Local Law 144 asks an employer to post."),
-    "regulator": ("Technical report", "For a regulator or an expert: the method and every count."),
-    "attestation": ("Attestation", "A short statement of a clear audit, for customers."),
-    "obstacles": ("What stands in the way of an attestation", "For the screener’s vendor."),
-    "bundle": ("Evidence bundle", "With it, anyone can work every figure out again."),
-    "results": ("Results", "Every figure, for a program to read."),
-    "measures": ("Measures", "Every figure, for a spreadsheet."),
-    "regression": ("Regression test", "The pairs of resumes behind each cause, for the vendor."),
+    "comparison": ("Comparison", "It gives the differences, with their charts and the method."),
+    "engagement": ("Report", "It gives the verdict, and each audit’s findings."),
+    "report": ("Report", "It gives the verdict, the findings and the evidence for them."),
+    "summary": ("Public summary", "Local Law 144 asks a New York City employer to post it."),
+    "regulator": (
+        "Technical report",
+        "It gives a regulator or an expert the method and every count.",
+    ),
+    "attestation": ("Attestation", "It tells customers briefly of a clear audit."),
+    "obstacles": ("What stands in the way of an attestation", "It is for the screener’s vendor."),
+    "bundle": (
+        "Evidence bundle",
+        "Anyone can recompute the figures from it. It has no remarks.",
+    ),
+    "results": ("Results", "It has every figure, for a program to read."),
+    "measures": ("Measures", "It has every figure, for a spreadsheet."),
+    "regression": (
+        "Regression test",
+        "It gives the vendor the pairs of resumes behind each cause.",
+    ),
 }
 FIELDS = {
     "selected": "Decision",
@@ -73,16 +85,20 @@ FIELDS = {
     "on": "Column with the ID that both files have",
     "join_sheet": "Sheet of the second file",
     "audit_date": "Date of the audit",
+    "laws": "Places for the report’s law table",
     "every_days": "Days between checks",
 }
+PLACES = [place for place in Place if place is not Place.US]
 SOURCES = {
     "screener": "Test of a screener",
     "round": "Test of a screener, by upload",
     "records": "Recorded decisions",
 }
-STATES = {"done": "Finished", "waiting": "Waiting for scores"}
 CHECKS = {"consistent": "No change seen", "different": "Changed", "inconclusive": "Not settled"}
-JOB_PAGES = {"comparison": "/comparisons", "verification": "/verifications"}
+JOB_PAGES = {kind: f"/{kind}s" for kind in ("comparison", "engagement", "verification")}
+_SETTING = re.compile(
+    rf"(?<![\w/:.])\[*screener\.((?:{'|'.join(ScreenerSettings.model_fields)})(?:\.\w+)?)\b\]*"
+)
 LONG_SILENCE = 10  # Seconds.
 DECISIONS = {"yes": "Selected", "no": "Not selected"}
 
@@ -93,12 +109,16 @@ def moment(when: datetime.datetime) -> str:
 
 
 def in_form_words(message: str) -> str:
-    """`wording.reworded` quotes a field by its key, which suits the API."""
+    """A message names fields and settings by their keys, which suits the API and the operator."""
 
     def label(found: re.Match[str]) -> str:
         return f"“{FIELDS.get(found[1]) or titled(found[1])}”" if found[1] in OFFERED else found[0]
 
-    return re.sub(r"“(\w+)”", label, message)
+    def setting(found: re.Match[str]) -> str:
+        return f"the screener’s “{re.sub('[._]', ' ', found[1])}” setting"
+
+    message = _SETTING.sub(setting, re.sub(r"“(\w+)”", label, message))
+    return message.replace("spending_cap", "the spending cap")
 
 
 def test_name(probe: str) -> str:

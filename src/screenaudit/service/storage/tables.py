@@ -99,11 +99,11 @@ class UploadRow(Owned, table=True):
 
 
 class JobRow(Owned, table=True):
-    """An audit, a comparison, a verification or one check of a watched screener."""
+    """An audit, a comparison, an engagement, a verification or a watched screener's check."""
 
     __tablename__ = "job"
     __table_args__ = (UniqueConstraint("organisation_id", "idempotency_key"),)
-    kind: str  # screener, round, records, comparison, verification or check.
+    kind: str  # screener, round, records, comparison, engagement, verification or check.
     title: str
     created_by: str
     request: str  # JSON, as are `progress` and `outcome`.
@@ -139,6 +139,8 @@ class SpendingRow(Owned, table=True):
 
 
 class ComparedRow(Row, table=True):
+    """An audit whose figures a comparison or an engagement repeats."""
+
     __tablename__ = "compared"
     comparison_id: str = Field(foreign_key="job.id", ondelete="CASCADE")
     audit_id: str = Field(foreign_key="job.id", index=True)
@@ -150,3 +152,15 @@ class ShareRow(Row, table=True):
     audit_id: str = Field(foreign_key="job.id", ondelete="CASCADE")
     regulator_id: str = Field(foreign_key="organisation.id", index=True)
     created_by: str
+    with_remarks: bool = False
+
+
+class RemarksRow(Row, table=True):
+    """People's words about an audit or an engagement."""
+
+    __tablename__ = "remarks"
+    job_id: str = Field(foreign_key="job.id", ondelete="CASCADE", unique=True)
+    content: str  # JSON.
+    revision: int
+    changed_by: str
+    changed_at: datetime.datetime = Field(sa_type=Moment)

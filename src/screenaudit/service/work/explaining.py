@@ -39,7 +39,7 @@ def explained(work: Work) -> Results:
     spec = usable_spec(screener.name, screener.spec_file)
     if limit is not None and spec.screener.is_priced and not takes_a_cap(spec):
         raise InputError(
-            "Your organisation’s spending limit cannot hold these calls. Ask the operator to give "
+            "Your organization’s spending limit cannot hold these calls. Ask the operator to give "
             "the prices of every model in the screener’s settings."
         )
 

@@ -149,7 +149,7 @@ def _version(part: _Part, seen: Observation) -> Version:
 def _whole_list(observed: Observed, seen: Observation, label: str) -> Version:
     request = observed.request(seen.request_key)
     text = "\n\n".join(
-        f"Slot {slot}, labelled {tag}\n{resume}"
+        f"Slot {slot}, labeled {tag}\n{resume}"
         for slot, (tag, resume) in enumerate(zip(request.labels, request.resumes, strict=True), 1)
     )
     places = ", ".join("left out" if rank is None else f"{rank:g}" for rank in seen.outcome.ranks)

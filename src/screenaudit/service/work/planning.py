@@ -17,7 +17,7 @@ from screenaudit.service.inputs import MatchedTest, RoundAudit, ScreenerAudit
 from screenaudit.service.settings import ROUND
 
 JOB_FILE = "job.txt"
-OF_REPORT = {"auditor", "independence", "paper"}
+OF_REPORT = {"auditor", "independence", "paper", "laws"}
 OF_SCREENER = {"document", "lower_is_better"}
 OF_SIZE = ("people", "quick", "list_size", "questions")
 NOT_OF_SPEC = {

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pydantic import ValidationError
 
 from screenaudit.audit.planning.spec import Spec
-from screenaudit.audit.running.spending import SPENT
+from screenaudit.audit.running.spending import SPENT, CapReachedError
 from screenaudit.errors import ScreenauditError
 from screenaudit.evidence.pointer import POINTER_FILE
 from screenaudit.evidence.store import STORE_FILE, Store
@@ -14,12 +14,13 @@ from screenaudit.service.storage import ledger
 from screenaudit.service.work.lifecycle import Work
 
 LEAST = 0.0001  # Dollars. The library takes no cap of 0.
+CAPPED_BY_LIMIT = "Its spending cap was what is left of your organisation’s limit for the month."
 
 
 class LimitReachedError(ScreenauditError):
     def __init__(self) -> None:
         super().__init__(
-            "Your organisation’s spending limit for this month is used up, or set aside for audits "
+            "Your organization’s spending limit for this month is used up, or set aside for audits "
             "that are running. Try again when they have ended, next month, or once the operator "
             "has raised it."
         )
@@ -43,13 +44,25 @@ def within_limit(work: Work, spec: Spec, spent: Callable[[], float]) -> Iterator
     with work.database.session() as session:
         booked = ledger.book(session, work.job, own)
     try:
-        if booked is not None and booked < LEAST:
+        if booked is None or booked == own:
+            yield spec
+        elif booked < LEAST:
             raise LimitReachedError
-        yield spec if booked is None or booked == own else _capped(spec, before + booked) or spec
+        else:
+            with _saying_whose_cap():
+                yield _capped(spec, before + booked) or spec
     finally:
         total = spent()
         with work.database.session() as session:
             ledger.settle(session, work.job.id, total)
+
+
+@contextmanager
+def _saying_whose_cap() -> Iterator[None]:
+    try:
+        yield
+    except CapReachedError as error:
+        raise ScreenauditError(f"{error.message}\n\n{CAPPED_BY_LIMIT}") from None
 
 
 def spent_by_audit(work: Work) -> float:

@@ -10,7 +10,6 @@ from sqlmodel import Session, select
 from screenaudit.audit.explain.regression import REGRESSION_FILE
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.run import run_audit
-from screenaudit.audit.running.spending import CapReachedError
 from screenaudit.audit.upload.exchange import AwaitingScoresError
 from screenaudit.comparing.compare import compare_audits
 from screenaudit.errors import InputError, ScreenauditError
@@ -21,6 +20,8 @@ from screenaudit.report.comparison.document import write_comparison
 from screenaudit.report.documents.checking import reports_in
 from screenaudit.report.documents.obstacles import obstacles
 from screenaudit.report.documents.pdf import require_pdf_support
+from screenaudit.report.engagement.document import write_engagement
+from screenaudit.report.engagement.model import read_engagement
 from screenaudit.report.page_one.leading import leading_measure
 from screenaudit.report.parts.gaps import gap_sentence
 from screenaudit.report.parts.select import audited, audited_findings
@@ -32,6 +33,7 @@ from screenaudit.results.presentation import Presentation
 from screenaudit.screeners.adapters.files import SHEET
 from screenaudit.service.inputs import (
     NewComparison,
+    NewEngagement,
     NewVerification,
     RecordsAudit,
     RoundAudit,
@@ -40,7 +42,7 @@ from screenaudit.service.inputs import (
 from screenaudit.service.settings import ROUND_ARCHIVE
 from screenaudit.service.storage.keys import own_fingerprint, signing_key
 from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, UploadRow
-from screenaudit.service.views import Outcome
+from screenaudit.service.views import Outcome, Overall
 from screenaudit.service.work.checking import check
 from screenaudit.service.work.explaining import explained, is_explanation
 from screenaudit.service.work.lifecycle import Finished, WaitingError, Work
@@ -48,7 +50,12 @@ from screenaudit.service.work.matching import write_matched
 from screenaudit.service.work.own_resumes import own_resumes
 from screenaudit.service.work.planning import planned, planned_round
 from screenaudit.service.work.rounds import pack_round
-from screenaudit.service.work.spending import spent_by_audit, takes_a_cap, within_limit
+from screenaudit.service.work.spending import (
+    LimitReachedError,
+    spent_by_audit,
+    takes_a_cap,
+    within_limit,
+)
 from screenaudit.service.work.verifying import verify_apart
 from screenaudit.stored.opening import open_audit
 from screenaudit.stored.packing import write_bundle
@@ -58,9 +65,8 @@ FOR_THE_OPERATOR = (
     "The audit stopped on something that only the server’s operator or the screener’s vendor can "
     "put right. Send them the message below, and resume the audit once they have."
 )
-CAPPED_BY_LIMIT = "Its spending cap was what is left of your organisation’s limit for the month."
 UNPRICED = (
-    "Only some of this audit’s calls have a price, so your organisation’s spending limit cannot "
+    "Only some of this audit’s calls have a price, so your organization’s spending limit cannot "
     "hold it. Ask the operator to give the prices of every model in the screener’s settings."
 )
 warn = logging.getLogger(__name__).warning
@@ -89,15 +95,13 @@ def _screener(work: Work) -> Finished:
             and not takes_a_cap(plan.spec)
         ):
             raise ScreenauditError(UNPRICED)
-        with within_limit(work, plan.spec, lambda: spent_by_audit(work)) as spec:
-            try:
+        try:
+            with within_limit(work, plan.spec, lambda: spent_by_audit(work)) as spec:
                 results = _run(work, spec)
-            except ScreenauditError as error:  # It was planned, so nothing in the form is wrong.
-                told = f"{FOR_THE_OPERATOR}\n\n{error.message}"
-                is_lowered = spec.spending_cap != plan.spec.spending_cap
-                if is_lowered and isinstance(error, CapReachedError):
-                    told += f"\n\n{CAPPED_BY_LIMIT}"
-                raise ScreenauditError(told) from None
+        except LimitReachedError:
+            raise
+        except ScreenauditError as error:  # It was planned, so nothing in the form is wrong.
+            raise ScreenauditError(f"{FOR_THE_OPERATOR}\n\n{error.message}") from None
     return _published(work, results)
 
 
@@ -160,10 +164,23 @@ def _comparison(work: Work) -> Finished:
     return Finished(json.dumps(lines), tuple(path.name for path in written))
 
 
-def _title_for(comparison: JobRow, session: Session, audit_id: str) -> str:
+def _engagement(work: Work) -> Finished:
+    work.report("Writing the report")
+    request = NewEngagement.model_validate_json(work.job.request)
+    folders = list(map(work.settings.job_folder, request.audit_ids))
+    with work.database.session() as session:
+        names = [_title_for(work.job, session, audit_id) for audit_id in request.audit_ids]
+    written = write_engagement(
+        folders, work.folder, title=work.job.title, names=names, pdf=work.settings.pdf, warn=warn
+    )
+    overall = read_engagement(work.folder).model_dump_json(include=set(Overall.model_fields))
+    return Finished(overall, tuple(path.name for path in written))
+
+
+def _title_for(job: JobRow, session: Session, audit_id: str) -> str:
     """Two vendors' audits may well have one title."""
     audit = session.get_one(JobRow, audit_id)
-    if audit.organisation_id == comparison.organisation_id:
+    if audit.organisation_id == job.organisation_id:
         return audit.title
     return f"{session.get_one(OrganisationRow, audit.organisation_id).name}: {audit.title}"
 
@@ -201,8 +218,12 @@ def _published(work: Work, results: Results) -> Finished:
         write_reports(results, folder, audience="vendor", pdf=settings.pdf, warn=warn)
     work.report("Packing the evidence")
     key = signing_key(settings, work.job.organisation_id)
+    with work.database.session() as session:
+        owner = session.get_one(OrganisationRow, work.job.organisation_id).name
+    signer = f"The server’s operator, for {owner}" if settings.signing_key else owner
     with open_audit(folder) as audit:
-        write_bundle(audit, folder / BUNDLE, reports=reports_in(folder, results), key=key)
+        reports = reports_in(folder, results)
+        write_bundle(audit, folder / BUNDLE, reports=reports, key=key, signer=signer)
         write_matched(audit, folder)
     suffix = "pdf" if settings.pdf else "html"
     on_demand = ("regulator", "obstacles" if obstacles(results) else "attestation")
@@ -234,5 +255,6 @@ TASKS = {
     "records": _records,
     "check": check,
     "comparison": _comparison,
+    "engagement": _engagement,
     "verification": _verification,
 }

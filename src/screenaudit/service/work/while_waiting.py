@@ -3,14 +3,19 @@
 import datetime
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from screenaudit.errors import InputError
 from screenaudit.exports.layout import Layout
+from screenaudit.report.remarks.model import NO_REMARKS, Remarks
 from screenaudit.results.presentation import Presentation
 from screenaudit.service.inputs import RoundAudit, ScreenerAudit
 from screenaudit.service.views import Choice, Choices, Plan, Reading
+
+if TYPE_CHECKING:
+    from screenaudit.report.documents.frame import Page
 
 NEEDING_FILES = ("photo", "swaps")  # A folder in the operator's spec brings its probe with it.
 
@@ -91,14 +96,35 @@ def read_export(path: Path, layout: Layout, join: Path | None) -> Reading:
 
 
 def make_document(path: Path) -> None:
-    from screenaudit.report.documents.pages import DOCUMENTS
-    from screenaudit.report.documents.pdf import to_pdf
-    from screenaudit.results.files import read_results, save
+    from screenaudit.results.files import save
 
     with FileLock(path.with_name(".documents.lock")):
-        make = None if path.exists() else DOCUMENTS.get(path.stem)
-        if make and (page := make(read_results(path.parent))):
-            save(path, to_pdf(page) if path.suffix == ".pdf" else page.self_contained().encode())
+        if not path.exists() and (content := document(path, NO_REMARKS)):
+            save(path, content)
+
+
+def document(path: Path, remarks: Remarks) -> bytes | None:
+    """What that file of an audit would hold with these remarks. None if it is no document."""
+    from screenaudit.report.documents import pages
+    from screenaudit.results.files import read_results
+
+    if path.stem not in pages.DOCUMENTS:
+        return None
+    page = pages.document(path.stem, read_results(path.parent), remarks)
+    return _content(page, path) if page else None
+
+
+def engagement_document(path: Path, own: Remarks, *of_parts: Remarks) -> bytes:
+    from screenaudit.report.engagement.document import engagement_page
+    from screenaudit.report.engagement.model import read_engagement
+
+    return _content(engagement_page(read_engagement(path.parent), own, of_parts), path)
+
+
+def _content(page: "Page", path: Path) -> bytes:
+    from screenaudit.report.documents.pdf import to_pdf
+
+    return to_pdf(page) if path.suffix == ".pdf" else page.self_contained().encode()
 
 
 def require_printable(text: str) -> None:

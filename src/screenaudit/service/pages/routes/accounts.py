@@ -10,7 +10,14 @@ from screenaudit.service.context import Actor
 from screenaudit.service.inputs import SHORTEST_PASSWORD, NewToken, PasswordChange, SignIn
 from screenaudit.service.pages import csrf
 from screenaudit.service.pages.forms import Form, PageNumber, Posted, PostedByVisitor, paging
-from screenaudit.service.pages.rendering import KEPT, SIGN_IN, go_to, show, show_kept
+from screenaudit.service.pages.rendering import (
+    KEPT,
+    SIGN_IN,
+    go_to,
+    kept_for_visitor,
+    show,
+    show_kept,
+)
 from screenaudit.service.refusals import NotSignedIn, Refusal
 from screenaudit.service.signing_in import COOKIE, PageActor, address_of, service_of
 from screenaudit.service.views import Secret
@@ -21,7 +28,7 @@ router = APIRouter()
 
 @router.get(SIGN_IN)
 def sign_in_form(request: Request) -> Response:
-    return _sign_in_page(request, Form())
+    return kept_for_visitor(request) or _sign_in_page(request, Form())
 
 
 @router.post(SIGN_IN)

@@ -1,5 +1,7 @@
 """Following an audit, reading it, and sharing or deleting it."""
 
+from functools import partial
+
 from fastapi import APIRouter, Request, Response
 
 from screenaudit.probes.registry import PROBES
@@ -10,7 +12,7 @@ from screenaudit.service.actions.access import require
 from screenaudit.service.api.common import attachment
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import WHOLE_LIST, NewShare
-from screenaudit.service.pages import drawing
+from screenaudit.service.pages import drawing, remarks_form
 from screenaudit.service.pages.forms import Form, PageNumber, Posted, paging
 from screenaudit.service.pages.rendering import go_to, in_place, show
 from screenaudit.service.signing_in import PageActor
@@ -35,16 +37,31 @@ def new_audit(request: Request, actor: PageActor) -> Response:
 
 @router.get("/audits/{audit_id}")
 def audit(request: Request, actor: PageActor, audit_id: str) -> Response:
+    return _audit_page(request, actor, Form(), audit_id)
+
+
+@router.post("/audits/{audit_id}/remarks")
+def remark_on_audit(request: Request, actor: PageActor, form: Posted, audit_id: str) -> Response:
+    require(actor, "auditor")
+    saved = findings.get_remarks(actor, audits.get_own_audit(actor, audit_id).id)
+    with form.checked():
+        place = remarks_form.save_form(saved, form, partial(findings.save_remarks, actor, audit_id))
+        return go_to(f"/audits/{audit_id}#{place}")
+    return _audit_page(request, actor, form, audit_id)
+
+
+def _audit_page(request: Request, actor: Actor, form: Form, audit_id: str) -> Response:
     found = audits.get_audit(actor, audit_id)
     if found.state != "done":
-        return _unfinished_page(request, actor, Form(), found)
-    results = findings.get_results(actor, audit_id)
+        return _unfinished_page(request, actor, form, found)
+    results, saved = findings.get_results(actor, audit_id), findings.get_remarks(actor, audit_id)
     frame = Frame(
         kind="Fairness audit",
         title=found.title,
         date=results.date,
         version=results.version,
         presentation=results.presentation,
+        remarks=saved,
     )
     shared = [] if found.shared_by else shares.list_shares(actor, audit_id, WHOLE_LIST).items
     may_share = actor.can("admin") and not found.shared_by
@@ -61,10 +78,12 @@ def audit(request: Request, actor: PageActor, audit_id: str) -> Response:
         "results": results,
         "frame": frame,
         "section_url": section_url,
+        "remarks": saved,
+        "draft": partial(remarks_form.draft, saved, form),
         "shares": shared,
         "regulators": [r for r in regulators if r not in [share.regulator for share in shared]],
     }
-    return show(request, actor, "audit", None, **variables)
+    return show(request, actor, "audit", form, **variables)
 
 
 @router.get("/audits/{audit_id}/report")
@@ -144,7 +163,9 @@ def delete(actor: PageActor, _: Posted, audit_id: str) -> Response:
 @router.post("/audits/{audit_id}/shares")
 def share(actor: PageActor, form: Posted, audit_id: str) -> Response:
     # The action looks the ID up, and refuses whatever is not one.
-    new = NewShare.model_construct(regulator_id=form.text("regulator_id"))
+    new = NewShare.model_construct(
+        regulator_id=form.text("regulator_id"), with_remarks=bool(form.text("with_remarks"))
+    )
     shares.share_audit(actor, audit_id, new)
     return go_to(f"/audits/{audit_id}", done="shared")
 

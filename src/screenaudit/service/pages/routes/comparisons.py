@@ -40,7 +40,7 @@ def compare(request: Request, actor: PageActor, form: Posted) -> Response:
     with form.checked():
         oldest_first = form.all("audit_ids")[::-1]  # The page lists the newest first.
         if not 2 <= len(oldest_first) <= 8:
-            raise Refusal("Tick from two to eight audits.")
+            raise Refusal("Choose from two to eight audits.")
         wanted = form.given("releases", "paper") | {"audit_ids": oldest_first}
         started = comparisons.submit_comparison(
             actor, NewComparison.model_validate(wanted), form.text("key") or None

@@ -89,11 +89,12 @@ def _wanted(form: Form, screener: Screener | None) -> ScreenerAudit | RoundAudit
     keys: dict[str, Any] = form.given(*PLAIN_KEYS)
     keys["occupations"] = list(dict.fromkeys(form.all("occupations"))) or None
     keys["requirements"] = [*filter(str.strip, form.text("requirements").splitlines())] or None
+    keys["laws"] = form.all("laws") or None
     for name, lacking in LISTS.items():
         if form.text(f"choose_{name}"):
             keys[name] = form.all(name)
             if lacking and not keys[name]:
-                raise Refusal(f"Tick at least one {lacking}.")
+                raise Refusal(f"Choose at least one {lacking}.")
     if form.text("size") == "quick":
         keys["quick"] = True
     elif (size := form.text("size")) in ("people", "budget"):

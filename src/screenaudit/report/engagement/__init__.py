@@ -1,0 +1,1 @@
+"""One report on several finished audits."""

@@ -1,0 +1,153 @@
+"""Page one of an engagement: its verdict, and what each part showed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from screenaudit.report.engagement.model import Engagement
+from screenaudit.report.page_one import overview as of_an_audit
+from screenaudit.report.page_one.answers import LEVELS
+from screenaudit.report.page_one.leading import leading_measure
+from screenaudit.report.parts.gaps import gap_sentence, is_interviewer
+from screenaudit.report.parts.merged import MergedFinding, merged_findings
+from screenaudit.report.parts.select import VERDICTS, audited, audited_findings
+from screenaudit.report.parts.words import clipped, long_date
+from screenaudit.results.model import Results
+from screenaudit.results.numbers import counted
+from screenaudit.results.wording import listed, sentence
+
+MOST_IN_FULL, MOST_ROOMY = 3, 4  # Parts.
+LINES = 14  # Of findings, for all the parts together.
+MOST_FINDINGS = 3  # For one part.
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    number: int
+    name: str
+    results: Results
+    kind: str
+    facts: str
+    showed: list[str]
+    size: str  # Of its leading flagged gap, where page one has room.
+    advice: str
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    verdict: str
+    headline: str
+    parts: list[Part]
+    standing: list[str]
+
+    @property
+    def dense(self) -> bool:
+        return len(self.parts) > MOST_ROOMY
+
+
+def overview(engagement: Engagement) -> Overview:
+    most = min(MOST_FINDINGS, LINES // len(engagement.parts))
+    has_room = len(engagement.parts) <= MOST_IN_FULL
+    parts = [
+        Part(
+            number,
+            engagement.names[number - 1],
+            each,
+            _kind(each),
+            _facts(each),
+            _showed(each, most),
+            size=_size(each) * has_room,
+            advice=_advice(each) * has_room,
+        )
+        for number, each in enumerate(engagement.parts, 1)
+    ]
+    verdict = of_an_audit.verdict_words(engagement.verdict, engagement.scope)
+    return Overview(verdict, _headline(engagement, parts), parts, _standing(parts))
+
+
+def named(numbers: list[int]) -> str:
+    """Such as "parts 1 and 3"."""
+    return f"part{'s' if numbers[1:] else ''} {listed(map(str, numbers))}"
+
+
+def _headline(engagement: Engagement, parts: list[Part]) -> str:
+    opening = {"flagged": "Yes.", "inconclusive": "It is not settled.", "clear": "None was found."}
+    sentences = [opening[engagement.verdict]]
+    for verdict in VERDICTS:
+        if numbers := [part.number for part in parts if part.results.verdict == verdict]:
+            sentences.append(f"{sentence(named(numbers))} {_be(numbers)} {verdict}.")
+    if adverse := [part.number for part in parts if part.results.adverse_impact]:
+        sentences.append(f"Selection rates show adverse impact in {named(adverse)}.")
+    return " ".join(sentences)
+
+
+def _kind(results: Results) -> str:
+    if results.recorded:
+        return "Test data in an export" if _is_test_data(results) else "Recorded decisions"
+    return "Test of an interviewer" if is_interviewer(results) else "Test of a screener"
+
+
+def _facts(results: Results) -> str:
+    if results.recorded:
+        about = counted(results.recorded.people, "applicant")
+    else:
+        jobs = (f"{job.title} in {job.location}" for job in results.jobs)
+        about = clipped(listed(jobs, most=1), 80)
+    return " · ".join(filter(None, [about, long_date(results.date)]))
+
+
+def _showed(results: Results, most: int) -> list[str]:
+    """The findings behind its verdict. A clear part has its own page one's answer."""
+    if not (behind := _behind_the_verdict(results)):
+        return [of_an_audit.headline(results)]
+    lines = [
+        clipped(f"{each.title}{each.job and f' ({each.job})'}.", 130) for each in behind[:most]
+    ]
+    if left := len(behind) - len(lines):
+        lines[-1] += f" There {'are' if left > 1 else 'is'} {left} more."
+    return lines
+
+
+def _behind_the_verdict(results: Results) -> list[MergedFinding]:
+    found = [] if results.verdict == "clear" else merged_findings(results)
+    return [each for each in found if each.level == LEVELS[results.verdict]]
+
+
+def _size(results: Results) -> str:
+    judged = audited(results, role=("decides", "flags", "gates"))
+    leading = leading_measure(judged, audited_findings(results))
+    is_flagged = leading and leading.verdict == "flagged"
+    return clipped(gap_sentence(results, leading), 300) if leading and is_flagged else ""
+
+
+def _advice(results: Results) -> str:
+    advised = (each.advice for each in _behind_the_verdict(results) if each.advice)
+    return clipped(next(advised, ""), 300)
+
+
+def _standing(parts: list[Part]) -> list[str]:
+    """What each audit's own page one warns of."""
+    cautions: dict[str, Callable[[Results], object]] = {
+        "rest{s} on test data, not on what happened to real applicants": _is_test_data,
+        "name{s} no independent auditor, and {be} self-assessed": _is_self_assessed,
+        "come{s} with a warning, under {its} findings": lambda results: results.warnings,
+    }
+    found = []
+    for caution, applies in cautions.items():
+        if numbers := [part.number for part in parts if applies(part.results)]:
+            s, its = ("", "their") if numbers[1:] else ("s", "its")
+            found.append(
+                f"{sentence(named(numbers))} {caution.format(s=s, its=its, be=_be(numbers))}."
+            )
+    return found
+
+
+def _is_test_data(results: Results) -> bool:
+    return results.recorded is None or bool(results.recorded.statements.test_data)
+
+
+def _is_self_assessed(results: Results) -> bool:
+    return not results.presentation.auditor
+
+
+def _be(numbers: list[int]) -> str:
+    return "are" if numbers[1:] else "is"
