@@ -1,4 +1,5 @@
 import gzip
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -91,6 +92,22 @@ def test_workbook_with_notes_titles_and_merged_cells(tmp_path):
     book, path = workbook(tmp_path, Notes=[["Read", "me"]], Data=data)
     book["Data"].merge_cells("D4:D5")
     book.save(path)
+    assert_is_the_clean_table(read(path, by="Job"))
+
+
+def test_an_open_document_spreadsheet_is_read(tmp_path):
+    def cell(value):
+        if isinstance(value, str):
+            kind = 'office:value-type="string"'
+        else:
+            kind = f'office:value-type="float" office:value="{value}"'
+        return f"<table:table-cell {kind}><text:p>{value}</text:p></table:table-cell>"
+
+    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in ROWS)
+    with zipfile.ZipFile(path := tmp_path / "export.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Data">{rows}</table:table>')
     assert_is_the_clean_table(read(path, by="Job"))
 
 

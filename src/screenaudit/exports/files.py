@@ -176,12 +176,13 @@ def _read_workbook(content: bytes, layout: Layout) -> list[UserTable]:
 
     if content.startswith(ZIP_START):
         _check_unpacked_workbook(content)
+    has_merges = not _is_open_document(content)  # Calamine cannot read them there.
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [name for name in book.sheet_names if key(layout.sheet or name) == key(name)]
         if whole := not names and key(layout.sheet or "") == named.EVERY_SHEET:
             names = [name for name in book.sheet_names if key(name) != key(layout.join_sheet or "")]
-        sheets = {name: book.get_sheet_by_name(name) for name in names}
+        sheets = {n: book.get_sheet_by_name(n, load_merged_cells=has_merges) for n in names}
     except CalamineError as error:
         raise InputError(
             "The file is not a workbook that can be opened. If it is a zip archive, unpack it; "
@@ -201,7 +202,8 @@ def _read_workbook(content: bytes, layout: Layout) -> list[UserTable]:
 
     def read(name: str) -> UserTable:
         headers, place = column_names(found[name]), found[name].place
-        cells = _gather(_texts(_unmerged(sheets[name], place + 1)), len(headers), place + 2)
+        rows = _unmerged(sheets[name], place + 1, has_merges)
+        cells = _gather(_texts(rows), len(headers), place + 2)
         return replace(_table(headers, cells, place + 2), sheet=name)
 
     # A category and an outcome make a sheet of applicants, even if another has more columns.
@@ -242,10 +244,17 @@ def _check_unpacked_workbook(content: bytes) -> None:
                 _check_size(max(map(int, re.findall(rb'row r="(\d+)"', sheet)), default=1), width)
 
 
-def _unmerged(sheet: Any, first: int) -> list[list[object]]:
+def _is_open_document(content: bytes) -> bool:
+    if not content.startswith(ZIP_START):
+        return False
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return "content.xml" in archive.namelist()
+
+
+def _unmerged(sheet: Any, first: int, has_merges: bool) -> list[list[object]]:
     """The rows from `first` on. A label merged down several rows belongs to each of them."""
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
         for row in rows[top + 1 : bottom + 1] if top >= first else ():
             if left < len(row):
                 row[left] = rows[top][left]
