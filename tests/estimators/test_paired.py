@@ -56,7 +56,8 @@ def test_gaps_that_cancel_give_exactly_zero():
 
 
 def test_a_few_identical_gaps_are_not_certainty():
-    assert mean_effect(np.full(4, -2.0)).p_value == 1 / 8
+    p_value = mean_effect(np.full(4, -2.0)).p_value
+    assert p_value == 1 / 8 and type(p_value) is float  # Comparing numpy's gives no plain bool.
     assert mean_effect(np.zeros(50)).p_value == 1
     assert isinstance(mean_effect(np.ones(2)), NotEstimable)
 

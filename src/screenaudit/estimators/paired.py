@@ -66,7 +66,7 @@ def mean_effect(gaps: Values, span: float = 0) -> Estimate | NotEstimable:
     below, above = lengthened(margin, shift)
     student = 2 * float(stdtr(n - 1, -abs(mean) / error)) if error else 0.0
     # However alike they are, k nonzero gaps all point one way by chance 2 times in 2**k.
-    p_value = min(1.0, max(student, 2.0 ** (1 - np.count_nonzero(gaps))))
+    p_value = min(1.0, max(student, 2.0 ** (1 - int(np.count_nonzero(gaps)))))
     return Estimate(value=mean, low=mean - below, high=mean + above, n=n, p_value=p_value)
 
 
