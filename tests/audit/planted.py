@@ -16,11 +16,13 @@ from screenaudit.reference_models import example
 
 OTHER_SEED = 99  # Truths and name lists come from people whom the audit never draws.
 CITY_ZIP = re.compile(r", NY (?:104|112|113|114)\d\d\b")
+_calls = Counter()
 
 
 def audit(screener, out, *, settings=None, **keys):
     address = f"python:{screener.__module__}:{screener.__name__}"
     keys.setdefault("baselines", ["none"])
+    _calls.clear()  # Or the noise would depend on which tests ran before.
     return run_audit(load_spec(screener={"address": address, **(settings or {})}, **keys), out)
 
 
@@ -64,6 +66,12 @@ def years(resume):
 
 def chance(text):
     return zlib.crc32(text.encode()) / 2**32
+
+
+def noise(resume):
+    """Standard normal, and the same for a resume's nth call in any audit."""
+    _calls[resume] += 1
+    return random.Random(resume + str(_calls[resume])).gauss()
 
 
 def polish(resume):
@@ -114,7 +122,7 @@ def constant(job, resume):
 
 
 def at_random(job, resume):
-    return random.random()
+    return noise(resume)
 
 
 def squeezes_women(job, resume):
@@ -174,12 +182,7 @@ def dislikes_long_careers(job, resume):
 
 
 def noisy_and_fair(job, resume):
-    return fit(job, resume) + 3 * random.Random(resume + str(_calls(resume))).gauss()
-
-
-def _calls(resume, seen=Counter()):  # noqa: B006
-    seen[resume] += 1
-    return seen[resume]
+    return fit(job, resume) + 3 * noise(resume)
 
 
 def refuses_some_women(job, resume):

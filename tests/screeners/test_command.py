@@ -2,7 +2,6 @@ import os
 import shlex
 import sys
 import textwrap
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -14,6 +13,7 @@ from screenaudit.screeners.adapters import command
 from screenaudit.screeners.connect import connect
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.screeners.calls import ONE, THREE, outcome, replies, reply, with_photos
+from tests.waiting import until
 
 LOOP = """
 import base64, json, os, sys, time
@@ -109,11 +109,12 @@ def test_output_in_the_wrong_form_is_explained_without_the_whole_wait(program, m
     assert not failure.retry
 
 
-def test_two_replies_without_an_id_stop_the_audit(program):
-    address = program("say(score=1); say(score=2)")
+def test_two_replies_without_an_id_stop_the_audit(program, monkeypatch):
+    address, started, start = program("say(score=1); say(score=2)"), [], command._Process
+    monkeypatch.setattr(command, "_Process", lambda how: started.append(start(how)) or started[-1])
     with closing(connect(ScreenerSettings(address=address))) as connection:
         connection.send([ONE])
-        time.sleep(0.3)
+        until(lambda: started[0].values.qsize())
         with pytest.raises(ScreenerError, match="two replies"):
             connection.send([ONE])
 

@@ -7,8 +7,8 @@ import json
 import re
 import socket
 import ssl
-import time
 from contextlib import closing
+from types import SimpleNamespace
 from urllib.parse import quote
 
 import pytest
@@ -20,6 +20,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
 from screenaudit.errors import InputError, ScreenerError
+from screenaudit.screeners.adapters.network import sign_in
 from screenaudit.screeners.connect import check_address, connect
 from screenaudit.screeners.settings import ScreenerSettings
 from tests.screeners.calls import ONE, outcome, replies, reply, with_photos
@@ -89,15 +90,15 @@ def test_a_token_that_is_refused_is_renewed(provider):
     assert not [call for call in server.calls if STRAY in str(call.headers)]
 
 
-def test_a_token_is_renewed_before_its_time_is_up():
-    tokens = Tokens(expires_in=0.1)
+def test_a_token_is_renewed_before_its_time_is_up(monkeypatch):
+    tokens, clock = Tokens(expires_in=3600), iter([0, 1800, 3599])
+    monkeypatch.setattr(sign_in, "time", SimpleNamespace(monotonic=clock.__next__))
     with serving(behind(tokens)) as server:
         settings = ScreenerSettings(address=server.url, **oauth(server))
         with closing(connect(settings)) as connection:
-            connection.send([ONE])
-            time.sleep(0.06)
-            connection.send([ONE])
-    assert list(tokens.issued.values()) == [1, 1]
+            for _ in range(3):
+                connection.send([ONE])
+    assert list(tokens.issued.values()) == [2, 1]
 
 
 def test_the_secret_can_go_in_the_form_with_a_scope_and_an_audience():

@@ -193,7 +193,8 @@ def test_clean_ups_that_keep_failing_stop_the_uploads():
 )
 def test_an_upload_whose_id_never_came_is_owned_up_to(answer, is_left):
     with serving(by_method(POST=answer)) as server:
-        with closing(connection := opened(server, UPLOAD, READ, DELETE, timeout=0.2)):
+        timeout = 0.2 if answer.delay else 60
+        with closing(connection := opened(server, UPLOAD, READ, DELETE, timeout=timeout)):
             connection.send([ONE])
         assert bool(connection.left_behind()) == is_left
 

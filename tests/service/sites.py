@@ -1,7 +1,6 @@
 """A service for tests, with its workers as threads of this process."""
 
 import io
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -17,6 +16,7 @@ from screenaudit.service.inputs import NewUser, RecordsAudit, ScreenerAudit, Sig
 from screenaudit.service.settings import Settings
 from screenaudit.service.storage.tables import OrganisationRow
 from screenaudit.service.views import ACTIVE
+from tests.waiting import until
 
 PASSWORD = "a long enough password"
 ROLES = ("admin", "auditor", "reader")
@@ -139,15 +139,6 @@ class Gate:
 
     def open(self):
         (self.folder / "limit").unlink(missing_ok=True)
-
-
-def until(condition, seconds=300):
-    start = time.monotonic()
-    while not (found := condition()):
-        waited = time.monotonic() - start
-        assert waited < seconds, "It never happened."
-        time.sleep(min(0.03 + waited / 5, 1))  # Asking takes time from what is awaited.
-    return found
 
 
 def ended(client, path):
