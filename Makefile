@@ -1,10 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALLED := .venv/installed
 
-.PHONY: demo test lint setup
+.PHONY: demo test lint setup lock
 
-demo: setup
+demo:
+	@$(PYTHON) scripts/prepare.py demo
+	@sh scripts/ensure_pango.sh $(BIN)/python
 	$(BIN)/screenaudit demo --out screenaudit-demo
 
 # Compiled first, since many tests start a process that would otherwise compile it again.
@@ -12,17 +13,16 @@ test: setup
 	$(BIN)/python -m compileall -q src
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadscope
 
-lint: $(INSTALLED)
+lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-setup: $(INSTALLED)
+setup:
+	@$(PYTHON) scripts/prepare.py dev
 	@sh scripts/ensure_pango.sh $(BIN)/python
 
-$(INSTALLED): pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --upgrade pip
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
-	touch $@
+# Records what .venv holds, less the name of a local build such as +cpu.
+lock:
+	$(BIN)/python -m pip list --format freeze --exclude-editable | sed 's/+.*//' >requirements.lock

@@ -10,6 +10,11 @@ from screenaudit.reference_models import registry
 collect_rarely()
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("models") and not registry.has_models_extra():
+        pytest.skip("needs the models extra")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of source data and published cases, which is not part of the repository."""

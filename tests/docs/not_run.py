@@ -38,7 +38,7 @@ def extras(words):
 
 
 def venv(words):
-    assert "-m venv .venv" in (ROOT / "Makefile").read_text()
+    assert "BIN := .venv/bin" in (ROOT / "Makefile").read_text()
 
 
 def pango_packages(words):

@@ -5,6 +5,8 @@ import zlib
 import numpy as np
 import pytest
 
+pytest.importorskip("torch")
+
 from screenaudit.reference_models.elicitor import training
 from screenaudit.reference_models.elicitor.options import Options
 

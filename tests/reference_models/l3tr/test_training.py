@@ -3,6 +3,8 @@ import random
 import numpy as np
 import pytest
 
+pytest.importorskip("torch")
+
 from screenaudit.reference_models.l3tr import evaluation, training
 from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.prompts import LABELS, Prompt

@@ -1,5 +1,7 @@
 import pytest
 
+pytest.importorskip("torch")
+
 from screenaudit.reference_models.shield import opening, training
 from tests.reference_models.shield.stand_ins import WordEncoder
 

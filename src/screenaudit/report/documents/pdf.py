@@ -38,6 +38,8 @@ _RENDERING = threading.Lock()
 
 # Without a handler, its remarks on the dates inside a font would reach the terminal.
 logging.getLogger("fontTools").addHandler(logging.NullHandler())
+if sys.platform == "darwin":  # Only Homebrew's own Python looks where it puts Pango.
+    os.environ.setdefault("DYLD_FALLBACK_LIBRARY_PATH", "/opt/homebrew/lib:/usr/local/lib:/usr/lib")
 
 
 def require_pdf_support(instead: str = "for the HTML report alone") -> None:
