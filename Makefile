@@ -11,7 +11,8 @@ demo:
 # Compiled first, since many tests start a process that would otherwise compile it again.
 test: setup
 	$(BIN)/python -m compileall -q src
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadscope
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 \
+		--dist loadgroup --no-loadscope-reorder
 
 lint: setup
 	$(BIN)/ruff check .

@@ -43,12 +43,17 @@ def area_code_tables() -> dict[str, np.ndarray]:
             columns=["city", "zip"],
         ).assign(county=read_lines("places", f"{state}_county"))
         code = places.city.map(lambda city, state=state: _commonest(exchanges, city, state))
-        for nearby in ([places.county, places.zip.str[:3]], places.county, places.zip.str[:3]):
-            code = code.fillna(code.groupby(nearby).transform(lambda codes: codes.mode().min()))
-        code = code.ffill().bfill()
-        by_city = code.groupby(places.city).transform(lambda codes: codes.mode().min())
-        tables[f"{state}_area_code"] = by_city.to_numpy("<u2")
+        for nearby in ([places.county, places.zip.str[:3]], [places.county], [places.zip.str[:3]]):
+            code = code.fillna(_usual(code, nearby))
+        tables[f"{state}_area_code"] = _usual(code.ffill().bfill(), [places.city]).to_numpy("<u2")
     return tables
+
+
+def _usual(codes: pd.Series, groups: list[pd.Series]) -> pd.Series:
+    """For each row, its group's commonest code, or the lowest of those that tie."""
+    counts = codes.groupby([*groups, codes]).transform("count")
+    commonest = codes.where(counts == counts.groupby(groups).transform("max"))
+    return commonest.groupby(groups).transform("min")
 
 
 def _commonest(exchanges: dict[str, Counter[int]], city: str, state: str) -> float:

@@ -6,8 +6,15 @@ import pytest
 
 from screenaudit.memory_tuning import collect_rarely
 from screenaudit.reference_models import registry
+from tests.scheduling import schedule
 
 collect_rarely()
+
+
+@pytest.hookimpl(trylast=True)  # After pytest has sorted them by their fixtures' parameters.
+def pytest_collection_modifyitems(config, items):
+    if hasattr(config, "workerinput"):
+        schedule(items)
 
 
 def pytest_runtest_setup(item):

@@ -10,22 +10,24 @@ from screenaudit.population.applicants import Applicants
 from screenaudit.population.writing.writer import ResumeWriter
 from screenaudit.probes.core import context as context
 
-REMEMBERED = 30_000
+REMEMBERED = 60_000
+KEPT = 24  # Writers, and as many pools of applicants.
+
+
+@cache
+def remembering(kind, method):
+    @lru_cache(KEPT)
+    def make(*arguments):
+        made = kind(*arguments)
+        setattr(made, method, lru_cache(REMEMBERED)(getattr(made, method)))
+        return made
+
+    return make
 
 
 @pytest.fixture(scope="module")
 def shared_resumes():
-    """A module's audits draw the same people, so each resume is written once."""
-
-    def remembering(kind, method):
-        @cache
-        def make(*arguments):
-            made = kind(*arguments)
-            setattr(made, method, lru_cache(REMEMBERED)(getattr(made, method)))
-            return made
-
-        return make
-
+    """Most audits draw the same people, so a worker writes each resume once."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(context, "Applicants", remembering(Applicants, "recast"))
         patch.setattr(context, "ResumeWriter", remembering(ResumeWriter, "write"))

@@ -19,6 +19,7 @@ FLAGS = {
     "baselines evaluate": ["--scale", "0.01"],
     "records applicants.csv --score": ["--race", "none", "--age", "none"],
 }
+CONSTANTS = {"screenaudit.reference_models.judge.training.BATCH": 2}
 WRITE_PDFS = {"run", "rerun", "records", "compare", "report", "serve"}
 NEED_PDFS = {"--sign", "vendor"}  # A later command reads what these write.
 # So few people cannot be clear, so the gate fails. test_manual.py passes it once at full size.

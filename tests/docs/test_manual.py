@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from screenaudit import read_results
+from tests.docs import sizes
 from tests.docs.pages import PAGES, ROOT, Block, blocks
 from tests.docs.reader import Reader
 from tests.report.test_archival import certificate_file
@@ -47,6 +48,8 @@ def reading(page, clone, examples=None, **how):
     with pytest.MonkeyPatch.context() as patch, serving(answer) as mock:
         patch.chdir(clone if page == "README.md" else folder)
         patch.setattr(sys, "path", [*sys.path])
+        for name, value in sizes.CONSTANTS.items():
+            patch.setattr(name, value)
         for name in ("SCREENAUDIT_DATA", "SCREENAUDIT_DATABASE", "SCREENAUDIT_KEY_PASSWORD"):
             patch.delenv(name, raising=False)
         for name, value in {

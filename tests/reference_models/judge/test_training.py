@@ -119,8 +119,8 @@ def test_a_fault_in_the_judgments_is_named(shared, tmp_path, name, old, new, mes
 
 
 @pytest.mark.models
-def test_training_writes_an_adapter_shaped_like_the_shipped_one(tmp_path):
-    pytest.importorskip("peft")
+def test_training_writes_an_adapter_shaped_like_the_shipped_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "BATCH", 2)  # Most processors are slow in bfloat16.
     said = []
     (path,) = training.train(tmp_path, Options(), scale=0.01, say=said.append)
     fresh, shipped = load_judges(path), load_judges(None)
