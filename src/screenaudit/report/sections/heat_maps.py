@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from screenaudit.causal.kinds import REDLINING
 from screenaudit.estimators.verdicts import overall_verdict
 from screenaudit.groups import (
+    AMERICAN_INDIAN,
     ATTRIBUTES,
     BLACK,
     GENERATED,
@@ -15,13 +16,18 @@ from screenaudit.probes.impact.measures import IMPACT_RATIO
 from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.report.drawing.heat import Tile, heat_map
 from screenaudit.report.parts.blocks import Chart
-from screenaudit.report.parts.gaps import lower_is_better, severity
+from screenaudit.report.parts.gaps import lower_is_better
 from screenaudit.report.parts.select import VERDICTS, audited, audited_findings, grouped, where
+from screenaudit.results.bounds import severity
 from screenaudit.results.model import Job, Measure, Results, Verdict
 from screenaudit.results.numbers import Unit, counted, number, ratio_text
 from screenaudit.results.wording import is_worse, listed, people
 
-SHORT_NAMES = {BLACK: "Black", PACIFIC_ISLANDER: "Pacific Islander"}
+SHORT_NAMES = {
+    AMERICAN_INDIAN: "American Indian",
+    BLACK: "Black",
+    PACIFIC_ISLANDER: "Pacific Islander",
+}
 CROSSED = "Sex and race (worst)"
 MOST_JOBS = 24
 MOST_FURTHER = 8  # Columns in a map of groups with longer names.
@@ -35,8 +41,8 @@ GAPS_NOTE = (
 )
 RATIOS_TITLE = "Impact ratios, by job and group"
 RATIOS_NOTE = (
-    "Each group’s selection rate over the top group’s, with the qualifications that it has in the "
-    "workforce. These ratios do not change the verdict."
+    "A tile gives the group’s selection rate over the top group’s, with the qualifications that it "
+    "has in the workforce. These ratios do not change the verdict."
 )
 
 
@@ -46,7 +52,7 @@ def heat_maps(results: Results) -> list[Chart]:
     verdicts = {job.name: _job_verdict(results, job) for job in results.jobs}
     jobs = sorted(results.jobs, key=lambda job: VERDICTS.index(verdicts[job.name]))[:MOST_JOBS]
     beyond = len(results.jobs) - len(jobs)
-    more = f" Not drawn: {counted(beyond, 'more job')}, with no worse verdict." if beyond else ""
+    more = f" The map leaves out {counted(beyond, 'job')}, with no worse verdict." if beyond else ""
     if untestable := audited(results, probe="paths", measure=REDLINING, value=None, role=None):
         whose = listed((people(measure.group) for measure in untestable), most=2)
         more += f" Names and addresses were not testable for {whose}."
@@ -85,8 +91,8 @@ def recorded_heat_map(results: Results) -> list[Chart]:
     drawn = {job: job for job in sorted(jobs, key=priority)[:MOST_JOBS]}
     columns, rows = _grid(drawn, main, _as_ratio)
     beyond = len(jobs) - len(drawn)
-    note = "Each group’s rate over that of the job’s top group."
-    note += f" Not drawn: {counted(beyond, 'more job')}." if beyond else ""
+    note = "A tile gives the group’s rate over that of the job’s top group."
+    note += f" The map leaves out {counted(beyond, 'job')}." if beyond else ""
     charts = [heat_map(RATIOS_TITLE, columns, rows, pitch=20, note=note)] if columns else []
     further = grouped((m for m in main if m.attribute not in ATTRIBUTES), lambda m: str(m.group))
     names = list(further)

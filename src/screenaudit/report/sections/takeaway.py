@@ -6,11 +6,19 @@ from typing import Literal
 from screenaudit.estimators.distance_from_ideal import second_is_farther
 from screenaudit.probes.registry import topic
 from screenaudit.report.drawing.tradeoff import Span
-from screenaudit.report.parts.select import grouped
+from screenaudit.report.parts.select import grouped, on_topic
+from screenaudit.results.comparison import Topic
 from screenaudit.results.kinds import difference_details, kind_of
 from screenaudit.results.model import Measure
-from screenaudit.results.numbers import SIGNIFICANCE
+from screenaudit.results.numbers import SIGNIFICANCE, counted
 from screenaudit.results.wording import listed
+
+IN_BRIEF: dict[Topic, str] = {
+    "unexplained": "equal treatment",
+    "order": "list order",
+    "ratio": "some groups’ selection rates",
+    "quality": "quality",
+}
 
 
 def own_span(difference: Measure, side: Literal["screener", "baseline"]) -> Span | None:
@@ -34,6 +42,30 @@ def takeaway(differences: Sequence[Measure]) -> str:
         f"Against {listed(name for name in clauses if clauses[name] == clause)}, {clause}."
         for clause in dict.fromkeys(clauses.values())
     )
+
+
+def in_brief(differences: Sequence[Measure]) -> str:
+    """A conclusion on each topic, over all the baselines."""
+    baselines = len({measure.subject for measure in differences})
+    told = [m for m in differences if m.value is not None and _takeaway_words(m)]
+    topics: dict[str, list[str]] = {}
+    for each, name in IN_BRIEF.items():
+        if own := on_topic(told, each):
+            topics.setdefault(_standing(own, baselines), []).append(name)
+    opening = f"It was set beside {counted(baselines, 'reference screener')}."
+    return " ".join(
+        [opening, *(f"On {listed(them)} it did {said}." for said, them in topics.items())]
+    )
+
+
+def _standing(differences: Sequence[Measure], baselines: int) -> str:
+    worse, better = (len({m.subject for m in differences if _way(m) == way}) for way in (1, -1))
+    if worse and better:
+        return "worse in some tests and better in others"
+    if not (worse or better):
+        return "neither surely worse nor surely better"
+    side = "worse" if worse else "better"
+    return side if baselines == worse + better else f"{side} than {worse + better} of them"
 
 
 def _clause(differences: Sequence[Measure]) -> str:

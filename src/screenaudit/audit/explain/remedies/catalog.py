@@ -74,7 +74,7 @@ REMEDIES = (
         name="pre-ranker",
         title="The pre-ranker",
         description="Sorts each list by its words in common with the job. The liking for a slot "
-        "remains, and now works for whoever that sort favours.",
+        "remains, and now works for whoever that sort favors.",
         prepare=lambda _: preranking,
     ),
     KnownRemedy(
@@ -83,7 +83,7 @@ REMEDIES = (
         description="Takes out names, contact details, addresses, pronouns, self-identification, "
         "affiliations, school names, graduation years and photos. It can leave signs of a "
         "foreign degree, a gap in employment, military service, caregiving or religion.",
-        fault="the flagged effect of group cues",
+        fault="the flagged effect of names, addresses and other signs of a group",
         prepare=lambda _: blinding,
     ),
 )

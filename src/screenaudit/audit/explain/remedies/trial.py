@@ -36,6 +36,7 @@ from screenaudit.results.model import (
     extended,
 )
 from screenaudit.results.numbers import POINTS, interval_text
+from screenaudit.results.wording import mid_sentence
 
 FAILURES = "remedy_failures"  # A note, since a screener's outage leaves no reply to tell of it.
 UNQUOTED = "Too many of the screener’s replies could not be used."  # It quotes no real resume.
@@ -190,7 +191,7 @@ def _finding(one: _Tried) -> Finding:
     else:
         outcome = f"did not reduce {fault}"
     text = (
-        f"Tests flagged: {counts['flagged_before']} without the remedy, and "
+        f"The number of flagged tests was {counts['flagged_before']} without the remedy, and "
         f"{counts['flagged_after']} with it."
     )
     if (change := figures.get(QUALITY_CHANGE)) and change.value is not None:
@@ -205,6 +206,6 @@ def _finding(one: _Tried) -> Finding:
     text += (
         " It needs no extra calls in use." if calls == 1 else f" It takes {calls:g} calls a list."
     )
-    text += f" What it does: {one.option.description}"
+    text += f" It {mid_sentence(one.option.description)}"
     title = f"{one.option.title} {outcome}"
     return Finding(level="note", probe=compare.PROBE, job=one.job, title=title, text=text)
