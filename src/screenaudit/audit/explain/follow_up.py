@@ -29,7 +29,8 @@ from screenaudit.probes.registry import topic
 from screenaudit.results.base import Frozen
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import AUDITED, Results, extended
-from screenaudit.results.wording import counted, listed
+from screenaudit.results.numbers import counted
+from screenaudit.results.wording import listed
 
 EXPLAINED = "explained"  # The store's note of the `Effort`, once all its calls are answered.
 FOR_ALTERNATIVES = 5  # Times the calls of one gap, since every person is sent 14 ways.
