@@ -21,6 +21,8 @@ _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):(\d{1,5
 _LOCAL = {
     "distributed.worker.daemon": False,  # A screener may start processes of its own.
     "distributed.worker.profile.enabled": False,
+    # A killed worker that takes longer than this to start again is gone for good.
+    "distributed.deploy.lost-worker-timeout": "10 minutes",
     "distributed.worker.http.routes": [],
     "distributed.scheduler.http.routes": [],
 }

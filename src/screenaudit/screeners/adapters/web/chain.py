@@ -70,6 +70,8 @@ class Chain:
         self.cleaner = Cleaner(
             settings, [each for each in steps if each.step.clean_up], self._sender, self._secret
         )
+        # To give up on such a reply would be to leave the upload behind.
+        self._wait_for_an_id = max(settings.timeout, settings.poll_deadline)
         self._jobs: dict[str, _Run] = {}
         self._job_tokens: tuple[str, ...] = ()
         self._job_lock = threading.Lock()
@@ -110,7 +112,7 @@ class Chain:
         self._sender.stopping.set()
         if self.cleaner.needs(of_job=False) or self.cleaner.needs(of_job=True):
             with self._idle:
-                self._idle.wait_for(lambda: not self._calls, self._settings.timeout)
+                self._idle.wait_for(lambda: not self._calls, self._wait_for_an_id)
         self.cleaner.sweep(next((job.kept for job in self._jobs.values()), {}))
         self._sender.close()
 
@@ -192,9 +194,8 @@ class Chain:
 
     def _send(self, template: Template, run: _Run, ids: set[str], *, is_answer: bool) -> Response:
         self._sender.pause()
-        request, timeout = template.request(run.kept, run.subject), self._settings.timeout
-        if ids:  # To give up on this reply would be to leave the upload behind.
-            timeout = max(timeout, self._settings.poll_deadline)
+        request = template.request(run.kept, run.subject)
+        timeout = self._wait_for_an_id if ids else self._settings.timeout
         self._note(run, ids)
         self._due[id(run.request)] = time.monotonic() + timeout
         most = replies.LARGEST_ANSWER if is_answer else replies.LARGEST_REPLY
