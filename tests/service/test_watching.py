@@ -140,7 +140,7 @@ def test_the_limit_holds_across_audits_checks_and_deletions(site, paid):
     operating.set_spending_limit(database, "Payer", 0.3)
     request = {"source": "screener", "screener_id": screener_id, **TINY, "people": 5}
     path = f"/audits/{api.post('/audits', json=request).json()['id']}"
-    assert "organisation’s limit" in ended(api, path)["error"]
+    assert "organization’s limit" in ended(api, path)["error"]
     assert 0.2 < spent() <= 0.3
 
     operating.set_spending_limit(database, "Payer", 50)

@@ -6,7 +6,6 @@ import re
 import pytest
 
 from screenaudit.service.operating import FIRST_ORGANISATION
-from screenaudit.service.work.spending import CAPPED_BY_LIMIT
 from tests.report.audits import words
 from tests.report.test_language import BRITISH, FLAG, PATH_NAME, SOURCE, faults
 from tests.service.pages.browsing import Client, text
@@ -48,7 +47,7 @@ def unshown_text():
 
 @pytest.mark.parametrize("pattern", [BRITISH, FLAG, PATH_NAME], ids=["spelling", "flags", "paths"])
 def test_every_page_and_message_is_in_its_readers_words(pages, pattern):
-    kept = (FIRST_ORGANISATION, CAPPED_BY_LIMIT)  # The first is a name that commands take.
+    kept = (FIRST_ORGANISATION,)  # A name that commands take.
     texts = [*(text(page.body) for page in pages), *(t for t in unshown_text() if t not in kept)]
     assert not faults(pattern, texts)
 

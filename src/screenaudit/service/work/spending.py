@@ -14,7 +14,7 @@ from screenaudit.service.storage import ledger
 from screenaudit.service.work.lifecycle import Work
 
 LEAST = 0.0001  # Dollars. The library takes no cap of 0.
-CAPPED_BY_LIMIT = "Its spending cap was what is left of your organisation’s limit for the month."
+CAPPED_BY_LIMIT = "Its spending cap was what is left of your organization’s limit for the month."
 
 
 class LimitReachedError(ScreenauditError):
