@@ -43,7 +43,12 @@ COMMANDS = (
     "bundle screener --key signer --out screener.zip",
     "bundle records --key signer --out records.zip",
     "compare records records.zip --no-pdf --out comparison",
+    "remarks screener",
+    "engagement screener records --title Hiring --no-pdf --out engagement",
+    "run audit.toml --people 30 --baseline none --no-pdf --out explained",
+    "explain explained audit.toml --calls 500 --gaps 1 --no-pdf",
 )
+OPINION = "The penalty should be removed."
 NOT_READ_BACK = ("signer", "screener.py", "export.csv", "*/*.html", "*/measures.csv", "*/*.xml")
 
 
@@ -60,9 +65,15 @@ def write_formats() -> None:
     Path("memory").mkdir()
     MemoryFile("example", "candidates", Path("memory")).write(memory)
 
-    store = Path("screener", "evidence.sqlite")
-    store.with_suffix(".sqlite.gz").write_bytes(gzip.compress(store.read_bytes(), mtime=0))
-    for path in (store, *(path for pattern in NOT_READ_BACK for path in Path().glob(pattern))):
+    remarks = Path("screener", "remarks.toml")
+    remarks.write_text(remarks.read_text().replace("opinion = '''", f"opinion = '''{OPINION}"))
+
+    Path("explained", "regression.json").rename("regression.json")
+    shutil.rmtree("explained")
+    for large in (Path("screener", "evidence.sqlite"), Path("regression.json")):
+        Path(f"{large}.gz").write_bytes(gzip.compress(large.read_bytes(), mtime=0))
+        large.unlink()
+    for path in [path for pattern in NOT_READ_BACK for path in Path().glob(pattern)]:
         path.unlink()
 
 

@@ -20,6 +20,7 @@ from screenaudit.verification.verify import verify
 from screenaudit.version import __version__
 from tests.audit.planted import measure
 from tests.exports.exports import one
+from tests.formats.make import EXPORT, OPINION, SCREENER
 
 RELEASES = sorted(path for path in Path(__file__).parent.glob("[0-9]*") if path.is_dir())
 
@@ -94,3 +95,20 @@ def test_the_other_files_open(release):
     weights = load_weights(release / "weights.safetensors", "judge")
     assert (weights.arrays["w"].tolist(), weights.settings) == ([0, 1, 2], {"size": 3})
     assert MemoryFile("example", "candidates", release / "memory").read().profile == {"triage": 0.5}
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
+def test_the_files_that_the_first_release_lacked_can_be_used(copied, monkeypatch):
+    monkeypatch.chdir(copied)
+    assert invoke("report", "screener", "--no-pdf").exit_code == 0
+    assert OPINION in Path("screener/report.html").read_text()
+
+    Path("export.csv").write_text(EXPORT)
+    reading = ("--reading", "records/reading.toml")
+    assert invoke("records", "export.csv", *reading, "--no-pdf", "--out", "again").exit_code == 0
+    with open_audit(Path("again")) as audit:
+        assert one(audit.results, "ratio", "Female").value == pytest.approx(0.5)
+
+    Path("screener.py").write_text(SCREENER)
+    Path("regression.json").write_bytes(gzip.decompress(Path("regression.json.gz").read_bytes()))
+    assert "still there" in invoke("retest", "regression.json", "audit.toml").output
