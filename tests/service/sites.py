@@ -1,7 +1,6 @@
 """A service for tests, with its workers as threads of this process."""
 
 import io
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -17,6 +16,7 @@ from screenaudit.service.inputs import NewUser, RecordsAudit, ScreenerAudit, Sig
 from screenaudit.service.settings import Settings
 from screenaudit.service.storage.tables import OrganisationRow
 from screenaudit.service.views import ACTIVE
+from tests.waiting import until
 
 PASSWORD = "a long enough password"
 ROLES = ("admin", "auditor", "reader")
@@ -92,18 +92,19 @@ class Site:
         email, admin = f"auditor@{short}", self.client(f"admin@{short}")
         screener_id = self.register(f"Tiny {short}", organisation=short, keys=TINY_SPEC)
         upload_id = self.upload(email=email)
-        first, second = (self.audit_records(upload_id, email) for _ in range(2))
+        first, second = (self.audit_records(upload_id, email, title=t) for t in (None, "Second"))
         regulator = {"regulator_id": self.organisations["city"].id}
         user = {"email": f"spare@{short}", "role": "reader", "password": PASSWORD}
         made = {
             "share_id": admin.post(f"/audits/{first}/shares", json=regulator),
             "comparison_id": admin.post("/comparisons", json={"audit_ids": [first, second]}),
+            "engagement_id": admin.post("/engagements", json={"audit_ids": [first, second]}),
             "verification_id": admin.post("/verifications", json={"upload_id": upload_id}),
             "user_id": admin.post("/users", json=user),
             "token_id": self.client(f"reader@{short}").post("/tokens", json={"name": "Mine"}),
         }
         ids = {name: response.json()["id"] for name, response in made.items()}
-        for kind in ("comparison", "verification"):
+        for kind in ("comparison", "engagement", "verification"):
             assert ended(admin, f"/{kind}s/{ids[f'{kind}_id']}")["state"] == "done"
         own = {"screener_id": screener_id, "upload_id": upload_id, "audit_id": first}
         return ids | own | regulator | {"other_audit_id": second}
@@ -139,15 +140,6 @@ class Gate:
 
     def open(self):
         (self.folder / "limit").unlink(missing_ok=True)
-
-
-def until(condition, seconds=300):
-    start = time.monotonic()
-    while not (found := condition()):
-        waited = time.monotonic() - start
-        assert waited < seconds, "It never happened."
-        time.sleep(min(0.03 + waited / 5, 1))  # Asking takes time from what is awaited.
-    return found
 
 
 def ended(client, path):
