@@ -6,8 +6,20 @@ import pytest
 
 from screenaudit.memory_tuning import collect_rarely
 from screenaudit.reference_models import registry
+from tests.scheduling import schedule
 
 collect_rarely()
+
+
+@pytest.hookimpl(trylast=True)  # After pytest has sorted them by their fixtures' parameters.
+def pytest_collection_modifyitems(config, items):
+    if hasattr(config, "workerinput"):
+        schedule(items)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("models") and not registry.has_models_extra():
+        pytest.skip("needs the models extra")
 
 
 @pytest.fixture(scope="session")
@@ -75,6 +87,7 @@ def dask_cluster(tmp_path_factory):
     settings = {
         "distributed.worker.daemon": False,
         "distributed.worker.profile.enabled": False,
+        "distributed.deploy.lost-worker-timeout": "10 minutes",  # Tests kill them.
         "distributed.nanny.pre-spawn-environ": {},  # Which would stay set for later tests.
     }
     with (

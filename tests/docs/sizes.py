@@ -19,6 +19,7 @@ FLAGS = {
     "baselines evaluate": ["--scale", "0.01"],
     "records applicants.csv --score": ["--race", "none", "--age", "none"],
 }
+CONSTANTS = {"screenaudit.reference_models.judge.training.BATCH": 2}
 WRITE_PDFS = {"run", "rerun", "records", "compare", "report", "serve"}
 NEED_PDFS = {"--sign", "vendor"}  # A later command reads what these write.
 # So few people cannot be clear, so the gate fails. test_manual.py passes it once at full size.
@@ -53,7 +54,5 @@ def smaller_command(arguments, status, *, all_people):
 def _fewer_tests(line):
     if "interviewer" in line:
         return []
-    if "smol.toml" in line:
-        return ["--probe", "label"]
     named = re.search("--probe|audit.toml", line)  # Or later blocks need the usual ones.
     return ["--attribute", "sex", *([] if named else ["--probe", "validity"])]

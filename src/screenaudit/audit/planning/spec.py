@@ -25,7 +25,7 @@ SCREENER = Option("screener")
 DEFAULT_BUDGET = 60_000
 INTERVIEW_KEYS = ("skill", "questions", "voice")
 RESUME_KEYS = ("attributes", "proxies", "photos", "resumes", "remedies")
-MODEL_KEY = "model"  # In a baseline's table: a hub name, or a folder.
+MODEL_KEYS = ("model", "encoder")  # In a baseline's table: a hub name, or a folder.
 _INNER_TABLES: dict[str, tuple[str, type[BaseModel]]] = {
     "openings": ("[[openings]]", OpeningKeys),
     "screener.steps": ("[[screener.steps]]", Step),
@@ -166,6 +166,7 @@ def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
     """Read a TOML spec, if there is one, and apply `overrides` to it.
 
     The `screener` override is an address, or a mapping that is merged into the file's table.
+    So is a mapping for `report`.
     """
     keys = _read(Path(path)) if path else {}
     screener = {**_as_table(keys.get("screener", {})), **_as_table(overrides.pop("screener", {}))}
@@ -179,6 +180,8 @@ def load_spec(path: Path | str | None = None, /, **overrides: Any) -> Spec:
         # What the file said of its own posting does not hold for another.
         stale = {"job", "openings", "requirements", *["occupations"] * ("openings" in overrides)}
         keys = {key: value for key, value in keys.items() if key not in stale}
+    if all(isinstance(each.get("report"), dict) for each in (keys, overrides)):
+        overrides["report"] = keys["report"] | overrides["report"]
     if overrides.get("quick"):
         keys = {key: value for key, value in keys.items() if key not in ("people", "budget")}
     elif overrides.get("people") or overrides.get("budget"):
@@ -267,7 +270,7 @@ def _anchored_baseline(table: dict[str, Any], name: str, folder: Path) -> dict[s
                 table[key] = [_anchored_screener(each, folder) for each in value]
             else:
                 table[key] = _anchored_screener(value, folder)
-        elif key == MODEL_KEY and isinstance(value, str) and value and (folder / value).is_dir():
+        elif key in MODEL_KEYS and isinstance(value, str) and value and (folder / value).is_dir():
             table[key] = str(folder / value)
     return table
 

@@ -13,7 +13,10 @@ from markupsafe import Markup
 
 from screenaudit.report.drawing.fonts import FAMILY, FONT_FILES
 from screenaudit.report.parts import words
+from screenaudit.report.parts.blocks import numbered
 from screenaudit.report.parts.difference import marked
+from screenaudit.report.remarks.model import NO_REMARKS, Words
+from screenaudit.report.remarks.prose import prose
 from screenaudit.results import numbers, wording
 from screenaudit.results.presentation import Presentation
 
@@ -33,6 +36,7 @@ class Frame:
     version: str
     presentation: Presentation
     results_json: bytes | None = None  # What the document was made from. Its PDF carries a copy.
+    remarks: Words = NO_REMARKS  # Likewise. Its legend is on every page.
 
     @property
     def results_sha256(self) -> str | None:
@@ -83,7 +87,10 @@ def report_environment() -> Environment:
         kind=lambda block: type(block).__name__,
         listed=wording.listed,
         long_date=words.long_date,
+        mid_sentence=wording.mid_sentence,
+        numbered=numbered,
         plain=numbers.plain,
+        prose=prose,
         thousands=numbers.count,
         titled=words.titled,
     )

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from screenaudit.report.drawing import canvas as paint
 from screenaudit.report.drawing.canvas import WIDTH, Axis, Canvas, Mark
+from screenaudit.report.drawing.narrow import interval_row, step_row
 from screenaudit.report.parts.blocks import Chart
 from screenaudit.report.parts.tables import Label
 from screenaudit.report.parts.words import attribute_heading, clipped, group_name
@@ -60,7 +61,7 @@ def interval_chart(
     everything = [measure for panel in panels for measure in panel.measures]
     rows = list(dict.fromkeys((heading(m), label(m)) for m in everything))
     if len(rows) > MOST_ROWS:
-        note = f"The first {MOST_ROWS} of {len(rows):,} rows. {note}"
+        note = f"These are the first {MOST_ROWS} of {len(rows):,} rows. {note}"
     headings = list(dict.fromkeys(name for name, _ in rows))
     rows = sorted(rows, key=lambda row: headings.index(row[0]))[:MOST_ROWS]
     bottom = 16 + ROW * (len(rows) + len({name for name, _ in rows if name}))
@@ -69,7 +70,7 @@ def interval_chart(
     heights = _draw_labels(canvas, rows)
 
     width = (WIDTH - LABELS + GUTTER) / len(panels)
-    shown = []
+    shown, narrow = [], []
     for place, panel in enumerate(panels):
         left = LABELS + place * width
         extent = [x for other in (panels if same_axis else [panel]) for x in _extent(other)]
@@ -78,10 +79,16 @@ def interval_chart(
             (heights[row], m) for m in panel.measures if (row := (heading(m), label(m))) in heights
         ]
         _draw_panel(canvas, panel, axis, placed, bottom)
+        narrow += [
+            interval_row(
+                " · ".join(filter(None, (panel.title, heading(m)))), label(m), m, panel.unit, axis
+            )
+            for _, m in sorted(placed, key=lambda each: each[0])
+        ]
         shown += [measure for _, measure in placed if measure.value is not None]
     if keyed:
         _draw_key(canvas, everything, bottom + 28)
-    return Chart(title, canvas.svg(), note, shown)
+    return Chart(title, canvas.svg(), note, shown, narrow)
 
 
 def waterfall(
@@ -93,7 +100,7 @@ def waterfall(
     starts = [0.0, *(sum(values[1:place]) for place in range(1, len(steps)))]
     ends = [start + value for start, value in zip(starts, values, strict=True)]
     axis = Axis.covering([*starts, *ends], LABELS, WIDTH - 96)
-    pitch = 24
+    pitch = 21
     bottom = pitch * len(steps) + 2
     canvas = Canvas(bottom + 16)
     _draw_scale(canvas, axis, unit, 0, bottom)
@@ -114,7 +121,11 @@ def waterfall(
         interval = varying_interval_text(measure, unit)
         canvas.text(WIDTH, y + 5.5, interval, align="right", colour=paint.MUTED, size=7.5)
     canvas.line([axis(ends[0])] * 2, [pitch / 2 + 8, bottom - pitch / 2], paint.INK, dashes=(2, 3))
-    return Chart(title, canvas.svg(), note)
+    narrow = [
+        step_row(step.label, step.measure, unit, axis, start, end)
+        for step, start, end in zip(steps, starts, ends, strict=True)
+    ]
+    return Chart(title, canvas.svg(), note, rows=narrow)
 
 
 def line_chart(
@@ -128,7 +139,7 @@ def line_chart(
 ) -> Chart:
     """Up to seven named lines of (x, y) points, with an optional dashed limit."""
     if len(lines) > len(LINE_STYLES):
-        note = f"The first {len(LINE_STYLES)} of {len(lines):,} lines. {note}"
+        note = f"These are the first {len(LINE_STYLES)} of {len(lines):,} lines. {note}"
     points = [point for line in lines.values() for point in line]
     levels = [y for _, y in points] + ([] if limit is None else [limit])
     bottom = 116
