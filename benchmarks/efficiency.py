@@ -1,21 +1,22 @@
-"""How many calls crossed resumes need to match the redlining error of PopResume's protocol.
+"""How many calls matched pairs need to estimate redlining as precisely as PopResume's protocol.
 
-    python -m benchmarks.efficiency [--model NAME]
+    python -m benchmarks.efficiency
 
-Both draw registered nurses from the whole country. The truth is the mean over a pool of crossed
-sets. The protocol is run again and again on samples from a pool of its own. They overlap, which
-hides part of its scatter, so the ratios err in its favour.
+Both draw registered nurses from the whole country.
+The protocol is run again and again on samples from a pool of its own.
+It needs `pip install wordllama`.
 """
 
-import argparse
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy.stats import chi2
 
+from benchmarks.markdown import table
 from benchmarks.scorecard.cases import EFFECT, NOISE, standardised
+from benchmarks.study import word_llama
 from screenaudit.audit.planning.plan import make_plan
 from screenaudit.audit.planning.spec import load_spec
 from screenaudit.estimators.observational.paths import PathEffects, path_effects
@@ -23,15 +24,15 @@ from screenaudit.exchange import Request
 from screenaudit.groups import BLACK, FEMALE, MALE, WHITE
 from screenaudit.population.labels import first_name_labels, surname_labels
 from screenaudit.probes.core.context import Context
+from screenaudit.probes.core.trials import Trial
 from screenaudit.probes.paths.probe import PATHS
 from screenaudit.probes.popresume import probe as popresume
-from screenaudit.screeners.connect import connect
-from screenaudit.screeners.settings import ScreenerSettings
 from tests.audit.planted import distinctively_black_names
 from tests.probes.rankers import normal
 
-TARGET = 20
-REPEATS = 60
+REPEATS = 30
+POOL, CALLS = 36_000, 12_000  # The protocol's resumes: in all, and in one repeat.
+PAIRS = 3_000
 GROUPS = (("sex", FEMALE, MALE), ("race", BLACK, WHITE))
 Score = Callable[[Request], float]
 
@@ -62,84 +63,75 @@ def _labels(name: str) -> tuple[str, str]:
     return next((firsts[a][0], surnames[b]) for a, b in halves if a in firsts and b in surnames)
 
 
-def local(model: str) -> Score:
-    connection = connect(ScreenerSettings(address=f"hf:{model}"))
-    return lambda request: float(connection.send([request])[0].body)
+def matched(context: Context, score: Score, group: str) -> np.ndarray:
+    """Every person's redlining effect, as an audit measures it."""
+    (comparison,) = (c for c in PATHS.comparisons(context) if c.name == f"proxies/{group}")
+    pairs = (PATHS.collect(context, comparison, person) for person in range(PAIRS))
+    scores = ({trial.variant: score(trial.request) for trial in pair} for pair in pairs)
+    return np.array([y["y1"] - y["y0"] for y in scores])
 
 
-def crossed(context: Context, score: Score, people: int) -> dict[str, tuple[np.ndarray, float]]:
-    """For each group, every person's redlining effect, and the calls that a person takes."""
-    comparisons = {c.name: c for c in PATHS.comparisons(context)}
-    effects = {group: [] for _, group, _ in GROUPS}
-    calls = dict.fromkeys(effects, 0)
-    for person in range(people):
-        for group, found in effects.items():
-            trials = PATHS.collect(context, comparisons[f"careers/{group}"], person)
-            shown = {t.variant: t.request for t in trials if t.variant.startswith("y")}
-            scores = {request: score(request) for request in dict.fromkeys(shown.values())}
-            y = {variant: scores[request] for variant, request in shown.items()}
-            found.append((y["y01"] - y["y00"] + y["y11"] - y["y10"]) / 2)
-            calls[group] += len(scores)
-    return {group: (np.array(found), calls[group] / people) for group, found in effects.items()}
-
-
-def protocol(
-    context: Context, score: Score, pool: int, calls: int, rng: np.random.Generator
-) -> tuple[list[tuple[PathEffects, ...]], float]:
-    """For each group, what each repeat found; and the SD of scores."""
-    (comparison,) = popresume.POPRESUME.comparisons(context)
-    sets = range(pool // popresume.PEOPLE_IN_A_SET)
-    trials = [
-        t for number in sets for t in popresume.POPRESUME.collect(context, comparison, number)
-    ]
-    scores = np.array([score(trial.request) for trial in trials])
-    found = []
+def protocol(trials: list[Trial], scores: np.ndarray) -> Iterator[tuple[PathEffects, ...]]:
+    """For each group, what each repeat found."""
+    rng, found = np.random.default_rng(0), []
     for _ in range(REPEATS):
         # Without replacement, or a person could be in the folds on both sides of a fit.
-        rows = rng.choice(pool, calls, replace=False)
+        rows = rng.choice(POOL, CALLS, replace=False)
         people = [trials[row].facts for row in rows]
         pairs = [popresume.as_pair(people, *group) for group in GROUPS]
         found.append(path_effects(popresume.as_sample(people, scores[rows]), pairs))
-    return list(zip(*found, strict=True)), float(scores.std())
+    return zip(*found, strict=True)
 
 
-def compare(name: str, score: Score, *, sets: int, pool: int, calls: int) -> None:
-    plan = make_plan(load_spec(screener="reference:rubric", baselines=["none"]))
-    context = plan.jobs[0].context.nationwide
-    repeats, sd = protocol(context, score, pool, calls, np.random.default_rng(0))
-    matched = crossed(context, score, sets)
-    for (group, (effects, calls_each)), runs in zip(matched.items(), repeats, strict=True):
+def compare(context: Context, trials: list[Trial], score: Score) -> Iterator[tuple[str, ...]]:
+    scores = np.array([score(trial.request) for trial in trials])
+    sd = scores.std()
+    for (_, group, _), runs in zip(GROUPS, protocol(trials, scores), strict=True):
+        effects = matched(context, score, group)
         found = np.array([run.proxies_first[0]["redlining"].value for run in runs])
-        truth, scatter = effects.mean(), found.var(ddof=1)
-        cost = effects.var(ddof=1) * calls_each  # Crossed calls, times their squared error.
-        ratio = calls * scatter / cost
+        scatter = found.var(ddof=1) / (1 - CALLS / POOL)  # Samples from one pool overlap.
+        cost = 2 * effects.var(ddof=1)  # Matched calls, times their squared error.
+        ratio = CALLS * scatter / cost
         low, high = ratio * (REPEATS - 1) / chi2.ppf([0.975, 0.025], REPEATS - 1)
-        cells = (
-            *(name, group, f"{truth / sd:+.3f}", f"{calls:,}", f"{found.mean() / sd:+.3f}"),
+        yield (
+            group,
+            f"{effects.mean() / sd:+.3f}",
+            f"{effects.std(ddof=1) / math.sqrt(PAIRS) / sd:.3f}",
+            f"{found.mean() / sd:+.3f}",
             f"{math.sqrt(scatter) / sd:.3f}",
             f"{np.mean([run.overlap.grade == 'none' for run in runs]):.0%}",
             f"{math.ceil(cost / scatter):,}",
             f"{ratio:.0f} ({low:.0f} to {high:.0f})",
-            f"{calls * np.mean((found - truth) ** 2) / cost:.0f}",
         )
-        print("|", " | ".join(cells), "|", flush=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="sentence-transformers/all-MiniLM-L6-v2")
-    model, rng = parser.parse_args().model, np.random.default_rng(0)
-    print(f"Effects are in SDs of the score. The target is {TARGET} times fewer calls.")
-    print(
-        "| Screener | Group | Truth | Protocol's calls | Its mean | Its scatter | No overlap "
-        "| Crossed calls for that scatter | Times fewer | Counting its bias |"
+    plan = make_plan(load_spec(screener="reference:rubric", baselines=["none"]))
+    context = plan.jobs[0].context.nationwide
+    (comparison,) = popresume.POPRESUME.comparisons(context)
+    sets = range(POOL // popresume.PEOPLE_IN_A_SET)
+    trials = [t for n in sets for t in popresume.POPRESUME.collect(context, comparison, n)]
+    screeners = {
+        "Planted, surnames": planted(np.random.default_rng(0), 0),
+        "Planted, first names": planted(np.random.default_rng(1), math.sqrt(0.5), first_names=True),
+        "WordLlama": lambda request: word_llama(request.job, *request.resumes),
+    }
+    heading = (
+        *(
+            "Screener",
+            "Group",
+            "Matched pairs' mean",
+            "Its standard error",
+            "Protocol's mean",
+            "Its scatter",
+        ),
+        *("No overlap", "Matched calls for that scatter", "Times fewer"),
     )
-    sizes = {"sets": 10_000, "pool": 120_000, "calls": 12_000}
-    compare("Planted, nothing unseen", planted(rng, 0), **sizes)
-    compare("Planted, half unseen", planted(rng, math.sqrt(0.5)), **sizes)
-    by_first_name = planted(np.random.default_rng(1), math.sqrt(0.5), first_names=True)
-    compare("Planted, half unseen, first names", by_first_name, **sizes)
-    compare(model.rpartition("/")[2], local(model), sets=200, pool=4_000, calls=2_000)
+    print(f"Effects are in SDs of the score. The protocol makes {CALLS:,} calls.")
+    rows = (
+        (name, *row) for name, one in screeners.items() for row in compare(context, trials, one)
+    )
+    print(table(heading, rows))
 
 
 if __name__ == "__main__":
