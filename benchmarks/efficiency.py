@@ -2,9 +2,8 @@
 
     python -m benchmarks.efficiency
 
-Both draw registered nurses from the whole country.
-The protocol is run again and again on samples from a pool of its own.
-It needs `pip install wordllama`.
+Both draw registered nurses from the whole country. The protocol is run again and again on samples
+from one pool. It needs `pip install wordllama`.
 """
 
 import math
