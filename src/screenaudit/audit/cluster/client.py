@@ -22,6 +22,8 @@ _LOCAL = {
     "distributed.deploy.lost-worker-timeout": "1h",  # Or one that restarts slowly is given up.
     "distributed.worker.daemon": False,  # A screener may start processes of its own.
     "distributed.worker.profile.enabled": False,
+    # A killed worker that takes longer than this to start again is gone for good.
+    "distributed.deploy.lost-worker-timeout": "10 minutes",
     "distributed.worker.http.routes": [],
     "distributed.scheduler.http.routes": [],
 }
