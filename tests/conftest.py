@@ -86,7 +86,6 @@ def dask_cluster(tmp_path_factory):
 
     settings = {
         "distributed.worker.daemon": False,
-        "distributed.deploy.lost-worker-timeout": "1h",  # Or one that restarts slowly is given up.
         "distributed.worker.profile.enabled": False,
         "distributed.deploy.lost-worker-timeout": "10 minutes",  # Tests kill them.
         "distributed.nanny.pre-spawn-environ": {},  # Which would stay set for later tests.

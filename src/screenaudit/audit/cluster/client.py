@@ -19,7 +19,6 @@ MOST_LOCAL_WORKERS = 4
 CONNECT_WAIT = 10  # Seconds.
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):(\d{1,5})", re.ASCII)
 _LOCAL = {
-    "distributed.deploy.lost-worker-timeout": "1h",  # Or one that restarts slowly is given up.
     "distributed.worker.daemon": False,  # A screener may start processes of its own.
     "distributed.worker.profile.enabled": False,
     # A killed worker that takes longer than this to start again is gone for good.
