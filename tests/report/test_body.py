@@ -13,6 +13,7 @@ from screenaudit.report.documents.pdf import to_pdf
 from screenaudit.report.page_one.overview import overview
 from screenaudit.report.parts.blocks import Chart, Table
 from screenaudit.report.parts.merged import merged_findings
+from screenaudit.report.sections.heat_maps import recorded_heat_map
 from screenaudit.results.model import Finding, Measure
 from tests.judging import judge
 from tests.report.audits import finding, gap, page_texts, screener_audit, with_adverse_impact
@@ -92,6 +93,30 @@ def test_an_exports_groups_are_one_finding_with_their_counts(tmp_path):
     assert "Selection rates and impact ratios" in body.rpartition("Findings")[2]
 
 
+def by_job(tmp_path, rates):
+    counts = {f"{whose},1": k for whose, (k, _) in rates.items()}
+    counts |= {f"{whose},0": n - k for whose, (k, n) in rates.items()}
+    return audit(tmp_path, "job,race,selected", counts)
+
+
+def test_a_merged_finding_keeps_the_further_flags_of_each_group(tmp_path):
+    selected = {"White": 200, "Black": 100, "Hispanic": 120}
+    rates = {f"Cook,{race}": (k, 400) for race, k in selected.items()}
+    rates |= {"Clerk,White": (50, 100), "Clerk,Black": (10, 100), "Clerk,Hispanic": (50, 100)}
+    table = merged_findings(by_job(tmp_path, rates))[0].table
+    further = {row.cells[0].text: row.cells[0].footnote for row in table.rows}
+    assert further[BLACK] == 'The gap is also flagged in "Clerk" (0.20) and in "Cook" (0.50).'
+    assert further[HISPANIC] == 'The gap is also flagged in "Cook" (0.60).'
+
+
+def test_the_map_of_jobs_shows_a_gap_that_is_flagged_against_a_group_below_the_top(tmp_path):
+    rates = {"Cook,White": (200, 400), "Cook,Black": (120, 400), "Cook,Asian": (11, 20)}
+    rates |= {"Clerk,White": (50, 100), "Clerk,Black": (50, 100)}
+    (chart,) = recorded_heat_map(by_job(tmp_path, rates))
+    flagged = [(r.heading, r.label, r.figure) for r in chart.rows if r.verdict == "flagged"]
+    assert flagged == [("Cook", "Black", "0.60")]
+
+
 def test_the_body_has_the_pictures_and_the_appendix_has_each_table_once():
     sections = compliance_outline(with_adverse_impact(screener_audit()))
     body = [section for section in sections if not section.in_appendix]
@@ -144,7 +169,8 @@ def test_of_many_open_gaps_the_body_bounds_each_group_once_and_the_appendix_all(
     sections = {
         s.name: s for s in compliance_outline(results.model_copy(update={"measures": moved}))
     }
-    (few,), (every,) = (sections[name].blocks for name in ("findings", "findings-in-full"))
+    (few,), (heading, every) = (sections[name].blocks for name in ("findings", "findings-in-full"))
+    assert heading.text == "Tests that are not settled"  # Or it falls under the last finding's.
     assert len({row.cells[0] for row in few.rows}) == len(few.rows) == 8
     assert f"gives all {len(every.rows)}." in few.note and len(every.rows) > 8
 

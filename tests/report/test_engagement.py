@@ -1,5 +1,6 @@
 """One report on several audits."""
 
+import datetime
 import json
 from itertools import product
 
@@ -117,14 +118,38 @@ def test_an_auditor_is_named_only_over_parts_that_are_all_theirs():
 
 
 def test_the_law_table_has_each_part_under_its_own_places():
+    in_the_city = changed(EXPORT, presentation=Presentation(laws=["NYC"]))
     laws = {
         law.place: duties
-        for law, duties in law_section(engagement_of([CLEAR, EXPORT])).context["laws"]
+        for law, duties in law_section(engagement_of([CLEAR, in_the_city])).context["laws"]
     }
     assert set(laws) == {"US", "NYC", "IL"}
     assert all(answer.text.startswith("Part 1: ") for _, answer in laws["IL"])
     assert all(answer.text.startswith("Part 2: ") for _, answer in laws["NYC"])
     assert all("Part 2" in a.text or a.text.startswith("Parts 1 and 2") for _, a in laws["US"])
+
+
+def test_a_flagged_export_of_no_stated_place_is_not_left_out_under_another_parts_law():
+    context = law_section(engagement_of([CLEAR, EXPORT])).context
+    ((_, effect), *_) = next(duties for law, duties in context["laws"] if law.place == "IL")
+    assert effect.text.endswith("The verdict is flagged.") and "Part 2: " in effect.text
+    assert "Nothing says where the jobs of part 2 are" in context["why"]
+
+
+@pytest.mark.parametrize("verdict", ["clear", "inconclusive"])
+def test_page_one_gives_a_flag_that_does_not_decide_its_part(verdict):
+    flag = finding(1)
+    part = changed(EXPORT, verdict=verdict, findings=[flag, changed(finding(2), level="blocker")])
+    showed = overview(engagement_of([CLEAR, part])).parts[1].showed
+    assert showed[0] == f"Flagged, beside the verdict: {flag.title}."
+
+
+def test_page_one_says_which_part_is_over_a_year_old():
+    def standing(days):
+        older = changed(EXPORT, date=CLEAR.date - datetime.timedelta(days))
+        return overview(engagement_of([CLEAR, older])).standing
+
+    assert set(standing(367)) - set(standing(365)) == {"Part 2 is over a year old."}
 
 
 def test_from_the_command_line_with_an_opinion_that_a_new_part_outdates(tmp_path, folders):
@@ -148,13 +173,17 @@ def test_what_is_no_engagement_is_refused_and_nothing_is_overwritten(tmp_path, f
     out = tmp_path / "out"
     for audits, to, told in (
         (folders[:1], out, "from 2 to 12 audits, not 1"),
-        ([*folders, folders[0]], out, "Audits 1 and 3 are the same"),
+        ([*folders, folders[0]], out, "given twice"),
         (folders, folders[0], "holds an audit"),
         ([folders[0], tmp_path], out, "holds no results.json"),
         (folders[0], out, "Give a list"),
     ):
         with pytest.raises(InputError, match=told):
             write_engagement(audits, to, pdf=False)
+    with pytest.raises(InputError, match="Audits 1 and 2 are the same"):
+        engagement_of([CLEAR, CLEAR])
+    with pytest.raises(InputError, match="given twice"):
+        write_engagement([folders[0]] * 2, out, names=["Nurses", "Clerks"], pdf=False)
     assert not out.exists() and read_results(folders[0]) == CLEAR
 
     write_engagement(folders, out, pdf=False)

@@ -37,6 +37,7 @@ from screenaudit.results.findings import (
     WHO,
     about,
     about_group,
+    with_further_flags,
 )
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import PERCENT, RATIO, Unit, counted, number
@@ -112,14 +113,15 @@ def _gaps(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterator[Fi
             alike = within.get(_place(lead, lead.group))
             if alike and alike.reference == lead.reference:
                 text += f" Within jobs the ratio is {with_interval(alike)}."
+            also = ""
             if others:
                 places = (placed(m).strip() for m in others)
-                text += f" The gap is also flagged {listed(places, NAMED_AT_MOST)}."
+                also += f" The gap is also flagged {listed(places, NAMED_AT_MOST)}."
             if is_crossed(lead.attribute) and len(crossed) > 1:
                 rest = (f"{people(m.group)}{placed(m)}" for m, *_ in crossed[1:])
                 by = BY_KEY[str(lead.attribute)].noun
-                text += f" By {by} together, the audit also flags {listed(rest, 14)}."
-            yield _gap(lead, text)
+                also += f" By {by} together, the audit also flags {listed(rest, 14)}."
+            yield with_further_flags(_gap(lead, text), also.strip())
 
 
 def _gap(lead: Measure, text: str) -> Finding:

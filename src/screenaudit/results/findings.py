@@ -42,6 +42,14 @@ def about_group(
     return about(measure, level, naming(title, who(measure)), text, advice, theme=theme, **fields)
 
 
+def with_further_flags(finding: Finding, sentences: str) -> Finding:
+    """They are told wherever it is, even as a row of a merged finding."""
+    if not sentences:
+        return finding
+    theme = finding.theme and finding.theme.model_copy(update={"also": sentences})
+    return finding.model_copy(update={"text": f"{finding.text} {sentences}", "theme": theme})
+
+
 def naming(title: str, groups: str) -> str:
     return sentence(title.replace(WHO, groups, 1))
 

@@ -78,6 +78,7 @@ class Theme(Frozen):
     title: str  # With `{who}` where the groups are named.
     text: str = ""  # True of each of them. It stands above a table of their figures.
     quoted: Quoted | None = None  # Without it, that table gives each one's own text.
+    also: str = ""  # The further flags that this one stands for, which its figure does not show.
 
 
 class Finding(Frozen):

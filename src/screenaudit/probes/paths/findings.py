@@ -17,7 +17,7 @@ from screenaudit.probes.paths.measures import (
     REPEATED_REJECTION,
 )
 from screenaudit.probes.paths.tiers import tier_findings
-from screenaudit.results.findings import NAMED_AT_MOST, WHO, about, about_group
+from screenaudit.results.findings import NAMED_AT_MOST, WHO, about, about_group, with_further_flags
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.numbers import counted, interval_text, value_text
@@ -95,9 +95,9 @@ def _path_findings(paths: Sequence[Measure], lower_is_better: bool) -> list[Find
         if folded and finding.level == "flagged":
             repeats = {group: parent for group, parent in repeats.items() if group not in folded}
             also = (
-                f" Tested by sex and race together, {listed(map(people, folded))} are flagged too."
+                f"Tested by sex and race together, {listed(map(people, folded))} are flagged too."
             )
-            findings[place] = finding.model_copy(update={"text": finding.text + also})
+            findings[place] = with_further_flags(finding, also)
     return findings
 
 

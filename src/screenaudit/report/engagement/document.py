@@ -50,6 +50,8 @@ def write_engagement(
     """
     if isinstance(audits, str | Path):
         raise InputError("Give a list of the audits’ folders.")
+    if len({Path(audit).resolve() for audit in audits}) < len(audits):
+        raise InputError("One audit was given twice. Give each once.")
     folder = Path(folder)
     is_taken = (folder / RESULTS_FILE).exists() and stored_source(folder) != ENGAGEMENT
     if is_taken or (folder / STORE_FILE).exists():

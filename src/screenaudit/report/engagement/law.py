@@ -14,19 +14,26 @@ WHY = (
     "This covers each law that a part’s own report does, with the evidence of those parts. Where "
     "they differ, the evidence is marked “In part”."
 )
+UNPLACED = (
+    " Nothing says where the jobs of {} are, so that evidence stands under every law here. New "
+    "York City’s is covered because an audit of an export follows its format."
+)
 
 
 def law_section(engagement: Engagement) -> Section:
     book = lawbook()
-    parts = [(facts_of(part), covered(part).places) for part in engagement.parts]
+    covers = dict(enumerate(map(covered, engagement.parts), 1))
+    facts = dict(enumerate(map(facts_of, engagement.parts), 1))
+    unplaced = [number for number, cover in covers.items() if not cover.is_placed]
     laws = []
     for law in book.laws:
         # A test for a job in Texas is no evidence under the law of Illinois.
-        under = {n: facts for n, (facts, places) in enumerate(parts, 1) if law.place in places}
-        if under:
+        if own := [number for number, cover in covers.items() if law.place in cover.places]:
+            under = {number: facts[number] for number in sorted({*own, *unplaced})}
             laws.append((law, [(duty, _answer(duty, under)) for duty in law.duties]))
     stale = (engagement.date - book.as_of).days > STALE_AFTER
-    context = {"book": book, "laws": laws, "stale": stale, "why": WHY}
+    why = WHY + UNPLACED.format(named(unplaced)) * bool(unplaced)
+    context = {"book": book, "laws": laws, "stale": stale, "why": why}
     return Section("law", "What the audits show, law by law", context=context, in_appendix=True)
 
 

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from screenaudit.report.engagement.model import Engagement
 from screenaudit.report.page_one import overview as of_an_audit
-from screenaudit.report.page_one.answers import LEVELS
 from screenaudit.report.page_one.leading import leading_measure
 from screenaudit.report.parts.gaps import gap_sentence, is_interviewer
 from screenaudit.report.parts.merged import MergedFinding, merged_findings
 from screenaudit.report.parts.select import VERDICTS, audited, audited_findings
-from screenaudit.report.parts.words import clipped, long_date
+from screenaudit.report.parts.words import clipped, expiry, long_date
 from screenaudit.results.model import Results
 from screenaudit.results.numbers import counted
 from screenaudit.results.wording import listed, sentence
@@ -61,7 +60,7 @@ def overview(engagement: Engagement) -> Overview:
         for number, each in enumerate(engagement.parts, 1)
     ]
     verdict = of_an_audit.verdict_words(engagement.verdict, engagement.scope)
-    return Overview(verdict, _headline(engagement, parts), parts, _standing(parts))
+    return Overview(verdict, _headline(engagement, parts), parts, _standing(engagement, parts))
 
 
 def named(numbers: list[int]) -> str:
@@ -96,20 +95,25 @@ def _facts(results: Results) -> str:
 
 
 def _showed(results: Results, most: int) -> list[str]:
-    """The findings behind its verdict. A clear part has its own page one's answer."""
+    """The findings behind its verdict. A part with none has its own page one's answer."""
     if not (behind := _behind_the_verdict(results)):
         return [of_an_audit.headline(results)]
-    lines = [
-        clipped(f"{each.title}{each.job and f' ({each.job})'}.", 130) for each in behind[:most]
-    ]
+    lines = [_line(results, each) for each in behind[:most]]
     if left := len(behind) - len(lines):
         lines[-1] += f" There {'are' if left > 1 else 'is'} {left} more."
     return lines
 
 
+def _line(results: Results, finding: MergedFinding) -> str:
+    is_aside = finding.level == "flagged" != results.verdict
+    opening = "Flagged, beside the verdict: " * is_aside
+    return clipped(f"{opening}{finding.title}{finding.job and f' ({finding.job})'}.", 130)
+
+
 def _behind_the_verdict(results: Results) -> list[MergedFinding]:
-    found = [] if results.verdict == "clear" else merged_findings(results)
-    return [each for each in found if each.level == LEVELS[results.verdict]]
+    """Every flag comes first, even one that does not decide the audit."""
+    levels = ("flagged", "blocker") if results.verdict == "inconclusive" else ("flagged",)
+    return [each for each in merged_findings(results) if each.level in levels]
 
 
 def _size(results: Results) -> str:
@@ -124,12 +128,13 @@ def _advice(results: Results) -> str:
     return clipped(next(advised, ""), 300)
 
 
-def _standing(parts: list[Part]) -> list[str]:
-    """What each audit's own page one warns of."""
+def _standing(engagement: Engagement, parts: list[Part]) -> list[str]:
+    """What each audit's own page one warns of, and any age that the cover's date would hide."""
     cautions: dict[str, Callable[[Results], object]] = {
         "rest{s} on test data, not on what happened to real applicants": _is_test_data,
         "name{s} no independent auditor, and {be} self-assessed": _is_self_assessed,
         "come{s} with a warning, under {its} findings": lambda results: results.warnings,
+        "{be} over a year old": lambda results: expiry(results.date) < engagement.date,
     }
     found = []
     for caution, applies in cautions.items():

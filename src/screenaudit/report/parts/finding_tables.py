@@ -42,9 +42,10 @@ def group_table(results: Results, findings: Sequence[Finding]) -> Table:
     if len(measures) < len(findings):
         rows = [Row([Cell(f.group or ""), Cell(f.text)]) for f in findings]
         return Table("", {"Group": 1, "What was found": 4}, rows, text_columns=2)
+    further = [finding.theme.also if finding.theme else None for finding in findings]
     if kind_of(measures[0]).is_ratio:
-        return Table("", RATIO_COLUMNS, list(map(_ratio_row, measures)), text_columns=2)
-    return trimmed(Table("", GAP_COLUMNS, list(map(_gap_row, measures)), text_columns=3))
+        return Table("", RATIO_COLUMNS, list(map(_ratio_row, measures, further)), text_columns=2)
+    return trimmed(Table("", GAP_COLUMNS, list(map(_gap_row, measures, further)), text_columns=3))
 
 
 def _quoted(results: Results, finding: Finding) -> Measure | None:
@@ -54,10 +55,10 @@ def _quoted(results: Results, finding: Finding) -> Measure | None:
     return next((measure for measure in own if quoted_as(measure) == quoted), None)
 
 
-def _gap_row(gap: Measure) -> Row:
+def _gap_row(gap: Measure, further_flags: str | None) -> Row:
     outcome, size, side, base = gap_words(gap)
     cells = [
-        Cell(sentence(gap.group or "")),
+        Cell(sentence(gap.group or ""), footnote=further_flags),
         Cell(sentence(gap.reference or "")),
         Cell(sentence(f"{outcome} {size} {side}"), base),
         Cell(interval_text(gap, size_unit(gap))),
@@ -67,7 +68,7 @@ def _gap_row(gap: Measure) -> Row:
     return Row(cells)
 
 
-def _ratio_row(ratio: Measure) -> Row:
+def _ratio_row(ratio: Measure, further_flags: str | None) -> Row:
     def rate(selected: float, of: float) -> Cell:
         return Cell(number(selected / of, PERCENT), f"{count(selected)} of {count(of)}")
 
@@ -76,7 +77,7 @@ def _ratio_row(ratio: Measure) -> Row:
     if details["flip_flop"]:
         caution = "Moving one selection would reverse the gap."
     cells = [
-        Cell(ratio.group or ""),
+        Cell(ratio.group or "", footnote=further_flags),
         Cell(ratio.reference or "", footnote=SURER if ratio.measure == PAIR_RATIO.name else None),
         rate(ratio.selected or 0, ratio.n),
         rate(details["reference_selected"], details["reference_n"]),

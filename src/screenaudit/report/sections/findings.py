@@ -38,7 +38,8 @@ def in_full_section(results: Results) -> Section | None:
             blocks.append(Heading(f"Finding {finding.number}. {finding.title}"))
             blocks += [Paragraph(each.text, lead=f"{each.title}.") for each in finding.members]
     if (gaps := _open_gaps(results)) != _widest(gaps):
-        blocks.append(_bounds(results, gaps))
+        # Without a heading of its own, the table would be captioned as the last finding's.
+        blocks += [Heading("Tests that are not settled"), _bounds(results, gaps)]
     return Section("findings-in-full", IN_FULL, blocks) if blocks else None
 
 

@@ -13,7 +13,7 @@ from screenaudit.groups import (
     SEX_AND_RACE,
 )
 from screenaudit.probes.impact.measures import IMPACT_RATIO
-from screenaudit.records.measures import RECORDED_RATIO
+from screenaudit.records.measures import PAIR_RATIO, RECORDED_RATIO
 from screenaudit.report.drawing.heat import Tile, heat_map
 from screenaudit.report.parts.blocks import Chart
 from screenaudit.report.parts.gaps import lower_is_better
@@ -76,9 +76,10 @@ def heat_maps(results: Results) -> list[Chart]:
 
 def recorded_heat_map(results: Results) -> list[Chart]:
     """The main impact ratios of each job in a file, flagged and large jobs first."""
+    pairs = audited(results, measure=PAIR_RATIO.name, verdict="flagged")
     main = [
         m
-        for m in audited(results, measure=IMPACT_RATIO)
+        for m in (*audited(results, measure=IMPACT_RATIO), *pairs)
         if m.job and RECORDED_RATIO.details_of(m).get("main")
     ]
     jobs = grouped(main, lambda ratio: str(ratio.job))
@@ -86,12 +87,15 @@ def recorded_heat_map(results: Results) -> list[Chart]:
         return []
 
     def priority(job: str) -> tuple[bool, int]:
-        return not where(jobs[job], verdict="flagged"), -sum(ratio.n for ratio in jobs[job])
+        size = sum(ratio.n for ratio in where(jobs[job], measure=IMPACT_RATIO))
+        return not where(jobs[job], verdict="flagged"), -size
 
     drawn = {job: job for job in sorted(jobs, key=priority)[:MOST_JOBS]}
     columns, rows = _grid(drawn, main, _as_ratio)
     beyond = len(jobs) - len(drawn)
     note = "A tile gives the group’s rate over that of the job’s top group."
+    if where(main, measure=PAIR_RATIO.name):
+        note += " Where only its ratio against another group is flagged, the tile gives that."
     note += f" The map leaves out {counted(beyond, 'job')}." if beyond else ""
     charts = [heat_map(RATIOS_TITLE, columns, rows, pitch=20, note=note)] if columns else []
     further = grouped((m for m in main if m.attribute not in ATTRIBUTES), lambda m: str(m.group))

@@ -18,12 +18,13 @@ UNPLACED = (
 class Covered(NamedTuple):
     places: frozenset[Place]
     why: str  # In sentences.
+    is_placed: bool = True  # Whether anything says where the jobs are.
 
 
 def covered(results: Results) -> Covered:
     added = results.presentation.laws
     if not (results.jobs or added):
-        return Covered(frozenset({Place.US, Place.NYC}), UNPLACED)
+        return Covered(frozenset({Place.US, Place.NYC}), UNPLACED, is_placed=False)
     locations = [Location.labeled(job.location) for job in results.jobs]
     own = {place for location in locations for place in _places_of(location)}
     labels = [each.label if each.state else f"the {each.label}" for each in locations]

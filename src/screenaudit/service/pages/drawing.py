@@ -6,15 +6,13 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar, cast
 
-from screenaudit.probes.paths.measures import COMBINED
 from screenaudit.report.documents.outline import compliance_outline
-from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.page_one.overview import overview
 from screenaudit.report.parts.blocks import Block, Chart, Heading, Section, Table
 from screenaudit.report.parts.gaps import is_interviewer
 from screenaudit.report.parts.merged import merged_findings
-from screenaudit.report.parts.select import audited, grouped
-from screenaudit.report.sections import findings, paths, recorded
+from screenaudit.report.parts.select import audited
+from screenaudit.report.sections import findings, recorded
 from screenaudit.report.sections.heat_maps import heat_maps
 from screenaudit.results.kinds import unit_of
 from screenaudit.results.model import Measure, Results
@@ -67,18 +65,7 @@ def _charts(results: Results) -> list[Section]:
                 blocks, heading = [*blocks, *heading, block], []
         if blocks:
             sections.append(replace(section, blocks=blocks))
-    return sections or _of_a_small_budget(results)
-
-
-def _of_a_small_budget(results: Results) -> list[Section]:
-    """It asks one question, for which the report has only a table."""
-    gaps = [m for m in audited(results, measure=COMBINED) if m.value is not None]
-    panels = [
-        Panel(paths.scale_title(results, scale), found, unit_of(found))
-        for scale, found in grouped(gaps, lambda measure: measure.scale).items()
-    ]
-    title = "With a distinctive name, a typical address and the group stated, with 95% intervals"
-    return [Section("paths", "The gaps", [interval_chart(title, panels)])] if panels else []
+    return sections
 
 
 def _rates(results: Results) -> Section | None:
