@@ -103,7 +103,10 @@ def test_a_report_with_remarks_verifies_and_its_evidence_is_the_same(home, tmp_p
     packing = ("bundle", folder, "--out", tmp_path / "r.zip")
     assert "present remarks" in invoke(*packing).output
     invoke("report", folder)
-    assert "There are remarks in report.pdf. " in invoke(*packing).output
+    assert "report.pdf, which was left out" in invoke(*packing).output
+    assert "report.pdf" not in unpacked(tmp_path / "r.zip")
+    invoke(*packing, "--with-remarks")
+    assert "report.pdf" in unpacked(tmp_path / "r.zip")
     ran = invoke("verify", tmp_path / "r.zip", "--evidence-hash", digest)
     assert ran.exit_code == 0 and "Verified, but for the signature." in ran.output
 

@@ -116,17 +116,7 @@ def test_a_bundle_takes_no_pdf_with_words_that_were_since_withdrawn(signed, tmp_
         reports_in(tmp_path, RESULTS)
 
 
-def test_whoever_makes_a_regulators_report_hears_that_it_has_the_remarks(tmp_path):
-    typed(tmp_path, opinion="Our view.\n")
-    told = []
-    write_reports(RESULTS, tmp_path, pdf=False, warn=told.append)
-    write_reports(RESULTS, tmp_path, audience="regulator", pdf=False, warn=told.append)
-    assert [each.partition(" in ")[0] for each in told] == [
-        "The regulator’s report prints the remarks"
-    ]
-
-
-def test_only_the_legend_reaches_a_vendors_document_and_nothing_the_public_one():
+def test_only_the_legend_reaches_an_outsiders_document_and_nothing_the_public_one():
     results = records_audit()
     said = remarks(results, legend=LEGEND, opinion="For counsel.")
     found = {}
@@ -136,7 +126,7 @@ def test_only_the_legend_reaches_a_vendors_document_and_nothing_the_public_one()
         found[stem] = (LEGEND in words(page.html), "For counsel" in held)
     assert found == {
         "report": (True, True),
-        "regulator": (True, True),
+        "regulator": (True, False),
         "obstacles": (True, False),
         "summary": (False, False),
     }

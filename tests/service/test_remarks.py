@@ -56,8 +56,8 @@ def test_the_reports_print_them_and_no_other_file_changes(api, path):
     before = [api.get(f"{path}/files/{name}").content for name in names]
     (key, *_) = api.get(f"{path}/remarks").json()["finding_titles"]
     say(api, path, legend="Privileged", findings={key: {"response": "Mended."}}).raise_for_status()
-    for name in ("report.html", "regulator.html"):
-        assert "Mended." in api.get(f"{path}/files/{name}").text
+    assert "Mended." in api.get(f"{path}/files/report.html").text
+    assert "Mended." not in api.get(f"{path}/files/regulator.html").text
     assert [api.get(f"{path}/files/{name}").content for name in names] == before
     (event, *_) = api.get("/events", params={"words": "remarks"}).json()["items"]
     assert (event["actor"], event["detail"]) == ("admin@acme", "the legend, the words on a finding")

@@ -37,8 +37,9 @@ def keygen(file: Path) -> None:
 @audit_folder
 @click.option("--key", type=FILE, help="Your private key, from `keygen`. Without it, unsigned.")
 @click.option("--signer", "name", metavar="NAME", help="Whose key it is. `verify` prints this.")
+@click.option("--with-remarks", is_flag=True, help="Also pack a report that prints remarks.")
 @click.option("--out", type=NEW_FILE, required=True, help="The zip file to write.")
-def bundle(folder: Path, key: Path | None, name: str | None, out: Path) -> None:
+def bundle(folder: Path, key: Path | None, name: str | None, with_remarks: bool, out: Path) -> None:
     """Pack the evidence, results and PDFs of the audit in DIR into one signed zip file."""
     import zipfile
 
@@ -58,6 +59,8 @@ def bundle(folder: Path, key: Path | None, name: str | None, out: Path) -> None:
     signer = read_private_key(key) if key else None
     with open_audit(folder) as audit:
         reports = reports_in(folder, audit.results)
+        marked = [file for file, content in reports.items() if remarks_in(content).says_something]
+        reports = {file: reports[file] for file in reports if with_remarks or file not in marked}
         if aside := set_aside(out.parent, [out.name]):
             say_clipped(f"Moved the earlier {out.name} to {aside}.")
         write_bundle(audit, out, reports=reports, key=signer, signer=name)
@@ -65,9 +68,11 @@ def bundle(folder: Path, key: Path | None, name: str | None, out: Path) -> None:
         say_clipped(
             f"Wrote {out}, {signed}.", f"Its evidence hash is {audit.sha256}.", *contents(audit)
         )
-    say_clipped(f"Its reports: {', '.join(reports) or 'none, as the folder has no PDF'}.")
-    if marked := [name for name, content in reports.items() if remarks_in(content)]:
-        say_clipped(f"There are remarks in {', '.join(marked)}. Check that they may be shared.")
+    if reports or not marked:
+        say_clipped(f"Its reports: {', '.join(reports) or 'none, as the folder has no PDF'}.")
+    for file in marked:
+        fate = "was packed" if with_remarks else "was left out. To pack it, add --with-remarks"
+        say_clipped(f"There are remarks in {file}, which {fate}.")
 
 
 @click.command(short_help="Check a bundle's signature, hashes and figures.")

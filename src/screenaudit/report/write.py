@@ -12,7 +12,7 @@ from screenaudit.report.documents.pages import AUDIENCES, DOCUMENTS, Audience, d
 from screenaudit.report.documents.pdf import to_pdf
 from screenaudit.report.documents.summary import fewest_printed
 from screenaudit.report.remarks.audits import topic_of
-from screenaudit.report.remarks.file import REMARKS_FILE, WRITTEN_WITHOUT, fitted_remarks
+from screenaudit.report.remarks.file import WRITTEN_WITHOUT, fitted_remarks
 from screenaudit.results.files import (
     JUNIT_FILE,
     RESULTS_FILE,
@@ -58,11 +58,6 @@ def write_reports(
         warn(
             f"The summary gives the outcome of a category of fewer than {FEWEST_SHOWN} people. To "
             "withhold it, audit the export again without keeping small categories."
-        )
-    if "regulator" in pages and remarks.says_something:
-        warn(
-            f"The regulator’s report prints the remarks in {folder / REMARKS_FILE}. If they are "
-            "privileged, move that file away and make the report again."
         )
     stale = _stale(results, folder, keep=set(pages))
     signer = None if misfit else sign

@@ -8,9 +8,10 @@ from screenaudit.report.remarks.model import NO_REMARKS, Remarks, Topic, Words, 
 from screenaudit.results.model import Results, Verdict
 from screenaudit.results.wording import listed, sentence
 
-# By a document's stem. The summary is posted in public, so it has not even a legend.
-PRINT_ALL = ("report", "regulator")
-PRINT_THE_LEGEND = ("attestation", "obstacles")
+# By a document's stem. Remarks may be privileged, so nothing that is made for an outsider has them.
+# The summary is posted in public, so it has not even a legend.
+PRINT_ALL = ("report",)
+PRINT_THE_LEGEND = ("regulator", "attestation", "obstacles")
 
 
 class Judged(Protocol):

@@ -38,7 +38,7 @@ DOWNLOADS = {
     "summary": ("Public summary", "Local Law 144 asks a New York City employer to post it."),
     "regulator": (
         "Technical report",
-        "It gives a regulator or an expert the method and every count. It prints any remarks.",
+        "It gives a regulator or an expert the method and every count, without the remarks.",
     ),
     "attestation": ("Attestation", "It tells customers briefly of a clear audit."),
     "obstacles": ("What stands in the way of an attestation", "It is for the screener’s vendor."),
