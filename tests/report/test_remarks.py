@@ -116,7 +116,7 @@ def test_a_bundle_takes_no_pdf_with_words_that_were_since_withdrawn(signed, tmp_
         reports_in(tmp_path, RESULTS)
 
 
-def test_only_the_legend_reaches_a_vendors_document_and_nothing_the_public_one():
+def test_only_the_legend_reaches_an_outsiders_document_and_nothing_the_public_one():
     results = records_audit()
     said = remarks(results, legend=LEGEND, opinion="For counsel.")
     found = {}
@@ -126,7 +126,7 @@ def test_only_the_legend_reaches_a_vendors_document_and_nothing_the_public_one()
         found[stem] = (LEGEND in words(page.html), "For counsel" in held)
     assert found == {
         "report": (True, True),
-        "regulator": (True, True),
+        "regulator": (True, False),
         "obstacles": (True, False),
         "summary": (False, False),
     }
