@@ -63,11 +63,7 @@ def finding(found: Explained) -> Finding:
     sentences = []
     if found.causes:
         sentences.append(f"On fresh resumes, the score moves with {_named(found.causes)}.")
-        sentences.append(
-            f"Undoing that removes {_share_text(found.share)} of the gap."
-            if found.share
-            else "The gap on fresh people was too uncertain to say how much of it that is."
-        )
+        sentences.append(_undone(found.share))
     for field in whole:
         share = shares[field]
         size = f"{_share_text(share)} of the gap" if share else "some of the gap"
@@ -80,7 +76,7 @@ def finding(found: Explained) -> Finding:
     if whole:
         answer = f"is spread over the {listed(field.plural for field in whole)}"
     elif causes:
-        answer = f"comes from {_named(causes, most=2)}"
+        answer = f"{'comes' if found.share else 'may come'} from {_named(causes, most=2)}"
     else:
         answer = "has no confirmed cause"
         sentences.append(
@@ -152,6 +148,16 @@ def _named(causes: Sequence[Tested], most: int = MOST_NAMED) -> str:
     if len(causes) > 1 and len(fields) == 1 and (field := fields.pop()).holds == "values":
         return f"the {field.plural} {listed((cause.suspect.name for cause in causes), most)}"
     return listed(map(in_words, causes), most)
+
+
+def _undone(share: Estimate | None) -> str:
+    if not share:
+        return "The gap on fresh people was too uncertain to say how much of it that is."
+    if round(share.low, 2) > 1:
+        return (
+            f"Undoing that turns the gap around, by a change of {_share_text(share)} of its size."
+        )
+    return f"Undoing that removes {_share_text(share)} of the gap."
 
 
 def _share_text(share: Estimate) -> str:
