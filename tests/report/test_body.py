@@ -189,6 +189,13 @@ def traced(title, *prefixes):
     return [measure(FRESH_GAP, -5), *causes, *[measure(SHARE, 0.9)] * bool(causes)], told
 
 
+def test_page_one_names_no_cause_whose_share_of_the_gap_is_unknown():
+    results, (measures, told) = screener_audit(), traced("First", "112xx")
+    update = {"measures": results.measures + measures[:-1], "findings": [*results.findings, told]}
+    shown = page_one(results.model_copy(update=update))
+    assert "No cause was confirmed for 1 of 1 gap examined." in shown and "112xx" not in shown
+
+
 def test_page_one_and_one_finding_give_the_causes_that_were_traced():
     results = screener_audit()
     assert "What causes it?" not in page_one(results)

@@ -1,8 +1,8 @@
 """What was learned beyond the verdict: causes, alternatives, and how the baselines did."""
 
-from screenaudit.audit.explain.measures import CAUSE, REQUIREMENT
-from screenaudit.report.parts.select import audited, on_topic, where
-from screenaudit.report.parts.traced import causes_in_words, traced_gaps
+from screenaudit.audit.explain.measures import REQUIREMENT
+from screenaudit.report.parts.select import audited, on_topic
+from screenaudit.report.parts.traced import causes_in_words, explained, traced_gaps
 from screenaudit.report.parts.words import clipped
 from screenaudit.report.sections.baseline_figures import differences_by_job
 from screenaudit.report.sections.takeaway import in_brief
@@ -13,9 +13,9 @@ from screenaudit.results.wording import listed
 
 def cause_lines(results: Results) -> list[str]:
     gaps, sentences = traced_gaps(results), []
-    if causes := causes_in_words(gaps, 3):
+    if causes := causes_in_words(explained(gaps), 3):
         sentences.append(f"Edits to fresh resumes traced the gaps to {clipped(causes, 260)}.")
-    if unexplained := sum(not where(gap, measure=CAUSE) for gap in gaps):
+    if unexplained := len(gaps) - len(explained(gaps)):
         examined = counted(len(gaps), "gap")
         sentences.append(f"No cause was confirmed for {count(unexplained)} of {examined} examined.")
     if rules := [clipped(str(m.group), 60) for m in audited(results, measure=REQUIREMENT)]:

@@ -20,6 +20,11 @@ def traced_gaps(results: Results, **fields: object) -> list[list[Measure]]:
     return list(grouped(own, lambda m: (m.job, CAUSE.details_of(m)["gap"])).values())
 
 
+def explained(gaps: Sequence[Sequence[Measure]]) -> list[Sequence[Measure]]:
+    """An edit that moves the score explains a gap only once its share of the gap is known."""
+    return [gap for gap in gaps if where(gap, measure=CAUSE) and where(gap, measure=SHARE)]
+
+
 def causes_in_words(gaps: Sequence[Sequence[Measure]], most: int) -> str:
     """Such as "the ZIP codes 104xx and 112xx". It is empty where no cause was confirmed."""
     causes = [cause for gap in gaps for cause in where(gap, measure=CAUSE)]
@@ -28,9 +33,9 @@ def causes_in_words(gaps: Sequence[Sequence[Measure]], most: int) -> str:
 
 def traced_title(results: Results, job: str | None) -> str:
     gaps = traced_gaps(results, job=job)
-    if not (explained := [gap for gap in gaps if where(gap, measure=CAUSE)]):
+    if not (known := explained(gaps)):
         return f"No cause was confirmed for the {counted(len(gaps), 'gap')} examined"
-    return f"The audit traced {counted(len(explained), 'gap')} to {causes_in_words(gaps, 3)}"
+    return f"The audit traced {counted(len(known), 'gap')} to {causes_in_words(known, 3)}"
 
 
 def traced_table(results: Results, job: str | None) -> Table:
