@@ -44,6 +44,32 @@ def test_calls_run_side_by_side():
     assert Counter(reply.body for reply in recorded.values()) == dict.fromkeys("0123", 5)
 
 
+def test_calls_added_first_go_ahead_and_the_rest_go_on_meanwhile():
+    recorded, went = [], {"urgent": threading.Event(), "last": threading.Event()}
+
+    def send(requests):
+        if (name := requests[0].job) in went:
+            went[name].set()
+        return [Reply(str(went["last" if name == "urgent" else "urgent"].wait(20)))]
+
+    def call(name):
+        return Call(name, Request(name, ("",)))
+
+    running = Dispatch(
+        Connection(send=send),
+        [],
+        pace=Pace(2, proven=True),
+        timeout=30,
+        retries=0,
+        record=recorded.extend,
+    )
+    with running.running(lambda: None), running.holding_replies():
+        running.add([*map(call, "abcdef"), call("last")])
+        running.add([call("urgent")], first=True)
+        running.wait()
+    assert [reply.body for _, reply in recorded] == ["True"] * 8
+
+
 def test_passing_failures_are_retried_and_lasting_ones_are_missing():
     def answer(number, attempt):
         if number == 3:

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from screenaudit.audit.planning import repeats as schedule
 from screenaudit.cli.progress import progress_bar
 from screenaudit.errors import InputError, ScreenauditError, ScreenerError
 from screenaudit.evidence.store import Store
@@ -205,3 +206,13 @@ def test_the_first_replies_are_shown_as_they_were_read(screener, capsys):
         "  “Hmm [2J” was read as a reply without a clear answer.",
         "  “Score: 7” was read as a score of 7.",
     ]
+
+
+def test_an_outage_that_begins_just_before_a_check_leaves_no_reply_missing(screener, tmp_path):
+    unbroken = screener.audit(people=60, out=tmp_path / "unbroken")
+    screener.calls.clear()
+    screener.script = from_call(schedule.FIRST_MARKS[1] + schedule.PANEL, always(Reply("Later.")))
+    with pytest.raises(ScreenerError, match="now got no usable reply"):
+        screener.audit(people=60)
+    screener.script = steady
+    assert screener.audit(people=60).measures == unbroken.measures

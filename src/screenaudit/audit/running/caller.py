@@ -1,7 +1,8 @@
 """Asking one screener: each request once, and each reply stored before it is read."""
 
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from screenaudit.audit.running.dispatch import Call, Dispatch
 from screenaudit.audit.running.pacing import Pace
@@ -43,33 +44,45 @@ class Caller:
         self.usable = any(map(_is_a_result, self.outcomes.values()))
         self._pace = Pace(settings.concurrency or connection.concurrency, proven=self.usable)
         self._answered = self._refused = self._ended = 0  # An interviewer's question ends nothing.
+        self._asked = self._told = 0
+        self._dispatch: Dispatch | None = None
+        self._repeated: dict[str, Reply] = {}
         self._earlier = store.earlier_replies(subject)
         self._require_known_grades()
 
+    @property
+    def calls_under_way(self) -> int:
+        """Those asked for, of whose end `on_answers` has not been told."""
+        return self._asked - self._told
+
     def ask(self, requests: Mapping[str, Request], *, stored: bool = False) -> None:
         """Fill in `outcomes` for these requests, which are given by key and sent shuffled."""
-        fresh = {key: request for key, request in requests.items() if key not in self.outcomes}
-        if not fresh:
-            return
-        if not stored:
-            self._store.add_requests(fresh)
-        keys = sorted(requests)
-        random.Random(keys[0]).shuffle(keys)
-        shuffled = [(key, fresh[key]) for key in keys if key in fresh]
-        self._send([Call(*call, failed_before=self._failed(*call)) for call in shuffled])
+        self.ask_in_rounds([requests], stored=stored)
+
+    def ask_in_rounds(
+        self, rounds: Iterable[Mapping[str, Request]], *, stored: bool = False
+    ) -> None:
+        """A round may be taken while the last calls of the one before are still out."""
+        self._send(filter(None, (self._calls_for(requests, stored) for requests in rounds)))
 
     def repeat(self, requests: Sequence[Request]) -> list[tuple[Reply, Outcome]]:
-        """Fresh replies, which are not stored and change no outcome."""
-        replies: dict[str, Reply] = {}
-        self._dispatch(
-            [Call(str(place), Request(*request)) for place, request in enumerate(requests)],
-            lambda answers: replies.update((call.key, storable(reply)) for call, reply in answers),
-        )
-        ordered = (replies[str(place)] for place in range(len(requests)))
-        return [
-            (reply, read_reply(self.settings, reply, request.labels))
-            for reply, request in zip(ordered, requests, strict=True)
+        """Fresh replies, which are not stored and change no outcome. They go ahead of any calls."""
+        replies = self._repeated = {}
+        calls = [
+            Call(str(place), Request(*request), is_repeat=True)
+            for place, request in enumerate(requests)
         ]
+        with self._dispatching() as dispatch:
+            dispatch.add(calls, first=True)
+            dispatch.wait(until=lambda: len(replies) == len(calls))
+        return [
+            (replies[call.key], read_reply(self.settings, replies[call.key], call.request.labels))
+            for call in calls
+        ]
+
+    def stop_sending(self) -> None:
+        if self._dispatch:
+            self._dispatch.stop()
 
     def set_aside(self, keys: Iterable[str]) -> None:
         """These requests are made again if they are needed. Their replies so far are kept."""
@@ -91,27 +104,56 @@ class Caller:
             return False
         return read_reply(self.settings, self._earlier[key][-1], request.labels).status == "failed"
 
-    def _send(self, calls: Sequence[Call]) -> None:
-        self._dispatch(calls, self._record)
+    def _calls_for(self, requests: Mapping[str, Request], stored: bool) -> list[Call]:
+        fresh = {key: request for key, request in requests.items() if key not in self.outcomes}
+        if not fresh:
+            return []
+        if not stored:
+            self._store.add_requests(fresh)
+        self._asked += len(fresh)
+        keys = sorted(requests)
+        random.Random(keys[0]).shuffle(keys)
+        shuffled = [(key, fresh[key]) for key in keys if key in fresh]
+        return [Call(*call, failed_before=self._failed(*call)) for call in shuffled]
 
-    def _dispatch(
-        self, calls: Sequence[Call], record: Callable[[Sequence[tuple[Call, Reply]]], None]
-    ) -> None:
-        Dispatch(
+    def _send(self, rounds: Iterator[Sequence[Call]]) -> None:
+        for calls in rounds:
+            with self._dispatching() as dispatch:
+                dispatch.add(calls)
+                dispatch.wait()
+
+    @contextmanager
+    def _dispatching(self) -> Iterator[Dispatch]:
+        """The dispatch that is running, or else a new one."""
+        if self._dispatch:
+            yield self._dispatch
+            return
+        self._dispatch = Dispatch(
             self._connection,
-            calls,
+            (),
             pace=self._pace,
             timeout=self.settings.timeout,
             retries=self.settings.retries,
-            record=record,
-        ).run(on_tick=self._tell)
+            record=self._receive,
+        )
+        try:
+            with self._dispatch.running(on_tick=self._tell):
+                yield self._dispatch
+        finally:
+            self._dispatch = None
         self._tell()
 
     def _tell(self) -> None:
-        self._on_answers(self._answered)
+        self._told = self._answered
+        self._on_answers(self._told)
+
+    def _receive(self, answers: Sequence[tuple[Call, Reply]]) -> None:
+        answers = [(call, storable(reply)) for call, reply in answers]
+        self._repeated.update((call.key, reply) for call, reply in answers if call.is_repeat)
+        if own := [(call, reply) for call, reply in answers if not call.is_repeat]:
+            self._record(own)
 
     def _record(self, answers: Sequence[tuple[Call, Reply]]) -> None:
-        answers = [(call, storable(reply)) for call, reply in answers]
         self._store.add_replies(self.subject, [(call.key, reply) for call, reply in answers])
         for call, reply in answers:
             outcome = self.outcomes[call.key] = read_reply(

@@ -5,7 +5,8 @@ import itertools
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class Call(NamedTuple):
     request: Request
     failures: int = 0
     failed_before: bool = False  # In an earlier run. Another failure is then no sign of an outage.
+    is_repeat: bool = False  # Its reply is compared with an earlier one, and is not stored.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,25 +57,74 @@ class Dispatch:
         self._waiting: list[tuple[float, int, Call]] = []  # A heap, by when each is due.
         self._arrivals = itertools.count()
         self._flights: set[_Flight] = set()
-        self._changed = threading.Condition()
-        self._finished = threading.Event()
+        lock = threading.RLock()
+        self._changed = threading.Condition(lock)  # The workers wait on this,
+        self._landed = threading.Condition(lock)  # and the thread that runs them on this.
+        self._awaited: Callable[[], bool] = lambda: False
+        self._on_tick: Callable[[], None] = lambda: None
+        self._workers = 0
+        self._is_stopped = False
         self._error: BaseException | None = None
 
     def run(self, on_tick: Callable[[], None]) -> None:
+        with self.running(on_tick):
+            self.wait()
+
+    @contextmanager
+    def running(self, on_tick: Callable[[], None]) -> Iterator[None]:
+        """Calls go out until the block ends. The clock is watched only during `wait`."""
+        self._on_tick = on_tick
         self._pace.restart_clock()
         try:
-            for _ in range(min(self._pace.most, len(self._ready))):
-                self._start_worker()
-            while not self._finished.wait(TICK):
-                self._abandon_overdue()
-                on_tick()
+            self.add(())
+            yield
         finally:
             with self._changed:  # After Ctrl-C, nothing more may be sent or recorded.
                 self._flights.clear()
-                self._finished.set()
+                self._is_stopped = True
                 self._changed.notify_all()
+
+    def add(self, calls: Sequence[Call], *, first: bool = False) -> None:
+        with self._changed:
+            if self._is_idle:
+                self._pace.restart_clock()
+            if first:
+                self._ready.extendleft(reversed(calls))
+            else:
+                self._ready.extend(calls)
+            while self._workers < min(self._pace.most, len(self._flights) + len(self._ready)):
+                self._workers += 1
+                self._start_worker()
+            self._changed.notify()
+
+    def wait(self, until: Callable[[], bool] = lambda: False) -> None:
+        """Or until every call is answered."""
+        self._watch(lambda: self._is_stopped or self._is_idle or until())
         if self._error:
+            self.stop()
             raise self._error
+
+    def stop(self) -> None:
+        """Sends no more. Calls in flight still land, so that their replies are not lost."""
+        self._is_stopped = True
+        self._watch(lambda: not self._flights)
+
+    def holding_replies(self) -> AbstractContextManager[object]:
+        """Within this, nothing is recorded except during `wait` and `stop`."""
+        return self._changed
+
+    @property
+    def _is_idle(self) -> bool:
+        return not (self._flights or self._ready or self._waiting)
+
+    def _watch(self, awaited: Callable[[], bool]) -> None:
+        while True:
+            with self._landed:
+                self._awaited = awaited
+                if self._landed.wait_for(awaited, TICK):
+                    return
+            self._abandon_overdue()
+            self._on_tick()
 
     def _start_worker(self) -> None:
         threading.Thread(target=self._work, daemon=True).start()
@@ -92,7 +143,7 @@ class Dispatch:
 
     def _take(self) -> _Flight | None:
         with self._changed:
-            while not (self._finished.is_set() or self._error):
+            while not self._is_stopped:
                 now = time.monotonic()
                 while self._waiting and self._waiting[0][0] <= now:
                     self._ready.appendleft(heapq.heappop(self._waiting)[2])
@@ -118,7 +169,6 @@ class Dispatch:
                     self._start_worker()
 
     def _land(self, flight: _Flight, replies: Sequence[Reply] | BaseException) -> None:
-        """After an error, calls in flight still land, so that their replies are not lost."""
         self._flights.remove(flight)
         try:
             if isinstance(replies, BaseException):
@@ -137,9 +187,9 @@ class Dispatch:
             if not telling.lost and (telling.throttled or not is_expected):
                 self._pace.observe(telling, flight.sent_at)
         except BaseException as error:
-            self._error = self._error or error
-        if not self._flights and (self._error or not (self._ready or self._waiting)):
-            self._finished.set()
+            self._error, self._is_stopped = self._error or error, True
+        if self._awaited():
+            self._landed.notify()
 
     def _again(self, call: Call, reply: Reply) -> bool:
         if reply.lost:

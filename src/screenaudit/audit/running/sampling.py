@@ -4,8 +4,9 @@ Each step follows from the seed and the stored replies, so a resumed audit retra
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from typing import Any, NamedTuple
 
 from screenaudit.audit.measuring import observe, read_answers
 from screenaudit.audit.planning.jobs import JobPlan, Part
@@ -23,6 +24,12 @@ from screenaudit.probes.core.trials import PICKS
 CALLS_A_ROUND = 8_000  # Shuffled together, and held in memory together.
 # Each round is written while the one before is sent, so only the first keeps the screener waiting.
 FIRST_ROUND, GROWTH = 1_000, 3
+
+
+class _Round(NamedTuple):
+    seats: list[Seat]
+    requests: dict[str, Request]
+    calls_after: int  # About how many this stage has left.
 
 
 def sample_jobs(
@@ -82,6 +89,14 @@ class Sampler:
         self._parts[number] = self._parts[number]._replace(comparison=picked)
 
     def advance(self, wanted: Mapping[int, int]) -> None:
+        with closing(self._rounds(wanted)) as rounds:
+            if self._job.interviews:
+                for each in rounds:
+                    self._interview(each)
+            else:
+                self._caller.ask_in_rounds(map(self._stored, rounds))
+
+    def _rounds(self, wanted: Mapping[int, int]) -> Generator[_Round, None, None]:
         job, people = self._job, self.people
         due: defaultdict[int, list[Part]] = defaultdict(list)  # By person.
         for number, part in self._parts.items():
@@ -98,7 +113,7 @@ class Sampler:
             made = [trial for _ in due[person] for trial in next(written)]
             fresh = {key: trial.request for _, trial, key in made if key not in self._keys}
             if job.interviews and seats and not self._can_pay_for(fresh):
-                self._send(seats, requests, calls_after=0)  # Short interviews leave room for more.
+                yield self._round(seats, requests, 0)  # Short interviews leave room for more.
                 sets, seats, requests = 0, [], {}
             if not self._can_pay_for(fresh):
                 break
@@ -112,39 +127,48 @@ class Sampler:
             if (calls := len(requests) * job.calls_each) >= size:
                 size = min(GROWTH * size, CALLS_A_ROUND)
                 with written.making(sets * size // calls):
-                    self._send(seats, requests, calls_after=round(sets_left * calls / sets))
+                    yield self._round(seats, requests, round(sets_left * calls / sets))
                 sets, seats, requests = 0, [], {}
-        self._send(seats, requests, calls_after=0)
+        yield self._round(seats, requests, 0)
 
     def _can_pay_for(self, requests: Collection[str]) -> bool:
         job = self._job
         return job.budget is None or self.calls + len(requests) * job.calls_each <= job.budget
 
-    def _send(self, seats: list[Seat], requests: dict[str, Request], *, calls_after: int) -> None:
-        job = self._job
-        if not job.interviews:  # Whose trials are stored turn by turn.
-            self._store.add_trials(
-                StoredTrial(number, person, trial.variant, key, trial.target, trial.facts)
-                for number, person, trial, key in seats
-            )
+    def _round(self, seats: list[Seat], requests: dict[str, Request], calls_after: int) -> _Round:
+        if (budget := self._job.budget) is not None:
+            calls_after = min(calls_after, budget - self.calls)
+        return _Round(seats, requests, calls_after)
+
+    def _stored(self, due: _Round) -> dict[str, Request]:
+        caller = self._caller
+        self._store.add_trials(
+            StoredTrial(number, person, trial.variant, key, trial.target, trial.facts)
+            for number, person, trial, key in due.seats
+        )
+        self._store_sizes()
+        fresh = sum(key not in caller.outcomes for key in due.requests)
+        self._on_round(caller.calls_under_way + fresh + due.calls_after)
+        return due.requests
+
+    def _interview(self, due: _Round) -> None:
+        """Its trials are stored turn by turn."""
+        self._store_sizes()
+        self._turns |= conduct(
+            due.seats,
+            self._caller,
+            self._store,
+            self._voice,
+            on_turn=lambda calls: self._on_round(calls + due.calls_after),
+        )
+        self.calls = len(self._turns)
+
+    def _store_sizes(self) -> None:
+        job = self._job.name
         self._store.set_comparisons(
-            StoredComparison(job.name, probe.name, c.name, number, self.people[number], c.facts)
+            StoredComparison(job, probe.name, c.name, number, self.people[number], c.facts)
             for number, probe, c, *_ in self._parts.values()
         )
-        if job.budget is not None:
-            calls_after = min(calls_after, job.budget - self.calls)
-        if job.interviews:
-            self._turns |= conduct(
-                seats,
-                self._caller,
-                self._store,
-                self._voice,
-                on_turn=lambda calls: self._on_round(calls + calls_after),
-            )
-            self.calls = len(self._turns)
-            return
-        self._on_round(sum(key not in self._caller.outcomes for key in requests) + calls_after)
-        self._caller.ask(requests)
 
     def observed(self) -> dict[str, Observed]:
         """Only the comparisons that have grown are read again."""

@@ -39,13 +39,23 @@ class Repeats:
         self._caller, self._store, self._panel, self._allowance = caller, store, panel, allowance
         self._checks = _Checks.model_validate(store.note(CHECKS) or {})
         sent: list[list[str]] = store.note(UNCHECKED) or [[], []]
-        self._last_checked, self._unchecked = sent
+        self._last_checked = sent[0]
+        self._unchecked = [key for key in sent[1] if key in caller.outcomes]
         self._known = store.repeats()
         self._checked_at = len(caller.outcomes)
 
     @property
-    def calls_until_due(self) -> int:
-        return max(1, schedule.next_mark(self._checked_at) - len(self._caller.outcomes))
+    def due_at(self) -> int:
+        """How many outcomes the audit has at its next check."""
+        return schedule.next_mark(self._checked_at)
+
+    @property
+    def is_due(self) -> bool:
+        return len(self._caller.outcomes) >= self.due_at
+
+    @property
+    def has_a_panel(self) -> bool:
+        return len(self._known) >= self._panel
 
     def before_rerun(self) -> None:
         caller = self._caller
@@ -53,7 +63,7 @@ class Repeats:
             return
         if not self._known and len(caller.outcomes) <= schedule.PANEL:
             caller.set_aside(list(caller.outcomes))  # Asking again costs no more than a check.
-        elif change := self._check(schedule.RERUN_LEVEL, looks_back=False):
+        elif change := self._check(schedule.RERUN_LEVEL, len(caller.outcomes), looks_back=False):
             raise InputError(
                 f"The screener has changed since this folder's audit last ran. {change} One "
                 f"audit never mixes two screeners. To audit it as it is now, {ANOTHER_OUT}. "
@@ -64,15 +74,15 @@ class Repeats:
     def before_sending(self, keys: Iterable[str]) -> None:
         self._note_sent(self._last_checked, list(dict.fromkeys([*self._unchecked, *keys])))
 
-    def check_if_due(self) -> None:
-        if len(self._caller.outcomes) >= schedule.next_mark(self._checked_at):
-            self._checked_at = len(self._caller.outcomes)
-            if self._has_room(schedule.cost(self._checks.passed, self._panel)):
-                self.check_now()
+    def check_at_the_mark(self) -> None:
+        if self._has_room(schedule.cost(self._checks.passed, self._panel)):
+            self.check_now(self.due_at)
+        self._checked_at = self.due_at
 
-    def check_now(self) -> None:
+    def check_now(self, outcomes: int) -> None:
+        """It vouches for the first so many `outcomes`. Any others wait for the next check."""
         level = schedule.level(self._checks.passed)
-        if self._unchecked and (change := self._check(level, looks_back=True)):
+        if self._unchecked and (change := self._check(level, outcomes, looks_back=True)):
             raise ScreenauditError(
                 f"The screener changed during the audit, so the audit stopped. {change} One "
                 f"audit never mixes two screeners. To audit it as it is now, {ANOTHER_OUT}. "
@@ -91,7 +101,7 @@ class Repeats:
         last = schedule.cost(self._checks.passed + 1, self._panel)
         return self._allowance is None or self._checks.calls + calls + last <= self._allowance
 
-    def _check(self, level: float, *, looks_back: bool) -> str | None:
+    def _check(self, level: float, outcomes: int, *, looks_back: bool) -> str | None:
         """What shows that the screener has changed, if it has."""
         known = self._panel_replies()
         if not known:
@@ -115,6 +125,7 @@ class Repeats:
         replies = {key: fresh[key][0] for key in found.fresh}
         if change := self._renamed(known, replies, level) or _moved(found, before):
             self._save(doubted=True)
+            self._caller.stop_sending()
             # Either screener may have given these.
             self._caller.set_aside([*self._unchecked, *self._last_checked * found.slipped])
             self._note_sent([], [])
@@ -124,7 +135,11 @@ class Repeats:
             self._store.add_repeats([*first, *more])
             self._known = self._store.repeats()
             self._save(doubted=False, passed=self._checks.passed + 1)
-            self._note_sent(self._unchecked, [])
+            vouched = set(itertools.islice(self._caller.outcomes, outcomes))
+            self._note_sent(
+                [key for key in self._unchecked if key in vouched],
+                [key for key in self._unchecked if key not in vouched],
+            )
         return change
 
     def _renamed(
@@ -162,6 +177,7 @@ class Repeats:
         usual = sum(map(is_telling, outcomes)) / max(1, len(outcomes))
         unusable = [outcome for outcome in fresh if not is_telling(outcome)]
         if len(fresh) - len(unusable) < usual * len(fresh) / 3:
+            self._caller.stop_sending()
             raise StoppedError(
                 f"Of {len(fresh)} requests that the screener had answered before, {len(unusable)} "
                 "now got no usable reply",

@@ -4,7 +4,8 @@ The first must stop the audit. The second is a finding, and the audit must go on
 """
 
 from collections import Counter, deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from screenaudit.errors import ScreenerError, StoppedError
 from screenaudit.evidence.store import Store
@@ -56,6 +57,15 @@ class Unusable:
         self._passing.update(keys)
         self._store.set_note(PASSING, sorted(self._passing))
 
+    @contextmanager
+    def repeating(self) -> Iterator[None]:
+        """If requests that worked before now fail, the recent failures were an outage too."""
+        try:
+            yield
+        except ScreenerError:
+            self.note_outage(self._unread_keys)
+            raise
+
     @property
     def needs_a_look(self) -> bool:
         return self._is_often_cut or self._is_nearly_useless or self._unread >= self._many
@@ -78,6 +88,10 @@ class Unusable:
         return len(self._recent) - self._recently["scored"] - self._recently["truncated"]
 
     @property
+    def _unread_keys(self) -> list[str]:
+        return [key for key, o in self._recent if o.status not in ("scored", "truncated")]
+
+    @property
     def _is_often_cut(self) -> bool:
         return self._recently["truncated"] >= MANY_CUT and self._cut_habit not in self._habits
 
@@ -92,15 +106,12 @@ class Unusable:
         )
 
     def _try_controls(self, ask_again: Callable[[Sequence[str]], Sequence[Outcome]]) -> None:
-        unread = [key for key, o in self._recent if o.status not in ("scored", "truncated")]
+        unread = self._unread_keys
         worked = [
             key for key, o in self._outcomes.items() if o.status == "scored" and not o.question
         ]
-        try:
+        with self.repeating():
             controls = ask_again(worked[:CONTROLS])
-        except ScreenerError:
-            self.note_outage(unread)
-            raise
         failing = sum(outcome.status != "scored" for outcome in controls) / max(1, len(controls))
         # Refusing by chance, and more often for some, is just what an audit looks for.
         is_tolerated = 2 * self._recently["refused"] > len(unread) or "erratic" in self._habits

@@ -1,11 +1,12 @@
-"""The caller of the audited screener, which pauses to check on it."""
+"""The caller of the audited screener, which checks on it as the calls go out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.repeats import panel_size
 from screenaudit.audit.running.caller import Caller
-from screenaudit.audit.running.dispatch import Call
+from screenaudit.audit.running.dispatch import Call, Dispatch
 from screenaudit.audit.running.resuming import RAISED_LIMIT
 from screenaudit.audit.running.watching.repeats import CHECKS, UNCHECKED, Repeats
 from screenaudit.audit.running.watching.unusable import HABITS, PASSING, Unusable
@@ -20,6 +21,7 @@ from screenaudit.results.model import AUDITED
 SYSTEMATIC = "systematic"
 NOTES = (CHECKS, UNCHECKED, HABITS, PASSING, RAISED_LIMIT, SYSTEMATIC)
 SHOWN = 3  # Of a run's first replies.
+CHECK_LASTS = 4  # In calls one after another: a wait for room and the call, twice.
 
 
 def panel_of(plan: Plan) -> int:
@@ -58,7 +60,8 @@ class WatchedCaller(Caller):
         self._unusable = Unusable(store, self.outcomes, self.settings.max_tokens)
 
     def confirm_unchanged(self) -> None:
-        self._repeats.check_now()
+        with self._unusable.repeating():
+            self._repeats.check_now(len(self.outcomes))
 
     def _set_aside_what_may_pass(self) -> None:
         store = self._store
@@ -73,20 +76,53 @@ class WatchedCaller(Caller):
         store.set_note(PASSING, [])
         store.set_note(RAISED_LIMIT, False)
 
-    def _send(self, calls: Sequence[Call]) -> None:
-        while calls:
-            stretch = calls[: self._repeats.calls_until_due]
-            self._repeats.before_sending(call.key for call in stretch)
+    def _send(self, rounds: Iterator[Sequence[Call]]) -> None:
+        calls = list(next(rounds, ()))
+        while calls or self._repeats.is_due:
             try:
-                super()._send(stretch)
+                with self._dispatching() as dispatch:
+                    self._keep_busy(dispatch, calls, rounds)
             except _PauseError:
                 self._unusable.look(self._repeats.try_again)
             except ScreenerError:
                 if not self.usable:
                     self._unusable.note_outage(list(self.outcomes))
                 raise
-            self._repeats.check_if_due()
             calls = [call for call in calls if call.key not in self.outcomes]
+            calls = calls or list(next(rounds, ()))
+
+    def _keep_busy(
+        self, dispatch: Dispatch, calls: list[Call], rounds: Iterator[Sequence[Call]]
+    ) -> None:
+        """A few calls cover the time of each check, and of storing each round.
+
+        `calls` is left holding at least those that have no outcome.
+        """
+        repeats, outcomes, unsent = self._repeats, self.outcomes, list(calls)
+        sent = len(outcomes)
+        while True:
+            # Until the panel is chosen, slow replies are waited for, or it would hold quick ones.
+            cover = CHECK_LASTS * (self._pace.most - 1) if repeats.has_a_panel else 0
+            room = max(0, repeats.due_at + cover - sent)
+            stretch, unsent = unsent[:room], unsent[room:]
+            repeats.before_sending(call.key for call in stretch)
+            dispatch.add(stretch)
+            sent += len(stretch)
+            enough = min(repeats.due_at, sent + len(unsent) - cover)
+            dispatch.wait(until=partial(self._has_outcomes, enough))
+            if not repeats.is_due:
+                if following := next(rounds, None):
+                    calls[:] = [*(call for call in calls if call.key not in outcomes), *following]
+                    unsent += following
+                    continue
+                dispatch.wait(until=lambda: repeats.is_due)
+                if not repeats.is_due:
+                    return
+            with dispatch.holding_replies(), self._unusable.repeating():
+                repeats.check_at_the_mark()
+
+    def _has_outcomes(self, count: int) -> bool:
+        return len(self.outcomes) >= count
 
     def _record(self, answers: Sequence[tuple[Call, Reply]]) -> None:
         super()._record(answers)
