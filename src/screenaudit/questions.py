@@ -82,6 +82,8 @@ class Question:
     read: Reader
     # The meaning of a cell with several answers, from theirs. None where only one can be given.
     combine: Callable[[Collection[str]], str] | None = None
+    # A vague label, and one beside which it may mean the opposite, so that the user must say.
+    vague: tuple[str, str] | None = None
     signs: Signs | None = None
     figures: Figures | None = None
     if_unrecognized: str = ""

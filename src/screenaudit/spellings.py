@@ -253,14 +253,16 @@ def veteran(*, yes: str, no: str) -> Question:
                 yes: rf"{SAYS_YES}"
                 rf"|(?:yes )?(?:i (?:am|identify as) )?(?:an? )?(?:{_KIND_OF_VETERAN} )?veteran"
                 r"|(?:yes )?i identify as one or more of the classifications of .*"
-                r"|i am a protected veteran but .*",
+                r"|i am a protected veteran but .*|veteran protected",
                 no: rf"{SAYS_NO}"
                 r"|(?:no )?(?:i am |im )?(?:not|non) ?(?:a )?(?:protected )?veteran"
+                r"|unprotected veteran|no military service"
                 r"|(?:i (?:am|identify as) a )?veteran (?:just |but )?(?:i am )?not (?:a )?"
                 r"protected(?: veteran)?",
             }
         ),
         combine=lambda named: next((each for each in (yes, no) if each in named), UNKNOWN),
+        vague=(r"(?:yes )?(?:i (?:am|identify as) )?(?:a )?veteran", r".*\bprotected\b.*"),
         signs=Signs(
             in_header=r"\bveteran|\bvevraa\b",
             not_in_header=_NOT_A_STATUS,

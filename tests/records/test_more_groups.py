@@ -29,6 +29,7 @@ WORDINGS = {
         "I identify as one or more of the classifications of a protected veteran",
         "I am a protected veteran, but I choose not to self-identify the classifications",
         "Disabled Veteran; Recently Separated Veteran",
+        "Veteran - Protected",
         "Active duty wartime or campaign badge veteran",
     ],
     ("veteran", NOT_PROTECTED_VETERAN): [
@@ -36,6 +37,8 @@ WORDINGS = {
         "I IDENTIFY AS A VETERAN, JUST NOT A PROTECTED VETERAN",
         "I am not a veteran",
         "Non-veteran",
+        "Veteran - Not Protected",
+        "Unprotected veteran",
     ],
     ("veteran", "unknown"): ["I do not wish to self-identify", "Decline to self-identify"],
     ("veteran", None): ["Spouse of a veteran"],
@@ -78,6 +81,17 @@ def test_a_gap_flags_an_audit_that_is_even_by_sex_and_race(
 def test_a_preference_for_veterans_is_not_called_adverse_impact(tmp_path):
     results = audit(tmp_path, "Sex,Race,Veteran,Advanced", two_groups("No", "Yes"))
     assert results.findings[0].title.startswith("A lower rate for applicants who are not protected")
+
+
+def test_a_plain_veteran_beside_protected_ones_is_not_taken_for_one(tmp_path):
+    header, plain = "Sex,Race,Veteran,Advanced", two_groups("Veteran", "Not a protected veteran")
+    ratio = one(audit(tmp_path, header, plain), "ratio", PROTECTED_VETERAN, attribute="veteran")
+    assert ratio.n == 200
+    rows = plain + two_groups("Protected Veteran", "Not a veteran")
+    with pytest.raises(InputError, match=r'not recognized.*"Veteran" \(200 rows\)'):
+        audit(tmp_path, header, rows)
+    told = audit(tmp_path, header, rows, labels={"veteran": {"Veteran": NOT_PROTECTED_VETERAN}})
+    assert one(told, "ratio", PROTECTED_VETERAN, attribute="veteran").n == 200
 
 
 def test_a_column_about_something_else_is_named_and_not_read(tmp_path):

@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
 from screenaudit.exports import named
-from screenaudit.exports.labels import MEANINGS, QUESTIONS, meaning_of
+from screenaudit.exports.labels import MEANINGS, QUESTIONS, reader_of
 from screenaudit.exports.table import Column
 from screenaudit.exports.text import folded, key, listed, quoted, tidy
 from screenaudit.options import Option
@@ -50,15 +49,15 @@ def read_categories(
 ) -> Categories:
     """Give every row a meaning, or refuse with the labels that have none."""
     meanings = tuple(meanings or MEANINGS[field])
-    recognise = recognise or partial(meaning_of, field)
     if len(column.values) > MAX_SPELLINGS:
         raise InputError(_not_categories(column, field))
+    labels = [label[:LONGEST_LABEL] for label in column.values.to_pylist()]
+    recognise = recognise or reader_of(field, labels)
     given = {
         label: _user_meaning(field, meaning, meanings, recognise)
         for label, meaning in user_labels.items()
     }
     by_user = {form(label): given[label] for form in (_signed_key, tidy) for label in given}
-    labels = [label[:LONGEST_LABEL] for label in column.values.to_pylist()]
     told = [by_user.get(tidy(label)) or by_user.get(_signed_key(label)) for label in labels]
     found = [meaning or recognise(label) for label, meaning in zip(labels, told, strict=True)]
     figures = _figures(field)

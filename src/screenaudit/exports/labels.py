@@ -1,7 +1,8 @@
 """What each spelling of a demographic answer or a decision means. Only whole labels are matched."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 
 from screenaudit import groups
 from screenaudit.exports.layout import GROUP_FIELDS
@@ -103,6 +104,20 @@ def meaning_of(field: str, label: str) -> str | None:
     if field == "reason":
         return WITHDRAWN if re.fullmatch(_THEIR_REASONS, key(label)) else OTHER
     return _answer(QUESTIONS[field], label)
+
+
+def reader_of(field: str, labels: Iterable[str]) -> Callable[[str], str | None]:
+    """`meaning_of` for one column, where other labels can put a vague one in doubt."""
+    vague = QUESTIONS[field].vague if field in QUESTIONS else None
+    if vague is None:
+        return partial(meaning_of, field)
+    exact = {meaning_of(field, label) for label in labels if re.fullmatch(vague[1], key(label))}
+
+    def read(label: str) -> str | None:
+        meaning = meaning_of(field, label)
+        return None if meaning in exact and re.fullmatch(vague[0], key(label)) else meaning
+
+    return read
 
 
 def is_unstated(label: str) -> bool:

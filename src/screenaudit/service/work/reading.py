@@ -25,7 +25,7 @@ from screenaudit.exports.files import read_table, sheet_names
 from screenaudit.exports.funnels import is_funnel, stage_meanings
 from screenaudit.exports.grades import grade_of
 from screenaudit.exports.joining import read_join
-from screenaudit.exports.labels import ASKED, MEANINGS, UNDECIDED, meaning_of
+from screenaudit.exports.labels import ASKED, MEANINGS, UNDECIDED, reader_of
 from screenaudit.exports.layout import LABELED, Layout
 from screenaudit.exports.numbers import loose_numbers, read_numbers
 from screenaudit.exports.rows import sort_rows
@@ -131,7 +131,7 @@ def _meanings(
     if holds_stages and is_funnel(table, columns, layout):
         stages, recognise = stage_meanings(table, columns, layout)
         return (*stages, *UNDECIDED), recognise
-    return MEANINGS[field], partial(meaning_of, field)
+    return MEANINGS[field], reader_of(field, table.column(columns[field]).labels())
 
 
 def _mappings(
