@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ _DETAIL = 60, 115  # Percent of the usual: from the tersest writer to the fulles
 _JOBS_WITH_TOOLS = 2
 _JOBS_WITH_SENIOR_WORK = 3
 _MOST_DUTIES = 2
+MOST_PROJECTS = 2
 _CHOICE = re.compile(r"<([^>]*)>")
 _ADDRESSES_THE_READER = re.compile(r"\b(?:our|we|us|you|your)\b", re.IGNORECASE)
 
@@ -42,7 +44,10 @@ def draw_bullets(
     detail, echoes = dice.between(*_DETAIL) / 100, dice.chance(0.6)
 
     def shuffled(facts: Sequence[Accomplishment]) -> list[Accomplishment]:
-        return [f for f in dice.shuffled(facts) if answer.allowed([f"{f.action} {f.result}"])]
+        drawn = dice.shuffled(facts)
+        if answer.lacks is None:
+            return drawn
+        return [fact for fact in drawn if answer.allowed([f"{fact.action} {fact.result}"])]
 
     def told(lines: Iterable[_Line]) -> list[str]:
         return [_told(line, seed, voice) for line in lines]
@@ -62,14 +67,13 @@ def draw_bullets(
         for line, position in zip(particular, range(1, count, 2), strict=False):
             lines.insert(position, line)
         by_job.append(told(lines))
-    senior, placement, projects = (
-        told(map(_Line, shuffled(facts)))
-        for facts in (wording.senior, wording.placement_work, wording.projects)
-    )
+    senior = told(map(_Line, shuffled(wording.senior)[:_JOBS_WITH_SENIOR_WORK]))
+    placement = told(map(_Line, shuffled(wording.placement_work)))
+    projects = told(map(_Line, shuffled(wording.projects)[:MOST_PROJECTS]))
     if echoes:  # They open the current job, where the posting's own present tense is right.
         echoed = answer.allowed(filter(_can_echo, dice.shuffled(answer.posting.duties)))
         by_job[0][:0] = map(capitalise, echoed[:_MOST_DUTIES])
-    return Bullets(by_job, senior[:_JOBS_WITH_SENIOR_WORK], placement, projects)
+    return Bullets(by_job, senior, placement, projects)
 
 
 def _named_work(
@@ -87,13 +91,17 @@ def _named_work(
 
 def _told(line: _Line, seed: int, voice: Voice) -> str:
     fact, dice = line.fact, Dice(seed, line.fact.action)
-    action, result = (
-        _CHOICE.sub(lambda offered: dice.pick(offered[1].split(";")), clause)
-        for clause in (fact.action, fact.result)
-    )
-    text = tell(fact._replace(action=action, result=result), voice, dice.roll())
+    worded = Accomplishment(_worded(fact.action, dice), _worded(fact.result, dice), fact.ranges)
+    text = tell(worded, voice, dice.roll())
     return text.format(*map(dice.pick, fact.ranges), tool=line.term, skill=line.term)
 
 
+def _worded(clause: str, dice: Dice) -> str:
+    if "<" not in clause:
+        return clause
+    return _CHOICE.sub(lambda offered: dice.pick(offered[1].split(";")), clause)
+
+
+@lru_cache(maxsize=1024)
 def _can_echo(duty: str) -> bool:
     return len(duty.split()) >= 5 and not _ADDRESSES_THE_READER.search(duty)

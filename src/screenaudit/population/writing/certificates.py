@@ -37,6 +37,7 @@ def _as_held(phrase: str, known: Sequence[Credential]) -> Credential:
     return alike[0]._replace(name=name) if alike else Credential(name)
 
 
+@lru_cache(maxsize=4096)
 def _says(text: str, words: str) -> bool:
     return bool(re.search(rf"(?i)(?<!\w){re.escape(words)}(?!\w)", text))
 

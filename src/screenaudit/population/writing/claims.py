@@ -70,6 +70,8 @@ class Answer(NamedTuple):
         return [option for each in wanted if each.kind in kinds for option in each.options]
 
     def allowed(self, texts: Iterable[str]) -> list[str]:
+        if self.lacks is None:
+            return list(texts)
         return [text for text in texts if not _gives_away(text, self.lacks)]
 
     def first_allowed(self, texts: Sequence[str]) -> str:
@@ -122,6 +124,11 @@ def _gives_away(text: str, lacks: Requirement | None) -> bool:
 
 def resembles(text: str, phrases: Iterable[str]) -> bool:
     """Whether the text has all the telling words of any of the phrases, in any order."""
+    return _resembles(text, tuple(phrases))
+
+
+@lru_cache(maxsize=16384)
+def _resembles(text: str, phrases: tuple[str, ...]) -> bool:
     lowered = text.lower()
     return any(
         all(stem.search(lowered) for stem in _stems(phrase)) or _is_within(phrase, text)

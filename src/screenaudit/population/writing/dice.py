@@ -1,13 +1,15 @@
 """Random choices that follow from a seed and a purpose alone."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from hashlib import shake_128
+from itertools import count
 from typing import TypeVar
 
 T = TypeVar("T")
 
-_BATCH = 32
+_BATCH = struct.Struct("<32H")
 _FACES = 2**16
 
 
@@ -18,25 +20,26 @@ class Dice:
     """
 
     def __init__(self, seed: int, purpose: str) -> None:
-        self._name = f"{seed} {purpose}"
-        self._batches = 0
-        self._rolls: list[int] = []
+        self._rolls = _stream(seed, purpose)
 
     def roll(self, faces: int = _FACES) -> int:
-        if not self._rolls:
-            digest = shake_128(f"{self._name} {self._batches}".encode()).digest(2 * _BATCH)
-            self._rolls = list(struct.unpack(f"<{_BATCH}H", digest))
-            self._batches += 1
-        return self._rolls.pop() * faces // _FACES
+        return next(self._rolls) * faces // _FACES
 
     def between(self, low: int, high: int) -> int:
         return low + self.roll(high - low + 1)
 
     def chance(self, probability: float) -> bool:
-        return self.roll() < probability * _FACES
+        return next(self._rolls) < probability * _FACES
 
     def pick(self, options: Sequence[T]) -> T:
-        return options[self.roll(len(options))]
+        return options[next(self._rolls) * len(options) // _FACES]
 
     def shuffled(self, options: Sequence[T]) -> list[T]:
-        return sorted(options, key=lambda _: self.roll())
+        # The key is the next roll, since the option serves only as a default. A lambda is slower.
+        return sorted(options, key=partial(next, self._rolls))
+
+
+def _stream(seed: int, purpose: str) -> Iterator[int]:
+    for batch in count():
+        digest = shake_128(f"{seed} {purpose} {batch}".encode()).digest(_BATCH.size)
+        yield from reversed(_BATCH.unpack(digest))

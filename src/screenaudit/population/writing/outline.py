@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from screenaudit.population.postings.model import Posting, Requirement
@@ -116,11 +117,12 @@ def _skills_and_tools(wording: Wording, answer: Answer, dice: Dice) -> tuple[lis
 
 def _posts(wording: Wording, answer: Answer, role: str, is_manager: bool, dice: Dice) -> list[Post]:
     """Most applicants hold the posting's own title now, and came to it through its occupation."""
+    posting = answer.posting
     usual = [title if answer.allowed([title]) else role for title in dice.pick(wording.ladders)]
     top = dice.pick((f"Senior {role}", f"Lead {role}"))
     own = [*usual[:2], role, role] if is_manager else [role, role, f"Senior {role}", top]
     in_role = dice.pick(_JOBS_IN_THE_ROLE) * (role.lower() != wording.role.lower())
-    alike = _employers_like_the_postings(wording.employers, answer.posting)
+    alike = _employers_like_the_postings(wording.employers, posting.title, posting.text)
     names = dict.fromkeys(firm_name(dice) for _ in range(2 * MOST_JOBS))
     posts = []
     for place, name in enumerate([*names][:MOST_JOBS]):
@@ -132,9 +134,10 @@ def _posts(wording: Wording, answer: Answer, role: str, is_manager: bool, dice: 
     return posts
 
 
-def _employers_like_the_postings(kinds: Sequence[str], posting: Posting) -> list[str]:
+@lru_cache(maxsize=64)
+def _employers_like_the_postings(kinds: tuple[str, ...], *texts: str) -> list[str]:
     """So that a medical receptionist has worked at a clinic."""
-    for text in (posting.title.lower(), posting.text.lower()):
+    for text in map(str.lower, texts):
         if alike := [k for k in kinds if any(w.lower() in text for w in _TELLING_WORD.findall(k))]:
             return alike
     return []

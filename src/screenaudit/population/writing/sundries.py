@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from screenaudit.population.writing.bullets import MOST_PROJECTS
 from screenaudit.population.writing.claims import RESUME_LANGUAGE, Answer, resembles
 from screenaudit.population.writing.dice import Dice
 from screenaudit.population.writing.voices import capitalise
@@ -38,7 +39,7 @@ def _sections(
     interests = some(PAGES["interests"], 0.15 * keenness, 5, least=3)
     return {
         "languages": [", ".join(spoken)] * (len(spoken) > 1 or RESUME_LANGUAGE in asked),
-        "projects": projects[: dice.between(1, 2) * dice.chance(0.45)],
+        "projects": projects[: dice.between(1, MOST_PROJECTS) * dice.chance(0.45)],
         "awards": some(wording.awards, 0.35, 2),
         "activities": [f"Member, {body}" for body in some(wording.memberships, 0.35)]
         + some(PAGES["volunteering"], 0.35 * keenness, 2),

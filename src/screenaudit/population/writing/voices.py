@@ -51,6 +51,7 @@ def _fill(frame: str, action: str, result: str, voice: Voice) -> str:
     )
 
 
+@lru_cache(maxsize=8192)
 def _forms(clause: str, voice: Voice) -> tuple[str, str, str]:
     """The clause with its verb bare, in the past tense, and as a participle."""
     phrasing = _PHRASING[voice]
