@@ -4,8 +4,6 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from statsmodels.stats.proportion import proportion_confint
-
 from screenaudit.estimators.estimate import ALPHA
 
 
@@ -21,6 +19,8 @@ def wilson(rate: float, size: float, contenders: int = 1) -> Interval:
 
     The error rate is divided among the `contenders`.
     """
+    from statsmodels.stats.proportion import proportion_confint
+
     low, high = proportion_confint(rate * size, size, ALPHA / contenders, method="wilson")
     return Interval(rate, min(float(low), rate), max(float(high), rate))
 

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from scipy import stats
 from scipy.special import betaincinv
 
 from screenaudit.estimators.estimate import ALPHA, Estimate
@@ -87,6 +86,8 @@ def pooled_z(group: Tally, reference: Tally) -> float:
 
 def fisher_p(group: Tally, reference: Tally) -> float:
     """Two-sided: the chance of all tables with these margins that are no likelier than this one."""
+    from scipy import stats
+
     table = [[tally.selected, tally.rejected] for tally in (group, reference)]
     return float(stats.fisher_exact(table).pvalue)
 
@@ -119,6 +120,8 @@ def unknown_bounds(group: Tally, reference: Tally, unknown: Tally) -> tuple[floa
 
 def against_share(tally: Tally, share: float) -> AgainstShare:
     """Compare a count with a population share, as in Castaneda v. Partida."""
+    from scipy import stats
+
     expected = tally.people * share
     sd = math.sqrt(expected * (1 - share))
     return AgainstShare(

@@ -11,7 +11,6 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
 
 Floats = NDArray[np.float64]
 PERMUTATIONS = 9_999
@@ -35,6 +34,8 @@ def sameness(
     permutations: int = PERMUTATIONS,
 ) -> Sameness:
     """`distances` and `leads` are by request, reply and other reply. Reply 0 is the stored one."""
+    from scipy.stats import rankdata
+
     requests, replies, _ = distances.shape
     apart = distances.sum(axis=2)
     apart -= apart.mean(axis=1, keepdims=True)
@@ -52,7 +53,7 @@ def sameness(
     batches += [rng.integers(replies, size=(size, requests), dtype=np.int8) for size in sizes]
     # Rounded, so that the order of a sum cannot break a tie.
     drawn = np.concatenate([statistics(chosen) for chosen in batches]).round(9)
-    each = stats.rankdata(-drawn, method="max", axis=0) / len(drawn)
+    each = rankdata(-drawn, method="max", axis=0) / len(drawn)
     least = each.min(axis=1)  # Westfall and Young's adjustment.
     distance, shift, by_strata = each[0].tolist()
     return Sameness(
