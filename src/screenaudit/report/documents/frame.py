@@ -6,6 +6,7 @@ import hashlib
 import re
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -51,9 +52,13 @@ class Page:
     def self_contained(self) -> str:
         html = self.html
         for path in FONT_FILES.values():
-            embedded = f"data:font/ttf;base64,{base64.b64encode(path.read_bytes()).decode()}"
-            html = html.replace(path.as_uri(), embedded, 1)
+            html = html.replace(path.as_uri(), _embedded(path), 1)
         return html
+
+
+@cache
+def _embedded(font: Path) -> str:
+    return f"data:font/ttf;base64,{base64.b64encode(font.read_bytes()).decode()}"
 
 
 def render(template: str, frame: Frame, **variables: object) -> Page:

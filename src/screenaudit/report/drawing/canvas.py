@@ -5,13 +5,13 @@ Charts have no Axes: their many hidden artists would cost more than the rest of 
 
 import io
 import threading
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 from xml.etree import ElementTree
 
 from matplotlib import rc_context
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
@@ -69,6 +69,18 @@ class Axis:
         return [float(tick) for tick in ticks if self.low <= tick <= self.high]
 
 
+class _Label(Text):
+    """The SVG aligns it, so matplotlib need not measure it, which takes half of a chart's time."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        if text := self.get_text():
+            style = renderer.new_gc()
+            style.set_foreground(self.get_color())
+            x, y = self.get_transform().transform(self.get_position())
+            y = renderer.get_canvas_width_height()[1] - y
+            renderer.draw_text(style, x, y, text, self.get_fontproperties(), 0.0, mtext=self)
+
+
 class Canvas:
     def __init__(self, height: float) -> None:
         self._figure = Figure(figsize=(WIDTH / 72, height / 72), frameon=False)
@@ -91,8 +103,8 @@ class Canvas:
         weight, file = ("bold", FONT_FILES[700]) if bold else ("normal", FONT_FILES[400])
         font = FontProperties(family=FAMILY, weight=weight, size=size, fname=file)
         line = printable(text)
-        artist = Text(x, y + size * 0.35, line, color=colour, ha=align, fontproperties=font)
-        artist.set(parse_math=False, usetex=False, transform=self._points)
+        artist = _Label(x, y + size * 0.35, line, color=colour, ha=align, fontproperties=font)
+        artist.set_transform(self._points)
         self._figure.add_artist(artist)
 
     def line(
@@ -124,13 +136,8 @@ class Canvas:
 
     def svg(self) -> str:
         drawing = io.StringIO()
-        with (
-            _SAVING,
-            rc_context({"svg.fonttype": "none", "savefig.bbox": "standard"}),
-            warnings.catch_warnings(),
-        ):
-            # The text stays text, so the page's fonts supply the glyphs that ours lacks.
-            warnings.filterwarnings("ignore", message="Glyph|Matplotlib currently does not")
+        # The text stays text, so the page's fonts supply the glyphs that ours lacks.
+        with _SAVING, rc_context({"svg.fonttype": "none", "savefig.bbox": "standard"}):
             self._figure.savefig(drawing, format="svg")
         return _inline(ElementTree.fromstring(drawing.getvalue()))
 
