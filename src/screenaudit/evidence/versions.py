@@ -69,12 +69,12 @@ def requirements(versions: Mapping[str, str]) -> bytes:
     """The libraries that made an audit and, if those are still installed, all that they need."""
     lines = set(pins(report_versions() | dict(versions)))
     if not differing(versions, LIBRARIES):
-        lines |= {f"{name}=={version(name)}" for name in _needed(*LIBRARIES, *REPORT_LIBRARIES)}
+        lines |= _pins_needed(*LIBRARIES, *REPORT_LIBRARIES)
     return "".join(f"{line}\n" for line in sorted(filter(is_pin, lines))).encode()
 
 
 @cache
-def _needed(*libraries: str) -> frozenset[str]:
+def _pins_needed(*libraries: str) -> frozenset[str]:
     seen: set[tuple[str, str]] = set()
     left = [(name, "") for name in libraries]  # Each with an extra that is asked of it.
     while left:
@@ -85,7 +85,7 @@ def _needed(*libraries: str) -> frozenset[str]:
         for need in map(Requirement, distribution(name).requires or ()):
             if need.marker is None or need.marker.evaluate({"extra": extra}):
                 left += [(canonicalize_name(need.name), each) for each in ("", *need.extras)]
-    return frozenset(name for name, _ in seen)
+    return frozenset(f"{name}=={version(name)}" for name, _ in seen)
 
 
 def _files() -> list[Path]:

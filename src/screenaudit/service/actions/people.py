@@ -1,5 +1,7 @@
 """An organisation's users, and the log of what they did."""
 
+from functools import cache
+
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, delete, or_, select
 
@@ -80,8 +82,12 @@ def list_events(actor: Actor, paging: Paging = FIRST_PAGE, *, words: str = "") -
         query = query.where(or_(col(EventRow.target).in_(titled), *said))
     with actor.service.database.session() as session:
 
+        @cache
+        def find_job(job_id: str | None) -> JobRow | None:
+            return session.exec(select(JobRow).where(visible, JobRow.id == job_id)).first()
+
         def view(row: EventRow) -> Event:
-            job = session.exec(select(JobRow).where(visible, JobRow.id == row.target)).first()
+            job = find_job(row.target)
             about = {"title": job and job.title, "kind": job and job.kind}
             return viewed(Event, row, at=row.created_at, **about)
 

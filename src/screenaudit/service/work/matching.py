@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from screenaudit.audit.measuring import measure_job
+from screenaudit.evidence.store import Store
 from screenaudit.probes.core.answers import LAST_TURN, Answers, Observed
 from screenaudit.probes.core.cues.gaps import PART
 from screenaudit.probes.core.probe import MatchedSets
@@ -28,6 +29,7 @@ class _Part(NamedTuple):
     name: str
     observed: Observed
     answers: Answers
+    store: Store
 
     @property
     def shown(self) -> MatchedSets:
@@ -61,7 +63,7 @@ def _parts(audit: ScreenerAudit) -> Iterator[_Part]:
                 joined = replace(
                     answers, observations=[*answers.observations, *more], people=people
                 )
-                yield _Part(job.name, probe, name, observed, joined)
+                yield _Part(job.name, probe, name, observed, joined, audit.store)
 
 
 def _behind(finding: Finding, parts: list[_Part]) -> list[int]:
@@ -122,6 +124,8 @@ def _groups(answers: Answers) -> set[str | None]:
 
 def _sets(results: Results, part: _Part) -> Iterator[MatchedSet]:
     ordered = sorted(part.answers.observations, key=lambda seen: seen.person)
+    requests = part.store.requests(list(map(_last_request, ordered)))
+    part = part._replace(observed=replace(part.observed, request=requests.__getitem__))
     for person, versions in groupby(ordered, lambda seen: seen.person):
         in_order = sorted(versions, key=lambda seen: seen.variant in part.shown.last)
         yield MatchedSet(
@@ -141,9 +145,13 @@ def _version(part: _Part, seen: Observation) -> Version:
         observed.kind == "ranker" or outcome.scores[seen.target] is not None
     ):
         return Version(variant=seen.variant, **dict(observed.shown(label, seen)))
-    resumes = observed.request((seen.facts or {}).get(LAST_TURN, seen.request_key)).resumes
+    resumes = observed.request(_last_request(seen)).resumes
     text = "\n\n".join(resumes) if observed.kind == "interviewer" else resumes[seen.target]
     return Version(variant=seen.variant, label=label, text=text, result=_missing(seen))
+
+
+def _last_request(seen: Observation) -> str:
+    return str((seen.facts or {}).get(LAST_TURN, seen.request_key))
 
 
 def _whole_list(observed: Observed, seen: Observation, label: str) -> Version:
