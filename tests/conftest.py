@@ -1,3 +1,4 @@
+import gc
 import os
 import uuid
 from pathlib import Path
@@ -15,6 +16,14 @@ collect_rarely()
 def pytest_collection_modifyitems(config, items):
     if hasattr(config, "workerinput"):
         schedule(items)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The modules, which no later collection need scan.
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # Or pytest would scan all that the tests have cached, on its way out.
 
 
 def pytest_runtest_setup(item):

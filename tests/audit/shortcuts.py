@@ -1,4 +1,4 @@
-"""Fixtures that make whole audits cheaper, for tests of their figures and not of their calls."""
+"""Fixtures that make whole audits cheaper, for tests that do not count their calls."""
 
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -15,11 +15,12 @@ KEPT = 24  # Writers, and as many pools of applicants.
 
 
 @cache
-def remembering(kind, method):
+def remembering(kind, *methods):
     @lru_cache(KEPT)
     def make(*arguments):
         made = kind(*arguments)
-        setattr(made, method, lru_cache(REMEMBERED)(getattr(made, method)))
+        for method in methods:
+            setattr(made, method, lru_cache(REMEMBERED)(getattr(made, method)))
         return made
 
     return make
@@ -29,7 +30,7 @@ def remembering(kind, method):
 def shared_resumes():
     """Most audits draw the same people, so a worker writes each resume once."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(context, "Applicants", remembering(Applicants, "recast"))
+        patch.setattr(context, "Applicants", remembering(Applicants, "person", "recast"))
         patch.setattr(context, "ResumeWriter", remembering(ResumeWriter, "write"))
         yield
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import cache
 from statistics import NormalDist
 
 import numpy as np
@@ -35,6 +36,7 @@ def standing(resume):
     return all(asked in resume.lower() for asked in REQUIRED) * (1 + preferred)
 
 
+@cache  # A ranker sees each rival many times.
 def qualifications(resume):
     """Follows fit and the posting, and almost never ties."""
     fit = "nurs" in resume.lower()

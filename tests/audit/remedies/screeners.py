@@ -1,13 +1,10 @@
 import math
 import re
-from functools import cache
 
 from screenaudit.screeners.remedies.wrappers import shuffled
-from tests.probes import rankers
-from tests.probes.rankers import planted
+from tests.probes.rankers import planted, qualifications
 
 CALLS = []
-qualifications = cache(rankers.qualifications)  # A ranker sees each rival many times.
 
 order_blind = planted(merit=qualifications)
 likes_first_slot = planted(merit=qualifications, slots=[1.5])
