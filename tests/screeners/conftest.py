@@ -1,0 +1,1 @@
+from tests.audit.shortcuts import small_panel  # noqa: F401
