@@ -95,7 +95,10 @@ def test_no_exemption_is_stale():
 
 def test_every_key_of_the_spec_is_described():
     assert set(screenaudit.Spec.model_fields) <= words_in_code("docs/spec.md")
-    pages = ("docs/spec.md", "docs/reference/adapters.md", "docs/reference/replies.md")
+    pages = (
+        "docs/spec.md",
+        *(f"docs/reference/{name}.md" for name in ("adapters", "replies", "steps")),
+    )
     assert set(ScreenerSettings.model_fields) <= words_in_code(*pages)
     for name, baseline in BASELINES.items():
         if keys := set(baseline.options.model_fields):
