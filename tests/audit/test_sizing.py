@@ -16,6 +16,7 @@ from screenaudit.estimators.verdicts import Standard, judge_tests
 from screenaudit.options import worded
 from screenaudit.probes.core.effects import estimated
 from screenaudit.results.model import Measure
+from tests.audit.openings import posting
 
 MOST = 1200
 GROWING = Standard(looks_up_to(MOST), first_size=300)
@@ -77,6 +78,12 @@ def test_a_round_of_200_uploads_asks_one_question_well(tmp_path):
     assert 190 < len(job.contacts) <= 200 and job.people >= 20
     assert designs(job) == {None, "combined"}
     assert {"age", "sex and race together", "selection rates"} <= set(job.dropped)
+
+
+def test_a_small_budget_leaves_out_the_must_haves_effects_and_not_the_must_haves(tmp_path):
+    (job,) = plan(job=posting(tmp_path), budget=1_000).jobs
+    told = [words for words in job.dropped if "must-have" in words]
+    assert told == ["what each must-have adds to a score"]
 
 
 def test_each_larger_budget_buys_a_more_sensitive_audit():

@@ -54,7 +54,7 @@ def _comparisons(context: Context) -> list[ProbeComparison]:
     if context.opening.posting is None or context.kind == "interviewer":
         return []
     names = [wanted.text for wanted in context.population.testable]
-    question = Question(Rank.DESCRIPTION)
+    question = Question(Rank.DESCRIPTION, "what each must-have adds to a score")
     return [ProbeComparison(NAME, {NAME: names}, question, people=GATE_PEOPLE)] if names else []
 
 
