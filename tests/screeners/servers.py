@@ -92,6 +92,8 @@ class _Handler(BaseHTTPRequestHandler):
                 {"content-type": "application/json"} | length | answer.headers
             ).items():
                 self.send_header(name, str(value))
+            if self.close_connection:  # Or a client may send on it just as it closes.
+                self.send_header("connection", "close")
             self.end_headers()
             self.wfile.write(body[: len(body) // 2] if answer.cut else body)
 
