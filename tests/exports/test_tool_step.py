@@ -199,3 +199,17 @@ def test_the_tools_rejection_stands_though_the_candidate_then_withdrew(tmp_path)
     rows = [("M", "Pass", "", 5), ("F", "Pass", "", 5), ("F", "Fail", "They rejected us", 5)]
     results = audit(tmp_path, "Sex,Screening result,Reason type,Count", rows)
     assert women(results) == (0.5, 5, 10)
+
+
+@pytest.mark.parametrize("passed", ["Sent to recruiter", "Green"])
+def test_the_status_that_passing_gives_cannot_drop_the_tools_rejections(tmp_path, passed):
+    header = "Gender,Status,Count"
+    rows = [("Male", "Rejected", 1200), ("Male", passed, 600), ("Male", "Hired", 200)]
+    rows += [("Female", "Rejected", 1600), ("Female", passed, 300), ("Female", "Hired", 100)]
+    earlier = {"selected": {"Rejected": "an earlier stage"}}
+    with pytest.raises(InputError, match="would be left out") as refusal:
+        audit(tmp_path, header, rows, selected="Status", tool_stage=passed, labels=earlier)
+    (column,) = offered(refusal, "--tool-stage")
+    assert f"selected:{passed}=yes" in str(refusal.value)
+    results = audit(tmp_path, header, rows, tool_stage=column, labels={"selected": {passed: "yes"}})
+    assert (women(results), results.verdict) == ((0.5, 400, 2000), "flagged")

@@ -1,6 +1,6 @@
 """Reading how far each person got, and picking out the step that the tool decides."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -18,9 +18,10 @@ from screenaudit.exports.labels import DATE, PENDING, UNDECIDED, WITHDRAWN, mean
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.stages import HIRED, beside, find_tool_stage, place_of, which_stage
 from screenaudit.exports.table import Column, UserTable, matching
-from screenaudit.exports.text import key
+from screenaudit.exports.text import key, quoted
 from screenaudit.exports.withdrawals import read_unfinished
 from screenaudit.questions import NO, UNKNOWN, YES
+from screenaudit.results.numbers import counted
 from screenaudit.results.recorded import LabelMapping
 
 FIRST_STAGE = "Applied"
@@ -136,7 +137,9 @@ def _from_labels(table: UserTable, columns: Mapping[str, str], layout: Layout) -
     furthest = np.where(reached.codes < len(stages), reached.codes, 0).astype(float)
     undecided = {meaning: reached.are(meaning) for meaning in UNDECIDED}
     mappings = reached.mappings
-    if holder == "reached":
+    if holder == "selected":
+        _require_rejections_kept(mappings, columns[holder], stages)
+    else:
         column = table.column(columns["selected"])
         decisions = read_categories(column, "selected", layout.labels.get("selected", {}))
         final = final_outcome(column, layout)
@@ -147,6 +150,25 @@ def _from_labels(table: UserTable, columns: Mapping[str, str], layout: Layout) -
         undecided[UNKNOWN] &= ~decisions.are(WITHDRAWN, PENDING)
         mappings = decisions.mappings + mappings
     return Funnel(stages=stages, furthest=furthest, undecided=undecided, mappings=mappings)
+
+
+def _require_rejections_kept(
+    mappings: Sequence[LabelMapping], header: str, stages: Sequence[str]
+) -> None:
+    """People often name the status that passing the tool gives, and not the tool's own stage."""
+    for each in mappings:
+        is_left_out = each.meaning == EARLIER and LATER in stages
+        if is_left_out and meaning_of("selected", each.label) == NO:
+            passed = named.MAP.advice(
+                named.mapped("selected", stages[1], YES), "say that it means yes"
+            )
+            raise InputError(
+                f"{quoted(each.label)} ({counted(each.rows, 'row')}) would be left out of the "
+                "tables, as turned away before the tool saw them. If the tool turned them away, "
+                f"and {quoted(stages[1])} means that it passed someone, give "
+                f"{named.given('tool_stage', header)} and {passed}. If they never reached the "
+                f"tool, name every stage in order with {named.STAGES}."
+            )
 
 
 def _from_columns(table: UserTable, layout: Layout) -> Funnel:

@@ -16,7 +16,8 @@ _PLACES = {
     HIRED: r"\bhired?\b(?! ?(?:score|vue))|\bonboard|\bemployed\b|\bplaced\b|\bstarted\b",
     OFFERED: r"\boffer|\breference|\bbackground|\bdrug",
     MET: r"interview|\bphone|\bon ?site|\bface to face|\bpanel|\bmanager\b|\bcall\b|\bfinal"
-    r"|\brecruiter screen|\bshort ?list",
+    r"|\brecruiter screen|\bshort ?list"
+    r"|\b(?:sent|forwarded|referred|submitted|passed) to (?:the )?(?:recruit|hr\b|client)",
     TESTED: r"\bassess|\btest\b|\btake home|\bexercise|\bchallenge",
     SCREENED: r"screen|\breview|\bresume|\bcv\b|\bai\b|\baedt\b|\bautomat|\btool\b",
     APPLIED: r"\bappl(?:y|ied|ica)|\bnew\b|\bsubmitted|\blead\b|\bsourced|\bknock ?out",
