@@ -73,7 +73,7 @@ def test_a_bundle_never_fails_nor_does_one_packed_today(copied, name):
     found = verify(copied / f"{name}.zip", key=read_public_key(copied / "signer.pub"))
     assert [check.state for check in found.checks[:3]] == ["ok"] * 3 and not found.problems
     if found.answer == "intact":
-        assert f"pip install screenaudit=={copied.name} " in " ".join(found.remedy)
+        assert f"screenaudit {copied.name}, run: pip install . " in " ".join(found.remedy)
 
 
 @pytest.mark.parametrize("name", ["screener", "records"])

@@ -54,13 +54,15 @@ def test_other_methods_with_other_figures_are_intact_and_name_the_release(files,
     path = resigned(with_results(claiming(files, **EARLIER), other_figure), forged)
     ran = CliRunner().invoke(main, ["verify", str(path)])
     assert ran.exit_code == 4 and "Intact but not recomputed." in ran.output
-    assert "pip install screenaudit==0.0.9 -c requirements.txt" in ran.output
+    assert "screenaudit 0.0.9, run: pip install . -c requirements.txt" in " ".join(
+        ran.output.split()
+    )
     for word in ("Verified", "FAILED", "Do not rely", "has the verdict"):
         assert word not in ran.output
 
     shown = verifying.verified(path, NewVerification(upload_id=""), pdf=False)
     assert (shown.verified, shown.intact, shown.verdict) == (False, True, None)
-    assert "screenaudit==0.0.9" in " ".join(shown.remarks)
+    assert "a clone of screenaudit 0.0.9" in " ".join(shown.remarks)
 
 
 def test_other_methods_that_give_the_very_same_results_verify(files, forged):

@@ -51,13 +51,14 @@ class Maker:
                 if self.release == Version(__version__)
                 else f"and this is {__version__}."
             )
-        wanted = pins(self.versions)
+        libraries = pins({name: v for name, v in self.versions.items() if name != "screenaudit"})
         # As constraints, the file can choose the version of a library, and cannot add one.
-        command = [*wanted[:1], "-c", REQUIREMENTS_FILE] if self.has_requirements else wanted
+        command = ["-c", REQUIREMENTS_FILE] if self.has_requirements else libraries
         unpack = f"take {REQUIREMENTS_FILE} out of the bundle, " * self.has_requirements
         yield (
             f"To settle it, {unpack}install what made the bundle in a new environment, and verify "
-            f"it there: pip install {' '.join(command)}"
+            f"it there. In a clone of screenaudit {self.release or __version__}, run: "
+            f"pip install {' '.join(['.', *command])}"
         )
         yield (
             "Anyone can claim other versions. If they cannot be had from their publishers, or do "

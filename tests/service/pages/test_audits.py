@@ -152,9 +152,9 @@ def test_another_releases_bundle_is_shown_as_intact(site, client, tmp_path):
     file = ("b.zip", resigned(files, tmp_path / "b.zip").read_bytes())
     page = finished(site, client, client.submit(client.open("/verifications"), "Verify", file=file))
     assert text(page.select_one(".verdict .word")) == "Intact but not recomputed"
-    assert "pip install screenaudit==0.0.9 numpy==" in text(page) and "Do not rely" not in text(
+    assert "screenaudit 0.0.9, run: pip install . numpy==" in text(
         page
-    )
+    ) and "Do not rely" not in text(page)
     assert "intact but not recomputed" in text(client.open("/verifications"))
 
 
