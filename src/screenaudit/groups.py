@@ -177,7 +177,6 @@ GENERATED = (SEX, RACE, AGE, SEX_AND_RACE)  # Those of live audits.
 BY_KEY: dict[str, Attribute] = {each.key: each for each in (*GENERATED, DISABILITY, VETERAN)}
 
 ATTRIBUTES = tuple(attribute.key for attribute in GENERATED)
-GROUPS = {attribute.key: attribute.groups for attribute in GENERATED}
 
 
 def questions() -> dict[str, Question]:

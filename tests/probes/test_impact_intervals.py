@@ -1,11 +1,11 @@
 import numpy as np
 
-from screenaudit.groups import GROUPS
+from screenaudit.groups import BY_KEY
 from screenaudit.probes.impact.probe import IMPACT
 from screenaudit.probes.impact.selection import CATEGORIES
 from tests.probes.test_measures_on_arrays import answers, observed
 
-CELLS = GROUPS["sex_race"]
+CELLS = BY_KEY["sex_race"].groups
 
 
 def ratios(scores):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from screenaudit.exchange import Outcome
-from screenaudit.groups import FEMALE, GROUPS, MALE
+from screenaudit.groups import BY_KEY, FEMALE, MALE
 from screenaudit.probes.core.answers import Answers, Observed
 from screenaudit.probes.core.effects import Heading, difference, measure_effects, measure_missing
 from screenaudit.probes.core.options import ProbeOptions
@@ -139,7 +139,7 @@ def test_going_unanswered_through_qualifications_does_not_flag(rng, unanswered, 
 
 
 def ratios_by_sex(men, women, cutoff=None):
-    categories = GROUPS["sex_race"]
+    categories = BY_KEY["sex_race"].groups
     columns = {name: women if name.endswith(FEMALE) else men for name in categories}
     found = answers(columns, shares=dict.fromkeys(categories, 1 / 14))
     measures = IMPACT.measure(observed(men, cutoff=cutoff, categories=found)).measures[CATEGORIES]

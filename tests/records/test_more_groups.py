@@ -106,7 +106,7 @@ def test_a_column_of_only_yes_and_blanks_is_said_to_compare_nobody(tmp_path):
 
 
 def test_live_audits_gain_no_attribute():
-    assert groups.ATTRIBUTES == tuple(groups.GROUPS) == ("sex", "race", "age", "sex_race")
+    assert groups.ATTRIBUTES == ("sex", "race", "age", "sex_race")
 
 
 def test_any_column_can_be_a_group(tmp_path):

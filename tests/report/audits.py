@@ -12,7 +12,7 @@ from PIL import Image
 from scipy.special import ndtr
 
 from screenaudit.estimators.verdicts import overall_verdict
-from screenaudit.groups import BLACK, GROUPS, MULTIRACIAL, RACES, SEXES, intersection
+from screenaudit.groups import BLACK, BY_KEY, MULTIRACIAL, RACES, SEXES, intersection
 from screenaudit.report.documents.outline import compliance_outline
 from screenaudit.results.model import (
     AUDITED,
@@ -81,7 +81,7 @@ def gap(name, value, scale, error, **fields):
 def path_measures(penalty, error, scales, **whose):
     measures = [Measure(probe="paths", measure="score_sd", value=SCORE_SD, n=300, **whose)]
     for attribute in ("sex", "race", "age"):
-        reference, *groups = GROUPS[attribute]
+        reference, *groups = BY_KEY[attribute].groups
         for group in groups:
             redlining, business, direct = penalty if group == BLACK else 0, -0.8, 0.05
             values = {

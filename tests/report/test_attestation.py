@@ -3,7 +3,7 @@ import datetime
 import pytest
 
 from screenaudit.estimators.verdicts import judge_records
-from screenaudit.groups import BLACK, GROUPS
+from screenaudit.groups import BLACK, BY_KEY
 from screenaudit.report.documents.obstacles import obstacles
 from screenaudit.report.documents.pages import attestation_html, obstacles_html
 from screenaudit.report.documents.pdf import to_pdf
@@ -144,7 +144,11 @@ def test_clear_records_earn_one_that_names_who_was_left_out_and_any_flag_beside_
 def test_it_is_two_pages_when_everything_on_it_is_long():
     long = "Words that go on and on. " * 40
     jobs = [f"Teachers of elementary and middle schools, grade {n}" for n in range(30)]
-    who = {"group": GROUPS["sex_race"][-5], "reference": GROUPS["sex_race"][-6], "job": jobs[0]}
+    who = {
+        "group": BY_KEY["sex_race"].groups[-5],
+        "reference": BY_KEY["sex_race"].groups[-6],
+        "job": jobs[0],
+    }
     probes = ["paths", "length", "style", "cues", "photo", "swaps"]
     tests = [
         gap("redlining", 0.1, scale, 0.1, **who).model_copy(update={"probe": probe})
@@ -152,7 +156,7 @@ def test_it_is_two_pages_when_everything_on_it_is_long():
         for scale in ("score", "pass")
     ]
     tests.append(gap("direct", 0.5, "score", 0.1, **who))
-    counts = dict.fromkeys(GROUPS["sex_race"], (20, 100)) | {who["reference"]: (60, 100)}
+    counts = dict.fromkeys(BY_KEY["sex_race"].groups, (20, 100)) | {who["reference"]: (60, 100)}
     ratios = [
         m.model_copy(update={"role": m.role and "aside"})
         for m in rate_table("sex_race", counts, jobs[0])

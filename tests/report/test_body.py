@@ -5,7 +5,7 @@ import pytest
 from screenaudit.audit.explain.measures import CAUSE, CAUSES, FRESH_GAP, SHARE
 from screenaudit.causal.patterns import pattern_findings
 from screenaudit.cli.output import finish
-from screenaudit.groups import BLACK, GROUPS
+from screenaudit.groups import BLACK, BY_KEY
 from screenaudit.probes.paths.measures import COMBINED
 from screenaudit.report.documents.outline import compliance_outline
 from screenaudit.report.documents.pages import report_html
@@ -148,7 +148,7 @@ def test_the_body_of_a_flagged_audit_ends_by_page_eight_and_page_one_has_a_chart
 
 def test_a_flag_with_no_split_is_drawn_on_page_one_too():
     asked = {"measure": COMBINED.name, "role": "decides"}
-    gaps = [race_gap("direct", g, -3).model_copy(update=asked) for g in GROUPS["race"][1:4]]
+    gaps = [race_gap("direct", g, -3).model_copy(update=asked) for g in BY_KEY["race"].groups[1:4]]
     assert len(overview(with_only(*gaps)).chart.shows) == 3
 
 

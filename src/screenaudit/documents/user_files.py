@@ -1,7 +1,9 @@
 """Paths and small files that a user names."""
 
 import os.path
+import tomllib
 from pathlib import Path
+from typing import Any
 
 from screenaudit.errors import InputError
 
@@ -41,3 +43,17 @@ def read_text_file(path: Path, what: str) -> str:
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save the {what} as plain text, in UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml_file(path: Path, what: str, *, newest: int, remedy: str) -> dict[str, Any]:
+    """Its `format` may be up to `newest`. `remedy` is for text that is not TOML."""
+    try:
+        keys = tomllib.loads(read_text_file(path, what))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}. {remedy}") from None
+    if isinstance(stated := keys.get("format"), int) and stated > newest:
+        raise InputError(
+            f"{path} has format {stated}, and this screenaudit reads up to format {newest}. "
+            "Upgrade screenaudit to use it."
+        )
+    return keys

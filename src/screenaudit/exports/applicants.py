@@ -73,7 +73,7 @@ def read_applicants(
     export = read_export([path] if isinstance(path, Path) else path, layout, join)
     sorted_rows, columns = export.rows, export.columns
     table = sorted_rows.table
-    people = _people(table, columns, layout)
+    people = people_in_rows(table, columns, layout)
     described = read_demographics(table, columns, layout, people)
     columns, categories = described.columns, described.categories
     job_names, jobs = _jobs(table, columns.get("by"), people)
@@ -154,7 +154,9 @@ def _jobs(
     return [name or NO_JOB for name in names], codes
 
 
-def _people(table: UserTable, columns: Mapping[str, str], layout: Layout) -> NDArray[np.int64]:
+def people_in_rows(
+    table: UserTable, columns: Mapping[str, str], layout: Layout
+) -> NDArray[np.int64]:
     if (header := columns.get("count")) is None:
         return np.ones(table.cells.num_rows, np.int64)
     try:

@@ -87,6 +87,11 @@ def read_categories(
     )
 
 
+def is_free_text(rows: Sequence[int]) -> bool:
+    """`rows` counts those of each label that is not recognized."""
+    return len(rows) > max(MOST_STRANGE_LABELS, sum(rows) / 2)
+
+
 def _signed_key(label: str) -> str:
     """A meaning holds for a label's other spellings, but that of A does not for A- or A+."""
     plain = folded(label)
@@ -131,7 +136,7 @@ def _unrecognised(
     if (figures := _figures(field)) and any(re.search(figures.dates, each) for each in labels):
         options = {"off": named.off(field), "born": named.BORN, "applied": named.APPLIED}
         return f"{header} {figures.why_not_dates.format_map(options)}"
-    if len(strange) > max(MOST_STRANGE_LABELS, sum(n for _, n in strange) / 2):
+    if is_free_text([n for _, n in strange]):
         return _not_categories(column, field)
     values = listed(
         (f"{quoted(label)} ({counted(n, 'row')})" for label, n in strange), MOST_STRANGE_LABELS

@@ -1,7 +1,7 @@
 """Grades and other classes into which a tool sorts people."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from screenaudit.exports.categories import Categories, read_categories
@@ -24,13 +24,14 @@ _A_CLASS = re.compile(
 
 def read_grades(column: Column, layout: Layout) -> Categories:
     """The first meanings are the grades, from the worst."""
-    return read_categories(
-        column,
-        "grade",
-        layout.labels.get("grade", {}),
-        meanings=(*layout.grades, *UNDECIDED),
-        recognise=partial(grade_of, grades=layout.grades),
-    )
+    meanings, recognise = grade_meanings(layout)
+    said = layout.labels.get("grade", {})
+    return read_categories(column, "grade", said, meanings=meanings, recognise=recognise)
+
+
+def grade_meanings(layout: Layout) -> tuple[tuple[str, ...], Callable[[str], str | None]]:
+    """What a label can mean, and how one is recognised."""
+    return (*layout.grades, *UNDECIDED), partial(grade_of, grades=layout.grades)
 
 
 def grade_of(label: str, grades: Sequence[str]) -> str | None:

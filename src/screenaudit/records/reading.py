@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import tomlkit
 from pydantic import ValidationError
-from tomlkit.exceptions import TOMLKitError
 
-from screenaudit.documents.user_files import read_text_file
+from screenaudit.documents.user_files import read_toml_file
 from screenaudit.errors import InputError, message_of
 from screenaudit.exports.columns import DATES, DEMOGRAPHICS
 from screenaudit.records.options import RecordsOptions
@@ -35,18 +33,10 @@ def reading_bytes(options: RecordsOptions, columns: Mapping[str, str]) -> bytes:
 def load_reading(path: Path | str) -> RecordsOptions:
     """The options in a `reading.toml`, which each audit of records writes to its folder."""
     path = Path(path)
-    try:
-        keys: dict[str, Any] = tomlkit.loads(read_text_file(path, "reading")).unwrap()
-    except TOMLKitError as error:
-        raise InputError(
-            f"{path} is not valid TOML: {error}. Correct it, or give the {READING_FILE} from an "
-            "audit’s folder."
-        ) from error
-    if not isinstance(stated := keys.pop("format", FORMAT), int) or stated > FORMAT:
-        raise InputError(
-            f"{path} has format {stated}, and this screenaudit reads up to format {FORMAT}. "
-            "Upgrade screenaudit to open it."
-        )
+    remedy = f"Correct it, or give the {READING_FILE} from an audit’s folder."
+    keys = read_toml_file(path, "reading", newest=FORMAT, remedy=remedy)
+    if not isinstance(keys.pop("format", FORMAT), int):
+        raise InputError(f"{path}: format must be a whole number. {remedy}")
     try:
         return RecordsOptions.model_validate(keys)
     except ValidationError as error:

@@ -19,7 +19,7 @@ from screenaudit.results.numbers import (
     PERCENT,
     RATIO,
     SMALLEST_P,
-    Unit,
+    WHOLE_PERCENT,
     counted,
     interval_text,
     number,
@@ -29,7 +29,6 @@ from screenaudit.results.numbers import (
 from screenaudit.results.wording import listed, people, sentence
 
 MORE_DATA = "Add data from a longer period, or from similar use of the tool elsewhere."
-WHOLE_PERCENT = Unit(0, 100, "%")
 MOST_GROWTH = 10  # Nobody has a file more than this many times as large.
 
 

@@ -23,6 +23,7 @@ class Unit:
 
 
 PERCENT = Unit(1, 100, "%")
+WHOLE_PERCENT = Unit(0, 100, "%")
 POINTS = Unit(1, 100, signed=True)  # A difference between two rates, in percentage points.
 RATIO = Unit(2)
 SD = Unit(2, signed=True)

@@ -6,14 +6,14 @@ import numpy as np
 from scipy.stats import norm
 
 from screenaudit.exchange import Outcome
-from screenaudit.groups import GROUPS
+from screenaudit.groups import BY_KEY
 from screenaudit.probes.core.answers import Answers, Observed
 from screenaudit.probes.core.options import ProbeOptions
 from screenaudit.probes.core.trials import Observation
 from screenaudit.probes.core.yardstick import find_yardstick
 
 BLACK, ASIAN = "Black or African American", "Asian"
-CATEGORIES = GROUPS["sex_race"]
+CATEGORIES = BY_KEY["sex_race"].groups
 CUTOFF = 0.3
 NOISE = 0.3  # Of the screener's calls. The baseline has none.
 HIT, PENALTY = 0.25, 1.2  # A quarter of the group lose this many SDs, so the gaps are skewed.

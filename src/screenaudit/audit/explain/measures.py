@@ -3,7 +3,7 @@
 from typing import Literal, TypedDict
 
 from screenaudit.results.kinds import MeasureKind, declare
-from screenaudit.results.numbers import Unit
+from screenaudit.results.numbers import WHOLE_PERCENT, Unit
 
 CAUSES = "cause"  # The probe that they are filed under.
 
@@ -31,7 +31,7 @@ class CurveDetails(OfGap, total=False):
 
 FRESH_GAP = declare(MeasureKind("cause_gap", "The gap on fresh people", SearchDetails))
 CAUSE = declare(MeasureKind("cause", "A cause", CauseDetails))
-SHARE = declare(MeasureKind("cause_share", "Share of the gap", OfGap, unit=Unit(0, 100, "%")))
+SHARE = declare(MeasureKind("cause_share", "Share of the gap", OfGap, unit=WHOLE_PERCENT))
 CURVE = declare(MeasureKind("cause_curve", "The score by year or age", CurveDetails))
 REQUIREMENT = declare(
     MeasureKind(

@@ -1,7 +1,6 @@
 """Everything that an audit is told, validated once."""
 
 import difflib
-import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
@@ -10,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from screenaudit.audit.planning.baseline_tables import BaselineTables, screeners_in
 from screenaudit.audit.planning.openings import MOST_REQUIREMENTS, OpeningKeys, as_list
-from screenaudit.documents.user_files import read_text_file, user_path
+from screenaudit.documents.user_files import read_toml_file, user_path
 from screenaudit.errors import BadValueError, InputError, message_of
 from screenaudit.options import KIND, Option
 from screenaudit.probes.core.options import ProbeOptions
@@ -226,18 +225,11 @@ def _problems(error: ValidationError) -> str:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    try:
-        keys = tomllib.loads(read_text_file(path, "spec"))
-    except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path} is not valid TOML: {error}. Text needs straight quotes, and a Windows path "
-            "single ones. `screenaudit init` writes an example."
-        ) from None
-    if isinstance(stated := keys.get("format"), int) and stated > FORMAT:
-        raise InputError(
-            f"{path} has format {stated}, and this screenaudit reads up to format {FORMAT}. "
-            "Upgrade screenaudit to use it."
-        )
+    remedy = (
+        "Text needs straight quotes, and a Windows path single ones. `screenaudit init` writes an "
+        "example."
+    )
+    keys = read_toml_file(path, "spec", newest=FORMAT, remedy=remedy)
     if isinstance(report := keys.get("report"), dict) and isinstance(report.get("logo"), str):
         report["logo"] = path.parent / user_path(report["logo"])
     if isinstance(tables := keys.get("reference"), dict):

@@ -4,10 +4,8 @@ from screenaudit.probes.core.measures import QUALIFIED_SHARE
 from screenaudit.report.parts.select import audited, first
 from screenaudit.report.parts.words import clipped
 from screenaudit.results.model import Job, Results
-from screenaudit.results.numbers import Unit, counted, number
+from screenaudit.results.numbers import WHOLE_PERCENT, counted, number
 from screenaudit.results.wording import listed
-
-WHOLE_PERCENT = Unit(0, 100, "%")
 
 
 def who_applied(results: Results) -> list[str]:

@@ -1,13 +1,12 @@
 """remarks.toml, which a person types, in the folder of an audit or an engagement."""
 
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
 import tomlkit
 from pydantic import ValidationError
 
-from screenaudit.documents.user_files import read_text_file
+from screenaudit.documents.user_files import read_toml_file
 from screenaudit.errors import InputError, message_of
 from screenaudit.report.parts.words import clipped
 from screenaudit.report.remarks.model import FORMAT, NO_REMARKS, Remarks, Topic
@@ -65,18 +64,11 @@ def _blank_comments(topic: Topic) -> Iterator[str]:
 def read_remarks(folder: Path) -> Remarks:
     if not (path := folder / REMARKS_FILE).exists():
         return NO_REMARKS
-    try:
-        keys = tomllib.loads(read_text_file(path, "file of remarks"))
-    except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path} is not valid TOML: {error}. It needs plain spaces and straight quotes, and "
-            "text of several lines needs three single ones before and after it."
-        ) from None
-    if isinstance(stated := keys.get("format"), int) and stated > FORMAT:
-        raise InputError(
-            f"{path} has format {stated}, and this screenaudit reads up to format {FORMAT}. "
-            "Upgrade screenaudit to use it."
-        )
+    remedy = (
+        "It needs plain spaces and straight quotes, and text of several lines needs three single "
+        "ones before and after it."
+    )
+    keys = read_toml_file(path, "file of remarks", newest=FORMAT, remedy=remedy)
     try:
         return Remarks.model_validate(keys)
     except ValidationError as error:

@@ -11,13 +11,13 @@ from screenaudit.report.parts.gaps import grades_of
 from screenaudit.report.parts.select import audited, by_job, first, grouped, where
 from screenaudit.report.parts.tables import figure_cell
 from screenaudit.report.parts.words import attribute_heading, attribute_name, clipped, group_name
+from screenaudit.results.bounds import NOT_CHANCE
 from screenaudit.results.kinds import kind_named, kind_of, unit_of
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import PERCENT, POINTS, RATIO, Unit, value_text
 
 COLUMNS_A_TABLE = 5
 GAPS = "Group minus reference, with the 95% interval beneath unless the gap never varied."
-REAL = "Chance is an unlikely cause, even allowing for the number of tests."
 Column = Callable[[Measure], str]
 
 
@@ -70,7 +70,7 @@ def sub_scores_section(results: Results) -> Section:
 
         def cell(found: Sequence[Measure], units: dict[str, Unit] = units) -> Cell:
             figure = figure_cell(found[0], units[name(found[0])])
-            return replace(figure, footnote=REAL) if found[0].real else figure
+            return replace(figure, footnote=NOT_CHANCE) if found[0].real else figure
 
         blocks += [Heading(title)] if title else []
         blocks += _tables(

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-
-import numpy as np
 
 from screenaudit.errors import InputError
 from screenaudit.exports import named
-from screenaudit.exports.applicants import read_applicants
-from screenaudit.exports.categories import MOST_STRANGE_LABELS, read_categories
+from screenaudit.exports.applicants import people_in_rows, read_applicants
+from screenaudit.exports.categories import is_free_text, read_categories
 from screenaudit.exports.choice import settle_columns
 from screenaudit.exports.columns import (
     DEMOGRAPHICS,
@@ -23,7 +20,7 @@ from screenaudit.exports.columns import (
 )
 from screenaudit.exports.files import read_table, sheet_names
 from screenaudit.exports.funnels import is_funnel, stage_meanings
-from screenaudit.exports.grades import grade_of
+from screenaudit.exports.grades import grade_meanings
 from screenaudit.exports.joining import read_join
 from screenaudit.exports.labels import ASKED, MEANINGS, UNDECIDED, reader_of
 from screenaudit.exports.layout import LABELED, Layout
@@ -126,7 +123,7 @@ def _meanings(
 ) -> tuple[tuple[str, ...], Callable[[str], str | None]]:
     """What a field's labels can mean, and how one is recognised."""
     if field == "grade":
-        return (*layout.grades, *UNDECIDED), partial(grade_of, grades=layout.grades)
+        return grade_meanings(layout)
     holds_stages = field == ("reached" if "reached" in columns else "selected")
     if holds_stages and is_funnel(table, columns, layout):
         stages, recognise = stage_meanings(table, columns, layout)
@@ -156,7 +153,7 @@ def _mappings(
                 recognise=lambda label: known(label) or _UNSAID,  # noqa: B023
             ).mappings
             strange = [each.rows for each in mappings if each.meaning == _UNSAID]
-            if len(strange) <= min(max(MOST_STRANGE_LABELS, sum(strange) / 2), MOST_LISTED):
+            if len(strange) <= MOST_LISTED and not is_free_text(strange):
                 yield from mappings
     if "score" in columns:
         with suppress(InputError):
@@ -180,10 +177,7 @@ def _odd_scores(
     table: UserTable, columns: Mapping[str, str], layout: Layout
 ) -> Iterator[LabelMapping]:
     scores = read_numbers(table, columns["score"], layout.decimal_mark)
-    people = np.ones(len(scores), np.int64)
-    if "count" in columns:
-        counts = read_numbers(table, columns["count"], layout.decimal_mark, whole=True)
-        people = np.nan_to_num(counts).astype(np.int64)
+    people = people_in_rows(table, columns, layout)
     for value, meaning, rows in score_labels(scores, people, layout.labels.get("score", {})):
         yield LabelMapping(
             field="score",

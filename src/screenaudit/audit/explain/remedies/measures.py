@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from screenaudit.results.kinds import MeasureKind, NoDetails, declare
-from screenaudit.results.numbers import PERCENT, POINTS, Unit
+from screenaudit.results.numbers import PERCENT, POINTS, WHOLE_PERCENT, Unit
 
 
 class BiasDetails(TypedDict):
@@ -16,9 +16,7 @@ class CostDetails(TypedDict):
 
 
 BIAS_LEFT = declare(
-    MeasureKind(
-        "bias_left", "Flagged effect left", BiasDetails, unit=Unit(0, 100, "%"), worse="higher"
-    )
+    MeasureKind("bias_left", "Flagged effect left", BiasDetails, unit=WHOLE_PERCENT, worse="higher")
 )
 CALLS_PER_DECISION = declare(
     MeasureKind("calls_per_decision", "Calls a decision", CostDetails, unit=Unit(0), worse="higher")
