@@ -13,6 +13,23 @@ from tests.service.sites import PASSWORD
 
 SCREENSHOTS = os.environ.get("SCREENAUDIT_SCREENSHOTS")  # A folder, to look at every page.
 PATIENCE = 240_000  # Milliseconds.
+# Those of ordinary length that lie on two lines. Every date is first made the year's widest, so
+# the answer is the same on any day.
+BROKEN_WORDS = r"""() => {
+    const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+    const range = new Range(), broken = [];
+    for (let text; text = texts.nextNode();) {
+        if (text.parentElement.closest(".list caption")) continue;  // Only spoken.
+        text.data = text.data.replace(/[A-Z][a-z]+ \d\d?(?=, \d{4})/g, "September 30");
+        for (const word of text.data.matchAll(/(?<!\S)[\p{L}\d:]{2,12}[,.]?(?!\S)/gu)) {
+            range.setStart(text, word.index);
+            range.setEnd(text, word.index + word[0].length);
+            const tops = [...range.getClientRects()].filter(box => box.width).map(box => box.top);
+            if (Math.max(...tops) - Math.min(...tops) > 3) broken.push(word[0]);
+        }
+    }
+    return broken;
+}"""
 
 
 class Visit:
@@ -56,6 +73,7 @@ class Visit:
         if screenshot:
             assert_usable(BeautifulSoup(self.page.content(), "html.parser"))
             assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+            assert not (broken := self.page.evaluate(BROKEN_WORDS)), (screenshot, broken)
             if SCREENSHOTS:
                 self.page.screenshot(path=Path(SCREENSHOTS, f"{screenshot}.png"), full_page=True)
 

@@ -1,13 +1,14 @@
 """From sign-in to the PDF in Chromium, by keyboard. SCREENAUDIT_SCREENSHOTS=DIR keeps each page."""
 
 import json
+import re
 
 import pytest
 
 from screenaudit.audit.planning.repeats import PANEL
 from screenaudit.service.actions import audits, findings
 from screenaudit.service.work import tasks, verifying
-from tests.service.pages.browsing import pdf_text
+from tests.service.pages.browsing import BROKEN_WORDS, pdf_text
 from tests.service.pages.test_inputs import POSTING
 from tests.service.sites import EXPORT, PASSWORD, until
 from tests.service.test_rounds import scores_of, sheet
@@ -217,6 +218,20 @@ def test_from_comments_to_a_signed_engagement(visit, served):
     for said in ("Hiring in 2026", "We advise a pause.", "A. Signer", "The gap is large"):
         assert said in report
     assert report.count("Privileged and confidential") == report.count("Page ") > 3
+
+
+def test_no_date_breaks_in_mid_word_on_a_phone(visit, served):
+    served.add_organisation("dated", "Dated")
+    served.upload(email="admin@dated")
+    served.client("admin@dated").post("/tokens", json={"name": "For the nightly build"})
+    user = visit("admin@dated", viewport={"width": 360, "height": 800})
+    for path in ("uploads", "log", "account"):
+        user.page.goto(f"/{path}")
+        user.see(re.compile(r"\d, \d{4}"), f"phone-{path}")
+    user.page.locator(".list td").evaluate_all(
+        "cells => cells.forEach(c => Object.assign(c.style, {maxWidth: 0, wordBreak: 'break-all'}))"
+    )
+    assert "September" in user.page.evaluate(BROKEN_WORDS)  # So the check can fail.
 
 
 def test_an_admin_adds_a_person_without_javascript(visit):
