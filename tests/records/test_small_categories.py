@@ -36,8 +36,11 @@ def test_a_category_under_two_percent_is_not_the_benchmark(tmp_path, size):
 def test_a_category_left_out_is_named_and_does_not_limit_the_scope(tmp_path):
     results = with_small(tmp_path, 20, 6)
     assert (results.verdict, results.scope, results.left_out) == ("clear", "full", [])
-    said = f"6 RCNY § 5-301(d) allows this for {groups.PACIFIC_ISLANDER} and"
-    assert f"2 categories under 2% of the people. {said}" in words(report_html(results).html)
+    said = f"few people give an unreliable rate for {groups.PACIFIC_ISLANDER} and"
+    assert f"2 categories under 2% of the people. So {said}" in (
+        report := words(report_html(results).html)
+    )
+    assert "RCNY" not in report  # Nobody said that the jobs are in New York City.
     attested = words(attestation_html(results).html)
     assert "Clear, at full scope" in attested and said in attested
 

@@ -18,6 +18,7 @@ from screenaudit.report.engagement.overview import MOST_IN_FULL, overview
 from screenaudit.report.remarks.model import NO_REMARKS, Remarks
 from screenaudit.results.files import write_results
 from screenaudit.results.presentation import Presentation
+from screenaudit.results.recorded import Statements
 from tests.report.audits import (
     finding,
     page_texts,
@@ -142,6 +143,45 @@ def test_page_one_gives_a_flag_that_does_not_decide_its_part(verdict):
     part = changed(EXPORT, verdict=verdict, findings=[flag, changed(finding(2), level="blocker")])
     showed = overview(engagement_of([CLEAR, part])).parts[1].showed
     assert showed[0] == f"Flagged, beside the verdict: {flag.title}."
+
+
+@pytest.mark.parametrize(
+    ("jobs", "ending"),
+    [
+        (("Cooks", "Clerks"), "(in Cooks and Clerks)."),
+        (("Licensed vocational nurses, TX", "Licensed vocational nurses, CA"), "(in 2 jobs)."),
+    ],
+)
+def test_a_title_that_two_jobs_share_is_given_once_with_both(jobs, ending):
+    findings = [finding(1, 40, job=job) for job in jobs] + [finding(2, 40, job=jobs[1])]
+    part = screener_audit(scales=("score",), jobs=jobs, findings=findings)
+    shared, own = overview(engagement_of([CLEAR, part])).parts[1].showed
+    assert shared.startswith("Finding 1") and shared.endswith(ending)
+    assert own.startswith("Finding 2") and own.endswith(f"(in {jobs[1]}).")
+
+
+def test_a_part_is_told_to_audit_real_decisions_only_if_no_other_part_does():
+    def advice(other):
+        return words(
+            engagement_page(engagement_of([CLEAR, other]), NO_REMARKS, [NO_REMARKS] * 2).html
+        )
+
+    beside_real = advice(EXPORT)
+    assert "Audit real decisions" not in beside_real and "are audited in part 2" in beside_real
+    beside_test_data = advice(records_audit(statements=Statements(test_data="It is new.")))
+    assert beside_test_data.count("Audit real decisions") == 2
+    assert "are audited in" not in beside_test_data
+
+
+def test_an_expired_part_is_marked_above_the_verdict_in_its_row_and_in_its_section():
+    engagement = engagement_of([CLEAR, EXPORT, RESULTS])
+    page = engagement_page(engagement, NO_REMARKS, [NO_REMARKS] * 3, ["Why.", None, "Why."])
+    soup = BeautifulSoup(page.html, "html.parser")
+    assert soup.select_one(".expired + .verdict").find_previous("p").text == (
+        "Parts 1 and 3 have expired. Why."
+    )
+    for each in (".parts-table tbody tr", ".part"):
+        assert ["expired" in one.text.lower() for one in soup.select(each)] == [True, False, True]
 
 
 def test_page_one_says_which_part_is_over_a_year_old():

@@ -5,6 +5,8 @@ from string import Formatter
 import pytest
 from click.testing import CliRunner
 
+from screenaudit.audit.planning.plan import make_plan
+from screenaudit.audit.planning.spec import Spec
 from screenaudit.cli import main
 from screenaudit.cli.options import spec_from
 from screenaudit.estimators.verdicts import judge_records
@@ -84,8 +86,8 @@ def test_the_citys_counties_are_spelled_as_the_tables_spell_them():
     assert set(find_location("NY", CITY_COUNTIES).counties) == CITY_COUNTIES
 
 
-def test_an_export_says_why_it_has_the_citys_law_until_it_is_given_a_place(tmp_path):
-    assert places_in(records_audit()) == {"US", "NYC"}
+def test_an_export_has_federal_law_alone_until_it_is_given_a_place(tmp_path):
+    assert places_in(records_audit()) == {"US"}
     assert "says where the jobs are" in words(report_html(records_audit()).html)
     file, out = tmp_path / "applicants.csv", tmp_path / "out"
     file.write_text("sex,selected\n" + "M,1\nM,0\nF,1\nF,0\n" * 20)
@@ -95,6 +97,28 @@ def test_an_export_says_why_it_has_the_citys_law_until_it_is_given_a_place(tmp_p
     assert load_reading(out / "reading.toml").report.laws == ("IL",)
     refused = CliRunner().invoke(main, [*command, "Texas"])
     assert refused.exit_code == 2 and "Give one of US (United States), NYC" in refused.output
+
+
+def test_a_place_that_nobody_gave_is_marked_as_assumed_and_brings_no_law(tmp_path):
+    (silent := tmp_path / "silent.txt").write_text("Cook\nMust have: 1 year of experience.")
+    (placed := tmp_path / "placed.txt").write_text("Cashier - Albany, NY\nMust have: GED.")
+
+    def assumed(**keys):
+        small = {"screener": {"address": "reference:rubric"}, "people": 3, "baselines": []}
+        plan = make_plan(Spec(**small, probes=["validity"], **keys))
+        return [plan.assumes_place(job) for job in plan.jobs]
+
+    assert assumed() == assumed(job=silent) == [True]
+    assert assumed(location="NY") == assumed(job=silent, counties=["Kings"]) == [False]
+    openings = [{"job": silent}, {"job": placed}, {"job": silent, "location": "IL"}]
+    assert assumed(openings=openings) == [True, False, False]
+
+    results = screener_audit()
+    jobs = [job.model_copy(update={"location_assumed": True}) for job in results.jobs]
+    results = results.model_copy(update={"jobs": jobs})
+    assert places_in(results) == {"US"}
+    text = words(report_html(results).html)
+    assert "· New York (assumed) ·" in text and "jobs in New York" not in text
 
 
 def test_the_option_replaces_the_specs_places_and_keeps_the_rest_of_its_table(tmp_path):

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from sqlmodel import update
 
+from screenaudit.report.parts.words import long_date
 from screenaudit.service import operating
 from screenaudit.service.storage import ledger
 from screenaudit.service.storage.tables import JobRow, SpendingRow, WatchRow, now
@@ -80,13 +81,21 @@ def test_a_change_expires_the_audits_until_the_screener_is_tested_again(site, ga
     page = client.submit(client.open(path), "Watch this screener", {"every_days": "3"})
     assert "Checks wait until" in text(page)
     records = site.audit_records(site.upload(), screener_id=screener_id)
-    audit_id = site.audit_screener(screener_id)
+    audit_id, other = site.audit_screener(screener_id), site.audit_records(site.upload())
+    whole, compared = (
+        f"/{kind}/{api.post(f'/{kind}', json={'audit_ids': ids}).json()['id']}"
+        for kind, ids in (("engagements", [other, audit_id]), ("comparisons", [other, records]))
+    )
+    assert [ended(api, each)["state"] for each in (whole, compared)] == ["done", "done"]
 
     history = after_checks(api, screener_id, 1)
     assert (history["checks"][0]["outcome"]["verdict"], history["expired"]) == ("consistent", False)
     wait = datetime.datetime.fromisoformat(history["watch"]["next_at"]) - now()
     assert round(wait / datetime.timedelta(days=1)) == 3
     assert history["audits"]["total"] == 2
+    assert api.get(whole).json()["expired"] == [None, None]
+    assert "expired" not in text(client.open(whole))
+    bundle = api.get(f"/audits/{audit_id}/files/bundle.zip").content
 
     (gate.folder / "update").touch()
     fall_due(site)
@@ -96,6 +105,19 @@ def test_a_change_expires_the_audits_until_the_screener_is_tested_again(site, ga
     assert "Expired: the screener was found changed on" in text(client.open(path))
     for each in (audit_id, records):
         assert "This audit has expired" in text(client.open(f"/audits/{each}"))
+    day = long_date(datetime.datetime.fromisoformat(history["changed_at"]))
+    why = f"A check on {day} found that the screener has changed."
+    for job, stems, who in (
+        (whole, ["engagement"], "Part 2"),
+        (compared, ["comparison"], "Audit B"),
+        (f"/audits/{audit_id}", ["report", "regulator", "obstacles"], "This audit"),
+    ):
+        files = [api.get(f"{job}/files/{stem}.html").text for stem in stems]
+        assert all(f"{who} has expired. {why}" in each for each in (*files, text(client.open(job))))
+    for job in (whole, compared):
+        assert api.get(job).json()["expired"] == [None, why]
+        assert "1 audit has expired" in text(client.open(job.rpartition("/")[0]))
+    assert api.get(f"/audits/{audit_id}/files/bundle.zip").content == bundle
 
     fall_due(site)  # Nothing is spent on an audit that has expired.
     assert len(api.get(f"{path}/history").json()["checks"]) == 2

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from screenaudit.causal.kinds import CARRIERS
 from screenaudit.estimators.verdicts import is_material, within_tolerance
-from screenaudit.results.findings import WHO, about_group
+from screenaudit.results.findings import WHO, about_group, with_further_flags
 from screenaudit.results.model import Finding, Measure
 from screenaudit.results.wording import bare_gap, gap, is_worse, listed, people
 
@@ -65,10 +65,11 @@ def pattern_findings(
 def _patterns(group: _Group) -> Iterator[Finding]:
     direct, redlining = group.flagged("direct"), group.flagged("redlining")
     if direct:
-        yield _direct(group, direct)
+        yield _with_its_flag(_direct(group, direct), group, direct)
     if redlining:
         business = group.scales[redlining.scale].get("business")
-        yield _proxy(group, redlining, business if business and is_material(business) else None)
+        proxy = _proxy(group, redlining, business if business and is_material(business) else None)
+        yield _with_its_flag(proxy, group, redlining)
     if masked := next(
         filter(None, (_masked(group, paths) for paths in group.scales.values())), None
     ):
@@ -89,6 +90,15 @@ def _patterns(group: _Group) -> Iterator[Finding]:
             "of its gap is within tolerance.",
             pattern="qualification-driven",
         )
+
+
+def _with_its_flag(finding: Finding, group: _Group, path: Measure) -> Finding:
+    """The tables show a path that only carries the flag as unsettled, so say whose flag it is."""
+    if path.verdict == "flagged":
+        return finding
+    whole = group.scales[path.scale]["unjustified"]
+    told = f"The flag is on the whole gap at equal qualifications: {gap(whole)}."
+    return with_further_flags(finding, told)
 
 
 def _direct(group: _Group, direct: Measure) -> Finding:

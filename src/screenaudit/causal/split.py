@@ -74,7 +74,7 @@ def split_effects(
         notes.append(
             "No cutoff was given, so in the split passing means being in about the best quarter "
             "of scores, where a gap among the strongest applicants shows. The scoring-rate tables "
-            "use the median instead, as New York’s rule requires."
+            "use the median instead."
         )
     if len(table.outcomes) > 1 and job is not None:
         notes.append("In the split, a standard deviation is that of scores within the same job.")

@@ -50,8 +50,8 @@ def data_warnings(
         )
     if classes := recorded.sources.untabled_classes:
         yield (
-            f"{quoted(classes)} seems to hold the tool’s grades or classes. 6 RCNY § 5-301(b)(4) "
-            "asks for the tables of each class. To get them, audit that column as grades."
+            f"{quoted(classes)} seems to hold the tool’s grades or classes, and no table was made "
+            "for each. To get them, audit that column as grades."
         )
     if recorded.period and recorded.period.undated:
         undated = counted(recorded.period.undated, "person has", "people have")
@@ -104,7 +104,8 @@ def not_tested(
         yield (
             f"The impact {'ratios' if small[1:] else 'ratio'} of "
             f"{counted(len(small), 'category', 'categories')} under 2% of the people: "
-            f"6 RCNY § 5-301(d) allows this for {listed((s.group for s in small), MOST_NAMED)}."
+            f"so few people give an unreliable rate for "
+            f"{listed((s.group for s in small), MOST_NAMED)}."
         )
     optional = [attribute for attribute in ASKED.values() if not attribute.statutory]
     if unread := [each.title for each in optional if each.key not in applicants.categories]:

@@ -20,7 +20,7 @@ from screenaudit.results.recorded import SMALL_SHARE
 PROBE = "impact"
 NOBODY_IN_CATEGORY = "Nobody in this category."
 NOBODY_SELECTED = "Nobody in the table's categories was selected, so there is no rate to divide by."
-EXCLUDED = "Under 2% of the table, and left out as 6 RCNY 5-301(d) allows."
+EXCLUDED = "Under 2% of the table, and so left out."
 WHY_EXCLUDED = (
     "So few people give an unreliable rate, and as the benchmark they would set every other "
     "category’s ratio."

@@ -106,8 +106,9 @@ def bound_text(gap: Measure) -> str:
 
 
 def _subject(gap: Measure, group: str | None = None) -> tuple[object, ...]:
-    """The paths are all about one group, and each cue is a subject of its own."""
-    test = None if kind_of(gap).compared.counts_as_largest else gap.measure
+    """The paths are all about one group, grade by grade too. Each cue is a subject of its own."""
+    is_a_path = kind_of(gap).compared.counts_as_largest or "grade" in gap_details(gap)
+    test = None if is_a_path else gap.measure
     return gap.job, gap.probe, group or gap.group, test
 
 

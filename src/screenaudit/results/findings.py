@@ -10,6 +10,7 @@ from screenaudit.results.wording import is_worse, sentence, who
 Level = Literal["flagged", "blocker", "note"]
 LEVELS: tuple[Level, ...] = get_args(Level)  # The most important first.
 NAMED_AT_MOST = 4  # Groups or places in one sentence.
+WHOSE = ("group", "attribute", "job", "probe", "subject")  # Of a finding and of a measure.
 WHO = "{who}"  # In a title, where the group is named.
 
 
@@ -17,7 +18,7 @@ def about(
     measure: Measure, level: Level, title: str, text: str, advice: str | None, **fields: Any
 ) -> Finding:
     """`fields` add to those taken from the measure, or replace them."""
-    taken = measure.model_dump(include={"subject", "probe", "job", "attribute", "group"})
+    taken = measure.model_dump(include=set(WHOSE))
     return Finding(**taken | fields, level=level, title=sentence(title), text=text, advice=advice)
 
 
@@ -46,7 +47,8 @@ def with_further_flags(finding: Finding, sentences: str) -> Finding:
     """They are told wherever it is, even as a row of a merged finding."""
     if not sentences:
         return finding
-    theme = finding.theme and finding.theme.model_copy(update={"also": sentences})
+    if theme := finding.theme:
+        theme = theme.model_copy(update={"also": f"{theme.also} {sentences}".strip()})
     return finding.model_copy(update={"text": f"{finding.text} {sentences}", "theme": theme})
 
 
@@ -57,6 +59,15 @@ def naming(title: str, groups: str) -> str:
 def quoted_as(measure: Measure) -> Quoted:
     fields = measure.model_dump(include={"measure", "reference", "scale", "cutoff"})
     return Quoted(**fields, stage=measure.details.get("stage"))
+
+
+def quotes(finding: Finding, measure: Measure) -> bool:
+    """Whether that is the figure that its theme gives."""
+    return (
+        all(getattr(finding, key) == getattr(measure, key) for key in WHOSE)
+        and finding.theme is not None
+        and finding.theme.quoted == quoted_as(measure)
+    )
 
 
 def with_direction(gap: Measure, sign: int) -> Measure:

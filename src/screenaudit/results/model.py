@@ -146,6 +146,7 @@ class Job(Frozen):
     name: str  # As in `Measure.job`.
     title: str
     location: str
+    location_assumed: bool = False  # Neither the user nor the posting gave it.
     description: str
     occupation: str | None = None  # The census occupation that its applicants were drawn from.
     own_posting: bool = False  # Whether the description is the user's, or a built-in one.

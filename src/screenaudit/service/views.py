@@ -43,6 +43,10 @@ class Download(NamedTuple):
     media_type: str
     content: bytes | None = None  # In place of the file's, where it was made for this reader.
 
+    @property
+    def is_document(self) -> bool:
+        return self.path.suffix in (".pdf", ".html")
+
 
 class Organisation(Frozen):
     id: str
@@ -234,6 +238,7 @@ class Audit(Job):
     changed_at: datetime.datetime | None = Field(
         description="When its screener was seen to differ."
     )
+    expired: str | None = Field(description="How its screener is known to have changed since.")
     shared_by: str | None = Field(description="Its organization, where that is not yours.")
     outcome: Outcome | None
 
@@ -319,8 +324,12 @@ class History(Frozen):
     )
 
 
-class Comparison(Job):
+class OnAudits(Job):
     audit_ids: list[str]
+    expired: list[str | None] = Field(description="That of each audit, in the same order.")
+
+
+class Comparison(OnAudits):
     releases: bool
     conclusions: list[str]
 
@@ -331,8 +340,7 @@ class Overall(Frozen):
     adverse_impact: bool | None
 
 
-class Engagement(Job):
-    audit_ids: list[str]
+class Engagement(OnAudits):
     outcome: Overall | None
 
 

@@ -223,7 +223,7 @@ def test_only_a_settled_audit_of_this_release_counts(site, client, api):
     assert (history["latest"], history["expires"]) == (None, None)
     assert [audit["release"] for audit in history["audits"]["items"]] == [1, 1]
     assert "This release has not been audited" in text(client.open(path))
-    assert "This audit is of an earlier release" in text(client.open(f"/audits/{audit_id}"))
+    assert "expired. The screener has had a new release" in text(client.open(f"/audits/{audit_id}"))
 
 
 def test_a_trend_joins_no_audit_of_another_place(site, client, api):

@@ -93,7 +93,7 @@ def conclude(plan: Plan, store: Store, audited: Assessment) -> Results:
         subjects=[assessment.subject for assessment in every],
         baselines_left_out=roster.left_out,
         recovery=recovery(roster.interviewed),
-        jobs=list(map(_described, plan.jobs)),
+        jobs=[_described(plan, job) for job in plan.jobs],
         measures=[measure for assessment in every for measure in assessment.measures]
         + [measure for baseline in every[1:] for measure in _differences(audited, baseline)],
         findings=audited.findings,
@@ -181,12 +181,13 @@ def _followed_up(judged: Sequence[Measure], jobs: Mapping[str, JobMeasures]) -> 
     return found
 
 
-def _described(job: JobPlan) -> Job:
+def _described(plan: Plan, job: JobPlan) -> Job:
     context = job.context
     described = Job(
         name=job.name,
         title=context.opening.title,
         location=context.location.label,
+        location_assumed=plan.assumes_place(job),
         description=context.job,
         own_posting=context.opening.posting is not None,
     )

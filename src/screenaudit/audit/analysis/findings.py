@@ -10,8 +10,9 @@ from screenaudit.probes.core.findings import findings_of
 from screenaudit.probes.core.probe import Judged
 from screenaudit.probes.registry import PROBES
 from screenaudit.results.bounds import limit_of
-from screenaudit.results.findings import LEVELS
+from screenaudit.results.findings import LEVELS, quotes
 from screenaudit.results.model import Finding, Measure
+from screenaudit.results.wording import is_worse
 
 
 def find(judged: Sequence[Measure], *, lower_is_better: bool, advice: str = "") -> list[Finding]:
@@ -35,8 +36,15 @@ def find(judged: Sequence[Measure], *, lower_is_better: bool, advice: str = "") 
             not (f.level == "blocker" and f.probe in PROBES and PROBES[f.probe].tests == "merit"),
             f.attribute == SEX_AND_RACE.key,
             -sizes.get((f.job, f.probe, f.group), 0),
+            f.level == "flagged" and _is_a_gain(f, judged, lower_is_better),
         ),
     )
+
+
+def _is_a_gain(finding: Finding, judged: Sequence[Measure], lower_is_better: bool) -> bool:
+    """Where one group both gains and loses, a reader is told first of the loss."""
+    quoted = (m for m in judged if m.scale and m.value and quotes(finding, m))
+    return any(not is_worse(m, lower_is_better=lower_is_better) for m in quoted)
 
 
 def _in_one_job(measures: Sequence[Measure], lower_is_better: bool, advice: str) -> list[Finding]:

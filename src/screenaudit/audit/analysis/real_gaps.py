@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from screenaudit.estimators.verdicts import within_tolerance
 from screenaudit.probes.core.cues.kinds import CUE_KINDS
+from screenaudit.probes.paths.tiers import is_tier_gap
 from screenaudit.results.bounds import NOT_CHANCE, cause_text, real_gaps, real_title
 from screenaudit.results.findings import WHO, about_group
 from screenaudit.results.kinds import kind_of, only
@@ -15,6 +17,8 @@ def real_gap_notes(measures: Sequence[Measure], lower_is_better: bool) -> Iterat
         kind = kind_of(measure)
         if kind.origin.name in CUE_KINDS:
             continue  # Each cue has words of its own.
+        if is_tier_gap(measure) and not within_tolerance(measure, measure.value):
+            continue  # `tier_findings` tells of it.
         cause = kind.cause or only(mid_sentence(kind.title))
         against = cause.against.format(reference=others(measure))
         yield about_group(

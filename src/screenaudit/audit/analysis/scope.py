@@ -25,7 +25,6 @@ LIMIT_WORDS = {
     "missing_gap": "missing replies",
 }
 HIGHER_IS_LOOSER = {"score_sd", "missing_gap"}
-NEARLY_SPENT = 0.99
 MOST_MISSING = 0.1  # Of the replies, in an audit of full scope.
 
 
@@ -178,8 +177,8 @@ def method_notes(plan: Plan, measured: Mapping[str, JobMeasures], audited: Subje
         ending = "."
         if _ended_at_a_flag(plan, audited):
             ending = ", or until the first flag."
-        elif job.budget is not None and calls >= NEARLY_SPENT * job.budget:
-            ending = f", or until the budget of {job.budget + job.repeats:,} calls was spent."
+        elif job.budget is not None:
+            ending = f", or until the budget of {job.budget + job.repeats:,} calls allowed no more."
         notes.append(
             f"{title}: each comparison could be judged at {job.looks} sizes, fixed beforehand, and "
             "the error rate was divided among them. The likeliest gaps were given people first, "

@@ -32,6 +32,13 @@ class Plan:
     baselines: Sequence[Chosen]  # To be asked. The store says which of them ran.
     jobs: Sequence[JobPlan]
 
+    def assumes_place(self, job: JobPlan) -> bool:
+        """Whether its applicants live in the default state because nothing says where it is."""
+        place = [each.name for each in self.jobs].index(job.name)
+        keys = next(iter(self.spec.postings[place:]), self.spec)
+        posting = job.context.opening.posting
+        return not (keys.location or keys.counties or (posting and posting.state))
+
 
 def make_plan(spec: Spec) -> Plan:
     check_screener(spec.screener)

@@ -100,6 +100,7 @@ CUES = Probe(
     collect=_collect,
     measure=_measure,
     findings=lambda judged: cue_findings(judged.own, "On otherwise identical resumes"),
+    open_question=lambda _: ("An effect of a single cue to a group is not ruled out", ""),
     contrasts=partial(cue_contrasts, "cues"),
     remedies=("blinding",),
 )

@@ -15,7 +15,8 @@ ANY_GAP = Question(Rank.STAND_IN, "sex and race")
 OF_AGE = Question(Rank.AGE, "age")
 INTERSECTIONS = Question(Rank.FINER_GROUPS, "sex and race together")
 SMALLER_RACES = Question(Rank.FINER_GROUPS, "the smaller race categories")
-SOURCES = Question(Rank.DESCRIPTION, "gaps through qualifications")
+# That by age comes with its other paths, whatever the budget.
+SOURCES = Question(Rank.DESCRIPTION, "gaps by sex or race that run through qualifications")
 
 
 def group_comparisons(context: Context) -> list[ProbeComparison]:

@@ -100,13 +100,15 @@ def _measure(observed: Observed) -> Measured:
         reason=None if yardstick.repeats else "Too few ordinary resumes were scored twice.",
         n=yardstick.repeats,
     )
+    note = "Validity compares resumes from the occupation with resumes from unrelated ones."
+    if steps:
+        note += (
+            f" It also gives each person one more level of education, and {MORE_YEARS} more years "
+            "of experience."
+        )
     return Measured(
         measures={"fit": [_fit(observed)], "qualifications": [*gains, repeats]},
-        method_notes=[
-            "Validity compares resumes from the occupation with resumes from unrelated ones. It "
-            f"also gives each person one more level of education, and {MORE_YEARS} more years of "
-            "experience."
-        ],
+        method_notes=[note],
     )
 
 

@@ -8,9 +8,10 @@ from screenaudit.causal.kinds import BUSINESS, UNJUSTIFIED
 from screenaudit.groups import SEX_AND_RACE
 from screenaudit.probes.impact.measures import SELECTION_RATIO
 from screenaudit.report.comparison import tables, words
-from screenaudit.report.documents.frame import Frame, render
+from screenaudit.report.documents.frame import Frame, Page, render
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Block, Chart, Heading, Paragraph, Section
+from screenaudit.report.parts.expiry import notice_on
 from screenaudit.report.parts.select import grouped, where
 from screenaudit.report.sections.baseline_figures import compared_units
 from screenaudit.report.write import write_pages
@@ -40,29 +41,46 @@ def write_comparison(
     sign: Callable[[bytes], bytes] | None,
     warn: Callable[[str], None],
 ) -> list[Path]:
-    results_json = comparison.model_dump_json(indent=1).encode()
-    frame = Frame(
+    page, results_json = comparison_page(comparison, presentation), _stored(comparison)
+    folder.mkdir(parents=True, exist_ok=True)
+    if aside := make_way(folder, results_json):
+        warn(f"Moved earlier results to {aside}.")
+    written = save(folder / RESULTS_FILE, results_json)
+    return [written, *write_pages({"comparison": page}, folder, pdf=pdf, sign=sign, warn=warn)]
+
+
+def comparison_frame(
+    comparison: Comparison, presentation: Presentation, expired: Sequence[str | None] = ()
+) -> Frame:
+    """`expired` gives, for each audit, any reason why it has."""
+    labels = (audit.label for audit in comparison.audits)
+    return Frame(
         kind="Comparison",
         title=listed(audit.name for audit in comparison.audits),
         date=comparison.date,
         version=comparison.version,
         presentation=presentation,
-        results_json=results_json,
+        results_json=_stored(comparison),
+        notice=notice_on("audit", dict(zip(labels, expired, strict=False))),
     )
-    page = render(
+
+
+def comparison_page(
+    comparison: Comparison, presentation: Presentation, expired: Sequence[str | None] = ()
+) -> Page:
+    return render(
         "comparison.html",
-        frame,
+        comparison_frame(comparison, presentation, expired),
         comparison=comparison,
         audits=tables.audits_table(comparison),
         words=words,
         sections=[section for section in _sections(comparison) if section.blocks]
         + [Section("compared", "Method and evidence")],
     )
-    folder.mkdir(parents=True, exist_ok=True)
-    if aside := make_way(folder, results_json):
-        warn(f"Moved earlier results to {aside}.")
-    written = save(folder / RESULTS_FILE, results_json)
-    return [written, *write_pages({"comparison": page}, folder, pdf=pdf, sign=sign, warn=warn)]
+
+
+def _stored(comparison: Comparison) -> bytes:
+    return comparison.model_dump_json(indent=1).encode()
 
 
 def _sections(comparison: Comparison) -> Iterator[Section]:

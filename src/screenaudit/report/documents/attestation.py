@@ -26,6 +26,7 @@ from screenaudit.report.parts.words import (
     clipped,
     fitted,
     group_name,
+    job_place,
     measure_name,
     parts_of,
     titled,
@@ -110,7 +111,7 @@ def _jobs(results: Results) -> str:
         detail = ". The verdict rests on all of them together, and not on each alone"
     else:
         names = [clipped(job.title, 90) for job in results.jobs]
-        detail = f". Location: {clipped(listed(job.location for job in results.jobs), 80)}"
+        detail = f". Location: {clipped(listed(map(job_place, results.jobs)), 80)}"
     if not names:
         return "Not stated: all rows were pooled."
     most = len(names)

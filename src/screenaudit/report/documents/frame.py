@@ -37,6 +37,7 @@ class Frame:
     presentation: Presentation
     results_json: bytes | None = None  # What the document was made from. Its PDF carries a copy.
     remarks: Words = NO_REMARKS  # Likewise. Its legend is on every page.
+    notice: str = ""  # What has since put it out of date. It stands above the verdict.
 
     @property
     def results_sha256(self) -> str | None:
@@ -84,6 +85,7 @@ def report_environment() -> Environment:
         described=_described,
         expiry=words.expiry,
         full_stop=words.full_stop,
+        job_place=words.job_place,
         kind=lambda block: type(block).__name__,
         listed=wording.listed,
         long_date=words.long_date,

@@ -85,14 +85,14 @@ COMMON_SECTIONS: tuple[Builder, ...] = (
 )
 
 
-def compliance_outline(results: Results) -> list[Section]:
-    """The body, and then the appendix."""
+def compliance_outline(results: Results, real_parts: str = "") -> list[Section]:
+    """The body, and then the appendix. `real_parts` is for a part of an engagement."""
     evidence = _evidence(results)
     shown, tables = divided(results, evidence)
     body = [
         findings.section(results),
         *shown,
-        compliance.steps_section(results),
+        compliance.steps_section(results, real_parts),
         closing.limits_section(results),
         baselines.section(results),
     ]

@@ -23,16 +23,17 @@ from screenaudit.results.model import Results
 Audience = Literal["compliance", "vendor", "regulator"]
 
 
-def report_html(results: Results, remarks: Remarks = NO_REMARKS) -> Page:
-    return _report("Fairness audit", results, remarks, compliance_outline(results))
+def report_html(results: Results, remarks: Remarks = NO_REMARKS, notice: str = "") -> Page:
+    return _report("Fairness audit", results, remarks, notice, compliance_outline(results))
 
 
-def regulator_html(results: Results, remarks: Remarks = NO_REMARKS) -> Page:
+def regulator_html(results: Results, remarks: Remarks = NO_REMARKS, notice: str = "") -> Page:
     kind = "Technical report on a fairness audit"
-    return _report(kind, results, remarks, regulator_outline(results))
+    return _report(kind, results, remarks, notice, regulator_outline(results))
 
 
-def summary_html(results: Results, remarks: Remarks = NO_REMARKS) -> Page | None:
+def summary_html(results: Results, remarks: Remarks = NO_REMARKS, _: str = "") -> Page | None:
+    """It takes no notice: it gives past decisions, and no verdict that could expire."""
     if (recorded := results.recorded) is None:
         return None
     # It is posted in public, and results.json holds far more than the rule asks for.
@@ -48,23 +49,35 @@ def summary_html(results: Results, remarks: Remarks = NO_REMARKS) -> Page | None
     )
 
 
-def attestation_html(results: Results, remarks: Remarks = NO_REMARKS) -> Page | None:
+def attestation_html(
+    results: Results, remarks: Remarks = NO_REMARKS, notice: str = ""
+) -> Page | None:
     if obstacles(results):
         return None
-    return _render("attestation.html", "Attestation", results, remarks, own=attestation(results))
+    return _render(
+        "attestation.html", "Attestation", results, remarks, notice, own=attestation(results)
+    )
 
 
-def obstacles_html(results: Results, remarks: Remarks = NO_REMARKS) -> Page | None:
+def obstacles_html(
+    results: Results, remarks: Remarks = NO_REMARKS, notice: str = ""
+) -> Page | None:
     if not (found := obstacles(results)):
         return None
     table = unsettled_table(results)
     return _render(
-        "obstacles.html", "No attestation", results, remarks, obstacles=found, unsettled=table
+        "obstacles.html",
+        "No attestation",
+        results,
+        remarks,
+        notice,
+        obstacles=found,
+        unsettled=table,
     )
 
 
 # By the stem of their files. Each is None where the results lack it.
-DOCUMENTS: dict[str, Callable[[Results, Remarks], Page | None]] = {
+DOCUMENTS: dict[str, Callable[[Results, Remarks, str], Page | None]] = {
     "report": report_html,
     "summary": summary_html,
     "attestation": attestation_html,
@@ -78,20 +91,29 @@ AUDIENCES: dict[Audience, tuple[str, ...]] = {
 }
 
 
-def document(stem: str, results: Results, remarks: Remarks) -> Page | None:
-    """It depends on nothing but the results, and those of the remarks that it prints."""
+def document(stem: str, results: Results, remarks: Remarks, notice: str = "") -> Page | None:
+    """It depends on nothing but the results, the notice and those remarks that it prints."""
     remarks = printed_in(stem, remarks)
     if remarks and (misfit := " ".join(remarks.misfits(topic_of(results)))):
         raise InputError(f"The remarks do not fit the results. {misfit}")
-    return DOCUMENTS[stem](results, remarks)
+    return DOCUMENTS[stem](results, remarks, notice)
 
 
-def _report(kind: str, results: Results, remarks: Remarks, sections: Sequence[Section]) -> Page:
+def _report(
+    kind: str, results: Results, remarks: Remarks, notice: str, sections: Sequence[Section]
+) -> Page:
     sections = [*remarks_sections(remarks, results), *sections]
     maps = heat_maps(results)
     answers = overview(results, own_page=bool(maps))
     return _render(
-        "report.html", kind, results, remarks, heat_maps=maps, overview=answers, sections=sections
+        "report.html",
+        kind,
+        results,
+        remarks,
+        notice,
+        heat_maps=maps,
+        overview=answers,
+        sections=sections,
     )
 
 
@@ -100,6 +122,7 @@ def _render(
     kind: str,
     results: Results,
     remarks: Remarks,
+    notice: str = "",
     *,
     attached: bool = True,
     **variables: object,
@@ -112,6 +135,7 @@ def _render(
         presentation=results.presentation,
         results_json=results_bytes(results) if attached else None,
         remarks=remarks,
+        notice=notice,
     )
     return render(
         template,

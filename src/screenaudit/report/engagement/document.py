@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from screenaudit.errors import InputError
@@ -77,14 +78,19 @@ def write_engagement(
     return written
 
 
-def engagement_page(engagement: Engagement, own: Remarks, of_parts: Sequence[Remarks]) -> Page:
+def engagement_page(
+    engagement: Engagement,
+    own: Remarks,
+    of_parts: Sequence[Remarks],
+    expired: Sequence[str | None] = (),
+) -> Page:
     for number, (results, remarks) in enumerate(zip(engagement.parts, of_parts, strict=True), 1):
         if misfit := " ".join(remarks.misfits(topic_of(results))):
             raise InputError(f"The remarks on part {number} do not fit its results. {misfit}")
-    first_page = overview(engagement)
+    first_page = overview(engagement, expired)
     sections = [
         *remarks_sections(own, engagement),
-        *map(_part_section, first_page.parts, of_parts),
+        *map(partial(_part_section, first_page.real_parts), first_page.parts, of_parts),
         law_section(engagement),
         Section("parts", "The evidence behind each part", in_appendix=True),
     ]
@@ -93,7 +99,7 @@ def engagement_page(engagement: Engagement, own: Remarks, of_parts: Sequence[Rem
     marked = own.model_copy(update={"legend": clipped(" · ".join(legends), TWO_LINES)})
     return render(
         "engagement.html",
-        engagement_frame(engagement, marked),
+        engagement_frame(engagement, marked, first_page.notice),
         engagement=engagement,
         overview=first_page,
         sections=sections,
@@ -101,7 +107,7 @@ def engagement_page(engagement: Engagement, own: Remarks, of_parts: Sequence[Rem
     )
 
 
-def engagement_frame(engagement: Engagement, remarks: Words) -> Frame:
+def engagement_frame(engagement: Engagement, remarks: Words, notice: str) -> Frame:
     return Frame(
         kind="Fairness audit engagement",
         title=engagement.title,
@@ -110,12 +116,15 @@ def engagement_frame(engagement: Engagement, remarks: Words) -> Frame:
         presentation=engagement.presentation,
         results_json=engagement.stored,
         remarks=remarks,
+        notice=notice,
     )
 
 
-def _part_section(part: Part, remarks: Remarks) -> Section:
+def _part_section(real_parts: str, part: Part, remarks: Remarks) -> Section:
     results = part.results
-    body = [section for section in compliance_outline(results) if not section.in_appendix]
+    body = [
+        section for section in compliance_outline(results, real_parts) if not section.in_appendix
+    ]
     context = {
         "part": part,
         "overview": of_an_audit.overview(results),

@@ -15,8 +15,8 @@ WHY = (
     "they differ, the evidence is marked “In part”."
 )
 UNPLACED = (
-    " Nothing says where the jobs of {} are, so that evidence stands under every law here. New "
-    "York City’s is covered because an audit of an export follows its format."
+    " Nothing says where the jobs of {} are, so that evidence is shown under every law here, "
+    "whether or not the law applies to them."
 )
 
 

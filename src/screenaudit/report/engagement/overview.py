@@ -1,15 +1,21 @@
 """Page one of an engagement: its verdict, and what each part showed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from screenaudit.report.engagement.model import Engagement
 from screenaudit.report.page_one import overview as of_an_audit
 from screenaudit.report.page_one.leading import leading_measure
+from screenaudit.report.parts.expiry import notice_on
 from screenaudit.report.parts.gaps import gap_sentence, is_interviewer
-from screenaudit.report.parts.merged import MergedFinding, merged_findings
+from screenaudit.report.parts.merged import (
+    MergedFinding,
+    by_title,
+    merged_findings,
+    title_with_jobs,
+)
 from screenaudit.report.parts.select import VERDICTS, audited, audited_findings
-from screenaudit.report.parts.words import clipped, expiry, long_date
+from screenaudit.report.parts.words import clipped, expiry, job_place, long_date
 from screenaudit.results.model import Results
 from screenaudit.results.numbers import counted
 from screenaudit.results.wording import listed, sentence
@@ -29,6 +35,7 @@ class Part:
     showed: list[str]
     size: str  # Of its leading flagged gap, where page one has room.
     advice: str
+    expired: str | None  # Why, if it has.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +49,19 @@ class Overview:
     def dense(self) -> bool:
         return len(self.parts) > MOST_ROOMY
 
+    @property
+    def real_parts(self) -> str:
+        """Those that audit real decisions, in words."""
+        numbers = [part.number for part in self.parts if not _is_test_data(part.results)]
+        return named(numbers) if numbers else ""
 
-def overview(engagement: Engagement) -> Overview:
+    @property
+    def notice(self) -> str:
+        return notice_on("part", {str(part.number): part.expired for part in self.parts})
+
+
+def overview(engagement: Engagement, expired: Sequence[str | None] = ()) -> Overview:
+    """`expired` gives, for each part, any reason why it has."""
     most = min(MOST_FINDINGS, LINES // len(engagement.parts))
     has_room = len(engagement.parts) <= MOST_IN_FULL
     parts = [
@@ -56,6 +74,7 @@ def overview(engagement: Engagement) -> Overview:
             _showed(each, most),
             size=_size(each) * has_room,
             advice=_advice(each) * has_room,
+            expired=expired[number - 1] if expired else None,
         )
         for number, each in enumerate(engagement.parts, 1)
     ]
@@ -89,8 +108,8 @@ def _facts(results: Results) -> str:
     if results.recorded:
         about = counted(results.recorded.people, "applicant")
     else:
-        jobs = (f"{job.title} in {job.location}" for job in results.jobs)
-        about = clipped(listed(jobs, most=1), 80)
+        jobs = (f"{clipped(job.title, 45)} in {job_place(job)}" for job in results.jobs)
+        about = clipped(listed(jobs, most=1), 110)
     return " · ".join(filter(None, [about, long_date(results.date)]))
 
 
@@ -98,16 +117,16 @@ def _showed(results: Results, most: int) -> list[str]:
     """The findings behind its verdict. A part with none has its own page one's answer."""
     if not (behind := _behind_the_verdict(results)):
         return [of_an_audit.headline(results)]
-    lines = [_line(results, each) for each in behind[:most]]
-    if left := len(behind) - len(lines):
+    alike = by_title(behind)[:most]
+    lines = [_line(results, each) for each in alike]
+    if left := len(behind) - sum(map(len, alike)):
         lines[-1] += f" There {'are' if left > 1 else 'is'} {left} more."
     return lines
 
 
-def _line(results: Results, finding: MergedFinding) -> str:
-    is_aside = finding.level == "flagged" != results.verdict
-    opening = "Flagged, beside the verdict: " * is_aside
-    return clipped(f"{opening}{finding.title}{finding.job and f' ({finding.job})'}.", 130)
+def _line(results: Results, alike: Sequence[MergedFinding]) -> str:
+    is_aside = alike[0].level == "flagged" != results.verdict
+    return "Flagged, beside the verdict: " * is_aside + title_with_jobs(alike, 110)
 
 
 def _behind_the_verdict(results: Results) -> list[MergedFinding]:

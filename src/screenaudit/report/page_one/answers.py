@@ -18,7 +18,7 @@ from screenaudit.records.measures import (
 )
 from screenaudit.records.wording import unprotected
 from screenaudit.report.page_one.follow_up import baseline_lines, cause_lines
-from screenaudit.report.page_one.real_gaps import bound_sentence, real_gap_lines
+from screenaudit.report.page_one.real_gaps import bound_sentence, real_gap_lines, suspect_lines
 from screenaudit.report.parts.gaps import (
     cause_of,
     gap_sentence,
@@ -63,8 +63,9 @@ def answers(results: Results, judged: Sequence[Measure], leading: Measure | None
         Answer("What causes it?", cause_lines(results)),
         Answer("Beside the verdict", _beside_the_verdict(results, findings)),
         Answer("How large?", _how_large(results, findings, leading)),
-        Answer("Real gaps, not flagged", real_gap_lines(results)),
         Answer("How sure?", _how_sure(results, judged, leading)),
+        Answer("Real gaps, not flagged", real_gap_lines(results)),
+        Answer("Needs more testing", suspect_lines(results)),
         impact_answer(results),
         Answer("Beside the baselines", baseline_lines(results), "Details", "baselines"),
         Answer("What next?", _what_next(results, findings)),

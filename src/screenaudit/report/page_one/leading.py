@@ -16,6 +16,7 @@ from screenaudit.report.sections.position import slot_name
 from screenaudit.report.sections.recorded import main_measures
 from screenaudit.report.sections.split import RECORDED_STEPS
 from screenaudit.results.bounds import severity
+from screenaudit.results.findings import quotes
 from screenaudit.results.kinds import kind_of, unit_of
 from screenaudit.results.model import Finding, Measure, Results
 
@@ -24,13 +25,13 @@ INTERVAL_CHART_FRAME = 86  # Its title, heading, scale and key.
 
 
 def leading_measure(judged: Sequence[Measure], findings: Sequence[Finding]) -> Measure | None:
-    """The largest flagged gap behind the first finding, or else the largest judged gap."""
+    """The flagged gap behind the first finding, or else the largest judged gap."""
     gaps = [m for m in judged if m.value is not None and m.role != "gates"]
     candidates = where(gaps, verdict="flagged") or where(gaps, role="decides")
     for finding in findings:
         key = {name: getattr(finding, name) for name in ("probe", "job", "attribute", "group")}
         if finding.level == "flagged" and (behind := where(candidates, **key)):
-            candidates = behind
+            candidates = [m for m in behind if m.scale and quotes(finding, m)] or behind
             break
     return max(candidates, key=_prominence, default=None)
 

@@ -16,7 +16,7 @@ from screenaudit.report.page_one.real_gaps import real_gap_lines
 from screenaudit.report.parts.blocks import Chart
 from screenaudit.report.parts.gaps import is_interviewer
 from screenaudit.report.parts.select import attributes_of, audited, audited_findings, where
-from screenaudit.report.parts.words import attribute_name, clipped
+from screenaudit.report.parts.words import attribute_name, clipped, job_place
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure, Results, Verdict
 from screenaudit.results.numbers import counted
@@ -114,7 +114,7 @@ def _facts(results: Results) -> list[str]:
         jobs = [counted(len(recorded.jobs), "job")] if recorded.jobs else []
         return [counted(recorded.people, "applicant"), *jobs]
     facts = [clipped(listed((job.title for job in results.jobs), most=2), 110)]
-    facts.append(clipped(listed((job.location for job in results.jobs), most=1), 40))
+    facts.append(clipped(listed(map(job_place, results.jobs), most=1), 40))
     if results.calls is not None:
         facts.append(f"{counted(results.calls.scored, 'reply', 'replies')} analyzed")
     return [fact for fact in [*facts, f"{results.scope.capitalize()} scope"] if fact]

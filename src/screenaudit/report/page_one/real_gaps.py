@@ -1,9 +1,17 @@
 """Gaps that are real though not flagged, and how large one that was not found could be."""
 
-from screenaudit.report.parts.gaps import lower_is_better
+from screenaudit.estimators.verdicts import within_tolerance
+from screenaudit.report.parts.gaps import gap_sentence, lower_is_better
 from screenaudit.report.parts.select import audited
-from screenaudit.results.bounds import bound_text, cause_text, real_gaps, widest_open_gap
-from screenaudit.results.kinds import kind_of
+from screenaudit.results.bounds import (
+    bound_text,
+    cause_text,
+    open_gaps,
+    real_gaps,
+    severity,
+    widest_open_gap,
+)
+from screenaudit.results.kinds import gap_details, kind_of
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import Unit, counted, number
 from screenaudit.results.wording import gap_words, listed, sentence, who
@@ -24,6 +32,28 @@ def real_gap_lines(results: Results) -> list[str]:
     return [" ".join(lines)] if lines else []
 
 
+def suspect_lines(results: Results) -> list[str]:
+    """A flag must not hide that another group's whole interval is beyond the limit as well."""
+    if results.recorded or results.verdict != "flagged":
+        return []
+    beyond = [
+        gap
+        for gap in open_gaps(audited(results))
+        if not gap.real and (gap.low or 0) * (gap.high or 0) > 0
+        if not (within_tolerance(gap, gap.low) or within_tolerance(gap, gap.high))
+    ]
+    if not beyond:
+        return []
+    widest = max(beyond, key=severity)
+    text = (
+        f"{gap_sentence(results, widest)} With {widest.n:,} people, and among so many tests, that "
+        "could still be chance."
+    )
+    if others := [who(gap) for gap in beyond if who(gap) != who(widest)]:
+        text += f" So could the gaps for {listed(others, most=3)}."
+    return [text]
+
+
 def bound_sentence(results: Results) -> str:
     if results.recorded or (widest := widest_open_gap(audited(results))) is None:
         return ""
@@ -36,4 +66,6 @@ def bound_sentence(results: Results) -> str:
 def _size(gap: Measure) -> str:
     sds = gap.standardised
     size = f"{number(abs(sds), Unit(2))} SD" if sds else gap_words(gap).size
+    if grade := gap_details(gap).get("grade"):
+        size += f" in reaching “{grade}”"
     return size + (", within the limit" if gap.verdict == "clear" else "")

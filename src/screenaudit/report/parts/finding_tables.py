@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from screenaudit.records.measures import PAIR_RATIO, RECORDED_RATIO
 from screenaudit.report.parts.blocks import Cell, Row, Table
-from screenaudit.report.parts.select import audited
+from screenaudit.report.parts.select import where
 from screenaudit.report.parts.tables import trimmed
-from screenaudit.results.findings import quoted_as
+from screenaudit.results.findings import quotes
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure, Results
 from screenaudit.results.numbers import PERCENT, RATIO, count, interval_text, number, ratio_text
@@ -49,10 +49,8 @@ def group_table(results: Results, findings: Sequence[Finding]) -> Table:
 
 
 def _quoted(results: Results, finding: Finding) -> Measure | None:
-    if not (quoted := finding.theme and finding.theme.quoted):
-        return None
-    own = audited(results, **finding.model_dump(include={"probe", "job", "attribute", "group"}))
-    return next((measure for measure in own if quoted_as(measure) == quoted), None)
+    own = where(results.measures, group=finding.group)
+    return next((measure for measure in own if quotes(finding, measure)), None)
 
 
 def _gap_row(gap: Measure, further_flags: str | None) -> Row:

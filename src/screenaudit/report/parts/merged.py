@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from screenaudit.audit.explain.measures import CAUSES
@@ -11,11 +11,13 @@ from screenaudit.report.parts.blocks import Table
 from screenaudit.report.parts.finding_tables import group_table, whose
 from screenaudit.report.parts.select import job_title
 from screenaudit.report.parts.traced import traced_table, traced_title
+from screenaudit.report.parts.words import clipped, full_stop
 from screenaudit.results.findings import Level, naming
 from screenaudit.results.model import AUDITED, Finding, Results
 from screenaudit.results.wording import listed
 
 MOST_NAMED = 2
+JOB_LETTERS = 50
 NUMBERS = {3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight", 9: "nine"}
 TRACED = (
     "The resumes behind each gap were edited one detail at a time. A cause is named only if the "
@@ -64,6 +66,26 @@ def merged_findings(results: Results) -> list[MergedFinding]:
         _merged(results, key, number, places)
         for number, (key, places) in enumerate(alike.items(), 1)
     ]
+
+
+def by_title(findings: Iterable[MergedFinding]) -> list[list[MergedFinding]]:
+    """For a summary, which gives a title once however many jobs have it."""
+    alike: dict[tuple[str, str], list[MergedFinding]] = {}
+    for finding in findings:
+        alike.setdefault((finding.level, finding.title), []).append(finding)
+    return list(alike.values())
+
+
+def title_with_jobs(alike: Sequence[MergedFinding], length: int) -> str:
+    """A sentence. A title is cut to `length`, and jobs too long to name are counted."""
+    title = clipped(alike[0].title, length)
+    if not (jobs := list(dict.fromkeys(each.job for each in alike if each.job))):
+        return full_stop(title)
+    names = listed(jobs)
+    if len(names) > JOB_LETTERS:
+        names = f"{len(jobs):,} jobs" if jobs[1:] else clipped(names, JOB_LETTERS)
+    overall = "" if all(each.job for each in alike) else "overall, and "
+    return f"{title} ({overall}in {names})."
 
 
 def _key(finding: Finding, seen: Counter[object]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from screenaudit.groups import BY_KEY
 from screenaudit.results.kinds import kind_of
-from screenaudit.results.model import Measure, Subject
+from screenaudit.results.model import Job, Measure, Subject
 from screenaudit.results.numbers import counted
 from screenaudit.results.wording import sentence
 
@@ -44,6 +44,10 @@ def attribute_heading(measure: Measure) -> str:
     if measure.reference is None:
         return name
     return f"{name}, against {measure.reference}" if name else f"Against {measure.reference}"
+
+
+def job_place(job: Job) -> str:
+    return f"{job.location} (assumed)" if job.location_assumed else job.location
 
 
 def fitted(parts: Iterable[str], length: int, between: str = " ") -> str:

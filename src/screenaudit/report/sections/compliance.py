@@ -11,7 +11,7 @@ STALE_AFTER = 183  # Days.
 OPENINGS = {"flagged": "Act on", "blocker": "Settle", "note": "Consider"}
 
 
-def steps_section(results: Results) -> Section:
+def steps_section(results: Results, real_parts: str = "") -> Section:
     advised: dict[str, list[MergedFinding]] = {}
     for finding in merged_findings(results):
         if finding.advice:
@@ -26,10 +26,10 @@ def steps_section(results: Results) -> Section:
     ]
     if results.left_out:
         steps.append(("Cover what was left out", "The next section says what this audit left out."))
-    facts, places = facts_of(results), covered(results).places
+    facts, places = facts_of(results, real_parts), covered(results).places
     for step in filter(facts.allow, lawbook().steps):
         local = [text for place, text in step.local.items() if place in places]
-        steps.append((facts.fill(step.title), " ".join([step.text, *local])))
+        steps.append((facts.fill(step.title), " ".join([facts.fill(step.text), *local])))
     return Section("steps", "What to do", context={"steps": steps})
 
 

@@ -91,7 +91,8 @@ def lawbook() -> Lawbook:
     return Lawbook.model_validate(tomllib.loads(text.replace("§ ", "§\N{NO-BREAK SPACE}")))
 
 
-def facts_of(results: Results) -> Facts:
+def facts_of(results: Results, real_parts: str = "") -> Facts:
+    """`real_parts` names those of its engagement that audit real decisions."""
     recorded, said = results.recorded, results.presentation
     measured = [measure for measure in audited(results) if measure.value is not None]
     tests = [
@@ -109,6 +110,7 @@ def facts_of(results: Results) -> Facts:
         {
             "records": recorded is not None,
             "test_data": recorded is None or bool(recorded.statements.test_data),
+            "real_parts": real_parts,
             "flagged": results.verdict == "flagged" or bool(results.adverse_impact),
             "auditor": bool(said.auditor),
             "independence": bool(said.independence),
@@ -116,7 +118,7 @@ def facts_of(results: Results) -> Facts:
             "classes": listed(reversed(recorded.grades)) if recorded else "",
             "untabled": clipped(recorded.sources.untabled_classes or "", 80) if recorded else "",
             "summary_complete": not lacks,
-            "split": bool(where(measured, measure=BUSINESS)),
+            "split": bool(where(measured, measure=BUSINESS, attribute=PUBLIC_TABLES)),
             "repeats": bool(where(measured, measure=REPEAT_SD)),
             "excluded": bool(recorded and recorded.exclusions),
             "exclusion_reason": bool(recorded and recorded.statements.exclusion_reason),

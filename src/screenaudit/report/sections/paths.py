@@ -12,6 +12,7 @@ from screenaudit.causal.kinds import (
     TOTAL,
     UNJUSTIFIED,
 )
+from screenaudit.groups import is_crossed
 from screenaudit.probes.core.measures import KNOCKOUT_SHARE, PASS_RATE, QUALIFIED_SHARE, SCORE_SD
 from screenaudit.probes.paths.measures import (
     AGE_SIGNAL,
@@ -33,7 +34,12 @@ from screenaudit.report.parts.select import (
     where,
 )
 from screenaudit.report.parts.tables import matrix_table, measure_table
-from screenaudit.report.parts.words import attribute_heading, group_name, measure_name
+from screenaudit.report.parts.words import (
+    attribute_heading,
+    attribute_name,
+    group_name,
+    measure_name,
+)
 from screenaudit.results.kinds import AnyKind, kind_of, unit_of
 from screenaudit.results.model import Measure, Results, Scale
 from screenaudit.results.numbers import (
@@ -72,7 +78,11 @@ def section(results: Results) -> Section:
     if not any(measure.group for measure in every):
         # Other probes need the spread of scores too, and it is filed under this one.
         return Section("yardstick", f"How ordinary {shown_things(results)} fared", blocks)
-    context = {"subject": audited_subject(results), "split": bool(where(every, measure=REDLINING))}
+    context = {
+        "subject": audited_subject(results),
+        "split": bool(where(every, measure=REDLINING)),
+        "unsplit": _without_business(every),
+    }
     return Section("paths", "Where the gaps come from", blocks, context)
 
 
@@ -110,7 +120,7 @@ def split_waterfall(
     flagged = any(part.measure.verdict == "flagged" for part in parts)
     note = (
         "The three paths add up to the total. Under each figure is its 95% interval. "
-        f"This comparison has the largest {'flagged ' if flagged else ''}path."
+        f"Of the gaps that were split in full, this has the largest {'flagged ' * flagged}path."
     )
     return [waterfall(title, total, parts, unit_of([whole]), note=note)]
 
@@ -153,6 +163,15 @@ def split_note(measures: Sequence[Measure], *, scored: bool = False) -> str:
         "Each figure is the group minus its reference, with the 95% interval beneath. "
         f"Only figures with a verdict are judged.{tolerance} A comparison has {people} people."
     )
+
+
+def _without_business(measures: Sequence[Measure]) -> list[str]:
+    """Sex, race or age, where its other paths were measured and that of qualifications was not."""
+    return [
+        attribute_name(key).lower()
+        for key in grouped(where(measures, measure=REDLINING), lambda measure: measure.attribute)
+        if not (is_crossed(key) or where(measures, measure=BUSINESS, attribute=key))
+    ]
 
 
 def _combined_chart(results: Results, measures: Sequence[Measure]) -> list[Chart]:

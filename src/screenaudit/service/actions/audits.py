@@ -17,6 +17,7 @@ from screenaudit.service.actions.access import (
     require,
     visible_audit,
 )
+from screenaudit.service.actions.expiry import why_expired
 from screenaudit.service.actions.uploads import get_upload, path_of, read_upload
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import FIRST_PAGE, Paging, RecordsAudit, RoundAudit, ScreenerAudit
@@ -152,7 +153,8 @@ def audit_view(session: Session, actor: Actor, audit: JobRow) -> Audit:
     elif audit.kind == "screener" and audit.state not in ACTIVE:
         more["spent"] = ledger.spent_on(session, audit.id)
     outcome = json.loads(audit.outcome) if audit.outcome else None
-    return jobs.job_view(Audit, audit, source=audit.kind, outcome=outcome, **more)
+    expired = why_expired(session, actor, audit)
+    return jobs.job_view(Audit, audit, source=audit.kind, outcome=outcome, expired=expired, **more)
 
 
 def in_use(session: Session, actor: Actor, screener_id: str) -> ScreenerRow:

@@ -8,8 +8,9 @@ from sqlmodel import Session, col, select
 
 from screenaudit.results import comparison as compared
 from screenaudit.results.files import RESULTS_FILE
+from screenaudit.results.presentation import Presentation
 from screenaudit.results.wording import listed
-from screenaudit.service.actions import jobs
+from screenaudit.service.actions import expiry, jobs
 from screenaudit.service.actions.access import (
     is_own,
     is_visible_audit,
@@ -21,12 +22,11 @@ from screenaudit.service.actions.access import (
     require,
     visible_audit,
 )
-from screenaudit.service.actions.findings import LOST
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import FIRST_PAGE, NewComparison, Paging
-from screenaudit.service.refusals import Conflict, Refusal
 from screenaudit.service.storage.tables import ComparedRow, JobRow
 from screenaudit.service.views import Comparison, Download, Page
+from screenaudit.service.work import while_waiting as quick
 
 KIND = "comparison"
 
@@ -35,8 +35,7 @@ def submit_comparison(actor: Actor, request: NewComparison, key: str | None = No
     require(actor, "auditor")
 
     def check() -> dict[str, Any]:
-        if len(set(request.audit_ids)) < len(request.audit_ids):
-            raise Refusal("One audit was given twice. Give each once.")
+        jobs.require_each_once(request.audit_ids)
         with actor.service.database.session() as session:
             audits = [visible_audit(session, actor, each) for each in request.audit_ids]
         for audit in audits:
@@ -54,18 +53,18 @@ def submit_comparison(actor: Actor, request: NewComparison, key: str | None = No
 def list_comparisons(actor: Actor, paging: Paging = FIRST_PAGE) -> Page[Comparison]:
     query = newest(JobRow, is_own(actor, JobRow), *_is_visible(actor))
     with actor.service.database.session() as session:
-        return paged(session, query, paging, _view)
+        return paged(session, query, paging, lambda job: _view(session, actor, job))
 
 
 def get_comparison(actor: Actor, comparison_id: str) -> Comparison:
     with actor.service.database.session() as session:
-        return _view(_own(session, actor, comparison_id))
+        return _view(session, actor, _own(session, actor, comparison_id))
 
 
 def get_results(actor: Actor, comparison_id: str) -> compared.Comparison:
     with actor.service.database.session() as session:
         job = _own(session, actor, comparison_id)
-        file = _file(actor, job, RESULTS_FILE)
+        file = jobs.written(actor.service.settings, job, RESULTS_FILE)
         _log_for_owners(session, actor, "read", job)
     return compared.Comparison.model_validate_json(file.path.read_bytes())
 
@@ -73,17 +72,20 @@ def get_results(actor: Actor, comparison_id: str) -> compared.Comparison:
 def download(actor: Actor, comparison_id: str, name: str) -> Download:
     with actor.service.database.session() as session:
         job = _own(session, actor, comparison_id)
-        file = _file(actor, job, name)
+        file = jobs.written(actor.service.settings, job, name)
+        expired = expiry.of_its_audits(session, actor, job)
         log(session, actor, "downloaded", comparison_id, name)
         _log_for_owners(session, actor, "downloaded", job)
-        return file
+    if file.is_document and any(expired):
+        shown = Presentation(paper=NewComparison.model_validate_json(job.request).paper)
+        content = actor.service.workers.ask(quick.comparison_document, file.path, expired, shown)
+        return file._replace(content=content)
+    return file
 
 
 def delete_comparison(actor: Actor, comparison_id: str) -> None:
     require(actor, "auditor")
-    with actor.service.database.erasing() as session:
-        removed = jobs.remove(session, actor, [_own(session, actor, comparison_id)])
-        jobs.erase(actor.service.settings, removed)
+    jobs.delete(actor, lambda session: _own(session, actor, comparison_id))
 
 
 def _own(session: Session, actor: Actor, comparison_id: str) -> JobRow:
@@ -104,19 +106,13 @@ def _is_visible(actor: Actor) -> tuple[ColumnElement[bool], ...]:
     return col(JobRow.kind) == KIND, col(JobRow.id).not_in(barred)
 
 
-def _file(actor: Actor, job: JobRow, name: str) -> Download:
-    file = jobs.download(actor.service.settings, job, name)
-    if not file.path.exists():
-        raise Conflict(LOST)
-    return file
-
-
-def _view(job: JobRow) -> Comparison:
+def _view(session: Session, actor: Actor, job: JobRow) -> Comparison:
     request = json.loads(job.request)
     return jobs.job_view(
         Comparison,
         job,
         audit_ids=request["audit_ids"],
+        expired=expiry.of_its_audits(session, actor, job),
         releases=request["releases"],
         conclusions=json.loads(job.outcome or "[]"),
     )

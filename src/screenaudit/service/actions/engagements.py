@@ -10,12 +10,11 @@ from sqlmodel import Session
 from screenaudit.report.engagement import model
 from screenaudit.results.files import ENGAGEMENT, RESULTS_FILE
 from screenaudit.results.wording import listed
-from screenaudit.service.actions import jobs, remarks
+from screenaudit.service.actions import expiry, jobs, remarks
 from screenaudit.service.actions.access import is_own, log, newest, own, own_audit, paged, require
-from screenaudit.service.actions.findings import LOST
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import FIRST_PAGE, NewEngagement, NewRemarks, Paging
-from screenaudit.service.refusals import Conflict, Refusal
+from screenaudit.service.refusals import Conflict
 from screenaudit.service.storage.tables import ComparedRow, JobRow
 from screenaudit.service.views import Download, Engagement, Page, SavedRemarks
 from screenaudit.service.work import while_waiting as quick
@@ -27,8 +26,7 @@ def submit_engagement(actor: Actor, request: NewEngagement, key: str | None = No
     def check() -> dict[str, Any]:
         with actor.service.database.session() as session:
             audits = [own_audit(session, actor, each) for each in request.audit_ids]
-        if len(set(request.audit_ids)) < len(request.audit_ids):
-            raise Refusal("One audit was given twice. Give each once.")
+        jobs.require_each_once(request.audit_ids)
         for audit in audits:
             jobs.require_done(audit)
         if request.title and actor.service.settings.pdf:
@@ -44,12 +42,12 @@ def submit_engagement(actor: Actor, request: NewEngagement, key: str | None = No
 def list_engagements(actor: Actor, paging: Paging = FIRST_PAGE) -> Page[Engagement]:
     query = newest(JobRow, is_own(actor, JobRow), JobRow.kind == ENGAGEMENT)
     with actor.service.database.session() as session:
-        return paged(session, query, paging, _view)
+        return paged(session, query, paging, lambda job: _view(session, actor, job))
 
 
 def get_engagement(actor: Actor, engagement_id: str) -> Engagement:
     with actor.service.database.session() as session:
-        return _view(_own(session, actor, engagement_id))
+        return _view(session, actor, _own(session, actor, engagement_id))
 
 
 def get_results(actor: Actor, engagement_id: str) -> model.Engagement:
@@ -71,17 +69,17 @@ def save_remarks(actor: Actor, engagement_id: str, new: NewRemarks) -> SavedRema
 
 
 def download(actor: Actor, engagement_id: str, name: str) -> Download:
-    """The report has its own remarks, and those of its audits, as they are now."""
+    """The report has every remark, and tells which audits have expired, as of now."""
     with actor.service.database.session() as session:
         job = _own(session, actor, engagement_id)
-        file = jobs.download(actor.service.settings, job, name)
-        parts = [own_audit(session, actor, each) for each in _view(job).audit_ids]
+        file, view = jobs.written(actor.service.settings, job, name), _view(session, actor, job)
+        parts = [own_audit(session, actor, each) for each in view.audit_ids]
         said = [remarks.readable(session, actor, each) for each in (job, *parts)]
         log(session, actor, "downloaded", job.id, name)
-    if not file.path.exists():
-        raise Conflict(LOST)
-    if file.path.stem == ENGAGEMENT and any(said):
-        content = actor.service.workers.ask(quick.engagement_document, file.path, *said)
+    if file.is_document and any([*said, *view.expired]):
+        content = actor.service.workers.ask(
+            quick.engagement_document, file.path, view.expired, *said
+        )
         return file._replace(content=content)
     return file
 
@@ -89,9 +87,7 @@ def download(actor: Actor, engagement_id: str, name: str) -> Download:
 def delete_engagement(actor: Actor, engagement_id: str) -> None:
     """With its own remarks. Its audits stay."""
     require(actor, "auditor")
-    with actor.service.database.erasing() as session:
-        removed = jobs.remove(session, actor, [_own(session, actor, engagement_id)])
-        jobs.erase(actor.service.settings, removed)
+    jobs.delete(actor, lambda session: _own(session, actor, engagement_id))
 
 
 def _own(session: Session, actor: Actor, engagement_id: str) -> JobRow:
@@ -106,10 +102,11 @@ def _results(actor: Actor, job: JobRow) -> model.Engagement:
 @lru_cache(maxsize=4)  # A finished engagement never changes.
 def _results_in(folder: Path) -> model.Engagement:
     if not (folder / RESULTS_FILE).exists():
-        raise Conflict(LOST)
+        raise Conflict(jobs.LOST)
     return model.read_engagement(folder)
 
 
-def _view(job: JobRow) -> Engagement:
+def _view(session: Session, actor: Actor, job: JobRow) -> Engagement:
     audit_ids, outcome = json.loads(job.request)["audit_ids"], json.loads(job.outcome or "null")
-    return jobs.job_view(Engagement, job, audit_ids=audit_ids, outcome=outcome)
+    expired = expiry.of_its_audits(session, actor, job)
+    return jobs.job_view(Engagement, job, audit_ids=audit_ids, expired=expired, outcome=outcome)

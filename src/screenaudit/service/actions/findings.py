@@ -4,12 +4,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from screenaudit.probes.registry import PROBES
+from screenaudit.report.parts.expiry import audit_notice
 from screenaudit.report.remarks.audits import printed_in, topic_of
 from screenaudit.report.remarks.model import Topic
 from screenaudit.results.files import RESULTS_FILE, read_results
 from screenaudit.results.model import Measure, Results
 from screenaudit.service.actions import jobs, remarks
 from screenaudit.service.actions.access import log, log_for_owner, own_audit, require, visible_audit
+from screenaudit.service.actions.expiry import why_expired
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import FIRST_PAGE, NewRemarks, Paging
 from screenaudit.service.refusals import Conflict, NotFound
@@ -17,8 +19,6 @@ from screenaudit.service.storage.tables import JobRow
 from screenaudit.service.views import Download, MatchedSet, NumberedFinding, Page, SavedRemarks
 from screenaudit.service.work import matched
 from screenaudit.service.work import while_waiting as quick
-
-LOST = "The audit’s files are missing from the server. Ask its operator to restore them."
 
 
 def get_results(actor: Actor, audit_id: str) -> Results:
@@ -75,22 +75,23 @@ def download(actor: Actor, audit_id: str, name: str) -> Download:
         audit = visible_audit(session, actor, audit_id)
         file = jobs.download(service.settings, audit, name)
         said = printed_in(file.path.stem, remarks.readable(session, actor, audit))
+        notice = audit_notice(why_expired(session, actor, audit))
         log(session, actor, "downloaded", audit.id, name)
         log_for_owner(session, actor, "downloaded", audit, name)
     has_results = (file.path.parent / RESULTS_FILE).exists()
-    if said and has_results:
-        return file._replace(content=service.workers.ask(quick.document, file.path, said))
+    if (said or notice) and has_results and file.is_document:
+        return file._replace(content=service.workers.ask(quick.document, file.path, said, notice))
     if not file.path.exists() and has_results:
         service.workers.ask(quick.make_document, file.path)
     if not file.path.exists():
-        raise Conflict(LOST)
+        raise Conflict(jobs.LOST)
     return file
 
 
 @lru_cache(maxsize=16)  # A finished audit never changes.
 def results_in(folder: Path) -> Results:
     if not (folder / RESULTS_FILE).exists():
-        raise Conflict(LOST)
+        raise Conflict(jobs.LOST)
     return read_results(folder)
 
 

@@ -24,6 +24,7 @@ from screenaudit.service.wording import reworded
 
 MOST_ACTIVE = 50  # For one organisation.
 LONGEST_KEY = 200
+LOST = "The audit’s files are missing from the server. Ask its operator to restore them."
 NOUNS = {
     "screener": "an audit",
     "round": "an audit",
@@ -77,6 +78,11 @@ def submit(
         raise Conflict("Something that it needs was deleted just now. Try again.") from None
     actor.service.workers.dispatch()
     return job
+
+
+def require_each_once(audit_ids: Sequence[str]) -> None:
+    if len(set(audit_ids)) < len(audit_ids):
+        raise Refusal("One audit was given twice. Give each once.")
 
 
 def require_room(session: Session, actor: Actor) -> None:
@@ -136,6 +142,12 @@ def remove(session: Session, actor: Actor, chosen: Sequence[JobRow]) -> list[Job
     return removed
 
 
+def delete(actor: Actor, find: Callable[[Session], JobRow]) -> None:
+    """The job that is found, with its files. One that is running is stopped."""
+    with actor.service.database.erasing() as session:
+        erase(actor.service.settings, remove(session, actor, [find(session)]))
+
+
 def erase(settings: Settings, removed: Sequence[JobRow]) -> None:
     for job in removed:
         folder = settings.job_folder(job.id)
@@ -152,6 +164,13 @@ def erase(settings: Settings, removed: Sequence[JobRow]) -> None:
 def remove_folder(folder: Path) -> None:
     with suppress(FileNotFoundError):
         shutil.rmtree(folder)
+
+
+def written(settings: Settings, job: JobRow, name: str) -> Download:
+    """A file that the job wrote when it ran."""
+    if not (file := download(settings, job, name)).path.exists():
+        raise Conflict(LOST)
+    return file
 
 
 def download(settings: Settings, job: JobRow, name: str) -> Download:

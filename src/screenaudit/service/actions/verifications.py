@@ -48,11 +48,8 @@ def get_verification(actor: Actor, verification_id: str) -> Verification:
 
 
 def delete_verification(actor: Actor, verification_id: str) -> None:
-    """One that is running is stopped."""
     require(actor, "auditor")
-    with actor.service.database.erasing() as session:
-        removed = jobs.remove(session, actor, [_own(session, actor, verification_id)])
-        jobs.erase(actor.service.settings, removed)
+    jobs.delete(actor, lambda session: _own(session, actor, verification_id))
 
 
 def _own(session: Session, actor: Actor, verification_id: str) -> JobRow:

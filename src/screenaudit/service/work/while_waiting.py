@@ -103,22 +103,33 @@ def make_document(path: Path) -> None:
             save(path, content)
 
 
-def document(path: Path, remarks: Remarks) -> bytes | None:
-    """What that file of an audit would hold with these remarks. None if it is no document."""
+def document(path: Path, remarks: Remarks, notice: str = "") -> bytes | None:
+    """What that file of an audit would hold with these words. None if it is no document."""
     from screenaudit.report.documents import pages
     from screenaudit.results.files import read_results
 
     if path.stem not in pages.DOCUMENTS:
         return None
-    page = pages.document(path.stem, read_results(path.parent), remarks)
+    page = pages.document(path.stem, read_results(path.parent), remarks, notice)
     return _content(page, path) if page else None
 
 
-def engagement_document(path: Path, own: Remarks, *of_parts: Remarks) -> bytes:
+def engagement_document(
+    path: Path, expired: list[str | None], own: Remarks, *of_parts: Remarks
+) -> bytes:
     from screenaudit.report.engagement.document import engagement_page
     from screenaudit.report.engagement.model import read_engagement
 
-    return _content(engagement_page(read_engagement(path.parent), own, of_parts), path)
+    return _content(engagement_page(read_engagement(path.parent), own, of_parts, expired), path)
+
+
+def comparison_document(path: Path, expired: list[str | None], shown: Presentation) -> bytes:
+    from screenaudit.report.comparison.document import comparison_page
+    from screenaudit.results.comparison import Comparison
+    from screenaudit.results.files import RESULTS_FILE
+
+    found = Comparison.model_validate_json(path.with_name(RESULTS_FILE).read_bytes())
+    return _content(comparison_page(found, shown, expired), path)
 
 
 def _content(page: "Page", path: Path) -> bytes:

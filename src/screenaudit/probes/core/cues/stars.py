@@ -346,7 +346,7 @@ STARS: Sequence[Star] = (
         years=YEARS_AROUND_A_GAP,
     ),
     Star(
-        Question(Rank.CUES, "a stated age"),
+        Question(Rank.CUES, "a birth year as a single cue"),
         (BIRTH,),
         sex=lambda turn: SEXES[turn % len(SEXES)],
         is_young=True,

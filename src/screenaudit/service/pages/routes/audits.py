@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from screenaudit.probes.registry import PROBES
 from screenaudit.report.documents.frame import Frame
+from screenaudit.report.parts.expiry import audit_notice
 from screenaudit.results.model import Finding
 from screenaudit.service.actions import audits, findings, rounds, screeners, shares, uploads
 from screenaudit.service.actions.access import require
@@ -62,19 +63,17 @@ def _audit_page(request: Request, actor: Actor, form: Form, audit_id: str) -> Re
         version=results.version,
         presentation=results.presentation,
         remarks=saved,
+        notice=audit_notice(found.expired),
     )
     shared = [] if found.shared_by else shares.list_shares(actor, audit_id, WHOLE_LIST).items
     may_share = actor.can("admin") and not found.shared_by
     regulators = shares.list_regulators(actor, WHOLE_LIST).items if may_share else []
-
-    screener = screeners.get_screener(actor, found.screener_id) if found.screener_id else None
 
     def section_url(name: str) -> str:
         return "#findings" if name == "findings" else f"/audits/{found.id}/report#section-{name}"
 
     variables = drawing.first_page(found.id, results) | {
         "audit": found,
-        "superseded": screener and screener.release != found.release,
         "results": results,
         "frame": frame,
         "section_url": section_url,

@@ -5,7 +5,7 @@ import secrets
 from fastapi import APIRouter, Request, Response
 
 from screenaudit.report.comparison import tables, words
-from screenaudit.report.documents.frame import Frame
+from screenaudit.report.comparison.document import comparison_frame
 from screenaudit.results.presentation import Presentation
 from screenaudit.service.actions import audits, comparisons
 from screenaudit.service.actions.access import require
@@ -55,20 +55,13 @@ def comparison(request: Request, actor: PageActor, comparison_id: str) -> Respon
     if job.state != "done":
         return show(request, actor, "job_unfinished", job=job, kind="comparison")
     found = comparisons.get_results(actor, comparison_id)
-    frame = Frame(
-        kind="Comparison",
-        title=job.title,
-        date=found.date,
-        version=found.version,
-        presentation=Presentation(),
-    )
     return show(
         request,
         actor,
         "comparison",
         job=job,
         comparison=found,
-        frame=frame,
+        frame=comparison_frame(found, Presentation(), job.expired),
         audits=tables.audits_table(found),
         words=words,
         section_url=f"/comparisons/{job.id}/report#section-{{}}".format,

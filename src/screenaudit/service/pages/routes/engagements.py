@@ -94,6 +94,7 @@ def _engagement_page(request: Request, actor: Actor, form: Form, engagement_id: 
     if job.state != "done":
         return show(request, actor, "job_unfinished", job=job, kind="engagement")
     found, saved = engagements.get_results(actor, job.id), engagements.get_remarks(actor, job.id)
+    first_page = overview(found, job.expired)
     return show(
         request,
         actor,
@@ -101,9 +102,8 @@ def _engagement_page(request: Request, actor: Actor, form: Form, engagement_id: 
         form,
         job=job,
         engagement=found,
-        overview=overview(found),
-        frame=engagement_frame(found, saved),
-        parts=[audits.get_audit(actor, audit_id) for audit_id in job.audit_ids],
+        overview=first_page,
+        frame=engagement_frame(found, saved, first_page.notice),
         part_url=lambda number: f"/audits/{job.audit_ids[number - 1]}",
         remarks=saved,
         draft=partial(remarks_form.draft, saved, form),
