@@ -44,6 +44,12 @@ def test_init_then_plan_sends_and_writes_nothing(tmp_path):
     assert list(tmp_path.iterdir()) == [spec]
 
 
+@pytest.mark.parametrize("place", [(), ("--location", "NY")])
+def test_a_plan_says_when_it_assumes_the_state(place):
+    planned = invoke("plan", "--screener", "reference:rubric", "--baseline", "none", *place)
+    assert planned.exit_code == 0 and ("New York is assumed" in planned.output) == (not place)
+
+
 def test_quick_audit_makes_the_calls_that_its_plan_gave(tmp_path):
     ran = invoke("run", "--screener", f"{PLANTED}fit", "--quick", "--no-pdf", "--out", tmp_path)
     calls = json.loads((tmp_path / "results.json").read_text())["calls"]["planned"]

@@ -94,9 +94,12 @@ def _show_jobs(plan: "Plan") -> None:
     if openings[0].posting is None:
         names = ", ".join(opening.name for opening in openings)
         show_rows({"Jobs": f"{names}, in {openings[0].location.label}"})
-        return
-    for opening in openings:
-        show_rows(opening_rows(opening))
+    else:
+        for opening in openings:
+            show_rows(opening_rows(opening))
+    if assumed := next(filter(plan.assumes_place, plan.jobs), None):
+        place = assumed.context.opening.location.label
+        show_rows({"Place": f"{place} is assumed. Say where the jobs are with --location"})
 
 
 def opening_rows(opening: "Opening") -> dict[str, str]:
