@@ -7,6 +7,7 @@ import pytest
 
 from screenaudit.audit.planning import repeats as schedule
 from screenaudit.audit.running import sampling
+from screenaudit.audit.running.dispatch import Dispatch
 from screenaudit.audit.running.watching.watched import CHECK_LASTS
 from screenaudit.errors import ScreenauditError
 from screenaudit.evidence.store import Store
@@ -52,6 +53,18 @@ def test_a_change_leaves_no_reply_behind_from_calls_that_were_out(screener, chan
         assert CHANGED.body not in {reply.body for _, reply, _ in store.replies(AUDITED)}
     cover = CHECK_LASTS * AT_ONCE["concurrency"]
     assert len(screener.calls) <= schedule.next_mark(changes_at) + 150 + cover
+
+
+def test_an_interruption_just_after_a_change_is_found_keeps_no_changed_reply(screener, monkeypatch):
+    screener.script = from_call(60, always(CHANGED))
+    with monkeypatch.context() as patch:  # Ctrl-C, in the wait for the calls that are still out.
+        patch.setattr(Dispatch, "stop", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            screener.audit(AT_ONCE, people=40)
+    screener.script = steady
+    screener.audit(AT_ONCE, people=40)
+    with Store.open(screener.out) as store:
+        assert CHANGED.body not in {reply.body for _, reply, _ in store.replies(AUDITED)}
 
 
 def test_an_outage_and_an_interruption_lose_nothing(screener, tmp_path):

@@ -59,6 +59,8 @@ class Repeats:
 
     def before_rerun(self) -> None:
         caller = self._caller
+        if self._checks.doubted:
+            self._set_aside_unchecked()
         if not caller.usable:
             return
         if not self._known and len(caller.outcomes) <= schedule.PANEL:
@@ -124,11 +126,11 @@ class Repeats:
         self._require_answers([outcome for _, outcome in fresh.values()])
         replies = {key: fresh[key][0] for key in found.fresh}
         if change := self._renamed(known, replies, level) or _moved(found, before):
+            # Either screener may have given these. Noted first, as the wait may be interrupted.
+            self._note_sent([], [*self._unchecked, *self._last_checked * found.slipped])
             self._save(doubted=True)
             self._caller.stop_sending()
-            # Either screener may have given these.
-            self._caller.set_aside([*self._unchecked, *self._last_checked * found.slipped])
-            self._note_sent([], [])
+            self._set_aside_unchecked()
         else:
             first = [(key, known[key][0]) for key in known if key not in self._known]
             more = [(key, reply) for key, reply in replies.items() if len(known[key]) < MOST_KNOWN]
@@ -154,6 +156,10 @@ class Repeats:
         if name := model_only_in(first, later, level):
             return f"Its server named the model {name} before, and now names {later[0]}."
         return None
+
+    def _set_aside_unchecked(self) -> None:
+        self._caller.set_aside(self._unchecked)
+        self._note_sent([], [])
 
     def _note_sent(self, last_checked: list[str], unchecked: list[str]) -> None:
         self._last_checked, self._unchecked = last_checked, unchecked
