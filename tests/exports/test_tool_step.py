@@ -134,7 +134,12 @@ def test_equal_hires_do_not_clear_the_tool_until_they_are_said_to_be_its_own(
     results = audit(tmp_path, f"Sex,{header},Count", rows)
     assert results.verdict == verdict
     assert any("the tool decides" in f.advice for f in results.findings) == (verdict != "clear")
-    assert audit(tmp_path, f"Sex,{header},Count", rows, tool_stage=header).verdict == "clear"
+    said = {
+        name: audit(tmp_path, f"Sex,{header},Count", rows, tool_stage=name)
+        for name in (header, yes)
+    }
+    assert said[yes].verdict == "clear"
+    assert said[header].verdict == ("inconclusive" if header == "Status" else "clear")
 
 
 @pytest.mark.parametrize("step", ["AI Recommendation", "Passed AI Screen"])

@@ -165,7 +165,10 @@ def test_outcomes_missing_for_one_group_block_clear(tmp_path, selected):
     assert audit(tmp_path, "sex,selected,count", rows).verdict == "clear"
     results = audit(tmp_path, "sex,selected,count", [*rows, ("F", "", 2000)])
     assert results.verdict == "inconclusive"
-    assert titles(results) == ["Outcomes are missing for women"]
+    assert sorted(titles(results)) == [
+        "Open and withdrawn applications could hide a gap for men",  # Had those women all passed.
+        "Outcomes are missing for women",
+    ]
 
 
 def test_a_group_with_no_outcomes_at_all_is_not_an_empty_category(tmp_path):

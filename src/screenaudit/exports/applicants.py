@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,7 @@ from screenaudit.errors import InputError
 from screenaudit.exports import named
 from screenaudit.exports.categories import read_names
 from screenaudit.exports.columns import find_header
-from screenaudit.exports.demographics import read_demographics
+from screenaudit.exports.demographics import read_demographics, read_unmatched
 from screenaudit.exports.funnels import BEFORE_THE_TOOL
 from screenaudit.exports.grades import find_untabled_classes
 from screenaudit.exports.layout import Layout
@@ -37,6 +37,13 @@ NO_JOB = "(blank)"
 MOSTLY_NUMBERS = 0.9
 
 
+class Untabled(NamedTuple):
+    """People who are in no table. The fields are as in `Applicants`."""
+
+    people: NDArray[np.int64]
+    categories: dict[str, NDArray[np.int64]]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Applicants:
     """The people with an outcome. Arrays run in parallel; an entry stands for `people` of them."""
@@ -50,9 +57,9 @@ class Applicants:
     lists: NDArray[np.int64] | None
     slots: NDArray[np.int64] | None
     features: dict[str, NDArray[Any]]  # By the name the user gave: floats, or text and None.
-    # The same for the rows that have no outcome.
-    undecided_people: NDArray[np.int64]
-    undecided_categories: dict[str, NDArray[np.int64]]
+    undecided: Untabled  # They have no outcome.
+    earlier: Untabled  # They were stopped before the tool's step.
+    unmatched: Untabled  # Only the joined file has them.
 
     job_names: list[str]
     stages: tuple[str, ...]
@@ -91,9 +98,18 @@ def read_applicants(
     analysed, accounting = _account(people, set_aside, sorted_rows.nobody)
     remainders = _remainders(sorted_rows, people)
 
-    rows = np.flatnonzero(analysed)
-    undecided = ~analysed & ~repeats.rows & ~set_aside.get(BEFORE_THE_TOOL, analysed)
-    undecided_people = people[undecided]
+    def untabled(rows: NDArray[np.bool_]) -> Untabled:
+        return Untabled(people[rows], {field: codes[rows] for field, codes in categories.items()})
+
+    rows, aside = np.flatnonzero(analysed), ~analysed & ~repeats.rows
+    before = set_aside.get(BEFORE_THE_TOOL, analysed)
+    undecided, earlier = untabled(aside & ~before), untabled(aside & before)
+    unmatched = untabled(np.zeros_like(aside))
+    if strangers := export.unmatched:
+        unmatched = Untabled(
+            np.ones(strangers.cells.num_rows, np.int64),
+            read_unmatched(strangers, columns, layout, described.attributes),
+        )
     values, people = outcomes.values[rows], people[rows]
     if outcomes.selected_counts:
         rows, values, people = _split_counts(table, rows, values, people)
@@ -109,8 +125,9 @@ def read_applicants(
         lists=None if outcomes.lists is None else outcomes.lists[rows],
         slots=None if outcomes.slots is None else outcomes.slots[rows],
         features=features,
-        undecided_people=undecided_people,
-        undecided_categories={field: codes[undecided] for field, codes in categories.items()},
+        undecided=undecided,
+        earlier=earlier,
+        unmatched=unmatched,
         job_names=job_names,
         stages=outcomes.stages,
         columns=columns,

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
 from screenaudit.exports import named
-from screenaudit.exports.categories import read_categories
+from screenaudit.exports.categories import Categories, read_categories
 from screenaudit.exports.dates import Dates, read_ages, read_applied
 from screenaudit.exports.labels import ASKED, FOLLOW_UPS, MEANINGS, QUESTIONS
 from screenaudit.exports.layout import GROUP_FIELDS, Layout
@@ -17,7 +17,7 @@ from screenaudit.exports.sentinels import check_codes
 from screenaudit.exports.table import UserTable
 from screenaudit.exports.text import quoted
 from screenaudit.groups import AGE, Attribute
-from screenaudit.questions import YES
+from screenaudit.questions import UNKNOWN, YES
 from screenaudit.results.recorded import LabelMapping
 
 
@@ -61,22 +61,49 @@ def read_demographics(
     )
 
 
+def read_unmatched(
+    table: UserTable,
+    columns: Mapping[str, str],
+    layout: Layout,
+    attributes: Mapping[str, Attribute],
+) -> dict[str, NDArray[np.int64]]:
+    """The categories of people whom only a joined file has, as far as its answers tell."""
+    codes = {
+        key: np.full(table.cells.num_rows, attribute.categories.index(UNKNOWN))
+        for key, attribute in attributes.items()
+    }
+    held = {field: header for field, header in columns.items() if header in table.headers}
+    return _with_answers(codes, _read_questions(table, held, layout))
+
+
 def _answers(
     table: UserTable, columns: Mapping[str, str], layout: Layout
 ) -> tuple[dict[str, NDArray[np.int64]], list[LabelMapping]]:
-    read = {
+    read = _read_questions(table, columns, layout)
+    for field in read:
+        if figures := QUESTIONS[field].figures:
+            check_codes(table.column(columns[field]), field, figures, layout.labels.get(field, {}))
+    return _with_answers({}, read), [each for found in read.values() for each in found.mappings]
+
+
+def _read_questions(
+    table: UserTable, columns: Mapping[str, str], layout: Layout
+) -> dict[str, Categories]:
+    return {
         field: read_categories(table.column(columns[field]), field, layout.labels.get(field, {}))
         for field in QUESTIONS
         if field in columns
     }
-    for field in read:
-        if figures := QUESTIONS[field].figures:
-            check_codes(table.column(columns[field]), field, figures, layout.labels.get(field, {}))
-    codes = {field: found.codes for field, found in read.items() if field in ASKED}
+
+
+def _with_answers(
+    codes: dict[str, NDArray[np.int64]], read: Mapping[str, Categories]
+) -> dict[str, NDArray[np.int64]]:
+    codes = codes | {field: found.codes for field, found in read.items() if field in ASKED}
     for field, follow_up in FOLLOW_UPS.items():
         if follow_up.key in read:
             codes[field][read[follow_up.key].are(YES)] = MEANINGS[field].index(follow_up.group)
-    return codes, [mapping for found in read.values() for mapping in found.mappings]
+    return codes
 
 
 def _applied(

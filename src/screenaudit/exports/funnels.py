@@ -16,7 +16,14 @@ from screenaudit.exports.choice import final_outcome, stages_in
 from screenaudit.exports.columns import find_header
 from screenaudit.exports.labels import DATE, PENDING, UNDECIDED, WITHDRAWN, meaning_of, stage_of
 from screenaudit.exports.layout import Layout
-from screenaudit.exports.stages import HIRED, beside, find_tool_stage, place_of, which_stage
+from screenaudit.exports.stages import (
+    HIRED,
+    beside,
+    find_tool_stage,
+    place_of,
+    says_no,
+    which_stage,
+)
 from screenaudit.exports.table import Column, UserTable, matching
 from screenaudit.exports.text import key, quoted
 from screenaudit.exports.withdrawals import read_unfinished
@@ -36,6 +43,9 @@ class Funnel:
     stages: tuple[str, ...]
     furthest: NDArray[np.float64]  # Into `stages`.
     undecided: dict[str, NDArray[np.bool_]]  # By meaning, at the furthest stage.
+    unplaced: NDArray[np.bool_] | np.bool_ = (
+        np.False_
+    )  # Their label, as "Withdrew", names no stage.
     mappings: list[LabelMapping] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -69,7 +79,7 @@ def read_funnel(
     place = _tool_place(funnel.stages, columns, layout)
     start, goal = (0, last) if place == last else (place, place + 1)
     set_aside = {UNDECIDED[m]: rows & (funnel.furthest < goal) for m, rows in undecided.items()}
-    set_aside[BEFORE_THE_TOOL] = funnel.furthest < start
+    set_aside[BEFORE_THE_TOOL] = (funnel.furthest < start) & ~funnel.unplaced
     still_open = np.logical_or.reduce(list(undecided.values())) & (funnel.furthest < last)
     return replace(
         funnel,
@@ -91,13 +101,23 @@ def stage_meanings(
         stages = (EARLIER, tool) if place_of(tool) == HIRED else (EARLIER, tool, LATER)
         recognise = partial(beside, stage=tool, earlier=EARLIER, later=LATER)
     if "reached" not in columns:
-        return stages, recognise
+        if layout.stages or not _has_its_own_rejections(stages[1], layout):
+            return stages, recognise
+        return stages, lambda label: PENDING if key(label) == key(stages[1]) else recognise(label)
     # The status says who was rejected, so that word here only fails to say where.
     return (
         stages,
         lambda label: (
             recognise(label) or (UNKNOWN if meaning_of("selected", label) == NO else None)
         ),
+    )
+
+
+def _has_its_own_rejections(stage: str, layout: Layout) -> bool:
+    """Where another status marks a stage's rejections, its own name marks those still there."""
+    said = layout.labels.get("selected", {})
+    return not says_no(stage) and any(
+        says_no(label) and key(meaning) == key(stage) for label, meaning in said.items()
     )
 
 
@@ -149,7 +169,13 @@ def _from_labels(table: UserTable, columns: Mapping[str, str], layout: Layout) -
         undecided = {meaning: rows | decisions.are(meaning) for meaning, rows in undecided.items()}
         undecided[UNKNOWN] &= ~decisions.are(WITHDRAWN, PENDING)
         mappings = decisions.mappings + mappings
-    return Funnel(stages=stages, furthest=furthest, undecided=undecided, mappings=mappings)
+    return Funnel(
+        stages=stages,
+        furthest=furthest,
+        undecided=undecided,
+        unplaced=reached.are(*UNDECIDED),
+        mappings=mappings,
+    )
 
 
 def _require_rejections_kept(

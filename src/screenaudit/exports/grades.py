@@ -4,13 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from screenaudit.errors import InputError
+from screenaudit.exports import named
 from screenaudit.exports.categories import Categories, read_categories
 from screenaudit.exports.columns import header_words
 from screenaudit.exports.labels import UNDECIDED, is_unstated, meaning_of
 from screenaudit.exports.layout import MOST_GRADES, Layout
 from screenaudit.exports.stages import names_a_tool
 from screenaudit.exports.table import Column, UserTable
-from screenaudit.exports.text import folded, key
+from screenaudit.exports.text import folded, key, quoted
 from screenaudit.questions import NO, YES
 from screenaudit.results.recorded import LabelMapping
 
@@ -20,10 +22,16 @@ _A_CLASS = re.compile(
     rf"[a-f]\W?|\d|.*(?:{_OF_CLASSES.pattern}|{_OF_A_MATCH.pattern}"
     r"|\b(?:high|medium|low|strong|weak|green|yellow|amber|red|gold|silver|bronze)\b).*"
 )
+_A_TOP_CLASS = re.compile(
+    r"(?!.*\b(?:not?|risk|reject\w*)\b)"
+    r"(?:(?:(?:grade|tier|band|class) )?a(?: \+)?|tier 1|[3-5] stars?"
+    r"|(?:very )?(?:high|highly|strong|excellent|great|good|best|top|green|gold)\b.*)"
+)
 
 
 def read_grades(column: Column, layout: Layout) -> Categories:
     """The first meanings are the grades, from the worst."""
+    _check_order(layout.grades)
     return read_categories(
         column,
         "grade",
@@ -33,10 +41,20 @@ def read_grades(column: Column, layout: Layout) -> Categories:
     )
 
 
+def _check_order(grades: Sequence[str]) -> None:
+    """Listed from the best, they would turn each ratio into one of the lower grades."""
+    if _A_TOP_CLASS.fullmatch(key(grades[0])) and not _A_TOP_CLASS.fullmatch(key(grades[-1])):
+        raise InputError(
+            f"{named.GRADES} must start with the worst grade, and {quoted(grades[0])} looks like "
+            f"the best. Give {named.given('grades', ','.join(reversed(grades)))}. If it is the "
+            f"worst, list it as Worst, and give it that meaning with {named.LABELS}."
+        )
+
+
 def grade_of(label: str, grades: Sequence[str]) -> str | None:
     meaning = meaning_of("selected", label)
-    named = next((grade for grade in grades if folded(grade) == folded(label)), None)
-    return named or (meaning if meaning in UNDECIDED else None)
+    listed = next((grade for grade in grades if folded(grade) == folded(label)), None)
+    return listed or (meaning if meaning in UNDECIDED else None)
 
 
 def find_untabled_classes(

@@ -122,6 +122,23 @@ class Join:
             unmatched=len(ours) - matched,
         )
 
+    def unmatched(self, table: UserTable) -> UserTable | None:
+        """A row for each ID that no applicant has. An answer that no applicant gave is left blank,
+        so that nobody is asked to explain it.
+        """
+        theirs = self.ids.theirs
+        is_first = np.zeros(len(theirs), bool)
+        is_first[np.unique(theirs, return_index=True)[1]] = True
+        kept = is_first & (theirs != NO_ID) & ~self._is_ours(self.ids.ours)
+        if not kept.any():
+            return None
+        rows, headers = self.other.where(kept), [self._header_in(table, h) for h in self.headers]
+        cells = [
+            pc.if_else(pc.is_in(text, table.text(own).unique()), text, "")
+            for text, own in zip(map(rows.text, self.headers), headers, strict=True)
+        ]
+        return replace(rows, headers=headers, cells=pa.table(cells, names=headers))
+
     def _is_ours(self, ours: Rows) -> NDArray[np.bool_]:
         """Which of the other file's rows have one of these IDs."""
         return np.isin(self.ids.theirs, ours[ours != NO_ID], kind="table")

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from screenaudit.exports.applicants import Applicants
+from screenaudit.exports.applicants import Applicants, Untabled
 
 Codes = NDArray[np.int64]
 
@@ -25,7 +25,6 @@ def merged(applicants: Applicants) -> Applicants:
     if a.lists is not None:
         columns = [a.lists, *([] if a.slots is None else [a.slots]), *columns]
     rows, people = _alike(columns, a.people)
-    undecided, undecided_people = _alike(list(a.undecided_categories.values()), a.undecided_people)
     return replace(
         a,
         people=people,
@@ -36,9 +35,15 @@ def merged(applicants: Applicants) -> Applicants:
         slots=None if a.slots is None else a.slots[rows],
         applied=None if a.applied is None else a.applied[rows],
         features={name: values[rows] for name, values in a.features.items()},
-        undecided_people=undecided_people,
-        undecided_categories={f: codes[undecided] for f, codes in a.undecided_categories.items()},
+        undecided=_merged(a.undecided),
+        earlier=_merged(a.earlier),
+        unmatched=_merged(a.unmatched),
     )
+
+
+def _merged(some: Untabled) -> Untabled:
+    rows, people = _alike(list(some.categories.values()), some.people)
+    return Untabled(people, {field: codes[rows] for field, codes in some.categories.items()})
 
 
 def text_codes(texts: NDArray[Any]) -> tuple[Codes, list[str]]:

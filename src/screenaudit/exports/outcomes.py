@@ -13,6 +13,7 @@ from screenaudit.exports.categories import read_categories, read_names
 from screenaudit.exports.funnels import dates_as_yes, is_funnel, read_funnel
 from screenaudit.exports.grades import read_grades
 from screenaudit.exports.labels import PENDING, UNDECIDED, WITHDRAWN, is_bare_answer, meaning_of
+from screenaudit.exports.late_rejections import refuse_late_rejections
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import read_numbers, share_of_numbers
 from screenaudit.exports.sentinels import without_codes
@@ -107,6 +108,8 @@ def _decisions(table: UserTable, columns: Mapping[str, str], layout: Layout) -> 
     unsaid = column.rows_where(lambda label: not key(label)) if of_a_step else ~decisions.are(YES)
     withdrawn = decisions.are(WITHDRAWN) | (unfinished.withdrawn & unsaid)
     pending = decisions.are(PENDING) | (unfinished.pending & unsaid)
+    if not of_a_step:
+        refuse_late_rejections(table, column, decisions.are(NO) & ~withdrawn, layout)
     return Outcomes(
         values=decisions.are(YES).astype(float),
         set_aside={

@@ -35,6 +35,7 @@ class Export:
     sha256: str  # Of the first file.
     sources: Sources
     warnings: list[str]
+    unmatched: UserTable | None  # The people whom only the joined file has.
 
 
 def read_export(paths: Sequence[Path], layout: Layout, joined: Path | None) -> Export:
@@ -84,7 +85,12 @@ def read_export(paths: Sequence[Path], layout: Layout, joined: Path | None) -> E
         joined=account,
     )
     return Export(
-        rows=rows, columns=columns, sha256=files[0].sha256, sources=sources, warnings=warnings
+        rows=rows,
+        columns=columns,
+        sha256=files[0].sha256,
+        sources=sources,
+        warnings=warnings,
+        unmatched=join.unmatched(rows.table) if join else None,
     )
 
 

@@ -27,10 +27,34 @@ _OF_A_STEP = re.compile(
     rf"{_OF_A_TOOL.pattern}|\b(?:advanc|short ?list|interview|assess|pass(?:ed)?\b)"
 )
 _OF_HIRING = re.compile(rf"{_PLACES[HIRED]}|\bhires\b|\boffer|\bhiring (?!manager)")
+_SAYS_NO = r"\b(?:not?|never|unsuccessful|ineligible|(?:reject|declin|regret|disqualif|fail)\w*)\b"
+# As in "Not selected for interview" and "Rejected, no offer".
+_NOT_REACHED = re.compile(
+    rf"{_SAYS_NO}(?:(?! after ).)*?(?<! due) (?:for|to|before|pre) .*"
+    rf"|\b(?:not?|never|without) (?:an? )?(?:{'|'.join(_PLACES.values())}).*"
+)
+# Narrower than the places, which would also find "Cannot work on site" and "Weak background".
+_PAST_A_SCREEN = re.compile(
+    r"interview|\b(?:phone|recruiter) screen|\bhiring manager|\bmanager review"
+    r"|\boffer (?:re|de|with)|\b(?:reference|background) check"
+)
+
+
+def _reached(label: str) -> str:
+    return _NOT_REACHED.sub("", key(label))
+
+
+def says_no(label: str) -> bool:
+    return meaning_of("selected", label) == NO or bool(re.search(_SAYS_NO, key(label)))
+
+
+def is_past_a_screen(label: str) -> bool:
+    """Whether a status or a reason shows that the person's resume got them further."""
+    return bool(_PAST_A_SCREEN.search(_reached(label)))
 
 
 def place_of(stage: str) -> int | None:
-    text = key(stage)
+    text = _reached(stage)
     return next((place for place, pattern in _PLACES.items() if re.search(pattern, text)), None)
 
 

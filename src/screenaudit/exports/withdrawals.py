@@ -29,6 +29,11 @@ class Unfinished:
     mappings: list[LabelMapping]
 
 
+def names_reasons(header: str) -> bool:
+    words = header_words(header)
+    return bool(_OF_REASONS.search(words)) and not _OF_ANOTHER_JOB.search(words)
+
+
 def find_reason_column(table: UserTable, columns: Mapping[str, str], layout: Layout) -> str | None:
     """The one that says who ended each application, or else that shows the most withdrawals."""
     if "selected_count" in columns or names_a_tool(columns.get("selected", "")):
@@ -37,7 +42,7 @@ def find_reason_column(table: UserTable, columns: Mapping[str, str], layout: Lay
     for sampled in table.sample().columns(but=columns.values()):
         words = header_words(sampled.header)
         typed = any(re.fullmatch(CANDIDATE_SAID_NO, key(label)) for label in sampled.labels())
-        if words and (typed or (_OF_REASONS.search(words) and not _OF_ANOTHER_JOB.search(words))):
+        if words and (typed or names_reasons(sampled.header)):
             column = table.column(sampled.header)
             if len(column.values) > MAX_SPELLINGS:
                 continue

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from screenaudit.estimators.list_rates import gap_design_effect, rate_design_effect, within_lists
 from screenaudit.estimators.rates import Tally
-from screenaudit.exports.applicants import Applicants
+from screenaudit.exports.applicants import Applicants, Untabled
 from screenaudit.groups import BY_KEY, PARTS, Attribute
 from screenaudit.questions import UNKNOWN
 from screenaudit.results.recorded import PUBLIC_TABLES, TableCount
@@ -72,9 +72,9 @@ class Counts:
         return self.by_list[:, self.attribute.categories.index(group)]
 
 
-def attribute_codes(applicants: Applicants, *, undecided: bool = False) -> Codes:
+def attribute_codes(applicants: Applicants, among: Untabled | None = None) -> Codes:
     """For every attribute that the file allows, in the order to print."""
-    read = applicants.undecided_categories if undecided else applicants.categories
+    read = (among or applicants).categories
     codes = {applicants.attributes[key]: each for key, each in read.items()}
     for attribute in BY_KEY.values():
         if attribute.parts and all(part in codes for part in attribute.parts):
@@ -124,12 +124,6 @@ def pooled_counts(
     people: NDArray[np.int64],
 ) -> Counts:
     return as_counts(attribute, cube(attribute, codes, np.zeros_like(codes), selected, people)[0])
-
-
-def undecided_counts(applicants: Applicants, attribute: Attribute) -> Counts:
-    """The people without an outcome, as if none was selected."""
-    people, codes = applicants.undecided_people, attribute_codes(applicants, undecided=True)
-    return pooled_counts(attribute, codes[attribute], 0 * people, people)
 
 
 def count(

@@ -20,7 +20,7 @@ from pyarrow import csv
 
 from screenaudit.errors import InputError
 from screenaudit.evidence.versions import analysis_versions
-from screenaudit.exports.applicants import MAX_JOBS, MAX_PEOPLE, Applicants
+from screenaudit.exports.applicants import MAX_JOBS, MAX_PEOPLE, Applicants, Untabled
 from screenaudit.exports.merging import merged, text_codes
 from screenaudit.groups import BY_KEY, own_attribute
 from screenaudit.records.causal import StatedSplit, split, stand_in
@@ -63,6 +63,8 @@ class Notes(Frozen):
     warnings: list[str]
     repeats: int
     undecided: dict[str, list[int]]  # Columns, as in the table, for those without an outcome.
+    earlier: dict[str, list[int]] = {}  # noqa: RUF012  (Likewise, as in `Applicants`.)
+    unmatched: dict[str, list[int]] = {}  # noqa: RUF012
     # The columns of each table of counts, and what only the rows could give. Empty with rows.
     tables: list[list[str]] = []  # noqa: RUF012  (Pydantic copies it.)
     scores: Scores | None = None
@@ -154,7 +156,6 @@ def evidence_files(
         table = pa.concat_tables(numbered, promote_options="default")
         names = [list(each) for each in basis.tables]
         in_place_of_rows = {"tables": names, "scores": basis.scores, "split": basis.split}
-    undecided = {"people": a.undecided_people, **a.undecided_categories}
     notes = Notes(
         date=date,
         versions=analysis_versions(),
@@ -171,7 +172,9 @@ def evidence_files(
         mappings=a.mappings,
         warnings=a.warnings,
         repeats=a.repeats,
-        undecided={name: column.tolist() for name, column in undecided.items()},
+        undecided=_listed(a.undecided),
+        earlier=_listed(a.earlier),
+        unmatched=_listed(a.unmatched),
         **in_place_of_rows,
     )
     csv.write_csv(table, written := io.BytesIO())
@@ -179,6 +182,12 @@ def evidence_files(
         SPEC: options.model_dump_json(indent=1).encode(),
         NOTES: notes.model_dump_json(indent=1).encode(),
         TABLE: written.getvalue(),
+    }
+
+
+def _listed(some: Untabled) -> dict[str, list[int]]:
+    return {
+        name: each.tolist() for name, each in {"people": some.people, **some.categories}.items()
     }
 
 
@@ -216,7 +225,6 @@ def read_decisions(files: Mapping[str, bytes]) -> Decisions:
             for number, names in enumerate(notes.tables)
         ]
         table = joined(tables, notes.scores, options)
-    undecided = {name: np.array(column, float) for name, column in notes.undecided.items()}
     attributes = {
         key: BY_KEY.get(key) or own_attribute(key, names[:-1])
         for key, names in notes.categories.items()
@@ -229,6 +237,11 @@ def read_decisions(files: Mapping[str, bytes]) -> Decisions:
             ]
             for field, names in notes.categories.items()
         }
+
+    def untabled(listed: Mapping[str, list[int]]) -> Untabled:
+        listed = listed or {name: [] for name in notes.undecided}
+        columns = {name: np.array(column, float) for name, column in listed.items()}
+        return Untabled(_whole(columns["people"], MAX_PEOPLE + 1), categories(columns))
 
     applicants = Applicants(
         people=table["people"],
@@ -243,8 +256,9 @@ def read_decisions(files: Mapping[str, bytes]) -> Decisions:
             feature.name: _feature(table[f"feature_{place}"], feature.levels)
             for place, feature in enumerate(notes.features, 1)
         },
-        undecided_people=_whole(undecided["people"], MAX_PEOPLE + 1),
-        undecided_categories=categories(undecided),
+        undecided=untabled(notes.undecided),
+        earlier=untabled(notes.earlier),
+        unmatched=untabled(notes.unmatched),
         job_names=notes.jobs,
         stages=notes.stages,
         columns=notes.columns,

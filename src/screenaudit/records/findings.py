@@ -54,6 +54,22 @@ PLAUSIBLE_ODDS = 2  # A tipping point up to this is called within reach.
 CHANCE = "Given the number of tests, chance cannot be ruled out."
 DOUBTS = {  # The title and the advice for each `details["doubt"]`.
     "undecided": ("Outcomes are missing for {}", "Find out why, and fill them in."),
+    "unfinished": (
+        "Open and withdrawn applications could hide a gap for {}",
+        "Count a status as selected if only those whom the tool passed can have it. Otherwise "
+        "export the furthest stage that each person reached.",
+    ),
+    "earlier": (
+        "Those stopped before the tool’s step could hide a gap for {}",
+        "If the tool turned them away, name the stage at which they stopped as the tool’s. If it "
+        "never saw them, audit that earlier step too, and remove their rows to audit the tool "
+        "alone.",
+    ),
+    "unmatched": (
+        "People missing from the file of applicants could hide a gap for {}",
+        "Export the applicants again, with everyone whom the tool turned away. If these people "
+        "applied for other jobs or at other times, remove them from the second file.",
+    ),
     "everybody": (
         "Everybody was selected",
         "Check the outcome column and any cutoff, and that the file holds the rejected too.",

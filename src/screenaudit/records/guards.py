@@ -10,11 +10,12 @@ from dataclasses import replace
 from screenaudit.estimators import rates
 from screenaudit.exports.applicants import Applicants
 from screenaudit.exports.text import quoted
-from screenaudit.records.counts import Counts, undecided_counts
+from screenaudit.records.counts import Counts
 from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.selections import may_be_past_the_tool
 from screenaudit.records.tables import compared_groups, top_group
+from screenaudit.records.untabled import Supposition, suppositions
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import counted
 
@@ -29,7 +30,10 @@ def with_doubts(
         "unknown": _unknown(table),
         "hiring": _hiring(pooled, applicants, options),
         "small_top": _small_top(pooled, options),
-        "undecided": _undecided(pooled, applicants, options),
+        **{
+            each.doubt: _untabled(pooled, each, options)
+            for each in suppositions(applicants, pooled.attribute)
+        },
         "everybody": _everybody(pooled, options),
     }
     # The later kind is the more telling.
@@ -97,21 +101,16 @@ def _small_top(pooled: Counts, options: RecordsOptions) -> Doubts:
         )
 
 
-def _undecided(pooled: Counts, applicants: Applicants, options: RecordsOptions) -> Doubts:
-    """A screener could reject a group by recording no outcome for it."""
-    undecided = undecided_counts(applicants, pooled.attribute)
-    tallies = {g: tally + undecided.tallies[g] for g, tally in pooled.tallies.items()}
+def _untabled(pooled: Counts, supposed: Supposition, options: RecordsOptions) -> Doubts:
+    """What the tool did to a group can lie wholly among the people who are in no table."""
+    tallies = {g: tally + supposed.tallies[g] for g, tally in pooled.tallies.items()}
     everyone = compared_groups(replace(pooled, tallies=tallies), options)
     if (top := top_group(everyone)) is None:
         return
     for group, tally in everyone.items():
-        ratio, lacking = float(tally.rate / everyone[top].rate), undecided.tallies[group]
-        if lacking.people and ratio < options.limits.impact_ratio:
-            yield (
-                group,
-                f"No outcome is recorded for {_people(lacking)} in this category. Were everyone "
-                f"without one counted as not selected, its ratio would be {ratio:.2f}.",
-            )
+        ratio = float(tally.rate / everyone[top].rate)
+        if supposed.applies_to(group, top) and ratio < options.limits.impact_ratio:
+            yield group, supposed.reason(group, "ratio", ratio)
 
 
 def _people(tally: rates.Tally) -> str:

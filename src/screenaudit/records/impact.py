@@ -14,7 +14,7 @@ from screenaudit.exports.labels import meaning_of
 from screenaudit.exports.text import key, listed, quoted
 from screenaudit.groups import is_crossed
 from screenaudit.questions import UNKNOWN
-from screenaudit.records.counts import Codes, Counts, count, undecided_counts
+from screenaudit.records.counts import Codes, Counts, count
 from screenaudit.records.guards import with_doubts
 from screenaudit.records.measures import CURVE_RATIO
 from screenaudit.records.options import RecordsOptions
@@ -30,6 +30,7 @@ from screenaudit.records.tables import (
     top_group,
 )
 from screenaudit.records.tipping import with_tipping_points
+from screenaudit.records.untabled import suppositions
 from screenaudit.results.model import Measure, Role
 
 
@@ -91,8 +92,8 @@ def _classes(
 def _jobs(
     applicants: Applicants, pooled: Counts, jobs: Mapping[str, Counts], options: RecordsOptions
 ) -> Jobs:
-    undecided = undecided_counts(applicants, pooled.attribute)
-    return Jobs(pooled=pooled, each=list(jobs.values()), undecided=undecided, options=options)
+    supposed = list(suppositions(applicants, pooled.attribute))
+    return Jobs(pooled=pooled, each=list(jobs.values()), supposed=supposed, options=options)
 
 
 def _funnel(applicants: Applicants, codes: Codes, options: RecordsOptions) -> Iterator[Measure]:

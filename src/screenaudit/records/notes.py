@@ -32,7 +32,7 @@ def data_warnings(
             f"{' in the same job' if recorded.jobs else ''}. Every row was counted, which "
             "overstates certainty if they are duplicates."
         )
-    undecided = int(applicants.undecided_people.sum())
+    undecided = int(applicants.undecided.people.sum())
     if undecided > NOTABLE_SHARE * (undecided + recorded.people):
         yield (
             f"{undecided:,} of {undecided + recorded.people:,} people have no final outcome and "
@@ -90,7 +90,7 @@ def left_out(recorded: Recorded, applicants: Applicants) -> Iterator[str]:
             f"The tables hold {counted(recorded.people, 'person', 'people')}, where a full audit "
             f"has {SMALL_GROUP} or more."
         )
-    if applicants.undecided_people.sum() > recorded.people:
+    if applicants.undecided.people.sum() > recorded.people:
         yield "Most people in the file have no final outcome, and so are in no table."
 
 

@@ -16,6 +16,7 @@ from screenaudit.records.counts import Counts
 from screenaudit.records.measures import ADJUSTED_RATIO, PAIR_RATIO, RECORDED_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.tables import Heading, compared_groups, rivals_of
+from screenaudit.records.untabled import Supposition
 from screenaudit.results.model import Measure
 from screenaudit.results.numbers import FOUR_FIFTHS, RATIO, number
 
@@ -30,7 +31,7 @@ class Jobs:
 
     pooled: Counts
     each: Sequence[Counts]
-    undecided: Counts  # The people without an outcome.
+    supposed: Sequence[Supposition]
     options: RecordsOptions
 
     def within(self, group: str, reference: str, for_top: int = 1) -> Stratified | NotEstimable:
@@ -186,13 +187,12 @@ def _doubt(jobs: Jobs, group: str, reference: str, within: Stratified) -> tuple[
             f"Only {within.people:,} of the {tallies[group].people:,} people in this category "
             "applied to a job that the reference group applied to."
         )
-    lacking = {g: jobs.undecided.tallies[g].people for g in (group, reference)}
-    decided = {g: tallies[g].people / (tallies[g].people + lacking[g]) for g in lacking}
-    if (worst := within.ratio * decided[group] / decided[reference]) < limit:
-        return "undecided", (
-            f"No outcome is recorded for {lacking[group]:,} in this category. Were everyone "
-            f"without one counted as not selected, its ratio within jobs would be {worst:.2f}."
+    for each in jobs.supposed:
+        ours, theirs = (
+            (tallies[g] + each.tallies[g]).rate / tallies[g].rate for g in (group, reference)
         )
+        if (worst := within.ratio * float(ours / theirs)) < limit:
+            return each.doubt, each.reason(group, "ratio within jobs", worst)
     return None
 
 

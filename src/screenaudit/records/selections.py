@@ -74,9 +74,16 @@ def may_be_past_the_tool(applicants: Applicants, options: RecordsOptions) -> str
     """What the outcome is called, if it looks like hiring and the tool's step was not named."""
     columns = applicants.columns
     header = columns.get("selected") or columns.get("selected_count")
-    if options.tool_stage or not (header or applicants.stages):
+    if not (header or applicants.stages):
         return None
     labels = [m.label for m in applicants.mappings if (m.field, m.meaning) == ("selected", YES)]
+    if stage := options.tool_stage:
+        # To name a column of statuses is not to say that the tool decides who is hired.
+        is_vague = key(stage) == key(header or "") and not (
+            applicants.stages or names_hiring(stage)
+        )
+        if not (is_vague and all(map(names_hiring, labels))):
+            return None
     names = applicants.stages[-1:] or (*labels, header or "")
     return next(filter(names_hiring, names)) if names_hiring(*names) else None
 
