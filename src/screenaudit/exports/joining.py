@@ -127,11 +127,11 @@ class Join:
         so that nobody is asked to explain it.
         """
         theirs = self.ids.theirs
-        is_first = np.zeros(len(theirs), bool)
-        is_first[np.unique(theirs, return_index=True)[1]] = True
-        kept = is_first & (theirs != NO_ID) & ~self._is_ours(self.ids.ours)
-        if not kept.any():
+        strangers = np.flatnonzero((theirs != NO_ID) & ~self._is_ours(self.ids.ours))
+        if not strangers.size:
             return None
+        kept = np.zeros(len(theirs), bool)
+        kept[strangers[np.unique(theirs[strangers], return_index=True)[1]]] = True
         rows, headers = self.other.where(kept), [self._header_in(table, h) for h in self.headers]
         cells = [
             pc.if_else(pc.is_in(text, table.text(own).unique()), text, "")
