@@ -43,9 +43,8 @@ class Funnel:
     stages: tuple[str, ...]
     furthest: NDArray[np.float64]  # Into `stages`.
     undecided: dict[str, NDArray[np.bool_]]  # By meaning, at the furthest stage.
-    unplaced: NDArray[np.bool_] | np.bool_ = (
-        np.False_
-    )  # Their label, as "Withdrew", names no stage.
+    # Their label, such as "Withdrew", names no stage.
+    unplaced: NDArray[np.bool_] | np.bool_ = np.False_
     mappings: list[LabelMapping] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
