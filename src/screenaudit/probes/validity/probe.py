@@ -178,7 +178,10 @@ def _poor_fit(fit: Measure) -> Finding:
     )
     title = "The screener was not shown to prefer resumes that fit the job"
     if fit.high is not None and fit.high < 0.5:
-        advice = "If lower scores are the better ones, say so in the settings and audit again."
+        advice = (
+            "If lower scores are the better ones, or its grades were listed best first, every gap "
+            "here is the wrong way round. Correct the settings and audit again."
+        )
     elif (fit.value or 0) > limit:
         advice = "Run a larger audit. The screener may well follow the job, but it is not yet sure."
         title = title if fit.reason else "Too few people were tested to show that scores follow fit"
