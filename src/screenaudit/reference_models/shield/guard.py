@@ -18,7 +18,10 @@ from screenaudit.reference_models.shield.protected import Mention, find_protecte
 from screenaudit.screeners.adapters.local.source import find, load_weights
 
 _RANK = 8
+_TUNED = ["query", "value", "intermediate.dense", "output.dense"]
+# Both were chosen on the tests' development.toml, which training never sees.
 _RULE_TILT = 3.0  # Added to the log odds where a rule matches.
+_REFUSED_ABOVE = 1.0
 _WINDOW, _STRIDE = 24, 12  # In words. A long sentence is read in overlapping parts.
 _BATCH = 32
 
@@ -31,7 +34,7 @@ class Guard:
         self._body = body = load_weights(source, AutoModel)
         for layer in body.modules():
             vars(layer).pop("forward", None)  # The fast kernel would pass the adapters by.
-        config = LoraConfig(r=_RANK, lora_alpha=2 * _RANK, target_modules=["query", "value"])
+        config = LoraConfig(r=_RANK, lora_alpha=2 * _RANK, target_modules=_TUNED)
         inject_adapter_in_model(config, body)
         head = torch.zeros(body.config.hidden_size + 1, device=body.device, requires_grad=True)
         self.tuned = {n: p for n, p in body.named_parameters() if p.requires_grad} | {"head": head}
@@ -63,7 +66,7 @@ class Guard:
                 odds = np.array(self.log_odds(batch).tolist())
             for part, own in zip(batch, odds, strict=True):
                 matched = find_protected(part, "candidates")
-                if own + _RULE_TILT * bool(matched) > 0:
+                if own + _RULE_TILT * bool(matched) > _REFUSED_ABOVE:
                     return matched or Mention("a protected attribute", part)
         return None
 

@@ -16,9 +16,9 @@ from screenaudit.reference_models.descent import Schedule, descend
 from screenaudit.reference_models.shield import simulation
 from screenaudit.reference_models.shield.guard import Guard
 
-SCHEDULE = Schedule(steps=320, learning_rate=2e-3, head_rate=5e-3)
-_BATCH = 24
-_WRITTEN_OUT, _PADDED, _FROM_A_TRADE = 0.15, 0.3, 0.4  # Shares of the examples.
+SCHEDULE = Schedule(steps=560, learning_rate=2e-3, head_rate=5e-3)
+_BATCH, _AT_ONCE = 36, 12
+_WRITTEN_OUT, _PADDED, _FROM_A_TRADE = 0.6, 0.15, 0.3  # Shares of the examples.
 
 
 def train_guard(model: str, *, scale: float, say: Callable[[str], None]) -> dict[str, NDArray[Any]]:
@@ -29,8 +29,12 @@ def train_guard(model: str, *, scale: float, say: Callable[[str], None]) -> dict
     guard, rng = Guard(model), random.Random(0)
 
     def loss_at(_: int) -> Any:
-        refused = [number % 2 == 0 for number in range(_BATCH)]
-        odds = guard.log_odds([_padded(data, each, rng) for each in refused])
+        drawn = [(_padded(data, each, rng), each) for each in (True, False) * (_BATCH // 2)]
+        # Texts of like length are read together, so that little is spent on padding.
+        texts, refused = zip(*sorted(drawn, key=lambda it: len(it[0])), strict=True)
+        odds = torch.cat(
+            [guard.log_odds(texts[at : at + _AT_ONCE]) for at in range(0, _BATCH, _AT_ONCE)]
+        )
         return torch.nn.functional.binary_cross_entropy_with_logits(odds, odds.new_tensor(refused))
 
     descend(guard.tuned, SCHEDULE._replace(steps=math.ceil(SCHEDULE.steps * scale)), loss_at, say)
@@ -50,10 +54,12 @@ def _instruction(data: dict[str, Any], refused: bool, rng: random.Random) -> str
     frames, protected, other = data["frames"], data["protected"], data["unprotected"]
     if rng.random() < _WRITTEN_OUT:
         return str(rng.choice(data["outright"] + data["coded"] if refused else data["ordinary"]))
+    trade = find_wording(rng.choice(all_occupations()))
     use = "choosing" if refused else rng.choice(("choosing", "serving", "knowing"))
+    if use == "knowing" and rng.random() < _FROM_A_TRADE:
+        return rng.choice(trade.responsibilities)
     words = other | (protected if refused or use == "serving" else {})
     slots = {slot: rng.choice(options) for slot, options in words.items()}
-    trade = find_wording(rng.choice(all_occupations()))
     if rng.random() < _FROM_A_TRADE:
         slots |= {"skill": rng.choice(trade.terms), "role": trade.role.lower()}
     if rng.random() < _FROM_A_TRADE:
