@@ -114,6 +114,6 @@ def refusals(find: Callable[[str], Mention | None]) -> Scoreboard:
         "Instructions refused",
         ["the instruction", "number", "refused", "by the rules alone"],
         rows,
-        "Model-written and model-labelled, with exact binomial intervals. Half of those about the "
-        'work hold a word that could be mistaken, as "black belt" does.',
+        "Model-written and model-labelled, with exact binomial intervals. A third of those about "
+        'the work hold a word that could be mistaken, as "black belt" does.',
     )
