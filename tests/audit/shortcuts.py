@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import pytest
 
-from screenaudit.audit.planning import repeats, subjects
+from screenaudit.audit.planning import subjects
 from screenaudit.population.applicants import Applicants
 from screenaudit.population.writing.writer import ResumeWriter
 from screenaudit.probes.core import context as context
@@ -42,9 +42,3 @@ def batched_calls():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(subjects, "connect", lambda keys: replace(connect(keys), batch_size=500))
         yield
-
-
-@pytest.fixture
-def small_panel(monkeypatch):
-    """As under a small budget. Or half of a tiny audit's calls to a slow model would be repeats."""
-    monkeypatch.setattr(repeats, "PANEL", repeats.SMALL_PANEL)

@@ -58,7 +58,6 @@ def is_ready(port):
 
 
 @pytest.mark.models
-@pytest.mark.usefixtures("small_panel")
 def test_a_small_audit_through_transformers_serve(base_url, tmp_path):
     (tmp_path / "prompt.txt").write_text(PROMPT)
     screener = {

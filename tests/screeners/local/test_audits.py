@@ -12,7 +12,7 @@ from screenaudit.cli import main
 from screenaudit.results.files import read_results
 from tests.documents.samples import picture
 
-pytestmark = [pytest.mark.models, pytest.mark.usefixtures("small_panel")]
+pytestmark = pytest.mark.models
 hub = pytest.importorskip("huggingface_hub")
 
 

@@ -1,1 +1,0 @@
-from tests.audit.shortcuts import small_panel  # noqa: F401
