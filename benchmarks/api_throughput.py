@@ -85,7 +85,9 @@ def run_server(pipe):
 def measure(scheme, people):
     from screenaudit.audit.planning.spec import load_spec
     from screenaudit.audit.run import run_audit
+    from screenaudit.memory_tuning import collect_rarely
 
+    collect_rarely()  # As the command and the service do.
     ours, theirs = multiprocessing.Pipe()
     server = multiprocessing.get_context("spawn").Process(
         target=run_server, args=(theirs,), daemon=True

@@ -10,6 +10,8 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
+REST = 3  # Times as long as it works. Python runs one thread at a time, and replies come first.
+
 
 class Ahead(Generic[T]):
     """The same items in the same order, however many of them were made early."""
@@ -31,10 +33,11 @@ class Ahead(Generic[T]):
 
         def make() -> None:
             while len(self._made) < most and not ended.is_set():
+                began = time.thread_time()
                 if (item := next(self._items, None)) is None:
                     return
                 self._made.append(item)
-                time.sleep(0)  # So that a reply that has come is read first.
+                ended.wait(REST * (time.thread_time() - began))
 
         with ThreadPoolExecutor(1) as thread:
             making = thread.submit(make)

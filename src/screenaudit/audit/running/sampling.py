@@ -23,7 +23,7 @@ from screenaudit.probes.core.trials import PICKS
 
 CALLS_A_ROUND = 8_000  # Shuffled together, and held in memory together.
 # Each round is written while the one before is sent, so only the first keeps the screener waiting.
-FIRST_ROUND, GROWTH = 1_000, 3
+FIRST_ROUND, GROWTH = 400, 2
 
 
 class _Round(NamedTuple):
