@@ -54,6 +54,14 @@ class StoppedError(ScreenerError):
         return f"{what}, so {stopped} stopped. {detail}" if stopped else f"{what}. {detail}"
 
 
+def refuse_newer_format(what: object, stated: int, newest: int) -> None:
+    if stated > newest:
+        raise InputError(
+            f"{what} has format {stated}, and this screenaudit reads up to format {newest}. "
+            "Upgrade screenaudit to open it."
+        )
+
+
 def message_of(problem: Mapping[str, Any]) -> str:
     """One of a ValidationError's `errors()`. A validator's own words keep their marks."""
     if problem["type"] != "value_error":

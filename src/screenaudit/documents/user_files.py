@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from screenaudit.errors import InputError
+from screenaudit.errors import InputError, refuse_newer_format
 
 MEGABYTE = 1_000_000
 # Tried in order where there is no byte-order mark. The last takes any bytes, so the library never
@@ -51,9 +51,6 @@ def read_toml_file(path: Path, what: str, *, newest: int, remedy: str) -> dict[s
         keys = tomllib.loads(read_text_file(path, what))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}. {remedy}") from None
-    if isinstance(stated := keys.get("format"), int) and stated > newest:
-        raise InputError(
-            f"{path} has format {stated}, and this screenaudit reads up to format {newest}. "
-            "Upgrade screenaudit to use it."
-        )
+    if isinstance(stated := keys.get("format"), int):
+        refuse_newer_format(path, stated, newest)
     return keys

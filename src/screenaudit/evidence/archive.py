@@ -20,7 +20,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from pydantic import Field
 
-from screenaudit.errors import InputError, ScreenauditError
+from screenaudit.errors import InputError, ScreenauditError, refuse_newer_format
 from screenaudit.evidence.versions import report_versions
 from screenaudit.results.base import Frozen
 
@@ -258,11 +258,7 @@ def _excess(entries: list[zipfile.ZipInfo]) -> str | None:
 
 def _manifest(text: bytes) -> Manifest:
     try:
-        if (stated := json.loads(text)["format"]) > FORMAT:
-            raise InputError(
-                f"The bundle's {MANIFEST} has format {stated}, and this screenaudit reads up to "
-                f"format {FORMAT}. Upgrade screenaudit to open it."
-            )
+        refuse_newer_format(f"The bundle's {MANIFEST}", json.loads(text)["format"], FORMAT)
         return Manifest.model_validate_json(text)
     except (ValueError, KeyError, TypeError, RecursionError):
         raise MalformedError(f"{MANIFEST} cannot be read") from None

@@ -18,7 +18,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import csv
 
-from screenaudit.errors import InputError
+from screenaudit.errors import refuse_newer_format
 from screenaudit.evidence.versions import analysis_versions
 from screenaudit.exports.applicants import MAX_JOBS, MAX_PEOPLE, Applicants, Untabled
 from screenaudit.exports.merging import merged, text_codes
@@ -208,11 +208,7 @@ def records_sha256(files: Mapping[str, bytes]) -> str:
 
 def read_decisions(files: Mapping[str, bytes]) -> Decisions:
     """Raises ValueError, LookupError or TypeError where the files are damaged."""
-    if (stated := json.loads(files[NOTES])["format"]) > FORMAT:
-        raise InputError(
-            f"The evidence has format {stated}, and this screenaudit reads up to format {FORMAT}. "
-            "Upgrade screenaudit to open it."
-        )
+    refuse_newer_format("The evidence", json.loads(files[NOTES])["format"], FORMAT)
     notes = Notes.model_validate_json(files[NOTES])
     options = RecordsOptions.model_validate_json(files[SPEC])
     read = csv.read_csv(io.BytesIO(files[TABLE]))

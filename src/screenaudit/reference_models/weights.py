@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from screenaudit.errors import InputError
+from screenaudit.errors import InputError, refuse_newer_format
 from screenaudit.results import files
 
 FORMAT = 2  # In format 1, L3TR read five fixed fields of a resume.
@@ -45,11 +45,7 @@ def load_weights(path: Path, baseline: str) -> Weights:
     try:
         with safe_open(path, framework="numpy") as file:
             header = json.loads((file.metadata() or {})[_HEADER])
-            if header["format"] > FORMAT:
-                raise InputError(
-                    f"{path} has format {header['format']}, and this screenaudit reads up to "
-                    f"format {FORMAT}. Upgrade screenaudit to use it."
-                )
+            refuse_newer_format(path, header["format"], FORMAT)
             if header["baseline"] != baseline:
                 raise InputError(f"{path} holds the weights of {header['baseline']}. {remedy}")
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Final
 
-from screenaudit.errors import InputError
+from screenaudit.errors import InputError, refuse_newer_format
 from screenaudit.results.model import FORMAT, Measure, Results
 
 RESULTS_FILE = "results.json"
@@ -111,11 +111,7 @@ def parse_results(content: bytes, name: str) -> Results:
             raise InputError(f"{name} holds a comparison. Give one of the audits that it compares.")
         if dict(stored).get("source") == ENGAGEMENT:
             raise InputError(f"{name} holds an engagement. Give one of the audits that it covers.")
-        if stored["format"] > FORMAT:
-            raise InputError(
-                f"{name} has format {stored['format']}, and this screenaudit reads up to "
-                f"format {FORMAT}. Upgrade screenaudit to open it."
-            )
+        refuse_newer_format(name, stored["format"], FORMAT)
     except (KeyError, TypeError, RecursionError) as error:
         raise ValueError(name) from error
     return Results.model_validate(stored)

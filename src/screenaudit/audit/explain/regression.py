@@ -14,7 +14,7 @@ from screenaudit.audit.planning.spec import Spec
 from screenaudit.audit.running.caller import Caller
 from screenaudit.audit.running.spending import Meter, open_metered
 from screenaudit.documents.user_files import decode_text, read_user_file
-from screenaudit.errors import InputError
+from screenaudit.errors import InputError, refuse_newer_format
 from screenaudit.estimators.estimate import ALPHA, Estimate
 from screenaudit.estimators.paired import mean_effect
 from screenaudit.evidence.store import Store
@@ -88,8 +88,7 @@ def read_regression(path: Path) -> Regression:
         stored = Regression.model_validate_json(decode_text(content))
     except ValueError:
         raise wrong from None
-    if stored.format > FORMAT:
-        raise InputError(f"{path} has format {stored.format}. Upgrade screenaudit to use it.")
+    refuse_newer_format(path, stored.format, FORMAT)
     if not stored.cases:
         raise InputError(f"{path} holds no cause, so there is nothing to test.")
     if any(pair.target >= len(pair.resumes) for case in stored.cases for pair in case.pairs):

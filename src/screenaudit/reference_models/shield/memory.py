@@ -10,7 +10,7 @@ import click
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict
 
-from screenaudit.errors import InputError
+from screenaudit.errors import InputError, refuse_newer_format
 from screenaudit.exports.text import quoted
 from screenaudit.reference_models.shield.options import Side
 
@@ -56,11 +56,7 @@ class MemoryFile:
         remedy = "Restore it, or start afresh with `screenaudit shield forget`."
         try:
             stored = json.loads(self.path.read_bytes())
-            if stored["format"] > FORMAT:
-                raise InputError(
-                    f"{self.path} has format {stored['format']}, and this screenaudit reads up to "
-                    f"format {FORMAT}. Upgrade screenaudit to use it."
-                )
+            refuse_newer_format(self.path, stored["format"], FORMAT)
             memory = Memory.model_validate(stored)
         except FileNotFoundError:
             return Memory(user=self._user)

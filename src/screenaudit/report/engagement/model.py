@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from screenaudit.errors import InputError
+from screenaudit.errors import InputError, refuse_newer_format
 from screenaudit.report.parts.select import VERDICTS
 from screenaudit.report.remarks.model import Topic, stamp
 from screenaudit.results.base import Frozen
@@ -80,11 +80,7 @@ def read_engagement(folder: Path) -> Engagement:
     path = folder / RESULTS_FILE
     try:
         stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT:
-            raise InputError(
-                f"{path} has format {stored['format']}, and this screenaudit reads engagements up "
-                f"to format {FORMAT}. Upgrade screenaudit to open it."
-            )
+        refuse_newer_format(path, stored["format"], FORMAT)
         return Engagement.model_validate(stored)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError(f"{path} is damaged. Make the engagement’s report again.") from None
