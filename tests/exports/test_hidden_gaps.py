@@ -153,7 +153,7 @@ def test_another_column_shows_the_later_rejections(tmp_path, header, early, late
     header, labels = f"Gender,Status,{header},Count", meaning(Phone_screen="yes")
     with pytest.raises(InputError, match="would count as turned away by the tool") as refusal:
         audit(tmp_path, header, rows, labels=labels)
-    (reached,) = offered(refusal, "--reached")
+    reached, _ = offered(refusal, "--reached")
     assert early in str(refusal.value)
     results = audit(tmp_path, header, rows, labels=labels, reached=reached, tool_stage=early)
     assert (one(results, "ratio", "Female").value, results.verdict) == (0.5, "flagged")
@@ -177,3 +177,172 @@ def test_a_worst_grade_may_sound_like_a_best_one(tmp_path, grades):
     rows = table((grades[0], 600, 800), (grades[1], 400, 200))
     results = audit(tmp_path, "Gender,Grade,Count", rows, grade="Grade", grades=grades)
     assert one(results, "ratio", "Female").value == 0.5
+
+
+# Ones are best, and only they are hired.
+GRADED = table(
+    *(("1", "Yes", 100, 50), ("1", "No", 300, 150), ("2", "No", 300, 500), ("3", "No", 300, 300))
+)
+
+
+@pytest.mark.parametrize(
+    ("header", "marks"),
+    [
+        ("Hired", {}),
+        ("Advanced", {}),
+        ("Status", {"Yes": "Hired", "No": "Rejected"}),
+        ("Stage", {"Yes": "Interview", "No": "Review"}),
+        ("Interview date", {"Yes": "2026-01-05", "No": ""}),
+    ],
+)
+def test_another_column_shows_that_numeric_grades_are_in_reverse(tmp_path, header, marks):
+    rows = [(sex, grade, marks.get(mark, mark), n) for sex, grade, mark, n in GRADED]
+    header, said = f"Gender,Grade,{header},Count", {"grade": "Grade", "grades": list("123")}
+    with pytest.raises(InputError, match=r"read in reverse.*--grades 3,2,1.*--reached none"):
+        audit(tmp_path, header, rows, **said)
+    assert audit(tmp_path, header, rows, grade="Grade", grades=list("321")).verdict == "flagged"
+    unchecked = audit(tmp_path, header, rows, **said, reached="none")
+    assert '"3" is the best grade and "1" the worst' in unchecked.recorded.rule
+    assert '"3" was read as the best grade' in unchecked.warnings[0]
+
+
+def test_a_header_shows_that_1_is_the_best_grade(tmp_path):
+    rows = [(sex, grade, n) for sex, grade, _, n in GRADED]
+    with pytest.raises(InputError, match="--grades 3,2,1"):
+        audit(tmp_path, "Gender,Match tier,Count", rows, grade="Match tier", grades=list("123"))
+
+
+def test_another_column_shows_that_a_lower_score_is_better(tmp_path):
+    header, said = "Gender,Score,Hired,Count", {"score": "Score", "cutoffs": [1.5]}
+    with pytest.raises(InputError, match="give --lower-is-better"):
+        audit(tmp_path, header, GRADED, **said)
+    assert audit(tmp_path, header, GRADED, **said, lower_is_better=True).verdict == "flagged"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        # The job with the higher scores hires fewer, and within each job scores do not matter.
+        table(
+            *(("A", 1, "Yes", 50, 50), ("A", 1, "No", 50, 50), ("A", 2, "Yes", 50, 50)),
+            *(("A", 2, "No", 50, 50), ("B", 4, "No", 100, 100), ("B", 5, "No", 100, 100)),
+        ),
+        [("Male", "A", 1, "Yes", 1), ("Male", "A", 2, "No", 2), ("Female", "A", 3, "No", 2)],
+    ],
+)
+def test_the_mix_of_jobs_or_chance_does_not_make_scores_look_reversed(tmp_path, rows):
+    results = audit(tmp_path, "Gender,Job,Score,Hired,Count", rows, score="Score", by="Job")
+    assert results.recorded.people == sum(row[-1] for row in rows)
+
+
+@pytest.mark.parametrize("header", ["Status", "AI result"])
+def test_people_were_hired_from_a_status_that_is_mapped_to_no(tmp_path, header):
+    rows = table(
+        *(("Rejected", "No", 600, 800), ("Second look", "No", 150, 0)),
+        *(("Second look", "Yes", 50, 0), ("Advanced", "No", 150, 150), ("Advanced", "Yes", 50, 50)),
+    )
+    header, said = f"Gender,{header},Hired,Count", {"selected": header}
+    with pytest.raises(InputError, match=r"'selected:Second look=yes'.*--reached none"):
+        audit(tmp_path, header, rows, **said, labels=meaning(Second_look="no"))
+    right = audit(tmp_path, header, rows, **said, labels=meaning(Second_look="yes"))
+    assert one(right, "ratio", "Female").value == 0.5
+    wrong = audit(tmp_path, header, rows, **said, labels=meaning(Second_look="no"), reached="none")
+    assert wrong.recorded.rule.endswith('and not "Second look" or "Rejected".')
+
+
+def test_a_recruiters_exceptions_to_the_tools_own_column_hold_nothing_up(tmp_path):
+    rows = table(
+        *(("Reject", "No", 500, 500), ("Reject", "Yes", 5, 5), ("Maybe", "No", 200, 200)),
+        *(("Maybe", "Yes", 5, 5), ("Advance", "No", 200, 200), ("Advance", "Yes", 90, 90)),
+    )
+    said = {"selected": "AI result", "labels": meaning(Maybe="no")}
+    assert audit(tmp_path, "Gender,AI result,Hired,Count", rows, **said).verdict == "clear"
+
+
+@pytest.mark.parametrize("status", ["Shortlisted", "Offer extended", "Sent to recruiter"])
+def test_a_status_that_plainly_passes_is_mapped_to_no(tmp_path, status):
+    rows = table(("Rejected", 600, 800), (status, 200, 0), ("Advanced", 200, 200))
+    with pytest.raises(InputError, match=f"{status}=yes"):
+        audit(tmp_path, STATUSES, rows, labels={"selected": {status: "no"}})
+
+
+@pytest.mark.parametrize("said", [{}, {"tool_stage": "Status"}, {"tool_stage": "Advanced"}])
+def test_dates_of_interviews_show_what_a_bare_rejected_hides(tmp_path, said):
+    rows = table(
+        *(("Rejected", "", 600, 800), ("Rejected", "2026-01-05", 200, 0)),
+        *(("Advanced", "2026-01-06", 150, 100), ("Advanced", "", 50, 100)),
+    )
+    header = "Gender,Status,Interview date,Count"
+    with pytest.raises(InputError, match="would count as turned away by the tool") as refusal:
+        audit(tmp_path, header, rows, **said)
+    (stage,) = offered(refusal, "--tool-stage")
+    assert one(audit(tmp_path, header, rows, tool_stage=stage), "ratio", "Female").value == 0.5
+
+
+def test_a_later_rejection_is_found_among_many_reasons(tmp_path):
+    rows = table(("Rejected", "Failed interview", 200, 0), ("Advanced", "", 200, 200))
+    rows += table(*(("Rejected", f"Lacks skill {n}", 6, 8) for n in range(100)))
+    with pytest.raises(InputError, match="Failed interview"):
+        audit(tmp_path, "Gender,Status,Reason,Count", rows)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        {"labels": meaning(Interview="yes")},
+        {"labels": meaning(Interview="yes"), "tool_stage": "Status"},
+        {"stages": ["Rejected", "Interview", "Hired"], "tool_stage": "Rejected"},
+    ],
+)
+def test_statuses_that_end_in_a_hire_must_tell_later_rejections_apart(tmp_path, said):
+    rows = table(("Rejected", 800, 800), ("Interview", 50, 50), ("Hired", 150, 150))
+    results = audit(tmp_path, STATUSES, rows, selected="Status", **said)
+    (blocker,) = (f for f in results.findings if f.level == "blocker")
+    assert results.verdict == one(results, "ratio", "Female").verdict == "inconclusive"
+    assert one(results, "ratio", "Male").verdict == "inconclusive"
+    assert '"Rejected" may hold people whom the tool passed' in blocker.text
+
+
+@pytest.mark.parametrize(("header", "is_said"), [("Status", True), ("AI screen", False)])
+def test_the_report_says_whose_a_bare_rejection_was_taken_to_be(tmp_path, header, is_said):
+    rows = table(("Rejected", 800, 800), ("Advanced", 200, 200))
+    results = audit(tmp_path, f"Gender,{header},Count", rows, selected=header)
+    assert results.verdict == "clear"
+    assert any("counts as turned away by the tool" in w for w in results.warnings) == is_said
+
+
+@pytest.mark.parametrize(
+    ("header", "favored", "other", "group", "said"),
+    [
+        ("Date of birth", "03/04/1995", "25/12/1960", "40 and over", {}),
+        ("Religion", "None", "Sikh", "Sikh (Religion)", {"groups": ["Religion"]}),
+    ],
+)
+def test_the_second_file_shows_missing_people_of_any_attribute(
+    tmp_path, header, favored, other, group, said
+):
+    people = [(favored, "Yes")] * 800 + [(other, "Yes")] * 400
+    people += [(favored, "No")] * 1200 + [(other, "No")] * 600
+    people += [(other, None)] * 1000 + [("Unreadable", None)]
+    decided = [(n, "2025-03-01", passed) for n, (_, passed) in enumerate(people, 1) if passed]
+    answers = [(n, answer) for n, (answer, _) in enumerate(people, 1)]
+    results = audit_records(
+        write(tmp_path, "Candidate ID,Date applied,Advanced", decided),
+        RecordsOptions(**said),
+        join=write(tmp_path, f"Candidate ID,{header}", answers, "answers.csv"),
+    )
+    ratio = one(results, "ratio", group)
+    assert (results.verdict, ratio.details["doubt"]) == ("inconclusive", "unmatched")
+    assert ratio.reason.endswith("would be 0.50.")
+    assert "answers.csv holds 1,001 people whom the file of applicants lacks" in results.warnings[0]
+
+
+def test_a_whole_group_is_only_in_the_second_file(tmp_path):
+    races = ["White", "Asian"] * 1000 + ["Black"] * 500
+    decided = [(n, "Yes" if n % 4 < 2 else "No") for n in range(2000)]
+    results = audit_records(
+        write(tmp_path, "Candidate ID,Advanced", decided),
+        join=write(tmp_path, "Candidate ID,Race", enumerate(races), "answers.csv"),
+    )
+    assert results.verdict == "inconclusive"
+    assert one(results, "ratio", "Black or African American").details["doubt"] == "unmatched"

@@ -79,6 +79,24 @@ def test_an_answer_counts_over_a_blank_and_two_answers_as_unknown(tmp_path):
     assert '1 ID has rows that disagree under "Gender"' in results.warnings[0]
 
 
+def test_two_answers_of_an_added_group_are_compared_as_they_are_read(tmp_path):
+    answers = [(n, "Sikh" if n < 7 else "None") for n in range(1, 13)]
+    answers += [(1, "None"), (4, "Sikhism")]
+    said = {"groups": ["Faith"], "labels": {"group": {"Sikhism": "Sikh"}}}
+    results = joined(tmp_path, answers, headers=("ID,Advanced", "ID,Faith"), **said)
+    assert tally(results, "Sikh (Faith)") == (2, 5)
+    assert '1 ID has rows that disagree under "Faith"' in results.warnings[0]
+
+
+def test_two_dates_of_birth_are_compared_as_dates(tmp_path):
+    answers = [(n, "1960-12-25") for n in range(1, 13)]
+    answers += [(1, "1999-01-31"), (2, "25 Dec 1960"), (3, "0000-00-00")]
+    decisions = [(*row, "2025-03-01") for row in DECISIONS]
+    results = joined(tmp_path, answers, decisions, ("ID,Advanced,Date applied", "ID,DOB"))
+    assert tally(results, "40 and over") == (4, 11)
+    assert '1 ID has rows that disagree under "DOB"' in results.warnings[0]
+
+
 def test_a_person_counts_in_each_job_and_a_repeated_header_in_none(tmp_path):
     rows = [(1, "A", "Yes"), ("Ref", "Job", "Advanced"), (1, "B", "No"), (7, "B", "Yes")]
     headers = "Ref,Job,Advanced", "Person,Gender"

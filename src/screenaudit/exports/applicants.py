@@ -14,6 +14,7 @@ from screenaudit.exports import named
 from screenaudit.exports.categories import read_names
 from screenaudit.exports.columns import find_header
 from screenaudit.exports.demographics import read_demographics, read_unmatched
+from screenaudit.exports.direction import refuse_reversed_outcome
 from screenaudit.exports.funnels import BEFORE_THE_TOOL
 from screenaudit.exports.grades import find_untabled_classes
 from screenaudit.exports.layout import Layout
@@ -85,12 +86,15 @@ def read_applicants(
     columns, categories = described.columns, described.categories
     job_names, jobs = _jobs(table, columns.get("by"), people)
     outcomes = read_outcomes(table, columns, layout, jobs=jobs, people=people)
+    merit = _merit(outcomes, layout)
+    if not (outcomes.stages or outcomes.selected_counts):
+        refuse_reversed_outcome(table, columns, layout, merit=merit, jobs=jobs, people=people)
     repeats = find_repeats(
         table,
         columns,
         layout,
         within=jobs if outcomes.lists is None else outcomes.lists,
-        merit=_merit(outcomes, layout),
+        merit=merit,
         attributes=described.attributes,
         categories=categories,
     )
@@ -108,7 +112,7 @@ def read_applicants(
     if strangers := export.unmatched:
         unmatched = Untabled(
             np.ones(strangers.cells.num_rows, np.int64),
-            read_unmatched(strangers, columns, layout, described.attributes),
+            read_unmatched(strangers, described, layout),
         )
     values, people = outcomes.values[rows], people[rows]
     if outcomes.selected_counts:

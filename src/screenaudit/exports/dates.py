@@ -84,34 +84,53 @@ def read_ages(
     table: UserTable, header: str, applied: Dates, layout: Layout
 ) -> tuple[NDArray[np.int64], list[str]]:
     """Codes into the categories of `AGE`, by age on the day of applying, and any warnings."""
+    born = _read(table, header, layout, "born", _years_of_birth())
+    codes, possible = age_codes(born, applied)
     youngest, oldest = WORKING_AGES
-    this_year = datetime.date.today().year
-    born = _read(table, header, layout, "born", range(this_year - 99, this_year + 1))
-    year_only = born % YEAR == 0
-    most = (applied - born - 101 * year_only) // YEAR
-    least = (applied - born - 1231 * year_only) // YEAR
     both = (born > 0) & (applied > 0)
-    possible = both & (most >= youngest) & (least <= oldest)
     if possible.sum() < both.sum() / 2:
         raise InputError(
             f"Most dates under {quoted(header)} give an age on applying that is under {youngest} "
             f"or over {oldest}, as row {table.row((both & ~possible).argmax())} does. Check "
             f"{named.BORN} and {named.APPLIED}."
         )
-    younger, older = possible & (most < PROTECTED_AGE), possible & (least >= PROTECTED_AGE)
-    code = AGE.categories.index
     causes = {
         "a date of birth but no date of application": (born > 0) & ~both,
         f"dates that give an age under {youngest} or over {oldest}": both & ~possible,
         f"a year of birth that could be on either side of {PROTECTED_AGE}": (
-            possible & ~younger & ~older
+            possible & (codes == AGE.categories.index(UNKNOWN))
         ),
     }
-    return np.select([younger, older], [code(YOUNGER), code(OLDER)], code(UNKNOWN)), [
+    return codes, [
         f"Age is unknown in {counted(int(rows.sum()), 'row')} with {cause}."
         for cause, rows in causes.items()
         if rows.any()
     ]
+
+
+def age_codes(born: Dates, applied: Dates) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """Codes into the categories of `AGE`, and whose dates give a working age."""
+    youngest, oldest = WORKING_AGES
+    year_only = born % YEAR == 0
+    most = (applied - born - 101 * year_only) // YEAR
+    least = (applied - born - 1231 * year_only) // YEAR
+    possible = (born > 0) & (applied > 0) & (most >= youngest) & (least <= oldest)
+    younger, older = possible & (most < PROTECTED_AGE), possible & (least >= PROTECTED_AGE)
+    code = AGE.categories.index
+    return np.select([younger, older], [code(YOUNGER), code(OLDER)], code(UNKNOWN)), possible
+
+
+def likely_dates(table: UserTable, header: str, layout: Layout) -> Dates:
+    """In the order that fits most of them. It refuses nothing, so it serves only checks."""
+    column = _days(table, header)
+    readings = _readings([_parts(text) for text in column.values.to_pylist()], _years_of_birth())
+    order = layout.date_order or min(readings, key=lambda order: (readings[order] < 0).sum())
+    return readings[order].clip(min=0)[column.codes]
+
+
+def _years_of_birth() -> range:
+    this_year = datetime.date.today().year
+    return range(this_year - 99, this_year + 1)
 
 
 def as_number(date: datetime.date) -> int:
@@ -129,12 +148,7 @@ def _read(table: UserTable, header: str, layout: Layout, field: str, years: rang
         raise InputError(_not_a_date(column, np.ones(len(column.values), bool), field))
     parts = [_parts(text) for text in column.values.to_pylist()]
     in_doubt = np.array([isinstance(each, tuple) for each in parts], bool)
-    readings = {
-        order: np.array(
-            [_dated(p, order, years) if isinstance(p, tuple) else p for p in parts], np.int64
-        )
-        for order in get_args(DateOrder)
-    }
+    readings = _readings(parts, years)
     never = np.all([dates < 0 for dates in readings.values()], axis=0)
     if never.any():
         raise InputError(_not_a_date(column, never, field))
@@ -157,6 +171,15 @@ def _read(table: UserTable, header: str, layout: Layout, field: str, years: rang
         )
     _check_not_swapped(header, dates, in_doubt)
     return dates[column.codes]
+
+
+def _readings(parts: list[int | tuple[str, ...]], years: range) -> dict[DateOrder, Dates]:
+    return {
+        order: np.array(
+            [_dated(p, order, years) if isinstance(p, tuple) else p for p in parts], np.int64
+        )
+        for order in get_args(DateOrder)
+    }
 
 
 def _days(table: UserTable, header: str) -> Column:

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from screenaudit.errors import InputError
 from screenaudit.exports import named
-from screenaudit.exports.categories import Categories, read_categories
-from screenaudit.exports.dates import Dates, read_ages, read_applied
-from screenaudit.exports.labels import ASKED, FOLLOW_UPS, MEANINGS, QUESTIONS
+from screenaudit.exports.categories import Categories, read_categories, read_names
+from screenaudit.exports.dates import Dates, age_codes, likely_dates, read_ages, read_applied
+from screenaudit.exports.labels import ASKED, FOLLOW_UPS, MEANINGS, QUESTIONS, reader_of
 from screenaudit.exports.layout import GROUP_FIELDS, Layout
 from screenaudit.exports.own_groups import read_own_groups
 from screenaudit.exports.sentinels import check_codes
-from screenaudit.exports.table import UserTable
-from screenaudit.exports.text import quoted
+from screenaudit.exports.table import Column, UserTable
+from screenaudit.exports.text import folded, quoted
 from screenaudit.groups import AGE, Attribute
 from screenaudit.questions import UNKNOWN, YES
 from screenaudit.results.recorded import LabelMapping
@@ -24,6 +24,7 @@ from screenaudit.results.recorded import LabelMapping
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Demographics:
     attributes: dict[str, Attribute]
+    own: dict[str, Attribute]  # Those that the user added, by field.
     categories: dict[str, NDArray[np.int64]]
     applied: Dates | None
     columns: dict[str, str]  # Less any guess that came to nothing.
@@ -40,6 +41,7 @@ def read_demographics(
         codes[AGE.key], unknown_ages = read_ages(table, columns["born"], applied, layout)
         warnings += unknown_ages
     attributes = {key: attribute for key, attribute in ASKED.items() if key in codes}
+    added = {}
     for field in (field for field in GROUP_FIELDS if field in columns):
         column, said = table.column(columns[field]), layout.labels.get("group", {})
         own, found, labels = read_own_groups(column, field, people, said)
@@ -47,10 +49,11 @@ def read_demographics(
             raise InputError(
                 f"{named.GROUPS}: two columns are headed {quoted(own.key)}. Rename one."
             )
-        attributes[own.key], codes[own.key] = own, found
+        attributes[own.key], added[field], codes[own.key] = own, own, found
         mappings += labels
     return Demographics(
         attributes=attributes,
+        own=added,
         categories={key: codes[key] for key in attributes},
         applied=applied,
         columns={
@@ -62,38 +65,56 @@ def read_demographics(
 
 
 def read_unmatched(
-    table: UserTable,
-    columns: Mapping[str, str],
-    layout: Layout,
-    attributes: Mapping[str, Attribute],
+    table: UserTable, described: Demographics, layout: Layout
 ) -> dict[str, NDArray[np.int64]]:
-    """The categories of people whom only a joined file has, as far as its answers tell."""
+    """The categories of people whom only a joined file has, as far as its answers tell.
+
+    They are in no table, so an answer that cannot be read is unknown, and nobody is asked about it.
+    """
+    held = {field: h for field, h in described.columns.items() if h in table.headers}
     codes = {
         key: np.full(table.cells.num_rows, attribute.categories.index(UNKNOWN))
-        for key, attribute in attributes.items()
+        for key, attribute in described.attributes.items()
     }
-    held = {field: header for field, header in columns.items() if header in table.headers}
-    return _with_answers(codes, _read_questions(table, held, layout))
+    answers = {
+        field: _leniently(table.column(held[field]), field, layout.labels.get(field, {}))
+        for field in QUESTIONS
+        if field in held
+    }
+    codes = _with_answers(codes, answers)
+    if "born" in held and described.applied is not None:
+        # When they applied is seldom in that file. The middle of the period is near enough.
+        middle = np.quantile(described.applied[described.applied > 0], 0.5, method="lower")
+        born = likely_dates(table, held["born"], layout)
+        codes[AGE.key] = age_codes(born, np.full_like(born, middle))[0]
+    for field, attribute in described.own.items():
+        if field in held:
+            groups = {folded(m.label): m.meaning for m in described.mappings if m.field == field}
+            names, places = read_names(table.column(held[field]))
+            found = [attribute.categories.index(groups.get(folded(n), UNKNOWN)) for n in names]
+            codes[attribute.key] = np.array(found)[places]
+    return codes
+
+
+def _leniently(column: Column, field: str, user_labels: Mapping[str, str]) -> Categories:
+    recognise = reader_of(field, column.labels())
+    return read_categories(
+        column, field, user_labels, recognise=lambda label: recognise(label) or UNKNOWN
+    )
 
 
 def _answers(
     table: UserTable, columns: Mapping[str, str], layout: Layout
 ) -> tuple[dict[str, NDArray[np.int64]], list[LabelMapping]]:
-    read = _read_questions(table, columns, layout)
-    for field in read:
-        if figures := QUESTIONS[field].figures:
-            check_codes(table.column(columns[field]), field, figures, layout.labels.get(field, {}))
-    return _with_answers({}, read), [each for found in read.values() for each in found.mappings]
-
-
-def _read_questions(
-    table: UserTable, columns: Mapping[str, str], layout: Layout
-) -> dict[str, Categories]:
-    return {
+    read = {
         field: read_categories(table.column(columns[field]), field, layout.labels.get(field, {}))
         for field in QUESTIONS
         if field in columns
     }
+    for field in read:
+        if figures := QUESTIONS[field].figures:
+            check_codes(table.column(columns[field]), field, figures, layout.labels.get(field, {}))
+    return _with_answers({}, read), [each for found in read.values() for each in found.mappings]
 
 
 def _with_answers(

@@ -22,6 +22,7 @@ _A_CLASS = re.compile(
     rf"[a-f]\W?|\d|.*(?:{_OF_CLASSES.pattern}|{_OF_A_MATCH.pattern}"
     r"|\b(?:high|medium|low|strong|weak|green|yellow|amber|red|gold|silver|bronze)\b).*"
 )
+_BEST_IS_1 = re.compile(r"(?!.*\brisk\b).*\b(?:tier|priority|rank(?:ing)?)")
 _A_TOP_CLASS = re.compile(
     r"(?!.*\b(?:not?|risk|reject\w*)\b)"
     r"(?:(?:(?:grade|tier|band|class) )?a(?: \+)?|tier 1|[3-5] stars?"
@@ -31,7 +32,7 @@ _A_TOP_CLASS = re.compile(
 
 def read_grades(column: Column, layout: Layout) -> Categories:
     """The first meanings are the grades, from the worst."""
-    _check_order(layout.grades)
+    _check_order(column.header, layout.grades)
     meanings, recognise = grade_meanings(layout)
     said = layout.labels.get("grade", {})
     return read_categories(column, "grade", said, meanings=meanings, recognise=recognise)
@@ -42,9 +43,11 @@ def grade_meanings(layout: Layout) -> tuple[tuple[str, ...], Callable[[str], str
     return (*layout.grades, *UNDECIDED), partial(grade_of, grades=layout.grades)
 
 
-def _check_order(grades: Sequence[str]) -> None:
+def _check_order(header: str, grades: Sequence[str]) -> None:
     """Listed from the best, they would turn each ratio into one of the lower grades."""
-    if _A_TOP_CLASS.fullmatch(key(grades[0])) and not _A_TOP_CLASS.fullmatch(key(grades[-1])):
+    first, last = (bool(_A_TOP_CLASS.fullmatch(key(grade))) for grade in (grades[0], grades[-1]))
+    counts_down = key(grades[0]) == "1" and _BEST_IS_1.fullmatch(header_words(header))
+    if (first or counts_down) and not last:
         raise InputError(
             f"{named.GRADES} must start with the worst grade, and {quoted(grades[0])} looks like "
             f"the best. Give {named.given('grades', ','.join(reversed(grades)))}. If it is the "

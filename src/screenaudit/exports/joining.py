@@ -21,12 +21,14 @@ from screenaudit.exports.columns import (
     find_header,
     guess_columns,
 )
+from screenaudit.exports.dates import likely_dates
 from screenaudit.exports.files import read_table
 from screenaudit.exports.header import which_sheet
 from screenaudit.exports.ids import NO_ID, ROUNDED, Ids, match_ids
 from screenaudit.exports.labels import SPACE, is_unstated, meaning_of
 from screenaudit.exports.layout import GROUP_FIELDS, Layout
 from screenaudit.exports.lookalikes import looks_demographic
+from screenaudit.exports.own_groups import names_a_group
 from screenaudit.exports.table import Borrowed, UserTable, matching
 from screenaudit.exports.text import folded, key, quoted, tidy
 from screenaudit.questions import UNKNOWN
@@ -123,9 +125,7 @@ class Join:
         )
 
     def unmatched(self, table: UserTable) -> UserTable | None:
-        """A row for each ID that no applicant has. An answer that no applicant gave is left blank,
-        so that nobody is asked to explain it.
-        """
+        """A row for each ID that no applicant has, under the headers that `table` uses."""
         theirs = self.ids.theirs
         strangers = np.flatnonzero((theirs != NO_ID) & ~self._is_ours(self.ids.ours))
         if not strangers.size:
@@ -133,10 +133,7 @@ class Join:
         kept = np.zeros(len(theirs), bool)
         kept[strangers[np.unique(theirs[strangers], return_index=True)[1]]] = True
         rows, headers = self.other.where(kept), [self._header_in(table, h) for h in self.headers]
-        cells = [
-            pc.if_else(pc.is_in(text, table.text(own).unique()), text, "")
-            for text, own in zip(map(rows.text, self.headers), headers, strict=True)
-        ]
+        cells = list(map(rows.text, self.headers))
         return replace(rows, headers=headers, cells=pa.table(cells, names=headers))
 
     def _is_ours(self, ours: Rows) -> NDArray[np.bool_]:
@@ -257,12 +254,16 @@ def _wanted(table: UserTable, other: UserTable, on: str, layout: Layout) -> list
 
 def _answers(rows: UserTable, header: str, field: str | None, layout: Layout) -> Rows:
     """A number for what each row says, which is 0 where it says nothing."""
-    said = {key(label): means for label, means in layout.labels.get(field or "", {}).items()}
+    if field in DATES:
+        return likely_dates(rows, header, layout)
+    labels = layout.labels.get("group" if field in GROUP_FIELDS else field or "", {})
+    said = {key(label): means for label, means in labels.items()}
+    says_something = names_a_group if field in GROUP_FIELDS else lambda text: not is_unstated(text)
 
     def answer(label: str) -> str:
         label = said.get(key(label), label)
         meaning = meaning_of(field, label) if field in DEMOGRAPHICS else None
-        return meaning or (UNKNOWN if is_unstated(label) else folded(label))
+        return meaning or (folded(label) if says_something(label) else UNKNOWN)
 
     column, numbers = rows.column(header), {UNKNOWN: 0}
     answers = map(answer, column.values.to_pylist())

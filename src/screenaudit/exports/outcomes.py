@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from screenaudit.errors import InputError
 from screenaudit.exports import named
 from screenaudit.exports.categories import read_categories, read_names
+from screenaudit.exports.choice import yes_labels
 from screenaudit.exports.funnels import dates_as_yes, is_funnel, read_funnel
 from screenaudit.exports.grades import read_grades
 from screenaudit.exports.labels import PENDING, UNDECIDED, WITHDRAWN, is_bare_answer, meaning_of
-from screenaudit.exports.late_rejections import refuse_late_rejections
+from screenaudit.exports.late_rejections import refuse_late_rejections, refuse_passes_read_as_no
 from screenaudit.exports.layout import Layout
 from screenaudit.exports.numbers import read_numbers, share_of_numbers
+from screenaudit.exports.progress import names_a_later_step
 from screenaudit.exports.sentinels import without_codes
 from screenaudit.exports.table import UserTable
 from screenaudit.exports.text import key, quoted
@@ -78,10 +80,12 @@ def read_outcomes(
         return Outcomes(
             values=counts, set_aside={NO_OUTCOME: np.isnan(counts)}, selected_counts=True
         )
-    return _decisions(table, columns, layout)
+    return _decisions(table, columns, layout, people)
 
 
-def _decisions(table: UserTable, columns: Mapping[str, str], layout: Layout) -> Outcomes:
+def _decisions(
+    table: UserTable, columns: Mapping[str, str], layout: Layout, people: NDArray[np.int64]
+) -> Outcomes:
     # Beside a status, the column records a step, and may hold the dates on which it was reached.
     header, of_a_step = columns["selected"], "status" in columns
     column = dates_as_yes(table, header) if of_a_step else table.column(header)
@@ -108,10 +112,23 @@ def _decisions(table: UserTable, columns: Mapping[str, str], layout: Layout) -> 
     unsaid = column.rows_where(lambda label: not key(label)) if of_a_step else ~decisions.are(YES)
     withdrawn = decisions.are(WITHDRAWN) | (unfinished.withdrawn & unsaid)
     pending = decisions.are(PENDING) | (unfinished.pending & unsaid)
+    passed, rejected = decisions.are(YES), decisions.are(NO) & ~withdrawn
+    warnings = []
     if not of_a_step:
-        refuse_late_rejections(table, column, decisions.are(NO) & ~withdrawn, layout)
+        refuse_late_rejections(table, column, rejected, layout)
+    elif names_a_later_step(header):  # Someone who was advanced may not have a date yet.
+        status = table.column(columns["status"])
+        awaiting = rejected & unsaid & status.rows_where(yes_labels(status, layout).__contains__)
+        passed, rejected = passed | awaiting, rejected & ~awaiting
+        if awaiting.any():
+            warnings.append(
+                f"A blank under {quoted(header)} counts as selected where {quoted(status.header)} "
+                f"says that the person moved on ({counted(int(awaiting.sum()), 'row')})."
+            )
+    refuse_passes_read_as_no(table, column, layout, passed=passed, rejected=rejected, people=people)
     return Outcomes(
-        values=decisions.are(YES).astype(float),
+        values=passed.astype(float),
+        warnings=warnings,
         set_aside={
             UNDECIDED[PENDING]: pending & ~withdrawn,
             UNDECIDED[WITHDRAWN]: withdrawn,

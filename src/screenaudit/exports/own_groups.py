@@ -22,6 +22,10 @@ FEWEST_A_GROUP = 3  # On average. With fewer, the values could be names or IDs.
 _ANSWERS = ("other", "none")  # They say nothing of a race, but do of a religion.
 
 
+def names_a_group(answer: str) -> bool:
+    return key(answer) in _ANSWERS or not is_unstated(answer)
+
+
 def read_own_groups(
     column: Column, field: str, people: NDArray[np.int64], user_labels: Mapping[str, str]
 ) -> tuple[Attribute, NDArray[np.int64], list[LabelMapping]]:
@@ -34,7 +38,7 @@ def read_own_groups(
     groups = {
         folded(answer): f"{answer[:SHOWN_CHARACTERS]} ({title})"
         for answer in answers.values()
-        if key(answer) in _ANSWERS or not is_unstated(answer)
+        if names_a_group(answer)
     }
     crowded = names is None or len(groups) > min(MOST_GROUPS, people.sum() / FEWEST_A_GROUP)
     if crowded or column.rows_matching(DATE).any():

@@ -37,6 +37,8 @@ _NOT_REACHED = re.compile(
 _PAST_A_SCREEN = re.compile(
     r"interview|\b(?:phone|recruiter) screen|\bhiring manager|\bmanager review"
     r"|\boffer (?:re|de|with)|\b(?:reference|background) check"
+    r"|^(?:hired|offer(?:ed| extended| made| accepted)?|on ?site|final round|short ?listed"
+    r"|(?:sent|forwarded|referred|passed) to (?:the )?recruiter)$"
 )
 
 

@@ -49,9 +49,9 @@ class Column:
     def rows_where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
         return np.array([bool(test(value)) for value in self.values.to_pylist()], bool)[self.codes]
 
-    def labels(self) -> dict[str, int]:
+    def labels(self, most: int = MOST_LABELS) -> dict[str, int]:
         """The rows of each spelling, or nothing where there are too many to be categories."""
-        if len(self.values) > MOST_LABELS:
+        if len(self.values) > most:
             return {}
         return dict(zip(self.values.to_pylist(), self.rows_by_value().tolist(), strict=True))
 

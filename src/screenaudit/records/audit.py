@@ -143,7 +143,7 @@ def analyse_records(
     if basis.quarters:
         measures += quarter_measures(basis.quarters, tables, options)
     recorded = _describe(file_name, basis, chosen, tables, options)
-    warnings = list(notes.data_warnings(applicants, chosen, recorded))
+    warnings = list(notes.data_warnings(applicants, chosen, recorded, options))
     method_notes = list(notes.method_notes(recorded, options))
     graph = causal.graph_of(options) if options.features else None
     if graph:

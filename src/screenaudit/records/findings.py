@@ -79,6 +79,11 @@ DOUBTS = {  # The title and the advice for each `details["doubt"]`.
         "Export the stage at which each application ended. Audit again, and say which stage the "
         "tool decides. If it makes the final decision, name that outcome as its stage.",
     ),
+    "rejections": (
+        "The rejections may not all be the tool’s",
+        "Export the stage at which each application ended, or a column with the tool’s own "
+        "decision, and audit again.",
+    ),
     "unknown": (
         "Those who did not answer could hide a gap for {}",
         "Check that self-identification covers the rejected as well as those selected.",
@@ -272,7 +277,11 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
     withheld = [m for m in (*unsettled, *awaited) if m.reason and m.role == "decides"]
     broad = [m for m in withheld if not is_crossed(m.attribute)] or withheld
     broad = [m for m in broad if _of_ratio(m)["doubt"] in ("everybody", "hiring")][:1] or broad
-    for m in {m.group: m for m in sorted(broad, key=_generality, reverse=True)}.values():
+    told = {  # The last of each is the most general. That of rejections names no group.
+        None if _of_ratio(m)["doubt"] == "rejections" else m.group: m
+        for m in sorted(broad, key=_generality, reverse=True)
+    }
+    for m in told.values():
         title, advice = DOUBTS[doubt := _of_ratio(m)["doubt"]]
         yield about_group(m, "blocker", title.format(WHO), str(m.reason), advice, key=(doubt,))
     deciding = [m for m in unsettled if m.role == "decides" and not m.reason]
@@ -296,7 +305,7 @@ def _unsettled(ratios: Sequence[Measure], measures: Sequence[Measure]) -> Iterat
             probe="impact",
             title=f"{counted(len(local), 'further ratio is', 'further ratios are')} below "
             "four-fifths",
-            text=f"{CHANCE} They include {names(local)}.",
+            text=f"{CHANCE} {'They include' if local[1:] else 'It is that of'} {names(local)}.",
             advice="Watch whether the same gaps recur in the next audit.",
         )
 

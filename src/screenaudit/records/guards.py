@@ -6,6 +6,7 @@ Each gives a ratio a `reason`, which keeps it from being clear, and names itself
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import product
 
 from screenaudit.estimators import rates
 from screenaudit.exports.applicants import Applicants
@@ -13,7 +14,12 @@ from screenaudit.exports.text import quoted
 from screenaudit.records.counts import Counts
 from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.records.options import RecordsOptions
-from screenaudit.records.selections import may_be_past_the_tool
+from screenaudit.records.selections import (
+    any_of,
+    lacks_later_rejections,
+    may_be_past_the_tool,
+    unplaced_rejections,
+)
 from screenaudit.records.tables import compared_groups, top_group
 from screenaudit.records.untabled import Supposition, suppositions
 from screenaudit.results.model import Measure
@@ -26,9 +32,13 @@ def with_doubts(
     table: Iterable[Measure], pooled: Counts, applicants: Applicants, options: RecordsOptions
 ) -> Iterator[Measure]:
     table = list(table)
-    kinds = {
+    compared = compared_groups(pooled, options)
+    judged = compared if top_group(compared) else {}
+    kinds: dict[str, Doubts] = {
+        # These two are of the outcome itself, so no group's ratio is clear.
+        "hiring": product(judged, _hiring(applicants, options)),
+        "rejections": product(judged, _rejections(applicants, options)),
         "unknown": _unknown(table),
-        "hiring": _hiring(pooled, applicants, options),
         "small_top": _small_top(pooled, options),
         **{
             each.doubt: _untabled(pooled, each, options)
@@ -62,17 +72,21 @@ def _unknown(table: Iterable[Measure]) -> Doubts:
             )
 
 
-def _hiring(pooled: Counts, applicants: Applicants, options: RecordsOptions) -> Doubts:
+def _hiring(applicants: Applicants, options: RecordsOptions) -> Iterator[str]:
     """Later steps can even out what the tool did, so equal hiring does not clear it."""
-    outcome, top = (
-        may_be_past_the_tool(applicants, options),
-        top_group(compared_groups(pooled, options)),
-    )
-    if outcome and top:
+    if outcome := may_be_past_the_tool(applicants, options):
         yield (
-            top,
             f"The outcome, {quoted(outcome)}, is the result of hiring as a whole. Later steps can "
-            "hide a gap at the step that the tool decides.",
+            "hide a gap at the step that the tool decides."
+        )
+
+
+def _rejections(applicants: Applicants, options: RecordsOptions) -> Iterator[str]:
+    if (labels := unplaced_rejections(applicants, options)) and lacks_later_rejections(applicants):
+        yield (
+            f"{quoted(applicants.columns['selected'])} follows people as far as a hire, and has no "
+            f"status for a rejection after the tool’s step. So {any_of(labels)} may hold people "
+            "whom the tool passed."
         )
 
 

@@ -11,20 +11,27 @@ from screenaudit.exports.text import quoted
 from screenaudit.groups import BY_KEY, is_crossed
 from screenaudit.records.counts import Counts
 from screenaudit.records.options import RecordsOptions
-from screenaudit.records.selections import Selections
+from screenaudit.records.selections import Selections, any_of, unplaced_rejections
 from screenaudit.results.numbers import counted, plain
 from screenaudit.results.recorded import Recorded
 from screenaudit.results.wording import listed
 
-NOTABLE_SHARE = 0.2
+NOTABLE_SHARE, NOTABLE_UNMATCHED = 0.2, 0.05
 FEW_ABOVE_MEDIAN = 0.4
 MOST_NAMED = 5  # So that the attestation has room for the rest of what was not tested.
 
 
 def data_warnings(
-    applicants: Applicants, selections: Selections, recorded: Recorded
+    applicants: Applicants, selections: Selections, recorded: Recorded, options: RecordsOptions
 ) -> Iterator[str]:
+    yield from _unproven_readings(applicants, options)  # First, so that page one shows it.
     yield from applicants.warnings
+    unmatched = int(applicants.unmatched.people.sum())
+    if (joined := recorded.sources.joined) and unmatched > NOTABLE_UNMATCHED * recorded.people:
+        yield (
+            f"{joined.file.name} holds {counted(unmatched, 'person', 'people')} whom the file of "
+            "applicants lacks. They are in no table, so if they applied, the rates may be wrong."
+        )
     if applicants.repeats:
         header = quoted(applicants.columns["id"])
         yield (
@@ -73,6 +80,22 @@ def data_warnings(
             )
         elif chosen == recorded.people:
             yield "Everybody was selected. Check that the file holds the rejected applicants too."
+
+
+def _unproven_readings(applicants: Applicants, options: RecordsOptions) -> Iterator[str]:
+    """The outcome's own column cannot show that these are right."""
+    if labels := unplaced_rejections(applicants, options):
+        yield (
+            f"Everyone with {any_of(labels)} under {quoted(applicants.columns['selected'])} counts "
+            "as turned away by the tool. If a later step rejected some of them, the tables could "
+            "hide a gap."
+        )
+    if options.grades and all(any(map(str.isdigit, grade)) for grade in options.grades):
+        yield (
+            f"Under {quoted(applicants.columns['grade'])}, {quoted(options.grades[-1])} was read "
+            f"as the best grade and {quoted(options.grades[0])} as the worst. If they run the "
+            "other way, the tables could hide a gap."
+        )
 
 
 def left_out(recorded: Recorded, applicants: Applicants) -> Iterator[str]:

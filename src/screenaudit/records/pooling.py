@@ -49,6 +49,8 @@ def like_with_like(table: Sequence[Measure], jobs: Jobs, heading: Heading) -> li
         if RECORDED_RATIO.details_of(m).get("statutory") and m.reference and m.low is not None
     ]
     adjusted = list(_adjusted(against_top, jobs, heading)) if heading.role != "aside" else []
+    references = [m.reference for m in adjusted]
+    adjusted.sort(key=lambda m: references.index(m.reference))  # The report heads each run.
     replaced = {m.group for m in adjusted}
     kept = (_explained(m, jobs, replaced=m.group in replaced) for m in table)
     # A second comparison is there only to flag.

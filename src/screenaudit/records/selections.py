@@ -10,12 +10,15 @@ from screenaudit.errors import InputError
 from screenaudit.exports import named
 from screenaudit.exports.applicants import Applicants
 from screenaudit.exports.funnels import EARLIER, LATER
-from screenaudit.exports.stages import names_hiring
-from screenaudit.exports.text import folded, key, quoted
-from screenaudit.questions import YES
+from screenaudit.exports.labels import is_bare_answer, meaning_of
+from screenaudit.exports.stages import names_a_step, names_hiring, says_no
+from screenaudit.exports.text import folded, joined, key, quoted
+from screenaudit.questions import NO, YES
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.scores import Scores
 from screenaudit.results.numbers import plain
+
+MOST_LABELS_NAMED = 4  # The rule must fit on the summary's one page.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,8 +66,11 @@ def selections(
         rule = f"Selected means having reached the last stage, {quoted(applicants.stages[-1])}."
     else:
         chosen = outcomes == 1
-        header = columns.get("selected") or columns["selected_count"]
-        rule = f"Selected means recorded as such under {quoted(header)}."
+        header = quoted(columns.get("selected") or columns["selected_count"])
+        passing, failing = _labels(applicants, YES), _labels(applicants, NO)
+        rule = f"Selected means recorded as such under {header}."
+        if passing and failing and "status" not in columns:
+            rule = f"Selected means {any_of(passing)} under {header}, and not {any_of(failing)}."
     if may_be_past_the_tool(applicants, options):
         rule += " That is the result of hiring as a whole, and may not be the tool’s decision."
     return Selections(judged=[Selection(chosen=chosen, rule=rule)])
@@ -76,7 +82,7 @@ def may_be_past_the_tool(applicants: Applicants, options: RecordsOptions) -> str
     header = columns.get("selected") or columns.get("selected_count")
     if not (header or applicants.stages):
         return None
-    labels = [m.label for m in applicants.mappings if (m.field, m.meaning) == ("selected", YES)]
+    labels = _labels(applicants, YES)
     if stage := options.tool_stage:
         # To name a column of statuses is not to say that the tool decides who is hired.
         is_vague = key(stage) == key(header or "") and not (
@@ -86,6 +92,43 @@ def may_be_past_the_tool(applicants: Applicants, options: RecordsOptions) -> str
             return None
     names = applicants.stages[-1:] or (*labels, header or "")
     return next(filter(names_hiring, names)) if names_hiring(*names) else None
+
+
+def unplaced_rejections(applicants: Applicants, options: RecordsOptions) -> list[str]:
+    """Statuses such as "Rejected", taken for the tool's although they do not say at which step."""
+    columns = applicants.columns
+    if "selected" not in columns or "reached" in columns or names_a_step(columns["selected"]):
+        return []
+    if names_hiring(options.tool_stage or "") or may_be_past_the_tool(applicants, options):
+        return []
+    failing = _labels(applicants, NO, *applicants.stages[:1])
+    return [
+        label
+        for label in failing
+        if meaning_of("selected", label) == NO
+        and not (is_bare_answer(label) or names_a_step(label))
+    ]
+
+
+def lacks_later_rejections(applicants: Applicants) -> bool:
+    """Whether the statuses go on to a hire, with none for those whom a later step turned away."""
+    passing = _labels(applicants, YES, *applicants.stages[1:])
+    return any(map(names_hiring, passing)) and not any(map(says_no, passing))
+
+
+def any_of(labels: Sequence[str]) -> str:
+    shown = [quoted(label) if label else "a blank" for label in labels[:MOST_LABELS_NAMED]]
+    others = len(labels) - len(shown)
+    return joined([*shown, *([f"{others} more"] if others else [])], "or")
+
+
+def _labels(applicants: Applicants, *meanings: str) -> list[str]:
+    """The outcome's labels with these meanings, each in its commonest spelling."""
+    spellings: dict[str, str] = {}
+    for m in applicants.mappings:
+        if m.field == "selected" and m.meaning in meanings:
+            spellings.setdefault(folded(m.label), m.label)
+    return list(spellings.values())
 
 
 def is_of_first_step(stages: tuple[str, ...], options: RecordsOptions) -> bool:
@@ -108,7 +151,8 @@ def _by_grade(applicants: Applicants, options: RecordsOptions) -> Selections:
             cutoff=place,
             grade=grades[place],
             rule=f"Selected means {quoted(grades[place])}"
-            f"{' or better' if grades[place + 1 :] else ''} under {header}.",
+            f"{' or better' if grades[place + 1 :] else ''} under {header}, where "
+            f"{quoted(grades[-1])} is the best grade and {quoted(grades[0])} the worst.",
         )
         for place in hurdles
     ]
