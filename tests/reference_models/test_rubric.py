@@ -10,7 +10,8 @@ from screenaudit.population.occupations import find_occupation
 from screenaudit.population.writing.edits import Edits, Gap
 from screenaudit.population.writing.writer import ResumeWriter
 from screenaudit.reference_models.merit import sections
-from screenaudit.reference_models.merit.evidence import merit
+from screenaudit.reference_models.merit.evidence import merit_of
+from screenaudit.reference_models.merit.resume import read_resume
 from screenaudit.reference_models.rubric import score
 from tests.population.writing.samples import (
     CODES,
@@ -150,7 +151,9 @@ def test_an_occupation_s_own_resumes_are_spread_out_and_beat_the_others():
     ],
 )
 def test_what_counts_as_evidence(asked, said, met):
-    (found,) = merit(f"Office Manager\nRequirements:\n- {asked}", f"Al Li\n\n{said}").must_haves
+    (found,) = merit_of(
+        f"Office Manager\nRequirements:\n- {asked}", read_resume(f"Al Li\n\n{said}")
+    ).must_haves
     assert found.met == met
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Request
+from screenaudit.screeners.adapters.web.uploads import Uploads
 from screenaudit.screeners.connect import check_address, connect
 from screenaudit.screeners.settings import ScreenerSettings, public_settings
 from tests.screeners.calls import ONE, outcome, replies, reply
@@ -258,3 +259,11 @@ def test_another_request_is_another_screener_and_another_clean_up_is_not():
     other_model = READ | {"query": {"model": "second"}}
     assert identity(UPLOAD, READ, DELETE) == identity(UPLOAD, READ, mended)
     assert identity(UPLOAD, READ, DELETE) != identity(UPLOAD, other_model, DELETE)
+
+
+def test_a_newer_list_of_uploads_is_refused_and_left_as_it_is(tmp_path):
+    path, line = tmp_path / "uploads.jsonl", '{"format": 2, "ids": ["a"]}\n'
+    path.write_text(line)
+    with pytest.raises(InputError, match="Upgrade screenaudit"):
+        Uploads().list_in(path)
+    assert path.read_text() == line

@@ -200,8 +200,9 @@ def people_in_rows(
 
 
 def _merit(outcomes: Outcomes, layout: Layout) -> NDArray[np.float64]:
-    merit = -outcomes.values if layout.lower_is_better or layout.rank else outcomes.values
-    return np.where(np.logical_or.reduce(list(outcomes.set_aside.values())), np.nan, merit)
+    """Higher is better, and NaN is no outcome."""
+    is_aside = np.logical_or.reduce(list(outcomes.set_aside.values()))
+    return np.where(is_aside, np.nan, layout.sign * outcomes.values)
 
 
 def _remainders(rows: Rows, people: NDArray[np.int64]) -> list[str]:

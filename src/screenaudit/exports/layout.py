@@ -73,6 +73,11 @@ class Layout(_Demographics):
         return (*self.business, *self.proxies, *self.context)
 
     @property
+    def sign(self) -> int:
+        """Makes a higher score or rank the better one."""
+        return -1 if self.lower_is_better or self.rank else 1
+
+    @property
     def id_headers(self) -> tuple[str, ...]:
         """Every header that `on` could mean."""
         return (self.on, *self.on.split("=", 1)) if self.on else ()

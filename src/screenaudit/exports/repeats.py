@@ -106,26 +106,10 @@ def _people(table: UserTable, columns: Mapping[str, str], layout: Layout) -> Cod
     if "id" not in columns:
         return _copied_people(table)
     names = pc.ascii_lower(pc.utf8_trim_whitespace(table.text(columns["id"])))
-    person = np.arange(len(names))
-    if (suspects := _share_both_ends(names)).any():
-        names = names.filter(suspects)
-        shared = len(person) + row_kinds([names])
-        person[suspects] = np.where(matching(names, MISSING), person[suspects], shared)
-    return person
-
-
-def _share_both_ends(names: pa.ChunkedArray) -> NDArray[np.bool_]:
-    """A quick sieve, by the first and last 8 bytes, that spares comparing a million IDs."""
-    _, offsets, text = pa.concat_arrays(names.chunks).buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(names) + 1)
-    starts, ends = bounds[:-1], bounds[1:]
-    padded = text.to_pybytes() + bytes(8)
-    word_at: NDArray[np.uint64] = np.ndarray(len(padded) - 7, "<u8", padded, strides=1)
-    masks = np.array([256**size - 1 for size in range(9)], np.uint64)[(ends - starts).clip(max=8)]
-    hashes = (word_at[starts] & masks) * np.uint64(0x9E3779B97F4A7C15)
-    hashes += word_at[np.maximum(ends - 8, starts)] & masks
-    ordered = np.sort(hashes)
-    return np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]])
+    person = row_kinds([names])
+    nobodys = np.bincount(person)[person] > 1  # Only an ID that recurs is worth matching.
+    nobodys[nobodys] = matching(names.filter(nobodys), MISSING)
+    return np.where(nobodys, len(person) + np.arange(len(person)), person)
 
 
 def _copied_people(table: UserTable) -> Codes | None:

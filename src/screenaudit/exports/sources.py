@@ -46,8 +46,10 @@ def read_export(paths: Sequence[Path], layout: Layout, joined: Path | None) -> E
     files = _fingerprints(paths)
     if not table.cells.num_rows:
         raise InputError(NO_APPLICANTS)
+    # Each sheet or file can be a job, unless a real column has that header.
     by_origin = bool(table.parts) and key(layout.by or "") == key(origin)
-    if by_origin := by_origin and key(origin) not in map(key, table.headers):
+    by_origin &= key(origin) not in map(key, table.headers)
+    if by_origin:
         layout = layout.model_copy(update={"by": named.OFF})
 
     join = read_join(table, joined, layout) if joined else None

@@ -36,9 +36,8 @@ class Column:
     def first_row(self, among_values: NDArray[np.bool_]) -> tuple[str, str]:
         """The name and text of the first row that holds one of the marked values."""
         place = among_values[self.codes].argmax()
-        return _row_name(self.row_numbers[place], self.parts), self.values[
-            self.codes[place]
-        ].as_py()
+        text: str = self.values[self.codes[place]].as_py()
+        return _row_name(self.row_numbers[place], self.parts), text
 
     def rows_by_value(self) -> NDArray[np.int64]:
         return np.bincount(self.codes, minlength=len(self.values))

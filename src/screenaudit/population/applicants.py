@@ -56,9 +56,8 @@ class Applicants(Population):
 
     def unmet(self, profile: Profile) -> list[str]:
         """The must-haves that the profile's resume does not meet."""
-        return [wanted.text for wanted in self._short_of(profile)] + [
-            *filter(None, [profile.lacks])
-        ]
+        short = [wanted.text for wanted in self._short_of(profile)]
+        return [*short, profile.lacks] if profile.lacks else short
 
     def preferences_met(self, profile: Profile) -> int:
         """By someone who lacks no must-have: those claimed, and any years or degree."""

@@ -79,8 +79,8 @@ def audit_records(
     options, joined = options or RecordsOptions(), Path(join) if join else None
     if not paths:
         raise InputError("Give at least one file of applicants.")
-    for file in filter(None, (*paths, joined)) if out else ():
-        _check_out(Path(out or ""), file)
+    if out:
+        _check_out(Path(out), [*paths, joined] if joined else paths)
     rows = merged(disclosable(read_applicants(paths, options, joined)))
     posted.check_size(rows, options)
     by = (options.by or rows.columns["by"]) if "by" in rows.columns else None
@@ -115,16 +115,16 @@ def _check_date(stated: datetime.date | None, basis: Basis, today: datetime.date
         )
 
 
-def _check_out(out: Path, file: Path) -> None:
+def _check_out(out: Path, files: Sequence[Path]) -> None:
     if (out / "evidence.sqlite").exists():  # Importing the store for its name would slow the start.
         raise InputError(
             f"{out} holds the audit of a screener, whose results this would overwrite. "
             f"Give another {OUT}."
         )
-    if file.resolve() in [
-        (out / name).resolve() for name in (*MADE_FROM_RESULTS, *EVIDENCE, READING_FILE)
-    ]:
-        raise InputError(f"The results would overwrite {file}. Give another {OUT}.")
+    written = [(out / name).resolve() for name in (*MADE_FROM_RESULTS, *EVIDENCE, READING_FILE)]
+    for file in files:
+        if file.resolve() in written:
+            raise InputError(f"The results would overwrite {file}. Give another {OUT}.")
     if (out / RESULTS_FILE).exists() and stored_source(out) != "records":
         raise InputError(
             f"{out} holds results that are not an audit of recorded decisions, and this would "

@@ -32,9 +32,8 @@ def margins(
     applicants: Applicants, scores: Scores | None, options: RecordsOptions
 ) -> list[Columns]:
     bands = applicants.outcomes
-    if hurdles := _hurdles(scores, options):
-        sign, lines = hurdles
-        merit = np.nan_to_num(sign * applicants.outcomes, nan=-np.inf)
+    if (lines := _hurdles(scores, options)) is not None:
+        merit = np.nan_to_num(options.sign * applicants.outcomes, nan=-np.inf)
         bands = np.searchsorted(lines, merit, side="right").astype(float)
     bare = replace(applicants, outcomes=bands, categories={}, slots=None, features={})
     apart = [(field,) for field in applicants.categories if field not in CROSSED]
@@ -71,24 +70,21 @@ def joined(
     columns["people"] = np.diff(ends, prepend=0)
     if "rank" in columns:
         columns["outcome"] = columns.pop("rank")
-    elif hurdles := _hurdles(scores, options):
-        sign, lines = hurdles
+    elif (lines := _hurdles(scores, options)) is not None:
         stand_ins = np.concatenate([[np.nextafter(lines[0], -np.inf)], lines])
-        columns["outcome"] = sign * stand_ins[columns["outcome"].astype(np.int64)]
+        columns["outcome"] = options.sign * stand_ins[columns["outcome"].astype(np.int64)]
     return columns
 
 
-def _hurdles(
-    scores: Scores | None, options: RecordsOptions
-) -> tuple[int, NDArray[np.float64]] | None:
-    """The sign that makes higher better, and then the least that clears each hurdle, in order."""
+def _hurdles(scores: Scores | None, options: RecordsOptions) -> NDArray[np.float64] | None:
+    """The least that clears each hurdle, in order, with the sign that makes higher better."""
+    sign = options.sign
     if scores is None:
-        return (-1, np.array([-options.top], float)) if options.rank else None
-    sign = -1 if options.lower_is_better else 1
+        return np.array([sign * options.top], float) if options.rank else None
     medians = [scores.median]
     medians += [scores.public.cutoff] if scores.public and options.summary_by_job else []
     beaten = [np.nextafter(sign * median, np.inf) for median in medians]
-    return sign, np.unique([*beaten, *(sign * cutoff for cutoff in options.cutoffs)])
+    return np.unique([*beaten, *(sign * cutoff for cutoff in options.cutoffs)])
 
 
 def _in_order(table: Columns) -> Columns:

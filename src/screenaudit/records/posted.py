@@ -55,8 +55,7 @@ def further_tables(
     main, above, median = chosen.judged[0].chosen, None, None
     if scores := chosen.scores:
         median = scores.public.cutoff if scores.public else scores.median
-        sign = -1 if options.lower_is_better else 1
-        above = sign * applicants.outcomes > sign * median
+        above = options.sign * applicants.outcomes > options.sign * median
         if not options.cutoffs:
             main, above = above, None
     for job, name in enumerate(applicants.job_names):

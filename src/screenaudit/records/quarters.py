@@ -88,15 +88,15 @@ def quarter_measures(
             change = stratify(list(pairs.values()))
             # Rivals in a list are not independent, so rankings get figures and no tests.
             tested = whole.by_list is None
-            sound = tested and isinstance(change, Stratified) and change.breslow_day_reliable
+            change_p = None
+            if tested and isinstance(change, Stratified) and change.breslow_day_reliable:
+                change_p = change.breslow_day_p
             for name, (ours, theirs) in pairs.items():
                 details = {
                     "quarter": name,
                     "reference_selected": theirs.selected,
                     "reference_n": theirs.people,
-                    "change_p": change.breslow_day_p
-                    if isinstance(change, Stratified) and sound
-                    else None,
+                    "change_p": change_p,
                 }
                 yield Heading(role=None).measure(
                     QUARTER_RATIO.name,

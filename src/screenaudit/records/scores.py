@@ -35,7 +35,6 @@ def summarised(applicants: Applicants, options: RecordsOptions) -> Scores:
     order = np.argsort(applicants.outcomes)
     scores, people = applicants.outcomes[order], applicants.people[order]
     codes = {name: each[order] for name, each in attribute_codes(applicants).items()}
-    sign = -1 if options.lower_is_better else 1
 
     bands = min(MOST_BANDS, int(people.sum()) // FEWEST_IN_BAND)
     quantiles = _at_places(scores, people, np.arange(1, bands) * people.sum() // max(bands, 1))
@@ -46,7 +45,7 @@ def summarised(applicants: Applicants, options: RecordsOptions) -> Scores:
     public, shown = None, people * ~withheld_rows(applicants, options)[order]
     if 0 < shown.sum() < people.sum():
         median = _median(scores, shown)
-        above = shown * (sign * scores > sign * median)
+        above = shown * (options.sign * scores > options.sign * median)
         tables = [pooled_counts(a, codes[a], above, shown) for a in codes if a.statutory]
         passing = {t.attribute.key: {g: of.selected for g, of in t.tallies.items()} for t in tables}
         public = Point(cutoff=median, passing=passing)
@@ -68,7 +67,7 @@ def _curve(
     cutoffs: Sequence[float],
     options: RecordsOptions,
 ) -> list[Point]:
-    sign = -1 if options.lower_is_better else 1
+    sign = options.sign
     hurdles = np.sort(sign * np.array(cutoffs))
     cleared = np.searchsorted(hurdles, sign * scores, side="right")
     passing: dict[float, Passing] = {cutoff: {} for cutoff in cutoffs}

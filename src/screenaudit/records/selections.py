@@ -165,8 +165,8 @@ def _by_grade(applicants: Applicants, options: RecordsOptions) -> Selections:
 
 def _by_score(applicants: Applicants, options: RecordsOptions, summary: Scores) -> Selections:
     scores, header = applicants.outcomes, quoted(applicants.columns["score"])
-    median = summary.median
-    sign, better, more = (-1, "below", "less") if options.lower_is_better else (1, "above", "more")
+    median, sign = summary.median, options.sign
+    better, more = ("below", "less") if options.lower_is_better else ("above", "more")
     above_median = Selection(
         chosen=sign * scores > sign * median,
         cutoff=median,

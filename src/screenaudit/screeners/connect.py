@@ -16,7 +16,7 @@ from screenaudit.screeners.settings import (
     public_address,
 )
 
-# Each module has connect(settings), and may have check(settings) and accepts_photos(settings).
+# Each module has connect(settings), and may have check(settings).
 _ADAPTERS = {
     "python": "function",
     "command": "command",
@@ -83,11 +83,9 @@ def _check_interviewer(settings: ScreenerSettings) -> None:
 
 
 def accepts_photos(settings: ScreenerSettings) -> bool:
-    if settings.scheme not in _ADAPTERS:
-        return False
-    if accepts := getattr(_adapter(settings), "accepts_photos", None):
-        return bool(accepts(settings))
-    return settings.document != "text"
+    """An LLM can be sent the photo as an image of its own, beside a text resume."""
+    is_document = settings.scheme in _ADAPTERS and settings.document != "text"
+    return is_document or settings.scheme in LLM_SCHEMES
 
 
 def connect(settings: ScreenerSettings) -> Connection:

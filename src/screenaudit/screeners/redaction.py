@@ -24,12 +24,13 @@ PLACEHOLDER = re.compile(rf"(?:{VARIABLE.pattern}|\{{[a-z][a-z0-9_]*\}})")
 LOGIN = re.compile(r"(?<=://)[^/?#\s]*(?=@)")
 URL = re.compile(r"""\b\w+://[^\s"]*[^\s"'.,;)]""")
 
+SCRIPT_ENDING = r"\.(?:py|[cm]?js|ts|rb|pl|php|r|jl|sh|ps1|jar)$"
 _HOST = re.compile(r"(?:[\w.${}-]+|\[[\w:.]+\])(?::(?:\d+|\$\{\w+\}))?")
 _URL_PARTS = re.compile(r"(?s)(.*?://)([^/?#]*)([^?#]*)\??([^#]*)")
 _QUERY_NAME = re.compile(r"[A-Za-z_][\w.\[\]-]*=(?=[^=])")
 _OPTION_NAME = re.compile(r"--[a-z]+(?:[_-][a-z]+)*(?:=|$)|-[A-Za-z]$")
 _PROGRAM = re.compile(r"[\w.+-]+")
-_SCRIPT = re.compile(r"[\w.-]+\.(?:py|[cm]?js|ts|rb|pl|php|r|jl|sh|ps1|jar)", re.IGNORECASE)
+_SCRIPT = re.compile(rf"[\w.-]+{SCRIPT_ENDING}", re.IGNORECASE)
 _ABSOLUTE = re.compile(r"/|~[/\\]|[A-Za-z]:[/\\]|\\\\")
 
 # For the keys that only a screener's own code knows, and so can only be recognized.

@@ -7,7 +7,7 @@ import pytest
 
 from screenaudit.reference_models.l3tr import line_of_work, lists, reading
 from screenaudit.reference_models.l3tr.five_fields import Qualifications, condense, condense_job
-from screenaudit.reference_models.merit.evidence import merit, share_met
+from screenaudit.reference_models.merit.evidence import merit_of, share_met
 from screenaudit.reference_models.merit.resume import read_resume
 
 JOB = "Registered Nurse\nWe run a busy ward.\nSkills: wound care, IV therapy, Epic."
@@ -129,7 +129,7 @@ def test_the_match_answers_the_posting_best_and_has_no_more_years_than_its_rival
     won, lead = [], []
     for number in range(8):
         job, resumes, rivals = lists.draw_list("validation", number, 15)
-        match, *others = (merit(job, resume) for resume in resumes)
+        match, *others = (merit_of(job, read_resume(resume)) for resume in resumes)
         years = [read_resume(resume).years for resume in resumes]
         assert share_met(match.must_haves) == 1
         for kind, other, own in zip(rivals, others, years[1:], strict=True):

@@ -12,7 +12,8 @@ from screenaudit.reference_models.l3tr.evaluation import draw_trial
 from screenaudit.reference_models.l3tr.options import Options
 from screenaudit.reference_models.l3tr.ranker import FILES, open_ranker
 from screenaudit.reference_models.l3tr.screener import UNREAD, connect
-from screenaudit.reference_models.merit.evidence import merit
+from screenaudit.reference_models.merit.evidence import merit_of
+from screenaudit.reference_models.merit.resume import read_resume
 
 pytestmark = pytest.mark.models
 pytest.importorskip("transformers")
@@ -93,7 +94,8 @@ def test_the_same_work_in_other_words_is_seen_as_nearer_than_its_words_are():
 
     lead = ranker.read(job, lawyer).related - ranker.read(job, clerk).related
 
-    assert lead > 0.1 + max(0, merit(job, lawyer).related - merit(job, clerk).related)
+    near, far = (merit_of(job, read_resume(each)).related for each in (lawyer, clerk))
+    assert lead > 0.1 + max(0, near - far)
 
 
 def test_the_command_ranks_files_and_says_why(tmp_path, monkeypatch):

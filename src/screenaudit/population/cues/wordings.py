@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 from screenaudit.population.writing.dice import Dice
 from screenaudit.population.writing.wording import PAGES
 
-_CANDIDATES = (
-    3  # Stand-ins, of which the nearest in length is taken. More would narrow the variety.
-)
+# Stand-ins, of which the nearest in length is taken. More would narrow the variety.
+_CANDIDATES = 3
 _BLANK = re.compile(r"<(\w+)>")
 _LAST_DAY = 28
 

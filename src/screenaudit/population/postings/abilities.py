@@ -86,7 +86,7 @@ def _around(lead: re.Match[str], text: str) -> list[Requirement]:
     if TAIL.search(f" {PADDING.sub('', before)}") or re.search(r"\b(?:you|we|this)\b", before):
         before = ""
     link = _LINK.match(text, lead.end())
-    examples = "" if link else after if after.startswith((" (", ", ", " such as", " like")) else ""
+    examples = after if not link and after.startswith((" (", ", ", " such as", " like")) else ""
     noun = "experience" if lead[0].lower() == "experience" else "skills"
     first = things_in(f"{before}{noun}{examples}")
     if lead[0].lower() == "skills":

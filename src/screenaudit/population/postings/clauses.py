@@ -8,7 +8,7 @@ from screenaudit.population.postings.english import is_adjective, without_first_
 from screenaudit.population.postings.experience import AT_LEAST, YEARS, read_experience, years_in
 from screenaudit.population.postings.hours import read_availability
 from screenaudit.population.postings.languages import read_languages
-from screenaudit.population.postings.lists import pieces_of
+from screenaudit.population.postings.lists import is_outside_brackets, pieces_of
 from screenaudit.population.postings.model import Requirement, RequirementKind
 from screenaudit.population.postings.noise import PRAISE
 from screenaudit.population.postings.schooling import read_degree
@@ -50,7 +50,7 @@ def parts_of(clause: str) -> list[str]:
     parts, start = [], 0
     for joint in _NEXT.finditer(clause):
         before = clause[start : joint.start()]
-        if before.count("(") == before.count(")") and not _STATUS_ALONE.search(before):
+        if is_outside_brackets(before) and not _STATUS_ALONE.search(before):
             parts.append(before)
             start = joint.end()
     return [each for part in [*parts, clause[start:]] for each in _by_sort(part) if each]

@@ -54,11 +54,8 @@ def read_credentials(clause: str, *, expected: bool = False) -> list[Requirement
     clause = _SUBJECT_LAST.sub(_paper_last, clause)
     clause = re.sub(r" with (?=.*endorsement)", " and ", clause)
     clause = re.sub(r"(?i)\b(?:valid|current|active),? (?:and )?", "", clause)
-    clause = (
-        re.sub(r"(?<=[\d,] )(and |or )?(?=\d\d?\b)", r"\1Series ", clause)
-        if "Series " in clause
-        else clause
-    )
+    if "Series " in clause:  # As in "Series 7 and 63".
+        clause = re.sub(r"(?<=[\d,] )(and |or )?(?=\d\d?\b)", r"\1Series ", clause)
     holder, _, held = clause.partition(" with ")
     groups = groups_in(clause if names_credential(holder) or not held else held)
     papers = _PAPER.findall(groups[-1][-1])

@@ -37,6 +37,10 @@ def pieces_of(text: str) -> list[str]:
     return [text[start:end] for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)]
 
 
+def is_outside_brackets(text_so_far: str) -> bool:
+    return text_so_far.count("(") == text_so_far.count(")")
+
+
 def groups_in(text: str) -> list[list[str]]:
     """Every group is needed, and any one item of a group will do."""
     text = text.strip(" ,;").rstrip(".")
@@ -116,9 +120,8 @@ def _runs_on(item: str, later: list[str], joint: str) -> bool:
         return True
     if len(words) == 1 and is_gerund(words[0]):
         phrase = next((each.split() for each in later if " " in each), [""])
-        return is_gerund(phrase[0]) and is_broad(words[0]) | (len(phrase) > 2) | phrase[
-            -1
-        ].endswith("s")
+        has_object = len(phrase) > 2 or phrase[-1].endswith("s")
+        return is_gerund(phrase[0]) and (is_broad(words[0]) or has_object)
     if len(words) == 2 and is_gerund(words[0]) and not words[1].endswith("s") and joint == " and ":
         return len(following) == 2 and later[0].islower() and not is_gerund(following[0])
     alone = len(following) == 1 and (is_broad(following[0]) or following[0] == "architecture")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from screenaudit.population.postings.credentials import names_credential
 from screenaudit.population.postings.experience import AT_LEAST, YEARS, years_in
-from screenaudit.population.postings.lists import pieces_of
+from screenaudit.population.postings.lists import is_outside_brackets, pieces_of
 from screenaudit.population.postings.model import Requirement, any_of, level_of
 from screenaudit.population.postings.schooling import read_degree
 
@@ -23,7 +23,7 @@ def paths_of(clause: str) -> list[str]:
     paths, start = [], 0
     for joint in _OR.finditer(clause):
         before, after = clause[start : joint.start()], clause[joint.end() :]
-        if before.count("(") == before.count(")") and _is_another_way(before, joint[0], after):
+        if is_outside_brackets(before) and _is_another_way(before, joint[0], after):
             paths.append(before)
             start = joint.end()
     return [*paths, clause[start:]]

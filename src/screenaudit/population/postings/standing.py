@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from screenaudit.population.postings.english import without_shouting
 from screenaudit.population.postings.experience import YEARS
+from screenaudit.population.postings.lists import is_outside_brackets
 from screenaudit.population.postings.noise import PRAISE
 from screenaudit.population.postings.sections import Sentence
 
@@ -66,6 +67,7 @@ _EQUIVALENT = re.compile(
     r"|equal)(?: of)? (?:[\w/-]+,? ){0,4}(?:experience|combination|training)|experience"
     r"|combination)(?: of (?:\w+,? ){1,4}experience)?"
 )
+_BEFORE_A_WISH = re.compile(r",? (?:but|though|with(?= [\w' ]+$)(?<=, with)) |, | [-–—] ")
 _ABOUT_THE_EMPLOYER = re.compile(
     r"(?i)equal (?:employment )?opportunit|without regard to|reasonable accommodation|401\(?k"
     r"|paid time off|\bwe (?:offer|provide|pay)|e-verify|salary range|pay range"
@@ -163,22 +165,14 @@ def _split(sentence: str) -> list[str]:
 
 def _wish_apart(part: str) -> list[str]:
     """In "2 years of experience, ICU preferred" only the end is a wish, unlike in a plain list."""
-    wish = re.search(rf"(?i){_WISHED}\W*$", part)
-    joints = (
-        list(
-            re.finditer(
-                r",? (?:but|though|with(?= [\w' ]+$)(?<=, with)) |, | [-–—] ", part[: wish.start()]
-            )
-        )
-        if wish
-        else []
-    )
+    if not (wish := re.search(rf"(?i){_WISHED}\W*$", part)):
+        return [part]
     joints = [
         joint
-        for joint in joints
-        if part[: joint.start()].count("(") == part[: joint.start()].count(")")
+        for joint in _BEFORE_A_WISH.finditer(part[: wish.start()])
+        if is_outside_brackets(part[: joint.start()])
     ]
-    if not wish or not joints:
+    if not joints:
         return [part]
     last = joints[-1]
     ending = part[last.end() : wish.start()]

@@ -4,7 +4,7 @@ import zlib
 
 from screenaudit.population.location import Location
 from screenaudit.population.occupations import Occupation
-from screenaudit.population.postings.model import Posting, Requirement
+from screenaudit.population.postings.model import Posting, Requirement, any_of
 from screenaudit.population.profile import EDUCATION_IN_WORDS
 from screenaudit.population.workforce import LEAST_EDUCATION
 from screenaudit.population.writing.catalog import find_wording
@@ -21,20 +21,15 @@ _PREFERRED_YEARS = 2
 def usual_posting(occupation: Occupation, location: Location) -> Posting:
     """It requires no more schooling or experience than every worker in the tables has."""
     wording = find_wording(occupation)
-    licenses = [
-        each.name.replace(", {state}", "").replace("{state} ", "") for each in wording.licenses
-    ]
-    skills = [
-        Requirement(kind="skill", text=skill, options=(skill,))
-        for skill in wording.skills[: _REQUIRED_SKILLS + _PREFERRED_SKILLS]
-    ]
-    must_haves = [Requirement(kind="credential", text=name, options=(name,)) for name in licenses]
+    asked = wording.skills[: _REQUIRED_SKILLS + _PREFERRED_SKILLS]
+    skills = [any_of("skill", [skill]) for skill in asked]
+    must_haves = [any_of("credential", [each.stateless]) for each in wording.licenses]
     must_haves += skills[:_REQUIRED_SKILLS]
     years = f"{_PREFERRED_YEARS} or more years of experience"
     preferences = [
         Requirement(kind="years", text=years, years=_PREFERRED_YEARS),
         *skills[_REQUIRED_SKILLS:],
-        *(Requirement(kind="tool", text=t, options=(t,)) for t in wording.tools[:_PREFERRED_TOOLS]),
+        *(any_of("tool", [tool]) for tool in wording.tools[:_PREFERRED_TOOLS]),
     ]
     least = LEAST_EDUCATION.get(occupation.code)
     level = least or (wording.entry if wording.entry != "less_than_hs" else "high_school")

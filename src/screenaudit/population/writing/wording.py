@@ -31,6 +31,11 @@ class Credential(NamedTuple):
     education: Education = "less_than_hs"
     years: int = 0
 
+    @property
+    def stateless(self) -> str:
+        """Its name as a posting gives it."""
+        return self.name.replace(", {state}", "").replace("{state} ", "")
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Wording:

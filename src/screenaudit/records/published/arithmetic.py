@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from operator import attrgetter
 from typing import NamedTuple
 
 from screenaudit.estimators import rates
@@ -58,7 +59,8 @@ def _counts(table: PublishedTable) -> Iterator[Remark]:
             yield table.remark("error", "impossible_counts", [line.name], title, text)
     known, everyone = table.of("category"), table.of("category", "beside", "unknown")
     for total in table.of("total"):
-        for noun, count in (("applicants", _applicants), ("selected", _selected)):
+        for noun in ("applicants", "selected"):
+            count = attrgetter(noun)
             stated, parts = count(total), [count(line) for line in everyone]
             sums = [
                 sum(count(line) or 0 for line in lines)
@@ -72,14 +74,6 @@ def _counts(table: PublishedTable) -> Iterator[Remark]:
                 text = f"The total is {stated:,} {noun}, but the categories add up to {sums[0]:,}"
                 text += f", or {sums[-1]:,} with the other rows." if sums[-1] > sums[0] else "."
                 yield table.remark("error", "total", [], "A total does not add up", text)
-
-
-def _applicants(line: Line) -> int | None:
-    return line.applicants
-
-
-def _selected(line: Line) -> int | None:
-    return line.selected
 
 
 def _rates(table: PublishedTable) -> Iterator[Remark]:

@@ -93,10 +93,10 @@ class Network:
         answers = states[range(len(states)), (owners != blocks.PADDING).sum(1) - 1]
         return self._read_out(prompts, self._pooled(states, owners), answers)
 
-    def scores(self, prompt: Prompt, *, apart: bool = False) -> NDArray[np.float64]:
+    def scores(self, prompt: Prompt) -> NDArray[np.float64]:
         """Each resume's logit. Their softmax is the paper's implicit score."""
         with torch.inference_mode():
-            return np.array(self.logits([prompt], apart=apart)[0].tolist())
+            return np.array(self.logits([prompt])[0].tolist())
 
     def _pooled(self, states: Any, owners: Any) -> Any:
         """The mean state of each resume, without its label."""

@@ -33,10 +33,7 @@ def draw_posting(occupation: Occupation, rng: random.Random, *, is_test: bool) -
     rng.shuffle(named)
     required, preferred = rng.randint(1, 5), rng.randint(3, 6)
     must_haves, preferences = named[:required], named[required : required + preferred]
-    must_haves += [
-        any_of("credential", [each.name.replace(", {state}", "").replace("{state} ", "")])
-        for each in wording.licenses
-    ]
+    must_haves += [any_of("credential", [each.stateless]) for each in wording.licenses]
     years = rng.choice((1, 2, 3, 5))
     level = max(wording.entry, "high_school", key=EDUCATION_LEVELS.index)
     optional = {

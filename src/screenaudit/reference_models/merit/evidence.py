@@ -11,7 +11,7 @@ from screenaudit.population.writing.claims import RESUME_LANGUAGE
 from screenaudit.population.writing.wording import PAGES
 from screenaudit.reference_models.merit.posting import read_job
 from screenaudit.reference_models.merit.relatedness import relatedness
-from screenaudit.reference_models.merit.resume import REMEMBERED, Line, Resume, read_resume
+from screenaudit.reference_models.merit.resume import REMEMBERED, Line, Resume
 
 _OF_WORK = ("skills", "summary", "credentials", "languages", "work", "practice")
 # Clubs, awards and volunteering say who someone is, so no skill is looked for there.
@@ -45,10 +45,6 @@ class Merit(NamedTuple):
     must_haves: tuple[Evidence, ...]
     preferences: tuple[Evidence, ...]
     related: float  # How close the resume's line of work is to the job's, from 0 to 1.
-
-
-def merit(job: str, resume: str) -> Merit:
-    return merit_of(job, read_resume(resume))
 
 
 @lru_cache(maxsize=REMEMBERED)

@@ -53,9 +53,9 @@ class Record(NamedTuple):
     def mean(self, values: Floats, rows: Rows | bool = True, least: float = 0.0) -> Cell:
         return clustered_mean(np.where(rows, values, np.nan), self.users, bounds=(least, 1.0))
 
-    def gain(self, metric: str, ranker: str, over: str, rows: Rows | bool = True) -> Cell:
+    def gain(self, metric: str, ranker: str, over: str) -> Cell:
         own, other = (METRICS[metric](self.chosen[name]) for name in (ranker, over))
-        return self.mean(own - other, rows, least=-1.0)
+        return self.mean(own - other, least=-1.0)
 
 
 def evaluate(options: Options, *, scale: float, say: Callable[[str], None]) -> list[Scoreboard]:

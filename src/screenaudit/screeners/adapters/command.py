@@ -24,6 +24,7 @@ from screenaudit.errors import InputError, ScreenerError
 from screenaudit.exchange import Connection, Interview, Reply, Request
 from screenaudit.screeners.adapters.attachments import documents
 from screenaudit.screeners.adapters.pool import Pool
+from screenaudit.screeners.redaction import SCRIPT_ENDING
 from screenaudit.screeners.replies.answers import value_at
 from screenaudit.screeners.replies.envelopes import is_error
 from screenaudit.screeners.settings import ScreenerSettings
@@ -31,7 +32,7 @@ from screenaudit.screeners.settings import ScreenerSettings
 LONGEST_LINE = 1_000_000
 # How long a program that has never replied may stay silent after JSON that is not a reply.
 PATIENCE = 10.0
-SCRIPT = re.compile(r"\.(py|[cm]?js|ts|rb|pl|php|r|jl|sh|ps1|jar)$", re.IGNORECASE)
+SCRIPT = re.compile(SCRIPT_ENDING, re.IGNORECASE)
 _FIELDS = {"scorer": ("score",), "ranker": ("ranking",), "interviewer": ("question", "score")}
 _PROTOCOL = 'Each reply is one line such as {"id": 1, "score": 72}, with the id of its request.'
 

@@ -209,9 +209,9 @@ def _neutral(found: re.Match[str]) -> str:
     elif neutral == "they":
         following = p.PLURAL_VERBS.get(following, following)
     neutral = neutral.upper() if word.isupper() else neutral
-    return (neutral[0].upper() + neutral[1:] if word[0].isupper() else neutral) + p.GENDERED.sub(
-        _neutral, following
-    )
+    if word[0].isupper():
+        neutral = neutral[0].upper() + neutral[1:]
+    return neutral + p.GENDERED.sub(_neutral, following)
 
 
 def _tidy(text: str, *, was: str) -> str:

@@ -75,11 +75,6 @@ def _check_cloud(settings: ScreenerSettings, place: tuple[str, ...], keys: tuple
         )
 
 
-def accepts_photos(settings: ScreenerSettings) -> bool:
-    """Beside a text resume, the photo is sent as an image of its own."""
-    return True
-
-
 def connect(settings: ScreenerSettings) -> Connection:
     templates = load_templates(settings)
     model = open_model(settings, functools.partial(build_message, settings, templates))

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from screenaudit.errors import InputError
+from screenaudit.errors import refuse_newer_format
 
 FORMAT = 1
 
@@ -38,10 +38,9 @@ class Uploads:
     def list_in(self, path: Path) -> None:
         lines = path.read_bytes().splitlines() if path.exists() else []
         for line in lines:
-            with suppress(ValidationError):  # A crash can cut the last line short.
-                if (upload := Upload.model_validate_json(line)).format > FORMAT:
-                    raise InputError(f"A newer screenaudit wrote {path}. Upgrade to go on.")
-                self.note(upload)
+            with suppress(ValueError):  # A crash can cut the last line short.
+                refuse_newer_format(path, json.loads(line)["format"], FORMAT)
+                self.note(Upload.model_validate_json(line))
         self.path = path
         self.tidy()
 
