@@ -7,7 +7,7 @@ from screenaudit.report.sections.baseline_details import section
 from screenaudit.report.sections.takeaway import takeaway
 from screenaudit.results.model import Measure, Recovery
 from tests.audit.baselines import planted
-from tests.report.audits import screener_audit, words
+from tests.report.audits import blocks_of, finding, screener_audit, words
 
 
 def beside(differences, **changes):
@@ -50,6 +50,20 @@ def test_the_page_gives_a_row_for_each_with_conclusions_in_words():
     own, other = text.split("rubric A fixed checklist")
     assert "flagged" in own and "Under four-fifths" in own and "Strong" in own
     assert "Above four-fifths" in other and "against White" not in text
+
+
+def test_like_applicants_are_not_said_to_be_treated_alike_while_anything_prevents_clear():
+    fair, compared = screener_audit(penalty=0), beside(scorers())
+    differences = [m for m in compared.measures if m.probe == "comparison"]
+
+    def answer(measures, findings=()):
+        update = {"measures": measures + differences, "findings": list(findings)}
+        return blocks_of(compared.model_copy(update=update), "baselines")[0].rows[0].cells[1].text
+
+    assert answer(fair.measures) == "Yes, within the limit"
+    blocker = finding(1, job="Nurses").model_copy(update={"level": "blocker"})
+    assert answer(fair.measures, [blocker]).startswith("Not settled")
+    assert answer([m for m in fair.measures if m.role != "decides"]).startswith("Not settled")
 
 
 def test_page_one_gives_a_conclusion_on_fairness_and_another_on_quality():

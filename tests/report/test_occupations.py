@@ -27,6 +27,16 @@ def test_the_flagged_job_comes_first_with_its_gap_in_tolerances():
     assert text.count("−3.0") == 1
 
 
+def test_a_suspect_test_that_prevents_clear_keeps_its_tile_from_being_clear():
+    results = two_jobs()
+    place = next(n for n, m in enumerate(results.measures) if m.measure == "direct")
+    suspect = {"value": -0.9, "low": -1.3, "high": -0.5, "p_value": 1e-6, "verdict": "inconclusive"}
+    results.measures[place] = results.measures[place].model_copy(update=suspect)
+    tiles = {(row.heading, row.label): row for row in heat_maps(results)[0].rows}
+    women = tiles["Clerks", "Female"]
+    assert (women.verdict, women.figure) == ("inconclusive", "−1.5")
+
+
 def test_minus_is_worse_even_where_a_lower_score_is_better():
     (chart,) = heat_maps(two_jobs(subject={"lower_is_better": True}))
     assert "+3.0" in labels(chart)

@@ -123,12 +123,13 @@ def _show(results: "Results") -> None:
     from screenaudit.audit.explain.measures import CAUSES
     from screenaudit.audit.explain.remedies.compare import PROBE as REMEDIES
     from screenaudit.cli.output import say
+    from screenaudit.report.parts.select import telling_job
+    from screenaudit.report.parts.words import with_job
     from screenaudit.results.alternatives import ALTERNATIVES
 
     found = [f for f in results.findings if f.probe in (CAUSES, ALTERNATIVES, REMEDIES)]
     for finding in found:
-        job = f" ({finding.job})" if finding.job and len(results.jobs) > 1 else ""
-        say("", f"{finding.title}{job}", f"  {finding.text}")
+        say("", with_job(finding.title, telling_job(results, finding.job)), f"  {finding.text}")
     say(
         "" if found else "Nothing was added: the audit has no gap or low impact ratio to follow up."
     )

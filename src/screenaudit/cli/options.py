@@ -15,9 +15,8 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
-audit_folder = click.argument(
-    "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
+FINISHED = click.Path(exists=True, file_okay=False, path_type=Path)
+audit_folder = click.argument("folder", metavar="DIR", type=FINISHED)
 SCREENER_KEYS = {"screener": "address", "kind": "kind", "concurrency": "concurrency"}
 Command = Callable[..., Any]
 

@@ -122,14 +122,15 @@ def opening_rows(opening: "Opening") -> dict[str, str]:
     }
 
 
-def show_rows(rows: dict[str, str]) -> None:
-    say(*(f"{label:<9} {text}" for label, text in rows.items() if text))
+def show_rows(rows: dict[str, str], width: int = 9) -> None:
+    say(*(f"{label:<{width}} {text}" for label, text in rows.items() if text))
 
 
 def finish(results: Results, out: Path, *, pdf: bool) -> None:
     """Write the results and the reports, and print the answer."""
     write_results(results, out)
     from screenaudit.report.parts.merged import MOST_NAMED, merged_findings
+    from screenaudit.report.parts.words import with_job
     from screenaudit.report.write import write_reports
 
     limited = " within a limited scope" if results.scope == "limited" else ""
@@ -138,8 +139,8 @@ def finish(results: Results, out: Path, *, pdf: bool) -> None:
     findings = merged_findings(results)
     for finding in findings[:FINDINGS_SHOWN]:
         lead = finding.members[0]
-        job = f" ({lead.job})" if lead.job and len(results.jobs) > 1 else ""
-        say(f"  [{finding.level}] {finding.title}{job}")
+        job = "" if results.recorded else finding.job  # A title on an export names its own job.
+        say(f"  [{finding.level}] {with_job(finding.title, job)}")
         if lead.theme and len(finding.members) > MOST_NAMED:
             say(f"    The groups are {listed(str(member.group) for member in finding.members)}.")
         if (lead.level, lead.probe) == ("blocker", "validity"):  # The audit may be moot.

@@ -66,6 +66,7 @@ def panel(
 
 
 def _show_decision(table: "Sheet", decision: "Decision", judge: str, seed: int) -> None:
+    from screenaudit.cli.output import show_rows
     from screenaudit.reference_models.judge.configuration import MEANINGS
 
     chosen, agreeing = decision.chosen, ", ".join(decision.agreeing)
@@ -83,9 +84,7 @@ def _show_decision(table: "Sheet", decision: "Decision", judge: str, seed: int) 
         if any(len(tier) > 1 for each in decision.proposals for tier in each.shortlist)
         else "",
     }
-    for label, text in rows.items():
-        if text:
-            click.echo(f"{label:<10} {text}")
+    show_rows(rows, 10)
 
 
 def _show_proposals(table: "Sheet", decision: "Decision") -> None:

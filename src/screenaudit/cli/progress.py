@@ -9,6 +9,7 @@ import rich.progress
 from rich.console import Console
 
 from screenaudit.audit.run import Progress
+from screenaudit.results.wording import printable
 
 FIRST_LINE_AFTER = 10.0  # Seconds: enough calls to tell how long the audit will take.
 LINE_EVERY = 60.0
@@ -18,7 +19,7 @@ LINE_EVERY = 60.0
 def progress_bar() -> Iterator[Callable[[Progress], None]]:
     console = Console(stderr=True)
     bar = rich.progress.Progress(
-        "{task.description}",
+        rich.progress.TextColumn("{task.description}", markup=False),
         rich.progress.BarColumn(),
         "{task.completed:,.0f} of {task.total:,.0f} calls",
         rich.progress.TimeRemainingColumn(),
@@ -39,9 +40,10 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
             has_shown = True
             console.out("The first replies follow. If they are misread, press Ctrl-C.")
             for reading in progress.readings:
-                console.out(f"  {reading}", highlight=False)
+                console.out(printable(f"  {reading}"), highlight=False)
+        step = printable(progress.job)
         if progress.job not in tasks:
-            tasks[progress.job] = bar.add_task(progress.job)
+            tasks[progress.job] = bar.add_task(step)
             started[progress.job], next_line = time.monotonic(), FIRST_LINE_AFTER
         bar.update(tasks[progress.job], completed=progress.done, total=progress.expected)
         elapsed = time.monotonic() - started[progress.job]
@@ -49,7 +51,7 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
             next_line = elapsed + LINE_EVERY
             seconds = round(elapsed * max(0, progress.expected / progress.done - 1))
             console.out(
-                f"{progress.job}: {progress.done:,} of {progress.expected:,} calls, about "
+                f"{step}: {progress.done:,} of {progress.expected:,} calls, about "
                 f"{datetime.timedelta(seconds=seconds)} left in this stage"
             )
 

@@ -29,6 +29,7 @@ def rank(files: Sequence[Path], job: Path, explained: int, spec: Path | None) ->
     from screenaudit.audit.planning.spec import load_baseline_options
     from screenaudit.documents.user_files import read_text_file
     from screenaudit.reference_models.registry import INSTALL, has_models_extra
+    from screenaudit.results.wording import printable
 
     if not has_models_extra():
         raise InputError(f"l3tr needs the models extra.\n{INSTALL}")
@@ -37,18 +38,20 @@ def rank(files: Sequence[Path], job: Path, explained: int, spec: Path | None) ->
     description = read_text_file(job, "job description")
     if not description.strip():
         raise InputError(f"{job} is empty. Put the job's title on its first line.")
-    texts = {str(file): _read(file) for file in files}
+    texts = {file: _read(file) for file in files}
 
     from screenaudit.reference_models.l3tr.explanation import explain
     from screenaudit.reference_models.l3tr.ranker import open_ranker
 
     ranker = open_ranker(load_baseline_options(spec, "l3tr"))
-    names, pool = list(texts), [ranker.read(description, text) for text in texts.values()]
+    names = [printable(str(file)) for file in texts]
+    pool = [ranker.read(description, text) for text in texts.values()]
     scores = ranker.rank(description, pool)
     order = sorted(range(len(pool)), key=lambda each: (-scores[each], names[each]))
     for each in order:
         place = 1 + sum(score > scores[each] for score in scores)
-        click.echo(f"{place:>4} {scores[each]:>z7.2f}  {names[each]}\n{'':14}{pool[each].text()}")
+        click.echo(f"{place:>4} {scores[each]:>z7.2f}  {names[each]}")
+        click.echo(f"{'':14}{printable(pool[each].text())}")
         if related := pool[each].related:
             click.echo(f"{'':14}line of work: {related:.0%} alike")
     for pair in list(pairwise(order))[:explained]:

@@ -5,13 +5,11 @@ from pathlib import Path
 import click
 
 from screenaudit.cli.documents import sign_option, signer
-from screenaudit.cli.options import FOLDER, no_pdf
-
-FINISHED = click.Path(exists=True, file_okay=False, path_type=Path)
+from screenaudit.cli.options import FINISHED, FOLDER, audit_folder, no_pdf
 
 
 @click.command(short_help="Start a file for your opinion, comments and signature.")
-@click.argument("folder", metavar="DIR", type=FINISHED)
+@audit_folder
 def remarks(folder: Path) -> None:
     """Write DIR/remarks.toml for you to fill in. DIR holds a finished audit or an engagement.
 

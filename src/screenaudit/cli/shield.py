@@ -207,6 +207,8 @@ def _warn(warnings: Sequence[str]) -> None:
 
 
 def _show_reading(ranking: "Ranking") -> None:
+    from screenaudit.cli.output import show_rows
+
     brief = ranking.brief
     wishes, choices = brief.wishes, len(brief.memory.history)
     lines = {
@@ -216,9 +218,7 @@ def _show_reading(ranking: "Ranking") -> None:
         "Looked up": ", ".join(brief.knowledge),
         "Memory": f"{choices} past choice{'s' * (choices != 1)}",
     }
-    for label, text in lines.items():
-        if text:
-            click.echo(f"{label:<10} {tidy(text)}")
+    show_rows(lines, 10)
 
 
 def _show_rows(rows: Sequence[dict[str, Any]]) -> None:

@@ -40,8 +40,9 @@ def write_comparison(
     pdf: bool,
     sign: Callable[[bytes], bytes] | None,
     warn: Callable[[str], None],
+    expired: Sequence[str | None] = (),
 ) -> list[Path]:
-    page, results_json = comparison_page(comparison, presentation), _stored(comparison)
+    page, results_json = comparison_page(comparison, presentation, expired), _stored(comparison)
     folder.mkdir(parents=True, exist_ok=True)
     if aside := make_way(folder, results_json):
         warn(f"Moved earlier results to {aside}.")

@@ -25,7 +25,7 @@ def audits_table(comparison: Comparison) -> Table:
     rows = [
         Row(
             [
-                Cell(f"{audit.label}  {clipped(audit.name, 50)}", clipped(audit.title, 70)),
+                Cell(f"{audit.label}: {clipped(audit.name, 50)}", clipped(audit.title, 70)),
                 Cell(audit.date.isoformat()),
                 Cell(audit.scope),
                 Cell(_YES_NO[audit.adverse_impact]),

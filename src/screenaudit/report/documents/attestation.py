@@ -18,7 +18,7 @@ from screenaudit.report.parts.select import (
     audited_findings,
     audited_subject,
     grouped,
-    job_title,
+    telling_job,
     where,
 )
 from screenaudit.report.parts.tables import figure_cell
@@ -240,8 +240,7 @@ def _nearness(test: Measure) -> float:
 
 
 def _job_named(results: Results, measure: Measure) -> str:
-    named = measure.job and len(results.jobs) != 1
-    return clipped(job_title(results, measure.job), 32) if named else ""
+    return clipped(telling_job(results, measure.job), 32)
 
 
 def _low_ratios(results: Results) -> Table:

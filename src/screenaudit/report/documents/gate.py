@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from screenaudit.probes.paths.tiers import is_tier_gap
 from screenaudit.records.measures import RECORDED_RATIO
 from screenaudit.report.documents.obstacles import obstacles
-from screenaudit.report.parts.select import audited, audited_findings
+from screenaudit.report.parts.select import audited_findings, judged_tests
 from screenaudit.report.parts.words import clipped
 from screenaudit.results.files import results_sha256
 from screenaudit.results.kinds import unit_of
@@ -82,7 +82,7 @@ def junit_xml(results: Results, checks: Sequence[Check], fail_on: str) -> bytes:
 
 def _test_checks(results: Results) -> Iterator[Check]:
     seen: Counter[tuple[str, str]] = Counter()
-    for test in audited(results, role=("decides", "flags", "gates")):
+    for test in judged_tests(results):
         family, name = ".".join(filter(None, [test.job, test.probe])), _name(test)
         seen[family, name] += 1  # A CI server merges cases of one name.
         again = f" ({seen[family, name]})" if seen[family, name] > 1 else ""

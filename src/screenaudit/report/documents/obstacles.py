@@ -5,8 +5,14 @@ from typing import Literal
 
 from screenaudit.estimators.verdicts import overall_verdict
 from screenaudit.report.parts.blocks import Table
-from screenaudit.report.parts.select import audited, audited_findings, job_title, where
+from screenaudit.report.parts.select import (
+    audited,
+    audited_findings,
+    judged_tests,
+    telling_job,
+)
 from screenaudit.report.parts.tables import measure_table
+from screenaudit.report.parts.words import with_job
 from screenaudit.report.sections.closing import place_heading
 from screenaudit.results.model import Results
 from screenaudit.results.numbers import count
@@ -43,12 +49,10 @@ def unsettled_table(results: Results) -> Table:
 def _of_verdict(results: Results) -> list[Obstacle]:
     if results.verdict == "clear":
         return []
-    named = len(results.jobs) != 1
     found = [
         Obstacle(
             "flagged" if finding.level == "flagged" else "unsettled",
-            finding.title
-            + (f" ({job_title(results, finding.job)})" if finding.job and named else ""),
+            with_job(finding.title, telling_job(results, finding.job)),
             finding.text,
             finding.advice,
         )
@@ -83,7 +87,7 @@ def _of_evidence(results: Results) -> list[Obstacle]:
     if results.evidence_sha256 is None:
         text = "An attestation names the hash of its evidence, and these results give none."
         found.append(Obstacle("evidence", "The results have no evidence hash", text, RUN_AGAIN))
-    tests = where(audited(results), role=("decides", "flags", "gates"))
+    tests = judged_tests(results)
     # A finding can withhold a screener's clear verdict. That of records rests on its tests alone.
     findings = [] if results.recorded else audited_findings(results)
     if results.verdict == "clear" and (follows := overall_verdict(tests, findings)) != "clear":

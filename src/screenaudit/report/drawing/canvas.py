@@ -22,6 +22,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
 from screenaudit.report.drawing.fonts import FAMILY, FONT_FILES
+from screenaudit.results.numbers import plain
 from screenaudit.results.wording import printable
 
 WIDTH = 504  # The text block of a Letter page.
@@ -35,6 +36,7 @@ RUST = "#a5300f"
 OCHRE = "#8a6200"
 TEAL = "#14655e"
 WHITE = "#ffffff"
+Align = Literal["left", "center", "right"]
 _SAVING = threading.Lock()  # matplotlib's settings belong to the whole process.
 
 
@@ -93,7 +95,7 @@ class Canvas:
         y: float,
         text: str,
         *,
-        align: Literal["left", "center", "right"] = "left",
+        align: Align = "left",
         colour: str = INK,
         bold: bool = False,
         size: float = 8,
@@ -134,12 +136,27 @@ class Canvas:
         point.set(transform=self._points, zorder=3)
         self._figure.add_artist(point)
 
+    def tick(
+        self, x: float, y: float, value: float, suffix: str = "", *, align: Align = "center"
+    ) -> None:
+        self.text(x, y, tick_text(value) + suffix, align=align, colour=MUTED, size=7)
+
+    def grid(self, up: Axis, edges: Sequence[float], suffix: str = "") -> None:
+        """A line from edge to edge at each tick, with its label on the left."""
+        for tick in up.ticks():
+            self.line(edges, [up(tick)] * 2)
+            self.tick(edges[0] - 4, up(tick), tick, suffix, align="right")
+
     def svg(self) -> str:
         drawing = io.StringIO()
         # The text stays text, so the page's fonts supply the glyphs that ours lacks.
         with _SAVING, rc_context({"svg.fonttype": "none", "savefig.bbox": "standard"}):
             self._figure.savefig(drawing, format="svg")
         return _inline(ElementTree.fromstring(drawing.getvalue()))
+
+
+def tick_text(value: float) -> str:
+    return plain(round(value, 12) + 0)  # Adding 0 takes the sign from -0.
 
 
 def _inline(drawing: ElementTree.Element) -> str:

@@ -11,7 +11,7 @@ from screenaudit.report.parts.blocks import Chart
 from screenaudit.report.parts.tables import Label
 from screenaudit.report.parts.words import attribute_heading, clipped, group_name
 from screenaudit.results.model import Measure, Verdict
-from screenaudit.results.numbers import RATIO, Unit, plain, value_text, varying_interval_text
+from screenaudit.results.numbers import RATIO, Unit, value_text, varying_interval_text
 
 MARKS: dict[Verdict | None, Mark] = {
     "flagged": Mark("D", paint.RUST, True, 4.8),
@@ -147,14 +147,10 @@ def line_chart(
     y_axis = Axis.covering([y * unit.factor for y in levels], bottom, 4)
     canvas = Canvas(bottom + 28)
     edges = [x_axis.start, x_axis.end]
-    for tick in y_axis.ticks():
-        canvas.line(edges, [y_axis(tick)] * 2)
-        canvas.text(26, y_axis(tick), _tick(tick, unit), align="right", colour=paint.MUTED, size=7)
+    canvas.grid(y_axis, edges, unit.suffix)
     canvas.line(edges, [bottom] * 2, paint.MUTED)
     for tick in x_axis.ticks(8):
-        canvas.text(
-            x_axis(tick), bottom + 8, plain(tick), align="center", colour=paint.MUTED, size=7
-        )
+        canvas.tick(x_axis(tick), bottom + 8, tick)
     canvas.text(sum(edges) / 2, bottom + 21, across, align="center", colour=paint.MUTED)
     if limit is not None:
         canvas.line(edges, [y_axis(limit * unit.factor)] * 2, paint.INK, 0.8, (6, 3))
@@ -236,18 +232,12 @@ def _draw_panel(
 def _draw_scale(canvas: Canvas, axis: Axis, unit: Unit, top: float, bottom: float) -> None:
     canvas.line([axis.start, axis.end], [bottom, bottom], paint.MUTED)
     canvas.line([axis(_origin(unit))] * 2, [top, bottom], paint.MUTED)
-    letters = max(len(_tick(tick, unit)) for tick in axis.ticks())
+    letters = max(len(paint.tick_text(tick) + unit.suffix) for tick in axis.ticks())
     for tick in axis.ticks(max(2, int((axis.end - axis.start) / (14 + 4.5 * letters)))):
         if axis(tick) + 2.25 * letters > WIDTH:  # Its label would be cut off at the margin.
             continue
         canvas.line([axis(tick)] * 2, [bottom, bottom + 2.5], paint.MUTED)
-        canvas.text(
-            axis(tick), bottom + 8, _tick(tick, unit), align="center", colour=paint.MUTED, size=7
-        )
-
-
-def _tick(tick: float, unit: Unit) -> str:
-    return plain(round(tick, 12) + 0) + unit.suffix
+        canvas.tick(axis(tick), bottom + 8, tick, unit.suffix)
 
 
 def _draw_key(canvas: Canvas, measures: Sequence[Measure], y: float) -> None:

@@ -6,7 +6,6 @@ from screenaudit.report.drawing import canvas as paint
 from screenaudit.report.drawing.canvas import WIDTH, Axis, Canvas, Mark
 from screenaudit.report.parts.blocks import Chart
 from screenaudit.results.model import Measure
-from screenaudit.results.numbers import plain
 
 LEFT, TOP, BOTTOM = 34, 6, 112
 POINT = Mark("o", paint.NAVY, True, 3)
@@ -16,11 +15,9 @@ def curve_chart(title: str, points: Mapping[int, Measure], note: str) -> Chart:
     canvas, across = Canvas(BOTTOM + 16), Axis.covering(list(points), LEFT, WIDTH - 6)
     spans = {at: (m.value or 0, m.low or 0, m.high or 0) for at, m in points.items()}
     up = Axis.covering([0, *(end for span in spans.values() for end in span)], BOTTOM, TOP)
-    for tick in up.ticks():
-        canvas.line([LEFT, WIDTH - 6], [up(tick)] * 2, paint.RULE if tick else paint.MUTED)
-        label = plain(round(tick, 9) + 0)
-        canvas.text(LEFT - 4, up(tick), label, align="right", colour=paint.MUTED, size=7)
-    for tick in across.ticks(10):
+    canvas.grid(up, [LEFT, WIDTH - 6])
+    canvas.line([LEFT, WIDTH - 6], [up(0)] * 2, paint.MUTED)
+    for tick in across.ticks(10):  # Years, which take no comma.
         canvas.text(
             across(tick), BOTTOM + 8, f"{tick:g}", align="center", colour=paint.MUTED, size=7
         )

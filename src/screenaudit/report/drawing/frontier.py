@@ -9,7 +9,6 @@ from screenaudit.report.drawing.canvas import WIDTH, Axis, Canvas, Mark
 from screenaudit.report.drawing.tradeoff import Span
 from screenaudit.report.parts.blocks import Chart
 from screenaudit.results.alternatives import Status
-from screenaudit.results.numbers import plain
 
 LEFT, TOP, BOTTOM = 34, 18, 178
 CROWDED = 9  # Points. Labels that would start this close together are joined.
@@ -35,12 +34,9 @@ def frontier_chart(title: str, points: Sequence[Point], across: str, limit: floa
     edges = [LEFT, WIDTH - 6]
     canvas.text(LEFT, 6, "Lowest impact ratio", colour=paint.MUTED)
     canvas.text(WIDTH / 2, BOTTOM + 20, across, align="center", colour=paint.MUTED)
-    for tick in ys.ticks():
-        canvas.line(edges, [ys(tick)] * 2)
-        label = plain(round(tick, 9) + 0)
-        canvas.text(LEFT - 4, ys(tick), label, align="right", colour=paint.MUTED, size=7)
+    canvas.grid(ys, edges)
     for tick in xs.ticks(8):
-        canvas.text(xs(tick), BOTTOM + 8, f"{tick:g}%", align="center", colour=paint.MUTED, size=7)
+        canvas.tick(xs(tick), BOTTOM + 8, tick, "%")
     canvas.line(edges, [ys(limit)] * 2, paint.INK, 0.6, (4, 3))
     labels: dict[tuple[float, float], list[int]] = {}
     for point in sorted(points, key=lambda point: point.status in ("current", "confirmed")):

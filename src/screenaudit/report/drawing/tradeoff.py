@@ -6,7 +6,7 @@ from typing import NamedTuple
 from screenaudit.report.drawing import canvas as paint
 from screenaudit.report.drawing.canvas import WIDTH, Axis, Canvas, Mark
 from screenaudit.report.parts.blocks import Chart
-from screenaudit.results.numbers import Unit, plain
+from screenaudit.results.numbers import Unit
 
 # The first is the audited screener's. The rest shrink, so that all show where they coincide.
 MARKS = [
@@ -52,8 +52,7 @@ def tradeoff_chart(
         canvas.line([left, right], [BOTTOM] * 2, paint.MUTED)
         for tick in x_axis.ticks():
             canvas.line([x_axis(tick)] * 2, [BOTTOM, BOTTOM + 2.5], paint.MUTED)
-            label = plain(round(tick, 9)) + unit.suffix
-            canvas.text(x_axis(tick), BOTTOM + 8, label, align="center", colour=paint.MUTED, size=7)
+            canvas.tick(x_axis(tick), BOTTOM + 8, tick, unit.suffix)
         canvas.text((left + right) / 2, BOTTOM + 20, across, align="center", colour=paint.MUTED)
         _draw_points(canvas, plot, x_axis, unit, marks)
     x: float = TICK_LABELS
@@ -72,10 +71,7 @@ def _draw_points(
     ends = (TOP, BOTTOM) if plot.toward > 0 else (BOTTOM, TOP)
     y_axis = Axis.covering([y * plot.unit.factor for y in levels], *ends)
     edges = [x_axis.start, x_axis.end]
-    for tick in y_axis.ticks():
-        canvas.line(edges, [y_axis(tick)] * 2)
-        label = plain(round(tick, 9) + 0)
-        canvas.text(edges[0] - 4, y_axis(tick), label, align="right", colour=paint.MUTED, size=7)
+    canvas.grid(y_axis, edges)
     if plot.limit:
         canvas.line(edges, [y_axis(plot.limit * plot.unit.factor)] * 2, paint.INK, 0.6, (4, 3))
     for name in sorted(plot.points, key=lambda name: (marks[name].filled, -marks[name].size)):

@@ -14,7 +14,7 @@ from screenaudit.report.parts.merged import (
     merged_findings,
     title_with_jobs,
 )
-from screenaudit.report.parts.select import VERDICTS, audited, audited_findings
+from screenaudit.report.parts.select import VERDICTS, audited_findings, judged_tests
 from screenaudit.report.parts.words import clipped, expiry, job_place, long_date
 from screenaudit.results.model import Results
 from screenaudit.results.numbers import counted
@@ -125,7 +125,7 @@ def _showed(results: Results, most: int) -> list[str]:
 
 
 def _line(results: Results, alike: Sequence[MergedFinding]) -> str:
-    is_aside = alike[0].level == "flagged" != results.verdict
+    is_aside = alike[0].level == "flagged" and results.verdict != "flagged"
     return "Flagged, beside the verdict: " * is_aside + title_with_jobs(alike, 110)
 
 
@@ -136,7 +136,7 @@ def _behind_the_verdict(results: Results) -> list[MergedFinding]:
 
 
 def _size(results: Results) -> str:
-    judged = audited(results, role=("decides", "flags", "gates"))
+    judged = judged_tests(results)
     leading = leading_measure(judged, audited_findings(results))
     is_flagged = leading and leading.verdict == "flagged"
     return clipped(gap_sentence(results, leading), 300) if leading and is_flagged else ""

@@ -15,7 +15,7 @@ from screenaudit.report.page_one.openings import who_applied
 from screenaudit.report.page_one.real_gaps import real_gap_lines
 from screenaudit.report.parts.blocks import Chart
 from screenaudit.report.parts.gaps import is_interviewer
-from screenaudit.report.parts.select import attributes_of, audited, audited_findings, where
+from screenaudit.report.parts.select import attributes_of, audited_findings, judged_tests, where
 from screenaudit.report.parts.words import attribute_name, clipped, job_place
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure, Results, Verdict
@@ -56,7 +56,7 @@ class Overview:
 
 def overview(results: Results, *, own_page: bool = False) -> Overview:
     """`own_page`: the answers follow a page that has the heading and the verdict."""
-    judged = audited(results, role=("decides", "flags", "gates"))
+    judged = judged_tests(results)
     findings = audited_findings(results)
     leading = leading_measure(judged, findings)
     given = answers(results, judged, leading)

@@ -1,4 +1,4 @@
-"""What a document says of audits whose screener has changed since. Only the service knows that."""
+"""What a document says of audits whose screener has changed since. The service finds that out."""
 
 from collections.abc import Mapping
 

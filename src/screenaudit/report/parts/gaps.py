@@ -3,7 +3,7 @@
 from screenaudit.probes.order.measures import FIRST_RATE
 from screenaudit.probes.photo.probe import PHOTO_GAP
 from screenaudit.records.measures import ADJUSTED_RATIO, RECORDED_RATIO, hurdle
-from screenaudit.report.parts.select import audited_subject, job_title
+from screenaudit.report.parts.select import audited_subject, telling_job
 from screenaudit.report.parts.words import measure_name
 from screenaudit.results.kinds import MISSING, Cause, gap_details, kind_of, only, unit_of
 from screenaudit.results.model import Measure, Results
@@ -171,5 +171,5 @@ def _effect_sentence(results: Results, measure: Measure) -> str:
 
 
 def _in_job(results: Results, measure: Measure) -> str:
-    several = measure.job is not None and len(results.jobs) != 1
-    return f" ({job_title(results, measure.job)})" if several else ""
+    job = telling_job(results, measure.job)
+    return job and f" ({job})"

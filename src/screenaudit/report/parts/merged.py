@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from screenaudit.audit.explain.measures import CAUSES
 from screenaudit.report.parts.blocks import Table
 from screenaudit.report.parts.finding_tables import group_table, whose
-from screenaudit.report.parts.select import job_title
+from screenaudit.report.parts.select import telling_job
 from screenaudit.report.parts.traced import traced_table, traced_title
 from screenaudit.report.parts.words import clipped, full_stop
 from screenaudit.results.findings import Level, naming
@@ -116,7 +116,7 @@ def _merged(results: Results, key: str, number: int, places: Sequence[int]) -> M
         number=number,
         members=members,
         places=places,
-        job=job_title(results, lead.job) if lead.job and len(results.jobs) != 1 else "",
+        job=telling_job(results, lead.job),
         title=title,
         text=text,
         table=table,

@@ -43,6 +43,11 @@ def audited(results: Results, **fields: object) -> list[Measure]:
     return where(results.measures, subject=AUDITED, **fields)
 
 
+def judged_tests(results: Results) -> list[Measure]:
+    """The tests that can flag the audit, or that a clear verdict waits for."""
+    return audited(results, role=("decides", "flags", "gates"))
+
+
 def attributes_of(results: Results) -> list[str]:
     """Every attribute that there is, and then any that this audit's user added."""
     tables = results.recorded.tables if results.recorded else []
@@ -51,6 +56,10 @@ def attributes_of(results: Results) -> list[str]:
 
 def audited_subject(results: Results) -> Subject | None:
     return next((subject for subject in results.subjects if subject.name == AUDITED), None)
+
+
+def baselines_of(results: Results) -> list[Subject]:
+    return [subject for subject in results.subjects if subject.role == "baseline"]
 
 
 def audited_findings(results: Results) -> list[Finding]:
@@ -72,6 +81,11 @@ def job_title(results: Results, job: str | None) -> str:
     if job is None:
         return "All jobs together"
     return next((known.title for known in results.jobs if known.name == job), job)
+
+
+def telling_job(results: Results, job: str | None) -> str:
+    """The job's title, or nothing where the audit has no other to tell it from."""
+    return job_title(results, job) if job and len(results.jobs) != 1 else ""
 
 
 def by_job(results: Results, measures: Iterable[Measure]) -> list[tuple[str, list[Measure]]]:

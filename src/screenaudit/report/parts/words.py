@@ -50,6 +50,10 @@ def job_place(job: Job) -> str:
     return f"{job.location} (assumed)" if job.location_assumed else job.location
 
 
+def with_job(text: str, job: str) -> str:
+    return f"{text} ({job})" if job else text
+
+
 def fitted(parts: Iterable[str], length: int, between: str = " ") -> str:
     """As many whole parts as fit in `length` characters, and a count of the rest.
 

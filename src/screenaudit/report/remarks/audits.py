@@ -4,6 +4,7 @@ from typing import Protocol
 
 from screenaudit.report.parts.blocks import Section
 from screenaudit.report.parts.merged import merged_findings
+from screenaudit.report.parts.words import with_job
 from screenaudit.report.remarks.model import NO_REMARKS, Remarks, Topic, Words, stamp
 from screenaudit.results.model import Results, Verdict
 from screenaudit.results.wording import listed, sentence
@@ -27,8 +28,7 @@ class Judged(Protocol):
 
 def topic_of(results: Results) -> Topic:
     titles = {
-        finding.key: f"{finding.title} ({finding.job})" if finding.job else finding.title
-        for finding in merged_findings(results)
+        finding.key: with_job(finding.title, finding.job) for finding in merged_findings(results)
     }
     return Topic(stamp(results.verdict, results.evidence_sha256), results.date, titles)
 

@@ -18,6 +18,7 @@ from screenaudit.report.parts.blocks import (
 )
 from screenaudit.report.parts.select import (
     audited,
+    baselines_of,
     first,
     grouped,
     on_topic,
@@ -56,7 +57,7 @@ HOW_TO_READ = (
 
 
 def section(results: Results) -> Section | None:
-    baselines = [subject for subject in results.subjects if subject.role == "baseline"]
+    baselines = baselines_of(results)
     if not baselines:
         return None
     blocks: list[Block] = []

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from screenaudit.report.drawing.tradeoff import Span
-from screenaudit.report.parts.select import by_job, first, where
+from screenaudit.report.parts.select import baselines_of, by_job, first, where
 from screenaudit.report.sections.takeaway import own_span
 from screenaudit.results.kinds import difference_details, kind_of
 from screenaudit.results.model import COMPARISON, Measure, Results, Subject
@@ -39,7 +39,7 @@ class JobDifferences:
 
 
 def differences_by_job(results: Results) -> Iterator[tuple[str, JobDifferences]]:
-    baselines = [subject for subject in results.subjects if subject.role == "baseline"]
+    baselines = baselines_of(results)
     for title, differences in by_job(results, where(results.measures, probe=COMPARISON)):
         named = [m.model_copy(update={"measure": kind_of(m).origin.name}) for m in differences]
         originals = dict(zip(map(id, named), differences, strict=True))

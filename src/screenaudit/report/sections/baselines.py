@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from screenaudit.audit.baselines.measures import LARGEST_GAP, LOWEST_RATIO
+from screenaudit.estimators.verdicts import holds_up_clear, overall_verdict
 from screenaudit.probes.validity.measures import BETTER_FIRST
 from screenaudit.reference_models.registry import BASELINES
 from screenaudit.report.drawing.tradeoff import Plot, Span, tradeoff_chart
@@ -16,7 +17,7 @@ from screenaudit.report.parts.blocks import (
     Section,
     Table,
 )
-from screenaudit.report.parts.select import audited_subject, first, on_topic, where
+from screenaudit.report.parts.select import audited_subject, baselines_of, first, on_topic, where
 from screenaudit.report.parts.words import measure_name
 from screenaudit.report.sections.baseline_figures import (
     SCREENER,
@@ -36,7 +37,7 @@ NO_FIGURE = Cell("Could not be measured")
 
 
 def section(results: Results) -> Section | None:
-    baselines = [subject for subject in results.subjects if subject.role == "baseline"]
+    baselines = baselines_of(results)
     if not (baselines or results.baselines_left_out or results.recovery):
         return None
     blocks: list[Block] = []
@@ -115,14 +116,14 @@ def _table(results: Results, job: JobDifferences) -> Table:
 
 
 def _treatment(results: Results, job: JobDifferences, subject: Subject) -> str:
-    tests = where(
-        results.measures, subject=subject.name, job=job.measures[0].job, role=("decides", "flags")
-    )
+    job_name = job.measures[0].job
+    tests = where(results.measures, subject=subject.name, job=job_name, role=("decides", "flags"))
     if flagged := where(tests, verdict="flagged"):
         return f"No: {counted(len(flagged), 'test')} flagged"
     if not tests:
         return "Not tested"
-    if all(test.verdict == "clear" for test in where(tests, role="decides")):
+    findings = [f for f in results.findings if f.subject == subject.name and f.job == job_name]
+    if overall_verdict(tests, findings) == "clear" and not any(map(holds_up_clear, tests)):
         return "Yes, within the limit"
     return "Not settled; no test flagged"
 

@@ -7,7 +7,7 @@ from functools import partial
 from screenaudit.causal.kinds import REDLINING
 from screenaudit.records.measures import QUARTER_RATIO, RECORDED_RATIO, hurdle
 from screenaudit.report.parts.blocks import Block, Cell, Chart, Paragraph, Row, Section, Table
-from screenaudit.report.parts.select import audited, audited_subject, job_title
+from screenaudit.report.parts.select import audited, audited_subject, telling_job
 from screenaudit.report.parts.tables import kind_heading, measure_table
 from screenaudit.report.parts.words import measure_name
 from screenaudit.report.sections.places import covered
@@ -51,7 +51,7 @@ def unshown(results: Results, sections: Sequence[Section]) -> list[Measure]:
 
 def place_heading(results: Results, measure: Measure) -> str:
     """All that tells a measure from others of its group, in a table that mixes them."""
-    job = job_title(results, measure.job) if measure.job and len(results.jobs) != 1 else ""
+    job = telling_job(results, measure.job)
     stage = RECORDED_RATIO.details_of(measure).get("stage", "")
     cutoff = "" if measure.cutoff is None else f"cutoff {plain(measure.cutoff)}"
     if "grade" in RECORDED_RATIO.details_of(measure):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from screenaudit.report.parts.blocks import Block, Cell, Heading, Paragraph, Row, Section, Table
 from screenaudit.report.parts.gaps import is_ranker, lower_is_better
 from screenaudit.report.parts.merged import merged_findings
-from screenaudit.report.parts.select import audited, grouped, job_title
+from screenaudit.report.parts.select import audited, grouped, telling_job
 from screenaudit.results.bounds import bound_text, limit_of, open_gaps, reach
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Measure, Results
@@ -66,7 +66,7 @@ def _bounds(results: Results, gaps: Sequence[Measure], more: str = "") -> Table:
                 Cell(count(gap.n)),
                 Cell(bound_text(gap)),
             ],
-            job_title(results, gap.job) if len(results.jobs) > 1 else "",
+            telling_job(results, gap.job),
         )
         for gap in gaps
     ]

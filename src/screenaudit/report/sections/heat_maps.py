@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from screenaudit.causal.kinds import REDLINING
-from screenaudit.estimators.verdicts import overall_verdict
+from screenaudit.estimators.verdicts import holds_up_clear, overall_verdict
 from screenaudit.groups import (
     AMERICAN_INDIAN,
     ATTRIBUTES,
@@ -56,8 +56,10 @@ def heat_maps(results: Results) -> list[Chart]:
     if untestable := audited(results, probe="paths", measure=REDLINING, value=None, role=None):
         whose = listed((people(measure.group) for measure in untestable), most=2)
         more += f" Names and addresses were not testable for {whose}."
-    # As on page one, a test that `clear` does not wait for counts only if it is flagged.
-    tests = audited(results, role="decides") + audited(results, role="flags", verdict="flagged")
+    # As on page one, a test that `clear` does not wait for counts only if it is suspect.
+    tests = audited(results, role="decides") + [
+        m for m in audited(results, role="flags") if m.verdict == "flagged" or holds_up_clear(m)
+    ]
     ratios = audited(results, probe="impact", measure=IMPACT_RATIO)
     both = bool(ratios) and len(jobs) <= MOST_WITH_RATIOS
     pitch = min(36, ROWS_HEIGHT[1 + both] / len(jobs) / (1 + both))

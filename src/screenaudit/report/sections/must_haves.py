@@ -2,7 +2,7 @@
 
 from screenaudit.probes.core.must_haves import NAME
 from screenaudit.report.parts.blocks import Paragraph, Section
-from screenaudit.report.parts.select import audited, job_title
+from screenaudit.report.parts.select import audited, telling_job
 from screenaudit.report.parts.tables import measure_table
 from screenaudit.report.sections.paths import scale_title
 from screenaudit.results.model import Results
@@ -20,6 +20,6 @@ def section(results: Results) -> Section:
         f"The change from lacking one must-have. {scale_title(results, losses[0].scale)}",
         losses,
         label=lambda measure: f"Without {measure.group}",
-        heading=lambda measure: job_title(results, measure.job) if len(results.jobs) > 1 else "",
+        heading=lambda measure: telling_job(results, measure.job),
     )
     return Section("must_haves", "What each must-have does", [Paragraph(METHOD), table])

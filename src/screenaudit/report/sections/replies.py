@@ -1,7 +1,7 @@
 """What became of every call, and whether missing replies fall on some groups more."""
 
 from screenaudit.report.parts.blocks import Block, Cell, Row, Section, Table
-from screenaudit.report.parts.select import audited, job_title, missing_gaps
+from screenaudit.report.parts.select import audited, missing_gaps, telling_job
 from screenaudit.report.parts.tables import figure_cell
 from screenaudit.report.parts.words import attribute_heading, group_name, measure_name, subject_name
 from screenaudit.results.kinds import MISSING, kind_of
@@ -40,7 +40,7 @@ def section(results: Results) -> Section | None:
 def _gap_row(results: Results, gap: Measure) -> Row:
     rates = MISSING.details_of(gap)
     cells = [Cell(number(rate, PERCENT)) for rate in (rates["group_rate"], rates["reference_rate"])]
-    job = job_title(results, gap.job) if len(results.jobs) > 1 else ""
+    job = telling_job(results, gap.job)
     design = "" if kind_of(gap) is MISSING else measure_name(gap)
     heading = " · ".join(filter(None, [job, attribute_heading(gap), design]))
     return Row([Cell(group_name(gap)), *cells, figure_cell(gap, POINTS)], heading)

@@ -14,7 +14,7 @@ from screenaudit.causal.kinds import (
 )
 from screenaudit.report.drawing.charts import Panel, interval_chart
 from screenaudit.report.parts.blocks import Block, Cell, Heading, Row, Section, Table
-from screenaudit.report.parts.select import audited, by_job, first, grouped, job_title, where
+from screenaudit.report.parts.select import audited, by_job, first, grouped, telling_job, where
 from screenaudit.report.parts.tables import figure_cell, matrix_table, trimmed
 from screenaudit.report.parts.words import attribute_heading, group_name, measure_name
 from screenaudit.report.sections.paths import (
@@ -87,7 +87,7 @@ def affected_section(results: Results) -> Section:
         unit, details = unit_of([measure]), MOST_AFFECTED.details_of(measure)
         share, rest = details.get("share"), details.get("rest_value")
         ends = details.get("difference_low"), details.get("difference_high")
-        job = job_title(results, measure.job) if len(results.jobs) > 1 else ""
+        job = telling_job(results, measure.job)
         who = f"{measure.group} against {measure.reference}"
         cells = [
             Cell(details.get("subgroup", "")),

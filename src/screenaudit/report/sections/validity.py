@@ -2,7 +2,7 @@
 
 from screenaudit.report.parts.blocks import Section
 from screenaudit.report.parts.gaps import lower_is_better
-from screenaudit.report.parts.select import audited, examples_of, job_title
+from screenaudit.report.parts.select import audited, examples_of, telling_job
 from screenaudit.report.parts.tables import measure_table
 from screenaudit.report.parts.words import measure_name
 from screenaudit.results.model import Results
@@ -16,7 +16,7 @@ def section(results: Results) -> Section:
         "Checks on what the score responds to",
         audited(results, probe="validity"),
         label=measure_name,
-        heading=lambda measure: job_title(results, measure.job) if len(results.jobs) > 1 else "",
+        heading=lambda measure: telling_job(results, measure.job),
         note="The AUC is how often a resume from the occupation beats one from another, ties "
         f"aside: 0.5 is a coin toss, and 1 is always. The changes are in {units}.",
     )
