@@ -277,3 +277,11 @@ def test_deleting_an_audit_removes_its_evidence_wherever_it_is(site):
     assert len(schemas() - before) == (1 if settings.database else 0)
     assert site.client("admin@acme").delete(f"/audits/{audit_id}").status_code == 204
     assert (schemas(), settings.job_folder(audit_id).exists()) == (before, False)
+
+
+def test_a_plan_names_the_place_of_every_opening(site):
+    (posting := site.folder / "nurse.txt").write_text("Registered Nurse\n\nRequired: RN license\n")
+    openings = "".join(f"[[openings]]\njob = '{posting}'\nlocation = '{s}'\n" for s in ("IL", "TX"))
+    screener_id = site.register("Two places", keys=openings)
+    plan = site.client("auditor@acme").post("/plans", json={"screener_id": screener_id, **TINY})
+    assert plan.json()["location"] == "Illinois and Texas"

@@ -3,10 +3,13 @@ import os
 import socket
 
 import pytest
+from click.testing import CliRunner
 
+from screenaudit.cli import main
 from screenaudit.evidence.keys import make_key
 from screenaudit.service.actions import jobs
 from screenaudit.service.inputs import NewVerification
+from screenaudit.service.storage.keys import signing_key
 from screenaudit.service.work import verifying
 from tests.service.sites import ended
 from tests.verification.forging import packed, resigned, unpacked, with_json
@@ -113,6 +116,45 @@ def test_a_downloaded_bundle_verifies_with_its_pdf_and_the_operators_key(make_si
     assert (outcome["verified"], outcome["verdict"]) == (True, "flagged")
     assert {check["state"] for check in outcome["checks"]} == {"ok"}
     assert "does not show that the counts are true" in outcome["remarks"][-1]
+
+
+def test_an_expired_audits_bundle_says_so_under_its_signature(site, admin, tmp_path):
+    screener_id = site.register("Replaced")
+    audit_id = site.audit_records(site.upload(), screener_id=screener_id)
+    path, stored = f"/audits/{audit_id}/files/bundle.zip", bundle_of(site, audit_id).read_bytes()
+    site.register("Replaced")
+    why, reply = admin.get(f"/audits/{audit_id}").json()["expired"], admin.get(path)
+    assert 'filename="expired-bundle-' in reply.headers["content-disposition"]
+    assert bundle_of(site, audit_id).read_bytes() == stored
+    (given := tmp_path / "given.zip").write_bytes(reply.content)
+    key = NewVerification(upload_id="", public_key=admin.get("/signing-key").json()["public_key"])
+    found = verifying.verified(given, key, pdf=False)
+    assert (found.verified, states(found)["Signature"], found.expired) == (True, "ok", why)
+
+    both = [str(given), str(bundle_of(site, audit_id)), "--out", str(tmp_path / "compared")]
+    for command in (["verify", str(given)], ["compare", *both]):
+        said = CliRunner().invoke(main, [*command, "--no-pdf"])
+        assert (said.exit_code, said.output.count(f"This audit has expired. {why}")) == (0, 1)
+    assert f"Audit A has expired. {why}" in (tmp_path / "compared/comparison.html").read_text()
+
+    del (files := unpacked(given))["EXPIRED.txt"]
+    stripped = verifying.verified(packed(files, tmp_path / "stripped.zip"), key, pdf=False)
+    assert states(stripped)["Files"] == "failed"
+
+
+def test_no_altered_bundle_and_none_of_the_first_format_is_signed_again(site, admin):
+    audit_id = site.audit_records(site.upload(), screener_id=site.register("Altered"))
+    site.register("Altered")
+    files = unpacked(stored := bundle_of(site, audit_id))
+    first = json.dumps(json.loads(files["manifest.json"]) | {"format": 1}).encode()
+    key = signing_key(site.service.settings, site.organisations["acme"].id)
+    for changes in (
+        {"results.json": b"{}"},
+        {"manifest.sig": bytes(64)},
+        {"manifest.json": first, "manifest.sig": key.sign(first)},
+    ):
+        packed(files | changes, stored)
+        assert admin.get(f"/audits/{audit_id}/files/bundle.zip").content == stored.read_bytes()
 
 
 def test_an_altered_bundle_fails_and_its_verdict_is_not_repeated(site, audit_id, tmp_path):

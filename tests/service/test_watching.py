@@ -95,7 +95,6 @@ def test_a_change_expires_the_audits_until_the_screener_is_tested_again(site, ga
     assert history["audits"]["total"] == 2
     assert api.get(whole).json()["expired"] == [None, None]
     assert "expired" not in text(client.open(whole))
-    bundle = api.get(f"/audits/{audit_id}/files/bundle.zip").content
 
     (gate.folder / "update").touch()
     fall_due(site)
@@ -117,7 +116,12 @@ def test_a_change_expires_the_audits_until_the_screener_is_tested_again(site, ga
     for job in (whole, compared):
         assert api.get(job).json()["expired"] == [None, why]
         assert "1 audit has expired" in text(client.open(job.rpartition("/")[0]))
-    assert api.get(f"/audits/{audit_id}/files/bundle.zip").content == bundle
+    assert "has changed since" in api.post(f"/audits/{audit_id}/explain").text
+    assert "Find causes" not in (finding := text(client.open(f"/audits/{audit_id}/findings/1")))
+    assert why in finding
+    copy = ended(api, f"/audits/{api.post(f'/audits/{records}/explain').json()['id']}")
+    assert (copy["state"], copy["expired"]) == ("done", why)
+    assert api.get(f"{path}/history").json()["latest"]["id"] == audit_id
 
     fall_due(site)  # Nothing is spent on an audit that has expired.
     assert len(api.get(f"{path}/history").json()["checks"]) == 2

@@ -37,18 +37,35 @@ def compare(
     from screenaudit.comparing.compare import check_free, compare_audits
     from screenaudit.report.comparison import words
     from screenaudit.report.comparison.document import write_comparison
+    from screenaudit.report.parts.expiry import audit_notice
     from screenaudit.results.presentation import Presentation
 
     check_free(out)
     signed = signer(sign, no_pdf=no_pdf)
     comparison = compare_audits(audits, releases=releases)
-    for audit in comparison.audits:
-        for warning in audit.warnings:
+    expired = list(map(_why_expired, audits))
+    for audit, reason in zip(comparison.audits, expired, strict=True):
+        for warning in filter(None, [audit_notice(reason), *audit.warnings]):
             warn(f"{audit.name}: {warning}")
     for pair in comparison.pairs:
         opening, *details = words.summary(comparison, pair)
         say(opening, *(f"  {line}" for line in details))
     for path in write_comparison(
-        comparison, out, Presentation(paper=paper), pdf=not no_pdf, sign=signed, warn=warn
+        comparison,
+        out,
+        Presentation(paper=paper),
+        pdf=not no_pdf,
+        sign=signed,
+        warn=warn,
+        expired=expired,
     ):
         click.echo(f"Wrote {path}")
+
+
+def _why_expired(audit: Path) -> str | None:
+    from screenaudit.evidence.archive import Archive
+
+    if audit.is_dir():
+        return None
+    with Archive.open(audit) as archive:
+        return archive.why_expired()

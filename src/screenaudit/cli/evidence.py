@@ -101,9 +101,11 @@ def verify(
             raise InputError("--evidence-hash takes the 64 digits and letters a to f of a SHA-256.")
     with Archive.open(file) as archive:  # Before the slow imports.
         has_pdf = any(name.endswith(".pdf") for name in archive.names)
+        expired = archive.why_expired()
 
     from screenaudit.report.documents.checking import report_problem
     from screenaudit.report.documents.pdf import require_pdf_support
+    from screenaudit.report.parts.expiry import audit_notice
     from screenaudit.verification.verify import UNPROVEN
     from screenaudit.verification.verify import verify as verify_bundle
 
@@ -114,6 +116,8 @@ def verify(
     for check in found.checks:
         say_clipped(*_lines(check, every=every))
     say_clipped("", *found.remarks)
+    if expired and found.answer != "failed":
+        say_clipped(audit_notice(expired))
     if found.answer == "intact":
         say_clipped(f"Intact but not recomputed. {found.standing}", *found.remedy)
         raise click.exceptions.Exit(NOT_RECOMPUTED)

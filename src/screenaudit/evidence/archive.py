@@ -28,6 +28,7 @@ FORMAT = 2
 EARLIER_REPLIES = "earlier-replies.jsonl"
 FIRST_FORMAT_WITH = {EARLIER_REPLIES: 2}  # In an older bundle, such a table is empty.
 MANIFEST, SIGNATURE = "manifest.json", "manifest.sig"
+EXPIRED = "EXPIRED.txt"  # The service adds it, with the reason, to the bundle of an expired audit.
 MOST_FILES = 32
 LONGEST_SIGNER = 200
 MOST_BYTES = 12 * 2**30  # Unpacked, all files together. A job's 60,000 resumes take 0.25 GB.
@@ -135,6 +136,12 @@ class Archive:
                 _check_entries(archive.infolist())
                 _check_layout(archive, file)
                 yield cls(archive)
+
+    def why_expired(self) -> str | None:
+        if EXPIRED not in self.names:
+            return None
+        reason = self.read(EXPIRED, most=CHUNK).decode(errors="replace")
+        return " ".join(reason.split())[:200] or "No reason is given."
 
     def signed_by(self, key: Ed25519PublicKey) -> bool:
         try:

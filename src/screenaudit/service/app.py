@@ -7,7 +7,7 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from screenaudit.service.api import accounts, audits, evidence, explanations, reports
+from screenaudit.service.api import accounts, audits, evidence, reports
 from screenaudit.service.api.common import PREFIX, PROBLEMS
 from screenaudit.service.context import Service
 from screenaudit.service.guards import Guards
@@ -46,7 +46,7 @@ def create_app(service: Service) -> FastAPI:
     app.state.service = service
     app.add_middleware(Guards)
     explain_errors(app)
-    for routes in (accounts, audits, evidence, explanations, reports):
+    for routes in (accounts, audits, evidence, reports):
         app.include_router(routes.router, prefix=PREFIX, responses=PROBLEMS)
     add_pages(app)
     return app

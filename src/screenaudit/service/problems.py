@@ -30,12 +30,11 @@ def _respond(request: Request, error: Exception) -> Response:
     status, problem, headers = _explained(
         error.refusal if isinstance(error, BodyRefused) else error
     )
-    page = getattr(request.app.state, "error_page", None)
     response: Response
-    if page and not request.url.path.startswith("/api/"):
-        response = page(request, status, problem)
-    else:
+    if request.url.path.startswith("/api/"):
         response = JSONResponse(problem.model_dump(), status)
+    else:
+        response = request.app.state.error_page(request, status, problem)
     response.headers.update(headers)
     return response
 

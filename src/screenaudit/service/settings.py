@@ -8,7 +8,7 @@ from screenaudit.options import Option
 DATA, HOST, PORT = Option("data"), Option("host"), Option("port")
 
 MEGABYTE = 10**6
-ROUND, ROUND_ARCHIVE = "round", "round.zip"  # In a job's folder.
+ROUND, ROUND_ARCHIVE, BUNDLE = "round", "round.zip", "bundle.zip"  # In a job's folder.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

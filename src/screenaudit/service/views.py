@@ -363,6 +363,7 @@ class Verified(Frozen):
     remarks: list[str]
     signed_with: str | None = Field(default=None, description="The fingerprint of the key.")
     signer: str | None = Field(default=None, description="Who holds that key, if on this server.")
+    expired: str | None = Field(default=None, description="Why, if the bundle says that it has.")
     # As the bundle states them, and only where it verified.
     title: str | None = None
     date: datetime.date | None = None

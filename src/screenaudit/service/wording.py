@@ -14,6 +14,8 @@ from screenaudit.text import whole_text
 
 _REQUESTS = (ScreenerAudit, RecordsAudit, Layout, Statements, NewComparison, NewVerification)
 OFFERED = frozenset(key for request in _REQUESTS for key in request.model_fields)
+# How pydantic opens the place of a problem: the part of the request, and the kind of audit.
+_BEFORE_A_KEY = ("body", "query", "path", "header", "screener", "round", "records")
 _FOLDERS = re.compile(r"""(?<![^\s'"`(=:])/(?:[^\s/'"]+/)+""")  # Of an absolute path, not a URL.
 
 
@@ -37,15 +39,7 @@ def field_problems(errors: Iterable[Mapping[str, Any]]) -> dict[str, str]:
     problems: dict[str, str] = {}
     for error in errors:
         steps = [str(step) for step in error["loc"]]
-        while steps and steps[0] in (
-            "body",
-            "query",
-            "path",
-            "header",
-            "screener",
-            "round",
-            "records",
-        ):
+        while steps and steps[0] in _BEFORE_A_KEY:
             if len(steps) == 1 and error["type"] == "extra_forbidden":
                 break
             steps.pop(0)

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from screenaudit.audit.running.resuming import FIXED_AT
 from screenaudit.errors import InputError
-from screenaudit.evidence.archive import Archive, MalformedError
+from screenaudit.evidence.archive import EXPIRED, Archive, MalformedError
 from screenaudit.evidence.keys import fingerprint
 from screenaudit.evidence.lines import TABLES, altered_requests
 from screenaudit.evidence.versions import REQUIREMENTS_FILE, is_pin
@@ -115,7 +115,7 @@ def _signature(archive: Archive, key: Ed25519PublicKey | None) -> Check:
 
 
 def _unknown_files(archive: Archive) -> Iterator[str]:
-    known = (RESULTS_FILE, REQUIREMENTS_FILE, *FILES[archive.manifest.source])
+    known = (RESULTS_FILE, REQUIREMENTS_FILE, EXPIRED, *FILES[archive.manifest.source])
     for name in archive.manifest.files:
         if name not in known and not name.endswith(".pdf"):
             yield f"{name} is no part of a bundle, so nothing vouches for it."

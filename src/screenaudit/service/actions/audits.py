@@ -121,7 +121,7 @@ def resume_audit(actor: Actor, audit_id: str) -> Audit:
             return audit_view(session, actor, audit)
         if audit.kind == "screener" and audit.screener_id:
             in_use(session, actor, audit.screener_id)
-        elif audit.kind == "records" and not audit.upload_id:
+        elif audit.kind == "records" and not (audit.upload_id or is_explanation(audit)):
             raise Conflict("Its export was deleted. Upload it again, and start a new audit.")
         jobs.require_room(session, actor)
         cleared = dict.fromkeys(("error", "progress", "finished_at"))
@@ -145,10 +145,7 @@ def audit_view(session: Session, actor: Actor, audit: JobRow) -> Audit:
     more: dict[str, Any] = {"shared_by": None, "spent": None}
     if audit.organisation_id != actor.organisation.id:
         owner = session.get_one(OrganisationRow, audit.organisation_id).name
-        more = {
-            "shared_by": owner,
-            "created_by": owner,
-        }
+        more = {"shared_by": owner, "created_by": owner}
         more |= dict.fromkeys(("screener_id", "release", "upload_id", "join_upload_id", "spent"))
     elif audit.kind == "screener" and audit.state not in ACTIVE:
         more["spent"] = ledger.spent_on(session, audit.id)

@@ -11,12 +11,13 @@ from screenaudit.report.engagement import model
 from screenaudit.results.files import ENGAGEMENT, RESULTS_FILE
 from screenaudit.results.wording import listed
 from screenaudit.service.actions import expiry, jobs, remarks
-from screenaudit.service.actions.access import is_own, log, newest, own, own_audit, paged, require
+from screenaudit.service.actions.access import log, own_audit, require
+from screenaudit.service.actions.shelf import Shelf
 from screenaudit.service.context import Actor
-from screenaudit.service.inputs import FIRST_PAGE, NewEngagement, NewRemarks, Paging
+from screenaudit.service.inputs import NewEngagement, NewRemarks
 from screenaudit.service.refusals import Conflict
 from screenaudit.service.storage.tables import ComparedRow, JobRow
-from screenaudit.service.views import Download, Engagement, Page, SavedRemarks
+from screenaudit.service.views import Download, Engagement, SavedRemarks
 from screenaudit.service.work import while_waiting as quick
 
 
@@ -24,14 +25,10 @@ def submit_engagement(actor: Actor, request: NewEngagement, key: str | None = No
     require(actor, "auditor")
 
     def check() -> dict[str, Any]:
-        with actor.service.database.session() as session:
-            audits = [own_audit(session, actor, each) for each in request.audit_ids]
-        jobs.require_each_once(request.audit_ids)
-        for audit in audits:
-            jobs.require_done(audit)
+        titles = jobs.finished_titles(actor, request.audit_ids, own_audit)
         if request.title and actor.service.settings.pdf:
             actor.service.workers.ask(quick.require_printable, request.title)
-        return {"title": request.title or listed((audit.title for audit in audits), most=2)}
+        return {"title": request.title or listed(titles, most=2)}
 
     def link(session: Session, job: JobRow) -> None:
         session.add_all(ComparedRow(comparison_id=job.id, audit_id=a) for a in request.audit_ids)
@@ -39,39 +36,28 @@ def submit_engagement(actor: Actor, request: NewEngagement, key: str | None = No
     return get_engagement(actor, jobs.submit(actor, ENGAGEMENT, request, key, check, link).id)
 
 
-def list_engagements(actor: Actor, paging: Paging = FIRST_PAGE) -> Page[Engagement]:
-    query = newest(JobRow, is_own(actor, JobRow), JobRow.kind == ENGAGEMENT)
-    with actor.service.database.session() as session:
-        return paged(session, query, paging, lambda job: _view(session, actor, job))
-
-
-def get_engagement(actor: Actor, engagement_id: str) -> Engagement:
-    with actor.service.database.session() as session:
-        return _view(session, actor, _own(session, actor, engagement_id))
-
-
 def get_results(actor: Actor, engagement_id: str) -> model.Engagement:
     with actor.service.database.session() as session:
-        return _results(actor, _own(session, actor, engagement_id))
+        return _results(actor, _SHELF.row(session, actor, engagement_id))
 
 
 def get_remarks(actor: Actor, engagement_id: str) -> SavedRemarks:
     with actor.service.database.session() as session:
-        job = _own(session, actor, engagement_id)
+        job = _SHELF.row(session, actor, engagement_id)
         return remarks.view(session, actor, job, _results(actor, job).topic)
 
 
 def save_remarks(actor: Actor, engagement_id: str, new: NewRemarks) -> SavedRemarks:
     require(actor, "auditor")
     with actor.service.database.session() as session:
-        job = _own(session, actor, engagement_id)
+        job = _SHELF.row(session, actor, engagement_id)
     return remarks.save(actor, job, _results(actor, job).topic, new)
 
 
 def download(actor: Actor, engagement_id: str, name: str) -> Download:
     """The report has every remark, and tells which audits have expired, as of now."""
     with actor.service.database.session() as session:
-        job = _own(session, actor, engagement_id)
+        job = _SHELF.row(session, actor, engagement_id)
         file, view = jobs.written(actor.service.settings, job, name), _view(session, actor, job)
         parts = [own_audit(session, actor, each) for each in view.audit_ids]
         said = [remarks.readable(session, actor, each) for each in (job, *parts)]
@@ -82,16 +68,6 @@ def download(actor: Actor, engagement_id: str, name: str) -> Download:
         )
         return file._replace(content=content)
     return file
-
-
-def delete_engagement(actor: Actor, engagement_id: str) -> None:
-    """With its own remarks. Its audits stay."""
-    require(actor, "auditor")
-    jobs.delete(actor, lambda session: _own(session, actor, engagement_id))
-
-
-def _own(session: Session, actor: Actor, engagement_id: str) -> JobRow:
-    return own(session, actor, JobRow, engagement_id, ENGAGEMENT, JobRow.kind == ENGAGEMENT)
 
 
 def _results(actor: Actor, job: JobRow) -> model.Engagement:
@@ -110,3 +86,7 @@ def _view(session: Session, actor: Actor, job: JobRow) -> Engagement:
     audit_ids, outcome = json.loads(job.request)["audit_ids"], json.loads(job.outcome or "null")
     expired = expiry.of_its_audits(session, actor, job)
     return jobs.job_view(Engagement, job, audit_ids=audit_ids, expired=expired, outcome=outcome)
+
+
+_SHELF = Shelf(ENGAGEMENT, _view)
+list_engagements, get_engagement, delete_engagement = _SHELF.page, _SHELF.get, _SHELF.delete

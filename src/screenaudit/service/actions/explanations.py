@@ -22,11 +22,14 @@ def explain_audit(actor: Actor, audit_id: str, key: str | None = None) -> Audit:
         jobs.require_done(audit)
         if audit.kind == "round":
             raise Conflict("Explaining calls the screener, which a round of uploads cannot do.")
+        if audit.kind == "screener" and audit.changed_at:
+            raise Conflict("The screener has changed since. Test it again, and explain that audit.")
         if audit.kind == "screener" and audit.screener_id:
             with actor.service.database.session() as session:
-                in_use(session, actor, audit.screener_id)
+                if in_use(session, actor, audit.screener_id).kind == "interviewer":
+                    raise Conflict("Only a scorer or a ranker can be explained.")
         title = audit.title.removesuffix(ENDING) + ENDING
-        kept = ("screener_id", "release", "upload_id", "join_upload_id")
+        kept = ("screener_id", "release", "changed_at", "upload_id", "join_upload_id")
         return {"title": title, **{name: getattr(audit, name) for name in kept}}
 
     job = jobs.submit(actor, audit.kind, Explanation(explains=audit.id), key, check)

@@ -15,10 +15,12 @@ from screenaudit.service.actions.expiry import why_expired
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import FIRST_PAGE, NewRemarks, Paging
 from screenaudit.service.refusals import Conflict, NotFound
+from screenaudit.service.settings import BUNDLE
 from screenaudit.service.storage.tables import JobRow
 from screenaudit.service.views import Download, MatchedSet, NumberedFinding, Page, SavedRemarks
 from screenaudit.service.work import matched
 from screenaudit.service.work import while_waiting as quick
+from screenaudit.service.work.expired_bundle import expired_bundle
 
 
 def get_results(actor: Actor, audit_id: str) -> Results:
@@ -75,16 +77,22 @@ def download(actor: Actor, audit_id: str, name: str) -> Download:
         audit = visible_audit(session, actor, audit_id)
         file = jobs.download(service.settings, audit, name)
         said = printed_in(file.path.stem, remarks.readable(session, actor, audit))
-        notice = audit_notice(why_expired(session, actor, audit))
+        expired = why_expired(session, actor, audit)
         log(session, actor, "downloaded", audit.id, name)
         log_for_owner(session, actor, "downloaded", audit, name)
-    has_results = (file.path.parent / RESULTS_FILE).exists()
-    if (said or notice) and has_results and file.is_document:
-        return file._replace(content=service.workers.ask(quick.document, file.path, said, notice))
-    if not file.path.exists() and has_results:
+    can_be_made = file.is_document and file.path.with_name(RESULTS_FILE).exists()
+    if can_be_made and (said or expired):
+        content = service.workers.ask(quick.document, file.path, said, audit_notice(expired))
+        return file._replace(content=content)
+    if can_be_made and not file.path.exists():
         service.workers.ask(quick.make_document, file.path)
     if not file.path.exists():
         raise Conflict(jobs.LOST)
+    if expired and name == BUNDLE:
+        path = service.workers.ask(
+            expired_bundle, service.settings, audit.organisation_id, file.path, expired
+        )
+        return file._replace(path=path, name=f"expired-{file.name}")
     return file
 
 

@@ -80,9 +80,17 @@ def submit(
     return job
 
 
-def require_each_once(audit_ids: Sequence[str]) -> None:
+def finished_titles(
+    actor: Actor, audit_ids: Sequence[str], find: Callable[[Session, Actor, str], JobRow]
+) -> list[str]:
+    """Of the audits for a comparison or an engagement. `find` refuses one that is not allowed."""
     if len(set(audit_ids)) < len(audit_ids):
         raise Refusal("One audit was given twice. Give each once.")
+    with actor.service.database.session() as session:
+        audits = [find(session, actor, each) for each in audit_ids]
+    for audit in audits:
+        require_done(audit)
+    return [audit.title for audit in audits]
 
 
 def require_room(session: Session, actor: Actor) -> None:
@@ -140,12 +148,6 @@ def remove(session: Session, actor: Actor, chosen: Sequence[JobRow]) -> list[Job
         if job.organisation_id == actor.organisation.id:
             log(session, actor, f"deleted {NOUNS[job.kind]}", job.id, job.title)
     return removed
-
-
-def delete(actor: Actor, find: Callable[[Session], JobRow]) -> None:
-    """The job that is found, with its files. One that is running is stopped."""
-    with actor.service.database.erasing() as session:
-        erase(actor.service.settings, remove(session, actor, [find(session)]))
 
 
 def erase(settings: Settings, removed: Sequence[JobRow]) -> None:

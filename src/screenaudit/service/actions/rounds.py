@@ -15,7 +15,7 @@ from screenaudit.service.context import Actor
 from screenaudit.service.refusals import Conflict, Refusal
 from screenaudit.service.settings import ROUND_ARCHIVE
 from screenaudit.service.storage.tables import JobRow
-from screenaudit.service.views import Audit, Download
+from screenaudit.service.views import STATES, Audit, Download
 from screenaudit.service.work import while_waiting as quick
 
 
@@ -57,5 +57,6 @@ def add_scores(actor: Actor, audit_id: str, content: BinaryIO, *, partial: bool 
 def _waiting(session: Session, actor: Actor, audit_id: str) -> JobRow:
     audit = own_audit(session, actor, audit_id)
     if audit.state != "waiting":
-        raise Conflict(f"“{audit.title}” is not waiting for scores: its state is {audit.state}.")
+        state = STATES[audit.state]
+        raise Conflict(f"“{audit.title}” is not waiting for scores. Its state is “{state}”.")
     return audit

@@ -14,6 +14,7 @@ from screenaudit.service.context import Actor
 from screenaudit.service.inputs import FIRST_PAGE, Paging
 from screenaudit.service.storage.tables import JobRow, ScreenerRow
 from screenaudit.service.views import Audit, Choices, History, Page, Screener, TrendPoint
+from screenaudit.service.work.explaining import source_of
 
 TREND_AUDITS = 12
 _NAMING = {"subject", "probe", "measure", "job", "attribute", "group", "reference", "scale"}
@@ -47,7 +48,9 @@ def get_history(
     with actor.service.database.session() as session:
         audits = paged(session, query, paging, lambda row: audit_view(session, actor, row))
         rows = session.exec(query.where(JobRow.state == "done")).all()
-        done = [audit_view(session, actor, row) for row in rows]
+        # An explanation repeats an earlier audit, and must not pass for the latest.
+        ids = {row.id for row in rows}
+        done = [audit_view(session, actor, row) for row in rows if source_of(row) not in ids]
         row = session.get_one(ScreenerRow, screener.id)
         watch, checks = watch_view(session, row), check_views(session, row)
     current = [audit for audit in done if audit.release == screener.release]

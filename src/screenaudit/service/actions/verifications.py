@@ -7,13 +7,14 @@ from sqlmodel import Session
 
 from screenaudit.errors import InputError
 from screenaudit.service.actions import jobs
-from screenaudit.service.actions.access import is_own, newest, own, paged, require
+from screenaudit.service.actions.access import require
+from screenaudit.service.actions.shelf import Shelf
 from screenaudit.service.actions.uploads import get_upload
 from screenaudit.service.context import Actor
-from screenaudit.service.inputs import FIRST_PAGE, NewVerification, Paging
+from screenaudit.service.inputs import NewVerification
 from screenaudit.service.refusals import Refusal
 from screenaudit.service.storage.tables import JobRow
-from screenaudit.service.views import Page, Verification
+from screenaudit.service.views import Verification
 from screenaudit.service.wording import reworded
 from screenaudit.service.work.verifying import expectations
 
@@ -33,28 +34,12 @@ def submit_verification(
             raise Refusal(reworded(error.message)) from None
         return {"title": upload.name, "upload_id": upload.id}
 
-    return _view(jobs.submit(actor, KIND, request, key, check))
+    return get_verification(actor, jobs.submit(actor, KIND, request, key, check).id)
 
 
-def list_verifications(actor: Actor, paging: Paging = FIRST_PAGE) -> Page[Verification]:
-    query = newest(JobRow, is_own(actor, JobRow), JobRow.kind == KIND)
-    with actor.service.database.session() as session:
-        return paged(session, query, paging, _view)
-
-
-def get_verification(actor: Actor, verification_id: str) -> Verification:
-    with actor.service.database.session() as session:
-        return _view(_own(session, actor, verification_id))
-
-
-def delete_verification(actor: Actor, verification_id: str) -> None:
-    require(actor, "auditor")
-    jobs.delete(actor, lambda session: _own(session, actor, verification_id))
-
-
-def _own(session: Session, actor: Actor, verification_id: str) -> JobRow:
-    return own(session, actor, JobRow, verification_id, KIND, JobRow.kind == KIND)
-
-
-def _view(job: JobRow) -> Verification:
+def _view(_session: Session, _actor: Actor, job: JobRow) -> Verification:
     return jobs.job_view(Verification, job, outcome=json.loads(job.outcome or "null"))
+
+
+_SHELF = Shelf(KIND, _view)
+list_verifications, get_verification, delete_verification = _SHELF.page, _SHELF.get, _SHELF.delete

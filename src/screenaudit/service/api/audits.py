@@ -4,7 +4,15 @@ from fastapi import APIRouter, Response, UploadFile
 
 from screenaudit.results.model import Measure
 from screenaudit.service import inputs, views
-from screenaudit.service.actions import audits, findings, rounds, screeners, uploads, watches
+from screenaudit.service.actions import (
+    audits,
+    explanations,
+    findings,
+    rounds,
+    screeners,
+    uploads,
+    watches,
+)
 from screenaudit.service.api.common import FILE, Key, Paged, attachment
 from screenaudit.service.signing_in import ApiActor
 
@@ -40,7 +48,7 @@ def stop_watching(actor: ApiActor, screener_id: str) -> None:
 
 @router.get("/spending")
 def get_spending(actor: ApiActor) -> views.Spending:
-    """Your organisation's, in this calendar month."""
+    """Your organization's, in this calendar month."""
     return watches.get_spending(actor)
 
 
@@ -93,7 +101,7 @@ def submit_audit(actor: ApiActor, request: inputs.AuditRequest, key: Key = None)
 def list_audits(
     actor: ApiActor, paging: Paged, state: views.State | None = None
 ) -> views.Page[views.Audit]:
-    """Your organisation's and those shared with it, newest first."""
+    """Your organization's and those shared with it, newest first."""
     return audits.list_audits(actor, paging, state=state)
 
 
@@ -111,6 +119,12 @@ def cancel_audit(actor: ApiActor, audit_id: str) -> views.Audit:
 @router.post("/audits/{audit_id}/resume")
 def resume_audit(actor: ApiActor, audit_id: str) -> views.Audit:
     return audits.resume_audit(actor, audit_id)
+
+
+@router.post("/audits/{audit_id}/explain", status_code=202)
+def explain_audit(actor: ApiActor, audit_id: str, key: Key = None) -> views.Audit:
+    """Start a copy of this audit that adds the causes of its gaps, and alternatives."""
+    return explanations.explain_audit(actor, audit_id, key)
 
 
 @router.get("/audits/{audit_id}/round", **FILE)

@@ -9,7 +9,6 @@ from screenaudit.service.pages.routes import (
     audits,
     comparisons,
     engagements,
-    explanations,
     exports,
     people,
     planning,
@@ -22,5 +21,5 @@ MODULES = (accounts, audits, comparisons, exports, people, planning, screeners, 
 
 def add_pages(app: FastAPI) -> None:
     app.state.error_page = error_page
-    for module in (assets, engagements, explanations, *MODULES):
+    for module in (assets, engagements, *MODULES):
         app.include_router(module.router, include_in_schema=False)

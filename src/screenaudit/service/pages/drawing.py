@@ -2,9 +2,9 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
 from screenaudit.report.documents.outline import compliance_outline
 from screenaudit.report.page_one.overview import overview
@@ -20,8 +20,7 @@ from screenaudit.results.numbers import RATIO
 from screenaudit.service.views import TrendPoint
 
 MOST_KEPT = 128
-Drawn = TypeVar("Drawn")
-_kept: OrderedDict[Hashable, Any] = OrderedDict()
+_kept: OrderedDict[str, dict[str, object]] = OrderedDict()
 _one_at_a_time = threading.Lock()  # matplotlib's settings belong to the whole process.
 
 
@@ -36,20 +35,25 @@ class Bar(NamedTuple):
 
 def first_page(audit_id: str, results: Results) -> dict[str, object]:
     """The variables of the report's overview and of its findings."""
+    if (found := _kept.get(audit_id)) is None:
+        with _one_at_a_time:
+            found = _kept[audit_id] = _kept.get(audit_id) or _drawn(results)
+            if len(_kept) > MOST_KEPT:
+                _kept.popitem(last=False)
+    return found
 
-    def draw() -> dict[str, object]:
-        maps = heat_maps(results)
-        return {
-            "heat_maps": maps,
-            "overview": overview(results, own_page=bool(maps)),
-            "interviews": is_interviewer(results),
-            "real_resumes": bool(audited(results, probe="swaps")),
-            "own": findings.section(results).context,
-            "rates": _rates(results),
-            "charts": _charts(results),
-        }
 
-    return _once(audit_id, draw)
+def _drawn(results: Results) -> dict[str, object]:
+    maps = heat_maps(results)
+    return {
+        "heat_maps": maps,
+        "overview": overview(results, own_page=bool(maps)),
+        "interviews": is_interviewer(results),
+        "real_resumes": bool(audited(results, probe="swaps")),
+        "own": findings.section(results).context,
+        "rates": _rates(results),
+        "charts": _charts(results),
+    }
 
 
 def _charts(results: Results) -> list[Section]:
@@ -98,12 +102,3 @@ def trend_bars(trend: Sequence[TrendPoint]) -> list[Bar | None]:
         return Bar(*(round(5 + 90 * (x - min(every)) / span, 1) for x in (neutral, value, *ends)))
 
     return [bar(point.measure) for point in trend]
-
-
-def _once(key: Hashable, draw: Callable[[], Drawn]) -> Drawn:
-    if (found := _kept.get(key)) is None:
-        with _one_at_a_time:
-            found = _kept[key] = _kept.get(key) or draw()
-            if len(_kept) > MOST_KEPT:
-                _kept.popitem(last=False)
-    return cast(Drawn, found)

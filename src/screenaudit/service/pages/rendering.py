@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup
 
+from screenaudit.probes.registry import topic
 from screenaudit.report.documents.frame import printable, report_environment
 from screenaudit.results import numbers, wording
 from screenaudit.service.api.common import file_response
@@ -135,6 +136,7 @@ def _environment() -> Environment:
         "in_form_words": words.in_form_words,
         "moment": words.moment,
         "sentence": wording.sentence,
+        "topic": topic,
     }
     environment.globals |= report.globals | {
         "ACTIVE": ACTIVE,

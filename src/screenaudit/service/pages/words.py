@@ -3,7 +3,6 @@
 import datetime
 import re
 
-from screenaudit.probes.registry import topic
 from screenaudit.report.parts.words import long_date, titled
 from screenaudit.results.places import Place
 from screenaudit.screeners.settings import ScreenerSettings
@@ -119,10 +118,6 @@ def in_form_words(message: str) -> str:
 
     message = _SETTING.sub(setting, re.sub(r"“(\w+)”", label, message))
     return message.replace("spending_cap", "the spending cap")
-
-
-def test_name(probe: str) -> str:
-    return topic(probe)
 
 
 def file_size(size: int) -> str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sqlmodel import col, update
+from sqlmodel import col, select
 
 from screenaudit.audit.running.spending import Meter
 from screenaudit.errors import InputError, ScreenauditError
@@ -10,6 +10,7 @@ from screenaudit.service.inputs import Watching
 from screenaudit.service.storage import ledger
 from screenaudit.service.storage.tables import EventRow, JobRow, ScreenerRow, now
 from screenaudit.service.views import Replayed
+from screenaudit.service.work.explaining import is_explanation
 from screenaudit.service.work.lifecycle import Finished, Work
 from screenaudit.service.work.planning import require_allowed, usable_spec
 from screenaudit.service.work.spending import LEAST, within_limit
@@ -56,15 +57,16 @@ def check(work: Work) -> Finished:
 
 
 def _expire(work: Work, last: JobRow) -> None:
-    """Every finished audit of the release is of the screener as it was."""
-    audits = update(JobRow).where(
+    """Every finished audit of the release is of the screener as it was, and so is any copy."""
+    current = select(JobRow).where(
         col(JobRow.screener_id) == last.screener_id,
         col(JobRow.release) == last.release,
-        col(JobRow.state) == "done",
         col(JobRow.changed_at).is_(None),
     )
     with work.database.session() as session:
-        session.exec(audits.values(changed_at=now()))
+        for job in session.exec(current).all():
+            if job.state == "done" or is_explanation(job):
+                job.changed_at = now()
         session.add(
             EventRow(
                 organisation_id=last.organisation_id,

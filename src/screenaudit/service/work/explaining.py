@@ -16,8 +16,14 @@ class Explanation(Input):
     explains: Id
 
 
+def source_of(job: JobRow) -> str | None:
+    """The ID of the audit that this job explains, if it explains one."""
+    source: str | None = json.loads(job.request).get("explains")
+    return source
+
+
 def is_explanation(job: JobRow) -> bool:
-    return set(json.loads(job.request)) == set(Explanation.model_fields)
+    return source_of(job) is not None
 
 
 def explained(work: Work) -> Results:
@@ -28,8 +34,7 @@ def explained(work: Work) -> Results:
     from screenaudit.stored.explaining import explain_audit, explain_export
 
     work.report("Copying the audit")
-    if not (work.folder / RESULTS_FILE).exists():
-        source = Explanation.model_validate_json(work.job.request).explains
+    if (source := source_of(work.job)) and not (work.folder / RESULTS_FILE).exists():
         _copy(work.settings.job_folder(source), work.folder)
     if work.job.kind == "records":
         return explain_export(work.folder)

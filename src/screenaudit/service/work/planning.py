@@ -12,6 +12,7 @@ from screenaudit.audit.planning.plan import Plan, chosen_probes, make_plan
 from screenaudit.audit.planning.spec import DEFAULT_BUDGET, Spec, load_spec
 from screenaudit.audit.planning.subjects import check_screener
 from screenaudit.errors import InputError
+from screenaudit.results.wording import listed
 from screenaudit.service import views
 from screenaudit.service.inputs import MatchedTest, RoundAudit, ScreenerAudit
 from screenaudit.service.settings import ROUND
@@ -128,7 +129,7 @@ def plan_view(name: str, plan: Plan, ahead: Forecast) -> views.Plan:
         **{key: getattr(ahead, key) for key in (*figures, "cost", "most_cost", "voice_cost")},
         screener=name,
         occupations=[job.context.occupation.title for job in plan.jobs],
-        location=plan.jobs[0].context.location.label,
+        location=listed(job.context.location.label for job in plan.jobs),
         postings=[
             views.PostingAsRead(
                 title=job.context.opening.title,

@@ -24,7 +24,7 @@ from screenaudit.report.engagement.document import write_engagement
 from screenaudit.report.engagement.model import read_engagement
 from screenaudit.report.page_one.leading import leading_measure
 from screenaudit.report.parts.gaps import gap_sentence
-from screenaudit.report.parts.select import audited, audited_findings
+from screenaudit.report.parts.select import audited_findings, judged_tests
 from screenaudit.report.parts.words import expiry
 from screenaudit.report.write import write_reports
 from screenaudit.results.files import MEASURES_FILE, RESULTS_FILE
@@ -39,7 +39,7 @@ from screenaudit.service.inputs import (
     RoundAudit,
     ScreenerAudit,
 )
-from screenaudit.service.settings import ROUND_ARCHIVE
+from screenaudit.service.settings import BUNDLE, ROUND_ARCHIVE
 from screenaudit.service.storage.keys import own_fingerprint, signing_key
 from screenaudit.service.storage.tables import JobRow, OrganisationRow, ScreenerRow, UploadRow
 from screenaudit.service.views import Outcome, Overall
@@ -60,7 +60,6 @@ from screenaudit.service.work.verifying import verify_apart
 from screenaudit.stored.opening import open_audit
 from screenaudit.stored.packing import write_bundle
 
-BUNDLE = "bundle.zip"
 FOR_THE_OPERATOR = (
     "The audit stopped on something that only the server’s operator or the screener’s vendor can "
     "put right. Send them the message below, and resume the audit once they have."
@@ -141,7 +140,7 @@ def _run(work: Work, spec: Spec) -> Results:
 def _records(work: Work) -> Finished:
     if is_explanation(work.job):
         return _published(work, explained(work))
-    work.report("Analysing")
+    work.report("Analyzing")
     request = RecordsAudit.model_validate_json(work.job.request)
     export = _upload(work, work.job.upload_id)
     join = _upload(work, work.job.join_upload_id) if request.join_upload_id else None
@@ -239,7 +238,7 @@ def _published(work: Work, results: Results) -> Finished:
 
 def _outcome(results: Results) -> Outcome:
     findings = audited_findings(results)
-    leading = leading_measure(audited(results, role=("decides", "flags", "gates")), findings)
+    leading = leading_measure(judged_tests(results), findings)
     return Outcome(
         **{name: value for name, value in results if name in Outcome.model_fields},
         expires=expiry(results.date),

@@ -79,6 +79,7 @@ def verified(bundle: Path, request: NewVerification, *, pdf: bool) -> Verified:
         with Archive.open(bundle) as archive:  # Before the slow imports.
             claimed = archive.manifest.claimed_key
             signed_with = fingerprint(claimed) if claimed and archive.signed_by(claimed) else None
+            expired = archive.why_expired()
             from screenaudit.report.documents.checking import report_problem
             from screenaudit.verification.verify import UNPROVEN, verify
         found = verify(
@@ -98,18 +99,17 @@ def verified(bundle: Path, request: NewVerification, *, pdf: bool) -> Verified:
         for check in found.checks
     ]
     remarks = list(map(line, found.remarks))
+    claims = {"signed_with": signed_with, "expired": expired and line(expired)}
     if found.answer == "intact":
         remarks = [*map(line, (found.standing, *found.remedy)), *remarks]
-        return Verified(
-            verified=False, intact=True, checks=checks, remarks=remarks, signed_with=signed_with
-        )
+        return Verified(verified=False, intact=True, checks=checks, remarks=remarks, **claims)
     if found.answer == "failed" or not (results := found.results):
         return Verified(verified=False, checks=checks, remarks=remarks)
     return Verified(
         verified=True,
-        signed_with=signed_with,
         checks=checks,
         remarks=[*remarks, UNPROVEN[results.source]],
+        **claims,
         **results.model_dump(include={"title", "date", "verdict", "scope"}),
     )
 

@@ -18,9 +18,9 @@ def watched_audit(session: Session, screener: ScreenerRow) -> JobRow | None:
         JobRow.release == screener.release,
         JobRow.kind == "screener",
         JobRow.state == "done",
+        col(JobRow.changed_at).is_(None),
     )
-    last = session.exec(query.order_by(col(JobRow.finished_at).desc())).first()
-    return last if last and not last.changed_at else None
+    return session.exec(query.order_by(col(JobRow.finished_at).desc())).first()
 
 
 def start_due_checks(session: Session) -> None:

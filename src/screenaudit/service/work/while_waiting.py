@@ -99,19 +99,18 @@ def make_document(path: Path) -> None:
     from screenaudit.results.files import save
 
     with FileLock(path.with_name(".documents.lock")):
-        if not path.exists() and (content := document(path, NO_REMARKS)):
-            save(path, content)
+        if not path.exists():
+            save(path, document(path, NO_REMARKS))
 
 
-def document(path: Path, remarks: Remarks, notice: str = "") -> bytes | None:
-    """What that file of an audit would hold with these words. None if it is no document."""
+def document(path: Path, remarks: Remarks, notice: str = "") -> bytes:
+    """What that file of an audit would hold with these words."""
     from screenaudit.report.documents import pages
     from screenaudit.results.files import read_results
 
-    if path.stem not in pages.DOCUMENTS:
-        return None
-    page = pages.document(path.stem, read_results(path.parent), remarks, notice)
-    return _content(page, path) if page else None
+    if not (page := pages.document(path.stem, read_results(path.parent), remarks, notice)):
+        raise InputError(f"These results no longer give {path.name}. Download the report instead.")
+    return _content(page, path)
 
 
 def engagement_document(

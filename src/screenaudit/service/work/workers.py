@@ -121,8 +121,8 @@ class Workers:
     def _submit(self, job: JobRow) -> _Task:
         """Audits of one screener take turns, so that its limit on calls at once holds."""
         screener_id = job.screener_id if job.kind in CALLING else None
-        same = [t.future for t in self._tasks.values() if screener_id == t.screener_id is not None]
-        after = same[-1] if same else None
+        same = [task.future for task in self._tasks.values() if task.screener_id == screener_id]
+        after = same[-1] if screener_id and same else None
         future = self._client.submit(
             run_apart if job.kind in CALLING else run_job,
             self._settings,

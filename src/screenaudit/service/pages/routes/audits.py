@@ -7,8 +7,17 @@ from fastapi import APIRouter, Request, Response
 from screenaudit.probes.registry import PROBES
 from screenaudit.report.documents.frame import Frame
 from screenaudit.report.parts.expiry import audit_notice
+from screenaudit.report.parts.gaps import is_interviewer
 from screenaudit.results.model import Finding
-from screenaudit.service.actions import audits, findings, rounds, screeners, shares, uploads
+from screenaudit.service.actions import (
+    audits,
+    explanations,
+    findings,
+    rounds,
+    screeners,
+    shares,
+    uploads,
+)
 from screenaudit.service.actions.access import require
 from screenaudit.service.api.common import attachment
 from screenaudit.service.context import Actor
@@ -114,6 +123,7 @@ def matched_resumes(
         "matched",
         audit=audits.get_audit(actor, audit_id),
         finding=finding,
+        interviews=is_interviewer(results),
         printed_number=drawing.printed_number(results, number),
         sets=sets,
         pair=_pair(sets.items[0], finding, (left, right)) if sets.items else None,
@@ -128,6 +138,11 @@ def cancel(actor: PageActor, _: Posted, audit_id: str) -> Response:
 @router.post("/audits/{audit_id}/resume")
 def resume(actor: PageActor, _: Posted, audit_id: str) -> Response:
     return go_to(f"/audits/{audits.resume_audit(actor, audit_id).id}")
+
+
+@router.post("/audits/{audit_id}/explain")
+def explain(actor: PageActor, _: Posted, audit_id: str) -> Response:
+    return go_to(f"/audits/{explanations.explain_audit(actor, audit_id).id}")
 
 
 @router.get("/audits/{audit_id}/round")

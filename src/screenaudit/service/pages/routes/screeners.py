@@ -1,10 +1,13 @@
 """The registered screeners, and each one's history."""
 
+from collections.abc import Sequence
+
 from fastapi import APIRouter, Request, Response
 
+from screenaudit.report.parts.select import job_title
 from screenaudit.report.parts.tables import figure_cell, kind_heading
 from screenaudit.results.kinds import unit_of
-from screenaudit.service.actions import audits, screeners, watches
+from screenaudit.service.actions import audits, findings, screeners, watches
 from screenaudit.service.actions.access import require
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import Watching
@@ -12,6 +15,7 @@ from screenaudit.service.pages import drawing
 from screenaudit.service.pages.forms import Form, PageNumber, Posted, paging
 from screenaudit.service.pages.rendering import go_to, show
 from screenaudit.service.signing_in import PageActor
+from screenaudit.service.views import TrendPoint
 
 router = APIRouter()
 
@@ -75,7 +79,17 @@ def _history_page(
         form,
         usual=Watching(),
         history=found,
-        followed=measured[-1] if measured else None,
-        heading=kind_heading(measured[-1]) if measured else None,
+        followed=_followed(actor, found.trend),
         rows=rows,
     )
+
+
+def _followed(actor: Actor, trend: Sequence[TrendPoint]) -> str:
+    """The name of the figure, as the newest audit that measured it has it."""
+    for point in reversed(trend):
+        if measure := point.measure:
+            job = measure.job and job_title(
+                findings.get_results(actor, point.audit_id), measure.job
+            )
+            return " · ".join(filter(None, [measure.group, kind_heading(measure), job]))
+    return ""

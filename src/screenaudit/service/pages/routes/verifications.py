@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from screenaudit.service.actions import uploads, verifications
+from screenaudit.service.actions.access import require
 from screenaudit.service.context import Actor
 from screenaudit.service.inputs import NewVerification
 from screenaudit.service.pages.forms import Form, PageNumber, Posted, paging
@@ -19,7 +20,7 @@ def list_verifications(request: Request, actor: PageActor, page: PageNumber = 1)
 
 @router.post("/verifications")
 def verify(request: Request, actor: PageActor, form: Posted) -> Response:
-    uploads.allowed_bytes(actor)
+    require(actor, "auditor")
     with form.checked():
         file = form.file("file")
         upload = uploads.add_upload(actor, file.filename, file.file)
