@@ -97,7 +97,8 @@ def test_every_key_of_the_spec_is_described():
     assert set(screenaudit.Spec.model_fields) <= words_in_code("docs/spec.md")
     pages = (
         "docs/spec.md",
-        *(f"docs/reference/{name}.md" for name in ("adapters", "replies", "steps")),
+        "docs/screeners.md",
+        *(f"docs/reference/{name}.md" for name in ("replies", "running", "steps")),
     )
     assert set(ScreenerSettings.model_fields) <= words_in_code(*pages)
     for name, baseline in BASELINES.items():
