@@ -1,7 +1,6 @@
 """The caller of the audited screener, which checks on it as the calls go out."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Container, Iterator, Sequence
 
 from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.repeats import panel_size
@@ -31,6 +30,33 @@ def panel_of(plan: Plan) -> int:
 
 class _PauseError(Exception):
     """Lets the calls in flight land, and sends no more."""
+
+
+class _Backlog:
+    """The calls of the rounds begun so far, kept until they are answered."""
+
+    def __init__(self, rounds: Iterator[Sequence[Call]], answered: Container[str]) -> None:
+        self._rounds, self._answered = rounds, answered
+        self._taken: list[Call] = []
+        self.unsent: list[Call] = []
+
+    def take(self, most: int) -> list[Call]:
+        calls = self.unsent[: max(0, most)]
+        self._taken, self.unsent = self._unanswered() + calls, self.unsent[len(calls) :]
+        return calls
+
+    def add_round(self) -> bool:
+        calls = next(self._rounds, ())
+        self.unsent += calls
+        return bool(calls)
+
+    def start_over(self) -> bool:
+        """Put back the calls that a pause cut off. False if nothing is left to send."""
+        self._taken, self.unsent = [], self._unanswered() + self.unsent
+        return bool(self.unsent) or self.add_round()
+
+    def _unanswered(self) -> list[Call]:
+        return [call for call in self._taken if call.key not in self._answered]
 
 
 class WatchedCaller(Caller):
@@ -77,52 +103,43 @@ class WatchedCaller(Caller):
         store.set_note(RAISED_LIMIT, False)
 
     def _send(self, rounds: Iterator[Sequence[Call]]) -> None:
-        calls = list(next(rounds, ()))
-        while calls or self._repeats.is_due:
+        backlog = _Backlog(rounds, self.outcomes)
+        while backlog.start_over() or self._repeats.is_due:
             try:
                 with self._dispatching() as dispatch:
-                    self._keep_busy(dispatch, calls, rounds)
+                    self._keep_busy(dispatch, backlog)
             except _PauseError:
                 self._unusable.look(self._repeats.try_again)
             except ScreenerError:
                 if not self.usable:
                     self._unusable.note_outage(list(self.outcomes))
                 raise
-            calls = [call for call in calls if call.key not in self.outcomes]
-            calls = calls or list(next(rounds, ()))
 
-    def _keep_busy(
-        self, dispatch: Dispatch, calls: list[Call], rounds: Iterator[Sequence[Call]]
-    ) -> None:
-        """A few calls cover the time of each check, and of storing each round.
+    def _keep_busy(self, dispatch: Dispatch, backlog: _Backlog) -> None:
+        """Send every call, and check the screener at each mark.
 
-        `calls` is left holding at least those that have no outcome.
+        A few `spare` calls stay out during each check, and while each round is stored.
         """
-        repeats, outcomes, unsent = self._repeats, self.outcomes, list(calls)
-        sent = len(outcomes)
+        repeats, sent = self._repeats, len(self.outcomes)
         while True:
             # Until the panel is chosen, slow replies are waited for, or it would hold quick ones.
-            cover = CHECK_LASTS * (self._pace.most - 1) if repeats.has_a_panel else 0
-            room = max(0, repeats.due_at + cover - sent)
-            stretch, unsent = unsent[:room], unsent[room:]
-            repeats.before_sending(call.key for call in stretch)
-            dispatch.add(stretch)
-            sent += len(stretch)
-            enough = min(repeats.due_at, sent + len(unsent) - cover)
-            dispatch.wait(until=partial(self._has_outcomes, enough))
-            if not repeats.is_due:
-                if following := next(rounds, None):
-                    calls[:] = [*(call for call in calls if call.key not in outcomes), *following]
-                    unsent += following
+            spare = CHECK_LASTS * (self._pace.most - 1) if repeats.has_a_panel else 0
+            calls = backlog.take(repeats.due_at + spare - sent)
+            repeats.before_sending(call.key for call in calls)
+            dispatch.add(calls)
+            sent += len(calls)
+            self._wait_for(min(repeats.due_at, sent + len(backlog.unsent) - spare), dispatch)
+            if not repeats.is_due:  # So the round is nearly over.
+                if backlog.add_round():
                     continue
-                dispatch.wait(until=lambda: repeats.is_due)
+                self._wait_for(repeats.due_at, dispatch)
                 if not repeats.is_due:
                     return
             with dispatch.holding_replies(), self._unusable.repeating():
                 repeats.check_at_the_mark()
 
-    def _has_outcomes(self, count: int) -> bool:
-        return len(self.outcomes) >= count
+    def _wait_for(self, outcomes: int, dispatch: Dispatch) -> None:
+        dispatch.wait(until=lambda: len(self.outcomes) >= outcomes)
 
     def _record(self, answers: Sequence[tuple[Call, Reply]]) -> None:
         super()._record(answers)
