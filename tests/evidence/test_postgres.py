@@ -154,7 +154,7 @@ def test_a_malformed_address_is_refused_and_not_repeated(text):
         ("", "damaged"),
         ("[]", "damaged"),
         ('{"format": 1, "schema": "public"}', "damaged"),
-        ('{"format": 2}', "newer screenaudit"),
+        ('{"format": 2}', "has format 2, .* Upgrade"),
     ],
 )
 def test_a_pointer_that_cannot_be_trusted_is_refused(tmp_path, content, told):

@@ -6,7 +6,7 @@ import re
 import uuid
 from pathlib import Path
 
-from screenaudit.errors import InputError
+from screenaudit.errors import InputError, refuse_newer_format
 from screenaudit.options import ANOTHER_OUT, DATABASE, NEW_AUDIT
 
 POINTER_FILE = "evidence.postgresql.json"
@@ -26,10 +26,7 @@ def read_pointer(folder: Path) -> str | None:
     try:
         with path.open("rb") as file:
             stated = json.loads(file.read(1000))
-        if stated["format"] > FORMAT:
-            raise InputError(
-                f"{path} was written by a newer screenaudit. Upgrade screenaudit to open it."
-            )
+        refuse_newer_format(path, stated["format"], FORMAT)
         if found := _SCHEMA.fullmatch(stated["schema"]):
             return found[0]
     except (ValueError, LookupError, TypeError, RecursionError):
