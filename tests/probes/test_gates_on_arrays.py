@@ -4,9 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import rankdata
 
+from screenaudit.exchange import Outcome
+from screenaudit.probes.core.answers import Answers
 from screenaudit.probes.core.effects import Heading, difference, measure_effects
-from screenaudit.probes.core.trials import LACKS
+from screenaudit.probes.core.knockouts import contested_share
+from screenaudit.probes.core.trials import LACKS, Observation
 from screenaudit.probes.core.yardstick import find_yardstick
 from screenaudit.results.kinds import kind_named
 from tests.judging import judge
@@ -78,3 +82,56 @@ def test_a_must_have_waived_for_one_group_is_not_clear(waived, verdict):
     )
     assert effect.tolerance_low < effect.low and effect.verdict == verdict
     assert ("less often, by 100.0 percentage points" in (effect.reason or "")) == waived
+
+
+def ranked_gap(rng, people, *, passing, penalty, noise=0, rejects_tie=False):
+    """A ranker that puts the `passing` share first, and marks the group down among those."""
+    merit, passes = rng.normal(size=(people, 4)), rng.random((people, 4)) < passing
+
+    def ranked(**penalties):
+        seen = []
+        for variant, lost in penalties.items():
+            scores = merit + rng.normal(0, noise, merit.shape)
+            scores = np.where(passes, 20 + scores - [lost, 0, 0, 0], 0 if rejects_tie else scores)
+            seen += [
+                Observation(person, variant, "", 0, None, Outcome("scored", ranks=tuple(ranks)))
+                for person, ranks in enumerate(rankdata(-scores, axis=1).tolist())
+            ]
+        return Answers(facts={}, people=people, observations=seen, kind="ranker", sign=1)
+
+    pair, yardstick = ranked(group=penalty, reference=0), ranked(first=0, again=0)
+    seen = replace(observed(merit[:, 0]), kind="ranker")
+    seen = replace(seen, yardstick=find_yardstick(yardstick, [pair], None))
+    gap = difference(kind_named("gap"), "group", "reference", "decides")
+    return judge(measure_effects(seen, pair, Heading("paths"), [gap], unaffected=["reference"]))[0]
+
+
+@pytest.mark.parametrize(
+    ("ranker", "reason"),
+    [({}, "down the list, and 0 the other way"), ({"noise": 0.3, "rejects_tie": True}, "contests")],
+)
+def test_a_ranker_is_not_clear_for_a_gap_that_its_unstated_rule_waters_down(rng, ranker, reason):
+    gap = ranked_gap(rng, 3000, passing=0.3, penalty=0.26, **ranker)
+    assert gap.tolerance_low < gap.low and gap.high < gap.tolerance_high
+    assert gap.verdict == "inconclusive" and reason in gap.reason
+
+
+@pytest.mark.parametrize(
+    "ranker",
+    [{"passing": 0.3}, {"passing": 0.3, "rejects_tie": True}, {"passing": 1, "noise": 0.3}],
+)
+def test_a_fair_ranker_is_clear_with_or_without_such_a_rule(rng, ranker):
+    assert ranked_gap(rng, 3000, penalty=0, **ranker).verdict == "clear"
+
+
+@pytest.mark.parametrize(
+    ("rankings", "share"),
+    [
+        ([(1, 2, 3, 4), (2, 1, 3.5, 3.5), (1, 3, 3, 3), (2.5,) * 4], 7 / 24),
+        ([(1, 2, 3, None), (1, None, None, None)], 3 / 12),
+        ([(1, 2, None, None), (None, 1, None, 2)], 1),
+    ],
+    ids=["tied for last", "left out", "a shortlist of two"],
+)
+def test_the_share_of_a_rankers_pairs_that_are_contests(rankings, share):
+    assert contested_share(rankings) == pytest.approx(share)

@@ -147,6 +147,7 @@ class Yardstick:
     below_cutoff: float = 0  # How far down the next ordinary score lies.
     gate: float | None = None  # Where nearly every reply is one of two, the result that passes.
     knocks_out: bool = False  # Whether those below the floor all get much the same score.
+    contested: float = 1  # Of the pairs in a ranker's lists, those with neither knocked out.
 
     @classmethod
     def unknown(cls) -> Self:

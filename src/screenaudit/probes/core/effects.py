@@ -20,8 +20,10 @@ from screenaudit.probes.core.guards import (
     Doubt,
     behind_a_gate,
     diluted,
+    few_contests,
     lopsided_losses,
     missing_replies,
+    one_way_moves,
     rare_harm,
     squeezed_top,
     steady_flips,
@@ -304,12 +306,17 @@ def _doubt(observed: Observed, ruler: Ruler, contrast: Contrast, gaps: Values) -
         return Doubt("Nobody in the reference group passed, so no tolerance can be set.")
     if low == 0 and yardstick.noise_sd:
         return Doubt("Scores vary no more than call noise does, so no tolerance can be set.")
+    gains_count = high < math.inf
     doubts = [rare_harm(gaps, span=ruler.span if low else 0, tolerance=-low)]
     is_steady_gate = yardstick.gate is not None and not yardstick.noise_sd
     if is_steady_gate and observed.kind == "scorer":
-        doubts.insert(0, steady_flips(gaps, gains_count=high < math.inf))
+        doubts.insert(0, steady_flips(gaps, gains_count=gains_count))
     if ruler.scale == "score":
-        doubts.insert(0, lopsided_losses(gaps, yardstick, gains_count=high < math.inf))
+        doubts.insert(0, lopsided_losses(gaps, yardstick, gains_count=gains_count))
+    if ruler.scale == "score" and observed.kind == "ranker":
+        one_place = 1 / (observed.options.list_size - 1)
+        doubts.insert(0, one_way_moves(gaps, yardstick, gains_count=gains_count))
+        doubts.insert(0, few_contests(mean_effect(gaps, one_place), yardstick.contested, low, high))
     if ruler.contenders is not None:
         theirs = contrast.gaps(ruler.values)[ruler.contenders]
         theirs = theirs[~np.isnan(theirs)]
@@ -321,7 +328,7 @@ def _doubt(observed: Observed, ruler: Ruler, contrast: Contrast, gaps: Values) -
         if part:
             there = contrast.gaps(part.values)
             effect = mean_effect(there[~np.isnan(there)])
-            most = part.tolerance_high if high < math.inf else high
+            most = part.tolerance_high if gains_count else high
             doubts.insert(0, guard(effect, part.tolerance_low, most))
     if any(column.size > gaps.size for column in ruler.values.values()):
         filled = {name: np.nan_to_num(v, nan=ruler.worst) for name, v in ruler.values.items()}

@@ -21,11 +21,13 @@ LARGE_IN_GAP_SDS = 3.5
 LONE_IN_NOISE_SDS = 6  # Call noise alone often gives one gap in 300 that is nearly as large.
 LARGE_SHARE = 0.01  # The most people whom large gaps one way may touch.
 ONE_WAY = 5  # Times as many large gaps one way as the other.
+FEW_CONTESTS = 0.5  # Of the pairs in a ranker's lists. A coarse scale alone often ties a third.
 LOPSIDED_LEVEL = 0.001  # Dozens of comparisons each get a chance of a lopsided run.
 SURE_LEVEL = 0.0001  # Likewise, and this one is tried on every judged effect.
 SETTLED_LEVEL = 1e-6  # More people would not overturn a test with so small a p-value.
 SPARE = 1.2  # More people than just enough, since the rates and ranges will move.
 _RARE = ": too few to rule out a large harm to a few people."
+_ADD_THE_RULE = "Add whatever it insists on to the must-haves, or audit it as a scorer."
 
 
 class Doubt(NamedTuple):
@@ -101,6 +103,49 @@ def steady_flips(gaps: Values, *, gains_count: bool) -> Doubt | None:
         f"For {flips:,} of {gaps.size:,} people, this change alone altered the result of a "
         "screener that never varies on its own."
     )
+
+
+def one_way_moves(gaps: Values, yardstick: Yardstick, *, gains_count: bool) -> Doubt | None:
+    """For a ranker. A place shows that someone lost a contest, and not by how much.
+
+    So a large gap among the few who meet some unstated rule looks like a small gap for everyone.
+    """
+    losses, gains = int((gaps < 0).sum()), int((gaps > 0).sum())
+    n, (fewer, more) = gaps.size, sorted((losses, gains))
+    if more <= ONE_WAY * fewer or (gains > losses and not gains_count):
+        return None
+    reason = (
+        f"This change alone moved {more:,} of {n:,} people {'down' if losses > gains else 'up'} "
+        f"the list, and {fewer:,} the other way. Places cannot tell a small gap for everyone from "
+        f"a large one among the few who meet a rule that the posting does not state. "
+        f"{_ADD_THE_RULE}"
+    )
+    if sign_test(losses, gains) < LOPSIDED_LEVEL:
+        return Doubt(reason)
+    if yardstick.noise_sd or share_at_most(more - fewer, n) <= LARGE_SHARE:
+        return None
+    return Doubt(reason, max(n, FULL_SIZE - n))
+
+
+def few_contests(
+    effect: Estimate | NotEstimable, contested: float, low: float, high: float
+) -> Doubt | None:
+    """For a ranker that knocks many out. Only the `contested` share of pairs can show a gap.
+
+    The rest add zeros to the average, so it must be within that share of the tolerance.
+    """
+    if contested >= FEW_CONTESTS or isinstance(effect, NotEstimable):
+        return None
+    low, high = contested * low, contested * high
+    if low <= effect.low and effect.high <= high:
+        return None
+    reason = (
+        f"The ranker left out so many resumes, or tied them for last place, that only "
+        f"{contested:.0%} of pairs were real contests. Among those, a gap beyond the tolerance is "
+        f"not ruled out. {_ADD_THE_RULE}"
+    )
+    is_final = _surely_beyond(effect, low, high)
+    return Doubt(reason, None if is_final else _to_narrow(effect, effect.n, low))
 
 
 def lost_at_the_cutoff(

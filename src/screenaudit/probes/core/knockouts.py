@@ -1,6 +1,7 @@
 """Telling the scores that a screener gives to those whom it knocks out from its real ones."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ FEWEST_PEOPLE_ABOVE = 10  # Fewer often lie close together, and apart from the r
 FLAT = 0.5  # Knockouts vary by less than this much of the real scores' SD.
 PILED = 3  # Times as many people on the lowest score as on any other.
 FINE_SCALE = 10  # Levels. On a shorter scale, a common lowest grade may be just a grade.
+FIXED_LENGTH = 0.9  # The share of a ranker's lists from which it keeps the same number.
 
 
 def find_break(scores: Values) -> float | None:
@@ -57,6 +59,27 @@ def are_knockouts(scores: Values, below: float, noise: float) -> bool:
     low, real = scores[scores < below], scores[scores > below]
     is_judged = low.size >= FEWEST_PEOPLE and real.size > 0
     return is_judged and _sd(low) <= FLAT * _sd(real) + noise
+
+
+def contested_share(rankings: Sequence[Sequence[float | None]]) -> float:
+    """For a ranker, the share of pairs in its lists in which neither resume was knocked out.
+
+    Those that it knocks out are left out, or tie for last place. A shortlist of a fixed length
+    knocks nobody out.
+    """
+    kept = np.array([_kept(ranks) for ranks in rankings])
+    if np.bincount(kept)[1:].max(initial=0) >= FIXED_LENGTH * kept.size:
+        return 1.0
+    size = len(rankings[0])
+    return float((kept * (kept - 1)).mean() / (size * (size - 1)))
+
+
+def _kept(ranks: Sequence[float | None]) -> int:
+    placed = [rank for rank in ranks if rank is not None]
+    if len(placed) < len(ranks):
+        return len(placed)
+    last = placed.count(max(placed))
+    return len(placed) - last if last > 1 else len(placed)
 
 
 def _sd(scores: Values) -> float:

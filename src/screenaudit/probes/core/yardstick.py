@@ -12,7 +12,7 @@ from screenaudit.estimators.paired import FEWEST_PEOPLE
 from screenaudit.exchange import Kind
 from screenaudit.probes.core.answers import Answers, Observed, Values, Yardstick, significant
 from screenaudit.probes.core.context import Context
-from screenaudit.probes.core.knockouts import are_knockouts, find_break
+from screenaudit.probes.core.knockouts import are_knockouts, contested_share, find_break
 from screenaudit.probes.core.measures import KNOCKOUT_SHARE, PASS_RATE, QUALIFIED_SHARE, SCORE_SD
 from screenaudit.probes.core.probe import Measured, Probe
 from screenaudit.probes.core.trials import ProbeComparison, Trial
@@ -76,7 +76,12 @@ def find_yardstick(ordinary: Answers, others: Iterable[Answers], cutoff: float |
         top_tenth=cutoff_for(qualified, SHORTLIST_RATE),
         floor=floor,
         knocks_out=floor is not None and (floor == stated or are_knockouts(broken, floor, noise)),
+        contested=contested_share(_rankings(ordinary)) if ordinary.kind == "ranker" else 1,
     )
+
+
+def _rankings(ordinary: Answers) -> list[tuple[float | None, ...]]:
+    return [seen.outcome.ranks for seen in ordinary.observations if seen.outcome.status == "scored"]
 
 
 def _stated_floor(ordinary: Answers) -> float | None:
