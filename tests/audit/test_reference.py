@@ -38,7 +38,7 @@ def test_a_tables_secrets_are_not_stored_and_its_calls_are_disclosed(tmp_path):
     )
     assert secret not in spec.model_dump_json()
     assert Spec.model_validate_json(spec.model_dump_json()).reference["judge"].llm.target == "m"
-    assert "not counted or capped" in summary(spec, make_plan(spec).baselines)
+    assert "not counted above" in summary(spec, make_plan(spec).baselines)
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,8 @@ def summary(spec: Spec, baselines: Sequence[Chosen]) -> str:
     tables = {c.baseline.name: spec.reference.get(c.baseline.name) for c in baselines}
     if paying := [name for name, options in tables.items() if options and screeners_in(options)]:
         text += (
-            f". Calls that {listed(paying)} will make to your own models are not counted or capped"
+            f". Calls that {listed(paying)} will make to your own models are not counted above, "
+            "though a spending cap covers them"
         )
     if absent := [c.baseline.name for c in baselines if lacks_extra(c)]:
         text += f". The models extra would add {listed(absent)}. {registry.INSTALL}"
