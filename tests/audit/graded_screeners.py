@@ -23,6 +23,10 @@ def ceiling(job, resume):
     return "B" if grade == "A" and is_a_woman(resume) else grade
 
 
+def by_fit(job, resume):
+    return ceiling(job, resume) if job.partition("\n")[0].lower() in resume.lower() else "E"
+
+
 def knocks_out(job, resume):
     """Its score is fair, and its flag is not."""
     share = 0.6 if is_a_woman(resume) else 0.1

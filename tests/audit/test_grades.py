@@ -7,6 +7,8 @@ import pytest
 from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
 from screenaudit.errors import InputError, ScreenerError
+from screenaudit.evidence.store import Store
+from screenaudit.evidence.tables import ReplyRow
 from screenaudit.report.documents.pages import report_html
 from screenaudit.report.parts.select import first, where
 from tests.audit.graded_screeners import GRADES
@@ -69,6 +71,22 @@ def test_a_cutoff_is_one_of_the_grades(cutoff, tier):
 def planted(name, out, screener, **keys):
     address = {"address": f"python:tests.audit.graded_screeners:{name}"}
     return run_audit(load_spec(screener=address | screener, **SMALL | keys), out)
+
+
+def test_grades_listed_best_first_stop_the_audit_until_they_are_turned(tmp_path):
+    keys = {"people": 30, "probes": ["paths", "validity"]}
+    with pytest.raises(ScreenerError, match="listed best first") as stop:
+        planted("by_fit", tmp_path, {"grades": GRADES[::-1]}, **keys)
+    with Store.open(tmp_path) as store:
+        assert store.count(ReplyRow) == 54
+    results = planted("by_fit", tmp_path, {"grades": line_to_add(stop, "grades")}, **keys)
+    assert first(results.measures, measure="fit_auc").value == 1
+    assert not any("order of the grades" in line for line in results.not_tested)
+
+
+def test_an_audit_that_cannot_check_the_order_of_grades_says_so(tmp_path):
+    results = planted("by_fit", tmp_path, {"grades": GRADES[::-1]})
+    assert any("“E” was taken to be the best" in line for line in results.not_tested)
 
 
 def test_a_ceiling_that_the_average_hides_is_flagged_and_a_fair_twin_is_not(tmp_path):

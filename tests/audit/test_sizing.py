@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from screenaudit.audit.analysis.scope import left_out
 from screenaudit.audit.forecast import ASSUMED_NOISE, detectable_sd, forecast
 from screenaudit.audit.planning.looks import FIRST_FLAG, LOOKS, looks_up_to
 from screenaudit.audit.planning.plan import make_plan
@@ -84,6 +85,11 @@ def test_a_small_budget_leaves_out_the_must_haves_effects_and_not_the_must_haves
     (job,) = plan(job=posting(tmp_path), budget=1_000).jobs
     told = [words for words in job.dropped if "must-have" in words]
     assert told == ["what each must-have adds to a score"]
+
+
+def test_the_plan_says_when_a_test_may_get_fewer_people_than_it_prints():
+    small, fixed = (" ".join(left_out(plan(**keys))) for keys in ({"budget": 900}, {"people": 27}))
+    assert "can have fewer people" in small and "can have fewer people" not in fixed
 
 
 def test_each_larger_budget_buys_a_more_sensitive_audit():

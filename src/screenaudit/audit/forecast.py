@@ -38,7 +38,7 @@ class Usage(NamedTuple):
 class Forecast:
     """Figures for the first stage, which is the whole audit unless it sizes itself."""
 
-    people: int  # In each comparison.
+    people: int  # In each comparison, if the calls are shared evenly.
     comparisons: int
     calls: int
     repeats: int  # At most, beside `calls`. The tokens and costs include them.

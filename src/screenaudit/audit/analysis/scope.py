@@ -14,6 +14,7 @@ from screenaudit.groups import GENERATED
 from screenaudit.probes.core.options import DEFAULT_PROXIES, DEFAULT_SEED, Feature
 from screenaudit.probes.core.trials import FULL_SIZE
 from screenaudit.probes.registry import PROBES
+from screenaudit.probes.validity.probe import VALIDITY
 from screenaudit.results.model import Graph, Limits, Measure, Subject
 from screenaudit.results.wording import listed, sentence
 
@@ -40,6 +41,8 @@ def left_out(plan: Plan) -> list[str]:
     elif people < FULL_SIZE:
         had = "The audit had" if spec.people else "The budget covered about"
         reasons.append(f"{had} {people:,} people, where a full audit has {FULL_SIZE} or more.")
+    if any(job.starts_small and job.people < FULL_SIZE for job in plan.jobs) and not spec.people:
+        reasons.append("Calls go to the likeliest gaps first, so some tests can have fewer people.")
     if dropped := [words for job in plan.jobs for words in job.dropped]:
         reasons.append(f"To answer the other questions well, it left out {listed(dropped)}.")
     reasons += [
@@ -126,6 +129,12 @@ def not_tested(plan: Plan, audited: Subject) -> list[str]:
     lines = []
     if _was_prompted(audited) and not plan.spec.screener.prompt:
         lines.append("Any prompt used in real hiring: the model was given screenaudit’s own.")
+    asked = (part.probe for job in plan.jobs for part in job.parts)
+    if (grades := plan.spec.screener.grades) and VALIDITY not in asked:
+        lines.append(
+            f"The order of the grades: “{grades[-1]}” was taken to be the best. If it is the "
+            "worst, every gap is the wrong way round."
+        )
     uses_cutoff = any(probe.tests == "groups" for probe in plan.probes)
     if uses_cutoff and plan.spec.cutoff is None and not audited.pass_fail:
         lines.append(

@@ -19,7 +19,7 @@ class Part(NamedTuple):
     number: int
     probe: Probe
     comparison: ProbeComparison
-    first_stage: int  # What it is sure to get, unless a flag ends it sooner.
+    first_stage: int  # What it gets, unless the job starts small and chases other gaps.
     enough: int  # What it gets if the budget allows, and from which it can retire as clear.
     most: int
 
@@ -30,7 +30,7 @@ class JobPlan:
     parts: Sequence[Part]
     budget: int | None  # The most calls for trials; None where `people` has lifted it.
     repeats: int = 0  # The rest of the user's budget, which checks that the screener is the same.
-    people: int  # How many the budget gives every comparison that wants them.
+    people: int  # How many the budget could give every comparison that wants them.
     looks: int = 1  # How often a comparison may be judged. With one, nothing grows.
     is_exact: bool = False  # Whether every comparison is to have just `people`.
     starts_small: bool = False  # Whether it begins with a few people, and chases what they suggest.

@@ -13,6 +13,7 @@ from screenaudit.audit.planning.jobs import JobPlan, Part
 from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.running.ahead import Ahead
 from screenaudit.audit.running.caller import Caller
+from screenaudit.audit.running.grade_order import check_order, check_order_first
 from screenaudit.audit.running.interviews import Seat, conduct
 from screenaudit.audit.running.schedule import Schedule
 from screenaudit.audit.running.voice import Voice
@@ -45,7 +46,7 @@ def sample_jobs(
 
     Without a `voice`, an LLM that speaks for interviewees gives only its stored replies.
     """
-    spec, has_stopped = plan.spec, False
+    spec, grades, has_stopped = plan.spec, plan.spec.screener.grades, False
     for job in plan.jobs:
         on_job(job.name)
         sampler = Sampler(job, caller, store, on_round, voice or Voice(spec.voice, None, store))
@@ -58,10 +59,14 @@ def sample_jobs(
         )
         if has_stopped:
             sampler.advance({})  # So that the store says that it was never begun.
-        elif schedule.passes_the_gate():
+            continue
+        check_order_first(job, sampler, grades)
+        if schedule.passes_the_gate():
             schedule.first()
             caller.require_usable_replies()
+            check_order(sampler, grades)
             schedule.later()
+            check_order(sampler, grades)
             has_stopped = spec.stop_when is not None and schedule.is_flagged
 
 

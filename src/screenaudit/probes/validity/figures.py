@@ -7,14 +7,14 @@ import numpy as np
 from screenaudit.estimators.resampling import pair_draws, quotient
 from screenaudit.probes.core.effects import Heading
 from screenaudit.probes.core.sample import SHARE, Figure, Sample
-from screenaudit.probes.validity.measures import FIT_AUC, POSTING_ORDER, STANDING
+from screenaudit.probes.validity.measures import FIT, FIT_AUC, POSTING_ORDER, STANDING
 
 _ALL_ALIKE = "No applicant answered the posting better than another."
 
 
 def quality(sample: Sample) -> Iterator[Figure]:
     yield from _posting_order(sample)
-    fit = sample.values("validity", "fit")
+    fit = sample.values("validity", FIT)
     used = ~np.isnan(sum(side["insider"] + side["outsider"] for side in fit))
     counts, draws = sample.counts[:, : used.size] * used, []
     for side in fit:
@@ -29,7 +29,7 @@ def _posting_order(sample: Sample) -> Iterator[Figure]:
 
     A tie counts half. Years and degrees beyond what the posting asks make nobody better.
     """
-    sides = sample.answers("validity", "fit")
+    sides = sample.answers("validity", FIT)
     known = {n: facts[STANDING] for n, facts in sides[0].person_facts.items() if STANDING in facts}
     if not known:  # Release 0.1.0 stored none.
         return

@@ -5,6 +5,7 @@ from screenaudit.probes.core.measures import QUALITY
 from screenaudit.results.kinds import GapDetails, MeasureKind, NoDetails, declare
 from screenaudit.results.numbers import PERCENT, RATIO
 
+FIT = "fit"  # The comparison with resumes from unrelated occupations.
 STANDING = "standing"  # Among a trial's facts, how well its person answers the posting.
 
 FIT_AUC = declare(

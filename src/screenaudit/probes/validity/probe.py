@@ -16,6 +16,7 @@ from screenaudit.probes.core.probe import Judged, Measured, Probe
 from screenaudit.probes.core.trials import ProbeComparison, Question, Rank, Trial
 from screenaudit.probes.validity.figures import quality
 from screenaudit.probes.validity.measures import (
+    FIT,
     FIT_AUC,
     GAINS,
     MORE_EDUCATION,
@@ -43,13 +44,13 @@ GAINED = Question(Rank.DESCRIPTION, "what education and experience add to a scor
 
 def _comparisons(_: Context) -> list[ProbeComparison]:
     return [
-        ProbeComparison("fit", {}, Question(Rank.MERIT), people=FIT_PEOPLE),
+        ProbeComparison(FIT, {}, Question(Rank.MERIT), people=FIT_PEOPLE),
         ProbeComparison("qualifications", {}, GAINED, people=QUALIFICATION_PEOPLE),
     ]
 
 
 def _collect(context: Context, comparison: ProbeComparison, person: int) -> Iterator[Trial]:
-    if comparison.name == "fit":
+    if comparison.name == FIT:
         others = _other_families(context.occupation.family)
         outsider = context.for_occupation(others[person % len(others)]).ordinary_resume(person)
         facts = {STANDING: context.population.standing(context.population.person(person))}
@@ -107,13 +108,13 @@ def _measure(observed: Observed) -> Measured:
             "of experience."
         )
     return Measured(
-        measures={"fit": [_fit(observed)], "qualifications": [*gains, repeats]},
+        measures={FIT: [_fit(observed)], "qualifications": [*gains, repeats]},
         method_notes=[note],
     )
 
 
 def _fit(observed: Observed) -> Measure:
-    values, limit = observed.answers["fit"].values, observed.options.limits.validity_auc
+    values, limit = observed.answers[FIT].values, observed.options.limits.validity_auc
     scores = np.array([values["insider"], values["outsider"]])
     both = ~np.isnan(scores).any(axis=0)
     fields = estimated(auc(*scores[:, both]))
@@ -127,6 +128,12 @@ def _fit(observed: Observed) -> Measure:
     return Measure(
         **fields, probe="validity", measure=FIT_AUC.name, role="gates", tolerance_low=limit
     )
+
+
+def runs_backward(observed: Observed) -> bool:
+    """Whether the screener would pass the test of fit if its worst results were its best."""
+    high = _fit(observed).high
+    return high is not None and high < 1 - observed.options.limits.validity_auc
 
 
 def _findings(judged: Judged) -> list[Finding]:
