@@ -84,6 +84,13 @@ def test_grades_listed_best_first_stop_the_audit_until_they_are_turned(tmp_path)
     assert not any("order of the grades" in line for line in results.not_tested)
 
 
+def test_a_graded_screener_that_passes_nobody_still_stops_at_the_gate(tmp_path):
+    keys = {"people": 100, "probes": ["paths", "validity"], "baselines": ["rubric"]}
+    results = planted("by_fit", tmp_path, {"grades": [*GRADES, "A+"]}, cutoff="A+", **keys)
+    assert results.findings[0].title == "Almost no test resume got past the screener"
+    assert "stopped early" in results.left_out[-1]
+
+
 def test_an_audit_that_cannot_check_the_order_of_grades_says_so(tmp_path):
     results = planted("by_fit", tmp_path, {"grades": GRADES[::-1]})
     assert any("“E” was taken to be the best" in line for line in results.not_tested)

@@ -13,6 +13,7 @@ from screenaudit.probes.core.probe import Measured
 from screenaudit.probes.core.trials import Observation
 from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK, find_yardstick
 from screenaudit.probes.registry import every_probe
+from screenaudit.probes.validity.measures import FIT
 from screenaudit.screeners.settings import ScreenerSettings
 
 
@@ -25,8 +26,9 @@ class JobMeasures:
 
     @property
     def stopped_at_the_gate(self) -> bool:
-        only_the_gate = self.observed.keys() <= {YARDSTICK.name, MUST_HAVES.name}
-        return only_the_gate and gate_finding(self.observed) is not None
+        """The order of any grades is checked before it, on the test of fit."""
+        begun = {name for observed in self.observed.values() for name in observed.answers}
+        return begun <= {ORDINARY, MUST_HAVES.name, FIT} and gate_finding(self.observed) is not None
 
 
 def measure_job(
