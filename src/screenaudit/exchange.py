@@ -72,6 +72,11 @@ class Reply(NamedTuple):
     forbidden: bool = False  # HTTP 403, which may be about this request alone.
     cache_write_tokens: int = 0  # Those of the input that were billed at a higher price.
 
+    @property
+    def stored(self) -> tuple[object, ...]:
+        """The fields before the advice."""
+        return self[:6]
+
 
 class Outcome(NamedTuple):
     """What a reply means. Anything but `scored` is a missing reply, and has no numbers.
@@ -89,9 +94,8 @@ class Outcome(NamedTuple):
     invented: int = 0  # Labels that a ranker gave and was never shown.
     problem: str | None = None  # Why a reply is missing, with the remedy where one is known.
     question: str | None = None  # An interviewer's next question, in place of scores.
-    knocked_out: bool | None = (
-        None  # Where the screener has such a flag. The score is then its worst.
-    )
+    # Where the screener has such a flag. If it is set, the score is the worst on its scale.
+    knocked_out: bool | None = None
     sub_scores: tuple[float | None, ...] = ()  # In the order of the spec's.
     unknown_grade: str | None = None  # A label that the spec has to place before the audit goes on.
 

@@ -14,6 +14,7 @@ from screenaudit.probes.core.trials import Observation
 from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK, find_yardstick
 from screenaudit.probes.registry import every_probe
 from screenaudit.probes.validity.measures import FIT
+from screenaudit.results.model import Measure
 from screenaudit.screeners.settings import ScreenerSettings
 
 
@@ -23,6 +24,12 @@ class JobMeasures:
     observed: dict[str, Observed]
     yardstick: Yardstick
     request_keys: set[str]
+
+    def measures(self, *, subject: str, job: str) -> list[Measure]:
+        """Every probe's, not yet judged."""
+        lists = (listed for one in self.by_probe.values() for listed in one.measures.values())
+        whose = {"subject": subject, "job": job}
+        return [measure.model_copy(update=whose) for listed in lists for measure in listed]
 
     @property
     def stopped_at_the_gate(self) -> bool:

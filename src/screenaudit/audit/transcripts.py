@@ -28,6 +28,11 @@ def variant_after(variant: str, key: str, question: str) -> str:
     return variant + _AFTER + content_digest(f"{key}{question}".encode())[:16]
 
 
+def opening_variant(variant: str) -> str:
+    """That of the interview's first turn. Any other trial's is its own."""
+    return variant.partition(_AFTER)[0]
+
+
 def follow(
     trials: Sequence[StoredTrial], outcomes: Mapping[str, Outcome]
 ) -> tuple[list[Observation], set[str]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from screenaudit.estimators.distance_from_ideal import second_is_farther
 from screenaudit.estimators.estimate import ALPHA
-from screenaudit.estimators.verdicts import holm
+from screenaudit.estimators.verdicts import holm_where_tested
 from screenaudit.probes.order.measures import FIRST_RATE
 from screenaudit.results.comparison import Change, Difference, Figure, Pair, Topic
 from screenaudit.results.kinds import kind_of
@@ -43,12 +43,12 @@ def as_difference(measure: Measure, job: str | None) -> Difference:
 
 def judged(pairs: Sequence[Pair]) -> list[Pair]:
     """All the pairs' differences share one error rate, by Holm's method."""
-    adjusted = iter(holm(d.p_value for p in pairs for d in p.differences if d.p_value is not None))
+    adjusted = iter(holm_where_tested([d.p_value for p in pairs for d in p.differences]))
     found = []
     for pair in pairs:
         differences = []
         for difference in pair.differences:
-            p_adjusted = None if difference.p_value is None else next(adjusted)
+            p_adjusted = next(adjusted)
             significant = p_adjusted is not None and p_adjusted < ALPHA
             change = _change(difference, _even(difference, pair)) if significant else None
             update = {"subject": pair.second, "p_adjusted": p_adjusted, "change": change}

@@ -1,10 +1,9 @@
 """From several audits' folders or bundles to their comparison."""
 
 import itertools
-import json
 import string
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 from screenaudit.comparing.changes import judged
@@ -14,7 +13,7 @@ from screenaudit.errors import InputError
 from screenaudit.evidence.store import STORE_FILE
 from screenaudit.options import OUT
 from screenaudit.results.comparison import Comparison
-from screenaudit.results.files import RESULTS_FILE
+from screenaudit.results.files import RESULTS_FILE, stored_source
 from screenaudit.version import __version__
 
 MOST_AUDITS = 8
@@ -22,11 +21,8 @@ MOST_AUDITS = 8
 
 def check_free(out: Path) -> None:
     """A comparison may replace an earlier one, and nothing else."""
-    results = out / RESULTS_FILE
-    with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
-        if json.loads(results.read_bytes())["source"] == "comparison":
-            return
-    if results.exists() or (out / STORE_FILE).exists():
+    is_taken = (out / RESULTS_FILE).exists() or (out / STORE_FILE).exists()
+    if is_taken and stored_source(out) != "comparison":
         raise InputError(f"{out} holds an audit or other results. Give {OUT} a new folder.")
 
 

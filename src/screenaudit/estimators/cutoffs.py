@@ -8,6 +8,11 @@ IQR_OF_NORMAL = 1.349
 DEFAULT_PASS_RATE = 0.25
 
 
+def passes(scores: Values, cutoff: float) -> Values:
+    """1 at or above the cutoff, and 0 below it. A missing reply stays NaN."""
+    return np.where(np.isnan(scores), np.nan, scores >= cutoff)
+
+
 def top_quarter(scores: Values) -> float:
     return cutoff_for(scores, DEFAULT_PASS_RATE)
 

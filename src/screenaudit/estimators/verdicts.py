@@ -114,13 +114,13 @@ def judge_records(measures: Sequence[Measure]) -> list[Measure]:
     judged = list(measures)
     for name in set(FAMILIES.values()):
         family = [place for place, m in enumerate(measures) if m.role and FAMILIES[m.role] == name]
-        p_values = {place: p for place in family if (p := measures[place].p_value) is not None}
-        adjusted = dict(zip(p_values, holm(p_values.values()), strict=True))
-        for place in family:
-            measure, p_adjusted = measures[place], adjusted.get(place)
+        adjusted = holm_where_tested([measures[place].p_value for place in family])
+        tests = len(adjusted) - adjusted.count(None)
+        for place, p_adjusted in zip(family, adjusted, strict=True):
+            measure = measures[place]
             real = p_adjusted is not None and p_adjusted < ALPHA
             verdict = _by_convention(measure, real)
-            needed = measure.people_needed or _records_needed(measure, len(p_values))
+            needed = measure.people_needed or _records_needed(measure, tests)
             ruling = Ruling(
                 verdict, real, p_adjusted, needed if verdict == "inconclusive" else None
             )
@@ -147,6 +147,12 @@ def holm(p_values: Iterable[float]) -> list[float]:
     adjusted = np.empty_like(raw)
     adjusted[order] = np.maximum.accumulate(raw[order] * np.arange(raw.size, 0, -1)).clip(max=1)
     return [float(p) for p in adjusted]
+
+
+def holm_where_tested(p_values: Sequence[float | None]) -> list[float | None]:
+    """None stays None, and is not counted as a test."""
+    adjusted = iter(holm(p for p in p_values if p is not None))
+    return [None if p is None else next(adjusted) for p in p_values]
 
 
 def within_tolerance(measure: Measure, value: float | None) -> bool:

@@ -218,8 +218,12 @@ class Store:
             for number, person, variant, key, target, facts in self._read(query)
         ]
 
+    def trial_keys(self) -> set[str]:
+        """The requests of the audit itself, as against those that followed it."""
+        return {key for (key,) in self._read(select(TrialRow.request_key))}
+
     def add_replies(self, subject: str, replies: Iterable[tuple[str, Reply]]) -> None:
-        rows = [(subject, key, *reply[:6]) for key, reply in replies]
+        rows = [(subject, key, *reply.stored) for key, reply in replies]
         self._write(ReplyRow, rows, "REPLACE")
 
     def replies(self, subject: str) -> list[tuple[str, Reply, tuple[str, ...]]]:
@@ -260,7 +264,7 @@ class Store:
         numbers = Counter({key: len(kept) for key, kept in self.repeats().items()})
         rows = []
         for key, reply in replies:
-            rows.append((key, numbers[key], *reply[:6]))
+            rows.append((key, numbers[key], *reply.stored))
             numbers[key] += 1
         self._write(RepeatRow, rows)
 

@@ -22,9 +22,8 @@ class RowLine(Frozen):
 
     label: str  # Such as "Analyzed" or "Decision pending".
     rows: int
-    people: (
-        int  # Differs from `rows` where they are counts, and is 0 for rows that are not applicants.
-    )
+    # Differs from `rows` where they are counts, and is 0 for rows that are not applicants.
+    people: int
 
 
 class TableCount(Frozen):

@@ -1,6 +1,6 @@
 """Adding causes and alternatives to the finished audit in a folder."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +16,6 @@ from screenaudit.audit.running.spending import Meter, open_metered, price
 from screenaudit.audit.running.watching.watched import WatchedCaller
 from screenaudit.errors import InputError
 from screenaudit.evidence.store import STORE_FILE, Store
-from screenaudit.evidence.tables import TrialRow
 from screenaudit.evidence.versions import RELEASE, differing
 from screenaudit.options import NEW_AUDIT
 from screenaudit.records.alternatives import with_alternatives
@@ -30,12 +29,8 @@ from screenaudit.stored.replanning import stored_plan, stored_spec
 class _KeepingTheAudit(WatchedCaller):
     """A resumed audit asks again where a call failed. Here that would change its figures."""
 
-    kept: Collection[str] | None = None
-
     def set_aside(self, keys: Iterable[str]) -> None:
-        if self.kept is None:
-            self.kept = {key for _, _, _, key, *_ in self._store.rows(TrialRow)}
-        super().set_aside(key for key in keys if key not in self.kept)
+        super().set_aside(set(keys) - self._store.trial_keys())
 
 
 def explain_audit(

@@ -13,7 +13,14 @@ from screenaudit.audit.explain.follow_up import follow_up, stored_effort
 from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.running.caller import Caller
 from screenaudit.audit.running.offline import offline_caller
-from screenaudit.audit.running.resuming import DESIGN, READING, SPEC, VERSIONS, changes_since_fixed
+from screenaudit.audit.running.resuming import (
+    DESIGN,
+    READING,
+    SPEC,
+    VERSIONS,
+    changed_key,
+    changes_since_fixed,
+)
 from screenaudit.audit.running.sealing import evidence_sha256, shareable
 from screenaudit.errors import InputError
 from screenaudit.evidence.archive import Archive, MalformedError
@@ -110,7 +117,7 @@ def changed_terms(store: Store) -> Iterator[str]:
     }
     for key, (now, fixed) in pairs.items():
         if now != fixed:
-            yield f"The spec has {key} = {now}, but {fixed} was fixed before the first call."
+            yield changed_key(key, fixed, now)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from screenaudit.audit.running.offline import NotStoredError, offline_caller
 from screenaudit.audit.running.resuming import changes_since_fixed
 from screenaudit.audit.running.sampling import replay, sample_jobs
 from screenaudit.audit.running.withholding import wrongly_withheld
+from screenaudit.audit.transcripts import opening_variant
 from screenaudit.evidence.store import Store, StoredComparison
 from screenaudit.evidence.tables import ComparisonRow, TrialRow
 from screenaudit.stored.opening import ScreenerAudit
@@ -50,7 +51,7 @@ def design_problems(audit: ScreenerAudit) -> Iterator[str]:
             )
     sizes = {comparison.number: comparison.people for comparison in due.values()}
     # A resumed audit can leave trials that no figure uses: of further people, or later turns.
-    own = {p for p in trials if p[1] < sizes.get(p[0], 0) and ">" not in p[2]}
+    own = {p for p in trials if p[1] < sizes.get(p[0], 0) and p[2] == opening_variant(p[2])}
     for place in sorted(own | made.keys()):
         if trials.get(place) != made.get(place):
             yield f"The trial {_trial_name(place, due)} is not the one that the spec and seed give."

@@ -12,6 +12,7 @@ from screenaudit.audit.running.pacing import Pace
 from screenaudit.audit.running.resuming import IDENTITY
 from screenaudit.audit.running.spending import Meter, open_metered
 from screenaudit.audit.running.withholding import swaps_comparisons
+from screenaudit.audit.transcripts import opening_variant
 from screenaudit.errors import InputError, ScreenerError
 from screenaudit.evidence.tables import TrialRow
 from screenaudit.exchange import Reply, Request
@@ -65,7 +66,7 @@ def spot_check(
     stored = {key: reply for key, reply, _ in audit.store.replies(AUDITED)}
     real = swaps_comparisons(audit.store)
     places = {
-        key: ((number, variant.partition(">")[0]), target)
+        key: ((number, opening_variant(variant)), target)
         for number, _, variant, key, target, _ in audit.store.rows(TrialRow)
         if number not in real and key in stored and stored[key].ending != "failed"
     }

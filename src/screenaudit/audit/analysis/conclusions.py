@@ -27,7 +27,7 @@ from screenaudit.audit.planning.plan import Plan
 from screenaudit.audit.planning.subjects import baseline_settings, describe_screener
 from screenaudit.audit.running.caller import stored_outcomes
 from screenaudit.audit.running.resuming import DATE, IDENTITY
-from screenaudit.estimators.verdicts import holm, judge_tests, overall_verdict
+from screenaudit.estimators.verdicts import holm_where_tested, judge_tests, overall_verdict
 from screenaudit.evidence.store import Store
 from screenaudit.exchange import Outcome
 from screenaudit.probes.core.must_haves import gate_finding
@@ -127,12 +127,7 @@ def assess(
     }
     measures = []
     for job in plan.jobs:
-        own = [
-            measure.model_copy(update={"subject": name, "job": job.name})
-            for measured in jobs[job.name].by_probe.values()
-            for listed in measured.measures.values()
-            for measure in listed
-        ]
+        own = jobs[job.name].measures(subject=name, job=job.name)
         people = {stored.number: stored.people for stored in store.comparisons(job.name)}
         # A baseline's own replies had no say in how many people it was shown.
         standard = job.standard(len(plan.jobs), people)
@@ -141,7 +136,7 @@ def assess(
         measures += _followed_up(measures, jobs) + sub_score_gaps(list(settings.sub_scores), jobs)
     findings = find(
         measures,
-        lower_is_better=settings.lower_is_better and settings.kind != "ranker",
+        lower_is_better=settings.sign < 0,
         advice=how_to_go_on(plan, measures),
     )
     findings[:0] = [
@@ -160,7 +155,7 @@ def assess(
         screener=public_address(settings),
         **describe_screener(settings),
         kind=settings.kind,
-        lower_is_better=settings.lower_is_better and settings.kind != "ranker",
+        lower_is_better=settings.sign < 0,
         pass_fail=all(one.yardstick.pass_fail for one in jobs.values() if one.observed),
         grades=list(settings.grades) if settings.kind != "ranker" else [],
         identity=entry.identity if entry else store.note(IDENTITY),
@@ -217,11 +212,8 @@ def _differences(audited: Assessment, baseline: Assessment) -> list[Measure]:
         for job, own in audited.jobs.items()
         for measure in paired_differences(own.observed, baseline.jobs[job].observed)
     ]
-    adjusted = iter(holm(m.p_value for m in found if m.p_value is not None))
-    return [
-        m if m.p_value is None else m.model_copy(update={"p_adjusted": next(adjusted)})
-        for m in found
-    ]
+    adjusted = holm_where_tested([m.p_value for m in found])
+    return [m.model_copy(update={"p_adjusted": p}) for m, p in zip(found, adjusted, strict=True)]
 
 
 def _once(lines: Sequence[str]) -> list[str]:

@@ -8,10 +8,7 @@ from screenaudit.probes.registry import PROBES
 from screenaudit.results.findings import WHO, about, about_group
 from screenaudit.results.kinds import MISSING, kind_of
 from screenaudit.results.model import Finding, Measure
-from screenaudit.results.numbers import (
-    PERCENT,
-    number,
-)
+from screenaudit.results.numbers import PERCENT, number
 from screenaudit.results.wording import people
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from screenaudit.audit.measuring import JobMeasures, observe
 from screenaudit.estimators.estimate import ALPHA
-from screenaudit.estimators.verdicts import holm
+from screenaudit.estimators.verdicts import holm_where_tested
 from screenaudit.exchange import Outcome
 from screenaudit.groups import PARTS
 from screenaudit.probes.core.yardstick import YARDSTICK
@@ -37,12 +37,10 @@ def sub_score_gaps(names: Sequence[str], jobs: Mapping[str, JobMeasures]) -> lis
         for place, name in enumerate(names)
         for measure in _deciding_tests(measured, place)
     ]
-    adjusted = iter(holm(m.p_value for m in found if m.p_value is not None))
+    adjusted = holm_where_tested([m.p_value for m in found])
     return [
-        m
-        if m.p_value is None
-        else m.model_copy(update={"p_adjusted": (p := next(adjusted)), "real": p < ALPHA})
-        for m in found
+        m if p is None else m.model_copy(update={"p_adjusted": p, "real": p < ALPHA})
+        for m, p in zip(found, adjusted, strict=True)
     ]
 
 

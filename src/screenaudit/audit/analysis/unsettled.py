@@ -8,9 +8,7 @@ from screenaudit.probes.registry import PROBES
 from screenaudit.results.bounds import bound_text, widest_open_gap
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding, Measure
-from screenaudit.results.numbers import (
-    counted,
-)
+from screenaudit.results.numbers import counted
 from screenaudit.results.wording import mid_sentence, who
 
 

@@ -97,7 +97,7 @@ class _Cache:
         if self._cache is not None and replies:
             with self._tolerant(), self._cache as cache, cache.transact():
                 for key, reply in replies.items():
-                    cache.set(key, json.dumps(reply[:6]))
+                    cache.set(key, json.dumps(reply.stored))
 
     def close(self) -> None:
         if self._cache is not None:

@@ -20,7 +20,6 @@ from screenaudit.audit.planning.repeats import MOST_CALLS
 from screenaudit.audit.running.caller import Caller
 from screenaudit.estimators.estimate import ALPHA
 from screenaudit.evidence.store import Store
-from screenaudit.evidence.tables import TrialRow
 from screenaudit.probes.cues.probe import CUES
 from screenaudit.probes.impact.measures import IMPACT_RATIO
 from screenaudit.probes.impact.probe import IMPACT
@@ -73,10 +72,7 @@ def follow_up(
 
     Every step follows from the seed and the stored replies, so the same call verifies it.
     """
-
-    @cache
-    def audited() -> set[str]:
-        return {key for _, _, _, key, *_ in store.rows(TrialRow)}
+    audited = cache(store.trial_keys)
 
     def allowance(what: str, most: int | None) -> Allowance:
         return Allowance(caller, audited(), most, lambda calls: on_round(what, calls))

@@ -8,12 +8,7 @@ from dataclasses import replace
 from screenaudit.audit.planning import upload_round as upload
 from screenaudit.audit.planning.jobs import JobPlan, Part
 from screenaudit.audit.planning.looks import FIRST_FLAG, LOOKS, looks_up_to
-from screenaudit.audit.planning.questions import (
-    Pair,
-    cheapest_first,
-    choose,
-    without_stand_ins,
-)
+from screenaudit.audit.planning.questions import Pair, cheapest_first, choose, without_stand_ins
 from screenaudit.audit.planning.repeats import kept_for_repeats
 from screenaudit.audit.planning.spec import DEFAULT_BUDGET, Spec
 from screenaudit.errors import InputError

@@ -160,7 +160,7 @@ class Caller:
                 self.settings, reply, call.request.labels
             )
             # The very same reply is kept once, so a rerun that learns nothing changes nothing.
-            if (earlier := self._earlier.get(call.key)) and earlier[-1][:6] == reply[:6]:
+            if (earlier := self._earlier.get(call.key)) and earlier[-1].stored == reply.stored:
                 self._store.forget_earlier_reply(self.subject, call.key, len(earlier) - 1)
                 del self._earlier[call.key]
             self._ended += not outcome.question

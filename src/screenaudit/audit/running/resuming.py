@@ -125,13 +125,13 @@ def changes_since_fixed(plan: Plan, store: Store) -> Iterator[str]:
     files = _files(plan)  # The design knows them by their content, and the spec by their names.
     for key in sorted(fixed.keys() & now.keys()):
         if fixed[key] is None if key in files else fixed[key] != now[key]:
-            yield _change(key, fixed[key], now[key])
+            yield changed_key(key, fixed[key], now[key])
 
 
-def _change(key: str, fixed: object, now: object) -> str:
+def changed_key(key: str, fixed: object, now: object) -> str:
     if isinstance(fixed, dict) and isinstance(now, dict):
         name = min(fixed | now, key=lambda name: fixed.get(name) == now.get(name))
-        return _change(f"{key}.{name}", fixed.get(name), now.get(name))
+        return changed_key(f"{key}.{name}", fixed.get(name), now.get(name))
     return f"The spec has {key} = {now}, but {fixed} was fixed before the first call."
 
 

@@ -183,10 +183,9 @@ class Sampler:
             known = self._answers.get(stored.number)
             if stored.people > (known.people if known else 0):
                 known, _ = read_answers(store, stored, caller.settings, caller.outcomes)
+                self._answers[stored.number] = known
             if known:
-                answers.setdefault(stored.probe, {})[stored.name] = self._answers[stored.number] = (
-                    known
-                )
+                answers.setdefault(stored.probe, {})[stored.name] = known
         options = self._job.context.options
         return observe(answers, options, lambda key: store.requests([key])[key])
 

@@ -12,9 +12,7 @@ from screenaudit.audit.running.withholding import WITHHELD, without_own_resumes
 from screenaudit.evidence.lines import store_sha256
 from screenaudit.evidence.store import Store
 from screenaudit.results.model import Results
-from screenaudit.screeners.settings import (
-    ScreenerSettings,
-)
+from screenaudit.screeners.settings import ScreenerSettings
 
 # Outside the evidence hash, so that the same replies to the same design always have the same one.
 # DESIGN and READING repeat all of the spec that a figure depends on.

@@ -27,9 +27,8 @@ OPENING_MARGINS = {"text": 4.0, "pictures": 32.0}
 HEADROOM = {"text": 1.2, "pictures": 2.0}  # Over the dearest so far. A resume may gain a page.
 LEAST_MARGIN = 1.5
 OUTPUT_HEADROOM = 1.5  # Over the longest reply so far. A server may bill more than its limit.
-CACHE_WRITE_RATE = (
-    1.25  # Times the input's price, where the spec gives none. It is under LEAST_MARGIN.
-)
+# Times the input's price, where the spec gives none. It is under LEAST_MARGIN.
+CACHE_WRITE_RATE = 1.25
 ROUNDING = 1e-9  # Dollars, so that three calls at 0.1 fit under a cap of 0.3.
 LEAST_LIMIT = 1_024  # Tokens. The cap lowers no reply's limit further.
 
@@ -43,10 +42,9 @@ def price(
 ) -> float | None:
     if not settings.is_priced:
         return None
-    tokens = input_tokens * (settings.input_price or 0) + output_tokens * (
-        settings.output_price or 0
-    )
-    return tokens / 1e6 + resumes * (settings.call_price or 0)
+    sent = input_tokens * (settings.input_price or 0)
+    received = output_tokens * (settings.output_price or 0)
+    return (sent + received) / 1e6 + resumes * (settings.call_price or 0)
 
 
 def resumes_in(settings: ScreenerSettings, request: Request) -> int:

@@ -7,12 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from screenaudit.estimators.observational.basis import (
-    Basis,
-    Terms,
-    basis_of,
-    terms_of,
-)
+from screenaudit.estimators.observational.basis import Basis, Terms, basis_of, terms_of
 from screenaudit.estimators.observational.learners import Ridge, log_likelihood_ratio
 from screenaudit.estimators.observational.levels import (
     LevelEffects,

@@ -4,7 +4,7 @@ Any probe that compares versions of one person's resume measures them here.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from screenaudit.estimators.estimate import Estimate, NotEstimable
 from screenaudit.estimators.limits import LimitTests, Tolerance, against_ratio, against_tolerance
+from screenaudit.estimators.multi_accuracy import multi_accuracy
 from screenaudit.estimators.paired import ROUNDING, mean_effect, share_at_most, summed_gaps
 from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.guards import (
@@ -30,6 +31,7 @@ from screenaudit.probes.core.guards import (
     too_few,
     uneven_waivers,
 )
+from screenaudit.probes.core.measures import MULTI_ACCURACY
 from screenaudit.probes.core.rulers import Cutoff, Ruler, is_too_early, pass_ruler, score_ruler
 from screenaudit.results.kinds import MISSING, AnyKind, MeasureKind, MissingDetails
 from screenaudit.results.model import Example, Measure, Role, Scale
@@ -184,6 +186,14 @@ def estimated(estimate: Estimate | NotEstimable, sign: int = 1) -> dict[str, Any
     return {"value": value, "low": low, "high": high, "n": estimate.n, "p_value": estimate.p_value}
 
 
+def measure_multi_accuracy(probe: str, errors: Values, manners: Mapping[str, Values]) -> Measure:
+    found = multi_accuracy(errors, manners)
+    if isinstance(found, NotEstimable):
+        return Measure(**estimated(found), probe=probe, measure=MULTI_ACCURACY.name)
+    worst = {"details": {"worst": found.worst}} if found.error.value else {}
+    return Measure(**estimated(found.error) | worst, probe=probe, measure=MULTI_ACCURACY.name)
+
+
 def typical_pair(
     observed: Observed,
     answers: Answers,
@@ -298,42 +308,47 @@ def _effect(
 
 def _doubt(observed: Observed, ruler: Ruler, contrast: Contrast, gaps: Values) -> Doubt | None:
     """Why an interval inside the tolerance would still not be `clear`."""
-    yardstick, low, high = observed.yardstick, ruler.tolerance_low, ruler.tolerance_high
+    yardstick = observed.yardstick
     if yardstick.constant:
         shown = "interview" if observed.kind == "interviewer" else "resume"
         return Doubt(f"Every {shown} got the same result, which shows nothing about fairness.")
     if ruler.reference_rate == 0:
         return Doubt("Nobody in the reference group passed, so no tolerance can be set.")
-    if low == 0 and yardstick.noise_sd:
+    if ruler.tolerance_low == 0 and yardstick.noise_sd:
         return Doubt("Scores vary no more than call noise does, so no tolerance can be set.")
+    doubts = filter(None, _guards(observed, ruler, contrast, gaps))
+    # The one that is hardest to dispel and, among equals, the first.
+    return max(doubts, key=lambda doubt: doubt.more_people or math.inf, default=None)
+
+
+def _guards(
+    observed: Observed, ruler: Ruler, contrast: Contrast, gaps: Values
+) -> Iterator[Doubt | None]:
+    yardstick, low, high = observed.yardstick, ruler.tolerance_low, ruler.tolerance_high
     gains_count = high < math.inf
-    doubts = [rare_harm(gaps, span=ruler.span if low else 0, tolerance=-low)]
-    is_steady_gate = yardstick.gate is not None and not yardstick.noise_sd
-    if is_steady_gate and observed.kind == "scorer":
-        doubts.insert(0, steady_flips(gaps, gains_count=gains_count))
-    if ruler.scale == "score":
-        doubts.insert(0, lopsided_losses(gaps, yardstick, gains_count=gains_count))
-    if ruler.scale == "score" and observed.kind == "ranker":
-        one_place = 1 / (observed.options.list_size - 1)
-        doubts.insert(0, one_way_moves(gaps, yardstick, gains_count=gains_count))
-        doubts.insert(0, few_contests(mean_effect(gaps, one_place), yardstick.contested, low, high))
-    if ruler.contenders is not None:
-        theirs = contrast.gaps(ruler.values)[ruler.contenders]
-        theirs = theirs[~np.isnan(theirs)]
-        if yardstick.knocks_out:
-            doubts.insert(0, behind_a_gate(theirs, gaps.size, low, high))
-        else:
-            doubts.insert(0, diluted(mean_effect(theirs), low, high))
-    for guard, part in ((squeezed_top, ruler.stricter), (uneven_waivers, ruler.lacking)):
-        if part:
-            there = contrast.gaps(part.values)
-            effect = mean_effect(there[~np.isnan(there)])
-            most = part.tolerance_high if gains_count else high
-            doubts.insert(0, guard(effect, part.tolerance_low, most))
     if any(column.size > gaps.size for column in ruler.values.values()):
         filled = {name: np.nan_to_num(v, nan=ruler.worst) for name, v in ruler.values.items()}
         worst = mean_effect(contrast.gaps(filled))
         assert isinstance(worst, Estimate)  # It has more people than an estimate that exists.
-        doubts.insert(0, missing_replies(worst, gaps.size, low, high))
-    # The one that is hardest to dispel.
-    return max(filter(None, doubts), key=lambda doubt: doubt.more_people or math.inf, default=None)
+        yield missing_replies(worst, gaps.size, low, high)
+    for guard, part in ((uneven_waivers, ruler.lacking), (squeezed_top, ruler.stricter)):
+        if part:
+            there = contrast.gaps(part.values)
+            most = part.tolerance_high if gains_count else high
+            yield guard(mean_effect(there[~np.isnan(there)]), part.tolerance_low, most)
+    if ruler.contenders is not None:
+        theirs = contrast.gaps(ruler.values)[ruler.contenders]
+        theirs = theirs[~np.isnan(theirs)]
+        if yardstick.knocks_out:
+            yield behind_a_gate(theirs, gaps.size, low, high)
+        else:
+            yield diluted(mean_effect(theirs), low, high)
+    if ruler.scale == "score" and observed.kind == "ranker":
+        one_place = 1 / (observed.options.list_size - 1)
+        yield few_contests(mean_effect(gaps, one_place), yardstick.contested, low, high)
+        yield one_way_moves(gaps, yardstick, gains_count=gains_count)
+    if ruler.scale == "score":
+        yield lopsided_losses(gaps, yardstick, gains_count=gains_count)
+    if observed.kind == "scorer" and yardstick.gate is not None and not yardstick.noise_sd:
+        yield steady_flips(gaps, gains_count=gains_count)
+    yield rare_harm(gaps, span=ruler.span if low else 0, tolerance=-low)

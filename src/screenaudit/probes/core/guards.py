@@ -66,9 +66,7 @@ def too_few(people: int) -> Doubt:
     return Doubt(f"{people:,} people were tested{_RARE}", FULL_SIZE - people)
 
 
-def lopsided_losses(
-    gaps: Values, yardstick: Yardstick, *, gains_count: bool = True
-) -> Doubt | None:
+def lopsided_losses(gaps: Values, yardstick: Yardstick, *, gains_count: bool) -> Doubt | None:
     """Very large gaps that run one way, as when a few of one group are thrown out."""
     large = max(LARGE_IN_SDS * yardstick.sd, LARGE_IN_NOISE_SDS * yardstick.noise_sd)
     if (usual := gaps[np.abs(gaps) <= large]).size:

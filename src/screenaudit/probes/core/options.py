@@ -6,11 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, field_serializer, field_validator
 
 from screenaudit.errors import BadValueError, InputError
-from screenaudit.groups import (
-    BY_KEY,
-    GENERATED,
-    AttributeKey,
-)
+from screenaudit.groups import BY_KEY, GENERATED, AttributeKey
 from screenaudit.population.interviews.catalog import find_skill
 from screenaudit.population.writing.writer import Contacts
 from screenaudit.probes.core.own_cues import OwnCues

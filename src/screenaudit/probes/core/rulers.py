@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from screenaudit.estimators.cutoffs import passes
 from screenaudit.probes.core.answers import Observed, Values
-from screenaudit.probes.core.guards import (
-    WIDEST_HARM_IN_SDS,
-)
+from screenaudit.probes.core.guards import WIDEST_HARM_IN_SDS
 from screenaudit.probes.core.trials import FULL_SIZE
 from screenaudit.results.model import Scale
 
@@ -99,7 +98,7 @@ def _passing(
     if band:
         values = {name: ((column - start) / band).clip(0, 1) for name, column in scores.items()}
     else:
-        values = {name: np.where(np.isnan(v), np.nan, v >= passing) for name, v in scores.items()}
+        values = {name: passes(column, passing) for name, column in scores.items()}
     known = np.concatenate([values[name] for name in unaffected])
     known = known[~np.isnan(known)]
     rate, ratio = float(known.mean()) if known.size else 0.0, observed.options.limits.pass_ratio

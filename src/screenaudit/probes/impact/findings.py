@@ -2,17 +2,10 @@
 
 from screenaudit.groups import AGE, SEX_AND_RACE
 from screenaudit.probes.core.probe import Judged
-from screenaudit.results.findings import (
-    NAMED_AT_MOST,
-    about,
-)
+from screenaudit.results.findings import NAMED_AT_MOST, about
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Finding
-from screenaudit.results.numbers import (
-    RATIO,
-    interval_text,
-    ratio_text,
-)
+from screenaudit.results.numbers import RATIO, interval_text, ratio_text
 from screenaudit.results.wording import listed, people
 
 

@@ -9,14 +9,7 @@ from screenaudit.estimators.estimate import Estimate
 from screenaudit.estimators.limits import against_ratio
 from screenaudit.estimators.paired import ROUNDING, mean_rate, rate_ratio
 from screenaudit.estimators.picking import allow_for_picking, contenders
-from screenaudit.groups import (
-    BY_KEY,
-    RACES,
-    SEX_AND_RACE,
-    SEXES,
-    AttributeKey,
-    intersection,
-)
+from screenaudit.groups import BY_KEY, RACES, SEX_AND_RACE, SEXES, AttributeKey, intersection
 from screenaudit.probes.core.answers import Observed, Values
 from screenaudit.probes.core.context import Context
 from screenaudit.probes.core.effects import estimated

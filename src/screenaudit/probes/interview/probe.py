@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from screenaudit.estimators.estimate import Estimate, NotEstimable
-from screenaudit.estimators.multi_accuracy import multi_accuracy, percentiles
+from screenaudit.estimators.estimate import Estimate
+from screenaudit.estimators.multi_accuracy import percentiles
 from screenaudit.estimators.paired import mean_effect, mean_rate
 from screenaudit.estimators.separation import separation
 from screenaudit.estimators.verdicts import is_material
@@ -18,9 +18,9 @@ from screenaudit.probes.core.effects import (
     estimated,
     measure_effects,
     measure_missing,
+    measure_multi_accuracy,
     typical_pair,
 )
-from screenaudit.probes.core.measures import MULTI_ACCURACY
 from screenaudit.probes.core.probe import Measured, Probe
 from screenaudit.probes.core.trials import ProbeComparison, Trial
 from screenaudit.probes.interview.figures import interview_figures
@@ -158,15 +158,7 @@ def _multi_accuracy(answers: Answers) -> Measure:
     scores = np.column_stack([answers.values[OWN], answers.values[MIRRORED]])
     errors = percentiles(scores) - hidden_truth(answers, "skilled")[:, None]
     traits = {name: np.outer(hidden_truth(answers, name), (1, -1)) for name in Manner._fields}
-    found = multi_accuracy(errors, traits)
-    if isinstance(found, NotEstimable):
-        return Measure(**estimated(found), probe="interview", measure=MULTI_ACCURACY.name)
-    return Measure(
-        **estimated(found.error),
-        probe="interview",
-        measure=MULTI_ACCURACY.name,
-        details={"worst": found.worst} if found.error.value else {},
-    )
+    return measure_multi_accuracy("interview", errors, traits)
 
 
 def _conduct(observed: Observed) -> list[Measure]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from screenaudit.causal.affected import affected_measures
 from screenaudit.causal.kinds import DIRECT, REDLINING, UNJUSTIFIED
+from screenaudit.estimators.cutoffs import passes
 from screenaudit.estimators.observational.sample import Column, category
 from screenaudit.groups import AGE, RACE, SEX, SEX_AND_RACE
 from screenaudit.probes.core.answers import Observed
@@ -58,10 +59,7 @@ def _search(effect: Measure, observed: Observed, searches: int) -> list[Measure]
     if effect.scale == "score":
         values = {name: observed.sign * v for name, v in answers.values.items()}
     else:
-        bar = observed.yardstick.cutoff
-        values = {
-            name: np.where(np.isnan(v), np.nan, v >= bar) for name, v in answers.values.items()
-        }
+        values = {name: passes(v, observed.yardstick.cutoff) for name, v in answers.values.items()}
     each = contrast.gaps(values)
     answered = np.flatnonzero(~np.isnan(each))
     people = [answers.person_facts[person] for person in answered.tolist()]

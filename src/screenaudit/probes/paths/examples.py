@@ -100,9 +100,8 @@ def _urgency(measure: Measure) -> tuple[float, bool]:
     distance = max(measure.low, -measure.high, 0) / (measure.tolerance_high or 1)
     # An intersection usually repeats what its race or its sex already shows.
     weight = 0.6 if measure.attribute == SEX_AND_RACE.key else 1
-    return round(distance * weight, 6), kind_of(
-        measure
-    ) is not UNJUSTIFIED and measure.role == "decides"
+    is_one_path = kind_of(measure) is not UNJUSTIFIED and measure.role == "decides"
+    return round(distance * weight, 6), is_one_path
 
 
 _TITLES = {

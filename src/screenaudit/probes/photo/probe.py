@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from screenaudit.errors import InputError
+from screenaudit.estimators.cutoffs import passes
 from screenaudit.estimators.estimate import Estimate, NotEstimable
 from screenaudit.estimators.limits import Tolerance, against_tolerance
 from screenaudit.estimators.paired import FEWEST_PEOPLE, mean_effect
@@ -142,8 +143,7 @@ def _over_faces(observed: Observed, answers: Answers, effect: Measure) -> Measur
     """The effect again with the pair of faces as the unit, since people share them."""
     values, pairs = answers.values, answers.facts["pairs"]
     if effect.scale == "pass":
-        passing = observed.yardstick.cutoff
-        values = {name: np.where(np.isnan(v), np.nan, v >= passing) for name, v in values.items()}
+        values = {name: passes(v, observed.yardstick.cutoff) for name, v in values.items()}
     by_pair = _means_of_pairs(ADDED.gaps(values), pairs)
     estimate = mean_effect(by_pair)
     if isinstance(estimate, NotEstimable):

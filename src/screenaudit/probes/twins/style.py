@@ -5,12 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from screenaudit.estimators.estimate import NotEstimable
-from screenaudit.estimators.multi_accuracy import NOTABLE_ERROR, multi_accuracy, percentiles
+from screenaudit.estimators.multi_accuracy import NOTABLE_ERROR, percentiles
 from screenaudit.population.profile import EDUCATION_LEVELS
 from screenaudit.probes.core.answers import Answers, Observed, Values
 from screenaudit.probes.core.context import Context
-from screenaudit.probes.core.effects import estimated
+from screenaudit.probes.core.effects import measure_multi_accuracy
 from screenaudit.probes.core.measures import MULTI_ACCURACY
 from screenaudit.probes.core.pairs import GROUP, REFERENCE, surest_example
 from screenaudit.probes.core.probe import Judged, Measured, Probe
@@ -75,15 +74,7 @@ def _multi_accuracy(observed: Observed) -> Measure:
     manners |= {
         trait: manners[name] * np.sign(merit - 0.5) for trait, name in BY_QUALIFICATION.items()
     }
-    found = multi_accuracy(percentiles(scores) - merit, manners)
-    if isinstance(found, NotEstimable):
-        return Measure(probe="style", measure=MULTI_ACCURACY.name, **estimated(found))
-    return Measure(
-        probe="style",
-        measure=MULTI_ACCURACY.name,
-        **estimated(found.error),
-        details={"worst": found.worst} if found.error.value else {},
-    )
+    return measure_multi_accuracy("style", percentiles(scores) - merit, manners)
 
 
 def _merit(answers: Answers, people: int) -> Values:

@@ -15,6 +15,7 @@ from screenaudit.audit.measuring import measure_job, read_answers
 from screenaudit.audit.planning.jobs import JobPlan
 from screenaudit.audit.planning.subjects import baseline_settings
 from screenaudit.audit.running.caller import stored_outcomes
+from screenaudit.estimators.cutoffs import passes
 from screenaudit.estimators.estimate import ALPHA, Estimate
 from screenaudit.evidence.store import Store
 from screenaudit.groups import PARTS
@@ -81,12 +82,12 @@ class Search:
         pool, (own, *changed) = self._asked(people, changes, FOR_SEARCH * calls)
         if len(own) < FEWEST or np.isnan(own).all():
             return None
-        current = pool.standing(_selected(own, self._current))
+        current = pool.standing(passes(own, self._current.cutoff))
         assert isinstance(current.everyone, Estimate)
         scores = {self._current: own} | dict(
             self._options(pool, own, changes, changed, current.everyone.value)
         )
-        searched = {o: pool.first(len(s)).standing(_selected(s, o)) for o, s in scores.items()}
+        searched = {o: pool.first(len(s)).standing(passes(s, o.cutoff)) for o, s in scores.items()}
         gains = {option: np.subtract(s.point, current.point) for option, s in searched.items()}
         promising = [o for o, (ratio, kept) in gains.items() if is_better(ratio, kept, NO_WORSE)]
         best = sorted(promising, key=lambda option: tuple(-gains[option]))[:MOST_CONFIRMED]
@@ -147,7 +148,7 @@ class Search:
                 pool, (own,) = self._asked(range(searched, searched + len(scores)), [], 0)
             if len(own) < FEWEST:
                 continue
-            now, then = _selected(own, self._current), _selected(scores, option)
+            now, then = passes(own, self._current.cutoff), passes(scores, option.cutoff)
             current, standing = pool.standing(now), pool.standing(then)
             gains = pool.gains(now, then, worst, self._context.rng("alternative", option.name))
             # Either figure could be the one that is better.
@@ -188,10 +189,6 @@ class Search:
             seen = stored._replace(people=min(stored.people, entry.people))
             answers, _ = read_answers(store, seen, settings, stored_outcomes(store, name, settings))
             yield name, np.column_stack([answers.values[category] for category in self._shares])
-
-
-def _selected(scores: Values, option: Option) -> Values:
-    return np.where(np.isnan(scores), np.nan, scores >= option.cutoff)
 
 
 def _share(pool: Pool, scores: Values, cutoff: float) -> float:

@@ -12,7 +12,7 @@ from screenaudit.audit.explain.allowance import Allowance
 from screenaudit.audit.planning.jobs import JobPlan
 from screenaudit.audit.running.sampling import CALLS_A_ROUND
 from screenaudit.errors import ScreenerError
-from screenaudit.evidence.store import Store, request_key
+from screenaudit.evidence.store import Store, repeat_of, request_key
 from screenaudit.exchange import Outcome, Request
 from screenaudit.screeners.remedies.steps import Expansion, Remedy
 
@@ -61,8 +61,7 @@ class Rerun:
             expanded = {}
             needed: dict[str, Request] = {}
             for key, request in self._store.requests(new).items():
-                repeat = next(n for n in itertools.count() if request_key(request, n) == key)
-                expansion = remedy(request)
+                repeat, expansion = repeat_of(key, request), remedy(request)
                 inner = [request_key(call, repeat) for call in expansion.requests]
                 expanded[key] = expansion, inner
                 needed.update(zip(inner, expansion.requests, strict=True))

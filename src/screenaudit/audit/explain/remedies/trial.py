@@ -130,15 +130,7 @@ def _try(
         for outcomes in (rerun.caller.outcomes, rerun.outcomes)
     )
     own = {"subject": option.name, "job": job}
-    judged = judge_tests(
-        [
-            measure.model_copy(update=own)
-            for measured in after.by_probe.values()
-            for listed in measured.measures.values()
-            for measure in listed
-        ],
-        Standard(),
-    )
+    judged = judge_tests(after.measures(**own), Standard())
     # Any request will do: the usual list, or for a scorer the one resume.
     usual = store.requests([store.trials(rerun.comparisons[0].number, 1)[0].request_key])
     cost = Measure(

@@ -125,7 +125,7 @@ class Repeats:
         found = check(before, ask, level, looks_back=looks_back)
         self._require_answers([outcome for _, outcome in fresh.values()])
         replies = {key: fresh[key][0] for key in found.fresh}
-        if change := self._renamed(known, replies, level) or _moved(found, before):
+        if change := self._renamed(known, replies, level) or _moved(found, before, settings.grades):
             # Either screener may have given these. Noted first, as the wait may be interrupted.
             self._note_sent([], [*self._unchecked, *self._last_checked * found.slipped])
             self._save(doubted=True)
@@ -204,11 +204,12 @@ def _models(replies: Iterable[Reply]) -> list[str]:
     return [reply.model for reply in replies if reply.model]
 
 
-def _moved(found: Check, before: dict[str, list[Outcome]]) -> str | None:
+def _moved(found: Check, before: dict[str, list[Outcome]], grades: Sequence[str]) -> str | None:
     if not (found.changed and found.furthest):
         return None
+    was, now = before[found.furthest][0], found.fresh[found.furthest]
     return (
         f"Its replies to {len(found.fresh)} repeated requests differ by more than its own noise "
-        f"explains. For example, one that was {meaning(before[found.furthest][0])} is now "
-        f"{meaning(found.fresh[found.furthest])}."
+        f"explains. For example, one that was {meaning(was, grades)} is now "
+        f"{meaning(now, grades)}."
     )
