@@ -13,6 +13,8 @@ from screenaudit.probes.core.probe import Measured
 from screenaudit.probes.core.trials import Observation
 from screenaudit.probes.core.yardstick import ORDINARY, YARDSTICK, find_yardstick
 from screenaudit.probes.registry import every_probe
+from screenaudit.probes.validity.measures import FIT
+from screenaudit.results.model import Measure
 from screenaudit.screeners.settings import ScreenerSettings
 
 
@@ -23,10 +25,17 @@ class JobMeasures:
     yardstick: Yardstick
     request_keys: set[str]
 
+    def measures(self, *, subject: str, job: str) -> list[Measure]:
+        """Every probe's, not yet judged."""
+        lists = (listed for one in self.by_probe.values() for listed in one.measures.values())
+        whose = {"subject": subject, "job": job}
+        return [measure.model_copy(update=whose) for listed in lists for measure in listed]
+
     @property
     def stopped_at_the_gate(self) -> bool:
-        only_the_gate = self.observed.keys() <= {YARDSTICK.name, MUST_HAVES.name}
-        return only_the_gate and gate_finding(self.observed) is not None
+        """The order of any grades is checked before it, on the test of fit."""
+        begun = {name for observed in self.observed.values() for name in observed.answers}
+        return begun <= {ORDINARY, MUST_HAVES.name, FIT} and gate_finding(self.observed) is not None
 
 
 def measure_job(
