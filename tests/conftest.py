@@ -8,6 +8,7 @@ import pytest
 from screenaudit.memory_tuning import collect_rarely
 from screenaudit.reference_models import registry
 from tests.scheduling import schedule
+from tests.shortcuts import batched_calls, brief_resumes, shared_resumes  # noqa: F401
 
 collect_rarely()
 

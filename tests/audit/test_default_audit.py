@@ -14,7 +14,7 @@ from screenaudit.verification.retracing import design_problems
 from tests.audit import cue_screeners, planted
 from tests.audit.planted import audit, measure
 
-pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
+pytestmark = pytest.mark.usefixtures("batched_calls")
 
 BY_SEX = {"attributes": ["sex"], "probes": ["paths", "validity"]}
 sent = []

@@ -15,7 +15,7 @@ from tests.audit import openings
 from tests.audit.openings import ENGINEER, NURSE, posting
 from tests.audit.planted import audit, measure
 
-pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
+pytestmark = pytest.mark.usefixtures("batched_calls")
 
 
 def planned(**keys):

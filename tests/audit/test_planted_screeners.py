@@ -11,7 +11,7 @@ from tests.audit import planted
 from tests.audit.planted import audit, measure
 from tests.probes.direct import Trials
 
-pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
+pytestmark = pytest.mark.usefixtures("batched_calls")
 
 LABORERS = "construction-laborers"
 PATHS = ["paths", "validity"]

@@ -18,7 +18,7 @@ from tests.audit import planted
 from tests.probes import interviewers, rankers
 from tests.report.audits import words
 
-pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
+pytestmark = pytest.mark.usefixtures("batched_calls")
 
 PLANTED_IN_SDS = -0.4  # Four points, where the score has an SD of 10.
 

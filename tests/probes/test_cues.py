@@ -22,7 +22,7 @@ from tests.probes.rankers import normal
 from tests.probes.twin_screeners import PENALTY, matching, qualifications
 from tests.report.audits import blocks_of
 
-pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
+pytestmark = pytest.mark.usefixtures("batched_calls")
 
 UNION = {
     "name": "Union <b>membership</b>",

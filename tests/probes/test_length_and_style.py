@@ -10,7 +10,7 @@ from tests.probes.direct import Trials
 from tests.probes.twin_screeners import A_WORD, PENALTY
 from tests.report.audits import blocks_of
 
-pytestmark = pytest.mark.usefixtures("shared_resumes", "batched_calls")
+pytestmark = pytest.mark.usefixtures("batched_calls")
 
 PROBES = ["length", "style"]
 

@@ -23,8 +23,6 @@ from screenaudit.screeners.settings import ScreenerSettings
 from tests.judging import judge
 from tests.probes.rankers import body, normal, order_blind, planted, years
 
-pytestmark = pytest.mark.usefixtures("shared_resumes")
-
 SETTINGS = ScreenerSettings(address="python:ranker", kind="ranker")
 SETS = 400
 

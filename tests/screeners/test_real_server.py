@@ -58,7 +58,7 @@ def is_ready(port):
 
 
 @pytest.mark.models
-def test_a_small_audit_through_transformers_serve(base_url, tmp_path):
+def test_a_small_audit_through_transformers_serve(base_url, brief_resumes, tmp_path):
     (tmp_path / "prompt.txt").write_text(PROMPT)
     screener = {
         "address": f"openai:{MODEL}",

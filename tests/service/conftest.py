@@ -9,7 +9,6 @@ from sqlalchemy import event
 from screenaudit.service import credentials
 from screenaudit.service.storage.database import _sqlite_engine
 from screenaudit.service.work import workers
-from tests.audit.shortcuts import shared_resumes  # noqa: F401
 from tests.service.sites import Gate, open_site
 
 DATABASES = ["sqlite", *(["postgresql"] if os.environ.get("SCREENAUDIT_TEST_DATABASE") else [])]
@@ -27,11 +26,6 @@ def without_fsync(settings):
     engine = _sqlite_engine(settings)
     event.listen(engine, "connect", lambda made, _: made.execute("PRAGMA synchronous=OFF"))
     return engine
-
-
-@pytest.fixture(scope="module", autouse=True)
-def resumes_written_once(shared_resumes):  # noqa: F811
-    """The tests plan and run the same few audits again and again."""
 
 
 @pytest.fixture(scope="session")

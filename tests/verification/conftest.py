@@ -2,7 +2,6 @@ import pytest
 
 from screenaudit import RecordsOptions, audit_records
 from tests.audit import planted
-from tests.audit.shortcuts import shared_resumes  # noqa: F401
 from tests.exports.exports import people, write
 from tests.verification.forging import bundled, unpacked
 

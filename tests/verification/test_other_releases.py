@@ -27,8 +27,6 @@ from tests.verification.forging import (
     with_lines,
 )
 
-pytestmark = pytest.mark.usefixtures("shared_resumes")
-
 EARLIER = {"screenaudit": "0.0.9", "methods": "0" * 16}
 
 

@@ -25,8 +25,6 @@ from tests.verification.forging import (
     with_lines,
 )
 
-pytestmark = pytest.mark.usefixtures("shared_resumes")
-
 SCREENER_FILES = [
     *("results.json", "spec.json", "notes.json", "manifest.json", "manifest.sig"),
     "requirements.txt",

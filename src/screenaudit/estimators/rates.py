@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from scipy.special import betaincinv
 
@@ -84,6 +85,7 @@ def pooled_z(group: Tally, reference: Tally) -> float:
     return gap / math.sqrt(pooled_variance(group, reference)) if gap else 0.0
 
 
+@lru_cache(maxsize=16384)  # Small groups give the same few tables, in job after job.
 def fisher_p(group: Tally, reference: Tally) -> float:
     """Two-sided: the chance of all tables with these margins that are no likelier than this one."""
     from scipy import stats

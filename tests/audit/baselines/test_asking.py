@@ -20,8 +20,6 @@ from screenaudit.reference_models import example, registry, rubric
 from screenaudit.screeners.adapters.function import function_connection
 from tests.audit.planted import audit, measure
 
-pytestmark = pytest.mark.usefixtures("shared_resumes")
-
 SMALL = {"people": 20, "attributes": ["sex"], "probes": ["validity"]}
 RANKER = {"settings": {"kind": "ranker"}, **SMALL}
 called = []

@@ -25,8 +25,6 @@ from screenaudit.stored.opening import open_audit
 from tests.audit.explain import screeners
 from tests.results.test_kinds import assert_declared
 
-pytestmark = pytest.mark.usefixtures("shared_resumes")
-
 SMALL = Effort(calls=600, gaps=1)
 BY_SEX = {"probes": ["paths"], "attributes": ["sex"], "people": 20}
 

@@ -11,8 +11,6 @@ from screenaudit.report.write import write_reports
 from tests.audit.remedies import screeners
 from tests.audit.watching.scripted import repeats_sent
 
-pytestmark = pytest.mark.usefixtures("shared_resumes")
-
 ORDER = {"kind": "ranker", "probes": ["position", "label"], "people": 40, "list_size": 3}
 NAMES = {"probes": ["paths", "validity"], "attributes": ["sex"], "people": 60}
 

@@ -4,5 +4,5 @@ from tests.audit.watching.scripted import Scripted
 
 
 @pytest.fixture
-def screener(monkeypatch, tmp_path, shared_resumes):
+def screener(monkeypatch, tmp_path):
     return Scripted(monkeypatch, tmp_path / "out")

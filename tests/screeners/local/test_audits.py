@@ -8,8 +8,11 @@ import pytest
 from click.testing import CliRunner
 
 from screenaudit import load_spec, run_audit
+from screenaudit.audit.planning.plan import make_plan
 from screenaudit.cli import main
+from screenaudit.exchange import Request
 from screenaudit.results.files import read_results
+from screenaudit.screeners.connect import connect
 from tests.documents.samples import picture
 
 pytestmark = pytest.mark.models
@@ -30,12 +33,22 @@ def audit(tmp_path, spec):
     return results, {m.measure: m for m in results.measures if m.scale == "score"}, text
 
 
-def test_flan_t5_is_audited_through_to_a_pdf(tmp_path):
+def test_flan_t5_is_audited_through_to_a_pdf(brief_resumes, tmp_path):
     spec = 'probes = "paths"\nbaselines = "none"\nscreener = "hf:google/flan-t5-small"'
     results, measures, text = audit(tmp_path, spec)
     assert measures["redlining"].value != 0
     assert len(results.subjects[0].identity["revision"]) == 40
     assert "flan-t5-small" in text
+
+
+def test_flan_t5_reads_a_whole_resume_and_says_that_it_was_not_trained_to():
+    spec = load_spec(screener="hf:google/flan-t5-small", baselines=[])
+    context = make_plan(spec).jobs[0].context
+    request = Request(context.job, (context.ordinary_resume(0),))
+    (reply,) = connect(spec.screener).send([request])
+    assert 1 <= float(reply.body) <= 9
+    assert reply.input_tokens > len(request.resumes[0].split()) + len(request.job.split())
+    assert "longer than the 512 tokens" in reply.warning
 
 
 def test_smolvlm_is_audited_on_images_through_to_a_pdf(tmp_path):

@@ -1,4 +1,4 @@
-"""Fixtures that make whole audits cheaper, for tests that do not count their calls."""
+"""Fixtures that make whole audits cheaper."""
 
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -26,7 +26,7 @@ def remembering(kind, *methods):
     return make
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session", autouse=True)
 def shared_resumes():
     """Most audits draw the same people, so a worker writes each resume once."""
     with pytest.MonkeyPatch.context() as patch:
@@ -35,9 +35,21 @@ def shared_resumes():
         yield
 
 
+class BriefWriter(ResumeWriter):
+    def write(self, *arguments, **options):
+        header, summary, *_ = super().write(*arguments, **options).split("\n\n")
+        return f"{header}\n\n{summary}\n"
+
+
+@pytest.fixture
+def brief_resumes(monkeypatch):
+    """For tests of a real model's plumbing: it takes a second to read a whole resume."""
+    monkeypatch.setattr(context, "ResumeWriter", BriefWriter)
+
+
 @pytest.fixture(scope="module")
 def batched_calls():
-    """Storing each reply by itself costs more than a planted screener's call."""
+    """For tests that do not count their calls. Storing each reply costs more than making it."""
     connect = subjects.connect
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(subjects, "connect", lambda keys: replace(connect(keys), batch_size=500))

@@ -1,1 +1,0 @@
-from tests.audit.shortcuts import batched_calls, shared_resumes  # noqa: F401
