@@ -303,6 +303,22 @@ def test_statuses_that_end_in_a_hire_must_tell_later_rejections_apart(tmp_path, 
     assert '"Rejected" may hold people whom the tool passed' in blocker.text
 
 
+@pytest.mark.parametrize(("header", "verdict"), [("Hired", "inconclusive"), ("Advanced", "clear")])
+def test_a_doubt_about_the_outcome_reaches_every_job(tmp_path, header, verdict):
+    rows = [
+        (sex, job, answer, 900)
+        for sex in ("Male", "Female")
+        for job in ("Cook", "Clerk")
+        for answer in ("Yes", "No")
+    ]
+    results = audit(tmp_path, f"Gender,Job title,{header},Count", rows, selected=header)
+    tested = [m for m in results.measures if m.role and m.low is not None]
+    assert {m.job for m in tested} == {None, "Cook", "Clerk"}
+    assert "adjusted_ratio" in {m.measure for m in tested}
+    assert {m.verdict for m in tested} == {results.verdict} == {verdict}
+    assert sum(f.level == "blocker" for f in results.findings) == (verdict != "clear")
+
+
 @pytest.mark.parametrize(("header", "is_said"), [("Status", True), ("AI screen", False)])
 def test_the_report_says_whose_a_bare_rejection_was_taken_to_be(tmp_path, header, is_said):
     rows = table(("Rejected", 800, 800), ("Advanced", 200, 200))

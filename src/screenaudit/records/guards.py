@@ -35,9 +35,7 @@ def with_doubts(
     compared = compared_groups(pooled, options)
     judged = compared if top_group(compared) else {}
     kinds: dict[str, Doubts] = {
-        # These two are of the outcome itself, so no group's ratio is clear.
-        "hiring": product(judged, _hiring(applicants, options)),
-        "rejections": product(judged, _rejections(applicants, options)),
+        **{kind: product(judged, [why]) for kind, why in _of_outcome(applicants, options)},
         "unknown": _unknown(table),
         "small_top": _small_top(pooled, options),
         **{
@@ -58,6 +56,19 @@ def with_doubts(
         yield m
 
 
+def with_doubt_of_outcome(
+    measures: Iterable[Measure], applicants: Applicants, options: RecordsOptions
+) -> Iterator[Measure]:
+    """Such a doubt holds within each job too, and against any other group."""
+    doubts = list(_of_outcome(applicants, options))
+    for m in measures:
+        unhindered = m.low is not None and m.low >= options.limits.impact_ratio
+        if doubts and m.role and unhindered and not m.reason:
+            kind, reason = doubts[-1]
+            m = m.model_copy(update={"reason": reason, "details": m.details | {"doubt": kind}})
+        yield m
+
+
 def _unknown(table: Iterable[Measure]) -> Doubts:
     """Answers that come mostly from those selected, or from the rest, can hide a gap."""
     for m in table:
@@ -72,21 +83,20 @@ def _unknown(table: Iterable[Measure]) -> Doubts:
             )
 
 
-def _hiring(applicants: Applicants, options: RecordsOptions) -> Iterator[str]:
-    """Later steps can even out what the tool did, so equal hiring does not clear it."""
+def _of_outcome(applicants: Applicants, options: RecordsOptions) -> Iterator[tuple[str, str]]:
+    """Each kind of doubt that the outcome is the tool's own decision, and the reason."""
     if outcome := may_be_past_the_tool(applicants, options):
         yield (
+            "hiring",
             f"The outcome, {quoted(outcome)}, is the result of hiring as a whole. Later steps can "
-            "hide a gap at the step that the tool decides."
+            "hide a gap at the step that the tool decides.",
         )
-
-
-def _rejections(applicants: Applicants, options: RecordsOptions) -> Iterator[str]:
     if (labels := unplaced_rejections(applicants, options)) and lacks_later_rejections(applicants):
         yield (
+            "rejections",
             f"{quoted(applicants.columns['selected'])} follows people as far as a hire, and has no "
             f"status for a rejection after the tool’s step. So {any_of(labels)} may hold people "
-            "whom the tool passed."
+            "whom the tool passed.",
         )
 
 

@@ -15,7 +15,7 @@ from screenaudit.exports.text import key, listed, quoted
 from screenaudit.groups import is_crossed
 from screenaudit.questions import UNKNOWN
 from screenaudit.records.counts import Codes, Counts, count
-from screenaudit.records.guards import with_doubts
+from screenaudit.records.guards import with_doubt_of_outcome, with_doubts
 from screenaudit.records.measures import CURVE_RATIO
 from screenaudit.records.options import RecordsOptions
 from screenaudit.records.pooling import Jobs, like_with_like
@@ -58,6 +58,7 @@ def impact_measures(
                 job_heading = replace(heading, job=job, role="flags")
                 measures += table_measures(counts, job_heading, options)
                 measures += pair_measures(counts, job_heading, options)
+    measures = list(with_doubt_of_outcome(measures, applicants, options))
     if options.cutoffs and (median := selections.above_median):
         heading = Heading(prefix="median_", role="aside", cutoff=median.cutoff)
         for attribute in codes:
