@@ -27,6 +27,14 @@ def test_finds_a_planted_subgroup_of_two_conditions():
     assert (found.within.value, found.rest) == pytest.approx((-5, -1), abs=0.3)
 
 
+def test_columns_whose_names_start_alike_are_each_named_in_full():
+    rng = np.random.default_rng(0)
+    local, new = rng.choice(["no", "yes"], (2, 2000))
+    columns = [category("Person is local", local), category("Person is new", new)]
+    found = most_affected(rng.normal(-1 - 4 * ((local == "yes") & (new == "yes"))), columns)
+    assert set(found.subgroup.split(" and ")) == {"Person is local is yes", "Person is new is yes"}
+
+
 def test_an_even_effect_is_seldom_confirmed_in_any_subgroup():
     rng, runs = np.random.default_rng(0), 60
     found = [most_affected(rng.normal(-1, 1, 300), people(rng, 300)[2]) for _ in range(runs)]

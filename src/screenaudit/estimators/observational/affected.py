@@ -42,7 +42,8 @@ class _Feature:
 
 @dataclass(frozen=True, slots=True)
 class _Condition:
-    words: str
+    column: str
+    state: str
     holds: Mask
 
 
@@ -110,9 +111,9 @@ def _chance_if_alike(effects: Floats, inside: Mask) -> float:
 
 def _in_words(conditions: Sequence[_Condition]) -> str:
     """A second condition on the same column does not name it again."""
-    first, *others = (condition.words for condition in conditions)
-    subject = first.partition(" is ")[0] + " is "
-    return " and ".join([first, *(words.removeprefix(subject) for words in others)])
+    first, *others = conditions
+    later = (c.state if c.column == first.column else f"{c.column} is {c.state}" for c in others)
+    return " and ".join([f"{first.column} is {first.state}", *later])
 
 
 def _features(column: Column) -> list[_Feature]:
@@ -173,13 +174,13 @@ def _sides(feature: _Feature, threshold: float) -> tuple[_Condition, _Condition]
     if feature.level is not None:
         otherwise = feature.opposite or f"not {feature.level}"
         return (
-            _Condition(f"{name} is {otherwise}", values == 0),
-            _Condition(f"{name} is {feature.level}", values == 1),
+            _Condition(name, otherwise, values == 0),
+            _Condition(name, feature.level, values == 1),
         )
     # Rounded before it is applied, so that the words are exact and quote nobody's own value.
     whole = np.array_equal(values, values.round(), equal_nan=True) and abs(threshold) < 10_000
     bar = float(np.ceil(threshold) if whole else f"{threshold:.3g}")
     return (
-        _Condition(f"{name} is under {bar:.10g}", values < bar),
-        _Condition(f"{name} is {bar:.10g} or more", values >= bar),
+        _Condition(name, f"under {bar:.10g}", values < bar),
+        _Condition(name, f"{bar:.10g} or more", values >= bar),
     )

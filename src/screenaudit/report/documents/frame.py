@@ -89,6 +89,7 @@ def report_environment() -> Environment:
         counted=numbers.counted,
         described=_described,
         expiry=words.expiry,
+        field_name=words.field_name,
         full_stop=words.full_stop,
         job_place=words.job_place,
         kind=lambda block: type(block).__name__,

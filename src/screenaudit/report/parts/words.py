@@ -3,11 +3,25 @@
 import datetime
 from collections.abc import Iterable
 
+from screenaudit.exports.layout import GROUP_FIELDS
 from screenaudit.groups import BY_KEY
 from screenaudit.results.kinds import kind_of
 from screenaudit.results.model import Job, Measure, Subject
 from screenaudit.results.numbers import counted
 from screenaudit.results.wording import sentence
+
+FIELD_NAMES = {
+    "by": "job",
+    "born": "date of birth",
+    "applied": "date of application",
+    "reached": "stage reached",
+    **dict.fromkeys(GROUP_FIELDS, "a further group"),
+}
+
+
+def field_name(field: str) -> str:
+    """What a column of an export was read as."""
+    return FIELD_NAMES.get(field, field.replace("_", " "))
 
 
 def titled(name: str) -> str:

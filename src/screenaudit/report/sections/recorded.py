@@ -14,7 +14,13 @@ from screenaudit.report.drawing.ratios import (
 from screenaudit.report.parts.blocks import Block, Cell, Row, Section, Table
 from screenaudit.report.parts.select import audited, where
 from screenaudit.report.parts.tables import Label, trimmed, value_cell
-from screenaudit.report.parts.words import attribute_heading, attribute_name, group_name, titled
+from screenaudit.report.parts.words import (
+    attribute_heading,
+    attribute_name,
+    field_name,
+    group_name,
+    titled,
+)
 from screenaudit.report.sections.places import covered
 from screenaudit.results.model import Measure, Results
 from screenaudit.results.numbers import (
@@ -130,7 +136,8 @@ def data_section(results: Results) -> Section | None:
                 Cell(label.meaning + (" (set by the auditor)" if label.by_user else "")),
                 Cell(count(label.rows)),
             ],
-            f"{titled(label.field)}, from the column “{recorded.columns.get(label.field, '')}”",
+            f"{titled(field_name(label.field))}, "
+            f"from the column “{recorded.columns.get(label.field, '')}”",
         )
         for label in recorded.labels[:MOST_LABELS]
     ]
