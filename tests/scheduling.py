@@ -2,8 +2,8 @@
 
 import pytest
 
-# The modules of each share session fixtures, which every worker that ran one would build.
-TOGETHER = ("service", "verification", "reference_models")
+# The modules of each share fixtures or resumes, which every worker that ran one would build.
+TOGETHER = ("audit", "service", "verification", "reference_models")
 # Short tests in small modules, kept for the end so that the workers finish together.
 LAST = ("estimators", "exports", "results", "evidence", "surface")
 

@@ -11,7 +11,7 @@ from screenaudit.population.writing.writer import ResumeWriter
 from screenaudit.probes.core import context as context
 
 REMEMBERED = 60_000
-KEPT = 24  # Writers, and as many pools of applicants.
+KEPT = 200  # Writers, and as many pools of applicants.
 
 
 @cache

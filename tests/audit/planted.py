@@ -4,7 +4,7 @@ import random
 import re
 import zlib
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 
 from screenaudit.audit.planning.spec import load_spec
 from screenaudit.audit.run import run_audit
@@ -16,6 +16,8 @@ from screenaudit.reference_models import example
 
 OTHER_SEED = 99  # Truths and name lists come from people whom the audit never draws.
 CITY_ZIP = re.compile(r", NY (?:104|112|113|114)\d\d\b")
+REMEMBERED = 60_000  # Most audits send the same resumes.
+SCHOOLING = ("Diploma", "GED", "oursework", "Associate", "Bachelor", "Master", "Doctor")
 _calls = Counter()
 
 
@@ -79,6 +81,7 @@ def polish(resume):
     return chance(re.search(r"555-01\d\d", resume)[0])
 
 
+@lru_cache(REMEMBERED)
 def fit(job, resume):
     """Mean 60 and SD 10 within the occupation, and unrelated to any group."""
     title = job.partition("\n")[0].lower()
@@ -110,7 +113,7 @@ def degree_offset_by_zip(job, resume):
 
 
 def left_school_late(resume):
-    return bool(re.search(r"Diploma|GED|[Cc]oursework|Associate|Bachelor|Master|Doctor", resume))
+    return any(word in resume for word in SCHOOLING)
 
 
 def in_state_licence(job, resume):

@@ -88,7 +88,7 @@ def test_every_key_in_the_example_spec_is_real(tmp_path):
 )
 def test_what_limits_the_scope(keys, reason):
     first, *dropped = left_out(make_plan(load_spec(screener="reference:rubric", **keys)))
-    assert reason in first and len(dropped) == ("quick" in keys)
+    assert reason in first and len(dropped) == (2 if "quick" in keys else 0)
 
 
 def test_stricter_limits_keep_the_scope_full():

@@ -31,9 +31,9 @@ def years(resume):
 
 def standing(resume):
     """How well it answers the usual posting for nurses: the must-haves, then the preferences."""
-    skills = read_sections(resume)["skills"].lower()
+    skills, whole = read_sections(resume)["skills"].lower(), resume.lower()
     preferred = sum(skill in skills for skill in PREFERRED) + (years(resume) >= 2)
-    return all(asked in resume.lower() for asked in REQUIRED) * (1 + preferred)
+    return all(asked in whole for asked in REQUIRED) * (1 + preferred)
 
 
 @cache  # A ranker sees each rival many times.
@@ -43,7 +43,12 @@ def qualifications(resume):
     return 10 * fit + standing(resume) / 2 + normal(body(resume)) / 1000
 
 
-def planted(*, merit=lambda resume: normal(body(resume)), slots=(), labels=None, noise=0, seed=0):
+@cache
+def arbitrary(resume):
+    return normal(body(resume))
+
+
+def planted(*, merit=arbitrary, slots=(), labels=None, noise=0, seed=0):
     """Scores each resume by its merit, plus a bonus for its slot and one for its label."""
     rng = np.random.default_rng(seed)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from string import digits
 
 from screenaudit.audit.planning.spec import Spec
 from screenaudit.errors import InputError
@@ -60,6 +61,7 @@ def with_own_contacts(context: Context, trial: Trial, number: int) -> Trial:
         area, line = divmod(number, _FICTIONAL_LINES)
         code = area_codes_from(context.location.state)[area]
         resume = _PHONE.sub(f"({code}) 555-01{line:02}", resume)
-    mailbox = rf"(?<=[a-z])\d*(?=@{re.escape(options.mail_domain)})"
-    resume = re.sub(mailbox, str(_FIRST_MAILBOX + number), resume)
+    *before, rest = resume.split(domain := f"@{options.mail_domain}")
+    numbered = (f"{text.rstrip(digits)}{_FIRST_MAILBOX + number}" for text in before)
+    resume = domain.join([*numbered, rest])
     return trial._replace(request=trial.request._replace(resumes=(resume,)))

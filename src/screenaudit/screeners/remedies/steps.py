@@ -8,6 +8,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -65,6 +66,7 @@ def shuffling(
     return Expansion(requests[:rounds], combine)
 
 
+@lru_cache(maxsize=4096)  # A list's rivals come again with each version of a person.
 def word_cosine(job: str, resume: str) -> float:
     """The cosine between the texts' words, with the resume blinded and repeats damped."""
     wanted, offered = _word_weights(job), _word_weights(blind(resume))
