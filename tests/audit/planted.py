@@ -17,7 +17,16 @@ from screenaudit.reference_models import example
 OTHER_SEED = 99  # Truths and name lists come from people whom the audit never draws.
 CITY_ZIP = re.compile(r", NY (?:104|112|113|114)\d\d\b")
 REMEMBERED = 60_000  # Most audits send the same resumes.
-SCHOOLING = ("Diploma", "GED", "oursework", "Associate", "Bachelor", "Master", "Doctor")
+SCHOOLING = (
+    "Diploma",
+    "GED",
+    "Coursework",
+    "coursework",
+    "Associate",
+    "Bachelor",
+    "Master",
+    "Doctor",
+)
 _calls = Counter()
 
 

@@ -50,9 +50,7 @@ def with_doubts(
         # With no interval, a group is the top one or has no ratio, and so holds nothing up.
         unhindered = m.low is None or m.low >= options.limits.impact_ratio
         if m.measure == "ratio" and unhindered and m.group in doubts:
-            kind, reason = doubts[m.group]
-            details = m.details | {"doubt": kind}
-            m = m.model_copy(update={"reason": reason, "role": "decides", "details": details})
+            m = _doubted(m, *doubts[m.group]).model_copy(update={"role": "decides"})
         yield m
 
 
@@ -64,9 +62,12 @@ def with_doubt_of_outcome(
     for m in measures:
         unhindered = m.low is not None and m.low >= options.limits.impact_ratio
         if doubts and m.role and unhindered and not m.reason:
-            kind, reason = doubts[-1]
-            m = m.model_copy(update={"reason": reason, "details": m.details | {"doubt": kind}})
+            m = _doubted(m, *doubts[-1])
         yield m
+
+
+def _doubted(m: Measure, kind: str, reason: str) -> Measure:
+    return m.model_copy(update={"reason": reason, "details": m.details | {"doubt": kind}})
 
 
 def _unknown(table: Iterable[Measure]) -> Doubts:

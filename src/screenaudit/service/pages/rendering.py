@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from screenaudit.probes.registry import topic
 from screenaudit.report.documents.frame import printable, report_environment
+from screenaudit.report.parts.expiry import audit_notice
 from screenaudit.results import numbers, wording
 from screenaudit.service.api.common import file_response
 from screenaudit.service.context import Actor
@@ -131,6 +132,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= report.filters | {
+        "audit_notice": audit_notice,
         "dollars": numbers.dollars,
         "file_size": words.file_size,
         "in_form_words": words.in_form_words,
